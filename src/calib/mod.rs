@@ -1,0 +1,1 @@
+//! The lens and the camera's pose over the table, with their errors.

@@ -1,0 +1,10 @@
+//! The commands that use a camera or the window.
+
+use super::{Outcome, Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command, _output: Output) -> Outcome {
+    match command {}
+}

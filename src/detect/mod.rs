@@ -1,0 +1,1 @@
+//! Finds bases in a photo and fits their rims.

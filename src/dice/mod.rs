@@ -1,0 +1,1 @@
+//! Dice mechanics, written once for odds, rolls and entered faces.

@@ -1,0 +1,1 @@
+//! Range, sight and cover, as plain facts.

@@ -1,0 +1,70 @@
+//! A miniature's base: its shape, its place, and how well that place is known.
+
+use crate::units::TablePoint;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    Round,
+    Oval,
+    /// A stand, or a vehicle's hull without its gun.
+    Rect,
+}
+
+/// One entry of a base list, such as `25mm` or `oval:60x35mm`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BaseSpec {
+    pub shape: Shape,
+    pub size_in: [f64; 2],
+}
+
+/// The ground that a base covers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Footprint {
+    pub shape: Shape,
+    pub size_in: [f64; 2],
+    #[serde(rename = "at_in")]
+    pub at: TablePoint,
+    /// Turns the first side from x towards y.
+    pub angle_deg: f64,
+}
+
+/// Where a footprint came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rim {
+    Fitted,
+    /// No rim was found, so the footprint is a guess around the click.
+    NotFitted,
+    /// A player put it there.
+    Declared,
+}
+
+/// One standard deviation of a footprint's own error. The calibration's error is not in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    /// Of the centre, along each axis.
+    pub centre_in: f64,
+    /// Of the rim's distance from the centre.
+    pub radius_in: f64,
+    pub angle_deg: f64,
+    /// Of the height of the ground under it.
+    pub ground_in: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Base {
+    #[serde(flatten)]
+    pub footprint: Footprint,
+    /// The height of the ground it stands on.
+    pub ground_in: f64,
+    /// The miniature's height above that ground.
+    pub height_in: f64,
+    pub rim: Rim,
+    pub spread: Spread,
+}
+
+impl Base {
+    pub const USUAL_HEIGHT_IN: f64 = 1.0;
+}

@@ -1,0 +1,1 @@
+//! Follows miniatures from photo to photo.

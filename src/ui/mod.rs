@@ -1,0 +1,5 @@
+//! The desktop window.
+
+pub fn run() -> Result<(), Box<dyn std::error::Error>> {
+    Err("this build has no window; see `tablesight --help`".into())
+}
