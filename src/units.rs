@@ -1,5 +1,7 @@
 //! Places and lengths on the table, in inches. No pixel type lives here.
 
+pub mod length;
+
 use serde::{Deserialize, Serialize};
 
 pub const MM_PER_INCH: f64 = 25.4;
