@@ -67,4 +67,14 @@ pub struct Base {
 
 impl Base {
     pub const USUAL_HEIGHT_IN: f64 = 1.0;
+
+    /// A base that a player placed, taken as exact.
+    pub fn declared(footprint: Footprint, ground_in: f64) -> Self {
+        Self { footprint, ground_in, height_in: Self::USUAL_HEIGHT_IN, rim: Rim::Declared, spread: Spread::default() }
+    }
+
+    /// The height of the miniature's top above the table.
+    pub fn top_in(&self) -> f64 {
+        self.ground_in + self.height_in
+    }
 }

@@ -1,5 +1,17 @@
 //! What stands on the table: bases and terrain.
 
 mod base;
+mod base_list;
+mod footprint;
+mod kind;
+pub mod polygon;
+mod terrain;
+mod terrain_file;
 
 pub use base::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
+pub use base_list::{BaseListError, parse_base_list};
+#[cfg(test)]
+pub use footprint::tests::{any_footprint, seeded};
+pub use kind::{Cover, Kind};
+pub use terrain::{Opening, Piece, Terrain};
+pub use terrain_file::TerrainError;

@@ -1,0 +1,147 @@
+//! The kinds of scenery, and what each does to sight and cover.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cover {
+    #[default]
+    None,
+    Soft,
+    Hard,
+}
+
+impl Cover {
+    pub const ALL: [Self; 3] = [Self::None, Self::Soft, Self::Hard];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Soft => "soft",
+            Self::Hard => "hard",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Building,
+    Wall,
+    Hedge,
+    Woods,
+    Hill,
+    Bunker,
+    Fence,
+    Wreck,
+    Ruins,
+    Trench,
+    Road,
+    Rough,
+    Stream,
+    Smoke,
+    Wire,
+    Mines,
+    TankObstacle,
+}
+
+impl Kind {
+    pub const ALL: [Self; 17] = [
+        Self::Building,
+        Self::Wall,
+        Self::Hedge,
+        Self::Woods,
+        Self::Hill,
+        Self::Bunker,
+        Self::Fence,
+        Self::Wreck,
+        Self::Ruins,
+        Self::Trench,
+        Self::Road,
+        Self::Rough,
+        Self::Stream,
+        Self::Smoke,
+        Self::Wire,
+        Self::Mines,
+        Self::TankObstacle,
+    ];
+
+    /// As a terrain file spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Building => "building",
+            Self::Wall => "wall",
+            Self::Hedge => "hedge",
+            Self::Woods => "woods",
+            Self::Hill => "hill",
+            Self::Bunker => "bunker",
+            Self::Fence => "fence",
+            Self::Wreck => "wreck",
+            Self::Ruins => "ruins",
+            Self::Trench => "trench",
+            Self::Road => "road",
+            Self::Rough => "rough",
+            Self::Stream => "stream",
+            Self::Smoke => "smoke",
+            Self::Wire => "wire",
+            Self::Mines => "mines",
+            Self::TankObstacle => "tank-obstacle",
+        }
+    }
+
+    /// For scenery made for 1/72 figures.
+    pub fn usual_height_in(self) -> f64 {
+        match self {
+            Self::Building | Self::Woods | Self::Smoke => 3.0,
+            Self::Ruins => 1.5,
+            Self::Bunker | Self::Wreck => 1.25,
+            Self::Hill => 1.0,
+            Self::Hedge => 0.6,
+            Self::Wall => 0.55,
+            Self::Fence | Self::Wire | Self::TankObstacle => 0.5,
+            Self::Trench | Self::Road | Self::Rough | Self::Stream | Self::Mines => 0.0,
+        }
+    }
+
+    pub fn usual_cover(self) -> Cover {
+        match self {
+            Self::Building | Self::Wall | Self::Hill | Self::Bunker | Self::Wreck | Self::Ruins | Self::Trench => {
+                Cover::Hard
+            }
+            Self::Hedge | Self::Woods | Self::Fence => Cover::Soft,
+            Self::Road | Self::Rough | Self::Stream | Self::Smoke | Self::Wire | Self::Mines | Self::TankObstacle => {
+                Cover::None
+            }
+        }
+    }
+
+    /// It hides what is behind it, up to its height. The other kinds are areas, which never change sight.
+    pub fn is_solid(self) -> bool {
+        self.is_roofed() || matches!(self, Self::Wall | Self::Hedge | Self::Hill | Self::Fence | Self::Wreck)
+    }
+
+    /// Units can be inside it, out of the camera's view.
+    pub fn is_roofed(self) -> bool {
+        matches!(self, Self::Building | Self::Bunker)
+    }
+
+    /// A line that a move must climb, ford or cut.
+    pub fn is_obstacle(self) -> bool {
+        matches!(self, Self::Wall | Self::Hedge | Self::Fence | Self::Stream | Self::Wire | Self::TankObstacle)
+    }
+
+    /// An area that slows a move.
+    pub fn is_rough(self) -> bool {
+        matches!(self, Self::Rough | Self::Woods | Self::Ruins)
+    }
+
+    pub fn is_urban(self) -> bool {
+        self.is_roofed() || self == Self::Ruins
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.name().replace('-', " "))
+    }
+}

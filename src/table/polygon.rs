@@ -1,0 +1,102 @@
+//! Plain geometry of closed outlines and segments.
+
+use crate::units::TablePoint;
+
+/// Each side in turn, the closing one included.
+pub fn sides(outline: &[TablePoint]) -> impl Iterator<Item = (TablePoint, TablePoint)> + '_ {
+    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
+}
+
+pub fn contains(outline: &[TablePoint], point: TablePoint) -> bool {
+    let to_the_right = |(a, b): &(TablePoint, TablePoint)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+    };
+    sides(outline).filter(to_the_right).count() % 2 == 1
+}
+
+/// Positive when the outline turns from x towards y.
+pub fn signed_area(outline: &[TablePoint]) -> f64 {
+    sides(outline).map(|(a, b)| a.x * b.y - b.x * a.y).sum::<f64>() / 2.0
+}
+
+pub fn nearest_on_segment(a: TablePoint, b: TablePoint, point: TablePoint) -> TablePoint {
+    let (dx, dy) = (b.x - a.x, b.y - a.y);
+    let squared = dx * dx + dy * dy;
+    if squared == 0.0 {
+        return a;
+    }
+    a.towards(b, (((point.x - a.x) * dx + (point.y - a.y) * dy) / squared).clamp(0.0, 1.0))
+}
+
+/// Whether `point` is within `reach` of the segment. It takes no square root, since it sifts whole tables.
+pub fn near_segment(a: TablePoint, b: TablePoint, point: TablePoint, reach: f64) -> bool {
+    let nearest = nearest_on_segment(a, b, point);
+    let (dx, dy) = (nearest.x - point.x, nearest.y - point.y);
+    dx * dx + dy * dy <= reach * reach
+}
+
+pub fn nearest_on_outline(outline: &[TablePoint], point: TablePoint) -> TablePoint {
+    sides(outline)
+        .map(|(a, b)| nearest_on_segment(a, b, point))
+        .min_by(|p, q| p.distance_to(point).total_cmp(&q.distance_to(point)))
+        .unwrap_or(point)
+}
+
+/// The centre and radius of a circle that holds the outline.
+pub fn bounding_circle(outline: &[TablePoint]) -> (TablePoint, f64) {
+    let (mut low, mut high) = (TablePoint::new(f64::MAX, f64::MAX), TablePoint::new(f64::MIN, f64::MIN));
+    for point in outline {
+        low = TablePoint::new(low.x.min(point.x), low.y.min(point.y));
+        high = TablePoint::new(high.x.max(point.x), high.y.max(point.y));
+    }
+    (low.towards(high, 0.5), low.distance_to(high) / 2.0)
+}
+
+/// Fills `found` with the sorted distances at which the whole line through `from`, along the unit vector `along`,
+/// meets the outline: in, out, in, out. A corner on the line counts as lying to one side, so there are always pairs.
+pub fn crossings(outline: &[TablePoint], from: TablePoint, along: [f64; 2], found: &mut Vec<f64>) {
+    found.clear();
+    let place = |point: &TablePoint| {
+        let (dx, dy) = (point.x - from.x, point.y - from.y);
+        (dx * along[0] + dy * along[1], dy * along[0] - dx * along[1])
+    };
+    let Some(mut before) = outline.last().map(place) else { return };
+    for now in outline.iter().map(place) {
+        if (before.1 > 0.0) != (now.1 > 0.0) {
+            found.push(before.0 + (now.0 - before.0) * before.1 / (before.1 - now.1));
+        }
+        before = now;
+    }
+    found.sort_unstable_by(f64::total_cmp);
+}
+
+/// The stretches of the segment that lie inside the outline, as inches from `from`.
+pub fn stretches_inside(outline: &[TablePoint], from: TablePoint, to: TablePoint) -> Vec<[f64; 2]> {
+    let length = from.distance_to(to);
+    if length == 0.0 {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    crossings(outline, from, [(to.x - from.x) / length, (to.y - from.y) / length], &mut found);
+    found.chunks_exact(2).map(|pair| [pair[0].max(0.0), pair[1].min(length)]).filter(|[a, b]| a < b).collect()
+}
+
+/// The outline with every side pushed outwards by a hair's breadth, `by`.
+pub fn grown(outline: &[TablePoint], by: f64) -> Vec<TablePoint> {
+    let outwards = by * signed_area(outline).signum();
+    let normal = |a: TablePoint, b: TablePoint| {
+        let length = a.distance_to(b).max(f64::MIN_POSITIVE);
+        [(b.y - a.y) / length, (a.x - b.x) / length]
+    };
+    let count = outline.len();
+    (0..count)
+        .map(|index| {
+            let corner = outline[index];
+            let before = normal(outline[(index + count - 1) % count], corner);
+            let after = normal(corner, outline[(index + 1) % count]);
+            // The floor keeps a needle-sharp corner from shooting out.
+            let reach = outwards / (1.0 + before[0] * after[0] + before[1] * after[1]).max(0.25);
+            corner.offset((before[0] + after[0]) * reach, (before[1] + after[1]) * reach)
+        })
+        .collect()
+}
