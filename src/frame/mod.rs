@@ -1,5 +1,14 @@
 //! Photos, and places in them.
 
+mod decode;
+mod exif;
+mod header;
+#[cfg(test)]
+mod tests;
+
+pub use decode::{PhotoError, is_photo};
+
+use image::{ImageEncoder, RgbImage};
 use serde::{Deserialize, Serialize};
 
 /// A place in the photo as a viewer shows it; 0,0 is the centre of the top-left pixel.
@@ -40,4 +49,28 @@ pub struct Photo {
     pub focal_px: Option<f64>,
     /// When it was taken, in a form that sorts: `2026-03-01 19:04:11.250`.
     pub taken: Option<String>,
+}
+
+impl Photo {
+    pub fn from_pixels(pixels: RgbImage) -> Self {
+        Self { pixels, focal_px: None, taken: None }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.pixels.dimensions().into()
+    }
+}
+
+/// A JPEG with no metadata, so nothing says where it was taken. Empty if the picture is.
+pub fn encode_jpeg(pixels: &RgbImage, quality: u8) -> Vec<u8> {
+    crate::cv::encode_jpeg(pixels, quality).unwrap_or_default()
+}
+
+/// A PNG with no metadata. Empty if the picture is.
+pub fn encode_png(pixels: &RgbImage) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    let written = encoder.write_image(pixels, pixels.width(), pixels.height(), image::ExtendedColorType::Rgb8);
+    written.map(|()| bytes).unwrap_or_default()
 }

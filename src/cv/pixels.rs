@@ -1,0 +1,30 @@
+//! Whole-picture work that OpenCV does fastest.
+
+use image::RgbImage;
+use opencv::boxed_ref::BoxedRef;
+use opencv::core::{Mat, Vec3b, Vector};
+use opencv::prelude::*;
+use opencv::{imgcodecs, imgproc};
+
+/// The pixels as stored, with no EXIF orientation applied.
+pub fn decode_jpeg(bytes: &[u8]) -> Option<RgbImage> {
+    let flags = imgcodecs::IMREAD_COLOR | imgcodecs::IMREAD_IGNORE_ORIENTATION;
+    let bgr = imgcodecs::imdecode(&Mat::from_slice(bytes).ok()?, flags).ok().filter(|bgr| !bgr.empty())?;
+    let mut pixels = RgbImage::new(bgr.cols() as u32, bgr.rows() as u32);
+    let mut rgb = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(bgr.rows(), bgr.cols(), &mut pixels).ok()?;
+    imgproc::cvt_color_def(&bgr, &mut rgb, imgproc::COLOR_BGR2RGB).ok()?;
+    drop(rgb);
+    Some(pixels)
+}
+
+pub fn encode_jpeg(pixels: &RgbImage, quality: u8) -> opencv::Result<Vec<u8>> {
+    let (mut bgr, mut bytes) = (Mat::default(), Vector::new());
+    imgproc::cvt_color_def(&colour_mat(pixels)?, &mut bgr, imgproc::COLOR_RGB2BGR)?;
+    let options = Vector::from_slice(&[imgcodecs::IMWRITE_JPEG_QUALITY, quality.into()]);
+    imgcodecs::imencode(".jpg", &bgr, &mut bytes, &options)?;
+    Ok(bytes.to_vec())
+}
+
+fn colour_mat(pixels: &RgbImage) -> opencv::Result<BoxedRef<'_, Mat>> {
+    Mat::new_rows_cols_with_bytes::<Vec3b>(pixels.height() as i32, pixels.width() as i32, pixels)
+}

@@ -1,0 +1,65 @@
+//! The three things wanted from EXIF: which way is up, the focal length and the time.
+
+use super::header::Format;
+use exif::{Exif, In, Tag, Value};
+use image::metadata::Orientation;
+
+/// The diagonal of a 35 mm film frame.
+const FILM_DIAGONAL_MM: f64 = 43.27;
+
+pub struct Tags(Exif);
+
+impl Tags {
+    /// Whatever can be read: editors often leave damaged tags beside good ones.
+    pub fn read(bytes: &[u8], format: Format) -> Option<Self> {
+        let mut reader = exif::Reader::new();
+        reader.continue_on_error(true);
+        let read = if format == Format::Heic {
+            let file = heic_rs::context::Context::open(bytes).ok()?;
+            reader.read_raw(file.exif(heic_rs::probe(bytes).ok()?.primary_item).ok()??.to_vec())
+        } else {
+            reader.read_from_container(&mut std::io::Cursor::new(bytes))
+        };
+        read.or_else(|error| error.distill_partial_result(|_| ())).ok().map(Self)
+    }
+
+    pub fn orientation(&self) -> Option<Orientation> {
+        Orientation::from_exif(self.number(Tag::Orientation)?.try_into().ok()?)
+    }
+
+    /// In pixels of a picture of this size, which may have been shrunk since; `None` if it was cropped.
+    pub fn focal_px(&self, size: [u32; 2]) -> Option<f64> {
+        let long_and_short = |a: u32, b: u32| (f64::from(a.max(b)), f64::from(a.min(b)));
+        let (long, short) = long_and_short(size[0], size[1]);
+        if let Some((width, height)) = self.number(Tag::PixelXDimension).zip(self.number(Tag::PixelYDimension)) {
+            let (first_long, first_short) = long_and_short(width, height);
+            if (first_long / first_short / (long / short) - 1.0).abs() > 0.01 {
+                return None;
+            }
+        }
+        let equivalent_mm = self.number(Tag::FocalLengthIn35mmFilm).filter(|mm| (8..=600).contains(mm))?;
+        // A 16:9 picture is a strip of a 4:3 sensor, and the tag describes the whole sensor.
+        let sensor_short = if long / short > 1.6 { long * 0.75 } else { short };
+        Some(f64::from(equivalent_mm) / FILM_DIAGONAL_MM * long.hypot(sensor_short))
+    }
+
+    pub fn taken(&self) -> Option<String> {
+        let mut time = exif::DateTime::from_ascii(self.text(Tag::DateTimeOriginal)?).ok()?;
+        if let Some(fraction) = self.text(Tag::SubSecTimeOriginal) {
+            // A fraction that cannot be read leaves the whole seconds.
+            time.parse_subsec(fraction).ok();
+        }
+        (time.year > 0).then(|| format!("{time}.{:03}", time.nanosecond.unwrap_or(0) / 1_000_000))
+    }
+
+    fn number(&self, tag: Tag) -> Option<u32> {
+        self.0.get_field(tag, In::PRIMARY)?.value.get_uint(0)
+    }
+
+    fn text(&self, tag: Tag) -> Option<&[u8]> {
+        match &self.0.get_field(tag, In::PRIMARY)?.value {
+            Value::Ascii(lines) => lines.first().map(Vec::as_slice),
+            _ => None,
+        }
+    }
+}

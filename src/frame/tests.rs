@@ -1,0 +1,1 @@
+//! Ordinary files, all made from the sample game.
