@@ -1,1 +1,94 @@
 //! Range, sight and cover, as plain facts.
+
+mod lookout;
+mod range;
+mod route;
+mod sighting;
+#[cfg(test)]
+mod tests;
+
+pub use crate::table::Cover;
+pub use lookout::Lookout;
+pub use range::Ruler;
+pub use route::{Crossing, Route, bearing_deg, route};
+pub use sighting::{Higher, Obstacle, Sight, Sighting};
+
+use crate::calib::Calibration;
+use crate::table::{Base, Terrain};
+use crate::units::{Measured, TablePoint};
+use serde::{Deserialize, Serialize};
+
+/// All that the table says about one shot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measurement {
+    #[serde(flatten, with = "range::AsDistance")]
+    pub range: Measured,
+    #[serde(flatten)]
+    pub sighting: Sighting,
+    pub shooter: Base,
+    pub target: Base,
+}
+
+impl Measurement {
+    /// Where a tape would be held: on the shooter's rim and on the target's.
+    pub fn ends(&self) -> (TablePoint, TablePoint) {
+        self.shooter.footprint.nearest_points(&self.target.footprint)
+    }
+}
+
+/// `12.30 in ± 0.05, partial sight (45% seen past the wall), hard cover`
+impl std::fmt::Display for Measurement {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}, {}", range_in_words(self.range), self.sighting)
+    }
+}
+
+/// The error is rounded up, so that it never reads as better than it is.
+pub fn range_in_words(range: Measured) -> String {
+    format!("{:.2} in ± {:.2}", range.inches, (range.uncertainty_in * 100.0 - 1e-9).ceil().abs() / 100.0)
+}
+
+/// Measures from one shooter to many targets, doing the shared work once.
+pub struct Survey<'a> {
+    lookout: Lookout<'a>,
+    ruler: Ruler<'a>,
+    shooter: range::End,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(shooter: &Base, terrain: &'a Terrain, calibration: Option<&'a Calibration>) -> Self {
+        let ruler = Ruler::new(calibration);
+        Self { lookout: Lookout::new(shooter, terrain), shooter: ruler.end(shooter), ruler }
+    }
+
+    /// `others` may include the shooter and the target; neither is counted as in the line.
+    pub fn to(&self, target: &Base, others: &[Base]) -> Measurement {
+        Measurement {
+            range: self.ruler.between(&self.shooter, &self.ruler.end(target)),
+            sighting: self.lookout.sight(target, others),
+            shooter: self.shooter.base,
+            target: *target,
+        }
+    }
+}
+
+/// One shot. For many from one shooter use a [`Survey`].
+pub fn between(
+    shooter: &Base,
+    target: &Base,
+    terrain: &Terrain,
+    others: &[Base],
+    calibration: Option<&Calibration>,
+) -> Measurement {
+    Survey::new(shooter, terrain, calibration).to(target, others)
+}
+
+/// Edge to edge, with its 95% interval. For many use a [`Ruler`].
+pub fn range(from: &Base, to: &Base, calibration: Option<&Calibration>) -> Measured {
+    Ruler::new(calibration).range(from, to)
+}
+
+/// What the shooter sees of the target. For many from one shooter use a [`Lookout`].
+pub fn sight(shooter: &Base, target: &Base, terrain: &Terrain, others: &[Base]) -> Sighting {
+    Lookout::new(shooter, terrain).sight(target, others)
+}

@@ -1,0 +1,93 @@
+//! The ground that a move covers.
+
+use super::lookout::joint_length;
+use crate::table::{Kind, Terrain, polygon};
+use crate::units::TablePoint;
+use serde::{Deserialize, Serialize};
+
+/// A path that merely grazes a piece, or leaves the road for less than this, has not done so.
+const GRAZE_IN: f64 = 0.05;
+
+/// The path of a base's centre.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub length_in: f64,
+    /// In the order met. A piece entered twice is listed twice.
+    pub crossings: Vec<Crossing>,
+    /// The heading of the last leg; none if it went nowhere.
+    pub heading_deg: Option<f64>,
+}
+
+/// One stretch of a route inside one piece, in inches along the route.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Crossing {
+    /// Its place in the terrain's list.
+    pub piece: usize,
+    pub kind: Kind,
+    pub from_in: f64,
+    pub to_in: f64,
+}
+
+impl Route {
+    pub fn inches_in(&self, wanted: impl Fn(Kind) -> bool) -> f64 {
+        joint_length(self.crossings.iter().filter(|it| wanted(it.kind)).map(|it| [it.from_in, it.to_in]).collect())
+    }
+
+    pub fn touches(&self, wanted: impl Fn(Kind) -> bool) -> bool {
+        self.crossings.iter().any(|crossing| wanted(crossing.kind))
+    }
+
+    pub fn all_on_road(&self) -> bool {
+        self.touches(|kind| kind == Kind::Road)
+            && self.inches_in(|kind| kind == Kind::Road) >= self.length_in - GRAZE_IN
+    }
+
+    /// Each wall, hedge, stream or wire entered, and each time that it goes into or out of a building.
+    /// A road over a stream is a bridge.
+    pub fn obstacles(&self) -> Vec<Kind> {
+        let bridged = |stream: &Crossing| {
+            let spans =
+                |road: &Crossing| road.from_in <= stream.from_in + GRAZE_IN && road.to_in >= stream.to_in - GRAZE_IN;
+            stream.kind == Kind::Stream && self.crossings.iter().any(|road| road.kind == Kind::Road && spans(road))
+        };
+        let times = |crossing: &Crossing| {
+            let (enters, leaves) = (crossing.from_in > 0.0, crossing.to_in < self.length_in - 1e-9);
+            match crossing.kind {
+                kind if kind.is_roofed() => usize::from(enters) + usize::from(leaves),
+                kind => usize::from(kind.is_obstacle() && enters && !bridged(crossing)),
+            }
+        };
+        self.crossings.iter().flat_map(|crossing| std::iter::repeat_n(crossing.kind, times(crossing))).collect()
+    }
+}
+
+/// Follows `path` from point to point. Two points make a straight move.
+pub fn route(path: &[TablePoint], terrain: &Terrain) -> Route {
+    let legs: Vec<_> = path.windows(2).map(|leg| (leg[0], leg[1])).filter(|(from, to)| from != to).collect();
+    let mut crossings: Vec<Crossing> = Vec::new();
+    for (piece, placed) in terrain.pieces.iter().enumerate() {
+        let mut gone = 0.0;
+        for &(from, to) in &legs {
+            for [enters, leaves] in polygon::stretches_inside(&placed.outline, from, to) {
+                let (from_in, to_in) = (gone + enters, gone + leaves);
+                match crossings.last_mut().filter(|last| last.piece == piece && from_in - last.to_in < 1e-9) {
+                    Some(last) => last.to_in = to_in,
+                    None => crossings.push(Crossing { piece, kind: placed.kind, from_in, to_in }),
+                }
+            }
+            gone += from.distance_to(to);
+        }
+    }
+    crossings.retain(|crossing| crossing.kind.is_obstacle() || crossing.to_in - crossing.from_in > GRAZE_IN);
+    crossings.sort_by(|a, b| a.from_in.total_cmp(&b.from_in));
+    Route {
+        length_in: legs.iter().fold(0.0, |gone, (from, to)| gone + from.distance_to(*to)),
+        crossings,
+        heading_deg: legs.last().map(|(from, to)| bearing_deg(*from, *to)),
+    }
+}
+
+/// 0 to 360, from x towards y, as a footprint's angle is.
+pub fn bearing_deg(from: TablePoint, to: TablePoint) -> f64 {
+    (to.y - from.y).atan2(to.x - from.x).to_degrees().rem_euclid(360.0)
+}
