@@ -7,6 +7,7 @@ mod kind;
 pub mod polygon;
 mod terrain;
 mod terrain_file;
+mod troops;
 
 pub use base::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 pub use base_list::{BaseListError, parse_base_list};
@@ -15,3 +16,4 @@ pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};
 pub use terrain::{Opening, Piece, Terrain};
 pub use terrain_file::TerrainError;
+pub use troops::{Change, Correction, Presence, Troops, Unit, UnitId};

@@ -1,1 +1,5 @@
-//! Follows miniatures from photo to photo.
+//! Follows the miniatures from frame to frame.
+
+mod stillness;
+
+pub use stillness::{Motion, Stillness};
