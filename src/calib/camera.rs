@@ -1,6 +1,7 @@
 //! The one projection between table and photo, and its inverse.
 
 use super::optics::Optics;
+use super::plane::Homography;
 use crate::frame::PixelPoint;
 use crate::units::TablePoint;
 use nalgebra::{Matrix3, Vector3};
@@ -62,6 +63,18 @@ impl Camera {
                 std::array::from_fn(|column| mix(self.projection[row][column], other.projection[row][column]))
             }),
         }
+    }
+
+    /// The camera at `position_in` that sees the table's plane in this way.
+    pub fn over_plane(optics: Optics, ray_from_table: &Homography, [x, y, height]: [f64; 3]) -> Self {
+        let row = |[a, b, one]: [f64; 3]| [a, b, -(a * x + b * y + one) / height, one];
+        Self { optics, projection: ray_from_table.0.map(row) }
+    }
+
+    /// The camera that reads every length along one axis as `share` longer.
+    pub fn with_longer(mut self, axis: usize, share: f64) -> Self {
+        self.projection.iter_mut().for_each(|row| row[axis] /= 1.0 + share);
+        self
     }
 
     pub fn is_sound(&self) -> bool {

@@ -57,3 +57,17 @@ pub fn save(value: &impl Serialize, path: &Path, kind: &'static str) -> Result<(
     })?;
     Ok(files::write_atomically(path, (text + "\n").as_bytes())?)
 }
+
+/// Stores an `Arc` as its contents.
+pub mod shared {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use std::sync::Arc;
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(value, serializer)
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
+        T::deserialize(deserializer).map(Arc::new)
+    }
+}

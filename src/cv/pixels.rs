@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 use opencv::boxed_ref::BoxedRef;
-use opencv::core::{Mat, Vec3b, Vector};
+use opencv::core::{Mat, Size, ToInputArray, Vec3b, Vector};
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
@@ -27,4 +27,24 @@ pub fn encode_jpeg(pixels: &RgbImage, quality: u8) -> opencv::Result<Vec<u8>> {
 
 fn colour_mat(pixels: &RgbImage) -> opencv::Result<BoxedRef<'_, Mat>> {
     Mat::new_rows_cols_with_bytes::<Vec3b>(pixels.height() as i32, pixels.width() as i32, pixels)
+}
+
+/// A copy with each `step` by `step` block averaged into one pixel.
+pub fn shrink(pixels: &RgbImage, step: u32) -> opencv::Result<RgbImage> {
+    let small = shrink_mat(&colour_mat(pixels)?, step as i32)?;
+    let copy = RgbImage::from_raw(small.cols() as u32, small.rows() as u32, small.data_bytes()?.to_vec());
+    copy.ok_or_else(|| opencv::Error::new(opencv::core::StsBadSize, "the shrunk copy is incomplete"))
+}
+
+pub(super) fn shrink_mat(full: &(impl MatTraitConst + ToInputArray), step: i32) -> opencv::Result<Mat> {
+    let mut small = Mat::default();
+    let size = Size::new(full.cols() / step.max(1), full.rows() / step.max(1));
+    imgproc::resize(full, &mut small, size, 0.0, 0.0, imgproc::INTER_AREA)?;
+    Ok(small)
+}
+
+pub(super) fn grey_mat(pixels: &RgbImage) -> opencv::Result<Mat> {
+    let mut grey = Mat::default();
+    imgproc::cvt_color_def(&colour_mat(pixels)?, &mut grey, imgproc::COLOR_RGB2GRAY)?;
+    Ok(grey)
 }

@@ -1,0 +1,63 @@
+//! A measured lens.
+
+use super::optics::{Optics, Terms};
+use super::stored::{self, Version};
+use super::{CalibrationError, yaml};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lens {
+    pub(super) version: Version,
+    /// Some OpenCV files leave it out.
+    pub(super) image_size: Option<[u32; 2]>,
+    pub(super) optics: Optics,
+    /// Independent changes to the optics, each of one standard deviation.
+    pub(super) errors: Vec<Terms>,
+}
+
+impl Lens {
+    /// Reads our own file, or OpenCV's or ROS's YAML.
+    pub fn load(path: &Path) -> Result<Self, CalibrationError> {
+        let text = crate::files::read_text(path)?;
+        let unusable = |cause| CalibrationError::BadFile { path: path.into(), kind: "lens", cause };
+        let ours = text.trim_start().starts_with('{');
+        let lens: Self =
+            if ours { stored::parse(&text, path, "lens")? } else { yaml::parse(&text).map_err(unusable)? };
+        if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), CalibrationError> {
+        stored::save(self, path, "lens")
+    }
+
+    /// OpenCV's camera matrix.
+    pub fn matrix(&self) -> [[f64; 3]; 3] {
+        let ([fx, fy], [cx, cy]) = (self.optics.focal_px, self.optics.centre_px);
+        [[fx, 0.0, cx], [0.0, fy, cy], [0.0, 0.0, 1.0]]
+    }
+
+    /// In OpenCV's order: five terms, or eight for a rational model.
+    pub fn distortion(&self) -> &[f64] {
+        let all = &self.optics.distortion;
+        if all[5..] == [0.0; 3] { &all[..5] } else { all }
+    }
+
+    /// The optics, if they can be those of a photo of this size.
+    pub(super) fn optics_for(&self, found: [u32; 2]) -> Result<Optics, CalibrationError> {
+        let Optics { focal_px, centre_px, distortion, .. } = self.optics;
+        let off_centre = (0..2).any(|axis| (centre_px[axis] / f64::from(found[axis]) - 0.5).abs() > 0.08);
+        match self.image_size {
+            Some(expected) if expected != found => Err(CalibrationError::LensForOtherSize { found, expected }),
+            None if off_centre => Err(CalibrationError::LensOffCentre { found, centre_px }),
+            _ => Ok(Optics::new(focal_px, centre_px, distortion, found)),
+        }
+    }
+}
+
+/// Errors for terms that are unrelated, from each one's standard deviation.
+pub(super) fn unrelated_errors(sigmas: Terms) -> Vec<Terms> {
+    let only = |term: usize| std::array::from_fn(|index| if index == term { sigmas[term] } else { 0.0 });
+    (0..sigmas.len()).filter(|&term| sigmas[term] > 0.0).map(only).collect()
+}

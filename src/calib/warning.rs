@@ -1,0 +1,76 @@
+//! Things that a player should know about a calibration that still works.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Warning {
+    /// The perspective suits the size much better with its two sides exchanged.
+    SizeSwapped,
+    /// The first side looks this much longer, beside the other, than the size says.
+    OtherShape {
+        percent: f64,
+    },
+    /// The cards measure this on a table of the stated size.
+    CardsOtherSize {
+        card_in: f64,
+    },
+    /// The cards do not lie as they would in a rectangle's corners.
+    CardsAstray,
+    /// Too few of the table's sides were found to measure the lens's distortion.
+    EdgesUnseen {
+        found: usize,
+    },
+    CameraHeightAssumed {
+        height_in: f64,
+    },
+    /// The photo was not taken from where the calibration was, and has been fitted afresh.
+    Realigned,
+    /// Nothing in the photo confirms that the camera is where it was.
+    Unconfirmed,
+}
+
+impl Warning {
+    /// Whether it comes from `Calibration::for_photo`, and so is news to the player who calibrated.
+    pub fn is_about_photo(self) -> bool {
+        matches!(self, Self::Realigned | Self::Unconfirmed)
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::SizeSwapped => out.write_str(
+                "the width and height look swapped; give the side from the first corner to the second first",
+            ),
+            Self::OtherShape { percent } => write!(
+                out,
+                "the first side looks {:.1}% {} than the size says, beside the other, so errors are wider; tape both sides",
+                percent.abs(),
+                if percent > 0.0 { "longer" } else { "shorter" }
+            ),
+            Self::CardsOtherSize { card_in } => write!(
+                out,
+                "on a table of this size the cards are {card_in:.1} in wide, not 3; check the size, unless you printed them so"
+            ),
+            Self::CardsAstray => {
+                out.write_str("the cards do not fit a rectangle well, so errors are wider; lay each flat and flush in its corner")
+            }
+            Self::EdgesUnseen { found } => write!(
+                out,
+                "{found} of the table's 4 edges could be followed, so the lens's distortion is partly assumed and errors \
+                 are wider; show more of the edges, or calibrate the lens"
+            ),
+            Self::CameraHeightAssumed { height_in } => write!(
+                out,
+                "this view does not show how high the camera is, so about {height_in:.0} in is assumed and errors on hills \
+                 are wider; give the camera's height"
+            ),
+            Self::Realigned => out.write_str("the camera has moved since the table was calibrated; this photo was realigned"),
+            Self::Unconfirmed => out.write_str(
+                "neither the cards nor the table were recognised in this photo; if the camera has moved, calibrate again",
+            ),
+        }
+    }
+}

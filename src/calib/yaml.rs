@@ -1,0 +1,68 @@
+//! Lenses as OpenCV and ROS write them.
+
+use super::lens::{Lens, unrelated_errors};
+use super::optics::Optics;
+use super::stored::Version;
+use yaml_rust2::{Yaml, YamlLoader};
+
+// Keys, in lower case and without separators. Each tool and tutorial has its own.
+const MATRIX: &[&str] = &["cameramatrix", "k", "m1", "mtx", "intrinsicmatrix", "intrinsics"];
+const DISTORTION: &[&str] = &["distortioncoefficients", "distcoeffs", "distcoeff", "d", "d1", "dist", "distortion"];
+
+/// The error says what is wrong with the text.
+pub fn parse(text: &str) -> Result<Lens, String> {
+    // OpenCV's `%YAML:1.0` is not YAML.
+    let lines: Vec<&str> =
+        text.lines().map(|line| if line.trim_start().starts_with('%') { "" } else { line }).collect();
+    let documents = YamlLoader::load_from_str(&lines.join("\n")).map_err(|error| format!("it is not YAML: {error}"))?;
+    let field = |names: &[&str]| field(documents.first()?, names);
+
+    let model = field(&["distortionmodel"]).and_then(Yaml::as_str).unwrap_or("plumb_bob").trim().to_lowercase();
+    if !["plumb_bob", "rational_polynomial"].contains(&model.as_str()) {
+        return Err(format!("its distortion model is {model}, and only plumb_bob and rational_polynomial are read"));
+    }
+    if field(&["fisheyemodel"]).and_then(number).is_some_and(|flag| flag != 0.0) {
+        return Err("it is for OpenCV's fisheye model, which is not read".into());
+    }
+    let matrix = field(MATRIX).ok_or("it has no camera_matrix or K")?;
+    let Some(&[fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]) = numbers(matrix).as_deref() else {
+        return Err("its camera matrix is not nine numbers of the form fx 0 cx, 0 fy cy, 0 0 1".into());
+    };
+    let terms = field(DISTORTION).ok_or("it has no distortion_coefficients or D")?;
+    let mut terms = numbers(terms)
+        .filter(|terms| [4, 5, 8, 12, 14].contains(&terms.len()) && terms.iter().skip(8).all(|&term| term == 0.0))
+        .ok_or("its distortion is not 4, 5 or 8 numbers")?;
+    terms.resize(8, 0.0);
+
+    let side = |names: &[&str]| field(names).map(|side| number(side).filter(|side| (1.0..1e6).contains(side)));
+    let image_size = match (side(&["imagewidth", "width"]), side(&["imageheight", "height"])) {
+        (Some(Some(width)), Some(Some(height))) => Some([width as u32, height as u32]),
+        (None, None) => None,
+        _ => return Err("its image_width and image_height are not both sizes".into()),
+    };
+    let likely_size = image_size.unwrap_or([cx, cy].map(|centre| (centre * 2.0) as u32));
+    let optics = Optics::new([fx, fy], [cx, cy], std::array::from_fn(|term| terms[term]), likely_size);
+    // These files state no errors. These are a fair chessboard calibration's.
+    let errors = unrelated_errors([0.0005 * fx, 0.0, 0.003 * fx, 0.003 * fx, 0.004, 0.008, 0.0004, 0.0004, 0.0]);
+    Ok(Lens { version: Version, image_size, optics, errors })
+}
+
+fn field<'a>(mapping: &'a Yaml, names: &[&str]) -> Option<&'a Yaml> {
+    let plain = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
+    let entries = mapping.as_hash()?;
+    let named = |name: &&str| entries.iter().find(|(key, _)| key.as_str().is_some_and(|key| plain(key) == *name));
+    names.iter().find_map(named).map(|(_, value)| value)
+}
+
+/// A matrix's numbers, whether it is a `data` field, a list or a list of rows.
+fn numbers(value: &Yaml) -> Option<Vec<f64>> {
+    match value {
+        Yaml::Hash(_) => numbers(field(value, &["data"])?),
+        Yaml::Array(items) => Some(items.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat()),
+        _ => Some(vec![number(value)?]),
+    }
+}
+
+fn number(value: &Yaml) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_i64().map(|whole| whole as f64))
+}
