@@ -1,0 +1,107 @@
+//! What players leave on a table that is not a miniature.
+
+use crate::kit::Kit;
+use crate::paint::{Paint, Pattern};
+use crate::solid::Form;
+use crate::vector::{UP, heading, splat, v};
+
+pub fn dice(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let (mut colour, many_sided, size) = (r.any_colour(), r.odds(0.4), r.range(0.45, 0.7));
+    let count = if radius < 0.7 { 1 } else { r.count(2, 8) };
+    for k in 0..count {
+        if r.odds(0.3) {
+            colour = r.any_colour();
+        }
+        let ink = splat(if colour.y > 0.25 { 0.02 } else { 0.8 });
+        let mut kit = kit.part(heading(k as f32 * 2.4) * (size * 0.85 * (k as f32).sqrt()), r.angle(), 1.0);
+        if many_sided {
+            let paint = Paint::new(
+                Pattern::Patches(0.05),
+                [colour, r.near_colour(colour, 0.6), ink.mix(colour, r.unit())],
+                9.0,
+            );
+            kit.lump(UP * (size * 0.5), splat(size * 0.7), r.pick(&[5, 8, 10, 12, 20]), 0.05, paint.glossy(0.6));
+        } else {
+            kit.block(UP * 0.0, splat(size), Paint::new(Pattern::Pips, [colour, ink, ink], 1.0).glossy(0.4));
+        }
+    }
+}
+
+pub fn counter(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let colours = [r.pick(&[r.bright(), r.any_colour()]), r.any_colour(), r.any_colour()];
+    let face = Paint::new(r.pick(&[Pattern::Plain, Pattern::Emblem, Pattern::Emblem]), colours, r.range(1.5, 5.0));
+    let size = v(radius * 2.0, radius * 2.0, r.scale(0.02, 0.13));
+    match r.count(0, 9) {
+        0 => kit.blob(UP * 0.05, v(radius, radius, radius * 0.5) * 0.8, Paint::plain(colours[0]).glossy(1.0)),
+        1..=2 => kit.block(UP * 0.0, size * 0.85, Paint::plain(r.grey())).top = Some(face),
+        _ => kit.stand(Form::Cone(1.0), UP * 0.0, size, Paint::plain(r.pick(&[colours[0], r.grey()]))).top = Some(face),
+    }
+}
+
+pub fn paper(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let (white, ink) = (r.near_colour(splat(0.75), 0.12), r.black() * 2.0);
+    let (paint, aspect) = match r.count(0, 5) {
+        0 => (Paint::new(Pattern::Marker, [white, ink, ink], 1.0), 1.0),
+        1..=3 => (
+            Paint::new(Pattern::Text, [white, ink, ink], r.range(3.0, 7.0)).glossy(r.range(0.0, 0.5)),
+            r.range(0.6, 0.8),
+        ),
+        _ => (Paint::new(Pattern::Emblem, [r.any_colour(), r.any_colour(), r.any_colour()], 5.0), 0.7),
+    };
+    kit.block(UP * 0.0, v(radius * 1.6, radius * 1.6 * aspect, r.pick(&[0.01, 0.01, 0.01, 0.4])), paint);
+}
+
+pub fn ruler(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let colour = r.pick(&[r.near_colour(v(0.6, 0.4, 0.15), 0.2), r.any_colour()]);
+    if r.odds(0.3) {
+        return kit.rod(v(-radius, 0.0, 0.17), v(radius, 0.0, 0.17), 0.17, Paint::random(r));
+    }
+    let width = r.range(0.5, 1.2);
+    kit.block(UP * 0.0, v(radius * 2.0, width, 0.08), Paint::plain(colour).grainy(0.2));
+    kit.block(
+        v(0.0, width * 0.35, 0.08),
+        v(radius * 2.0, width * 0.3, 0.004),
+        Paint::new(Pattern::Stripes, [colour, colour * 0.3, colour], 4.0),
+    );
+}
+
+/// Pots, tape measures, trays, keyboards and the like.
+pub fn junk(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let paint = if r.odds(0.3) { Paint::plain(r.black()).glossy(0.4) } else { Paint::random(r) };
+    if r.odds(0.2) {
+        let key = Paint::new(Pattern::Emblem, [paint.colours[0], r.grey(), paint.colours[0]], 3.0);
+        kit.block(UP * 0.0, v(radius * 2.0, radius * 1.3, 0.2), paint);
+        for k in 0..24 {
+            kit.block(
+                v((k % 6) as f32 - 2.5, (k / 6) as f32 - 1.5, 0.0) * (radius * 0.3),
+                v(radius * 0.26, radius * 0.26, 0.35),
+                key,
+            );
+        }
+        return;
+    }
+    for _ in 0..r.count(1, 4) {
+        let form =
+            [Form::Ball, Form::Cone(r.range(0.7, 1.0)), Form::block(r.range(0.7, 1.0), 1.0)][r.count(0, 2)].clone();
+        let (wide, paint) = (radius * r.range(0.6, 1.6), if r.odds(0.5) { paint } else { Paint::random(r) });
+        let size = v(wide, wide * r.pick(&[1.0, r.range(0.2, 1.0)]), r.range(0.35, 1.8));
+        kit.part(r.in_disc(radius * 0.4), r.angle(), 1.0).stand(form, UP * 0.0, size, paint);
+    }
+}
+
+/// A hand and sleeve, reaching over the table.
+pub fn arm(kit: &mut Kit, _radius: f32) {
+    let r = kit.r;
+    let (skin, wrist) = (Paint::mottled(r, v(0.55, 0.32, 0.22) * r.scale(0.25, 1.2), 1.0), UP * r.range(2.0, 4.0));
+    kit.limb(wrist, wrist + v(-9.0, 0.0, 3.0), 1.3, r.pick(&[skin, Paint::plain(r.any_colour()).grainy(0.2)]));
+    kit.blob(wrist + v(1.6, 0.0, 0.0), v(2.0, 1.6, 0.6), skin);
+    for finger in 0..5 {
+        let root = wrist + v(2.8, finger as f32 * 0.65 - 1.3, 0.0);
+        kit.limb(root, root + v(r.range(1.0, 2.2), (finger as f32 - 2.0) * 0.3, -r.unit()), 0.36, skin);
+    }
+}

@@ -1,0 +1,179 @@
+//! Lays out one patch of a table under a camera.
+
+use crate::camera::Camera;
+use crate::chance::Chance;
+use crate::kit::Kit;
+use crate::mat::Mat;
+use crate::paint::{Paint, Pattern};
+use crate::solid::{Form, Owner, Solid, Tree};
+use crate::troops::{Army, Kind, Mount};
+use crate::vector::{UP, V3, heading, splat, v};
+use crate::{clutter, scenery};
+
+pub struct Unit {
+    pub kind: Kind,
+    pub centre: V3,
+    pub outline: Vec<V3>,
+}
+
+pub struct Scene {
+    pub camera: Camera,
+    pub mat: Mat,
+    pub tree: Tree,
+    pub units: Vec<Unit>,
+    /// Large, brightly painted figures among printed boards, not a 1/72 battlefield.
+    pub heroic: bool,
+}
+
+/// A builder, its least and greatest radius, the share of that which is its width, and the most of it in a
+/// battlefield and in a heroic scene.
+type Prop = (fn(&mut Kit, f32), [f32; 2], f32, [usize; 2]);
+
+const SCENERY: [Prop; 8] = [
+    (scenery::building, [1.6, 3.0], 0.75, [1, 0]),
+    (scenery::ruin, [0.8, 3.0], 0.35, [1, 4]),
+    (scenery::hedge, [1.5, 3.5], 0.1, [2, 0]),
+    (scenery::wall, [1.0, 3.0], 0.07, [2, 1]),
+    (scenery::tree, [0.3, 0.5], 1.0, [4, 1]),
+    (scenery::bush, [0.25, 0.7], 1.0, [5, 1]),
+    (scenery::rocks, [0.3, 1.2], 1.0, [3, 2]),
+    (scenery::stores, [0.4, 0.9], 1.0, [1, 2]),
+];
+
+const CLUTTER: [Prop; 5] = [
+    (clutter::paper, [1.2, 2.8], 0.6, [1, 2]),
+    (clutter::ruler, [2.0, 5.0], 0.12, [1, 1]),
+    (clutter::junk, [0.6, 2.5], 0.8, [1, 4]),
+    (clutter::dice, [0.4, 1.2], 1.0, [2, 5]),
+    (clutter::counter, [0.3, 0.8], 1.0, [4, 6]),
+];
+
+struct Hill {
+    centre: V3,
+    radius: f32,
+    slope_width: f32,
+    height: f32,
+}
+
+struct Layout<'a> {
+    r: &'a Chance,
+    camera: &'a Camera,
+    hill: Option<Hill>,
+    solids: Vec<Solid>,
+    /// The convex outlines of all that stands on the table.
+    taken: Vec<Vec<V3>>,
+    units: Vec<Unit>,
+}
+
+fn overlap(a: &[V3], b: &[V3]) -> bool {
+    let separates = |a: &[V3], b: &[V3]| {
+        (0..a.len()).any(|i| b.iter().all(|&p| (a[(i + 1) % a.len()] - a[i]).cross(p - a[i]).z < 0.0))
+    };
+    !separates(a, b) && !separates(b, a)
+}
+
+impl Layout<'_> {
+    fn kit(&mut self, origin: V3, angle: f32, owner: Owner) -> Kit<'_> {
+        Kit { r: self.r, solids: &mut self.solids, origin, angle, scale: 1.0, owner }
+    }
+
+    /// Claims level, free ground for `mount`, and returns its centre and outline there.
+    fn claim(&mut self, mount: Mount, at: V3, angle: f32) -> Option<(V3, Vec<V3>)> {
+        let forward = heading(angle);
+        let outline: Vec<V3> = mount.outline().iter().map(|p| at + forward * p.x + UP.cross(forward) * p.y).collect();
+        let mut lift = splat(0.0);
+        if let Some(hill) = &self.hill {
+            let out = |p: &V3| (*p - hill.centre).length() - hill.radius;
+            if outline.iter().all(|p| out(p) < 0.0) {
+                lift = UP * hill.height;
+            } else if outline.iter().chain([&at]).any(|p| out(p) < hill.slope_width) {
+                return None;
+            }
+        }
+        if self.taken.iter().any(|other| overlap(other, &outline)) {
+            return None;
+        }
+        self.taken.push(outline.clone());
+        Some((at + lift, outline.iter().map(|&p| p + lift).collect()))
+    }
+
+    fn raise_hill(&mut self) {
+        let r = self.r;
+        let hill = Hill {
+            centre: self.camera.anywhere(r),
+            radius: r.range(2.5, 6.0),
+            slope_width: r.range(0.1, 1.0),
+            height: r.range(0.5, 2.0),
+        };
+        let foot = hill.radius + hill.slope_width;
+        let slope = Paint::mottled(r, r.brown(), 4.0).grainy(0.6);
+        let mut kit = self.kit(hill.centre, 0.0, Owner::Scenery);
+        kit.stand(Form::Cone(hill.radius / foot), UP * 0.0, v(foot * 2.0, foot * 2.0, hill.height), slope).top =
+            Some(Paint::new(Pattern::Mat(r.in_disc(3.0)), [splat(1.0); 3], 1.0));
+        self.hill = Some(hill);
+    }
+
+    fn scatter(&mut self, props: &[Prop], heroic: bool, plenty: f32, owner: Owner) {
+        let r = self.r;
+        for &(build, [least, greatest], narrow, most) in props {
+            for _ in 0..(r.unit() * (most[usize::from(heroic)] as f32 + 0.3) * plenty + r.unit() * 0.7) as usize {
+                let (radius, angle) = (r.scale(least, greatest), r.angle());
+                let mount = Mount { kind: Kind::Stand, length: radius * 1.8, width: radius * 1.8 * narrow };
+                if let Some((at, _)) = self.claim(mount, self.camera.anywhere(r), angle) {
+                    build(&mut self.kit(at, angle, owner), radius);
+                }
+            }
+        }
+    }
+
+    /// A loose group, a huddle with bases touching, or a rank.
+    fn deploy_squad(&mut self, army: &Army, mount: Mount) {
+        let r = self.r;
+        let size = if mount.length > 1.8 { r.count(1, 2) } else { r.count(1, 7) };
+        let (rank, touching, facing) = (r.odds(0.25).then(|| r.angle()), r.odds(0.5), r.angle());
+        let mut placed: Vec<V3> = Vec::new();
+        for _ in 0..size * 4 {
+            let spacing = mount.length * if touching { r.range(1.003, 1.08) } else { r.range(1.1, 2.2) };
+            let at = match (placed.last(), rank) {
+                (None, _) => self.camera.anywhere(r),
+                (Some(&last), Some(way)) => last + heading(way + r.about(0.2)) * spacing,
+                (Some(_), None) => r.pick(&placed) + heading(r.angle()) * spacing,
+            };
+            let angle = rank.unwrap_or(facing + r.about(0.8));
+            if let Some((centre, outline)) = self.claim(mount, at, angle) {
+                army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount);
+                self.units.push(Unit { kind: mount.kind, centre, outline });
+                placed.push(at);
+            }
+            if placed.len() == size {
+                break;
+            }
+        }
+    }
+}
+
+impl Scene {
+    pub fn new(r: &Chance) -> Self {
+        let heroic = r.odds(0.45);
+        let camera = Camera::new(r, heroic);
+        let mat = Mat::new(r, camera.reach(), heroic == r.odds(0.88));
+        let plenty = (camera.reach() / 8.0).powi(2).clamp(0.5, 2.2);
+        let mut layout =
+            Layout { r, camera: &camera, hill: None, solids: Vec::new(), taken: Vec::new(), units: Vec::new() };
+        if r.odds(0.2) {
+            layout.raise_hill();
+        }
+        layout.scatter(&SCENERY, heroic, plenty, Owner::Scenery);
+        layout.scatter(&CLUTTER, heroic, plenty * 0.5, Owner::Scenery);
+        let armies: Vec<Army> = (0..4).map(|_| Army::new(r, heroic)).collect();
+        for squad in 0..(plenty * r.range(6.0, 11.0) * if heroic { 0.85 } else { 1.9 }) as usize {
+            layout.deploy_squad(&armies[squad % 4], Mount::choose(r, heroic));
+        }
+        layout.scatter(&CLUTTER, heroic, plenty * 0.9, Owner::Loose);
+        if r.odds(0.05) {
+            clutter::arm(&mut layout.kit(camera.anywhere(r), r.angle(), Owner::Loose), 0.0);
+        }
+        let Layout { solids, units, .. } = layout;
+        Self { camera, mat, tree: Tree::new(solids), units, heroic }
+    }
+}
