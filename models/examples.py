@@ -7,8 +7,9 @@ from typing import Any
 
 import cv2
 import numpy as np
-from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE
 from numpy.typing import NDArray
+
+from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE
 
 Array = NDArray[Any]
 Random = np.random.Generator
@@ -73,7 +74,9 @@ def photograph(pictures: list[Array], random: Random) -> list[Array]:
             image = image * cv2.resize(shade.astype(np.float32), (sensor, sensor), interpolation=cv2.INTER_CUBIC)
         image = image + noise * random.standard_normal(image.shape, np.float32)
         image = image + sharpen * (image - cv2.GaussianBlur(image, (0, 0), 1.1))
-        _, jpeg = cv2.imencode(".jpg", image.clip(0, 255).astype(np.uint8)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])
+        _, jpeg = cv2.imencode(
+            ".jpg", image.clip(0, 255).astype(np.uint8)[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality]
+        )
         decoded = cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)
         assert decoded is not None
         taken.append(cv2.resize(decoded.astype(np.float32), (size, size), interpolation=cv2.INTER_CUBIC))

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from network import Finder
 from onnx import helper, numpy_helper
+
+from network import Finder
 
 
 def halve(model: onnx.ModelProto) -> None:

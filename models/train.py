@@ -6,12 +6,13 @@ import time
 from pathlib import Path
 
 import cv2
-import network as net
 import numpy as np
 import torch
-from examples import Scene, example, load_scene
 from torch import Tensor
 from torch.nn import functional
+
+import network as net
+from examples import Scene, example, load_scene
 
 CROP_PX, BATCH = 160, 10
 PEAK_RATE, WARM_UP_STEPS = 2e-3, 60
@@ -56,7 +57,8 @@ def losses(out: Tensor, batch: Batch) -> dict[str, Tensor]:
         "heat": focal.sum() / usual_bases,
         "offset": (offset * weight).sum(),
         "ellipse": 2 * ((at[:, net.ELLIPSE] - batch["ellipse"][core]).abs().sum(1) * weight).sum(),
-        "kind": 0.6 * (functional.cross_entropy(at[:, net.KIND], batch["kind"][core].long(), reduction="none") * weight).sum(),
+        "kind": 0.6
+        * (functional.cross_entropy(at[:, net.KIND], batch["kind"][core].long(), reduction="none") * weight).sum(),
         "rim": 1.2 * rim.sum() / usual_rim_cells,
         "far": 0.5 * far.mean(),
     }
@@ -105,7 +107,9 @@ def main() -> None:
 
     model = net.Finder().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = copy.deepcopy(model).eval()
-    trained = [(name.startswith("layer"), weights) for name, weights in model.named_parameters() if weights.requires_grad]
+    trained = [
+        (name.startswith("layer"), weights) for name, weights in model.named_parameters() if weights.requires_grad
+    ]
     groups = [{"params": [weights for pretrained, weights in trained if pretrained == side]} for side in (True, False)]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
     first = 0
@@ -116,7 +120,9 @@ def main() -> None:
         optimiser.load_state_dict(saved["optimiser"])
         first = saved["step"]
 
-    held_out = make_batch([load_scene(path) for path in sorted(args.validation.glob("*.json"))], 224, np.random.default_rng(0))
+    held_out = make_batch(
+        [load_scene(path) for path in sorted(args.validation.glob("*.json"))], 224, np.random.default_rng(0)
+    )
     scenes: dict[Path, Scene] = {}
     started = time.monotonic()
     for step in range(first, args.steps):

@@ -9,9 +9,9 @@ const MIDDLE: f32 = (SIDE as f32 - 1.0) / 2.0;
 
 pub struct Camera {
     pub position: V3,
-    forward: V3,
-    down: V3,
-    focal: f32,
+    pub forward: V3,
+    pub down: V3,
+    pub focal: f32,
     pub pixels_per_inch: f32,
 }
 

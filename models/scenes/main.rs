@@ -21,7 +21,7 @@ use chance::Chance;
 use scene::Scene;
 use solid::Owner;
 use std::path::Path;
-use vector::UP;
+use vector::{UP, V3, v};
 
 /// The share of a unit's footprint that nothing but the unit itself hides.
 fn visible(scene: &Scene, index: usize) -> f32 {
@@ -37,19 +37,33 @@ fn visible(scene: &Scene, index: usize) -> f32 {
 }
 
 fn truth(scene: &Scene) -> String {
-    let camera = &scene.camera;
+    let (camera, list) = (&scene.camera, |p: V3| [p.x, p.y, p.z]);
     let units = scene.units.iter().enumerate().map(|(index, unit)| {
-        let outline: Vec<[f32; 2]> = unit.outline.iter().map(|&point| camera.pixel(point)).collect();
-        format!(
-            r#"{{"kind": {}, "centre": {:?}, "inch_above": {:?}, "visible": {}, "outline": {outline:?}}}"#,
-            unit.kind as u8,
-            camera.pixel(unit.centre),
-            camera.pixel(unit.centre + UP),
-            visible(scene, index),
-        )
+        object(&[
+            ("kind", &(unit.mount.kind as u8)),
+            ("size_in", &[unit.mount.length, unit.mount.width]),
+            ("at_in", &list(unit.centre)),
+            ("angle", &unit.angle),
+            ("centre", &camera.pixel(unit.centre)),
+            ("inch_above", &camera.pixel(unit.centre + UP)),
+            ("visible", &visible(scene, index)),
+            ("outline", &unit.outline.iter().map(|&point| camera.pixel(point)).collect::<Vec<_>>()),
+        ])
     });
-    let units = units.collect::<Vec<_>>().join(",\n");
-    format!(r#"{{"heroic": {}, "pixels_per_inch": {}, "units": [{units}]}}"#, scene.heroic, camera.pixels_per_inch)
+    object(&[
+        ("heroic", &scene.heroic),
+        ("pixels_per_inch", &camera.pixels_per_inch),
+        ("focal_px", &camera.focal),
+        ("camera_in", &list(camera.position)),
+        ("camera_axes", &[v(1.0, 0.0, 0.0), camera.down, camera.forward].map(list)),
+        ("units", &format_args!("[{}]", units.collect::<Vec<_>>().join(",\n"))),
+    ])
+}
+
+/// Numbers and lists of them read the same in JSON as in their debug form.
+fn object(fields: &[(&str, &dyn std::fmt::Debug)]) -> String {
+    let fields: Vec<String> = fields.iter().map(|(key, value)| format!("{key:?}: {value:?}")).collect();
+    format!("{{{}}}", fields.join(", "))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

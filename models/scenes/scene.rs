@@ -11,7 +11,8 @@ use crate::vector::{UP, V3, heading, splat, v};
 use crate::{clutter, scenery};
 
 pub struct Unit {
-    pub kind: Kind,
+    pub mount: Mount,
+    pub angle: f32,
     pub centre: V3,
     pub outline: Vec<V3>,
 }
@@ -142,7 +143,7 @@ impl Layout<'_> {
             let angle = rank.unwrap_or(facing + r.about(0.8));
             if let Some((centre, outline)) = self.claim(mount, at, angle) {
                 army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount);
-                self.units.push(Unit { kind: mount.kind, centre, outline });
+                self.units.push(Unit { mount, angle, centre, outline });
                 placed.push(at);
             }
             if placed.len() == size {

@@ -4,6 +4,7 @@ mod calibrate;
 mod game;
 mod live;
 mod play;
+mod setup;
 mod survey;
 
 use clap::{CommandFactory, Parser};

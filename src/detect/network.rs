@@ -1,0 +1,123 @@
+//! Runs the embedded network. Its planes and channels are those of `models/network.py`.
+
+use super::DetectError;
+use super::view::View;
+use crate::frame::PixelPoint;
+use nalgebra::{Matrix2, Vector2};
+use rten::{Model, ModelOptions};
+use rten_tensor::NdTensor;
+use rten_tensor::prelude::*;
+use std::sync::LazyLock;
+
+const STRIDE: f64 = 4.0;
+const MEAN: [f32; 3] = [123.7, 116.3, 103.5];
+const DEVIATION: [f32; 3] = [58.4, 57.1, 57.4];
+const DIFFERENCE_UNIT: f32 = 24.0;
+const OFFSET_UNIT_PX: f64 = 8.0;
+const RADIUS_UNIT_PX: f64 = 16.0;
+const RIM_UNIT_PX: f64 = 4.0;
+
+const HEAT: usize = 0;
+const OFFSET: usize = 1;
+const ELLIPSE: usize = 3;
+const KIND: usize = 6;
+const RIM: usize = 12;
+const WALL: usize = 13;
+const ERROR: usize = 15;
+
+pub fn load() -> Result<&'static Model, DetectError> {
+    static MODEL: LazyLock<Result<Model, String>> = LazyLock::new(|| {
+        ModelOptions::with_all_ops()
+            .load(include_bytes!("../../models/finder.onnx").to_vec())
+            .map_err(|error| error.to_string())
+    });
+    MODEL.as_ref().map_err(|cause| DetectError::Network(cause.clone()))
+}
+
+/// The network's answer for one view.
+pub struct Cells {
+    pub view: View,
+    pub columns: usize,
+    pub rows: usize,
+    channels: Vec<f32>,
+}
+
+/// `photo` and `empty` are what the view samples of each.
+pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
+    let mut planes = Vec::with_capacity(7 * photo.len());
+    for colour in 0..3 {
+        planes.extend(photo.iter().map(|rgb| (rgb[colour] - MEAN[colour]) / DEVIATION[colour]));
+    }
+    if let Some(empty) = empty {
+        let softened: Vec<f32> =
+            (-1024..=1024).map(|quarters| 2.0 * (quarters as f32 / 8.0 / DIFFERENCE_UNIT).tanh()).collect();
+        for colour in 0..3 {
+            let quarters = photo.iter().zip(empty).map(|(now, before)| 4.0 * (now[colour] - before[colour]));
+            planes.extend(quarters.map(|quarters| softened[((quarters + 1024.5) as usize).min(2048)]));
+        }
+    }
+    planes.resize(7 * photo.len(), if empty.is_some() { 1.0 } else { 0.0 });
+    let input = NdTensor::from_data([1, 7, view.size[1], view.size[0]], planes);
+    let failed = |error: &dyn std::error::Error| DetectError::Network(error.to_string());
+    let output = load()?.run_one(input.into(), None).map_err(|error| failed(&error))?;
+    let output: NdTensor<f32, 4> = output.try_into().map_err(|error| failed(&error))?;
+    Ok(Cells { view, rows: output.size(2), columns: output.size(3), channels: output.into_data() })
+}
+
+/// A cell is its index in rows; every length that it gives is in the photo's pixels.
+impl Cells {
+    pub fn all(&self) -> std::ops::Range<usize> {
+        0..self.rows * self.columns
+    }
+
+    /// The cells up to `reach` each way from `cell`, itself included.
+    pub fn around(&self, cell: usize, reach: usize) -> impl Iterator<Item = usize> {
+        let span = move |at: usize, count: usize| at.saturating_sub(reach)..(at + reach + 1).min(count);
+        let (columns, across) = (self.columns, span(cell % self.columns, self.columns));
+        span(cell / columns, self.rows).flat_map(move |row| across.clone().map(move |column| row * columns + column))
+    }
+
+    fn get(&self, channel: usize, cell: usize) -> f64 {
+        self.channels[channel * self.rows * self.columns + cell].into()
+    }
+
+    pub fn pixel(&self, cell: usize) -> PixelPoint {
+        self.view.in_photo((cell % self.columns) as f64 * STRIDE, (cell / self.columns) as f64 * STRIDE)
+    }
+
+    /// The chance that the cell is at the centre of a base.
+    pub fn heat(&self, cell: usize) -> f32 {
+        1.0 / (1.0 + (-self.channels[HEAT * self.rows * self.columns + cell]).exp())
+    }
+
+    pub fn centre(&self, cell: usize) -> Vector2<f64> {
+        let pixel = self.pixel(cell);
+        let offset = Vector2::from_fn(|axis, _| self.get(OFFSET + axis, cell) * OFFSET_UNIT_PX * self.view.step[axis]);
+        Vector2::new(pixel.x, pixel.y) + offset
+    }
+
+    /// Takes the unit circle to the ellipse that has the footprint's moments.
+    pub fn ellipse(&self, cell: usize) -> Matrix2<f64> {
+        let [size, stretch, shear] = [0, 1, 2].map(|part| self.get(ELLIPSE + part, cell));
+        let shear = shear * (self.view.step[0] * self.view.step[1]).signum();
+        let amount = stretch.hypot(shear).max(1e-9);
+        let shape = Matrix2::identity() * amount.cosh()
+            + Matrix2::new(stretch, shear, shear, -stretch) * (amount.sinh() / amount);
+        shape * (size.exp() * RADIUS_UNIT_PX * self.view.scale())
+    }
+
+    /// The chances of round, oval, stand and vehicle.
+    pub fn kinds(&self, cell: usize) -> [f64; 4] {
+        let odds = [0, 1, 2, 3].map(|kind| self.get(KIND + kind, cell).min(50.0).exp());
+        odds.map(|one| one / odds.iter().sum::<f64>())
+    }
+
+    /// The signed distance to the nearest footprint's rim, and its expected error. `lean` is how the picture shifts
+    /// with height there, for each pixel's worth of height.
+    pub fn rim(&self, cell: usize, lean: Vector2<f64>) -> (f64, f64) {
+        let wall: f64 =
+            (0..2).map(|axis| self.get(WALL + axis, cell) * lean[axis] * self.view.step[axis].signum()).sum();
+        let scale = self.view.scale();
+        ((self.get(RIM, cell) + wall) * RIM_UNIT_PX * scale, self.get(ERROR, cell).clamp(-2.5, 2.5).exp() * scale)
+    }
+}
