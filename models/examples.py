@@ -46,10 +46,19 @@ def choose_view(scene: Scene, size: int, random: Random) -> Array:
     angle = random.normal(0, 0.15) if upright else random.uniform(0, 2 * np.pi)
     cos, sin = np.cos(angle), np.sin(angle)
     span = size * (abs(cos) + abs(sin)) / 2
-    zoom = max(log_uniform(random, 0.7, 1.15), span / (side / 2 - 1))
+    # A scan looks from farther off than the rim fit does.
+    zoom = log_uniform(random, 0.48, 0.72) if random.random() < 0.27 else log_uniform(random, 0.72, 1.15)
+    zoom = max(zoom, span / (side / 2 - 1))
     linear = zoom * np.array([[cos, -sin], [sin, cos]]) @ np.diag([random.choice([-1, 1]), 1])
     centre = random.uniform(span / zoom, side - 1 - span / zoom + 1e-6, 2)
     return np.column_stack([linear, (size - 1) / 2 - linear @ centre])
+
+
+def crop(picture: Array, view: Array, size: int) -> Array:
+    zoom = float(np.linalg.norm(view[0, :2]))
+    if zoom < 0.8:
+        picture = cv2.GaussianBlur(picture, (5, 5), 0.4 * np.sqrt(zoom**-2 - 1))
+    return cv2.warpAffine(picture, view, (size, size), flags=cv2.INTER_CUBIC)
 
 
 def photograph(pictures: list[Array], random: Random) -> list[Array]:
@@ -156,6 +165,5 @@ def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
     if scene.empty is not None and random.random() < 0.55:
         misaligned = np.column_stack([np.zeros((2, 2)), random.normal(0, log_uniform(random, 0.03, 0.6), 2)])
         views.append((scene.empty, view + misaligned))
-    crops = [cv2.warpAffine(picture, at, (size, size), flags=cv2.INTER_CUBIC) for picture, at in views]
-    photo, *empty = photograph(crops, random)
+    photo, *empty = photograph([crop(picture, at, size) for picture, at in views], random)
     return {"planes": input_planes(photo, empty[0] if empty else None), **targets(scene, view, size)}

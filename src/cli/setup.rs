@@ -14,13 +14,13 @@ pub struct SetupArgs {
     #[arg(long, value_name = "TABLE")]
     pub table: PathBuf,
     /// A terrain file: outlines with heights
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "table")]
     pub terrain: Option<PathBuf>,
     /// A photo of the table with its scenery and no troops
-    #[arg(long, value_name = "PHOTO")]
+    #[arg(long, value_name = "PHOTO", requires = "table")]
     pub empty: Option<PathBuf>,
     /// The base sizes in play, such as 25mm,50x32mm,oval:60x35mm
-    #[arg(long, value_name = "LIST")]
+    #[arg(long, value_name = "LIST", requires = "table")]
     pub bases: Option<String>,
 }
 
