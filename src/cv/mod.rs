@@ -2,6 +2,7 @@
 //!
 //! It builds on OpenCV 4.6, 4.10 and 5.0, which keep the same functions in different modules.
 
+pub mod capture;
 mod geometry;
 mod matching;
 mod pixels;

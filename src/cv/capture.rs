@@ -1,0 +1,32 @@
+//! A webcam read through OpenCV.
+
+use image::RgbImage;
+use opencv::core::{Mat, Vec3b};
+use opencv::prelude::*;
+use opencv::videoio::{CAP_ANY, CAP_PROP_FRAME_HEIGHT, CAP_PROP_FRAME_WIDTH, VideoCapture};
+
+/// OpenCV cannot list a camera's modes, but takes the nearest to the one asked for.
+const LARGEST: [u32; 2] = [3840, 2160];
+
+pub struct Capture(VideoCapture);
+
+impl Capture {
+    pub fn open(index: u32, size: Option<[u32; 2]>) -> Result<Self, String> {
+        let open = || -> opencv::Result<Option<VideoCapture>> {
+            let mut capture = VideoCapture::new(index.cast_signed(), CAP_ANY)?;
+            let [width, height] = size.unwrap_or(LARGEST);
+            capture.set(CAP_PROP_FRAME_WIDTH, width.into())?;
+            capture.set(CAP_PROP_FRAME_HEIGHT, height.into())?;
+            Ok(capture.is_opened()?.then_some(capture))
+        };
+        open().map_err(|error| error.message)?.map(Self).ok_or_else(|| "the system refused it".into())
+    }
+
+    pub fn read(&mut self) -> Result<RgbImage, String> {
+        let mut frame = Mat::default();
+        self.0.read(&mut frame).map_err(|error| error.message)?;
+        let pixels = frame.data_typed::<Vec3b>().ok().filter(|pixels| !pixels.is_empty()).ok_or("no frame")?;
+        let rgb = pixels.iter().flat_map(|bgr| [bgr[2], bgr[1], bgr[0]]).collect();
+        RgbImage::from_raw(frame.cols().cast_unsigned(), frame.rows().cast_unsigned(), rgb).ok_or("no frame".into())
+    }
+}
