@@ -1,1 +1,231 @@
 //! Dice mechanics, written once for odds, rolls and entered faces.
+//!
+//! A [`Mechanic`] is a small state machine that never sees a generator or a probability. [`Dice`] drives it three
+//! ways, so the odds, a seeded roll and the players' own dice cannot disagree.
+
+mod mechanics;
+mod odds;
+
+pub use mechanics::{Gated, Opposed, Pool, Total};
+pub use odds::{Amount, Odds, Outcome};
+
+use rand::rngs::ChaCha12Rng;
+use rand::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// The most dice in one roll. Exact odds take time in proportion to about its cube.
+pub const MOST_DICE: u32 = 500;
+/// The sides of the die that stands for a direction, in degrees.
+pub const DIRECTION_SIDES: u16 = 360;
+
+pub trait Mechanic: Send + Sync + 'static {
+    /// Kept small, so that equal states merge: 20 dice end in 21 states, not 6^20 paths.
+    type State: Clone + Ord + Default;
+
+    /// The dice wanted next, or `None` when it is settled.
+    fn next(&self, now: &Self::State) -> Option<Prompt>;
+    /// Takes one die. Going back to the default state means "roll again", which the odds solve exactly.
+    fn apply(&self, now: &Self::State, face: u16) -> Self::State;
+    fn outcome(&self, end: &Self::State) -> Outcome;
+
+    /// What a face did, in a few words.
+    fn tell(&self, _now: &Self::State, prompt: &Prompt, face: u16) -> String {
+        match prompt.need {
+            Some(need) => format!("{}: {}", prompt.purpose, if need.met_by(face) { "succeeds" } else { "fails" }),
+            None => prompt.purpose.into(),
+        }
+    }
+
+    /// The whole procedure in a line.
+    fn describe(&self) -> String {
+        self.next(&Self::State::default()).map_or("No dice are needed".into(), |prompt| prompt.to_string())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    AtLeast(i32),
+    AtMost(i32),
+}
+
+impl Need {
+    pub fn met_by(self, face: u16) -> bool {
+        match self {
+            Self::AtLeast(score) => i32::from(face) >= score,
+            Self::AtMost(score) => i32::from(face) <= score,
+        }
+    }
+}
+
+/// Dice that can be thrown together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prompt {
+    pub count: u32,
+    pub sides: u16,
+    pub need: Option<Need>,
+    /// `to hit`, `to save`.
+    pub purpose: &'static str,
+}
+
+impl fmt::Display for Prompt {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { count, sides, need, purpose } = *self;
+        if sides == DIRECTION_SIDES {
+            return write!(out, "Roll the direction die, and give its arrow in {purpose}, 1 to {sides}");
+        }
+        write!(out, "Roll {count} D{sides} {purpose}")?;
+        let Some(need) = need else { return Ok(()) };
+        match need {
+            _ if need.met_by(1) && need.met_by(sides) => return write!(out, ", any face will do"),
+            Need::AtLeast(score) => write!(out, ", need {score}+")?,
+            Need::AtMost(score) => write!(out, ", need {score} or less")?,
+        }
+        if need.met_by(1) || need.met_by(sides) { Ok(()) } else { write!(out, ", which no face gives") }
+    }
+}
+
+/// One die as it fell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Throw {
+    pub sides: u16,
+    pub face: u16,
+    /// `None` when the die had no score to reach.
+    pub success: Option<bool>,
+    pub did: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    pub throws: Vec<Throw>,
+    pub outcome: Outcome,
+}
+
+impl Roll {
+    pub fn faces(&self) -> Vec<u16> {
+        self.throws.iter().map(|throw| throw.face).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entered {
+    Done(Roll),
+    /// The faces so far are good, and these dice come next.
+    More(Prompt),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DiceError {
+    #[error("die {position} is a D{sides}, which cannot show {face}; give a face from 1 to {sides}")]
+    NoSuchFace { position: usize, sides: u16, face: u16 },
+    #[error("{given} faces were given but this roll takes only {used}; leave out the rest")]
+    TooMany { given: usize, used: usize },
+}
+
+/// A mechanic ready to be weighed, rolled or entered.
+#[derive(Clone)]
+pub struct Dice(Arc<dyn Driver>);
+
+impl Dice {
+    pub fn new(mechanic: impl Mechanic) -> Self {
+        Self(Arc::new(mechanic))
+    }
+
+    /// An outcome that needs no dice.
+    pub fn certain(outcome: Outcome) -> Self {
+        Self::new(Total::new(Vec::new(), move |_| outcome.clone()))
+    }
+
+    pub fn describe(&self) -> String {
+        self.0.procedure()
+    }
+
+    pub fn odds(&self) -> Odds {
+        self.0.odds()
+    }
+
+    /// The chance of an outcome that `wanted` accepts, in floats, for when many are needed quickly.
+    pub fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64 {
+        self.0.chance_of(wanted)
+    }
+
+    /// The same seed gives the same faces on every machine and in every release.
+    pub fn roll(&self, seed: u64) -> Roll {
+        let mut generator = ChaCha12Rng::seed_from_u64(seed);
+        let mut draw = |prompt: &Prompt| {
+            // Done here because rand's own range sampling may change between its releases.
+            let sides = u32::from(prompt.sides);
+            let fair = std::iter::repeat_with(|| generator.next_u32()).find(|bits| *bits < u32::MAX - u32::MAX % sides);
+            fair.map(|bits| (bits % sides) as u16 + 1)
+        };
+        match self.0.play(&mut draw) {
+            Entered::Done(roll) => roll,
+            Entered::More(_) => unreachable!("the generator never runs out"),
+        }
+    }
+
+    /// Takes the faces of real dice. Call it with none for the first prompt, then with all the faces so far.
+    pub fn enter(&self, faces: &[u16]) -> Result<Entered, DiceError> {
+        let mut left = faces.iter().copied().enumerate();
+        let mut fault = None;
+        let entered = self.0.play(&mut |prompt| {
+            let (index, face) = left.next()?;
+            if !(1..=prompt.sides).contains(&face) {
+                fault = Some(DiceError::NoSuchFace { position: index + 1, sides: prompt.sides, face });
+                return None;
+            }
+            Some(face)
+        });
+        match (fault, left.next()) {
+            (Some(fault), _) => Err(fault),
+            (None, Some((used, _))) => Err(DiceError::TooMany { given: faces.len(), used }),
+            (None, None) => Ok(entered),
+        }
+    }
+}
+
+impl fmt::Debug for Dice {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.describe())
+    }
+}
+
+/// A seed from the system, short enough to read out and to survive JSON.
+pub fn fresh_seed() -> u64 {
+    rand::random::<u32>().into()
+}
+
+/// A mechanic with its state's type hidden.
+trait Driver: Send + Sync {
+    fn procedure(&self) -> String;
+    fn odds(&self) -> Odds;
+    fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64;
+    fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered;
+}
+
+impl<M: Mechanic> Driver for M {
+    fn procedure(&self) -> String {
+        self.describe()
+    }
+
+    fn odds(&self) -> Odds {
+        odds::exact(self)
+    }
+
+    fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64 {
+        odds::approximate(self, wanted)
+    }
+
+    fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered {
+        let mut now = M::State::default();
+        let mut throws = Vec::new();
+        while let Some(prompt) = self.next(&now) {
+            let Some(face) = draw(&prompt) else { return Entered::More(prompt) };
+            let success = prompt.need.map(|need| need.met_by(face));
+            throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face) });
+            now = self.apply(&now, face);
+        }
+        Entered::Done(Roll { throws, outcome: self.outcome(&now) })
+    }
+}

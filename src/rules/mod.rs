@@ -1,1 +1,37 @@
-//! The five rulesets.
+//! The five rulesets, behind one interface that names none of them.
+//!
+//! - [`HouseRules`] is a ruleset with its figures and a club's changes. [`Forces`] says who each miniature is.
+//! - [`Battle`] is what has happened so far. Only [`Effect`]s change it, so a game file need store nothing else.
+//! - [`Ruleset::actions`] is the menu. An [`Order`] picks an action, its units and the players' overrides.
+//! - [`Field`] joins all of these to the measured table: [`Field::propose`] gives the facts and the odds of an order,
+//!   the proposal's [`Ruling::dice`] are rolled or entered, and [`Field::resolve`] turns the roll into effects.
+//! - A [`Situation`] is the same question asked with no table, as `tablesight odds` reads it.
+
+mod battle;
+mod battlers;
+mod blaze_away;
+mod d6;
+mod facts;
+mod field;
+mod forces;
+mod house;
+mod menu;
+mod order;
+mod ostfront;
+mod ruling;
+mod simples;
+mod situation;
+mod typed;
+mod words;
+
+pub use crate::dice::{Dice, Entered, Odds, Prompt, Roll, Throw};
+pub use battle::{Battle, Effect, Step, Turn};
+pub use facts::{Fact, Facts, Input, Key, Value};
+pub use field::{Advice, Band, Field, MoveCheck, Placed};
+pub use forces::{Forces, Profile};
+pub use house::HouseRules;
+pub use menu::{ActionSpec, Needs};
+pub use order::{CloseCall, FactLine, Order, Proposal, Resolution, Source, Template};
+pub use ruling::{Modifier, RulesError, Ruling, percent};
+pub use situation::Situation;
+pub use words::{Action, Ruleset, Word};

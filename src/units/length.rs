@@ -102,8 +102,8 @@ impl Length {
     }
 
     /// This length times `numerator / denominator`, rounded down.
-    pub fn scaled(self, numerator: u32, denominator: u32) -> Self {
-        Self(self.0.saturating_mul(numerator.into()) / i128::from(denominator.max(1)))
+    pub const fn scaled(self, numerator: u32, denominator: u32) -> Self {
+        Self(self.0.saturating_mul(numerator as i128) / if denominator == 0 { 1 } else { denominator as i128 })
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -123,6 +123,19 @@ impl Length {
             Unit::Millimetre => format!("{} mm ({inches})", rounded(self.in_unit(unit), 1)),
             _ => format!("{} {} ({inches})", rounded(self.in_unit(unit), 2), unit.symbol()),
         }
+    }
+}
+
+/// In `unit` with inches beside it: `335 mm ± 2 (13.20 in ± 0.05)`. The error is rounded up.
+pub fn show_measured(length: super::Measured, unit: Unit) -> String {
+    let part = |unit: Unit, decimals: usize| {
+        let (per_inch, step) = (Length::whole(1, Unit::Inch).in_unit(unit), 10f64.powi(decimals as i32));
+        let error = (length.uncertainty_in * per_inch * step - 1e-9).ceil().abs() / step;
+        format!("{:.decimals$} {} ± {error:.decimals$}", length.inches * per_inch, unit.symbol())
+    };
+    match unit {
+        Unit::Inch => part(unit, 2),
+        _ => format!("{} ({})", part(unit, if unit == Unit::Millimetre { 0 } else { 1 }), part(Unit::Inch, 2)),
     }
 }
 

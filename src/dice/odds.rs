@@ -1,0 +1,204 @@
+//! Outcomes, and their chances found by following every face.
+
+use super::Mechanic;
+use crate::units::length::{Length, Unit, rounded};
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive, Zero};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::AddAssign;
+
+/// The value of one quantity, ordered as a histogram shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Amount {
+    Flag(bool),
+    Number(i64),
+    Inches(Length),
+    Millimetres(Length),
+    /// On the ground, not the table.
+    Metres(u32),
+    /// How many of each may act.
+    Orders {
+        squads: u32,
+        tanks: u32,
+    },
+    Word(&'static str),
+}
+
+impl From<bool> for Amount {
+    fn from(on: bool) -> Self {
+        Self::Flag(on)
+    }
+}
+
+impl From<u32> for Amount {
+    fn from(count: u32) -> Self {
+        Self::Number(count.into())
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(on) => on.fmt(out),
+            Self::Number(number) => number.fmt(out),
+            Self::Inches(length) => write!(out, "{}in", rounded(length.inches(), 3)),
+            Self::Millimetres(length) => write!(out, "{}mm", rounded(length.in_unit(Unit::Millimetre), 2)),
+            Self::Metres(metres) => write!(out, "{metres}m"),
+            Self::Orders { squads, tanks } => {
+                let some = |count: &u32, what| format!("{count}-{what}{}", if *count == 1 { "" } else { "s" });
+                match (squads, tanks) {
+                    (_, 0) => some(squads, "squad").fmt(out),
+                    (0, _) => some(tanks, "tank").fmt(out),
+                    _ if squads == tanks => write!(out, "{squads}-each"),
+                    _ => write!(out, "{}-{}", some(squads, "squad"), some(tanks, "tank")),
+                }
+            }
+            Self::Word(word) => word.fmt(out),
+        }
+    }
+}
+
+/// Named quantities, such as `kills` and `turn_passes`, in the order that they are shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome(Vec<(&'static str, Amount)>);
+
+impl Outcome {
+    pub fn of(name: &'static str, amount: impl Into<Amount>) -> Self {
+        Self::default().and(name, amount)
+    }
+
+    pub fn and(mut self, name: &'static str, amount: impl Into<Amount>) -> Self {
+        self.0.push((name, amount.into()));
+        self
+    }
+
+    pub fn and_some(self, name: &'static str, amount: Option<impl Into<Amount>>) -> Self {
+        if let Some(amount) = amount { self.and(name, amount) } else { self }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Amount)> {
+        self.0.iter().copied()
+    }
+
+    pub fn get(&self, name: &str) -> Option<Amount> {
+        self.iter().find(|(each, _)| *each == name).map(|(_, amount)| amount)
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.get(name) == Some(Amount::Flag(true))
+    }
+
+    pub fn count(&self, name: &str) -> u32 {
+        if let Some(Amount::Number(number)) = self.get(name) { number.try_into().unwrap_or(0) } else { 0 }
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(name, amount)| (name, amount.to_string())))
+    }
+}
+
+/// The exact chance of every value of every quantity. Values with no chance are left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Odds(Vec<(&'static str, BTreeMap<Amount, BigRational>)>);
+
+impl Odds {
+    /// Each quantity's values with their chances as floats, for display.
+    pub fn quantities(&self) -> impl Iterator<Item = (&'static str, Vec<(Amount, f64)>)> {
+        self.0.iter().map(|(name, _)| (*name, self.of(name)))
+    }
+
+    /// Empty if there is no such quantity.
+    pub fn of(&self, name: &str) -> Vec<(Amount, f64)> {
+        self.exactly(name).map(|(amount, chance)| (amount, chance.to_f64().unwrap_or(0.0))).collect()
+    }
+
+    pub fn exactly(&self, name: &str) -> impl Iterator<Item = (Amount, &BigRational)> {
+        let chances = self.0.iter().filter(move |(each, _)| *each == name).flat_map(|(_, chances)| chances);
+        chances.map(|(amount, chance)| (*amount, chance))
+    }
+}
+
+impl Serialize for Odds {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, chances)| {
+            let fractions = chances.iter().map(|(amount, chance)| (amount.to_string(), chance.to_string().into()));
+            (name, fractions.collect::<serde_json::Map<_, _>>())
+        }))
+    }
+}
+
+/// A chance, up to a factor that is shared by every state.
+trait Weight: Zero + One + AddAssign {
+    /// The part of it that falls on `faces` out of `of`.
+    fn share(&self, faces: u32, of: u32) -> Self;
+}
+
+impl Weight for BigInt {
+    fn share(&self, faces: u32, _: u32) -> Self {
+        self * faces
+    }
+}
+
+impl Weight for f64 {
+    fn share(&self, faces: u32, of: u32) -> Self {
+        self * f64::from(faces) / f64::from(of)
+    }
+}
+
+/// The weight of every way that it can end. A re-roll's weight is dropped, which leaves the rest in proportion.
+fn endings<M: Mechanic, W: Weight>(mechanic: &M) -> BTreeMap<M::State, W> {
+    let start = M::State::default();
+    let mut states = BTreeMap::from([(start.clone(), W::one())]);
+    loop {
+        let sides: Vec<_> = states.keys().map(|state| mechanic.next(state).map(|prompt| prompt.sides)).collect();
+        if sides.iter().all(Option::is_none) {
+            return states;
+        }
+        let common = sides
+            .iter()
+            .flatten()
+            .map(|sides| u32::from(*sides))
+            .fold(1, |common, sides| if common % sides == 0 { common } else { common * sides });
+        let mut after = BTreeMap::new();
+        let mut add = |state, weight| *after.entry(state).or_insert_with(W::zero) += weight;
+        for ((state, weight), sides) in states.into_iter().zip(sides) {
+            let Some(sides) = sides else {
+                add(state, weight.share(common, common));
+                continue;
+            };
+            let results: Vec<_> = (1..=sides).map(|face| mechanic.apply(&state, face)).collect();
+            for alike in results.chunk_by(|a, b| a == b).filter(|alike| alike[0] != start) {
+                add(alike[0].clone(), weight.share(alike.len() as u32 * (common / u32::from(sides)), common));
+            }
+        }
+        states = after;
+    }
+}
+
+pub fn exact<M: Mechanic>(mechanic: &M) -> Odds {
+    let mut total = BigInt::zero();
+    let mut weights: Vec<(&'static str, BTreeMap<Amount, BigInt>)> = Vec::new();
+    for (end, weight) in endings::<M, BigInt>(mechanic) {
+        for (index, (name, amount)) in mechanic.outcome(&end).iter().enumerate() {
+            if index == weights.len() {
+                weights.push((name, BTreeMap::new()));
+            }
+            debug_assert_eq!(weights[index].0, name, "every ending names the same quantities");
+            *weights[index].1.entry(amount).or_default() += &weight;
+        }
+        total += weight;
+    }
+    let chance = |(amount, weight)| (amount, BigRational::new(weight, total.clone()));
+    Odds(weights.into_iter().map(|(name, values)| (name, values.into_iter().map(chance).collect())).collect())
+}
+
+pub fn approximate<M: Mechanic>(mechanic: &M, wanted: fn(&Outcome) -> bool) -> f64 {
+    let endings = endings::<M, f64>(mechanic);
+    let good = endings.iter().filter(|(end, _)| wanted(&mechanic.outcome(end))).fold(0.0, |sum, (_, part)| sum + part);
+    good / endings.values().sum::<f64>()
+}

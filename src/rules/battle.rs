@@ -1,0 +1,188 @@
+//! What has happened so far: markers on units, losses and the turn. Applying an effect consults no rule.
+
+use super::facts::{Facts, Key, Value};
+use crate::table::{Piece, UnitId};
+use crate::units::TablePoint;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Battle {
+    turn: Turn,
+    /// Each overlays the unit's profile: pips or grenades left, pinned, moved and so on.
+    markers: BTreeMap<UnitId, Facts>,
+    lost: BTreeSet<UnitId>,
+    smoke: Vec<Smoke>,
+    /// Hit points left in wire and tank obstacles, each known by the first corner of its outline.
+    works: Vec<(TablePoint, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Smoke {
+    pub at: TablePoint,
+    pub diameter_in: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "effect", rename_all = "kebab-case")]
+pub enum Effect {
+    Mark {
+        unit: UnitId,
+        key: Key,
+        value: Value,
+    },
+    /// Takes a marker off, so that the profile's value shows again.
+    Unmark {
+        unit: UnitId,
+        key: Key,
+    },
+    Lose {
+        unit: UnitId,
+    },
+    Restore {
+        unit: UnitId,
+    },
+    Turn {
+        turn: Turn,
+    },
+    Smoke {
+        smoke: Smoke,
+    },
+    LiftSmoke {
+        at: TablePoint,
+    },
+    Works {
+        corner: TablePoint,
+        hit_points: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// From 1.
+    pub number: u32,
+    /// Whose go it is, as an index into the forces' sides.
+    pub side: usize,
+    /// The side that went first this turn.
+    pub first: usize,
+    pub step: Step,
+    /// How many squads and tanks a command roll lets act. `None` is all of them.
+    pub orders: Option<[u32; 2]>,
+}
+
+impl Turn {
+    pub(super) fn other_side(self) -> usize {
+        usize::from(self.side == 0)
+    }
+}
+
+impl Default for Turn {
+    fn default() -> Self {
+        Self { number: 1, side: 0, first: 0, step: Step::Deploy, orders: None }
+    }
+}
+
+/// The steps of all five turn sequences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    /// Before the first turn.
+    Deploy,
+    Initiative,
+    Command,
+    Act,
+    Move,
+    Artillery,
+    Fire,
+    Ammunition,
+    Assault,
+    OrderCards,
+    ActionCards,
+    FallBack,
+    Charge,
+    Prone,
+    AimedFire,
+    MoveAndFire,
+    OpportunityFire,
+    Melee,
+}
+
+impl Step {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Deploy => "Deployment",
+            Self::Initiative => "Initiative",
+            Self::Command => "Command",
+            Self::Act => "Move or shoot",
+            Self::Move => "Movement",
+            Self::Artillery => "Artillery calls",
+            Self::Fire => "Direct fire",
+            Self::Ammunition => "Ammunition tally",
+            Self::Assault => "Assaults",
+            Self::OrderCards => "Order cards",
+            Self::ActionCards => "Action",
+            Self::FallBack => "Fall back",
+            Self::Charge => "Charge",
+            Self::Prone => "Prone",
+            Self::AimedFire => "Aimed fire",
+            Self::MoveAndFire => "Move and fire",
+            Self::OpportunityFire => "Opportunity fire",
+            Self::Melee => "Charges fought",
+        }
+    }
+}
+
+impl Battle {
+    pub fn apply(&mut self, effect: &Effect) {
+        match *effect {
+            Effect::Mark { unit, key, value } => self.markers.entry(unit).or_default().set(key, value),
+            Effect::Unmark { unit, key } => self.markers.entry(unit).or_default().unset(key),
+            Effect::Lose { unit } => _ = self.lost.insert(unit),
+            Effect::Restore { unit } => _ = self.lost.remove(&unit),
+            Effect::Turn { turn } => self.turn = turn,
+            Effect::Smoke { smoke } => self.smoke.push(smoke),
+            Effect::LiftSmoke { at } => self.smoke.retain(|smoke| smoke.at != at),
+            Effect::Works { corner, hit_points } => {
+                self.works.retain(|(known, _)| *known != corner);
+                self.works.push((corner, hit_points));
+            }
+        }
+    }
+
+    pub fn turn(&self) -> Turn {
+        self.turn
+    }
+
+    /// Whether the rules have killed or destroyed it, though its miniature may still stand on the table.
+    pub fn is_lost(&self, unit: UnitId) -> bool {
+        self.lost.contains(&unit)
+    }
+
+    pub fn markers(&self, unit: UnitId) -> impl Iterator<Item = (Key, Value)> {
+        self.markers.get(&unit).into_iter().flat_map(Facts::iter)
+    }
+
+    /// The smoke circles that have been fired, to be drawn on the table.
+    pub fn smoke(&self) -> &[Smoke] {
+        &self.smoke
+    }
+
+    pub(super) fn marker(&self, unit: UnitId, key: Key) -> Option<Value> {
+        self.markers.get(&unit)?.get(key)
+    }
+
+    /// Of wire or a tank obstacle that has been damaged.
+    pub(super) fn hit_points(&self, piece: &Piece) -> Option<u32> {
+        self.works.iter().find(|(known, _)| Some(known) == piece.outline.first()).map(|(_, left)| *left)
+    }
+}
+
+impl Effect {
+    pub(super) fn flag(unit: UnitId, key: Key, on: bool) -> Self {
+        Self::Mark { unit, key, value: Value::Flag(on) }
+    }
+
+    pub(super) fn works(piece: &Piece, hit_points: u32) -> Self {
+        Self::Works { corner: piece.outline.first().copied().unwrap_or_default(), hit_points }
+    }
+}

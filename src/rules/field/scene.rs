@@ -1,0 +1,314 @@
+//! The field indexed for one question: who stands where, on whose side, and how far apart.
+
+use super::{Field, Placed};
+use crate::measure::{Lookout, Ruler, Sight, Survey};
+use crate::rules::battle::{Battle, Effect};
+use crate::rules::facts::{Facts, Key, Value};
+use crate::rules::forces::Profile;
+use crate::rules::house::HouseRules;
+use crate::rules::words::{Kind, Weapon, Word};
+use crate::table::{self, Base, Footprint, Piece, Terrain, UnitId};
+use crate::units::length::Length;
+use crate::units::{Measured, TablePoint};
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// Bases this close touch, since no one leaves such a gap on purpose.
+const CONTACT_IN: f64 = 0.04;
+
+pub struct Scene<'a> {
+    pub field: Field<'a>,
+    /// With the club's cover classes, and the smoke that has been fired after the field's own pieces.
+    pub terrain: &'a Terrain,
+    /// Those still fighting, in order of id.
+    pub units: Vec<Unit<'a>>,
+    /// Of `units`.
+    pub(super) bases: Vec<Base>,
+    fallen: Vec<Unit<'a>>,
+    squads: BTreeMap<(usize, &'a str), Vec<Unit<'a>>>,
+    ruler: OnceCell<Ruler<'a>>,
+    surveys: RefCell<BTreeMap<UnitId, Rc<Survey<'a>>>>,
+    lookouts: RefCell<BTreeMap<UnitId, Rc<Lookout<'a>>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub id: UnitId,
+    pub placed: &'a Placed,
+    pub profile: Option<&'a Profile>,
+    rules: &'a HouseRules,
+    battle: &'a Battle,
+}
+
+pub(super) fn roster_value(
+    rules: &HouseRules,
+    battle: &Battle,
+    unit: UnitId,
+    profile: Option<&Profile>,
+    key: Key,
+) -> Option<Value> {
+    // The two ends of a lone shot are taken to have been spotted.
+    let mustered = |profile: &Profile| match profile.sheet.get(key) {
+        None if key == Key::Spotted && profile.squad.is_empty() => None,
+        value => value.or_else(|| rules.play().at_muster(&profile.sheet, key)),
+    };
+    battle.marker(unit, key).or_else(|| mustered(profile?))
+}
+
+impl Field<'_> {
+    pub(super) fn with_scene<T>(&self, ask: impl FnOnce(&Scene) -> T) -> T {
+        let terrain = self.terrain_in_play();
+        let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
+        let (rules, battle) = (self.rules, self.battle);
+        let mut all: Vec<_> = (self.units.iter())
+            .map(|placed| Unit { id: placed.id, placed, profile: profiles.get(&placed.id).copied(), rules, battle })
+            .collect();
+        all.sort_by_key(|unit| unit.id);
+        let (fallen, units): (Vec<_>, Vec<_>) = all.into_iter().partition(|unit| battle.is_lost(unit.id));
+        let mut squads: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (unit, squad) in units.iter().filter_map(|unit| Some((unit, unit.squad()?))) {
+            squads.entry(squad).or_default().push(*unit);
+        }
+        ask(&Scene {
+            field: *self,
+            terrain: &terrain,
+            bases: units.iter().map(|unit| unit.placed.base).collect(),
+            units,
+            fallen,
+            squads,
+            ruler: OnceCell::new(),
+            surveys: RefCell::default(),
+            lookouts: RefCell::default(),
+        })
+    }
+
+    fn terrain_in_play(&self) -> Cow<'_, Terrain> {
+        let mut terrain = Cow::Borrowed(self.terrain);
+        for (index, piece) in self.terrain.pieces.iter().enumerate().filter(|(_, piece)| piece.cover.is_none()) {
+            let class = self.rules.general().cover.get(&piece.kind).filter(|class| **class != piece.gives_cover());
+            if let Some(class) = class {
+                terrain.to_mut().pieces[index].cover = Some(*class);
+            }
+        }
+        for smoke in self.battle.smoke() {
+            let outline = Footprint::round(smoke.at, smoke.diameter_in).outline(48);
+            terrain.to_mut().pieces.push(Piece::new(table::Kind::Smoke, outline));
+        }
+        terrain
+    }
+}
+
+impl<'a> Unit<'a> {
+    /// From its markers, else its profile.
+    pub fn get(self, key: Key) -> Option<Value> {
+        roster_value(self.rules, self.battle, self.id, self.profile, key)
+    }
+
+    pub fn flag(self, key: Key) -> bool {
+        key.flag(self.get(key))
+    }
+
+    pub fn count(self, key: Key) -> u32 {
+        key.count(self.get(key))
+    }
+
+    pub fn word<W: Word>(self, key: Key) -> W {
+        key.word(self.get(key))
+    }
+
+    pub fn kind(self) -> Kind {
+        self.word(Key::Kind)
+    }
+
+    pub fn weapon(self) -> Weapon {
+        self.word(Key::Weapon)
+    }
+
+    pub fn name(self) -> String {
+        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.name.clone())
+    }
+
+    /// Its squad's name, or its own if it has none.
+    pub fn squad_name(self) -> String {
+        self.squad().map_or_else(|| self.name(), |(_, name)| name.into())
+    }
+
+    pub fn side(self) -> Option<usize> {
+        self.profile.map(|profile| profile.side)
+    }
+
+    pub fn squad(self) -> Option<(usize, &'a str)> {
+        self.profile.filter(|profile| !profile.squad.is_empty()).map(|profile| (profile.side, profile.squad.as_str()))
+    }
+
+    pub fn is_friend(self, other: Self) -> bool {
+        self.side().is_some() && self.side() == other.side()
+    }
+
+    pub fn is_enemy(self, other: Self) -> bool {
+        self.side().zip(other.side()).is_some_and(|(mine, theirs)| mine != theirs)
+    }
+
+    pub fn footprint(self) -> &'a Footprint {
+        &self.placed.base.footprint
+    }
+
+    pub fn at(self) -> TablePoint {
+        self.footprint().at
+    }
+}
+
+impl<'a> Scene<'a> {
+    /// Even a casualty, so long as its miniature is on the table.
+    pub fn unit(&self, id: UnitId) -> Option<Unit<'a>> {
+        let find = |units: &[Unit<'a>]| units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| units[index]);
+        find(&self.units).or_else(|| find(&self.fallen))
+    }
+
+    pub fn of_side(&self, side: usize) -> impl Iterator<Item = Unit<'a>> {
+        self.units.iter().copied().filter(move |unit| unit.side() == Some(side))
+    }
+
+    pub fn enemies(&self, of: Unit<'a>) -> impl Iterator<Item = Unit<'a>> {
+        self.units.iter().copied().filter(move |unit| unit.is_enemy(of))
+    }
+
+    /// Those of its squad who still fight, itself first and then by distance from it.
+    pub fn squad(&self, of: Unit<'a>) -> Vec<Unit<'a>> {
+        let mates = of.squad().and_then(|squad| self.squads.get(&squad)).into_iter().flatten();
+        let mut squad: Vec<_> = mates.copied().filter(|mate| mate.id != of.id).collect();
+        squad.sort_by(|a, b| a.at().distance_to(of.at()).total_cmp(&b.at().distance_to(of.at())));
+        squad.insert(0, of);
+        squad
+    }
+
+    pub fn squads(&self, side: usize) -> impl Iterator<Item = &[Unit<'a>]> {
+        self.squads.iter().filter(move |(squad, _)| squad.0 == side).map(|(_, units)| units.as_slice())
+    }
+
+    /// The sheets of all that its squad began with, the fallen included.
+    pub fn mustered(&self, of: Unit<'a>) -> impl Iterator<Item = &'a Facts> {
+        let with_it = move |profile: &&Profile| {
+            profile.id.is_some_and(|id| id == of.id || of.squad() == Some((profile.side, profile.squad.as_str())))
+        };
+        self.field.forces.units.iter().filter(with_it).map(|profile| &profile.sheet)
+    }
+
+    pub fn side_name(&self, side: usize) -> &'a str {
+        &self.field.forces.sides[side % 2]
+    }
+
+    pub fn show(&self, length: Length) -> String {
+        length.show(self.field.rules.ruleset().unit())
+    }
+
+    /// As reading G3 has it. Contact is 0 either way.
+    pub fn gap(&self, from: &Footprint, to: &Footprint) -> f64 {
+        match from.gap_to(to) {
+            edges if edges <= CONTACT_IN => 0.0,
+            _ if self.field.rules.general().g3_centre_to_centre => from.at.distance_to(to.at),
+            edges => edges,
+        }
+    }
+
+    /// The gap with its error.
+    pub fn range(&self, from: &Base, to: &Base) -> Measured {
+        self.as_played(self.ruler().range(from, to), from, to)
+    }
+
+    /// From the range between the rims to the one that the rules use.
+    pub(super) fn as_played(&self, edges: Measured, from: &Base, to: &Base) -> Measured {
+        match edges.inches {
+            ..=CONTACT_IN => Measured { inches: 0.0, ..edges },
+            _ if self.field.rules.general().g3_centre_to_centre => self.ruler().centres(from, to),
+            _ => edges,
+        }
+    }
+
+    /// As readings G2 and G3 have it.
+    pub fn within(&self, from: &Footprint, to: &Footprint, limit: Length) -> bool {
+        let (dx, dy) = (from.at.x - to.at.x, from.at.y - to.at.y);
+        let farthest = limit.inches() + CONTACT_IN + from.outer_radius() + to.outer_radius();
+        if dx * dx + dy * dy > farthest * farthest {
+            return false;
+        }
+        let gap = Length::from_inches(self.gap(from, to));
+        gap < limit || (gap == limit && (limit == Length::ZERO || !self.field.rules.general().g2_edge_in_farther_band))
+    }
+
+    /// The others within `reach` of it, nearest first.
+    pub fn around(&self, unit: Unit<'a>, reach: Length) -> Vec<Unit<'a>> {
+        let near = |other: &Unit| other.id != unit.id && self.within(unit.footprint(), other.footprint(), reach);
+        nearest_first(self.units.iter().copied().filter(near), unit.footprint())
+    }
+
+    /// As reading G8 has it, nearest the middle first.
+    pub fn under(&self, area: &Footprint) -> Vec<Unit<'a>> {
+        let by_centre = self.field.rules.general().g8_centre_must_be_under;
+        let caught =
+            |unit: &Unit| if by_centre { area.contains(unit.at()) } else { area.gap_to(unit.footprint()) <= 0.0 };
+        nearest_first(self.units.iter().copied().filter(caught), &Footprint::round(area.at, 1e-3))
+    }
+
+    pub fn nearest_enemy(&self, of: Unit<'a>, from: &Footprint) -> Option<Unit<'a>> {
+        let gaps = self.enemies(of).map(|enemy| (self.gap(from, enemy.footprint()), enemy));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, enemy)| enemy)
+    }
+
+    /// `first`, and all of `others` whom a chain of links joins to them.
+    pub fn chain(
+        &self,
+        first: Vec<Unit<'a>>,
+        others: impl IntoIterator<Item = Unit<'a>>,
+        link: impl Fn(Unit, Unit) -> Length,
+    ) -> Vec<Unit<'a>> {
+        let mut left: Vec<_> = others.into_iter().filter(|other| first.iter().all(|it| it.id != other.id)).collect();
+        let (mut joined, mut next) = (first, 0);
+        while let Some(&from) = joined.get(next) {
+            joined.extend(left.extract_if(.., |to| self.within(from.footprint(), to.footprint(), link(from, *to))));
+            next += 1;
+        }
+        joined
+    }
+
+    /// Whether any of the target is in sight.
+    pub fn sees(&self, unit: Unit, target: &Base) -> bool {
+        let lookout = self.lookout(unit);
+        let usual = target.height_in >= Base::USUAL_HEIGHT_IN;
+        (usual && lookout.sees(target.footprint.at)) || lookout.sight(target, &[]).sight != Sight::Blocked
+    }
+
+    pub fn lookout(&self, unit: Unit) -> Rc<Lookout<'a>> {
+        let new = || Rc::new(Lookout::new(&unit.placed.base, self.terrain));
+        self.lookouts.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    }
+
+    pub(super) fn survey(&self, unit: Unit) -> Rc<Survey<'a>> {
+        let new = || Rc::new(Survey::new(&unit.placed.base, self.terrain, self.field.calibration));
+        self.surveys.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    }
+
+    pub(super) fn ruler(&self) -> &Ruler<'a> {
+        self.ruler.get_or_init(|| Ruler::new(self.field.calibration))
+    }
+
+    /// A spot on the ground, to measure to.
+    pub fn spot(&self, at: TablePoint) -> Base {
+        Base::declared(Footprint::round(at, 1e-3), self.terrain.ground_at(at))
+    }
+
+    /// Takes these markers off every unit of a side.
+    pub fn unmark(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
+        let marked = self.of_side(side).flat_map(|unit| keys.iter().map(move |key| (unit.id, *key)));
+        let marked = marked.filter(|(unit, key)| self.field.battle.marker(*unit, *key).is_some());
+        marked.map(|(unit, key)| Effect::Unmark { unit, key }).collect()
+    }
+}
+
+fn nearest_first<'a>(units: impl Iterator<Item = Unit<'a>>, from: &Footprint) -> Vec<Unit<'a>> {
+    let mut gaps: Vec<_> = units.map(|unit| (from.gap_to(unit.footprint()), unit)).collect();
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    gaps.into_iter().map(|(_, unit)| unit).collect()
+}

@@ -1,0 +1,117 @@
+//! Who each miniature is: its side, its squad and its sheet.
+
+mod file;
+
+use super::facts::Facts;
+use super::house::{Figures, HouseRules};
+use super::words::Ruleset;
+use crate::table::{BaseSpec, UnitId};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forces {
+    pub ruleset: Ruleset,
+    pub sides: [String; 2],
+    pub units: Vec<Profile>,
+    /// The wire, mines and obstacles that each side paid for.
+    #[serde(default)]
+    pub defences: [BTreeMap<String, u32>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// `None` until it is given to a base on the table.
+    pub id: Option<UnitId>,
+    pub name: String,
+    /// 0 or 1.
+    pub side: usize,
+    /// Empty for a unit that belongs to none.
+    pub squad: String,
+    pub base: Option<BaseSpec>,
+    pub height_in: Option<f64>,
+    pub sheet: Facts,
+}
+
+impl Forces {
+    pub fn empty(ruleset: Ruleset) -> Self {
+        Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
+    }
+
+    /// A matched pair for a first game.
+    pub fn ready(ruleset: Ruleset) -> Self {
+        Self::parse(Self::ready_file(ruleset), Some(ruleset)).expect("the embedded forces are tested")
+    }
+
+    /// With its comments, for a player to start from.
+    pub fn ready_file(ruleset: Ruleset) -> &'static str {
+        match ruleset {
+            Ruleset::Simples => include_str!("forces/simples.toml"),
+            Ruleset::Battlers => include_str!("forces/battlers.toml"),
+            Ruleset::D6 => include_str!("forces/d6.toml"),
+            Ruleset::Ostfront => include_str!("forces/ostfront.toml"),
+            Ruleset::BlazeAway => include_str!("forces/blaze-away.toml"),
+        }
+    }
+
+    pub fn profile(&self, unit: UnitId) -> Option<&Profile> {
+        self.units.iter().find(|profile| profile.id == Some(unit))
+    }
+
+    pub fn profile_mut(&mut self, unit: UnitId) -> Option<&mut Profile> {
+        self.units.iter_mut().find(|profile| profile.id == Some(unit))
+    }
+
+    /// Each with its side, in the order first listed.
+    pub fn squads(&self) -> Vec<(usize, &str)> {
+        let mut seen = BTreeSet::new();
+        self.units.iter().map(|unit| (unit.side, unit.squad.as_str())).filter(|squad| seen.insert(*squad)).collect()
+    }
+
+    /// Makes bases members of a squad, all with one sheet. Those already in it keep their names.
+    pub fn enlist(&mut self, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) {
+        let side = side.min(1);
+        let leaving = |profile: &Profile| profile.id.is_some_and(|id| units.contains(&id));
+        self.units.retain(|profile| !leaving(profile) || (profile.side, profile.squad.as_str()) == (side, squad));
+        let taken: BTreeSet<_> = self.units.iter().map(|profile| profile.name.clone()).collect();
+        let mut names = (1..).map(|number| format!("{squad} #{number}")).filter(|name| !taken.contains(name));
+        for &unit in units {
+            if let Some(profile) = self.profile_mut(unit) {
+                profile.sheet = sheet.clone();
+                continue;
+            }
+            let (name, squad, sheet) = (names.next().unwrap_or_default(), squad.into(), sheet.clone());
+            self.units.push(Profile { id: Some(unit), name, side, squad, base: None, height_in: None, sheet });
+        }
+    }
+
+    /// Gives a squad's waiting profiles to bases, in order. Bases left over get none.
+    pub fn assign(&mut self, side: usize, squad: &str, units: &[UnitId]) {
+        for profile in self.units.iter_mut() {
+            profile.id.take_if(|id| units.contains(id));
+        }
+        let waiting = self.units.iter_mut().filter(|it| it.id.is_none() && it.side == side && it.squad == squad);
+        waiting.zip(units).for_each(|(profile, unit)| profile.id = Some(*unit));
+    }
+
+    /// What each side costs, under a ruleset that has points.
+    pub fn points(&self, rules: &HouseRules) -> Option<[u32; 2]> {
+        let Figures::D6(figures) = rules.figures() else { return None };
+        Some([0, 1].map(|side| figures.cost_of_side(self, side)))
+    }
+
+    /// Where the forces depart from what the rules describe. They can be played all the same.
+    pub fn remarks(&self, rules: &HouseRules) -> Vec<String> {
+        match rules.figures() {
+            Figures::D6(figures) => figures.remarks(self),
+            Figures::Ostfront(figures) => figures.remarks(self),
+            Figures::BlazeAway(_) => super::blaze_away::remarks(self),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether these are forces, and not just the two ends of one shot.
+    pub(super) fn is_mustered(&self) -> bool {
+        self.units.iter().any(|unit| !unit.squad.is_empty())
+    }
+}
