@@ -36,6 +36,18 @@ pub fn is_photo(path: &Path) -> bool {
     File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok() && Format::of(&head).is_some()
 }
 
+/// What [`Photo::taken`] will be, without decoding the picture.
+pub fn time_taken(path: &Path) -> Option<String> {
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).ok()?;
+    let format = admit(&bytes, "").ok()?;
+    // Only a JPEG is sure to have its tags at the start.
+    if format != Format::Jpeg {
+        file.read_to_end(&mut bytes).ok()?;
+    }
+    Tags::read(&bytes, format)?.taken()
+}
+
 impl Photo {
     pub fn open(path: &Path) -> Result<Self, PhotoError> {
         let name = path.display().to_string();

@@ -6,7 +6,7 @@ mod header;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{PhotoError, is_photo};
+pub use decode::{PhotoError, is_photo, time_taken};
 
 use image::{ImageEncoder, RgbImage};
 use serde::{Deserialize, Serialize};

@@ -207,8 +207,8 @@ impl<'a> Lookout<'a> {
         let (from, to) = (self.shooter.footprint.at, target.footprint.at);
         let length = from.distance_to(to);
         let inside = polygon::stretches_inside(&piece.outline, from, to);
-        let walls = inside.into_iter().flatten().filter(|distance| *distance > 0.0 && *distance < length);
-        walls.last().map(|distance| from.towards(to, distance / length))
+        let mut walls = inside.into_iter().flatten().filter(|distance| *distance > 0.0 && *distance < length);
+        walls.next_back().map(|distance| from.towards(to, distance / length))
     }
 
     /// The slope below which a piece hides this strip, and the distance at which it does so.

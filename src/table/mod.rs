@@ -3,8 +3,11 @@
 mod base;
 mod base_list;
 mod footprint;
+#[cfg(test)]
+mod fuzz;
 mod kind;
 pub mod polygon;
+mod repeats;
 mod terrain;
 mod terrain_file;
 mod troops;

@@ -1,5 +1,6 @@
 //! Reading, checking and writing terrain files. Every fault is reported at once, by piece.
 
+use super::repeats::NoRepeats;
 use super::{Cover, Kind, Opening, Piece, Terrain, polygon};
 use crate::files::{self, FileError};
 use crate::units::TablePoint;
@@ -27,9 +28,11 @@ pub enum TerrainError {
 
 impl Terrain {
     pub fn parse(text: &str) -> Result<Self, TerrainError> {
-        let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+        let text = text.trim_start_matches('\u{feff}');
+        let json: Value = serde_json::from_str(text).map_err(|cause| {
             TerrainError::Faulty(format!("the terrain is not valid JSON ({cause}); it should look like {EXAMPLE}"))
         })?;
+        serde_json::from_str::<NoRepeats>(text).map_err(|cause| TerrainError::Faulty(format!("{cause}; keep one")))?;
         json.try_into()
     }
 
@@ -267,6 +270,7 @@ mod tests {
             (r#""kind": "wall", "outline_in": [[0, 0], [2, 0], [4, 1e300]]"#.into(), "far off any table"),
             (format!(r#""kind": "wall", "height_in": "0,5", {SQUARE}"#), "where a number belongs"),
             (format!(r#""kind": "wall", "Kind": "hedge", {SQUARE}"#), "twice"),
+            (format!(r#""kind": "wall", {SQUARE}, "kind": "hedge""#), "\"kind\" is given twice at line 1"),
             (format!(r#""kind": "building", "openings": [{{"at_in": [9, 9]}}], {SQUARE}"#), "faulty opening"),
             (SQUARE.into(), "has no \"kind\""),
         ] {

@@ -71,7 +71,7 @@ pub enum Change {
     Missing {
         unit: UnitId,
     },
-    /// It was never a miniature: it stood in the empty table's photo too, or was seen once and is not there.
+    /// It was found once, doubtfully, and is gone: more likely a die than a casualty.
     Withdrawn {
         unit: UnitId,
     },

@@ -1,10 +1,11 @@
 //! Tells when a table seen in a video, or by a live camera, has come to rest. It reads about one pixel in sixteen.
 
 use crate::calib::Calibration;
-use crate::frame::PixelPoint;
+use crate::table::polygon;
+use crate::units::TablePoint;
 use image::RgbImage;
 
-const REST_SECONDS: f64 = 0.5;
+pub(super) const REST_SECONDS: f64 = 0.5;
 /// Cells along the picture's longer side: about two to a 25 mm base on a 6 ft table.
 const CELLS: u32 = 160;
 const SAMPLES: u32 = 3;
@@ -32,9 +33,7 @@ type Cells = Vec<[f32; 3]>;
 
 pub struct Stillness {
     calibration: Option<Calibration>,
-    size: (u32, u32),
-    /// The top-left pixel of each cell that is watched.
-    corners: Vec<(u32, u32)>,
+    layout: Layout,
     /// The frame at which the present rest began, and its time.
     resting: Option<(Cells, f64)>,
     settled: Option<(Cells, f64)>,
@@ -43,15 +42,16 @@ pub struct Stillness {
 impl Stillness {
     /// With a calibration it watches only the table, and not the people around it.
     pub fn new(calibration: Option<&Calibration>) -> Self {
-        Self { calibration: calibration.cloned(), size: (0, 0), corners: Vec::new(), resting: None, settled: None }
+        Self { calibration: calibration.cloned(), layout: Layout::default(), resting: None, settled: None }
     }
 
     /// `seconds` is the frame's time, from any start.
     pub fn watch(&mut self, frame: &RgbImage, seconds: f64) -> Motion {
-        if frame.dimensions() != self.size {
-            self.lay_out(frame.dimensions());
+        if frame.dimensions() != self.layout.size {
+            (self.layout, self.resting, self.settled) =
+                (Layout::new(frame.dimensions(), self.calibration.as_ref()), None, None);
         }
-        let now = self.cells(frame);
+        let now = self.layout.cells(frame);
         let Some((_, since)) =
             self.resting.as_ref().filter(|(then, since)| seconds >= *since && changed(then, &now) < MOVING_CELLS)
         else {
@@ -79,31 +79,51 @@ impl Stillness {
             .as_ref()
             .is_some_and(|(now, _)| self.settled.as_ref().is_none_or(|(then, _)| changed(then, now) > 0))
     }
+}
 
-    fn step(&self) -> u32 {
-        (self.size.0.max(self.size.1) / CELLS / SAMPLES).max(1)
+/// Enough of a photo to tell whether another shows anything new.
+pub(super) struct Glance {
+    layout: Layout,
+    cells: Cells,
+}
+
+impl Glance {
+    pub fn of(photo: &RgbImage, calibration: &Calibration) -> Self {
+        let layout = Layout::new(photo.dimensions(), Some(calibration));
+        Self { cells: layout.cells(photo), layout }
     }
 
-    fn lay_out(&mut self, size: (u32, u32)) {
-        (self.size, self.resting, self.settled) = (size, None, None);
-        let cell = self.step() * SAMPLES;
-        let all: Vec<_> = (0..size.1 / cell)
-            .flat_map(|row| (0..size.0 / cell).map(move |column| (column * cell, row * cell)))
-            .collect();
-        let on_table = |&&(x, y): &&(u32, u32)| {
-            let Some(calibration) = self.calibration.as_ref().filter(|it| it.image_size() == [size.0, size.1]) else {
-                return false;
-            };
-            let [width, height] = calibration.size_in().map(|side| -MARGIN_IN..side + MARGIN_IN);
-            let middle = PixelPoint::new(f64::from(x + cell / 2), f64::from(y + cell / 2));
-            calibration.table_from_image(middle, 0.0).is_ok_and(|at| width.contains(&at.x) && height.contains(&at.y))
+    pub fn is_same(&self, photo: &RgbImage) -> bool {
+        photo.dimensions() == self.layout.size && changed(&self.cells, &self.layout.cells(photo)) == 0
+    }
+}
+
+#[derive(Default)]
+struct Layout {
+    size: (u32, u32),
+    /// Between the pixels that a cell averages.
+    step: u32,
+    /// The top-left pixel of each cell that is watched.
+    corners: Vec<(u32, u32)>,
+}
+
+impl Layout {
+    fn new(size: (u32, u32), calibration: Option<&Calibration>) -> Self {
+        let step = (size.0.max(size.1) / CELLS / SAMPLES).max(1);
+        let cell = step * SAMPLES;
+        let all =
+            || (0..size.1 / cell).flat_map(|row| (0..size.0 / cell).map(move |column| (column * cell, row * cell)));
+        let outline =
+            calibration.filter(|it| it.image_size() == [size.0, size.1]).and_then(table_in_photo).unwrap_or_default();
+        let on_table = |&(x, y): &(u32, u32)| {
+            polygon::contains(&outline, TablePoint::new((x + cell / 2).into(), (y + cell / 2).into()))
         };
-        let watched: Vec<_> = all.iter().filter(on_table).copied().collect();
-        self.corners = if watched.is_empty() { all } else { watched };
+        let watched: Vec<_> = all().filter(on_table).collect();
+        Self { size, step, corners: if watched.is_empty() { all().collect() } else { watched } }
     }
 
     fn cells(&self, frame: &RgbImage) -> Cells {
-        let (bytes, stride, step) = (frame.as_raw().as_slice(), 3 * self.size.0 as usize, self.step() as usize);
+        let (bytes, stride, step) = (frame.as_raw().as_slice(), 3 * self.size.0 as usize, self.step as usize);
         let mean = |&(x, y): &(u32, u32)| {
             let mut sum = [0_u32; 3];
             for row in 0..SAMPLES as usize {
@@ -120,6 +140,16 @@ impl Stillness {
         };
         self.corners.iter().map(mean).collect()
     }
+}
+
+/// The table's corners and the middles of its sides, in pixels.
+fn table_in_photo(calibration: &Calibration) -> Option<Vec<TablePoint>> {
+    let [x, y] = calibration.size_in().map(|side| [-MARGIN_IN, side / 2.0, side + MARGIN_IN]);
+    let pixel = |(column, row): (usize, usize)| {
+        let pixel = calibration.image_from_table(TablePoint::new(x[column], y[row]), 0.0)?;
+        Some(TablePoint::new(pixel.x, pixel.y))
+    };
+    [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)].into_iter().map(pixel).collect()
 }
 
 /// How many cells differ, once a change of exposure and the camera's noise are allowed for.
