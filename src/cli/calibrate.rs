@@ -113,7 +113,7 @@ struct Taped {
     inches: f64,
 }
 
-fn pixel(text: &str) -> Result<PixelPoint, String> {
+pub(super) fn pixel(text: &str) -> Result<PixelPoint, String> {
     let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
     let parsed = text.split_once(',').and_then(|(x, y)| Some(PixelPoint::new(number(x)?, number(y)?)));
     parsed.ok_or_else(|| "a pixel is X,Y, as in 346,83; --corners takes four".into())

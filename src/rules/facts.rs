@@ -310,6 +310,11 @@ impl Fact {
         }
     }
 
+    /// Only a target's needs its part, since no measured fact shares a name with a unit's.
+    pub fn short_name(self) -> String {
+        if let Self::Target(_) = self { self.to_string() } else { self.key().name().into() }
+    }
+
     /// For people, and distinct within any one action.
     pub fn label(self) -> String {
         match self {

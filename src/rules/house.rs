@@ -44,7 +44,6 @@ pub(super) enum Figures {
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct HouseRules {
     ruleset: Ruleset,
-    /// The values that differ from the standard ones, by dotted key, as TOML.
     changes: BTreeMap<String, String>,
     figures: Arc<(General, Figures)>,
 }
@@ -152,6 +151,11 @@ impl HouseRules {
     /// What metres of ground are on the table, under a ruleset that counts in them.
     pub(super) fn ground_scale(&self, metres: u32) -> Option<Length> {
         if let Figures::Ostfront(figures) = self.figures() { Some(figures.house.on_table(metres)) } else { None }
+    }
+
+    /// The values that differ from the standard ones, by dotted key, as TOML.
+    pub fn changes(&self) -> &BTreeMap<String, String> {
+        &self.changes
     }
 
     pub(super) fn changes_shown(&self) -> Option<String> {

@@ -109,7 +109,7 @@ impl Ruleset {
         }
     }
 
-    pub(super) fn input_for(self, spec: &ActionSpec, fact: Fact) -> Input {
+    pub fn input_for(self, spec: &ActionSpec, fact: Fact) -> Input {
         if fact == Fact::Attacker(Key::Weapon) && !spec.weapons.is_empty() {
             return choice(spec.weapons);
         }

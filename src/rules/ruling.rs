@@ -97,8 +97,12 @@ impl Ruling {
         let mut lines = vec![self.headline()];
         lines.extend(self.modifiers.iter().map(Modifier::to_string));
         lines.extend(self.notes.iter().cloned());
-        lines.extend(self.house.iter().map(|value| format!("House value, not the author's: {value}")));
+        lines.extend(self.house_lines());
         lines
+    }
+
+    pub fn house_lines(&self) -> impl Iterator<Item = String> {
+        self.house.iter().map(|value| format!("House value, not the author's: {value}"))
     }
 }
 

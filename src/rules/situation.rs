@@ -33,8 +33,8 @@ impl Situation {
         let actions: Vec<_> = ruleset.actions().iter().map(|spec| spec.action.word()).collect();
         let action = mistakes.required(&root, &parts, "action", &actions);
         let mut situation = Self::new(ruleset, action.unwrap_or(Action::Shoot));
-        let sections: [(_, _, fn(Key) -> Fact); 3] = [
-            ("measured", Key::MEASURED, Fact::Measured),
+        let sections = [
+            ("measured", Key::MEASURED, Fact::Measured as fn(Key) -> Fact),
             ("attacker", Key::OF_UNIT, Fact::Attacker),
             ("target", Key::OF_UNIT, Fact::Target),
         ];

@@ -63,7 +63,7 @@ impl Figures {
         mates.retain(|mate| !mate.is_enemy(man) && draft.target.is_none_or(|target| target.id != mate.id));
         mates.sort_by_key(|mate| mate.weapon() != Weapon::Hmg);
         mates.truncate(self.shoot.hmg_crew.saturating_sub(on_base) as usize);
-        if mates.is_empty() && man.get(Key::Weapon).is_none() {
+        if mates.is_empty() && man.squad().is_none() {
             let unsaid = !draft.order.overrides.contains_key(&fact) && draft.order.action == Action::Shoot;
             draft.warn(unsaid, "nobody stands beside the gunner, so the crew is taken to share his base");
         } else {
