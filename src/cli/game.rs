@@ -1,10 +1,115 @@
 //! The commands that record and replay games.
 
+mod recording;
+
 use super::{Outcome, Output};
+use crate::record::{Event, Game, State, counted};
+use crate::table::{Presence, Unit};
+use serde_json::json;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Follow a game through a folder of photos or a video, and save it
+    #[command(
+        after_help = "Example:\n  tablesight record photos --table table.json --empty empty.jpg --rules simples -o friday.game",
+        mut_arg("table", |arg| arg.required(false).required_unless_present("resume"))
+    )]
+    Record(Box<recording::Arguments>),
+    /// Tell a saved game again, photo by photo
+    #[command(after_help = "Example:\n  tablesight replay friday.game")]
+    Replay { game: PathBuf },
+    /// Write a saved game's battle report: a web page, an animated GIF or its events as JSON
+    #[command(after_help = "Example:\n  tablesight report friday.game -o report.html -o battle.gif -o events.json")]
+    Report {
+        game: PathBuf,
+        /// A name that ends in .html, .gif or .json; may be repeated
+        #[arg(short, long = "output", value_name = "FILE", required = true)]
+        outputs: Vec<PathBuf>,
+    },
+}
 
-pub fn run(command: Command, _output: Output) -> Outcome {
-    match command {}
+pub fn run(command: Command, output: Output) -> Outcome {
+    match command {
+        Command::Record(arguments) => recording::run(&arguments, output),
+        Command::Replay { game } => replay(&Game::open(&game)?, output),
+        Command::Report { game, outputs } => report(&game, &outputs, output),
+    }
+}
+
+fn report(game: &Path, files: &[PathBuf], output: Output) -> Outcome {
+    files.iter().try_for_each(|file| crate::report::Format::of(file).map(drop))?;
+    let game = Game::open(game)?;
+    files.iter().try_for_each(|file| crate::report::save(&game, file))?;
+    let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+    output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
+}
+
+/// A frame shows its units as they stood just before the next one, so with the players' corrections.
+fn replay(game: &Game, output: Output) -> Outcome {
+    let (mut frames, mut lines) = (Vec::<Replayed>::new(), Vec::new());
+    game.replay(|entry, state| {
+        let told = state.tell(entry);
+        for event in &entry.events {
+            if let Event::Frame(frame) = event {
+                lines.push(format!("{}: {}", frame.photo, headcount(state)));
+                frames.push(Replayed { photo: frame.photo.clone(), taken: frame.taken.clone(), ..Replayed::default() });
+            }
+        }
+        lines.extend(told.iter().map(|line| format!("{}{line}", if frames.is_empty() { "" } else { "  " })));
+        if let Some(frame) = frames.last_mut().filter(|_| output.json) {
+            frame.units = state.troops.on_table().map(|unit| ReplayedUnit::of(unit, state)).collect();
+            frame.told.extend(told);
+        }
+    });
+    let questions = open_questions(game.state());
+    if !questions.is_empty() {
+        lines.push(format!("{} for the players:", counted(questions.len(), "open question")));
+        lines.extend(questions.iter().map(|question| format!("  {question}")));
+    }
+    // A game may come from anyone, and its notes must not steer the terminal.
+    let text: String = lines.join("\n").chars().filter(|letter| *letter == '\n' || !letter.is_control()).collect();
+    #[derive(serde::Serialize)]
+    struct Reply {
+        frames: Vec<Replayed>,
+        questions: Vec<String>,
+    }
+    output.reply(&Reply { frames, questions }, if text.is_empty() { "Nothing has been recorded." } else { &text })
+}
+
+#[derive(Default, serde::Serialize)]
+struct Replayed {
+    photo: String,
+    taken: Option<String>,
+    units: Vec<ReplayedUnit>,
+    told: Vec<String>,
+}
+
+#[derive(serde::Serialize)]
+struct ReplayedUnit {
+    id: crate::table::UnitId,
+    #[serde(flatten)]
+    footprint: crate::table::Footprint,
+    moved_in: f64,
+    hidden: bool,
+    name: String,
+    side: Option<usize>,
+}
+
+impl ReplayedUnit {
+    fn of(unit: &Unit, state: &State) -> Self {
+        let Unit { id, moved_in, base, presence, .. } = *unit;
+        let hidden = presence == Presence::Hidden;
+        Self { id, footprint: base.footprint, moved_in, hidden, name: state.name(id), side: state.side(id) }
+    }
+}
+
+fn headcount(state: &State) -> String {
+    let hidden = state.troops.on_table().filter(|unit| unit.presence == Presence::Hidden).count();
+    let units = counted(state.troops.on_table().count(), "unit");
+    if hidden == 0 { units } else { format!("{units}, {hidden} of them hidden") }
+}
+
+fn open_questions(state: &State) -> Vec<String> {
+    state.questions.iter().map(|question| state.ask(question)).collect()
 }

@@ -1,1 +1,54 @@
-//! Battle reports.
+//! A saved game, made fit to share. It shows the table alone, drawn afresh from pixels, so neither the people around
+//! it nor any photo's metadata can be in it.
+
+mod animation;
+mod events;
+mod map;
+mod page;
+mod story;
+#[cfg(test)]
+mod tests;
+
+use crate::files::{self, FileError};
+use crate::record::{Game, RecordError};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error("cannot tell what kind of report {} should be; end its name in .html, .gif or .json", .0.display())]
+    UnknownFormat(PathBuf),
+    #[error("the animation could not be made ({0}); write the report as .html instead")]
+    Animation(#[from] image::ImageError),
+    #[error(transparent)]
+    Record(#[from] RecordError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Page,
+    Animation,
+    Events,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, ReportError> {
+        match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+            Some("html" | "htm") => Ok(Self::Page),
+            Some("gif") => Ok(Self::Animation),
+            Some("json") => Ok(Self::Events),
+            _ => Err(ReportError::UnknownFormat(path.into())),
+        }
+    }
+}
+
+/// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
+pub fn save(game: &Game, path: &Path) -> Result<(), ReportError> {
+    let bytes = match Format::of(path)? {
+        Format::Page => page::page(game)?.into_bytes(),
+        Format::Animation => animation::gif(game)?,
+        Format::Events => format!("{:#}\n", events::json(game)).into_bytes(),
+    };
+    Ok(files::write_atomically(path, &bytes)?)
+}

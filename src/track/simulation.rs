@@ -23,15 +23,14 @@ const SKIN: [f64; 3] = [215.0, 160.0, 130.0];
 pub fn camera(size_in: [f64; 2], off_centre_in: [f64; 2]) -> Calibration {
     let image_size = size_in.map(|side| ((side + 6.0) * PIXELS_PER_INCH) as u32);
     let ([x, y], each) = ([0, 1].map(|axis| size_in[axis] / 2.0 + off_centre_in[axis]), 1.0 / CAMERA_HEIGHT_IN);
-    let (focal_px, exact) = (PIXELS_PER_INCH * CAMERA_HEIGHT_IN, serde_json::json!({ "mean": 0.0, "sigma": 0.0 }));
+    let focal_px = PIXELS_PER_INCH * CAMERA_HEIGHT_IN;
     let centre_px = image_size.map(|side| side / 2);
     let json = serde_json::json!({
-        "version": 1, "size_in": size_in, "image_size": image_size, "errors": [], "warnings": [],
+        "version": 1, "size_in": size_in, "image_size": image_size, "errors": [],
         "camera": {
             "optics": { "focal_px": [focal_px, focal_px], "centre_px": centre_px, "distortion": [0, 0, 0, 0, 0, 0, 0, 0], "reach": 9 },
             "projection": [[each, 0, 0, -x * each], [0, each, 0, -y * each], [0, 0, -each, 1]],
         },
-        "memory": { "zoom": exact, "stretch": exact, "cards": [], "thumbnail": null },
     });
     serde_json::from_value(json).unwrap()
 }

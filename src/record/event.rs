@@ -1,0 +1,146 @@
+//! What a game file holds. These types are its format: add to them freely, but never change what is there.
+
+use crate::calib::Calibration;
+use crate::measure::Measurement;
+use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
+use crate::table::{BaseSpec, Change, Correction, Terrain, UnitId};
+use crate::units::Measured;
+use serde::{Deserialize, Serialize};
+
+/// Entries count from 1, with no gaps.
+pub type EntryId = u32;
+pub type PictureId = u32;
+
+/// Events that were committed together, and are undone together.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    pub id: EntryId,
+    pub unix_time_ms: i64,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Event {
+    Title(String),
+    /// The camera as it is from now on. Frames record one themselves when the camera has moved.
+    Calibration(Box<Calibration>),
+    /// All of the scenery, after any edit.
+    Terrain(Terrain),
+    Bases(Vec<BaseSpec>),
+    Rules(Box<HouseRules>),
+    Forces(Box<Forces>),
+    /// The table with no troops. See [`super::Game::record_empty_table`].
+    EmptyTable {
+        picture: PictureId,
+        calibration: Box<Calibration>,
+    },
+    /// See [`super::Game::record_frame`].
+    Frame(Frame),
+    Correction(Correction),
+    /// A move against the ruleset's allowance, if it has one for that unit.
+    MoveChecked {
+        unit: UnitId,
+        distance: Measured,
+        allowance_in: Option<f64>,
+        overlong: bool,
+    },
+    /// What else the rules made of a move: that they forbid it, or that it set off a mine.
+    Warned(String),
+    Asked(Question),
+    /// The players saw the question, and all is as the camera guessed. A correction of its units also closes it.
+    Dismissed(Question),
+    /// A range that the players looked at. The ends are `None` for bases that are not units.
+    Measurement {
+        shooter: Option<UnitId>,
+        target: Option<UnitId>,
+        measurement: Box<Measurement>,
+    },
+    Ruling(Ruling),
+    /// A shot under way, recorded again as its dice come in. `None` calls it off, and a resolution ends it.
+    Shot(Option<Shot>),
+    /// A settled action. Its effects are applied to the battle.
+    Resolution(Box<Resolution>),
+    /// Changes to the battle outside an action: the next step of the turn, a marker set by hand.
+    Effects(Vec<Effect>),
+    Note(String),
+    /// See [`super::Game::undo`].
+    Undo(EntryId),
+    Redo(EntryId),
+}
+
+/// The table at rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    /// The photo's file name, or a name for a moment of a video.
+    pub photo: String,
+    /// The length of the file that it came from, if it did.
+    pub file_bytes: Option<u64>,
+    /// When it was taken, if the photo says.
+    pub taken: Option<String>,
+    /// A frame in which nothing changed shares the picture of the one before.
+    pub picture: PictureId,
+    pub changes: Vec<Change>,
+}
+
+/// A stored picture with the calibration that fits it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyFrame {
+    pub picture: PictureId,
+    pub calibration: Calibration,
+}
+
+/// A quiet prompt. The game goes on with the camera's guess until it is answered.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Question {
+    /// Answered by [`Correction::Swap`].
+    Swapped([UnitId; 2]),
+    /// It has left the table, though no rule killed it. Answered by [`Correction::Remove`] or [`Correction::Restore`].
+    Casualty(UnitId),
+    Overlong {
+        unit: UnitId,
+        distance: Measured,
+        allowance_in: f64,
+    },
+}
+
+impl Question {
+    pub fn concerns(&self, id: UnitId) -> bool {
+        match *self {
+            Self::Swapped(units) => units.contains(&id),
+            Self::Casualty(unit) | Self::Overlong { unit, .. } => unit == id,
+        }
+    }
+}
+
+/// How the players settled a dispute.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    /// `Is Rifleman 2 within 12 in?`
+    pub question: String,
+    /// `Within`.
+    pub decision: String,
+    pub by: SettledBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SettledBy {
+    Tape {
+        inches: f64,
+    },
+    Agreement,
+    /// The shooter's die, then the target's.
+    RollOff {
+        faces: [u16; 2],
+    },
+}
+
+/// An action whose dice are not all in. Reopening the game gives the same seed and the faces typed so far.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shot {
+    pub order: Order,
+    pub seed: u64,
+    pub faces: Vec<u16>,
+}

@@ -1,0 +1,188 @@
+//! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
+
+use super::{Entry, Event, Existing, PictureId};
+use crate::frame::Photo;
+use rusqlite::{Connection, ErrorCode, OpenFlags, params};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"TbSg");
+const SCHEMA: &str = "
+    CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
+    CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordError {
+    #[error("cannot open the game {}: {cause}; check the name and that you may read it", path.display())]
+    Open { path: PathBuf, cause: String },
+    #[error("{} already exists; give the game another name, or ask to resume or to replace it", .0.display())]
+    Exists(PathBuf),
+    #[error("{} is not a tablesight game; give a file that `tablesight record` or the app saved", .0.display())]
+    NotAGame(PathBuf),
+    #[error("{} is in format {version}, from a newer tablesight, and was left untouched; update this one to open it", path.display())]
+    Newer { path: PathBuf, version: u32 },
+    #[error("{} is damaged ({cause}) and was left untouched; use a backup, or record the photos again under another name", path.display())]
+    Damaged { path: PathBuf, cause: String },
+    #[error("cannot save to {}: {cause}; all that was recorded before is safe, so make room on the disk, check that the folder may be written to, and carry on", path.display())]
+    Write { path: PathBuf, cause: String },
+    #[error("another tablesight is writing to {}; close it, then open the game again", .0.display())]
+    Shared(PathBuf),
+    #[error("that cannot be recorded ({0}); check the numbers given")]
+    Unfit(String),
+}
+
+pub struct GameFile {
+    pub(super) connection: Connection,
+    path: Option<PathBuf>,
+}
+
+impl GameFile {
+    pub fn in_memory() -> Result<Self, RecordError> {
+        let start = || {
+            let connection = Connection::open_in_memory()?;
+            connection.execute_batch(&format!(
+                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
+            ))?;
+            Ok(Self { connection, path: None })
+        };
+        start().map_err(|cause: rusqlite::Error| RecordError::Unfit(cause.to_string()))
+    }
+
+    /// It is opened for writing even to be read, since only a writer can roll back a commit that a crash cut short.
+    pub fn open(path: &Path) -> Result<Self, RecordError> {
+        check_header(path)?;
+        let unopened = |cause: String| RecordError::Open { path: path.into(), cause };
+        // An absolute name cannot be mistaken for one of SQLite's special ones.
+        let absolute = std::path::absolute(path).map_err(|cause| unopened(cause.to_string()))?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(absolute, flags).map_err(|cause| unopened(cause.to_string()))?;
+        let file = Self { connection, path: Some(path.into()) };
+        let verdict: String = file
+            .connection
+            .execute_batch("PRAGMA synchronous = FULL; PRAGMA trusted_schema = OFF;")
+            .and_then(|()| file.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))
+            .map_err(|cause| file.unreadable(cause))?;
+        if verdict == "ok" { Ok(file) } else { Err(file.damaged("its pages do not fit together")) }
+    }
+
+    pub fn copy_to(&self, path: &Path, existing: Existing) -> Result<Self, RecordError> {
+        let unwritten =
+            |cause: &dyn std::fmt::Display| RecordError::Write { path: path.into(), cause: cause.to_string() };
+        if existing == Existing::Refuse && path.symlink_metadata().is_ok() {
+            return Err(RecordError::Exists(path.into()));
+        }
+        let absolute = std::path::absolute(path).map_err(|cause| unwritten(&cause))?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let draft =
+            builder.tempfile_in(absolute.parent().unwrap_or(&absolute)).map_err(|cause| unwritten(&cause.kind()))?;
+        let name = draft.path().as_os_str().as_encoded_bytes();
+        self.connection.execute("VACUUM INTO CAST(?1 AS TEXT)", [name]).map_err(|cause| unwritten(&cause))?;
+        draft.as_file().sync_all().map_err(|cause| unwritten(&cause))?;
+        let placed = if existing == Existing::Replace { draft.persist(path) } else { draft.persist_noclobber(path) };
+        placed.map_err(|failure| match failure.error.kind() {
+            std::io::ErrorKind::AlreadyExists => RecordError::Exists(path.into()),
+            _ => unwritten(&failure.error),
+        })?;
+        // A journal left by a crash of an earlier game of this name would be rolled into the new one.
+        let mut journal = absolute.into_os_string();
+        journal.push("-journal");
+        match std::fs::remove_file(journal) {
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(unwritten(&cause)),
+            _ => Self::open(path),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn append(&mut self, entry: &Entry, jpeg: Option<&[u8]>) -> Result<(), RecordError> {
+        // What could not be read back, such as a length that is not a number, would lock the players out of their game.
+        let events = serde_json::to_string(&entry.events)
+            .and_then(|json| serde_json::from_str::<Vec<Event>>(&json).map(|_| json))
+            .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
+        let mut insert = || {
+            let transaction = self.connection.transaction()?;
+            let row = params![entry.id, entry.unix_time_ms, events, checksum(events.as_bytes())];
+            transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
+            if let Some(jpeg) = jpeg {
+                transaction
+                    .execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![entry.id, checksum(jpeg), jpeg])?;
+            }
+            transaction.commit()
+        };
+        insert().map_err(|cause| match cause.sqlite_error_code() {
+            Some(ErrorCode::ConstraintViolation | ErrorCode::DatabaseBusy) => RecordError::Shared(self.name()),
+            _ => RecordError::Write { path: self.name(), cause: cause.to_string() },
+        })
+    }
+
+    pub fn read(&self) -> Result<Vec<Entry>, RecordError> {
+        let query = "SELECT id, unix_time_ms, events, checksum FROM entries ORDER BY id";
+        let mut statement = self.connection.prepare(query).map_err(|cause| self.unreadable(cause))?;
+        let rows = statement.query_map([], |row| <(u32, i64, String, i64)>::try_from(row));
+        let mut entries = Vec::new();
+        for (row, expected) in rows.map_err(|cause| self.unreadable(cause))?.zip(1..) {
+            let (id, unix_time_ms, json, sum) = row.map_err(|cause| self.unreadable(cause))?;
+            if id != expected || sum != checksum(json.as_bytes()) {
+                return Err(self.damaged(format!("entry {expected} is missing or has been altered")));
+            }
+            let events = serde_json::from_str(&json).map_err(|cause| self.damaged(format!("entry {id}: {cause}")))?;
+            entries.push(Entry { id, unix_time_ms, events });
+        }
+        Ok(entries)
+    }
+
+    pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
+        let query = "SELECT checksum, jpeg FROM pictures WHERE id = ?1";
+        let row = self.connection.query_row(query, [id], |row| <(i64, Vec<u8>)>::try_from(row));
+        let (sum, jpeg) = row.map_err(|cause| self.unreadable(cause))?;
+        if sum != checksum(&jpeg) {
+            return Err(self.damaged(format!("picture {id} has been altered")));
+        }
+        Photo::decode(&jpeg, &format!("picture {id}")).map_err(|cause| self.damaged(cause))
+    }
+
+    fn name(&self) -> PathBuf {
+        self.path.clone().unwrap_or_else(|| "the unsaved game".into())
+    }
+
+    fn damaged(&self, cause: impl ToString) -> RecordError {
+        RecordError::Damaged { path: self.name(), cause: cause.to_string() }
+    }
+
+    fn unreadable(&self, cause: rusqlite::Error) -> RecordError {
+        match cause.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy) => RecordError::Shared(self.name()),
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure) => {
+                RecordError::Open { path: self.name(), cause: cause.to_string() }
+            }
+            _ => self.damaged(cause),
+        }
+    }
+}
+
+/// Read by hand, so that SQLite never touches a file that is not ours to open.
+fn check_header(path: &Path) -> Result<(), RecordError> {
+    let mut header = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(100).read_to_end(&mut header))
+        .map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })?;
+    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
+    if !header.starts_with(b"SQLite format 3\0") || number(68) != Some(APPLICATION_ID) {
+        return Err(RecordError::NotAGame(path.into()));
+    }
+    match number(60) {
+        Some(version) if version > VERSION => Err(RecordError::Newer { path: path.into(), version }),
+        _ => Ok(()),
+    }
+}
+
+/// 64-bit FNV-1a. SQLite checks its own structure, but not what is stored in it.
+fn checksum(bytes: &[u8]) -> i64 {
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step).cast_signed()
+}

@@ -1,0 +1,166 @@
+//! The state of a game: a fold of its events, which consults no detector and no rule.
+
+use super::{Entry, EntryId, Event, KeyFrame, Question, Shot};
+use crate::calib::Calibration;
+use crate::rules::{Battle, Field, Forces, HouseRules, Placed};
+use crate::table::{BaseSpec, Change, Correction, Terrain, Troops, UnitId};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub title: Option<String>,
+    pub calibration: Option<Calibration>,
+    pub terrain: Terrain,
+    pub bases: Vec<BaseSpec>,
+    pub rules: Option<HouseRules>,
+    pub forces: Option<Forces>,
+    pub battle: Battle,
+    pub troops: Troops,
+    pub empty_table: Option<KeyFrame>,
+    /// The latest picture of the table.
+    pub key_frame: Option<KeyFrame>,
+    /// How many frames there have been.
+    pub frames: usize,
+    /// Those still open, oldest first.
+    pub questions: Vec<Question>,
+    pub shot: Option<Shot>,
+}
+
+impl State {
+    /// The units on the table, as the rules take them.
+    pub fn placed(&self) -> Vec<Placed> {
+        let placed = self.troops.on_table();
+        placed
+            .map(|unit| Placed { id: unit.id, base: unit.base, front_deg: unit.front_deg, came_from: unit.came_from })
+            .collect()
+    }
+
+    /// The table as the rules see it, once the game has rules and forces. Take `units` from [`State::placed`].
+    pub fn field<'a>(&'a self, units: &'a [Placed]) -> Option<Field<'a>> {
+        Some(Field {
+            rules: self.rules.as_ref()?,
+            forces: self.forces.as_ref()?,
+            battle: &self.battle,
+            units,
+            terrain: &self.terrain,
+            calibration: self.calibration.as_ref(),
+        })
+    }
+
+    /// Its name in the forces, else `Unit 7`.
+    pub fn name(&self, unit: UnitId) -> String {
+        let profile = self.forces.as_ref().and_then(|forces| forces.profile(unit));
+        profile.map_or_else(|| format!("Unit {unit}"), |profile| profile.name.clone())
+    }
+
+    pub fn side(&self, unit: UnitId) -> Option<usize> {
+        Some(self.forces.as_ref()?.profile(unit)?.side)
+    }
+
+    pub(super) fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Title(title) => self.title = Some(title.clone()),
+            Event::Calibration(calibration) => self.calibration = Some((**calibration).clone()),
+            Event::Terrain(terrain) => self.terrain = terrain.clone(),
+            Event::Bases(bases) => self.bases = bases.clone(),
+            Event::Rules(rules) => self.rules = Some((**rules).clone()),
+            Event::Forces(forces) => self.forces = Some((**forces).clone()),
+            Event::EmptyTable { picture, calibration } => {
+                self.empty_table = Some(KeyFrame { picture: *picture, calibration: (**calibration).clone() });
+            }
+            Event::Frame(frame) => {
+                self.frames += 1;
+                self.key_frame =
+                    self.calibration.clone().map(|calibration| KeyFrame { picture: frame.picture, calibration });
+                self.troops.see(&frame.changes);
+                frame.changes.iter().for_each(|change| self.close_overtaken(change));
+            }
+            Event::Correction(correction) => {
+                self.troops.correct(correction);
+                self.close_answered(correction);
+            }
+            Event::Asked(question) => {
+                self.questions.retain(|open| open != question);
+                self.questions.push(*question);
+            }
+            Event::Dismissed(question) => self.questions.retain(|open| open != question),
+            Event::Shot(shot) => self.shot = shot.clone(),
+            Event::Resolution(resolution) => {
+                self.shot = None;
+                resolution.effects.iter().for_each(|effect| self.battle.apply(effect));
+            }
+            Event::Effects(effects) => effects.iter().for_each(|effect| self.battle.apply(effect)),
+            Event::MoveChecked { .. } | Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) => {}
+            Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
+        }
+    }
+
+    /// A unit that turns up again is no casualty, and one that moves on is no longer asked about its last move.
+    fn close_overtaken(&mut self, change: &Change) {
+        match *change {
+            Change::Withdrawn { unit } => self.questions.retain(|open| !open.concerns(unit)),
+            Change::Shown { unit } => self.questions.retain(|open| *open != Question::Casualty(unit)),
+            Change::Moved { unit, .. } => {
+                self.questions.retain(|open| matches!(open, Question::Swapped(_)) || !open.concerns(unit));
+            }
+            _ => {}
+        }
+    }
+
+    fn close_answered(&mut self, correction: &Correction) {
+        let units = match *correction {
+            Correction::Swap { units } => units,
+            Correction::Drop { unit }
+            | Correction::Place { unit, .. }
+            | Correction::Move { unit, .. }
+            | Correction::Remove { unit }
+            | Correction::Restore { unit } => [unit; 2],
+            Correction::Add { .. } | Correction::Face { .. } | Correction::Height { .. } => return,
+        };
+        self.questions.retain(|open| !units.iter().any(|unit| open.concerns(*unit)));
+    }
+}
+
+/// The entries that stand undone at the end of `entries`, the most recently undone last.
+pub(super) fn undone(entries: &[Entry]) -> Vec<EntryId> {
+    let mut undone = Vec::new();
+    for event in entries.iter().flat_map(|entry| &entry.events) {
+        match event {
+            Event::Undo(entry) => undone.push(*entry),
+            Event::Redo(entry) => undone.retain(|id| id != entry),
+            _ => {}
+        }
+    }
+    undone
+}
+
+/// Folds `entries`, showing `visit` each one that stands, with the state after it.
+pub(super) fn fold(entries: &[Entry], mut visit: impl FnMut(&Entry, &State)) -> State {
+    let undone: BTreeSet<_> = undone(entries).into_iter().collect();
+    let mut state = State::default();
+    for entry in entries {
+        if undone.contains(&entry.id) {
+            keep_ids(&mut state, entry);
+            continue;
+        }
+        if let [Event::Undo(id) | Event::Redo(id)] = entry.events[..] {
+            entries.iter().filter(|earlier| earlier.id == id).for_each(|earlier| keep_ids(&mut state, earlier));
+            continue;
+        }
+        entry.events.iter().for_each(|event| state.apply(event));
+        visit(entry, &state);
+    }
+    state
+}
+
+/// Frames taken between an entry and its undoing name units by the ids that they had then. So an undone entry's ids
+/// stay taken, and a swap is not skipped but made again where it is undone.
+fn keep_ids(state: &mut State, entry: &Entry) {
+    for event in &entry.events {
+        match event {
+            Event::Correction(Correction::Add { unit, .. }) => state.troops.reserve(*unit),
+            Event::Correction(swap @ Correction::Swap { .. }) => state.troops.correct(swap),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Every event that stands, as JSON for other programs.
+
+use crate::calib::Calibration;
+use crate::record::{Event, Game};
+use serde_json::{Value, json};
+
+const VERSION: u32 = 1;
+
+pub fn json(game: &Game) -> Value {
+    let mut events = Vec::new();
+    game.replay(|entry, state| {
+        for event in &entry.events {
+            let tagged = match event {
+                Event::Calibration(calibration) => json!({ "calibration": camera(calibration) }),
+                Event::EmptyTable { calibration, .. } => json!({ "empty-table": camera(calibration) }),
+                _ => json!(event),
+            };
+            events.extend(tagged.as_object().into_iter().flatten().map(|(kind, data)| {
+                let told = state.tell_event(event);
+                json!({ "entry": entry.id, "unix_time_ms": entry.unix_time_ms, "kind": kind, "told": told, "data": data })
+            }));
+        }
+    });
+    json!({ "version": VERSION, "events": events })
+}
+
+/// A whole calibration holds a picture.
+fn camera(calibration: &Calibration) -> Value {
+    json!({
+        "size_in": calibration.size_in(),
+        "image_size": calibration.image_size(),
+        "camera_position_in": calibration.camera_position_in(),
+    })
+}

@@ -1,0 +1,231 @@
+//! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
+
+use crate::record::{Entry, Event, Game, KeyFrame, State};
+use crate::rules::{Effect, Resolution, Step, Turn};
+use crate::table::{Base, Change, Correction, Presence, Terrain, Unit, UnitId};
+use crate::units::{Measured, TablePoint};
+use std::collections::BTreeMap;
+
+pub struct Story {
+    /// Never empty.
+    pub scenes: Vec<Scene>,
+}
+
+#[derive(Default)]
+pub struct Scene {
+    /// Once the players have begun counting turns.
+    pub turn: Option<Turn>,
+    /// The first and last of its frames, counted from 1.
+    pub frames: Option<[usize; 2]>,
+    pub key_frame: Option<KeyFrame>,
+    pub terrain: Terrain,
+    /// As they stand at its end.
+    pub units: Vec<Unit>,
+    pub moves: Vec<Move>,
+    pub actions: Vec<Action>,
+    /// Those who fell here, and did not come back.
+    pub losses: Vec<Unit>,
+    /// Arrivals, measurements, rulings and notes.
+    pub remarks: Vec<String>,
+}
+
+pub struct Move {
+    pub unit: UnitId,
+    pub from: TablePoint,
+    pub to: TablePoint,
+    pub distance: Measured,
+    /// The allowance, if the move was longer.
+    pub over_in: Option<f64>,
+}
+
+pub struct Action {
+    pub resolution: Resolution,
+    /// From whom, and at what.
+    pub line: Option<[TablePoint; 2]>,
+}
+
+/// One side's dice over the whole game.
+#[derive(Default)]
+pub struct Luck {
+    pub attacks: usize,
+    pub expected: f64,
+    pub rolled: f64,
+}
+
+impl Story {
+    pub fn of(game: &Game, most_scenes: usize) -> Self {
+        let starts = scene_starts(game, most_scenes);
+        let (mut scenes, mut fallen) = (vec![Scene::default()], BTreeMap::new());
+        let mut places = BTreeMap::new();
+        game.replay(|entry, state| {
+            if starts.binary_search(&entry.id).is_ok() {
+                scenes.push(Scene::default());
+            }
+            let index = scenes.len() - 1;
+            entry.events.iter().for_each(|event| scenes[index].take_in(event, state, game.state(), &places));
+            scenes[index].end_at(state);
+            places = state.troops.all().map(|unit| (unit.id, unit.base)).collect();
+            let down = state.troops.all().filter(|unit| is_down(unit, state));
+            fallen =
+                down.map(|unit| (unit.id, (fallen.get(&unit.id).map_or(index, |(first, _)| *first), *unit))).collect();
+        });
+        fallen.into_values().for_each(|(index, unit)| scenes[index].losses.push(unit));
+        for scene in &mut scenes {
+            scene.moves.retain(|it| game.state().troops.get(it.unit).is_some());
+        }
+        Self { scenes }
+    }
+
+    pub fn luck(&self, side: usize) -> Luck {
+        let resolutions = self.scenes.iter().flat_map(|scene| &scene.actions).map(|action| &action.resolution);
+        let attacks = resolutions.filter(|it| it.side == Some(side)).filter_map(|it| it.luck);
+        attacks.fold(Luck::default(), |sum, [expected, rolled]| Luck {
+            attacks: sum.attacks + 1,
+            expected: sum.expected + expected,
+            rolled: sum.rolled + rolled,
+        })
+    }
+}
+
+fn is_down(unit: &Unit, state: &State) -> bool {
+    !unit.is_on_table() || state.battle.is_lost(unit.id)
+}
+
+/// Whether only the camera says that it is lost.
+pub fn is_presumed(unit: &Unit, state: &State) -> bool {
+    unit.presence == Presence::Missing && !state.battle.is_lost(unit.id)
+}
+
+impl Scene {
+    /// `Turn 2, British: Movement`, or `Photo 3`.
+    pub fn heading(&self, last: &State) -> String {
+        match (self.turn, self.frames) {
+            (Some(turn), _) => last.tell_turn(turn),
+            (None, Some([first, end])) if first < end => format!("Photos {first} to {end}"),
+            (None, Some([frame, _])) => format!("Photo {frame}"),
+            (None, None) => "Deployment".into(),
+        }
+    }
+
+    /// Units get their names from the `last` state, since the forces are often mustered after the first photo.
+    fn take_in(&mut self, event: &Event, state: &State, last: &State, before: &BTreeMap<UnitId, Base>) {
+        let place = |unit: UnitId| Some(state.troops.get(unit)?.base.footprint.at);
+        match event {
+            Event::Frame(frame) => {
+                self.frames = Some([self.frames.map_or(state.frames, |[first, _]| first), state.frames]);
+                for change in &frame.changes {
+                    if let Change::Moved { unit, from, base, distance } = *change {
+                        self.moves.push(Move { unit, from, to: base.footprint.at, distance, over_in: None });
+                    }
+                }
+                let stayed = |change: &&Change| matches!(change, Change::Appeared { unit, .. } if last.troops.get(*unit).is_some());
+                self.remarks
+                    .extend(last.tell_changes(&frame.changes.iter().filter(stayed).copied().collect::<Vec<_>>()));
+            }
+            Event::Correction(Correction::Move { unit, base }) => {
+                let (from, to) = (before.get(unit).unwrap_or(base).footprint.at, base.footprint.at);
+                let distance = Measured { inches: from.distance_to(to), uncertainty_in: 0.0 };
+                self.moves.push(Move { unit: *unit, from, to, distance, over_in: None });
+            }
+            Event::Correction(Correction::Swap { units }) => self.swap(*units, state),
+            Event::MoveChecked { unit, allowance_in, overlong: true, .. } => {
+                self.moves
+                    .iter_mut()
+                    .rfind(|it| it.unit == *unit)
+                    .into_iter()
+                    .for_each(|it| it.over_in = *allowance_in);
+            }
+            Event::Resolution(resolution) => {
+                let order = &resolution.order;
+                let line = order.unit.and_then(place).zip(order.target.and_then(place).or(order.aim));
+                self.actions.push(Action { resolution: (**resolution).clone(), line: line.map(Into::into) });
+            }
+            Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) | Event::Warned(_) => {
+                self.remarks.extend(last.tell_event(event))
+            }
+            _ => {}
+        }
+    }
+
+    /// The camera's guess gives way to the players': each arrow now ends where its unit really went.
+    fn swap(&mut self, units: [UnitId; 2], state: &State) {
+        let guessed =
+            units.map(|id| self.moves.iter().rposition(|it| it.unit == id).map(|index| self.moves.remove(index)));
+        let Some(uncertainty_in) = guessed.iter().flatten().map(|it| it.distance.uncertainty_in).reduce(f64::max)
+        else {
+            return;
+        };
+        for unit in units.into_iter().filter_map(|id| state.troops.get(id)).filter(|unit| unit.moved_in > 0.0) {
+            let (to, distance) = (unit.base.footprint.at, Measured { inches: unit.moved_in, uncertainty_in });
+            self.moves.extend(unit.came_from.map(|from| Move { unit: unit.id, from, to, distance, over_in: None }));
+        }
+    }
+
+    fn end_at(&mut self, state: &State) {
+        self.turn = Some(state.battle.turn()).filter(|turn| turn.step != Step::Deploy);
+        self.key_frame.clone_from(&state.key_frame);
+        self.terrain.clone_from(&state.terrain);
+        self.units = state.troops.all().filter(|unit| !is_down(unit, state)).copied().collect();
+    }
+}
+
+/// A stretch of entries that could be a scene.
+struct Stretch {
+    first: u32,
+    turn_number: u32,
+    /// How much happens in it.
+    weight: usize,
+    has_frame: bool,
+}
+
+/// The entries at which the second and later scenes begin.
+fn scene_starts(game: &Game, most_scenes: usize) -> Vec<u32> {
+    let mut stretches: Vec<Stretch> = Vec::new();
+    game.replay(|entry, state| {
+        let has_frame = entry.events.iter().any(|event| matches!(event, Event::Frame(_)));
+        let turn_number = state.battle.turn().number;
+        let goes_on = stretches.last_mut().filter(|last| match (has_frame, begins_step(entry)) {
+            (false, false) => true,
+            // A step in which nothing was done needs no scene of its own.
+            _ => last.weight == 0 && !last.has_frame,
+        });
+        match goes_on {
+            Some(last) => {
+                *last = Stretch {
+                    turn_number,
+                    weight: last.weight + weight(entry),
+                    has_frame: last.has_frame || has_frame,
+                    ..*last
+                };
+            }
+            None => stretches.push(Stretch { first: entry.id, turn_number, weight: weight(entry), has_frame }),
+        }
+    });
+    while stretches.len() > most_scenes.max(2) {
+        // The quietest neighbours join first, within one turn if they can. The deployment keeps its own scene.
+        let cost = |index: &usize| {
+            let (a, b) = (&stretches[index - 1], &stretches[*index]);
+            (a.turn_number != b.turn_number, a.weight.min(b.weight) > 0, a.weight + b.weight)
+        };
+        let Some(index) = (2..stretches.len()).min_by_key(cost) else { break };
+        stretches[index - 1].weight += stretches.remove(index).weight;
+    }
+    stretches.iter().skip(1).map(|stretch| stretch.first).collect()
+}
+
+fn begins_step(entry: &Entry) -> bool {
+    let is_step = |effect: &Effect| matches!(effect, Effect::Turn { .. });
+    entry.events.iter().any(|event| matches!(event, Event::Effects(effects) if effects.iter().any(is_step)))
+}
+
+fn weight(entry: &Entry) -> usize {
+    let shows =
+        |change: &&Change| matches!(change, Change::Moved { .. } | Change::Missing { .. } | Change::Appeared { .. });
+    let of_event = |event: &Event| match event {
+        Event::Frame(frame) => frame.changes.iter().filter(shows).count(),
+        Event::Resolution(_) => 3,
+        Event::Correction(_) | Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) => 1,
+        _ => 0,
+    };
+    entry.events.iter().map(of_event).sum()
+}

@@ -1,0 +1,80 @@
+use super::map::Map;
+use super::story::Story;
+use super::*;
+use crate::record::Event;
+use crate::record::tests::{deployed, man, moved, played, see};
+use crate::table::Correction;
+use image::AnimationDecoder;
+
+#[test]
+fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
+    let story = Story::of(&played(), 60);
+    let [deployment, turn, aftermath] = &story.scenes[..] else { panic!("{} scenes", story.scenes.len()) };
+    assert_eq!((deployment.units.len(), aftermath.units.len()), (5, 3));
+    let arrows: Vec<_> = turn.moves.iter().map(|it| (it.unit, it.from.y, it.to.y, it.over_in)).collect();
+    assert_eq!(arrows, [(1, 3.0, 3.0, Some(10.0)), (2, 5.0, 7.0, None), (3, 7.0, 5.0, None)]);
+    let lost: Vec<Vec<_>> =
+        story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id).collect()).collect();
+    assert_eq!(lost, [vec![], vec![4], vec![2]]);
+    let (british, german) = (story.luck(0), story.luck(1));
+    assert_eq!((british.attacks, british.rolled, german.attacks, german.rolled), (1, 1.0, 1, 0.0));
+    assert!((british.expected - 1.0 / 3.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_long_game_is_told_in_few_scenes_and_loses_no_move() {
+    let mut game = deployed();
+    (0..12).for_each(|_| see(&mut game, |update, state| update.changes = vec![moved(state, 1, 0.5)]));
+    let story = Story::of(&game, 4);
+    let headings: Vec<_> = story.scenes.iter().map(|scene| scene.heading(game.state())).collect();
+    assert_eq!(headings, ["Photo 1", "Photos 2 to 5", "Photos 6 to 9", "Photos 10 to 13"]);
+    assert_eq!(story.scenes.iter().map(|scene| scene.moves.len()).sum::<usize>(), 12);
+}
+
+#[test]
+fn the_page_needs_nothing_else_and_keeps_names_as_text() {
+    let page = page::page(&played()).unwrap();
+    assert!(page.contains("<h1>&lt;/script&gt;&lt;b onclick=&#39;x()&#39;&gt;Müller &amp; &quot;Co&quot;"));
+    assert!(!page.contains("<b onclick") && page.matches("</script>").count() == 1);
+    assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:image/jpeg")));
+    assert!(!page.contains("src=") && !page.contains("Taken back"));
+    for told in
+        ["5.08 in ± 0.00", "33.3% chance of a kill", ">6</span>", "Luck: +0.7", "over its 10.0 in", "roll-off, 5 to 2"]
+    {
+        assert!(page.contains(told), "{told}");
+    }
+}
+
+#[test]
+fn a_picture_shows_nothing_beyond_the_table() {
+    let game = deployed();
+    let scenes = Story::of(&game, 60).scenes;
+    for longest_px in [90.0, 300.0] {
+        let picture = Map::new(&scenes, game.state(), longest_px).picture(&game, &scenes[0]).unwrap();
+        assert_eq!(2 * picture.width(), 3 * picture.height());
+        assert!(picture.pixels().all(|pixel| pixel[1] > 90 && pixel[0] < 100));
+    }
+}
+
+#[test]
+fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
+    let mut game = Game::in_memory().unwrap();
+    game.record(vec![Event::Correction(Correction::Add { unit: 1, base: man(36.0, 24.0) })]).unwrap();
+    game.record(vec![Event::Correction(Correction::Move { unit: 1, base: man(45.0, 24.0) })]).unwrap();
+    let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(animation::gif(&game).unwrap())).unwrap();
+    let [frame] = &gif.into_frames().collect_frames().unwrap()[..] else { panic!("one scene makes one frame") };
+    let (on_the_arrow, beside_it) = (frame.buffer()[(450, 266)], frame.buffer()[(450, 300)]);
+    assert!(on_the_arrow[2] > 200 && beside_it[2] < 80, "{on_the_arrow:?} {beside_it:?}");
+}
+
+#[test]
+fn the_events_are_those_that_stand() {
+    let json = events::json(&played());
+    let of_kind =
+        |kind: &'static str| json["events"].as_array().unwrap().iter().filter(move |event| event["kind"] == kind);
+    assert_eq!((of_kind("frame").count(), of_kind("note").count()), (3, 1));
+    assert_eq!(
+        of_kind("resolution").map(|event| event["data"]["throws"][0]["face"].clone()).collect::<Vec<_>>(),
+        [3, 6]
+    );
+}
