@@ -27,9 +27,10 @@ const ERROR: usize = 15;
 
 pub fn load() -> Result<&'static Model, DetectError> {
     static MODEL: LazyLock<Result<Model, String>> = LazyLock::new(|| {
-        ModelOptions::with_all_ops()
-            .load(include_bytes!("../../models/finder.onnx").to_vec())
-            .map_err(|error| error.to_string())
+        let weights = include_bytes!("../../models/finder.onnx").to_vec();
+        let load = || ModelOptions::with_all_ops().load(weights).map_err(|error| error.to_string());
+        // On a thread of its own: a rayon worker takes on other jobs while it waits, and they would wait for this.
+        std::thread::spawn(load).join().unwrap_or_else(|_| Err("its weights are damaged".into()))
     });
     MODEL.as_ref().map_err(|cause| DetectError::Network(cause.clone()))
 }
