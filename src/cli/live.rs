@@ -60,7 +60,7 @@ pub fn run(command: Command, output: Output) -> Outcome {
                 text,
             )
         }
-        Command::Open { file } => crate::ui::run_on(file),
+        Command::Open { file } => crate::ui::run(file),
     }
 }
 

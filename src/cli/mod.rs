@@ -71,7 +71,7 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let output = Output { json: arguments.json };
     let outcome = match arguments.command {
-        None => crate::ui::run(),
+        None => crate::ui::run(None),
         Some(Command::Calibrate(command)) => calibrate::run(command, output),
         Some(Command::Survey(command)) => survey::run(command, output),
         Some(Command::Play(command)) => play::run(command, output),

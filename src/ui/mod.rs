@@ -1,9 +1,45 @@
-//! The desktop window.
+//! The window. Its views draw the session and ask for changes; they decide nothing.
 
-pub fn run() -> Result<(), Box<dyn std::error::Error>> {
-    Err("this build has no window; see `tablesight --help`".into())
-}
+mod bar;
+mod browser;
+mod canvas;
+mod errands;
+mod facts;
+mod forces;
+mod paint;
+mod play;
+mod put_back;
+mod replay;
+mod set_up;
+mod shell;
+mod stage;
+mod start;
+mod table;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod widgets;
+mod window;
 
-pub fn run_on(_file: Option<std::path::PathBuf>) -> Result<(), Box<dyn std::error::Error>> {
-    run()
+use crate::app::Memory;
+use std::path::PathBuf;
+
+/// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
+pub fn run(file: Option<PathBuf>) -> Result<(), Box<dyn std::error::Error>> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("tablesight")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)
+        .with_inner_size(theme::LAYOUT)
+        .with_min_inner_size(theme::LAYOUT * 0.6)
+        .with_maximized(true);
+    let open: eframe::AppCreator =
+        Box::new(|creation| Ok(Box::new(window::Window::new(&creation.egui_ctx, Memory::usual_folder(), file))));
+    eframe::run_native("Tablesight", eframe::NativeOptions { viewport, ..Default::default() }, open).map_err(|error| {
+        // The window system's errors begin with the place in its source that raised them.
+        let cause = error.to_string();
+        let cause = cause.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
+        format!("cannot open a window ({cause}); run it on a desktop, or see `tablesight --help` for the commands")
+            .into()
+    })
 }

@@ -1,0 +1,89 @@
+//! Editors for the rules' facts, chosen by each fact's type, so that no panel knows a ruleset.
+
+use super::shell::Cx;
+use super::theme::BAD;
+use super::widgets::{self, entered, field, sentence};
+use crate::app::Command;
+use crate::rules::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
+use crate::units::length::Unit;
+use egui::{RichText, Ui};
+
+/// `assault-rifle` as `Assault rifle`, `lmg` as `LMG`.
+pub fn spelt(word: &str) -> String {
+    match word {
+        "smg" | "lmg" | "mmg" | "hmg" | "hq" => word.to_uppercase(),
+        _ => sentence(word.replace(['-', '_'], " ").replace("nti tank", "nti-tank")),
+    }
+}
+
+/// One row. Gives the new value when the player changes it.
+pub fn edit(
+    ui: &mut Ui,
+    name: &str,
+    label: RichText,
+    input: &Input,
+    value: Option<Value>,
+    unit: Unit,
+) -> Option<Value> {
+    let mut problem = None;
+    let changed = widgets::row(ui, label, |ui| match input {
+        Input::Flag => {
+            let on = value == Some(Value::Flag(true));
+            let switch = egui::Button::new(if on { "Yes" } else { "No" }).selected(on).min_size([64.0, 0.0].into());
+            ui.add(switch).accessible_name(name).clicked().then_some(Value::Flag(!on))
+        }
+        Input::Count { least, most } => {
+            let Some(Value::Count(mut count)) = value else {
+                return ui.button("Set").accessible_name(name).clicked().then_some(Value::Count(*least));
+            };
+            widgets::stepper(ui, name, &mut count, *least..=*most).then_some(Value::Count(count))
+        }
+        Input::Choice(words) => {
+            let mut chosen = value;
+            let options = words.iter().map(|word| (Some(Value::Word(word)), spelt(word))).collect();
+            widgets::pick(ui, name, &mut chosen, options).then_some(chosen).flatten()
+        }
+        Input::Length => {
+            let id = ui.scope_id().with(name);
+            let (mut text, mut refusal): (String, Option<String>) =
+                ui.data(|data| data.get_temp(id)).unwrap_or_default();
+            let example = value.map_or_else(|| "type it".into(), |value| value.show(unit));
+            let typed = field(ui, name, &mut text, &example, 190.0);
+            refusal.take_if(|_| typed.changed());
+            let read = entered(ui, &typed).then(|| input.parse(&text, unit));
+            match &read {
+                Some(Ok(_)) => text.clear(),
+                Some(Err(cause)) => refusal = Some(cause.clone()),
+                None => {}
+            }
+            problem.clone_from(&refusal);
+            ui.data_mut(|data| data.insert_temp(id, (text, refusal)));
+            read?.ok()
+        }
+    });
+    if let Some(problem) = problem {
+        widgets::coloured(ui, BAD, sentence(problem));
+    }
+    changed
+}
+
+/// A row for each of a unit's `keys`, showing the ruleset's default where `facts` say nothing.
+pub fn sheet(ui: &mut Ui, rules: &HouseRules, keys: &[Key], facts: &Facts) -> Option<(Key, Value)> {
+    let ruleset = rules.ruleset();
+    let mut changed = None;
+    for &key in keys {
+        let value = facts.get(key).or_else(|| rules.default_for(Fact::Attacker(key)));
+        let edited = edit(ui, key.label(), key.label().into(), &ruleset.input(key), value, ruleset.unit());
+        changed = edited.map(|value| (key, value)).or(changed);
+    }
+    changed
+}
+
+pub fn ruleset(ui: &mut Ui, cx: &mut Cx, rules: &HouseRules) {
+    let mut ruleset = rules.ruleset();
+    let rulesets = Ruleset::ALL.iter().map(|&ruleset| (ruleset, ruleset.title().to_owned())).collect();
+    if widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut ruleset, rulesets)) {
+        cx.send(Command::SetRules(HouseRules::standard(ruleset)));
+        cx.options_mut().ruleset = ruleset;
+    }
+}

@@ -1,0 +1,381 @@
+//! Saying who the bases are, and correcting what the camera found.
+
+use super::canvas::Canvas;
+use super::errands::Errand;
+use super::facts;
+use super::paint::Line;
+use super::shell::{Cx, Request};
+use super::stage::{Stage, drag_began};
+use super::table::{Step, Tab};
+use super::theme::{self, ACCENT, BAD};
+use super::widgets::{self, caption, card, coloured, note, sentence};
+use crate::app::{Command, placed_by_eye};
+use crate::record::{State, counted};
+use crate::rules::{Facts, Forces, HouseRules, Key};
+use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape, UnitId};
+use crate::units::{MM_PER_INCH, TablePoint};
+use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tool {
+    #[default]
+    Select,
+    Add,
+    Drop,
+    Inside,
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    Sweep(Pos2),
+    Rim(UnitId, TablePoint),
+}
+
+#[derive(Default)]
+pub struct ForcesStep {
+    tool: Tool,
+    selected: Vec<UnitId>,
+    drag: Option<Drag>,
+    side: usize,
+    squad: String,
+    sheet: Facts,
+    base: String,
+    /// The sides' names while they are being typed.
+    sides: Option<[String; 2]>,
+}
+
+impl ForcesStep {
+    pub fn select(&mut self, units: Vec<UnitId>, state: &State) {
+        let profile = state.forces.as_ref().and_then(|forces| units.iter().find_map(|&unit| forces.profile(unit)));
+        self.base.clear();
+        match profile {
+            Some(profile) => {
+                (self.side, self.squad, self.sheet) = (profile.side, profile.squad.clone(), profile.sheet.clone())
+            }
+            None => {
+                let squads = state.forces.as_ref().map(Forces::squads).unwrap_or_default();
+                let mut names = (1..).map(|number| format!("Squad {number}"));
+                self.squad = names.find(|name| squads.iter().all(|(_, taken)| taken != name)).unwrap_or_default();
+                self.sheet = Facts::default();
+            }
+        }
+        self.selected = units;
+    }
+
+    fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
+        let state = cx.session.state();
+        facts::ruleset(ui, cx, rules);
+        let points = forces.points(rules);
+        for (side, name) in forces.sides.iter().enumerate() {
+            card(ui, |ui| {
+                let cost = points.map_or_else(String::new, |points| format!(", {} points", points[side]));
+                ui.label(widgets::strong(format!("{name}{cost}"), theme::BODY).color(theme::side_colour(Some(side))));
+                let squads: Vec<_> = forces.squads().into_iter().filter(|squad| squad.0 == side).collect();
+                if squads.is_empty() {
+                    note(ui, "No squads yet.");
+                }
+                ui.horizontal_wrapped(|ui| {
+                    for (_, squad) in squads {
+                        let members = forces.units.iter().filter(|unit| unit.side == side && unit.squad == squad);
+                        let placed: Vec<_> = members.clone().filter_map(|unit| unit.id).collect();
+                        let wanted = if placed.len() < members.clone().count() {
+                            format!(" of {}", members.count())
+                        } else {
+                            String::new()
+                        };
+                        if widgets::small(ui, &format!("{squad}: {}{wanted}", placed.len())).clicked() {
+                            self.select(placed, state);
+                        }
+                    }
+                });
+            });
+        }
+        let strangers = state.troops.on_table().filter(|unit| state.side(unit.id).is_none()).count();
+        if strangers > 0 {
+            coloured(ui, ACCENT, format!("{} with no side yet, in white.", counted(strangers, "base")));
+        }
+        for remark in forces.remarks(rules) {
+            note(ui, sentence(remark));
+        }
+        ui.collapsing("Names and forces files", |ui| self.files(ui, cx, forces));
+        ui.collapsing("House rules", |ui| house_rules(ui, cx, rules));
+        let gone: Vec<_> = state.troops.all().filter(|unit| !unit.is_on_table()).collect();
+        if !gone.is_empty() {
+            ui.collapsing("Off the table", |ui| {
+                for unit in gone {
+                    if widgets::row(ui, state.name(unit.id), |ui| ui.button("Bring back").clicked()) {
+                        cx.send(Command::Correct(vec![Correction::Restore { unit: unit.id }]));
+                    }
+                }
+            });
+        }
+    }
+
+    fn files(&mut self, ui: &mut Ui, cx: &mut Cx, forces: &Forces) {
+        let mut names = self.sides.take().unwrap_or_else(|| forces.sides.clone());
+        let mut typing = false;
+        for (name, label) in names.iter_mut().zip(["First side", "Second side"]) {
+            typing |= widgets::row(ui, label, |ui| widgets::field(ui, label, name, "a name", 190.0)).has_focus();
+        }
+        let sides = names.clone().map(|name| name.trim().to_owned());
+        if typing {
+            self.sides = Some(names);
+        } else if sides != forces.sides && sides[0] != sides[1] && !sides.contains(&String::new()) {
+            cx.send(Command::SetForces(Forces { sides, ..forces.clone() }));
+        }
+        match widgets::buttons(ui, &[Some("Load forces"), Some("Save forces")]) {
+            Some(0) => cx.shell.browse(Errand::LoadForces),
+            Some(_) => cx.shell.browse(Errand::SaveForces),
+            None => {}
+        }
+        if widgets::wide(ui, "Use the ready-made forces").clicked() {
+            cx.send(Command::SetForces(Forces::ready(forces.ruleset)));
+        }
+    }
+
+    fn squad_form(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
+        let waiting = |&(side, squad): &(usize, &str)| {
+            forces.units.iter().any(|unit| unit.id.is_none() && unit.side == side && unit.squad == squad)
+        };
+        let waiting: Vec<_> = forces.squads().into_iter().filter(waiting).collect();
+        if !waiting.is_empty() {
+            caption(ui, "They are a squad from the forces file");
+            ui.horizontal_wrapped(|ui| {
+                for (side, squad) in waiting {
+                    let text = egui::RichText::new(format!("{}: {squad}", forces.sides[side])).size(theme::SMALL);
+                    if ui.button(text.color(theme::side_colour(Some(side)))).clicked() {
+                        cx.send(Command::Assign {
+                            units: std::mem::take(&mut self.selected),
+                            side,
+                            squad: squad.into(),
+                        });
+                    }
+                }
+            });
+            caption(ui, "Or describe them");
+        }
+        let sides = forces.sides.iter().cloned().enumerate();
+        widgets::row(ui, "Side", |ui| {
+            for (side, name) in sides.rev() {
+                let text = egui::RichText::new(name).color(theme::side_colour(Some(side)));
+                if ui.add(egui::Button::new(text).selected(self.side == side)).clicked() {
+                    self.side = side;
+                }
+            }
+        });
+        widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
+        let is_main = |key: &Key| matches!(key, Key::Kind | Key::Weapon | Key::Quality | Key::Crew);
+        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(is_main);
+        let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
+        ui.collapsing("More", |ui| {
+            changed = facts::sheet(ui, rules, &more, &self.sheet).or(changed);
+            self.base_size(ui, cx);
+        });
+        if let Some((key, value)) = changed {
+            self.sheet.set(key, value);
+        }
+    }
+
+    fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let state = cx.session.state();
+        let units: Vec<_> = self.selected.iter().filter_map(|&unit| state.troops.get(unit)).collect();
+        let found = units.first().map(|unit| unit.base.footprint.spec().to_string()).unwrap_or_default();
+        let typed = widgets::row(ui, "Base size", |ui| widgets::field(ui, "Base size", &mut self.base, &found, 190.0));
+        match self.base.parse::<BaseSpec>() {
+            Ok(spec) if widgets::entered(ui, &typed) => {
+                let resized = units.iter().map(|unit| {
+                    let mut base = unit.base;
+                    (base.footprint, base.spread.radius_in) =
+                        (spec.at(base.footprint.at, base.footprint.angle_deg), 0.0);
+                    Correction::Place { unit: unit.id, base }
+                });
+                cx.send(Command::Correct(resized.collect()));
+                self.base.clear();
+            }
+            Err(error) if !self.base.is_empty() && !typed.has_focus() => coloured(ui, BAD, sentence(error)),
+            _ => {}
+        }
+    }
+
+    fn drag(&mut self, stage: &Stage, shift: bool, cx: &mut Cx) {
+        let state = cx.session.state();
+        if let Some(start) = drag_began(&stage.response) {
+            let held =
+                stage.unit_at(start, state).filter(|unit| self.selected == [*unit]).zip(stage.paint.place(start, 0.0));
+            self.drag = Some(held.map_or(Drag::Sweep(start), |(unit, from)| Drag::Rim(unit, from)));
+        }
+        let (Some(drag), Some(pointer)) = (self.drag, stage.response.interact_pointer_pos()) else { return };
+        let released = stage.response.drag_stopped_by(PointerButton::Primary);
+        self.drag.take_if(|_| released);
+        match drag {
+            Drag::Sweep(start) => {
+                let swept = Rect::from_two_pos(start, pointer);
+                stage.paint.painter.rect(
+                    swept,
+                    4,
+                    ACCENT.gamma_multiply(0.15),
+                    Stroke::new(2.0, ACCENT),
+                    StrokeKind::Middle,
+                );
+                let kept = |unit| shift && self.selected.contains(&unit);
+                let inside = state
+                    .troops
+                    .on_table()
+                    .filter(|unit| swept.contains(stage.paint.bounds(&unit.base).center()) || kept(unit.id));
+                let inside: Vec<_> = inside.map(|unit| unit.id).collect();
+                inside.iter().for_each(|&unit| stage.highlight(state, unit, ACCENT));
+                if released {
+                    self.select(inside, state);
+                }
+            }
+            Drag::Rim(unit, from) => {
+                let (Some(held), Some(to)) = (state.troops.get(unit), stage.paint.place(pointer, 0.0)) else { return };
+                let footprint = held.base.footprint;
+                let base = placed_by_eye(
+                    Footprint { at: footprint.at.offset(to.x - from.x, to.y - from.y), ..footprint },
+                    state,
+                );
+                stage.paint.rim(&base, Line::Dashed(3.0), ACCENT);
+                if released {
+                    cx.send(Command::Correct(vec![Correction::Place { unit, base }]));
+                }
+            }
+        }
+    }
+
+    fn put_inside(&mut self, stage: &Stage, click: Pos2, cx: &mut Cx) {
+        let state = cx.session.state();
+        let under_roof = state.terrain.pieces.iter().filter(|piece| piece.kind.is_roofed()).find_map(|piece| {
+            let at = stage.paint.place(click, state.terrain.foot_of(piece) + piece.height_in)?;
+            piece.contains(at).then_some((piece, at))
+        });
+        let Some((building, at)) = under_roof else {
+            return cx.shell.fail("that is not a building; click a roof, or outline the building under Terrain first");
+        };
+        let middle = crate::table::polygon::bounding_circle(&building.outline).0;
+        let usual = BaseSpec { shape: Shape::Round, size_in: [25.0 / MM_PER_INCH; 2] };
+        let usual = state
+            .bases
+            .first()
+            .copied()
+            .or(state.troops.on_table().next().map(|unit| unit.base.footprint.spec()))
+            .unwrap_or(usual);
+        let units: Vec<_> = self.selected.drain(..).filter_map(|unit| state.troops.get(unit)).collect();
+        // Several go in a line towards the middle, so that each can still be clicked.
+        let moves = units.iter().zip(0..).map(|(unit, place)| {
+            let at = at.towards(middle, (f64::from(place) * 0.6 / at.distance_to(middle).max(0.1)).min(1.8));
+            let at = if building.contains(at) { at } else { middle };
+            Correction::Move { unit: unit.id, base: placed_by_eye(Footprint { at, ..unit.base.footprint }, state) }
+        });
+        let newcomer = Correction::Add { unit: state.troops.next_id(), base: placed_by_eye(usual.at(at, 0.0), state) };
+        cx.send(Command::Correct(if units.is_empty() { vec![newcomer] } else { moves.collect() }));
+        self.tool = Tool::Select;
+    }
+}
+
+impl Step for ForcesStep {
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let state = cx.session.state();
+        let (Some(rules), Some(forces)) = (&state.rules, &state.forces) else { return };
+        self.selected.retain(|&unit| state.troops.get(unit).is_some_and(|unit| unit.is_on_table()));
+        let tools = [
+            (Tool::Select, "Select"),
+            (Tool::Add, "Add a base"),
+            (Tool::Drop, "Not a base"),
+            (Tool::Inside, "Put inside"),
+        ];
+        if self.selected.is_empty() {
+            ui.heading("Forces");
+        } else {
+            ui.heading(match self.selected[..] {
+                [unit] => state.name(unit),
+                _ => format!("{} selected", counted(self.selected.len(), "base")),
+            });
+        }
+        widgets::chips(ui, &mut self.tool, tools);
+        note(
+            ui,
+            match (self.tool, self.selected.len()) {
+                (Tool::Select, 0) => "Sweep over some bases to make them a squad.",
+                (Tool::Select, 1) => "Shift-click adds more. Drag this base to correct it.",
+                (Tool::Select, _) => "Shift-click adds a base, or takes one out.",
+                (Tool::Add, _) => "Click a base that has no outline.",
+                (Tool::Drop, _) => "Click a false outline. It will not come back.",
+                (Tool::Inside, 0) => "Click a building to add a unit inside it.",
+                (Tool::Inside, _) => "Click the building that they have gone into.",
+            },
+        );
+        if self.selected.is_empty() {
+            self.muster(ui, cx, rules, forces);
+        } else {
+            self.squad_form(ui, cx, rules, forces);
+        }
+    }
+
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if self.selected.is_empty() {
+            if widgets::primary(ui, "Next: play").clicked() {
+                cx.shell.ask(Request::Go(Tab::Play));
+            }
+            return;
+        }
+        let known = self.selected.iter().all(|&unit| cx.session.state().side(unit).is_some());
+        let text = if known { "Save changes" } else { "Make a squad" };
+        if ui.add_enabled_ui(!self.squad.trim().is_empty(), |ui| widgets::primary(ui, text)).inner.clicked() {
+            let (units, squad) = (std::mem::take(&mut self.selected), self.squad.trim().into());
+            cx.send(Command::Enlist { units, side: self.side, squad, sheet: self.sheet.clone() });
+        }
+        if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, egui::Key::Escape) {
+            self.selected.clear();
+        }
+    }
+
+    fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
+        let state = cx.session.state();
+        let (Some(view), Some(calibration)) = (&cx.session.view, &state.calibration) else { return };
+        let stage = Stage::show(ui, canvas, view, calibration, self.tool != Tool::Select);
+        stage.scenery(state, 0.35);
+        stage.units(state);
+        for &unit in &self.selected {
+            stage.highlight(state, unit, ACCENT);
+        }
+        if let Some(unit) = stage.hovered_unit(state) {
+            let unseen = state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden);
+            stage.name_tag(state, unit, &format!("{}{}", state.name(unit), if unseen { ", out of view" } else { "" }));
+        }
+        let shift = ui.input(|input| input.modifiers.shift);
+        if let Some(click) = stage.click() {
+            match (self.tool, stage.unit_at(click, state)) {
+                (Tool::Select, Some(unit)) if shift && self.selected.contains(&unit) => {
+                    self.selected.retain(|&other| other != unit)
+                }
+                (Tool::Select, Some(unit)) if shift && !self.selected.is_empty() => self.selected.push(unit),
+                (Tool::Select, unit) => self.select(unit.into_iter().collect(), state),
+                (Tool::Add, _) => cx.shell.ask(Request::FindBase(stage.paint.placement.pixel(click))),
+                (Tool::Drop, Some(unit)) => cx.send(Command::Correct(vec![Correction::Drop { unit }])),
+                (Tool::Drop, None) => {}
+                (Tool::Inside, _) => self.put_inside(&stage, click, cx),
+            }
+        }
+        if self.tool == Tool::Select {
+            self.drag(&stage, shift, cx);
+        }
+    }
+}
+
+fn house_rules(ui: &mut Ui, cx: &mut Cx, rules: &HouseRules) {
+    for mut switch in rules.switches() {
+        if ui.checkbox(&mut switch.on, egui::RichText::new(&switch.label).size(theme::SMALL)).changed() {
+            let mut changed = rules.clone();
+            match changed.set(&switch.key, &switch.on.to_string()) {
+                Ok(()) => cx.send(Command::SetRules(changed)),
+                Err(error) => cx.shell.fail(error),
+            }
+        }
+    }
+    match widgets::buttons(ui, &[Some("Load rules"), Some("Save rules")]) {
+        Some(0) => cx.shell.browse(Errand::LoadRules),
+        Some(_) => cx.shell.browse(Errand::SaveRules),
+        None => {}
+    }
+}

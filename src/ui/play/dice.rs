@@ -1,0 +1,134 @@
+//! Rolling on screen, taking the faces of real dice, and showing what was thrown.
+
+use crate::app::Command;
+use crate::measure::bearing_deg;
+use crate::rules::{Dice, Entered, Proposal, Throw};
+use crate::ui::shell::Cx;
+use crate::ui::theme::{self, ACCENT, BACKDROP, CONTROL, GOOD, TEXT};
+use crate::ui::widgets::{self, note, strong};
+use crate::units::TablePoint;
+use egui::{Align2, Button, Key, Sense, Ui, Vec2, vec2};
+
+/// A die of this many sides is a direction, in degrees.
+const DIRECTION: u16 = 360;
+
+fn faces_so_far<'a>(cx: &Cx<'a>) -> &'a [u16] {
+    cx.session.state().shot.as_ref().map_or(&[], |shot| &shot.faces)
+}
+
+fn enter(cx: &mut Cx, more: &[u16]) {
+    cx.send(Command::Faces([faces_so_far(cx), more].concat()));
+}
+
+/// The Roll button, or a pad for real dice. Gives the words for the button that changes to the other, if dice matter.
+pub fn controls(ui: &mut Ui, cx: &mut Cx, dice: &Dice, typed: &mut String) -> Option<&'static str> {
+    let faces = faces_so_far(cx);
+    let Ok(Entered::More(prompt)) = dice.enter(faces) else {
+        if widgets::primary(ui, "Carry it out").clicked() || widgets::key(ui, Key::Space) {
+            cx.send(Command::Roll);
+        }
+        return None;
+    };
+    if !cx.options().own_dice && faces.is_empty() {
+        if widgets::primary(ui, "Roll").clicked() || widgets::key(ui, Key::Space) {
+            cx.send(Command::Roll);
+        }
+        return Some("My own dice");
+    }
+    ui.label(strong(prompt.to_string(), 21.0).color(ACCENT));
+    if !faces.is_empty() {
+        let so_far = faces.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
+        if widgets::row(ui, format!("So far: {so_far}"), |ui| widgets::small(ui, "Take back").clicked()) {
+            cx.send(Command::Faces(faces[..faces.len() - 1].to_vec()));
+        }
+    }
+    if prompt.sides == DIRECTION {
+        note(ui, "Click the table where the direction die points.");
+    } else {
+        pad(ui, cx, prompt.sides);
+    }
+    if prompt.sides == DIRECTION || prompt.count > 4 {
+        let example = if prompt.sides == DIRECTION { "or type degrees" } else { "or type them all: 5 2 6" };
+        let field = widgets::field(ui, "Faces rolled", typed, example, ui.available_width());
+        if widgets::entered(ui, &field) {
+            match typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<Vec<_>, _>>()
+            {
+                Ok(more) => enter(cx, &more),
+                Err(_) => {
+                    cx.shell.fail(format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))
+                }
+            }
+            typed.clear();
+        }
+    }
+    faces.is_empty().then_some("Roll for me")
+}
+
+fn pad(ui: &mut Ui, cx: &mut Cx, sides: u16) {
+    let across = sides.min(10);
+    let width = (ui.available_width() - 4.0 * f32::from(across - 1)) / f32::from(across);
+    let faces: Vec<_> = (1..=sides).collect();
+    for row in faces.chunks(across.into()) {
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 0.0);
+            for &face in row {
+                let button = Button::new(strong(face.to_string(), if sides > 6 { 19.0 } else { 28.0 }).color(BACKDROP))
+                    .fill(TEXT);
+                let pressed =
+                    ui.add_sized([width, width.clamp(38.0, 50.0)], button).accessible_name(format!("Rolled {face}"));
+                let key = Key::from_name(&(face % 10).to_string()).filter(|_| sides <= 10);
+                if pressed.clicked() || key.is_some_and(|key| widgets::key(ui, key)) {
+                    enter(cx, &[face]);
+                }
+            }
+        });
+    }
+}
+
+/// True if the click was wanted for a real direction die.
+pub fn direction_clicked(proposal: &Proposal, at: TablePoint, cx: &mut Cx) -> bool {
+    let entered = proposal.ruling.dice.as_ref().map(|dice| dice.enter(faces_so_far(cx)));
+    let wanted =
+        matches!(entered, Some(Ok(Entered::More(prompt))) if prompt.sides == DIRECTION) && cx.options().own_dice;
+    let Some(aim) =
+        proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at)).filter(|_| wanted)
+    else {
+        return false;
+    };
+    let degrees = bearing_deg(aim, at).round() as u16;
+    enter(cx, &[if degrees == 0 { DIRECTION } else { degrees }]);
+    true
+}
+
+pub fn show(ui: &mut Ui, throws: &[Throw]) {
+    let size = if throws.len() > 10 { 40.0 } else { 60.0 };
+    ui.horizontal_wrapped(|ui| {
+        for throw in throws {
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
+            response.accessible_name(format!("{}: {}", throw.face, throw.did)).on_hover_text(&throw.did);
+            let (fill, ink) = match throw.success {
+                Some(true) => (GOOD, BACKDROP),
+                Some(false) => (CONTROL, TEXT),
+                None => (TEXT, BACKDROP),
+            };
+            ui.painter().rect_filled(rect, size / 5.0, fill);
+            if throw.sides == 6 {
+                for pip in pips(throw.face) {
+                    ui.painter().circle_filled(rect.center() + pip * size * 0.25, size * 0.09, ink);
+                }
+            } else {
+                let (text, scale) = if throw.sides == DIRECTION {
+                    (format!("{}°", throw.face), 0.36)
+                } else {
+                    (throw.face.to_string(), 0.55)
+                };
+                ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::bold(size * scale), ink);
+            }
+        }
+    });
+}
+
+fn pips(face: u16) -> impl Iterator<Item = Vec2> {
+    let pairs = [vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(1.0, 0.0)].into_iter().take(usize::from(face / 2));
+    pairs.flat_map(|pip| [pip, -pip]).chain((face % 2 == 1).then_some(Vec2::ZERO))
+}

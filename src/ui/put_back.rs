@@ -1,0 +1,132 @@
+//! Setting a saved game out again: a ghost of its last picture lies over the live one.
+
+use super::canvas::{Canvas, whole};
+use super::paint::{Line, to_pos};
+use super::shell::{Cx, Request};
+use super::stage::Stage;
+use super::table::{Step, Tab};
+use super::theme::{self, BAD, TEXT};
+use super::widgets::{self, coloured, note};
+use crate::app::{Job, Viewable, recognise};
+use crate::calib::Calibration;
+use crate::record::State;
+use crate::units::TablePoint;
+use egui::{Color32, Slider, Ui};
+use std::sync::Arc;
+
+/// The table is looked for again this often, in case the camera is nudged while the players work.
+const BETWEEN_LOOKS_SECONDS: f64 = 3.0;
+
+pub struct PutBack {
+    ghost: Canvas,
+    strength: f32,
+    /// Of the live picture: `Some(None)` when the table was looked for and not found.
+    found: Option<Option<Calibration>>,
+    looking: Job<Option<Calibration>>,
+    looked: Option<(Arc<Viewable>, f64)>,
+}
+
+impl Default for PutBack {
+    fn default() -> Self {
+        Self { ghost: Canvas::default(), strength: 0.4, found: None, looking: Job::default(), looked: None }
+    }
+}
+
+impl PutBack {
+    fn line_up(&mut self, ui: &Ui, live: &Arc<Viewable>, known: &Calibration, cx: &Cx) {
+        if let Some(found) = self.looking.finished() {
+            self.found = Some(found.ok().flatten());
+            ui.ctx().request_repaint();
+        }
+        let now = ui.input(|input| input.time);
+        let is_due = |(seen, at): &(_, f64)| !Arc::ptr_eq(seen, live) && now - at > BETWEEN_LOOKS_SECONDS;
+        if self.looked.as_ref().is_none_or(is_due) && !self.looking.is_running() {
+            self.looked = Some((live.clone(), now));
+            let (known, live) = (known.clone(), live.clone());
+            self.looking = Job::start(&cx.shell.wake, move || Ok(recognise(&known, &live.photo)));
+        }
+    }
+}
+
+impl Step for PutBack {
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        ui.heading("Put the figures back");
+        if cx.session.camera.is_none() {
+            ui.label("This is where everything stood. Point at a base for its distances from the table's edges.");
+            if widgets::wide(ui, "Show it over a camera").clicked() {
+                cx.shell.ask(Request::ChooseCamera);
+            }
+            return;
+        }
+        ui.label(
+            "Lay the scenery in the white outlines, and stand each figure in its ring. Point at a ring for its name.",
+        );
+        note(ui, "The camera changes nothing until you carry on.");
+        widgets::caption(ui, "Ghost of the saved table");
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.add(Slider::new(&mut self.strength, 0.0..=1.0).show_value(false)).accessible_name("Ghost");
+        if self.found == Some(None) {
+            coloured(
+                ui,
+                BAD,
+                "The table is not recognised. Lay the cards in their corners, or mark the corners again.",
+            );
+            if widgets::wide(ui, "Set the table up again").clicked() {
+                cx.shell.ask(Request::Go(Tab::SetUp));
+            }
+        }
+    }
+
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if widgets::primary(ui, "All in place: carry on").clicked() {
+            cx.shell.ask(Request::PutBack(false));
+        }
+        if cx.session.camera.is_some() && widgets::wide(ui, "Play on without the camera").clicked() {
+            cx.shell.ask(Request::DropCamera);
+        }
+    }
+
+    fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
+        let state = cx.session.state();
+        let (Some(saved), Some(known)) = (&cx.session.view, &state.calibration) else { return };
+        let Some(live) = cx.session.live() else {
+            return places(&Stage::show(ui, canvas, saved, known, true), state, cx);
+        };
+        self.line_up(ui, &live.view, known, cx);
+        let Some(Some(calibration)) = &self.found else {
+            canvas.show(ui, &live.view, whole(&live.view), true);
+            return;
+        };
+        let stage = Stage::show(ui, canvas, &live.view, calibration, true);
+        if let Some((picture, then)) = &cx.session.measured {
+            let area = whole(picture);
+            let source = |at| Some(((to_pos(then.image_from_table(at, 0.0)?) - area.min) / area.size()).to_pos2());
+            stage.paint.drape(
+                self.ghost.overview(ui.ctx(), picture),
+                Color32::WHITE.gamma_multiply(self.strength),
+                source,
+            );
+        }
+        places(&stage, state, cx);
+    }
+}
+
+fn places(stage: &Stage, state: &State, cx: &Cx) {
+    for piece in &state.terrain.pieces {
+        stage.paint.piece(piece, state.terrain.foot_of(piece), Line::Dashed(2.0), TEXT);
+    }
+    for unit in state.troops.on_table().filter(|unit| !state.battle.is_lost(unit.id)) {
+        stage.paint.rim(&unit.base, Line::Dashed(3.0), theme::side_colour(state.side(unit.id)));
+    }
+    if let Some(unit) = stage.hovered_unit(state).and_then(|unit| state.troops.get(unit)) {
+        let (at, options) = (unit.base.footprint.at, cx.options());
+        let edges = [TablePoint::new(0.0, at.y), at, TablePoint::new(at.x, 0.0)];
+        stage.paint.path(&edges, 0.0, Line::Solid(2.0), TEXT);
+        for (edge, inches) in [(edges[0], at.x), (edges[2], at.y)] {
+            if let Some(middle) = stage.paint.at(edge.towards(at, 0.5), 0.0) {
+                stage.paint.tag(middle, &options.length(inches), 20.0, TEXT);
+            }
+        }
+        stage.name_tag(state, unit.id, &state.name(unit.id));
+    }
+}

@@ -1,0 +1,153 @@
+//! The game so far, a moment at a time.
+
+use super::canvas::Canvas;
+use super::errands::Errand;
+use super::play::{draw_measurement, draw_result, show_dice};
+use super::shell::{Cx, Request};
+use super::stage::Stage;
+use super::table::Step;
+use super::theme::{self, ACCENT};
+use super::widgets::{self, caption, card, note, strong};
+use crate::app::{Session, Viewable};
+use crate::record::{EntryId, Event, PictureId, State};
+use egui::{Button, Key, RichText, Slider, Ui};
+use std::sync::Arc;
+
+const LINES_TOLD: usize = 8;
+const MOMENTS_LISTED: usize = 6;
+
+struct Moment {
+    entry: EntryId,
+    told: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct ReplayStep {
+    /// The game's revision that `moments` were listed for.
+    revision: Option<u64>,
+    moments: Vec<Moment>,
+    at: usize,
+    shown: Option<(EntryId, State)>,
+    picture: Option<(PictureId, Arc<Viewable>)>,
+}
+
+impl ReplayStep {
+    fn catch_up(&mut self, cx: &mut Cx) {
+        let session = cx.session;
+        if self.revision.replace(session.revision) != Some(session.revision) {
+            (self.moments, self.shown) = (moments(session), None);
+            self.at = self.at.min(self.moments.len().saturating_sub(1));
+        }
+        let Some(moment) = self.moments.get(self.at) else { return };
+        if self.shown.as_ref().is_some_and(|(entry, _)| *entry == moment.entry) {
+            return;
+        }
+        let (_, state) = self.shown.insert((moment.entry, session.game().state_at(moment.entry)));
+        let wanted = state.key_frame.as_ref().map(|key| key.picture);
+        if let Some(id) = wanted.filter(|id| self.picture.as_ref().is_none_or(|(held, _)| held != id)) {
+            self.picture = match session.game().picture(id) {
+                Ok(photo) => Some((id, Viewable::new(photo))),
+                Err(error) => {
+                    cx.shell.fail(error);
+                    None
+                }
+            };
+        }
+    }
+
+    fn events<'a>(&self, session: &'a Session) -> &'a [Event] {
+        let shown =
+            self.shown.as_ref().and_then(|(id, _)| session.game().entries().iter().find(|entry| entry.id == *id));
+        shown.map_or(&[], |entry| &entry.events)
+    }
+}
+
+/// Each picture, and each entry since the first that has something to tell.
+fn moments(session: &Session) -> Vec<Moment> {
+    let mut moments = Vec::new();
+    session.game().replay(|entry, state| {
+        let mut told = state.tell(entry);
+        if told.is_empty() && entry.events.iter().any(|event| matches!(event, Event::Frame(_))) {
+            told.push("Nothing was seen to move.".into());
+        }
+        if !told.is_empty() && state.key_frame.is_some() {
+            moments.push(Moment { entry: entry.id, told });
+        }
+    });
+    moments
+}
+
+impl Step for ReplayStep {
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.catch_up(cx);
+        let (Some(moment), Some((_, state))) = (self.moments.get(self.at), &self.shown) else {
+            ui.heading("Replay");
+            ui.label("Nothing has happened yet.");
+            return;
+        };
+        let turn = state.battle.turn();
+        ui.label(strong(format!("Turn {}: {}", turn.number, turn.step.label()), 25.0));
+        card(ui, |ui| {
+            for line in moment.told.iter().take(LINES_TOLD) {
+                ui.label(line);
+            }
+            if moment.told.len() > LINES_TOLD {
+                note(ui, format!("And {} more.", moment.told.len() - LINES_TOLD));
+            }
+            if let [Event::Resolution(resolution)] = self.events(cx.session) {
+                show_dice(ui, &resolution.throws);
+            }
+        });
+        if self.at + 1 < self.moments.len() {
+            caption(ui, "Then");
+        }
+        for (place, later) in self.moments.iter().enumerate().skip(self.at + 1).take(MOMENTS_LISTED) {
+            let text = RichText::new(&later.told[0]).size(theme::SMALL);
+            if ui.add(Button::new(text).truncate().frame_when_inactive(false)).clicked() {
+                self.at = place;
+            }
+        }
+    }
+
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.catch_up(cx);
+        let last = self.moments.len().saturating_sub(1);
+        ui.label(strong(format!("Moment {} of {}", self.at + 1, last + 1), theme::BODY).color(ACCENT));
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.add(Slider::new(&mut self.at, 0..=last).show_value(false)).accessible_name("Moment").surrender_focus();
+        let pressed = widgets::buttons(ui, &[Some("◀ Back"), Some("Forward ▶")]);
+        if pressed == Some(0) || widgets::key(ui, Key::ArrowLeft) {
+            self.at = self.at.saturating_sub(1);
+        } else if pressed == Some(1) || widgets::key(ui, Key::ArrowRight) {
+            self.at = last.min(self.at + 1);
+        }
+        ui.separator();
+        match widgets::buttons(ui, &[Some("Export report"), Some("Put figures back")]) {
+            Some(0) => cx.shell.browse(Errand::SaveReport),
+            Some(_) => cx.shell.ask(Request::PutBack(true)),
+            None => {}
+        }
+    }
+
+    fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
+        self.catch_up(cx);
+        let (Some((_, state)), Some((_, view))) = (&self.shown, &self.picture) else { return };
+        let Some(key) = &state.key_frame else { return };
+        let stage = Stage::show(ui, canvas, view, &key.calibration, true);
+        stage.scenery(state, 0.4);
+        stage.units(state);
+        for event in self.events(cx.session) {
+            match event {
+                Event::Frame(_) => stage.moves(state),
+                Event::Measurement { measurement, .. } => {
+                    draw_measurement(&stage.paint, &state.terrain, cx.options(), measurement)
+                }
+                Event::Resolution(resolution) => draw_result(&stage, state, resolution),
+                _ => {}
+            }
+        }
+        if let Some(unit) = stage.hovered_unit(state) {
+            stage.name_tag(state, unit, &state.name(unit));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The set-up's picture: the cards found, corners marked under a magnifier, and the inch grid.
+
+use super::SetUpStep;
+use crate::app::Still;
+use crate::table::Terrain;
+use crate::ui::canvas::{Canvas, Placement, whole};
+use crate::ui::paint::{Line, Paint, stroke, tag};
+use crate::ui::shell::Cx;
+use crate::ui::stage::drag_began;
+use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
+use crate::units::TablePoint;
+use egui::{Painter, PointerButton, Pos2, Response, Stroke, Ui};
+
+const HANDLE: f32 = 22.0;
+
+impl SetUpStep {
+    pub(super) fn mark(&mut self, ui: &mut Ui, canvas: &mut Canvas, still: &Still, cx: &mut Cx) {
+        let by_cards = self.draft.answers.corners.is_none() && self.draft.has_all_cards();
+        // A corner may be just out of the picture.
+        let area = whole(&still.view).expand(if by_cards { 0.0 } else { whole(&still.view).height() * 0.02 });
+        let (response, placement) = canvas.show(ui, &still.view, area, by_cards && self.tape.is_none());
+        let painter = ui.painter_at(placement.rect);
+        let mut magnified = None;
+        if let Some(calibration) = self.draft.calibration() {
+            let paint = Paint { painter: painter.clone(), placement, calibration };
+            grid(&paint, cx);
+            magnified = self.tape.as_mut().and_then(|tape| tape.lay(&paint, &response, &Terrain::default(), cx));
+        }
+        if self.tape.is_none() && !by_cards {
+            self.move_corners(&response, placement, still);
+            let placing = response.hover_pos().filter(|_| !self.draft.has_corners()).map(|at| placement.pixel(at));
+            magnified = self.held.and_then(|held| self.draft.answers.corners.as_ref()?.get(held).copied()).or(placing);
+        }
+        self.draw_marks(&painter, placement);
+        if let Some(pixel) = magnified {
+            canvas.magnify(ui, &still.view, pixel);
+        }
+    }
+
+    fn move_corners(&mut self, response: &Response, placement: Placement, still: &Still) {
+        let began = drag_began(response);
+        if let Some(press) = began.or(response.interact_pointer_pos().filter(|_| response.clicked())) {
+            if self.draft.answers.corners.is_none() {
+                self.draft.mark_by_hand(still.clone());
+            }
+            let corners = self.draft.answers.corners.get_or_insert_default();
+            self.held = corners.iter().position(|&corner| placement.screen(corner).distance(press) < HANDLE);
+            if self.held.is_none() && corners.len() < 4 {
+                self.held = Some(corners.len());
+                corners.push(placement.pixel(press));
+            }
+        }
+        let pointer = response.interact_pointer_pos().filter(|_| response.dragged_by(PointerButton::Primary));
+        match (self.held.and_then(|held| self.draft.answers.corners.as_mut()?.get_mut(held)), pointer) {
+            (Some(corner), Some(pointer)) => *corner = placement.pixel(pointer),
+            _ => self.held = None,
+        }
+    }
+
+    fn draw_marks(&self, painter: &Painter, placement: Placement) {
+        let closed = |points: &[Pos2]| [points, &points[..1]].concat();
+        let corners: Vec<_> = self.draft.answers.outline().into_iter().map(|corner| placement.screen(corner)).collect();
+        if corners.len() == 4 && self.draft.calibration().is_none() {
+            stroke(painter, closed(&corners), Line::Dashed(2.0), ACCENT);
+        }
+        for corner in corners {
+            painter.circle_stroke(corner, 13.0, Stroke::new(6.0, BACKDROP));
+            painter.circle_stroke(corner, 13.0, Stroke::new(3.0, ACCENT));
+            painter.circle_filled(corner, 1.5, ACCENT);
+        }
+        for card in self.draft.cards.iter().filter(|_| self.draft.answers.corners.is_none()) {
+            stroke(painter, closed(&card.corners.map(|corner| placement.screen(corner))), Line::Solid(3.0), GOOD);
+            tag(painter, placement.screen(card.centre()), &format!("✓ {}", card.id), 18.0, GOOD);
+        }
+    }
+}
+
+/// A line every inch and a bolder one every six, with each side's length along it.
+fn grid(paint: &Paint, cx: &Cx) {
+    let size_in = paint.calibration.size_in();
+    for axis in 0..2 {
+        let point = |across: f64, along: f64| {
+            if axis == 0 { TablePoint::new(across, along) } else { TablePoint::new(along, across) }
+        };
+        let line = |across: f64| [point(across, 0.0), point(across, size_in[1 - axis])];
+        for inch in 1..size_in[axis].ceil() as u32 {
+            let (width, colour) =
+                if inch % 6 == 0 { (1.5, ACCENT.gamma_multiply(0.8)) } else { (1.0, TEXT.gamma_multiply(0.28)) };
+            paint.path(&line(inch.into()), 0.0, Line::Faint(width), colour);
+        }
+        for edge in [0.0, size_in[axis]] {
+            paint.path(&line(edge), 0.0, Line::Solid(2.0), ACCENT);
+        }
+    }
+    for (middle, inches) in [([size_in[0] / 2.0, 0.0], size_in[0]), ([0.0, size_in[1] / 2.0], size_in[1])] {
+        if let Some(at) = paint.at(middle.into(), 0.0) {
+            paint.tag(at, &cx.options().length(inches), 24.0, ACCENT);
+        }
+    }
+}

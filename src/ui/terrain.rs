@@ -1,0 +1,240 @@
+//! Outlining the scenery.
+
+use super::canvas::Canvas;
+use super::errands::Errand;
+use super::facts::spelt;
+use super::paint::Line;
+use super::shell::{Cx, Request};
+use super::stage::{Stage, drag_began};
+use super::table::{Step, Tab};
+use super::theme::{ACCENT, BACKDROP, BAD, GOOD, TEXT};
+use super::widgets::{self, card, chip, coloured, note, sentence};
+use crate::app::{Command, Outline, outlined_at};
+use crate::record::State;
+use crate::table::{Cover, Kind};
+use crate::units::length::Length;
+use egui::{PointerButton, Pos2, Stroke, Ui};
+
+const COMMON: [Kind; 6] = [Kind::Wall, Kind::Hedge, Kind::Building, Kind::Woods, Kind::Hill, Kind::Smoke];
+const HANDLE: f32 = 14.0;
+
+enum Grip {
+    Corner(usize),
+    Whole,
+}
+
+struct Draft {
+    outline: Outline,
+    height: String,
+    marking_openings: bool,
+}
+
+#[derive(Default)]
+pub struct TerrainStep {
+    draft: Option<Draft>,
+    grip: Option<Grip>,
+    /// Scenery comes in runs: several walls, then several woods.
+    last_kind: Option<Kind>,
+}
+
+impl TerrainStep {
+    fn begin(&mut self, outline: Outline, cx: &Cx) {
+        self.draft = Some(Draft { height: cx.options().length(outline.height_in), outline, marking_openings: false });
+    }
+
+    fn begin_new(&mut self, cx: &Cx) {
+        self.begin(Outline::new(self.last_kind.unwrap_or(Kind::Wall)), cx);
+    }
+
+    fn overview(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let state = cx.session.state();
+        ui.heading("Terrain");
+        ui.label("Outline whatever blocks sight or gives cover. Click a locked piece to move or change it.");
+        if widgets::wide(ui, "Outline a piece").clicked() {
+            self.begin_new(cx);
+        }
+        note(
+            ui,
+            format!(
+                "{} so far. Smoke and wrecks can be added here at any time.",
+                crate::record::counted(state.terrain.pieces.len(), "piece")
+            ),
+        );
+        ui.horizontal(|ui| {
+            for (text, errand) in [("Load terrain", Errand::LoadTerrain), ("Save terrain", Errand::SaveTerrain)] {
+                if widgets::small(ui, text).clicked() {
+                    cx.shell.browse(errand);
+                }
+            }
+        });
+        if cx.session.camera.is_some() && state.forces.as_ref().is_some_and(|forces| forces.units.is_empty()) {
+            card(ui, |ui| {
+                match state.empty_table {
+                    Some(_) => coloured(ui, GOOD, "✓ The empty table is saved."),
+                    None => _ = ui.label("Scenery down and no troops yet? A picture now makes finding bases surer."),
+                }
+                if widgets::wide(ui, "This is the empty table").clicked() {
+                    cx.shell.ask(Request::KeepEmptyTable);
+                }
+            });
+        }
+    }
+}
+
+impl Step for TerrainStep {
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some(draft) = &mut self.draft else { return self.overview(ui, cx) };
+        let outline = &mut draft.outline;
+        ui.heading(if outline.replaces.is_some() { "Change this piece" } else { "New piece" });
+        ui.label(match (draft.marking_openings, outline.kind) {
+            (true, _) => "Click each door or window, on the outline.",
+            _ if outline.replaces.is_some() => "Drag the piece, or one of its corners.",
+            (_, kind) if Outline::is_line(kind) => "Click both ends of its top, or all its corners.",
+            (_, kind) if kind.is_solid() => "Click the corners of its top, in turn.",
+            _ => "Click around its edge on the ground.",
+        });
+        let mut kind = outline.kind;
+        widgets::chips(ui, &mut kind, COMMON.map(|kind| (kind, spelt(kind.name()))));
+        let kinds = Kind::ALL.map(|kind| (kind, spelt(kind.name()))).to_vec();
+        widgets::row(ui, "All kinds", |ui| widgets::pick(ui, "Kind of terrain", &mut kind, kinds));
+        if kind != outline.kind {
+            (outline.kind, outline.height_in) = (kind, kind.usual_height_in());
+            (draft.height, draft.marking_openings) = (cx.options().length(outline.height_in), false);
+        }
+        let typed = widgets::row(ui, "Height", |ui| widgets::field(ui, "Height", &mut draft.height, "1 in", 190.0));
+        match Length::parse(&draft.height, cx.options().unit()) {
+            Ok(height) if typed.changed() => outline.height_in = height.inches(),
+            Ok(_) => {}
+            Err(error) => coloured(ui, BAD, sentence(error)),
+        }
+        let usual = (None, format!("{} (usual)", spelt(kind.usual_cover().name())));
+        let covers = [usual].into_iter().chain(Cover::ALL.map(|cover| (Some(cover), spelt(cover.name())))).collect();
+        widgets::row(ui, "Cover", |ui| widgets::pick(ui, "Cover given", &mut outline.cover, covers));
+        ui.horizontal_wrapped(|ui| {
+            if kind.is_roofed() && chip(ui, draft.marking_openings, "Mark doors and windows").clicked() {
+                draft.marking_openings ^= true;
+            }
+            if outline.replaces.is_none() && !outline.corners.is_empty() && ui.button("Take back a corner").clicked() {
+                outline.corners.pop();
+            }
+        });
+    }
+
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let state = cx.session.state();
+        let Some(draft) = &self.draft else {
+            if widgets::primary(ui, "Next: forces").clicked() {
+                cx.shell.ask(Request::Go(Tab::Forces));
+            }
+            return;
+        };
+        let outline = &draft.outline;
+        let terrain = outline.added_to(state);
+        if let Some(error) = terrain.as_ref().err().filter(|_| outline.corners.len() > 2) {
+            coloured(ui, BAD, sentence(error));
+        }
+        let typed_well = Length::parse(&draft.height, cx.options().unit()).is_ok();
+        let lock = ui.add_enabled_ui(terrain.is_ok() && typed_well, |ui| widgets::primary(ui, "Lock it")).inner;
+        let mut done = lock.clicked() || (lock.enabled() && widgets::key(ui, egui::Key::Enter));
+        if let Some(terrain) = terrain.ok().filter(|_| done) {
+            cx.send(Command::SetTerrain(terrain));
+        }
+        let removable = outline.replaces.is_some().then_some("Remove it");
+        match widgets::buttons(ui, &[removable, Some("Cancel")]) {
+            Some(0) => {
+                cx.send(Command::SetTerrain(outline.others(&state.terrain)));
+                done = true;
+            }
+            pressed => done |= pressed.is_some() || widgets::key(ui, egui::Key::Escape),
+        }
+        if done {
+            (self.last_kind, self.draft) = (Some(outline.kind), None);
+        }
+    }
+
+    fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
+        let state = cx.session.state();
+        let (Some(view), Some(calibration)) = (&cx.session.view, &state.calibration) else { return };
+        let stage = Stage::show(ui, canvas, view, calibration, self.draft.is_none());
+        let hovered =
+            stage.response.hover_pos().and_then(|at| piece_at(&stage, state, at)).filter(|_| self.draft.is_none());
+        let edited = self.draft.as_ref().and_then(|draft| draft.outline.replaces.as_ref());
+        for (index, piece) in state.terrain.pieces.iter().enumerate().filter(|(_, piece)| Some(*piece) != edited) {
+            let (foot_in, colour) = (state.terrain.foot_of(piece), if hovered == Some(index) { ACCENT } else { TEXT });
+            stage.paint.piece(piece, foot_in, Line::Solid(2.0), colour);
+            let middle = crate::table::polygon::bounding_circle(&piece.outline).0;
+            if let Some(at) = stage.paint.at(middle, foot_in + outlined_at(piece.kind, piece.height_in)) {
+                let height = if piece.height_in > 0.0 {
+                    format!(" {}", cx.options().length(piece.height_in))
+                } else {
+                    String::new()
+                };
+                stage.paint.tag(at, &format!("{}{height}", sentence(piece.label())), 16.0, colour);
+            }
+        }
+        if let Some(click) = stage.click().filter(|_| self.draft.is_none()) {
+            match piece_at(&stage, state, click).and_then(|index| Outline::of(&state.terrain.pieces[index], state)) {
+                Some(outline) => return self.begin(outline, cx),
+                None => self.begin_new(cx),
+            }
+        }
+        let Some(draft) = &mut self.draft else { return };
+        shape(draft, &mut self.grip, &stage, state);
+        let corners: Vec<_> =
+            draft.outline.corners.iter().map(|&corner| stage.paint.placement.screen(corner)).collect();
+        match draft.outline.piece(state) {
+            Ok(piece) => stage.paint.piece(
+                &piece,
+                draft.outline.others(&state.terrain).foot_of(&piece),
+                Line::Solid(3.0),
+                ACCENT,
+            ),
+            Err(_) => stage.paint.stroke(corners.clone(), Line::Solid(3.0), ACCENT),
+        }
+        for corner in corners {
+            stage.paint.painter.circle(corner, 6.0, ACCENT, Stroke::new(2.0, BACKDROP));
+        }
+        if let Some(Grip::Corner(corner)) = self.grip {
+            canvas.magnify(ui, view, draft.outline.corners[corner]);
+        }
+    }
+}
+
+/// Applies the pointer to the piece being outlined.
+fn shape(draft: &mut Draft, grip: &mut Option<Grip>, stage: &Stage, state: &State) {
+    let (outline, placement) = (&mut draft.outline, stage.paint.placement);
+    let corner_at = |outline: &Outline, at: Pos2| {
+        outline.corners.iter().position(|&corner| placement.screen(corner).distance(at) < HANDLE)
+    };
+    if let Some(click) = stage.click() {
+        if draft.marking_openings {
+            outline.toggle_opening(placement.pixel(click), state);
+        } else if outline.replaces.is_none() && corner_at(outline, click).is_none() {
+            outline.corners.push(placement.pixel(click));
+        }
+    }
+    if let Some(start) = drag_began(&stage.response) {
+        *grip = Some(corner_at(outline, start).map_or(Grip::Whole, Grip::Corner));
+    }
+    let pointer = stage.response.interact_pointer_pos().filter(|_| stage.response.dragged_by(PointerButton::Primary));
+    match (&grip, pointer) {
+        (Some(Grip::Corner(corner)), Some(pointer)) => outline.corners[*corner] = placement.pixel(pointer),
+        (Some(Grip::Whole), Some(pointer)) => {
+            let total = stage.response.total_drag_delta().filter(|_| stage.response.drag_started());
+            let from = pointer - total.unwrap_or(stage.response.drag_delta());
+            outline.slide(placement.pixel(from), placement.pixel(pointer), state);
+        }
+        _ => *grip = None,
+    }
+}
+
+/// The smallest piece under a point, so that a wall on a hill can be picked.
+fn piece_at(stage: &Stage, state: &State, screen: Pos2) -> Option<usize> {
+    use crate::table::polygon::{nearest_on_outline, signed_area};
+    let under = state.terrain.pieces.iter().enumerate().filter(|(_, piece)| {
+        let top = stage.paint.place(screen, state.terrain.foot_of(piece) + outlined_at(piece.kind, piece.height_in));
+        top.is_some_and(|top| piece.contains(top) || nearest_on_outline(&piece.outline, top).distance_to(top) < 0.25)
+    });
+    let areas = under.map(|(index, piece)| (signed_area(&piece.outline).abs(), index));
+    areas.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+}

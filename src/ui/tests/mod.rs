@@ -1,0 +1,222 @@
+//! The window, driven as a player drives it: by the words on its buttons and by places in the photo.
+
+mod live;
+mod play;
+mod set_up;
+
+use super::theme::LAYOUT;
+use super::window::Window;
+use crate::app::{Session, sample, sample_game};
+use crate::calib::Calibration;
+use crate::camera::scripted::eventually;
+use crate::detect::Setup;
+use crate::frame::PixelPoint;
+use crate::record::{Event, Existing, Game, State};
+use crate::rules::{HouseRules, Ruleset};
+use crate::table::{Base, Footprint, Rim, Spread, UnitId};
+use crate::track::Update;
+use crate::units::TablePoint;
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use tempfile::TempDir;
+
+const TRUTH: &str = include_str!("../../../samples/crossroads/truth.json");
+static SETUP: LazyLock<Setup> = LazyLock::new(|| sample::setup(&sample::photo(0).unwrap()).unwrap());
+
+/// Units of the sample, by their place in its truth.
+const BY_THE_HEDGE: UnitId = 12;
+const ON_THE_ROAD: UnitId = 11;
+const BY_THE_BARN: UnitId = 17;
+const BEHIND_THE_WALL: UnitId = 16;
+
+/// The bases in one of the sample's photos, as its renderer placed them.
+fn true_bases(photo: usize) -> Vec<Base> {
+    let truth: serde_json::Value = serde_json::from_str(TRUTH).unwrap();
+    let base = |unit: &serde_json::Value| {
+        let footprint: Footprint = serde_json::from_value(unit.clone()).unwrap();
+        let spread = Spread { centre_in: 0.02, ..Spread::default() };
+        Base { rim: Rim::Fitted, spread, ..Base::declared(footprint, unit["ground_in"].as_f64().unwrap()) }
+    };
+    truth["photos"][photo]["units"].as_array().unwrap().iter().map(base).collect()
+}
+
+fn true_range(shooter: UnitId, target: UnitId) -> f64 {
+    let bases = true_bases(0);
+    bases[shooter as usize - 1].footprint.gap_to(&bases[target as usize - 1].footprint)
+}
+
+/// The sample's first photo as a saved game. Its bases are the true ones, so these tests owe nothing to the detector.
+fn save_game(path: &Path, bases: Vec<Base>) {
+    let mut game = Game::create(path, Existing::Refuse).unwrap();
+    let calibration = || Event::Calibration(Box::new(SETUP.calibration.clone()));
+    let rules = Event::Rules(Box::new(HouseRules::standard(Ruleset::Simples)));
+    game.record(vec![calibration(), rules, Event::Terrain(SETUP.terrain.clone())]).unwrap();
+    let update = Update { appeared: bases, ..Update::nothing(&SETUP.calibration) };
+    game.record_frame("01.jpg", &sample::photo(0).unwrap(), &update).unwrap();
+    game.record(vec![calibration(), Event::Forces(Box::new(sample_game::muster(game.state())))]).unwrap();
+}
+
+struct Player {
+    window: Harness<'static, Window>,
+    folder: TempDir,
+}
+
+impl Player {
+    fn open(folder: TempDir, file: Option<PathBuf>) -> Self {
+        let memory = folder.path().join("memory");
+        let builder = Harness::builder().with_size(LAYOUT).with_step_dt(0.02);
+        let window = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, file));
+        Self { window, folder }
+    }
+
+    fn at_the_sample() -> Self {
+        Self::with_bases(true_bases(0))
+    }
+
+    fn with_bases(bases: Vec<Base>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let game = folder.path().join("evening.tablesight");
+        save_game(&game, bases);
+        let mut player = Self::open(folder, Some(game));
+        player.wait_for("click a unit, then its target");
+        player
+    }
+
+    /// Closes the window with no warning, and opens another.
+    fn reopen(self, file: Option<PathBuf>) -> Self {
+        drop(self.window);
+        Self::open(self.folder, file)
+    }
+
+    fn session(&self) -> &Session {
+        &self.window.state().table.as_ref().unwrap().session
+    }
+
+    fn state(&self) -> &State {
+        self.session().state()
+    }
+
+    fn calibration(&self) -> &Calibration {
+        self.state().calibration.as_ref().unwrap()
+    }
+
+    fn settle(&mut self) {
+        self.window.run_steps(4);
+    }
+
+    fn sees(&self, words: &str) -> bool {
+        self.window.query_all_by_label_contains(words).next().is_some()
+    }
+
+    #[track_caller]
+    fn expect(&self, words: &str) {
+        assert!(self.sees(words), "\"{words}\" is not on screen: {:#?}", self.window);
+    }
+
+    fn wait_until(&mut self, ready: impl Fn(&Self) -> bool) {
+        eventually(|| {
+            self.window.step();
+            let failure = self.window.state().shell.message.as_ref().filter(|message| message.failure);
+            assert!(ready(self) || failure.is_none(), "{:?}", failure.map(|message| &message.text));
+            ready(self).then_some(())
+        });
+        self.settle();
+    }
+
+    fn wait_for(&mut self, words: &str) {
+        self.wait_until(|player| player.sees(words));
+    }
+
+    /// Scrolls to the control with that name, and clicks it.
+    #[track_caller]
+    fn press(&mut self, name: &str) {
+        self.control(name).scroll_to_me();
+        self.settle();
+        self.control(name).click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn control<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
+        use egui_kittest::kittest::NodeT;
+        let control =
+            self.window.query_all_by_label(name).rfind(|node| node.accesskit_node().role() != Role::Label);
+        control.unwrap_or_else(|| panic!("there is no \"{name}\": {:#?}", self.window))
+    }
+
+    fn choose(&mut self, list: &str, option: &str) {
+        self.press(list);
+        self.press(option);
+    }
+
+    fn type_into(&mut self, field: &str, text: &str) {
+        self.press(field);
+        self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.control(field).type_text(text);
+        self.window.key_press(Key::Enter);
+        self.settle();
+    }
+
+    /// Answers the file dialog with a file in the test's own folder.
+    fn name_file(&mut self, name: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        self.type_into("File name", path.to_str().unwrap());
+        path
+    }
+
+    fn on_screen(&self, pixel: PixelPoint) -> Pos2 {
+        let placement = self.window.state().table.as_ref().unwrap().canvas.placement.unwrap();
+        let at = placement.screen(pixel);
+        assert!(placement.rect.contains(at), "{pixel:?} is out of view");
+        at
+    }
+
+    fn place(&self, at: TablePoint, height_in: f64) -> Pos2 {
+        self.on_screen(self.calibration().image_from_table(at, height_in).unwrap())
+    }
+
+    fn base_of(&self, unit: UnitId) -> Pos2 {
+        self.place(self.state().troops.get(unit).unwrap().base.footprint.at, 0.0)
+    }
+
+    /// With both ends alike it is a click.
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| egui::Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.window.hover_at(from);
+        self.window.event(button(from, true));
+        self.window.hover_at(from.lerp(to, 0.5));
+        self.window.hover_at(to);
+        self.window.event(button(to, false));
+        self.settle();
+    }
+
+    fn click(&mut self, at: Pos2) {
+        self.drag(at, at);
+    }
+
+    fn click_pixel(&mut self, pixel: [f64; 2]) {
+        self.click(self.on_screen(pixel.into()));
+    }
+
+    fn aim(&mut self, shooter: UnitId, target: UnitId) {
+        self.click(self.base_of(shooter));
+        self.click(self.base_of(target));
+    }
+
+    fn range(&self) -> crate::units::Measured {
+        self.session().proposal().unwrap().measurement.as_ref().unwrap().range
+    }
+
+    fn events(&self) -> Vec<Event> {
+        self.session().game().entries().iter().flat_map(|entry| entry.events.clone()).collect()
+    }
+}

@@ -1,0 +1,250 @@
+use super::*;
+use crate::record::SettledBy;
+use crate::rules::{Needs, Word};
+use crate::table::{Kind, Presence};
+use crate::ui::play::latest_result;
+
+const SCOUT: UnitId = 22;
+const NEAR_THE_SCOUT: UnitId = 18;
+
+impl Player {
+    fn play_by(&mut self, ruleset: Ruleset) {
+        self.press("Forces");
+        self.choose("Ruleset", ruleset.title());
+        self.press("Play");
+        assert_eq!(self.state().rules.as_ref().unwrap().ruleset(), ruleset);
+    }
+
+    fn faces_rolled(&self) -> Vec<u16> {
+        latest_result(self.session()).unwrap().1.throws.iter().map(|throw| throw.face).collect()
+    }
+
+    /// The first shot is moved to exactly half a rifle's range, where Simples has a penalty.
+    fn at_a_close_call() -> Self {
+        let mut bases = true_bases(0);
+        let shooter = bases[BY_THE_HEDGE as usize - 1].footprint;
+        bases[BY_THE_BARN as usize - 1].footprint.at = shooter.at.offset(-12.0 - shooter.size_in[0], 0.0);
+        let mut player = Self::with_bases(bases);
+        player.aim(BY_THE_HEDGE, BY_THE_BARN);
+        player.expect("Too close to call");
+        player
+    }
+
+    fn last_ruling(&self) -> SettledBy {
+        self.events()
+            .iter()
+            .rev()
+            .find_map(|event| if let Event::Ruling(ruling) = event { Some(ruling.by) } else { None })
+            .unwrap()
+    }
+}
+
+#[test]
+fn a_shot_takes_two_clicks_under_each_ruleset() {
+    let mut player = Player::at_the_sample();
+    for &ruleset in Ruleset::ALL {
+        player.play_by(ruleset);
+        player.aim(SCOUT, NEAR_THE_SCOUT);
+        player.expect(&format!("{:.2} in", true_range(SCOUT, NEAR_THE_SCOUT)));
+        player.expect("chance of");
+        player.press("Roll");
+        assert!(!player.faces_rolled().is_empty(), "{ruleset}");
+        player.expect(&latest_result(player.session()).unwrap().1.summary[0]);
+        player.press("Undo");
+        player.press("Cancel");
+    }
+}
+
+#[test]
+fn every_action_of_every_ruleset_can_be_declared() {
+    let mut player = Player::at_the_sample();
+    for &ruleset in Ruleset::ALL {
+        player.play_by(ruleset);
+        for spec in ruleset.actions() {
+            if spec.needs != Needs::Nothing {
+                player.click(player.base_of(SCOUT));
+            }
+            player.press(spec.label);
+            match spec.needs {
+                Needs::Target => player.click(player.base_of(NEAR_THE_SCOUT)),
+                Needs::Aim | Needs::Path => player.click(player.place(TablePoint::new(12.0, 11.0), 0.0)),
+                Needs::Unit | Needs::Nothing => {}
+            }
+            assert_eq!(
+                player.session().proposal().map(|proposal| proposal.order.action),
+                Some(spec.action),
+                "{ruleset}"
+            );
+            player.press("Cancel");
+        }
+    }
+}
+
+#[test]
+fn real_dice_are_entered_and_the_kill_can_be_undone() {
+    let mut player = Player::at_the_sample();
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.press("My own dice");
+    player.expect("need 5+");
+    player.press("Rolled 6");
+    assert_eq!(player.faces_rolled(), [6]);
+    assert!(player.state().battle.is_lost(NEAR_THE_SCOUT));
+    player.press("Undo");
+    assert!(!player.state().battle.is_lost(NEAR_THE_SCOUT));
+    player.press("Redo");
+    assert!(player.state().battle.is_lost(NEAR_THE_SCOUT));
+    player.press("Undo");
+    player.window.key_press(Key::Num3);
+    player.settle();
+    assert_eq!(player.faces_rolled(), [3]);
+    assert!(!player.state().battle.is_lost(NEAR_THE_SCOUT));
+}
+
+#[test]
+fn a_close_call_is_settled_three_ways_and_each_is_recorded() {
+    let mut player = Player::at_a_close_call();
+    assert_eq!(player.window.query_all_by_label_contains("Rim of").count(), 2);
+    assert!(player.window.query_by_label("Roll").is_none());
+    player.type_into("Tape reading", "11 7/8");
+    assert_eq!(player.last_ruling(), SettledBy::Tape { inches: 11.875 });
+    player.expect("need 5+");
+    player.press("Undo");
+    player.press("Agree: over");
+    assert_eq!(player.last_ruling(), SettledBy::Agreement);
+    player.expect("need 6");
+    player.press("Undo");
+    player.press("Roll off for it");
+    let SettledBy::RollOff { faces: [attacker, defender] } = player.last_ruling() else { panic!("no roll-off") };
+    player.expect(if attacker > defender { "need 5+" } else { "need 6" });
+}
+
+#[test]
+fn a_dragged_rim_changes_the_range_and_cover_can_be_overruled() {
+    let mut player = Player::at_a_close_call();
+    let loupe = player.window.get_by_label(&format!("Rim of {}", player.state().name(BY_THE_BARN))).rect().center();
+    player.drag(loupe, loupe + egui::vec2(50.0, 0.0));
+    assert!((11.5..11.9).contains(&player.range().inches), "{:?}", player.range());
+    player.expect("need 5+");
+    player.choose("Cover", "Hard");
+    player.expect("need 6");
+}
+
+#[test]
+fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
+    let mut player = Player::at_the_sample();
+    player.press("Forces");
+    player.press("Not a base");
+    player.click(player.base_of(BY_THE_BARN));
+    assert!(player.state().troops.get(BY_THE_BARN).is_none());
+    player.press("Select");
+    player.drag(player.place(TablePoint::new(27.5, 12.5), 0.0), player.place(TablePoint::new(31.3, 15.5), 0.0));
+    player.expect("3 bases selected");
+    player.type_into("Squad name", "Gun team");
+    player.choose("Weapon", "LMG");
+    player.press("Save changes");
+    let profile = player.state().forces.as_ref().unwrap().profile(ON_THE_ROAD).unwrap();
+    assert_eq!(
+        (profile.squad.as_str(), profile.sheet.get(crate::rules::Key::Weapon)),
+        ("Gun team", Some(crate::rules::Value::Word("lmg")))
+    );
+    player.click(player.base_of(BEHIND_THE_WALL));
+    player.press("Put inside");
+    player.click(player.place(TablePoint::new(12.5, 16.5), 2.49));
+    let unit = player.state().troops.get(BEHIND_THE_WALL).unwrap();
+    assert!(
+        unit.base.footprint.at.distance_to(TablePoint::new(12.5, 16.5)) < 0.1 && unit.presence != Presence::Missing
+    );
+}
+
+#[test]
+fn a_wall_outlined_mid_game_gives_cover_and_can_be_moved_away() {
+    let mut player = Player::at_the_sample();
+    player.press("Terrain");
+    player.press("Outline a piece");
+    let height_in = Kind::Wall.usual_height_in();
+    for y in [12.0, 13.6] {
+        player.click(player.place(TablePoint::new(13.0, y), height_in));
+    }
+    player.press("Lock it");
+    player.press("Play");
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.expect("hard cover");
+    player.press("Terrain");
+    let wall = player.place(TablePoint::new(13.0, 12.7), height_in);
+    player.click(wall);
+    player.drag(wall, wall - egui::vec2(0.0, 90.0));
+    player.press("Lock it");
+    player.press("Play");
+    assert!(!player.sees("hard cover"));
+}
+
+#[test]
+fn the_range_is_the_same_at_any_zoom() {
+    let mut player = Player::at_the_sample();
+    let mut ranges = Vec::new();
+    for (button, zoom) in [("Zoom out", "50%"), ("Zoom in", "100%"), ("Zoom in", "200%")] {
+        player.press(button);
+        player.expect(zoom);
+        let middle = player.window.state().table.as_ref().unwrap().canvas.placement.unwrap().rect.center();
+        player.drag(player.place(TablePoint::new(14.0, 11.0), 0.0), middle);
+        player.aim(SCOUT, NEAR_THE_SCOUT);
+        let range = player.range().inches;
+        player.press("Cancel");
+        player.press("Ruler");
+        [[800.0, 500.0], [1050.0, 600.0]].into_iter().for_each(|pixel| player.click_pixel(pixel));
+        ranges.push((range, player.window.get_by_label_contains(" in").value()));
+        player.press("Put the ruler away");
+    }
+    assert!((ranges[0].0 - true_range(SCOUT, NEAR_THE_SCOUT)).abs() < 1e-9 && ranges[0].1.is_some());
+    assert!(ranges.iter().all(|range| *range == ranges[0]), "{ranges:?}");
+}
+
+#[test]
+fn no_premeasuring_shows_nothing_until_a_shot_is_declared() {
+    let mut player = Player::at_the_sample();
+    player.click(player.base_of(SCOUT));
+    let words_on_the_table = |player: &Player| format!("{:?}", player.window.output().shapes);
+    assert!(words_on_the_table(&player).contains("\"33%\""));
+    player.press("Menu");
+    player.press("No pre-measuring");
+    player.press("Menu");
+    player.press("Ruler");
+    assert!(!words_on_the_table(&player).contains("%\"") && !player.sees("Put the ruler away"));
+    player.click(player.base_of(NEAR_THE_SCOUT));
+    player.expect("33%");
+}
+
+#[test]
+fn a_game_resumes_in_the_middle_of_a_shot_and_replays() {
+    let mut player = Player::at_the_sample();
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    let (before, file) = (player.state().clone(), player.session().game().path().map(Into::into));
+    let mut player = player.reopen(file);
+    player.wait_for("chance of");
+    assert_eq!(*player.state(), before);
+    player.press("My own dice");
+    player.press("Rolled 5");
+    player.press("Replay");
+    player.expect("Moment 1 of 4");
+    player.expect("26 units came onto the table");
+    let slider = player.control("Moment").rect();
+    player.drag(slider.left_center(), slider.right_center());
+    player.expect("Moment 4 of 4");
+    player.expect("5: ");
+    player.press("◀ Back");
+    player.expect(&format!("{:.2} in ±", true_range(SCOUT, NEAR_THE_SCOUT)));
+    player.press("Export report");
+    let report = player.name_file("report.html");
+    player.wait_for("Saved");
+    assert!(std::fs::read_to_string(report).unwrap().contains(&before.name(SCOUT)));
+}
+
+#[test]
+fn an_idle_window_is_not_drawn_again() {
+    let mut player = Player::at_the_sample();
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    for tab in ["Play", "Terrain", "Forces", "Replay"] {
+        player.press(tab);
+        assert!(player.window.run_ok().is_some(), "{tab}");
+    }
+}

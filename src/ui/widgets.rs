@@ -1,0 +1,145 @@
+//! The few kinds of control that every panel is made of.
+
+use super::theme::{self, ACCENT, BACKDROP, CARD, QUIET};
+use egui::{Align, Button, Color32, ComboBox, Frame, Layout, Response, RichText, TextEdit, Ui, vec2};
+
+pub fn strong(text: impl Into<String>, size: f32) -> RichText {
+    RichText::new(text).font(theme::bold(size))
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).size(theme::SMALL).color(QUIET))
+}
+
+pub fn coloured(ui: &mut Ui, colour: Color32, text: impl Into<String>) {
+    ui.label(RichText::new(text).color(colour));
+}
+
+pub fn caption(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.label(strong(text, theme::SMALL).color(QUIET));
+}
+
+/// The one thing to press next.
+pub fn primary(ui: &mut Ui, text: &str) -> Response {
+    let button = Button::new(strong(text, 22.0).color(BACKDROP)).fill(ACCENT);
+    ui.add_sized([ui.available_width(), 48.0], button)
+}
+
+pub fn wide(ui: &mut Ui, text: &str) -> Response {
+    ui.add_sized([ui.available_width(), 38.0], Button::new(text))
+}
+
+/// A row of equal buttons, leaving out the `None`s. Gives the place in `texts` of the one pressed.
+pub fn buttons(ui: &mut Ui, texts: &[Option<&str>]) -> Option<usize> {
+    let count = texts.iter().flatten().count() as f32;
+    let width = (ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count;
+    let mut pressed = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        for (place, text) in texts.iter().enumerate() {
+            if text.is_some_and(|text| ui.add_sized([width, 38.0], Button::new(text).truncate()).clicked()) {
+                pressed = Some(place);
+            }
+        }
+    });
+    pressed
+}
+
+/// A shortcut, unless the key is meant for a field, a list or a dialog.
+pub fn key(ui: &Ui, key: egui::Key) -> bool {
+    let taken = ui.memory(|memory| memory.top_modal_layer().is_some() || memory.focused().is_some());
+    !taken && !egui::Popup::is_any_open(ui.ctx()) && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
+}
+
+pub fn small(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).size(theme::SMALL)))
+}
+
+pub fn chip(ui: &mut Ui, selected: bool, text: &str) -> Response {
+    ui.add(Button::new(text).selected(selected).wrap_mode(egui::TextWrapMode::Extend))
+}
+
+/// A row of chips, one of them chosen. True when the choice changes.
+pub fn chips<T: PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
+) -> bool {
+    let mut changed = false;
+    ui.horizontal_wrapped(|ui| {
+        for (option, text) in options {
+            if chip(ui, *value == option, text.as_ref()).clicked() && *value != option {
+                (*value, changed) = (option, true);
+            }
+        }
+    });
+    changed
+}
+
+pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let framed = Frame::new().fill(CARD).corner_radius(10).inner_margin(12).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    });
+    framed.inner
+}
+
+/// A name on the left and its control on the right.
+pub fn row<R>(ui: &mut Ui, name: impl Into<RichText>, control: impl FnOnce(&mut Ui) -> R) -> R {
+    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let laid_out = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        let result = control(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(name.into()).wrap()));
+        result
+    });
+    laid_out.inner
+}
+
+/// A drop-down list. True when the choice changes.
+pub fn pick<T: PartialEq>(ui: &mut Ui, name: &str, value: &mut T, options: Vec<(T, String)>) -> bool {
+    let chosen = options.iter().find(|(option, _)| option == value).map_or("Choose", |(_, text)| text).to_owned();
+    let mut changed = false;
+    let list = ComboBox::from_id_salt(name).selected_text(chosen).width(190.0).truncate();
+    ui.allocate_ui(vec2(190.0, ui.spacing().interact_size.y), |ui| {
+        let list = list.show_ui(ui, |ui| {
+            for (option, text) in options {
+                if ui.selectable_label(*value == option, text).clicked() && *value != option {
+                    (*value, changed) = (option, true);
+                }
+            }
+        });
+        list.response.accessible_name(name);
+    });
+    changed
+}
+
+pub fn field(ui: &mut Ui, name: &str, text: &mut String, example: &str, width: f32) -> Response {
+    let hint = RichText::new(example).color(QUIET.gamma_multiply(0.6));
+    let edit = TextEdit::singleline(text).id_salt(name).hint_text(hint).margin(vec2(8.0, 6.0));
+    ui.add_sized([width, 36.0], edit).accessible_name(name)
+}
+
+pub fn entered(ui: &Ui, field: &Response) -> bool {
+    field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
+}
+
+/// A whole number between minus and plus, for a right-to-left row. True when it changes.
+pub fn stepper(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::RangeInclusive<u32>) -> bool {
+    let before = *value;
+    if ui.add_enabled(*value < *range.end(), Button::new("+")).accessible_name(format!("More: {name}")).clicked() {
+        *value += 1;
+    }
+    ui.add_sized([34.0, 36.0], egui::Label::new(strong(value.to_string(), theme::BODY)));
+    if ui.add_enabled(*value > *range.start(), Button::new("−")).accessible_name(format!("Fewer: {name}")).clicked() {
+        *value -= 1;
+    }
+    *value != before
+}
+
+/// Errors are written to follow "error: "; on their own they are sentences.
+pub fn sentence(text: impl ToString) -> String {
+    let text = text.to_string();
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
