@@ -29,7 +29,7 @@ pub fn photo(index: usize) -> Outcome<Photo> {
 
 /// All that is known of the table, calibrated from the cards in `photo`, which is one of the sample's.
 pub fn setup(photo: &Photo) -> Outcome<Setup> {
-    let lens: Lens = serde_json::from_str(LENS)?;
+    let lens = Lens::parse(LENS, "lens.json".as_ref())?;
     Ok(Setup {
         calibration: Calibration::from_cards(photo, parse_size(SIZE)?, Some(&lens), None)?,
         terrain: Terrain::parse(TERRAIN)?,

@@ -20,11 +20,14 @@ pub struct Lens {
 impl Lens {
     /// Reads our own file, or OpenCV's or ROS's YAML.
     pub fn load(path: &Path) -> Result<Self, CalibrationError> {
-        let text = crate::files::read_text(path)?;
+        Self::parse(&crate::files::read_text(path)?, path)
+    }
+
+    /// `path` is what an error calls the file.
+    pub fn parse(text: &str, path: &Path) -> Result<Self, CalibrationError> {
         let unusable = |cause| CalibrationError::BadFile { path: path.into(), kind: "lens", cause };
         let ours = text.trim_start().starts_with('{');
-        let lens: Self =
-            if ours { stored::parse(&text, path, "lens")? } else { yaml::parse(&text).map_err(unusable)? };
+        let lens: Self = if ours { stored::parse(text, path, "lens")? } else { yaml::parse(text).map_err(unusable)? };
         if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
     }
 
