@@ -63,7 +63,17 @@ impl GameFile {
             .execute_batch("PRAGMA synchronous = FULL; PRAGMA trusted_schema = OFF;")
             .and_then(|()| file.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))
             .map_err(|cause| file.unreadable(cause))?;
-        if verdict == "ok" { Ok(file) } else { Err(file.damaged("its pages do not fit together")) }
+        let whole = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        let whole: i64 =
+            file.connection.query_row(whole, [], |row| row.get(0)).map_err(|cause| file.unreadable(cause))?;
+        match verdict.as_str() {
+            // SQLite reads the missing end of a last page as zeros.
+            "ok" if path.metadata().is_ok_and(|it| it.len() < whole.cast_unsigned()) => {
+                Err(file.damaged("it is cut short"))
+            }
+            "ok" => Ok(file),
+            _ => Err(file.damaged("its pages do not fit together")),
+        }
     }
 
     pub fn copy_to(&self, path: &Path, existing: Existing) -> Result<Self, RecordError> {

@@ -71,7 +71,7 @@ pub enum Change {
     Missing {
         unit: UnitId,
     },
-    /// It was found once, doubtfully, and is gone: more likely a die than a casualty.
+    /// It was only ever found doubtfully, and is gone: more likely a die than a casualty.
     Withdrawn {
         unit: UnitId,
     },

@@ -59,8 +59,9 @@ impl Changes {
         self.blocks.under(footprint, 0.05).any(|block| self.changed[block] != Some(false))
     }
 
-    /// Something large and new that reaches in from beyond the table, and was not lying there in `last` already.
-    pub fn find_arm(&self, now: &Plan, last: &Plan, size_in: [f64; 2]) -> Option<Arm> {
+    /// Something large and new that reaches in from beyond the table, and is in neither of the `earlier` plans: it has
+    /// not been lying there, and is not the table showing again.
+    pub fn find_arm(&self, now: &Plan, earlier: [&Plan; 2], size_in: [f64; 2]) -> Option<Arm> {
         let (columns, rows) = (self.blocks.columns, self.blocks.rows);
         let neighbours = |block: usize| {
             let near = |index: usize, count: usize| index.saturating_sub(1)..count.min(index + 2);
@@ -88,7 +89,8 @@ impl Changes {
                 done += 1;
             }
             let fresh = |block: &&usize| {
-                outside_by(**block) < 0.0 && compare(now, last, **block).is_none_or(|it| it > LEAST_CHANGE)
+                outside_by(**block) < 0.0
+                    && earlier.iter().all(|then| compare(now, then, **block).is_none_or(|it| it > LEAST_CHANGE))
             };
             let area = blob.iter().filter(fresh).count() as f64 * self.blocks.cell_in.powi(2);
             if area >= HAND_AREA && blob.iter().filter(|block| at_edge(**block)).count() >= 4 {

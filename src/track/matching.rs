@@ -1,6 +1,6 @@
 //! Which of the units that left went to which of the bases that arrived. Costs are rough negative log odds.
 
-use super::patch::Look;
+use super::look::Look;
 use crate::table::Footprint;
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 
@@ -8,6 +8,8 @@ use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 const UNMATCHED: f64 = 4.5;
 /// Pairings closer in cost than this are worth a question.
 const DOUBT: f64 = 1.5;
+/// The cost of taking a doubtful find for a miniature.
+const DOUBTFUL: f64 = 1.9;
 const USUAL_LOOK_DISTANCE: f64 = 0.06;
 /// Units this near each other may be a squad, and move together.
 const SQUAD_IN: f64 = 5.0;
@@ -20,6 +22,8 @@ pub struct Candidate {
     pub look: Option<Look>,
     /// The cost of believing that it left or arrived at all.
     pub reluctance: f64,
+    /// It may not be a miniature at all, so its looks must bear a pairing out.
+    pub is_doubtful: bool,
 }
 
 pub struct Matching {
@@ -79,7 +83,7 @@ fn pair(leavers: &[Candidate], arrivals: &[Candidate], most_for_distance: f64) -
         options.truncate(MOST_OPTIONS);
         options
     };
-    let mut options: Vec<_> = leavers.iter().map(options_of).collect();
+    let options: Vec<_> = leavers.iter().map(options_of).collect();
     let squad_of = |me: usize| {
         let near = |other: &usize| {
             *other != me && leavers[*other].footprint.at.distance_to(leavers[me].footprint.at) < SQUAD_IN
@@ -88,22 +92,51 @@ fn pair(leavers: &[Candidate], arrivals: &[Candidate], most_for_distance: f64) -
     };
     let squads: Vec<Vec<usize>> = (0..leavers.len()).map(squad_of).collect();
     // At first a neighbour backs a move if it could have made the same one, and afterwards only if it did.
-    let (mut backing, mut went_to) = (options.clone(), Vec::new());
-    for _ in 0..3 {
-        for (mine, squad) in options.iter_mut().zip(&squads) {
-            for option in mine {
-                let backed =
-                    |other: &usize| backing[*other].iter().map(|theirs| agreement(option, theirs)).fold(0.0, f64::max);
-                option.cost = option.own_cost - 2.5 * (1.5 * squad.iter().map(backed).sum::<f64>()).ln_1p();
-            }
+    let options = backed(&options, &options, &squads);
+    let first = assign(&options, arrivals.len(), UNMATCHED);
+    let settle = |mut went_to: Vec<Option<usize>>| {
+        let mut options = backed(&options, &chosen(&options, &went_to), &squads);
+        for _ in 0..2 {
+            went_to = assign(&options, arrivals.len(), UNMATCHED);
+            options = backed(&options, &chosen(&options, &went_to), &squads);
         }
-        went_to = assign(&options, arrivals.len());
-        let chosen = |(mine, to): (&Vec<Pairing>, &Option<usize>)| {
-            mine.iter().filter(|it| Some(it.arrival) == *to).copied().collect()
-        };
-        backing = options.iter().zip(&went_to).map(chosen).collect();
-    }
+        let cost = |mine: &Vec<Pairing>| mine.first().map_or(UNMATCHED, |it| it.cost);
+        (chosen(&options, &went_to).iter().map(cost).sum::<f64>(), options, went_to)
+    };
+    let (orderly, free) = (settle(in_formation(&options, &first, &squads, arrivals.len())), settle(first));
+    let (_, options, went_to) = if orderly.0 < free.0 { orderly } else { free };
     Matching { doubts: doubts(&options, &went_to), went_to }
+}
+
+fn chosen(options: &[Vec<Pairing>], went_to: &[Option<usize>]) -> Vec<Vec<Pairing>> {
+    let of_one = |(mine, to): (&Vec<Pairing>, &Option<usize>)| {
+        mine.iter().filter(|it| Some(it.arrival) == *to).copied().collect()
+    };
+    options.iter().zip(went_to).map(of_one).collect()
+}
+
+/// The options, each made cheaper by the neighbours who have a like move in `backing`.
+fn backed(options: &[Vec<Pairing>], backing: &[Vec<Pairing>], squads: &[Vec<usize>]) -> Vec<Vec<Pairing>> {
+    let priced = |option: &Pairing, squad: &[usize]| {
+        let backs = |other: &usize| backing[*other].iter().map(|theirs| agreement(option, theirs)).fold(0.0, f64::max);
+        Pairing { cost: option.own_cost - 2.5 * (1.5 * squad.iter().map(backs).sum::<f64>()).ln_1p(), ..*option }
+    };
+    options.iter().zip(squads).map(|(mine, squad)| mine.iter().map(|option| priced(option, squad)).collect()).collect()
+}
+
+/// Deals each squad's places out again so that it keeps its shape, as the least sum of squared moves does.
+fn in_formation(
+    options: &[Vec<Pairing>],
+    went_to: &[Option<usize>],
+    squads: &[Vec<usize>],
+    arrivals: usize,
+) -> Vec<Option<usize>> {
+    let of_one = |(me, mine): (usize, &Vec<Pairing>)| {
+        let is_ours = |it: &&Pairing| squads[me].iter().chain([&me]).any(|other| went_to[*other] == Some(it.arrival));
+        let squared = |it: &Pairing| Pairing { cost: it.own_cost + it.shift[0].powi(2) + it.shift[1].powi(2), ..*it };
+        mine.iter().filter(|_| went_to[me].is_some()).filter(is_ours).map(squared).collect()
+    };
+    assign(&options.iter().enumerate().map(of_one).collect::<Vec<_>>(), arrivals, 1e6)
 }
 
 fn own_cost(leaver: &Candidate, arrival: &Candidate, most_for_distance: f64) -> f64 {
@@ -113,13 +146,14 @@ fn own_cost(leaver: &Candidate, arrival: &Candidate, most_for_distance: f64) -> 
     // The detector may take a base for the next size up, but not for one twice as large.
     let size = if size_ratio > 0.45 { 2.0 * UNMATCHED } else { (0.5 * (size_ratio / 0.09).powi(2)).min(3.0) };
     let shape = if from.shape == to.shape { 0.0 } else { 1.5 };
-    let look = leaver
-        .look
-        .zip(arrival.look)
-        .map_or(1.0, |(a, b)| 2.0 * (0.4 * (a.distance_to(&b) / USUAL_LOOK_DISTANCE).powi(2)).ln_1p());
+    let looks = leaver.look.as_ref().zip(arrival.look.as_ref());
+    let look = looks.map_or(1.0, |(a, b)| 2.0 * (0.4 * (a.distance_to(b) / USUAL_LOOK_DISTANCE).powi(2)).ln_1p());
+    // A match says much and a mismatch little: bases may be plain, and a figure looks otherwise from another side.
+    let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
-    size + shape + look + distance.min(most_for_distance) + leaver.reluctance + arrival.reluctance
+    let doubt = |it: &Candidate| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * look } else { 0.0 };
+    size + shape + look + pattern + distance.min(most_for_distance) + doubt(leaver) + doubt(arrival)
 }
 
 /// Near 1 for two moves in formation, and a little for two that only go the same way.
@@ -131,18 +165,18 @@ fn agreement(mine: &Pairing, theirs: &Pairing) -> f64 {
     0.75 * (-squared / (2.0 * 0.65 * 0.65)).exp() + 0.25 * (-squared / (2.0 * 1.8 * 1.8)).exp()
 }
 
-fn assign(options: &[Vec<Pairing>], arrivals: usize) -> Vec<Option<usize>> {
+fn assign(options: &[Vec<Pairing>], arrivals: usize, unmatched: f64) -> Vec<Option<usize>> {
     if options.is_empty() || arrivals == 0 {
         return vec![None; options.len()];
     }
     let whole = |cost: f64| (cost * 1000.0) as i64;
     // Any column that is not one of a leaver's options stands for leaving it unmatched.
-    let mut costs = Matrix::new(options.len(), arrivals.max(options.len()), whole(UNMATCHED));
+    let mut costs = Matrix::new(options.len(), arrivals.max(options.len()), whole(unmatched));
     for (leaver, mine) in options.iter().enumerate() {
-        mine.iter().for_each(|option| costs[(leaver, option.arrival)] = whole(option.cost.min(UNMATCHED)));
+        mine.iter().for_each(|option| costs[(leaver, option.arrival)] = whole(option.cost.min(unmatched)));
     }
     let columns = kuhn_munkres_min(&costs).1.into_iter().enumerate();
-    columns.map(|(leaver, column)| (costs[(leaver, column)] < whole(UNMATCHED)).then_some(column)).collect()
+    columns.map(|(leaver, column)| (costs[(leaver, column)] < whole(unmatched)).then_some(column)).collect()
 }
 
 /// Each mover with its closest rival, which may be a unit that was given up as a casualty.

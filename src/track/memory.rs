@@ -1,9 +1,9 @@
 //! What the tracker knows about one miniature. It is kept by place and not by id, so that it needs no telling when the
 //! players swap two units, move one or undo something.
 
-use super::patch::{Look, Patch};
+use super::look::Look;
+use super::patch::Patch;
 use super::plan::Plan;
-use crate::detect::Detection;
 use crate::table::{Base, Footprint, Presence, Spread, Unit};
 use crate::units::TablePoint;
 
@@ -11,8 +11,6 @@ use crate::units::TablePoint;
 const LASTING_ERROR: f64 = 0.7;
 /// Further fits would gain next to nothing.
 const MOST_FITS: u32 = 8;
-/// A base found once, with less confidence than this, may never have been one.
-pub const SURE: f32 = 0.6;
 
 pub type PlaceKey = [u64; 2];
 
@@ -26,6 +24,7 @@ pub struct Memory {
     /// Whether the patch shows the miniature, and not a roof or an arm over it.
     pub shows_unit: bool,
     pub frames_missing: u32,
+    /// The detector has never been sure that it is a base.
     pub unproven: bool,
     fits: u32,
     /// The sum over its fits of one over the variance, and the largest of those terms.
@@ -34,8 +33,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn of_newcomer(plan: &Plan, found: &Detection) -> Self {
-        Self { unproven: found.confidence < SURE, ..Self::of_base(plan, &found.base) }
+    pub fn of_find(plan: &Plan, base: &Base, unproven: bool) -> Self {
+        Self { unproven, ..Self::of_base(plan, base) }
     }
 
     pub fn of_base(plan: &Plan, base: &Base) -> Self {
@@ -66,7 +65,6 @@ impl Memory {
 
     /// The base after one more fit of its rim, unless it is known well enough.
     pub fn refine(&mut self, known: &Base, found: &Base) -> Option<Base> {
-        self.unproven = false;
         let (old, new, added) = (known.footprint, found.footprint, weight(found));
         let same_size = |side: usize| (old.size_in[side] / new.size_in[side] - 1.0).abs() < 0.08;
         if old.shape != new.shape || !same_size(0) || !same_size(1) {

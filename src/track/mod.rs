@@ -4,8 +4,10 @@
 //! still holds its unit, a place that shows the ground is empty, and anything else is hidden. Only the places that
 //! changed are scanned, and the units that left are then matched to the bases that arrived.
 
+mod arrivals;
 mod changes;
 mod eyes;
+mod look;
 mod matching;
 mod memory;
 mod patch;

@@ -13,6 +13,8 @@ const CONTRAST: f32 = 0.2;
 const GROUND_SHOWN: f32 = 0.6;
 const SURROUND_IN: [f64; 2] = [0.15, 0.6];
 const SECTORS: usize = 8;
+/// Two unrelated patches of a small base's size reach this [`texture_likeness`] about once in ten thousand.
+pub const SAME_TEXTURE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -27,18 +29,21 @@ pub enum Place {
 pub struct Patch {
     footprint: Footprint,
     cells: Vec<(usize, Colour)>,
+    /// The fine texture of each of those cells.
+    details: Vec<f32>,
     /// The ground around it, in sectors.
     surround: [Vec<(usize, Colour)>; SECTORS],
 }
 
 impl Patch {
     pub fn cut(plan: &Plan, footprint: Footprint) -> Self {
-        let mut patch = Self { footprint, cells: Vec::new(), surround: Default::default() };
+        let mut patch = Self { footprint, cells: Vec::new(), details: Vec::new(), surround: Default::default() };
         for cell in plan.grid.under(footprint, SURROUND_IN[1]) {
             let at = plan.grid.centre(cell);
             let outside = footprint.signed_distance(at);
             if outside < 0.05 {
                 patch.cells.push((cell, plan.cells[cell]));
+                patch.details.push(plan.detail(cell));
             } else if outside > SURROUND_IN[0] {
                 let turn = (at.y - footprint.at.y).atan2(at.x - footprint.at.x).rem_euclid(TAU);
                 patch.surround[(turn / TAU * SECTORS as f64) as usize % SECTORS].push((cell, plan.cells[cell]));
@@ -66,7 +71,16 @@ impl Patch {
             empty.and_then(|empty| self.ground_shown(now, |cell, colour| minus(colour, empty.cells[cell])));
         let is_empty = from_empty.is_some_and(|unlike| unlike < SAME.min(0.6 * from_itself))
             || shown_by_photo > Some(GROUND_SHOWN);
-        if is_empty && shown_by_photo.is_some() || self.is_bare(now, &neighbours()) {
+        // Texture outlasts a change of light, which colours do not.
+        let texture_of = |plan: &Plan| self.cells.iter().map(|(cell, _)| plan.detail(*cell)).collect::<Vec<_>>();
+        let (details, ground) = (texture_of(now), empty.map(texture_of));
+        let as_itself = correlation(&details, &self.details);
+        let (as_ground, was_ground) =
+            ground.map_or((0.0, 0.0), |ground| (correlation(&details, &ground), correlation(&self.details, &ground)));
+        let shows_ground = as_ground > SAME_TEXTURE.max(as_itself.max(was_ground) + 0.3);
+        if as_itself > SAME_TEXTURE.max(as_ground + 0.3) + 0.15 {
+            Place::Alike
+        } else if is_empty && shown_by_photo.is_some() || shows_ground || self.is_bare(now, &neighbours()) {
             Place::Empty
         } else if from_itself < from_empty.map_or(0.75 * ALIKE, |unlike| ALIKE.min(0.85 * unlike)) {
             Place::Alike
@@ -125,35 +139,13 @@ impl Patch {
     }
 }
 
-/// A miniature's colours, whichever way it is turned: five quantiles each of lightness and of two hues.
-#[derive(Clone, Copy, Debug)]
-pub struct Look([[f32; 5]; 3]);
+/// From -1 to 1: near 0 for different things, and high for the same thing in any light.
+pub fn texture_likeness(a: &Plan, b: &Plan, footprint: Footprint) -> f32 {
+    let (a, b): (Vec<_>, Vec<_>) = a.grid.under(footprint, 0.0).map(|cell| (a.detail(cell), b.detail(cell))).unzip();
+    correlation(&a, &b)
+}
 
-impl Look {
-    pub fn of(plan: &Plan, footprint: Footprint) -> Option<Self> {
-        let colours: Vec<_> = plan
-            .grid
-            .under(footprint, -0.03)
-            .map(|cell| plan.cells[cell])
-            .filter(|colour| !colour[0].is_nan())
-            .collect();
-        let quantiles = |value: fn(&Colour) -> f32| {
-            let mut values: Vec<_> = colours.iter().map(value).collect();
-            values.sort_unstable_by(f32::total_cmp);
-            [1, 3, 5, 7, 9].map(|tenths| values[values.len() * tenths / 10])
-        };
-        (!colours.is_empty()).then(|| {
-            Self([
-                quantiles(|colour| 0.35 * lightness(*colour)),
-                quantiles(|colour| colour[0] - colour[1]),
-                quantiles(|colour| colour[2] - colour[1]),
-            ])
-        })
-    }
-
-    /// About 0.05 between two views of one miniature.
-    pub fn distance_to(&self, other: &Self) -> f64 {
-        let squares = self.0.as_flattened().iter().zip(other.0.as_flattened()).map(|(a, b)| (a - b) * (a - b));
-        f64::from(squares.sum::<f32>() / 15.0).sqrt()
-    }
+fn correlation(a: &[f32], b: &[f32]) -> f32 {
+    let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    product(a, b) / (product(a, a) * product(b, b)).sqrt().max(1e-9)
 }

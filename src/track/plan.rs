@@ -136,6 +136,26 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Between the four nearest cells.
+    pub fn colour_at(&self, at: TablePoint) -> Colour {
+        let Grid { columns, rows, cell_in } = self.grid;
+        let [x, y] = [at.x, at.y].map(|inches| (inches + MARGIN_IN) / cell_in - 0.5);
+        if !(0.0..columns as f64 - 1.0).contains(&x) || !(0.0..rows as f64 - 1.0).contains(&y) {
+            return [f32::NAN; 3];
+        }
+        let along = |cell: usize| mix(self.cells[cell], self.cells[cell + 1], x.fract() as f32);
+        let first = y as usize * columns + x as usize;
+        mix(along(first), along(first + columns), y.fract() as f32)
+    }
+
+    /// How much lighter a cell is than the four beside it; 0 at the edge of the view.
+    pub fn detail(&self, cell: usize) -> f32 {
+        let light = |cell: usize| self.cells.get(cell).map_or(f32::NAN, |colour| lightness(*colour));
+        let beside = |step: usize| light(cell + step) + light(cell.wrapping_sub(step));
+        let detail = light(cell) - (beside(1) + beside(self.grid.columns)) / 4.0;
+        if detail.is_nan() { 0.0 } else { detail }
+    }
+
     /// As it would look in the light of `reference`. The light is taken to vary more slowly than an arm is wide.
     pub fn relit(mut self, reference: &Self) -> Self {
         let (columns, rows) = (self.grid.columns, self.grid.rows);

@@ -19,7 +19,7 @@ fn both_ways(play: impl Fn(&mut World)) {
 fn a_squad_keeps_its_identities_and_only_its_ground_is_scanned() {
     both_ways(|world| {
         // Each lands nearer to where a comrade stood than to his own place.
-        let steps = [[1.7, 0.5], [1.5, 0.7], [1.6, 0.4], [1.8, 0.6], [1.4, 0.5]];
+        let steps = [[1.7, 0.5], [1.5, 0.7], [1.6, 0.0], [1.8, 0.6], [1.4, 0.5]];
         steps.into_iter().enumerate().for_each(|(index, step)| world.shift(index, step));
         let update = world.look();
         assert_eq!((world.movers(), update.appeared.len()), (vec![0, 1, 2, 3, 4], 0));
@@ -145,10 +145,11 @@ fn a_base_that_the_scan_misses_is_no_casualty_whether_it_stays_or_moves() {
 }
 
 #[test]
-fn a_die_taken_for_a_base_is_no_casualty_when_it_is_picked_up() {
+fn a_doubtful_base_must_be_found_twice_and_is_no_casualty_when_it_goes() {
     both_ways(|world| {
         world.clutter = vec![TablePoint::new(11.0, 7.0)];
-        world.look();
+        assert!(world.look().appeared.is_empty());
+        assert_eq!(world.look().appeared.len(), 1);
         world.clutter.clear();
         world.look();
         assert_eq!(world.troops.all().count(), 8);
@@ -174,7 +175,8 @@ fn corrections_outlive_later_frames() {
         }
         for frame in 0..12 {
             world.calibration = camera(TABLE_IN, [0.3 * f64::from(frame / 6), 0.0]);
-            assert!(world.look().appeared.is_empty() && world.movers().is_empty());
+            let update = world.look();
+            assert!(update.appeared.is_empty() && world.movers().is_empty(), "{frame}: {:?}", update.changes);
         }
         let places: Vec<_> =
             world.troops.on_table().map(|unit| (unit.id, (unit.base.footprint.at.x * 5.0).round() / 5.0)).collect();

@@ -4,13 +4,12 @@ use super::changes::Changes;
 use super::eyes::{Detector, Eyes};
 use super::memory::{Memory, PlaceKey, key};
 use super::plan::{Plan, Projection};
-use super::round::{Round, Views};
+use super::round::{Leads, Round, Views};
 use super::stillness::Glance;
 use crate::calib::{Aligner, Calibration, CalibrationError};
-use crate::detect::{DetectError, Setup};
+use crate::detect::{DetectError, Detection, Setup};
 use crate::frame::Photo;
 use crate::table::{Base, Change, Presence, Terrain, Troops, Unit, UnitId};
-use crate::units::TablePoint;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -24,6 +23,10 @@ const FULL_SCAN_SHARE: f64 = 0.2;
 const MOST_HELD_FRAMES: u32 = 2;
 /// From a viewpoint this far away everything tall has shifted, and an arm cannot be told from that.
 const NEW_VIEWPOINT_IN: f64 = 4.0;
+/// How sure the detector is of real bases depends on the table and the camera, so a find is doubtful when it has less
+/// than this share of the usual confidence.
+const SURE_SHARE: f32 = 0.85;
+const USUAL_CONFIDENCE: f32 = 0.7;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrackError {
@@ -88,6 +91,7 @@ impl Tracker {
         if calibration.size_in() == self.setup.calibration.size_in() {
             let plan = Arc::new(self.follower.plan(&photo, &calibration, &self.setup.terrain));
             (self.follower.clear, self.follower.last) = (Some(plan.clone()), Some(plan));
+            self.follower.since_full_scan = FULL_SCAN_EVERY;
         }
         if calibration == self.setup.calibration {
             self.aligner = Some(Aligner::new(calibration, &photo));
@@ -129,8 +133,8 @@ pub(super) struct Follower {
     clear: Option<Arc<Plan>>,
     last: Option<Arc<Plan>>,
     memories: BTreeMap<PlaceKey, Memory>,
-    /// Places where a missing unit may be standing undetected.
-    unexplained: Vec<TablePoint>,
+    leads: Leads,
+    usual_confidence: f32,
     held_frames: u32,
     since_full_scan: u32,
     full_scans_left: u32,
@@ -146,7 +150,8 @@ impl Follower {
             clear: None,
             last: None,
             memories: BTreeMap::new(),
-            unexplained: Vec::new(),
+            leads: Leads::default(),
+            usual_confidence: USUAL_CONFIDENCE,
             held_frames: 0,
             since_full_scan: 0,
             full_scans_left: IDLE_FULL_SCANS,
@@ -154,7 +159,8 @@ impl Follower {
     }
 
     fn may_skip(&mut self) -> bool {
-        let skip = self.since_full_scan + 1 < FULL_SCAN_EVERY || self.full_scans_left == 0 || self.held_frames > 0;
+        let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && self.full_scans_left > 0;
+        let skip = (!is_due && self.leads.is_empty()) || self.held_frames > 0;
         self.since_full_scan = self.since_full_scan.saturating_add(skip.into());
         skip
     }
@@ -180,10 +186,29 @@ impl Follower {
         let changes = self.clear.as_ref().map(|clear| Changes::between(clear, &now, self.empty.as_deref()));
         let (from, to) = (before.camera_position_in(), calibration.camera_position_in());
         let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < NEW_VIEWPOINT_IN);
-        let arm =
-            changes.as_ref().zip(self.last.as_ref()).filter(|_| same_viewpoint && self.held_frames < MOST_HELD_FRAMES);
-        let arm = arm.and_then(|(changes, last)| changes.find_arm(&now, last, calibration.size_in()));
-        let views = Views { now: &now, empty: self.empty.as_deref(), changes: changes.as_ref(), arm: arm.as_ref() };
+        let earlier = self
+            .last
+            .as_deref()
+            .zip(self.daylight.as_deref())
+            .filter(|_| same_viewpoint && self.held_frames < MOST_HELD_FRAMES);
+        let arm = changes
+            .as_ref()
+            .zip(earlier)
+            .and_then(|(it, earlier)| it.find_arm(&now, earlier.into(), calibration.size_in()));
+        let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && arm.is_none();
+        let scan_all = is_due
+            || !same_viewpoint
+            || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE);
+        let whole_table = scan_all.then(|| eyes.scan()).transpose()?;
+        self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
+        let views = Views {
+            now: &now,
+            empty: self.empty.as_deref(),
+            ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
+            before: self.clear.as_deref().zip(changes.as_ref()),
+            arm: arm.as_ref(),
+            sure: SURE_SHARE * self.usual_confidence,
+        };
 
         let units = troops.all().filter(|unit| unit.presence != Presence::Removed);
         let mut known = std::mem::take(&mut self.memories);
@@ -199,12 +224,8 @@ impl Follower {
         };
         let mut round = Round::begin(views, units.map(with_memory).collect(), troops.ignored(), calibration);
 
-        let is_due = self.since_full_scan + 1 >= FULL_SCAN_EVERY && arm.is_none();
-        let scan_all = is_due
-            || !same_viewpoint
-            || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE);
-        round.take_in(if scan_all { eyes.scan()? } else { round.scan_changes(eyes, &self.unexplained)? });
-        let outcome = round.finish(eyes);
+        round.take_in(whole_table.map_or_else(|| round.scan_changes(eyes, &self.leads), Ok)?);
+        let outcome = round.finish(eyes, &self.leads);
 
         let update = Update { camera_moved: before != calibration, obstructed: arm.is_some(), ..outcome.update };
         let eventful =
@@ -215,9 +236,15 @@ impl Follower {
         self.held_frames = if update.obstructed { self.held_frames + 1 } else { 0 };
         self.memories = outcome.memories;
         if !update.obstructed {
-            (self.clear, self.unexplained) = (Some(now.clone()), outcome.unexplained);
+            (self.clear, self.leads) = (Some(now.clone()), outcome.leads);
         }
         self.last = Some(now);
         Ok(update)
     }
+}
+
+/// The median, if there are enough finds to have one.
+fn usual_confidence(found: &[Detection]) -> Option<f32> {
+    let mut all: Vec<_> = found.iter().map(|it| it.confidence).collect();
+    (all.len() >= 5).then(|| *all.select_nth_unstable_by(found.len() / 2, f32::total_cmp).1)
 }
