@@ -5,6 +5,8 @@
 
 mod mechanics;
 mod odds;
+#[cfg(test)]
+mod tests;
 
 pub use mechanics::{Gated, Opposed, Pool, Total};
 pub use odds::{Amount, Odds, Outcome};

@@ -105,9 +105,10 @@ pub(super) static MENU: Menu = {
             HullDown,
             CommandRating,
             BreakPoint,
+            Turns,
             Dummy,
         ],
-        markers: &[Card, Stands, Spotted, Moving, Fired, Disordered, Immobilised, HullDown, DrivenOff],
+        markers: &[Card, Stands, Turns, Spotted, Moving, Fired, Disordered, Immobilised, HullDown, DrivenOff],
     }
 };
 

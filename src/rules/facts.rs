@@ -111,6 +111,7 @@ keys! {
         HqAttached "hq_attached" "HQ attached" NO;
         CommandRating "command_rating" "Command rating" FROM_0;
         BreakPoint "break_point" "Break point (stands lost)" FROM_0;
+        Turns "turns" "Aircraft turns left" FROM_0;
         Dummy "dummy" "Dummy marker" NO;
         Camouflaged "camouflaged" "Camouflaged" NO;
         FixedDefence "fixed_defence" "In fixed defence" NO;

@@ -33,6 +33,10 @@ pub struct Profile {
     pub sheet: Facts,
 }
 
+pub(super) fn name(unit: UnitId, profile: Option<&Profile>) -> String {
+    profile.map_or_else(|| format!("Unit {unit}"), |profile| profile.name.clone())
+}
+
 impl Forces {
     pub fn empty(ruleset: Ruleset) -> Self {
         Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
@@ -56,6 +60,11 @@ impl Forces {
 
     pub fn profile(&self, unit: UnitId) -> Option<&Profile> {
         self.units.iter().find(|profile| profile.id == Some(unit))
+    }
+
+    /// A unit with no profile goes by its number.
+    pub fn name(&self, unit: UnitId) -> String {
+        name(unit, self.profile(unit))
     }
 
     pub fn profile_mut(&mut self, unit: UnitId) -> Option<&mut Profile> {

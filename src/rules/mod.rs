@@ -22,6 +22,8 @@ mod ostfront;
 mod ruling;
 mod simples;
 mod situation;
+#[cfg(test)]
+mod tests;
 mod typed;
 mod words;
 

@@ -197,7 +197,7 @@ impl Umpire<'_> {
             _ => judge.require_line_of_fire()?,
         }
         if !judge.measured.flag(Key::Observed) {
-            return refuse("the target is beyond observation distance");
+            return refuse("the target is too far off to be observed");
         }
         let Some(range) = judge.range() else {
             judge.note("The text allows the shot. Give measured.range for its odds on the house tables.");

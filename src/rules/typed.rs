@@ -1,5 +1,7 @@
 //! Files that people type, TOML or JSON, as one tree of text that is checked key by key.
 
+mod loose;
+
 use super::facts::{Input, Value};
 use super::ruling::RulesError;
 use super::words::{Word, pick};
@@ -38,13 +40,17 @@ impl Node {
         let broken = |fault| {
             RulesError::Malformed(format!("this is not valid JSON: {fault}; check its quotes, commas and braces"))
         };
-        let mut root: Self = serde_json::from_str(checked_size(text)?).map_err(broken)?;
+        // A word processor curls the quotes; a curly one among straight ones is an inch mark.
+        let text = checked_size(text)?.replace('\u{a0}', " ");
+        let straightened = || serde_json::from_str(&text.replace(['“', '”', '„'], "\""));
+        let mut root: Self =
+            serde_json::from_str(&text).or_else(|fault| straightened().or(Err(fault))).map_err(broken)?;
         root.name(String::new());
         Ok(root)
     }
 
     pub fn from_toml(text: &str) -> Result<Self, RulesError> {
-        let text: String = checked_size(text)?.lines().map(|line| quote_loose_value(line) + "\n").collect();
+        let text = loose::tightened(checked_size(text)?);
         let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
         let line_at = |at: usize| line_ends.partition_point(|end| *end < at) + 1;
         let table = DeTable::parse(&text).map_err(|error| {
@@ -101,23 +107,6 @@ fn checked_size(text: &str) -> Result<&str, RulesError> {
         return Err(RulesError::Malformed("the file is over the limit of 1 MB; check that it is the right one".into()));
     }
     Ok(text.trim_start_matches('\u{feff}'))
-}
-
-/// TOML wants quotes round `12in`, `rifle` and `TRUE`, and straight ones, but people need not know that.
-fn quote_loose_value(line: &str) -> String {
-    let line = line.replace('\u{a0}', " ");
-    let loose = line.split_once('=').filter(|(key, value)| {
-        let plain_key = !key.contains(['#', '{', '[']);
-        let opens_more = ["[", "{", "\"\"\"", "'''"].iter().any(|start| value.trim_start().starts_with(start));
-        plain_key && !opens_more && DeTable::parse(&format!("key ={value}")).is_err()
-    });
-    let Some((key, value)) = loose else { return line };
-    let value = value.split('#').next().unwrap_or("").trim();
-    let unquoted = value.strip_prefix(['"', '“', '„', '‘']).and_then(|rest| rest.strip_suffix(['"', '”', '“', '’']));
-    match unquoted {
-        None if value.is_empty() || value.starts_with('"') => line,
-        _ => format!("{key}= {}", quoted(unquoted.unwrap_or(value))),
-    }
 }
 
 /// `text` as a TOML string.
@@ -196,6 +185,9 @@ impl Mistakes {
             return found;
         };
         for (key, child) in entries {
+            if self.0.len() >= MOST_MISTAKES {
+                break;
+            }
             match pick(key, names) {
                 Ok(index) if found.insert(names[index], child).is_some() => {
                     self.add(child, "it is given twice; keep one")

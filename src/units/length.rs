@@ -227,7 +227,8 @@ impl<'a> Typed<'a> {
             let rest = self.numerator.checked_mul(left_over)? / self.denominator;
             self.numerator.checked_mul(per_part)?.checked_add(rest)
         };
-        let length = ticks().map(Length).filter(|length| *length <= LONGEST);
+        // A third of an inch is cut to the digits that are stored.
+        let length = ticks().map(|ticks| Length(ticks - ticks % 10)).filter(|length| *length <= LONGEST);
         length.ok_or_else(|| LengthError::OutOfBounds(self.text.into()))
     }
 }
@@ -313,6 +314,8 @@ mod tests {
         for text in ["0in", "13.25in", "300mm", "0.1mm"] {
             assert_eq!(text.parse::<Length>().unwrap().to_string(), text);
         }
+        let third: Length = "1/3in".parse().unwrap();
+        assert_eq!(third.to_string().parse(), Ok(third));
         assert_eq!(Length::whole(300, Unit::Millimetre).show(Unit::Millimetre), "300 mm (11.81 in)");
     }
 }

@@ -7,6 +7,7 @@ use std::process::{Command, Output};
 
 mod game;
 mod live;
+mod play;
 mod survey;
 
 /// A file under `samples/`.

@@ -11,7 +11,7 @@ use crate::detect::{self, Setup};
 use crate::frame::{Photo, PixelPoint};
 use crate::measure::bearing_deg;
 use crate::rules::{
-    Action, Battle, Effect, Fact, Facts, Field, Forces, HouseRules, Key, Order, Placed, Profile, Ruleset, Value,
+    Action, Battle, Effect, Fact, Facts, Field, Forces, HouseRules, Key, Order, Placed, Profile, Ruleset, Value, Weapon,
 };
 use crate::table::{Base, UnitId};
 use crate::units::TablePoint;
@@ -128,6 +128,13 @@ impl Shot {
             Some(action) => Order::new(action, Some(SHOOTER), Some(TARGET)),
             None => field.attack(SHOOTER, TARGET),
         };
+        // A Blaze Away cannon would fall back on HE, but this one was asked for by name.
+        if order.action == Action::Bombard
+            && self.args.action.is_none()
+            && self.declared.values().any(|it| *it == Weapon::Cannon.into())
+        {
+            order.action = Action::Shoot;
+        }
         if !path.is_empty() {
             path.push(units[0].base.footprint.at);
         }

@@ -3,7 +3,7 @@
 use super::{DIRECT, Figures};
 use crate::dice::{Amount, Roll};
 use crate::rules::battle::{Effect, Step, Turn};
-use crate::rules::facts::{Fact, Key};
+use crate::rules::facts::{Fact, Facts, Key, Value};
 use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, counted};
 use crate::rules::order::{Order, Source, Template};
 use crate::rules::words::{Action, Kind, Weapon};
@@ -96,6 +96,9 @@ impl Figures {
         under.retain(|unit| squad.iter().any(|member| member.id == unit.id));
         let on_foot = draft.word::<Kind>(Fact::Target(Key::Kind)) == Kind::Infantry;
         draft.measure(Key::UnderTemplate, if on_foot { figures(&under) } else { under.len().min(1) as u32 });
+        if target.squad().is_none() && target.get(Key::Figures).is_none() {
+            draft.set(Fact::Target(Key::Figures), 1, Source::Measured);
+        }
         if !under.is_empty() {
             shared_cover(scene, draft, &under, Some(&scene.spot(at)));
         }
@@ -304,9 +307,7 @@ impl Play for Figures {
         }
         let marked = |key| bodies(scene.units.iter().copied().filter(move |unit| unit.flag(key)));
         advice.list("Retreating", marked(Key::Retreating).into_iter().map(body_name));
-        for (text, order) in marked(Key::TestDue).into_iter().map(|unit| morale_test(unit, None)) {
-            advice.offer(text, order);
-        }
+        advice.offer_all(marked(Key::TestDue).into_iter().map(|unit| morale_test(unit, None)));
     }
 
     fn steps_for(&self, action: Action) -> &'static [Step] {
@@ -326,7 +327,7 @@ impl Play for Figures {
         Order::new(action, Some(unit.id), Some(target.id))
     }
 
-    fn at_muster(&self, sheet: &crate::rules::Facts, key: Key) -> Option<crate::rules::Value> {
+    fn at_muster(&self, sheet: &Facts, key: Key) -> Option<Value> {
         (key == Key::Weapon && sheet.kind().is_tank()).then(|| Weapon::Cannon.into())
     }
 }

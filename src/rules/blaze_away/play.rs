@@ -217,16 +217,9 @@ impl Play for Figures {
             Step::OpportunityFire => advice.say("Units that held their fire may shoot now."),
             Step::Melee => {
                 advice.say("Fight wherever bases touch.");
-                for unit in scene.of_side(0) {
-                    for enemy in scene
-                        .enemies(unit)
-                        .filter(|enemy| scene.within(unit.footprint(), enemy.footprint(), Length::ZERO))
-                    {
-                        let (text, order) =
-                            if card(enemy) == Card::Charge { melee(enemy, unit) } else { melee(unit, enemy) };
-                        advice.offer(text, order);
-                    }
-                }
+                let charger_first =
+                    |(unit, enemy)| if card(enemy) == Card::Charge { melee(enemy, unit) } else { melee(unit, enemy) };
+                advice.offer_all(scene.engaged(0, Length::ZERO).map(charger_first));
             }
             step => {
                 let holders = squads().filter(|unit| CARDS.contains(&(step, card(*unit))));

@@ -169,9 +169,14 @@ impl Figures {
 
     /// The stands that no chain of short gaps joins to the larger part of their unit.
     fn strays<'a>(&self, scene: &Scene<'a>, unit: &[Unit<'a>]) -> Vec<Unit<'a>> {
-        let part = |first: &Unit<'a>| scene.chain(vec![*first], unit.iter().copied(), |_, _| self.movement.coherency);
-        let largest = unit.iter().rev().map(part).max_by_key(Vec::len).unwrap_or_default();
-        unit.iter().copied().filter(|stand| largest.iter().all(|other| other.id != stand.id)).collect()
+        let (mut left, mut parts) = (unit.to_vec(), Vec::new());
+        while let Some(&first) = left.first() {
+            let part = scene.chain(vec![first], left.clone(), |_, _| self.movement.coherency);
+            left.retain(|stand| part.iter().all(|joined| joined.id != stand.id));
+            parts.push(part);
+        }
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        parts.into_iter().skip(1).flatten().collect()
     }
 }
 

@@ -8,10 +8,11 @@ use crate::rules::words::{Kind, Weapon};
 impl Figures {
     pub fn cost_of_side(&self, forces: &Forces, side: usize) -> u32 {
         let units = || forces.units.iter().filter(|unit| unit.side == side);
-        let commands = forces.squads().into_iter().filter(|squad| squad.0 == side).map(|(_, name)| {
-            let stands = units().filter(|unit| unit.squad == name && takes_command(&unit.sheet)).count() as u32;
-            stands.div_ceil(self.points.stands_per_command) * self.points.command
-        });
+        let commands = forces
+            .squads()
+            .into_iter()
+            .filter(|squad| squad.0 == side)
+            .map(|squad| commanded(forces, squad).div_ceil(self.points.stands_per_command) * self.points.command);
         let defences = forces.defences[side % 2].iter();
         let defences = defences.map(|(name, count)| self.points.defences.get(name).map_or(0, |each| each * count));
         units().map(|unit| self.cost(&unit.sheet)).chain(commands).chain(defences).fold(0, u32::saturating_add)
@@ -47,11 +48,22 @@ impl Figures {
         let most = self.points.most_pips;
         let heavy =
             forces.units.iter().filter(|unit| unit.sheet.count(Key::Pips) > most && unit.sheet.kind() != Kind::Bunker);
-        heavy.map(|unit| format!("{} has more than the {most} pips that may be bought.", unit.name)).collect()
+        let heavy = heavy.map(|unit| format!("{} has more than the {most} pips that may be bought.", unit.name));
+        let most = self.points.stands_per_command;
+        let large = forces.squads().into_iter().filter(|squad| commanded(forces, *squad) > most);
+        heavy
+            .chain(
+                large.map(|(_, name)| {
+                    format!("{name} has more than the {most} stands of one command, and pays for more.")
+                }),
+            )
+            .collect()
     }
 }
 
-/// Stands and vehicles do; pill boxes, aircraft and artillery are bought without.
-fn takes_command(sheet: &Facts) -> bool {
-    !matches!(sheet.kind(), Kind::Bunker | Kind::Aircraft) && !SUPPORT.contains(&sheet.weapon())
+/// The stands and vehicles of a squad. Pill boxes, aircraft and artillery are bought without a command.
+fn commanded(forces: &Forces, squad: (usize, &str)) -> u32 {
+    let sheets = forces.units.iter().filter(|unit| (unit.side, unit.squad.as_str()) == squad).map(|unit| &unit.sheet);
+    sheets.filter(|it| !matches!(it.kind(), Kind::Bunker | Kind::Aircraft) && !SUPPORT.contains(&it.weapon())).count()
+        as u32
 }

@@ -5,10 +5,10 @@ use super::{Aftermath, Draft, Field};
 use crate::dice::{Amount, Outcome};
 use crate::measure;
 use crate::rules::battle::Effect;
-use crate::rules::facts::{Key, Value};
+use crate::rules::facts::{Fact, Key, Value};
 use crate::rules::order::Order;
 use crate::rules::ruling::Ruling;
-use crate::rules::words::{Action, Ground};
+use crate::rules::words::{Action, Ground, Ruleset};
 use crate::table::{Base, Footprint, Kind, UnitId};
 use crate::units::length::Length;
 use crate::units::{Measured, Reach, TablePoint};
@@ -40,7 +40,14 @@ impl<'a> Draft<'a> {
             [to] => vec![unit.at(), to],
             _ => self.order.path.clone(),
         };
-        let [start, .., end] = self.path[..] else { return };
+        let slows = |kind: Kind| kind.is_rough() || (kind.is_urban() && scene.field.rules.ruleset() == Ruleset::D6);
+        let [start, .., end] = self.path[..] else {
+            // Wherever it goes, it starts from here.
+            if scene.terrain.pieces_at(unit.at()).any(|(_, piece)| slows(piece.kind)) {
+                self.measure(Key::Ground, Ground::Rough);
+            }
+            return;
+        };
         self.route = measure::route(&self.path, scene.terrain);
         let standing = |piece: usize| scene.field.battle.hit_points(&scene.terrain.pieces[piece]) != Some(0);
         self.route.crossings.retain(|crossing| standing(crossing.piece));
@@ -53,7 +60,7 @@ impl<'a> Draft<'a> {
         self.measure_length(Key::Distance, Measured { inches: self.route.length_in, uncertainty_in });
         let ground = match &self.route {
             route if route.all_on_road() => Ground::Road,
-            route if route.touches(Kind::is_rough) => Ground::Rough,
+            route if route.touches(slows) => Ground::Rough,
             _ => Ground::Open,
         };
         self.measure(Key::Ground, ground);
@@ -113,7 +120,8 @@ impl Field<'_> {
         self.with_scene(|scene| {
             let unit = scene.unit(unit)?;
             let order = Order { path: vec![unit.at()], ..Order::new(Action::Move, Some(unit.id), None) };
-            let order = order.with(crate::rules::Fact::Measured(Key::Range), Length::from_inches(f64::MAX));
+            // Far from any enemy, which only Ostfront minds.
+            let order = order.with(Fact::Measured(Key::Range), Length::from_inches(f64::MAX));
             let [least, most] = scene.allowances(&Draft::gather(scene, order, false).ok()?.ruling())?;
             let rolled = shortfall(unit).map(|shortfall| [most.less(shortfall); 2]);
             Some(rolled.unwrap_or([least, most]).map(Length::inches))

@@ -18,6 +18,7 @@ impl Field<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
         self.with_scene(|scene| {
             let mut draft = Draft::gather(scene, order.clone(), false)?;
+            warn_of_units(scene, &mut draft);
             warn_of_turn(scene, &mut draft);
             let ruling = draft.ruling();
             let ids = |units: &[Unit]| units.iter().map(|unit| unit.id).collect();
@@ -81,14 +82,21 @@ fn close_call(scene: &Scene, draft: &Draft, ruling: &Ruling) -> Option<CloseCall
     })
 }
 
-fn warn_of_turn(scene: &Scene, draft: &mut Draft) {
+fn warn_of_units(scene: &Scene, draft: &mut Draft) {
     let (field, action) = (scene.field, draft.order.action);
     for unit in [draft.unit, draft.target].into_iter().flatten().filter(|unit| field.battle.is_lost(unit.id)) {
         draft.warn(true, format_args!("{} is already a casualty", unit.name()));
     }
     let friendly = draft.unit.zip(draft.target).is_some_and(|(unit, target)| unit.is_friend(target));
     draft.warn(friendly && !matches!(action, Action::ReplaceHq | Action::Smoke), "the target is on the same side");
-    let (turn, play) = (field.battle.turn(), field.rules.play());
+    let own = draft.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| draft.spec.needs != Needs::Unit);
+    if let (Some(own), Some((stand_in, Source::Assumed))) = (own, draft.sourced(Fact::Attacker(Key::Weapon))) {
+        draft.warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));
+    }
+}
+
+fn warn_of_turn(scene: &Scene, draft: &mut Draft) {
+    let (turn, play, action) = (scene.turn(), scene.field.rules.play(), draft.order.action);
     let steps = play.steps_for(action);
     if turn.step == Step::Deploy || steps.is_empty() {
         return;

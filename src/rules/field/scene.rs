@@ -4,7 +4,7 @@ use super::{Field, Placed};
 use crate::measure::{Lookout, Ruler, Sight, Survey};
 use crate::rules::battle::{Battle, Effect};
 use crate::rules::facts::{Facts, Key, Value};
-use crate::rules::forces::Profile;
+use crate::rules::forces::{self, Profile};
 use crate::rules::house::HouseRules;
 use crate::rules::words::{Kind, Weapon, Word};
 use crate::table::{self, Base, Footprint, Piece, Terrain, UnitId};
@@ -127,7 +127,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn name(self) -> String {
-        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.name.clone())
+        forces::name(self.id, self.profile)
     }
 
     /// Its squad's name, or its own if it has none.
@@ -229,19 +229,33 @@ impl<'a> Scene<'a> {
 
     /// As readings G2 and G3 have it.
     pub fn within(&self, from: &Footprint, to: &Footprint, limit: Length) -> bool {
-        let (dx, dy) = (from.at.x - to.at.x, from.at.y - to.at.y);
-        let farthest = limit.inches() + CONTACT_IN + from.outer_radius() + to.outer_radius();
-        if dx * dx + dy * dy > farthest * farthest {
-            return false;
-        }
         let gap = Length::from_inches(self.gap(from, to));
         gap < limit || (gap == limit && (limit == Length::ZERO || !self.field.rules.general().g2_edge_in_farther_band))
     }
 
     /// The others within `reach` of it, nearest first.
     pub fn around(&self, unit: Unit<'a>, reach: Length) -> Vec<Unit<'a>> {
-        let near = |other: &Unit| other.id != unit.id && self.within(unit.footprint(), other.footprint(), reach);
-        nearest_first(self.units.iter().copied().filter(near), unit.footprint())
+        let mut near = self.near(unit.footprint(), reach.inches());
+        near.retain(|other| other.id != unit.id && self.within(unit.footprint(), other.footprint(), reach));
+        near.sort_by(|a, b| unit.footprint().gap_to(a.footprint()).total_cmp(&unit.footprint().gap_to(b.footprint())));
+        near
+    }
+
+    /// Each unit of a side that has an enemy within `reach`, with the nearest such.
+    pub fn engaged(&self, side: usize, reach: Length) -> impl Iterator<Item = (Unit<'a>, Unit<'a>)> {
+        let foe = move |unit| self.around(unit, reach).into_iter().find(|other| other.is_enemy(unit));
+        self.of_side(side).filter_map(move |unit| Some((unit, foe(unit)?)))
+    }
+
+    /// A quick sift that misses none within `reach_in`.
+    fn near(&self, area: &Footprint, reach_in: f64) -> Vec<Unit<'a>> {
+        let reach_in = reach_in + CONTACT_IN + area.outer_radius();
+        let near = |base: &Base| {
+            let Footprint { at, size_in: [first, second], .. } = base.footprint;
+            let most = reach_in + (first + second) / 2.0;
+            (at.x - area.at.x).abs() <= most && (at.y - area.at.y).abs() <= most
+        };
+        self.bases.iter().zip(&self.units).filter(|(base, _)| near(base)).map(|(_, unit)| *unit).collect()
     }
 
     /// As reading G8 has it, nearest the middle first.
@@ -249,7 +263,9 @@ impl<'a> Scene<'a> {
         let by_centre = self.field.rules.general().g8_centre_must_be_under;
         let caught =
             |unit: &Unit| if by_centre { area.contains(unit.at()) } else { area.gap_to(unit.footprint()) <= 0.0 };
-        nearest_first(self.units.iter().copied().filter(caught), &Footprint::round(area.at, 1e-3))
+        let mut under: Vec<_> = self.near(area, 0.0).into_iter().filter(caught).collect();
+        under.sort_by(|a, b| a.footprint().signed_distance(area.at).total_cmp(&b.footprint().signed_distance(area.at)));
+        under
     }
 
     pub fn nearest_enemy(&self, of: Unit<'a>, from: &Footprint) -> Option<Unit<'a>> {
@@ -305,10 +321,4 @@ impl<'a> Scene<'a> {
         let marked = marked.filter(|(unit, key)| self.field.battle.marker(*unit, *key).is_some());
         marked.map(|(unit, key)| Effect::Unmark { unit, key }).collect()
     }
-}
-
-fn nearest_first<'a>(units: impl Iterator<Item = Unit<'a>>, from: &Footprint) -> Vec<Unit<'a>> {
-    let mut gaps: Vec<_> = units.map(|unit| (from.gap_to(unit.footprint()), unit)).collect();
-    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    gaps.into_iter().map(|(_, unit)| unit).collect()
 }

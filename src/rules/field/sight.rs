@@ -107,7 +107,7 @@ impl<'a> Draft<'a> {
         let used =
             self.spec.measured.contains(&Key::Cover) && !self.order.overrides.contains_key(&Fact::Measured(Key::Cover));
         if let Some(piece) = piece.filter(|_| used && !self.hurried) {
-            self.house.push(format!("the {} gives {cover} cover", piece.kind));
+            self.house.push(format!("{} counts as {cover} cover", piece.kind));
         }
     }
 

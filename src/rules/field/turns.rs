@@ -62,9 +62,12 @@ impl Advice {
     }
 
     pub(in crate::rules) fn offer(&mut self, text: impl ToString, order: Order) {
-        if self.orders.len() < MOST_LISTED {
-            self.orders.push((text.to_string(), order));
-        }
+        self.offer_all([(text.to_string(), order)]);
+    }
+
+    pub(in crate::rules) fn offer_all(&mut self, orders: impl IntoIterator<Item = (String, Order)>) {
+        let room = MOST_LISTED.saturating_sub(self.orders.len());
+        self.orders.extend(orders.into_iter().take(room));
     }
 }
 

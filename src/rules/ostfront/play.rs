@@ -129,11 +129,11 @@ impl Figures {
         if taken < to_remove {
             after.mark(target, Key::Pinned, true);
             return after.say(format_args!(
-                "{} is pinned, with {taken} of the {to_remove} hits that remove it.",
+                "{} is pinned, with {taken} of the {to_remove} hits that remove it (a house value).",
                 target.name()
             ));
         }
-        after.lose(target, "is removed");
+        after.lose(target, &format!("is removed, at {to_remove} hits (a house value)"));
         let (left, full) = (scene.squad(target).split_off(1), scene.mustered(target).count());
         let Some(&survivor) = left.first() else { return };
         if is_hq(target) {
@@ -333,19 +333,11 @@ impl Play for Figures {
             _ => {
                 advice.say("Fight each assault. The sides then alternate (a house rule).");
                 let reach = self.house.on_table(self.text.keep_away_m);
-                for unit in scene.of_side(side) {
-                    let mut near =
-                        scene.enemies(unit).filter(|enemy| scene.within(unit.footprint(), enemy.footprint(), reach));
-                    if let Some((text, order)) = near.next().map(|enemy| assault(unit, enemy)) {
-                        advice.offer(text, order);
-                    }
-                }
+                advice.offer_all(scene.engaged(side, reach).map(|(unit, enemy)| assault(unit, enemy)));
             }
         }
         let testing = (0..2).flat_map(|side| scene.squads(side)).filter(|company| company[0].flag(Key::TestDue));
-        for (text, order) in testing.map(|company| resolve_test(company[0])) {
-            advice.offer(text, order);
-        }
+        advice.offer_all(testing.map(|company| resolve_test(company[0])));
     }
 
     fn steps_for(&self, action: Action) -> &'static [Step] {

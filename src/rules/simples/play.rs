@@ -7,7 +7,7 @@ use crate::rules::facts::{Fact, Key};
 use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit};
 use crate::rules::order::{Order, Source};
 use crate::rules::words::{Action, Place, Weapon};
-use crate::table::{Footprint, polygon};
+use crate::table::{Footprint, Piece, polygon};
 use crate::units::length::Length;
 
 /// A base this near a door or window touches it; scenery is outlined less exactly than bases are fitted.
@@ -18,9 +18,9 @@ impl Figures {
         let weapon = draft.weapon();
         let indoors = draft.word::<Place>(Fact::Measured(Key::Terrain)) == Place::Building;
         let mut pieces = scene.terrain.pieces_at(target.at()).map(|(_, piece)| piece);
-        let room = pieces.find(|piece| piece.kind.is_roofed()).filter(|_| indoors);
-        let at_opening =
-            room.is_some_and(|room| room.contains(man.at()) || room.gap_to_opening(man.footprint()) <= AT_OPENING_IN);
+        let room = if indoors { pieces.find(|piece| piece.kind.is_roofed()) } else { None };
+        let touches = |room: &Piece| room.contains(man.at()) || room.gap_to_opening(man.footprint()) <= AT_OPENING_IN;
+        let at_opening = (weapon == Weapon::Grenade || !draft.hurried) && room.is_some_and(touches);
         draft.measure(Key::AtOpening, at_opening);
         if weapon == Weapon::Hmg {
             self.find_crew(scene, draft, man);
@@ -111,7 +111,7 @@ impl Figures {
         let all_done =
             scene.field.forces.is_mustered() && !self.readings.s15_men_act_again && scene.of_side(side).all(done);
         if passes || all_done {
-            let why = if passes { "The" } else { "Every man has acted, so the" };
+            let why = if passes { "The" } else { "Every man has acted, so by a house rule the" };
             after.say(format_args!("{why} turn passes to {}.", scene.side_name(now.other_side())));
             after.effects.extend(scene.step_from(now));
         }
@@ -201,13 +201,7 @@ impl Play for Figures {
             let waiting = scene.of_side(side).filter(|man| !man.flag(Key::Acted)).count();
             advice.say(format_args!("Yet to act: {waiting}. Each man acts once a turn (a house rule)."));
         }
-        for man in scene.of_side(side) {
-            let mut near =
-                scene.enemies(man).filter(|enemy| scene.within(man.footprint(), enemy.footprint(), self.melee.reach));
-            if let Some((text, order)) = near.next().map(|enemy| close_combat(man, enemy)) {
-                advice.offer(text, order);
-            }
-        }
+        advice.offer_all(scene.engaged(side, self.melee.reach).map(|(man, enemy)| close_combat(man, enemy)));
     }
 
     fn steps_for(&self, action: Action) -> &'static [Step] {

@@ -4,9 +4,11 @@ use super::super::text;
 use super::super::throwing::Thrower;
 use crate::cli::{Outcome, Output};
 use crate::detect::Setup;
-use crate::frame::Photo;
-use crate::rules::{Action, CloseCall, Fact, Field, Order, Proposal, Ruleset};
-use crate::units::length::show_measured;
+use crate::frame::{Photo, PixelPoint};
+use crate::picture::Outline;
+use crate::rules::{Action, CloseCall, Fact, Field, Key, Order, Placed, Proposal, Source};
+use crate::table::{Base, Footprint};
+use crate::units::length::{Length, Unit, show_measured};
 use crate::{measure, picture};
 use serde_json::{Value, json};
 use std::error::Error;
@@ -18,6 +20,8 @@ struct Answer {
     json: Value,
     lines: Vec<String>,
     caption: Vec<String>,
+    /// Where shells fell, and the other bases that dice were rolled at.
+    areas: Vec<Footprint>,
 }
 
 impl Answer {
@@ -36,6 +40,8 @@ pub fn give(
     output: Output,
 ) -> Outcome {
     let (ruleset, proposal) = (field.rules.ruleset(), field.propose(order)?);
+    // A window shows facts that make no sense as a refusal, to be put right; here they are an error.
+    proposal.situation.ruling(field.rules)?;
     let bases: Vec<_> = field.units.iter().map(|unit| unit.base).collect();
     let unruled = || measure::between(&bases[0], &bases[1], field.terrain, &bases, field.calibration);
     let measurement = proposal.measurement.clone().unwrap_or_else(unruled);
@@ -49,18 +55,29 @@ pub fn give(
             answer
         }
     };
-    let weapon = proposal.facts.iter().find(|line| line.fact == Fact::Attacker(crate::rules::Key::Weapon));
-    let armed =
-        weapon.filter(|line| line.source != crate::rules::Source::Assumed).map(|line| format!(", {}", line.shown));
+    let weapon = proposal.facts.iter().find(|line| line.fact == Fact::Attacker(Key::Weapon));
+    let armed = weapon.filter(|line| line.source != Source::Assumed).map(|line| format!(", {}", line.shown));
     let title = text::title(&proposal.situation) + &armed.unwrap_or_default();
     let facts = text::facts(&proposal.facts);
     let mut warnings = proposal.warnings.clone();
     warnings.extend(ruleset.unread(order).map(|fact| format!("`{}` has no bearing on this action", fact.short_name())));
     let range = format!("{}, {}", show_measured(measurement.range, ruleset.unit()), measurement.sighting);
     let mut lines = [vec![title.clone(), range], facts.clone(), answer.lines].concat();
+    if proposal.ruling.refusal.is_some() && proposal.close_call.is_none() {
+        lines.push("If you see it otherwise, overrule any fact above with --set FACT=VALUE.".into());
+    }
+    let units = units(field);
+    let told = [&lines[..], &warnings].concat().join(" ") + " ";
+    let is_named = |name: &String| [' ', ':', '.'].iter().any(|next| told.contains(&format!("{name}{next}")));
+    let named = units.iter().skip(2).filter(|(name, _)| is_named(name));
+    lines.extend(named.map(|(name, PixelPoint { x, y })| format!("{name} is the base at pixel {x:.0},{y:.0}.")));
     if let Some((photo, setup, path)) = drawing {
         let declared = facts.into_iter().filter(|line| line.starts_with("Declared"));
+        let own_unit =
+            (ruleset.unit() != Unit::Inch).then(|| Length::from_inches(measurement.range.inches).show(ruleset.unit()));
+        let title = title + &own_unit.map(|range| format!(", at {range}")).unwrap_or_default();
         let caption: Vec<_> = [title].into_iter().chain(declared).chain(answer.caption).collect();
+        let photo = &with_outlines(photo, setup, &answer.areas);
         picture::save(&picture::verdict(photo, &setup.calibration, &measurement, &setup.terrain, &caption), path)?;
         lines.push(format!("Wrote {}", path.display()));
     }
@@ -68,15 +85,34 @@ pub fn give(
     let mut reply = answer.json;
     reply["measurement"] = json!(measurement);
     reply["situation"] = json!(proposal.situation);
+    reply["units"] = units.iter().map(|(name, px)| json!({ "name": name, "px": px })).collect();
     reply["warnings"] = json!(warnings);
     output.reply(&reply, lines.join("\n"))
 }
 
+fn with_outlines(photo: &Photo, setup: &Setup, areas: &[Footprint]) -> Photo {
+    let outline = |area: &Footprint| {
+        let base = Base::declared(*area, setup.terrain.ground_at(area.at));
+        Outline { doubtful: true, ..Outline::of_base(&base, &setup.calibration, String::new()) }
+    };
+    let pixels = picture::bases(photo, &areas.iter().map(outline).collect::<Vec<_>>());
+    Photo { pixels, ..photo.clone() }
+}
+
+/// Every base in the photo, by the name that the answer uses.
+fn units(field: Field) -> Vec<(String, PixelPoint)> {
+    let named = |unit: &Placed| {
+        let px = field.calibration?.image_from_table(unit.base.footprint.at, unit.base.ground_in)?;
+        Some((field.forces.name(unit.id), px))
+    };
+    field.units.iter().filter_map(named).collect()
+}
+
 /// The odds and, if it is allowed, the roll, with one more roll for each unit that a shell falls on.
 fn play(field: Field, proposal: &Proposal, thrower: &mut Thrower) -> Result<Answer, Box<dyn Error>> {
-    let (ruleset, ruling): (Ruleset, _) = (field.rules.ruleset(), &proposal.ruling);
+    let (ruleset, ruling) = (field.rules.ruleset(), &proposal.ruling);
     let json = json!({ "facts": proposal.facts, "odds": ruling });
-    let mut answer = Answer { json, lines: text::odds(ruling, ruleset), caption: ruling.lines() };
+    let mut answer = Answer { json, lines: text::odds(ruling, ruleset), caption: ruling.lines(), areas: Vec::new() };
     let Some(dice) = &ruling.dice else { return Ok(answer) };
     let roll = thrower.throw(dice)?;
     let resolution = field.resolve(proposal, &roll);
@@ -87,10 +123,12 @@ fn play(field: Field, proposal: &Proposal, thrower: &mut Thrower) -> Result<Answ
     let faces: Vec<_> = roll.faces().iter().map(u16::to_string).collect();
     let rolled = (!faces.is_empty()).then(|| format!("Rolled {}.", faces.join(", ")));
     answer.caption.push(rolled.into_iter().chain(resolution.summary).collect::<Vec<_>>().join(" "));
+    let caught = field.units.iter().filter(|unit| proposal.caught.contains(&unit.id)).map(|unit| unit.base.footprint);
+    answer.areas = resolution.templates.iter().map(|template| template.area).chain(caught).collect();
     let mut follow_ups = Vec::new();
     for (text, mut order) in resolution.follow_ups.into_iter().filter(|(_, order)| order.action == Action::Bombard) {
         if order.target == proposal.order.target {
-            let of_target = proposal.order.overrides.iter().filter(|(fact, _)| fact.key() != crate::rules::Key::Range);
+            let of_target = proposal.order.overrides.iter().filter(|(fact, _)| fact.key() != Key::Range);
             order.overrides.extend(of_target);
         }
         let proposal = field.propose(&order)?;
@@ -99,6 +137,7 @@ fn play(field: Field, proposal: &Proposal, thrower: &mut Thrower) -> Result<Answ
         answer.say(format!("{text}:"));
         answer.lines.extend(text::facts(&proposal.facts).into_iter().chain(next.lines));
         answer.caption.extend(next.caption.pop());
+        answer.areas.append(&mut next.areas);
         next.json["title"] = text.into();
         follow_ups.push(next.json);
     }
@@ -116,6 +155,7 @@ fn both_ways(field: Field, proposal: &Proposal, call: &CloseCall, thrower: &Thro
             json: json!({ "facts": proposal.facts, "odds": proposal.ruling, "error": fault.to_string() }),
             lines: [text::odds(&proposal.ruling, field.rules.ruleset()), vec![format!("Not rolled: {fault}")]].concat(),
             caption: proposal.ruling.lines(),
+            areas: Vec::new(),
         })
     };
     let mut answer = Answer { json: attempt(proposal).json, ..Answer::default() };

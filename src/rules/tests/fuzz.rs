@@ -1,0 +1,179 @@
+//! Mangled files and random play must never panic. `FUZZ_ROUNDS=100000` makes a long run of it.
+
+use super::*;
+use crate::table::Kind;
+use crate::units::length::{Length, Unit, parse_size};
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+const SCRAPS: [&str; 40] = [
+    "\"",
+    "'",
+    "“",
+    "”",
+    "‘",
+    "’",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    ".",
+    "=",
+    "#",
+    "\n",
+    "\r",
+    " ",
+    "\\",
+    "\0",
+    "\u{feff}",
+    "\u{a0}",
+    "é",
+    "İ",
+    "½",
+    "-",
+    "+",
+    "/",
+    "x",
+    "0",
+    "1",
+    "500",
+    "10000",
+    "4294967296",
+    "99999999999999999999999999999999999999",
+    "1e308",
+    "nan",
+    "in",
+    "mm",
+    "true",
+    "null",
+];
+
+fn rounds(usual: u64) -> impl Iterator<Item = ChaCha12Rng> {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap());
+    (0..rounds).map(ChaCha12Rng::seed_from_u64)
+}
+
+fn mangled(text: &str, random: &mut ChaCha12Rng) -> String {
+    let mut letters: Vec<char> = text.chars().collect();
+    for _ in 0..random.random_range(1..4) {
+        let start = random.random_range(0..=letters.len());
+        let end = (start + random.random_range(0..4)).min(letters.len());
+        letters.splice(start..end, SCRAPS.choose(random).unwrap().chars());
+    }
+    letters.into_iter().collect()
+}
+
+#[test]
+fn a_length_that_is_read_is_stored_without_change() {
+    for mut random in rounds(20_000) {
+        let text =
+            mangled(["12.5in", "12 1/2\"", "30,48 cm", "6x4ft", "1/3m", ""].choose(&mut random).unwrap(), &mut random);
+        if let Ok(length) = Length::parse(&text, Unit::Inch) {
+            assert_eq!(length.to_string().parse(), Ok(length), "{text:?}");
+        }
+        assert!(parse_size(&text).into_iter().flatten().all(|side| side > 0.0 && side.is_finite()), "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_that_is_read_is_exported_without_change() {
+    for mut random in rounds(400) {
+        let text = mangled(files::HOUSE, &mut random);
+        if let Ok(rules) = HouseRules::parse(&text, None) {
+            assert_eq!(HouseRules::parse(&rules.export(), None), Ok(rules), "{text}");
+        }
+        let text = mangled(files::FORCES, &mut random);
+        if let Ok(forces) = Forces::parse(&text, None) {
+            assert_eq!(
+                Forces::parse(&forces.export(), None).map(|again| again.export()),
+                Ok(forces.export()),
+                "{text}"
+            );
+        }
+    }
+}
+
+/// One number of the standard file, changed to something that a club should not have typed.
+fn absurd_rules(ruleset: Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
+    let standard = HouseRules::standard(ruleset);
+    let mut text = standard.export();
+    let digits: Vec<_> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+    let at = *digits.choose(random).unwrap();
+    text.replace_range(at..=at, ["0", "1", "19", "100", "9999"].choose(random).unwrap());
+    let mut rules = HouseRules::parse(&text, None).unwrap_or(standard);
+    rules.set(&rules.switches().choose(random).unwrap().key, "true").unwrap();
+    rules
+}
+
+#[test]
+fn a_situation_that_is_read_has_odds_that_sum_to_one() {
+    let situations: Vec<_> = odds::cases().map(|case| case["situation"].to_string()).collect();
+    for mut random in rounds(100) {
+        let text = situations.choose(&mut random).unwrap();
+        let situation = Situation::parse(&mangled(text, &mut random)).or_else(|_| Situation::parse(text)).unwrap();
+        let Ok(ruling) = situation.ruling(&absurd_rules(situation.ruleset, &mut random)) else { continue };
+        for (name, values) in ruling.odds.quantities() {
+            assert!(
+                (values.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-9,
+                "{name} of {situation:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn players_may_do_anything_in_any_order() {
+    for (mut random, &ruleset) in rounds(5).zip(Ruleset::ALL.iter().cycle()) {
+        let place = |random: &mut ChaCha12Rng| [random.random_range(0.0..14.0), random.random_range(0.0..14.0)];
+        let piece = |kind: Kind| {
+            let [x, y] = place(&mut random);
+            Piece::block(kind, kind.usual_height_in(), [x, y, x + 2.0, y + 1.0])
+        };
+        let mut game = Game::new(ruleset, Kind::ALL.map(piece).into());
+        (game.forces, game.rules) = (Forces::ready(ruleset), absurd_rules(ruleset, &mut random));
+        for index in 0..game.forces.units.len() + 2 {
+            let [x, y] = place(&mut random);
+            let id = game.stand(x, y);
+            game.forces.units.get_mut(index).into_iter().for_each(|profile| profile.id = Some(id));
+        }
+        let mut offered = Vec::new();
+        for _ in 0..40 {
+            let [unit, target] = [(); 2].map(|()| random.random_range(1..=game.units.len() as UnitId));
+            let spec = ruleset.actions().choose(&mut random).unwrap();
+            let aim = (spec.needs == Needs::Aim).then(|| place(&mut random).into());
+            let path = (0..random.random_range(0..3)).map(|_| place(&mut random).into()).collect();
+            let mut order =
+                offered.pop().unwrap_or(Order { aim, path, ..Order::new(spec.action, Some(unit), Some(target)) });
+            if let Some(fact) = spec.facts().collect::<Vec<_>>().choose(&mut random) {
+                let input = ruleset.input_for(spec, *fact);
+                let text = if let Input::Choice(words) = &input {
+                    words.choose(&mut random)
+                } else {
+                    ["0", "3", "yes"].choose(&mut random)
+                };
+                order.overrides.extend(input.parse(text.unwrap(), ruleset.unit()).map(|value| (*fact, value)));
+            }
+            let field = game.field();
+            let Ok(proposal) = field.propose(&order) else { continue };
+            assert_ne!(proposal.ruling.dice.is_some(), proposal.ruling.refusal.is_some());
+            if unit % 4 == 0 {
+                assert!(
+                    field.hit_chances(unit).iter().flat_map(|(_, chance)| *chance).all(|it| (0.0..=1.0).contains(&it))
+                );
+            }
+            assert!(field.range_bands(unit).iter().all(|band| band.to_in >= 0.0));
+            assert!(field.allowance_in(unit).is_none_or(|[least, most]| least <= most));
+            offered.extend(field.advice().orders.pop().map(|(_, order)| order).filter(|_| random.random_bool(0.3)));
+            let Some(dice) = &proposal.ruling.dice else {
+                game.apply(&field.next_step());
+                game.shift(unit, place(&mut random));
+                continue;
+            };
+            let resolution = game.play(&order, &dice.roll(random.random()).faces());
+            assert!(!resolution.summary.is_empty(), "{order:?}");
+            offered.extend(resolution.follow_ups.into_iter().map(|(_, order)| order));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+mod camera;
+mod files;
+mod fuzz;
+mod games;
+mod odds;
+
+use super::*;
+use crate::calib::Calibration;
+use crate::table::{Base, Footprint, Piece, Terrain, UnitId};
+use crate::units::TablePoint;
+
+/// A game in progress, driven as the app drives one.
+struct Game {
+    rules: HouseRules,
+    forces: Forces,
+    battle: Battle,
+    units: Vec<Placed>,
+    terrain: Terrain,
+    calibration: Option<Calibration>,
+}
+
+impl Game {
+    fn new(ruleset: Ruleset, pieces: Vec<Piece>) -> Self {
+        Self {
+            rules: HouseRules::standard(ruleset),
+            forces: Forces::empty(ruleset),
+            battle: Battle::default(),
+            units: Vec::new(),
+            terrain: Terrain { pieces },
+            calibration: None,
+        }
+    }
+
+    fn field(&self) -> Field<'_> {
+        let Self { rules, forces, battle, units, terrain, calibration } = self;
+        Field { rules, forces, battle, units, terrain, calibration: calibration.as_ref() }
+    }
+
+    /// A base 1 in across, of no side.
+    fn stand(&mut self, x: f64, y: f64) -> UnitId {
+        let at = TablePoint::new(x, y);
+        self.place(Base::declared(Footprint::round(at, 1.0), self.terrain.ground_at(at)))
+    }
+
+    fn place(&mut self, base: Base) -> UnitId {
+        let id = self.units.len() as UnitId + 1;
+        self.units.push(Placed { id, base, front_deg: None, came_from: None });
+        id
+    }
+
+    /// `sheet` is such as `weapon=lmg quality=veteran`.
+    fn enlist(&mut self, unit: UnitId, side: usize, squad: &str, sheet: &str) -> UnitId {
+        let sheet = self.declared(sheet).map(|(fact, value)| (fact.key(), value)).collect();
+        self.forces.enlist(&[unit], side, squad, &sheet);
+        unit
+    }
+
+    fn add(&mut self, [x, y]: [f64; 2], side: usize, squad: &str, sheet: &str) -> UnitId {
+        let unit = self.stand(x, y);
+        self.enlist(unit, side, squad, sheet)
+    }
+
+    fn declared(&self, text: &str) -> impl Iterator<Item = (Fact, Value)> {
+        text.split_whitespace().map(|one| self.rules.ruleset().declaration(one).unwrap())
+    }
+
+    fn order(&self, action: Action, units: &[UnitId], overrides: &str) -> Order {
+        let order = Order::new(action, units.first().copied(), units.get(1).copied());
+        Order { overrides: self.declared(overrides).collect(), ..order }
+    }
+
+    fn aimed(&self, action: Action, unit: UnitId, aim: [f64; 2], overrides: &str) -> Order {
+        Order { aim: Some(aim.into()), ..self.order(action, &[unit], overrides) }
+    }
+
+    fn propose(&self, order: &Order) -> Proposal {
+        self.field().propose(order).unwrap()
+    }
+
+    fn ask(&self, action: Action, units: &[UnitId], overrides: &str) -> Proposal {
+        self.propose(&self.order(action, units, overrides))
+    }
+
+    #[track_caller]
+    fn play(&mut self, order: &Order, faces: &[u16]) -> Resolution {
+        let proposal = self.propose(order);
+        let entered = proposal.ruling.dice.as_ref().map(|dice| dice.enter(faces));
+        let Some(Ok(Entered::Done(roll))) = entered else { panic!("{entered:?}: {:?}", proposal.ruling.lines()) };
+        let resolution = self.field().resolve(&proposal, &roll);
+        let stored = serde_json::to_string(&resolution).unwrap();
+        assert_eq!(serde_json::from_str::<Resolution>(&stored).unwrap(), resolution);
+        self.apply(&resolution.effects);
+        resolution
+    }
+
+    #[track_caller]
+    fn act(&mut self, action: Action, units: &[UnitId], overrides: &str, faces: &[u16]) -> Resolution {
+        self.play(&self.order(action, units, overrides), faces)
+    }
+
+    fn apply(&mut self, effects: &[Effect]) {
+        effects.iter().for_each(|effect| self.battle.apply(effect));
+    }
+
+    fn placed(&mut self, unit: UnitId) -> &mut Placed {
+        &mut self.units[unit as usize - 1]
+    }
+
+    /// A move as the camera reports one.
+    fn shift(&mut self, unit: UnitId, to: [f64; 2]) -> MoveCheck {
+        let (to, placed) = (TablePoint::from(to), self.placed(unit));
+        let from = std::mem::replace(&mut placed.base.footprint.at, to);
+        (placed.came_from, placed.front_deg) = (Some(from), None);
+        let check = self.field().check_move(unit, &[from, to]);
+        self.apply(&check.effects);
+        check
+    }
+
+    /// Takes steps until the heading is reached.
+    #[track_caller]
+    fn step_to(&mut self, heading: &str) {
+        let mut passed = Vec::new();
+        while self.heading() != heading {
+            passed.push(self.heading());
+            assert!(passed.len() < 12, "{passed:?}");
+            self.apply(&self.field().next_step());
+        }
+    }
+
+    fn heading(&self) -> String {
+        self.field().advice().heading
+    }
+
+    fn status(&self, unit: UnitId) -> String {
+        self.field().status(unit).join(", ")
+    }
+}
+
+/// As `hard (measured)`.
+#[track_caller]
+fn fact(proposal: &Proposal, name: &str) -> String {
+    let line = proposal.facts.iter().find(|line| line.fact.short_name() == name).unwrap();
+    format!("{} ({})", line.value.map_or("none".into(), |value| value.to_string()), line.source.label())
+}
+
+#[track_caller]
+fn mentions<S: AsRef<str> + std::fmt::Debug>(lines: &[S], words: &str) {
+    assert!(lines.iter().any(|line| line.as_ref().contains(words)), "no `{words}` in {lines:?}");
+}
