@@ -7,10 +7,9 @@ mod sighting;
 #[cfg(test)]
 mod tests;
 
-pub use crate::table::Cover;
 pub use lookout::Lookout;
 pub use range::Ruler;
-pub use route::{Crossing, Route, bearing_deg, route};
+pub use route::{Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 
 use crate::calib::Calibration;
@@ -81,11 +80,6 @@ pub fn between(
     calibration: Option<&Calibration>,
 ) -> Measurement {
     Survey::new(shooter, terrain, calibration).to(target, others)
-}
-
-/// Edge to edge, with its 95% interval. For many use a [`Ruler`].
-pub fn range(from: &Base, to: &Base, calibration: Option<&Calibration>) -> Measured {
-    Ruler::new(calibration).range(from, to)
 }
 
 /// What the shooter sees of the target. For many from one shooter use a [`Lookout`].

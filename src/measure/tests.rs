@@ -1,5 +1,5 @@
 use super::*;
-use crate::table::{Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
+use crate::table::{Cover, Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
 use serde_json::Value;
@@ -173,7 +173,7 @@ fn the_interval_holds_nineteen_times_in_twenty() {
                 )
             }
         });
-        let measured = range(&a, &b, None);
+        let measured = Ruler::new(None).range(&a, &b);
         (measured.inches - truths[0].gap_to(&truths[1])).abs() <= measured.uncertainty_in
     });
     let held = held.count();
@@ -247,7 +247,7 @@ proptest! {
     fn swapping_shooter_and_target_keeps_the_range(a in any_footprint(20.0), b in any_footprint(20.0)) {
         let spread = Spread { centre_in: 0.02, radius_in: 0.01, angle_deg: 2.0, ground_in: 0.1 };
         let [a, b] = [a, b].map(|footprint| Base { spread, ..Base::declared(footprint, 0.0) });
-        let (there, back) = (range(&a, &b, None), range(&b, &a, None));
+        let (there, back) = (Ruler::new(None).range(&a, &b), Ruler::new(None).range(&b, &a));
         prop_assert!((there.inches - back.inches).abs() < 1e-6);
         prop_assert!((there.uncertainty_in - back.uncertainty_in).abs() < 1e-4);
     }

@@ -52,10 +52,6 @@ impl Outline {
         let rim = rim.filter_map(|point| calibration.image_from_table(point, base.ground_in)).collect();
         Self { rim, label, doubtful: base.rim == crate::table::Rim::NotFitted }
     }
-
-    pub fn circle(centre: PixelPoint, radius_px: f64, label: String) -> Self {
-        Self { rim: canvas::circle(centre, radius_px), label, doubtful: false }
-    }
 }
 
 /// The whole photo with each base outlined and labelled.

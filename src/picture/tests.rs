@@ -42,7 +42,8 @@ fn bases_beyond_a_tiny_photo_still_give_a_picture() {
 #[test]
 fn an_outline_is_drawn_on_its_rim_and_leaves_the_miniature_in_view() {
     let photo = Photo::from_pixels(RgbImage::new(200, 200));
-    let picture = bases(&photo, &[Outline::circle(PixelPoint::new(100.0, 100.0), 30.0, "0.97".into())]);
+    let rim = canvas::circle(PixelPoint::new(100.0, 100.0), 30.0);
+    let picture = bases(&photo, &[Outline { rim, label: "0.97".into(), doubtful: false }]);
     assert!(picture[(130, 100)][2] > 200 && picture[(100, 70)][2] > 200);
     assert_eq!([picture[(100, 100)].0, picture[(127, 100)].0, picture[(133, 100)].0], [[0; 3]; 3]);
 }

@@ -175,6 +175,11 @@ impl GameFile {
     }
 }
 
+/// Even a damaged one, or one from a newer tablesight.
+pub fn is_game(path: &Path) -> bool {
+    path.is_file() && matches!(check_header(path), Ok(()) | Err(RecordError::Newer { .. }))
+}
+
 /// Read by hand, so that SQLite never touches a file that is not ours to open.
 fn check_header(path: &Path) -> Result<(), RecordError> {
     let mut header = Vec::new();

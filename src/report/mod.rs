@@ -10,13 +10,15 @@ mod story;
 mod tests;
 
 use crate::files::{self, FileError};
-use crate::record::{Game, RecordError};
+use crate::record::{Game, RecordError, is_game};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
     #[error("cannot tell what kind of report {} should be; end its name in .html, .gif or .json", .0.display())]
     UnknownFormat(PathBuf),
+    #[error("{} is a saved game; give the report another name", .0.display())]
+    OverGame(PathBuf),
     #[error("the animation could not be made ({0}); write the report as .html instead")]
     Animation(#[from] image::ImageError),
     #[error(transparent)]
@@ -45,6 +47,9 @@ impl Format {
 
 /// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
 pub fn save(game: &Game, path: &Path) -> Result<(), ReportError> {
+    if is_game(path) {
+        return Err(ReportError::OverGame(path.into()));
+    }
     let bytes = match Format::of(path)? {
         Format::Page => page::page(game)?.into_bytes(),
         Format::Animation => animation::gif(game)?,

@@ -83,7 +83,10 @@ fn summary(last: &State) -> String {
     let parts = [
         last.forces.as_ref().filter(|forces| !forces.units.is_empty()).map(|forces| forces.sides.join(" against ")),
         last.rules.as_ref().map(|rules| rules.ruleset().title().to_string()),
-        last.calibration.as_ref().map(|it| format!("{:.0} × {:.0} in table", it.size_in()[0], it.size_in()[1])),
+        last.calibration
+            .as_ref()
+            .map(|it| it.size_in().map(|side| (side * 10.0).round() / 10.0))
+            .map(|[width, depth]| format!("{width} × {depth} in table")),
         (last.frames > 0).then(|| counted(last.frames, "photo")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
@@ -166,10 +169,11 @@ fn sides(story: &Story, last: &State) -> String {
         let fell: Vec<_> = fell.filter(|(_, unit)| last.side(unit.id) == side).collect();
         let fielded = last.troops.all().filter(|unit| last.side(unit.id) == side).count();
         let luck = side.map(|side| story.luck(side)).filter(|luck| luck.attacks > 0);
-        if fielded == 0 && luck.is_none() {
+        let is_everyone = fielded == last.troops.all().count();
+        if luck.is_none() && (fielded == 0 || (side.is_none() && !is_everyone && fell.is_empty())) {
             return String::new();
         }
-        let unsided = if fielded == last.troops.all().count() { "Both sides" } else { "On neither side" };
+        let unsided = if is_everyone { "Both sides" } else { "On neither side" };
         let name = side.zip(last.forces.as_ref()).map_or(unsided, |(side, forces)| &forces.sides[side]);
         let luck = luck.map(|luck| {
             let bar = |label: &str, value: f64, shown: String, colour: String| {
@@ -185,7 +189,8 @@ fn sides(story: &Story, last: &State) -> String {
             )
         });
         let lost = fell.iter().map(|(scene, unit)| {
-            format!("{} <span class=\"quiet\">{}</span>", text(&last.name(unit.id)), text(&scene.heading(last)))
+            let when = scene.turn.map_or_else(|| scene.heading(last), |turn| format!("Turn {}", turn.number));
+            format!("{} <span class=\"quiet\">{when}</span>", text(&last.name(unit.id)))
         });
         format!(
             "<section><h2>{}{}</h2><p>Lost {} of {}</p>{}{}</section>",

@@ -1,7 +1,7 @@
 //! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
-use crate::record::{Entry, Event, Game, KeyFrame, State};
-use crate::rules::{Effect, Resolution, Step, Turn};
+use crate::record::{Entry, EntryId, Event, Game, KeyFrame, State};
+use crate::rules::{Resolution, Step, Turn};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit, UnitId};
 use crate::units::{Measured, TablePoint};
 use std::collections::BTreeMap;
@@ -54,14 +54,11 @@ pub struct Luck {
 
 impl Story {
     pub fn of(game: &Game, most_scenes: usize) -> Self {
-        let starts = scene_starts(game, most_scenes);
-        let (mut scenes, mut fallen) = (vec![Scene::default()], BTreeMap::new());
-        let mut places = BTreeMap::new();
+        let stretches = stretches(game, most_scenes);
+        let mut scenes: Vec<_> = stretches.iter().map(|it| Scene { turn: it.turn, ..Scene::default() }).collect();
+        let (mut fallen, mut places) = (BTreeMap::new(), BTreeMap::new());
         game.replay(|entry, state| {
-            if starts.binary_search(&entry.id).is_ok() {
-                scenes.push(Scene::default());
-            }
-            let index = scenes.len() - 1;
+            let index = stretches.partition_point(|it| it.first <= entry.id) - 1;
             entry.events.iter().for_each(|event| scenes[index].take_in(event, state, game.state(), &places));
             scenes[index].end_at(state);
             places = state.troops.all().map(|unit| (unit.id, unit.base)).collect();
@@ -162,60 +159,49 @@ impl Scene {
     }
 
     fn end_at(&mut self, state: &State) {
-        self.turn = Some(state.battle.turn()).filter(|turn| turn.step != Step::Deploy);
         self.key_frame.clone_from(&state.key_frame);
         self.terrain.clone_from(&state.terrain);
         self.units = state.troops.all().filter(|unit| !is_down(unit, state)).copied().collect();
     }
 }
 
-/// A stretch of entries that could be a scene.
+/// The entries of one scene, which run to the first of the next.
+#[derive(Default)]
 struct Stretch {
-    first: u32,
-    turn_number: u32,
+    first: EntryId,
+    turn: Option<Turn>,
     /// How much happens in it.
     weight: usize,
     has_frame: bool,
 }
 
-/// The entries at which the second and later scenes begin.
-fn scene_starts(game: &Game, most_scenes: usize) -> Vec<u32> {
-    let mut stretches: Vec<Stretch> = Vec::new();
+fn stretches(game: &Game, most_scenes: usize) -> Vec<Stretch> {
+    // An entry belongs to the step that was under way before it, since a shot may end the turn.
+    let (mut stretches, mut turn) = (vec![Stretch::default()], None::<Turn>);
     game.replay(|entry, state| {
-        let has_frame = entry.events.iter().any(|event| matches!(event, Event::Frame(_)));
-        let turn_number = state.battle.turn().number;
-        let goes_on = stretches.last_mut().filter(|last| match (has_frame, begins_step(entry)) {
-            (false, false) => true,
-            // A step in which nothing was done needs no scene of its own.
-            _ => last.weight == 0 && !last.has_frame,
-        });
-        match goes_on {
-            Some(last) => {
-                *last = Stretch {
-                    turn_number,
-                    weight: last.weight + weight(entry),
-                    has_frame: last.has_frame || has_frame,
-                    ..*last
-                };
+        let (has_frame, weight) = (entry.events.iter().any(|event| matches!(event, Event::Frame(_))), weight(entry));
+        let step = |turn: Option<Turn>| turn.map(|it| (it.number, it.side, it.step));
+        let last = stretches.len() - 1;
+        match &mut stretches[last] {
+            _ if weight == 0 && !has_frame => {}
+            last if last.weight == 0 && !last.has_frame => {
+                *last = Stretch { first: last.first, turn, weight, has_frame }
             }
-            None => stretches.push(Stretch { first: entry.id, turn_number, weight: weight(entry), has_frame }),
+            last if !has_frame && step(last.turn) == step(turn) => last.weight += weight,
+            _ => stretches.push(Stretch { first: entry.id, turn, weight, has_frame }),
         }
+        turn = Some(state.battle.turn()).filter(|turn| turn.step != Step::Deploy);
     });
-    while stretches.len() > most_scenes.max(2) {
+    while stretches.len() > most_scenes {
         // The quietest neighbours join first, within one turn if they can. The deployment keeps its own scene.
         let cost = |index: &usize| {
             let (a, b) = (&stretches[index - 1], &stretches[*index]);
-            (a.turn_number != b.turn_number, a.weight.min(b.weight) > 0, a.weight + b.weight)
+            (a.turn.map(|it| it.number) != b.turn.map(|it| it.number), a.weight.min(b.weight) > 0, a.weight + b.weight)
         };
         let Some(index) = (2..stretches.len()).min_by_key(cost) else { break };
         stretches[index - 1].weight += stretches.remove(index).weight;
     }
-    stretches.iter().skip(1).map(|stretch| stretch.first).collect()
-}
-
-fn begins_step(entry: &Entry) -> bool {
-    let is_step = |effect: &Effect| matches!(effect, Effect::Turn { .. });
-    entry.events.iter().any(|event| matches!(event, Event::Effects(effects) if effects.iter().any(is_step)))
+    stretches
 }
 
 fn weight(entry: &Entry) -> usize {

@@ -78,3 +78,12 @@ fn the_events_are_those_that_stand() {
         [3, 6]
     );
 }
+
+#[test]
+fn a_report_never_replaces_a_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut game, path) = (deployed(), folder.path().join("friday.json"));
+    game.save_as(&path, crate::record::Existing::Refuse).unwrap();
+    assert!(matches!(save(&game, &path), Err(ReportError::OverGame(_))));
+    assert_eq!(Game::open(&path).unwrap().entries(), game.entries());
+}

@@ -13,10 +13,9 @@ mod terrain_file;
 mod troops;
 
 pub use base::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
-pub use base_list::{BaseListError, parse_base_list};
+pub use base_list::parse_base_list;
 #[cfg(test)]
 pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};
 pub use terrain::{Opening, Piece, Terrain};
-pub use terrain_file::TerrainError;
 pub use troops::{Change, Correction, Presence, Troops, Unit, UnitId};

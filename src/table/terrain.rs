@@ -61,12 +61,6 @@ impl Piece {
         polygon::contains(&self.outline, point)
     }
 
-    pub fn moved_by(mut self, dx: f64, dy: f64) -> Self {
-        let openings = self.openings.iter_mut().map(|opening| &mut opening.at);
-        self.outline.iter_mut().chain(openings).for_each(|point| *point = point.offset(dx, dy));
-        self
-    }
-
     /// The openings, each moved onto the nearest wall.
     pub fn openings_on_walls(&self) -> impl Iterator<Item = Opening> + '_ {
         self.openings

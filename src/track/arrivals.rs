@@ -11,7 +11,7 @@ use crate::units::TablePoint;
 
 /// How far, and how like the unit, a change must be to be taken for it when the scan found nothing there.
 const SEARCH_IN: f64 = 14.0;
-const SEARCH_LOOK: f64 = 0.075;
+const SEARCH_LOOK: f64 = 0.085;
 const MOST_CLOSE_LOOKS: usize = 12;
 /// Reinforcements come on within this of an edge.
 const EDGE_IN: f64 = 3.0;
@@ -41,7 +41,7 @@ impl Round<'_> {
     pub(super) fn admit(&mut self, found: Detection, was_sought: bool) {
         let (footprint, views) = (found.base.footprint, self.views);
         let under = |it: &Followed| it.unit.is_on_table() && overlap(&it.unit.base.footprint, &footprint);
-        let is_sure = found.confidence >= views.sure && !was_sought;
+        let is_sure = found.confidence >= views.sure;
         let is_certain = |it: &Followed| it.confirmed.is_some() || it.place == Place::Same || (!is_sure && it.stays());
         if self.followed.iter().any(|it| under(it) && is_certain(it))
             || self.arrivals.iter().any(|other| overlap(&other.found.base.footprint, &footprint))
@@ -51,8 +51,8 @@ impl Round<'_> {
         }
         let is_like = |plan, least: f32| texture_likeness(views.now, plan, footprint) > least;
         let evidence = match is_sure {
-            _ if was_sought => Evidence::Faint,
             true => Evidence::Sure,
+            false if was_sought => Evidence::Faint,
             false if views.ground.is_some_and(|ground| is_like(ground, SEE_THROUGH)) => Evidence::Faint,
             false => Evidence::Doubtful,
         };
@@ -110,12 +110,15 @@ impl Round<'_> {
         (indices, matching)
     }
 
-    /// Before a unit is given up, looks closely at each change that resembles it. True if that found anything.
-    pub(super) fn search_for(&mut self, lost: &[usize], eyes: &dyn Eyes) -> bool {
+    /// Before any unit is given up, looks closely at the changes that resemble one of those that `left`, for any of
+    /// them may be the one that the scan missed. True if that found anything.
+    pub(super) fn search_for(&mut self, left: &[usize], lost: usize, eyes: &dyn Eyes) -> bool {
         let known = self.arrivals.len();
-        for at in self.lookalikes(lost).into_iter().take(2 * lost.len()) {
-            let is_like_one = |found: &Detection| self.unlike_any(lost, |_| found.base.footprint) < SEARCH_LOOK;
-            if let Some(found) = eyes.look_closely(at).filter(is_like_one) {
+        for at in self.lookalikes(left).into_iter().take(2 * lost) {
+            let is_likely = |found: &Detection| {
+                found.confidence >= self.views.sure || self.unlike_any(left, |_| found.base.footprint) < SEARCH_LOOK
+            };
+            if let Some(found) = eyes.look_closely(at).filter(is_likely) {
                 self.admit(found, true);
             }
         }
@@ -134,7 +137,7 @@ impl Round<'_> {
         let unlike = |at| (self.unlike_any(lost, |own| Footprint::round(at, 2.0 * own.inner_radius())), at);
         let places = self.arrival_places().filter(|_| !lost.is_empty()).filter(is_new);
         // A block's middle may be well off the base's, so more is let through than will be accepted.
-        let mut alike: Vec<_> = places.map(unlike).filter(|(unlike, _)| *unlike < 1.8 * SEARCH_LOOK).collect();
+        let mut alike: Vec<_> = places.map(unlike).filter(|(unlike, _)| *unlike < 1.6 * SEARCH_LOOK).collect();
         alike.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut places: Vec<TablePoint> = Vec::new();
         for (_, at) in alike {

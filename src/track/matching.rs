@@ -11,6 +11,8 @@ const DOUBT: f64 = 1.5;
 /// The cost of taking a doubtful find for a miniature.
 const DOUBTFUL: f64 = 1.9;
 const USUAL_LOOK_DISTANCE: f64 = 0.06;
+/// Walking into a shadow seldom changes a miniature's colours by more.
+const SHADED_LOOK_DISTANCE: f64 = 0.17;
 /// Units this near each other may be a squad, and move together.
 const SQUAD_IN: f64 = 5.0;
 const MOST_OPTIONS: usize = 48;
@@ -147,7 +149,10 @@ fn own_cost(leaver: &Candidate, arrival: &Candidate, most_for_distance: f64) -> 
     let size = if size_ratio > 0.45 { 2.0 * UNMATCHED } else { (0.5 * (size_ratio / 0.09).powi(2)).min(3.0) };
     let shape = if from.shape == to.shape { 0.0 } else { 1.5 };
     let looks = leaver.look.as_ref().zip(arrival.look.as_ref());
-    let look = looks.map_or(1.0, |(a, b)| 2.0 * (0.4 * (a.distance_to(b) / USUAL_LOOK_DISTANCE).powi(2)).ln_1p());
+    let unlike = |apart: f64| {
+        2.0 * (0.4 * (apart / USUAL_LOOK_DISTANCE).powi(2)).ln_1p() + 30.0 * (apart - SHADED_LOOK_DISTANCE).max(0.0)
+    };
+    let look = looks.map_or(1.0, |(a, b)| unlike(a.distance_to(b)));
     // A match says much and a mismatch little: bases may be plain, and a figure looks otherwise from another side.
     let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };

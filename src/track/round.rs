@@ -175,11 +175,12 @@ impl<'a> Round<'a> {
 
     pub fn finish(mut self, eyes: &dyn Eyes, leads: &Leads) -> Outcome {
         let (mut leavers, mut matching) = self.pair();
-        let lost = leavers.iter().zip(&matching.went_to).filter(|(_, to)| to.is_none()).map(|(index, _)| *index);
-        let lost: Vec<_> = lost
-            .filter(|index| self.followed[*index].unit.is_on_table() && self.followed[*index].place == Place::Empty)
-            .collect();
-        if self.views.arm.is_none() && self.search_for(&lost, eyes) {
+        let has_left =
+            |index: &usize| self.followed[*index].unit.is_on_table() && self.followed[*index].place == Place::Empty;
+        let unpaired = leavers.iter().zip(&matching.went_to).filter(|(_, to)| to.is_none()).map(|(index, _)| *index);
+        let lost: Vec<_> = unpaired.filter(has_left).collect();
+        let left: Vec<_> = lost.iter().copied().chain(leavers.iter().copied().filter(has_left)).collect();
+        if self.views.arm.is_none() && !lost.is_empty() && self.search_for(&left, lost.len(), eyes) {
             (leavers, matching) = self.pair();
         }
         let (update, lookalikes) = (Update::nothing(self.calibration), self.lookalikes(&lost));

@@ -60,7 +60,7 @@ pub struct World {
     /// Square inches that the detector was last asked to look at.
     pub scanned: Cell<f64>,
     setup: Setup,
-    pub(super) follower: Follower,
+    follower: Follower,
     random: RefCell<ChaCha12Rng>,
 }
 

@@ -6,7 +6,7 @@ use super::memory::{Memory, PlaceKey, key};
 use super::plan::{Plan, Projection};
 use super::round::{Leads, Round, Views};
 use super::stillness::Glance;
-use crate::calib::{Aligner, Calibration, CalibrationError};
+use crate::calib::{Aligner, Calibration, CalibrationError, Warning};
 use crate::detect::{DetectError, Detection, Setup};
 use crate::frame::Photo;
 use crate::table::{Base, Change, Presence, Terrain, Troops, Unit, UnitId};
@@ -74,7 +74,8 @@ pub struct Tracker {
     setup: Setup,
     aligner: Option<Aligner>,
     glance: Option<Glance>,
-    pub(super) follower: Follower,
+    must_recognise: bool,
+    follower: Follower,
 }
 
 impl Tracker {
@@ -83,7 +84,14 @@ impl Tracker {
         let empty = setup.empty.as_ref().map(|photo| Projection::new(own, &setup.terrain).plan(&photo.pixels));
         // Only a plan of the same table can be compared.
         let empty = empty.filter(|_| own.size_in() == setup.calibration.size_in());
-        Self { setup, aligner: None, glance: None, follower: Follower::new(empty) }
+        Self { setup, aligner: None, glance: None, must_recognise: false, follower: Follower::new(empty) }
+    }
+
+    /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
+    /// of these, a photo in which it is not will be refused; otherwise the camera is taken to be where it was.
+    pub fn preview(&mut self, mut photos: impl Iterator<Item = Photo>) {
+        let is_recognised = |photo: Photo| self.setup.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
+        self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
     }
 
     /// Takes `photo` as showing the troops as they now stand, to carry on a saved game.
@@ -110,6 +118,9 @@ impl Tracker {
             Some(aligner) => aligner.align(photo).inspect_err(|_| self.glance = None)?.calibration,
             None => {
                 let calibration = self.setup.calibration.for_photo(photo)?;
+                if self.must_recognise && !is_confirmed(&calibration) {
+                    return Err(CalibrationError::TableUnseen.into());
+                }
                 self.aligner = Some(Aligner::new(calibration.clone(), photo));
                 calibration
             }
@@ -241,6 +252,10 @@ impl Follower {
         self.last = Some(now);
         Ok(update)
     }
+}
+
+fn is_confirmed(calibration: &Calibration) -> bool {
+    !calibration.warnings().contains(&Warning::Unconfirmed)
 }
 
 /// The median, if there are enough finds to have one.

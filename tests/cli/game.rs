@@ -162,13 +162,15 @@ fn photos_are_taken_in_order_and_the_rest_of_a_folder_is_passed_over() {
 
     club.add_photo(1, "2.jpg");
     club.add_photo(2, "10 Café.JPG");
-    std::fs::copy(sample("chessboard/01.jpg"), photos.join("4.jpg")).unwrap();
+    for stray in ["1.png", "4.png"] {
+        image::RgbImage::from_pixel(1920, 1080, image::Rgb([90, 60, 40])).save(photos.join(stray)).unwrap();
+    }
     std::fs::write(photos.join("notes.txt"), "Bring dice").unwrap();
     std::fs::write(photos.join("._2.jpg"), "a Mac's own notes").unwrap();
     let recorded = run(&club.record(&club.path("photos"), &[]));
     let warnings = String::from_utf8(recorded.stderr).unwrap();
-    assert!(recorded.status.success() && warnings.lines().count() == 2, "{warnings}");
-    assert!(warnings.contains("3.jpg is cut short") && warnings.contains("4.jpg: "), "{warnings}");
+    assert!(recorded.status.success() && warnings.lines().count() == 3, "{warnings}");
+    assert!(["1.png: ", "3.jpg is cut short", "4.png: "].iter().all(|told| warnings.contains(told)), "{warnings}");
     assert_eq!(club.names(), ["2.jpg", "10 Café.JPG"]);
 }
 

@@ -9,11 +9,13 @@ use crate::frame::Photo;
 use crate::record::{Event, Existing, Game, counted};
 use crate::rules::{Forces, HouseRules, Ruleset};
 use crate::table::{Terrain, parse_base_list};
-use crate::track::{Source, TrackError};
+use crate::track::{Source, TrackError, Tracker};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::error::Error;
 use std::path::{Path, PathBuf};
+
+const PREVIEWED_PICTURES: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -73,12 +75,19 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome {
     }
     source.skip_past(&game.frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?))).collect());
 
+    let mut tracker = game.tracker()?.ok_or("the game has no table; give one with --table")?;
+    let first_few = Source::open(&arguments.source, &calibration, empty_path)?.take(PREVIEWED_PICTURES);
+    tracker.preview(first_few.flatten().map(|picture| picture.photo));
+
     let before = game.state().frames;
     let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
-    let skipped = follow(&mut game, &mut source, (path, existing), output).map_err(|error| match game.path() {
-        Some(_) => format!("{error}\n{name} holds {}; add --resume to carry on", counted(game.state().frames, "frame")),
-        None => error.to_string(),
-    })?;
+    let skipped =
+        follow(&mut game, tracker, &mut source, (path, existing), output).map_err(|error| match game.path() {
+            Some(_) => {
+                format!("{error}\n{name} holds {}; add --resume to carry on", counted(game.state().frames, "frame"))
+            }
+            None => error.to_string(),
+        })?;
     if game.path().is_none() {
         let source = arguments.source.display();
         return Err(format!("no picture in {source} could be used, so no game was saved; check that they show the table that --table describes").into());
@@ -108,11 +117,11 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome {
 /// Returns why each picture that was passed over could not be used.
 fn follow(
     game: &mut Game,
+    mut tracker: Tracker,
     source: &mut Source,
     (path, existing): (&Path, Existing),
     output: Output,
 ) -> Result<Vec<String>, Box<dyn Error>> {
-    let mut tracker = game.tracker()?.ok_or("the game has no table; give one with --table")?;
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
     let (done, total) = source.progress();
     let bar =
