@@ -1,6 +1,6 @@
 //! Everything that the players can do to a game, and the events that each thing becomes.
 
-use super::Outcome;
+use super::{Outcome, ground_under};
 use crate::dice::fresh_seed;
 use crate::record::{Event, Question, Ruling, Shot, State};
 use crate::rules::{Effect, Entered, Fact, Facts, Field, Forces, HouseRules, Order, Proposal, Roll, Value};
@@ -8,6 +8,8 @@ use crate::table::{Base, Correction, Footprint, Rim, Spread, Terrain, UnitId};
 
 /// One standard deviation of a base that a player placed by eye.
 const BY_EYE_IN: f64 = 0.04;
+/// One standard deviation of a hill's height as a player gives it.
+const HILL_HEIGHT_IN: f64 = 0.06;
 
 pub enum Command {
     SetTerrain(Terrain),
@@ -63,7 +65,11 @@ impl Command {
         Ok(match self {
             Self::SetTerrain(terrain) => {
                 terrain.pieces.iter().try_for_each(|piece| piece.check())?;
-                vec![Event::Terrain(terrain)]
+                let units = state.troops.on_table();
+                let moved = units.filter_map(|unit| Some((unit.id, on_new_ground(unit.base, &terrain, state)?)));
+                let places: Vec<_> =
+                    moved.map(|(unit, base)| Event::Correction(Correction::Place { unit, base })).collect();
+                [vec![Event::Terrain(terrain)], places].concat()
             }
             Self::SetRules(rules) => {
                 let mut events = change_of_ruleset(field.forces, &rules);
@@ -127,6 +133,22 @@ impl Command {
             }
         })
     }
+}
+
+/// A base found before its hill was outlined is where the picture shows it, but higher, and so nearer and smaller.
+fn on_new_ground(base: Base, terrain: &Terrain, state: &State) -> Option<Base> {
+    let calibration = state.calibration.as_ref()?;
+    let pixel = calibration.image_from_table(base.footprint.at, base.ground_in)?;
+    let ground_in = |terrain: &Terrain| Some(terrain.ground_at(ground_under(pixel, calibration, terrain)?));
+    let ground_in =
+        ground_in(terrain).filter(|&new| Some(new) != ground_in(&state.terrain) && new != base.ground_in)?;
+    let camera_in = calibration.camera_position_in()[2];
+    let is_listed = state.bases.contains(&base.footprint.spec());
+    let scale = if is_listed { 1.0 } else { (camera_in - ground_in) / (camera_in - base.ground_in) };
+    let (at, size_in) =
+        (calibration.table_from_image(pixel, ground_in).ok()?, base.footprint.size_in.map(|side| side * scale));
+    let spread = Spread { ground_in: base.spread.ground_in.max(HILL_HEIGHT_IN), ..base.spread };
+    Some(Base { footprint: Footprint { at, size_in, ..base.footprint }, ground_in, spread, ..base })
 }
 
 fn dice_of(proposal: &Proposal) -> Outcome<&crate::rules::Dice> {

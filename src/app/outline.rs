@@ -4,6 +4,7 @@
 //! only the piece's kind and height say where on the table they are.
 
 use super::Outcome;
+use crate::calib::Calibration;
 use crate::frame::PixelPoint;
 use crate::record::State;
 use crate::table::{Cover, Kind, Opening, Piece, Terrain};
@@ -25,6 +26,16 @@ pub struct Outline {
 /// How far above its foot a piece's outline is clicked and drawn.
 pub fn outlined_at(kind: Kind, height_in: f64) -> f64 {
     if kind.is_solid() { height_in } else { 0.0 }
+}
+
+/// The ground that a pixel shows, which on a hill is nearer the camera than the table is.
+pub fn ground_under(pixel: PixelPoint, calibration: &Calibration, terrain: &Terrain) -> Option<TablePoint> {
+    let place = |height_in| calibration.table_from_image(pixel, height_in).ok();
+    let tops = terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill).filter_map(|hill| {
+        let height_in = terrain.foot_of(hill) + hill.height_in;
+        Some((height_in, place(height_in).filter(|top| hill.contains(*top))?))
+    });
+    tops.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, top)| top).or_else(|| place(0.0))
 }
 
 impl Outline {

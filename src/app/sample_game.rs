@@ -1,9 +1,9 @@
 //! The sample as a game to play: its table set up, its squads made, and its later photos standing in for a camera.
 
 use super::{Outcome, Session, Still, Viewable, sample};
-use crate::detect::Setup;
+
 use crate::record::{Event, Game, State};
-use crate::rules::{Effect, Facts, Forces, Ruleset, Step, Turn};
+use crate::rules::{Effect, Facts, Forces, Key, Ruleset, Step, Turn, Value};
 use crate::track::Tracker;
 use crate::units::TablePoint;
 
@@ -21,9 +21,11 @@ pub fn photos_shown(session: &Session) -> Option<usize> {
 /// The game with its first photo found and mustered. It is slow.
 pub fn begin() -> Outcome<Game> {
     let photo = sample::photo(0)?;
-    // An empty table would be the players' first step to undo, and the sample is found well without one.
-    let setup = Setup { empty: None, ..sample::setup(&photo)? };
+    let setup = sample::setup(&photo)?;
     let mut game = Game::in_memory()?;
+    if let Some(empty) = &setup.empty {
+        game.record_empty_table(empty, &setup.calibration)?;
+    }
     let mut events = super::session::opening_events(setup.calibration.clone(), game.state(), Ruleset::Simples);
     events.extend([
         Event::Title(TITLE.into()),
@@ -54,9 +56,15 @@ pub fn muster(state: &State) -> Forces {
         _ => (0, "Patrol"),
     };
     let mut forces = Forces::empty(Ruleset::Simples);
-    for (side, squad) in [(0, "Patrol"), (0, "Scout"), (1, "Picket"), (1, "Reserve")] {
+    for (side, squad, weapon, quality) in [
+        (0, "Patrol", "rifle", "veteran"),
+        (0, "Scout", "smg", "veteran"),
+        (1, "Picket", "lmg", "regular"),
+        (1, "Reserve", "rifle", "regular"),
+    ] {
         let members = state.troops.on_table().filter(|unit| squad_at(unit.base.footprint.at) == (side, squad));
-        forces.enlist(&members.map(|unit| unit.id).collect::<Vec<_>>(), side, squad, &Facts::default());
+        let sheet = Facts::from_iter([(Key::Weapon, Value::Word(weapon)), (Key::Quality, Value::Word(quality))]);
+        forces.enlist(&members.map(|unit| unit.id).collect::<Vec<_>>(), side, squad, &sheet);
     }
     forces
 }

@@ -5,9 +5,9 @@ use crate::calib::Calibration;
 use crate::camera::Origin;
 use crate::detect::{self, Setup};
 use crate::frame::{Photo, PixelPoint};
-use crate::record::{Event, Existing, Game, State};
-use crate::rules::{Forces, HouseRules, Proposal, Ruleset};
-use crate::table::{Base, Correction, Unit, UnitId};
+use crate::record::{Entry, Event, Existing, Game, Question, State};
+use crate::rules::{Forces, HouseRules, Proposal, Ruleset, Step};
+use crate::table::{Base, Change, Correction, Unit, UnitId};
 use crate::track::{TrackError, Tracker, Update};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -119,8 +119,27 @@ impl Session {
         self.record(events)
     }
 
+    /// A game's first entry is not the players' doing.
+    pub fn undoable(&self) -> Option<&Entry> {
+        self.game.undoable().filter(|entry| entry.id > 1)
+    }
+
+    /// The open questions that matter: none about bases of no side, and no move is too long while troops are set out.
+    pub fn questions(&self) -> Vec<Question> {
+        let state = self.state();
+        let enlisted = || state.troops.all().filter(|unit| state.side(unit.id).is_some());
+        let is_deploying = state.battle.turn().step == Step::Deploy;
+        let matters = |question: &&Question| {
+            enlisted().any(|unit| question.concerns(unit.id))
+                && !(is_deploying && matches!(question, Question::Overlong { .. }))
+        };
+        state.questions.iter().filter(matters).copied().collect()
+    }
+
     pub fn undo(&mut self) -> Outcome<()> {
-        self.game.undo()?;
+        if self.undoable().is_some() {
+            self.game.undo()?;
+        }
         self.rewound()
     }
 
@@ -175,9 +194,11 @@ impl Session {
     /// Keeps the present picture as the table with no troops on it.
     pub fn keep_empty_table(&mut self) -> Outcome<()> {
         let (view, calibration) = self.view.clone().zip(self.state().calibration.clone()).ok_or(NOT_SET_UP)?;
+        // Whatever was taken for a base on it is scenery.
+        let changes: Vec<_> = self.state().troops.all().map(|unit| Change::Withdrawn { unit: unit.id }).collect();
+        self.game.record_frame("the empty table", &view.photo, &Update { changes, ..Update::nothing(&calibration) })?;
         self.game.record_empty_table(&view.photo, &calibration)?;
         self.changed();
-        self.stills.push_back(Still { name: "the empty table".into(), view });
         self.start_afresh()
     }
 

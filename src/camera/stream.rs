@@ -80,7 +80,11 @@ fn refusal(address: &Address, cause: &str) -> CameraError {
 
 fn unreachable(address: &Address, cause: &io::Error) -> CameraError {
     let silent = matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut);
-    let cause = if silent { "it does not answer".into() } else { cause.to_string() };
+    let cause = match cause.kind() {
+        _ if silent => "it does not answer".into(),
+        io::ErrorKind::ConnectionRefused => "nothing is streaming there".into(),
+        _ => cause.to_string(),
+    };
     refusal(address, &format!("{cause}; check that the phone's camera app is running, on the same network"))
 }
 

@@ -64,7 +64,7 @@ fn undo_and_redo(ui: &mut Ui, cx: &mut Cx) {
     if ui.add_enabled(cx.session.game().redoable().is_some(), Button::new("Redo")).clicked() || redo {
         cx.shell.ask(Request::Redo);
     }
-    if ui.add_enabled(cx.session.game().undoable().is_some(), Button::new("Undo")).clicked()
+    if ui.add_enabled(cx.session.undoable().is_some(), Button::new("Undo")).clicked()
         || pressed(ui, Modifiers::COMMAND, Key::Z)
     {
         cx.shell.ask(Request::Undo);
@@ -135,7 +135,8 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
     if let Some(path) = cx.session.game().path() {
         ui.separator();
         caption(ui, "Saved as you play, in");
-        widgets::note(ui, path.display().to_string());
+        // A menu would spread the letters to fill each line.
+        ui.vertical(|ui| widgets::note(ui, path.display().to_string()));
     }
 }
 

@@ -75,7 +75,7 @@ pub fn run(errand: Errand, path: &Path, table: &mut Table, shell: &mut Shell) ->
         Errand::LoadTerrain => table.session.perform(Command::SetTerrain(Terrain::load(path)?))?,
         Errand::LoadForces => {
             table.session.perform(Command::SetForces(Forces::parse(&read_text(path)?, ruleset).map_err(in_file)?))?;
-            shell.say("Now sweep over each squad's bases, and say which squad they are.");
+            shell.say("Now drag a box over each squad's bases, and say which squad they are.");
         }
         Errand::LoadRules => {
             table
@@ -132,6 +132,9 @@ fn verdict(session: &Session) -> Option<impl FnOnce() -> image::RgbImage + use<>
     let proposal = then.field(&then.placed())?.propose(&then.shot.as_ref()?.order).ok()?;
     caption[0] += &format!(". {}", proposal.title);
     caption.extend(ruling);
+    if terrain.pieces.is_empty() {
+        caption.push("No terrain was outlined, so sight and cover were not measured.".into());
+    }
     match &proposal.close_call {
         Some(call) => {
             let limit = call.limit.show(state.rules.as_ref()?.ruleset().unit());

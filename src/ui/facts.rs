@@ -16,6 +16,11 @@ pub fn spelt(word: &str) -> String {
     }
 }
 
+/// The few facts that say what a unit is.
+pub fn is_main(key: &Key) -> bool {
+    matches!(key, Key::Kind | Key::Weapon | Key::Quality | Key::Crew)
+}
+
 /// One row. Gives the new value when the player changes it.
 pub fn edit(
     ui: &mut Ui,

@@ -11,7 +11,7 @@ use super::theme::{self, ACCENT, BAD};
 use super::widgets::{self, caption, card, coloured, note, sentence};
 use crate::app::{Command, placed_by_eye};
 use crate::record::{State, counted};
-use crate::rules::{Facts, Forces, HouseRules, Key};
+use crate::rules::{Facts, Forces, HouseRules};
 use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape, UnitId};
 use crate::units::{MM_PER_INCH, TablePoint};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
@@ -83,6 +83,7 @@ impl ForcesStep {
                         } else {
                             String::new()
                         };
+                        let squad = if squad.is_empty() { "Others" } else { squad };
                         if widgets::small(ui, &format!("{squad}: {}{wanted}", placed.len())).clicked() {
                             self.select(placed, state);
                         }
@@ -99,7 +100,8 @@ impl ForcesStep {
         }
         ui.collapsing("Names and forces files", |ui| self.files(ui, cx, forces));
         ui.collapsing("House rules", |ui| house_rules(ui, cx, rules));
-        let gone: Vec<_> = state.troops.all().filter(|unit| !unit.is_on_table()).collect();
+        let gone: Vec<_> =
+            state.troops.all().filter(|unit| !unit.is_on_table() && state.side(unit.id).is_some()).collect();
         if !gone.is_empty() {
             ui.collapsing("Off the table", |ui| {
                 for unit in gone {
@@ -142,7 +144,12 @@ impl ForcesStep {
             caption(ui, "They are a squad from the forces file");
             ui.horizontal_wrapped(|ui| {
                 for (side, squad) in waiting {
-                    let text = egui::RichText::new(format!("{}: {squad}", forces.sides[side])).size(theme::SMALL);
+                    let text = egui::RichText::new(format!(
+                        "{}: {}",
+                        forces.sides[side],
+                        if squad.is_empty() { "Others" } else { squad }
+                    ))
+                    .size(theme::SMALL);
                     if ui.button(text.color(theme::side_colour(Some(side)))).clicked() {
                         cx.send(Command::Assign {
                             units: std::mem::take(&mut self.selected),
@@ -164,8 +171,8 @@ impl ForcesStep {
             }
         });
         widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
-        let is_main = |key: &Key| matches!(key, Key::Kind | Key::Weapon | Key::Quality | Key::Crew);
-        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(is_main);
+
+        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(facts::is_main);
         let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
         ui.collapsing("More", |ui| {
             changed = facts::sheet(ui, rules, &more, &self.sheet).or(changed);
@@ -292,19 +299,18 @@ impl Step for ForcesStep {
                 _ => format!("{} selected", counted(self.selected.len(), "base")),
             });
         }
-        widgets::chips(ui, &mut self.tool, tools);
-        note(
-            ui,
-            match (self.tool, self.selected.len()) {
-                (Tool::Select, 0) => "Sweep over some bases to make them a squad.",
-                (Tool::Select, 1) => "Shift-click adds more. Drag this base to correct it.",
-                (Tool::Select, _) => "Shift-click adds a base, or takes one out.",
-                (Tool::Add, _) => "Click a base that has no outline.",
-                (Tool::Drop, _) => "Click a false outline. It will not come back.",
-                (Tool::Inside, 0) => "Click a building to add a unit inside it.",
-                (Tool::Inside, _) => "Click the building that they have gone into.",
-            },
-        );
+        if let Some(place) = widgets::chip_grid(ui, 2, &tools.map(|(tool, name)| (tool == self.tool, name))) {
+            self.tool = tools[place].0;
+        }
+        match (self.tool, self.selected.len()) {
+            (Tool::Select, 0) => widgets::instruction(ui, "Drag a box over some bases to make them a squad."),
+            (Tool::Select, 1) => _ = note(ui, "Shift-click adds more. Drag this base to correct it."),
+            (Tool::Select, _) => _ = note(ui, "Shift-click adds a base, or takes one out."),
+            (Tool::Add, _) => widgets::instruction(ui, "Click a base that has no ring."),
+            (Tool::Drop, _) => widgets::instruction(ui, "Click a false ring. It will not come back."),
+            (Tool::Inside, 0) => widgets::instruction(ui, "Click a building to add a unit inside it."),
+            (Tool::Inside, _) => widgets::instruction(ui, "Click the building that they have gone into."),
+        }
         if self.selected.is_empty() {
             self.muster(ui, cx, rules, forces);
         } else {
@@ -319,7 +325,9 @@ impl Step for ForcesStep {
             }
             return;
         }
-        let known = self.selected.iter().all(|&unit| cx.session.state().side(unit).is_some());
+        let in_squad =
+            |unit| cx.session.state().forces.as_ref()?.profile(unit).filter(|its| its.squad == self.squad.trim());
+        let known = self.selected.iter().all(|&unit| in_squad(unit).is_some());
         let text = if known { "Save changes" } else { "Make a squad" };
         if ui.add_enabled_ui(!self.squad.trim().is_empty(), |ui| widgets::primary(ui, text)).inner.clicked() {
             let (units, squad) = (std::mem::take(&mut self.selected), self.squad.trim().into());

@@ -2,10 +2,10 @@
 
 use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
-use crate::app::outlined_at;
+use crate::app::{ground_under, outlined_at};
 use crate::calib::Calibration;
 use crate::frame::PixelPoint;
-use crate::table::{Base, Footprint, Kind, Piece, Terrain};
+use crate::table::{Base, Footprint, Piece, Terrain};
 use crate::units::TablePoint;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
 
@@ -32,14 +32,8 @@ impl Paint<'_> {
         self.calibration.table_from_image(self.placement.pixel(screen), height_in).ok()
     }
 
-    /// The ground under the pointer, which on a hill is nearer the camera than the table is.
     pub fn ground(&self, screen: Pos2, terrain: &Terrain) -> Option<TablePoint> {
-        let hills = terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill);
-        let tops = hills.filter_map(|hill| {
-            let height_in = terrain.foot_of(hill) + hill.height_in;
-            Some((height_in, self.place(screen, height_in).filter(|top| hill.contains(*top))?))
-        });
-        tops.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, top)| top).or_else(|| self.place(screen, 0.0))
+        ground_under(self.placement.pixel(screen), self.calibration, terrain)
     }
 
     pub fn is_on_table(&self, point: TablePoint) -> bool {

@@ -2,12 +2,13 @@
 
 use super::canvas::Canvas;
 use super::paint::{Line, Paint, table_area};
-use super::theme::{self, BAD, TEXT};
+use super::theme::{self, ACCENT, BACKDROP, BAD, TEXT};
 use crate::app::Viewable;
 use crate::calib::Calibration;
 use crate::record::State;
+use crate::rules::{Key, Value};
 use crate::table::{Footprint, Presence, Rim, UnitId};
-use egui::{Color32, PointerButton, Pos2, Response, Ui, vec2};
+use egui::{Align2, Color32, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
 
 /// A click this near a base, in screen points, is meant for it.
@@ -66,13 +67,17 @@ impl<'a> Stage<'a> {
     pub fn units(&self, state: &State) {
         for unit in state.troops.on_table() {
             let sure = unit.presence == Presence::Seen && unit.base.rim != Rim::NotFitted;
-            let line = if sure { Line::Solid(2.0) } else { Line::Dashed(2.0) };
+            let line = if sure { Line::Solid(2.5) } else { Line::Dashed(2.5) };
             self.paint.rim(&unit.base, line, theme::side_colour(state.side(unit.id)));
             let bounds = self.paint.bounds(&unit.base);
             if state.battle.is_lost(unit.id) {
                 let cross = bounds.shrink2(bounds.size() * 0.17);
                 self.paint.stroke(vec![cross.left_top(), cross.right_bottom()], Line::Solid(3.5), BAD);
                 self.paint.stroke(vec![cross.right_top(), cross.left_bottom()], Line::Solid(3.5), BAD);
+            } else if let Some((sign, colour)) = badge(state, unit.id) {
+                let corner = bounds.center() + bounds.size() * 0.38;
+                self.paint.painter.circle_filled(corner, 9.0, colour);
+                self.paint.painter.text(corner, Align2::CENTER_CENTER, sign, theme::bold(14.0), BACKDROP);
             }
         }
     }
@@ -109,6 +114,14 @@ impl<'a> Stage<'a> {
             self.paint.tag(below, text, 17.0, theme::side_colour(state.side(id)));
         }
     }
+}
+
+/// A sign for a unit that is in trouble, or has had its turn.
+fn badge(state: &State, unit: UnitId) -> Option<(&'static str, Color32)> {
+    let troubles = [Key::Pinned, Key::Halted, Key::Disordered, Key::Immobilised, Key::OutOfCommand, Key::Retreating];
+    let has =
+        |keys: &[Key]| state.battle.markers(unit).any(|(key, value)| keys.contains(&key) && value == Value::Flag(true));
+    if has(&troubles) { Some(("!", ACCENT)) } else { has(&[Key::Acted, Key::Fired]).then_some(("✓", TEXT)) }
 }
 
 /// Where the primary button went down, on the frame that a drag begins.

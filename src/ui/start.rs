@@ -106,7 +106,7 @@ impl StartScreen {
 }
 
 fn measure_shot(view: &Viewable) -> Outcome<(Setup, Measurement)> {
-    let setup = Setup { empty: None, ..sample::setup(&view.photo)? };
+    let setup = sample::setup(&view.photo)?;
     let ends = detect::fit_clicks(&view.photo, &setup, &SHOT)?.into_iter().collect::<Result<Vec<_>, _>>()?;
     let shot = measure::between(&ends[0].base, &ends[1].base, &setup.terrain, &[], Some(&setup.calibration));
     Ok((setup, shot))

@@ -83,7 +83,7 @@ impl Table {
         match request {
             Request::Do(command) => self.session.perform(command)?,
             Request::Undo => {
-                let undone = self.session.game().undoable().map(|entry| self.session.state().tell(entry));
+                let undone = self.session.undoable().map(|entry| self.session.state().tell(entry));
                 self.session.undo()?;
                 if let Some(told) = undone.unwrap_or_default().first() {
                     shell.say(format!("Undone: {told}"));

@@ -86,15 +86,20 @@ impl Step for TerrainStep {
         let Some(draft) = &mut self.draft else { return self.overview(ui, cx) };
         let outline = &mut draft.outline;
         ui.heading(if outline.replaces.is_some() { "Change this piece" } else { "New piece" });
-        ui.label(match (draft.marking_openings, outline.kind) {
-            (true, _) => "Click each door or window, on the outline.",
-            _ if outline.replaces.is_some() => "Drag the piece, or one of its corners.",
-            (_, kind) if Outline::is_line(kind) => "Click both ends of its top, or all its corners.",
-            (_, kind) if kind.is_solid() => "Click the corners of its top, in turn.",
-            _ => "Click around its edge on the ground.",
-        });
+        widgets::instruction(
+            ui,
+            match (draft.marking_openings, outline.kind) {
+                (true, _) => "Click each door or window, on the outline.",
+                _ if outline.replaces.is_some() => "Drag the piece, or one of its corners.",
+                (_, kind) if Outline::is_line(kind) => "Click both ends of its top, or all its corners.",
+                (_, kind) if kind.is_solid() => "Click the corners of its top, in turn.",
+                _ => "Click around its edge on the ground.",
+            },
+        );
         let mut kind = outline.kind;
-        widgets::chips(ui, &mut kind, COMMON.map(|kind| (kind, spelt(kind.name()))));
+        let names = COMMON.map(|kind| spelt(kind.name()));
+        let common: Vec<_> = COMMON.iter().zip(&names).map(|(its, name)| (*its == kind, name.as_str())).collect();
+        kind = widgets::chip_grid(ui, 3, &common).map_or(kind, |place| COMMON[place]);
         let kinds = Kind::ALL.map(|kind| (kind, spelt(kind.name()))).to_vec();
         widgets::row(ui, "All kinds", |ui| widgets::pick(ui, "Kind of terrain", &mut kind, kinds));
         if kind != outline.kind {
@@ -123,8 +128,10 @@ impl Step for TerrainStep {
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let state = cx.session.state();
         let Some(draft) = &self.draft else {
-            if widgets::primary(ui, "Next: forces").clicked() {
-                cx.shell.ask(Request::Go(Tab::Forces));
+            let in_play = state.shot.is_some() || state.forces.as_ref().is_some_and(|forces| !forces.units.is_empty());
+            let (words, next) = if in_play { ("Back to the game", Tab::Play) } else { ("Next: forces", Tab::Forces) };
+            if widgets::primary(ui, words).clicked() {
+                cx.shell.ask(Request::Go(next));
             }
             return;
         };

@@ -9,6 +9,8 @@ pub const CARD: Color32 = Color32::from_rgb(32, 39, 47);
 pub const CONTROL: Color32 = Color32::from_rgb(49, 59, 70);
 pub const TEXT: Color32 = Color32::from_rgb(244, 246, 248);
 pub const QUIET: Color32 = Color32::from_rgb(172, 183, 195);
+/// The example in an empty field, which must not pass for an answer.
+const EXAMPLE: Color32 = Color32::from_rgb(104, 115, 128);
 /// The next thing to press, and the thing being measured.
 pub const ACCENT: Color32 = Color32::from_rgb(255, 200, 61);
 pub const GOOD: Color32 = Color32::from_rgb(110, 226, 150);
@@ -89,7 +91,7 @@ fn style(style: &mut egui::Style) {
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
     (visuals.extreme_bg_color, visuals.faint_bg_color) = (BACKDROP, CARD);
-    (visuals.weak_text_color, visuals.warn_fg_color, visuals.error_fg_color) = (Some(QUIET), ACCENT, BAD);
+    (visuals.weak_text_color, visuals.warn_fg_color, visuals.error_fg_color) = (Some(EXAMPLE), ACCENT, BAD);
     visuals.window_stroke = Stroke::new(1.0, CONTROL);
     (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(14), CornerRadius::same(10));
     visuals.selection.bg_fill = Color32::from_rgb(92, 74, 26);

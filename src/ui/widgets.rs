@@ -34,11 +34,14 @@ pub fn wide(ui: &mut Ui, text: &str) -> Response {
 pub fn buttons(ui: &mut Ui, texts: &[Option<&str>]) -> Option<usize> {
     let count = texts.iter().flatten().count() as f32;
     let width = (ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count;
+    let size = if count > 2.0 { 17.0 } else { theme::BODY };
     let mut pressed = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         for (place, text) in texts.iter().enumerate() {
-            if text.is_some_and(|text| ui.add_sized([width, 38.0], Button::new(text).truncate()).clicked()) {
+            if text.is_some_and(|text| {
+                ui.add_sized([width, 38.0], Button::new(RichText::new(text).size(size)).truncate()).clicked()
+            }) {
                 pressed = Some(place);
             }
         }
@@ -75,6 +78,27 @@ pub fn chips<T: PartialEq>(
         }
     });
     changed
+}
+
+/// Equal chips in rows of `across`. Gives the place of the one pressed.
+pub fn chip_grid(ui: &mut Ui, across: usize, chips: &[(bool, &str)]) -> Option<usize> {
+    let mut pressed = None;
+    for (row, chips) in chips.chunks(across).enumerate() {
+        ui.columns(across, |columns| {
+            for (column, (ui, &(selected, text))) in columns.iter_mut().zip(chips).enumerate() {
+                let button = Button::new(RichText::new(text).size(17.0)).selected(selected);
+                if ui.add_sized([ui.available_width(), 36.0], button).clicked() {
+                    pressed = Some(row * across + column);
+                }
+            }
+        });
+    }
+    pressed
+}
+
+/// What to do next on the table.
+pub fn instruction(ui: &mut Ui, text: &str) {
+    card(ui, |ui| ui.label(strong(text, 21.0).color(ACCENT)));
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -115,8 +139,7 @@ pub fn pick<T: PartialEq>(ui: &mut Ui, name: &str, value: &mut T, options: Vec<(
 }
 
 pub fn field(ui: &mut Ui, name: &str, text: &mut String, example: &str, width: f32) -> Response {
-    let hint = RichText::new(example).color(QUIET.gamma_multiply(0.6));
-    let edit = TextEdit::singleline(text).id_salt(name).hint_text(hint).margin(vec2(8.0, 6.0));
+    let edit = TextEdit::singleline(text).id_salt(name).hint_text(example).margin(vec2(8.0, 6.0));
     ui.add_sized([width, 36.0], edit).accessible_name(name)
 }
 

@@ -214,8 +214,8 @@ impl eframe::App for Window {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if let Some(camera) = self.table.take().and_then(|table| table.session.camera) {
-camera.close();
-}
+            camera.close();
+        }
         // A picture or a report that was asked for is finished first.
         self.saving.drain(..).for_each(Job::wait);
     }

@@ -13,7 +13,7 @@ use crate::units::TablePoint;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2, vec2};
 
 /// Samples of the ground along the table's longer side.
-const SAMPLES: f64 = 240.0;
+const SAMPLES: f64 = 420.0;
 
 #[derive(Default)]
 pub struct Insight {
@@ -48,17 +48,9 @@ impl Insight {
         }
         if let Some([least, most]) = field.allowance_in(unit).filter(|_| shown.move_reach) {
             let words = |verb: &str, inches| format!("{verb} {}", cx.options().length(inches));
-            contour(
-                paint,
-                &base,
-                most,
-                Line::Dashed(2.5),
-                GOOD,
-                &words(if least < most { "At most" } else { "Moves" }, most),
-                -25.0,
-            );
+            contour(paint, &base, most, Line::Dashed(2.5), GOOD, &words("Moves up to", most), -25.0);
             if least < most && least > 0.0 {
-                contour(paint, &base, least, Line::Dashed(2.5), GOOD, &words("Moves", least), -50.0);
+                contour(paint, &base, least, Line::Dashed(2.5), GOOD, &words("At least", least), -50.0);
             }
         }
     }
@@ -116,7 +108,7 @@ fn unseen(from: &Base, terrain: &Terrain, [width, depth]: [f64; 2]) -> ColorImag
     let middle = |cell: usize, cells: usize, side: f64| (cell as f64 + 0.5) / cells as f64 * side;
     let places = (0..across * down)
         .map(|cell| TablePoint::new(middle(cell % across, across, width), middle(cell / across, down, depth)));
-    let shade = |at| if lookout.sees(at) { Color32::TRANSPARENT } else { Color32::from_black_alpha(150) };
+    let shade = |at| if lookout.sees(at) { Color32::TRANSPARENT } else { Color32::from_black_alpha(130) };
     ColorImage::new([across, down], places.map(shade).collect())
 }
 

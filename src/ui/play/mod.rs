@@ -145,7 +145,8 @@ impl PlayStep {
             }
             (awaited, None) => {
                 self.awaited = awaited;
-                match unit {
+                // A click waits its turn behind one whose rim is still being fitted.
+                match unit.filter(|_| !cx.session.is_fitting()) {
                     Some(unit) => self.unit_clicked(unit, cx),
                     // With no forces, the players are only measuring, and any base will do.
                     None if field.forces.units.is_empty() => {
@@ -266,7 +267,7 @@ impl Step for PlayStep {
             stage.highlight(state, unit, ACCENT);
             insight::front(&stage, &field, unit);
         } else {
-            panels::point_out_question(&stage, state);
+            panels::point_out_question(&stage, cx.session);
         }
         if surveyed.is_some() {
             self.insight.chances(&stage, cx);

@@ -1,14 +1,14 @@
 //! The panels between shots: the turn with its quiet prompts, and the chosen unit.
 
 use super::{Awaited, PlayStep};
-use crate::app::Command;
-use crate::record::{Question, State};
-use crate::rules::{Effect, Field, Needs, Order};
+use crate::app::{Command, Session};
+use crate::record::{Event, Question};
+use crate::rules::{Effect, Fact, Field, Needs, Order};
 use crate::table::{Correction, Presence, UnitId};
 use crate::ui::facts::{self, spelt};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
-use crate::ui::theme::{self, ACCENT, TEXT};
+use crate::ui::theme::{self, ACCENT};
 use crate::ui::widgets::{self, caption, card, chip, coloured, note, sentence};
 use egui::Ui;
 
@@ -20,16 +20,16 @@ impl PlayStep {
         question(ui, cx);
         if field.forces.units.is_empty() {
             ui.heading("Measure a shot");
-            ui.label("Click the shooter's base, then the target's.");
+            widgets::instruction(ui, "Click the shooter's base, then the target's.");
             note(ui, "Any base will do, outlined or not. Scroll to zoom in.");
             facts::ruleset(ui, cx, field.rules);
         } else {
             let advice = field.advice();
             let side = field.battle.turn().side;
             ui.label(widgets::strong(advice.heading, 25.0).color(theme::side_colour(Some(side))));
-            coloured(ui, TEXT, "To shoot, click a unit, then its target.");
+            widgets::instruction(ui, "To shoot, click a unit, then its target.");
             for line in advice.lines {
-                note(ui, line);
+                ui.label(line);
             }
             for (text, order) in advice.orders {
                 if widgets::wide(ui, &text).clicked() {
@@ -39,10 +39,13 @@ impl PlayStep {
         }
         let unitless = |needs| matches!(needs, Needs::Nothing | Needs::Aim);
         if field.rules.ruleset().actions().iter().any(|spec| unitless(spec.needs)) {
-            caption(ui, "For the whole side");
-            self.actions(ui, cx, field, None, unitless);
+            ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, field, None, unitless));
         }
-        let told = cx.session.game().entries().last().map(|entry| cx.session.state().tell(entry)).unwrap_or_default();
+        let last = cx.session.game().entries().last();
+        let told = last
+            .filter(|entry| !matches!(entry.events[..], [Event::Calibration(_), Event::Forces(_), ..]))
+            .map(|entry| cx.session.state().tell(entry))
+            .unwrap_or_default();
         if !told.is_empty() && !field.forces.units.is_empty() {
             caption(ui, "Just now");
             note(ui, told.into_iter().take(6).collect::<Vec<_>>().join("\n"));
@@ -57,7 +60,7 @@ impl PlayStep {
             Awaited::Aim(_) => "Click the place to aim at.",
             Awaited::Front(_) => "Click where it faces.",
         };
-        card(ui, |ui| ui.label(widgets::strong(text, 22.0).color(ACCENT)));
+        widgets::instruction(ui, text);
         true
     }
 
@@ -77,10 +80,10 @@ impl PlayStep {
         ui.label(widgets::strong(state.name(unit), 25.0).color(theme::side_colour(state.side(unit))));
         let sheet = field.state(unit);
         if let Some(profile) = field.forces.profile(unit) {
-            let words = profile.sheet.iter().filter_map(|(_, value)| match value {
-                crate::rules::Value::Word(word) => Some(spelt(word)),
-                _ => None,
-            });
+            let main = field.rules.ruleset().sheet().iter().filter(|key| facts::is_main(key));
+            let values =
+                main.filter_map(|&key| sheet.get(key).or_else(|| field.rules.default_for(Fact::Attacker(key))));
+            let words = values.map(|value| spelt(&value.to_string()));
             let side = [field.forces.sides[profile.side].clone(), profile.squad.clone()];
             note(ui, side.into_iter().chain(words).collect::<Vec<_>>().join(" · "));
         }
@@ -92,7 +95,7 @@ impl PlayStep {
             coloured(ui, ACCENT, sentence(status.join(", ")));
         }
         if !self.prompt(ui) {
-            card(ui, |ui| ui.label(widgets::strong("Click the target to shoot.", 22.0).color(ACCENT)));
+            widgets::instruction(ui, "Click the target to shoot.");
         }
         caption(ui, "Or choose an action");
         self.actions(ui, cx, field, Some(unit), |needs| needs != Needs::Nothing);
@@ -101,16 +104,15 @@ impl PlayStep {
         } else {
             caption(ui, "Show on the table");
             let shown = cx.options_mut();
-            ui.horizontal_wrapped(|ui| {
-                for (on, text) in [
-                    (&mut shown.range_bands, "Range bands"),
-                    (&mut shown.move_reach, "Move reach"),
-                    (&mut shown.ground_seen, "Ground seen"),
-                    (&mut shown.hit_chances, "Hit chances"),
-                ] {
-                    *on ^= chip(ui, *on, text).clicked();
-                }
-            });
+            let switches = [
+                (&mut shown.range_bands, "Range bands"),
+                (&mut shown.move_reach, "Move reach"),
+                (&mut shown.ground_seen, "Shade unseen"),
+                (&mut shown.hit_chances, "Hit chances"),
+            ];
+            if let Some(place) = widgets::chip_grid(ui, 2, &switches.each_ref().map(|(on, text)| (**on, *text))) {
+                *switches[place].0 ^= true;
+            }
         }
         ui.collapsing("Markers and corrections", |ui| {
             if let Some((key, value)) = facts::sheet(ui, field.rules, field.rules.ruleset().markers(), &sheet) {
@@ -138,10 +140,11 @@ impl PlayStep {
 /// The oldest open question. Play goes on with the camera's guess whether or not anyone answers.
 fn question(ui: &mut Ui, cx: &mut Cx) {
     let state = cx.session.state();
-    let Some(&question) = state.questions.first() else { return };
+    let questions = cx.session.questions();
+    let Some(&question) = questions.first() else { return };
     card(ui, |ui| {
-        if state.questions.len() > 1 {
-            note(ui, format!("1 of {} questions", state.questions.len()));
+        if questions.len() > 1 {
+            note(ui, format!("1 of {} questions", questions.len()));
         }
         ui.label(state.ask(&question));
         let correct = |correction| Command::Correct(vec![correction]);
@@ -164,12 +167,11 @@ fn question(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-pub(super) fn point_out_question(stage: &Stage, state: &State) {
+pub(super) fn point_out_question(stage: &Stage, session: &Session) {
+    let (state, question) = (session.state(), session.questions().first().copied());
     stage.moves(state);
-    for unit in state.troops.all() {
-        if state.questions.first().is_some_and(|question| question.concerns(unit.id)) {
-            stage.highlight(state, unit.id, ACCENT);
-            stage.name_tag(state, unit.id, &format!("{}?", state.name(unit.id)));
-        }
+    for unit in state.troops.all().filter(|unit| question.is_some_and(|question| question.concerns(unit.id))) {
+        stage.highlight(state, unit.id, ACCENT);
+        stage.name_tag(state, unit.id, &format!("{}?", state.name(unit.id)));
     }
 }

@@ -4,20 +4,22 @@ use super::SetUpStep;
 use crate::app::Still;
 use crate::table::Terrain;
 use crate::ui::canvas::{Canvas, Placement, whole};
-use crate::ui::paint::{Line, Paint, stroke, tag};
+use crate::ui::paint::{Line, Paint, stroke, tag, to_pos};
 use crate::ui::shell::Cx;
 use crate::ui::stage::drag_began;
 use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
 use crate::units::TablePoint;
-use egui::{Painter, PointerButton, Pos2, Response, Stroke, Ui};
+use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 
 const HANDLE: f32 = 22.0;
 
 impl SetUpStep {
     pub(super) fn mark(&mut self, ui: &mut Ui, canvas: &mut Canvas, still: &Still, cx: &mut Cx) {
         let by_cards = self.draft.answers.corners.is_none() && self.draft.has_all_cards();
+        let markers: Vec<_> = self.draft.cards.iter().flat_map(|card| card.corners.map(to_pos)).collect();
+        let area = if by_cards { Rect::from_points(&markers) } else { whole(&still.view) };
         // A corner may be just out of the picture.
-        let area = whole(&still.view).expand(if by_cards { 0.0 } else { whole(&still.view).height() * 0.02 });
+        let area = area.expand(area.height() * 0.04);
         let (response, placement) = canvas.show(ui, &still.view, area, by_cards && self.tape.is_none());
         let painter = ui.painter_at(placement.rect);
         let mut magnified = None;

@@ -99,6 +99,12 @@ impl SetUpStep {
 
     fn corners(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (draft, has_camera) = (&mut self.draft, cx.session.camera.is_some());
+        if let Some(camera) = cx.session.camera.as_ref().filter(|_| cx.session.live().is_none()) {
+            ui.label(format!("Waiting for the first picture from {}.", camera.origin));
+            if widgets::wide(ui, "Choose another camera").clicked() {
+                cx.shell.ask(Request::ChooseCamera);
+            }
+        }
         stage_heading(ui, 1, "Corners", draft.has_corners());
         match &draft.answers.corners {
             _ if draft.recognised => coloured(ui, GOOD, "This table is recognised."),
@@ -111,10 +117,9 @@ impl SetUpStep {
             Some(corners) if corners.len() == 4 => _ = ui.label("Drag a corner to adjust it."),
             corners => {
                 let left = 4 - corners.as_ref().map_or(0, Vec::len);
-                coloured(
+                widgets::instruction(
                     ui,
-                    ACCENT,
-                    "Click the four corners of the table, or of any rectangle on it whose size you know.",
+                    "Click the four corners of the table, or of any rectangle whose size you know.",
                 );
                 note(ui, format!("{left} to go. Scroll to zoom in."));
             }
@@ -141,22 +146,16 @@ impl SetUpStep {
     fn size(&mut self, ui: &mut Ui) {
         let answers = &mut self.draft.answers;
         stage_heading(ui, 2, "Size", answers.size_in.is_some());
-        let mut changed = false;
-        for row in SIZES.chunks(3) {
-            ui.columns(3, |columns| {
-                for (ui, (name, size)) in columns.iter_mut().zip(row) {
-                    let chosen = parse_size(size).ok().map(longer_first) == answers.size_in.map(longer_first);
-                    let button = egui::Button::new(RichText::new(*name).size(17.0)).selected(chosen);
-                    if ui.add_sized([ui.available_width(), 36.0], button).clicked() {
-                        (self.size, changed) = ((*size).into(), true);
-                    }
-                }
-            });
+        let is_chosen = |size| parse_size(size).ok().map(longer_first) == answers.size_in.map(longer_first);
+        let pressed = widgets::chip_grid(ui, 3, &SIZES.map(|(name, size)| (is_chosen(size), name)));
+        if let Some(place) = pressed {
+            self.size = SIZES[place].1.into();
         }
-        let typed =
-            widgets::row(ui, "Or type it", |ui| widgets::field(ui, "Table size", &mut self.size, "80x60cm", 190.0));
+        let typed = widgets::row(ui, "Or type it", |ui| {
+            widgets::field(ui, "Table size", &mut self.size, "like 80x60cm", 190.0)
+        });
         let size = parse_size(&self.size);
-        if changed || typed.changed() {
+        if pressed.is_some() || typed.changed() {
             answers.size_in = size.as_ref().ok().copied();
         }
         if let Some(error) = size.err().filter(|_| !self.size.trim().is_empty() && !typed.has_focus()) {
@@ -176,7 +175,7 @@ impl SetUpStep {
         note(
             ui,
             format!(
-                "It adds about ± {} to a range across half the table.",
+                "This set-up adds about ± {} to a range across half the table.",
                 cx.options().length(calibration.typical_error_in().max(0.01))
             ),
         );
@@ -210,9 +209,11 @@ impl SetUpStep {
         {
             note(ui, sentence(remark));
         }
-        widgets::row(ui, "Base sizes", |ui| widgets::field(ui, "Base sizes", &mut self.bases, "25mm, 50x32mm", 190.0));
+        widgets::row(ui, "Base sizes", |ui| {
+            widgets::field(ui, "Base sizes", &mut self.bases, "like 25mm, 32mm", 190.0)
+        });
         let typed = widgets::row(ui, "Camera height", |ui| {
-            widgets::field(ui, "Camera height", &mut self.camera_height, "55 in", 190.0)
+            widgets::field(ui, "Camera height", &mut self.camera_height, "like 55 in", 190.0)
         });
         let height = Some(self.camera_height.trim()).filter(|text| !text.is_empty());
         match height.map(|text| Length::parse(text, cx.options().unit())).transpose() {
@@ -319,9 +320,8 @@ fn tape_check(ui: &mut Ui, cx: &Cx, tape: &Tape, taped: &mut String, calibration
         return coloured(ui, ACCENT, "Lay a tape on the table. Click two marks on it, well apart.");
     };
     let options = cx.options();
-    let typed = widgets::row(ui, "The tape says", |ui| {
-        widgets::field(ui, "The tape says", taped, &options.length(24.0), 190.0)
-    });
+    let typed =
+        widgets::row(ui, "The tape says", |ui| widgets::field(ui, "The tape says", taped, "its reading", 190.0));
     let reading = Length::parse(taped, options.unit()).map_err(|error| error.to_string());
     let check = reading
         .and_then(|reading| calibration.check_length(from, to, reading.inches()).map_err(|error| error.to_string()));

@@ -49,23 +49,16 @@ impl Sources {
             }
         }
         self.webcams(ui, cx);
-        caption(ui, "A phone that streams video");
-        ui.horizontal(|ui| {
-            let typed = widgets::field(
-                ui,
-                "Stream address",
-                &mut self.address,
-                "192.168.1.20:8080/video",
-                ui.available_width() - 112.0,
-            );
-            self.problem.take_if(|_| typed.changed());
-            if widgets::wide(ui, "Connect").clicked() || widgets::entered(ui, &typed) {
-                match Origin::stream(&self.address) {
-                    Ok(origin) => cx.shell.ask(Request::UseCamera(origin)),
-                    Err(error) => self.problem = Some(sentence(error)),
-                }
+        caption(ui, "A phone's video address");
+        let example = "like 192.168.1.20:8080/video";
+        let typed = widgets::field(ui, "Stream address", &mut self.address, example, ui.available_width());
+        self.problem.take_if(|_| typed.changed());
+        if widgets::wide(ui, "Connect").clicked() || widgets::entered(ui, &typed) {
+            match Origin::stream(&self.address) {
+                Ok(origin) => cx.shell.ask(Request::UseCamera(origin)),
+                Err(error) => self.problem = Some(sentence(error)),
             }
-        });
+        }
         if let Some(problem) = &self.problem {
             coloured(ui, BAD, problem);
         }

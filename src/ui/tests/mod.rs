@@ -49,7 +49,7 @@ fn true_range(shooter: UnitId, target: UnitId) -> f64 {
     bases[shooter as usize - 1].footprint.gap_to(&bases[target as usize - 1].footprint)
 }
 
-/// The sample's first photo as a saved game. Its bases are the true ones, so these tests owe nothing to the detector.
+/// The sample's first photo as a saved game. Its bases are the true ones, all plain riflemen, so these tests owe nothing to the detector.
 fn save_game(path: &Path, bases: Vec<Base>) {
     let mut game = Game::create(path, Existing::Refuse).unwrap();
     let calibration = || Event::Calibration(Box::new(SETUP.calibration.clone()));
@@ -57,7 +57,9 @@ fn save_game(path: &Path, bases: Vec<Base>) {
     game.record(vec![calibration(), rules, Event::Terrain(SETUP.terrain.clone())]).unwrap();
     let update = Update { appeared: bases, ..Update::nothing(&SETUP.calibration) };
     game.record_frame("01.jpg", &sample::photo(0).unwrap(), &update).unwrap();
-    game.record(vec![calibration(), Event::Forces(Box::new(sample_game::muster(game.state())))]).unwrap();
+    let mut forces = sample_game::muster(game.state());
+    forces.units.iter_mut().for_each(|profile| profile.sheet = Default::default());
+    game.record(vec![calibration(), Event::Forces(Box::new(forces))]).unwrap();
 }
 
 struct Player {
@@ -143,8 +145,7 @@ impl Player {
     #[track_caller]
     fn control<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
         use egui_kittest::kittest::NodeT;
-        let control =
-            self.window.query_all_by_label(name).rfind(|node| node.accesskit_node().role() != Role::Label);
+        let control = self.window.query_all_by_label(name).rfind(|node| node.accesskit_node().role() != Role::Label);
         control.unwrap_or_else(|| panic!("there is no \"{name}\": {:#?}", self.window))
     }
 

@@ -64,6 +64,9 @@ fn every_action_of_every_ruleset_can_be_declared() {
             if spec.needs != Needs::Nothing {
                 player.click(player.base_of(SCOUT));
             }
+            if !player.sees(spec.label) {
+                player.press("Actions for a whole side");
+            }
             player.press(spec.label);
             match spec.needs {
                 Needs::Target => player.click(player.base_of(NEAR_THE_SCOUT)),
@@ -141,7 +144,7 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
     player.expect("3 bases selected");
     player.type_into("Squad name", "Gun team");
     player.choose("Weapon", "LMG");
-    player.press("Save changes");
+    player.press("Make a squad");
     let profile = player.state().forces.as_ref().unwrap().profile(ON_THE_ROAD).unwrap();
     assert_eq!(
         (profile.squad.as_str(), profile.sheet.get(crate::rules::Key::Weapon)),
@@ -176,6 +179,23 @@ fn a_wall_outlined_mid_game_gives_cover_and_can_be_moved_away() {
     player.press("Lock it");
     player.press("Play");
     assert!(!player.sees("hard cover"));
+}
+
+#[test]
+fn a_base_rises_with_a_hill_outlined_under_it_and_stays_put_in_the_picture() {
+    let mut player = Player::at_the_sample();
+    let (before, pixel) = (player.state().troops.get(ON_THE_ROAD).unwrap().base, player.base_of(ON_THE_ROAD));
+    player.press("Terrain");
+    player.press("Outline a piece");
+    player.press("Hill");
+    [[-22.0, -22.0], [22.0, -22.0], [22.0, 22.0], [-22.0, 22.0]]
+        .into_iter()
+        .for_each(|by| player.click(pixel + by.into()));
+    player.press("Lock it");
+    let after = player.state().troops.get(ON_THE_ROAD).unwrap().base;
+    assert_eq!(after.ground_in, Kind::Hill.usual_height_in());
+    assert!(player.place(after.footprint.at, after.ground_in).distance(pixel) < 0.01);
+    assert!(after.footprint.at.x < before.footprint.at.x - 0.3 && after.footprint.size_in < before.footprint.size_in);
 }
 
 #[test]
