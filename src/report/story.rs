@@ -210,7 +210,7 @@ fn weight(entry: &Entry) -> usize {
     let of_event = |event: &Event| match event {
         Event::Frame(frame) => frame.changes.iter().filter(shows).count(),
         Event::Resolution(_) => 3,
-        Event::Correction(_) | Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) => 1,
+        Event::Correction(_) | Event::Measurement { .. } | Event::Ruling(_) => 1,
         _ => 0,
     };
     entry.events.iter().map(of_event).sum()
