@@ -26,7 +26,6 @@ pub struct Game {
 }
 
 impl Game {
-    #[cfg(test)]
     pub fn create(path: &Path, existing: Existing) -> Result<Self, RecordError> {
         let mut game = Self::in_memory()?;
         game.save_as(path, existing)?;
