@@ -17,9 +17,11 @@ impl Calibration {
             return Ok(expected);
         }
         let picture = self.memory.thumbnail.as_ref().and_then(|text| texture::open_thumbnail(text, self.image_size));
-        match Reference::new(self.clone(), picture).find(photo, &expected)? {
+        let reference = Reference::new(self.clone(), picture);
+        match reference.find(photo, &expected)? {
             Found::WhereExpected => Ok(expected),
-            Found::Elsewhere(realigned) => Ok(realigned),
+            Found::Elsewhere(realigned) => Ok(*realigned),
+            Found::Nowhere if from == to && reference.can_be_recognised() => Err(CalibrationError::TableUnseen),
             Found::Nowhere if from == to => {
                 Ok(Self { warnings: [&self.warnings[..], &[Warning::Unconfirmed]].concat(), ..expected })
             }
@@ -40,13 +42,6 @@ pub struct Aligner {
     watch: Watch,
 }
 
-#[derive(Clone, Debug)]
-pub struct Aligned {
-    pub calibration: Calibration,
-    /// Since the last photo aligned. If not, the calibration is exactly that photo's.
-    pub moved: bool,
-}
-
 impl Aligner {
     /// `calibration` must be that of `photo`, as `Calibration::for_photo` gives it.
     pub fn new(calibration: Calibration, photo: &Photo) -> Self {
@@ -54,10 +49,11 @@ impl Aligner {
         Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None }
     }
 
-    /// After an error nothing has changed, and the next photo may be tried.
-    pub fn align(&mut self, photo: &Photo) -> Result<Aligned, CalibrationError> {
+    /// Exactly the last photo's calibration unless the camera has moved. After an error nothing has changed, and
+    /// the next photo may be tried.
+    pub fn align(&mut self, photo: &Photo) -> Result<Calibration, CalibrationError> {
         let current = &self.latest.as_ref().unwrap_or(&self.first).calibration;
-        let mut aligned = Aligned { calibration: current.clone(), moved: false };
+        let mut aligned = current.clone();
         if self.watch.is_steady(photo) {
             return Ok(aligned);
         }
@@ -72,14 +68,14 @@ impl Aligner {
         match found {
             Found::WhereExpected => {}
             Found::Elsewhere(calibration) => {
-                self.latest = Some(reference(calibration.clone(), photo));
-                aligned = Aligned { calibration, moved: true };
+                self.latest = Some(reference((*calibration).clone(), photo));
+                aligned = *calibration;
             }
             // A bare table gives nothing to go by, and never did.
             Found::Nowhere if !self.first.can_be_recognised() => return Ok(aligned),
             Found::Nowhere => return Err(CalibrationError::TableUnseen),
         }
-        self.watch = Watch::new(photo, &aligned.calibration, &self.first.spots);
+        self.watch = Watch::new(photo, &aligned, &self.first.spots);
         Ok(aligned)
     }
 }

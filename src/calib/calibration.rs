@@ -14,6 +14,8 @@ use std::sync::Arc;
 pub(super) const CLICK_PX: f64 = 1.5;
 /// One standard deviation of a length read from a tape.
 pub(super) const TAPE_IN: f64 = 0.02;
+/// From a postcard to a hall floor.
+pub(super) const SIDES_IN: std::ops::RangeInclusive<f64> = 4.0..=480.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,8 +26,9 @@ pub struct Calibration {
     pub(super) camera: Camera,
     /// The camera again for each independent source of error, moved by one standard deviation of it.
     pub(super) errors: Vec<Camera>,
+    #[serde(default)]
     pub(super) warnings: Vec<Warning>,
-    #[serde(with = "stored::shared")]
+    #[serde(default, with = "stored::shared")]
     pub(super) memory: Arc<Memory>,
 }
 
@@ -36,8 +39,19 @@ pub(super) struct Memory {
     pub zoom: Belief,
     pub stretch: Belief,
     pub cards: Vec<PlacedCard>,
+    /// How many of the table's sides showed an edge.
+    #[serde(default)]
+    pub sides_seen: usize,
     /// A small JPEG of the photo in base64, black outside the table.
     pub thumbnail: Option<String>,
+}
+
+impl Default for Memory {
+    /// For a camera that was worked out elsewhere, and is taken to be right.
+    fn default() -> Self {
+        let (zoom, stretch) = (Belief::new(0.0, 0.005), Belief::new(0.0, 0.003));
+        Self { zoom, stretch, cards: Vec::new(), sides_seen: 0, thumbnail: None }
+    }
 }
 
 /// Where a card's marker lay, whether or not that was in a corner.
@@ -63,7 +77,7 @@ pub struct TapeCheck {
 impl Calibration {
     pub fn load(path: &Path) -> Result<Self, CalibrationError> {
         let loaded: Self = stored::parse(&crate::files::read_text(path)?, path, "table")?;
-        let sized = loaded.size_in.iter().all(|&side| side > 0.0) && !loaded.image_size.contains(&0);
+        let sized = loaded.size_in.iter().all(|side| SIDES_IN.contains(side)) && !loaded.image_size.contains(&0);
         if sized && loaded.camera.is_sound() && loaded.errors.iter().all(Camera::is_sound) {
             return Ok(loaded);
         }

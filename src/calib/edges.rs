@@ -6,11 +6,12 @@ use super::fit::{EdgePoint, beside, table_corners};
 use super::optics::Optics;
 use super::sampler::Sampler;
 use crate::frame::PixelPoint;
-use crate::units::TablePoint;
 
 // Distances here are in working pixels.
 /// How far a clicked corner may be from the true one.
 const CLICK_REACH: i32 = 8;
+/// How far one end of a side may be if the other is close: a hidden corner, or a nudged card.
+const WILD_REACH: i32 = 24;
 /// How far the edge may be from where the last fit put it.
 const TRACE_REACH: f64 = 3.5;
 /// A traced point this near the fitted side supports it.
@@ -26,23 +27,30 @@ pub fn usual_distortion(k1: f64) -> [f64; 2] {
 }
 
 /// The lens, among `candidates`, under which straight sides between the corners follow the photo's edges best, and
-/// the two ends of each side as found. Each candidate comes with a handicap, in shares of a perfect side.
+/// the corners as found. Each candidate comes with a handicap, in shares of a perfect side.
 pub fn sweep(
     photo: &Sampler,
     corners: [PixelPoint; 4],
     candidates: &[(Optics, f64)],
-) -> Option<(Optics, [[PixelPoint; 2]; 4])> {
+) -> Option<(Optics, [PixelPoint; 4])> {
     let strips = [0, 1, 2, 3].map(|side| Strip::new(photo, [corners[side], corners[(side + 1) % 4]], candidates));
     let scored = candidates.iter().enumerate().map(|(index, (optics, handicap))| {
         let placed = strips.each_ref().map(|strip| strip.best_placing(index));
         (placed.iter().map(|side| side.0).sum::<f64>() - handicap, *optics, placed.map(|side| side.1))
     });
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, optics, ends)| (optics, ends))
+    let (_, optics, shifts) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    // Each side's shift slides the corner along the other side.
+    let corner = |after: usize| {
+        let before = (after + 3) % 4;
+        let ([a, b], [c, d]) = (strips[before].outwards, strips[after].outwards);
+        let gain = photo.step().powi(2) / (a * d - b * c);
+        shifted(shifted(corners[after], [d, -c], gain * shifts[before][1]), [-b, a], gain * shifts[after][0])
+    };
+    Some((optics, [0, 1, 2, 3].map(corner)))
 }
 
 /// Edge strength over the band in which one side may lie.
 struct Strip {
-    ends: [PixelPoint; 2],
     /// One working pixel outwards.
     outwards: [f64; 2],
     /// For each station along the chord, strengths from 0 to 1 at each offset from `lowest`.
@@ -80,7 +88,7 @@ impl Strip {
         let curves: Vec<Vec<f32>> = candidates.iter().map(|(optics, _)| curve(optics)).collect();
         let (low, high) =
             curves.iter().flatten().fold((0.0_f32, 0.0_f32), |(low, high), &at| (low.min(at), high.max(at)));
-        let (lowest, highest) = (low as i32 - CLICK_REACH - 2, high as i32 + CLICK_REACH + 2);
+        let (lowest, highest) = (low as i32 - WILD_REACH - 2, high as i32 + WILD_REACH + 2);
 
         let strengths = |index: usize| -> Vec<f32> {
             let colour = |offset: i32| smeared(photo, shifted(station(index), outwards, offset.into()), along, 1);
@@ -91,30 +99,36 @@ impl Strip {
             };
             profile.windows(7).map(|window| strength(window).unwrap_or(0.0)).collect()
         };
-        Self { ends, outwards, strength: (0..SWEEP_STATIONS).map(strengths).collect(), lowest, curves }
+        Self { outwards, strength: (0..SWEEP_STATIONS).map(strengths).collect(), lowest, curves }
     }
 
-    /// The best score for one candidate lens, letting each end move off its click at a price, and those ends.
-    fn best_placing(&self, candidate: usize) -> (f64, [PixelPoint; 2]) {
-        let shifts = || (-CLICK_REACH..=CLICK_REACH).step_by(2).map(|shift| shift as f32);
+    /// The best score for one candidate lens, letting each end move outwards at a price, and those moves.
+    fn best_placing(&self, candidate: usize) -> (f64, [f64; 2]) {
+        let shifts = || (-WILD_REACH..=WILD_REACH).step_by(2);
+        let likely = |ends: &[i32; 2]| {
+            ends.iter().all(|end| end.abs() <= CLICK_REACH) || ends.iter().any(|end| end.abs() <= CLICK_REACH / 4)
+        };
+        let price = |shift: f32| 0.0015 * (shift * shift).min(80.0 + shift.abs());
         let mut best = (f32::MIN, [0.0; 2]);
-        for (first, last) in shifts().flat_map(|first| shifts().map(move |last| (first, last))) {
+        for ends in shifts().flat_map(|first| shifts().map(move |last| [first, last])).filter(likely) {
+            let [first, last] = ends.map(|end| end as f32);
             let mut total = 0.0;
             for (index, (strength, bulge)) in self.strength.iter().zip(&self.curves[candidate]).enumerate() {
                 let offset = bulge + first + (last - first) * station_share(index, SWEEP_STATIONS) as f32;
                 total += strength.get((offset - self.lowest as f32 + 0.5) as usize).unwrap_or(&0.0);
             }
-            let score = total / SWEEP_STATIONS as f32 - 0.0015 * (first * first + last * last);
+            let score = total / SWEEP_STATIONS as f32 - price(first) - price(last);
             if score > best.0 {
                 best = (score, [first, last]);
             }
         }
-        (best.0.into(), [0, 1].map(|end| shifted(self.ends[end], self.outwards, best.1[end].into())))
+        (best.0.into(), best.1.map(Into::into))
     }
 }
 
 /// One side's edge points, and how many places along it were in the photo to be looked at.
 pub struct Trace {
+    pub side: usize,
     pub points: Vec<EdgePoint>,
     looked: usize,
 }
@@ -129,36 +143,58 @@ impl Trace {
     }
 }
 
-/// Follows a side to a fraction of a pixel. It is expected where `camera` shows it, or between `ends` if given.
-pub fn trace(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize, ends: Option<[PixelPoint; 2]>) -> Trace {
-    let corners = table_corners(size_in);
-    let located = ends.and_then(|[from, to]| camera.locate(from, 0.0).zip(camera.locate(to, 0.0)));
-    let (from, to): (TablePoint, TablePoint) = located.unwrap_or((corners[side], corners[(side + 1) % 4]));
-    let mut trace = Trace { points: Vec::new(), looked: 0 };
-    for index in 0..TRACE_STATIONS {
-        let share = station_share(index, TRACE_STATIONS);
-        let [here, ahead] = [share, share + 1e-3].map(|share| camera.project(from.towards(to, share), 0.0));
-        let Some((here, ahead)) = here.zip(ahead).filter(|(here, _)| photo.colour(*here).is_some()) else { continue };
-        let scale = photo.step() / here.distance_to(ahead);
-        let along = [(ahead.x - here.x) * scale, (ahead.y - here.y) * scale];
-        let outwards = [along[1], -along[0]];
-        trace.looked += 1;
-        let point = || {
-            let pixel = shifted(here, outwards, edge_offset(photo, here, along, outwards)?);
-            let outside = |pixel| Some(beside(side, camera.locate(pixel, 0.0)?, size_in).1);
-            Some(EdgePoint { side, pixel, pixel_in: (outside(shifted(pixel, outwards, 1.0))? - outside(pixel)?).abs() })
-        };
-        trace.points.extend(point());
+/// How many of the table's sides show an edge just where `camera` has them.
+pub fn sides_in_place(photo: &Sampler, camera: &Camera, size_in: [f64; 2]) -> usize {
+    (0..4).filter(|&side| trace(photo, camera, size_in, side).is_an_edge(camera, size_in)).count()
+}
+
+/// Follows a side to a fraction of a pixel, near where `camera` shows it.
+pub fn trace(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize) -> Trace {
+    let stations = stations(photo, camera, size_in, side);
+    let point = |station: &Station| {
+        let offset = edge_offset(photo, station)?;
+        let outside = |offset| Some(beside(side, camera.locate(station.beside(offset), 0.0)?, size_in).1);
+        let pixel_in = (outside(offset + 1.0)? - outside(offset)?).abs();
+        Some(EdgePoint { side, pixel: station.beside(offset), pixel_in })
+    };
+    Trace { side, points: stations.iter().filter_map(point).collect(), looked: stations.len() }
+}
+
+/// A place on a side, in the photo.
+pub struct Station {
+    at: PixelPoint,
+    /// One working pixel clockwise.
+    along: [f64; 2],
+}
+
+impl Station {
+    fn beside(&self, outwards: f64) -> PixelPoint {
+        shifted(self.at, [self.along[1], -self.along[0]], outwards)
     }
-    trace
+
+    pub fn colour(&self, photo: &Sampler, outwards: f64, smear: i32) -> Option<[f64; 3]> {
+        smeared(photo, self.beside(outwards), self.along, smear)
+    }
+}
+
+/// Evenly along a side, leaving out those beyond the photo.
+pub fn stations(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize) -> Vec<Station> {
+    let [from, to] = [side, (side + 1) % 4].map(|corner| table_corners(size_in)[corner]);
+    let station = |index: usize| {
+        let share = station_share(index, TRACE_STATIONS);
+        let [at, ahead] = [share, share + 1e-3].map(|share| camera.project(from.towards(to, share), 0.0));
+        let (at, ahead) = at.zip(ahead).filter(|(at, _)| photo.colour(*at).is_some())?;
+        let scale = photo.step() / at.distance_to(ahead);
+        Some(Station { at, along: [(ahead.x - at.x) * scale, (ahead.y - at.y) * scale] })
+    };
+    (0..TRACE_STATIONS).filter_map(station).collect()
 }
 
 /// Where the colour changes fastest from the inside's to the outside's.
-fn edge_offset(photo: &Sampler, near: PixelPoint, along: [f64; 2], outwards: [f64; 2]) -> Option<f64> {
+fn edge_offset(photo: &Sampler, station: &Station) -> Option<f64> {
     // Half-pixel steps, with room for the slope's own width at each end.
     let half = (TRACE_REACH * 2.0) as i32 + 4;
-    let colour = |index: i32| smeared(photo, shifted(near, outwards, f64::from(index) / 2.0), along, 3);
-    let profile: Vec<Option<[f64; 3]>> = (-half..=half).map(colour).collect();
+    let profile: Vec<_> = (-half..=half).map(|index| station.colour(photo, f64::from(index) / 2.0, 3)).collect();
     let change = difference(mean(&profile[profile.len() - 8..])?, mean(&profile[..8])?);
     let contrast = norm(change);
     let level = |colour: &Option<[f64; 3]>| {
@@ -201,6 +237,6 @@ fn difference(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-fn norm([red, green, blue]: [f64; 3]) -> f64 {
+pub fn norm([red, green, blue]: [f64; 3]) -> f64 {
     (red * red + green * green + blue * blue).sqrt()
 }

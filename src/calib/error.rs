@@ -69,7 +69,10 @@ pub enum CalibrationError {
         because(cards_unseen)
     )]
     Moved { cards_unseen: Vec<usize> },
-    #[error("the table cannot be recognised in this photo; check the light, and that the camera still sees the table")]
+    #[error(
+        "the table cannot be recognised in this photo; check the light and that the camera sees the table, \
+         or calibrate on this photo"
+    )]
     TableUnseen,
     #[error("{0:?} is not a chessboard; count its inner corners each way, from 3 to 40, as in 9x6")]
     BadChessboard(String),

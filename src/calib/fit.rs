@@ -18,23 +18,23 @@ const EDGE_STRAY_IN: f64 = 0.015;
 const UNSEEN: f64 = 1e3;
 
 // The parameters, in order. Those before TURN are not part of the camera.
-/// Three for each side: the stray of each end, and its bow.
+/// Four for each side: the stray of each end, its bow, and the offset of the boundary from the edge.
 const STRAY: usize = 0;
 /// The logarithm of the cards' printed size over their true size.
-const PRINT: usize = 12;
+const PRINT: usize = 16;
 /// A rotation vector.
-const TURN: usize = 13;
+const TURN: usize = 17;
 /// The ray of the table's middle.
-const AIM: usize = 16;
+const AIM: usize = 20;
 /// The logarithm of the ray's change for an inch at the table's middle.
-const SCALE: usize = 18;
-const ZOOM: usize = 19;
-const STRETCH: usize = 20;
+const SCALE: usize = 22;
+const ZOOM: usize = 23;
+const STRETCH: usize = 24;
 /// One for each of the lens's errors.
-const LENS: usize = 21;
+const LENS: usize = 25;
 
 /// A value believed to within a standard deviation.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Belief {
     pub mean: f64,
@@ -46,7 +46,7 @@ impl Belief {
         Self { mean, sigma }
     }
 
-    fn misfit(self, value: f64) -> f64 {
+    pub fn misfit(self, value: f64) -> f64 {
         (value - self.mean) / self.sigma
     }
 }
@@ -88,6 +88,8 @@ pub struct Sightings {
     /// Cards lying flush in their corners.
     pub cards: Vec<Card>,
     pub edges: Vec<EdgePoint>,
+    /// For each side, how many working pixels outside its edge points the table really ends.
+    pub boundaries: [Belief; 4],
     pub landmarks: Vec<Landmark>,
 }
 
@@ -155,6 +157,19 @@ impl Model<'_> {
             |index: usize| Belief::new(best[index], modes.iter().map(|mode| mode[index].powi(2)).sum::<f64>().sqrt());
         let errors: Vec<Camera> = modes[TURN..].iter().map(moved).collect();
         errors.iter().all(Camera::is_sound).then(|| Doubt { errors, zoom: belief(ZOOM), stretch: belief(STRETCH) })
+    }
+
+    /// How far the worst card lies from its corner.
+    pub fn worst_card_in(&self, solution: &Solution) -> f64 {
+        let miss = |card: &Card| {
+            Some(
+                solution
+                    .camera
+                    .locate(card.centre(), 0.0)?
+                    .distance_to(self.card_centre(card.id, solution.print_scale())),
+            )
+        };
+        self.seen.cards.iter().filter_map(miss).fold(0.0, f64::max)
     }
 
     fn middle(&self) -> [f64; 2] {
@@ -231,7 +246,7 @@ impl Model<'_> {
 
         for landmark in self.corner_landmarks().chain(self.seen.landmarks.iter().copied()) {
             let miss = camera.project(landmark.at, 0.0).map(|at| [at.x - landmark.pixel.x, at.y - landmark.pixel.y]);
-            misfits.extend(miss.map_or([UNSEEN; 2], |miss| miss.map(|part| part / landmark.sigma_px)));
+            misfits.extend(miss.map_or([UNSEEN; 2], |miss| miss.map(|part| self.outvotable(part / landmark.sigma_px))));
         }
         for card in &self.seen.cards {
             misfits.extend(self.card_misfits(&camera, card, parameters).unwrap_or([UNSEEN; 6]));
@@ -239,13 +254,18 @@ impl Model<'_> {
         for point in &self.seen.edges {
             misfits.push(camera.locate(point.pixel, 0.0).map_or(UNSEEN, |at| {
                 let (along, outside_in) = beside(point.side, at, self.size_in);
-                let stray = &parameters[STRAY + point.side * 3..];
+                let (stray, boundary) = (&parameters[STRAY + point.side * 4..], self.seen.boundaries[point.side]);
                 let strayed = stray[0] * (1.0 - along) + stray[1] * along + stray[2] * 4.0 * along * (1.0 - along);
-                let stray_in = EDGE_STRAY_IN.hypot(0.25 * point.pixel_in);
-                forgiving((outside_in - strayed * stray_in) / (0.35 * point.pixel_in), 1.5)
+                let miss_px = (outside_in - strayed * EDGE_STRAY_IN.hypot(0.25 * point.pixel_in)) / point.pixel_in;
+                forgiving((miss_px + boundary.mean + stray[3] * boundary.sigma) / 0.35, 1.5)
             }));
         }
         misfits
+    }
+
+    /// With edges to go by, a wild click or a nudged card can be outvoted.
+    fn outvotable(&self, misfit: f64) -> f64 {
+        if self.seen.edges.is_empty() { misfit } else { forgiving(misfit, 2.5) }
     }
 
     /// Its centre's place, and its four sides' lengths: these give the print's scale, whichever way it is turned.
@@ -261,6 +281,7 @@ impl Model<'_> {
             let length_in = ((to.x - from.x) * stretch).hypot((to.y - from.y) / stretch);
             (length_in - MARKER_IN * print_scale) / (0.008_f64).hypot(0.2 * pixel_in)
         };
-        Some([(centre.x - due.x) / placing_in, (centre.y - due.y) / placing_in, side(0), side(1), side(2), side(3)])
+        let placed = |miss_in: f64| self.outvotable(miss_in / placing_in);
+        Some([placed(centre.x - due.x), placed(centre.y - due.y), side(0), side(1), side(2), side(3)])
     }
 }

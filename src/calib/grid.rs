@@ -47,8 +47,8 @@ pub fn draw_grid(photo: &Photo, calibration: &Calibration) -> RgbImage {
         }
     }
     let Ok(font) = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR) else { return picture };
-    for axis in 0..2 {
-        for inch in (0..size_in[axis] as u32).step_by(6) {
+    for (axis, side_in) in size_in.into_iter().enumerate() {
+        for inch in (0..side_in as u32).step_by(6) {
             let Some((x, y)) = place(axis, inch.into(), 0.0) else { continue };
             for (colour, inset) in [(Rgb([0, 0, 0]), 5), (SIX_INCH_LINE.0, 4)] {
                 let (x, y) = (x + inset * weight, y + inset * weight);

@@ -26,7 +26,8 @@ impl Lens {
     /// `path` is what an error calls the file.
     pub fn parse(text: &str, path: &Path) -> Result<Self, CalibrationError> {
         let unusable = |cause| CalibrationError::BadFile { path: path.into(), kind: "lens", cause };
-        let ours = text.trim_start().starts_with('{');
+        // OpenCV's JSON is YAML too.
+        let ours = text.trim_start().starts_with('{') && text.contains("\"kind\"");
         let lens: Self = if ours { stored::parse(text, path, "lens")? } else { yaml::parse(text).map_err(unusable)? };
         if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
     }

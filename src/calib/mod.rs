@@ -1,10 +1,12 @@
 //! The lens and the camera's pose over the table, with their errors.
 
 mod aligner;
+mod boundary;
 mod calibration;
 mod camera;
 mod cards;
 mod chessboard;
+mod corners;
 mod edges;
 mod error;
 mod fit;
@@ -24,7 +26,7 @@ mod texture;
 mod warning;
 mod yaml;
 
-pub use aligner::{Aligned, Aligner};
+pub use aligner::Aligner;
 pub use calibration::{Calibration, TapeCheck};
 pub use cards::{Card, find_cards};
 pub use chessboard::{Chessboard, ChessboardView, Coverage, LEAST_VIEWS};

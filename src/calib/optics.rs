@@ -21,6 +21,10 @@ pub struct Optics {
 /// The numbers that a fit may vary: both focal lengths, the centre, k1, k2, p1, p2 and k3.
 pub type Terms = [f64; 9];
 
+pub fn half_diagonal_px([width, height]: [u32; 2]) -> f64 {
+    f64::from(width).hypot(height.into()) / 2.0
+}
+
 impl Optics {
     pub fn new(focal_px: [f64; 2], centre_px: [f64; 2], distortion: [f64; 8], image_size: [u32; 2]) -> Self {
         let mut optics = Self { focal_px, centre_px, distortion, reach: 0.0 };
@@ -64,9 +68,12 @@ impl Optics {
         Self { focal_px, centre_px, ..*self }
     }
 
+    /// Whether a real lens could have these numbers. A rational model's terms may run to thousands.
     pub fn is_sound(&self) -> bool {
-        let finite = self.terms().iter().chain(&self.distortion).all(|term| term.is_finite());
-        finite && self.focal_px.iter().all(|&focal| focal > 1.0) && self.reach > 0.0
+        let ([fx, fy], [_, _, p1, p2, ..]) = (self.focal_px, self.distortion);
+        let within = |limit: f64, terms: &[f64]| terms.iter().all(|term| term.abs() < limit);
+        let focused = (10.0..1e6).contains(&fx) && (0.4..2.5).contains(&(fy / fx)) && within(1e5, &self.centre_px);
+        focused && within(1e4, &self.distortion) && within(0.1, &[p1, p2]) && (0.01..=4.0).contains(&self.reach)
     }
 
     #[inline]

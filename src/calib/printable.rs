@@ -46,6 +46,15 @@ pub fn targets_pdf(paper: Paper) -> Vec<u8> {
     pdf.finish()
 }
 
+/// A cell of a card. Its marker, with the black border, is columns and rows 0 to 5.
+pub(super) fn is_white(id: usize, column: i32, row: i32) -> bool {
+    match column.min(row).min(5 - column).min(5 - row) {
+        ..0 => true,
+        0 => false,
+        _ => MARKERS[id] >> (15 - (row - 1) * 4 - (column - 1)) & 1 == 1,
+    }
+}
+
 fn cards_page(paper: Paper) -> Sheet {
     const GAP_IN: f32 = 0.6;
     let mut sheet = Sheet::new(paper);
@@ -68,8 +77,7 @@ fn cards_page(paper: Paper) -> Sheet {
         sheet.rect([x, y], [card, card]).stroke();
         for index in 0..36 {
             let (column, row) = (index % 6, index / 6);
-            let inner = (1..5).contains(&column) && (1..5).contains(&row);
-            if !(inner && MARKERS[id] >> (15 - (row - 1) * 4 - (column - 1)) & 1 == 1) {
+            if !is_white(id, column, row) {
                 sheet.rect([x + cell * (column + 1) as f32, y + cell * (row + 1) as f32], [cell, cell]);
             }
         }

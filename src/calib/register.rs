@@ -4,11 +4,11 @@ use super::calibration::{Memory, PlacedCard};
 use super::camera::Camera;
 use super::cards::{self, Card};
 use super::fit::{Belief, Doubt, Landmark, Model, Priors, Sightings, Solution};
-use super::optics::Optics;
+use super::optics::{Optics, half_diagonal_px};
 use super::plane::Homography;
 use super::sampler::{Sampler, working_step};
 use super::table::unknown_lens;
-use super::{Calibration, CalibrationError, Warning, texture};
+use super::{Calibration, CalibrationError, Warning, edges, texture};
 use crate::cv;
 use crate::frame::{Photo, PixelPoint};
 use crate::units::TablePoint;
@@ -29,7 +29,7 @@ pub struct Reference {
 /// The outcome of looking for the table.
 pub enum Found {
     WhereExpected,
-    Elsewhere(Calibration),
+    Elsewhere(Box<Calibration>),
     /// Nothing says whether it has moved.
     Nowhere,
 }
@@ -55,7 +55,7 @@ impl Reference {
 
     /// Whether failing to find it in a photo means anything.
     pub fn can_be_recognised(&self) -> bool {
-        self.spots.len() >= 2 * LEAST_SPOTS
+        self.spots.len() >= 2 * LEAST_SPOTS || self.calibration.memory.sides_seen >= 3
     }
 
     /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
@@ -70,6 +70,12 @@ impl Reference {
         }
 
         let cards = self.card_landmarks(photo);
+        // A plain cloth, or another mat, under a camera that has stayed.
+        let edges_are_still =
+            || edges::sides_in_place(&Sampler::working_size(&photo.pixels), &expected.camera, expected.size_in) >= 2;
+        if same_size && !convincing && cards.len() < 2 && edges_are_still() {
+            return Ok(Found::WhereExpected);
+        }
         let search = Search { reference: self, photo, sampler: &sampler, cards: &cards };
         let mut fitted = convincing.then(|| search.by_texture(&near)).flatten();
         fitted = fitted.or_else(|| search.by_texture(&cards.concat()).filter(|_| cards.len() >= 2));
@@ -80,7 +86,7 @@ impl Reference {
             Some((_, landmarks)) if same_size && are_still(&landmarks, &expected.camera, sampler.step()) => {
                 Ok(Found::WhereExpected)
             }
-            Some((calibration, _)) => Ok(Found::Elsewhere(calibration)),
+            Some((calibration, _)) => Ok(Found::Elsewhere(calibration.into())),
             None if same_size && cards.iter().any(|card| are_still(card, &expected.camera, 1.5 * step)) => {
                 Ok(Found::WhereExpected)
             }
@@ -166,7 +172,7 @@ impl Search<'_> {
         let (optics, Memory { zoom, stretch, .. }) = (old.camera.optics, &*old.memory);
         let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, camera_height_in: None };
 
-        let half_diagonal_px = f64::from(size[0]).hypot(size[1].into()) / 2.0;
+        let half_diagonal_px = half_diagonal_px(size);
         let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
         let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
         let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
@@ -248,7 +254,8 @@ impl Search<'_> {
             let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
             errors.push(inherited(old, error, &camera, optics)?);
         }
-        let memory = Arc::new(Memory { zoom, stretch, cards: old.memory.cards.clone(), thumbnail: None });
+        let memory =
+            Arc::new(Memory { zoom, stretch, cards: old.memory.cards.clone(), thumbnail: None, ..*old.memory });
         let (image_size, warnings) = (self.photo.size(), vec![Warning::Realigned]);
         let new = Calibration { image_size, camera, errors, warnings, memory, ..*old };
         (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))

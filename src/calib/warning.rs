@@ -12,6 +12,8 @@ pub enum Warning {
     OtherShape {
         percent: f64,
     },
+    /// The perspective does not suit both the size and the focal length in the photo's EXIF. The size was believed.
+    ZoomedOrOtherShape,
     /// The cards measure this on a table of the stated size.
     CardsOtherSize {
         card_in: f64,
@@ -50,17 +52,20 @@ impl fmt::Display for Warning {
                 percent.abs(),
                 if percent > 0.0 { "longer" } else { "shorter" }
             ),
+            Self::ZoomedOrOtherShape => out.write_str(
+                "either the photo was zoomed or cropped, which does no harm, or the size is wrong; tape both sides",
+            ),
             Self::CardsOtherSize { card_in } => write!(
                 out,
                 "on a table of this size the cards are {card_in:.1} in wide, not 3; check the size, unless you printed them so"
             ),
             Self::CardsAstray => {
-                out.write_str("the cards do not fit a rectangle well, so errors are wider; lay each flat and flush in its corner")
+                out.write_str("the cards do not sit squarely in the table's corners; lay each flat and flush, and calibrate again")
             }
             Self::EdgesUnseen { found } => write!(
                 out,
                 "{found} of the table's 4 edges could be followed, so the lens's distortion is partly assumed and errors \
-                 are wider; show more of the edges, or calibrate the lens"
+                 are wider, and a wide-angle lens may exceed them; show more of the edges, or calibrate the lens"
             ),
             Self::CameraHeightAssumed { height_in } => write!(
                 out,

@@ -17,6 +17,9 @@ pub fn parse(text: &str) -> Result<Lens, String> {
     let documents = YamlLoader::load_from_str(&lines.join("\n")).map_err(|error| format!("it is not YAML: {error}"))?;
     let field = |names: &[&str]| field(documents.first()?, names);
 
+    if let Some(key) = documents.first().and_then(misspelt_key) {
+        return Err(format!("its key {key} looks misspelt"));
+    }
     let model = field(&["distortionmodel"]).and_then(Yaml::as_str).unwrap_or("plumb_bob").trim().to_lowercase();
     if !["plumb_bob", "rational_polynomial"].contains(&model.as_str()) {
         return Err(format!("its distortion model is {model}, and only plumb_bob and rational_polynomial are read"));
@@ -47,8 +50,18 @@ pub fn parse(text: &str) -> Result<Lens, String> {
     Ok(Lens { version: Version, image_size, optics, errors })
 }
 
+fn plain(key: &str) -> String {
+    key.to_lowercase().replace(['_', '-', ' '], "")
+}
+
+/// These files hold much that is of no use to us, so only a near miss of a key that may be left out is refused.
+fn misspelt_key(mapping: &Yaml) -> Option<&str> {
+    let optional = ["distortionmodel", "fisheyemodel", "imagewidth", "imageheight"];
+    let is_near = |key: &&str| optional.iter().any(|known| (1..=2).contains(&strsim::osa_distance(&plain(key), known)));
+    mapping.as_hash()?.keys().filter_map(Yaml::as_str).find(is_near)
+}
+
 fn field<'a>(mapping: &'a Yaml, names: &[&str]) -> Option<&'a Yaml> {
-    let plain = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "");
     let entries = mapping.as_hash()?;
     let named = |name: &&str| entries.iter().find(|(key, _)| key.as_str().is_some_and(|key| plain(key) == *name));
     names.iter().find_map(named).map(|(_, value)| value)

@@ -139,6 +139,7 @@ pub fn run(Command::Calibrate(step): Command, output: Output) -> Outcome {
                 PaperArg::A4 => Paper::A4,
                 PaperArg::Letter => Paper::Letter,
             };
+            keep_photos(&path)?;
             files::write_atomically(&path, &calib::targets_pdf(paper))?;
             let name = path.display().to_string();
             output.reply(&json!({ "file": name }), format!("Wrote {name}. Print it at actual size, on matt paper."))
@@ -198,6 +199,11 @@ fn lens(arguments: &LensArgs, output: Output) -> Outcome {
 
 fn table(arguments: &TableArgs, output: Output) -> Outcome {
     keep_photos(&arguments.output)?;
+    if arguments.lens.as_ref().is_some_and(|lens| is_same_file(lens, &arguments.output)) {
+        return Err(
+            format!("{} is the lens, and would be lost; give -o another name", arguments.output.display()).into()
+        );
+    }
     let photo = Photo::open(&arguments.photo)?;
     let lens = arguments.lens.as_deref().map(Lens::load).transpose()?;
     let (size, height) = (arguments.size, arguments.camera_height);
@@ -226,12 +232,16 @@ fn keep_photos(path: &Path) -> Outcome {
     Ok(())
 }
 
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 impl Checks {
     fn run(&self, source: &Path, photo: &Photo, calibration: &Calibration) -> Result<Vec<TapeCheck>, Box<dyn Error>> {
         let check = |taped: &Taped| calibration.check_length(taped.ends[0], taped.ends[1], taped.inches);
         let taped = self.taped.iter().map(check).collect::<Result<_, _>>()?;
         if let Some(path) = &self.grid {
-            if path.canonicalize().ok() == source.canonicalize().ok() {
+            if is_same_file(path, source) {
                 return Err(format!("{} is the photo itself; give --grid another name", path.display()).into());
             }
             crate::picture::save(&calib::draw_grid(photo, calibration), path)?;

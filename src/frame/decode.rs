@@ -116,8 +116,22 @@ fn decode_heic(bytes: &[u8]) -> Result<RgbImage, String> {
     let options = heic_rs::DecodeOptions::default()
         .with_layout(heic_rs::PixelLayout::Rgb8)
         .with_max_pixels(Some(MAX_MEGAPIXELS * 1_000_000));
-    let picture = heic_rs::decode(bytes, &options).map_err(|error| error.to_string())?;
+    let picture = heic_rs::decode(with_colours_stated(bytes).as_deref().unwrap_or(bytes), &options)
+        .map_err(|error| error.to_string())?;
     RgbImage::from_raw(picture.width, picture.height, picture.data).ok_or_else(|| "pixels are missing".into())
+}
+
+/// An iPhone gives only a colour profile, and uses JPEG's full range of levels. The decoder would assume video's
+/// narrower range and clip the shadows, so this copy has a box that says so written over the profile.
+fn with_colours_stated(bytes: &[u8]) -> Option<Vec<u8>> {
+    const AS_JPEG: &[u8] = b"nclx\0\x01\0\x0d\0\x06\x80";
+    let file = heic_rs::context::Context::open(bytes).ok()?;
+    let properties = file.props(heic_rs::probe(bytes).ok()?.primary_item).ok()?;
+    let profile = properties.icc.filter(|profile| properties.nclx.is_none() && profile.len() >= AS_JPEG.len())?;
+    let kind_at = bytes.element_offset(&profile[0])?.checked_sub(b"prof".len())?;
+    let mut copy = bytes.to_vec();
+    copy[kind_at..][..AS_JPEG.len()].copy_from_slice(AS_JPEG);
+    Some(copy)
 }
 
 /// A webcam that drops part of a frame still closes it properly, and libjpeg fills the rest with exact mid-grey.

@@ -115,7 +115,7 @@ impl Tracker {
             });
         }
         let calibration = match &mut self.aligner {
-            Some(aligner) => aligner.align(photo).inspect_err(|_| self.glance = None)?.calibration,
+            Some(aligner) => aligner.align(photo).inspect_err(|_| self.glance = None)?,
             None => {
                 let calibration = self.setup.calibration.for_photo(photo)?;
                 if self.must_recognise && !is_confirmed(&calibration) {
