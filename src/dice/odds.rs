@@ -17,8 +17,8 @@ pub enum Amount {
     Number(i64),
     Inches(Length),
     Millimetres(Length),
-    /// On the ground, not the table.
-    Metres(u32),
+    /// On the ground, with what that is on the table.
+    Metres(u32, Length),
     /// How many of each may act.
     Orders {
         squads: u32,
@@ -46,7 +46,7 @@ impl fmt::Display for Amount {
             Self::Number(number) => number.fmt(out),
             Self::Inches(length) => write!(out, "{}in", rounded(length.inches(), 3)),
             Self::Millimetres(length) => write!(out, "{}mm", rounded(length.in_unit(Unit::Millimetre), 2)),
-            Self::Metres(metres) => write!(out, "{metres}m"),
+            Self::Metres(metres, _) => write!(out, "{metres}m"),
             Self::Orders { squads, tanks } => {
                 let some = |count: &u32, what| format!("{count}-{what}{}", if *count == 1 { "" } else { "s" });
                 match (squads, tanks) {

@@ -11,7 +11,6 @@ mod turns;
 
 pub(super) use aftermath::{Aftermath, counted};
 pub(super) use draft::Draft;
-pub use insight::Band;
 pub use paths::MoveCheck;
 pub(super) use paths::angle_between;
 pub(super) use scene::{Scene, Unit};

@@ -148,11 +148,6 @@ impl HouseRules {
         matches!(self.figures(), Figures::D6(figures) if !figures.readings.d20_fire_at_anything_in_sight)
     }
 
-    /// What metres of ground are on the table, under a ruleset that counts in them.
-    pub(super) fn ground_scale(&self, metres: u32) -> Option<Length> {
-        if let Figures::Ostfront(figures) = self.figures() { Some(figures.house.on_table(metres)) } else { None }
-    }
-
     /// The values that differ from the standard ones, by dotted key, as TOML.
     pub fn changes(&self) -> &BTreeMap<String, String> {
         &self.changes

@@ -27,14 +27,14 @@ mod tests;
 mod typed;
 mod words;
 
-pub use crate::dice::{Dice, Entered, Odds, Prompt, Roll, Throw};
+pub use crate::dice::{Dice, Entered, Roll, Throw};
 pub use battle::{Battle, Effect, Step, Turn};
 pub use facts::{Fact, Facts, Input, Key, Value};
-pub use field::{Advice, Band, Field, MoveCheck, Placed};
+pub use field::{Field, MoveCheck, Placed};
 pub use forces::{Forces, Profile};
 pub use house::HouseRules;
-pub use menu::{ActionSpec, Needs};
+pub use menu::Needs;
 pub use order::{CloseCall, FactLine, Order, Proposal, Resolution, Source, Template};
-pub use ruling::{Modifier, RulesError, Ruling, percent};
+pub use ruling::{RulesError, Ruling, percent};
 pub use situation::Situation;
 pub use words::{Action, Ruleset, Weapon, Word};

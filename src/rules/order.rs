@@ -86,7 +86,6 @@ pub struct Template {
 #[derive(Clone, Debug)]
 pub struct CloseCall {
     pub fact: Fact,
-    pub measured: Measured,
     pub limit: Length,
     /// The shorter case, then the longer. To settle it, overrule `fact` with either value, or with a tape reading.
     pub cases: [(Value, Ruling); 2],

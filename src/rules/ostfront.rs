@@ -309,14 +309,14 @@ impl Umpire<'_> {
         }
         let (scale, certain) = (self.metres_per_cm, delays.is_empty());
         let allowance = self.on_table(judge, metres);
-        judge.note(format!("{metres} m is {} on the table.", judge.show(allowance)));
         if !certain {
             judge.note("If it cannot pay for an obstacle it stops there, and dices again next turn.");
         }
         let reaches = judge.reaches(certain.then_some(allowance).into_iter().collect());
         Ok(Dice::new(Total::new(delays, move |lost| {
             let left = metres.saturating_sub(lost);
-            Outcome::of("allowance", Amount::Metres(left)).and_some("reaches", reaches(on_table(left, scale)))
+            let length = on_table(left, scale);
+            Outcome::of("allowance", Amount::Metres(left, length)).and_some("reaches", reaches(length))
         })))
     }
 

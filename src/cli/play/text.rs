@@ -96,7 +96,7 @@ fn amount(amount: Amount, ruleset: Ruleset) -> String {
     match amount {
         Amount::Flag(on) => if on { "yes" } else { "no" }.into(),
         Amount::Inches(length) | Amount::Millimetres(length) => length.show(ruleset.unit()),
-        Amount::Metres(metres) => format!("{metres} m"),
+        Amount::Metres(metres, length) => format!("{metres} m, which is {}", length.show(ruleset.unit())),
         Amount::Number(number) => number.to_string(),
         Amount::Orders { .. } | Amount::Word(_) => amount.to_string().replace('-', " "),
     }

@@ -77,6 +77,12 @@ impl Figures {
 
     fn observe_rifles<'a>(&self, scene: &Scene<'a>, draft: &mut Draft<'a>, unit: Unit<'a>, target: Unit<'a>) {
         let range = self.fire.range[&Weapon::Rifle];
+        let refused = || {
+            !draft.flag(Fact::Measured(Key::LineOfSight)) || !scene.within(unit.footprint(), target.footprint(), range)
+        };
+        if draft.hurried && refused() {
+            return;
+        }
         let can_fire = |mate: &Unit| {
             mate.weapon() == Weapon::Rifle
                 && scene.within(mate.footprint(), target.footprint(), range)

@@ -14,6 +14,12 @@ use crate::units::length::Length;
 use crate::units::{Measured, TablePoint};
 use std::collections::BTreeMap;
 
+/// With no terrain outlined, these are not measured but taken for granted.
+const OF_SCENERY: &[Key] = {
+    use Key::*;
+    &[LineOfSight, Cover, Terrain, AtOpening, Higher, Ground, Obstacles, Hedges, Walls, Wire]
+};
+
 pub struct Draft<'a> {
     pub order: Order,
     pub spec: &'static ActionSpec,
@@ -37,6 +43,7 @@ pub struct Draft<'a> {
     pub(super) errors: BTreeMap<Key, Measured>,
     gathered: BTreeMap<Fact, (Value, Source)>,
     rules: &'a HouseRules,
+    no_scenery: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -76,6 +83,7 @@ impl<'a> Draft<'a> {
             errors: BTreeMap::new(),
             gathered: BTreeMap::new(),
             rules,
+            no_scenery: scene.field.terrain.pieces.is_empty(),
         };
         match spec.needs {
             Needs::Target | Needs::Aim => draft.look(scene),
@@ -142,7 +150,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn measure(&mut self, key: Key, value: impl Into<Value>) {
-        self.set(Fact::Measured(key), value, Source::Measured);
+        let unseen = self.no_scenery && OF_SCENERY.contains(&key);
+        self.set(Fact::Measured(key), value, if unseen { Source::Assumed } else { Source::Measured });
     }
 
     pub(super) fn measure_length(&mut self, key: Key, length: Measured) {

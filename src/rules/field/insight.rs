@@ -7,6 +7,7 @@ use crate::rules::order::Order;
 use crate::rules::ruling::succeeds;
 use crate::rules::words::{Action, Ruleset};
 use crate::table::UnitId;
+use std::collections::BTreeMap;
 
 /// A ring to draw around a unit.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +38,10 @@ impl Field<'_> {
         self.with_scene(|scene| {
             let Some(unit) = scene.unit(unit) else { return Vec::new() };
             let targets = scene.units.iter().filter(|other| other.id != unit.id && !other.is_friend(unit));
-            targets.filter_map(|target| Some((target.id, hit_chance(scene, shot(scene, unit, *target)?)))).collect()
+            let mut known = BTreeMap::new();
+            targets
+                .filter_map(|target| Some((target.id, hit_chance(scene, shot(scene, unit, *target)?, &mut known))))
+                .collect()
         })
     }
 }
@@ -46,6 +50,7 @@ fn shot(scene: &Scene, unit: Unit, target: Unit) -> Option<Order> {
     let rules = scene.field.rules;
     let order = rules.play().fire(unit, target);
     match order.action {
+        Action::AntiAir => None,
         Action::Barrage if rules.ruleset() == Ruleset::Battlers => None,
         Action::Barrage => Some(Order { action: Action::Bombard, aim: Some(target.at()), ..order }),
         _ if rules.needs_spotting() => Some(order.with(Fact::Target(Key::Spotted), true)),
@@ -53,6 +58,8 @@ fn shot(scene: &Scene, unit: Unit, target: Unit) -> Option<Order> {
     }
 }
 
-fn hit_chance(scene: &Scene, order: Order) -> Option<f64> {
-    Some(Draft::gather(scene, order, true).ok()?.ruling().dice?.chance_of(succeeds))
+/// Most targets call for one of a few rolls, which `known` keeps by their descriptions.
+fn hit_chance(scene: &Scene, order: Order, known: &mut BTreeMap<String, f64>) -> Option<f64> {
+    let dice = Draft::gather(scene, order, true).ok()?.ruling().dice?;
+    Some(*known.entry(dice.describe()).or_insert_with(|| dice.chance_of(succeeds)))
 }

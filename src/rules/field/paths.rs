@@ -79,25 +79,24 @@ impl<'a> Draft<'a> {
     }
 }
 
+fn on_table(allowance: Amount) -> Option<Length> {
+    match allowance {
+        Amount::Inches(length) | Amount::Millimetres(length) | Amount::Metres(_, length) => Some(length),
+        _ => None,
+    }
+}
+
+/// The least and the most that the dice can give.
+fn allowances(ruling: &Ruling) -> Option<[Length; 2]> {
+    let all: Vec<_> = ruling.odds.exactly("allowance").filter_map(|(amount, _)| on_table(amount)).collect();
+    Some([*all.first()?, *all.last()?])
+}
+
 impl Scene<'_> {
-    fn on_table(&self, allowance: Amount) -> Option<Length> {
-        match allowance {
-            Amount::Inches(length) | Amount::Millimetres(length) => Some(length),
-            Amount::Metres(metres) => self.field.rules.ground_scale(metres),
-            _ => None,
-        }
-    }
-
-    /// The least and the most that the dice can give.
-    fn allowances(&self, ruling: &Ruling) -> Option<[Length; 2]> {
-        let all: Vec<_> = ruling.odds.exactly("allowance").filter_map(|(amount, _)| self.on_table(amount)).collect();
-        Some([*all.first()?, *all.last()?])
-    }
-
     /// Tells of a move that was ordered, and keeps its dice for when the camera sees it made.
     pub(super) fn settle_move(&self, draft: &Draft, ruling: &Ruling, outcome: &Outcome, after: &mut Aftermath) {
-        let allowance = outcome.get("allowance").and_then(|amount| self.on_table(amount));
-        let (Some(unit), Some(allowance), Some([_, most])) = (draft.unit, allowance, self.allowances(ruling)) else {
+        let allowance = outcome.get("allowance").and_then(on_table);
+        let (Some(unit), Some(allowance), Some([_, most])) = (draft.unit, allowance, allowances(ruling)) else {
             return;
         };
         let (name, shown) = (unit.name(), self.show(allowance));
@@ -122,7 +121,7 @@ impl Field<'_> {
             let order = Order { path: vec![unit.at()], ..Order::new(Action::Move, Some(unit.id), None) };
             // Far from any enemy, which only Ostfront minds.
             let order = order.with(Fact::Measured(Key::Range), Length::from_inches(f64::MAX));
-            let [least, most] = scene.allowances(&Draft::gather(scene, order, false).ok()?.ruling())?;
+            let [least, most] = allowances(&Draft::gather(scene, order, false).ok()?.ruling())?;
             let rolled = shortfall(unit).map(|shortfall| [most.less(shortfall); 2]);
             Some(rolled.unwrap_or([least, most]).map(Length::inches))
         })
@@ -147,7 +146,7 @@ impl Field<'_> {
                 return;
             };
             let ruling = draft.ruling();
-            let most = scene.allowances(&ruling).map(|[_, most]| most.less(shortfall(unit).unwrap_or_default()));
+            let most = allowances(&ruling).map(|[_, most]| most.less(shortfall(unit).unwrap_or_default()));
             check.allowance_in = most.map(Length::inches);
             check.overlong = check.allowance_in.is_some_and(|most| check.distance.against(most) == Reach::Beyond);
             let mut after = Aftermath::default();

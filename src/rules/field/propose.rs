@@ -78,7 +78,7 @@ fn close_call(scene: &Scene, draft: &Draft, ruling: &Ruling) -> Option<CloseCall
         let cases = [case(best.min(limit.less(HAIR)))?, case(best.max(limit.plus(HAIR)))?];
         let [(_, shorter), (_, longer)] = &cases;
         let differ = shorter.refusal.is_some() != longer.refusal.is_some() || shorter.odds != longer.odds;
-        differ.then_some(CloseCall { fact, measured, limit, cases })
+        differ.then_some(CloseCall { fact, limit, cases })
     })
 }
 

@@ -22,6 +22,7 @@ fn a_range_that_straddles_a_limit_gives_both_answers_until_it_is_declared() {
     assert_eq!(call.cases.map(|(_, ruling)| ruling.need), ["Roll 1 D6 to kill, need 5+", "Roll 1 D6 to kill, need 6+"]);
     let taped = game.ask(Shoot, &ends, "range=12");
     assert_eq!((fact(&taped, "range"), taped.close_call.is_none()), ("12in (declared)".into(), true));
+    assert_eq!(fact(&taped, "cover"), "none (assumed)", "no terrain is outlined");
     assert!(game.ask(Shoot, &ends, "weapon=grenade").close_call.is_none());
     game.rules.set("general.g3_centre_to_centre", "true").unwrap();
     assert_eq!(fact(&game.ask(Shoot, &ends, ""), "range"), "12.98in (measured)");
@@ -122,7 +123,7 @@ fn a_squad_fires_with_the_figures_in_range_and_sight() {
 fn a_template_catches_bases_partly_under_it_where_it_lands() {
     let mut game = Game::new(Ruleset::Battlers, vec![piece(Kind::Trench, [8.0, 2.0, 14.0, 6.0])]);
     let mortar = game.add([0.0, 0.0], 0, "Mortar", "weapon=mortar");
-    [[10.0, 0.0], [10.0, 4.0], [11.4, 4.0], [10.0, 5.6]].map(|at| game.add(at, 1, "Gruppe", ""));
+    _ = [[10.0, 0.0], [10.0, 4.0], [11.4, 4.0], [10.0, 5.6]].map(|at| game.add(at, 1, "Gruppe", ""));
     let effect = game.play(&game.aimed(Barrage, mortar, [10.0, 0.0], ""), &[4, 90]).follow_ups.remove(0).1;
     let proposal = game.propose(&effect);
     assert_eq!([fact(&proposal, "under_template"), fact(&proposal, "cover")], ["2 (measured)", "hard (measured)"]);

@@ -6,13 +6,15 @@ use crate::cli::{Outcome, Output};
 use crate::detect::Setup;
 use crate::frame::{Photo, PixelPoint};
 use crate::picture::Outline;
-use crate::rules::{Action, CloseCall, Fact, Field, Key, Order, Placed, Proposal, Source};
+use crate::rules::{Action, CloseCall, Field, Key, Order, Placed, Proposal};
 use crate::table::{Base, Footprint};
 use crate::units::length::{Length, Unit, show_measured};
 use crate::{measure, picture};
 use serde_json::{Value, json};
 use std::error::Error;
 use std::path::Path;
+
+const NO_TERRAIN: &str = "No terrain was outlined, so sight and cover are not measured.";
 
 /// One answer in its three forms.
 #[derive(Default)]
@@ -55,12 +57,12 @@ pub fn give(
             answer
         }
     };
-    let weapon = proposal.facts.iter().find(|line| line.fact == Fact::Attacker(Key::Weapon));
-    let armed = weapon.filter(|line| line.source != Source::Assumed).map(|line| format!(", {}", line.shown));
-    let title = text::title(&proposal.situation) + &armed.unwrap_or_default();
+    let title = text::title(&proposal.situation);
     let facts = text::facts(&proposal.facts);
     let mut warnings = proposal.warnings.clone();
     warnings.extend(ruleset.unread(order).map(|fact| format!("`{}` has no bearing on this action", fact.short_name())));
+    let no_terrain = field.terrain.pieces.is_empty().then(|| NO_TERRAIN.to_string());
+    warnings.extend(no_terrain.iter().map(|_| "no terrain was given, so sight and cover are assumed; add --terrain, or judge by eye and add --set cover=soft or --set line_of_sight=no".into()));
     let range = format!("{}, {}", show_measured(measurement.range, ruleset.unit()), measurement.sighting);
     let mut lines = [vec![title.clone(), range], facts.clone(), answer.lines].concat();
     if proposal.ruling.refusal.is_some() && proposal.close_call.is_none() {
@@ -76,7 +78,7 @@ pub fn give(
         let own_unit =
             (ruleset.unit() != Unit::Inch).then(|| Length::from_inches(measurement.range.inches).show(ruleset.unit()));
         let title = title + &own_unit.map(|range| format!(", at {range}")).unwrap_or_default();
-        let caption: Vec<_> = [title].into_iter().chain(declared).chain(answer.caption).collect();
+        let caption: Vec<_> = no_terrain.into_iter().chain([title]).chain(declared).chain(answer.caption).collect();
         let photo = &with_outlines(photo, setup, &answer.areas);
         picture::save(&picture::verdict(photo, &setup.calibration, &measurement, &setup.terrain, &caption), path)?;
         lines.push(format!("Wrote {}", path.display()));
@@ -134,7 +136,7 @@ fn play(field: Field, proposal: &Proposal, thrower: &mut Thrower) -> Result<Answ
         let proposal = field.propose(&order)?;
         let mut next = play(field, &proposal, thrower)?;
         answer.lines.push(String::new());
-        answer.say(format!("{text}:"));
+        answer.lines.push(format!("{text}:"));
         answer.lines.extend(text::facts(&proposal.facts).into_iter().chain(next.lines));
         answer.caption.extend(next.caption.pop());
         answer.areas.append(&mut next.areas);
