@@ -52,7 +52,8 @@ impl Source for Script {
             Some(Cue::Hang) => loop {
                 std::thread::park();
             },
-            Some(Cue::Panic) => panic!("a scripted driver fault"),
+            // With no message or backtrace, which could take longer than the feed waits.
+            Some(Cue::Panic) => std::panic::resume_unwind(Box::new(())),
             Some(Cue::End) => Ok(Step::End),
             None => {
                 std::thread::sleep(Duration::from_millis(10));

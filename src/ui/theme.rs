@@ -54,7 +54,11 @@ pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(style);
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A careful press, or a slow frame in the middle of a quick one, is still a click.
+        options.input_options.max_click_duration = 10.0;
+    });
 }
 
 pub fn fit_to_window(ctx: &Context, large_text: bool) {

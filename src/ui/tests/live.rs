@@ -11,6 +11,7 @@ impl Player {
         let Window { table, shell, .. } = self.window.state_mut();
         let origin = Origin::Device { name: "Scripted".into(), index: 0, size: None };
         table.as_mut().unwrap().use_camera(Watcher::of_feed(feed, origin, &shell.wake), shell);
+        self.settle();
         script
     }
 
@@ -70,7 +71,7 @@ fn the_lens_guide_takes_steady_views_until_it_has_a_lens() {
 fn unplugging_loses_nothing_and_a_bump_hides_every_number_until_it_is_lined_up() {
     let mut player = Player::at_the_sample();
     let (script, table) = (player.plug_in(), sample::PHOTOS[0].1);
-    player.film_for(&script, table, "Put the figures back");
+    player.expect("Put the figures back");
     player.press("All in place: carry on");
     player.aim(BY_THE_HEDGE, BY_THE_BARN);
     let range = format!("{:.2} in", player.range().inches);

@@ -8,7 +8,6 @@ use super::theme::LAYOUT;
 use super::window::Window;
 use crate::app::{Session, sample, sample_game};
 use crate::calib::Calibration;
-use crate::camera::scripted::eventually;
 use crate::detect::Setup;
 use crate::frame::PixelPoint;
 use crate::record::{Event, Existing, Game, State};
@@ -19,9 +18,10 @@ use crate::units::TablePoint;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 const TRUTH: &str = include_str!("../../../samples/crossroads/truth.json");
@@ -116,19 +116,33 @@ impl Player {
 
     #[track_caller]
     fn expect(&self, words: &str) {
-        assert!(self.sees(words), "\"{words}\" is not on screen: {:#?}", self.window);
+        assert!(self.sees(words), "\"{words}\" is not on screen: {:?}", self.words_on_screen());
     }
 
+    fn words_on_screen(&self) -> Vec<String> {
+        let words = |node: egui_kittest::Node| node.accesskit_node().label().or(node.value());
+        self.window.query_all_by_label_contains("").filter_map(words).collect()
+    }
+
+    /// The limit only ends a test that would otherwise hang.
+    #[track_caller]
     fn wait_until(&mut self, ready: impl Fn(&Self) -> bool) {
-        eventually(|| {
+        let deadline = Instant::now() + Duration::from_secs(600);
+        loop {
             self.window.step();
-            let failure = self.window.state().shell.message.as_ref().filter(|message| message.failure);
-            assert!(ready(self) || failure.is_none(), "{:?}", failure.map(|message| &message.text));
-            ready(self).then_some(())
-        });
-        self.settle();
+            let failed = self.window.state().shell.message.as_ref().is_some_and(|message| message.failure);
+            if failed {
+                self.settle();
+            }
+            if ready(self) {
+                return self.settle();
+            }
+            assert!(!failed && Instant::now() < deadline, "it never happened: {:?}", self.words_on_screen());
+            std::thread::sleep(Duration::from_millis(100));
+        }
     }
 
+    #[track_caller]
     fn wait_for(&mut self, words: &str) {
         self.wait_until(|player| player.sees(words));
     }
@@ -144,9 +158,8 @@ impl Player {
 
     #[track_caller]
     fn control<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
-        use egui_kittest::kittest::NodeT;
         let control = self.window.query_all_by_label(name).rfind(|node| node.accesskit_node().role() != Role::Label);
-        control.unwrap_or_else(|| panic!("there is no \"{name}\": {:#?}", self.window))
+        control.unwrap_or_else(|| panic!("there is no \"{name}\": {:?}", self.words_on_screen()))
     }
 
     fn choose(&mut self, list: &str, option: &str) {

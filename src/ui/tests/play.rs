@@ -212,7 +212,10 @@ fn the_range_is_the_same_at_any_zoom() {
         player.press("Cancel");
         player.press("Ruler");
         [[800.0, 500.0], [1050.0, 600.0]].into_iter().for_each(|pixel| player.click_pixel(pixel));
-        ranges.push((range, player.window.get_by_label_contains(" in").value()));
+        ranges.push((
+            range,
+            player.words_on_screen().into_iter().find(|words| words.starts_with("6.") && words.ends_with(" in")),
+        ));
         player.press("Put the ruler away");
     }
     assert!((ranges[0].0 - true_range(SCOUT, NEAR_THE_SCOUT)).abs() < 1e-9 && ranges[0].1.is_some());

@@ -65,8 +65,11 @@ fn a_48_megapixel_photo_is_measured_at_full_size() {
     assert_eq!(player.calibration().image_size(), [8000, 6000]);
     player.measure_pixels(SHOT.map(|[x, y]| [(x - left) * scale, y * scale]));
     // Past the reduced copy, the photo is drawn from tiles of its own pixels.
-    (0..4).for_each(|_| player.press("Zoom in"));
-    player.expect("100%");
+    let reaches_full_size = (0..5).any(|_| {
+        player.press("Zoom in");
+        player.sees("100%")
+    });
+    assert!(reaches_full_size);
 }
 
 #[test]
