@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from litter import drop_litter
 from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE
 
 Array = NDArray[Any]
@@ -72,11 +73,15 @@ def photograph(pictures: list[Array], random: Random) -> list[Array]:
     mixing = saturation * np.eye(3) + (1 - saturation) / 3 + random.normal(0, 0.035, (3, 3))
     mixing *= log_uniform(random, 0.68, 1.4) / 255
     gamma, haze = log_uniform(random, 0.75, 1.45), random.uniform(-8, 18)
+    # A webcam exposed for a pale table leaves a dark figure as a silhouette.
+    black = random.uniform(20, 55) if random.random() < 0.12 else 0
     taken = []
     for index, picture in enumerate(pictures):
         image = cv2.resize(picture.astype(np.float32), (sensor, sensor), interpolation=cv2.INTER_AREA)
         image = cv2.transform(cv2.GaussianBlur(image, (0, 0), blur), mixing)
         image = cv2.pow(np.maximum(image, 1e-4), gamma) * (255 * 0.45 ** (1 - gamma) * 0.95) + haze
+        if black:
+            image = np.maximum(image, black + 0.25 * (image - black)) * 1.2 - 0.7 * black
         if index:
             # What is left of a change of light after the two photos have been matched.
             shade = random.normal(1, log_uniform(random, 0.003, 0.06), (5, 5, 1)) + random.normal(0, 0.006, (5, 5, 3))
@@ -165,5 +170,8 @@ def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
     if scene.empty is not None and random.random() < 0.55:
         misaligned = np.column_stack([np.zeros((2, 2)), random.normal(0, log_uniform(random, 0.03, 0.6), 2)])
         views.append((scene.empty, view + misaligned))
-    photo, *empty = photograph([crop(picture, at, size) for picture, at in views], random)
-    return {"planes": input_planes(photo, empty[0] if empty else None), **targets(scene, view, size)}
+    crops, want = [crop(picture, at, size) for picture, at in views], targets(scene, view, size)
+    if random.random() < (0.55 if scene.truth["heroic"] else 0.25):
+        crops[0] = drop_litter(crops[0], want["rim"] > RIM_BAND_PX[1], STRIDE, random)
+    photo, *empty = photograph(crops, random)
+    return {"planes": input_planes(photo, empty[0] if empty else None), **want}

@@ -54,7 +54,7 @@ def losses(out: Tensor, batch: Batch) -> dict[str, Tensor]:
     beyond = torch.stack([out[..., net.RIM], out[..., net.RIM_BLIND]]) * batch["rim"].sign()
     far = (1 - beyond).relu().sum(0) * (~on_rim & (batch["rim"].abs() > net.RIM_UNIT_PX)) * batch["heat_weight"].sign()
     return {
-        "heat": focal.sum() / usual_bases,
+        "heat": 1.5 * focal.sum() / usual_bases,
         "offset": (offset * weight).sum(),
         "ellipse": 2 * ((at[:, net.ELLIPSE] - batch["ellipse"][core]).abs().sum(1) * weight).sum(),
         "kind": 0.6

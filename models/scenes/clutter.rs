@@ -7,7 +7,8 @@ use crate::vector::{UP, heading, splat, v};
 
 pub fn dice(kit: &mut Kit, radius: f32) {
     let r = kit.r;
-    let (mut colour, many_sided, size) = (r.any_colour(), r.odds(0.4), r.range(0.45, 0.7));
+    let (mut colour, many_sided, size) = (r.any_colour(), r.odds(0.4), r.range(0.4, 0.7));
+    let first_face = r.count(0, 5);
     let count = if radius < 0.7 { 1 } else { r.count(2, 8) };
     for k in 0..count {
         if r.odds(0.3) {
@@ -16,15 +17,46 @@ pub fn dice(kit: &mut Kit, radius: f32) {
         let ink = splat(if colour.y > 0.25 { 0.02 } else { 0.8 });
         let mut kit = kit.part(heading(k as f32 * 2.4) * (size * 0.85 * (k as f32).sqrt()), r.angle(), 1.0);
         if many_sided {
-            let paint = Paint::new(
-                Pattern::Patches(0.05),
-                [colour, r.near_colour(colour, 0.6), ink.mix(colour, r.unit())],
-                9.0,
-            );
-            kit.lump(UP * (size * 0.5), splat(size * 0.7), r.pick(&[5, 8, 10, 12, 20]), 0.05, paint.glossy(0.6));
+            let colour = colour * r.scale(0.25, 1.0);
+            let colours = [colour, r.near_colour(colour, 0.6), ink.mix(colour, r.unit())];
+            let paint = Paint::new(Pattern::Patches(0.05), colours, r.range(5.0, 12.0));
+            kit.lump(UP * (size * 0.5), splat(size * 0.8), r.pick(&[5, 8, 10, 12, 20, 20]), 0.05, paint.glossy(0.6));
         } else {
-            kit.block(UP * 0.0, splat(size), Paint::new(Pattern::Pips, [colour, ink, ink], 1.0).glossy(0.4));
+            let plain = Paint::plain(colour).glossy(0.4);
+            kit.block(UP * 0.0, splat(size), Paint::new(Pattern::Pips, [colour, ink, ink], 1.0).glossy(0.4)).top =
+                Some(plain);
+            let places = [(0.0, 0.0), (1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 0.0), (-1.0, 0.0)];
+            let pips = (first_face + k) % 6 + 1;
+            for (x, y) in places.into_iter().skip(1 - pips % 2).take(pips) {
+                kit.blob(v(x * 0.26, y * 0.26, 1.0) * size, v(0.1, 0.1, 0.01) * size, Paint::plain(ink));
+            }
         }
+    }
+}
+
+/// A scrap of lichen, a few stones or a puff of cotton wool: about as large as a figure, and as ragged.
+pub fn clump(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let colour = r.pick(&[r.green(), r.green(), r.green() * 0.5, r.grey(), r.grey(), r.brown(), r.earthy()]);
+    let (paint, stony) = (Paint::mottled(r, colour, r.range(4.0, 12.0)).grainy(r.range(0.1, 0.9)), r.odds(0.3));
+    let (count, share) = if r.odds(0.7) { (r.count(3, 9), 0.45) } else { (r.count(10, 30), 0.25) };
+    for _ in 0..count {
+        let size = radius * share * r.range(0.6, 1.3);
+        let (at, radii) =
+            (r.in_disc(radius - size * 0.6) + UP * r.range(0.03, 0.25), splat(size) + r.jitter(size * 0.3));
+        if stony {
+            kit.lump(at, radii, r.count(8, 16), 0.4, paint);
+        } else {
+            kit.blob(at, radii, paint);
+        }
+    }
+}
+
+/// A heap of counters.
+pub fn heap(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    for k in 0..r.count(3, 12) {
+        counter(&mut kit.part(r.in_disc(radius * 0.7) + UP * (k as f32 * 0.03), r.angle(), 1.0), r.range(0.3, 0.5));
     }
 }
 

@@ -30,7 +30,7 @@ impl Lighting {
     pub fn new(r: &Chance) -> Self {
         let (sky, count) = (r.range(0.15, 0.9), r.count(1, 2));
         let lamp = |_| {
-            let direction = (UP + heading(r.angle()) * r.scale(0.12, 1.6)).unit();
+            let direction = (UP + heading(r.angle()) * r.scale(0.15, 2.0)).unit();
             let strength = (1.0 - sky) / count as f32 / direction.z;
             Lamp { direction, width: r.scale(0.03, 0.5), colour: r.jitter(0.1).map(f32::exp) * strength }
         };

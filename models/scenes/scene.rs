@@ -41,12 +41,15 @@ const SCENERY: [Prop; 8] = [
     (scenery::stores, [0.4, 0.9], 1.0, [1, 2]),
 ];
 
-const CLUTTER: [Prop; 5] = [
+const CLUTTER: [Prop; 8] = [
     (clutter::paper, [1.2, 2.8], 0.6, [1, 2]),
     (clutter::ruler, [2.0, 5.0], 0.12, [1, 1]),
     (clutter::junk, [0.6, 2.5], 0.8, [1, 4]),
-    (clutter::dice, [0.4, 1.2], 1.0, [2, 5]),
-    (clutter::counter, [0.3, 0.8], 1.0, [4, 6]),
+    (clutter::heap, [0.8, 1.5], 1.0, [0, 1]),
+    (clutter::dice, [0.7, 1.2], 1.0, [1, 3]),
+    (clutter::dice, [0.35, 0.45], 1.0, [9, 10]),
+    (clutter::counter, [0.3, 0.8], 1.0, [6, 6]),
+    (clutter::clump, [0.25, 0.6], 1.0, [16, 6]),
 ];
 
 struct Hill {

@@ -34,10 +34,10 @@ impl Mount {
             (true, ..0.83) => shaped(Kind::Round, mm(&[50.0, 60.0, 80.0]), 1.0),
             (true, ..0.92) => shaped(Kind::Oval, mm(&[60.0, 75.0, 90.0, 105.0]), r.range(1.3, 1.8)),
             (true, ..0.98) => shaped(Kind::Stand, mm(&[20.0, 25.0, 40.0, 50.0]), r.pick(&[1.0, 1.0, 2.0f32.sqrt()])),
-            (false, ..0.38) => shaped(Kind::Round, mm(&[18.0, 20.0, 20.0, 25.0, 25.0, 30.0, 32.0]), 1.0),
-            (false, ..0.52) => shaped(Kind::Round, mm(&[40.0, 40.0, 50.0, 60.0]), 1.0),
-            (false, ..0.58) => shaped(Kind::Oval, mm(&[24.0, 40.0, 50.0, 60.0, 75.0]), r.range(1.3, 2.0)),
-            (false, ..0.8) => shaped(
+            (false, ..0.36) => shaped(Kind::Round, mm(&[18.0, 20.0, 20.0, 25.0, 25.0, 30.0, 32.0]), 1.0),
+            (false, ..0.47) => shaped(Kind::Round, mm(&[40.0, 40.0, 50.0, 60.0]), 1.0),
+            (false, ..0.52) => shaped(Kind::Oval, mm(&[24.0, 40.0, 50.0, 60.0, 75.0]), r.range(1.3, 2.0)),
+            (false, ..0.76) => shaped(
                 Kind::Stand,
                 mm(&[25.0, 32.0, 38.0, 38.0, 50.0, 60.0]),
                 r.pick(&[1.0, r.range(1.2, 1.7), r.range(1.2, 2.0)]),
