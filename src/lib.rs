@@ -20,6 +20,8 @@ mod table;
 mod track;
 mod ui;
 mod units;
+#[doc(hidden)]
+pub mod workloads;
 
 /// Runs the program with the process's own arguments.
 pub fn run() -> std::process::ExitCode {

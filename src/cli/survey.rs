@@ -6,7 +6,7 @@ use crate::detect::{self, Detection, Setup};
 use crate::frame::{Photo, PixelPoint};
 use crate::measure::{self, Measurement};
 use crate::picture::{self, Outline};
-use crate::table::{Base, Rim};
+use crate::table::Rim;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -107,8 +107,7 @@ fn detect_anywhere(photo: &Photo, drawing: Option<&Path>, output: Output) -> Out
 
 fn measure_pairs(photo: &Photo, setup: &Setup, pairs: &[Pair], drawing: Option<&Path>, output: Output) -> Outcome {
     let clicks: Vec<PixelPoint> = pairs.iter().flat_map(|pair| [pair.shooter, pair.target]).collect();
-    let ends = detect::fit_clicks(photo, setup, &clicks)?;
-    let others: Vec<Base> = detect::scan(photo, setup)?.iter().map(|found| found.base).collect();
+    let (others, ends) = detect::scan_and_fit(photo, setup, &clicks)?;
     let measured = |ends: &[Result<Detection, _>; 2]| match ends {
         [Ok(shooter), Ok(target)] => {
             Ok(measure::between(&shooter.base, &target.base, &setup.terrain, &others, Some(&setup.calibration)))

@@ -2,23 +2,40 @@
 
 use super::network::{self, Cells};
 use super::proposal::{self, Proposal};
+use super::sharing::Estimate;
+use super::squads::{FOUND_ALONE, FOUND_IN_A_SQUAD};
 use super::view::View;
 use super::windows::{self, Perspective};
-use super::{DetectError, Detection, FOUND, Setup, backdrop, rim, shape};
+use super::{DetectError, Detection, Setup, WORTH_A_LOOK, backdrop, rim, shape};
 use crate::calib::{Calibration, CalibrationError};
 use crate::frame::{Photo, PixelPoint};
-use crate::table::{Base, Footprint, Kind, Rim, Shape, Spread};
+use crate::table::{Base, BaseSpec, Footprint, Kind, Rim, Shape, Spread};
 use crate::units::TablePoint;
-use rayon::prelude::*;
 
 /// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
 const LOOKS: [(f64, bool, bool); 4] =
-    [(31.0, true, false), (35.0, false, true), (28.0, false, false), (33.0, true, true)];
+    [(28.0, true, false), (35.0, false, true), (31.0, false, false), (33.0, true, true)];
 /// The network has seen few bases longer than this, so large ones are looked at from farther off.
 const LONGEST_BASE_PX: f64 = 96.0;
-const LOOK_MARGIN_PX: f64 = 18.0;
+const LOOK_MARGIN_PX: f64 = 16.0;
+/// What the scan's opinion is worth beside a closer look's.
+const SCAN_WEIGHT: f32 = 0.5;
+/// One look settles a base unless its confidence is this near to deciding the other way, or its place less certain than this.
+const UNDECIDED: f32 = 0.06;
+const WELL_PLACED_IN: f64 = 0.04;
+/// Dice and counters are smaller than any usual base.
+const LEAST_USUAL_SIDE_IN: f64 = 0.72;
+const TRUST_IN_UNLISTED: f32 = 0.88;
+/// About how much of a hull's height the network may fail to allow for.
+const HULL_HEIGHT_IN: f64 = 0.5;
 /// Nothing smaller or larger is a base.
 const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    AsNeeded,
+    Utmost,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
@@ -35,7 +52,7 @@ fn look(view: View, photo: &Photo, setup: &Setup) -> Result<Cells, DetectError> 
 
 /// Everything in `views` that might be a base, however faint.
 pub fn propose(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
-    let peaks = views.par_iter().map(|view| Ok(proposal::peaks(&look(*view, photo, setup)?)));
+    let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, setup)?)));
     let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
     let placed = proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, setup)).collect();
     Ok(strongest_apart(placed, |one| (one.footprint, one.score)))
@@ -107,13 +124,14 @@ impl Candidate {
         heights.into_iter().filter_map(at_height).fold(0.0, f64::max) * f64::from(self.score)
     }
 
-    /// Looks closer, `looks` times, and fits the rim. `None` when the base is gone on a closer look.
+    /// Looks closer and fits the rim. `None` when the base is gone on a closer look.
     pub fn measure(
         &self,
         photo: &Photo,
         setup: &Setup,
         all: &[Self],
-        looks: usize,
+        usual: &[Estimate],
+        care: Care,
     ) -> Result<Option<Detection>, DetectError> {
         let outline = self.footprint.outline(16).into_iter();
         let region =
@@ -128,37 +146,62 @@ impl Candidate {
                 setup,
             )
         };
-        let cells: Vec<Cells> = LOOKS[..looks].iter().map(view).collect::<Result<_, _>>()?;
+        let mut cells = vec![view(&LOOKS[0])?];
+        let settled = |found: &Detection| {
+            let well_placed = found.base.spread.centre_in < WELL_PLACED_IN;
+            found.confidence < FOUND_IN_A_SQUAD - UNDECIDED
+                || (found.confidence > FOUND_ALONE + UNDECIDED && well_placed)
+        };
+        let more = if care == Care::Utmost {
+            &LOOKS[1..]
+        } else {
+            match self.fit(&cells, setup, all, usual) {
+                Some(found) if !settled(&found) => &LOOKS[1..2],
+                found => return Ok(found),
+            }
+        };
+        for look in more {
+            cells.push(view(look)?);
+        }
+        Ok(self.fit(&cells, setup, all, usual))
+    }
+
+    fn fit(&self, cells: &[Cells], setup: &Setup, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
         let mut opinions: Vec<Proposal> = cells.iter().filter_map(|cells| self.proposal.again_in(cells)).collect();
-        opinions.push(self.proposal);
-        let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (looks + 1) as f32;
-        let Some(agreed) = Proposal::mean(&opinions).and_then(|mean| Self::place(mean, setup)) else { return Ok(None) };
+        opinions.push(Proposal { score: SCAN_WEIGHT * self.score, ..self.proposal });
+        let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (cells.len() as f32 + SCAN_WEIGHT);
+        let agreed = Self::place(Proposal::mean(&opinions)?, setup)?;
 
         let reach = self.footprint.outer_radius() + 0.5;
         let near = |other: &&Self| {
             let apart = other.footprint.at.distance_to(self.footprint.at);
-            other.score >= FOUND * 0.7
+            other.score >= WORTH_A_LOOK
                 && other.ground_in == self.ground_in
                 && apart > 0.0
                 && apart < reach + other.footprint.outer_radius()
         };
         let neighbours: Vec<Footprint> = all.iter().filter(near).map(|other| other.footprint).collect();
+        let hull_in = HULL_HEIGHT_IN * agreed.proposal.kinds[3];
         let evidence = rim::Evidence::gather(
-            &cells,
+            cells,
             &setup.calibration,
             agreed.footprint,
             agreed.ground_in,
             &agreed.perspective,
             &neighbours,
-        );
-        let Some((footprint, spread)) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases) else {
-            return Ok(None);
-        };
-        let Some(px) = setup.calibration.image_from_table(footprint.at, agreed.ground_in) else { return Ok(None) };
+        )
+        .doubting_far_side(&agreed.perspective, hull_in);
+        let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases, usual)?;
+        let px = setup.calibration.image_from_table(footprint.at, agreed.ground_in)?;
+        let confidence = confidence * plausibility(&footprint, &setup.bases);
+        // What is left of the far side's doubt is in the size, or if that is known, a little of it in the place.
+        let share = if setup.bases.contains(&footprint.spec()) { 0.12 } else { 0.35 };
+        let spread =
+            Spread { centre_in: spread.centre_in.hypot(share * hull_in * self.perspective.lean.norm()), ..spread };
         let spread = Spread { ground_in: agreed.ground_error(setup), ..doubted(spread, confidence) };
         let base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
-        Ok(Some(Detection { base, px, confidence }))
+        Some(Detection { base, px, confidence })
     }
 
     /// A mat's ripples, or a hill's height as players give it. A base that seems to be inside a hill is on its slope.
@@ -168,8 +211,17 @@ impl Candidate {
     }
 }
 
+/// The network does not know the scale, and so cannot tell that a size is unlikely.
+fn plausibility(footprint: &Footprint, listed: &[BaseSpec]) -> f32 {
+    if listed.contains(&footprint.spec()) {
+        return 1.0;
+    }
+    let smallness = (footprint.size_in[0] / LEAST_USUAL_SIDE_IN).min(1.0) as f32;
+    if listed.is_empty() { smallness } else { smallness * TRUST_IN_UNLISTED }
+}
+
 /// A faint find may be the wrong shape or the wrong thing, which no fit can tell from its own residuals.
 fn doubted(spread: Spread, confidence: f32) -> Spread {
-    let doubt_in = 0.25 * f64::from((0.6 - confidence).max(0.0) / 0.6).powi(2);
+    let doubt_in = 0.3 * f64::from((0.75 - confidence).max(0.0) / 0.75).powi(2);
     Spread { centre_in: spread.centre_in.hypot(doubt_in), ..spread }
 }

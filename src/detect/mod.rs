@@ -5,11 +5,13 @@
 
 mod backdrop;
 mod candidate;
+mod inference;
 mod network;
 mod proposal;
 mod rim;
 mod shape;
 mod sharing;
+mod squads;
 mod uncalibrated;
 mod view;
 mod windows;
@@ -20,19 +22,18 @@ use crate::calib::{Calibration, CalibrationError};
 use crate::frame::{Photo, PixelPoint};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread, Terrain};
 use crate::units::TablePoint;
-use candidate::Candidate;
+use candidate::{Candidate, Care};
 use rayon::prelude::*;
+use sharing::Estimate;
 use std::sync::Arc;
 use view::View;
 
-/// A scan reports a base from this confidence.
-const FOUND: f32 = 0.45;
 /// A proposal this strong earns a closer look.
-const WORTH_A_LOOK: f32 = 0.22;
+const WORTH_A_LOOK: f32 = 0.3;
 /// A click is evidence of a base in itself, so it needs less from the picture.
 const FOUND_WHEN_CLICKED: f32 = 0.12;
 /// Holds the largest base that a click can be on, and the squad around a small one.
-const CLICK_REACH_IN: f64 = 3.5;
+const CLICK_REACH_IN: f64 = 3.0;
 
 /// What is known about the table in a photo.
 #[derive(Clone, Debug)]
@@ -67,6 +68,9 @@ pub enum DetectError {
     Calibration(#[from] CalibrationError),
 }
 
+/// One answer for each click.
+pub type Fits = Vec<Result<Detection, DetectError>>;
+
 /// Every base on the table.
 pub fn scan(photo: &Photo, setup: &Setup) -> Result<Vec<Detection>, DetectError> {
     let candidates = candidate::propose(photo, setup, &windows::over_table(&setup.calibration))?;
@@ -95,35 +99,43 @@ fn confirm(
     let fitted: Vec<Option<Detection>> = candidates
         .par_iter()
         .filter(|one| one.score >= WORTH_A_LOOK && on_table(one.footprint.at) && wanted(one.footprint.at))
-        .map(|one| one.measure(photo, setup, candidates, 1))
+        .map(|one| one.measure(photo, setup, candidates, &[], Care::AsNeeded))
         .collect::<Result<_, _>>()?;
-    let found = fitted.into_iter().flatten().filter(|one| one.confidence >= FOUND).collect();
-    let mut found = candidate::strongest_apart(found, |one| (one.base.footprint, one.confidence));
+    let found = fitted.into_iter().flatten().filter(|one| one.confidence >= WORTH_A_LOOK).collect();
+    let mut found = squads::convincing(&candidate::strongest_apart(found, |one| (one.base.footprint, one.confidence)));
     sharing::share_sizes(&mut found, &setup.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
     Ok(found)
 }
 
+/// A scan, and the base under each click, which is fitted knowing the sizes that the scan found to be usual.
+pub fn scan_and_fit(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<(Vec<Base>, Fits), DetectError> {
+    let all: Vec<Base> = scan(photo, setup)?.iter().map(|found| found.base).collect();
+    let usual = if setup.bases.is_empty() { sharing::usual_sizes(&all) } else { Vec::new() };
+    Ok((all, fit_each(photo, setup, &usual, clicks)))
+}
+
 /// The base under each click. Where no rim can be fitted the answer is a guess marked [`Rim::NotFitted`].
 /// Each answer depends on its own click alone.
-pub fn fit_clicks(
-    photo: &Photo,
-    setup: &Setup,
-    clicks: &[PixelPoint],
-) -> Result<Vec<Result<Detection, DetectError>>, DetectError> {
+pub fn fit_clicks(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<Fits, DetectError> {
     network::load()?;
+    Ok(fit_each(photo, setup, &[], clicks))
+}
+
+fn fit_each(photo: &Photo, setup: &Setup, usual: &[Estimate], clicks: &[PixelPoint]) -> Fits {
     let first_like = |click: &PixelPoint| clicks.iter().position(|other| other == click);
     let fit = |(index, click): (usize, &PixelPoint)| {
-        (first_like(click) == Some(index)).then(|| fit_click(photo, setup, *click).ok())?
+        (first_like(click) == Some(index)).then(|| fit_click(photo, setup, usual, *click).ok())?
     };
     let fitted: Vec<Option<Detection>> = clicks.par_iter().enumerate().map(fit).collect();
     // A refusal is quick to reach again, which saves copying errors.
-    let answer =
-        |click| first_like(click).and_then(|index| fitted[index]).map_or_else(|| fit_click(photo, setup, *click), Ok);
-    Ok(clicks.iter().map(answer).collect())
+    let answer = |click| {
+        first_like(click).and_then(|index| fitted[index]).map_or_else(|| fit_click(photo, setup, usual, *click), Ok)
+    };
+    clicks.iter().map(answer).collect()
 }
 
-fn fit_click(photo: &Photo, setup: &Setup, click: PixelPoint) -> Result<Detection, DetectError> {
+fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint) -> Result<Detection, DetectError> {
     let (width, height) = photo.pixels.dimensions();
     if !(-0.5..f64::from(width)).contains(&click.x) || !(-0.5..f64::from(height)).contains(&click.y) {
         return Err(DetectError::OutsidePhoto { click, width, height });
@@ -133,7 +145,7 @@ fn fit_click(photo: &Photo, setup: &Setup, click: PixelPoint) -> Result<Detectio
     let candidates = candidate::propose(photo, setup, &views)?;
     let claims = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one));
     if let Some((_, clicked)) = claims.filter(|(claim, _)| *claim > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
-        && let Some(found) = clicked.measure(photo, setup, &candidates, 4)?
+        && let Some(found) = clicked.measure(photo, setup, &candidates, usual, Care::Utmost)?
         && found.confidence >= FOUND_WHEN_CLICKED
     {
         let mut found = [found];

@@ -1,12 +1,10 @@
 //! Runs the embedded network. Its planes and channels are those of `models/network.py`.
 
 use super::DetectError;
+use super::inference::{Finder, Planes};
 use super::view::View;
 use crate::frame::PixelPoint;
 use nalgebra::{Matrix2, Vector2};
-use rten::{Model, ModelOptions};
-use rten_tensor::NdTensor;
-use rten_tensor::prelude::*;
 use std::sync::LazyLock;
 
 const STRIDE: f64 = 4.0;
@@ -25,14 +23,10 @@ const RIM: usize = 12;
 const WALL: usize = 13;
 const ERROR: usize = 15;
 
-pub fn load() -> Result<&'static Model, DetectError> {
-    static MODEL: LazyLock<Result<Model, String>> = LazyLock::new(|| {
-        let weights = include_bytes!("../../models/finder.onnx").to_vec();
-        let load = || ModelOptions::with_all_ops().load(weights).map_err(|error| error.to_string());
-        // On a thread of its own: a rayon worker takes on other jobs while it waits, and they would wait for this.
-        std::thread::spawn(load).join().unwrap_or_else(|_| Err("its weights are damaged".into()))
-    });
-    MODEL.as_ref().map_err(|cause| DetectError::Network(cause.clone()))
+pub fn load() -> Result<&'static Finder, DetectError> {
+    static FINDER: LazyLock<Result<Finder, String>> =
+        LazyLock::new(|| Finder::from_onnx(include_bytes!("../../models/finder.onnx")));
+    FINDER.as_ref().map_err(|cause| DetectError::Network(cause.clone()))
 }
 
 /// The network's answer for one view.
@@ -40,29 +34,30 @@ pub struct Cells {
     pub view: View,
     pub columns: usize,
     pub rows: usize,
-    channels: Vec<f32>,
+    answer: Planes,
 }
 
 /// `photo` and `empty` are what the view samples of each.
 pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
-    let mut planes = Vec::with_capacity(7 * photo.len());
-    for colour in 0..3 {
-        planes.extend(photo.iter().map(|rgb| (rgb[colour] - MEAN[colour]) / DEVIATION[colour]));
-    }
-    if let Some(empty) = empty {
-        let softened: Vec<f32> =
-            (-1024..=1024).map(|quarters| 2.0 * (quarters as f32 / 8.0 / DIFFERENCE_UNIT).tanh()).collect();
+    // Twice the hyperbolic tangent, for differences in quarters of a level from -256.
+    static SOFTENED: LazyLock<Vec<f32>> = LazyLock::new(|| {
+        (-1024..=1024).map(|quarters| 2.0 * (quarters as f32 / 8.0 / DIFFERENCE_UNIT).tanh()).collect()
+    });
+    let ([width, height], softened) = (view.size, &*SOFTENED);
+    let (mut colours, mut extra) = (Planes::zeros(width, height, 3), Planes::zeros(width, height, 7));
+    let pixels = colours.values.as_chunks_mut::<3>().0.iter_mut().zip(extra.values.as_chunks_mut::<7>().0);
+    for (index, ((colours, extra), now)) in pixels.zip(photo).enumerate() {
         for colour in 0..3 {
-            let quarters = photo.iter().zip(empty).map(|(now, before)| 4.0 * (now[colour] - before[colour]));
-            planes.extend(quarters.map(|quarters| softened[((quarters + 1024.5) as usize).min(2048)]));
+            colours[colour] = (now[colour] - MEAN[colour]) / DEVIATION[colour];
+            extra[colour] = colours[colour];
+            if let Some(empty) = empty {
+                let quarters = 4.0 * (now[colour] - empty[index][colour]);
+                (extra[3 + colour], extra[6]) = (softened[((quarters + 1024.5) as usize).min(2048)], 1.0);
+            }
         }
     }
-    planes.resize(7 * photo.len(), if empty.is_some() { 1.0 } else { 0.0 });
-    let input = NdTensor::from_data([1, 7, view.size[1], view.size[0]], planes);
-    let failed = |error: &dyn std::error::Error| DetectError::Network(error.to_string());
-    let output = load()?.run_one(input.into(), None).map_err(|error| failed(&error))?;
-    let output: NdTensor<f32, 4> = output.try_into().map_err(|error| failed(&error))?;
-    Ok(Cells { view, rows: output.size(2), columns: output.size(3), channels: output.into_data() })
+    let answer = load()?.run(&colours, &extra);
+    Ok(Cells { view, rows: answer.height, columns: answer.width, answer })
 }
 
 /// A cell is its index in rows; every length that it gives is in the photo's pixels.
@@ -79,7 +74,7 @@ impl Cells {
     }
 
     fn get(&self, channel: usize, cell: usize) -> f64 {
-        self.channels[channel * self.rows * self.columns + cell].into()
+        self.answer.values[cell * self.answer.channels + channel].into()
     }
 
     pub fn pixel(&self, cell: usize) -> PixelPoint {
@@ -88,7 +83,7 @@ impl Cells {
 
     /// The chance that the cell is at the centre of a base.
     pub fn heat(&self, cell: usize) -> f32 {
-        1.0 / (1.0 + (-self.channels[HEAT * self.rows * self.columns + cell]).exp())
+        1.0 / (1.0 + (-self.get(HEAT, cell) as f32).exp())
     }
 
     pub fn centre(&self, cell: usize) -> Vector2<f64> {

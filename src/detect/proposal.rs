@@ -4,7 +4,7 @@ use super::network::Cells;
 use crate::frame::PixelPoint;
 use nalgebra::{Matrix2, Vector2};
 
-const FAINTEST: f32 = 0.07;
+const FAINTEST: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Proposal {

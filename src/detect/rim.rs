@@ -73,6 +73,17 @@ impl Evidence {
         Self { readings, worth: 1.0 / (CELLS_PER_READING * (looks.len() as f64).powf(0.85)), per_pixel, rough }
     }
 
+    /// Something `height_in` tall hides its own footprint on the side away from the camera, so the readings there are
+    /// the network's guess, and they err together.
+    pub fn doubting_far_side(mut self, seen: &Perspective, height_in: f64) -> Self {
+        for reading in &mut self.readings {
+            let (rim, distance) = (self.rough.nearest_on_rim(reading.at), self.rough.signed_distance(reading.at));
+            let outward = (self.per_pixel * normal(&self.rough, reading.at, rim, distance)).normalize();
+            reading.error = reading.error.hypot(outward.dot(&seen.lean).max(0.0) * height_in * seen.pixels_per_inch);
+        }
+        self
+    }
+
     /// Moves and turns `start` to the best fit; with `resize` its sides change too.
     pub fn fit(&self, start: Footprint, resize: bool) -> Option<Fit> {
         let round = start.shape == Shape::Round;
@@ -92,7 +103,7 @@ impl Evidence {
 
         let mut now = first;
         for round_of_fit in 0.. {
-            let (mut normal, mut gradient) = (Matrix5::from_diagonal(&ties), ties.component_mul(&(now - first)));
+            let (mut curvature, mut gradient) = (Matrix5::from_diagonal(&ties), ties.component_mul(&(now - first)));
             let (mut cost, mut misfit) = (0.5 * gradient.dot(&(now - first)), 0.0);
             let shape = footprint(&now);
             // The first steps must reach readings that are still far off.
@@ -100,12 +111,12 @@ impl Evidence {
             for reading in &self.readings {
                 let (residual, slopes) = self.residual(&shape, reading);
                 let weight = self.worth / (1.0 + (residual / outlier).powi(2));
-                normal += slopes * slopes.transpose() * weight;
+                curvature += slopes * slopes.transpose() * weight;
                 gradient += slopes * (weight * residual);
                 cost += 0.5 * self.worth * OUTLIER.powi(2) * (residual / OUTLIER).powi(2).ln_1p();
                 misfit += residual.powi(2).min(25.0) / self.readings.len() as f64;
             }
-            let covariance = normal.try_inverse()?;
+            let covariance = curvature.try_inverse()?;
             let step = covariance * gradient;
             if round_of_fit >= 12 || (round_of_fit >= 3 && step.amax() < 3e-4) {
                 // Readings that disagree more than they claim to are trusted that much less.
@@ -132,8 +143,7 @@ impl Evidence {
     fn residual(&self, shape: &Footprint, reading: &Reading) -> (f64, Parameters) {
         let (rim, distance) = (shape.nearest_on_rim(reading.at), shape.signed_distance(reading.at));
         let arm = Vector2::new(rim.x - shape.at.x, rim.y - shape.at.y);
-        let outward = Vector2::new(reading.at.x - rim.x, reading.at.y - rim.y) * distance.signum();
-        let outward = outward.try_normalize(1e-9).unwrap_or_else(|| arm.normalize());
+        let outward = normal(shape, reading.at, rim, distance);
         let (sin, cos) = shape.angle_deg.to_radians().sin_cos();
         let stretch = |side: Vector2<f64>, index: usize| outward.dot(&side) * arm.dot(&side) / shape.size_in[index];
         let sides = [stretch(Vector2::new(cos, sin), 0), stretch(Vector2::new(-sin, cos), 1)];
@@ -145,6 +155,12 @@ impl Evidence {
             -rim_moves / (inches_per_pixel * reading.error),
         )
     }
+}
+
+/// Outwards at `rim`, the nearest point to `at`, which is `distance` outside it.
+fn normal(shape: &Footprint, at: TablePoint, rim: TablePoint, distance: f64) -> Vector2<f64> {
+    let outward = Vector2::new(at.x - rim.x, at.y - rim.y) * distance.signum();
+    outward.try_normalize(1e-9).unwrap_or_else(|| Vector2::new(rim.x - shape.at.x, rim.y - shape.at.y).normalize())
 }
 
 #[cfg(test)]

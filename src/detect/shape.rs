@@ -1,10 +1,12 @@
 //! Decides which shape, and which listed size, a rim belongs to.
 
 use super::rim::{Evidence, Fit};
+use super::sharing::Estimate;
 use crate::table::{BaseSpec, Footprint, Shape, Spread};
 
 /// Handicaps, as negative log-likelihoods: a freer shape always fits better, and must earn its freedom.
 const COST_OF_A_SECOND_SIDE: f64 = 2.0;
+const COST_OF_BEING_UNUSUAL: f64 = 2.5;
 const COST_OF_BEING_UNLISTED: f64 = 9.0;
 /// Real ovals are at least this much longer than wide; anything less is a round base seen badly.
 const LEAST_OVAL_ASPECT: f64 = 1.18;
@@ -16,8 +18,14 @@ pub fn side_per_half_axis(shape: Shape) -> f64 {
     if shape == Shape::Rect { 3.0_f64.sqrt() } else { 2.0 }
 }
 
-/// `kinds` are the network's chances of round, oval, stand and vehicle.
-pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec]) -> Option<(Footprint, Spread)> {
+/// `kinds` are the network's chances of round, oval, stand and vehicle. `listed` sizes are the players', and `usual`
+/// ones were seen elsewhere on the table.
+pub fn choose(
+    evidence: &Evidence,
+    kinds: [f64; 4],
+    listed: &[BaseSpec],
+    usual: &[Estimate],
+) -> Option<(Footprint, Spread)> {
     let rough = evidence.rough;
     let sides_as = |shape| rough.size_in.map(|side| side * side_per_half_axis(shape) / side_per_half_axis(rough.shape));
     let surprise = |shape| {
@@ -41,8 +49,9 @@ pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec]) -> Opti
         Some(Fit { cost: best.cost + handicap + surprise(spec.shape), ..best })
     };
 
-    let unlisted = if listed.is_empty() { 0.0 } else { COST_OF_BEING_UNLISTED };
     let [long, short] = sides_as(Shape::Round);
+    // A longer rim has more readings that can err together.
+    let unlisted = long.max(1.0) * if listed.is_empty() { COST_OF_BEING_UNUSUAL } else { COST_OF_BEING_UNLISTED };
     let mut fits: Vec<Fit> = Vec::new();
     fits.extend(fit(BaseSpec { shape: Shape::Round, size_in: [(long * short).sqrt(); 2] }, true, unlisted));
     for shape in [Shape::Oval, Shape::Rect].into_iter().filter(|&shape| surprise(shape) < 5.0) {
@@ -52,13 +61,11 @@ pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec]) -> Opti
             shape == Shape::Rect || footprint.size_in[0] > LEAST_OVAL_ASPECT * footprint.size_in[1]
         }));
     }
-    for spec in listed {
+    for (spec, radius_in) in listed.iter().map(|&spec| (spec, LISTED_RADIUS_ERROR_IN)).chain(usual.iter().copied()) {
         let [long, short] = sides_as(spec.shape);
         if (spec.size_in[0] * spec.size_in[1] / (long * short)).ln().abs() < 0.9 {
-            let fixed = fit(*spec, false, 0.0);
-            fits.extend(
-                fixed.map(|fit| Fit { spread: Spread { radius_in: LISTED_RADIUS_ERROR_IN, ..fit.spread }, ..fit }),
-            );
+            let fixed = fit(spec, false, 0.0);
+            fits.extend(fixed.map(|fit| Fit { spread: Spread { radius_in, ..fit.spread }, ..fit }));
         }
     }
     let best = *fits.iter().min_by(|a, b| a.cost.total_cmp(&b.cost))?;
@@ -87,6 +94,7 @@ fn disagreement(best: &Fit, fits: &[Fit]) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use super::sharing::Estimate;
     use super::*;
     use crate::table::parse_base_list;
     use crate::units::TablePoint;
@@ -96,7 +104,7 @@ mod tests {
         let size_in = truth.size_in.map(|side| side * 2.0 / side_per_half_axis(truth.shape));
         let angle_deg = if size_in[0] == size_in[1] { 70.0 } else { 30.0 };
         let rough = Footprint { shape: Shape::Oval, size_in, at: truth.at.offset(0.04, 0.03), angle_deg };
-        let (found, _) = choose(&Evidence::of(truth, rough, |_| true), [0.25; 4], listed).unwrap();
+        let (found, _) = choose(&Evidence::of(truth, rough, |_| true), [0.25; 4], listed, &[]).unwrap();
         assert!(
             truth.outline(16).iter().all(|&point| found.signed_distance(point).abs() < 0.02),
             "{found:?} for {truth:?}"

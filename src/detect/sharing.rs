@@ -10,8 +10,12 @@ const COMMON_RADIUS_ERROR_IN: f64 = 0.015;
 /// Bases of one kind are misread alike, so many of them leave this share of one's error.
 const SHARED_ERROR: f64 = 0.65;
 
+/// Sides that differ by less than this share are of one size, which is usual when this many bases have it.
+const ALIKE: f64 = 0.06;
+const LEAST_FOR_USUAL: usize = 4;
+
 /// One estimate of a size, with the error of its radius.
-type Estimate = (BaseSpec, f64);
+pub type Estimate = (BaseSpec, f64);
 
 pub fn share_sizes(found: &mut [Detection], listed: &[BaseSpec]) {
     let measured = |base: &Base| !listed.contains(&base.footprint.spec());
@@ -24,6 +28,25 @@ pub fn share_sizes(found: &mut [Detection], listed: &[BaseSpec]) {
         (base.footprint.size_in, base.spread.radius_in) =
             pooled((base.footprint.spec(), base.spread.radius_in), &estimates);
     }
+}
+
+/// The sizes that several of `bases` have in common.
+pub fn usual_sizes(bases: &[Base]) -> Vec<Estimate> {
+    let alike = |a: &BaseSpec, b: &BaseSpec| {
+        a.shape == b.shape && (0..2).all(|side| (a.size_in[side] / b.size_in[side]).ln().abs() < ALIKE)
+    };
+    let mut left: Vec<BaseSpec> = bases.iter().map(|base| base.footprint.spec()).collect();
+    let mut usual = Vec::new();
+    while let Some(&commonest) = left.iter().max_by_key(|one| left.iter().filter(|other| alike(one, other)).count()) {
+        let group: Vec<BaseSpec>;
+        (group, left) = left.iter().partition(|other| alike(&commonest, other));
+        if group.len() < LEAST_FOR_USUAL {
+            break;
+        }
+        let mean = |side: usize| group.iter().map(|one| one.size_in[side]).sum::<f64>() / group.len() as f64;
+        usual.push((BaseSpec { size_in: [mean(0), mean(1)], ..commonest }, COMMON_RADIUS_ERROR_IN));
+    }
+    usual
 }
 
 /// Weighs each estimate by its precision and by the chance that it is of the same size as `own`.
@@ -41,6 +64,16 @@ fn pooled((own, own_error): Estimate, estimates: &[Estimate]) -> ([f64; 2], f64)
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::table::Footprint;
+    use crate::units::TablePoint;
+
+    #[test]
+    fn a_size_is_usual_only_when_several_bases_have_it() {
+        let round = |diameter| Base::declared(Footprint::round(TablePoint::new(0.0, 0.0), diameter), 0.0);
+        let usual = usual_sizes(&[0.98, 1.6, 1.0, 1.02, 1.61, 1.0].map(round));
+        assert_eq!(usual.len(), 1);
+        assert!((usual[0].0.size_in[0] - 1.0).abs() < 1e-9);
+    }
 
     #[test]
     fn a_poorly_seen_base_takes_its_squads_size_and_a_different_one_keeps_its_own() {

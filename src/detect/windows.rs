@@ -7,12 +7,12 @@ use crate::frame::PixelPoint;
 use crate::units::TablePoint;
 use nalgebra::{Matrix2, Vector2};
 
-const SCAN_PIXELS_PER_INCH: f64 = 22.0;
+const SCAN_PIXELS_PER_INCH: f64 = 17.0;
 /// View pixels of context around what a view answers for.
-const MARGIN: f64 = 24.0;
+const MARGIN: f64 = 16.0;
 /// A view is split when the table's scale changes more than this across it, or it has more pixels than this.
 const GREATEST_SCALE_RATIO: f64 = 1.6;
-const GREATEST_AREA: f64 = 450_000.0;
+const GREATEST_AREA: f64 = 300_000.0;
 /// Where the table is coarser than this, as towards the horizon, no base can be made out.
 const LEAST_PHOTO_PIXELS_PER_INCH: f64 = 5.0;
 
@@ -112,7 +112,7 @@ fn cover(calibration: &Calibration, region: Region, views: &mut Vec<View>) {
     let (wide, tall) = ((right - left) / step, (bottom - top) / step);
     let (change_across, change_down) = ((scales[0] / scales[1]).ln().abs(), (scales[2] / scales[3]).ln().abs());
     let uneven =
-        most / least > GREATEST_SCALE_RATIO && if change_across > change_down { wide } else { tall } > 8.0 * MARGIN;
+        most / least > GREATEST_SCALE_RATIO && if change_across > change_down { wide } else { tall } > 10.0 * MARGIN;
     if !uneven && wide * tall <= GREATEST_AREA {
         return views.push(View::over(region, step, MARGIN));
     }

@@ -151,7 +151,8 @@ impl Shot {
                 .all(|base| !base.footprint.contains(new.footprint.at) && !new.footprint.contains(base.footprint.at))
         };
         let mut bases = Vec::new();
-        for (fitted, click) in detect::fit_clicks(photo, setup, &clicks)?.into_iter().zip(&clicks) {
+        let (found, ends) = detect::scan_and_fit(photo, setup, &clicks)?;
+        for (fitted, click) in ends.into_iter().zip(&clicks) {
             let base = fitted?.base;
             if !is_new(&bases, &base) {
                 let PixelPoint { x, y } = click;
@@ -159,8 +160,7 @@ impl Shot {
             }
             bases.push(base);
         }
-        let others: Vec<_> =
-            detect::scan(photo, setup)?.iter().map(|it| it.base).filter(|it| is_new(&bases, it)).collect();
+        let others: Vec<_> = found.into_iter().filter(|it| is_new(&bases, it)).collect();
         bases.extend(others);
         Ok((bases, clicks.len()))
     }

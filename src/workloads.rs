@@ -1,0 +1,105 @@
+//! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
+
+use crate::calib::Calibration;
+use crate::detect::Setup;
+use crate::frame::{Photo, encode_jpeg};
+use crate::record::{Event, Existing, Game};
+use crate::rules::{Battle, Field, Forces, HouseRules, Placed, Ruleset};
+use crate::table::{Base, Change, Footprint, Kind, Piece, Terrain, parse_base_list};
+use crate::track::{Motion, Stillness, Tracker};
+use crate::units::TablePoint;
+use crate::units::length::parse_size;
+use std::path::Path;
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+pub fn decode(jpeg: &[u8]) -> Outcome<usize> {
+    Ok(Photo::decode(jpeg, "frame")?.pixels.len())
+}
+
+/// The same view at twice the width and height.
+pub fn doubled(jpeg: &[u8]) -> Outcome<Vec<u8>> {
+    let pixels = Photo::decode(jpeg, "frame")?.pixels;
+    let filter = image::imageops::FilterType::CatmullRom;
+    Ok(encode_jpeg(&image::imageops::resize(&pixels, 2 * pixels.width(), 2 * pixels.height(), filter), 88))
+}
+
+/// A game under a fixed camera, saved as it goes.
+pub struct Evening {
+    game: Game,
+    tracker: Tracker,
+    stillness: Stillness,
+    seconds: f64,
+}
+
+impl Evening {
+    /// `scene` holds `empty.jpg` and `terrain.json`.
+    pub fn new(scene: &Path, size: &str, bases: &str, save_as: &Path) -> Outcome<Self> {
+        let empty = Photo::open(&scene.join("empty.jpg"))?;
+        let calibration = Calibration::from_cards(&empty, parse_size(size)?, None, None)?;
+        let (terrain, bases) = (Terrain::load(&scene.join("terrain.json"))?, parse_base_list(bases)?);
+        let mut game = Game::in_memory()?;
+        game.save_as(save_as, Existing::Replace)?;
+        game.record(vec![Event::Calibration(Box::new(calibration.clone())), Event::Terrain(terrain.clone())])?;
+        let stillness = Stillness::new(Some(&calibration));
+        let setup = Setup { calibration, terrain, empty: Some(empty.into()), empty_calibration: None, bases };
+        Ok(Self { game, tracker: Tracker::new(setup), stillness, seconds: 0.0 })
+    }
+
+    /// Takes one live frame, and says whether it calls for an update.
+    pub fn watch(&mut self, jpeg: &[u8]) -> Outcome<bool> {
+        self.seconds += 0.1;
+        Ok(self.stillness.watch(&Photo::decode(jpeg, "frame")?.pixels, self.seconds) == Motion::Settled)
+    }
+
+    /// Brings the table up to date with a frame. Gives how many units moved, and the seconds that finding them took.
+    pub fn update(&mut self, jpeg: &[u8]) -> Outcome<(usize, f64)> {
+        let (photo, state) = (Photo::decode(jpeg, "frame")?, self.game.state());
+        let started = std::time::Instant::now();
+        let update = self.tracker.observe(&photo, &state.troops, &state.terrain)?;
+        let seconds = started.elapsed().as_secs_f64();
+        self.game.record_frame("frame", &photo, &update)?;
+        Ok((update.changes.iter().filter(|change| matches!(change, Change::Moved { .. })).count(), seconds))
+    }
+}
+
+/// One shooter and many targets among scenery, on a 6x4 ft table.
+pub struct Crowd {
+    units: Vec<Placed>,
+    terrain: Terrain,
+    rules: HouseRules,
+    forces: Forces,
+}
+
+impl Crowd {
+    pub fn new(targets: u32, pieces: u32) -> Self {
+        // Irrational steps spread any number of places evenly.
+        let place = |index: u32| {
+            let share = |step: f64| (0.5 + f64::from(index) * step).fract();
+            TablePoint::new(72.0 * share(0.754_877_666), 48.0 * share(0.569_840_291))
+        };
+        let unit = |index: u32| {
+            let base = Base::declared(Footprint::round(place(index), 1.0), 0.0);
+            Placed { id: index + 1, base, front_deg: None, came_from: None }
+        };
+        let piece = |index: u32| {
+            let kind = [Kind::Building, Kind::Wall, Kind::Hedge, Kind::Woods, Kind::Hill][index as usize % 5];
+            let (at, side) = (place(5000 + index), 20.0 / f64::from(pieces).sqrt());
+            let depth = if matches!(kind, Kind::Wall | Kind::Hedge) { 0.3 } else { side };
+            Piece::new(kind, vec![at, at.offset(side, 0.0), at.offset(side, depth), at.offset(0.0, depth)])
+        };
+        Self {
+            units: (0..=targets).map(unit).collect(),
+            terrain: Terrain { pieces: (0..pieces).map(piece).collect() },
+            rules: HouseRules::standard(Ruleset::Simples),
+            forces: Forces::empty(Ruleset::Simples),
+        }
+    }
+
+    /// Works out range, sight and odds to every target, and says how many can be shot.
+    pub fn survey(&self) -> usize {
+        let Self { units, terrain, rules, forces } = self;
+        let field = Field { rules, forces, battle: &Battle::default(), units, terrain, calibration: None };
+        field.hit_chances(1).iter().filter(|(_, chance)| chance.is_some()).count()
+    }
+}
