@@ -94,7 +94,6 @@ fn disagreement(best: &Fit, fits: &[Fit]) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::sharing::Estimate;
     use super::*;
     use crate::table::parse_base_list;
     use crate::units::TablePoint;
