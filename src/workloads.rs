@@ -38,8 +38,7 @@ impl Evening {
         let empty = Photo::open(&scene.join("empty.jpg"))?;
         let calibration = Calibration::from_cards(&empty, parse_size(size)?, None, None)?;
         let (terrain, bases) = (Terrain::load(&scene.join("terrain.json"))?, parse_base_list(bases)?);
-        let mut game = Game::in_memory()?;
-        game.save_as(save_as, Existing::Replace)?;
+        let mut game = Game::create(save_as, Existing::Replace)?;
         game.record(vec![Event::Calibration(Box::new(calibration.clone())), Event::Terrain(terrain.clone())])?;
         let stillness = Stillness::new(Some(&calibration));
         let setup = Setup { calibration, terrain, empty: Some(empty.into()), empty_calibration: None, bases };

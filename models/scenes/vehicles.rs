@@ -53,7 +53,7 @@ fn tank(kit: &mut Kit, length: f32, width: f32, paint: Paint) {
         [paint.colours[0], paint.colours[0] * r.range(0.1, 0.6), dark],
         r.range(6.0, 11.0),
     );
-    kit.part(v(-length * 0.28, 0.0, deck), r.pick(&[0.0, 1.5708]), 1.0).block(
+    kit.part(v(-length * 0.28, 0.0, deck), r.pick(&[0.0, std::f32::consts::FRAC_PI_2]), 1.0).block(
         UP * 0.0,
         v(0.36, 0.4, 0.02) * width,
         grille,
