@@ -11,6 +11,8 @@ pub enum FileError {
     NotText { path: PathBuf },
     #[error("cannot write {}: {cause}; check that its folder exists, may be written to and has room", path.display())]
     Write { path: PathBuf, cause: std::io::Error },
+    #[error("{} is a saved game, and was left as it is; choose another name", path.display())]
+    IsGame { path: PathBuf },
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -28,8 +30,11 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(text.into_owned())
 }
 
-/// Replaces `path` whole or not at all.
+/// Replaces `path` whole or not at all, unless it is a game.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if crate::record::is_game(path) {
+        return Err(FileError::IsGame { path: path.into() });
+    }
     let write = || -> std::io::Result<()> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut builder = tempfile::Builder::new();

@@ -147,3 +147,14 @@ fn terrain_without_a_table_is_bad_usage() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("--table"));
 }
+
+#[test]
+fn no_other_output_replaces_a_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, game) = (sample_table(folder.path()), folder.path().join("friday.game").display().to_string());
+    std::fs::copy(photo(), folder.path().join("01.jpg")).unwrap();
+    json(&["record", folder.path().to_str().unwrap(), "--table", &table, "-o", &game]);
+    let saved = std::fs::read(&game).unwrap();
+    assert!(refusal(&["calibrate", "table", &photo(), "--size", "80x60cm", "-o", &game]).contains("is a saved game"));
+    assert_eq!(std::fs::read(&game).unwrap(), saved);
+}
