@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("training", type=Path, help="a folder of scenes")
     parser.add_argument("validation", type=Path, help="a folder of other scenes")
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--steps", type=int, default=7000)
+    parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
