@@ -194,10 +194,9 @@ impl Candidate {
         let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases, usual)?;
         let px = setup.calibration.image_from_table(footprint.at, agreed.ground_in)?;
         let confidence = confidence * plausibility(&footprint, &setup.bases);
-        // What is left of the far side's doubt is in the size, or if that is known, a little of it in the place.
-        let share = if setup.bases.contains(&footprint.spec()) { 0.12 } else { 0.35 };
+        // A hull's top is easily taken for its footprint, on every side alike.
         let spread =
-            Spread { centre_in: spread.centre_in.hypot(share * hull_in * self.perspective.lean.norm()), ..spread };
+            Spread { centre_in: spread.centre_in.hypot(0.35 * hull_in * self.perspective.lean.norm()), ..spread };
         let spread = Spread { ground_in: agreed.ground_error(setup), ..doubted(spread, confidence) };
         let base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };

@@ -27,6 +27,7 @@ use rayon::prelude::*;
 use sharing::Estimate;
 use std::sync::Arc;
 use view::View;
+use windows::{CLICK_PIXELS_PER_INCH, SCAN_PIXELS_PER_INCH};
 
 /// A proposal this strong earns a closer look.
 const WORTH_A_LOOK: f32 = 0.3;
@@ -84,7 +85,7 @@ pub fn scan_near(
     places: &[TablePoint],
     reach_in: f64,
 ) -> Result<Vec<Detection>, DetectError> {
-    let candidates = candidate::propose(photo, setup, &windows::around(setup, places, reach_in))?;
+    let candidates = candidate::propose(photo, setup, &windows::around(setup, places, reach_in, SCAN_PIXELS_PER_INCH))?;
     confirm(photo, setup, &candidates, |at| places.iter().any(|place| place.distance_to(at) <= reach_in))
 }
 
@@ -102,7 +103,8 @@ fn confirm(
         .map(|one| one.measure(photo, setup, candidates, &[], Care::AsNeeded))
         .collect::<Result<_, _>>()?;
     let found = fitted.into_iter().flatten().filter(|one| one.confidence >= WORTH_A_LOOK).collect();
-    let mut found = squads::convincing(&candidate::strongest_apart(found, |one| (one.base.footprint, one.confidence)));
+    let found = candidate::strongest_apart(found, |one| (one.base.footprint, one.confidence));
+    let mut found = squads::convincing(&found, setup.empty.is_some());
     sharing::share_sizes(&mut found, &setup.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
     Ok(found)
@@ -141,13 +143,24 @@ fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint
         return Err(DetectError::OutsidePhoto { click, width, height });
     }
     let (at, ground_in) = candidate::ground_under(setup, click)?;
-    let views: Vec<View> = windows::around(setup, &[at], CLICK_REACH_IN);
+    let views: Vec<View> = windows::around(setup, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose(photo, setup, &views)?;
-    let claims = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one));
-    if let Some((_, clicked)) = claims.filter(|(claim, _)| *claim > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
-        && let Some(found) = clicked.measure(photo, setup, &candidates, usual, Care::Utmost)?
-        && found.confidence >= FOUND_WHEN_CLICKED
-    {
+    let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one)).collect();
+    claims.retain(|(claim, _)| *claim > 0.0);
+    claims.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // A base that holds the click comes before a neighbour whose figure may only lean over it.
+    let mut chosen: Option<Detection> = None;
+    for (_, candidate) in claims.into_iter().take(3) {
+        let found = candidate.measure(photo, setup, &candidates, usual, Care::Utmost)?;
+        let Some(found) = found.filter(|found| found.confidence >= FOUND_WHEN_CLICKED) else { continue };
+        let on_top = setup.calibration.table_from_image(click, found.base.ground_in + 0.05)?;
+        if found.base.footprint.signed_distance(on_top) < 0.05 && found.confidence >= WORTH_A_LOOK {
+            chosen = Some(found);
+            break;
+        }
+        chosen = chosen.or(Some(found));
+    }
+    if let Some(found) = chosen {
         let mut found = [found];
         sharing::share_sizes(&mut found, &setup.bases);
         return Ok(found[0]);

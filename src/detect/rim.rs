@@ -92,7 +92,7 @@ impl Evidence {
         let footprint = |p: &Parameters| Footprint {
             at: TablePoint::new(p[0], p[1]),
             angle_deg: p[2].to_degrees(),
-            size_in: [p[3], if round { p[3] } else { p[4] }],
+            size_in: if resize { [p[3], if round { p[3] } else { p[4] }] } else { start.size_in },
             ..start
         };
         // A loose tie to the start keeps a fit sane when half of the rim is hidden; a tight one holds a parameter.

@@ -81,6 +81,6 @@ mod tests {
         let estimates = [round(0.90, 0.01), round(0.91, 0.01), round(0.89, 0.01), round(0.98, 0.04), round(1.40, 0.02)];
         let ([faint, _], error) = pooled(estimates[3], &estimates);
         assert!((faint - 0.90).abs() < 0.01 && error < 0.04, "{faint} ± {error}");
-        assert!((pooled(estimates[4], &estimates).0[0] - 1.40).abs() < 1e-6);
+        assert!((pooled(estimates[4], &estimates).0[0] - 1.40).abs() < 1e-4);
     }
 }

@@ -10,8 +10,11 @@ const GREATEST_SIZE_RATIO: f64 = 1.35;
 /// A neighbour lends the confidence that it has above this. This much of it makes a squad.
 const LENDS_FROM: f32 = 0.42;
 const A_SQUADS_SUPPORT: f32 = 0.45;
+/// A photo of the empty table lifts the confidence of all that is new on it, dice too, so this much more is needed.
+const LIFT_FROM_EMPTY: f32 = 0.07;
 
-pub fn convincing(finds: &[Detection]) -> Vec<Detection> {
+pub fn convincing(finds: &[Detection], with_empty: bool) -> Vec<Detection> {
+    let lift = if with_empty { LIFT_FROM_EMPTY } else { 0.0 };
     let is_convincing = |one: &&Detection| {
         let mine = &one.base.footprint;
         let is_comrade = |other: &&Detection| {
@@ -20,8 +23,9 @@ pub fn convincing(finds: &[Detection]) -> Vec<Detection> {
             let ratio = mine.outer_radius() / theirs.outer_radius();
             other != one && gap_in < GREATEST_GAP_IN && ratio.max(1.0 / ratio) < GREATEST_SIZE_RATIO
         };
-        let support: f32 = finds.iter().filter(is_comrade).map(|other| (other.confidence - LENDS_FROM).max(0.0)).sum();
-        one.confidence >= FOUND_ALONE - (FOUND_ALONE - FOUND_IN_A_SQUAD) * (support / A_SQUADS_SUPPORT).min(1.0)
+        let support: f32 =
+            finds.iter().filter(is_comrade).map(|other| (other.confidence - lift - LENDS_FROM).max(0.0)).sum();
+        one.confidence - lift >= FOUND_ALONE - (FOUND_ALONE - FOUND_IN_A_SQUAD) * (support / A_SQUADS_SUPPORT).min(1.0)
     };
     finds.iter().filter(is_convincing).copied().collect()
 }
@@ -41,6 +45,6 @@ mod tests {
             px: PixelPoint::new(x, 0.0),
             confidence,
         });
-        assert_eq!(convincing(&finds), [finds[0], finds[1], finds[4]]);
+        assert_eq!(convincing(&finds, false), [finds[0], finds[1], finds[4]]);
     }
 }

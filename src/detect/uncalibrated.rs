@@ -16,9 +16,9 @@ const TILE_PX: f64 = 800.0;
 /// A closer look shows a base at each of these radii, mirrored or not.
 const LOOKS: [(f64, bool); 2] = [(16.0, true), (20.0, false)];
 const WORTH_A_LOOK: f32 = 0.42;
-const FOUND: f32 = 0.62;
+const FOUND: f32 = 0.65;
 const SURE: f32 = 0.75;
-const LEAST_SHARE_OF_USUAL: f64 = 0.7;
+const LEAST_SHARE_OF_USUAL: f64 = 0.85;
 
 /// A base whose place on a table is unknown.
 #[derive(Clone, Debug)]

@@ -7,7 +7,9 @@ use crate::frame::PixelPoint;
 use crate::units::TablePoint;
 use nalgebra::{Matrix2, Vector2};
 
-const SCAN_PIXELS_PER_INCH: f64 = 17.0;
+pub const SCAN_PIXELS_PER_INCH: f64 = 17.0;
+/// Close enough to tell small bases apart when they touch.
+pub const CLICK_PIXELS_PER_INCH: f64 = 26.0;
 /// View pixels of context around what a view answers for.
 const MARGIN: f64 = 16.0;
 /// A view is split when the table's scale changes more than this across it, or it has more pixels than this.
@@ -62,18 +64,18 @@ pub fn over_table(calibration: &Calibration) -> Vec<View> {
     };
     let pixels = (0..(STEPS + 1).pow(2)).filter_map(|index| calibration.image_from_table(place(index), 0.0));
     let mut views = Vec::new();
-    cover(calibration, bounds(pixels), &mut views);
+    cover(calibration, bounds(pixels), SCAN_PIXELS_PER_INCH, &mut views);
     views
 }
 
-pub fn around(setup: &Setup, places: &[TablePoint], reach_in: f64) -> Vec<View> {
+pub fn around(setup: &Setup, places: &[TablePoint], reach_in: f64, pixels_per_inch: f64) -> Vec<View> {
     let mut regions: Vec<Region> = Vec::new();
     for &place in places {
         let Some(seen) = Perspective::at(&setup.calibration, place, setup.terrain.ground_at(place)) else { continue };
         let [across, down] = [0, 1].map(|axis| seen.pixels_from_inches.row(axis).norm() * reach_in);
         let mut region = [seen.px.x - across, seen.px.y - down, seen.px.x + across, seen.px.y + down];
         // Two regions become one wherever that is less to look at.
-        let margin = 2.0 * MARGIN * seen.pixels_per_inch / SCAN_PIXELS_PER_INCH;
+        let margin = 2.0 * MARGIN * seen.pixels_per_inch / pixels_per_inch;
         let area = |r: &Region| (r[2] - r[0] + margin) * (r[3] - r[1] + margin);
         let union = |a: &Region, b: &Region| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
         while let Some(index) =
@@ -84,11 +86,11 @@ pub fn around(setup: &Setup, places: &[TablePoint], reach_in: f64) -> Vec<View> 
         regions.push(region);
     }
     let mut views = Vec::new();
-    regions.into_iter().for_each(|region| cover(&setup.calibration, region, &mut views));
+    regions.into_iter().for_each(|region| cover(&setup.calibration, region, pixels_per_inch, &mut views));
     views
 }
 
-fn cover(calibration: &Calibration, region: Region, views: &mut Vec<View>) {
+fn cover(calibration: &Calibration, region: Region, pixels_per_inch: f64, views: &mut Vec<View>) {
     let [width, height] = calibration.image_size().map(f64::from);
     let region @ [left, top, right, bottom] =
         [region[0].max(0.0), region[1].max(0.0), region[2].min(width), region[3].min(height)];
@@ -108,7 +110,7 @@ fn cover(calibration: &Calibration, region: Region, views: &mut Vec<View>) {
     }
     let scales = scales.map(|one| one.max(LEAST_PHOTO_PIXELS_PER_INCH));
     let least = scales.into_iter().fold(most, f64::min);
-    let step = (least * most).sqrt() / SCAN_PIXELS_PER_INCH;
+    let step = (least * most).sqrt() / pixels_per_inch;
     let (wide, tall) = ((right - left) / step, (bottom - top) / step);
     let (change_across, change_down) = ((scales[0] / scales[1]).ln().abs(), (scales[2] / scales[3]).ln().abs());
     let uneven =
@@ -122,5 +124,5 @@ fn cover(calibration: &Calibration, region: Region, views: &mut Vec<View>) {
     } else {
         [[left, top, right, middle_y], [left, middle_y, right, bottom]]
     };
-    halves.into_iter().for_each(|half| cover(calibration, half, views));
+    halves.into_iter().for_each(|half| cover(calibration, half, pixels_per_inch, views));
 }
