@@ -1,6 +1,6 @@
 """Scores a built tablesight on rendered scenes that it was not trained on, given each scene's true camera.
 
-This is the measure by which weights, thresholds and the width of the intervals are chosen.
+Use it to compare weights, thresholds and the width of the intervals.
 """
 
 import argparse
