@@ -1,6 +1,6 @@
 """The base finder: the first three stages of ResNet-18 under a small decoder.
 
-It answers on a grid of 4 px cells. Cell (i, j) speaks for the pixel (4i, 4j). src/detect/network.rs reads the same
+It answers on a grid of 4 px cells. Cell (i, j) speaks for the pixel (4i, 4j). src/vision/detect/network.rs reads the same
 channels.
 """
 

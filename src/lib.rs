@@ -3,23 +3,18 @@
 //! The supported interface is the command line and its JSON; see `docs/commands.md`.
 
 mod app;
-mod calib;
-mod camera;
 mod cli;
-mod cv;
-mod detect;
 mod dice;
 mod files;
-mod frame;
 mod measure;
 mod picture;
 mod record;
 mod report;
 mod rules;
 mod table;
-mod track;
 mod ui;
 mod units;
+mod vision;
 #[doc(hidden)]
 pub mod workloads;
 

@@ -1,14 +1,14 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
-use crate::calib::Calibration;
-use crate::detect::Setup;
-use crate::frame::{Photo, encode_jpeg};
 use crate::record::{Event, Existing, Game};
 use crate::rules::{Battle, Field, Forces, HouseRules, Placed, Ruleset};
 use crate::table::{Base, Change, Footprint, Kind, Piece, Terrain, parse_base_list};
-use crate::track::{Motion, Stillness, Tracker};
 use crate::units::TablePoint;
 use crate::units::length::parse_size;
+use crate::vision::calib::Calibration;
+use crate::vision::detect::Setup;
+use crate::vision::photo::{Photo, encode_jpeg};
+use crate::vision::track::{Motion, Stillness, Tracker};
 use std::path::Path;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;

@@ -1,9 +1,10 @@
 //! A table while it is being set up. It looks for the cards and fits the camera by itself, as the answers come in.
 
 use super::{Job, Outcome, Still, Wake};
-use crate::calib::{Calibration, Card, Lens, Warning, find_cards};
-use crate::frame::{Photo, PixelPoint};
 use crate::table::BaseSpec;
+use crate::units::PixelPoint;
+use crate::vision::calib::{Calibration, Card, Lens, Warning, find_cards};
+use crate::vision::photo::Photo;
 use std::sync::Arc;
 
 /// A finished set-up, with the picture that it fits.

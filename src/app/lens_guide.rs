@@ -1,8 +1,8 @@
 //! Measures a lens as a player shows a chessboard to the camera.
 
 use super::{Job, Outcome, Viewable, Wake};
-use crate::calib::{Chessboard, ChessboardView, Coverage, Lens};
-use crate::frame::{Photo, is_photo};
+use crate::vision::calib::{Chessboard, ChessboardView, Coverage, Lens};
+use crate::vision::photo::{Photo, is_photo};
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;

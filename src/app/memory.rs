@@ -1,11 +1,11 @@
 //! What is kept from one evening to the next: the players' options, their tables and their games.
 
 use super::Outcome;
-use crate::calib::{Calibration, Lens};
-use crate::camera::Origin;
 use crate::files;
 use crate::rules::Ruleset;
 use crate::table::BaseSpec;
+use crate::vision::calib::{Calibration, Lens};
+use crate::vision::camera::Origin;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;

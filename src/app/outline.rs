@@ -4,11 +4,10 @@
 //! only the piece's kind and height say where on the table they are.
 
 use super::Outcome;
-use crate::calib::Calibration;
-use crate::frame::PixelPoint;
 use crate::record::State;
 use crate::table::{Cover, Kind, Opening, Piece, Terrain};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::Calibration;
 
 /// Half the thickness of a wall or hedge given by its two ends.
 const HALF_THICKNESS_IN: f64 = 0.18;

@@ -1,11 +1,11 @@
 //! The sample game, built into the program: four rendered photos of a skirmish at a crossroads.
 
 use super::Outcome;
-use crate::calib::{Calibration, Lens};
-use crate::detect::Setup;
-use crate::frame::Photo;
 use crate::table::{Terrain, parse_base_list};
 use crate::units::length::parse_size;
+use crate::vision::calib::{Calibration, Lens};
+use crate::vision::detect::Setup;
+use crate::vision::photo::Photo;
 use std::sync::Arc;
 
 /// In order of play. An arm reaches over the table in the third.

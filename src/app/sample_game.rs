@@ -4,8 +4,8 @@ use super::{Outcome, Session, Still, Viewable, sample};
 
 use crate::record::{Event, Game, State};
 use crate::rules::{Effect, Facts, Forces, Key, Ruleset, Step, Turn, Value};
-use crate::track::Tracker;
 use crate::units::TablePoint;
+use crate::vision::track::Tracker;
 
 const TITLE: &str = "Sample game";
 

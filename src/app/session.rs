@@ -1,14 +1,15 @@
 //! One game in play: its file, its camera, and the slow work that goes on beside the window.
 
 use super::{Command, Job, Outcome, SetUp, Still, Viewable, Wake, Watcher, memory};
-use crate::calib::Calibration;
-use crate::camera::Origin;
-use crate::detect::{self, Setup};
-use crate::frame::{Photo, PixelPoint};
 use crate::record::{Entry, Event, Existing, Game, Question, State};
 use crate::rules::{Forces, HouseRules, Proposal, Ruleset, Step};
 use crate::table::{Base, Change, Correction, Unit, UnitId};
-use crate::track::{TrackError, Tracker, Update};
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::camera::Origin;
+use crate::vision::detect::{self, Setup};
+use crate::vision::photo::Photo;
+use crate::vision::track::{TrackError, Tracker, Update};
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

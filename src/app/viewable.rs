@@ -1,6 +1,6 @@
 //! A photo with the reduced copy that a screen needs, made away from the window's thread.
 
-use crate::frame::Photo;
+use crate::vision::photo::Photo;
 use image::RgbImage;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ impl Viewable {
         let photo = photo.into();
         let shrink = photo.pixels.width().max(photo.pixels.height()).div_ceil(LONGEST_SIDE);
         // OpenCV refuses only a sliver too thin to shrink, of which the screen can show nothing.
-        let reduced = || crate::cv::shrink(&photo.pixels, shrink).unwrap_or_else(|_| RgbImage::new(1, 1));
+        let reduced = || crate::vision::cv::shrink(&photo.pixels, shrink).unwrap_or_else(|_| RgbImage::new(1, 1));
         Arc::new(Self { reduced: (shrink > 1).then(|| (reduced(), shrink)), photo })
     }
 

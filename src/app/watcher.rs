@@ -1,9 +1,9 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
 use super::{Viewable, Wake};
-use crate::calib::Calibration;
-use crate::camera::{Feed, Frame, Origin, Status};
-use crate::track::{Motion, Stillness};
+use crate::vision::calib::Calibration;
+use crate::vision::camera::{Feed, Frame, Origin, Status};
+use crate::vision::track::{Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ pub struct Still {
 
 impl Still {
     pub fn open(path: &std::path::Path) -> super::Outcome<Self> {
-        let view = Viewable::new(crate::frame::Photo::open(path)?);
+        let view = Viewable::new(crate::vision::photo::Photo::open(path)?);
         Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), view })
     }
 }

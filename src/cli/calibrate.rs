@@ -1,10 +1,11 @@
 //! The commands that calibrate a lens or a table.
 
 use super::{Outcome, Output};
-use crate::calib::{self, Calibration, Chessboard, Lens, Paper, TapeCheck};
 use crate::files;
-use crate::frame::{self, Photo, PixelPoint};
+use crate::units::PixelPoint;
 use crate::units::length::{Length, LengthError, Unit, parse_size};
+use crate::vision::calib::{self, Calibration, Chessboard, Lens, Paper, TapeCheck};
+use crate::vision::photo::{self, Photo};
 use rayon::prelude::*;
 use serde_json::json;
 use std::error::Error;
@@ -226,7 +227,7 @@ fn check(arguments: &CheckArgs, output: Output) -> Outcome {
 
 /// `-o boards/*.jpg`, with the file's name forgotten, would otherwise destroy the first photo.
 fn keep_photos(path: &Path) -> Outcome {
-    if path.is_file() && frame::is_photo(path) {
+    if path.is_file() && photo::is_photo(path) {
         return Err(format!("{} is a photo, and would be lost; give -o another name", path.display()).into());
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! The commands that use a camera or the window.
 
 use super::{Outcome, Output};
-use crate::camera::{self, CameraError, Device, Feed, Origin};
+use crate::vision::camera::{self, CameraError, Device, Feed, Origin};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Duration;

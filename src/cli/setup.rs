@@ -1,9 +1,10 @@
 //! The options that say what is known about the table, shared by every command that looks at one.
 
-use crate::calib::Calibration;
-use crate::detect::Setup;
-use crate::frame::{Photo, PixelPoint};
 use crate::table::{Terrain, parse_base_list};
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::detect::Setup;
+use crate::vision::photo::Photo;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;

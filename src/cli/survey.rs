@@ -2,11 +2,12 @@
 
 use super::setup::{Pair, SetupArgs};
 use super::{Outcome, Output};
-use crate::detect::{self, Detection, Setup};
-use crate::frame::{Photo, PixelPoint};
 use crate::measure::{self, Measurement};
 use crate::picture::{self, Outline};
 use crate::table::Rim;
+use crate::units::PixelPoint;
+use crate::vision::detect::{self, Detection, Setup};
+use crate::vision::photo::Photo;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 

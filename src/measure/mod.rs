@@ -1,20 +1,20 @@
 //! Range, sight and cover, as plain facts.
 
-mod lookout;
+mod line_of_sight;
 mod range;
 mod route;
 mod sighting;
 #[cfg(test)]
 mod tests;
 
-pub use lookout::Lookout;
+pub use line_of_sight::LineOfSight;
 pub use range::Ruler;
 pub use route::{Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 
-use crate::calib::Calibration;
 use crate::table::{Base, Terrain};
 use crate::units::{Measured, TablePoint};
+use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 
 /// All that the table says about one shot.
@@ -49,7 +49,7 @@ pub fn range_in_words(range: Measured) -> String {
 
 /// Measures from one shooter to many targets, doing the shared work once.
 pub struct Survey<'a> {
-    lookout: Lookout<'a>,
+    line_of_sight: LineOfSight<'a>,
     ruler: Ruler<'a>,
     shooter: range::End,
 }
@@ -57,14 +57,14 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(shooter: &Base, terrain: &'a Terrain, calibration: Option<&'a Calibration>) -> Self {
         let ruler = Ruler::new(calibration);
-        Self { lookout: Lookout::new(shooter, terrain), shooter: ruler.end(shooter), ruler }
+        Self { line_of_sight: LineOfSight::new(shooter, terrain), shooter: ruler.end(shooter), ruler }
     }
 
     /// `others` may include the shooter and the target; neither is counted as in the line.
     pub fn to(&self, target: &Base, others: &[Base]) -> Measurement {
         Measurement {
             range: self.ruler.between(&self.shooter, &self.ruler.end(target)),
-            sighting: self.lookout.sight(target, others),
+            sighting: self.line_of_sight.sight(target, others),
             shooter: self.shooter.base,
             target: *target,
         }
@@ -82,7 +82,7 @@ pub fn between(
     Survey::new(shooter, terrain, calibration).to(target, others)
 }
 
-/// What the shooter sees of the target. For many from one shooter use a [`Lookout`].
+/// What the shooter sees of the target. For many from one shooter use a [`LineOfSight`].
 pub fn sight(shooter: &Base, target: &Base, terrain: &Terrain, others: &[Base]) -> Sighting {
-    Lookout::new(shooter, terrain).sight(target, others)
+    LineOfSight::new(shooter, terrain).sight(target, others)
 }

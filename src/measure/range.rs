@@ -1,8 +1,8 @@
 //! Range, with the errors of the rim fits, the heights and the calibration carried through to it.
 
-use crate::calib::Calibration;
 use crate::table::{Base, Footprint};
 use crate::units::{Measured, SIGMAS_FOR_95_PERCENT, TablePoint};
+use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 
 /// The keys under which scripts read a range.

@@ -1,6 +1,6 @@
 //! The ground that a move covers.
 
-use super::lookout::joint_length;
+use super::line_of_sight::joint_length;
 use crate::table::{Kind, Terrain, polygon};
 use crate::units::TablePoint;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Smooth lines and readable words on a picture.
 
-use crate::frame::PixelPoint;
+use crate::units::PixelPoint;
 use ab_glyph::{Font, FontRef, ScaleFont};
 use image::imageops::FilterType;
 use image::{DynamicImage, Rgb, RgbImage};

@@ -8,10 +8,11 @@ mod verdict;
 pub use canvas::{Canvas, colours, resized};
 pub use verdict::verdict;
 
-use crate::calib::Calibration;
 use crate::files::{self, FileError};
-use crate::frame::{Photo, PixelPoint, encode_jpeg, encode_png};
 use crate::table::Base;
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::photo::{Photo, encode_jpeg, encode_png};
 use image::RgbImage;
 use std::path::{Path, PathBuf};
 

@@ -1,11 +1,11 @@
 //! The picture that settles a shot: the line on the photo, both rims magnified, and the answer in words.
 
 use super::canvas::{Canvas, colours, resized};
-use crate::calib::Calibration;
-use crate::frame::{Photo, PixelPoint};
 use crate::measure::{Measurement, Sight, range_in_words};
 use crate::table::{Base, Rim, Terrain, polygon};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::Calibration;
+use crate::vision::photo::Photo;
 use image::{RgbImage, imageops};
 
 const WIDTH: f64 = 1440.0;

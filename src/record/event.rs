@@ -1,10 +1,10 @@
 //! What a game file holds. These types are its format: add to them freely, but never change what is there.
 
-use crate::calib::Calibration;
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
 use crate::table::{BaseSpec, Change, Correction, Terrain, UnitId};
 use crate::units::Measured;
+use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 
 /// Entries count from 1, with no gaps.

@@ -1,7 +1,7 @@
 //! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
 
 use super::{Entry, Event, Existing, PictureId};
-use crate::frame::Photo;
+use crate::vision::photo::Photo;
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use std::io::Read;
 use std::path::{Path, PathBuf};

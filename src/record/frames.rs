@@ -1,12 +1,12 @@
 //! From what the tracker saw to events, and from a saved game back to a tracker.
 
 use super::{EntryId, Event, Frame, Game, Question, RecordError};
-use crate::detect::Setup;
-use crate::frame::{Photo, encode_jpeg};
 use crate::rules::{Facts, Field, Forces, MoveCheck};
 use crate::table::{Change, UnitId};
-use crate::track::{Picture, Tracker, Update};
 use crate::units::{Measured, Reach, TablePoint};
+use crate::vision::detect::Setup;
+use crate::vision::photo::{Photo, encode_jpeg};
+use crate::vision::track::{Picture, Tracker, Update};
 use std::sync::Arc;
 
 const KEY_FRAME_QUALITY: u8 = 85;

@@ -3,8 +3,8 @@
 use super::file::GameFile;
 use super::state::{fold, undone};
 use super::{Entry, EntryId, Event, PictureId, RecordError, State};
-use crate::calib::Calibration;
-use crate::frame::{Photo, encode_jpeg};
+use crate::vision::calib::Calibration;
+use crate::vision::photo::{Photo, encode_jpeg};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 

@@ -1,9 +1,9 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
 use super::{Entry, EntryId, Event, KeyFrame, Question, Shot};
-use crate::calib::Calibration;
 use crate::rules::{Battle, Field, Forces, HouseRules, Placed};
 use crate::table::{BaseSpec, Change, Correction, Terrain, Troops, UnitId};
+use crate::vision::calib::Calibration;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,9 +1,9 @@
 use super::*;
-use crate::frame::Photo;
 use crate::rules::{Action, Forces, HouseRules, Ruleset};
 use crate::table::{Base, Change, Correction, Footprint, Kind, Piece, Presence, Terrain, UnitId};
-use crate::track::{Update, simulation::camera};
 use crate::units::{Measured, TablePoint};
+use crate::vision::photo::Photo;
+use crate::vision::track::{Update, simulation::camera};
 use std::path::{Path, PathBuf};
 
 const TABLE_IN: [f64; 2] = [24.0, 16.0];

@@ -3,9 +3,9 @@
 use super::ReportError;
 use super::map::{Map, Mark, Shape};
 use super::story::{Scene, Story};
-use crate::frame::PixelPoint;
 use crate::picture::{Canvas, colours};
 use crate::record::{Game, counted};
+use crate::units::PixelPoint;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, RgbImage, imageops};
 

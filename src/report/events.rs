@@ -1,7 +1,7 @@
 //! Every event that stands, as JSON for other programs.
 
-use crate::calib::Calibration;
 use crate::record::{Event, Game};
+use crate::vision::calib::Calibration;
 use serde_json::{Value, json};
 
 const VERSION: u32 = 1;

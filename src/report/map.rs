@@ -1,12 +1,11 @@
 //! The table seen from straight above, so that every scene lines up with the last, and what to draw on it.
 
 use super::story::Scene;
-use crate::calib::Calibration;
-use crate::frame::PixelPoint;
 use crate::picture::{Canvas, colours, resized};
 use crate::record::{Game, RecordError, State};
 use crate::table::{Footprint, Presence, UnitId};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::Calibration;
 use image::{Rgb, RgbImage, imageops};
 use rayon::prelude::*;
 

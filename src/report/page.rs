@@ -3,11 +3,12 @@
 
 use super::map::{Map, Mark, Shape, side_colour};
 use super::story::{Action, Move, Scene, Story, is_presumed};
-use crate::frame::{PixelPoint, encode_jpeg};
 use crate::measure::range_in_words;
 use crate::record::{Game, RecordError, State, counted};
 use crate::rules::{Throw, percent};
 use crate::table::Unit;
+use crate::units::PixelPoint;
+use crate::vision::photo::encode_jpeg;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::Rgb;
 

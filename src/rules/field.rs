@@ -23,11 +23,11 @@ use super::forces::Forces;
 use super::house::HouseRules;
 use super::order::Order;
 use super::words::Action;
-use crate::calib::Calibration;
 use crate::dice::Roll;
 use crate::table::{Base, Terrain, UnitId};
 use crate::units::TablePoint;
 use crate::units::length::Length;
+use crate::vision::calib::Calibration;
 
 /// A miniature on the table.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::table::Tab;
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD, PANEL, QUIET, TEXT};
 use super::widgets::{self, caption, sentence, strong};
 use crate::app::{Session, sample, sample_game};
-use crate::camera::Status;
+use crate::vision::camera::Status;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{
     Align, Align2, Area, Button, Color32, Context, Frame, Id, Key, Layout, Margin, Modifiers, Rect, RichText, Ui, vec2,

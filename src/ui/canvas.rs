@@ -6,7 +6,7 @@
 use super::theme::{ACCENT, BACKDROP, SHADOW};
 use super::widgets::key;
 use crate::app::Viewable;
-use crate::frame::PixelPoint;
+use crate::units::PixelPoint;
 use egui::{
     Color32, ColorImage, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
     TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,

@@ -4,12 +4,12 @@ use super::browser::Want;
 use super::shell::{Request, Shell};
 use super::table::Table;
 use crate::app::{Command, GAME_ENDING, Job, Outcome, Session, lens_from_folder};
-use crate::calib::{Lens, Paper, targets_pdf};
-use crate::camera::Origin;
 use crate::files::{read_text, write_atomically};
 use crate::record::{Event, Game};
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
+use crate::vision::calib::{Lens, Paper, targets_pdf};
+use crate::vision::camera::Origin;
 use std::path::Path;
 
 const PHOTOS: &[&str] = &["jpg", "jpeg", "png", "webp", "heic", "heif"];

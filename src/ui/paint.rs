@@ -3,10 +3,9 @@
 use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
 use crate::app::{ground_under, outlined_at};
-use crate::calib::Calibration;
-use crate::frame::PixelPoint;
 use crate::table::{Base, Footprint, Piece, Terrain};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::Calibration;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -8,9 +8,9 @@ use super::table::{Step, Tab};
 use super::theme::{self, BAD, TEXT};
 use super::widgets::{self, coloured, note};
 use crate::app::{Job, Viewable, recognise};
-use crate::calib::Calibration;
 use crate::record::State;
 use crate::units::TablePoint;
+use crate::vision::calib::Calibration;
 use egui::{Color32, Slider, Ui};
 use std::sync::Arc;
 

@@ -5,11 +5,10 @@ use super::errands::Errand;
 use super::table::Tab;
 use super::widgets::sentence;
 use crate::app::{Command, Memory, Options, Session, SetUp, Wake};
-use crate::camera::Origin;
-use crate::frame::PixelPoint;
 use crate::measure::range_in_words;
 use crate::units::length::{Unit, rounded};
-use crate::units::{MM_PER_INCH, Measured};
+use crate::units::{MM_PER_INCH, Measured, PixelPoint};
+use crate::vision::camera::Origin;
 use std::path::PathBuf;
 
 /// Views change nothing themselves. The window carries these out once it has drawn.

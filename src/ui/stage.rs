@@ -4,10 +4,10 @@ use super::canvas::Canvas;
 use super::paint::{Line, Paint, table_area};
 use super::theme::{self, ACCENT, BACKDROP, BAD, TEXT};
 use crate::app::Viewable;
-use crate::calib::Calibration;
 use crate::record::State;
 use crate::rules::{Key, Value};
 use crate::table::{Footprint, Presence, Rim, UnitId};
+use crate::vision::calib::Calibration;
 use egui::{Align2, Color32, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
 

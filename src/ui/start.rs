@@ -8,10 +8,10 @@ use super::shell::{Request, Shell};
 use super::theme::{ACCENT, BACKDROP, CONTROL, PANEL, PANEL_WIDTH, QUIET, TEXT};
 use super::widgets::{caption, strong};
 use crate::app::{Job, Outcome, SavedGame, Viewable, sample};
-use crate::detect::{self, Setup};
-use crate::frame::PixelPoint;
 use crate::measure::{self, Measurement};
 use crate::record::counted;
+use crate::units::PixelPoint;
+use crate::vision::detect::{self, Setup};
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 use std::sync::Arc;
 

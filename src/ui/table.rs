@@ -11,8 +11,8 @@ use super::terrain::TerrainStep;
 use super::theme::{BACKDROP, BAD, PANEL, PANEL_WIDTH};
 use super::widgets::{self, sentence, strong};
 use crate::app::{Command, KnownTable, News, Outcome, Session, SetUp, Still, Watcher};
-use crate::camera::Origin;
 use crate::record::Game;
+use crate::vision::camera::Origin;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,15 +1,15 @@
 //! `tablesight record`.
 
 use super::{headcount, open_questions};
-use crate::calib::{Calibration, Warning};
 use crate::cli::setup::SetupArgs;
 use crate::cli::{Outcome, Output};
 use crate::files;
-use crate::frame::Photo;
 use crate::record::{Event, Existing, Game, counted};
 use crate::rules::{Forces, HouseRules, Ruleset};
 use crate::table::{Terrain, parse_base_list};
-use crate::track::{Source, TrackError, Tracker};
+use crate::vision::calib::{Calibration, Warning};
+use crate::vision::photo::Photo;
+use crate::vision::track::{Source, TrackError, Tracker};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::error::Error;

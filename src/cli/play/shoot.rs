@@ -7,14 +7,14 @@ use super::throwing::Thrower;
 use crate::cli::calibrate::pixel;
 use crate::cli::setup::Pair;
 use crate::cli::{Outcome, Output};
-use crate::detect::{self, Setup};
-use crate::frame::{Photo, PixelPoint};
 use crate::measure::bearing_deg;
 use crate::rules::{
     Action, Battle, Effect, Fact, Facts, Field, Forces, HouseRules, Key, Order, Placed, Profile, Ruleset, Value, Weapon,
 };
 use crate::table::{Base, UnitId};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::detect::{self, Setup};
+use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};

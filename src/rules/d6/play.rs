@@ -60,7 +60,7 @@ fn observe_move<'a>(scene: &Scene<'a>, draft: &mut Draft<'a>, unit: Unit<'a>) {
         ground_in: scene.terrain.ground_at(at),
         ..unit.placed.base
     };
-    let lookout = measure::Lookout::new(&start, scene.terrain);
+    let lookout = measure::LineOfSight::new(&start, scene.terrain);
     let in_sight =
         |enemy: Unit| enemy.flag(Key::Spotted) && lookout.sight(&enemy.placed.base, &[]).sight != Sight::Blocked;
     if unit.side().is_some() {
@@ -108,7 +108,7 @@ impl Figures {
         if let Some(unit) = draft.unit.filter(|unit| unit.squad().is_some() && unit.kind() != Kind::Aircraft) {
             let observes =
                 |friend: &Unit| friend.id == unit.id || (friend.is_friend(unit) && friend.flag(Key::Observer));
-            let seen = scene.units.iter().copied().filter(observes).any(|friend| scene.lookout(friend).sees(aim));
+            let seen = scene.units.iter().copied().filter(observes).any(|friend| scene.line_of_sight(friend).sees(aim));
             draft.warn(!seen, "neither it nor any forward observer sees the place aimed at");
         }
     }
@@ -120,7 +120,7 @@ impl Figures {
         };
         let nearest = scene.spot(polygon::nearest_on_outline(&piece.outline, unit.at()));
         draft.measure_range(scene, &unit.placed.base, &nearest);
-        draft.measure(Key::LineOfSight, scene.lookout(unit).sees(nearest.footprint.at));
+        draft.measure(Key::LineOfSight, scene.line_of_sight(unit).sees(nearest.footprint.at));
         let whole =
             if piece.kind == table::Kind::Wire { self.works.wire_hit_points } else { self.works.obstacle_hit_points };
         draft.set(PIPS, scene.field.battle.hit_points(piece).unwrap_or(whole), Source::Roster);

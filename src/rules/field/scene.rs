@@ -1,7 +1,7 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
 use super::{Field, Placed};
-use crate::measure::{Lookout, Ruler, Sight, Survey};
+use crate::measure::{LineOfSight, Ruler, Sight, Survey};
 use crate::rules::battle::{Battle, Effect};
 use crate::rules::facts::{Facts, Key, Value};
 use crate::rules::forces::{self, Profile};
@@ -30,7 +30,7 @@ pub struct Scene<'a> {
     squads: BTreeMap<(usize, &'a str), Vec<Unit<'a>>>,
     ruler: OnceCell<Ruler<'a>>,
     surveys: RefCell<BTreeMap<UnitId, Rc<Survey<'a>>>>,
-    lookouts: RefCell<BTreeMap<UnitId, Rc<Lookout<'a>>>>,
+    lines_of_sight: RefCell<BTreeMap<UnitId, Rc<LineOfSight<'a>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Field<'_> {
             squads,
             ruler: OnceCell::new(),
             surveys: RefCell::default(),
-            lookouts: RefCell::default(),
+            lines_of_sight: RefCell::default(),
         })
     }
 
@@ -291,14 +291,14 @@ impl<'a> Scene<'a> {
 
     /// Whether any of the target is in sight.
     pub fn sees(&self, unit: Unit, target: &Base) -> bool {
-        let lookout = self.lookout(unit);
+        let lookout = self.line_of_sight(unit);
         let usual = target.height_in >= Base::USUAL_HEIGHT_IN;
         (usual && lookout.sees(target.footprint.at)) || lookout.sight(target, &[]).sight != Sight::Blocked
     }
 
-    pub fn lookout(&self, unit: Unit) -> Rc<Lookout<'a>> {
-        let new = || Rc::new(Lookout::new(&unit.placed.base, self.terrain));
-        self.lookouts.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    pub fn line_of_sight(&self, unit: Unit) -> Rc<LineOfSight<'a>> {
+        let new = || Rc::new(LineOfSight::new(&unit.placed.base, self.terrain));
+        self.line_of_sights.borrow_mut().entry(unit.id).or_insert_with(new).clone()
     }
 
     pub(super) fn survey(&self, unit: Unit) -> Rc<Survey<'a>> {

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::app::sample;
-use crate::detect::{self, Setup};
-use crate::frame::PixelPoint;
+use crate::units::PixelPoint;
+use crate::vision::detect::{self, Setup};
 use Action::*;
 use std::sync::OnceLock;
 

@@ -5,9 +5,9 @@ mod games;
 mod odds;
 
 use super::*;
-use crate::calib::Calibration;
 use crate::table::{Base, Footprint, Piece, Terrain, UnitId};
 use crate::units::TablePoint;
+use crate::vision::calib::Calibration;
 
 /// A game in progress, driven as the app drives one.
 struct Game {

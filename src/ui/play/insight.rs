@@ -2,7 +2,7 @@
 
 use super::shot::percent;
 use crate::app::Job;
-use crate::measure::Lookout;
+use crate::measure::LineOfSight;
 use crate::rules::Field;
 use crate::table::{Base, Footprint, Shape, Terrain, UnitId};
 use crate::ui::paint::{Line, Paint};
@@ -103,7 +103,7 @@ pub fn front(stage: &Stage, field: &Field, unit: UnitId) {
 }
 
 fn unseen(from: &Base, terrain: &Terrain, [width, depth]: [f64; 2]) -> ColorImage {
-    let (lookout, step) = (Lookout::new(from, terrain), width.max(depth) / SAMPLES);
+    let (lookout, step) = (LineOfSight::new(from, terrain), width.max(depth) / SAMPLES);
     let [across, down] = [width, depth].map(|side| (side / step).ceil() as usize);
     let middle = |cell: usize, cells: usize, side: f64| (cell as f64 + 0.5) / cells as f64 * side;
     let places = (0..across * down)

@@ -2,8 +2,6 @@
 
 use super::shot::big_range;
 use crate::app::Viewable;
-use crate::calib::Calibration;
-use crate::frame::PixelPoint;
 use crate::table::{Base, Footprint, Spread, Terrain};
 use crate::ui::canvas::Canvas;
 use crate::ui::paint::{Line, Paint};
@@ -11,7 +9,8 @@ use crate::ui::shell::Cx;
 use crate::ui::stage::{Stage, drag_began};
 use crate::ui::theme::{ACCENT, BACKDROP, TEXT};
 use crate::ui::widgets::{self, note};
-use crate::units::{Measured, TablePoint};
+use crate::units::{Measured, PixelPoint, TablePoint};
+use crate::vision::calib::Calibration;
 use egui::{PointerButton, Response, Stroke, Ui, vec2};
 use std::sync::Arc;
 

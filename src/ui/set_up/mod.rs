@@ -12,9 +12,9 @@ use super::table::Step;
 use super::theme::{ACCENT, BAD, GOOD, QUIET, SMALL, TEXT};
 use super::widgets::{self, coloured, note, sentence, strong};
 use crate::app::{Draft, Job, LensGuide, Session, SetUp, Still};
-use crate::calib::{Calibration, Lens, Warning};
 use crate::table::parse_base_list;
 use crate::units::length::{Length, parse_size, rounded};
+use crate::vision::calib::{Calibration, Lens, Warning};
 use egui::{RichText, Ui};
 
 const SIZES: [(&str, &str); 6] = [

@@ -1,12 +1,12 @@
 //! Choosing where the pictures come from.
 
 use crate::app::Job;
-use crate::calib::Paper;
-use crate::camera::{self, Device, Origin};
 use crate::ui::errands::Errand;
 use crate::ui::shell::{Cx, Request, Shell};
 use crate::ui::theme::{self, BACKDROP, BAD, QUIET, TEXT};
 use crate::ui::widgets::{self, caption, coloured, note, sentence};
+use crate::vision::calib::Paper;
+use crate::vision::camera::{self, Device, Origin};
 use egui::{Align2, Color32, FontId, Rect, Ui, Vec2, vec2};
 
 pub struct Sources {

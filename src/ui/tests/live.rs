@@ -1,8 +1,8 @@
 use super::*;
 use crate::app::Watcher;
-use crate::camera::Origin;
-use crate::camera::scripted::{Cue, Script};
-use crate::frame::encode_jpeg;
+use crate::vision::camera::Origin;
+use crate::vision::camera::scripted::{Cue, Script};
+use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 
 impl Player {

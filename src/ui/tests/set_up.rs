@@ -1,5 +1,5 @@
 use super::*;
-use crate::frame::encode_jpeg;
+use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 
 const CORNERS: [[f64; 2]; 4] = [[346.0, 83.0], [1569.0, 40.0], [1629.0, 990.0], [335.0, 1013.0]];

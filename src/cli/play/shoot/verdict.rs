@@ -3,12 +3,13 @@
 use super::super::text;
 use super::super::throwing::Thrower;
 use crate::cli::{Outcome, Output};
-use crate::detect::Setup;
-use crate::frame::{Photo, PixelPoint};
 use crate::picture::Outline;
 use crate::rules::{Action, CloseCall, Field, Key, Order, Placed, Proposal};
 use crate::table::{Base, Footprint};
+use crate::units::PixelPoint;
 use crate::units::length::{Length, Unit, show_measured};
+use crate::vision::detect::Setup;
+use crate::vision::photo::Photo;
 use crate::{measure, picture};
 use serde_json::{Value, json};
 use std::error::Error;

@@ -1,0 +1,105 @@
+//! Places in a photo and on the table, lengths, and how each is written.
+
+pub mod length;
+
+use serde::{Deserialize, Serialize};
+
+pub const MM_PER_INCH: f64 = 25.4;
+pub const SIGMAS_FOR_95_PERCENT: f64 = 1.96;
+
+/// A place in the photo as a viewer shows it; 0,0 is the centre of the top-left pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct PixelPoint {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl PixelPoint {
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn distance_to(self, other: Self) -> f64 {
+        (self.x - other.x).hypot(self.y - other.y)
+    }
+}
+
+impl From<[f64; 2]> for PixelPoint {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<PixelPoint> for [f64; 2] {
+    fn from(point: PixelPoint) -> Self {
+        [point.x, point.y]
+    }
+}
+
+/// Inches from the first corner: x towards the second corner, y towards the fourth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
+pub struct TablePoint {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl TablePoint {
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn distance_to(self, other: Self) -> f64 {
+        (self.x - other.x).hypot(self.y - other.y)
+    }
+
+    pub fn offset(self, dx: f64, dy: f64) -> Self {
+        Self::new(self.x + dx, self.y + dy)
+    }
+
+    /// The point `share` of the way to `other`.
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        self.offset((other.x - self.x) * share, (other.y - self.y) * share)
+    }
+}
+
+impl From<[f64; 2]> for TablePoint {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<TablePoint> for [f64; 2] {
+    fn from(point: TablePoint) -> Self {
+        [point.x, point.y]
+    }
+}
+
+/// A length with its error. It has no ordering: against a limit there are three answers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measured {
+    pub inches: f64,
+    /// Half the width of the 95% interval.
+    pub uncertainty_in: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    Within,
+    Beyond,
+    TooCloseToCall,
+}
+
+impl Measured {
+    pub fn against(self, limit_in: f64) -> Reach {
+        if self.inches + self.uncertainty_in <= limit_in {
+            Reach::Within
+        } else if self.inches - self.uncertainty_in > limit_in {
+            Reach::Beyond
+        } else {
+            Reach::TooCloseToCall
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Keeps a calibration true when the camera is bumped, or is in someone's hand.
+
+use super::register::{Found, Reference, cards_are_still};
+use super::sampler::Sampler;
+use super::texture::{self, Watch};
+use super::{Calibration, CalibrationError, Warning};
+use crate::vision::photo::Photo;
+
+impl Calibration {
+    /// The calibration of another photo of this table: this one if the camera has not moved, or one realigned from
+    /// the cards or the table's texture, or a refusal. A warning that `is_about_photo` says when it is not simply this.
+    pub fn for_photo(&self, photo: &Photo) -> Result<Self, CalibrationError> {
+        let (from, to) = (self.image_size.map(f64::from), photo.size().map(f64::from));
+        let is_copy = (from[0] * to[1] / from[1] - to[0]).abs() < 2.0;
+        let expected = if is_copy && from != to { self.scaled_to(photo.size()) } else { self.clone() };
+        if cards_are_still(&expected, photo) {
+            return Ok(expected);
+        }
+        let picture = self.memory.thumbnail.as_ref().and_then(|text| texture::open_thumbnail(text, self.image_size));
+        let reference = Reference::new(self.clone(), picture);
+        match reference.find(photo, &expected)? {
+            Found::WhereExpected => Ok(expected),
+            Found::Elsewhere(realigned) => Ok(*realigned),
+            Found::Nowhere if from == to && reference.can_be_recognised() => Err(CalibrationError::TableUnseen),
+            Found::Nowhere if from == to => {
+                Ok(Self { warnings: [&self.warnings[..], &[Warning::Unconfirmed]].concat(), ..expected })
+            }
+            Found::Nowhere => Err(CalibrationError::OtherSize {
+                found: photo.size(),
+                expected: self.image_size,
+                cards_unseen: self.memory.cards.iter().map(|card| card.id).collect(),
+            }),
+        }
+    }
+}
+
+/// Follows the camera through a series of photos. Each is compared with the first, so errors do not add up.
+pub struct Aligner {
+    first: Reference,
+    /// The view since the camera last moved, to fall back on once the table no longer looks as it first did.
+    latest: Option<Reference>,
+    watch: Watch,
+}
+
+impl Aligner {
+    /// `calibration` must be that of `photo`, as `Calibration::for_photo` gives it.
+    pub fn new(calibration: Calibration, photo: &Photo) -> Self {
+        let first = reference(calibration, photo);
+        Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None }
+    }
+
+    /// Exactly the last photo's calibration unless the camera has moved. After an error nothing has changed, and
+    /// the next photo may be tried.
+    pub fn align(&mut self, photo: &Photo) -> Result<Calibration, CalibrationError> {
+        let current = &self.latest.as_ref().unwrap_or(&self.first).calibration;
+        let mut aligned = current.clone();
+        if self.watch.is_steady(photo) {
+            return Ok(aligned);
+        }
+        let found = if cards_are_still(current, photo) {
+            Found::WhereExpected
+        } else {
+            match (self.first.find(photo, current), &self.latest) {
+                (Ok(Found::Nowhere) | Err(_), Some(latest)) => latest.find(photo, current)?,
+                (found, _) => found?,
+            }
+        };
+        match found {
+            Found::WhereExpected => {}
+            Found::Elsewhere(calibration) => {
+                self.latest = Some(reference((*calibration).clone(), photo));
+                aligned = *calibration;
+            }
+            // A bare table gives nothing to go by, and never did.
+            Found::Nowhere if !self.first.can_be_recognised() => return Ok(aligned),
+            Found::Nowhere => return Err(CalibrationError::TableUnseen),
+        }
+        self.watch = Watch::new(photo, &aligned, &self.first.spots);
+        Ok(aligned)
+    }
+}
+
+fn reference(calibration: Calibration, photo: &Photo) -> Reference {
+    Reference::new(calibration, Some(Sampler::working_size(&photo.pixels).into_owned()))
+}

@@ -1,0 +1,82 @@
+//! The one projection between table and photo, and its inverse.
+
+use super::optics::Optics;
+use super::plane::Homography;
+use crate::units::{PixelPoint, TablePoint};
+use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Camera {
+    pub optics: Optics,
+    /// From `[x, y, height, 1]` to a ray times its depth, which is 1 at the middle of the table.
+    pub projection: [[f64; 4]; 3],
+}
+
+impl Camera {
+    /// `None` behind the camera.
+    #[inline]
+    pub fn project(&self, at: TablePoint, height_in: f64) -> Option<PixelPoint> {
+        let row = |row: &[f64; 4]| row[0] * at.x + row[1] * at.y + row[2] * height_in + row[3];
+        let [x, y, depth] = &self.projection;
+        let depth = row(depth);
+        (depth > 1e-6).then(|| self.optics.pixel_from_ray([row(x) / depth, row(y) / depth]))
+    }
+
+    /// Where a pixel's ray meets the level plane at that height; `None` if it never does.
+    pub fn locate(&self, pixel: PixelPoint, height_in: f64) -> Option<TablePoint> {
+        let [u, v] = self.optics.ray_from_pixel(pixel);
+        let level = |row: &[f64; 4]| [row[0], row[1], row[2] * height_in + row[3]];
+        let (x, y, depth) = (level(&self.projection[0]), level(&self.projection[1]), level(&self.projection[2]));
+        let a = [x[0] - u * depth[0], x[1] - u * depth[1], x[2] - u * depth[2]];
+        let b = [y[0] - v * depth[0], y[1] - v * depth[1], y[2] - v * depth[2]];
+        let determinant = a[0] * b[1] - a[1] * b[0];
+        let at = TablePoint::new((a[1] * b[2] - a[2] * b[1]) / determinant, (a[2] * b[0] - a[0] * b[2]) / determinant);
+        let depth = depth[0] * at.x + depth[1] * at.y + depth[2];
+        (depth > 1e-6 && depth < 1e4).then_some(at)
+    }
+
+    /// x, y and height.
+    pub fn position_in(&self) -> [f64; 3] {
+        let linear = Matrix3::from_fn(|row, column| self.projection[row][column]);
+        let offset = Vector3::from_fn(|row, _| -self.projection[row][3]);
+        linear.try_inverse().map_or([f64::NAN; 3], |inverse| (inverse * offset).into())
+    }
+
+    /// How many pixels an inch along x, then along y, covers at a place on the table.
+    pub fn pixels_per_inch(&self, at: TablePoint) -> Option<[f64; 2]> {
+        let here = self.project(at, 0.0)?;
+        let along = |dx, dy| Some(self.project(at.offset(dx, dy), 0.0)?.distance_to(here) * 100.0);
+        Some([along(0.01, 0.0)?, along(0.0, 0.01)?])
+    }
+
+    /// Goes `share` of the way to `other`, number by number. A small step stretched in this way keeps the table's
+    /// plane in place even when the camera's height is barely known, which a large step of the pose would not.
+    pub fn towards(&self, other: &Self, share: f64) -> Self {
+        let mix = |from: f64, to: f64| from + (to - from) * share;
+        let (from, to) = (self.optics.terms(), other.optics.terms());
+        Self {
+            optics: self.optics.with_terms(std::array::from_fn(|term| mix(from[term], to[term]))),
+            projection: std::array::from_fn(|row| {
+                std::array::from_fn(|column| mix(self.projection[row][column], other.projection[row][column]))
+            }),
+        }
+    }
+
+    /// The camera at `position_in` that sees the table's plane in this way.
+    pub fn over_plane(optics: Optics, ray_from_table: &Homography, [x, y, height]: [f64; 3]) -> Self {
+        let row = |[a, b, one]: [f64; 3]| [a, b, -(a * x + b * y + one) / height, one];
+        Self { optics, projection: ray_from_table.0.map(row) }
+    }
+
+    /// The camera that reads every length along one axis as `share` longer.
+    pub fn with_longer(mut self, axis: usize, share: f64) -> Self {
+        self.projection.iter_mut().for_each(|row| row[axis] /= 1.0 + share);
+        self
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.optics.is_sound() && self.position_in().iter().all(|part| part.is_finite())
+    }
+}

@@ -1,0 +1,278 @@
+//! Finds a calibrated table again in another photo, by its cards and its own texture.
+
+use super::calibration::{Memory, PlacedCard};
+use super::camera::Camera;
+use super::cards::{self, Card};
+use super::fit::{Belief, Doubt, Landmark, Model, Priors, Sightings, Solution};
+use super::optics::{Optics, half_diagonal_px};
+use super::plane::Homography;
+use super::sampler::{Sampler, working_step};
+use super::table::unknown_lens;
+use super::{Calibration, CalibrationError, Warning, edges, texture};
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::cv;
+use crate::vision::photo::Photo;
+use std::sync::Arc;
+
+/// A shift of less than this, in working pixels, is noise. It is about 1/64 in on a 6x4 ft table.
+const STILL_PX: f64 = 0.4;
+/// Fewer patches than this may agree by chance.
+const LEAST_SPOTS: usize = 12;
+
+/// The table as it was when calibrated.
+pub struct Reference {
+    pub calibration: Calibration,
+    picture: Option<Sampler<'static>>,
+    pub spots: Vec<TablePoint>,
+}
+
+/// The outcome of looking for the table.
+pub enum Found {
+    WhereExpected,
+    Elsewhere(Box<Calibration>),
+    /// Nothing says whether it has moved.
+    Nowhere,
+}
+
+/// Whether the cards show at a glance that the camera is still where `expected` has it.
+pub fn cards_are_still(expected: &Calibration, photo: &Photo) -> bool {
+    let still_px = STILL_PX * f64::from(working_step(photo.size()));
+    let is_still = |placed: &&PlacedCard| {
+        let [a, b, c, d] = placed.corners_in.map(|corner| expected.image_from_table(corner, 0.0));
+        let was = || Some(Card { id: placed.id, corners: [a?, b?, c?, d?] });
+        let shift = |was: Card| Some(cards::find_near(photo, &was)?.centre().distance_to(was.centre()));
+        was().and_then(shift).is_some_and(|shift| shift < still_px)
+    };
+    // Two that have not moved outvote any that a sleeve has nudged.
+    expected.image_size == photo.size() && expected.memory.cards.iter().filter(is_still).nth(1).is_some()
+}
+
+impl Reference {
+    pub fn new(calibration: Calibration, picture: Option<Sampler<'static>>) -> Self {
+        let spots = picture.as_ref().map(|picture| texture::choose_spots(picture, &calibration)).unwrap_or_default();
+        Self { calibration, picture, spots }
+    }
+
+    /// Whether failing to find it in a photo means anything.
+    pub fn can_be_recognised(&self) -> bool {
+        self.spots.len() >= 2 * LEAST_SPOTS || self.calibration.memory.sides_seen >= 3
+    }
+
+    /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
+    pub fn find(&self, photo: &Photo, expected: &Calibration) -> Result<Found, CalibrationError> {
+        let same_size = expected.image_size == photo.size();
+        let sampler = self.matching_sampler(photo);
+        let near = if same_size { self.find_spots(&sampler, &expected.camera, 1.0) } else { Vec::new() };
+        // A hex or square grid also matches one cell along, but then most of the table's patches do not.
+        let convincing = near.len() >= LEAST_SPOTS.max(self.spots.len() / 3);
+        if convincing && are_still(&near, &expected.camera, sampler.step()) {
+            return Ok(Found::WhereExpected);
+        }
+
+        let cards = self.card_landmarks(photo);
+        // A plain cloth, or another mat, under a camera that has stayed.
+        let edges_are_still =
+            || edges::sides_in_place(&Sampler::working_size(&photo.pixels), &expected.camera, expected.size_in) >= 2;
+        if same_size && !convincing && cards.len() < 2 && edges_are_still() {
+            return Ok(Found::WhereExpected);
+        }
+        let search = Search { reference: self, photo, sampler: &sampler, cards: &cards };
+        let mut fitted = convincing.then(|| search.by_texture(&near)).flatten();
+        fitted = fitted.or_else(|| search.by_texture(&cards.concat()).filter(|_| cards.len() >= 2));
+        fitted = fitted.or_else(|| search.by_cards());
+        fitted = fitted.or_else(|| search.by_texture(&search.rough_matches()?));
+        let step = f64::from(working_step(photo.size()));
+        match fitted {
+            Some((_, landmarks)) if same_size && are_still(&landmarks, &expected.camera, sampler.step()) => {
+                Ok(Found::WhereExpected)
+            }
+            Some((calibration, _)) => Ok(Found::Elsewhere(calibration.into())),
+            None if same_size && cards.iter().any(|card| are_still(card, &expected.camera, 1.5 * step)) => {
+                Ok(Found::WhereExpected)
+            }
+            None if same_size && cards.is_empty() => Ok(Found::Nowhere),
+            None => {
+                let in_view = cards::find_cards(photo);
+                let known = self.calibration.memory.cards.iter().map(|card| card.id);
+                let cards_unseen = known.filter(|&id| in_view.iter().all(|card| card.id != id)).collect();
+                Err(match (photo.size(), self.calibration.image_size) {
+                    (found, expected) if found != expected => {
+                        CalibrationError::OtherSize { found, expected, cards_unseen }
+                    }
+                    _ => CalibrationError::Moved { cards_unseen },
+                })
+            }
+        }
+    }
+
+    /// The photo about as sharp as the reference picture, so that their patches look alike.
+    fn matching_sampler<'a>(&self, photo: &'a Photo) -> Sampler<'a> {
+        let longest = |[width, height]: [u32; 2]| f64::from(width.max(height));
+        let wanted = self.picture.as_ref().map_or(photo.size(), |picture| picture.pixels().dimensions().into());
+        Sampler::shrunk(&photo.pixels, (longest(photo.size()) / longest(wanted)).round() as u32)
+    }
+
+    /// The spots found near where `guess` expects them that lie on one plane, which leaves out roofs and troops.
+    fn find_spots(&self, photo: &Sampler, guess: &Camera, tolerance_px: f64) -> Vec<Landmark> {
+        let Some(picture) = &self.picture else { return Vec::new() };
+        let find = |&spot| texture::find_spot(spot, (picture, &self.calibration.camera), (photo, guess));
+        on_one_plane(self.spots.iter().filter_map(find).collect(), &guess.optics, tolerance_px * photo.step())
+    }
+
+    /// Four for each card that is both remembered and seen.
+    fn card_landmarks(&self, photo: &Photo) -> Vec<Vec<Landmark>> {
+        let placed = &self.calibration.memory.cards;
+        let seen = if placed.is_empty() { Vec::new() } else { cards::find_cards(photo) };
+        let sigma_px = 0.2 * f64::from(working_step(photo.size()));
+        let pair = |placed: &PlacedCard| {
+            let card = seen.iter().find(|card| card.id == placed.id)?;
+            Some(
+                placed
+                    .corners_in
+                    .iter()
+                    .zip(card.corners)
+                    .map(|(&at, pixel)| Landmark { at, pixel, sigma_px })
+                    .collect(),
+            )
+        };
+        placed.iter().filter_map(pair).collect()
+    }
+}
+
+fn are_still(landmarks: &[Landmark], camera: &Camera, step: f64) -> bool {
+    let still = landmarks.iter().filter(|landmark| miss_px(landmark, camera) < STILL_PX * step).count();
+    still * 4 >= landmarks.len() * 3
+}
+
+fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
+    camera.project(landmark.at, 0.0).map_or(f64::MAX, |due| due.distance_to(landmark.pixel))
+}
+
+fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
+    let straightened = |pixel: PixelPoint| optics.ray_from_pixel(pixel).map(|part| part * optics.focal_px[0]);
+    let pairs: Vec<_> = landmarks.iter().map(|landmark| (landmark.at.into(), straightened(landmark.pixel))).collect();
+    let agreed = cv::agree_on_a_plane(&pairs, tolerance_px).unwrap_or_default();
+    landmarks.into_iter().zip(agreed).filter_map(|(landmark, agrees)| agrees.then_some(landmark)).collect()
+}
+
+/// A calibration, and what it was fitted to.
+type Fitted = Option<(Calibration, Vec<Landmark>)>;
+
+struct Search<'a> {
+    reference: &'a Reference,
+    photo: &'a Photo,
+    sampler: &'a Sampler<'a>,
+    cards: &'a [Vec<Landmark>],
+}
+
+impl Search<'_> {
+    /// The same lens if it can be, then one that only resembles it: another mode, zoom or way up.
+    fn lenses(&self) -> Vec<Priors> {
+        let (old, size) = (&self.reference.calibration, self.photo.size());
+        let (optics, Memory { zoom, stretch, .. }) = (old.camera.optics, &*old.memory);
+        let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, camera_height_in: None };
+
+        let half_diagonal_px = half_diagonal_px(size);
+        let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
+        let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
+        let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
+        let zoom = Belief::new(zoom.mean - unit.ln(), 0.25);
+        let similar = Priors {
+            stretch: *stretch,
+            ..unknown_lens(Optics::centred(half_diagonal_px, distortion, size), zoom, 0.03)
+        };
+        if size == old.image_size { vec![same, similar] } else { vec![similar] }
+    }
+
+    /// Matches that need no guess at the view, good to a few pixels.
+    fn rough_matches(&self) -> Option<Vec<Landmark>> {
+        let (picture, old) = (self.reference.picture.as_ref()?, &self.reference.calibration);
+        let sigma_px = 2.0 * f64::from(working_step(self.photo.size()));
+        let on_table = |(then, now): (PixelPoint, PixelPoint)| {
+            let at = old.camera.locate(picture.in_photo(then), 0.0)?;
+            let inside = (0.0..old.size_in[0]).contains(&at.x) && (0.0..old.size_in[1]).contains(&at.y);
+            inside.then(|| Landmark { at, pixel: self.sampler.in_photo(now), sigma_px })
+        };
+        let matches = cv::match_features(picture.pixels(), self.sampler.pixels()).ok()?;
+        let landmarks = matches.into_iter().filter_map(on_table).collect();
+        let mut agreed = on_one_plane(landmarks, &self.lenses().first()?.optics, 2.0 * sigma_px);
+        agreed.truncate(150);
+        (agreed.len() >= 8).then_some(agreed)
+    }
+
+    /// From a rough view, finds patches and refits by turns.
+    fn by_texture(&self, rough: &[Landmark]) -> Fitted {
+        let attempt = |priors: &Priors| {
+            let mut solution = self.solve(priors, rough)?;
+            let mut landmarks = Vec::new();
+            for tolerance_px in [2.0, 1.0, 0.8] {
+                landmarks = self.reference.find_spots(self.sampler, &solution.camera, tolerance_px);
+                if landmarks.len() < LEAST_SPOTS {
+                    return None;
+                }
+                let near =
+                    |landmark: &Landmark| miss_px(landmark, &solution.camera) < tolerance_px * self.sampler.step();
+                landmarks.extend(self.cards.iter().filter(|card| card.iter().all(near)).flatten());
+                solution = self.solve(priors, &landmarks)?;
+            }
+            self.accept(priors, &solution, landmarks)
+        };
+        self.lenses().iter().find_map(attempt)
+    }
+
+    /// From all the cards seen or, as one may have been nudged, from all but one.
+    fn by_cards(&self) -> Fitted {
+        let without = |left_out: usize| self.cards.iter().enumerate().filter(move |(index, _)| *index != left_out);
+        let spares = if self.cards.len() == 4 { 0..4 } else { 0..0 };
+        let sets = [usize::MAX]
+            .into_iter()
+            .chain(spares)
+            .map(|left_out| without(left_out).flat_map(|(_, card)| card.clone()).collect());
+        let sets: Vec<Vec<Landmark>> = sets.filter(|set: &Vec<Landmark>| set.len() >= 8).collect();
+        let attempt = |priors: &Priors| {
+            let solved = sets.iter().filter_map(|set| Some((self.solve(priors, set)?, set)));
+            solved.into_iter().find_map(|(solution, set)| self.accept(priors, &solution, set.clone()))
+        };
+        self.lenses().iter().find_map(attempt)
+    }
+
+    fn solve(&self, priors: &Priors, landmarks: &[Landmark]) -> Option<Solution> {
+        let seen = Sightings { landmarks: landmarks.to_vec(), ..Sightings::default() };
+        Model { size_in: self.reference.calibration.size_in, priors, seen: &seen }.solve(None)
+    }
+
+    /// The calibration, unless it fits badly or is much worse than the first.
+    fn accept(&self, priors: &Priors, solution: &Solution, landmarks: Vec<Landmark>) -> Fitted {
+        let (old, camera) = (&self.reference.calibration, solution.camera);
+        if solution.cost > 6.0 * landmarks.len() as f64 {
+            return None;
+        }
+        let seen = Sightings { landmarks, ..Sightings::default() };
+        let Doubt { mut errors, zoom, stretch } =
+            Model { size_in: old.size_in, priors, seen: &seen }.doubt(solution)?;
+        for error in &old.errors {
+            let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
+            errors.push(inherited(old, error, &camera, optics)?);
+        }
+        let memory =
+            Arc::new(Memory { zoom, stretch, cards: old.memory.cards.clone(), thumbnail: None, ..*old.memory });
+        let (image_size, warnings) = (self.photo.size(), vec![Warning::Realigned]);
+        let new = Calibration { image_size, camera, errors, warnings, memory, ..*old };
+        (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))
+    }
+}
+
+/// The new camera as it would have been fitted had the old one been `error`, and the new lens `optics`.
+fn inherited(old: &Calibration, error: &Camera, new: &Camera, optics: Optics) -> Option<Camera> {
+    let [width, depth] = old.size_in;
+    let grid = (0..16).map(|index| {
+        TablePoint::new(width * (f64::from(index % 4) + 0.5) / 4.0, depth * (f64::from(index / 4) + 0.5) / 4.0)
+    });
+    let pair = |at| {
+        Some((error.locate(old.camera.project(at, 0.0)?, 0.0)?.into(), optics.ray_from_pixel(new.project(at, 0.0)?)))
+    };
+    let plane = Homography::fit(&grid.filter_map(pair).collect::<Vec<_>>(), [width / 2.0, depth / 2.0])?;
+    let (was, moved, now) = (old.camera.position_in(), error.position_in(), new.position_in());
+    let position_in = [now[0] + moved[0] - was[0], now[1] + moved[1] - was[1], now[2] * moved[2] / was[2]];
+    Some(Camera::over_plane(optics, &plane, position_in))
+}

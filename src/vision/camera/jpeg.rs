@@ -1,0 +1,79 @@
+//! Cuts whole JPEGs out of a run of bytes.
+//!
+//! It follows the JPEG's own structure, so it needs no boundary or length from the sender, both of which phone apps
+//! get wrong, and the thumbnail inside an EXIF block does not end the picture.
+
+use std::io::{self, BufRead, ErrorKind, Read};
+
+/// Far above a 200-megapixel photo, and the most that a faulty sender can make us hold or skip.
+const MOST_BYTES: u64 = 64 << 20;
+
+const START: u8 = 0xd8;
+const END: u8 = 0xd9;
+
+/// The next whole picture, or `None` when the bytes run out first.
+pub fn next_picture(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut limited = reader.take(MOST_BYTES);
+    match cut(&mut limited) {
+        Ok(picture) => Ok(Some(picture)),
+        Err(_) if limited.limit() == 0 => Err(io::Error::other("64 MB came with no whole JPEG in it")),
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+fn cut(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut picture = Vec::new();
+    let mut started = false;
+    loop {
+        match next_marker(reader, &mut picture)? {
+            // Also in the middle of a picture, whose rest was then lost.
+            START => (picture, started) = (vec![0xff, START], true),
+            _ if !started => picture.clear(),
+            END => return Ok(picture),
+            // A stuffed byte or a restart marker, which have no length.
+            0x00 | 0x01 | 0xd0..=0xd7 => {}
+            _ => {
+                let mut length = [0; 2];
+                reader.read_exact(&mut length)?;
+                picture.extend(length);
+                reader.take(u16::from_be_bytes(length).saturating_sub(2).into()).read_to_end(&mut picture)?;
+            }
+        }
+    }
+}
+
+/// Copies bytes up to and including the next marker, and gives its code.
+fn next_marker(reader: &mut impl BufRead, copy: &mut Vec<u8>) -> io::Result<u8> {
+    reader.read_until(0xff, copy)?;
+    let mut code = [0xff];
+    while code == [0xff] {
+        reader.read_exact(&mut code)?;
+    }
+    copy.extend(code);
+    Ok(code[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vision::camera::scripted::grey_jpeg;
+
+    #[test]
+    fn pictures_are_cut_from_among_headers_thumbnails_and_broken_frames() {
+        let (plain, thumbnail) = (grey_jpeg(40), grey_jpeg(200));
+        let length = u16::try_from(thumbnail.len() + 2).unwrap().to_be_bytes();
+        let with_thumbnail = [&plain[..2], &[0xff, 0xe1], &length, &thumbnail, &plain[2..]].concat();
+        let broken = &plain[..plain.len() - 4];
+        let run = [b"--x\r\n\xff\r\n", with_thumbnail.as_slice(), b"--x\r\n\r\n", broken, b"--x", &thumbnail].concat();
+        let mut reader = run.as_slice();
+        assert_eq!(next_picture(&mut reader).unwrap(), Some(with_thumbnail));
+        assert_eq!(next_picture(&mut reader).unwrap(), Some(thumbnail));
+        assert_eq!(next_picture(&mut reader).unwrap(), None);
+    }
+
+    #[test]
+    fn endless_bytes_with_no_picture_are_given_up_on() {
+        assert!(next_picture(&mut io::BufReader::new(io::repeat(b'x'))).is_err());
+    }
+}

@@ -1,0 +1,226 @@
+//! A proposal put on the table, and the closer look that measures it.
+
+use super::context_filter::{FOUND_ALONE, FOUND_IN_A_SQUAD};
+use super::network::{self, Cells};
+use super::proposal::{self, Proposal};
+use super::size_prior::Estimate;
+use super::tiling::{self, Perspective};
+use super::view::View;
+use super::{DetectError, Detection, Setup, WORTH_A_LOOK, background, rim, shape};
+use crate::table::{Base, BaseSpec, Footprint, Kind, Rim, Shape, Spread};
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::{Calibration, CalibrationError};
+use crate::vision::photo::Photo;
+
+/// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
+const LOOKS: [(f64, bool, bool); 4] =
+    [(28.0, true, false), (35.0, false, true), (31.0, false, false), (33.0, true, true)];
+/// The network has seen few bases longer than this, so large ones are looked at from farther off.
+const LONGEST_BASE_PX: f64 = 96.0;
+const LOOK_MARGIN_PX: f64 = 16.0;
+/// What the scan's opinion is worth beside a closer look's.
+const SCAN_WEIGHT: f32 = 0.5;
+/// One look settles a base unless its confidence is this near to deciding the other way, or its place less certain than this.
+const UNDECIDED: f32 = 0.06;
+const WELL_PLACED_IN: f64 = 0.04;
+/// Dice and counters are smaller than any usual base.
+const LEAST_USUAL_SIDE_IN: f64 = 0.72;
+const TRUST_IN_UNLISTED: f32 = 0.88;
+/// About how much of a hull's height the network may fail to allow for.
+const HULL_HEIGHT_IN: f64 = 0.5;
+/// Nothing smaller or larger is a base.
+const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    AsNeeded,
+    Utmost,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub footprint: Footprint,
+    pub score: f32,
+    proposal: Proposal,
+    ground_in: f64,
+    perspective: Perspective,
+}
+
+fn look(view: View, photo: &Photo, setup: &Setup) -> Result<Cells, DetectError> {
+    network::run(view, &view.sample(&photo.pixels), background::sample(&view, photo, setup).as_deref())
+}
+
+/// Everything in `views` that might be a base, however faint.
+pub fn propose(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+    let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, setup)?)));
+    let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
+    let placed = proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, setup)).collect();
+    Ok(strongest_apart(placed, |one| (one.footprint, one.score)))
+}
+
+/// Bases cannot overlap, so where two finds do, the stronger is kept.
+pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint, f32)) -> Vec<T> {
+    finds.sort_by(|a, b| describe(b).1.total_cmp(&describe(a).1));
+    let mut kept: Vec<T> = Vec::new();
+    for find in finds {
+        let mine = describe(&find).0;
+        let clashes = |other: &T| {
+            let theirs = describe(other).0;
+            let inside =
+                |a: &Footprint, b: &Footprint| a.signed_distance(b.at) < 0.25 * b.inner_radius().min(a.inner_radius());
+            mine.at.distance_to(theirs.at) < mine.outer_radius() + theirs.outer_radius()
+                && (inside(&mine, &theirs) || inside(&theirs, &mine))
+        };
+        if !kept.iter().any(clashes) {
+            kept.push(find);
+        }
+    }
+    kept
+}
+
+/// Where the line of sight through `pixel` meets the ground, and how high that is: the highest hilltop on the way.
+pub fn ground_under(setup: &Setup, pixel: PixelPoint) -> Result<(TablePoint, f64), CalibrationError> {
+    let mut ground = (setup.calibration.table_from_image(pixel, 0.0)?, 0.0);
+    for hill in setup.terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill) {
+        let top = setup.terrain.foot_of(hill) + hill.height_in;
+        if top > ground.1
+            && let Ok(at) = setup.calibration.table_from_image(pixel, top)
+            && hill.contains(at)
+        {
+            ground = (at, top);
+        }
+    }
+    Ok(ground)
+}
+
+impl Candidate {
+    fn place(proposal: Proposal, setup: &Setup) -> Option<Self> {
+        let (at, ground_in) = ground_under(setup, proposal.px()).ok()?;
+        let perspective = Perspective::at(&setup.calibration, at, ground_in)?;
+        let on_table = perspective.pixels_from_inches.try_inverse()? * proposal.ellipse;
+        let axes = (on_table * on_table.transpose()).symmetric_eigen();
+        let longer = axes.eigenvalues.imax();
+        let angle_deg = axes.eigenvectors[(1, longer)].atan2(axes.eigenvectors[(0, longer)]).to_degrees();
+        let shape = if proposal.kinds[2] + proposal.kinds[3] > 0.5 { Shape::Rect } else { Shape::Oval };
+        let size_in = [longer, 1 - longer].map(|axis| axes.eigenvalues[axis].sqrt() * shape::side_per_half_axis(shape));
+        let footprint = Footprint { shape, size_in, at, angle_deg };
+        size_in.iter().all(|side| SIDES_IN.contains(side)).then_some(Self {
+            footprint,
+            score: proposal.score,
+            proposal,
+            ground_in,
+            perspective,
+        })
+    }
+
+    /// How well this explains a click: best when it is on the base, less when it may be on the figure; else 0.
+    pub fn claim_on(&self, click: PixelPoint, calibration: &Calibration) -> f64 {
+        let at_height = |(height_in, weight): (f64, f64)| {
+            let at = calibration.table_from_image(click, self.ground_in + height_in).ok()?;
+            let outside = self.footprint.signed_distance(at) / self.footprint.inner_radius().min(0.6);
+            Some(weight * (0.3 - outside).clamp(0.0, 0.6))
+        };
+        let heights = [(0.05, 1.0), (0.3, 0.4), (0.6, 0.2), (1.0, 0.1)];
+        heights.into_iter().filter_map(at_height).fold(0.0, f64::max) * f64::from(self.score)
+    }
+
+    /// Looks closer and fits the rim. `None` when the base is gone on a closer look.
+    pub fn measure(
+        &self,
+        photo: &Photo,
+        setup: &Setup,
+        all: &[Self],
+        usual: &[Estimate],
+        care: Care,
+    ) -> Result<Option<Detection>, DetectError> {
+        let outline = self.footprint.outline(16).into_iter();
+        let region =
+            tiling::bounds(outline.filter_map(|point| setup.calibration.image_from_table(point, self.ground_in)));
+        let farther = (LOOKS[0].0 * self.footprint.size_in[0] / LONGEST_BASE_PX).max(1.0);
+        let view = |&(pixels_per_inch, across, down): &(f64, bool, bool)| {
+            let step = farther * self.perspective.pixels_per_inch / pixels_per_inch;
+            // Upside down is rare in training for a low camera.
+            look(
+                View::over(region, step, LOOK_MARGIN_PX).mirrored(across, down && self.perspective.lean.norm() < 0.7),
+                photo,
+                setup,
+            )
+        };
+        let mut cells = vec![view(&LOOKS[0])?];
+        let settled = |found: &Detection| {
+            let well_placed = found.base.spread.centre_in < WELL_PLACED_IN;
+            found.confidence < FOUND_IN_A_SQUAD - UNDECIDED
+                || (found.confidence > FOUND_ALONE + UNDECIDED && well_placed)
+        };
+        let more = if care == Care::Utmost {
+            &LOOKS[1..]
+        } else {
+            match self.fit(&cells, setup, all, usual) {
+                Some(found) if !settled(&found) => &LOOKS[1..2],
+                found => return Ok(found),
+            }
+        };
+        for look in more {
+            cells.push(view(look)?);
+        }
+        Ok(self.fit(&cells, setup, all, usual))
+    }
+
+    fn fit(&self, cells: &[Cells], setup: &Setup, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
+        let mut opinions: Vec<Proposal> = cells.iter().filter_map(|cells| self.proposal.again_in(cells)).collect();
+        opinions.push(Proposal { score: SCAN_WEIGHT * self.score, ..self.proposal });
+        let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (cells.len() as f32 + SCAN_WEIGHT);
+        let agreed = Self::place(Proposal::mean(&opinions)?, setup)?;
+
+        let reach = self.footprint.outer_radius() + 0.5;
+        let near = |other: &&Self| {
+            let apart = other.footprint.at.distance_to(self.footprint.at);
+            other.score >= WORTH_A_LOOK
+                && other.ground_in == self.ground_in
+                && apart > 0.0
+                && apart < reach + other.footprint.outer_radius()
+        };
+        let neighbours: Vec<Footprint> = all.iter().filter(near).map(|other| other.footprint).collect();
+        let hull_in = HULL_HEIGHT_IN * agreed.proposal.kinds[3];
+        let evidence = rim::Evidence::gather(
+            cells,
+            &setup.calibration,
+            agreed.footprint,
+            agreed.ground_in,
+            &agreed.perspective,
+            &neighbours,
+        )
+        .doubting_far_side(&agreed.perspective, hull_in);
+        let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases, usual)?;
+        let px = setup.calibration.image_from_table(footprint.at, agreed.ground_in)?;
+        let confidence = confidence * plausibility(&footprint, &setup.bases);
+        // A hull's top is easily taken for its footprint, on every side alike.
+        let spread =
+            Spread { centre_in: spread.centre_in.hypot(0.35 * hull_in * self.perspective.lean.norm()), ..spread };
+        let spread = Spread { ground_in: agreed.ground_error(setup), ..doubted(spread, confidence) };
+        let base =
+            Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
+        Some(Detection { base, px, confidence })
+    }
+
+    /// A mat's ripples, or a hill's height as players give it. A base that seems to be inside a hill is on its slope.
+    fn ground_error(&self, setup: &Setup) -> f64 {
+        let buried = setup.terrain.ground_at(self.footprint.at) - self.ground_in;
+        0.015 + 0.03 * self.ground_in + 0.5 * buried.max(0.0)
+    }
+}
+
+/// The network does not know the scale, and so cannot tell that a size is unlikely.
+fn plausibility(footprint: &Footprint, listed: &[BaseSpec]) -> f32 {
+    if listed.contains(&footprint.spec()) {
+        return 1.0;
+    }
+    let smallness = (footprint.size_in[0] / LEAST_USUAL_SIDE_IN).min(1.0) as f32;
+    if listed.is_empty() { smallness } else { smallness * TRUST_IN_UNLISTED }
+}
+
+/// A faint find may be the wrong shape or the wrong thing, which no fit can tell from its own residuals.
+fn doubted(spread: Spread, confidence: f32) -> Spread {
+    let doubt_in = 0.3 * f64::from((0.75 - confidence).max(0.0) / 0.75).powi(2);
+    Spread { centre_in: spread.centre_in.hypot(doubt_in), ..spread }
+}

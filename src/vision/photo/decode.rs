@@ -1,0 +1,141 @@
+//! From a file's bytes to an upright picture, going by content and never by name.
+
+use super::Photo;
+use super::exif::Tags;
+use super::header::Format;
+use crate::files::FileError;
+use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+/// A "200 megapixel" phone writes 16320x12240, just under this.
+const MAX_MEGAPIXELS: u64 = 200;
+/// Holds the header of any ordinary file, metadata included.
+const HEAD_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PhotoError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{name} is empty; copy it from the camera again")]
+    Empty { name: String },
+    #[error("{name} is not a JPEG, PNG, WebP or HEIC photo; save it as one of those")]
+    NotAPhoto { name: String },
+    #[error("{name} is cut short, so part of the picture is missing; copy or take it again")]
+    Truncated { name: String },
+    #[error("{name} is damaged or cut short ({cause}); copy it again, or save it as a JPEG")]
+    Damaged { name: String, cause: String },
+    #[error("{name} is {}x{} pixels, over the limit of {MAX_MEGAPIXELS} megapixels; save a smaller copy", size[0], size[1])]
+    TooLarge { name: String, size: [u32; 2] },
+}
+
+/// Whether a file begins as a photo does. It may still be damaged.
+pub fn is_photo(path: &Path) -> bool {
+    let mut head = Vec::new();
+    File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok() && Format::of(&head).is_some()
+}
+
+/// What [`Photo::taken`] will be, without decoding the picture.
+pub fn time_taken(path: &Path) -> Option<String> {
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).ok()?;
+    let format = admit(&bytes, "").ok()?;
+    // Only a JPEG is sure to have its tags at the start.
+    if format != Format::Jpeg {
+        file.read_to_end(&mut bytes).ok()?;
+    }
+    Tags::read(&bytes, format)?.taken()
+}
+
+impl Photo {
+    pub fn open(path: &Path) -> Result<Self, PhotoError> {
+        let name = path.display().to_string();
+        let unreadable = |cause| FileError::Read { path: path.into(), cause };
+        let mut file = File::open(path).map_err(unreadable)?;
+        let mut bytes = Vec::new();
+        file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+        admit(&bytes, &name)?;
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        Self::decode(&bytes, &name)
+    }
+
+    /// `name` is what an error calls the picture.
+    pub fn decode(bytes: &[u8], name: &str) -> Result<Self, PhotoError> {
+        let format = admit(bytes, name)?;
+        if format.is_cut_short(bytes) {
+            return Err(PhotoError::Truncated { name: name.into() });
+        }
+        let damaged = |cause| PhotoError::Damaged { name: name.into(), cause };
+        format.size(bytes).ok_or_else(|| damaged("its header cannot be read".into()))?;
+        let stored = match format {
+            Format::Jpeg => crate::vision::cv::decode_jpeg(bytes).ok_or_else(|| "it cannot be decoded".into()),
+            Format::Png => decode_with_image(bytes, ImageFormat::Png),
+            Format::WebP => decode_with_image(bytes, ImageFormat::WebP),
+            Format::Heic => decode_heic(bytes),
+        };
+        let stored = stored.map_err(damaged)?;
+        if format == Format::Jpeg && ends_in_filler(&stored) {
+            return Err(PhotoError::Truncated { name: name.into() });
+        }
+
+        let tags = Tags::read(bytes, format);
+        let mut picture = DynamicImage::ImageRgb8(stored);
+        // A HEIC's own boxes have turned it already; its EXIF only repeats them.
+        if let Some(orientation) = tags.as_ref().and_then(Tags::orientation).filter(|_| format != Format::Heic) {
+            picture.apply_orientation(orientation);
+        }
+        let pixels = picture.into_rgb8();
+        let focal_px = tags.as_ref().and_then(|tags| tags.focal_px(pixels.dimensions().into()));
+        Ok(Self { pixels, focal_px, taken: tags.as_ref().and_then(Tags::taken) })
+    }
+}
+
+/// Refuses what can be refused from the start of the file.
+fn admit(bytes: &[u8], name: &str) -> Result<Format, PhotoError> {
+    if bytes.is_empty() {
+        return Err(PhotoError::Empty { name: name.into() });
+    }
+    let format = Format::of(bytes).ok_or_else(|| PhotoError::NotAPhoto { name: name.into() })?;
+    match format.size(bytes) {
+        Some(size) if u64::from(size[0]) * u64::from(size[1]) > MAX_MEGAPIXELS * 1_000_000 => {
+            Err(PhotoError::TooLarge { name: name.into(), size })
+        }
+        _ => Ok(format),
+    }
+}
+
+fn decode_with_image(bytes: &[u8], format: ImageFormat) -> Result<RgbImage, String> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    // The size is checked already, and the reader's own limit is lower than ours.
+    reader.no_limits();
+    reader.decode().map(DynamicImage::into_rgb8).map_err(|error| error.to_string())
+}
+
+fn decode_heic(bytes: &[u8]) -> Result<RgbImage, String> {
+    let options = heic_rs::DecodeOptions::default()
+        .with_layout(heic_rs::PixelLayout::Rgb8)
+        .with_max_pixels(Some(MAX_MEGAPIXELS * 1_000_000));
+    let picture = heic_rs::decode(with_colours_stated(bytes).as_deref().unwrap_or(bytes), &options)
+        .map_err(|error| error.to_string())?;
+    RgbImage::from_raw(picture.width, picture.height, picture.data).ok_or_else(|| "pixels are missing".into())
+}
+
+/// An iPhone gives only a colour profile, and uses JPEG's full range of levels. The decoder would assume video's
+/// narrower range and clip the shadows, so this copy has a box that says so written over the profile.
+fn with_colours_stated(bytes: &[u8]) -> Option<Vec<u8>> {
+    const AS_JPEG: &[u8] = b"nclx\0\x01\0\x0d\0\x06\x80";
+    let file = heic_rs::context::Context::open(bytes).ok()?;
+    let properties = file.props(heic_rs::probe(bytes).ok()?.primary_item).ok()?;
+    let profile = properties.icc.filter(|profile| properties.nclx.is_none() && profile.len() >= AS_JPEG.len())?;
+    let kind_at = bytes.element_offset(&profile[0])?.checked_sub(b"prof".len())?;
+    let mut copy = bytes.to_vec();
+    copy[kind_at..][..AS_JPEG.len()].copy_from_slice(AS_JPEG);
+    Some(copy)
+}
+
+/// A webcam that drops part of a frame still closes it properly, and libjpeg fills the rest with exact mid-grey.
+fn ends_in_filler(pixels: &RgbImage) -> bool {
+    let mut rows = pixels.chunks_exact(pixels.width() as usize * 3).map(|row| row.iter().all(|&level| level == 128));
+    rows.next_back() == Some(true) && rows.next() == Some(false)
+}

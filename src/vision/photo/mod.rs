@@ -1,0 +1,45 @@
+//! Photos: reading them as cameras save them, and writing them with no metadata.
+
+mod decode;
+mod exif;
+mod header;
+#[cfg(test)]
+mod tests;
+
+pub use decode::{PhotoError, is_photo, time_taken};
+
+use image::{ImageEncoder, RgbImage};
+
+/// One upright picture, from a file or a camera.
+#[derive(Clone, Debug)]
+pub struct Photo {
+    pub pixels: image::RgbImage,
+    /// The focal length that the file's EXIF states, in pixels of this picture.
+    pub focal_px: Option<f64>,
+    /// When it was taken, in a form that sorts: `2026-03-01 19:04:11.250`.
+    pub taken: Option<String>,
+}
+
+impl Photo {
+    pub fn from_pixels(pixels: RgbImage) -> Self {
+        Self { pixels, focal_px: None, taken: None }
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.pixels.dimensions().into()
+    }
+}
+
+/// A JPEG with no metadata, so nothing says where it was taken. Empty if the picture is.
+pub fn encode_jpeg(pixels: &RgbImage, quality: u8) -> Vec<u8> {
+    crate::vision::cv::encode_jpeg(pixels, quality).unwrap_or_default()
+}
+
+/// A PNG with no metadata. Empty if the picture is.
+pub fn encode_png(pixels: &RgbImage) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    let written = encoder.write_image(pixels, pixels.width(), pixels.height(), image::ExtendedColorType::Rgb8);
+    written.map(|()| bytes).unwrap_or_default()
+}

@@ -1,0 +1,35 @@
+//! What the tracker asks of the detector.
+
+use crate::units::TablePoint;
+use crate::vision::detect::{self, DetectError, Detection, Setup};
+use crate::vision::photo::Photo;
+
+pub trait Eyes {
+    fn scan(&self) -> Result<Vec<Detection>, DetectError>;
+
+    fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError>;
+
+    /// The base at a place where there is other reason to expect one.
+    fn look_closely(&self, at: TablePoint) -> Option<Detection>;
+}
+
+pub struct Detector<'a> {
+    pub photo: &'a Photo,
+    pub setup: &'a Setup,
+}
+
+impl Eyes for Detector<'_> {
+    fn scan(&self) -> Result<Vec<Detection>, DetectError> {
+        detect::scan(self.photo, self.setup)
+    }
+
+    fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError> {
+        detect::scan_near(self.photo, self.setup, places, reach_in)
+    }
+
+    fn look_closely(&self, at: TablePoint) -> Option<Detection> {
+        let click = self.setup.calibration.image_from_table(at, self.setup.terrain.ground_at(at))?;
+        let found = detect::fit_clicks(self.photo, self.setup, &[click]).ok()?.pop()?.ok()?;
+        (found.base.rim == crate::table::Rim::Fitted).then_some(found)
+    }
+}

@@ -1,0 +1,26 @@
+//! Follows the miniatures from frame to frame, and proposes changes to the troops.
+//!
+//! The detector misses some bases and invents others, so the pictures have the first say: a place that looks unchanged
+//! still holds its unit, a place that shows the ground is empty, and anything else is hidden. Only the places that
+//! changed are scanned, and the units that left are then matched to the bases that arrived.
+
+mod appearance;
+mod arrivals;
+mod association;
+mod changes;
+mod detector;
+mod history;
+mod matching;
+mod orthophoto;
+mod patch;
+#[cfg(test)]
+pub mod simulation;
+mod source;
+mod stillness;
+#[cfg(test)]
+mod tests;
+mod tracker;
+
+pub use source::{Picture, Source};
+pub use stillness::{Motion, Stillness};
+pub use tracker::{TrackError, Tracker, Update};

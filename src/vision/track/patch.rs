@@ -1,0 +1,151 @@
+//! How a unit's place looked, and what a later picture says about that place.
+
+use super::orthophoto::{Colour, Plan, energy, lightness, median, minus, unlikeness};
+use crate::table::Footprint;
+use std::f64::consts::TAU;
+
+/// Unlikeness below which a place is certainly as it was, and that which a change of light or viewpoint can reach.
+const SAME: f32 = 0.14;
+const ALIKE: f32 = 0.32;
+/// A cell this far from the ground's colour shows the miniature.
+const CONTRAST: f32 = 0.2;
+/// A base is opaque, so it has gone when this share of the cells that showed it now show the ground.
+const GROUND_SHOWN: f32 = 0.6;
+const SURROUND_IN: [f64; 2] = [0.15, 0.6];
+const SECTORS: usize = 8;
+/// Two unrelated patches of a small base's size reach this [`texture_likeness`] about once in ten thousand.
+pub const SAME_TEXTURE: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Same,
+    /// More like the unit than like the ground.
+    Alike,
+    Empty,
+    /// Something else is there, or it is out of view.
+    Obscured,
+}
+
+pub struct Patch {
+    footprint: Footprint,
+    cells: Vec<(usize, Colour)>,
+    /// The fine texture of each of those cells.
+    details: Vec<f32>,
+    /// The ground around it, in sectors.
+    surround: [Vec<(usize, Colour)>; SECTORS],
+}
+
+impl Patch {
+    pub fn cut(plan: &Plan, footprint: Footprint) -> Self {
+        let mut patch = Self { footprint, cells: Vec::new(), details: Vec::new(), surround: Default::default() };
+        for cell in plan.grid.under(footprint, SURROUND_IN[1]) {
+            let at = plan.grid.centre(cell);
+            let outside = footprint.signed_distance(at);
+            if outside < 0.05 {
+                patch.cells.push((cell, plan.cells[cell]));
+                patch.details.push(plan.detail(cell));
+            } else if outside > SURROUND_IN[0] {
+                let turn = (at.y - footprint.at.y).atan2(at.x - footprint.at.x).rem_euclid(TAU);
+                patch.surround[(turn / TAU * SECTORS as f64) as usize % SECTORS].push((cell, plan.cells[cell]));
+            }
+        }
+        patch
+    }
+
+    /// `neighbours` are the other bases nearby, which are not ground.
+    pub fn judge(
+        &self,
+        now: &Plan,
+        empty: Option<&Plan>,
+        noise: f32,
+        neighbours: impl Fn() -> Vec<Footprint>,
+    ) -> Place {
+        let Some(from_itself) = self.unlike(now, self.footprint) else { return Place::Obscured };
+        if from_itself < SAME.max(2.2 * noise) {
+            return Place::Same;
+        }
+        let from_empty = empty.and_then(|empty| {
+            unlikeness(self.cells.iter().map(|(cell, _)| minus(now.cells[*cell], empty.cells[*cell])))
+        });
+        let shown_by_photo =
+            empty.and_then(|empty| self.ground_shown(now, |cell, colour| minus(colour, empty.cells[cell])));
+        let is_empty = from_empty.is_some_and(|unlike| unlike < SAME.min(0.6 * from_itself))
+            || shown_by_photo > Some(GROUND_SHOWN);
+        // Texture outlasts a change of light, which colours do not.
+        let texture_of = |plan: &Plan| self.cells.iter().map(|(cell, _)| plan.detail(*cell)).collect::<Vec<_>>();
+        let (details, ground) = (texture_of(now), empty.map(texture_of));
+        let as_itself = correlation(&details, &self.details);
+        let (as_ground, was_ground) =
+            ground.map_or((0.0, 0.0), |ground| (correlation(&details, &ground), correlation(&self.details, &ground)));
+        let shows_ground = as_ground > SAME_TEXTURE.max(as_itself.max(was_ground) + 0.3);
+        if as_itself > SAME_TEXTURE.max(as_ground + 0.3) + 0.15 {
+            Place::Alike
+        } else if is_empty && shown_by_photo.is_some() || shows_ground || self.is_bare(now, &neighbours()) {
+            Place::Empty
+        } else if from_itself < from_empty.map_or(0.75 * ALIKE, |unlike| ALIKE.min(0.85 * unlike)) {
+            Place::Alike
+        } else {
+            Place::Obscured
+        }
+    }
+
+    /// How unlike this patch `now` is where `footprint` stands.
+    pub fn unlike(&self, now: &Plan, footprint: Footprint) -> Option<f32> {
+        let cells = |inches: f64| (inches / now.grid.cell_in).round() as isize;
+        let (from, to) = (self.footprint.at, footprint.at);
+        let shift = cells(to.y - from.y) * now.grid.columns as isize + cells(to.x - from.x);
+        let shifted = |cell: usize| {
+            cell.checked_add_signed(shift).and_then(|cell| now.cells.get(cell)).copied().unwrap_or([f32::NAN; 3])
+        };
+        unlikeness(self.cells.iter().map(|(cell, then)| minus(shifted(*cell), *then)))
+    }
+
+    /// With no photo of the ground, or a stale one: whether the place has taken on the colours that were around it.
+    fn is_bare(&self, now: &Plan, neighbours: &[Footprint]) -> bool {
+        let is_ground = |(cell, _): &&(usize, Colour)| {
+            neighbours.iter().all(|other| other.signed_distance(now.grid.centre(*cell)) > 0.1)
+        };
+        let steady = |sector: &Vec<(usize, Colour)>| {
+            let ground: Vec<_> = sector.iter().filter(is_ground).collect();
+            let (then, colour) =
+                (median(ground.iter().map(|it| it.1))?, median(ground.iter().map(|it| now.cells[it.0]))?);
+            (2 * ground.len() >= sector.len() && energy(minus(colour, then)) < SAME * SAME).then_some(colour)
+        };
+        let palette: Vec<_> = self.surround.iter().filter_map(steady).collect();
+        let from_palette = |_, colour: Colour| {
+            let differences = palette.iter().map(|ground| minus(colour, *ground));
+            differences.min_by(|a, b| energy(*a).total_cmp(&energy(*b))).unwrap_or([f32::NAN; 3])
+        };
+        palette.len() >= 2 && self.ground_shown(now, from_palette) > Some(GROUND_SHOWN + 0.1)
+    }
+
+    /// `None` if the unit never stood out from the ground, as under a roof.
+    fn ground_shown(&self, now: &Plan, from_ground: impl Fn(usize, Colour) -> Colour) -> Option<f32> {
+        // A neighbour's shadow may have fallen on the place.
+        let shade = median(self.cells.iter().map(|(cell, _)| from_ground(*cell, now.cells[*cell])))
+            .map_or(0.0, lightness)
+            .clamp(-0.6, 0.3);
+        let (mut telling, mut shown) = (0, 0);
+        for &(cell, then) in &self.cells {
+            let contrast = energy(from_ground(cell, then));
+            if contrast > CONTRAST * CONTRAST {
+                let difference = from_ground(cell, now.cells[cell]);
+                let left = energy(difference).min(energy(minus(difference, [shade; 3])));
+                (telling, shown) =
+                    (telling + 1, shown + usize::from(left < (0.25 * contrast).min(CONTRAST * CONTRAST)));
+            }
+        }
+        (telling >= 4 && 8 * telling >= self.cells.len()).then(|| shown as f32 / telling as f32)
+    }
+}
+
+/// From -1 to 1: near 0 for different things, and high for the same thing in any light.
+pub fn texture_likeness(a: &Plan, b: &Plan, footprint: Footprint) -> f32 {
+    let (a, b): (Vec<_>, Vec<_>) = a.grid.under(footprint, 0.0).map(|cell| (a.detail(cell), b.detail(cell))).unzip();
+    correlation(&a, &b)
+}
+
+fn correlation(a: &[f32], b: &[f32]) -> f32 {
+    let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    product(a, b) / (product(a, a) * product(b, b)).sqrt().max(1e-9)
+}

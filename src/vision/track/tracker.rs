@@ -1,0 +1,265 @@
+//! The stages that each photo goes through.
+
+use super::association::{Leads, Round, Views};
+use super::changes::Changes;
+use super::detector::{Detector, Eyes};
+use super::history::{Memory, PlaceKey, key};
+use super::orthophoto::{Plan, Projection};
+use super::stillness::Glance;
+use crate::table::{Base, Change, Presence, Terrain, Troops, Unit, UnitId};
+use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
+use crate::vision::detect::{DetectError, Detection, Setup};
+use crate::vision::photo::Photo;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Now and then the whole table is scanned, to find what was missed and to refine what was not.
+const FULL_SCAN_EVERY: u32 = 12;
+/// A table on which nothing happens gets only this many of those.
+const IDLE_FULL_SCANS: u32 = 3;
+/// With more of the table changed than this, one scan is cheaper than many.
+const FULL_SCAN_SHARE: f64 = 0.2;
+/// After this many frames with an arm in each, the game goes on around it.
+const MOST_HELD_FRAMES: u32 = 2;
+/// From a viewpoint this far away everything tall has shifted, and an arm cannot be told from that.
+const NEW_VIEWPOINT_IN: f64 = 4.0;
+/// How sure the detector is of real bases depends on the table and the camera, so a find is doubtful when it has less
+/// than this share of the usual confidence.
+const SURE_SHARE: f32 = 0.85;
+const USUAL_CONFIDENCE: f32 = 0.7;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TrackError {
+    /// Nothing has changed, and the next photo may do.
+    #[error(transparent)]
+    Unaligned(#[from] CalibrationError),
+    #[error(transparent)]
+    Detect(#[from] DetectError),
+}
+
+/// What one photo shows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Update {
+    /// Of this photo.
+    pub calibration: Calibration,
+    pub camera_moved: bool,
+    /// An arm is over the table, so no unit is given up as a casualty and none is taken as new.
+    pub obstructed: bool,
+    pub changes: Vec<Change>,
+    /// New units, which get their ids when the update is recorded.
+    pub appeared: Vec<Base>,
+    /// Units that may be the other way round.
+    pub doubts: Vec<[UnitId; 2]>,
+}
+
+impl Update {
+    pub fn nothing(calibration: &Calibration) -> Self {
+        let calibration = calibration.clone();
+        Self {
+            calibration,
+            camera_moved: false,
+            obstructed: false,
+            changes: Vec::new(),
+            appeared: Vec::new(),
+            doubts: Vec::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.camera_moved && self.changes.is_empty() && self.appeared.is_empty()
+    }
+}
+
+pub struct Tracker {
+    setup: Setup,
+    aligner: Option<Aligner>,
+    glance: Option<Glance>,
+    must_recognise: bool,
+    follower: Follower,
+}
+
+impl Tracker {
+    pub fn new(mut setup: Setup) -> Self {
+        let own = setup.empty_calibration.get_or_insert_with(|| setup.calibration.clone());
+        let empty = setup.empty.as_ref().map(|photo| Projection::new(own, &setup.terrain).plan(&photo.pixels));
+        // Only a plan of the same table can be compared.
+        let empty = empty.filter(|_| own.size_in() == setup.calibration.size_in());
+        Self { setup, aligner: None, glance: None, must_recognise: false, follower: Follower::new(empty) }
+    }
+
+    /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
+    /// of these, a photo in which it is not will be refused; otherwise the camera is taken to be where it was.
+    pub fn preview(&mut self, mut photos: impl Iterator<Item = Photo>) {
+        let is_recognised = |photo: Photo| self.setup.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
+        self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
+    }
+
+    /// Takes `photo` as showing the troops as they now stand, to carry on a saved game.
+    pub fn recall(&mut self, photo: Photo, calibration: Calibration) {
+        if calibration.size_in() == self.setup.calibration.size_in() {
+            let plan = Arc::new(self.follower.plan(&photo, &calibration, &self.setup.terrain));
+            (self.follower.clear, self.follower.last) = (Some(plan.clone()), Some(plan));
+            self.follower.since_full_scan = FULL_SCAN_EVERY;
+        }
+        if calibration == self.setup.calibration {
+            self.aligner = Some(Aligner::new(calibration, &photo));
+        }
+    }
+
+    /// `troops` must have every earlier update in them; if one could not be recorded, make a new tracker.
+    pub fn observe(&mut self, photo: &Photo, troops: &Troops, terrain: &Terrain) -> Result<Update, TrackError> {
+        if self.glance.as_ref().is_some_and(|glance| glance.is_same(&photo.pixels)) && self.follower.may_skip() {
+            return Ok(Update {
+                obstructed: self.follower.held_frames > 0,
+                ..Update::nothing(&self.setup.calibration)
+            });
+        }
+        let calibration = match &mut self.aligner {
+            Some(aligner) => aligner.align(photo).inspect_err(|_| self.glance = None)?,
+            None => {
+                let calibration = self.setup.calibration.for_photo(photo)?;
+                if self.must_recognise && !is_confirmed(&calibration) {
+                    return Err(CalibrationError::TableUnseen.into());
+                }
+                self.aligner = Some(Aligner::new(calibration.clone(), photo));
+                calibration
+            }
+        };
+        let before = std::mem::replace(&mut self.setup.calibration, calibration);
+        self.setup.terrain.clone_from(terrain);
+        let eyes = Detector { photo, setup: &self.setup };
+        let update = self.follower.follow(photo, &before, &self.setup, troops, &eyes)?;
+        self.glance = Some(Glance::of(&photo.pixels, &self.setup.calibration));
+        Ok(update)
+    }
+}
+
+/// All of the tracker but the camera and the detector.
+pub(super) struct Follower {
+    projection: Option<Projection>,
+    empty: Option<Arc<Plan>>,
+    /// Every plan is put in the light of this one: the empty table, else the first photo.
+    daylight: Option<Arc<Plan>>,
+    /// The latest plan with no arm in it, and the latest of all.
+    clear: Option<Arc<Plan>>,
+    last: Option<Arc<Plan>>,
+    memories: BTreeMap<PlaceKey, Memory>,
+    leads: Leads,
+    usual_confidence: f32,
+    held_frames: u32,
+    since_full_scan: u32,
+    full_scans_left: u32,
+}
+
+impl Follower {
+    pub fn new(empty: Option<Plan>) -> Self {
+        let empty = empty.map(Arc::new);
+        Self {
+            projection: None,
+            daylight: empty.clone(),
+            empty,
+            clear: None,
+            last: None,
+            memories: BTreeMap::new(),
+            leads: Leads::default(),
+            usual_confidence: USUAL_CONFIDENCE,
+            held_frames: 0,
+            since_full_scan: 0,
+            full_scans_left: IDLE_FULL_SCANS,
+        }
+    }
+
+    fn may_skip(&mut self) -> bool {
+        let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && self.full_scans_left > 0;
+        let skip = (!is_due && self.leads.is_empty()) || self.held_frames > 0;
+        self.since_full_scan = self.since_full_scan.saturating_add(skip.into());
+        skip
+    }
+
+    fn plan(&mut self, photo: &Photo, calibration: &Calibration, terrain: &Terrain) -> Plan {
+        self.projection.take_if(|known| !known.fits(calibration, terrain));
+        let projection = self.projection.get_or_insert_with(|| Projection::new(calibration, terrain));
+        let daylight = self.daylight.get_or_insert_with(|| Arc::new(projection.plan(&photo.pixels)));
+        projection.plan(&photo.pixels).relit(daylight)
+    }
+
+    /// `before` is the calibration of the photo before, and `setup` has this one's.
+    pub fn follow(
+        &mut self,
+        photo: &Photo,
+        before: &Calibration,
+        setup: &Setup,
+        troops: &Troops,
+        eyes: &dyn Eyes,
+    ) -> Result<Update, DetectError> {
+        let calibration = &setup.calibration;
+        let now = Arc::new(self.plan(photo, calibration, &setup.terrain));
+        let changes = self.clear.as_ref().map(|clear| Changes::between(clear, &now, self.empty.as_deref()));
+        let (from, to) = (before.camera_position_in(), calibration.camera_position_in());
+        let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < NEW_VIEWPOINT_IN);
+        let earlier = self
+            .last
+            .as_deref()
+            .zip(self.daylight.as_deref())
+            .filter(|_| same_viewpoint && self.held_frames < MOST_HELD_FRAMES);
+        let arm = changes
+            .as_ref()
+            .zip(earlier)
+            .and_then(|(it, earlier)| it.find_arm(&now, earlier.into(), calibration.size_in()));
+        let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && arm.is_none();
+        let scan_all = is_due
+            || !same_viewpoint
+            || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE);
+        let whole_table = scan_all.then(|| eyes.scan()).transpose()?;
+        self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
+        let views = Views {
+            now: &now,
+            empty: self.empty.as_deref(),
+            ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
+            before: self.clear.as_deref().zip(changes.as_ref()),
+            arm: arm.as_ref(),
+            sure: SURE_SHARE * self.usual_confidence,
+        };
+
+        let units = troops.all().filter(|unit| unit.presence != Presence::Removed);
+        let mut known = std::mem::take(&mut self.memories);
+        let with_memory = |unit: &Unit| {
+            let at = unit.base.footprint.at;
+            let is_roofed = || setup.terrain.pieces_at(at).any(|(_, piece)| piece.kind.is_roofed());
+            (
+                *unit,
+                known
+                    .remove(&key(at))
+                    .unwrap_or_else(|| Memory::of_unit(self.clear.as_ref().unwrap_or(&now), unit, is_roofed())),
+            )
+        };
+        let mut round = Round::begin(views, units.map(with_memory).collect(), troops.ignored(), calibration);
+
+        round.take_in(whole_table.map_or_else(|| round.scan_changes(eyes, &self.leads), Ok)?);
+        let outcome = round.finish(eyes, &self.leads);
+
+        let update = Update { camera_moved: before != calibration, obstructed: arm.is_some(), ..outcome.update };
+        let eventful =
+            !update.appeared.is_empty() || update.changes.iter().any(|change| matches!(change, Change::Moved { .. }));
+        self.full_scans_left =
+            if eventful { IDLE_FULL_SCANS } else { self.full_scans_left.saturating_sub(scan_all.into()) };
+        self.since_full_scan = if scan_all { 0 } else { self.since_full_scan.saturating_add(1) };
+        self.held_frames = if update.obstructed { self.held_frames + 1 } else { 0 };
+        self.memories = outcome.memories;
+        if !update.obstructed {
+            (self.clear, self.leads) = (Some(now.clone()), outcome.leads);
+        }
+        self.last = Some(now);
+        Ok(update)
+    }
+}
+
+fn is_confirmed(calibration: &Calibration) -> bool {
+    !calibration.warnings().contains(&Warning::Unconfirmed)
+}
+
+/// The median, if there are enough finds to have one.
+fn usual_confidence(found: &[Detection]) -> Option<f32> {
+    let mut all: Vec<_> = found.iter().map(|it| it.confidence).collect();
+    (all.len() >= 5).then(|| *all.select_nth_unstable_by(found.len() / 2, f32::total_cmp).1)
+}
