@@ -1,10 +1,10 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
 use crate::record::{Event, Existing, Game};
-use crate::rules::{Battle, Field, Forces, HouseRules, Placed, Ruleset};
-use crate::table::{Base, Change, Footprint, Kind, Piece, Terrain, parse_base_list};
-use crate::units::TablePoint;
+use crate::rules::{Battle, Field, Forces, HouseRules, Ruleset};
+use crate::table::{Base, Change, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
 use crate::units::length::parse_size;
+use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::Setup;
 use crate::vision::photo::{Photo, encode_jpeg};
@@ -37,7 +37,8 @@ impl Evening {
     pub fn new(scene: &Path, size: &str, bases: &str, save_as: &Path) -> Outcome<Self> {
         let empty = Photo::open(&scene.join("empty.jpg"))?;
         let calibration = Calibration::from_cards(&empty, parse_size(size)?, None, None)?;
-        let (terrain, bases) = (Terrain::load(&scene.join("terrain.json"))?, parse_base_list(bases)?);
+        let (terrain, bases) =
+            (crate::files::parse(&scene.join("terrain.json"), Terrain::parse)?, parse_base_list(bases)?);
         let mut game = Game::create(save_as, Existing::Replace)?;
         game.record(vec![Event::Calibration(Box::new(calibration.clone())), Event::Terrain(terrain.clone())])?;
         let stillness = Stillness::new(Some(&calibration));
@@ -64,7 +65,7 @@ impl Evening {
 
 /// One shooter and many targets among scenery, on a 6x4 ft table.
 pub struct Crowd {
-    units: Vec<Placed>,
+    troops: Troops,
     terrain: Terrain,
     rules: HouseRules,
     forces: Forces,
@@ -77,10 +78,7 @@ impl Crowd {
             let share = |step: f64| (0.5 + f64::from(index) * step).fract();
             TablePoint::new(72.0 * share(0.754_877_666), 48.0 * share(0.569_840_291))
         };
-        let unit = |index: u32| {
-            let base = Base::declared(Footprint::round(place(index), 1.0), 0.0);
-            Placed { id: index + 1, base, front_deg: None, came_from: None }
-        };
+        let base = |index: u32| Base::declared(Footprint::round(place(index), 1.0), 0.0);
         let piece = |index: u32| {
             let kind = [Kind::Building, Kind::Wall, Kind::Hedge, Kind::Woods, Kind::Hill][index as usize % 5];
             let (at, side) = (place(5000 + index), 20.0 / f64::from(pieces).sqrt());
@@ -88,17 +86,17 @@ impl Crowd {
             Piece::new(kind, vec![at, at.offset(side, 0.0), at.offset(side, depth), at.offset(0.0, depth)])
         };
         Self {
-            units: (0..=targets).map(unit).collect(),
-            terrain: Terrain { pieces: (0..pieces).map(piece).collect() },
-            rules: HouseRules::standard(Ruleset::Simples),
-            forces: Forces::empty(Ruleset::Simples),
+            troops: Troops::from_bases((0..=targets).map(base)),
+            terrain: Terrain::new((0..pieces).map(piece).collect()),
+            rules: HouseRules::standard(Ruleset::SIMPLES),
+            forces: Forces::empty(Ruleset::SIMPLES),
         }
     }
 
     /// Works out range, sight and odds to every target, and says how many can be shot.
     pub fn survey(&self) -> usize {
-        let Self { units, terrain, rules, forces } = self;
-        let field = Field { rules, forces, battle: &Battle::default(), units, terrain, calibration: None };
-        field.hit_chances(1).iter().filter(|(_, chance)| chance.is_some()).count()
+        let Self { troops, terrain, rules, forces } = self;
+        let field = Field { rules, forces, battle: &Battle::default(), troops, terrain, calibration: None };
+        field.hit_chances(UnitId(1)).iter().filter(|(_, chance)| chance.is_some()).count()
     }
 }

@@ -4,7 +4,8 @@ use super::{Outcome, ground_under};
 use crate::dice::fresh_seed;
 use crate::record::{Event, Question, Ruling, Shot, State};
 use crate::rules::{Effect, Entered, Fact, Facts, Field, Forces, HouseRules, Order, Proposal, Roll, Value};
-use crate::table::{Base, Correction, Footprint, Rim, Spread, Terrain, UnitId};
+use crate::table::{Base, Correction, Footprint, Rim, Spread, Terrain};
+use crate::units::UnitId;
 
 /// One standard deviation of a base that a player placed by eye.
 const BY_EYE_IN: f64 = 0.04;
@@ -59,12 +60,11 @@ pub fn placed_by_eye(footprint: Footprint, state: &State) -> Base {
 
 impl Command {
     pub(super) fn events(self, state: &State) -> Outcome<Vec<Event>> {
-        let placed = state.placed();
-        let field = state.field(&placed).ok_or("this game has no rules yet; choose them under Forces")?;
+        let field = state.field().ok_or("this game has no rules yet; choose them under Forces")?;
         let under_way = || state.shot.clone().ok_or("no action is under way; click a unit, then its target");
         Ok(match self {
             Self::SetTerrain(terrain) => {
-                terrain.pieces.iter().try_for_each(|piece| piece.check())?;
+                terrain.pieces().iter().try_for_each(|piece| piece.check())?;
                 let units = state.troops.on_table();
                 let moved = units.filter_map(|unit| Some((unit.id, on_new_ground(unit.base, &terrain, state)?)));
                 let places: Vec<_> =

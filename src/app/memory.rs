@@ -41,7 +41,7 @@ impl Default for Options {
             move_reach: true,
             ground_seen: true,
             hit_chances: true,
-            ruleset: Ruleset::Simples,
+            ruleset: Ruleset::SIMPLES,
         }
     }
 }

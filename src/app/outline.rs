@@ -30,7 +30,7 @@ pub fn outlined_at(kind: Kind, height_in: f64) -> f64 {
 /// The ground that a pixel shows, which on a hill is nearer the camera than the table is.
 pub fn ground_under(pixel: PixelPoint, calibration: &Calibration, terrain: &Terrain) -> Option<TablePoint> {
     let place = |height_in| calibration.table_from_image(pixel, height_in).ok();
-    let tops = terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill).filter_map(|hill| {
+    let tops = terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill).filter_map(|hill| {
         let height_in = terrain.foot_of(hill) + hill.height_in;
         Some((height_in, place(height_in).filter(|top| hill.contains(*top))?))
     });
@@ -74,13 +74,16 @@ impl Outline {
     /// The terrain without this piece.
     pub fn others(&self, terrain: &Terrain) -> Terrain {
         let mut others = terrain.clone();
-        self.place_in(terrain).map(|place| others.pieces.remove(place));
+        self.replaces.iter().for_each(|piece| others.remove(piece.id));
         others
     }
 
     pub fn added_to(&self, state: &State) -> Outcome<Terrain> {
-        let mut terrain = self.others(&state.terrain);
-        terrain.pieces.insert(self.place_in(&state.terrain).unwrap_or(terrain.pieces.len()), self.piece(state)?);
+        let (mut terrain, piece) = (state.terrain.clone(), self.piece(state)?);
+        match self.replaces.as_ref().and_then(|old| terrain.get(old.id)) {
+            Some(_) => terrain.replace(piece),
+            None => _ = terrain.add(piece),
+        }
         Ok(terrain)
     }
 
@@ -113,14 +116,10 @@ impl Outline {
         }
     }
 
-    fn place_in(&self, terrain: &Terrain) -> Option<usize> {
-        terrain.pieces.iter().position(|piece| Some(piece) == self.replaces.as_ref())
-    }
-
     /// The height of the hill that it stands on, if it does.
     fn foot_in(&self, state: &State) -> f64 {
         let others = self.others(&state.terrain);
-        let hills = others.pieces.iter().filter(|piece| piece.kind == Kind::Hill);
+        let hills = others.pieces().iter().filter(|piece| piece.kind == Kind::Hill);
         let stands_on =
             |top_in: &f64| self.standing_at(*top_in, state).is_ok_and(|piece| others.foot_of(&piece) == *top_in);
         hills.map(|hill| others.foot_of(hill) + hill.height_in).filter(stands_on).fold(0.0, f64::max)
@@ -135,6 +134,7 @@ impl Outline {
         };
         let openings = self.openings.iter().filter(|_| self.kind.is_roofed());
         Ok(Piece {
+            id: self.replaces.as_ref().map(|piece| piece.id).unwrap_or_default(),
             kind: self.kind,
             height_in: self.height_in,
             cover: self.cover,

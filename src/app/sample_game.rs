@@ -3,7 +3,7 @@
 use super::{Outcome, Session, Still, Viewable, sample};
 
 use crate::record::{Event, Game, State};
-use crate::rules::{Effect, Facts, Forces, Key, Ruleset, Step, Turn, Value};
+use crate::rules::{Effect, Facts, Forces, Key, Ruleset, Turn, TurnStep, Value};
 use crate::units::TablePoint;
 use crate::vision::track::Tracker;
 
@@ -26,7 +26,7 @@ pub fn begin() -> Outcome<Game> {
     if let Some(empty) = &setup.empty {
         game.record_empty_table(empty, &setup.calibration)?;
     }
-    let mut events = super::session::opening_events(setup.calibration.clone(), game.state(), Ruleset::Simples);
+    let mut events = super::session::opening_events(setup.calibration.clone(), game.state(), Ruleset::SIMPLES);
     events.extend([
         Event::Title(TITLE.into()),
         Event::Terrain(setup.terrain.clone()),
@@ -37,7 +37,7 @@ pub fn begin() -> Outcome<Game> {
     let update = tracker.observe(&photo, &game.state().troops, &game.state().terrain)?;
     game.record_frame(sample::PHOTOS[0].0, &photo, &update)?;
     // What is recorded with a calibration cannot be undone, and this is not the players' doing.
-    let first_turn = Effect::Turn { turn: Turn { step: Step::Act, ..Turn::default() } };
+    let first_turn = Effect::Turn { turn: Turn { step: TurnStep::Act, ..Turn::default() } };
     game.record(vec![
         Event::Calibration(Box::new(update.calibration)),
         Event::Forces(Box::new(muster(game.state()))),
@@ -55,7 +55,7 @@ pub fn muster(state: &State) -> Forces {
         ..22.0 => (1, "Picket"),
         _ => (0, "Patrol"),
     };
-    let mut forces = Forces::empty(Ruleset::Simples);
+    let mut forces = Forces::empty(Ruleset::SIMPLES);
     for (side, squad, weapon, quality) in [
         (0, "Patrol", "rifle", "veteran"),
         (0, "Scout", "smg", "veteran"),

@@ -2,9 +2,9 @@
 
 use super::{Command, Job, Outcome, SetUp, Still, Viewable, Wake, Watcher, memory};
 use crate::record::{Entry, Event, Existing, Game, Question, State};
-use crate::rules::{Forces, HouseRules, Proposal, Ruleset, Step};
-use crate::table::{Base, Change, Correction, Unit, UnitId};
-use crate::units::PixelPoint;
+use crate::rules::{Forces, HouseRules, Proposal, Ruleset, TurnStep};
+use crate::table::{Base, Change, Correction, Unit};
+use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Origin;
 use crate::vision::detect::{self, Setup};
@@ -62,7 +62,7 @@ impl Session {
         let view = state.key_frame.as_ref().map(|key| game.picture(key.picture)).transpose()?.map(Viewable::new);
         let lacks_rules = state.rules.is_none() || state.forces.is_none();
         if let Some(calibration) = state.calibration.clone().filter(|_| lacks_rules) {
-            game.record(opening_events(calibration, game.state(), Ruleset::Simples))?;
+            game.record(opening_events(calibration, game.state(), Ruleset::SIMPLES))?;
         }
         let mut session = Self {
             setup: game.setup()?,
@@ -122,14 +122,14 @@ impl Session {
 
     /// A game's first entry is not the players' doing.
     pub fn undoable(&self) -> Option<&Entry> {
-        self.game.undoable().filter(|entry| entry.id > 1)
+        self.game.undoable().filter(|entry| entry.id.0 > 1)
     }
 
     /// The open questions that matter: none about bases of no side, and no move is too long while troops are set out.
     pub fn questions(&self) -> Vec<Question> {
         let state = self.state();
         let enlisted = || state.troops.all().filter(|unit| state.side(unit.id).is_some());
-        let is_deploying = state.battle.turn().step == Step::Deploy;
+        let is_deploying = state.battle.turn().step == TurnStep::Deploy;
         let matters = |question: &&Question| {
             enlisted().any(|unit| question.concerns(unit.id))
                 && !(is_deploying && matches!(question, Question::Overlong { .. }))
@@ -372,8 +372,8 @@ impl Session {
     }
 
     fn changed(&mut self) {
-        let (state, placed) = (self.game.state(), self.game.state().placed());
-        let proposal = state.shot.as_ref().and_then(|shot| state.field(&placed)?.propose(&shot.order).ok());
+        let state = self.game.state();
+        let proposal = state.shot.as_ref().and_then(|shot| state.field()?.propose(&shot.order).ok());
         (self.proposal, self.revision) = (proposal.map(Arc::new), self.revision + 1);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Outcome, Output};
 use crate::files;
-use crate::units::PixelPoint;
-use crate::units::length::{Length, LengthError, Unit, parse_size};
+use crate::units::length::{Length, LengthError, parse_size};
+use crate::units::{LengthUnit, PixelPoint};
 use crate::vision::calib::{self, Calibration, Chessboard, Lens, Paper, TapeCheck};
 use crate::vision::photo::{self, Photo};
 use rayon::prelude::*;
@@ -121,7 +121,7 @@ pub(super) fn pixel(text: &str) -> Result<PixelPoint, String> {
 }
 
 fn inches(text: &str) -> Result<f64, LengthError> {
-    Length::parse(text, Unit::Inch).map(Length::inches)
+    Length::parse(text, LengthUnit::Inch).map(Length::inches)
 }
 
 fn taped(text: &str) -> Result<Taped, String> {

@@ -3,8 +3,9 @@
 mod recording;
 
 use super::{Outcome, Output};
-use crate::record::{Event, Game, State, counted};
+use crate::record::{Event, Game, State};
 use crate::table::{Presence, Unit};
+use crate::units::counted;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -87,7 +88,7 @@ struct Replayed {
 
 #[derive(serde::Serialize)]
 struct ReplayedUnit {
-    id: crate::table::UnitId,
+    id: crate::units::UnitId,
     #[serde(flatten)]
     footprint: crate::table::Footprint,
     moved_in: f64,

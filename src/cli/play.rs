@@ -96,7 +96,7 @@ pub fn run(command: Command, output: Output) -> Outcome {
         Command::Demo { dice, output: drawing } => {
             let photo = sample::photo(0).map_err(|error| error.to_string())?;
             let setup = sample::setup(&photo).map_err(|error| error.to_string())?;
-            let shot = ShotArgs::plain(DEMO_PAIR, Ruleset::Simples, Weapon::Lmg.word()).check()?;
+            let shot = ShotArgs::plain(DEMO_PAIR, Ruleset::SIMPLES, Weapon::Lmg.word()).check()?;
             shot.settle(&photo, &setup, dice.into(), Some(&drawing), output)
         }
     }

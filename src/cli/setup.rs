@@ -29,7 +29,12 @@ impl SetupArgs {
     /// Reads the files, and realigns the calibration to `photo` if the camera has moved.
     pub fn load(&self, photo: &Photo) -> Result<Setup, Box<dyn Error>> {
         let saved = Calibration::load(&self.table)?;
-        let terrain = self.terrain.as_deref().map(Terrain::load).transpose()?.unwrap_or_default();
+        let terrain = self
+            .terrain
+            .as_deref()
+            .map(|path| crate::files::parse(path, Terrain::parse))
+            .transpose()?
+            .unwrap_or_default();
         let bases = self.bases.as_deref().map(parse_base_list).transpose()?.unwrap_or_default();
         let calibration = saved.for_photo(photo)?;
         let empty = self.empty.as_deref().map(Photo::open).transpose()?;

@@ -193,6 +193,11 @@ impl fmt::Debug for Dice {
     }
 }
 
+/// A D6 for each side, rolled again on a tie.
+pub fn roll_off(seed: u64) -> [u16; 2] {
+    *Dice::new(Opposed::initiative()).roll(seed).faces().last_chunk().expect("each side rolls")
+}
+
 /// A seed from the system, short enough to read out and to survive JSON.
 pub fn fresh_seed() -> u64 {
     rand::random::<u32>().into()

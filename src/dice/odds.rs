@@ -1,7 +1,8 @@
 //! Outcomes, and their chances found by following every face.
 
 use super::Mechanic;
-use crate::units::length::{Length, Unit, rounded};
+use crate::units::length::rounded;
+use crate::units::{Length, LengthUnit};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
@@ -45,7 +46,7 @@ impl fmt::Display for Amount {
             Self::Flag(on) => on.fmt(out),
             Self::Number(number) => number.fmt(out),
             Self::Inches(length) => write!(out, "{}in", rounded(length.inches(), 3)),
-            Self::Millimetres(length) => write!(out, "{}mm", rounded(length.in_unit(Unit::Millimetre), 2)),
+            Self::Millimetres(length) => write!(out, "{}mm", rounded(length.in_unit(LengthUnit::Millimetre), 2)),
             Self::Metres(metres, _) => write!(out, "{metres}m"),
             Self::Orders { squads, tanks } => {
                 let some = |count: &u32, what| format!("{count}-{what}{}", if *count == 1 { "" } else { "s" });

@@ -39,3 +39,10 @@ fn entered_dice_are_asked_for_and_checked() {
     assert_eq!(two_dice().enter(&[0]), Err(DiceError::NoSuchFace { position: 1, sides: 6, face: 0 }));
     assert_eq!(two_dice().enter(&[3, 4, 5]), Err(DiceError::TooMany { given: 3, used: 2 }));
 }
+
+#[test]
+fn a_roll_off_is_never_a_tie_and_either_side_wins() {
+    let rolls: Vec<_> = (0..200).map(roll_off).collect();
+    assert!(rolls.iter().all(|[first, second]| first != second));
+    assert!((80..120).contains(&rolls.iter().filter(|[first, second]| first > second).count()));
+}

@@ -22,12 +22,11 @@ const SHELTERED_SHARE: f64 = 0.5;
 pub struct LineOfSight<'a> {
     shooter: Base,
     terrain: &'a Terrain,
-    pieces: Vec<Placed<'a>>,
+    pieces: Vec<Scenery<'a>>,
     shooter_in: Vec<Kind>,
 }
 
-struct Placed<'a> {
-    index: usize,
+struct Scenery<'a> {
     piece: &'a Piece,
     centre: TablePoint,
     radius: f64,
@@ -76,11 +75,11 @@ impl Extent {
 
 impl<'a> LineOfSight<'a> {
     pub fn new(shooter: &Base, terrain: &'a Terrain) -> Self {
-        let place = |(index, piece): (usize, &'a Piece)| {
+        let place = |piece: &'a Piece| {
             let (centre, radius) = polygon::bounding_circle(&piece.outline);
-            Placed { index, piece, centre, radius: radius + 8.0 * CRACK_IN, body: OnceCell::new() }
+            Scenery { piece, centre, radius: radius + 8.0 * CRACK_IN, body: OnceCell::new() }
         };
-        let pieces: Vec<_> = terrain.pieces.iter().enumerate().map(place).collect();
+        let pieces: Vec<_> = terrain.pieces().iter().map(place).collect();
         let shooter_in = kinds_at(pieces.iter(), shooter.footprint.at);
         Self { shooter: *shooter, terrain, pieces, shooter_in }
     }
@@ -107,7 +106,7 @@ impl<'a> LineOfSight<'a> {
                 _ => Higher::Neither,
             },
         };
-        let (solids, areas): (Vec<_>, Vec<_>) = near.into_iter().partition(|placed| placed.piece.kind.is_solid());
+        let (solids, areas): (Vec<_>, Vec<_>) = near.into_iter().partition(|scenery| scenery.piece.kind.is_solid());
         if !solids.is_empty() {
             self.look_past(&solids, target, &mut sighting);
         }
@@ -123,31 +122,33 @@ impl<'a> LineOfSight<'a> {
         let top = (figure.top_in() - SLIVER_IN - self.shooter.top_in()) / distance;
         let strip = Strip { along, distance, width_in: 0.0, bottom: top, top, horizon: top };
         let mut found = Vec::new();
-        self.pieces_near(at, 0.0).filter(|placed| placed.piece.kind.is_solid()).all(|placed| {
-            let body = self.body(placed);
-            let holds_target = stands_in(placed.piece, body.top_in, &figure);
+        self.pieces_near(at, 0.0).filter(|scenery| scenery.piece.kind.is_solid()).all(|scenery| {
+            let body = self.body(scenery);
+            let holds_target = stands_in(scenery.piece, body.top_in, &figure);
             self.horizon(body, holds_target, &strip, &mut found).is_none_or(|(slope, _)| slope < top)
         })
     }
 
-    fn pieces_near(&self, to: TablePoint, reach: f64) -> impl Iterator<Item = &Placed<'a>> {
+    fn pieces_near(&self, to: TablePoint, reach: f64) -> impl Iterator<Item = &Scenery<'a>> {
         let from = self.shooter.footprint.at;
-        self.pieces.iter().filter(move |placed| polygon::near_segment(from, to, placed.centre, placed.radius + reach))
+        self.pieces
+            .iter()
+            .filter(move |scenery| polygon::near_segment(from, to, scenery.centre, scenery.radius + reach))
     }
 
-    fn body<'b>(&self, placed: &'b Placed) -> &'b Body {
-        placed.body.get_or_init(|| {
-            let top_in = self.terrain.foot_of(placed.piece) + placed.piece.height_in;
+    fn body<'b>(&self, scenery: &'b Scenery) -> &'b Body {
+        scenery.body.get_or_init(|| {
+            let top_in = self.terrain.foot_of(scenery.piece) + scenery.piece.height_in;
             Body {
-                outline: polygon::grown(&placed.piece.outline, CRACK_IN),
+                outline: polygon::grown(&scenery.piece.outline, CRACK_IN),
                 top_in,
-                openings: placed.piece.openings_on_walls().collect(),
-                holds_shooter: stands_in(placed.piece, top_in, &self.shooter),
+                openings: scenery.piece.openings_on_walls().collect(),
+                holds_shooter: stands_in(scenery.piece, top_in, &self.shooter),
             }
         })
     }
 
-    fn look_past(&self, solids: &[&Placed], target: &Base, sighting: &mut Sighting) {
+    fn look_past(&self, solids: &[&Scenery], target: &Base, sighting: &mut Sighting) {
         let eye = self.shooter.footprint.at;
         let mut strips = self.strips(target);
         let mut whole = Extent::default();
@@ -156,9 +157,9 @@ impl<'a> LineOfSight<'a> {
             return;
         }
         let (mut found, mut sheltered) = (Vec::new(), false);
-        for placed in solids {
-            let body = self.body(placed);
-            let holds_target = stands_in(placed.piece, body.top_in, target);
+        for scenery in solids {
+            let body = self.body(scenery);
+            let holds_target = stands_in(scenery.piece, body.top_in, target);
             let (mut hidden, mut cuts) = (Extent::default(), Vec::new());
             for strip in &mut strips {
                 let Some((slope, distance)) = self.horizon(body, holds_target, strip, &mut found) else { continue };
@@ -169,14 +170,14 @@ impl<'a> LineOfSight<'a> {
                 }
             }
             let mut hides = hidden.counts(&whole).then(|| (cuts[cuts.len() / 2], hidden.area / whole.area));
-            if let Some(wall) = self.own_wall(placed.piece, body, holds_target, target) {
+            if let Some(wall) = self.own_wall(scenery.piece, body, holds_target, target) {
                 sheltered = true;
                 hides = Some((wall, 1.0 - (1.0 - hides.map_or(0.0, |(_, share)| share)) * (1.0 - SHELTERED_SHARE)));
             }
             if let Some((at, share_hidden)) = hides {
-                let Piece { kind, name, .. } = placed.piece;
+                let Piece { kind, name, .. } = scenery.piece;
                 sighting.hidden_by.push(Obstacle {
-                    piece: placed.index,
+                    piece: scenery.piece.id,
                     kind: *kind,
                     name: name.clone(),
                     at,
@@ -188,8 +189,8 @@ impl<'a> LineOfSight<'a> {
             return;
         }
         sighting.hidden_by.sort_by(|a, b| b.share_hidden.total_cmp(&a.share_hidden));
-        for index in sighting.hidden_by.iter().map(|obstacle| obstacle.piece).collect::<Vec<_>>() {
-            take_cover(sighting, &self.pieces[index]);
+        for id in sighting.hidden_by.iter().map(|obstacle| obstacle.piece).collect::<Vec<_>>() {
+            solids.iter().filter(|scenery| scenery.piece.id == id).for_each(|scenery| take_cover(sighting, scenery));
         }
         let mut seen = Extent::default();
         strips.iter().for_each(|strip| seen.add(strip, strip.top - strip.horizon));
@@ -261,7 +262,7 @@ impl<'a> LineOfSight<'a> {
     }
 
     /// Woods, smoke and the like, along the line from the shooter's eye to the middle of the target.
-    fn look_through(&self, areas: &[&Placed], target: &Base, sighting: &mut Sighting) {
+    fn look_through(&self, areas: &[&Scenery], target: &Base, sighting: &mut Sighting) {
         let (from, to) = (self.shooter.footprint.at, target.footprint.at);
         let (along, length) = (direction(from, to), from.distance_to(to));
         let start = self.shooter.footprint.crossing(from, along).map_or(0.0, |[_, leaves]| leaves);
@@ -269,14 +270,14 @@ impl<'a> LineOfSight<'a> {
         let (eye, middle) = (self.shooter.top_in(), target.ground_in + target.height_in / 2.0);
         let height_at = |distance: f64| eye + (middle - eye) * distance / length;
         let (mut woods, mut smoke) = (Vec::new(), Vec::new());
-        for placed in areas {
-            let (piece, top_in) = (placed.piece, self.body(placed).top_in);
+        for scenery in areas {
+            let (piece, top_in) = (scenery.piece, self.body(scenery).top_in);
             let mut crossed = polygon::stretches_inside(&piece.outline, from, to);
             crossed.iter_mut().for_each(|[a, b]| (*a, *b) = (a.max(start), b.min(end)));
             crossed.retain(|&[a, b]| b - a > SLIVER_IN && height_at(a).min(height_at(b)) < top_in);
             let holds_target = piece.contains(to);
             if holds_target || (piece.kind != Kind::Trench && !crossed.is_empty()) {
-                take_cover(sighting, placed);
+                take_cover(sighting, scenery);
             }
             match piece.kind {
                 Kind::Woods => woods.extend(crossed),
@@ -317,15 +318,16 @@ fn stands_in(piece: &Piece, top_in: f64, unit: &Base) -> bool {
     piece.kind != Kind::Hill && unit.ground_in < top_in - SLIVER_IN && piece.contains(unit.footprint.at)
 }
 
-fn take_cover(sighting: &mut Sighting, placed: &Placed) {
-    if placed.piece.gives_cover() > sighting.cover {
-        (sighting.cover, sighting.cover_from) = (placed.piece.gives_cover(), Some(placed.index));
+fn take_cover(sighting: &mut Sighting, scenery: &Scenery) {
+    if scenery.piece.gives_cover() > sighting.cover {
+        (sighting.cover, sighting.cover_from) = (scenery.piece.gives_cover(), Some(scenery.piece.id));
     }
 }
 
-fn kinds_at<'a>(pieces: impl Iterator<Item = &'a Placed<'a>>, point: TablePoint) -> Vec<Kind> {
-    let holds = |placed: &&Placed| placed.centre.distance_to(point) <= placed.radius && placed.piece.contains(point);
-    let mut kinds: Vec<_> = pieces.filter(holds).map(|placed| placed.piece.kind).collect();
+fn kinds_at<'a>(pieces: impl Iterator<Item = &'a Scenery<'a>>, point: TablePoint) -> Vec<Kind> {
+    let holds =
+        |scenery: &&Scenery| scenery.centre.distance_to(point) <= scenery.radius && scenery.piece.contains(point);
+    let mut kinds: Vec<_> = pieces.filter(holds).map(|scenery| scenery.piece.kind).collect();
     kinds.sort();
     kinds.dedup();
     kinds

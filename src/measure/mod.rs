@@ -38,13 +38,8 @@ impl Measurement {
 /// `12.30 in ± 0.05, partial sight (45% seen past the wall), hard cover`
 impl std::fmt::Display for Measurement {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}, {}", range_in_words(self.range), self.sighting)
+        write!(f, "{}, {}", self.range, self.sighting)
     }
-}
-
-/// The error is rounded up, so that it never reads as better than it is.
-pub fn range_in_words(range: Measured) -> String {
-    format!("{:.2} in ± {:.2}", range.inches, (range.uncertainty_in * 100.0 - 1e-9).ceil().abs() / 100.0)
 }
 
 /// Measures from one shooter to many targets, doing the shared work once.

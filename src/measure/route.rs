@@ -1,8 +1,8 @@
 //! The ground that a move covers.
 
 use super::line_of_sight::joint_length;
-use crate::table::{Kind, Terrain, polygon};
-use crate::units::TablePoint;
+use crate::table::{Kind, Piece, Terrain, polygon};
+use crate::units::{PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
 
 /// A path that merely grazes a piece, or leaves the road for less than this, has not done so.
@@ -21,8 +21,7 @@ pub struct Route {
 /// One stretch of a route inside one piece, in inches along the route.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crossing {
-    /// Its place in the terrain's list.
-    pub piece: usize,
+    pub piece: PieceId,
     pub kind: Kind,
     pub from_in: f64,
     pub to_in: f64,
@@ -65,14 +64,14 @@ impl Route {
 pub fn route(path: &[TablePoint], terrain: &Terrain) -> Route {
     let legs: Vec<_> = path.windows(2).map(|leg| (leg[0], leg[1])).filter(|(from, to)| from != to).collect();
     let mut crossings: Vec<Crossing> = Vec::new();
-    for (piece, placed) in terrain.pieces.iter().enumerate() {
+    for Piece { id, kind, outline, .. } in terrain.pieces() {
         let mut gone = 0.0;
         for &(from, to) in &legs {
-            for [enters, leaves] in polygon::stretches_inside(&placed.outline, from, to) {
+            for [enters, leaves] in polygon::stretches_inside(outline, from, to) {
                 let (from_in, to_in) = (gone + enters, gone + leaves);
-                match crossings.last_mut().filter(|last| last.piece == piece && from_in - last.to_in < 1e-9) {
+                match crossings.last_mut().filter(|last| last.piece == *id && from_in - last.to_in < 1e-9) {
                     Some(last) => last.to_in = to_in,
-                    None => crossings.push(Crossing { piece, kind: placed.kind, from_in, to_in }),
+                    None => crossings.push(Crossing { piece: *id, kind: *kind, from_in, to_in }),
                 }
             }
             gone += from.distance_to(to);

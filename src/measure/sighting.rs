@@ -1,7 +1,8 @@
 //! What a shooter sees of a target.
 
+use crate::files::Word;
 use crate::table::{Cover, Kind};
-use crate::units::TablePoint;
+use crate::units::{PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,8 +27,7 @@ pub enum Higher {
 /// A piece that hides some of the target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
-    /// Its place in the terrain's list, from 0.
-    pub piece: usize,
+    pub piece: PieceId,
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -46,8 +46,8 @@ pub struct Sighting {
     pub share_seen: f64,
     /// The piece that hides most comes first.
     pub hidden_by: Vec<Obstacle>,
-    /// The place in the terrain's list of the piece that gives the cover.
-    pub cover_from: Option<usize>,
+    /// The piece that gives the cover.
+    pub cover_from: Option<PieceId>,
     /// Of the line between the two rims.
     pub woods_in: f64,
     pub smoke_in: f64,
@@ -70,7 +70,7 @@ impl std::fmt::Display for Sighting {
             Sight::Partial => write!(f, "partial sight ({seen:.0}% seen past {piece})")?,
             Sight::Clear => write!(f, "clear sight")?,
         }
-        write!(f, ", {} cover", if self.cover == Cover::None { "no" } else { self.cover.name() })?;
+        write!(f, ", {} cover", if self.cover == Cover::None { "no" } else { self.cover.word() })?;
         for (inches, what) in [(self.woods_in, "woods"), (self.smoke_in, "smoke")] {
             if inches > 0.0 {
                 write!(f, ", through {inches:.1} in of {what}")?;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::files::Word;
 use crate::table::{Cover, Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
@@ -10,7 +11,7 @@ fn man(x: f64, y: f64) -> Base {
 }
 
 fn look(shooter: Base, target: Base, pieces: &[Piece]) -> Sighting {
-    let terrain = Terrain { pieces: pieces.to_vec() };
+    let terrain = Terrain::new(pieces.to_vec());
     let stood = |base: Base| Base { ground_in: terrain.ground_at(base.footprint.at), ..base };
     sight(&stood(shooter), &stood(target), &terrain, &[])
 }
@@ -45,7 +46,7 @@ fn neither_end_blocks_its_own_shot() {
 
 #[test]
 fn overlapping_bases_are_at_no_range_and_in_clear_sight() {
-    let terrain = Terrain { pieces: vec![Piece::block(Kind::Wall, 2.0, [0.9, -5.0, 1.2, 5.0])] };
+    let terrain = Terrain::new(vec![Piece::block(Kind::Wall, 2.0, [0.9, -5.0, 1.2, 5.0])]);
     for target in [man(0.0, 0.0), man(0.3, 0.0)] {
         let shot = between(&man(0.0, 0.0), &target, &terrain, &[target], None);
         assert_eq!((shot.range.inches, shot.sighting.sight), (0.0, Sight::Clear));
@@ -143,9 +144,8 @@ fn a_route_lists_its_ground_and_obstacles() {
         Piece::block(Kind::Woods, 3.0, [8.0, 3.0, 12.0, 7.0]),
         Piece::block(Kind::Building, 3.0, [0.0, 4.0, 2.0, 6.0]),
     ];
-    let walk = |path: &[[f64; 2]]| {
-        route(&path.iter().map(|&at| at.into()).collect::<Vec<_>>(), &Terrain { pieces: pieces.clone() })
-    };
+    let walk =
+        |path: &[[f64; 2]]| route(&path.iter().map(|&at| at.into()).collect::<Vec<_>>(), &Terrain::new(pieces.clone()));
     let over_the_bridge = walk(&[[0.0, 0.0], [10.0, 0.0]]);
     assert!(over_the_bridge.all_on_road() && over_the_bridge.obstacles().is_empty());
     let round = walk(&[[10.0, 0.0], [10.0, 5.0], [1.0, 5.0]]);
@@ -192,7 +192,7 @@ fn a_measurement_has_the_keys_that_scripts_read() {
 /// How many of a rendered scene's sight cases are answered rightly, and how many were asked.
 fn agreement(scene: &Path, jitter_in: f64, rounds: usize) -> (usize, usize) {
     let truth: Value = serde_json::from_slice(&std::fs::read(scene.join("truth.json")).unwrap()).unwrap();
-    let terrain = Terrain::load(&scene.join("terrain.json")).unwrap();
+    let terrain = crate::files::parse(&scene.join("terrain.json"), Terrain::parse).unwrap();
     let units = truth["photos"][0]["units"].as_array().unwrap();
     let mut random = ChaCha12Rng::seed_from_u64(3);
     let mut base = |id: &Value| {
@@ -255,8 +255,8 @@ proptest! {
     #[test]
     fn more_scenery_never_shows_more(a in any_footprint(12.0), b in any_footprint(12.0), pieces in prop::collection::vec(any_piece(), 1..12)) {
         let [a, b] = [a, b].map(|footprint| Base::declared(footprint, 0.0));
-        let fewer = sight(&a, &b, &Terrain { pieces: pieces[1..].to_vec() }, &[]);
-        let more = sight(&a, &b, &Terrain { pieces }, &[]);
+        let fewer = sight(&a, &b, &Terrain::new(pieces[1..].to_vec()), &[]);
+        let more = sight(&a, &b, &Terrain::new(pieces), &[]);
         prop_assert!((0.0..=1.0).contains(&more.share_seen));
         prop_assert!(more.share_seen <= fewer.share_seen + 1e-9 && more.cover >= fewer.cover);
         prop_assert_eq!(more.sight == Sight::Clear, more.hidden_by.is_empty());

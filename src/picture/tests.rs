@@ -15,7 +15,7 @@ fn count(picture: &RgbImage, colour: image::Rgb<u8>) -> usize {
 fn a_verdict_shows_both_rims_and_the_obstacle() {
     let photo = Photo::open(&in_repository("samples/crossroads/photos/01.jpg")).unwrap();
     let calibration = Calibration::load(&in_repository("tests/fixtures/game/true-camera.json")).unwrap();
-    let terrain = Terrain::load(&in_repository("samples/crossroads/terrain.json")).unwrap();
+    let terrain = crate::files::parse(&in_repository("samples/crossroads/terrain.json"), Terrain::parse).unwrap();
     let truth: serde_json::Value =
         serde_json::from_slice(&files::read(&in_repository("samples/crossroads/truth.json")).unwrap()).unwrap();
     let unit =

@@ -1,7 +1,7 @@
 //! The picture that settles a shot: the line on the photo, both rims magnified, and the answer in words.
 
 use super::canvas::{Canvas, colours, resized};
-use crate::measure::{Measurement, Sight, range_in_words};
+use crate::measure::{Measurement, Sight};
 use crate::table::{Base, Rim, Terrain, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
@@ -27,7 +27,7 @@ pub fn verdict(
     let ends = [(&shot.shooter, "Shooter", colours::SHOOTER), (&shot.target, "Target", colours::TARGET)];
     let mut sight = shot.sighting.to_string();
     sight[..1].make_ascii_uppercase();
-    let mut told = vec![(range_in_words(shot.range), 68.0, colours::WHITE), (sight, 34.0, colours::WHITE)];
+    let mut told = vec![(shot.range.to_string(), 68.0, colours::WHITE), (sight, 34.0, colours::WHITE)];
     for (_, name, _) in ends.iter().filter(|(base, ..)| base.rim == Rim::NotFitted) {
         told.push((
             format!("{name}: no rim was found, so its place is a guess and the error is wider."),
@@ -72,7 +72,7 @@ fn scene(photo: &Photo, calibration: &Calibration, shot: &Measurement, terrain: 
     let sighting = &shot.sighting;
     let colour = if sighting.sight == Sight::Blocked { colours::BLOCKED } else { colours::OBSTACLE };
     let pieces = sighting.hidden_by.iter().map(|obstacle| obstacle.piece).chain(sighting.cover_from);
-    for piece in pieces.filter_map(|index| terrain.pieces.get(index)) {
+    for piece in pieces.filter_map(|index| terrain.get(index)) {
         let height = terrain.foot_of(piece) + if piece.kind.is_solid() { piece.height_in } else { 0.0 };
         let rim: Vec<_> =
             polygon::sides(&piece.outline).flat_map(|(a, b)| view.segment((a, height), (b, height))).collect();
@@ -89,10 +89,10 @@ fn scene(photo: &Photo, calibration: &Calibration, shot: &Measurement, terrain: 
         labels.taken.push((centre, [2.0 * radius; 2]));
         wanted.push((centre, name.to_string(), 24.0, colour));
     }
-    wanted.extend(line.get(line.len() / 2).map(|middle| (*middle, range_in_words(shot.range), 36.0, colours::WHITE)));
+    wanted.extend(line.get(line.len() / 2).map(|middle| (*middle, shot.range.to_string(), 36.0, colours::WHITE)));
     let cut = sighting.hidden_by.first().map(|obstacle| (obstacle.piece, Some(obstacle.at)));
     if let Some((index, at)) = cut.or(sighting.cover_from.map(|index| (index, None)))
-        && let Some(piece) = terrain.pieces.get(index)
+        && let Some(piece) = terrain.get(index)
     {
         let height = terrain.foot_of(piece) + if at.is_some() { piece.height_in } else { 0.0 };
         let near = at.unwrap_or_else(|| polygon::nearest_on_outline(&piece.outline, shot.target.footprint.at));

@@ -2,14 +2,10 @@
 
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
-use crate::table::{BaseSpec, Change, Correction, Terrain, UnitId};
-use crate::units::Measured;
+use crate::table::{BaseSpec, Change, Correction, Terrain};
+use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
-
-/// Entries count from 1, with no gaps.
-pub type EntryId = u32;
-pub type PictureId = u32;
 
 /// Events that were committed together, and are undone together.
 #[derive(Clone, Debug, PartialEq, Serialize)]

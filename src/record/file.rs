@@ -1,13 +1,13 @@
 //! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
 
-use super::{Entry, Event, Existing, PictureId};
+use super::{Entry, Event, Existing};
+use crate::files::{GAME_ID, game_version};
+use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const APPLICATION_ID: u32 = u32::from_be_bytes(*b"TbSg");
 const SCHEMA: &str = "
     CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
     CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";
@@ -42,7 +42,7 @@ impl GameFile {
         let start = || {
             let connection = Connection::open_in_memory()?;
             connection.execute_batch(&format!(
-                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
+                "PRAGMA application_id = {GAME_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
             ))?;
             Ok(Self { connection, path: None })
         };
@@ -116,11 +116,11 @@ impl GameFile {
             .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
         let mut insert = || {
             let transaction = self.connection.transaction()?;
-            let row = params![entry.id, entry.unix_time_ms, events, checksum(events.as_bytes())];
+            let row = params![entry.id.0, entry.unix_time_ms, events, checksum(events.as_bytes())];
             transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
             if let Some(jpeg) = jpeg {
                 transaction
-                    .execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![entry.id, checksum(jpeg), jpeg])?;
+                    .execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![entry.id.0, checksum(jpeg), jpeg])?;
             }
             transaction.commit()
         };
@@ -141,14 +141,14 @@ impl GameFile {
                 return Err(self.damaged(format!("entry {expected} is missing or has been altered")));
             }
             let events = serde_json::from_str(&json).map_err(|cause| self.damaged(format!("entry {id}: {cause}")))?;
-            entries.push(Entry { id, unix_time_ms, events });
+            entries.push(Entry { id: EntryId(id), unix_time_ms, events });
         }
         Ok(entries)
     }
 
     pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
         let query = "SELECT checksum, jpeg FROM pictures WHERE id = ?1";
-        let row = self.connection.query_row(query, [id], |row| <(i64, Vec<u8>)>::try_from(row));
+        let row = self.connection.query_row(query, [id.0], |row| <(i64, Vec<u8>)>::try_from(row));
         let (sum, jpeg) = row.map_err(|cause| self.unreadable(cause))?;
         if sum != checksum(&jpeg) {
             return Err(self.damaged(format!("picture {id} has been altered")));
@@ -175,22 +175,9 @@ impl GameFile {
     }
 }
 
-/// Even a damaged one, or one from a newer tablesight.
-pub fn is_game(path: &Path) -> bool {
-    path.is_file() && matches!(check_header(path), Ok(()) | Err(RecordError::Newer { .. }))
-}
-
-/// Read by hand, so that SQLite never touches a file that is not ours to open.
 fn check_header(path: &Path) -> Result<(), RecordError> {
-    let mut header = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(100).read_to_end(&mut header))
-        .map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })?;
-    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
-    if !header.starts_with(b"SQLite format 3\0") || number(68) != Some(APPLICATION_ID) {
-        return Err(RecordError::NotAGame(path.into()));
-    }
-    match number(60) {
+    match game_version(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })? {
+        None => Err(RecordError::NotAGame(path.into())),
         Some(version) if version > VERSION => Err(RecordError::Newer { path: path.into(), version }),
         _ => Ok(()),
     }

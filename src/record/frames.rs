@@ -1,9 +1,9 @@
 //! From what the tracker saw to events, and from a saved game back to a tracker.
 
-use super::{EntryId, Event, Frame, Game, Question, RecordError};
+use super::{Event, Frame, Game, Question, RecordError};
 use crate::rules::{Facts, Field, Forces, MoveCheck};
-use crate::table::{Change, UnitId};
-use crate::units::{Measured, Reach, TablePoint};
+use crate::table::Change;
+use crate::units::{EntryId, Measured, PictureId, Reach, TablePoint, UnitId};
 use crate::vision::detect::Setup;
 use crate::vision::photo::{Photo, encode_jpeg};
 use crate::vision::track::{Picture, Tracker, Update};
@@ -46,13 +46,15 @@ impl Game {
         let unchanged =
             before.key_frame.as_ref().filter(|key| update.is_empty() && key.calibration == update.calibration);
         let jpeg = unchanged.is_none().then(|| encode_jpeg(&photo.pixels, KEY_FRAME_QUALITY));
-        let newcomers =
-            (before.troops.next_id()..).zip(&update.appeared).map(|(unit, &base)| Change::Appeared { unit, base });
+        let newcomers = (before.troops.next_id().0..)
+            .map(UnitId)
+            .zip(&update.appeared)
+            .map(|(unit, &base)| Change::Appeared { unit, base });
         events.push(Event::Frame(Frame {
             photo: name.into(),
             file_bytes,
             taken: photo.taken.clone(),
-            picture: unchanged.map_or(self.next_id(), |key| key.picture),
+            picture: unchanged.map_or(PictureId(self.next_id().0), |key| key.picture),
             changes: update.changes.iter().copied().chain(newcomers).collect(),
         }));
         if !update.is_empty() {
@@ -65,8 +67,7 @@ impl Game {
     fn consequences(&self, frame: &[Event], update: &Update, is_unattended: bool) -> Vec<Event> {
         let mut after = self.state().clone();
         frame.iter().for_each(|event| after.apply(event));
-        let placed = after.placed();
-        let field = after.field(&placed);
+        let field = after.field();
         let mut events = Vec::new();
         for change in &update.changes {
             match *change {

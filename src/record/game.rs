@@ -2,7 +2,8 @@
 
 use super::file::GameFile;
 use super::state::{fold, undone};
-use super::{Entry, EntryId, Event, PictureId, RecordError, State};
+use super::{Entry, Event, RecordError, State};
+use crate::units::{EntryId, PictureId};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, encode_jpeg};
 use std::path::Path;
@@ -70,7 +71,8 @@ impl Game {
 
     /// Keeps a photo of the table with no troops, with that photo's own calibration.
     pub fn record_empty_table(&mut self, photo: &Photo, calibration: &Calibration) -> Result<EntryId, RecordError> {
-        let event = Event::EmptyTable { picture: self.next_id(), calibration: Box::new(calibration.clone()) };
+        let event =
+            Event::EmptyTable { picture: PictureId(self.next_id().0), calibration: Box::new(calibration.clone()) };
         self.commit(vec![event], Some(&encode_jpeg(&photo.pixels, EMPTY_TABLE_QUALITY)))
     }
 
@@ -112,7 +114,7 @@ impl Game {
                 found = Some(state.clone());
             }
         });
-        found.unwrap_or_else(|| fold(&self.entries[..self.entries.len().min(id as usize)], |_, _| ()))
+        found.unwrap_or_else(|| fold(&self.entries[..self.entries.len().min(id.0 as usize)], |_, _| ()))
     }
 
     /// A key frame or the empty table, at its full size.
@@ -122,7 +124,7 @@ impl Game {
 
     /// A picture takes the id of the entry that it is committed with.
     pub(super) fn next_id(&self) -> EntryId {
-        self.entries.last().map_or(1, |entry| entry.id + 1)
+        EntryId(self.entries.last().map_or(1, |entry| entry.id.0 + 1))
     }
 
     pub(super) fn commit(&mut self, events: Vec<Event>, jpeg: Option<&[u8]>) -> Result<EntryId, RecordError> {

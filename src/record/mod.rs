@@ -16,8 +16,7 @@ mod state;
 pub mod tests;
 mod words;
 
-pub use event::{Entry, EntryId, Event, Frame, KeyFrame, PictureId, Question, Ruling, SettledBy, Shot};
-pub use file::{RecordError, is_game};
+pub use event::{Entry, Event, Frame, KeyFrame, Question, Ruling, SettledBy, Shot};
+pub use file::RecordError;
 pub use game::{Existing, Game};
 pub use state::State;
-pub use words::counted;

@@ -1,8 +1,9 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Entry, EntryId, Event, KeyFrame, Question, Shot};
-use crate::rules::{Battle, Field, Forces, HouseRules, Placed};
-use crate::table::{BaseSpec, Change, Correction, Terrain, Troops, UnitId};
+use super::{Entry, Event, KeyFrame, Question, Shot};
+use crate::rules::{Battle, Field, Forces, HouseRules};
+use crate::table::{BaseSpec, Change, Correction, Terrain, Troops};
+use crate::units::{EntryId, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::BTreeSet;
 
@@ -27,21 +28,13 @@ pub struct State {
 }
 
 impl State {
-    /// The units on the table, as the rules take them.
-    pub fn placed(&self) -> Vec<Placed> {
-        let placed = self.troops.on_table();
-        placed
-            .map(|unit| Placed { id: unit.id, base: unit.base, front_deg: unit.front_deg, came_from: unit.came_from })
-            .collect()
-    }
-
-    /// The table as the rules see it, once the game has rules and forces. Take `units` from [`State::placed`].
-    pub fn field<'a>(&'a self, units: &'a [Placed]) -> Option<Field<'a>> {
+    /// The table as the rules see it, once the game has rules and forces.
+    pub fn field(&self) -> Option<Field<'_>> {
         Some(Field {
             rules: self.rules.as_ref()?,
             forces: self.forces.as_ref()?,
             battle: &self.battle,
-            units,
+            troops: &self.troops,
             terrain: &self.terrain,
             calibration: self.calibration.as_ref(),
         })

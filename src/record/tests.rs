@@ -1,7 +1,7 @@
 use super::*;
 use crate::rules::{Action, Forces, HouseRules, Ruleset};
-use crate::table::{Base, Change, Correction, Footprint, Kind, Piece, Presence, Terrain, UnitId};
-use crate::units::{Measured, TablePoint};
+use crate::table::{Base, Change, Correction, Footprint, Kind, Piece, Presence, Terrain};
+use crate::units::{Measured, TablePoint, UnitId};
 use crate::vision::photo::Photo;
 use crate::vision::track::{Update, simulation::camera};
 use std::path::{Path, PathBuf};
@@ -28,7 +28,8 @@ pub fn see(game: &mut Game, fill: impl FnOnce(&mut Update, &State)) {
     game.record_frame(&format!("{}.jpg", game.state().frames + 1), &photo(), &update).unwrap();
 }
 
-pub fn moved(state: &State, unit: UnitId, dx: f64) -> Change {
+pub fn moved(state: &State, unit: u32, dx: f64) -> Change {
+    let unit = UnitId(unit);
     let from = state.troops.get(unit).unwrap().base.footprint.at;
     Change::Moved {
         unit,
@@ -39,8 +40,7 @@ pub fn moved(state: &State, unit: UnitId, dx: f64) -> Change {
 }
 
 fn shoot(game: &Game, shot: &Shot) -> Event {
-    let placed = game.state().placed();
-    let field = game.state().field(&placed).unwrap();
+    let field = game.state().field().unwrap();
     let proposal = field.propose(&shot.order).unwrap();
     let dice = proposal.ruling.dice.as_ref().unwrap();
     let roll = match dice.enter(&shot.faces).unwrap() {
@@ -50,27 +50,28 @@ fn shoot(game: &Game, shot: &Shot) -> Event {
     Event::Resolution(Box::new(field.resolve(&proposal, &roll)))
 }
 
-fn shot(unit: UnitId, target: UnitId, faces: &[u16]) -> Shot {
+fn shot(unit: u32, target: u32, faces: &[u16]) -> Shot {
+    let [unit, target] = [unit, target].map(UnitId);
     Shot { order: crate::rules::Order::new(Action::Shoot, Some(unit), Some(target)), seed: 1944, faces: faces.into() }
 }
 
 /// Units 1 to 3 against 4 and 5, under Simples. Unit 3 has the light machine gun.
 pub fn deployed() -> Game {
     let mut game = Game::in_memory().unwrap();
-    let terrain = Terrain { pieces: vec![Piece::block(Kind::Wall, 0.55, [17.0, 9.0, 17.3, 14.0])] };
+    let terrain = Terrain::new(vec![Piece::block(Kind::Wall, 0.55, [17.0, 9.0, 17.3, 14.0])]);
     let (title, rules) =
-        (Event::Title(AWKWARD_TEXT.into()), Event::Rules(Box::new(HouseRules::standard(Ruleset::Simples))));
+        (Event::Title(AWKWARD_TEXT.into()), Event::Rules(Box::new(HouseRules::standard(Ruleset::SIMPLES))));
     game.record(vec![title, rules, Event::Terrain(terrain), Event::Bases(vec![man(0.0, 0.0).footprint.spec()])])
         .unwrap();
     see(&mut game, |update, _| {
         update.appeared = vec![man(2.0, 3.0), man(2.0, 5.0), man(2.0, 7.0), man(20.0, 4.0), man(20.0, 11.0)]
     });
-    let mut forces = Forces::empty(Ruleset::Simples);
+    let mut forces = Forces::empty(Ruleset::SIMPLES);
     forces.sides = ["British".into(), "German".into()];
-    forces.enlist(&[1, 2, 3], 0, "Baker", &Default::default());
-    forces.enlist(&[4, 5], 1, "Gruppe", &Default::default());
-    forces.profile_mut(3).unwrap().sheet.set(crate::rules::Key::Weapon, crate::rules::Value::Word("lmg"));
-    forces.profile_mut(4).unwrap().name = AWKWARD_TEXT.into();
+    forces.enlist(&[1, 2, 3].map(UnitId), 0, "Baker", &Default::default());
+    forces.enlist(&[4, 5].map(UnitId), 1, "Gruppe", &Default::default());
+    forces.profile_mut(UnitId(3)).unwrap().sheet.set(crate::rules::Key::Weapon, crate::rules::Value::Word("lmg"));
+    forces.profile_mut(UnitId(4)).unwrap().name = AWKWARD_TEXT.into();
     game.record(vec![Event::Forces(Box::new(forces))]).unwrap();
     game
 }
@@ -79,13 +80,13 @@ pub fn deployed() -> Game {
 pub fn played() -> Game {
     let mut game = deployed();
     game.record_empty_table(&photo(), &camera(TABLE_IN, [0.0; 2])).unwrap();
-    let next_step = game.state().field(&game.state().placed()).unwrap().next_step();
+    let next_step = game.state().field().unwrap().next_step();
     game.record(vec![Event::Effects(next_step)]).unwrap();
     see(&mut game, |update, state| {
         (update.changes, update.doubts) =
-            (vec![moved(state, 1, 12.0), moved(state, 2, 4.0), moved(state, 3, 4.5)], vec![[2, 3]]);
+            (vec![moved(state, 1, 12.0), moved(state, 2, 4.0), moved(state, 3, 4.5)], vec![[2, 3].map(UnitId)]);
     });
-    game.record(vec![Event::Correction(Correction::Swap { units: [2, 3] })]).unwrap();
+    game.record(vec![Event::Correction(Correction::Swap { units: [2, 3].map(UnitId) })]).unwrap();
     game.record(vec![Event::Dismissed(game.state().questions[0])]).unwrap();
     let measurement =
         Box::new(crate::measure::between(&man(14.0, 3.0), &man(20.0, 4.0), &game.state().terrain, &[], None));
@@ -94,8 +95,11 @@ pub fn played() -> Game {
         decision: "Within".into(),
         by: SettledBy::RollOff { faces: [5, 2] },
     };
-    game.record(vec![Event::Measurement { shooter: Some(1), target: Some(4), measurement }, Event::Ruling(ruling)])
-        .unwrap();
+    game.record(vec![
+        Event::Measurement { shooter: Some(UnitId(1)), target: Some(UnitId(4)), measurement },
+        Event::Ruling(ruling),
+    ])
+    .unwrap();
     for shot in [shot(5, 1, &[3]), shot(1, 4, &[6])] {
         game.record(vec![Event::Shot(Some(shot.clone()))]).unwrap();
         game.record(vec![shoot(&game, &shot)]).unwrap();
@@ -105,7 +109,11 @@ pub fn played() -> Game {
     game.record(vec![Event::Note("Taken back".into())]).unwrap();
     game.undo().unwrap();
     see(&mut game, |update, _| {
-        update.changes = vec![Change::Missing { unit: 4 }, Change::Hidden { unit: 5 }, Change::Missing { unit: 2 }]
+        update.changes = vec![
+            Change::Missing { unit: UnitId(4) },
+            Change::Hidden { unit: UnitId(5) },
+            Change::Missing { unit: UnitId(2) },
+        ]
     });
     game
 }
@@ -135,10 +143,13 @@ fn a_game_saved_by_the_first_release_still_tells_the_same_story() {
     std::fs::copy(fixtures.join("format-1.game"), &path).unwrap();
     let mut game = Game::open(&path).unwrap();
     let state = game.state();
-    let units: Vec<_> = state.troops.all().map(|unit| (unit.id, unit.base.footprint.at.x, unit.presence)).collect();
+    let units: Vec<_> = state.troops.all().map(|unit| (unit.id.0, unit.base.footprint.at.x, unit.presence)).collect();
     let (seen, hidden, missing) = (Presence::Seen, Presence::Hidden, Presence::Missing);
     assert_eq!(units, [(1, 14.0, seen), (2, 6.5, missing), (3, 6.0, seen), (4, 20.0, missing), (5, 20.0, hidden)]);
-    assert_eq!((state.frames, &state.questions[..], state.battle.is_lost(4)), (3, &[Question::Casualty(2)][..], true));
+    assert_eq!(
+        (state.frames, &state.questions[..], state.battle.is_lost(UnitId(4))),
+        (3, &[Question::Casualty(UnitId(2))][..], true)
+    );
     let faces = |event: &Event| if let Event::Resolution(it) = event { Some(it.throws[0].face) } else { None };
     assert_eq!(game.entries().iter().flat_map(|entry| &entry.events).filter_map(faces).collect::<Vec<_>>(), [3, 6]);
     assert!(game.tracker().unwrap().is_some());
@@ -163,7 +174,7 @@ fn a_move_is_flagged_only_beyond_its_allowance_and_its_error() {
         update.changes = vec![moved(state, 1, 10.04), moved(state, 2, 10.06), moved(state, 3, 3.0)]
     });
     let [question] = game.state().questions[..] else { panic!("{:?}", game.state().questions) };
-    assert!(question.concerns(2));
+    assert!(question.concerns(UnitId(2)));
     assert!(game.state().ask(&question).ends_with("moved 10.06 in ± 0.05, but may move only 10.0 in."));
 }
 
@@ -171,11 +182,15 @@ fn a_move_is_flagged_only_beyond_its_allowance_and_its_error() {
 fn a_possible_swap_is_a_question_only_when_it_matters() {
     let mut game = deployed();
     see(&mut game, |update, state| {
-        (update.changes, update.doubts) = ([1, 2, 3].map(|unit| moved(state, unit, 2.0)).into(), vec![[1, 2], [2, 3]]);
+        (update.changes, update.doubts) =
+            ([1, 2, 3].map(|unit| moved(state, unit, 2.0)).into(), vec![[1, 2].map(UnitId), [2, 3].map(UnitId)]);
     });
-    assert_eq!(game.state().questions, [Question::Swapped([2, 3])]);
-    game.record(vec![Event::Correction(Correction::Swap { units: [2, 3] })]).unwrap();
-    assert_eq!((game.state().questions.len(), game.state().troops.get(3).unwrap().base.footprint.at.y), (0, 5.0));
+    assert_eq!(game.state().questions, [Question::Swapped([2, 3].map(UnitId))]);
+    game.record(vec![Event::Correction(Correction::Swap { units: [2, 3].map(UnitId) })]).unwrap();
+    assert_eq!(
+        (game.state().questions.len(), game.state().troops.get(UnitId(3)).unwrap().base.footprint.at.y),
+        (0, 5.0)
+    );
 }
 
 #[test]
@@ -185,7 +200,7 @@ fn undo_takes_back_the_players_entry_and_leaves_the_cameras() {
     see(&mut game, |update, state| update.changes = vec![moved(state, 2, 2.0)]);
     let after = game.state().clone();
     assert!(game.undo().unwrap());
-    assert!(!game.state().battle.is_lost(4) && game.state().troops == after.troops);
+    assert!(!game.state().battle.is_lost(UnitId(4)) && game.state().troops == after.troops);
     assert!(game.redo().unwrap() && !game.redo().unwrap());
     assert_eq!(*game.state(), after);
 }
@@ -254,7 +269,7 @@ fn a_second_writer_and_a_length_that_is_no_number_are_refused() {
     let mut second = Game::open(&path).unwrap();
     first.record(vec![Event::Note("First".into())]).unwrap();
     assert!(matches!(second.record(vec![Event::Note("Second".into())]), Err(RecordError::Shared(_))));
-    let unfit = first.record(vec![Event::Correction(Correction::Height { unit: 1, height_in: f64::NAN })]);
+    let unfit = first.record(vec![Event::Correction(Correction::Height { unit: UnitId(1), height_in: f64::NAN })]);
     assert!(matches!(unfit, Err(RecordError::Unfit(_))));
     assert_eq!(Game::open(&path).unwrap().entries(), first.entries());
 }

@@ -1,9 +1,9 @@
 //! Events and questions, for people.
 
 use super::{Entry, Event, Question, SettledBy, State};
-use crate::measure::range_in_words;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
+use crate::units::counted;
 
 impl State {
     /// A sentence for each thing worth telling, or none. Units get the names that they have in this state.
@@ -18,11 +18,7 @@ impl State {
             }
             Question::Casualty(unit) => format!("{} has left the table. Is it a casualty?", self.name(unit)),
             Question::Overlong { unit, distance, allowance_in } => {
-                format!(
-                    "{} moved {}, but may move only {allowance_in:.1} in.",
-                    self.name(unit),
-                    range_in_words(distance)
-                )
+                format!("{} moved {}, but may move only {allowance_in:.1} in.", self.name(unit), distance)
             }
         }
     }
@@ -33,7 +29,7 @@ impl State {
             Event::Resolution(resolution) => format!("{}. {}", resolution.title, resolution.summary.join(" ")),
             Event::Effects(effects) => return effects.iter().filter_map(|effect| self.tell_effect(effect)).collect(),
             Event::Title(title) => format!("The game is named {title}."),
-            Event::Terrain(terrain) => format!("The terrain has {}.", counted(terrain.pieces.len(), "piece")),
+            Event::Terrain(terrain) => format!("The terrain has {}.", counted(terrain.pieces().len(), "piece")),
             Event::Rules(rules) => format!("The rules are {}.", rules.ruleset().title()),
             Event::Forces(forces) => format!("The forces have {}.", counted(forces.units.len(), "unit")),
             Event::Correction(correction) => self.tell_correction(correction),
@@ -105,9 +101,4 @@ impl State {
             Correction::Height { unit, height_in } => format!("{} is {height_in:.1} in tall.", self.name(unit)),
         }
     }
-}
-
-/// `1 unit`, `2 units`.
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

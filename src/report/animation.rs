@@ -4,8 +4,8 @@ use super::ReportError;
 use super::map::{Map, Mark, Shape};
 use super::story::{Scene, Story};
 use crate::picture::{Canvas, colours};
-use crate::record::{Game, counted};
-use crate::units::PixelPoint;
+use crate::record::Game;
+use crate::units::{PixelPoint, counted};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, RgbImage, imageops};
 

@@ -3,8 +3,8 @@
 use super::story::Scene;
 use crate::picture::{Canvas, colours, resized};
 use crate::record::{Game, RecordError, State};
-use crate::table::{Footprint, Presence, UnitId};
-use crate::units::{PixelPoint, TablePoint};
+use crate::table::{Footprint, Presence};
+use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use image::{Rgb, RgbImage, imageops};
 use rayon::prelude::*;
@@ -107,7 +107,7 @@ impl Map {
         let [width, height] = self.size();
         let (mut canvas, size) =
             (Canvas::new(RgbImage::from_pixel(width, height, CLOTH)), f64::from(width.max(height)) / 70.0);
-        for piece in &scene.terrain.pieces {
+        for piece in scene.terrain.pieces() {
             let rim: Vec<_> = piece.outline.iter().map(|corner| self.pixel(*corner)).collect();
             canvas.ring(&rim, size / 8.0, colours::PALE);
             canvas.tag(

@@ -9,8 +9,8 @@ mod story;
 #[cfg(test)]
 mod tests;
 
-use crate::files::{self, FileError};
-use crate::record::{Game, RecordError, is_game};
+use crate::files::{self, FileError, is_game};
+use crate::record::{Game, RecordError};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]

@@ -3,11 +3,10 @@
 
 use super::map::{Map, Mark, Shape, side_colour};
 use super::story::{Action, Move, Scene, Story, is_presumed};
-use crate::measure::range_in_words;
-use crate::record::{Game, RecordError, State, counted};
-use crate::rules::{Throw, percent};
+use crate::record::{Game, RecordError, State};
+use crate::rules::Throw;
 use crate::table::Unit;
-use crate::units::PixelPoint;
+use crate::units::{PixelPoint, counted, percent};
 use crate::vision::photo::encode_jpeg;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::Rgb;
@@ -138,8 +137,10 @@ fn loss(unit: &Unit, last: &State) -> String {
 
 fn action(Action { resolution, .. }: &Action) -> String {
     let chance = resolution.chance.as_ref().map(|(of, chance)| format!("{} chance of {of}", percent(*chance)));
-    let facts: Vec<_> =
-        [resolution.range.map(range_in_words), Some(resolution.need.clone()), chance].into_iter().flatten().collect();
+    let facts: Vec<_> = [resolution.range.map(|range| range.to_string()), Some(resolution.need.clone()), chance]
+        .into_iter()
+        .flatten()
+        .collect();
     let reasons = resolution
         .modifiers
         .iter()

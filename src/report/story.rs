@@ -1,9 +1,9 @@
 //! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
-use crate::record::{Entry, EntryId, Event, Game, KeyFrame, State};
-use crate::rules::{Resolution, Step, Turn};
-use crate::table::{Base, Change, Correction, Presence, Terrain, Unit, UnitId};
-use crate::units::{Measured, TablePoint};
+use crate::record::{Entry, Event, Game, KeyFrame, State};
+use crate::rules::{Resolution, Turn, TurnStep};
+use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
+use crate::units::{EntryId, Measured, TablePoint, UnitId};
 use std::collections::BTreeMap;
 
 pub struct Story {
@@ -190,7 +190,7 @@ fn stretches(game: &Game, most_scenes: usize) -> Vec<Stretch> {
             last if !has_frame && step(last.turn) == step(turn) => last.weight += weight,
             _ => stretches.push(Stretch { first: entry.id, turn, weight, has_frame }),
         }
-        turn = Some(state.battle.turn()).filter(|turn| turn.step != Step::Deploy);
+        turn = Some(state.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy);
     });
     while stretches.len() > most_scenes {
         // The quietest neighbours join first, within one turn if they can. The deployment keeps its own scene.

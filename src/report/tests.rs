@@ -4,6 +4,7 @@ use super::*;
 use crate::record::Event;
 use crate::record::tests::{deployed, man, moved, played, see};
 use crate::table::Correction;
+use crate::units::UnitId;
 use image::AnimationDecoder;
 
 #[test]
@@ -11,10 +12,10 @@ fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
     let story = Story::of(&played(), 60);
     let [deployment, turn, aftermath] = &story.scenes[..] else { panic!("{} scenes", story.scenes.len()) };
     assert_eq!((deployment.units.len(), aftermath.units.len()), (5, 3));
-    let arrows: Vec<_> = turn.moves.iter().map(|it| (it.unit, it.from.y, it.to.y, it.over_in)).collect();
+    let arrows: Vec<_> = turn.moves.iter().map(|it| (it.unit.0, it.from.y, it.to.y, it.over_in)).collect();
     assert_eq!(arrows, [(1, 3.0, 3.0, Some(10.0)), (2, 5.0, 7.0, None), (3, 7.0, 5.0, None)]);
     let lost: Vec<Vec<_>> =
-        story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id).collect()).collect();
+        story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id.0).collect()).collect();
     assert_eq!(lost, [vec![], vec![4], vec![2]]);
     let (british, german) = (story.luck(0), story.luck(1));
     assert_eq!((british.attacks, british.rolled, german.attacks, german.rolled), (1, 1.0, 1, 0.0));
@@ -59,8 +60,8 @@ fn a_picture_shows_nothing_beyond_the_table() {
 #[test]
 fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
     let mut game = Game::in_memory().unwrap();
-    game.record(vec![Event::Correction(Correction::Add { unit: 1, base: man(36.0, 24.0) })]).unwrap();
-    game.record(vec![Event::Correction(Correction::Move { unit: 1, base: man(45.0, 24.0) })]).unwrap();
+    game.record(vec![Event::Correction(Correction::Add { unit: UnitId(1), base: man(36.0, 24.0) })]).unwrap();
+    game.record(vec![Event::Correction(Correction::Move { unit: UnitId(1), base: man(45.0, 24.0) })]).unwrap();
     let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(animation::gif(&game).unwrap())).unwrap();
     let [frame] = &gif.into_frames().collect_frames().unwrap()[..] else { panic!("one scene makes one frame") };
     let (on_the_arrow, beside_it) = (frame.buffer()[(450, 266)], frame.buffer()[(450, 300)]);

@@ -1,8 +1,9 @@
 //! What has happened so far: markers on units, losses and the turn. Applying an effect consults no rule.
 
 use super::facts::{Facts, Key, Value};
-use crate::table::{Piece, UnitId};
-use crate::units::TablePoint;
+use super::forces::Forces;
+use crate::table::Piece;
+use crate::units::{PieceId, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,8 +14,18 @@ pub struct Battle {
     markers: BTreeMap<UnitId, Facts>,
     lost: BTreeSet<UnitId>,
     smoke: Vec<Smoke>,
-    /// Hit points left in wire and tank obstacles, each known by the first corner of its outline.
-    works: Vec<(TablePoint, u32)>,
+    /// The latest comes last.
+    damage: Vec<Damage>,
+}
+
+/// What is left of some wire or a tank obstacle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Damage {
+    piece: Option<PieceId>,
+    /// The first games knew a piece by the first corner of its outline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    corner: Option<TablePoint>,
+    hit_points: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,10 +62,7 @@ pub enum Effect {
     LiftSmoke {
         at: TablePoint,
     },
-    Works {
-        corner: TablePoint,
-        hit_points: u32,
-    },
+    Works(Damage),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +73,7 @@ pub struct Turn {
     pub side: usize,
     /// The side that went first this turn.
     pub first: usize,
-    pub step: Step,
+    pub step: TurnStep,
     /// How many squads and tanks a command roll lets act. `None` is all of them.
     pub orders: Option<[u32; 2]>,
 }
@@ -78,14 +86,14 @@ impl Turn {
 
 impl Default for Turn {
     fn default() -> Self {
-        Self { number: 1, side: 0, first: 0, step: Step::Deploy, orders: None }
+        Self { number: 1, side: 0, first: 0, step: TurnStep::Deploy, orders: None }
     }
 }
 
 /// The steps of all five turn sequences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Step {
+pub enum TurnStep {
     /// Before the first turn.
     Deploy,
     Initiative,
@@ -107,7 +115,7 @@ pub enum Step {
     Melee,
 }
 
-impl Step {
+impl TurnStep {
     pub fn label(self) -> &'static str {
         match self {
             Self::Deploy => "Deployment",
@@ -142,11 +150,20 @@ impl Battle {
             Effect::Turn { turn } => self.turn = turn,
             Effect::Smoke { smoke } => self.smoke.push(smoke),
             Effect::LiftSmoke { at } => self.smoke.retain(|smoke| smoke.at != at),
-            Effect::Works { corner, hit_points } => {
-                self.works.retain(|(known, _)| *known != corner);
-                self.works.push((corner, hit_points));
+            Effect::Works(damage) => self.damage.push(damage),
+        }
+    }
+
+    /// Without the markers that lie face down to that side. `None` is a watcher, who is on neither.
+    pub fn seen_by(&self, side: Option<usize>, forces: &Forces) -> Self {
+        let mut seen = self.clone();
+        for (unit, markers) in &mut seen.markers {
+            if side.is_none() || forces.profile(*unit).map(|profile| profile.side) != side {
+                *markers =
+                    markers.iter().filter(|&(key, value)| !forces.ruleset.hides(key, value, self.turn)).collect();
             }
         }
+        seen
     }
 
     pub fn turn(&self) -> Turn {
@@ -173,7 +190,11 @@ impl Battle {
 
     /// Of wire or a tank obstacle that has been damaged.
     pub(super) fn hit_points(&self, piece: &Piece) -> Option<u32> {
-        self.works.iter().find(|(known, _)| Some(known) == piece.outline.first()).map(|(_, left)| *left)
+        let names_it = |damage: &&Damage| match damage.piece {
+            Some(id) => id == piece.id,
+            None => damage.corner.as_ref() == piece.outline.first(),
+        };
+        self.damage.iter().rfind(names_it).map(|damage| damage.hit_points)
     }
 }
 
@@ -182,7 +203,7 @@ impl Effect {
         Self::Mark { unit, key, value: Value::Flag(on) }
     }
 
-    pub(super) fn works(piece: &Piece, hit_points: u32) -> Self {
-        Self::Works { corner: piece.outline.first().copied().unwrap_or_default(), hit_points }
+    pub(super) fn works(piece: PieceId, hit_points: u32) -> Self {
+        Self::Works(Damage { piece: Some(piece), corner: None, hit_points })
     }
 }

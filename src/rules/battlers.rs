@@ -2,10 +2,10 @@
 
 use super::facts::{Key, Value};
 use super::menu::{ActionSpec, Menu, Needs};
-use super::ruling::{Judge, Stop, Verdict, refuse};
+use super::ruling::{Judge, Judged, Stop, refuse};
 use super::words::{Action, Cover, Kind, Weapon};
 use crate::dice::{Amount, DIRECTION_SIDES, Dice, Outcome, Pool, Prompt, Total};
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -119,8 +119,8 @@ impl Command {
 }
 
 /// `squad_size` is the target's figures if somebody gave them.
-pub(super) fn judge(figures: &Figures, judge: &mut Judge, squad_size: Option<Value>) -> Verdict {
-    let deviation = |inches| Outcome::of("deviation", Amount::Inches(Length::whole(inches, Unit::Inch)));
+pub(super) fn judge(figures: &Figures, judge: &mut Judge, squad_size: Option<Value>) -> Judged {
+    let deviation = |inches| Outcome::of("deviation", Amount::Inches(Length::whole(inches, LengthUnit::Inch)));
     let distance = Prompt { count: 1, sides: 6, need: None, purpose: "for inches of deviation" };
     match judge.spec.action {
         Action::Shoot => {
@@ -163,7 +163,7 @@ pub(super) fn judge(figures: &Figures, judge: &mut Judge, squad_size: Option<Val
     }
 }
 
-fn direct_dice(fire: &Fire, judge: &mut Judge) -> Verdict<u32> {
+fn direct_dice(fire: &Fire, judge: &mut Judge) -> Judged<u32> {
     let (_, weapon) = (judge.required_range()?, judge.weapon()?);
     let ([least, most], declared) = (fire.cannon_dice, judge.attacker.count(Key::Dice));
     let (dice, reason) = match weapon {
@@ -187,14 +187,14 @@ fn direct_dice(fire: &Fire, judge: &mut Judge) -> Verdict<u32> {
     Ok(dice)
 }
 
-fn require_indirect_range(figures: &Figures, judge: &mut Judge) -> Verdict<()> {
+fn require_indirect_range(figures: &Figures, judge: &mut Judge) -> Judged<()> {
     match figures.fire.range.get(&judge.weapon()?) {
         Some(range) => judge.require_within(*range, "the cannon"),
         None => Ok(()),
     }
 }
 
-fn hit(figures: &Figures, judge: &mut Judge, dice: u32, squad_size: Option<Value>) -> Verdict {
+fn hit(figures: &Figures, judge: &mut Judge, dice: u32, squad_size: Option<Value>) -> Judged {
     let kind = judge.target.kind();
     let fortified = kind == Kind::Bunker && figures.readings.b4_bunkers_always_hard;
     let cover = if fortified { Cover::Hard } else { judge.measured.cover() };
@@ -214,7 +214,7 @@ fn hit(figures: &Figures, judge: &mut Judge, dice: u32, squad_size: Option<Value
     })))
 }
 
-fn morale(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn morale(figures: &Figures, judge: &mut Judge) -> Judged {
     let (rules, squad, cover) = (&figures.morale, judge.target.clone(), judge.measured.cover());
     let casualties = squad.count(Key::Casualties);
     if casualties == 0 {

@@ -3,15 +3,16 @@
 use super::facts::{Key, Value};
 use super::forces::Forces;
 use super::menu::{ActionSpec, Menu, Needs};
-use super::ruling::{Judge, Stop, Verdict, refuse};
+use super::ruling::{Judge, Judged, Stop, refuse};
 use super::words::{Action, Armour, Cover, Crew, Face, Ground, Kind, Pace, Weapon};
 use crate::dice::{Amount, Dice, Opposed, Outcome, Pool, Prompt, Total};
-use crate::units::length::Length;
+use crate::units::Length;
 
 mod figures;
 mod play;
 
 pub(super) use figures::Figures;
+pub(super) use play::hides;
 
 const DIRECT: &[Weapon] = {
     use Weapon::*;
@@ -113,7 +114,7 @@ pub(super) static MENU: Menu = {
 };
 
 /// `dice_each` is the attacker's dice per stand if somebody gave them.
-pub(super) fn judge(figures: &Figures, judge: &mut Judge, dice_each: Option<Value>) -> Verdict {
+pub(super) fn judge(figures: &Figures, judge: &mut Judge, dice_each: Option<Value>) -> Judged {
     match judge.spec.action {
         Action::Shoot => {
             if dice_each.is_none() {
@@ -161,7 +162,7 @@ fn crew(judge: &Judge) -> Crew {
     if kind.is_vehicle() || kind.is_gun() { judge.attacker.word(Key::Crew) } else { Crew::Average }
 }
 
-fn require_fire_on_the_move(figures: &Figures, judge: &Judge) -> Verdict<()> {
+fn require_fire_on_the_move(figures: &Figures, judge: &Judge) -> Judged<()> {
     let kind = judge.attacker.kind();
     if figures.movement.get(&kind).is_none_or(|speeds| speeds.firing == Length::ZERO) {
         return refuse(format!("the {kind} cannot both move and fire"));
@@ -169,7 +170,7 @@ fn require_fire_on_the_move(figures: &Figures, judge: &Judge) -> Verdict<()> {
     if crew(judge) == Crew::Poor { refuse("a poor crew cannot both move and fire") } else { Ok(()) }
 }
 
-fn gun_group(judge: &Judge) -> Verdict<usize> {
+fn gun_group(judge: &Judge) -> Judged<usize> {
     match judge.attacker.get(Key::GunGroup) {
         Some(Value::Count(group @ 1..=5)) => Ok(group as usize),
         _ => Err(Stop::Malformed("a gun firing at armour needs attacker.gun_group; give 1 to 5".into())),
@@ -180,7 +181,7 @@ fn hits(volleys: Vec<Prompt>) -> Dice {
     Dice::new(Pool::new(volleys, |tally| Outcome::of("hits", tally.hits)))
 }
 
-fn shoot(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn shoot(figures: &Figures, judge: &mut Judge) -> Judged {
     let (_, weapon) = (judge.required_range()?, judge.weapon()?);
     let armoured = judge.target.word::<Armour>(Key::Armour) != Armour::None;
     if weapon == Weapon::Cannon && !armoured {
@@ -230,7 +231,7 @@ fn shoot(figures: &Figures, judge: &mut Judge) -> Verdict {
     at_troops(figures, judge, stands * u64::from(each + bonus))
 }
 
-fn at_troops(figures: &Figures, judge: &mut Judge, dice: u64) -> Verdict {
+fn at_troops(figures: &Figures, judge: &mut Judge, dice: u64) -> Judged {
     let (table, cover) = (&figures.to_hit, judge.measured.cover());
     let (scores, fire) = if judge.target.kind() == Kind::Cavalry {
         (&table.at_cavalry, "fire at cavalry")
@@ -245,7 +246,7 @@ fn at_troops(figures: &Figures, judge: &mut Judge, dice: u64) -> Verdict {
 }
 
 /// The table's score, after the modifiers that every weapon takes.
-fn armour_score(figures: &Figures, judge: &mut Judge, group: usize) -> Verdict<i32> {
+fn armour_score(figures: &Figures, judge: &mut Judge, group: usize) -> Judged<i32> {
     let (guns, armour) = (&figures.guns, judge.target.word::<Armour>(Key::Armour));
     let band = judge.band(&guns.bands[..2]).unwrap_or(2);
     let shot = format!("gun group {group} at {} range", ["short", "medium", "long"][band]);
@@ -277,7 +278,7 @@ fn gun_modifiers(figures: &Figures, judge: &mut Judge) -> i32 {
         + judge.add(judge.attacker.flag(Key::Moving), on_the_move, format_args!("moving, with a crew rated {crew}"))
 }
 
-fn bombard(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn bombard(figures: &Figures, judge: &mut Judge) -> Judged {
     let weapon = judge.weapon()?;
     let (shell, tubes) = (&figures.high_explosive[&weapon], u64::from(judge.attacker.count(Key::Stands)));
     let armoured = judge.target.word::<Armour>(Key::Armour) != Armour::None;
@@ -299,7 +300,7 @@ fn bombard(figures: &Figures, judge: &mut Judge) -> Verdict {
     Ok(hits(vec![judge.volley(tubes * u64::from(shell.d20_dice), 20, score, "to hit")?]))
 }
 
-fn spot(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn spot(figures: &Figures, judge: &mut Judge) -> Judged {
     judge.required_range()?;
     let (table, kind, cover) = (&figures.seen_within, judge.target.kind(), judge.measured.cover());
     let limit = match kind {
@@ -322,7 +323,7 @@ fn spot(figures: &Figures, judge: &mut Judge) -> Verdict {
     Ok(Dice::certain(Outcome::of("spotted", in_sight && judge.within(limit))))
 }
 
-fn advance(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn advance(figures: &Figures, judge: &mut Judge) -> Judged {
     let (kind, order) = (judge.attacker.kind(), judge.attacker.word::<Pace>(Key::Order));
     let Some(speeds) = figures.movement.get(&kind) else { return refuse("no move for aircraft survives") };
     if judge.attacker.flag(Key::Immobilised) {
@@ -354,7 +355,7 @@ fn advance(figures: &Figures, judge: &mut Judge) -> Verdict {
     })))
 }
 
-fn melee(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn melee(figures: &Figures, judge: &mut Judge) -> Judged {
     judge.house(format_args!("melee needs contact, and is a D{} each plus the author's modifiers", figures.house.die));
     if !judge.in_contact() {
         return refuse("the bases are not in contact");

@@ -2,10 +2,10 @@
 
 use super::facts::Key;
 use super::menu::{ActionSpec, Menu, Needs};
-use super::ruling::{Judge, Verdict, refuse};
+use super::ruling::{Judge, Judged, refuse};
 use super::words::{Action, Cover, Defilade, Face, Ground, Kind, Place, Quality, Weapon};
 use crate::dice::{Amount, Dice, Need, Opposed, Outcome, Pool};
-use crate::units::length::Length;
+use crate::units::Length;
 
 mod figures;
 mod play;
@@ -99,7 +99,7 @@ pub(super) static MENU: Menu = {
     }
 };
 
-pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Verdict {
+pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Judged {
     match judge.spec.action {
         Action::Shoot => shoot(figures, judge, judge.target.kind()),
         Action::Demolish => shoot(figures, judge, Kind::Bunker),
@@ -126,7 +126,7 @@ pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Verdict {
     }
 }
 
-fn shoot(figures: &Figures, judge: &mut Judge, target: Kind) -> Verdict {
+fn shoot(figures: &Figures, judge: &mut Judge, target: Kind) -> Judged {
     let (range, kind, fire) = (judge.required_range()?, judge.attacker.kind(), &figures.fire);
     if kind == Kind::Aircraft || target == Kind::Aircraft {
         return refuse("aircraft attack as artillery does, and there is no anti-aircraft fire");
@@ -188,7 +188,7 @@ fn shelter(figures: &Figures, judge: &mut Judge, target: Kind) -> i32 {
         + judge.add_dice(counts, figures.fire.defilade, "the target is in defilade")
 }
 
-fn attack(figures: &Figures, judge: &mut Judge, mut dice: i32) -> Verdict {
+fn attack(figures: &Figures, judge: &mut Judge, mut dice: i32) -> Judged {
     if dice < 1 {
         if !figures.readings.d4_always_one_die {
             let sum: Vec<_> = judge.ruling.modifiers.iter().map(ToString::to_string).collect();
@@ -203,7 +203,7 @@ fn attack(figures: &Figures, judge: &mut Judge, mut dice: i32) -> Verdict {
     })))
 }
 
-fn hazard(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn hazard(figures: &Figures, judge: &mut Judge) -> Judged {
     let works = &figures.works;
     match judge.weapon()? {
         Weapon::SmallMinefield => attack(figures, judge, works.small_minefield_dice),
@@ -218,7 +218,7 @@ fn hazard(figures: &Figures, judge: &mut Judge) -> Verdict {
     }
 }
 
-fn spot(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn spot(figures: &Figures, judge: &mut Judge) -> Judged {
     let (range, rules) = (judge.required_range()?, &figures.spotting);
     let settled = |judge: &mut Judge, spotted: bool, why: &str| {
         judge.note(why);
@@ -260,7 +260,7 @@ fn spot(figures: &Figures, judge: &mut Judge) -> Verdict {
     Ok(Dice::new(Pool::test(6, Need::AtMost(most), "to spot", "spotted")))
 }
 
-fn advance(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn advance(figures: &Figures, judge: &mut Judge) -> Judged {
     let (rules, kind, ground) = (&figures.movement, judge.attacker.kind(), judge.measured.word::<Ground>(Key::Ground));
     if kind == Kind::Bunker || judge.attacker.flag(Key::Immobilised) {
         return refuse(if kind == Kind::Bunker { "a pill box cannot move" } else { "it is disabled" });

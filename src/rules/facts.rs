@@ -2,7 +2,7 @@
 
 use super::words::{self, Word, pick};
 use crate::dice::MOST_DICE;
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -159,6 +159,17 @@ impl Key {
         self.row().1
     }
 
+    /// One of the few that say what a unit is.
+    pub fn is_main(self) -> bool {
+        matches!(self, Self::Kind | Self::Weapon | Self::Quality | Self::Crew)
+    }
+
+    /// A marker that hinders the unit that has it.
+    pub fn is_trouble(self) -> bool {
+        use Key::*;
+        matches!(self, Pinned | Halted | Disordered | Immobilised | OutOfCommand | Retreating)
+    }
+
     /// Every value that any ruleset gives it.
     pub(super) fn input(self) -> Input {
         match self.row().2 {
@@ -199,7 +210,7 @@ impl Key {
 
 impl Input {
     /// Reads a value as a person types it. A bare length is in `bare`.
-    pub fn parse(&self, text: &str, bare: Unit) -> Result<Value, String> {
+    pub fn parse(&self, text: &str, bare: LengthUnit) -> Result<Value, String> {
         let text = text.trim();
         match self {
             Self::Flag => pick(text, &["true", "false", "yes", "no"]).map(|index| Value::Flag(index % 2 == 0)),
@@ -217,7 +228,7 @@ impl Input {
 
 impl Value {
     /// For people, with a length in `unit` and inches.
-    pub fn show(self, unit: Unit) -> String {
+    pub fn show(self, unit: LengthUnit) -> String {
         match self {
             Self::Flag(on) => if on { "yes" } else { "no" }.into(),
             Self::Length(length) => length.show(unit),

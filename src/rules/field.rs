@@ -9,7 +9,7 @@ mod scene;
 mod sight;
 mod turns;
 
-pub(super) use aftermath::{Aftermath, counted};
+pub(super) use aftermath::Aftermath;
 pub(super) use draft::Draft;
 pub use paths::MoveCheck;
 pub(super) use paths::angle_between;
@@ -17,28 +17,17 @@ pub(super) use scene::{Scene, Unit};
 pub use turns::Advice;
 pub(super) use turns::Sequence;
 
-use super::battle::{Battle, Effect, Step, Turn};
-use super::facts::{Facts, Key, Value};
+use super::battle::{Battle, Effect, Turn, TurnStep};
+use super::facts::{Fact, Facts, Key, Value};
 use super::forces::Forces;
 use super::house::HouseRules;
 use super::order::Order;
 use super::words::Action;
 use crate::dice::Roll;
-use crate::table::{Base, Terrain, UnitId};
-use crate::units::TablePoint;
-use crate::units::length::Length;
+use crate::table::{Terrain, Troops};
+use crate::units::{Length, UnitId};
 use crate::vision::calib::Calibration;
-
-/// A miniature on the table.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placed {
-    pub id: UnitId,
-    pub base: Base,
-    /// Set by a player, from x towards y.
-    pub front_deg: Option<f64>,
-    /// Where its last move began.
-    pub came_from: Option<TablePoint>,
-}
+use std::collections::BTreeMap;
 
 /// A game as it stands. A unit needs no profile, so a bare photo works too.
 #[derive(Clone, Copy)]
@@ -46,7 +35,7 @@ pub struct Field<'a> {
     pub rules: &'a HouseRules,
     pub forces: &'a Forces,
     pub battle: &'a Battle,
-    pub units: &'a [Placed],
+    pub troops: &'a Troops,
     pub terrain: &'a Terrain,
     pub calibration: Option<&'a Calibration>,
 }
@@ -69,13 +58,18 @@ pub(super) trait Play {
     fn advise(&self, scene: &Scene, advice: &mut Advice);
 
     /// The steps in which an action is in its proper place. Empty: at any time.
-    fn steps_for(&self, action: Action) -> &'static [Step];
+    fn steps_for(&self, action: Action) -> &'static [TurnStep];
 
     fn bands(&self, unit: Unit) -> Vec<(&'static str, Length)>;
 
     /// How a unit would fire at a target with the weapon that it has.
     fn fire(&self, unit: Unit, target: Unit) -> Order {
         Order::new(Action::Shoot, Some(unit.id), Some(target.id))
+    }
+
+    /// The same, when the players have named the weapon.
+    fn fire_named_weapon(&self, unit: Unit, target: Unit) -> Order {
+        self.fire(unit, target)
     }
 
     /// What a unit of the forces begins with, where its sheet is silent and the usual default is wrong.
@@ -108,18 +102,32 @@ impl Field<'_> {
 
     /// As a player set it, else from its last move.
     pub fn front_deg(&self, unit: UnitId) -> Option<f64> {
-        let placed = self.units.iter().find(|placed| placed.id == unit)?;
+        let placed = self.troops.get(unit).filter(|placed| placed.is_on_table())?;
         sight::front_deg(placed, self.state(unit).kind())
     }
 
     /// What two clicks mean: fire with the unit's own weapon, or spot the target if that must come first.
     pub fn attack(&self, unit: UnitId, target: UnitId) -> Order {
-        let order = self.with_scene(|scene| {
+        self.attack_with(unit, target, BTreeMap::new())
+    }
+
+    /// The same with facts overruled, which may change the action: a mortar lays a barrage.
+    pub fn attack_with(&self, unit: UnitId, target: UnitId, overrides: BTreeMap<Fact, Value>) -> Order {
+        let mut battle = self.battle.clone();
+        for (fact, &value) in &overrides {
+            match *fact {
+                Fact::Attacker(key) => battle.apply(&Effect::Mark { unit, key, value }),
+                Fact::Target(key) => battle.apply(&Effect::Mark { unit: target, key, value }),
+                Fact::Measured(_) => {}
+            }
+        }
+        let (play, named) = (self.rules.play(), overrides.contains_key(&Fact::Attacker(Key::Weapon)));
+        let order = Field { battle: &battle, ..*self }.with_scene(|scene| {
             let (unit, target) = scene.unit(unit).zip(scene.unit(target))?;
-            let order = self.rules.play().fire(unit, target);
+            let order = if named { play.fire_named_weapon(unit, target) } else { play.fire(unit, target) };
             let unseen = order.action == Action::Shoot && self.rules.needs_spotting() && !target.flag(Key::Spotted);
             Some(if unseen { Order { action: Action::Spot, ..order } } else { order })
         });
-        order.unwrap_or_else(|| Order::new(Action::Shoot, Some(unit), Some(target)))
+        Order { overrides, ..order.unwrap_or_else(|| Order::new(Action::Shoot, Some(unit), Some(target))) }
     }
 }

@@ -2,10 +2,12 @@
 
 mod file;
 
+use super::battle::Turn;
 use super::facts::Facts;
 use super::house::{Figures, HouseRules};
 use super::words::Ruleset;
-use crate::table::{BaseSpec, UnitId};
+use crate::table::BaseSpec;
+use crate::units::UnitId;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,6 +58,16 @@ impl Forces {
             Ruleset::Ostfront => include_str!("forces/ostfront.toml"),
             Ruleset::BlazeAway => include_str!("forces/blaze-away.toml"),
         }
+    }
+
+    /// Without what that side may not know of the other's sheets. `None` is a watcher, who is on neither.
+    pub fn seen_by(&self, side: Option<usize>) -> Self {
+        let mut seen = self.clone();
+        for profile in seen.units.iter_mut().filter(|profile| Some(profile.side) != side) {
+            let open = |&(key, value): &_| !self.ruleset.hides(key, value, Turn::default());
+            profile.sheet = profile.sheet.iter().filter(open).collect();
+        }
+        seen
     }
 
     pub fn profile(&self, unit: UnitId) -> Option<&Profile> {

@@ -10,7 +10,7 @@ use super::typed::{Body, Entries, Mistakes, Node, quoted};
 use super::words::{Cover, Face, Ruleset, Word, pick};
 use super::{battlers, blaze_away, d6, ostfront, simples};
 use crate::table;
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -248,7 +248,13 @@ fn with_changes(ruleset: Ruleset, changes: &BTreeMap<String, String>) -> String 
 }
 
 /// Walks a club's tree beside the standard one, and notes each value that differs.
-fn gather(theirs: &Node, ours: &Node, unit: Unit, changes: &mut BTreeMap<String, String>, mistakes: &mut Mistakes) {
+fn gather(
+    theirs: &Node,
+    ours: &Node,
+    unit: LengthUnit,
+    changes: &mut BTreeMap<String, String>,
+    mistakes: &mut Mistakes,
+) {
     if let Body::Table(entries) = &ours.body {
         let names: Vec<_> = entries.iter().map(|(name, _)| name.as_str()).collect();
         let given = mistakes.entries(theirs, &names);
@@ -265,7 +271,7 @@ fn gather(theirs: &Node, ours: &Node, unit: Unit, changes: &mut BTreeMap<String,
 }
 
 /// A value as TOML in one spelling, if it is of the same kind as the standard one.
-fn normalised(theirs: &Node, ours: &Node, unit: Unit, mistakes: &mut Mistakes) -> Option<String> {
+fn normalised(theirs: &Node, ours: &Node, unit: LengthUnit, mistakes: &mut Mistakes) -> Option<String> {
     let Body::Text(model) = &ours.body else {
         let (given, models) = (theirs.items(), ours.items());
         if given.len() != models.len() {

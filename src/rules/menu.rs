@@ -1,6 +1,7 @@
 //! Each ruleset's actions and unit sheet as data, so that a window can offer them without knowing any rule.
 
-use super::facts::{Fact, Input, Key};
+use super::battle::Turn;
+use super::facts::{Fact, Input, Key, Value};
 use super::ruling::RulesError;
 use super::words::{Action, Kind, Ruleset, Weapon, Word};
 use super::{battlers, blaze_away, d6, ostfront, simples};
@@ -114,6 +115,10 @@ impl Ruleset {
             return choice(spec.weapons);
         }
         self.input(fact.key())
+    }
+
+    pub(super) fn hides(self, key: Key, value: Value, turn: Turn) -> bool {
+        self == Self::BlazeAway && blaze_away::hides(key, value, turn)
     }
 
     pub(super) fn menu(self) -> &'static Menu {

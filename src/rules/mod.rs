@@ -28,13 +28,19 @@ mod typed;
 mod words;
 
 pub use crate::dice::{Dice, Entered, Roll, Throw};
-pub use battle::{Battle, Effect, Step, Turn};
+pub use battle::{Battle, Effect, Turn, TurnStep};
 pub use facts::{Fact, Facts, Input, Key, Value};
-pub use field::{Field, MoveCheck, Placed};
+pub use field::{Field, MoveCheck};
 pub use forces::{Forces, Profile};
 pub use house::HouseRules;
 pub use menu::Needs;
-pub use order::{CloseCall, FactLine, Order, Proposal, Resolution, Source, Template};
-pub use ruling::{RulesError, Ruling, percent};
+pub use order::{CloseCall, FactLine, FactSource, Order, Proposal, Resolution, Template};
+pub use ruling::{RulesError, Ruling};
 pub use situation::Situation;
 pub use words::{Action, Ruleset, Weapon, Word};
+
+/// A game is played on one thread and shown on others.
+const _: fn() = || {
+    fn can_be_shared<T: Send + Sync + Clone>() {}
+    can_be_shared::<(Proposal, Order, Forces, HouseRules, Battle)>();
+};

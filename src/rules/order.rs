@@ -7,9 +7,8 @@ use super::situation::Situation;
 use super::words::Action;
 use crate::dice::Throw;
 use crate::measure::Measurement;
-use crate::table::{Footprint, UnitId};
-use crate::units::length::Length;
-use crate::units::{Measured, TablePoint};
+use crate::table::Footprint;
+use crate::units::{Length, Measured, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -41,7 +40,7 @@ impl Order {
 /// Where a fact's value came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Source {
+pub enum FactSource {
     Measured,
     /// The players overruled it for this action.
     Declared,
@@ -51,7 +50,7 @@ pub enum Source {
     Assumed,
 }
 
-impl Source {
+impl FactSource {
     pub fn label(self) -> &'static str {
         match self {
             Self::Measured => "measured",
@@ -72,7 +71,7 @@ pub struct FactLine {
     pub value: Option<Value>,
     /// The value for people, with its error: `13.2 in ± 0.04 in`.
     pub shown: String,
-    pub source: Source,
+    pub source: FactSource,
 }
 
 /// An area to draw on the table.
@@ -121,7 +120,7 @@ pub struct Resolution {
     pub title: String,
     /// The side that rolled, as an index into the forces' sides.
     pub side: Option<usize>,
-    pub facts: Vec<(Fact, Value, Source)>,
+    pub facts: Vec<(Fact, Value, FactSource)>,
     /// Between the two units, as measured, whatever was declared.
     pub range: Option<Measured>,
     /// `Roll 4 D6, need 5+`.

@@ -2,10 +2,10 @@
 
 use super::facts::Key;
 use super::menu::{ActionSpec, Menu, Needs};
-use super::ruling::{Judge, Verdict, refuse};
+use super::ruling::{Judge, Judged, refuse};
 use super::words::{Action, Cover, Ground, Kind, Level, Pace, Quality};
 use crate::dice::{Amount, Dice, Gated, Mechanic, Opposed, Outcome, Pool, Prompt, Total};
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -126,7 +126,7 @@ impl House {
 }
 
 fn on_table(metres: u32, metres_per_cm: u32) -> Length {
-    Length::whole(metres, Unit::Centimetre).scaled(1, metres_per_cm)
+    Length::whole(metres, LengthUnit::Centimetre).scaled(1, metres_per_cm)
 }
 
 /// The figures at the ground scale in force.
@@ -137,7 +137,7 @@ struct Umpire<'a> {
     metres_per_cm: u32,
 }
 
-pub(super) fn judge(figures: &Figures, judge: &mut Judge, metres_per_cm: Option<u32>) -> Verdict {
+pub(super) fn judge(figures: &Figures, judge: &mut Judge, metres_per_cm: Option<u32>) -> Judged {
     let Figures { readings, text, house } = figures;
     let umpire = Umpire { readings, text, house, metres_per_cm: metres_per_cm.unwrap_or(house.metres_per_cm) };
     match judge.spec.action {
@@ -159,7 +159,7 @@ pub(super) fn judge(figures: &Figures, judge: &mut Judge, metres_per_cm: Option<
     }
 }
 
-fn replace_hq(judge: &Judge) -> Verdict {
+fn replace_hq(judge: &Judge) -> Judged {
     match judge.attacker.word::<Level>(Key::Level) {
         level if level == Level::Company || judge.attacker.kind() != Kind::Hq => {
             refuse("only an HQ above company level can send a replacement")
@@ -177,18 +177,18 @@ impl Umpire<'_> {
         on_table(metres, self.metres_per_cm)
     }
 
-    fn test(&self, judge: &mut Judge, quality: Quality, purpose: &'static str) -> Verdict<Prompt> {
+    fn test(&self, judge: &mut Judge, quality: Quality, purpose: &'static str) -> Judged<Prompt> {
         let (score, die) = (self.house.test_score[&quality], self.house.die);
         judge.house(format_args!("{quality} troops pass a test on {score}+ on a D{die}"));
         judge.volley(1, die, score, purpose)
     }
 
     /// Puts `then` behind the test that an element out of command must pass.
-    fn tested(&self, judge: &mut Judge, quality: Quality, failed: Outcome, then: impl Mechanic) -> Verdict {
+    fn tested(&self, judge: &mut Judge, quality: Quality, failed: Outcome, then: impl Mechanic) -> Judged {
         Ok(Dice::new(Gated { test: self.test(judge, quality, "for being out of command")?, failed, then }))
     }
 
-    fn shoot(&self, judge: &mut Judge) -> Verdict {
+    fn shoot(&self, judge: &mut Judge) -> Judged {
         let kind = judge.attacker.kind();
         match kind {
             Kind::Hq => return refuse("a bare HQ has no firepower"),
@@ -264,7 +264,7 @@ impl Umpire<'_> {
         Dice::certain(Outcome::of("rows_up", Amount::Number(rows_up.into())).and_some("spotted", spotted))
     }
 
-    fn advance(&self, judge: &mut Judge) -> Verdict {
+    fn advance(&self, judge: &mut Judge) -> Judged {
         let (kind, house) = (judge.attacker.kind(), self.house);
         if kind.is_vehicle() {
             return refuse("only the infantry rules survive");
@@ -320,7 +320,7 @@ impl Umpire<'_> {
         })))
     }
 
-    fn assault(&self, judge: &mut Judge) -> Verdict {
+    fn assault(&self, judge: &mut Judge) -> Judged {
         let reach = self.on_table(judge, self.text.keep_away_m);
         judge.house(format_args!("an assault is a D{} each, and the loser takes a hit", self.house.die));
         judge.require_within(reach, "an assault")?;
@@ -331,7 +331,7 @@ impl Umpire<'_> {
         Ok(Dice::new(fight))
     }
 
-    fn barrage(&self, judge: &mut Judge) -> Verdict {
+    fn barrage(&self, judge: &mut Judge) -> Judged {
         let half = judge.attacker.flag(Key::HalfSquad);
         if judge.attacker.kind() != Kind::HeavyWeapons {
             return refuse("only heavy weapons lay a barrage");

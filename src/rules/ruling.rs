@@ -5,7 +5,7 @@ use super::house::General;
 use super::menu::ActionSpec;
 use super::words::{Friend, Ruleset, Weapon, Word};
 use crate::dice::{Amount, Dice, MOST_DICE, Need, Odds, Outcome, Prompt};
-use crate::units::length::Length;
+use crate::units::{Length, percent};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -106,17 +106,6 @@ impl Ruling {
     }
 }
 
-/// Never rounds a doubt to a certainty.
-pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share <= 0.0 => "0%".into(),
-        share if share < 0.05 => "<0.1%".into(),
-        share if share >= 100.0 - 1e-12 => "100%".into(),
-        share if share >= 99.95 => ">99.9%".into(),
-        share => format!("{share:.1}%"),
-    }
-}
-
 /// The reply of `tablesight odds`.
 impl Serialize for Ruling {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -137,9 +126,9 @@ pub(super) enum Stop {
     Malformed(String),
 }
 
-pub(super) type Verdict<T = Dice> = Result<T, Stop>;
+pub(super) type Judged<T = Dice> = Result<T, Stop>;
 
-pub(super) fn refuse<T>(reason: impl Into<String>) -> Verdict<T> {
+pub(super) fn refuse<T>(reason: impl Into<String>) -> Judged<T> {
     Err(Stop::Refused(reason.into()))
 }
 
@@ -163,12 +152,12 @@ impl Judge<'_> {
         self.measured.length(Key::Range)
     }
 
-    pub fn required_range(&self) -> Verdict<Length> {
+    pub fn required_range(&self) -> Judged<Length> {
         let missing = || format!("`{}` needs measured.range here; add one such as \"12in\"", self.spec.action);
         self.range().ok_or_else(|| Stop::Malformed(missing()))
     }
 
-    pub fn weapon(&self) -> Verdict<Weapon> {
+    pub fn weapon(&self) -> Judged<Weapon> {
         let weapon = self.attacker.weapon();
         if self.spec.weapons.contains(&weapon) {
             return Ok(weapon);
@@ -201,7 +190,7 @@ impl Judge<'_> {
         edges.iter().position(|edge| self.within(*edge))
     }
 
-    pub fn require_within(&mut self, limit: Length, what: impl fmt::Display) -> Verdict<()> {
+    pub fn require_within(&mut self, limit: Length, what: impl fmt::Display) -> Judged<()> {
         if self.within(limit) {
             return Ok(());
         }
@@ -210,7 +199,7 @@ impl Judge<'_> {
     }
 
     /// Readings G4 and G7.
-    pub fn require_line_of_fire(&self) -> Verdict<()> {
+    pub fn require_line_of_fire(&self) -> Judged<()> {
         if !self.measured.flag(Key::LineOfSight) {
             return refuse("there is no line of sight");
         }
@@ -239,7 +228,7 @@ impl Judge<'_> {
         Need::AtLeast(if self.general.g6_best_face_always_succeeds { score.min(sides.into()) } else { score })
     }
 
-    pub fn volley(&self, count: u64, sides: u16, score: i32, purpose: &'static str) -> Verdict<Prompt> {
+    pub fn volley(&self, count: u64, sides: u16, score: i32, purpose: &'static str) -> Judged<Prompt> {
         match u32::try_from(count) {
             Ok(count @ ..=MOST_DICE) => Ok(Prompt { count, sides, need: Some(self.need(score, sides)), purpose }),
             _ => Err(Stop::Malformed(format!("{count} dice is over the limit of {MOST_DICE}; split the roll"))),

@@ -2,10 +2,10 @@
 
 use super::facts::Key;
 use super::menu::{ActionSpec, Menu, Needs};
-use super::ruling::{Judge, Stop, Verdict, refuse};
+use super::ruling::{Judge, Judged, Stop, refuse};
 use super::words::{Action, Cover, Ground, Place, Quality, Weapon};
 use crate::dice::{Amount, Dice, Mechanic, Need, Opposed, Outcome, Prompt, Total};
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -112,7 +112,7 @@ pub(super) fn is_grenade(weapon: Weapon) -> bool {
     matches!(weapon, Weapon::Grenade | Weapon::GrenadeLauncher)
 }
 
-pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Verdict {
+pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Judged {
     match judge.spec.action {
         Action::Shoot => shoot(figures, judge),
         Action::Melee => melee(&figures.melee, judge),
@@ -127,7 +127,7 @@ pub(super) fn judge(figures: &Figures, judge: &mut Judge) -> Verdict {
     }
 }
 
-fn shoot(figures: &Figures, judge: &mut Judge) -> Verdict {
+fn shoot(figures: &Figures, judge: &mut Judge) -> Judged {
     let (range, weapon) = (judge.required_range()?, judge.weapon()?);
     let (rules, readings, arm) = (&figures.shoot, &figures.readings, &figures.weapons[&weapon]);
     let place = judge.measured.word(Key::Terrain);
@@ -249,7 +249,7 @@ impl Mechanic for Chain {
     }
 }
 
-fn melee(rules: &Melee, judge: &mut Judge) -> Verdict {
+fn melee(rules: &Melee, judge: &mut Judge) -> Judged {
     judge.require_within(rules.reach, "close combat")?;
     let mut advantage = 0;
     for (sign, who, man) in [(1, "attacker", judge.attacker.clone()), (-1, "defender", judge.target.clone())] {
@@ -286,7 +286,7 @@ fn advance(figures: &Figures, judge: &mut Judge) -> Dice {
         judge.note("A group shares one die, and then the turn passes.");
     }
     let (base, passes_up_to) = (rules.base, u32::from(figures.shoot.turn_passes_up_to));
-    let allowance = move |face| base.plus(Length::whole(face, Unit::Inch)).less(penalty);
+    let allowance = move |face| base.plus(Length::whole(face, LengthUnit::Inch)).less(penalty);
     let reaches = judge.reaches((1..=6).map(allowance).collect());
     Dice::new(Total::of(1, 6, "to move", move |face| {
         let outcome = Outcome::of("allowance", Amount::Inches(allowance(face)));

@@ -5,7 +5,7 @@ mod loose;
 use super::facts::{Input, Value};
 use super::ruling::RulesError;
 use super::words::{Word, pick};
-use crate::units::length::Unit;
+use crate::units::LengthUnit;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -207,12 +207,12 @@ impl Mistakes {
         self.check(node, |text| pick(text, words)).and_then(|index| W::from_word(words[index]))
     }
 
-    pub fn value(&mut self, node: &Node, input: &Input, bare: Unit) -> Option<Value> {
+    pub fn value(&mut self, node: &Node, input: &Input, bare: LengthUnit) -> Option<Value> {
         self.check(node, |text| input.parse(text, bare))
     }
 
     pub fn count(&mut self, node: &Node, least: u32, most: u32) -> Option<u32> {
-        match self.value(node, &Input::Count { least, most }, Unit::Inch)? {
+        match self.value(node, &Input::Count { least, most }, LengthUnit::Inch)? {
             Value::Count(count) => Some(count),
             _ => None,
         }

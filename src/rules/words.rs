@@ -1,52 +1,9 @@
 //! The closed vocabularies of situations, forces and house rules.
 
-use crate::units::length::Unit;
-use serde::{Deserialize, Serialize};
-
-/// An enum that is written as one word in files and on the command line.
-pub trait Word: Copy + PartialEq + 'static {
-    const ALL: &'static [Self];
-    const WORDS: &'static [&'static str];
-
-    fn word(self) -> &'static str;
-
-    fn from_word(word: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|each| each.word() == word)
-    }
-}
-
-macro_rules! words {
-    ($($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? })+) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub enum $name {
-            $(#[serde(rename = $word)] $variant),+
-        }
-
-        impl Word for $name {
-            const ALL: &'static [Self] = &[$(Self::$variant),+];
-            const WORDS: &'static [&'static str] = &[$($word),+];
-
-            fn word(self) -> &'static str {
-                Self::WORDS[self as usize]
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-                out.write_str(self.word())
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = String;
-
-            fn from_str(text: &str) -> Result<Self, String> {
-                pick(text, Self::WORDS).map(|index| Self::ALL[index])
-            }
-        }
-    )+};
-}
+use crate::files::words;
+pub use crate::files::{Word, pick};
+pub use crate::table::Cover;
+use crate::units::LengthUnit;
 
 words! {
     Ruleset { Simples = "simples", Battlers = "battlers", D6 = "d6", Ostfront = "ostfront", BlazeAway = "blaze-away" }
@@ -78,7 +35,6 @@ words! {
     Quality { Green = "green", Regular = "regular", Veteran = "veteran", Elite = "elite" }
     Crew { Poor = "poor", Average = "average", Confident = "confident", Excellent = "excellent" }
     Armour { None = "none", A = "a", B = "b", C = "c", D = "d", E = "e" }
-    Cover { None = "none", Soft = "soft", Hard = "hard" }
     /// Where a target stands, which never implies cover.
     Place { Open = "open", Woods = "woods", Building = "building" }
     /// The face of a target that its attacker sees.
@@ -102,6 +58,17 @@ words! {
 }
 
 impl Ruleset {
+    pub const SIMPLES: Self = Self::Simples;
+    pub const BATTLERS: Self = Self::Battlers;
+    pub const OSTFRONT: Self = Self::Ostfront;
+    pub const BLAZE_AWAY: Self = Self::BlazeAway;
+
+    /// `simples, battlers or d6`, for help texts.
+    pub fn ids() -> String {
+        let (last, rest) = Self::WORDS.split_last().unwrap_or((&"", &[]));
+        format!("{} or {last}", rest.join(", "))
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Simples => "Simples",
@@ -113,11 +80,11 @@ impl Ruleset {
     }
 
     /// The unit that it answers in, and that a bare number takes.
-    pub fn unit(self) -> Unit {
+    pub fn unit(self) -> LengthUnit {
         match self {
-            Self::Simples | Self::Battlers | Self::D6 => Unit::Inch,
-            Self::Ostfront => Unit::Centimetre,
-            Self::BlazeAway => Unit::Millimetre,
+            Self::Simples | Self::Battlers | Self::D6 => LengthUnit::Inch,
+            Self::Ostfront => LengthUnit::Centimetre,
+            Self::BlazeAway => LengthUnit::Millimetre,
         }
     }
 }
@@ -134,37 +101,4 @@ impl Kind {
     pub fn is_gun(self) -> bool {
         matches!(self, Self::AntiTankGun | Self::FieldGun)
     }
-}
-
-impl From<crate::table::Cover> for Cover {
-    fn from(cover: crate::table::Cover) -> Self {
-        Self::ALL[cover as usize]
-    }
-}
-
-impl Cover {
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::None => "in the open",
-            Self::Soft => "in soft cover",
-            Self::Hard => "in hard cover",
-        }
-    }
-}
-
-/// Finds `text` among `words`, whatever its case and separators, or says which word is nearest.
-pub fn pick(text: &str, words: &[&str]) -> Result<usize, String> {
-    fn letters(word: &str) -> impl Iterator<Item = char> {
-        word.chars().filter(|c| !c.is_whitespace() && !"-_".contains(*c)).flat_map(char::to_lowercase)
-    }
-    if let Some(index) = words.iter().position(|word| letters(word).eq(letters(text))) {
-        return Ok(index);
-    }
-    let typed: String = text.trim().chars().take(60).collect();
-    let lower = typed.to_lowercase();
-    let likeness =
-        |word: &str| strsim::normalized_damerau_levenshtein(&lower, word) + strsim::jaro_winkler(&lower, word);
-    let nearest = words.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
-    let all = if words.len() <= 12 { format!(" (one of: {})", words.join(", ")) } else { String::new() };
-    Err(format!("`{typed}` is not known here; the nearest valid word is `{nearest}`{all}"))
 }

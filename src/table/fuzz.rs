@@ -25,7 +25,7 @@ fn mistyped(sound: &'static str) -> impl Strategy<Value = String> {
 fn a_terrain_file_of_the_first_format_is_read() {
     let terrain = Terrain::parse(TERRAIN).unwrap();
     let pieces: Vec<_> =
-        terrain.pieces.iter().map(|piece| (piece.kind, piece.height_in, piece.openings.len())).collect();
+        terrain.pieces().iter().map(|piece| (piece.kind, piece.height_in, piece.openings.len())).collect();
     assert_eq!(pieces, [(Kind::Wall, 0.55, 0), (Kind::Hill, 1.5, 0), (Kind::Building, 3.0, 1)]);
 }
 
@@ -35,7 +35,7 @@ proptest! {
     #[test]
     fn mistyped_terrain_is_refused_or_can_be_saved_and_measured(text in mistyped(TERRAIN), x in 0.0..20.0, y in 0.0..20.0) {
         if let Ok(terrain) = Terrain::parse(&text) {
-            prop_assert_eq!(&Terrain::parse(&serde_json::json!(terrain).to_string()).unwrap(), &terrain);
+            prop_assert_eq!(&Terrain::parse(&terrain.to_json()).unwrap(), &terrain);
             let [a, b] = [[x, y], [14.0, 11.0]].map(|at| Base::declared(Footprint::round(at.into(), 1.0), terrain.ground_at(at.into())));
             let sighting = crate::measure::between(&a, &b, &terrain, &[], None).sighting;
             prop_assert!((0.0..=1.0).contains(&sighting.share_seen), "{sighting:?}");

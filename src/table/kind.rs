@@ -1,94 +1,30 @@
 //! The kinds of scenery, and what each does to sight and cover.
 
-use serde::{Deserialize, Serialize};
+use crate::files::{Word, word_enum, words};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cover {
-    #[default]
-    None,
-    Soft,
-    Hard,
+words! {
+    Cover { None = "none", Soft = "soft", Hard = "hard" }
+}
+
+word_enum! {
+    Kind {
+        Building = "building", Wall = "wall", Hedge = "hedge", Woods = "woods", Hill = "hill", Bunker = "bunker",
+        Fence = "fence", Wreck = "wreck", Ruins = "ruins", Trench = "trench", Road = "road", Rough = "rough",
+        Stream = "stream", Smoke = "smoke", Wire = "wire", Mines = "mines", TankObstacle = "tank-obstacle",
+    }
 }
 
 impl Cover {
-    pub const ALL: [Self; 3] = [Self::None, Self::Soft, Self::Hard];
-
-    pub fn name(self) -> &'static str {
+    pub fn phrase(self) -> &'static str {
         match self {
-            Self::None => "none",
-            Self::Soft => "soft",
-            Self::Hard => "hard",
+            Self::None => "in the open",
+            Self::Soft => "in soft cover",
+            Self::Hard => "in hard cover",
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Building,
-    Wall,
-    Hedge,
-    Woods,
-    Hill,
-    Bunker,
-    Fence,
-    Wreck,
-    Ruins,
-    Trench,
-    Road,
-    Rough,
-    Stream,
-    Smoke,
-    Wire,
-    Mines,
-    TankObstacle,
 }
 
 impl Kind {
-    pub const ALL: [Self; 17] = [
-        Self::Building,
-        Self::Wall,
-        Self::Hedge,
-        Self::Woods,
-        Self::Hill,
-        Self::Bunker,
-        Self::Fence,
-        Self::Wreck,
-        Self::Ruins,
-        Self::Trench,
-        Self::Road,
-        Self::Rough,
-        Self::Stream,
-        Self::Smoke,
-        Self::Wire,
-        Self::Mines,
-        Self::TankObstacle,
-    ];
-
-    /// As a terrain file spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Building => "building",
-            Self::Wall => "wall",
-            Self::Hedge => "hedge",
-            Self::Woods => "woods",
-            Self::Hill => "hill",
-            Self::Bunker => "bunker",
-            Self::Fence => "fence",
-            Self::Wreck => "wreck",
-            Self::Ruins => "ruins",
-            Self::Trench => "trench",
-            Self::Road => "road",
-            Self::Rough => "rough",
-            Self::Stream => "stream",
-            Self::Smoke => "smoke",
-            Self::Wire => "wire",
-            Self::Mines => "mines",
-            Self::TankObstacle => "tank-obstacle",
-        }
-    }
-
     /// For scenery made for 1/72 figures.
     pub fn usual_height_in(self) -> f64 {
         match self {
@@ -142,6 +78,6 @@ impl Kind {
 
 impl std::fmt::Display for Kind {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.name().replace('-', " "))
+        f.write_str(&self.word().replace('-', " "))
     }
 }

@@ -18,4 +18,4 @@ pub use base_list::parse_base_list;
 pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};
 pub use terrain::{Opening, Piece, Terrain};
-pub use troops::{Change, Correction, Presence, Troops, Unit, UnitId};
+pub use troops::{Change, Correction, Presence, Troops, Unit};

@@ -1,19 +1,45 @@
 //! The scenery: outlines with heights.
 
 use super::{Cover, Footprint, Kind, polygon};
-use crate::units::TablePoint;
+use crate::units::{PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
 
-/// Reading one checks it. After changing a piece by hand, call [`Piece::check`].
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "serde_json::Value")]
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub struct Terrain {
-    pub pieces: Vec<Piece>,
+    pieces: Vec<Piece>,
+    /// An id is never given twice, so that no piece inherits another's damage.
+    next_id: PieceId,
 }
 
+/// As a game keeps it. The first games gave pieces no ids, and knew them by their place in the list.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    terrain: Vec<Piece>,
+    next_id: Option<PieceId>,
+}
+
+impl From<Stored> for Terrain {
+    fn from(Stored { terrain: pieces, next_id, .. }: Stored) -> Self {
+        if let Some(next_id) = next_id { Self { pieces, next_id } } else { Self::new(pieces) }
+    }
+}
+
+impl From<Terrain> for Stored {
+    fn from(terrain: Terrain) -> Self {
+        Self { version: VERSION, terrain: terrain.pieces, next_id: Some(terrain.next_id) }
+    }
+}
+
+/// After making or changing one by hand, call [`Piece::check`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "serde_json::Value")]
 pub struct Piece {
+    /// Given by the [`Terrain`] that it joins.
+    #[serde(default)]
+    pub id: PieceId,
     pub kind: Kind,
     /// Above the ground that it stands on.
     pub height_in: f64,
@@ -26,11 +52,11 @@ pub struct Piece {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cover: Option<Cover>,
     /// A building's doors and windows. With none marked, those inside see and are seen through every wall.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Opening>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
     /// Its middle, on or near the outline.
     #[serde(rename = "at_in")]
@@ -45,7 +71,8 @@ impl Opening {
 impl Piece {
     /// A piece of its kind's usual height.
     pub fn new(kind: Kind, outline: Vec<TablePoint>) -> Self {
-        Self { kind, height_in: kind.usual_height_in(), outline, name: None, cover: None, openings: Vec::new() }
+        let (id, height_in) = (PieceId::default(), kind.usual_height_in());
+        Self { id, kind, height_in, outline, name: None, cover: None, openings: Vec::new() }
     }
 
     pub fn gives_cover(&self) -> Cover {
@@ -92,6 +119,52 @@ impl Piece {
 }
 
 impl Terrain {
+    /// Numbers the pieces in order, from 0.
+    pub fn new(pieces: Vec<Piece>) -> Self {
+        let mut terrain = Self::default();
+        pieces.into_iter().for_each(|piece| _ = terrain.add(piece));
+        terrain
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    pub fn get(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.iter().find(|piece| piece.id == id)
+    }
+
+    pub fn add(&mut self, piece: Piece) -> PieceId {
+        let id = self.next_id;
+        self.next_id.0 = id.0.saturating_add(1);
+        self.pieces.push(Piece { id, ..piece });
+        id
+    }
+
+    /// Puts it in place of the piece that has its id, if one has.
+    pub fn replace(&mut self, piece: Piece) {
+        if let Some(old) = self.pieces.iter_mut().find(|old| old.id == piece.id) {
+            *old = piece;
+        }
+    }
+
+    pub fn remove(&mut self, id: PieceId) {
+        self.pieces.retain(|piece| piece.id != id);
+    }
+
+    /// The pieces of `other`, as a later state of this terrain: those that stand as they did keep their ids.
+    pub fn replaced_by(&self, other: Self) -> Self {
+        let mut terrain = Self { pieces: Vec::new(), next_id: self.next_id };
+        for piece in other.pieces {
+            let same = |old: &&Piece| (old.kind, &old.outline) == (piece.kind, &piece.outline);
+            match self.pieces.iter().filter(same).find(|old| terrain.get(old.id).is_none()) {
+                Some(old) => terrain.pieces.push(Piece { id: old.id, ..piece }),
+                None => _ = terrain.add(piece),
+            }
+        }
+        terrain
+    }
+
     /// The height of the ground: that of the hills under `point`.
     pub fn ground_at(&self, point: TablePoint) -> f64 {
         top_of_stack(self.hills().filter(|hill| hill.contains(point)).collect())
@@ -103,9 +176,9 @@ impl Terrain {
         top_of_stack(self.hills().filter(below).collect())
     }
 
-    /// The pieces whose outline holds `point`, with their places in `pieces`.
-    pub fn pieces_at(&self, point: TablePoint) -> impl Iterator<Item = (usize, &Piece)> {
-        self.pieces.iter().enumerate().filter(move |(_, piece)| piece.contains(point))
+    /// The pieces whose outline holds `point`.
+    pub fn pieces_at(&self, point: TablePoint) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(move |piece| piece.contains(point))
     }
 
     fn hills(&self) -> impl Iterator<Item = &Piece> {
@@ -147,10 +220,31 @@ mod tests {
             Piece::block(Kind::Hill, 2.0, [9.0, 2.0, 15.0, 8.0]),
             Piece::block(Kind::Wall, 0.5, [4.5, 4.5, 5.5, 4.8]),
         ];
-        let terrain = Terrain { pieces };
+        let terrain = Terrain::new(pieces);
         let ground = [1.0, 5.0, 9.5, 12.0, 20.0].map(|x| terrain.ground_at(TablePoint::new(x, 5.0)));
         assert_eq!(ground, [1.0, 1.5, 2.0, 2.0, 0.0]);
         assert_eq!(terrain.pieces.iter().map(|piece| terrain.foot_of(piece)).collect::<Vec<_>>(), [1.0, 0.0, 0.0, 1.5]);
+    }
+
+    #[test]
+    fn a_piece_keeps_its_id_through_edits_and_no_id_is_given_twice() {
+        let wall = |x: f64| Piece::block(Kind::Wall, 0.5, [x, 0.0, x + 0.3, 4.0]);
+        let ids = |terrain: &Terrain| terrain.pieces.iter().map(|piece| piece.id.0).collect::<Vec<_>>();
+        let mut terrain = Terrain::new(vec![wall(0.0), wall(1.0), wall(2.0)]);
+        terrain.remove(PieceId(0));
+        terrain.remove(PieceId(2));
+        terrain.replace(Piece { id: PieceId(1), ..wall(5.0) });
+        let mut terrain: Terrain = serde_json::from_value(serde_json::json!(terrain)).unwrap();
+        terrain.add(wall(3.0));
+        assert_eq!((ids(&terrain), terrain.pieces[0].outline[0].x), (vec![1, 3], 5.0));
+        assert_eq!(ids(&terrain.replaced_by(Terrain::new(vec![wall(3.0), wall(3.0), wall(5.0)]))), [3, 4, 1]);
+    }
+
+    #[test]
+    fn pieces_stored_without_ids_are_known_by_their_place() {
+        let wall = serde_json::json!({ "kind": "wall", "height_in": 0.5, "outline_in": [[0, 0], [4, 0], [4, 1]] });
+        let stored = serde_json::json!({ "version": 1, "terrain": [wall, wall] });
+        assert_eq!(serde_json::from_value::<Terrain>(stored).unwrap().pieces[1].id, PieceId(1));
     }
 
     #[test]

@@ -1,16 +1,14 @@
 //! Reading, checking and writing terrain files. Every fault is reported at once, by piece.
 
 use super::repeats::NoRepeats;
+use super::terrain::VERSION;
 use super::{Cover, Kind, Opening, Piece, Terrain, polygon};
-use crate::files::{self, FileError};
+use crate::files::Word;
 use crate::units::TablePoint;
 use geo::Intersects;
-use serde::ser::SerializeMap;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::Path;
 
-const VERSION: u64 = 1;
 const MOST_CORNERS: usize = 1000;
 const FARTHEST_IN: f64 = 10_000.0;
 const TALLEST_IN: f64 = 48.0;
@@ -20,8 +18,6 @@ const EXAMPLE: &str =
 
 #[derive(Debug, thiserror::Error)]
 pub enum TerrainError {
-    #[error(transparent)]
-    File(#[from] FileError),
     #[error("{0}")]
     Faulty(String),
 }
@@ -36,25 +32,15 @@ impl Terrain {
         json.try_into()
     }
 
-    pub fn load(path: &Path) -> Result<Self, TerrainError> {
-        Self::parse(&files::read_text(path)?)
-            .map_err(|fault| TerrainError::Faulty(format!("{}: {fault}", path.display())))
-    }
-
-    /// One piece to a line, so that it can be edited.
-    pub fn save(&self, path: &Path) -> Result<(), TerrainError> {
-        let lines: Vec<_> = self.pieces.iter().map(|piece| format!("  {}", serde_json::json!(piece))).collect();
-        let text = format!("{{\"version\": {VERSION}, \"terrain\": [\n{}\n]}}\n", lines.join(",\n"));
-        Ok(files::write_atomically(path, text.as_bytes())?)
-    }
-}
-
-impl serde::Serialize for Terrain {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry("version", &VERSION)?;
-        map.serialize_entry("terrain", &self.pieces)?;
-        map.end()
+    /// The terrain file, one piece to a line so that it can be edited.
+    pub fn to_json(&self) -> String {
+        let line = |piece| {
+            let mut json = serde_json::json!(piece);
+            json.as_object_mut().map(|keys| keys.shift_remove("id"));
+            format!("  {json}")
+        };
+        let lines: Vec<_> = self.pieces().iter().map(line).collect();
+        format!("{{\"version\": {VERSION}, \"terrain\": [\n{}\n]}}\n", lines.join(",\n"))
     }
 }
 
@@ -62,7 +48,7 @@ impl TryFrom<Value> for Terrain {
     type Error = TerrainError;
 
     fn try_from(json: Value) -> Result<Self, TerrainError> {
-        if let Some(version) = json.get("version").and_then(Value::as_u64).filter(|version| *version > VERSION) {
+        if let Some(version) = json.get("version").and_then(Value::as_u64).filter(|version| *version > VERSION.into()) {
             let fault =
                 format!("the terrain is in format {version}, from a newer tablesight; update this one to read it");
             return Err(TerrainError::Faulty(fault));
@@ -83,15 +69,7 @@ impl TryFrom<Value> for Terrain {
             let more = faults.split_off(FAULTS_SHOWN).len();
             faults.push(format!("and {more} more"));
         }
-        if faults.is_empty() { Ok(Self { pieces }) } else { Err(TerrainError::Faulty(faults.join("\n"))) }
-    }
-}
-
-impl TryFrom<Value> for Piece {
-    type Error = TerrainError;
-
-    fn try_from(json: Value) -> Result<Self, TerrainError> {
-        read_piece(&json).map_err(|fault| TerrainError::Faulty(format!("the terrain piece {fault}")))
+        if faults.is_empty() { Ok(Self::new(pieces)) } else { Err(TerrainError::Faulty(faults.join("\n"))) }
     }
 }
 
@@ -105,7 +83,7 @@ impl Piece {
 fn read_piece(json: &Value) -> Result<Piece, String> {
     let fields = fields(json, &["kind", "height_in", "outline_in", "name", "cover", "openings"])?;
     let kind = fields.get("kind").ok_or("has no \"kind\"; give it one, such as \"wall\"")?;
-    let kind = Kind::ALL[word(kind, "kind", &Kind::ALL.map(Kind::name))?];
+    let kind = Kind::ALL[word(kind, "kind", Kind::WORDS)?];
     let Some(Value::Array(corners)) = fields.get("outline_in") else {
         return Err("has no \"outline_in\" list; give its corners, such as [[10, 5], [16, 5], [16, 6]]".into());
     };
@@ -117,7 +95,7 @@ fn read_piece(json: &Value) -> Result<Piece, String> {
         piece.name = Some(name.as_str().ok_or("has a name that is not text; put it in quotes")?.trim().into());
     }
     if let Some(cover) = fields.get("cover") {
-        piece.cover = Some(Cover::ALL[word(cover, "cover", &Cover::ALL.map(Cover::name))?]);
+        piece.cover = Some(Cover::ALL[word(cover, "cover", Cover::WORDS)?]);
     }
     if let Some(openings) = fields.get("openings") {
         let listed = openings.as_array().ok_or("has \"openings\" that are not a list; write [{\"at_in\": [10, 5]}]")?;
@@ -295,12 +273,10 @@ mod tests {
             {\"kind\": \"Building\", \"name\": \"Café\", \"cover\": \"SOFT\", \"height_in\": 2,
              \"outline_in\": [[0,0],[4,0],[4,4]], \"openings\": [{\"at_in\": [2, 0]}]}]}";
         let terrain = Terrain::parse(typed).unwrap();
-        let [teeth, cafe] = &terrain.pieces[..] else { panic!("{terrain:?}") };
+        let [teeth, cafe] = terrain.pieces() else { panic!("{terrain:?}") };
         assert_eq!((teeth.kind, teeth.height_in, teeth.outline.len()), (Kind::TankObstacle, 0.5, 3));
         assert_eq!((cafe.label(), cafe.gives_cover(), cafe.openings.len()), ("Café".into(), Cover::Soft, 1));
-        let folder = tempfile::tempdir().unwrap();
-        terrain.save(&folder.path().join("terrain.json")).unwrap();
-        assert_eq!(Terrain::load(&folder.path().join("terrain.json")).unwrap(), terrain);
+        assert_eq!(Terrain::parse(&terrain.to_json()).unwrap(), terrain);
         assert_eq!(serde_json::from_value::<Terrain>(serde_json::json!(terrain)).unwrap(), terrain);
     }
 }

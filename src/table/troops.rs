@@ -2,12 +2,9 @@
 //! [`Correction`]s. Either is ignored where it no longer fits, as after an undo.
 
 use super::{Base, Footprint};
-use crate::units::{Measured, TablePoint};
+use crate::units::{Measured, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// One miniature, for the whole game. The first is 1.
-pub type UnitId = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,6 +34,10 @@ pub struct Unit {
 }
 
 impl Unit {
+    pub fn new(id: UnitId, base: Base) -> Self {
+        Self { id, base, presence: Presence::Seen, held: false, moved_in: 0.0, came_from: None, front_deg: None }
+    }
+
     pub fn is_on_table(&self) -> bool {
         matches!(self.presence, Presence::Seen | Presence::Hidden)
     }
@@ -129,7 +130,24 @@ pub struct Troops {
     last_id: UnitId,
 }
 
+impl FromIterator<Unit> for Troops {
+    fn from_iter<I: IntoIterator<Item = Unit>>(units: I) -> Self {
+        let units: BTreeMap<_, _> = units.into_iter().map(|unit| (unit.id, unit)).collect();
+        Self { last_id: units.keys().next_back().copied().unwrap_or_default(), units, ignored: Vec::new() }
+    }
+}
+
 impl Troops {
+    /// Numbers them in order, from 1.
+    pub fn from_bases(bases: impl IntoIterator<Item = Base>) -> Self {
+        (1..).zip(bases).map(|(id, base)| Unit::new(UnitId(id), base)).collect()
+    }
+
+    #[cfg(test)]
+    pub fn get_mut(&mut self, id: UnitId) -> Option<&mut Unit> {
+        self.units.get_mut(&id)
+    }
+
     /// Casualties too.
     pub fn get(&self, id: UnitId) -> Option<&Unit> {
         self.units.get(&id)
@@ -151,7 +169,7 @@ impl Troops {
 
     /// An id that no miniature has had, even one whose adding was undone.
     pub fn next_id(&self) -> UnitId {
-        self.last_id.saturating_add(1)
+        UnitId(self.last_id.0.saturating_add(1))
     }
 
     pub fn reserve(&mut self, id: UnitId) {
@@ -230,8 +248,7 @@ impl Troops {
 
     fn add(&mut self, id: UnitId, base: Base, held: bool) {
         self.reserve(id);
-        let unit = Unit { id, base, presence: Presence::Seen, held, moved_in: 0.0, came_from: None, front_deg: None };
-        self.units.entry(id).or_insert(unit);
+        self.units.entry(id).or_insert(Unit { held, ..Unit::new(id, base) });
     }
 
     fn with(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) {

@@ -6,8 +6,9 @@ use super::play::Tape;
 use super::shell::{Cx, Request};
 use super::table::Tab;
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD, PANEL, QUIET, TEXT};
-use super::widgets::{self, caption, sentence, strong};
+use super::widgets::{self, caption, strong};
 use crate::app::{Session, sample, sample_game};
+use crate::units::sentence;
 use crate::vision::camera::Status;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{

@@ -1,7 +1,8 @@
 //! A small dialog for choosing a file to open or to save.
 
 use super::theme::{ACCENT, BAD, TEXT};
-use super::widgets::{chip, coloured, entered, field, note, sentence};
+use super::widgets::{chip, coloured, entered, field, note};
+use crate::units::sentence;
 use egui::{Button, Context, Id, Modal, RichText, ScrollArea, Ui};
 use std::path::{Path, PathBuf};
 

@@ -72,7 +72,9 @@ pub fn run(errand: Errand, path: &Path, table: &mut Table, shell: &mut Shell) ->
         Errand::WatchFolder => shell.ask(Request::UseCamera(Origin::Folder { path: owned })),
         Errand::LoadLens => table.set_up.measure_lens(Job::start(&shell.wake, move || Ok(Lens::load(&owned)?))),
         Errand::LensPhotos => table.set_up.measure_lens(Job::start(&shell.wake, move || lens_from_folder(&owned))),
-        Errand::LoadTerrain => table.session.perform(Command::SetTerrain(Terrain::load(path)?))?,
+        Errand::LoadTerrain => table
+            .session
+            .perform(Command::SetTerrain(state.terrain.replaced_by(crate::files::parse(path, Terrain::parse)?)))?,
         Errand::LoadForces => {
             table.session.perform(Command::SetForces(Forces::parse(&read_text(path)?, ruleset).map_err(in_file)?))?;
             shell.say("Now drag a box over each squad's bases, and say which squad they are.");
@@ -84,7 +86,7 @@ pub fn run(errand: Errand, path: &Path, table: &mut Table, shell: &mut Shell) ->
         }
         Errand::SaveGame => table.session.save_as(path)?,
         Errand::PrintTargets(paper) => write_atomically(path, &targets_pdf(paper))?,
-        Errand::SaveTerrain => state.terrain.save(path)?,
+        Errand::SaveTerrain => write_atomically(path, state.terrain.to_json().as_bytes())?,
         Errand::SaveForces => {
             write_atomically(path, state.forces.as_ref().ok_or("there are no forces")?.export().as_bytes())?
         }
@@ -129,10 +131,10 @@ fn verdict(session: &Session) -> Option<impl FnOnce() -> image::RgbImage + use<>
     });
     // Once the dice are rolled the target may be gone, so the shot is taken as it last stood.
     let then = session.game().state_at(measured?);
-    let proposal = then.field(&then.placed())?.propose(&then.shot.as_ref()?.order).ok()?;
+    let proposal = then.field()?.propose(&then.shot.as_ref()?.order).ok()?;
     caption[0] += &format!(". {}", proposal.title);
     caption.extend(ruling);
-    if terrain.pieces.is_empty() {
+    if terrain.pieces().is_empty() {
         caption.push("No terrain was outlined, so sight and cover were not measured.".into());
     }
     match &proposal.close_call {

@@ -2,10 +2,10 @@
 
 use super::shell::Cx;
 use super::theme::BAD;
-use super::widgets::{self, entered, field, sentence};
+use super::widgets::{self, entered, field};
 use crate::app::Command;
 use crate::rules::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
-use crate::units::length::Unit;
+use crate::units::{LengthUnit, sentence};
 use egui::{RichText, Ui};
 
 /// `assault-rifle` as `Assault rifle`, `lmg` as `LMG`.
@@ -16,11 +16,6 @@ pub fn spelt(word: &str) -> String {
     }
 }
 
-/// The few facts that say what a unit is.
-pub fn is_main(key: &Key) -> bool {
-    matches!(key, Key::Kind | Key::Weapon | Key::Quality | Key::Crew)
-}
-
 /// One row. Gives the new value when the player changes it.
 pub fn edit(
     ui: &mut Ui,
@@ -28,7 +23,7 @@ pub fn edit(
     label: RichText,
     input: &Input,
     value: Option<Value>,
-    unit: Unit,
+    unit: LengthUnit,
 ) -> Option<Value> {
     let mut problem = None;
     let changed = widgets::row(ui, label, |ui| match input {

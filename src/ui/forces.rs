@@ -8,12 +8,12 @@ use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
 use super::table::{Step, Tab};
 use super::theme::{self, ACCENT, BAD};
-use super::widgets::{self, caption, card, coloured, note, sentence};
+use super::widgets::{self, caption, card, coloured, note};
 use crate::app::{Command, placed_by_eye};
-use crate::record::{State, counted};
+use crate::record::State;
 use crate::rules::{Facts, Forces, HouseRules};
-use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape, UnitId};
-use crate::units::{MM_PER_INCH, TablePoint};
+use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape};
+use crate::units::{MM_PER_INCH, TablePoint, UnitId, counted, sentence};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -172,7 +172,7 @@ impl ForcesStep {
         });
         widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
 
-        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(facts::is_main);
+        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(|key| key.is_main());
         let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
         ui.collapsing("More", |ui| {
             changed = facts::sheet(ui, rules, &more, &self.sheet).or(changed);
@@ -252,7 +252,7 @@ impl ForcesStep {
 
     fn put_inside(&mut self, stage: &Stage, click: Pos2, cx: &mut Cx) {
         let state = cx.session.state();
-        let under_roof = state.terrain.pieces.iter().filter(|piece| piece.kind.is_roofed()).find_map(|piece| {
+        let under_roof = state.terrain.pieces().iter().filter(|piece| piece.kind.is_roofed()).find_map(|piece| {
             let at = stage.paint.place(click, state.terrain.foot_of(piece) + piece.height_in)?;
             piece.contains(at).then_some((piece, at))
         });

@@ -112,7 +112,7 @@ impl Step for PutBack {
 }
 
 fn places(stage: &Stage, state: &State, cx: &Cx) {
-    for piece in &state.terrain.pieces {
+    for piece in state.terrain.pieces() {
         stage.paint.piece(piece, state.terrain.foot_of(piece), Line::Dashed(2.0), TEXT);
     }
     for unit in state.troops.on_table().filter(|unit| !state.battle.is_lost(unit.id)) {

@@ -9,7 +9,8 @@ use super::table::Step;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{Session, Viewable};
-use crate::record::{EntryId, Event, PictureId, State};
+use crate::record::{Event, State};
+use crate::units::{EntryId, PictureId};
 use egui::{Button, Key, RichText, Slider, Ui};
 use std::sync::Arc;
 

@@ -3,11 +3,9 @@
 use super::browser::Browser;
 use super::errands::Errand;
 use super::table::Tab;
-use super::widgets::sentence;
 use crate::app::{Command, Memory, Options, Session, SetUp, Wake};
-use crate::measure::range_in_words;
-use crate::units::length::{Unit, rounded};
-use crate::units::{MM_PER_INCH, Measured, PixelPoint};
+use crate::units::length::rounded;
+use crate::units::{LengthUnit, MM_PER_INCH, Measured, PixelPoint, sentence};
 use crate::vision::camera::Origin;
 use std::path::PathBuf;
 
@@ -95,8 +93,8 @@ impl Shell {
 }
 
 impl Options {
-    pub fn unit(self) -> Unit {
-        if self.centimetres { Unit::Centimetre } else { Unit::Inch }
+    pub fn unit(self) -> LengthUnit {
+        if self.centimetres { LengthUnit::Centimetre } else { LengthUnit::Inch }
     }
 
     pub fn length(self, inches: f64) -> String {
@@ -106,10 +104,6 @@ impl Options {
 
     /// The length, and its error rounded up.
     pub fn range(self, range: Measured) -> (String, String) {
-        let scale = if self.centimetres { MM_PER_INCH / 10.0 } else { 1.0 };
-        let words =
-            range_in_words(Measured { inches: range.inches * scale, uncertainty_in: range.uncertainty_in * scale });
-        let (length, error) = words.split_once(" in ").unwrap_or((&words, ""));
-        (format!("{length} {}", self.unit().symbol()), error.into())
+        range.parts(self.unit())
     }
 }

@@ -6,7 +6,8 @@ use super::theme::{self, ACCENT, BACKDROP, BAD, TEXT};
 use crate::app::Viewable;
 use crate::record::State;
 use crate::rules::{Key, Value};
-use crate::table::{Footprint, Presence, Rim, UnitId};
+use crate::table::{Footprint, Presence, Rim};
+use crate::units::UnitId;
 use crate::vision::calib::Calibration;
 use egui::{Align2, Color32, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
@@ -55,7 +56,7 @@ impl<'a> Stage<'a> {
     }
 
     pub fn scenery(&self, state: &State, opacity: f32) {
-        for piece in &state.terrain.pieces {
+        for piece in state.terrain.pieces() {
             self.paint.piece(piece, state.terrain.foot_of(piece), Line::Faint(1.5), TEXT.gamma_multiply(opacity));
         }
         for smoke in state.battle.smoke() {
@@ -118,10 +119,10 @@ impl<'a> Stage<'a> {
 
 /// A sign for a unit that is in trouble, or has had its turn.
 fn badge(state: &State, unit: UnitId) -> Option<(&'static str, Color32)> {
-    let troubles = [Key::Pinned, Key::Halted, Key::Disordered, Key::Immobilised, Key::OutOfCommand, Key::Retreating];
     let has =
-        |keys: &[Key]| state.battle.markers(unit).any(|(key, value)| keys.contains(&key) && value == Value::Flag(true));
-    if has(&troubles) { Some(("!", ACCENT)) } else { has(&[Key::Acted, Key::Fired]).then_some(("✓", TEXT)) }
+        |is: fn(Key) -> bool| state.battle.markers(unit).any(|(key, value)| is(key) && value == Value::Flag(true));
+    let is_done = |key| matches!(key, Key::Acted | Key::Fired);
+    if has(Key::is_trouble) { Some(("!", ACCENT)) } else { has(is_done).then_some(("✓", TEXT)) }
 }
 
 /// Where the primary button went down, on the frame that a drag begins.

@@ -9,9 +9,10 @@ use super::set_up::SetUpStep;
 use super::shell::{Cx, Request, Shell};
 use super::terrain::TerrainStep;
 use super::theme::{BACKDROP, BAD, PANEL, PANEL_WIDTH};
-use super::widgets::{self, sentence, strong};
+use super::widgets::{self, strong};
 use crate::app::{Command, KnownTable, News, Outcome, Session, SetUp, Still, Watcher};
 use crate::record::Game;
+use crate::units::sentence;
 use crate::vision::camera::Origin;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
@@ -130,7 +131,7 @@ impl Table {
             }
             let same_size =
                 old.state().calibration.as_ref().is_some_and(|own| own.size_in() == set_up.calibration.size_in());
-            let terrain = Some(old.state().terrain.clone()).filter(|terrain| same_size && !terrain.pieces.is_empty());
+            let terrain = Some(old.state().terrain.clone()).filter(|terrain| same_size && !terrain.pieces().is_empty());
             shell.requests.extend(terrain.map(|terrain| Request::Do(Command::SetTerrain(terrain))));
             self.session.set_paused(true);
             self.session.attach(old.camera);

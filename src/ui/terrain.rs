@@ -8,11 +8,13 @@ use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
 use super::table::{Step, Tab};
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD, TEXT};
-use super::widgets::{self, card, chip, coloured, note, sentence};
+use super::widgets::{self, card, chip, coloured, note};
 use crate::app::{Command, Outline, outlined_at};
+use crate::files::Word;
 use crate::record::State;
 use crate::table::{Cover, Kind};
 use crate::units::length::Length;
+use crate::units::sentence;
 use egui::{PointerButton, Pos2, Stroke, Ui};
 
 const COMMON: [Kind; 6] = [Kind::Wall, Kind::Hedge, Kind::Building, Kind::Woods, Kind::Hill, Kind::Smoke];
@@ -57,7 +59,7 @@ impl TerrainStep {
             ui,
             format!(
                 "{} so far. Smoke and wrecks can be added here at any time.",
-                crate::record::counted(state.terrain.pieces.len(), "piece")
+                crate::units::counted(state.terrain.pieces().len(), "piece")
             ),
         );
         ui.horizontal(|ui| {
@@ -97,10 +99,10 @@ impl Step for TerrainStep {
             },
         );
         let mut kind = outline.kind;
-        let names = COMMON.map(|kind| spelt(kind.name()));
+        let names = COMMON.map(|kind| spelt(kind.word()));
         let common: Vec<_> = COMMON.iter().zip(&names).map(|(its, name)| (*its == kind, name.as_str())).collect();
         kind = widgets::chip_grid(ui, 3, &common).map_or(kind, |place| COMMON[place]);
-        let kinds = Kind::ALL.map(|kind| (kind, spelt(kind.name()))).to_vec();
+        let kinds = Kind::ALL.iter().map(|&kind| (kind, spelt(kind.word()))).collect();
         widgets::row(ui, "All kinds", |ui| widgets::pick(ui, "Kind of terrain", &mut kind, kinds));
         if kind != outline.kind {
             (outline.kind, outline.height_in) = (kind, kind.usual_height_in());
@@ -112,8 +114,9 @@ impl Step for TerrainStep {
             Ok(_) => {}
             Err(error) => coloured(ui, BAD, sentence(error)),
         }
-        let usual = (None, format!("{} (usual)", spelt(kind.usual_cover().name())));
-        let covers = [usual].into_iter().chain(Cover::ALL.map(|cover| (Some(cover), spelt(cover.name())))).collect();
+        let usual = (None, format!("{} (usual)", spelt(kind.usual_cover().word())));
+        let covers =
+            [usual].into_iter().chain(Cover::ALL.iter().map(|&cover| (Some(cover), spelt(cover.word())))).collect();
         widgets::row(ui, "Cover", |ui| widgets::pick(ui, "Cover given", &mut outline.cover, covers));
         ui.horizontal_wrapped(|ui| {
             if kind.is_roofed() && chip(ui, draft.marking_openings, "Mark doors and windows").clicked() {
@@ -166,7 +169,7 @@ impl Step for TerrainStep {
         let hovered =
             stage.response.hover_pos().and_then(|at| piece_at(&stage, state, at)).filter(|_| self.draft.is_none());
         let edited = self.draft.as_ref().and_then(|draft| draft.outline.replaces.as_ref());
-        for (index, piece) in state.terrain.pieces.iter().enumerate().filter(|(_, piece)| Some(*piece) != edited) {
+        for (index, piece) in state.terrain.pieces().iter().enumerate().filter(|(_, piece)| Some(*piece) != edited) {
             let (foot_in, colour) = (state.terrain.foot_of(piece), if hovered == Some(index) { ACCENT } else { TEXT });
             stage.paint.piece(piece, foot_in, Line::Solid(2.0), colour);
             let middle = crate::table::polygon::bounding_circle(&piece.outline).0;
@@ -180,7 +183,7 @@ impl Step for TerrainStep {
             }
         }
         if let Some(click) = stage.click().filter(|_| self.draft.is_none()) {
-            match piece_at(&stage, state, click).and_then(|index| Outline::of(&state.terrain.pieces[index], state)) {
+            match piece_at(&stage, state, click).and_then(|index| Outline::of(&state.terrain.pieces()[index], state)) {
                 Some(outline) => return self.begin(outline, cx),
                 None => self.begin_new(cx),
             }
@@ -238,7 +241,7 @@ fn shape(draft: &mut Draft, grip: &mut Option<Grip>, stage: &Stage, state: &Stat
 /// The smallest piece under a point, so that a wall on a hill can be picked.
 fn piece_at(stage: &Stage, state: &State, screen: Pos2) -> Option<usize> {
     use crate::table::polygon::{nearest_on_outline, signed_area};
-    let under = state.terrain.pieces.iter().enumerate().filter(|(_, piece)| {
+    let under = state.terrain.pieces().iter().enumerate().filter(|(_, piece)| {
         let top = stage.paint.place(screen, state.terrain.foot_of(piece) + outlined_at(piece.kind, piece.height_in));
         top.is_some_and(|top| piece.contains(top) || nearest_on_outline(&piece.outline, top).distance_to(top) < 0.25)
     });

@@ -159,10 +159,3 @@ pub fn stepper(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::RangeI
     }
     *value != before
 }
-
-/// Errors are written to follow "error: "; on their own they are sentences.
-pub fn sentence(text: impl ToString) -> String {
-    let text = text.to_string();
-    let mut letters = text.chars();
-    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
-}

@@ -10,7 +10,7 @@ const TICKS_PER_MM: i128 = 10i128.pow(MOST_DECIMALS as u32 + 1);
 const LONGEST: Length = Length(10_000_000 * TICKS_PER_MM);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum LengthUnit {
     Millimetre,
     Centimetre,
     Metre,
@@ -18,7 +18,7 @@ pub enum Unit {
     Foot,
 }
 
-impl Unit {
+impl LengthUnit {
     const fn ticks(self) -> i128 {
         match self {
             Self::Millimetre => TICKS_PER_MM,
@@ -77,27 +77,27 @@ pub struct Length(i128);
 impl Length {
     pub const ZERO: Self = Self(0);
 
-    pub const fn whole(count: u32, unit: Unit) -> Self {
+    pub const fn whole(count: u32, unit: LengthUnit) -> Self {
         Self(count as i128 * unit.ticks())
     }
 
     /// A measured length, to a millionth of an inch.
     pub fn from_inches(inches: f64) -> Self {
         let millionths = (inches.clamp(0.0, LONGEST.inches()) * 1e6).round() as i128;
-        Self(millionths * (Unit::Inch.ticks() / 1_000_000))
+        Self(millionths * (LengthUnit::Inch.ticks() / 1_000_000))
     }
 
     /// Reads a length whose unit may be left out, and is then `bare`.
-    pub fn parse(text: &str, bare: Unit) -> Result<Self, LengthError> {
+    pub fn parse(text: &str, bare: LengthUnit) -> Result<Self, LengthError> {
         let typed = Typed::split(text)?;
         typed.in_unit(typed.unit.unwrap_or(bare))
     }
 
     pub fn inches(self) -> f64 {
-        self.in_unit(Unit::Inch)
+        self.in_unit(LengthUnit::Inch)
     }
 
-    pub fn in_unit(self, unit: Unit) -> f64 {
+    pub fn in_unit(self, unit: LengthUnit) -> f64 {
         (self.0 / unit.ticks()) as f64 + (self.0 % unit.ticks()) as f64 / unit.ticks() as f64
     }
 
@@ -116,26 +116,13 @@ impl Length {
     }
 
     /// For people, in `unit` with inches beside it: `13.2 in`, `300 mm (11.81 in)`.
-    pub fn show(self, unit: Unit) -> String {
+    pub fn show(self, unit: LengthUnit) -> String {
         let inches = format!("{} in", rounded(self.inches(), 2));
         match unit {
-            Unit::Inch => inches,
-            Unit::Millimetre => format!("{} mm ({inches})", rounded(self.in_unit(unit), 1)),
+            LengthUnit::Inch => inches,
+            LengthUnit::Millimetre => format!("{} mm ({inches})", rounded(self.in_unit(unit), 1)),
             _ => format!("{} {} ({inches})", rounded(self.in_unit(unit), 2), unit.symbol()),
         }
-    }
-}
-
-/// In `unit` with inches beside it: `335 mm ± 2 (13.20 in ± 0.05)`. The error is rounded up.
-pub fn show_measured(length: super::Measured, unit: Unit) -> String {
-    let part = |unit: Unit, decimals: usize| {
-        let (per_inch, step) = (Length::whole(1, Unit::Inch).in_unit(unit), 10f64.powi(decimals as i32));
-        let error = (length.uncertainty_in * per_inch * step - 1e-9).ceil().abs() / step;
-        format!("{:.decimals$} {} ± {error:.decimals$}", length.inches * per_inch, unit.symbol())
-    };
-    match unit {
-        Unit::Inch => part(unit, 2),
-        _ => format!("{} ({})", part(unit, if unit == Unit::Millimetre { 0 } else { 1 }), part(Unit::Inch, 2)),
     }
 }
 
@@ -157,7 +144,7 @@ impl FromStr for Length {
 /// Reads back as the same length: inches where they are exact, else millimetres.
 impl fmt::Display for Length {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let millionth = Unit::Inch.ticks() / 1_000_000;
+        let millionth = LengthUnit::Inch.ticks() / 1_000_000;
         let (count, decimals, unit) =
             if self.0 % millionth == 0 { (self.0 / millionth, 6, "in") } else { (self.0 / 10, MOST_DECIMALS, "mm") };
         let one = 10i128.pow(decimals as u32);
@@ -200,7 +187,7 @@ struct Typed<'a> {
     text: &'a str,
     numerator: i128,
     denominator: i128,
-    unit: Option<Unit>,
+    unit: Option<LengthUnit>,
 }
 
 impl<'a> Typed<'a> {
@@ -216,12 +203,12 @@ impl<'a> Typed<'a> {
         let unit = match word {
             "" => None,
             _ if word.contains(|c: char| c.is_ascii_digit()) => return Err(LengthError::NotALength(text.into())),
-            _ => Some(Unit::named(word).ok_or_else(|| LengthError::UnknownUnit(text.into()))?),
+            _ => Some(LengthUnit::named(word).ok_or_else(|| LengthError::UnknownUnit(text.into()))?),
         };
         Ok(Self { text, numerator, denominator, unit })
     }
 
-    fn in_unit(&self, unit: Unit) -> Result<Length, LengthError> {
+    fn in_unit(&self, unit: LengthUnit) -> Result<Length, LengthError> {
         let (per_part, left_over) = (unit.ticks() / self.denominator, unit.ticks() % self.denominator);
         let ticks = || {
             let rest = self.numerator.checked_mul(left_over)? / self.denominator;
@@ -273,12 +260,12 @@ mod tests {
         let spellings =
             ["12in", "12\"", " 12 IN ", "12”", "12 inches", "304.8mm", "30,48 cm", "0.3048m", "1ft", "1'", "12.in"];
         for text in spellings {
-            assert_eq!(text.parse(), Ok(Length::whole(12, Unit::Inch)), "{text}");
+            assert_eq!(text.parse(), Ok(Length::whole(12, LengthUnit::Inch)), "{text}");
         }
         for text in ["12.5", "12,5", "12 1/2", "12½\"", "317.5\u{a0}mm"] {
-            assert_eq!(Length::parse(text, Unit::Inch).map(Length::inches), Ok(12.5), "{text}");
+            assert_eq!(Length::parse(text, LengthUnit::Inch).map(Length::inches), Ok(12.5), "{text}");
         }
-        assert!("12.00000000000000000001in".parse::<Length>().unwrap() > Length::whole(12, Unit::Inch));
+        assert!("12.00000000000000000001in".parse::<Length>().unwrap() > Length::whole(12, LengthUnit::Inch));
     }
 
     #[test]
@@ -316,6 +303,6 @@ mod tests {
         }
         let third: Length = "1/3in".parse().unwrap();
         assert_eq!(third.to_string().parse(), Ok(third));
-        assert_eq!(Length::whole(300, Unit::Millimetre).show(Unit::Millimetre), "300 mm (11.81 in)");
+        assert_eq!(Length::whole(300, LengthUnit::Millimetre).show(LengthUnit::Millimetre), "300 mm (11.81 in)");
     }
 }

@@ -1,6 +1,14 @@
-//! Places in a photo and on the table, lengths, and how each is written.
+//! Places in a photo and on the table, lengths, ids, and how each is written.
 
+mod ids;
 pub mod length;
+mod measured;
+mod text;
+
+pub use ids::{EntryId, PictureId, PieceId, UnitId};
+pub use length::{Length, LengthUnit};
+pub use measured::{Measured, Reach};
+pub use text::{counted, percent, sentence};
 
 use serde::{Deserialize, Serialize};
 
@@ -73,33 +81,5 @@ impl From<[f64; 2]> for TablePoint {
 impl From<TablePoint> for [f64; 2] {
     fn from(point: TablePoint) -> Self {
         [point.x, point.y]
-    }
-}
-
-/// A length with its error. It has no ordering: against a limit there are three answers.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Measured {
-    pub inches: f64,
-    /// Half the width of the 95% interval.
-    pub uncertainty_in: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reach {
-    Within,
-    Beyond,
-    TooCloseToCall,
-}
-
-impl Measured {
-    pub fn against(self, limit_in: f64) -> Reach {
-        if self.inches + self.uncertainty_in <= limit_in {
-            Reach::Within
-        } else if self.inches - self.uncertainty_in > limit_in {
-            Reach::Beyond
-        } else {
-            Reach::TooCloseToCall
-        }
     }
 }

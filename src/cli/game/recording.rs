@@ -4,9 +4,10 @@ use super::{headcount, open_questions};
 use crate::cli::setup::SetupArgs;
 use crate::cli::{Outcome, Output};
 use crate::files;
-use crate::record::{Event, Existing, Game, counted};
+use crate::record::{Event, Existing, Game};
 use crate::rules::{Forces, HouseRules, Ruleset};
 use crate::table::{Terrain, parse_base_list};
+use crate::units::counted;
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::photo::Photo;
 use crate::vision::track::{Source, TrackError, Tracker};
@@ -171,7 +172,12 @@ fn table_events(setup: &SetupArgs, game: &Game) -> Result<Vec<Event>, Box<dyn Er
     }
     let calibration = Event::Calibration(Box::new(calibration));
     let is_new = !game.entries().iter().any(|entry| entry.events.contains(&calibration));
-    let terrain = setup.terrain.as_deref().map(Terrain::load).transpose()?.filter(|it| *it != state.terrain);
+    let terrain = setup
+        .terrain
+        .as_deref()
+        .map(|path| crate::files::parse(path, Terrain::parse))
+        .transpose()?
+        .filter(|it| *it != state.terrain);
     let bases = setup.bases.as_deref().map(parse_base_list).transpose()?.filter(|it| *it != state.bases);
     Ok([is_new.then_some(calibration), terrain.map(Event::Terrain), bases.map(Event::Bases)]
         .into_iter()

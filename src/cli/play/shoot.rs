@@ -9,26 +9,25 @@ use crate::cli::setup::Pair;
 use crate::cli::{Outcome, Output};
 use crate::measure::bearing_deg;
 use crate::rules::{
-    Action, Battle, Effect, Fact, Facts, Field, Forces, HouseRules, Key, Order, Placed, Profile, Ruleset, Value, Weapon,
+    Action, Battle, Effect, Fact, Facts, Field, Forces, HouseRules, Key, Order, Profile, Ruleset, Value,
 };
-use crate::table::{Base, UnitId};
-use crate::units::{PixelPoint, TablePoint};
+use crate::table::{Base, Unit};
+use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::detect::{self, Setup};
 use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-const SHOOTER: UnitId = 1;
-const TARGET: UnitId = 2;
+const SHOOTER: UnitId = UnitId(1);
+const TARGET: UnitId = UnitId(2);
 
 #[derive(clap::Args)]
 pub struct ShotArgs {
     /// A pixel on the shooter's base, then one on the target's
     #[arg(long, value_name = "X,Y:X,Y", allow_hyphen_values = true)]
     pair: Pair,
-    /// simples, battlers, d6, ostfront or blaze-away
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = Ruleset::ids())]
     rules: Ruleset,
     /// The shooter's weapon, such as rifle, lmg or mortar, or its kind, such as medium-tank
     #[arg(long, value_name = "W")]
@@ -113,28 +112,21 @@ impl Shot {
         let target_from = self.args.target_from.as_ref().map(ground).transpose()?;
         let target_faces = self.args.target_faces.as_ref().map(ground).transpose()?;
         let (bases, clicked) = self.find_bases(photo, setup)?;
-        let mut units: Vec<_> =
-            (1..).zip(bases).map(|(id, base)| Placed { id, base, front_deg: None, came_from: None }).collect();
+        let mut units: Vec<_> = (1..).zip(bases).map(|(id, base)| Unit::new(UnitId(id), base)).collect();
         (units[0].came_from, units[1].came_from) = (path.last().copied(), target_from);
         units[1].front_deg = target_faces.map(|faced| bearing_deg(units[1].base.footprint.at, faced));
         let mut battle = Battle::default();
         for unit in units.iter().filter(|unit| unit.came_from.is_some()) {
             battle.apply(&Effect::Mark { unit: unit.id, key: Key::Moving, value: true.into() });
         }
-        let forces = self.forces(clicked);
+        let (forces, troops) = (self.forces(clicked), units.iter().copied().collect());
         let (terrain, calibration) = (&setup.terrain, Some(&setup.calibration));
-        let field = Field { rules: &self.rules, forces: &forces, battle: &battle, units: &units, terrain, calibration };
+        let field =
+            Field { rules: &self.rules, forces: &forces, battle: &battle, troops: &troops, terrain, calibration };
         let mut order = match self.args.action {
             Some(action) => Order::new(action, Some(SHOOTER), Some(TARGET)),
-            None => field.attack(SHOOTER, TARGET),
+            None => field.attack_with(SHOOTER, TARGET, self.declared.clone()),
         };
-        // A Blaze Away cannon would fall back on HE, but this one was asked for by name.
-        if order.action == Action::Bombard
-            && self.args.action.is_none()
-            && self.declared.values().any(|it| *it == Weapon::Cannon.into())
-        {
-            order.action = Action::Shoot;
-        }
         if !path.is_empty() {
             path.push(units[0].base.footprint.at);
         }
@@ -177,12 +169,16 @@ impl Shot {
             let (name, side, sheet) = match id {
                 SHOOTER => ("Shooter".into(), 0, sheet(Fact::Attacker)),
                 TARGET => ("Target".into(), 1, sheet(Fact::Target)),
-                _ => (format!("Friend {}", id - TARGET), 0, Facts::default()),
+                _ => (format!("Friend {}", id.0 - TARGET.0), 0, Facts::default()),
             };
             let squad = if side == 0 && clicked > 2 { "The shooter's squad" } else { "" }.into();
             Profile { id: Some(id), name, side, squad, base: None, height_in: None, sheet }
         };
         let sides = ["the shooter's side", "the other side"].map(String::from);
-        Forces { sides, units: (1..=clicked as UnitId).map(profile).collect(), ..Forces::empty(self.rules.ruleset()) }
+        Forces {
+            sides,
+            units: (1..=clicked as u32).map(UnitId).map(profile).collect(),
+            ..Forces::empty(self.rules.ruleset())
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::throwing::Thrower;
 use crate::dice::{Amount, DIRECTION_SIDES, Roll};
-use crate::rules::{FactLine, Ruleset, Ruling, Situation, Source, percent};
+use crate::rules::{FactLine, FactSource, Ruleset, Ruling, Situation};
+use crate::units::percent;
 
 const BAR_WIDTH: f64 = 30.0;
 const MOST_BARS: usize = 21;
@@ -77,8 +78,8 @@ pub fn faces(roll: &Roll, thrower: &Thrower) -> Vec<String> {
 
 /// A line for each source, with each fact named as `--set` takes it.
 pub fn facts(facts: &[FactLine]) -> Vec<String> {
-    let sources = [Source::Measured, Source::Declared, Source::Roster, Source::Assumed];
-    let line = |source: Source| {
+    let sources = [FactSource::Measured, FactSource::Declared, FactSource::Roster, FactSource::Assumed];
+    let line = |source: FactSource| {
         let from_it = facts.iter().filter(|line| line.source == source && line.value.is_some());
         let named: Vec<_> = from_it.map(|line| format!("{} = {}", line.fact.short_name(), line.shown)).collect();
         (!named.is_empty()).then(|| format!("{}: {}", quantity(source.label()), named.join(", ")))

@@ -2,14 +2,13 @@
 
 use super::{DIRECT, Figures};
 use crate::dice::{Amount, Roll};
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::facts::{Fact, Facts, Key, Value};
-use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, counted};
-use crate::rules::order::{Order, Source, Template};
+use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit};
+use crate::rules::order::{FactSource, Order, Template};
 use crate::rules::words::{Action, Kind, Weapon};
 use crate::table::{Base, Footprint};
-use crate::units::TablePoint;
-use crate::units::length::Length;
+use crate::units::{Length, TablePoint, counted};
 
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
 
@@ -91,7 +90,7 @@ impl Figures {
         draft.joining = body(scene, unit).into_iter().skip(1).filter(can_fire).collect();
         if unit.squad().is_some() {
             let firing = unit.count(Key::Figures) + figures(&draft.joining);
-            draft.set(Fact::Attacker(Key::Figures), firing, Source::Measured);
+            draft.set(Fact::Attacker(Key::Figures), firing, FactSource::Measured);
         }
     }
 
@@ -103,7 +102,7 @@ impl Figures {
         let on_foot = draft.word::<Kind>(Fact::Target(Key::Kind)) == Kind::Infantry;
         draft.measure(Key::UnderTemplate, if on_foot { figures(&under) } else { under.len().min(1) as u32 });
         if target.squad().is_none() && target.get(Key::Figures).is_none() {
-            draft.set(Fact::Target(Key::Figures), 1, Source::Measured);
+            draft.set(Fact::Target(Key::Figures), 1, FactSource::Measured);
         }
         if !under.is_empty() {
             shared_cover(scene, draft, &under, Some(&scene.spot(at)));
@@ -120,7 +119,7 @@ impl Figures {
         if unit.squad().is_some() {
             let infantry = scene.mustered(unit).filter(|sheet| sheet.kind() == Kind::Infantry);
             let full: u32 = infantry.map(|sheet| sheet.count(Key::Figures)).sum();
-            draft.set(Fact::Target(Key::Casualties), full.saturating_sub(figures(&squad)), Source::Roster);
+            draft.set(Fact::Target(Key::Casualties), full.saturating_sub(figures(&squad)), FactSource::Roster);
         }
         if unit.kind() != Kind::Infantry {
             draft.refusal = Some("only squads test morale".into());
@@ -229,7 +228,7 @@ impl Play for Figures {
         if let (Action::Shoot | Action::Bombard, Some(target)) =
             (action, draft.target.filter(|it| it.squad().is_some()))
         {
-            draft.set(Fact::Target(Key::Figures), figures(&body(scene, target)), Source::Roster);
+            draft.set(Fact::Target(Key::Figures), figures(&body(scene, target)), FactSource::Roster);
         }
         if let (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) = (action, draft.unit) {
             draft.warnings.extend(over_orders(scene, unit, &body(scene, unit)));
@@ -256,7 +255,7 @@ impl Play for Figures {
                 };
                 let (turn, who) = (scene.turn(), orders.map_or("every unit".into(), orders_in_words));
                 after.say(format_args!("{} may use {who}.", scene.side_name(turn.side)));
-                after.effects.push(Effect::Turn { turn: Turn { step: Step::Act, orders, ..turn } });
+                after.effects.push(Effect::Turn { turn: Turn { step: TurnStep::Act, orders, ..turn } });
             }
             _ => {}
         }
@@ -280,11 +279,11 @@ impl Play for Figures {
     }
 
     fn sequence(&self) -> Sequence {
-        Sequence { dice_off: |_| false, steps: &[Step::Command, Step::Act], simultaneous: false }
+        Sequence { dice_off: |_| false, steps: &[TurnStep::Command, TurnStep::Act], simultaneous: false }
     }
 
     fn step_to(&self, scene: &Scene, next: Turn) -> Vec<Effect> {
-        if next.step != Step::Command {
+        if next.step != TurnStep::Command {
             return Vec::new();
         }
         let mut effects = scene.unmark(next.side, &[Key::Acted, Key::Fired, Key::Moving, Key::Shortfall]);
@@ -301,7 +300,7 @@ impl Play for Figures {
     fn advise(&self, scene: &Scene, advice: &mut Advice) {
         let turn = scene.turn();
         match turn.orders {
-            _ if turn.step == Step::Command => {
+            _ if turn.step == TurnStep::Command => {
                 advice.say("Two dice say how many squads and tanks may act.");
                 advice.offer("Roll for command", Order::new(Action::Command, None, None));
             }
@@ -316,10 +315,10 @@ impl Play for Figures {
         advice.offer_all(marked(Key::TestDue).into_iter().map(|unit| morale_test(unit, None)));
     }
 
-    fn steps_for(&self, action: Action) -> &'static [Step] {
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
-            Action::Shoot | Action::Barrage | Action::Move => &[Step::Act],
-            Action::Command => &[Step::Command],
+            Action::Shoot | Action::Barrage | Action::Move => &[TurnStep::Act],
+            Action::Command => &[TurnStep::Command],
             _ => &[],
         }
     }

@@ -1,7 +1,7 @@
 //! The shape of `data/blaze-away.toml`. A zero stands for a dash in the author's tables.
 
 use crate::rules::words::{Cover, Kind, Weapon};
-use crate::units::length::Length;
+use crate::units::Length;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 

@@ -2,24 +2,36 @@
 
 use super::{Figures, SHELLS};
 use crate::dice::{Amount, Roll};
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::facts::{Fact, Facts, Key, Value};
-use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, counted};
-use crate::rules::order::{Order, Source};
+use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit};
+use crate::rules::order::{FactSource, Order};
 use crate::rules::words::{Action, Armour, Card, Harm, Kind, Pace, Weapon};
-use crate::units::length::Length;
+use crate::units::{Length, counted};
 
 const SPOTTED: Fact = Fact::Target(Key::Spotted);
+const STEPS: &[TurnStep] = {
+    use TurnStep::*;
+    &[OrderCards, ActionCards, FallBack, Charge, Prone, AimedFire, Move, MoveAndFire, OpportunityFire, Melee]
+};
 /// Each card with the step in which it is played.
-const CARDS: [(Step, Card); 7] = [
-    (Step::ActionCards, Card::Action),
-    (Step::FallBack, Card::FallBack),
-    (Step::Charge, Card::Charge),
-    (Step::Prone, Card::Prone),
-    (Step::AimedFire, Card::AimedFire),
-    (Step::Move, Card::Move),
-    (Step::MoveAndFire, Card::MoveAndFire),
+const CARDS: [(TurnStep, Card); 7] = [
+    (TurnStep::ActionCards, Card::Action),
+    (TurnStep::FallBack, Card::FallBack),
+    (TurnStep::Charge, Card::Charge),
+    (TurnStep::Prone, Card::Prone),
+    (TurnStep::AimedFire, Card::AimedFire),
+    (TurnStep::Move, Card::Move),
+    (TurnStep::MoveAndFire, Card::MoveAndFire),
 ];
+
+/// Nobody is told which bases are dummies, and a card lies face down until its step.
+pub fn hides(key: Key, value: Value, turn: Turn) -> bool {
+    let place = |step| STEPS.iter().position(|each| *each == step);
+    let shown_in =
+        CARDS.iter().find(|(_, card)| value == (*card).into()).map_or(TurnStep::OpportunityFire, |card| card.0);
+    key == Key::Dummy || (key == Key::Card && place(turn.step) < place(shown_in))
+}
 
 fn card(unit: Unit) -> Card {
     unit.word(Key::Card)
@@ -43,7 +55,7 @@ fn reveal(unit: Unit, after: &mut Aftermath) {
 
 fn observe_fire<'a>(draft: &mut Draft<'a>, unit: Unit<'a>, target: Unit<'a>) {
     if card(unit) == Card::MoveAndFire && !unit.flag(Key::Moving) {
-        draft.set(Fact::Attacker(Key::Moving), true, Source::Roster);
+        draft.set(Fact::Attacker(Key::Moving), true, FactSource::Roster);
     }
     let may_fire = matches!(card(unit), Card::None | Card::Action | Card::AimedFire | Card::MoveAndFire);
     draft.warn(!may_fire, format_args!("its order card is {}", card(unit)));
@@ -56,7 +68,7 @@ fn observe_fire<'a>(draft: &mut Draft<'a>, unit: Unit<'a>, target: Unit<'a>) {
         let seen = draft.settled(Action::Spot, "spotted");
         // Only forces keep track of who has been revealed; with none, the players know.
         if seen || target.squad().is_some() {
-            draft.set(SPOTTED, seen, Source::Measured);
+            draft.set(SPOTTED, seen, FactSource::Measured);
         } else {
             let in_sight = draft.flag(Fact::Measured(Key::LineOfSight));
             draft.warn(in_sight, "it is too far off to be seen, so it is taken to have been revealed already");
@@ -117,15 +129,15 @@ impl Play for Figures {
                 draft.warn(unit.flag(Key::DrivenOff), "it was driven off, and may not scout this turn")
             }
             (Action::Move, Some(unit), _) => match card(unit) {
-                Card::Charge => draft.set(Fact::Attacker(Key::Order), Pace::Charge, Source::Roster),
-                Card::MoveAndFire => draft.set(Fact::Attacker(Key::Order), Pace::MoveAndFire, Source::Roster),
+                Card::Charge => draft.set(Fact::Attacker(Key::Order), Pace::Charge, FactSource::Roster),
+                Card::MoveAndFire => draft.set(Fact::Attacker(Key::Order), Pace::MoveAndFire, FactSource::Roster),
                 card => draft.warn(
                     matches!(card, Card::AimedFire | Card::Prone | Card::Dummy),
                     format_args!("its order card is {card}"),
                 ),
             },
             (Action::Melee, _, Some(target)) if card(target) != Card::None => {
-                draft.set(Fact::Target(Key::ActionCard), card(target) == Card::Action, Source::Roster);
+                draft.set(Fact::Target(Key::ActionCard), card(target) == Card::Action, FactSource::Roster);
             }
             (Action::OrderCard, Some(unit), _) => draft.joining = scene.squad(unit).split_off(1),
             _ => {}
@@ -192,10 +204,7 @@ impl Play for Figures {
     }
 
     fn sequence(&self) -> Sequence {
-        use Step::*;
-        let steps =
-            &[OrderCards, ActionCards, FallBack, Charge, Prone, AimedFire, Move, MoveAndFire, OpportunityFire, Melee];
-        Sequence { dice_off: |_| false, steps, simultaneous: true }
+        Sequence { dice_off: |_| false, steps: STEPS, simultaneous: true }
     }
 
     fn step_to(&self, scene: &Scene, next: Turn) -> Vec<Effect> {
@@ -207,15 +216,15 @@ impl Play for Figures {
     fn advise(&self, scene: &Scene, advice: &mut Advice) {
         let squads = || (0..2).flat_map(|side| scene.squads(side)).map(|squad| squad[0]);
         match scene.turn().step {
-            Step::OrderCards => {
+            TurnStep::OrderCards => {
                 advice.say("Both sides give every unit an order card, face down.");
                 for unit in squads().filter(|unit| card(*unit) == Card::None) {
                     let order = Order::new(Action::OrderCard, Some(unit.id), None);
                     advice.offer(format_args!("Card for {}", unit.squad_name()), order);
                 }
             }
-            Step::OpportunityFire => advice.say("Units that held their fire may shoot now."),
-            Step::Melee => {
+            TurnStep::OpportunityFire => advice.say("Units that held their fire may shoot now."),
+            TurnStep::Melee => {
                 advice.say("Fight wherever bases touch.");
                 let charger_first =
                     |(unit, enemy)| if card(enemy) == Card::Charge { melee(enemy, unit) } else { melee(unit, enemy) };
@@ -231,8 +240,8 @@ impl Play for Figures {
         }
     }
 
-    fn steps_for(&self, action: Action) -> &'static [Step] {
-        use Step::*;
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
+        use TurnStep::*;
         match action {
             Action::Shoot | Action::Bombard => &[AimedFire, ActionCards, MoveAndFire, OpportunityFire],
             Action::Move => &[Move, ActionCards, FallBack, Charge, MoveAndFire],
@@ -266,6 +275,16 @@ impl Play for Figures {
             _ => Action::Shoot,
         };
         Order::new(action, Some(unit.id), Some(target.id))
+    }
+
+    fn fire_named_weapon(&self, unit: Unit, target: Unit) -> Order {
+        match self.fire(unit, target) {
+            // A cannon falls back on HE only when nobody asked for it by name.
+            order if order.action == Action::Bombard && unit.weapon() == Weapon::Cannon => {
+                Order { action: Action::Shoot, ..order }
+            }
+            order => order,
+        }
     }
 
     fn at_muster(&self, sheet: &Facts, key: Key) -> Option<Value> {

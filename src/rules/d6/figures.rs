@@ -1,7 +1,7 @@
 //! The shape of `data/d6.toml`.
 
 use crate::rules::words::{Face, Ground, Kind, Quality, Weapon};
-use crate::units::length::Length;
+use crate::units::Length;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 

@@ -3,14 +3,13 @@
 use super::{Figures, SUPPORT};
 use crate::dice::Roll;
 use crate::measure::{self, Sight, bearing_deg};
-use crate::rules::battle::{Effect, Smoke, Step, Turn};
+use crate::rules::battle::{Effect, Smoke, Turn, TurnStep};
 use crate::rules::facts::{Fact, Facts, Key, Value};
-use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, angle_between, counted};
-use crate::rules::order::{Order, Source};
+use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, angle_between};
+use crate::rules::order::{FactSource, Order};
 use crate::rules::words::{Action, Defilade, Kind, Weapon};
 use crate::table::{self, Base, Footprint, Piece, polygon};
-use crate::units::TablePoint;
-use crate::units::length::Length;
+use crate::units::{Length, TablePoint, counted};
 
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
 const DEFILADE: Fact = Fact::Attacker(Key::Defilade);
@@ -33,12 +32,12 @@ fn hazards(scene: &Scene, unit: Unit, path: &[TablePoint]) -> Vec<Weapon> {
         _ => None,
     };
     let crossings = measure::route(path, scene.terrain).crossings;
-    crossings.iter().filter_map(|crossing| hazard(&scene.terrain.pieces[crossing.piece])).collect()
+    crossings.iter().filter_map(|crossing| hazard(scene.terrain.get(crossing.piece)?)).collect()
 }
 
 /// The standing wire or tank obstacle nearest `aim`.
 fn works_at<'a>(scene: &Scene<'a>, aim: TablePoint) -> Option<&'a Piece> {
-    let standing = scene.terrain.pieces.iter().filter(|piece| {
+    let standing = scene.terrain.pieces().iter().filter(|piece| {
         matches!(piece.kind, table::Kind::Wire | table::Kind::TankObstacle)
             && scene.field.battle.hit_points(piece) != Some(0)
     });
@@ -67,7 +66,7 @@ fn observe_move<'a>(scene: &Scene<'a>, draft: &mut Draft<'a>, unit: Unit<'a>) {
         draft.measure(Key::EnemyInSight, scene.enemies(unit).any(in_sight));
     }
     if unit.flag(Key::HullDown) && unit.get(Key::Defilade).is_none() {
-        draft.set(DEFILADE, Defilade::Leave, Source::Roster);
+        draft.set(DEFILADE, Defilade::Leave, FactSource::Roster);
     }
     let legs = draft.path.windows(2).filter(|leg| leg[0] != leg[1]).map(|leg| bearing_deg(leg[0], leg[1]));
     let headings: Vec<_> = scene.front_deg(unit).filter(|_| draft.is_at_start(unit)).into_iter().chain(legs).collect();
@@ -123,7 +122,7 @@ impl Figures {
         draft.measure(Key::LineOfSight, scene.line_of_sight(unit).sees(nearest.footprint.at));
         let whole =
             if piece.kind == table::Kind::Wire { self.works.wire_hit_points } else { self.works.obstacle_hit_points };
-        draft.set(PIPS, scene.field.battle.hit_points(piece).unwrap_or(whole), Source::Roster);
+        draft.set(PIPS, scene.field.battle.hit_points(piece).unwrap_or(whole), FactSource::Roster);
     }
 
     fn settle_aimed<'a>(
@@ -162,7 +161,7 @@ impl Figures {
                 let left = draft.count(PIPS).saturating_sub(hits);
                 after.say_hits(hits, &format!("the {}", piece.kind));
                 after.say(format_args!("It has {} left.", counted(left as usize, "hit point")));
-                after.effects.push(Effect::works(piece, left));
+                after.effects.push(Effect::works(piece.id, left));
             }
         }
     }
@@ -188,20 +187,20 @@ impl Play for Figures {
                 draft.warn(true, format_args!("{} has already fired this turn", unit.name()));
             }
             (Action::Spot, Some(unit), _) if unit.flag(Key::Moving) || unit.flag(Key::Fired) => {
-                draft.set(Fact::Attacker(Key::Observing), false, Source::Roster);
+                draft.set(Fact::Attacker(Key::Observing), false, FactSource::Roster);
             }
             (Action::Hazard, Some(unit), _) => {
                 let last_move: Vec<_> = unit.placed.came_from.into_iter().chain([unit.at()]).collect();
                 let path = if draft.order.path.len() > 1 { &draft.order.path } else { &last_move };
                 if let Some(hazard) = hazards(scene, unit, path).first() {
-                    draft.set(WEAPON, *hazard, Source::Measured);
+                    draft.set(WEAPON, *hazard, FactSource::Measured);
                 }
             }
             (Action::Barrage, _, Some(aim)) => self.observe_barrage(scene, draft, aim),
             (Action::Demolish, _, Some(aim)) => self.observe_works(scene, draft, aim),
             (Action::Smoke, unit, Some(aim)) => {
                 if unit.is_none_or(|unit| unit.squad().is_none()) {
-                    draft.set(Fact::Attacker(Key::SmokeRounds), 1, Source::Assumed);
+                    draft.set(Fact::Attacker(Key::SmokeRounds), 1, FactSource::Assumed);
                 }
                 draft.draw("smoke", Footprint::round(aim, self.works.smoke_circle.inches()));
             }
@@ -260,7 +259,7 @@ impl Play for Figures {
         for crossing in draft.route.crossings.iter().filter(|it| it.kind == table::Kind::Wire && unit.kind().is_tank())
         {
             after.say(format_args!("{} crushes the wire.", unit.name()));
-            after.effects.push(Effect::works(&scene.terrain.pieces[crossing.piece], 0));
+            after.effects.push(Effect::works(crossing.piece, 0));
         }
         // A move that was ordered along its path has met its hazards already.
         let met = unit.flag(Key::Moving) && unit.get(Key::Shortfall).is_some();
@@ -279,17 +278,17 @@ impl Play for Figures {
     fn sequence(&self) -> Sequence {
         Sequence {
             dice_off: |_| true,
-            steps: &[Step::Move, Step::Artillery, Step::Fire, Step::Ammunition],
+            steps: &[TurnStep::Move, TurnStep::Artillery, TurnStep::Fire, TurnStep::Ammunition],
             simultaneous: false,
         }
     }
 
     fn step_to(&self, scene: &Scene, next: Turn) -> Vec<Effect> {
         match next.step {
-            Step::Move => {
+            TurnStep::Move => {
                 scene.unmark(next.side, &[Key::Moving, Key::Fired, Key::Observing, Key::Shortfall, Key::Defilade])
             }
-            Step::Artillery => scene.unmark(next.side, &[Key::UnderFire]),
+            TurnStep::Artillery => scene.unmark(next.side, &[Key::UnderFire]),
             _ => Vec::new(),
         }
     }
@@ -299,7 +298,7 @@ impl Play for Figures {
         let guns = scene.of_side(side).filter(|unit| SUPPORT.contains(&unit.weapon()));
         let shots = guns.map(|unit| format!("{} {}", unit.name(), unit.count(Key::Shots)));
         match step {
-            Step::Move => {
+            TurnStep::Move => {
                 advice.say("Move any of your units.");
                 let pinned =
                     scene.of_side(side).filter(|unit| unit.flag(Key::UnderFire) && unit.kind() == Kind::Infantry);
@@ -308,11 +307,11 @@ impl Play for Figures {
                     pinned.map(Unit::name),
                 );
             }
-            Step::Artillery => {
+            TurnStep::Artillery => {
                 advice.say("Call artillery and aircraft, or lay smoke.");
                 advice.list("Shots left", shots);
             }
-            Step::Fire => advice.say("Spot, then fire. Stands in contact overrun."),
+            TurnStep::Fire => advice.say("Spot, then fire. Stands in contact overrun."),
             _ => {
                 advice.say("Shots are tallied as they are fired.");
                 advice.list("Shots left", shots);
@@ -328,12 +327,12 @@ impl Play for Figures {
         }
     }
 
-    fn steps_for(&self, action: Action) -> &'static [Step] {
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
-            Action::Move => &[Step::Move],
-            Action::Barrage | Action::Smoke => &[Step::Artillery],
-            Action::Shoot | Action::Demolish => &[Step::Fire],
-            Action::Initiative => &[Step::Initiative],
+            Action::Move => &[TurnStep::Move],
+            Action::Barrage | Action::Smoke => &[TurnStep::Artillery],
+            Action::Shoot | Action::Demolish => &[TurnStep::Fire],
+            Action::Initiative => &[TurnStep::Initiative],
             _ => &[],
         }
     }

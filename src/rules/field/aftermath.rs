@@ -3,11 +3,12 @@
 use super::scene::{Scene, Unit};
 use super::{Draft, Field};
 use crate::dice::{Amount, Roll};
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::facts::{Key, Value};
 use crate::rules::menu::Needs;
 use crate::rules::order::{Order, Proposal, Resolution, Template};
 use crate::rules::words::Action;
+use crate::units::{counted, sentence};
 
 #[derive(Default)]
 pub struct Aftermath {
@@ -17,23 +18,14 @@ pub struct Aftermath {
     pub follow_ups: Vec<(String, Order)>,
 }
 
-/// `no hits`, `1 hit`, `3 hits`.
-pub fn counted(count: usize, one: &str) -> String {
-    match count {
-        0 => format!("no {one}s"),
-        1 => format!("1 {one}"),
-        _ => format!("{count} {one}s"),
-    }
-}
-
 impl Aftermath {
-    pub fn say(&mut self, sentence: impl ToString) {
-        self.summary.push(sentence.to_string());
+    pub fn say(&mut self, line: impl ToString) {
+        self.summary.push(line.to_string());
     }
 
     /// `No hits on Tiger.`
     pub fn say_hits(&mut self, hits: u32, target: &str) {
-        self.say(format_args!("{} on {target}.", counted(hits as usize, "hit").replace("no ", "No ")));
+        self.say(format_args!("{} on {target}.", sentence(counted(hits as usize, "hit"))));
     }
 
     pub fn mark(&mut self, unit: Unit, key: Key, value: impl Into<Value>) {
@@ -106,5 +98,5 @@ impl Field<'_> {
 fn first_blow(scene: &Scene, unit: Unit, action: Action) -> Option<Effect> {
     let (side, step) = (unit.side()?, *scene.field.rules.play().steps_for(action).first()?);
     let turn = scene.field.battle.turn();
-    (turn.step == Step::Deploy).then_some(Effect::Turn { turn: Turn { side, first: side, step, ..turn } })
+    (turn.step == TurnStep::Deploy).then_some(Effect::Turn { turn: Turn { side, first: side, step, ..turn } })
 }

@@ -5,13 +5,12 @@ use crate::measure::{Measurement, Route};
 use crate::rules::facts::{Fact, Key, Value};
 use crate::rules::house::HouseRules;
 use crate::rules::menu::{ActionSpec, Needs};
-use crate::rules::order::{Order, Source, Template};
+use crate::rules::order::{FactSource, Order, Template};
 use crate::rules::ruling::{RulesError, Ruling};
 use crate::rules::situation::Situation;
 use crate::rules::words::{Action, Weapon, Word};
 use crate::table::{Base, Footprint};
-use crate::units::length::Length;
-use crate::units::{Measured, TablePoint};
+use crate::units::{Length, Measured, TablePoint};
 use std::collections::BTreeMap;
 
 /// With no terrain outlined, these are not measured but taken for granted.
@@ -41,7 +40,7 @@ pub struct Draft<'a> {
     /// Ranges at which some gathered fact changes.
     pub limits: Vec<Length>,
     pub(super) errors: BTreeMap<Key, Measured>,
-    gathered: BTreeMap<Fact, (Value, Source)>,
+    gathered: BTreeMap<Fact, (Value, FactSource)>,
     rules: &'a HouseRules,
     no_scenery: bool,
 }
@@ -83,7 +82,7 @@ impl<'a> Draft<'a> {
             errors: BTreeMap::new(),
             gathered: BTreeMap::new(),
             rules,
-            no_scenery: scene.field.terrain.pieces.is_empty(),
+            no_scenery: scene.field.terrain.pieces().is_empty(),
         };
         match spec.needs {
             Needs::Target | Needs::Aim => draft.look(scene),
@@ -94,12 +93,12 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    pub(super) fn sourced(&self, fact: Fact) -> Option<(Value, Source)> {
-        let declared = self.order.overrides.get(&fact).map(|value| (*value, Source::Declared));
+    pub(super) fn sourced(&self, fact: Fact) -> Option<(Value, FactSource)> {
+        let declared = self.order.overrides.get(&fact).map(|value| (*value, FactSource::Declared));
         declared.or_else(|| self.gathered.get(&fact).copied()).or_else(|| self.on_roster(fact))
     }
 
-    fn on_roster(&self, fact: Fact) -> Option<(Value, Source)> {
+    fn on_roster(&self, fact: Fact) -> Option<(Value, FactSource)> {
         let unit = match fact {
             Fact::Measured(_) => None,
             Fact::Attacker(_) => self.unit,
@@ -111,9 +110,9 @@ impl<'a> Draft<'a> {
         if let (Fact::Attacker(Key::Weapon), Some(stand_in)) = (fact, self.spec.weapons.first())
             && !self.spec.weapons.iter().any(|weapon| value == Some((*weapon).into()))
         {
-            return Some(((*stand_in).into(), Source::Assumed));
+            return Some(((*stand_in).into(), FactSource::Assumed));
         }
-        value.map(|value| (value, if fact.key() == Key::Moving { Source::Measured } else { Source::Roster }))
+        value.map(|value| (value, if fact.key() == Key::Moving { FactSource::Measured } else { FactSource::Roster }))
     }
 
     pub fn get(&self, fact: Fact) -> Option<Value> {
@@ -145,13 +144,13 @@ impl<'a> Draft<'a> {
         Footprint { at: self.path.last().copied().unwrap_or(unit.at()), ..*unit.footprint() }
     }
 
-    pub fn set(&mut self, fact: Fact, value: impl Into<Value>, source: Source) {
+    pub fn set(&mut self, fact: Fact, value: impl Into<Value>, source: FactSource) {
         self.gathered.insert(fact, (value.into(), source));
     }
 
     pub fn measure(&mut self, key: Key, value: impl Into<Value>) {
         let unseen = self.no_scenery && OF_SCENERY.contains(&key);
-        self.set(Fact::Measured(key), value, if unseen { Source::Assumed } else { Source::Measured });
+        self.set(Fact::Measured(key), value, if unseen { FactSource::Assumed } else { FactSource::Measured });
     }
 
     pub(super) fn measure_length(&mut self, key: Key, length: Measured) {

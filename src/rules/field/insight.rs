@@ -6,7 +6,7 @@ use crate::rules::facts::{Fact, Key};
 use crate::rules::order::Order;
 use crate::rules::ruling::succeeds;
 use crate::rules::words::{Action, Ruleset};
-use crate::table::UnitId;
+use crate::units::UnitId;
 use std::collections::BTreeMap;
 
 /// A ring to draw around a unit.

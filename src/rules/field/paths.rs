@@ -9,9 +9,8 @@ use crate::rules::facts::{Fact, Key, Value};
 use crate::rules::order::Order;
 use crate::rules::ruling::Ruling;
 use crate::rules::words::{Action, Ground, Ruleset};
-use crate::table::{Base, Footprint, Kind, UnitId};
-use crate::units::length::Length;
-use crate::units::{Measured, Reach, TablePoint};
+use crate::table::{Base, Footprint, Kind};
+use crate::units::{Length, Measured, Reach, TablePoint, UnitId};
 
 /// What the rules make of a move that has been made.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,13 +42,13 @@ impl<'a> Draft<'a> {
         let slows = |kind: Kind| kind.is_rough() || (kind.is_urban() && scene.field.rules.ruleset() == Ruleset::D6);
         let [start, .., end] = self.path[..] else {
             // Wherever it goes, it starts from here.
-            if scene.terrain.pieces_at(unit.at()).any(|(_, piece)| slows(piece.kind)) {
+            if scene.terrain.pieces_at(unit.at()).any(|piece| slows(piece.kind)) {
                 self.measure(Key::Ground, Ground::Rough);
             }
             return;
         };
         self.route = measure::route(&self.path, scene.terrain);
-        let standing = |piece: usize| scene.field.battle.hit_points(&scene.terrain.pieces[piece]) != Some(0);
+        let standing = |id| scene.terrain.get(id).is_some_and(|piece| scene.field.battle.hit_points(piece) != Some(0));
         self.route.crossings.retain(|crossing| standing(crossing.piece));
         let base_at = |at| Base {
             footprint: Footprint { at, ..*unit.footprint() },

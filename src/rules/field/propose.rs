@@ -2,14 +2,13 @@
 
 use super::scene::{Scene, Unit};
 use super::{Draft, Field};
-use crate::rules::battle::Step;
+use crate::rules::battle::TurnStep;
 use crate::rules::facts::{Fact, Key, Value};
 use crate::rules::menu::Needs;
-use crate::rules::order::{CloseCall, FactLine, Order, Proposal, Source};
+use crate::rules::order::{CloseCall, FactLine, FactSource, Order, Proposal};
 use crate::rules::ruling::{RulesError, Ruling};
 use crate::rules::words::Action;
-use crate::units::length::{Length, Unit as LengthUnit, show_measured};
-use crate::units::{Measured, Reach};
+use crate::units::{Length, LengthUnit, Measured, Reach};
 
 /// How far to either side of a limit its two cases are taken.
 const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
@@ -50,9 +49,9 @@ fn title(draft: &Draft) -> String {
 
 fn fact_line(scene: &Scene, draft: &Draft, fact: Fact) -> FactLine {
     let ruleset = scene.field.rules.ruleset();
-    let (value, source) = (draft.get(fact), draft.sourced(fact).map_or(Source::Assumed, |(_, source)| source));
+    let (value, source) = (draft.get(fact), draft.sourced(fact).map_or(FactSource::Assumed, |(_, source)| source));
     let shown = match (value, draft.errors.get(&fact.key())) {
-        (Some(_), Some(length)) if source == Source::Measured => show_measured(*length, ruleset.unit()),
+        (Some(_), Some(length)) if source == FactSource::Measured => length.show_with_inches(ruleset.unit()),
         (Some(value), _) => value.show(ruleset.unit()),
         (None, _) => "not given".into(),
     };
@@ -90,7 +89,7 @@ fn warn_of_units(scene: &Scene, draft: &mut Draft) {
     let friendly = draft.unit.zip(draft.target).is_some_and(|(unit, target)| unit.is_friend(target));
     draft.warn(friendly && !matches!(action, Action::ReplaceHq | Action::Smoke), "the target is on the same side");
     let own = draft.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| draft.spec.needs != Needs::Unit);
-    if let (Some(own), Some((stand_in, Source::Assumed))) = (own, draft.sourced(Fact::Attacker(Key::Weapon))) {
+    if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, draft.sourced(Fact::Attacker(Key::Weapon))) {
         draft.warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));
     }
 }
@@ -98,7 +97,7 @@ fn warn_of_units(scene: &Scene, draft: &mut Draft) {
 fn warn_of_turn(scene: &Scene, draft: &mut Draft) {
     let (turn, play, action) = (scene.turn(), scene.field.rules.play(), draft.order.action);
     let steps = play.steps_for(action);
-    if turn.step == Step::Deploy || steps.is_empty() {
+    if turn.step == TurnStep::Deploy || steps.is_empty() {
         return;
     }
     let side = draft.unit.and_then(Unit::side).filter(|_| !play.sequence().simultaneous);

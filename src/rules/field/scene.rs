@@ -1,15 +1,14 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
-use super::{Field, Placed};
+use super::Field;
 use crate::measure::{LineOfSight, Ruler, Sight, Survey};
 use crate::rules::battle::{Battle, Effect};
 use crate::rules::facts::{Facts, Key, Value};
 use crate::rules::forces::{self, Profile};
 use crate::rules::house::HouseRules;
 use crate::rules::words::{Kind, Weapon, Word};
-use crate::table::{self, Base, Footprint, Piece, Terrain, UnitId};
-use crate::units::length::Length;
-use crate::units::{Measured, TablePoint};
+use crate::table::{self, Base, Footprint, Piece, Terrain};
+use crate::units::{Length, Measured, TablePoint, UnitId};
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -36,7 +35,7 @@ pub struct Scene<'a> {
 #[derive(Clone, Copy)]
 pub struct Unit<'a> {
     pub id: UnitId,
-    pub placed: &'a Placed,
+    pub placed: &'a table::Unit,
     pub profile: Option<&'a Profile>,
     rules: &'a HouseRules,
     battle: &'a Battle,
@@ -62,11 +61,14 @@ impl Field<'_> {
         let terrain = self.terrain_in_play();
         let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
         let (rules, battle) = (self.rules, self.battle);
-        let mut all: Vec<_> = (self.units.iter())
-            .map(|placed| Unit { id: placed.id, placed, profile: profiles.get(&placed.id).copied(), rules, battle })
-            .collect();
-        all.sort_by_key(|unit| unit.id);
-        let (fallen, units): (Vec<_>, Vec<_>) = all.into_iter().partition(|unit| battle.is_lost(unit.id));
+        let all = (self.troops.on_table()).map(|placed| Unit {
+            id: placed.id,
+            placed,
+            profile: profiles.get(&placed.id).copied(),
+            rules,
+            battle,
+        });
+        let (fallen, units): (Vec<_>, Vec<_>) = all.partition(|unit| battle.is_lost(unit.id));
         let mut squads: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (unit, squad) in units.iter().filter_map(|unit| Some((unit, unit.squad()?))) {
             squads.entry(squad).or_default().push(*unit);
@@ -86,15 +88,15 @@ impl Field<'_> {
 
     fn terrain_in_play(&self) -> Cow<'_, Terrain> {
         let mut terrain = Cow::Borrowed(self.terrain);
-        for (index, piece) in self.terrain.pieces.iter().enumerate().filter(|(_, piece)| piece.cover.is_none()) {
+        for piece in self.terrain.pieces().iter().filter(|piece| piece.cover.is_none()) {
             let class = self.rules.general().cover.get(&piece.kind).filter(|class| **class != piece.gives_cover());
             if let Some(class) = class {
-                terrain.to_mut().pieces[index].cover = Some(*class);
+                terrain.to_mut().replace(Piece { cover: Some(*class), ..piece.clone() });
             }
         }
         for smoke in self.battle.smoke() {
             let outline = Footprint::round(smoke.at, smoke.diameter_in).outline(48);
-            terrain.to_mut().pieces.push(Piece::new(table::Kind::Smoke, outline));
+            terrain.to_mut().add(Piece::new(table::Kind::Smoke, outline));
         }
         terrain
     }
@@ -298,7 +300,7 @@ impl<'a> Scene<'a> {
 
     pub fn line_of_sight(&self, unit: Unit) -> Rc<LineOfSight<'a>> {
         let new = || Rc::new(LineOfSight::new(&unit.placed.base, self.terrain));
-        self.line_of_sights.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+        self.lines_of_sight.borrow_mut().entry(unit.id).or_insert_with(new).clone()
     }
 
     pub(super) fn survey(&self, unit: Unit) -> Rc<Survey<'a>> {

@@ -1,11 +1,11 @@
 //! The facts that one unit's view of another gives, under any ruleset.
 
 use super::scene::{Scene, Unit};
-use super::{Draft, Placed, angle_between};
+use super::{Draft, angle_between};
 use crate::measure::{self, Higher, Sight, Sighting, bearing_deg};
 use crate::rules::facts::{Fact, Key};
 use crate::rules::menu::Needs;
-use crate::rules::order::Source;
+use crate::rules::order::FactSource;
 use crate::rules::words::{Action, Cover, Face, Friend, Kind, Place, Ruleset};
 use crate::table::{self, Base, Footprint, Piece, Rim, Shape};
 use crate::units::TablePoint;
@@ -24,7 +24,7 @@ fn hull_axis_deg(footprint: &Footprint, kind: Kind) -> Option<f64> {
 }
 
 /// A vehicle faces along its hull, whichever way is nearer its last move.
-pub(super) fn front_deg(placed: &Placed, kind: Kind) -> Option<f64> {
+pub(super) fn front_deg(placed: &table::Unit, kind: Kind) -> Option<f64> {
     let footprint = &placed.base.footprint;
     placed.front_deg.or_else(|| {
         let travel = bearing_deg(placed.came_from.filter(|from| *from != footprint.at)?, footprint.at);
@@ -40,11 +40,11 @@ impl<'a> Scene<'a> {
 
     /// The best cover that a unit stands in, or has between it and a threat, with the piece that gives it.
     pub fn cover(&self, unit: Unit, threat: Option<&Base>) -> Option<&'a Piece> {
-        let around = self.terrain.pieces_at(unit.at()).map(|(_, piece)| piece);
+        let around = self.terrain.pieces_at(unit.at());
         let between = threat.and_then(|from| measure::sight(from, &unit.placed.base, self.terrain, &[]).cover_from);
         let pieces = around.filter(|piece| piece.kind != table::Kind::Hill);
-        let pieces = pieces.chain(between.map(|index| &self.terrain.pieces[index]));
-        pieces.filter(|piece| piece.gives_cover() != table::Cover::None).max_by_key(|piece| piece.gives_cover())
+        let pieces = pieces.chain(between.and_then(|id| self.terrain.get(id)));
+        pieces.filter(|piece| piece.gives_cover() != Cover::None).max_by_key(|piece| piece.gives_cover())
     }
 }
 
@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
         if sighting.sight == Sight::Blocked && self.order.action == Action::Bombard {
             self.take_cover(scene.cover(target, None));
         } else {
-            self.take_cover(sighting.cover_from.map(|index| &scene.terrain.pieces[index]));
+            self.take_cover(sighting.cover_from.and_then(|id| scene.terrain.get(id)));
         }
         self.find_friends(scene, unit, sighting, friends_block);
         self.face(target, unit.at());
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
         let is_bunker = self.word::<Kind>(Fact::Target(Key::Kind)) == Kind::Bunker;
         let itself = |piece: &Piece| is_bunker && self.target.is_some_and(|target| piece.contains(target.at()));
         let piece = piece.filter(|piece| !itself(piece));
-        let cover = piece.map_or(Cover::None, |piece| Cover::from(piece.gives_cover()));
+        let cover = piece.map_or(Cover::None, |piece| piece.gives_cover());
         self.measure(Key::Cover, cover);
         self.house.retain(|value| !value.ends_with(" cover"));
         let used =
@@ -116,16 +116,16 @@ impl<'a> Draft<'a> {
         let friends = in_line().filter(|other| other.is_friend(unit) && !other.kind().is_tank());
         let dug_in = |friend: Unit| {
             let works = |kind| matches!(kind, table::Kind::Trench | table::Kind::Bunker);
-            friend.flag(Key::DugIn) || scene.terrain.pieces_at(friend.at()).any(|(_, piece)| works(piece.kind))
+            friend.flag(Key::DugIn) || scene.terrain.pieces_at(friend.at()).any(|piece| works(piece.kind))
         };
         let worst = friends.map(|friend| if dug_in(friend) { Friend::DugIn } else { Friend::Exposed }).min();
         let fact = Fact::Measured(Key::FriendInLine);
         if worst != Some(Friend::Exposed) && in_line().any(|other| other.side().is_none()) {
-            self.set(fact, worst.unwrap_or(Friend::None), Source::Assumed);
+            self.set(fact, worst.unwrap_or(Friend::None), FactSource::Assumed);
             let matters = they_block && self.order.action == Action::Shoot && !self.order.overrides.contains_key(&fact);
             self.warn(matters, "a unit of unknown side stands in the line; a friend there would block the shot");
         } else {
-            self.set(fact, worst.unwrap_or(Friend::None), Source::Measured);
+            self.set(fact, worst.unwrap_or(Friend::None), FactSource::Measured);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::scene::Scene;
 use super::{Aftermath, Field};
 use crate::dice::{Amount, Outcome};
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::order::Order;
 use crate::rules::words::Action;
 
@@ -25,7 +25,7 @@ pub struct Sequence {
     /// Before which turns the sides dice for who goes first.
     pub dice_off: fn(u32) -> bool,
     /// What each side does in its turn.
-    pub steps: &'static [Step],
+    pub steps: &'static [TurnStep],
     /// Both sides take each step together.
     pub simultaneous: bool,
 }
@@ -33,11 +33,11 @@ pub struct Sequence {
 impl Sequence {
     fn after(&self, now: Turn) -> Turn {
         let opening = |number| {
-            let step = if (self.dice_off)(number) { Step::Initiative } else { self.steps[0] };
+            let step = if (self.dice_off)(number) { TurnStep::Initiative } else { self.steps[0] };
             Turn { number, side: now.first, step, orders: None, ..now }
         };
         match self.steps.iter().position(|step| *step == now.step) {
-            None if now.step == Step::Deploy => opening(now.number),
+            None if now.step == TurnStep::Deploy => opening(now.number),
             None => Turn { step: self.steps[0], ..now },
             Some(index) if index + 1 < self.steps.len() => Turn { step: self.steps[index + 1], ..now },
             Some(_) if self.simultaneous || now.side != now.first => opening(now.number + 1),
@@ -95,9 +95,9 @@ impl Scene<'_> {
     }
 
     fn heading(&self, turn: Turn) -> String {
-        let whose = !self.field.rules.play().sequence().simultaneous && turn.step != Step::Initiative;
+        let whose = !self.field.rules.play().sequence().simultaneous && turn.step != TurnStep::Initiative;
         match turn.step {
-            Step::Deploy => turn.step.label().into(),
+            TurnStep::Deploy => turn.step.label().into(),
             step if whose => format!("Turn {}, {}: {}", turn.number, self.side_name(turn.side), step.label()),
             step => format!("Turn {}: {}", turn.number, step.label()),
         }
@@ -111,17 +111,17 @@ impl Field<'_> {
             let next = sequence.after(now);
             let mut advice = Advice { heading: scene.heading(now), ..Advice::default() };
             advice.next = match now.step {
-                Step::Deploy => "Start the game".into(),
-                Step::Initiative => format!("No roll: {} first", scene.side_name(next.side)),
-                _ if next.step != Step::Initiative && next.side != now.side => {
+                TurnStep::Deploy => "Start the game".into(),
+                TurnStep::Initiative => format!("No roll: {} first", scene.side_name(next.side)),
+                _ if next.step != TurnStep::Initiative && next.side != now.side => {
                     format!("Pass to {}", scene.side_name(next.side))
                 }
                 _ if next.number != now.number => format!("Start turn {}", next.number),
                 _ => format!("Next: {}", next.step.label().to_lowercase()),
             };
             match now.step {
-                Step::Deploy => advice.say("Set out both sides, then start the game."),
-                Step::Initiative => {
+                TurnStep::Deploy => advice.say("Set out both sides, then start the game."),
+                TurnStep::Initiative => {
                     let [first, second] = &self.forces.sides;
                     advice.say(format_args!("A die for {first}, then one for {second}: the higher goes first."));
                     advice.offer("Roll for who goes first", Order::new(Action::Initiative, None, None));

@@ -7,12 +7,12 @@ use crate::rules::ruling::RulesError;
 use crate::rules::typed::{Entries, Mistakes, Node, quoted};
 use crate::rules::words::Ruleset;
 use crate::table::BaseSpec;
-use crate::units::length::{Length, Unit};
+use crate::units::{Length, LengthUnit};
 use std::fmt::Write;
 
 const VERSION: u32 = 1;
 const MOST_UNITS: u32 = 2000;
-const TALLEST: Length = Length::whole(24, Unit::Inch);
+const TALLEST: Length = Length::whole(24, LengthUnit::Inch);
 const DEFENCES: [&str; 4] = ["wire", "small_minefield", "large_minefield", "tank_obstacle"];
 
 struct Reader {

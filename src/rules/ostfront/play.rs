@@ -3,15 +3,14 @@
 use super::Figures;
 use crate::dice::{Amount, Roll};
 use crate::measure::bearing_deg;
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::facts::{Fact, Facts, Key};
-use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, angle_between, counted};
+use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit, angle_between};
 use crate::rules::forces::Forces;
-use crate::rules::order::{Order, Source};
+use crate::rules::order::{FactSource, Order};
 use crate::rules::words::{Action, Kind, Level, Pace, Quality};
 use crate::table::{Base, BaseSpec, Footprint, Shape};
-use crate::units::TablePoint;
-use crate::units::length::Length;
+use crate::units::{Length, TablePoint, counted};
 
 const STRAY: Fact = Fact::Attacker(Key::OutOfCommand);
 
@@ -79,14 +78,14 @@ impl Figures {
     fn observe_command<'a>(&self, scene: &Scene<'a>, draft: &mut Draft<'a>, unit: Unit<'a>) {
         if unit.squad().is_some() {
             let stray = self.strays(scene, &scene.squad(unit)).iter().any(|stray| stray.id == unit.id);
-            draft.set(STRAY, stray, Source::Measured);
+            draft.set(STRAY, stray, FactSource::Measured);
             let (squad, hq) = (self.house.command_squad_m, self.house.command_hq_m);
             draft.house.push(format!("command reaches {squad} m between squads and {hq} m from the HQ"));
             draft.house.push(format!("the ground scale, 1 cm to {} m", self.house.metres_per_cm));
         }
         match scene.nearest_enemy(unit, unit.footprint()).or(draft.target) {
             Some(enemy) => draft.measure_range(scene, &unit.placed.base, &enemy.placed.base),
-            None => draft.set(Fact::Measured(Key::Range), self.text.retire_to, Source::Assumed),
+            None => draft.set(Fact::Measured(Key::Range), self.text.retire_to, FactSource::Assumed),
         }
     }
 
@@ -300,21 +299,21 @@ impl Play for Figures {
     fn sequence(&self) -> Sequence {
         Sequence {
             dice_off: |_| false,
-            steps: &[Step::Command, Step::Move, Step::Fire, Step::Assault],
+            steps: &[TurnStep::Command, TurnStep::Move, TurnStep::Fire, TurnStep::Assault],
             simultaneous: false,
         }
     }
 
     fn step_to(&self, scene: &Scene, next: Turn) -> Vec<Effect> {
         match next.step {
-            Step::Command => {
+            TurnStep::Command => {
                 let own =
                     scene.unmark(next.side, &[Key::Moving, Key::Fired, Key::Shortfall, Key::Order, Key::OutOfCommand]);
                 let strays = scene.squads(next.side).flat_map(|company| self.strays(scene, company));
                 let strays = strays.map(|unit| Effect::flag(unit.id, Key::OutOfCommand, true));
                 own.into_iter().chain(scene.unmark(next.other_side(), &[Key::UnderFire])).chain(strays).collect()
             }
-            Step::Fire => scene.unmark(next.side, &[Key::Pinned]),
+            TurnStep::Fire => scene.unmark(next.side, &[Key::Pinned]),
             _ => Vec::new(),
         }
     }
@@ -323,13 +322,13 @@ impl Play for Figures {
         let Turn { side, step, .. } = scene.turn();
         let marked = |key| scene.of_side(side).filter(move |unit| unit.flag(key)).map(Unit::name);
         match step {
-            Step::Command => self.advise_command(scene, side, advice),
-            Step::Move => {
+            TurnStep::Command => self.advise_command(scene, side, advice),
+            TurnStep::Move => {
                 advice.say(format_args!("Only an assault may end within {} m of an enemy.", self.text.keep_away_m));
                 advice.list("Pinned, so not moving (a house rule)", marked(Key::Pinned));
                 advice.list("Halted", marked(Key::Halted));
             }
-            Step::Fire => advice.say("Allot every shot before rolling. All shots at one element form one attack."),
+            TurnStep::Fire => advice.say("Allot every shot before rolling. All shots at one element form one attack."),
             _ => {
                 advice.say("Fight each assault. The sides then alternate (a house rule).");
                 let reach = self.house.on_table(self.text.keep_away_m);
@@ -340,11 +339,11 @@ impl Play for Figures {
         advice.offer_all(testing.map(|company| resolve_test(company[0])));
     }
 
-    fn steps_for(&self, action: Action) -> &'static [Step] {
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
-            Action::Move => &[Step::Move],
-            Action::Shoot | Action::Barrage => &[Step::Fire],
-            Action::Melee => &[Step::Assault],
+            Action::Move => &[TurnStep::Move],
+            Action::Shoot | Action::Barrage => &[TurnStep::Fire],
+            Action::Melee => &[TurnStep::Assault],
             _ => &[],
         }
     }

@@ -2,13 +2,13 @@
 
 use super::{Figures, is_grenade};
 use crate::dice::{Amount, Roll};
-use crate::rules::battle::{Effect, Step, Turn};
+use crate::rules::battle::{Effect, Turn, TurnStep};
 use crate::rules::facts::{Fact, Key};
 use crate::rules::field::{Advice, Aftermath, Draft, Play, Scene, Sequence, Unit};
-use crate::rules::order::{Order, Source};
+use crate::rules::order::{FactSource, Order};
 use crate::rules::words::{Action, Place, Weapon};
 use crate::table::{Footprint, Piece, polygon};
-use crate::units::length::Length;
+use crate::units::Length;
 
 /// A base this near a door or window touches it; scenery is outlined less exactly than bases are fitted.
 const AT_OPENING_IN: f64 = 0.2;
@@ -17,7 +17,7 @@ impl Figures {
     fn observe_shot<'a>(&self, scene: &Scene<'a>, draft: &mut Draft<'a>, man: Unit<'a>, target: Unit<'a>) {
         let weapon = draft.weapon();
         let indoors = draft.word::<Place>(Fact::Measured(Key::Terrain)) == Place::Building;
-        let mut pieces = scene.terrain.pieces_at(target.at()).map(|(_, piece)| piece);
+        let mut pieces = scene.terrain.pieces_at(target.at());
         let room = if indoors { pieces.find(|piece| piece.kind.is_roofed()) } else { None };
         let touches = |room: &Piece| room.contains(man.at()) || room.gap_to_opening(man.footprint()) <= AT_OPENING_IN;
         let at_opening = (weapon == Weapon::Grenade || !draft.hurried) && room.is_some_and(touches);
@@ -67,7 +67,7 @@ impl Figures {
             let unsaid = !draft.order.overrides.contains_key(&fact) && draft.order.action == Action::Shoot;
             draft.warn(unsaid, "nobody stands beside the gunner, so the crew is taken to share his base");
         } else {
-            draft.set(fact, on_base + mates.len() as u32, Source::Measured);
+            draft.set(fact, on_base + mates.len() as u32, FactSource::Measured);
         }
         draft.joining = mates;
     }
@@ -104,8 +104,8 @@ impl Figures {
             return after.summary.extend(passes.then(|| "The turn passes.".into()));
         };
         let now = match scene.turn() {
-            turn if turn.step == Step::Deploy => Turn { side, first: side, step: Step::Act, ..turn },
-            turn => Turn { side, step: Step::Act, ..turn },
+            turn if turn.step == TurnStep::Deploy => Turn { side, first: side, step: TurnStep::Act, ..turn },
+            turn => Turn { side, step: TurnStep::Act, ..turn },
         };
         let done = |other: Unit| other.flag(Key::Acted) || actors.iter().any(|actor| actor.id == other.id);
         let all_done =
@@ -134,7 +134,7 @@ impl Play for Figures {
                 let friends = scene.units.iter().copied().filter(|other| other.is_friend(man));
                 let group = scene.chain(vec![man], friends, |_, _| self.movement.group_link);
                 let led = group.iter().any(|member| member.flag(Key::Commander));
-                draft.set(Fact::Attacker(Key::Group), led, Source::Measured);
+                draft.set(Fact::Attacker(Key::Group), led, FactSource::Measured);
                 let slow =
                     group[1..].iter().any(|member| matches!(member.weapon(), Weapon::Hmg | Weapon::Flamethrower));
                 draft.warn(slow, "men with an HMG or a flamethrower take their own penalty off the group's move");
@@ -187,7 +187,7 @@ impl Play for Figures {
     }
 
     fn sequence(&self) -> Sequence {
-        Sequence { dice_off: |turn| turn == 1, steps: &[Step::Act], simultaneous: false }
+        Sequence { dice_off: |turn| turn == 1, steps: &[TurnStep::Act], simultaneous: false }
     }
 
     fn step_to(&self, scene: &Scene, next: Turn) -> Vec<Effect> {
@@ -204,9 +204,9 @@ impl Play for Figures {
         advice.offer_all(scene.engaged(side, self.melee.reach).map(|(man, enemy)| close_combat(man, enemy)));
     }
 
-    fn steps_for(&self, action: Action) -> &'static [Step] {
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
-            Action::Shoot | Action::Move | Action::GroupMove => &[Step::Act],
+            Action::Shoot | Action::Move | Action::GroupMove => &[TurnStep::Act],
             _ => &[],
         }
     }

@@ -14,7 +14,7 @@ fn along(game: &Game, unit: UnitId, path: &[[f64; 2]], overrides: &str) -> Order
 
 #[test]
 fn a_range_that_straddles_a_limit_gives_both_answers_until_it_is_declared() {
-    let mut game = Game::new(Ruleset::Simples, Vec::new());
+    let mut game = Game::new(Ruleset::SIMPLES, Vec::new());
     let ends = [game.stand(0.0, 0.0), game.stand(12.98, 0.0)];
     game.placed(ends[1]).base.spread.centre_in = 0.03;
     let call = game.ask(Shoot, &ends, "").close_call.unwrap();
@@ -41,7 +41,7 @@ fn touching_bases_overrun_without_a_dispute() {
 
 #[test]
 fn woods_hide_and_a_club_may_reclass_their_cover() {
-    let mut game = Game::new(Ruleset::Simples, vec![piece(Kind::Woods, [8.0, -2.0, 20.0, 2.0])]);
+    let mut game = Game::new(Ruleset::SIMPLES, vec![piece(Kind::Woods, [8.0, -2.0, 20.0, 2.0])]);
     let [man, near, far] = [0.0, 10.0, 15.0].map(|x| game.stand(x, 0.0));
     mentions(&game.ask(Shoot, &[man, far], "").ruling.lines(), "sight into woods");
     mentions(&game.ask(Shoot, &[man, near], "").ruling.house, "woods counts as soft cover");
@@ -53,7 +53,7 @@ fn woods_hide_and_a_club_may_reclass_their_cover() {
 fn a_grenade_goes_in_at_the_door_and_catches_the_room() {
     let door = Opening { at: TablePoint::new(2.0, 0.0), width_in: 1.5 };
     let house = Piece { openings: vec![door], ..piece(Kind::Building, [2.0, -3.0, 8.0, 3.0]) };
-    let mut game = Game::new(Ruleset::Simples, vec![house]);
+    let mut game = Game::new(Ruleset::SIMPLES, vec![house]);
     let [thrower, target, far_corner, _outside] =
         [[1.45, 0.0], [4.0, 0.0], [7.0, 2.0], [4.0, 3.6]].map(|[x, y]| game.stand(x, y));
     game.act(Shoot, &[thrower, target], "weapon=grenade", &[4, 6]);
@@ -66,7 +66,7 @@ fn a_grenade_goes_in_at_the_door_and_catches_the_room() {
 
 #[test]
 fn a_chain_of_kills_takes_friends_unless_the_club_spares_them() {
-    let mut game = Game::new(Ruleset::Simples, Vec::new());
+    let mut game = Game::new(Ruleset::SIMPLES, Vec::new());
     let gunner = game.add([0.0, 0.0], 0, "Gun", "weapon=hmg");
     let (target, friend) = (game.add([8.0, 0.0], 1, "Foe", ""), game.add([8.0, 1.9], 0, "Scout", ""));
     game.add([8.0, -2.1], 1, "Foe", "");
@@ -79,7 +79,7 @@ fn a_chain_of_kills_takes_friends_unless_the_club_spares_them() {
 #[test]
 fn a_path_is_straight_unless_it_is_drawn() {
     let pieces = vec![piece(Kind::Wall, [2.0, -1.0, 2.3, 1.0]), piece(Kind::Rough, [3.0, -1.0, 4.0, 1.0])];
-    let mut game = Game::new(Ruleset::Simples, pieces);
+    let mut game = Game::new(Ruleset::SIMPLES, pieces);
     let man = game.add([0.0, 0.0], 0, "Scout", "");
     let facts = |path: &[[f64; 2]]| {
         let proposal = game.propose(&along(&game, man, path, ""));
@@ -94,7 +94,7 @@ fn a_path_is_straight_unless_it_is_drawn() {
 
 #[test]
 fn a_front_comes_from_the_last_move_until_a_player_sets_it() {
-    let mut game = Game::new(Ruleset::BlazeAway, Vec::new());
+    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
     let hull = BaseSpec { shape: Shape::Rect, size_in: [3.0, 1.5] }.at(TablePoint::new(10.0, 0.0), 0.0);
     let (tank, gun, flanker) = (game.place(Base::declared(hull, 0.0)), game.stand(0.0, 0.0), game.stand(10.0, 9.0));
     game.enlist(tank, 1, "Panzer", "kind=medium-tank armour=c");
@@ -111,7 +111,7 @@ fn a_front_comes_from_the_last_move_until_a_player_sets_it() {
 
 #[test]
 fn a_squad_fires_with_the_figures_in_range_and_sight() {
-    let mut game = Game::new(Ruleset::Battlers, vec![piece(Kind::Building, [2.0, 4.0, 5.0, 9.0])]);
+    let mut game = Game::new(Ruleset::BATTLERS, vec![piece(Kind::Building, [2.0, 4.0, 5.0, 9.0])]);
     let squad = [[0.0, 0.0], [0.0, -2.0], [-5.0, 0.0], [0.0, 7.0]].map(|at| game.add(at, 0, "Section", ""));
     let target = game.add([15.0, 0.0], 1, "Gruppe", "");
     let volley = game.ask(Shoot, &[squad[0], target], "");
@@ -121,14 +121,14 @@ fn a_squad_fires_with_the_figures_in_range_and_sight() {
 
 #[test]
 fn a_template_catches_bases_partly_under_it_where_it_lands() {
-    let mut game = Game::new(Ruleset::Battlers, vec![piece(Kind::Trench, [8.0, 2.0, 14.0, 6.0])]);
+    let mut game = Game::new(Ruleset::BATTLERS, vec![piece(Kind::Trench, [8.0, 2.0, 14.0, 6.0])]);
     let mortar = game.add([0.0, 0.0], 0, "Mortar", "weapon=mortar");
     _ = [[10.0, 0.0], [10.0, 4.0], [11.4, 4.0], [10.0, 5.6]].map(|at| game.add(at, 1, "Gruppe", ""));
     let effect = game.play(&game.aimed(Barrage, mortar, [10.0, 0.0], ""), &[4, 90]).follow_ups.remove(0).1;
     let proposal = game.propose(&effect);
     assert_eq!([fact(&proposal, "under_template"), fact(&proposal, "cover")], ["2 (measured)", "hard (measured)"]);
     game.rules.set("general.g8_centre_must_be_under", "true").unwrap();
-    assert_eq!(game.propose(&effect).caught, [3]);
+    assert_eq!(game.propose(&effect).caught, [UnitId(3)]);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn an_aircraft_turns_only_so_far_and_has_three_shots_a_pip() {
 #[test]
 fn friends_height_and_facing_count_in_ostfront() {
     let mut game = Game::new(
-        Ruleset::Ostfront,
+        Ruleset::OSTFRONT,
         vec![piece(Kind::Hill, [5.0, 5.0, 9.0, 9.0]), piece(Kind::Hedge, [-2.0, 2.0, 2.0, 2.5])],
     );
     let [squad, friend, lookout] = [[0.0, 0.0], [3.0, 0.0], [7.0, 5.5]].map(|at| game.add(at, 0, "Rota", ""));
@@ -183,7 +183,7 @@ fn friends_height_and_facing_count_in_ostfront() {
 
 #[test]
 fn command_runs_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
-    let mut game = Game::new(Ruleset::Ostfront, Vec::new());
+    let mut game = Game::new(Ruleset::OSTFRONT, Vec::new());
     let hq = game.add([0.0, 0.0], 0, "Rota", "kind=hq");
     let squads = [6.5, 11.0, 20.0, 22.0].map(|x| game.add([x, 0.0], 0, "Rota", ""));
     let staff = game.add([0.0, 20.0], 0, "Staff", "kind=hq level=battalion");
@@ -198,7 +198,7 @@ fn command_runs_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
 
 #[test]
 fn anti_aircraft_fire_and_melee_leave_their_marks() {
-    let mut game = Game::new(Ruleset::BlazeAway, Vec::new());
+    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
     let (squad, plane) =
         (game.add([0.0, 0.0], 0, "Section", "weapon=smg"), game.add([9.0, 9.0], 1, "Stuka", "kind=aircraft"));
     let enemy = game.add([1.0, 0.0], 1, "Zug", "");
@@ -227,4 +227,42 @@ fn the_quick_chances_are_those_of_each_proposal() {
             );
         }
     }
+}
+
+#[test]
+fn a_weapon_that_the_players_name_chooses_the_action() {
+    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let (tank, foe) = (game.add([0.0, 0.0], 0, "Tank", "weapon=cannon"), game.add([6.0, 0.0], 1, "Zug", ""));
+    let order = |overrides| game.field().attack_with(tank, foe, game.declared(overrides).collect());
+    let actions = ["", "weapon=cannon", "weapon=mortar", "weapon=lmg", "target.armour=c"].map(|it| order(it).action);
+    assert_eq!(actions, [Bombard, Shoot, Bombard, Shoot, Shoot]);
+    assert_eq!(order("cover=soft").overrides.len(), 1);
+}
+
+#[test]
+fn dummies_and_cards_are_kept_from_the_other_side() {
+    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let unit = game.add([0.0, 0.0], 0, "Section", "dummy=yes");
+    game.step_to("Turn 1: Order cards");
+    game.act(OrderCard, &[unit], "card=prone", &[]);
+    let viewers = [Some(0), Some(1), None];
+    let cards = |game: &Game| viewers.map(|side| game.battle.seen_by(side, &game.forces).markers(unit).count());
+    assert_eq!(viewers.map(|side| game.forces.seen_by(side).units[0].sheet.flag(Key::Dummy)), [true, false, false]);
+    game.step_to("Turn 1: Charge");
+    assert_eq!(cards(&game), [1, 0, 0]);
+    game.step_to("Turn 1: Prone");
+    assert_eq!(cards(&game), [1, 1, 1]);
+}
+
+#[test]
+fn damage_stays_with_its_piece_and_the_first_games_name_it_by_a_corner() {
+    let wires = [0.0, 10.0].map(|y| piece(Kind::Wire, [2.0, y - 1.5, 2.5, y + 1.5]));
+    let mut game = Game::new(Ruleset::D6, wires.into());
+    let tank = game.add([0.0, 5.0], 0, "Tanks", "kind=light-tank");
+    game.apply(&[serde_json::from_str(r#"{"effect": "works", "corner": [2.0, -1.5], "hit_points": 1}"#).unwrap()]);
+    game.play(&game.aimed(Demolish, tank, [2.2, 10.0], ""), &[6, 1, 1, 1]);
+    let nudged = piece(Kind::Wire, [2.1, 8.5, 2.6, 11.5]);
+    game.terrain.replace(Piece { id: game.terrain.pieces()[1].id, ..nudged });
+    let left = [0.0, 10.0].map(|y| fact(&game.propose(&game.aimed(Demolish, tank, [2.2, y], "")), "target.pips"));
+    assert_eq!(left, ["1 (roster)", "2 (roster)"]);
 }

@@ -132,8 +132,8 @@ fn no_misspelt_key_is_ignored() {
 #[test]
 fn bases_take_profiles_from_a_file_or_a_sweep() {
     let mut forces = Forces::parse(FORCES, None).unwrap();
-    forces.assign(1, "Panzer", &[7, 8]);
-    forces.assign(0, "Appui", &[8]);
-    forces.enlist(&[7, 9], 0, "Réserve", &Facts::default());
-    assert_eq!([7, 8, 9, 10].map(|unit| forces.name(unit)), ["Réserve #1", "Mortier", "Réserve #2", "Unit 10"]);
+    forces.assign(1, "Panzer", &[7, 8].map(UnitId));
+    forces.assign(0, "Appui", &[UnitId(8)]);
+    forces.enlist(&[7, 9].map(UnitId), 0, "Réserve", &Facts::default());
+    assert_eq!([7, 8, 9, 10].map(|unit| forces.name(UnitId(unit))), ["Réserve #1", "Mortier", "Réserve #2", "Unit 10"]);
 }

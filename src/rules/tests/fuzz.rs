@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::table::Kind;
-use crate::units::length::{Length, Unit, parse_size};
+use crate::units::length::parse_size;
+use crate::units::{Length, LengthUnit};
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -70,7 +71,7 @@ fn a_length_that_is_read_is_stored_without_change() {
     for mut random in rounds(20_000) {
         let text =
             mangled(["12.5in", "12 1/2\"", "30,48 cm", "6x4ft", "1/3m", ""].choose(&mut random).unwrap(), &mut random);
-        if let Ok(length) = Length::parse(&text, Unit::Inch) {
+        if let Ok(length) = Length::parse(&text, LengthUnit::Inch) {
             assert_eq!(length.to_string().parse(), Ok(length), "{text:?}");
         }
         assert!(parse_size(&text).into_iter().flatten().all(|side| side > 0.0 && side.is_finite()), "{text:?}");
@@ -131,7 +132,7 @@ fn players_may_do_anything_in_any_order() {
             let [x, y] = place(&mut random);
             Piece::block(kind, kind.usual_height_in(), [x, y, x + 2.0, y + 1.0])
         };
-        let mut game = Game::new(ruleset, Kind::ALL.map(piece).into());
+        let mut game = Game::new(ruleset, Kind::ALL.iter().copied().map(piece).collect());
         (game.forces, game.rules) = (Forces::ready(ruleset), absurd_rules(ruleset, &mut random));
         for index in 0..game.forces.units.len() + 2 {
             let [x, y] = place(&mut random);
@@ -140,7 +141,7 @@ fn players_may_do_anything_in_any_order() {
         }
         let mut offered = Vec::new();
         for _ in 0..40 {
-            let [unit, target] = [(); 2].map(|()| random.random_range(1..=game.units.len() as UnitId));
+            let [unit, target] = [(); 2].map(|()| UnitId(random.random_range(1..game.troops.next_id().0)));
             let spec = ruleset.actions().choose(&mut random).unwrap();
             let aim = (spec.needs == Needs::Aim).then(|| place(&mut random).into());
             let path = (0..random.random_range(0..3)).map(|_| place(&mut random).into()).collect();
@@ -158,7 +159,7 @@ fn players_may_do_anything_in_any_order() {
             let field = game.field();
             let Ok(proposal) = field.propose(&order) else { continue };
             assert_ne!(proposal.ruling.dice.is_some(), proposal.ruling.refusal.is_some());
-            if unit % 4 == 0 {
+            if unit.0 % 4 == 0 {
                 assert!(
                     field.hit_chances(unit).iter().flat_map(|(_, chance)| *chance).all(|it| (0.0..=1.0).contains(&it))
                 );

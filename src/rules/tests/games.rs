@@ -10,14 +10,14 @@ use std::sync::OnceLock;
 /// Two touching men by the house and one 3 in off; then, beyond a low wall, three in a row less than 1 in apart.
 const CLICKS: [[f64; 2]; 6] =
     [[995.0, 713.0], [996.0, 668.0], [884.0, 581.0], [1477.0, 572.0], [1555.0, 556.0], [1574.0, 601.0]];
-const A: UnitId = 1;
-const B: UnitId = 2;
-const C: UnitId = 3;
+const A: UnitId = UnitId(1);
+const B: UnitId = UnitId(2);
+const C: UnitId = UnitId(3);
 /// 11.3 in from A, and partly behind the wall from there. 13.6 in from C, in the open.
-const X: UnitId = 4;
-const Y: UnitId = 5;
+const X: UnitId = UnitId(4);
+const Y: UnitId = UnitId(5);
 /// 13.25 in from A, in the open.
-const Z: UnitId = 6;
+const Z: UnitId = UnitId(6);
 
 /// A, B and C are the Allies. Each is given as its squad and its sheet.
 fn measured_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
@@ -28,7 +28,7 @@ fn measured_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
         let fitted = detect::fit_clicks(&photo, &setup, &CLICKS.map(|[x, y]| PixelPoint::new(x, y))).unwrap();
         (setup, fitted.into_iter().map(|found| found.unwrap().base).collect())
     });
-    let mut game = Game::new(ruleset, setup.terrain.pieces.clone());
+    let mut game = Game::new(ruleset, setup.terrain.pieces().to_vec());
     game.calibration = Some(setup.calibration.clone());
     for (base, (squad, sheet)) in bases.iter().zip(units) {
         let unit = game.place(*base);
@@ -38,14 +38,14 @@ fn measured_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
 }
 
 fn lost(game: &Game) -> Vec<UnitId> {
-    (A..=Z).filter(|unit| game.battle.is_lost(*unit)).collect()
+    [A, B, C, X, Y, Z].into_iter().filter(|unit| game.battle.is_lost(*unit)).collect()
 }
 
 #[test]
 fn simples() {
     let (gun, rifle) = (("Gun", "weapon=hmg"), ("Gruppe", ""));
     let mut game = measured_game(
-        Ruleset::Simples,
+        Ruleset::SIMPLES,
         [gun, gun, ("Scout", "bayonet=yes"), rifle, rifle, ("Gruppe", "commander=yes")],
     );
     game.step_to("Turn 1: Initiative");
@@ -88,7 +88,7 @@ fn simples() {
 fn battlers() {
     let (section, gruppe) = (("Section", "figures=3"), ("Gruppe", "figures=2"));
     let mut game = measured_game(
-        Ruleset::Battlers,
+        Ruleset::BATTLERS,
         [section, section, ("Mortar", "weapon=mortar"), gruppe, gruppe, ("Panzer", "kind=medium-tank")],
     );
     game.step_to("Turn 1, Allies: Command");
@@ -167,7 +167,7 @@ fn d6() {
 fn ostfront() {
     let (rifles, weapons) = (("Kompanie", "quality=green"), ("Rota", "kind=heavy-weapons"));
     let mut game = measured_game(
-        Ruleset::Ostfront,
+        Ruleset::OSTFRONT,
         [weapons, ("Rota", "kind=hq"), ("Rota", ""), rifles, rifles, ("Kompanie", "kind=hq")],
     );
     game.step_to("Turn 1, Allies: Command");
@@ -206,7 +206,7 @@ fn blaze_away() {
     let (rifles, gun) = (("Zug", "stands=2 break_point=2"), ("Gun", "kind=anti-tank-gun gun_group=2 crew=excellent"));
     let panzer = ("Panzer", "kind=medium-tank armour=c gun_group=3");
     let mut game = measured_game(
-        Ruleset::BlazeAway,
+        Ruleset::BLAZE_AWAY,
         [gun, ("Dummy", "dummy=yes"), ("Vickers", "weapon=mmg"), rifles, rifles, panzer],
     );
     game.step_to("Turn 1: Order cards");

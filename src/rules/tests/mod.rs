@@ -5,8 +5,8 @@ mod games;
 mod odds;
 
 use super::*;
-use crate::table::{Base, Footprint, Piece, Terrain, UnitId};
-use crate::units::TablePoint;
+use crate::table::{Base, Change, Footprint, Piece, Terrain, Troops, Unit};
+use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 
 /// A game in progress, driven as the app drives one.
@@ -14,7 +14,7 @@ struct Game {
     rules: HouseRules,
     forces: Forces,
     battle: Battle,
-    units: Vec<Placed>,
+    troops: Troops,
     terrain: Terrain,
     calibration: Option<Calibration>,
 }
@@ -25,15 +25,15 @@ impl Game {
             rules: HouseRules::standard(ruleset),
             forces: Forces::empty(ruleset),
             battle: Battle::default(),
-            units: Vec::new(),
-            terrain: Terrain { pieces },
+            troops: Troops::default(),
+            terrain: Terrain::new(pieces),
             calibration: None,
         }
     }
 
     fn field(&self) -> Field<'_> {
-        let Self { rules, forces, battle, units, terrain, calibration } = self;
-        Field { rules, forces, battle, units, terrain, calibration: calibration.as_ref() }
+        let Self { rules, forces, battle, troops, terrain, calibration } = self;
+        Field { rules, forces, battle, troops, terrain, calibration: calibration.as_ref() }
     }
 
     /// A base 1 in across, of no side.
@@ -43,8 +43,8 @@ impl Game {
     }
 
     fn place(&mut self, base: Base) -> UnitId {
-        let id = self.units.len() as UnitId + 1;
-        self.units.push(Placed { id, base, front_deg: None, came_from: None });
+        let id = self.troops.next_id();
+        self.troops.see(&[Change::Appeared { unit: id, base }]);
         id
     }
 
@@ -102,8 +102,8 @@ impl Game {
         effects.iter().for_each(|effect| self.battle.apply(effect));
     }
 
-    fn placed(&mut self, unit: UnitId) -> &mut Placed {
-        &mut self.units[unit as usize - 1]
+    fn placed(&mut self, unit: UnitId) -> &mut Unit {
+        self.troops.get_mut(unit).unwrap()
     }
 
     /// A move as the camera reports one.

@@ -1,18 +1,18 @@
 //! Too close to call: both outcomes, both rims magnified, and three ways to settle it.
 
-use super::shot::percent;
 use crate::app::{Command, Viewable};
 use crate::dice::fresh_seed;
 use crate::record::{self, SettledBy};
 use crate::rules::{CloseCall, Field, Proposal, Ruling, Value};
-use crate::table::{Base, Correction, Rim, UnitId};
+use crate::table::{Base, Correction, Rim};
 use crate::ui::canvas::{Canvas, Placement};
 use crate::ui::paint::{Line, Paint, to_pos};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
 use crate::ui::theme::{ACCENT, BACKDROP, BAD, TEXT};
-use crate::ui::widgets::{self, card, coloured, note, sentence, strong};
+use crate::ui::widgets::{self, card, coloured, note, strong};
 use crate::units::length::Length;
+use crate::units::{UnitId, percent, sentence};
 use egui::{Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::sync::Arc;
 
@@ -34,16 +34,6 @@ fn outcome(ruling: &Ruling) -> String {
         (Some(_), _) => "Not allowed".into(),
         (None, Some((_, chance))) => format!("{}: {}", sentence(&ruling.need), percent(chance)),
         (None, None) => sentence(&ruling.need),
-    }
-}
-
-/// One die each, rolled again on a tie.
-fn roll_off() -> [u16; 2] {
-    loop {
-        let faces = [(); 2].map(|()| (fresh_seed() % 6) as u16 + 1);
-        if faces[0] != faces[1] {
-            return faces;
-        }
     }
 }
 
@@ -83,7 +73,7 @@ impl Dispute {
         if widgets::wide(ui, "Roll off for it").clicked() {
             let worth = |ruling: &Ruling| (ruling.refusal.is_none(), ruling.chance().map(|(_, chance)| chance));
             let wanted = usize::from(worth(&call.cases[1].1) > worth(&call.cases[0].1));
-            let faces = roll_off();
+            let faces = crate::dice::roll_off(fresh_seed());
             let place = if faces[0] > faces[1] { wanted } else { 1 - wanted };
             cx.shell.say(format!(
                 "Roll-off: the attacker rolled {}, the defender {}. {}.",

@@ -1,15 +1,14 @@
 //! What a tape cannot show: a unit's range bands, its reach, the ground that it sees, and every chance at once.
 
-use super::shot::percent;
 use crate::app::Job;
 use crate::measure::LineOfSight;
 use crate::rules::Field;
-use crate::table::{Base, Footprint, Shape, Terrain, UnitId};
+use crate::table::{Base, Footprint, Shape, Terrain};
 use crate::ui::paint::{Line, Paint};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
 use crate::ui::theme::{ACCENT, BACKDROP, GOOD, QUIET, TEXT};
-use crate::units::TablePoint;
+use crate::units::{TablePoint, UnitId, percent};
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2, vec2};
 
 /// Samples of the ground along the table's longer side.
@@ -86,8 +85,7 @@ impl Insight {
 
 /// Which way a hull or a stand faces.
 pub fn front(stage: &Stage, field: &Field, unit: UnitId) {
-    let Some((placed, front_deg)) = field.units.iter().find(|placed| placed.id == unit).zip(field.front_deg(unit))
-    else {
+    let Some((placed, front_deg)) = field.troops.get(unit).zip(field.front_deg(unit)) else {
         return;
     };
     let (base, (sin, cos)) = (placed.base, front_deg.to_radians().sin_cos());
@@ -132,6 +130,6 @@ fn contour(paint: &Paint, base: &Base, inches: f64, line: Line, colour: Color32,
     }
     let on_table = points.iter().zip(-180_i32..).filter(|(point, _)| paint.is_on_table(**point));
     if let Some(at) = on_table.min_by_key(|(_, degrees)| degrees.abs()).and_then(|(&point, _)| paint.at(point, 0.0)) {
-        paint.tag(at, &crate::ui::widgets::sentence(label), 17.0, colour);
+        paint.tag(at, &crate::units::sentence(label), 17.0, colour);
     }
 }

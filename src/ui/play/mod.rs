@@ -20,10 +20,10 @@ use super::theme::{ACCENT, TEXT};
 use super::widgets;
 use crate::app::Command;
 use crate::measure::bearing_deg;
-use crate::record::{EntryId, Event};
+use crate::record::Event;
 use crate::rules::{Field, Needs, Order, Resolution};
-use crate::table::{Base, Correction, Footprint, UnitId};
-use crate::units::TablePoint;
+use crate::table::{Base, Correction, Footprint};
+use crate::units::{EntryId, TablePoint, UnitId};
 use egui::{Key, PointerButton, Pos2, Ui};
 
 /// What the next click on the table is for.
@@ -86,8 +86,8 @@ impl PlayStep {
     }
 
     pub fn unit_clicked(&mut self, unit: UnitId, cx: &mut Cx) {
-        let (state, placed) = (cx.session.state(), cx.session.state().placed());
-        let Some(field) = state.field(&placed) else { return };
+        let state = cx.session.state();
+        let Some(field) = state.field() else { return };
         let friends = |other| state.side(other).is_some() && state.side(other) == state.side(unit);
         // After a result, or between two bases of no side, a click starts a new shot and does not aim the last one anew.
         let finished = self.result(cx).is_some() || (state.shot.is_some() && state.side(unit).is_none());
@@ -200,9 +200,9 @@ impl PlayStep {
 
 impl Step for PlayStep {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (state, placed) = (cx.session.state(), cx.session.state().placed());
-        let Some(field) = state.field(&placed) else { return };
-        self.selected.take_if(|unit| !placed.iter().any(|placed| placed.id == *unit));
+        let state = cx.session.state();
+        let Some(field) = state.field() else { return };
+        self.selected.take_if(|unit| !state.troops.on_table().any(|placed| placed.id == *unit));
         if let Some(tape) = &mut self.tape {
             tape.panel(ui, cx);
         } else if let Some(proposal) = cx.session.proposal() {
@@ -217,8 +217,8 @@ impl Step for PlayStep {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (state, placed) = (cx.session.state(), cx.session.state().placed());
-        let Some(field) = state.field(&placed) else { return };
+        let state = cx.session.state();
+        let Some(field) = state.field() else { return };
         if self.tape.is_some() {
             if widgets::primary(ui, "Put the ruler away").clicked() || widgets::key(ui, Key::Escape) {
                 self.tape = None;
@@ -241,9 +241,8 @@ impl Step for PlayStep {
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        let (state, placed) = (cx.session.state(), cx.session.state().placed());
-        let (Some(view), Some(calibration), Some(field)) = (&cx.session.view, &state.calibration, state.field(&placed))
-        else {
+        let state = cx.session.state();
+        let (Some(view), Some(calibration), Some(field)) = (&cx.session.view, &state.calibration, state.field()) else {
             return;
         };
         let stage = Stage::show(ui, canvas, view, calibration, self.tape.is_none() && self.carried.is_none());

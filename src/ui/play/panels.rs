@@ -4,12 +4,13 @@ use super::{Awaited, PlayStep};
 use crate::app::{Command, Session};
 use crate::record::{Event, Question};
 use crate::rules::{Effect, Fact, Field, Needs, Order};
-use crate::table::{Correction, Presence, UnitId};
+use crate::table::{Correction, Presence};
 use crate::ui::facts::{self, spelt};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
 use crate::ui::theme::{self, ACCENT};
-use crate::ui::widgets::{self, caption, card, chip, coloured, note, sentence};
+use crate::ui::widgets::{self, caption, card, chip, coloured, note};
+use crate::units::{UnitId, sentence};
 use egui::Ui;
 
 impl PlayStep {
@@ -80,7 +81,7 @@ impl PlayStep {
         ui.label(widgets::strong(state.name(unit), 25.0).color(theme::side_colour(state.side(unit))));
         let sheet = field.state(unit);
         if let Some(profile) = field.forces.profile(unit) {
-            let main = field.rules.ruleset().sheet().iter().filter(|key| facts::is_main(key));
+            let main = field.rules.ruleset().sheet().iter().filter(|key| key.is_main());
             let values =
                 main.filter_map(|&key| sheet.get(key).or_else(|| field.rules.default_for(Fact::Attacker(key))));
             let words = values.map(|value| spelt(&value.to_string()));

@@ -4,7 +4,7 @@ use super::{PlayStep, dice};
 use crate::app::{Command, Options};
 use crate::measure::{Measurement, Sight};
 use crate::record::State;
-use crate::rules::{Fact, FactLine, Field, Key, Needs, Order, Proposal, Resolution, Ruling, Source, Template};
+use crate::rules::{Fact, FactLine, FactSource, Field, Key, Needs, Order, Proposal, Resolution, Ruling, Template};
 use crate::table::{Footprint, Rim, Terrain};
 use crate::ui::errands::Errand;
 use crate::ui::facts;
@@ -12,19 +12,10 @@ use crate::ui::paint::{Line, Paint};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
-use crate::ui::widgets::{self, card, coloured, note, sentence, strong};
-use crate::units::Measured;
+use crate::ui::widgets::{self, card, coloured, note, strong};
 use crate::units::length::Length;
+use crate::units::{Measured, percent, sentence};
 use egui::{Color32, RichText, Ui, vec2};
-
-/// Never 0% or 100% for what is merely close to it.
-pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share > 0.0 && share < 1.0 => "<1%".into(),
-        share if share > 99.0 && share < 100.0 => ">99%".into(),
-        share => format!("{share:.0}%"),
-    }
-}
 
 pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
     let (length, error) = options.range(range);
@@ -59,7 +50,7 @@ impl PlayStep {
             ui.label(RichText::new(sentence(warning)).size(theme::SMALL).color(ACCENT));
         }
         let at_hand = |line: &&FactLine| {
-            line.source == Source::Declared
+            line.source == FactSource::Declared
                 || matches!(line.fact, Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance))
         };
         let (first, more): (Vec<_>, Vec<_>) = proposal.facts.iter().partition(at_hand);
@@ -138,7 +129,7 @@ impl PlayStep {
 }
 
 fn sight(ui: &mut Ui, measurement: &Measurement, field: &Field) {
-    if field.terrain.pieces.is_empty() {
+    if field.terrain.pieces().is_empty() {
         note(ui, "No terrain is outlined, so judge sight and cover by eye.");
     } else {
         coloured(ui, sight_colour(measurement.sighting.sight), sentence(&measurement.sighting));
@@ -187,9 +178,9 @@ fn overrule(ui: &mut Ui, cx: &mut Cx, field: &Field, order: &Order, lines: &[&Fa
     for line in lines {
         let name = line.fact.label();
         let label = match line.source {
-            Source::Declared => RichText::new(format!("{name} (declared)")).color(ACCENT),
-            Source::Measured => RichText::new(format!("{name} (measured)")).color(TEXT),
-            Source::Roster | Source::Assumed => RichText::new(&name).color(TEXT),
+            FactSource::Declared => RichText::new(format!("{name} (declared)")).color(ACCENT),
+            FactSource::Measured => RichText::new(format!("{name} (measured)")).color(TEXT),
+            FactSource::Roster | FactSource::Assumed => RichText::new(&name).color(TEXT),
         };
         if let Some(value) =
             facts::edit(ui, &name, label.size(17.0), &line.input, line.value, field.rules.ruleset().unit())
@@ -256,7 +247,7 @@ pub fn draw_measurement(paint: &Paint, terrain: &Terrain, options: Options, meas
     let Some((from, to)) = ends else { return };
     let obstacle = sighting.hidden_by.first();
     let in_the_way =
-        obstacle.map(|obstacle| obstacle.piece).or(sighting.cover_from).and_then(|piece| terrain.pieces.get(piece));
+        obstacle.map(|obstacle| obstacle.piece).or(sighting.cover_from).and_then(|piece| terrain.get(piece));
     let colour = if sighting.sight == Sight::Blocked { BAD } else { ACCENT };
     if let Some(piece) = in_the_way {
         paint.piece(

@@ -1,12 +1,12 @@
 //! The guide to calibrating a lens, which shades the parts of the picture that still need the board.
 
 use crate::app::{Job, LensGuide, Viewable};
-use crate::record::counted;
 use crate::ui::canvas::{Canvas, whole};
 use crate::ui::paint::{Line, stroke, tag};
 use crate::ui::shell::Cx;
 use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
 use crate::ui::widgets::{self, card, note, strong};
+use crate::units::counted;
 use crate::vision::calib::{LEAST_VIEWS, Lens};
 use crate::vision::camera::Origin;
 use egui::{Rect, Ui, vec2};

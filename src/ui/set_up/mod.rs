@@ -10,10 +10,11 @@ use super::play::Tape;
 use super::shell::{Cx, Request, Shell};
 use super::table::Step;
 use super::theme::{ACCENT, BAD, GOOD, QUIET, SMALL, TEXT};
-use super::widgets::{self, coloured, note, sentence, strong};
+use super::widgets::{self, coloured, note, strong};
 use crate::app::{Draft, Job, LensGuide, Session, SetUp, Still};
 use crate::table::parse_base_list;
 use crate::units::length::{Length, parse_size, rounded};
+use crate::units::sentence;
 use crate::vision::calib::{Calibration, Lens, Warning};
 use egui::{RichText, Ui};
 

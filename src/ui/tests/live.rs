@@ -61,7 +61,7 @@ fn the_lens_guide_takes_steady_views_until_it_has_a_lens() {
     player.press("Calibrate the lens");
     for number in 1..=6 {
         let board = std::fs::read(format!("{}/samples/chessboard/0{number}.jpg", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        player.film_for(&script, &board, &format!("{}, over", crate::record::counted(number, "view")));
+        player.film_for(&script, &board, &format!("{}, over", crate::units::counted(number, "view")));
     }
     player.press("Use these views");
     player.wait_for("✓ Calibrated");

@@ -9,8 +9,8 @@ use super::window::Window;
 use crate::app::{Session, sample, sample_game};
 use crate::record::{Event, Existing, Game, State};
 use crate::rules::{HouseRules, Ruleset};
-use crate::table::{Base, Footprint, Rim, Spread, UnitId};
-use crate::units::{PixelPoint, TablePoint};
+use crate::table::{Base, Footprint, Rim, Spread};
+use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::Setup;
 use crate::vision::track::Update;
@@ -27,10 +27,10 @@ const TRUTH: &str = include_str!("../../../samples/crossroads/truth.json");
 static SETUP: LazyLock<Setup> = LazyLock::new(|| sample::setup(&sample::photo(0).unwrap()).unwrap());
 
 /// Units of the sample, by their place in its truth.
-const BY_THE_HEDGE: UnitId = 12;
-const ON_THE_ROAD: UnitId = 11;
-const BY_THE_BARN: UnitId = 17;
-const BEHIND_THE_WALL: UnitId = 16;
+const BY_THE_HEDGE: UnitId = UnitId(12);
+const ON_THE_ROAD: UnitId = UnitId(11);
+const BY_THE_BARN: UnitId = UnitId(17);
+const BEHIND_THE_WALL: UnitId = UnitId(16);
 
 /// The bases in one of the sample's photos, as its renderer placed them.
 fn true_bases(photo: usize) -> Vec<Base> {
@@ -45,14 +45,14 @@ fn true_bases(photo: usize) -> Vec<Base> {
 
 fn true_range(shooter: UnitId, target: UnitId) -> f64 {
     let bases = true_bases(0);
-    bases[shooter as usize - 1].footprint.gap_to(&bases[target as usize - 1].footprint)
+    bases[shooter.0 as usize - 1].footprint.gap_to(&bases[target.0 as usize - 1].footprint)
 }
 
 /// The sample's first photo as a saved game. Its bases are the true ones, all plain riflemen, so these tests owe nothing to the detector.
 fn save_game(path: &Path, bases: Vec<Base>) {
     let mut game = Game::create(path, Existing::Refuse).unwrap();
     let calibration = || Event::Calibration(Box::new(SETUP.calibration.clone()));
-    let rules = Event::Rules(Box::new(HouseRules::standard(Ruleset::Simples)));
+    let rules = Event::Rules(Box::new(HouseRules::standard(Ruleset::SIMPLES)));
     game.record(vec![calibration(), rules, Event::Terrain(SETUP.terrain.clone())]).unwrap();
     let update = Update { appeared: bases, ..Update::nothing(&SETUP.calibration) };
     game.record_frame("01.jpg", &sample::photo(0).unwrap(), &update).unwrap();

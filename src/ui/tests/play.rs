@@ -4,8 +4,8 @@ use crate::rules::{Needs, Word};
 use crate::table::{Kind, Presence};
 use crate::ui::play::latest_result;
 
-const SCOUT: UnitId = 22;
-const NEAR_THE_SCOUT: UnitId = 18;
+const SCOUT: UnitId = UnitId(22);
+const NEAR_THE_SCOUT: UnitId = UnitId(18);
 
 impl Player {
     fn play_by(&mut self, ruleset: Ruleset) {
@@ -22,8 +22,8 @@ impl Player {
     /// The first shot is moved to exactly half a rifle's range, where Simples has a penalty.
     fn at_a_close_call() -> Self {
         let mut bases = true_bases(0);
-        let shooter = bases[BY_THE_HEDGE as usize - 1].footprint;
-        bases[BY_THE_BARN as usize - 1].footprint.at = shooter.at.offset(-12.0 - shooter.size_in[0], 0.0);
+        let shooter = bases[BY_THE_HEDGE.0 as usize - 1].footprint;
+        bases[BY_THE_BARN.0 as usize - 1].footprint.at = shooter.at.offset(-12.0 - shooter.size_in[0], 0.0);
         let mut player = Self::with_bases(bases);
         player.aim(BY_THE_HEDGE, BY_THE_BARN);
         player.expect("Too close to call");
@@ -234,7 +234,7 @@ fn no_premeasuring_shows_nothing_until_a_shot_is_declared() {
     player.press("Ruler");
     assert!(!words_on_the_table(&player).contains("%\"") && !player.sees("Put the ruler away"));
     player.click(player.base_of(NEAR_THE_SCOUT));
-    player.expect("33%");
+    player.expect("33.3%");
 }
 
 #[test]

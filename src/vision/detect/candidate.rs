@@ -81,7 +81,7 @@ pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint
 /// Where the line of sight through `pixel` meets the ground, and how high that is: the highest hilltop on the way.
 pub fn ground_under(setup: &Setup, pixel: PixelPoint) -> Result<(TablePoint, f64), CalibrationError> {
     let mut ground = (setup.calibration.table_from_image(pixel, 0.0)?, 0.0);
-    for hill in setup.terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill) {
+    for hill in setup.terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill) {
         let top = setup.terrain.foot_of(hill) + hill.height_in;
         if top > ground.1
             && let Ok(at) = setup.calibration.table_from_image(pixel, top)

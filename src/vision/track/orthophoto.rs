@@ -69,9 +69,9 @@ pub struct Projection {
 impl Projection {
     pub fn new(calibration: &Calibration, terrain: &Terrain) -> Self {
         let (grid, [width, height]) = (Grid::over(calibration.size_in()), calibration.image_size());
-        let hills = Terrain { pieces: hills(terrain).cloned().collect() };
+        let hills = Terrain::new(hills(terrain).cloned().collect());
         let mut ground = vec![0.0_f32; grid.columns * grid.rows];
-        for hill in &hills.pieces {
+        for hill in hills.pieces() {
             let ((centre, radius), top) =
                 (polygon::bounding_circle(&hill.outline), hills.foot_of(hill) + hill.height_in);
             for cell in grid.around(centre, radius).filter(|cell| hill.contains(grid.centre(*cell))) {
@@ -93,7 +93,7 @@ impl Projection {
         let first_pixels = ground.par_iter().enumerate().map(|cell| first_pixel(cell).unwrap_or(OUT_OF_VIEW)).collect();
         Self {
             calibration: calibration.clone(),
-            hills: hills.pieces,
+            hills: hills.pieces().to_vec(),
             first_pixels,
             samples: samples as usize,
             step: step as usize,
@@ -127,7 +127,7 @@ impl Projection {
 }
 
 fn hills(terrain: &Terrain) -> impl Iterator<Item = &Piece> {
-    terrain.pieces.iter().filter(|piece| piece.kind == Kind::Hill)
+    terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill)
 }
 
 pub struct Plan {

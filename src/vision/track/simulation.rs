@@ -4,7 +4,7 @@ use super::detector::Eyes;
 use super::orthophoto::Projection;
 use super::tracker::{Follower, Update};
 use crate::table::{Base, Change, Footprint, Presence, Rim, Spread, Terrain, Troops, Unit};
-use crate::units::{PixelPoint, TablePoint};
+use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{DetectError, Detection, Setup};
 use crate::vision::photo::Photo;
@@ -103,8 +103,10 @@ impl World {
         self.scanned.set(0.0);
         let update = follower.follow(&self.photo(), &before, &self.setup, &self.troops, self).unwrap();
         self.follower = follower;
-        let newcomers =
-            (self.troops.next_id()..).zip(&update.appeared).map(|(unit, &base)| Change::Appeared { unit, base });
+        let newcomers = (self.troops.next_id().0..)
+            .map(UnitId)
+            .zip(&update.appeared)
+            .map(|(unit, &base)| Change::Appeared { unit, base });
         self.troops.see(&update.changes.iter().copied().chain(newcomers).collect::<Vec<_>>());
         update
     }
@@ -114,7 +116,7 @@ impl World {
     }
 
     pub fn unit(&self, index: usize) -> &Unit {
-        self.troops.get(index as u32 + 1).unwrap()
+        self.troops.get(UnitId(index as u32 + 1)).unwrap()
     }
 
     pub fn error_in(&self, index: usize) -> f64 {
@@ -123,11 +125,11 @@ impl World {
 
     /// The places in the first list of miniatures of the units that are so.
     pub fn those(&self, presence: Presence) -> Vec<usize> {
-        self.troops.all().filter(|unit| unit.presence == presence).map(|unit| unit.id as usize - 1).collect()
+        self.troops.all().filter(|unit| unit.presence == presence).map(|unit| unit.id.0 as usize - 1).collect()
     }
 
     pub fn movers(&self) -> Vec<usize> {
-        self.troops.all().filter(|unit| unit.moved_in > 0.0).map(|unit| unit.id as usize - 1).collect()
+        self.troops.all().filter(|unit| unit.moved_in > 0.0).map(|unit| unit.id.0 as usize - 1).collect()
     }
 
     fn is_under_arm(&self, at: TablePoint) -> bool {

@@ -1,6 +1,6 @@
 use super::simulation::{GREY, KHAKI, World, camera, squad};
 use crate::table::{Base, Change, Correction, Footprint, Presence};
-use crate::units::TablePoint;
+use crate::units::{TablePoint, UnitId};
 
 const TABLE_IN: [f64; 2] = [22.0, 14.0];
 const OFF_THE_TABLE: [f64; 2] = [900.0, 0.0];
@@ -52,7 +52,7 @@ fn two_riflemen_who_could_be_either_way_round_raise_a_doubt() {
     let mut world = World::new(TABLE_IN, squad(KHAKI, &[[8.0, 6.3], [8.0, 7.7]]), true);
     world.shift(0, [4.0, 0.7]);
     world.shift(1, [5.5, -0.7]);
-    assert_eq!((world.look().doubts, world.movers()), (vec![[1, 2]], vec![0, 1]));
+    assert_eq!((world.look().doubts, world.movers()), (vec![[1, 2].map(UnitId)], vec![0, 1]));
 }
 
 #[test]
@@ -164,12 +164,12 @@ fn corrections_outlive_later_frames() {
         world.shift(6, OFF_THE_TABLE);
         world.look();
         for correction in [
-            Correction::Place { unit: 1, base: placed(3.2, 3.0) },
-            Correction::Drop { unit: 2 },
-            Correction::Remove { unit: 3 },
-            Correction::Swap { units: [4, 5] },
-            Correction::Restore { unit: 6 },
-            Correction::Move { unit: 7, base: placed(12.0, 3.0) },
+            Correction::Place { unit: UnitId(1), base: placed(3.2, 3.0) },
+            Correction::Drop { unit: UnitId(2) },
+            Correction::Remove { unit: UnitId(3) },
+            Correction::Swap { units: [4, 5].map(UnitId) },
+            Correction::Restore { unit: UnitId(6) },
+            Correction::Move { unit: UnitId(7), base: placed(12.0, 3.0) },
         ] {
             world.troops.correct(&correction);
         }
@@ -179,7 +179,7 @@ fn corrections_outlive_later_frames() {
             assert!(update.appeared.is_empty() && world.movers().is_empty(), "{frame}: {:?}", update.changes);
         }
         let places: Vec<_> =
-            world.troops.on_table().map(|unit| (unit.id, (unit.base.footprint.at.x * 5.0).round() / 5.0)).collect();
+            world.troops.on_table().map(|unit| (unit.id.0, (unit.base.footprint.at.x * 5.0).round() / 5.0)).collect();
         assert_eq!(places[..5], [(1, 3.2), (4, 4.8), (5, 5.8), (6, 17.0), (7, 12.0)]);
         world.shift(0, [0.0, 5.0]);
         world.look();

@@ -6,7 +6,8 @@ use super::detector::{Detector, Eyes};
 use super::history::{Memory, PlaceKey, key};
 use super::orthophoto::{Plan, Projection};
 use super::stillness::Glance;
-use crate::table::{Base, Change, Presence, Terrain, Troops, Unit, UnitId};
+use crate::table::{Base, Change, Presence, Terrain, Troops, Unit};
+use crate::units::UnitId;
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
 use crate::vision::detect::{DetectError, Detection, Setup};
 use crate::vision::photo::Photo;
@@ -225,7 +226,7 @@ impl Follower {
         let mut known = std::mem::take(&mut self.memories);
         let with_memory = |unit: &Unit| {
             let at = unit.base.footprint.at;
-            let is_roofed = || setup.terrain.pieces_at(at).any(|(_, piece)| piece.kind.is_roofed());
+            let is_roofed = || setup.terrain.pieces_at(at).any(|piece| piece.kind.is_roofed());
             (
                 *unit,
                 known

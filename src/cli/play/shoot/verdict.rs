@@ -4,10 +4,10 @@ use super::super::text;
 use super::super::throwing::Thrower;
 use crate::cli::{Outcome, Output};
 use crate::picture::Outline;
-use crate::rules::{Action, CloseCall, Field, Key, Order, Placed, Proposal};
+use crate::rules::{Action, CloseCall, Field, Key, Order, Proposal};
 use crate::table::{Base, Footprint};
-use crate::units::PixelPoint;
-use crate::units::length::{Length, Unit, show_measured};
+use crate::units::length::Length;
+use crate::units::{LengthUnit, PixelPoint};
 use crate::vision::detect::Setup;
 use crate::vision::photo::Photo;
 use crate::{measure, picture};
@@ -45,7 +45,7 @@ pub fn give(
     let (ruleset, proposal) = (field.rules.ruleset(), field.propose(order)?);
     // A window shows facts that make no sense as a refusal, to be put right; here they are an error.
     proposal.situation.ruling(field.rules)?;
-    let bases: Vec<_> = field.units.iter().map(|unit| unit.base).collect();
+    let bases: Vec<_> = field.troops.on_table().map(|unit| unit.base).collect();
     let unruled = || measure::between(&bases[0], &bases[1], field.terrain, &bases, field.calibration);
     let measurement = proposal.measurement.clone().unwrap_or_else(unruled);
     let answer = match &proposal.close_call {
@@ -62,9 +62,9 @@ pub fn give(
     let facts = text::facts(&proposal.facts);
     let mut warnings = proposal.warnings.clone();
     warnings.extend(ruleset.unread(order).map(|fact| format!("`{}` has no bearing on this action", fact.short_name())));
-    let no_terrain = field.terrain.pieces.is_empty().then(|| NO_TERRAIN.to_string());
+    let no_terrain = field.terrain.pieces().is_empty().then(|| NO_TERRAIN.to_string());
     warnings.extend(no_terrain.iter().map(|_| "no terrain was given, so sight and cover are assumed; add --terrain, or judge by eye and add --set cover=soft or --set line_of_sight=no".into()));
-    let range = format!("{}, {}", show_measured(measurement.range, ruleset.unit()), measurement.sighting);
+    let range = format!("{}, {}", measurement.range.show_with_inches(ruleset.unit()), measurement.sighting);
     let mut lines = [vec![title.clone(), range], facts.clone(), answer.lines].concat();
     if proposal.ruling.refusal.is_some() && proposal.close_call.is_none() {
         lines.push("If you see it otherwise, overrule any fact above with --set FACT=VALUE.".into());
@@ -76,8 +76,8 @@ pub fn give(
     lines.extend(named.map(|(name, PixelPoint { x, y })| format!("{name} is the base at pixel {x:.0},{y:.0}.")));
     if let Some((photo, setup, path)) = drawing {
         let declared = facts.into_iter().filter(|line| line.starts_with("Declared"));
-        let own_unit =
-            (ruleset.unit() != Unit::Inch).then(|| Length::from_inches(measurement.range.inches).show(ruleset.unit()));
+        let own_unit = (ruleset.unit() != LengthUnit::Inch)
+            .then(|| Length::from_inches(measurement.range.inches).show(ruleset.unit()));
         let title = title + &own_unit.map(|range| format!(", at {range}")).unwrap_or_default();
         let caption: Vec<_> = no_terrain.into_iter().chain([title]).chain(declared).chain(answer.caption).collect();
         let photo = &with_outlines(photo, setup, &answer.areas);
@@ -104,11 +104,11 @@ fn with_outlines(photo: &Photo, setup: &Setup, areas: &[Footprint]) -> Photo {
 
 /// Every base in the photo, by the name that the answer uses.
 fn units(field: Field) -> Vec<(String, PixelPoint)> {
-    let named = |unit: &Placed| {
+    let named = |unit: &crate::table::Unit| {
         let px = field.calibration?.image_from_table(unit.base.footprint.at, unit.base.ground_in)?;
         Some((field.forces.name(unit.id), px))
     };
-    field.units.iter().filter_map(named).collect()
+    field.troops.on_table().filter_map(named).collect()
 }
 
 /// The odds and, if it is allowed, the roll, with one more roll for each unit that a shell falls on.
@@ -126,7 +126,8 @@ fn play(field: Field, proposal: &Proposal, thrower: &mut Thrower) -> Result<Answ
     let faces: Vec<_> = roll.faces().iter().map(u16::to_string).collect();
     let rolled = (!faces.is_empty()).then(|| format!("Rolled {}.", faces.join(", ")));
     answer.caption.push(rolled.into_iter().chain(resolution.summary).collect::<Vec<_>>().join(" "));
-    let caught = field.units.iter().filter(|unit| proposal.caught.contains(&unit.id)).map(|unit| unit.base.footprint);
+    let caught =
+        field.troops.on_table().filter(|unit| proposal.caught.contains(&unit.id)).map(|unit| unit.base.footprint);
     answer.areas = resolution.templates.iter().map(|template| template.area).chain(caught).collect();
     let mut follow_ups = Vec::new();
     for (text, mut order) in resolution.follow_ups.into_iter().filter(|(_, order)| order.action == Action::Bombard) {

@@ -1,7 +1,15 @@
 //! Reading and writing the small files that players keep.
 
-use std::io::Write;
+mod vocabulary;
+
+pub use vocabulary::{Word, pick};
+pub(crate) use vocabulary::{word_enum, words};
+
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+
+/// The application id in the SQLite header of every game.
+pub const GAME_ID: u32 = u32::from_be_bytes(*b"TbSg");
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -13,6 +21,8 @@ pub enum FileError {
     Write { path: PathBuf, cause: std::io::Error },
     #[error("{} is a saved game, and was left as it is; choose another name", path.display())]
     IsGame { path: PathBuf },
+    #[error("{}: {fault}", path.display())]
+    Faulty { path: PathBuf, fault: String },
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -30,9 +40,27 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(text.into_owned())
 }
 
+/// Reads a text file with `parser`, and names the file in any fault.
+pub fn parse<T, E: ToString>(path: &Path, parser: impl FnOnce(&str) -> Result<T, E>) -> Result<T, FileError> {
+    parser(&read_text(path)?).map_err(|fault| FileError::Faulty { path: path.into(), fault: fault.to_string() })
+}
+
+/// A game's format, or `None` for any other file. Read by hand, so that SQLite never touches a file that is not ours.
+pub fn game_version(path: &Path) -> std::io::Result<Option<u32>> {
+    let mut header = Vec::new();
+    std::fs::File::open(path)?.take(100).read_to_end(&mut header)?;
+    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
+    Ok(number(60).filter(|_| header.starts_with(b"SQLite format 3\0") && number(68) == Some(GAME_ID)))
+}
+
+/// Even a damaged one, or one from a newer tablesight.
+pub fn is_game(path: &Path) -> bool {
+    path.is_file() && matches!(game_version(path), Ok(Some(_)))
+}
+
 /// Replaces `path` whole or not at all, unless it is a game.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    if crate::record::is_game(path) {
+    if is_game(path) {
         return Err(FileError::IsGame { path: path.into() });
     }
     let write = || -> std::io::Result<()> {

@@ -1,0 +1,38 @@
+//! Small turns of phrase that every answer shares.
+
+/// `33.3%`. A doubt is never rounded to a certainty.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        share if share <= 0.0 => "0%".into(),
+        share if share < 0.05 => "<0.1%".into(),
+        share if share >= 100.0 - 1e-12 => "100%".into(),
+        share if share >= 99.95 => ">99.9%".into(),
+        share => format!("{share:.1}%"),
+    }
+}
+
+/// `no hits`, `1 hit`, `3 hits`.
+pub fn counted(count: usize, one: &str) -> String {
+    match count {
+        0 => format!("no {one}s"),
+        1 => format!("1 {one}"),
+        _ => format!("{count} {one}s"),
+    }
+}
+
+/// With a capital first. Errors are written to follow "error: ", and need one to stand alone.
+pub fn sentence(text: impl ToString) -> String {
+    let text = text.to_string();
+    let mut letters = text.chars();
+    letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_doubt_is_never_a_certainty() {
+        assert_eq!([0.0, 1e-9, 1.0 / 3.0, 0.9999, 1.0].map(percent), ["0%", "<0.1%", "33.3%", ">99.9%", "100%"]);
+    }
+}
