@@ -2,7 +2,8 @@
 
 use super::{Viewable, Wake};
 use crate::vision::calib::Calibration;
-use crate::vision::camera::{Feed, Frame, Origin, Status};
+use crate::vision::camera::{Feed, Origin, Status};
+use crate::vision::photo::NamedPhoto;
 use crate::vision::track::{Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -166,8 +167,7 @@ fn watch(mut feed: Feed, shared: &Mutex<Shared>, wake: &Wake) {
     }
 }
 
-fn judge(frame: Frame, stillness: &mut Stillness, seconds: f64) -> (Still, Motion, bool) {
+fn judge(frame: NamedPhoto, stillness: &mut Stillness, seconds: f64) -> (Still, Motion, bool) {
     let motion = if frame.deliberate { Motion::Settled } else { stillness.watch(&frame.photo.pixels, seconds) };
-    let name = frame.name.unwrap_or_else(|| format!("camera at {}:{:02}", seconds as u64 / 60, seconds as u64 % 60));
-    (Still { name, view: Viewable::new(frame.photo) }, motion, frame.deliberate)
+    (Still { name: frame.name, view: Viewable::new(frame.photo) }, motion, frame.deliberate)
 }

@@ -42,13 +42,14 @@ pub fn run(command: Command, output: Output) -> Outcome {
             let origin = Origin::find(camera.as_deref(), mode)?;
             let mut feed = Feed::start(origin.clone());
             let patience = Duration::from_secs(if matches!(origin, Origin::Folder { .. }) { 2 } else { 15 });
-            let pixels = match (feed.one_picture(patience), &origin) {
+            let photo = match (feed.one_picture(patience), &origin) {
                 (Err(CameraError::Hung(_)), Origin::Folder { path }) => {
                     return Err(format!("no photo is in {}; put one there, or name a camera", path.display()).into());
                 }
-                (frame, _) => frame?.photo.pixels,
+                (frame, _) => frame?.photo,
             };
-            crate::picture::save(&pixels, &path)?;
+            let pixels = &photo.pixels;
+            crate::picture::save(pixels, &path)?;
             let (width, height, locked) = (pixels.width(), pixels.height(), feed.locked());
             let mut text = format!("Saved {} ({width}x{height}) from {origin}.", path.display());
             if !locked.is_empty() {

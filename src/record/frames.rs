@@ -5,8 +5,8 @@ use crate::rules::{Facts, Field, Forces, MoveCheck};
 use crate::table::Change;
 use crate::units::{EntryId, Measured, PictureId, Reach, TablePoint, UnitId};
 use crate::vision::detect::Setup;
-use crate::vision::photo::{Photo, encode_jpeg};
-use crate::vision::track::{Picture, Tracker, Update};
+use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
+use crate::vision::track::{Tracker, Update};
 use std::sync::Arc;
 
 const KEY_FRAME_QUALITY: u8 = 85;
@@ -22,8 +22,8 @@ impl Game {
     }
 
     /// As [`Game::record_frame`], noting enough of the picture's file to know it again when the recording is resumed.
-    pub fn record_picture(&mut self, picture: &Picture, update: &Update) -> Result<EntryId, RecordError> {
-        self.commit_frame(&picture.name, Some(picture.file_bytes), &picture.photo, update)
+    pub fn record_picture(&mut self, picture: &NamedPhoto, update: &Update) -> Result<EntryId, RecordError> {
+        self.commit_frame(&picture.name, picture.file_bytes, &picture.photo, update)
     }
 
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {

@@ -10,9 +10,8 @@ use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
 use crate::vision::calib::{Lens, Paper, targets_pdf};
 use crate::vision::camera::Origin;
+use crate::vision::photo;
 use std::path::Path;
-
-const PHOTOS: &[&str] = &["jpg", "jpeg", "png", "webp", "heic", "heif"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Errand {
@@ -39,8 +38,8 @@ impl Errand {
     pub fn dialog(self) -> (&'static str, Want) {
         let save = |name: &str| Want::Save(name.into());
         match self {
-            Self::OpenPhoto => ("Open a photo", Want::Open(PHOTOS)),
-            Self::LaterPhoto => ("Add a later photo of this table", Want::Open(PHOTOS)),
+            Self::OpenPhoto => ("Open a photo", Want::Open(photo::ENDINGS)),
+            Self::LaterPhoto => ("Add a later photo of this table", Want::Open(photo::ENDINGS)),
             Self::OpenGame => ("Resume a game", Want::Open(&[])),
             Self::SaveGame => ("Save the game as", save(&format!("game.{GAME_ENDING}"))),
             Self::PlayVideo => ("Play a video", Want::Open(&["mp4", "mov", "mkv", "avi", "webm", "m4v", "mjpeg"])),

@@ -9,7 +9,7 @@ use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
 use crate::app::{Job, Memory, Outcome, Session, Still, Wake, sample_game};
 use crate::record::Game;
-use crate::vision::photo::is_photo;
+use crate::vision::photo::is_meant_as_photo;
 use egui::{Align2, Area, Context, Frame, Id, Label, Order, Stroke, Ui, vec2};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,7 +88,7 @@ impl Window {
     fn open_file(&mut self, path: PathBuf, later: bool) {
         let (folder, wake) = (self.shell.memory.games_folder(), self.shell.wake.clone());
         self.open(format!("Opening {}…", path.file_name().unwrap_or_default().display()), move || {
-            if is_photo(&path) || crate::vision::camera::is_photo_name(&path) {
+            if is_meant_as_photo(&path) {
                 return Still::open(&path).map(if later { Opened::LaterPhoto } else { Opened::Photo });
             }
             let game = Game::open(&std::path::absolute(&path)?)?;

@@ -10,7 +10,7 @@ use crate::table::{Terrain, parse_base_list};
 use crate::units::counted;
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::photo::Photo;
-use crate::vision::track::{Source, TrackError, Tracker};
+use crate::vision::track::{Recording, TrackError, Tracker};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use std::error::Error;
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome {
     let calibration = given.or(game.state().calibration.as_ref()).cloned();
     let calibration = calibration.ok_or(format!("{name} has no table to carry on with; give one with --table"))?;
     let empty_path = arguments.setup.as_ref().and_then(|setup| setup.empty.as_deref());
-    let mut source = Source::open(&arguments.source, &calibration, empty_path)?;
+    let mut source = Recording::open(&arguments.source, &calibration, empty_path)?;
     let wants_empty = given.is_some() || game.state().empty_table.is_none();
     let empty = empty_path.filter(|_| wants_empty).map(|path| empty_table(path, &calibration)).transpose()?;
     if !events.is_empty() {
@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome {
     source.skip_past(&game.frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?))).collect());
 
     let mut tracker = game.tracker()?.ok_or("the game has no table; give one with --table")?;
-    let first_few = Source::open(&arguments.source, &calibration, empty_path)?.take(PREVIEWED_PICTURES);
+    let first_few = Recording::open(&arguments.source, &calibration, empty_path)?.take(PREVIEWED_PICTURES);
     tracker.preview(first_few.flatten().map(|picture| picture.photo));
 
     let before = game.state().frames;
@@ -119,7 +119,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome {
 fn follow(
     game: &mut Game,
     mut tracker: Tracker,
-    source: &mut Source,
+    source: &mut Recording,
     (path, existing): (&Path, Existing),
     output: Output,
 ) -> Result<Vec<String>, Box<dyn Error>> {
@@ -144,7 +144,7 @@ fn follow(
         };
         bar.set_message(picture.name.clone());
         match tracker.observe(&picture.photo, &game.state().troops, &game.state().terrain) {
-            Ok(update) if picture.is_routine && update.is_empty() => {}
+            Ok(update) if !picture.deliberate && update.is_empty() => {}
             Ok(update) => {
                 if game.state().frames == 0 && update.calibration.warnings().contains(&Warning::Unconfirmed) {
                     bar.suspend(|| output.warn(format!("{}: {}", picture.name, Warning::Unconfirmed)));

@@ -4,7 +4,7 @@
 //! time limit and simply leaves it behind.
 
 use super::{CameraError, Origin, Raw, Source, Step};
-use crate::vision::photo::Photo;
+use crate::vision::photo::{NamedPhoto, file_name};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -22,14 +22,6 @@ pub enum Status {
     /// It is tried again by itself.
     Lost(CameraError),
     Ended,
-}
-
-pub struct Frame {
-    pub photo: Photo,
-    /// The file's name, for a photo from a folder.
-    pub name: Option<String>,
-    /// Someone chose to take it, so there is no need to wait for the table to be still.
-    pub deliberate: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +63,7 @@ impl Shared {
 
 pub struct Feed {
     shared: Arc<Shared>,
+    started: Instant,
     garbage: Option<(u32, String)>,
 }
 
@@ -88,7 +81,7 @@ impl Feed {
             supervise(&supervised, &open, timing);
             supervised.change(|state| state.closed = true);
         });
-        Self { shared, garbage: None }
+        Self { shared, started: Instant::now(), garbage: None }
     }
 
     pub fn status(&self) -> Status {
@@ -107,18 +100,19 @@ impl Feed {
 
     /// The newest picture, decoded on this thread, if a whole one comes within `limit`.
     /// A damaged live frame is passed over; a damaged file is the error.
-    pub fn next(&mut self, limit: Duration) -> Result<Option<Frame>, CameraError> {
+    pub fn next(&mut self, limit: Duration) -> Result<Option<NamedPhoto>, CameraError> {
         let newest = self.shared.wait_until(limit, |state| state.newest.is_some()).newest.take();
         let Some((raw, deliberate)) = newest else { return Ok(None) };
         self.shared.changed.notify_all();
-        let name = match &raw {
-            Raw::File(path) => path.file_name().map(|name| name.to_string_lossy().into_owned()),
-            _ => None,
+        let seconds = self.started.elapsed().as_secs();
+        let (name, file_bytes) = match &raw {
+            Raw::File(path) => (file_name(path), path.metadata().ok().map(|file| file.len())),
+            _ => (format!("camera at {}:{:02}", seconds / 60, seconds % 60), None),
         };
         match raw.decode() {
             Ok(photo) => {
                 self.garbage = None;
-                Ok(Some(Frame { photo, name, deliberate }))
+                Ok(Some(NamedPhoto { name, photo: photo.into(), file_bytes, deliberate }))
             }
             Err(cause) if deliberate => Err(CameraError::File(cause)),
             Err(cause) => {
@@ -129,7 +123,7 @@ impl Feed {
     }
 
     /// One picture, or the first reason why there is none.
-    pub fn one_picture(&mut self, limit: Duration) -> Result<Frame, CameraError> {
+    pub fn one_picture(&mut self, limit: Duration) -> Result<NamedPhoto, CameraError> {
         let deadline = Instant::now() + limit;
         loop {
             // Read before the picture, so that a source's last picture is not lost to its ending.

@@ -1,6 +1,7 @@
 //! A folder that a phone or a tethered camera drops photos into.
 
 use super::{CameraError, Raw, Source, Step};
+use crate::vision::photo::{files_in, has_photo_ending};
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -16,11 +17,6 @@ pub struct Watched {
     given: BTreeMap<PathBuf, Stamp>,
     last_look: BTreeMap<PathBuf, Stamp>,
     ready: VecDeque<PathBuf>,
-}
-
-pub fn is_photo_name(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ["jpg", "jpeg", "png", "webp", "heic", "heif"].iter().any(|known| ending == *known)
 }
 
 impl Watched {
@@ -54,15 +50,14 @@ impl Source for Watched {
 }
 
 fn look(folder: &Path) -> Result<BTreeMap<PathBuf, Stamp>, CameraError> {
-    let entries = folder.read_dir().map_err(|e| CameraError::Folder { path: folder.into(), cause: e.to_string() })?;
-    let stamped = |entry: std::fs::DirEntry| {
-        let path = entry.path();
-        // Syncing tools write to a hidden name first.
-        let wanted = is_photo_name(&path) && !entry.file_name().to_string_lossy().starts_with('.');
-        let file = path.metadata().ok().filter(|file| wanted && file.is_file() && file.len() > 0)?;
+    // Not by contents, since a download in progress has a photo's contents under another ending.
+    let photos = files_in(folder, has_photo_ending)
+        .map_err(|cause| CameraError::Folder { path: folder.into(), cause: cause.to_string() })?;
+    let stamped = |path: PathBuf| {
+        let file = path.metadata().ok().filter(|file| file.len() > 0)?;
         Some((path, (file.modified().ok()?, file.len())))
     };
-    Ok(entries.flatten().filter_map(stamped).collect())
+    Ok(photos.into_iter().filter_map(stamped).collect())
 }
 
 #[cfg(test)]

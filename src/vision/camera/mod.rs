@@ -12,8 +12,7 @@ mod stream;
 mod video;
 
 pub use device::{Device, devices};
-pub use feed::{Feed, Frame, Status};
-pub use folder::is_photo_name;
+pub use feed::{Feed, Status};
 
 use raw::Raw;
 use serde::{Deserialize, Serialize};

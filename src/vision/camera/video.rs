@@ -5,8 +5,7 @@ use crate::vision::cv::Video;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// Frames closer together than this are passed over undecoded.
-const LEAST_GAP_SECONDS: f64 = 0.1;
+const LOOKS_PER_SECOND: f64 = 10.0;
 
 pub struct Playback {
     video: Video,
@@ -15,18 +14,15 @@ pub struct Playback {
 
 impl Playback {
     pub fn open(path: &Path) -> Result<Self, CameraError> {
-        Ok(Self { video: Video::open(path).map_err(CameraError::File)?, started: Instant::now() })
+        Ok(Self { video: Video::open(path, LOOKS_PER_SECOND).map_err(CameraError::File)?, started: Instant::now() })
     }
 }
 
 impl Source for Playback {
     fn step(&mut self) -> Result<Step, CameraError> {
-        let Some((seconds, pixels)) = self.video.next_frame() else { return Ok(Step::End) };
+        let Some((seconds, pixels)) = self.video.next_look() else { return Ok(Step::End) };
         let early = (seconds - self.started.elapsed().as_secs_f64()).min(1.0);
         std::thread::sleep(Duration::try_from_secs_f64(early).unwrap_or_default());
-        for _ in 1..(self.video.frames_per_second() * LEAST_GAP_SECONDS).min(100.0) as u32 {
-            self.video.skip();
-        }
         Ok(Step::Live(Raw::Pixels(pixels)))
     }
 }

@@ -1,7 +1,7 @@
 //! A webcam read through OpenCV.
 
 use image::RgbImage;
-use opencv::core::{Mat, Vec3b};
+use opencv::core::Mat;
 use opencv::prelude::*;
 use opencv::videoio::{CAP_ANY, CAP_PROP_FRAME_HEIGHT, CAP_PROP_FRAME_WIDTH, VideoCapture};
 
@@ -25,8 +25,6 @@ impl Capture {
     pub fn read(&mut self) -> Result<RgbImage, String> {
         let mut frame = Mat::default();
         self.0.read(&mut frame).map_err(|error| error.message)?;
-        let pixels = frame.data_typed::<Vec3b>().ok().filter(|pixels| !pixels.is_empty()).ok_or("no frame")?;
-        let rgb = pixels.iter().flat_map(|bgr| [bgr[2], bgr[1], bgr[0]]).collect();
-        RgbImage::from_raw(frame.cols().cast_unsigned(), frame.rows().cast_unsigned(), rgb).ok_or("no frame".into())
+        super::pixels::from_bgr(&frame).ok_or_else(|| "no frame".into())
     }
 }

@@ -9,10 +9,17 @@ use opencv::{imgcodecs, imgproc};
 /// The pixels as stored, with no EXIF orientation applied.
 pub fn decode_jpeg(bytes: &[u8]) -> Option<RgbImage> {
     let flags = imgcodecs::IMREAD_COLOR | imgcodecs::IMREAD_IGNORE_ORIENTATION;
-    let bgr = imgcodecs::imdecode(&Mat::from_slice(bytes).ok()?, flags).ok().filter(|bgr| !bgr.empty())?;
+    from_bgr(&imgcodecs::imdecode(&Mat::from_slice(bytes).ok()?, flags).ok()?)
+}
+
+/// `None` for an empty picture, which is how OpenCV's readers say that they failed.
+pub(super) fn from_bgr(bgr: &Mat) -> Option<RgbImage> {
+    if bgr.empty() {
+        return None;
+    }
     let mut pixels = RgbImage::new(bgr.cols() as u32, bgr.rows() as u32);
     let mut rgb = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(bgr.rows(), bgr.cols(), &mut pixels).ok()?;
-    imgproc::cvt_color_def(&bgr, &mut rgb, imgproc::COLOR_BGR2RGB).ok()?;
+    imgproc::cvt_color_def(bgr, &mut rgb, imgproc::COLOR_BGR2RGB).ok()?;
     drop(rgb);
     Some(pixels)
 }

@@ -1,8 +1,8 @@
 //! Video files, frame by frame.
 
+use super::pixels::from_bgr;
 use image::RgbImage;
-use opencv::core::{Mat, Vec3b};
-use opencv::imgproc;
+use opencv::core::Mat;
 use opencv::prelude::*;
 use opencv::videoio::{CAP_ANY, CAP_FFMPEG, CAP_PROP_FPS, CAP_PROP_FRAME_COUNT, VideoCapture};
 use std::path::Path;
@@ -12,11 +12,12 @@ const USUAL_RATE: f64 = 30.0;
 pub struct Video {
     capture: VideoCapture,
     frames_per_second: f64,
+    looks_per_second: f64,
     position: u64,
 }
 
 impl Video {
-    pub fn open(path: &Path) -> Result<Self, String> {
+    pub fn open(path: &Path, looks_per_second: f64) -> Result<Self, String> {
         let refuse = |cause: &dyn std::fmt::Display| {
             format!(
                 "cannot read {} as a video: {cause}; give an MP4, MOV, MKV or AVI file, or a folder of photos",
@@ -31,7 +32,7 @@ impl Video {
         let capture =
             capture.filter(|it| it.is_opened().unwrap_or(false)).ok_or_else(|| refuse(&"its format is not known"))?;
         let rate = capture.get(CAP_PROP_FPS).ok().filter(|rate| (0.01..=1000.0).contains(rate));
-        Ok(Self { capture, frames_per_second: rate.unwrap_or(USUAL_RATE), position: 0 })
+        Ok(Self { capture, frames_per_second: rate.unwrap_or(USUAL_RATE), looks_per_second, position: 0 })
     }
 
     pub fn frames_per_second(&self) -> f64 {
@@ -48,6 +49,11 @@ impl Video {
         self.position
     }
 
+    /// The time of the next frame.
+    pub fn seconds(&self) -> f64 {
+        self.position as f64 / self.frames_per_second
+    }
+
     /// Passes over a frame, for less than the cost of reading it. False at the end.
     pub fn skip(&mut self) -> bool {
         let more = self.capture.grab().unwrap_or(false);
@@ -55,16 +61,15 @@ impl Video {
         more
     }
 
-    /// The next frame, with its time in seconds from the start.
-    pub fn next_frame(&mut self) -> Option<(f64, RgbImage)> {
-        let (seconds, mut bgr) = (self.position as f64 / self.frames_per_second, Mat::default());
+    /// The next frame, with its time in seconds from the start. Those before the next look are then passed over.
+    pub fn next_look(&mut self) -> Option<(f64, RgbImage)> {
+        let (seconds, mut bgr) = (self.seconds(), Mat::default());
         if !self.skip() || !self.capture.retrieve(&mut bgr, 0).ok()? {
             return None;
         }
-        let mut pixels = RgbImage::new(bgr.cols() as u32, bgr.rows() as u32);
-        let mut rgb = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(bgr.rows(), bgr.cols(), &mut pixels).ok()?;
-        imgproc::cvt_color_def(&bgr, &mut rgb, imgproc::COLOR_BGR2RGB).ok()?;
-        drop(rgb);
-        Some((seconds, pixels))
+        for _ in 1..(self.frames_per_second / self.looks_per_second) as u32 {
+            self.skip();
+        }
+        Some((seconds, from_bgr(&bgr)?))
     }
 }

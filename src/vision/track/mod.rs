@@ -13,14 +13,14 @@ mod history;
 mod matching;
 mod orthophoto;
 mod patch;
+mod recording;
 #[cfg(test)]
 pub mod simulation;
-mod source;
 mod stillness;
 #[cfg(test)]
 mod tests;
 mod tracker;
 
-pub use source::{Picture, Source};
+pub use recording::Recording;
 pub use stillness::{Motion, Stillness};
 pub use tracker::{TrackError, Tracker, Update};

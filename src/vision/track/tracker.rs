@@ -90,8 +90,9 @@ impl Tracker {
 
     /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
     /// of these, a photo in which it is not will be refused; otherwise the camera is taken to be where it was.
-    pub fn preview(&mut self, mut photos: impl Iterator<Item = Photo>) {
-        let is_recognised = |photo: Photo| self.setup.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
+    pub fn preview(&mut self, mut photos: impl Iterator<Item = Arc<Photo>>) {
+        let is_recognised =
+            |photo: Arc<Photo>| self.setup.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
         self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
     }
 

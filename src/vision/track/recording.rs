@@ -1,0 +1,151 @@
+//! The pictures of a game, in the order of play: from a folder of photos, or each time that a video comes to rest.
+
+use super::stillness::{Motion, REST_SECONDS, Stillness};
+use crate::vision::calib::Calibration;
+use crate::vision::cv::Video;
+use crate::vision::photo::{self, NamedPhoto, Photo, PhotoError, file_name};
+use image::RgbImage;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const LOOKS_PER_SECOND: f64 = 6.0;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecordingError {
+    #[error("cannot read {}: {cause}; give a folder of photos, or a video file", path.display())]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error("{} holds no photos; give the folder that has the game's JPEG, PNG, WebP or HEIC files in it", .0.display())]
+    NoPhotos(PathBuf),
+    #[error("{} is a single photo; give the folder that holds the game's photos", .0.display())]
+    OnePhoto(PathBuf),
+    #[error("{0}")]
+    Video(String),
+}
+
+/// A video's picture is `deliberate` unless it is only a second look at a table that has not stirred.
+pub struct Recording(Kind);
+
+enum Kind {
+    Folder { photos: Vec<PathBuf>, done: usize },
+    Video(Box<VideoRests>),
+}
+
+impl Recording {
+    /// `not_in_play` is the photo of the empty table, which may lie among the others.
+    pub fn open(path: &Path, calibration: &Calibration, not_in_play: Option<&Path>) -> Result<Self, RecordingError> {
+        let unreadable = |cause| RecordingError::Unreadable { path: path.into(), cause };
+        let file = path.metadata().map_err(unreadable)?;
+        if !file.is_dir() {
+            if photo::is_photo(path) {
+                return Err(RecordingError::OnePhoto(path.into()));
+            }
+            return Ok(Self(Kind::Video(Box::new(VideoRests {
+                video: Video::open(path, LOOKS_PER_SECOND).map_err(RecordingError::Video)?,
+                file_name: file_name(path),
+                file_bytes: file.len(),
+                stillness: Stillness::new(Some(calibration)),
+            }))));
+        }
+        let mut photos = photo::photos_in(path).map_err(unreadable)?;
+        if let Some(left_out) = not_in_play.and_then(|path| path.canonicalize().ok()) {
+            photos.retain(|photo| !photo.canonicalize().is_ok_and(|photo| photo == left_out));
+        }
+        if photos.is_empty() {
+            return Err(RecordingError::NoPhotos(path.into()));
+        }
+        Ok(Self(Kind::Folder { photos, done: 0 }))
+    }
+
+    /// Moves on to just after the last picture that is in `recorded`, by its name and the length of its file.
+    pub fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
+        match &mut self.0 {
+            Kind::Folder { photos, done } => {
+                let is_recorded = |path: &PathBuf| {
+                    path.metadata().is_ok_and(|file| recorded.contains(&(&file_name(path), file.len())))
+                };
+                *done = photos.iter().rposition(is_recorded).map_or(0, |last| last + 1);
+            }
+            Kind::Video(rests) => rests.skip_past(recorded),
+        }
+    }
+
+    /// Photos, or frames of video: how many are done, and how many there are.
+    pub fn progress(&self) -> (u64, u64) {
+        match &self.0 {
+            Kind::Folder { photos, done } => (*done as u64, photos.len() as u64),
+            Kind::Video(rests) => (rests.video.position(), rests.video.frame_count()),
+        }
+    }
+
+    pub fn is_video(&self) -> bool {
+        matches!(self.0, Kind::Video(_))
+    }
+}
+
+impl Iterator for Recording {
+    type Item = Result<NamedPhoto, PhotoError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match &mut self.0 {
+            Kind::Folder { photos, done } => {
+                photos.get(*done).inspect(|_| *done += 1).map(|path| NamedPhoto::open(path))
+            }
+            Kind::Video(rests) => rests.next_rest().map(Ok),
+        }
+    }
+}
+
+struct VideoRests {
+    video: Video,
+    file_name: String,
+    file_bytes: u64,
+    stillness: Stillness,
+}
+
+impl VideoRests {
+    fn next_rest(&mut self) -> Option<NamedPhoto> {
+        let rate = self.video.frames_per_second();
+        let (mut has_stirred, mut last_if_moving) = (false, None);
+        while let Some((seconds, pixels)) = self.video.next_look() {
+            let mut motion = self.stillness.watch(&pixels, seconds);
+            has_stirred |= motion == Motion::Moving;
+            // In a slide show or a time-lapse, one frame is a rest in itself.
+            if motion == Motion::Moving && rate * REST_SECONDS <= 1.0 {
+                motion = self.stillness.watch(&pixels, seconds + 1.0 / rate);
+            }
+            if motion == Motion::Settled {
+                return Some(self.named(seconds, pixels, has_stirred));
+            }
+            last_if_moving = (motion == Motion::Moving).then_some((seconds, pixels));
+        }
+        // The camera is often stopped the moment that the last move is made.
+        let (seconds, pixels) = last_if_moving.filter(|_| self.stillness.has_unsettled_change())?;
+        Some(self.named(seconds, pixels, true))
+    }
+
+    fn name_at(&self, seconds: f64) -> String {
+        let tenths = (seconds * 10.0) as u64;
+        format!("{} at {}:{:02}.{}", self.file_name, tenths / 600, tenths / 10 % 60, tenths % 10)
+    }
+
+    fn named(&self, seconds: f64, pixels: RgbImage, deliberate: bool) -> NamedPhoto {
+        let photo = Photo::from_pixels(pixels).into();
+        NamedPhoto { name: self.name_at(seconds), photo, file_bytes: Some(self.file_bytes), deliberate }
+    }
+
+    /// Winds on until every recorded picture of this file has gone by, and takes the last as the table at rest.
+    fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
+        let ours =
+            recorded.iter().filter(|(name, bytes)| *bytes == self.file_bytes && name.starts_with(&self.file_name));
+        let mut to_come: BTreeSet<&str> = ours.map(|(name, _)| *name).collect();
+        while !(to_come.remove(self.name_at(self.video.seconds()).as_str()) && to_come.is_empty()) {
+            if to_come.is_empty() || !self.video.skip() {
+                return;
+            }
+        }
+        if let Some((seconds, pixels)) = self.video.next_look() {
+            self.stillness.watch(&pixels, seconds - 2.0 * REST_SECONDS);
+            self.stillness.watch(&pixels, seconds);
+        }
+    }
+}
