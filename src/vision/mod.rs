@@ -4,5 +4,6 @@ pub mod calib;
 pub mod camera;
 pub mod cv;
 pub mod detect;
+pub mod ground;
 pub mod photo;
 pub mod track;

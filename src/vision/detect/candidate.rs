@@ -7,9 +7,10 @@ use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
 use super::{DetectError, Detection, Setup, WORTH_A_LOOK, background, rim, shape};
-use crate::table::{Base, BaseSpec, Footprint, Kind, Rim, Shape, Spread};
-use crate::units::{PixelPoint, TablePoint};
-use crate::vision::calib::{Calibration, CalibrationError};
+use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::ground::ground_under;
 use crate::vision::photo::Photo;
 
 /// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
@@ -78,24 +79,9 @@ pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint
     kept
 }
 
-/// Where the line of sight through `pixel` meets the ground, and how high that is: the highest hilltop on the way.
-pub fn ground_under(setup: &Setup, pixel: PixelPoint) -> Result<(TablePoint, f64), CalibrationError> {
-    let mut ground = (setup.calibration.table_from_image(pixel, 0.0)?, 0.0);
-    for hill in setup.terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill) {
-        let top = setup.terrain.foot_of(hill) + hill.height_in;
-        if top > ground.1
-            && let Ok(at) = setup.calibration.table_from_image(pixel, top)
-            && hill.contains(at)
-        {
-            ground = (at, top);
-        }
-    }
-    Ok(ground)
-}
-
 impl Candidate {
     fn place(proposal: Proposal, setup: &Setup) -> Option<Self> {
-        let (at, ground_in) = ground_under(setup, proposal.px()).ok()?;
+        let (at, ground_in) = ground_under(proposal.px(), &setup.calibration, &setup.terrain).ok()?;
         let perspective = Perspective::at(&setup.calibration, at, ground_in)?;
         let on_table = perspective.pixels_from_inches.try_inverse()? * proposal.ellipse;
         let axes = (on_table * on_table.transpose()).symmetric_eigen();

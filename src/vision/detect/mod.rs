@@ -21,10 +21,12 @@ pub use uncalibrated::search;
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread, Terrain};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::{Calibration, CalibrationError};
+use crate::vision::ground::ground_under;
 use crate::vision::photo::Photo;
 use candidate::{Candidate, Care};
 use rayon::prelude::*;
 use size_prior::Estimate;
+use std::collections::HashMap;
 use std::sync::Arc;
 use tiling::{CLICK_PIXELS_PER_INCH, SCAN_PIXELS_PER_INCH};
 use view::View;
@@ -59,14 +61,20 @@ pub struct Detection {
     pub confidence: f32,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum DetectError {
     #[error("the built-in detector failed ({0}); reinstall tablesight")]
     Network(String),
     #[error("pixel {:.0},{:.0} is outside this {width}x{height} photo; click on a base in it", .click.x, .click.y)]
     OutsidePhoto { click: PixelPoint, width: u32, height: u32 },
     #[error(transparent)]
-    Calibration(#[from] CalibrationError),
+    Calibration(Arc<CalibrationError>),
+}
+
+impl From<CalibrationError> for DetectError {
+    fn from(error: CalibrationError) -> Self {
+        Self::Calibration(Arc::new(error))
+    }
 }
 
 /// One answer for each click.
@@ -113,28 +121,30 @@ fn confirm(
 /// A scan, and the base under each click, which is fitted knowing the sizes that the scan found to be usual.
 pub fn scan_and_fit(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<(Vec<Base>, Fits), DetectError> {
     let all: Vec<Base> = scan(photo, setup)?.iter().map(|found| found.base).collect();
-    let usual = if setup.bases.is_empty() { size_prior::usual_sizes(&all) } else { Vec::new() };
-    Ok((all, fit_each(photo, setup, &usual, clicks)))
+    let fits = fit_clicks_among(photo, setup, &all, clicks)?;
+    Ok((all, fits))
 }
 
 /// The base under each click. Where no rim can be fitted the answer is a guess marked [`Rim::NotFitted`].
 /// Each answer depends on its own click alone.
 pub fn fit_clicks(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<Fits, DetectError> {
-    network::load()?;
-    Ok(fit_each(photo, setup, &[], clicks))
+    fit_clicks_among(photo, setup, &[], clicks)
 }
 
-fn fit_each(photo: &Photo, setup: &Setup, usual: &[Estimate], clicks: &[PixelPoint]) -> Fits {
-    let first_like = |click: &PixelPoint| clicks.iter().position(|other| other == click);
-    let fit = |(index, click): (usize, &PixelPoint)| {
-        (first_like(click) == Some(index)).then(|| fit_click(photo, setup, usual, *click).ok())?
-    };
-    let fitted: Vec<Option<Detection>> = clicks.par_iter().enumerate().map(fit).collect();
-    // A refusal is quick to reach again, which saves copying errors.
-    let answer = |click| {
-        first_like(click).and_then(|index| fitted[index]).map_or_else(|| fit_click(photo, setup, usual, *click), Ok)
-    };
-    clicks.iter().map(answer).collect()
+/// As [`fit_clicks`], knowing the sizes that are usual among the `known` bases when none are listed.
+pub fn fit_clicks_among(
+    photo: &Photo,
+    setup: &Setup,
+    known: &[Base],
+    clicks: &[PixelPoint],
+) -> Result<Fits, DetectError> {
+    network::load()?;
+    let usual = if setup.bases.is_empty() { size_prior::usual_sizes(known) } else { Vec::new() };
+    let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
+    let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
+    let fits: HashMap<_, _> =
+        distinct.into_par_iter().map(|(key, click)| (key, fit_click(photo, setup, &usual, click))).collect();
+    Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
 }
 
 fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint) -> Result<Detection, DetectError> {
@@ -142,7 +152,7 @@ fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint
     if !(-0.5..f64::from(width)).contains(&click.x) || !(-0.5..f64::from(height)).contains(&click.y) {
         return Err(DetectError::OutsidePhoto { click, width, height });
     }
-    let (at, ground_in) = candidate::ground_under(setup, click)?;
+    let (at, ground_in) = ground_under(click, &setup.calibration, &setup.terrain)?;
     let views: Vec<View> = tiling::around(setup, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose(photo, setup, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one)).collect();
