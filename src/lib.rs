@@ -7,7 +7,7 @@ mod cli;
 mod dice;
 mod files;
 mod measure;
-mod picture;
+mod overlay;
 mod record;
 mod report;
 mod rules;

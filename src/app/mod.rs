@@ -17,7 +17,7 @@ pub use draft::{Draft, SetUp, recognise};
 pub use job::{Job, Wake};
 pub use lens_guide::{LensGuide, lens_from_folder};
 pub use memory::{GAME_ENDING, KnownTable, Memory, Options, SavedGame};
-pub use outline::{Outline, ground_under, outlined_at};
+pub use outline::{Outline, ground_under};
 pub use session::{News, Session};
 pub use viewable::Viewable;
 pub use watcher::{Still, Watcher};

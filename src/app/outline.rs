@@ -22,11 +22,6 @@ pub struct Outline {
     pub replaces: Option<Piece>,
 }
 
-/// How far above its foot a piece's outline is clicked and drawn.
-pub fn outlined_at(kind: Kind, height_in: f64) -> f64 {
-    if kind.is_solid() { height_in } else { 0.0 }
-}
-
 /// The ground that a pixel shows, which on a hill is nearer the camera than the table is.
 pub fn ground_under(pixel: PixelPoint, calibration: &Calibration, terrain: &Terrain) -> Option<TablePoint> {
     let place = |height_in| calibration.table_from_image(pixel, height_in).ok();
@@ -50,7 +45,7 @@ impl Outline {
     }
 
     pub fn of(piece: &Piece, state: &State) -> Option<Self> {
-        let top_in = state.terrain.foot_of(piece) + outlined_at(piece.kind, piece.height_in);
+        let top_in = state.terrain.foot_of(piece) + piece.kind.outlined_at(piece.height_in);
         let pixel = |point| state.calibration.as_ref()?.image_from_table(point, top_in);
         Some(Self {
             kind: piece.kind,
@@ -96,7 +91,7 @@ impl Outline {
     /// Moves it over the table as far as the pointer has gone.
     pub fn slide(&mut self, from: PixelPoint, to: PixelPoint, state: &State) -> Option<()> {
         let calibration = state.calibration.as_ref()?;
-        let top_in = self.foot_in(state) + outlined_at(self.kind, self.height_in);
+        let top_in = self.foot_in(state) + self.kind.outlined_at(self.height_in);
         let place = |pixel| calibration.table_from_image(pixel, top_in).ok();
         let (from, to) = (place(from)?, place(to)?);
         let slid = |pixel| calibration.image_from_table(place(pixel)?.offset(to.x - from.x, to.y - from.y), top_in);
@@ -127,7 +122,7 @@ impl Outline {
 
     fn standing_at(&self, foot_in: f64, state: &State) -> Outcome<Piece> {
         let calibration = state.calibration.as_ref().ok_or("the table is not set up yet")?;
-        let place = |pixel| calibration.table_from_image(pixel, foot_in + outlined_at(self.kind, self.height_in));
+        let place = |pixel| calibration.table_from_image(pixel, foot_in + self.kind.outlined_at(self.height_in));
         let outline = match self.corners.iter().map(|&corner| place(corner)).collect::<Result<Vec<_>, _>>()?[..] {
             [a, b] if Self::is_line(self.kind) => thickened(a, b),
             ref corners => corners.to_vec(),

@@ -2,6 +2,7 @@
 
 use super::{Outcome, Output};
 use crate::files;
+use crate::overlay;
 use crate::units::length::{Length, LengthError, parse_size};
 use crate::units::{LengthUnit, PixelPoint};
 use crate::vision::calib::{self, Calibration, Chessboard, Lens, Paper, TapeCheck};
@@ -245,7 +246,7 @@ impl Checks {
             if is_same_file(path, source) {
                 return Err(format!("{} is the photo itself; give --grid another name", path.display()).into());
             }
-            crate::picture::save(&calib::draw_grid(photo, calibration), path)?;
+            overlay::save(&overlay::on_photo(photo, calibration, &overlay::grid(calibration, LengthUnit::Inch)), path)?;
         }
         Ok(taped)
     }

@@ -49,7 +49,7 @@ pub fn run(command: Command, output: Output) -> Outcome {
                 (frame, _) => frame?.photo,
             };
             let pixels = &photo.pixels;
-            crate::picture::save(pixels, &path)?;
+            crate::overlay::save(pixels, &path)?;
             let (width, height, locked) = (pixels.width(), pixels.height(), feed.locked());
             let mut text = format!("Saved {} ({width}x{height}) from {origin}.", path.display());
             if !locked.is_empty() {

@@ -3,9 +3,9 @@
 use super::setup::{Pair, SetupArgs};
 use super::{Outcome, Output};
 use crate::measure::{self, Measurement};
-use crate::picture::{self, Outline};
+use crate::overlay;
 use crate::table::Rim;
-use crate::units::PixelPoint;
+use crate::units::{LengthUnit, PixelPoint, sentence};
 use crate::vision::detect::{self, Detection, Setup};
 use crate::vision::photo::Photo;
 use serde_json::{Value, json};
@@ -72,9 +72,8 @@ fn place_in_words(px: PixelPoint, confidence: f32) -> String {
 fn detect_on_table(photo: &Photo, setup: &Setup, drawing: Option<&Path>, output: Output) -> Outcome {
     let found = detect::scan(photo, setup)?;
     if let Some(path) = drawing {
-        let outline =
-            |one: &Detection| Outline::of_base(&one.base, &setup.calibration, format!("{:.2}", one.confidence));
-        picture::save(&picture::bases(photo, &found.iter().map(outline).collect::<Vec<_>>()), path)?;
+        let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
+        overlay::save(&overlay::on_photo(photo, &setup.calibration, &marks.collect::<Vec<_>>()), path)?;
     }
     let entry = |Detection { base, px, confidence }: &Detection| {
         let (footprint, at) = (base.footprint, base.footprint.at);
@@ -90,12 +89,9 @@ fn detect_on_table(photo: &Photo, setup: &Setup, drawing: Option<&Path>, output:
 fn detect_anywhere(photo: &Photo, drawing: Option<&Path>, output: Output) -> Outcome {
     let found = detect::search(photo)?;
     if let Some(path) = drawing {
-        let outlines = found.iter().map(|one| Outline {
-            rim: one.outline.clone(),
-            label: format!("{:.2}", one.confidence),
-            doubtful: false,
-        });
-        picture::save(&picture::bases(photo, &outlines.collect::<Vec<_>>()), path)?;
+        let outlines: Vec<_> =
+            found.iter().map(|one| (one.outline.clone(), format!("{:.2}", one.confidence))).collect();
+        overlay::save(&overlay::outlines_on_photo(photo, &outlines), path)?;
     }
     let entries = found.iter().map(|one| {
         (
@@ -124,7 +120,11 @@ fn measure_pairs(photo: &Photo, setup: &Setup, pairs: &[Pair], drawing: Option<&
     }
     if let Some(path) = drawing {
         let first = answers[0].as_ref().map_err(String::as_str)?;
-        picture::save(&picture::verdict(photo, &setup.calibration, first, &setup.terrain, &[]), path)?;
+        let heading = sentence(&first.sighting);
+        overlay::save(
+            &overlay::verdict(photo, &setup.calibration, first, &setup.terrain, &[], LengthUnit::Inch, &heading, &[]),
+            path,
+        )?;
     }
     // A script reads each refusal in its place; a person with nothing but refusals has been refused.
     if let (false, [Err(error), ..]) = (output.json || answers.iter().any(Result::is_ok), answers.as_slice()) {

@@ -13,7 +13,7 @@ pub use route::{Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 
 use crate::table::{Base, Terrain};
-use crate::units::{Measured, TablePoint};
+use crate::units::Measured;
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 
@@ -26,13 +26,6 @@ pub struct Measurement {
     pub sighting: Sighting,
     pub shooter: Base,
     pub target: Base,
-}
-
-impl Measurement {
-    /// Where a tape would be held: on the shooter's rim and on the target's.
-    pub fn ends(&self) -> (TablePoint, TablePoint) {
-        self.shooter.footprint.nearest_points(&self.target.footprint)
-    }
 }
 
 /// `12.30 in ± 0.05, partial sight (45% seen past the wall), hard cover`

@@ -1,6 +1,7 @@
 use super::*;
 use crate::files::Word;
 use crate::table::{Cover, Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
+use crate::units::TablePoint;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
 use serde_json::Value;

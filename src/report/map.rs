@@ -1,16 +1,17 @@
-//! The table seen from straight above, so that every scene lines up with the last, and what to draw on it.
+//! The table seen from straight above, so that every scene lines up with the last.
 
 use super::story::Scene;
-use crate::picture::{Canvas, colours, resized};
+use crate::overlay::{self, Canvas, Ink, Mark, Spot, resized};
 use crate::record::{Game, RecordError, State};
-use crate::table::{Footprint, Presence};
-use crate::units::{PixelPoint, TablePoint, UnitId};
+use crate::units::{LengthUnit, PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use image::{Rgb, RgbImage, imageops};
 use rayon::prelude::*;
 
 /// For a game with no camera, unless its troops stand farther out.
 const USUAL_TABLE_IN: [f64; 2] = [72.0, 48.0];
+/// Marks are drawn as they would look on a table this long in the window.
+const WINDOW_POINTS: f64 = 1250.0;
 const CLOTH: Rgb<u8> = Rgb([74, 98, 62]);
 
 pub struct Map {
@@ -18,28 +19,6 @@ pub struct Map {
     /// Which way up the table is drawn: as in the first photo, so that the figures do not stand on their heads.
     quarter_turns: usize,
     pixels_per_inch: f64,
-}
-
-/// Something drawn over the picture, in its pixels.
-pub struct Mark {
-    pub shape: Shape,
-    pub colour: Rgb<u8>,
-    pub label: String,
-}
-
-pub enum Shape {
-    Ring { rim: Vec<PixelPoint>, dashed: bool },
-    Arrow([PixelPoint; 2]),
-    Shot([PixelPoint; 2]),
-    Cross { at: PixelPoint, arm: f64 },
-}
-
-pub fn side_colour(side: Option<usize>) -> Rgb<u8> {
-    match side {
-        None => colours::WHITE,
-        Some(0) => colours::SHOOTER,
-        Some(_) => colours::TARGET,
-    }
 }
 
 impl Map {
@@ -60,12 +39,21 @@ impl Map {
         }
     }
 
+    /// Pixels to a point of the window.
+    pub fn scale(&self) -> f32 {
+        (self.size_in[0].max(self.size_in[1]) * self.pixels_per_inch / WINDOW_POINTS) as f32
+    }
+
     pub fn size(&self) -> [u32; 2] {
         [0, 1]
             .map(|axis| (self.size_in[(axis + self.quarter_turns) % 2] * self.pixels_per_inch).round().max(1.0) as u32)
     }
 
-    fn pixel(&self, TablePoint { x, y }: TablePoint) -> PixelPoint {
+    /// The picture is flat, so whatever stands on a hill is seen a little way from its place.
+    pub fn pixel(&self, scene: &Scene, Spot { at, height_in }: Spot) -> PixelPoint {
+        let camera = scene.key_frame.as_ref().map(|key| &key.calibration);
+        let flat = camera.and_then(|it| it.table_from_image(it.image_from_table(at, height_in)?, 0.0).ok());
+        let TablePoint { x, y } = flat.unwrap_or(at);
         let [width, depth] = self.size_in;
         let turned = [[x, y], [depth - y, x], [width - x, depth - y], [y, width - x]][self.quarter_turns];
         turned.map(|inches| inches * self.pixels_per_inch - 0.5).into()
@@ -97,7 +85,7 @@ impl Map {
                 let shown = seen(column, row).and_then(|at| {
                     imageops::sample_bilinear(&photo, ((at.x + 0.5) / across) as f32, ((at.y + 0.5) / down) as f32)
                 });
-                *pixel = shown.unwrap_or(colours::INK).0;
+                *pixel = shown.map_or(Ink::Shade.rgb(), |shown| shown.0);
             }
         });
         Ok(picture)
@@ -105,67 +93,14 @@ impl Map {
 
     fn sketch(&self, scene: &Scene) -> RgbImage {
         let [width, height] = self.size();
-        let (mut canvas, size) =
-            (Canvas::new(RgbImage::from_pixel(width, height, CLOTH)), f64::from(width.max(height)) / 70.0);
-        for piece in scene.terrain.pieces() {
-            let rim: Vec<_> = piece.outline.iter().map(|corner| self.pixel(*corner)).collect();
-            canvas.ring(&rim, size / 8.0, colours::PALE);
-            canvas.tag(
-                self.pixel(crate::table::polygon::bounding_circle(&piece.outline).0),
-                &piece.label(),
-                size,
-                colours::PALE,
-            );
-        }
-        canvas.pixels
+        let named = |piece| overlay::named_piece(piece, scene.terrain.foot_of(piece), Ink::Quiet, LengthUnit::Inch);
+        let marks: Vec<_> = scene.terrain.pieces().iter().flat_map(named).collect();
+        self.marked(RgbImage::from_pixel(width, height, CLOTH), scene, &marks).finish()
     }
 
-    /// Units, moves, shots and losses, from the bottom up.
-    pub fn marks(&self, scene: &Scene, last: &State) -> Vec<Mark> {
-        // The picture is flat, so whatever stands on a hill is seen a little way from its place.
-        let shown = |at: TablePoint, ground_in: f64| {
-            let camera = scene.key_frame.as_ref().map(|key| &key.calibration);
-            let flat = camera.and_then(|it| it.table_from_image(it.image_from_table(at, ground_in)?, 0.0).ok());
-            self.pixel(flat.unwrap_or(at))
-        };
-        let on_ground = |at: TablePoint| shown(at, scene.terrain.ground_at(at));
-        let ring = |footprint: &Footprint, ground_in: f64, dashed: bool| Shape::Ring {
-            rim: footprint.outline(24).into_iter().map(|at| shown(at, ground_in)).collect(),
-            dashed,
-        };
-        let colour = |unit: UnitId| side_colour(last.side(unit));
-        let mut marks = Vec::new();
-        for unit in &scene.units {
-            let shape = ring(&unit.base.footprint, unit.base.ground_in, unit.presence == Presence::Hidden);
-            marks.push(Mark { shape, colour: colour(unit.id), label: last.name(unit.id) });
-        }
-        for it in &scene.moves {
-            // The head stops at the rim, to leave the miniature in view.
-            let radius = last.troops.get(it.unit).map_or(0.0, |unit| unit.base.footprint.inner_radius());
-            let ends = [on_ground(it.from), on_ground(it.to)];
-            let share = 1.0 - (radius * self.pixels_per_inch / ends[0].distance_to(ends[1])).min(0.5);
-            let head = PixelPoint::new(
-                ends[0].x + share * (ends[1].x - ends[0].x),
-                ends[0].y + share * (ends[1].y - ends[0].y),
-            );
-            let label = format!("{} moved {:.1} in", last.name(it.unit), it.distance.inches);
-            marks.push(Mark { shape: Shape::Arrow([ends[0], head]), colour: colour(it.unit), label });
-        }
-        for action in &scene.actions {
-            let blasts =
-                action.resolution.templates.iter().map(|it| ring(&it.area, scene.terrain.ground_at(it.area.at), true));
-            let shapes = action.line.map(|line| Shape::Shot(line.map(on_ground))).into_iter().chain(blasts);
-            marks.extend(shapes.map(|shape| Mark {
-                shape,
-                colour: colours::OBSTACLE,
-                label: action.resolution.title.clone(),
-            }));
-        }
-        for unit in &scene.losses {
-            let arm = 0.8 * unit.base.footprint.inner_radius() * self.pixels_per_inch;
-            let shape = Shape::Cross { at: shown(unit.base.footprint.at, unit.base.ground_in), arm };
-            marks.push(Mark { shape, colour: colours::BLOCKED, label: format!("{} was lost", last.name(unit.id)) });
-        }
-        marks
+    pub fn marked(&self, picture: RgbImage, scene: &Scene, marks: &[Mark]) -> Canvas {
+        let mut canvas = Canvas::new(picture);
+        canvas.draw(marks, &|spot| Some(self.pixel(scene, spot)), [self.scale(); 2]);
+        canvas
     }
 }

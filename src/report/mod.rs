@@ -6,10 +6,11 @@ mod events;
 mod map;
 mod page;
 mod story;
+mod svg;
 #[cfg(test)]
 mod tests;
 
-use crate::files::{self, FileError, is_game};
+use crate::files::{self, FileError};
 use crate::record::{Game, RecordError};
 use std::path::{Path, PathBuf};
 
@@ -17,8 +18,6 @@ use std::path::{Path, PathBuf};
 pub enum ReportError {
     #[error("cannot tell what kind of report {} should be; end its name in .html, .gif or .json", .0.display())]
     UnknownFormat(PathBuf),
-    #[error("{} is a saved game; give the report another name", .0.display())]
-    OverGame(PathBuf),
     #[error("the animation could not be made ({0}); write the report as .html instead")]
     Animation(#[from] image::ImageError),
     #[error(transparent)]
@@ -47,9 +46,6 @@ impl Format {
 
 /// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
 pub fn save(game: &Game, path: &Path) -> Result<(), ReportError> {
-    if is_game(path) {
-        return Err(ReportError::OverGame(path.into()));
-    }
     let bytes = match Format::of(path)? {
         Format::Page => page::page(game)?.into_bytes(),
         Format::Animation => animation::gif(game)?,

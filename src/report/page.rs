@@ -1,15 +1,16 @@
 //! The battle report as one web page that needs nothing else. Without scripts, as in a phone's file preview, it shows
 //! every scene one under another.
 
-use super::map::{Map, Mark, Shape, side_colour};
+use super::map::Map;
 use super::story::{Action, Move, Scene, Story, is_presumed};
+use super::svg::{self, escaped, hex};
+use crate::overlay::Ink;
 use crate::record::{Game, RecordError, State};
 use crate::rules::Throw;
 use crate::table::Unit;
-use crate::units::{PixelPoint, counted, percent};
+use crate::units::{counted, percent};
 use crate::vision::photo::encode_jpeg;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::Rgb;
 
 const MOST_SCENES: usize = 60;
 /// A long game gets smaller pictures, so that the page can still be sent by mail.
@@ -35,23 +36,22 @@ pub fn page(game: &Game) -> Result<String, RecordError> {
             );
             picture = index;
         }
-        let heading = text(&scene.heading(last));
-        let marks: String =
-            map.marks(scene, last).iter().map(|it| mark(it, f64::from(width.max(height)) / 100.0)).collect();
+        let heading = escaped(&scene.heading(last));
+        let marks = svg::marks(&map, scene, &scene.marks(last));
         scenes += &format!(
             "<section class=\"scene\" aria-label=\"{heading}\">\n<svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"The table\">\
              <use href=\"#p{picture}\"/><g class=\"marks\">{marks}</g></svg>\n<div class=\"told\"><h2>{heading}</h2>{}</div></section>\n",
             told(scene, last)
         );
     }
-    let title = text(last.title.as_deref().unwrap_or("Battle report"));
+    let title = escaped(last.title.as_deref().unwrap_or("Battle report"));
     let (style, script) = (include_str!("page.css"), include_str!("page.js"));
     Ok(format!(
         include_str!("page.html"),
         policy = POLICY,
         title = title,
         style = style,
-        summary = text(&summary(last)),
+        summary = escaped(&summary(last)),
         pictures = pictures,
         last = story.scenes.len(),
         scenes = scenes,
@@ -60,23 +60,13 @@ pub fn page(game: &Game) -> Result<String, RecordError> {
     ))
 }
 
-/// Whatever a player typed, as text that is safe between tags and in a quoted attribute.
-fn text(typed: &str) -> String {
-    typed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
-}
-
-fn hex(Rgb([red, green, blue]): Rgb<u8>) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 fn list(heading: &str, items: impl Iterator<Item = String>) -> String {
     let items: String = items.map(|item| format!("<li>{item}</li>")).collect();
     if items.is_empty() { items } else { format!("<h3>{heading}</h3><ul>{items}</ul>") }
 }
 
 fn swatch(side: Option<usize>) -> String {
-    side.map(|side| format!("<i class=\"side\" style=\"background:{}\"></i>", hex(side_colour(Some(side)))))
-        .unwrap_or_default()
+    side.map(|side| format!("<i class=\"side\" style=\"background:{}\"></i>", hex(Ink::Side(side)))).unwrap_or_default()
 }
 
 fn summary(last: &State) -> String {
@@ -92,47 +82,24 @@ fn summary(last: &State) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-/// `head` is the size of an arrow's head.
-fn mark(Mark { shape, colour, label }: &Mark, head: f64) -> String {
-    let through = |points: &[PixelPoint]| {
-        let points: Vec<_> = points.iter().map(|point| format!("{:.1} {:.1}", point.x + 0.5, point.y + 0.5)).collect();
-        format!("M{}", points.join(" "))
-    };
-    let (class, path) = match *shape {
-        Shape::Ring { ref rim, dashed } => (if dashed { "ring dashed" } else { "ring" }, through(rim) + "Z"),
-        Shape::Shot(line) => ("shot dashed", through(&line)),
-        Shape::Arrow([from, to]) => {
-            let back = (from.y - to.y).atan2(from.x - to.x);
-            let barb =
-                |turn: f64| PixelPoint::new(to.x + head * (back + turn).cos(), to.y + head * (back + turn).sin());
-            ("move", through(&[from, to]) + &through(&[barb(0.5), to, barb(-0.5)]))
-        }
-        Shape::Cross { at, arm } => {
-            let tip = |x: f64, y: f64| PixelPoint::new(at.x + x * arm, at.y + y * arm);
-            ("loss", through(&[tip(-1.0, -1.0), tip(1.0, 1.0)]) + &through(&[tip(-1.0, 1.0), tip(1.0, -1.0)]))
-        }
-    };
-    format!("<path class=\"{class}\" stroke=\"{}\" d=\"{path}\"><title>{}</title></path>", hex(*colour), text(label))
-}
-
 fn told(scene: &Scene, last: &State) -> String {
     let told = [
         list("Shots and other rolls", scene.actions.iter().map(action)),
         list("Losses", scene.losses.iter().map(|unit| loss(unit, last))),
         list("Moves", scene.moves.iter().map(|it| movement(it, last))),
-        list("Notes", scene.remarks.iter().map(|remark| text(remark))),
+        list("Notes", scene.remarks.iter().map(|remark| escaped(remark))),
     ];
     if told.iter().all(String::is_empty) { "<p class=\"quiet\">Nothing moved.</p>".into() } else { told.concat() }
 }
 
 fn movement(it: &Move, last: &State) -> String {
     let over = it.over_in.map(|allowed| format!(" <b class=\"flag\">over its {allowed:.1} in</b>")).unwrap_or_default();
-    format!("{}{}: {:.1} in{over}", swatch(last.side(it.unit)), text(&last.name(it.unit)), it.distance.inches)
+    format!("{}{}: {:.1} in{over}", swatch(last.side(it.unit)), escaped(&last.name(it.unit)), it.distance.inches)
 }
 
 fn loss(unit: &Unit, last: &State) -> String {
     let doubt = if is_presumed(unit, last) { " <span class=\"quiet\">left the table</span>" } else { "" };
-    format!("{}{}{doubt}", swatch(last.side(unit.id)), text(&last.name(unit.id)))
+    format!("{}{}{doubt}", swatch(last.side(unit.id)), escaped(&last.name(unit.id)))
 }
 
 fn action(Action { resolution, .. }: &Action) -> String {
@@ -146,20 +113,20 @@ fn action(Action { resolution, .. }: &Action) -> String {
         .iter()
         .map(ToString::to_string)
         .chain(resolution.house.iter().map(|it| format!("House value: {it}")));
-    let reasons: String = reasons.map(|reason| format!("<p class=\"quiet\">{}</p>", text(&reason))).collect();
+    let reasons: String = reasons.map(|reason| format!("<p class=\"quiet\">{}</p>", escaped(&reason))).collect();
     format!(
         "<article>{}<b>{}</b><p>{}</p>{reasons}<p class=\"dice\">{}</p><p>{}</p></article>",
         swatch(resolution.side),
-        text(&resolution.title),
-        text(&facts.join(" · ")),
+        escaped(&resolution.title),
+        escaped(&facts.join(" · ")),
         resolution.throws.iter().map(die).collect::<String>(),
-        text(&resolution.summary.join(" ")),
+        escaped(&resolution.summary.join(" ")),
     )
 }
 
 fn die(Throw { sides, face, success, did }: &Throw) -> String {
     let class = success.map_or("die", |success| if success { "die good" } else { "die bad" });
-    format!("<span class=\"{class}\" title=\"D{sides}, {}\">{face}</span>", text(did))
+    format!("<span class=\"{class}\" title=\"D{sides}, {}\">{face}</span>", escaped(did))
 }
 
 /// Each side's losses and luck, then the losses among the units that were never given a side.
@@ -186,18 +153,18 @@ fn sides(story: &Story, last: &State) -> String {
                 "<h3>Luck: {:+.1}</h3><p class=\"quiet\">Hits and kills in {}</p>{}{}",
                 luck.rolled - luck.expected,
                 counted(luck.attacks, "attack"),
-                bar("Rolled", luck.rolled, format!("{}", luck.rolled), hex(side_colour(side))),
+                bar("Rolled", luck.rolled, format!("{}", luck.rolled), hex(Ink::side(side))),
                 bar("Expected", luck.expected, format!("{:.1}", luck.expected), "#7d8794".into()),
             )
         });
         let lost = fell.iter().map(|(scene, unit)| {
             let when = scene.turn.map_or_else(|| scene.heading(last), |turn| format!("Turn {}", turn.number));
-            format!("{} <span class=\"quiet\">{when}</span>", text(&last.name(unit.id)))
+            format!("{} <span class=\"quiet\">{when}</span>", escaped(&last.name(unit.id)))
         });
         format!(
             "<section><h2>{}{}</h2><p>Lost {} of {}</p>{}{}</section>",
             swatch(side),
-            text(name),
+            escaped(name),
             fell.len(),
             counted(fielded, "unit"),
             luck.unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
+use crate::overlay::{self, Ink, Mark, Spot};
 use crate::record::{Entry, Event, Game, KeyFrame, State};
 use crate::rules::{Resolution, Turn, TurnStep};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
@@ -40,8 +41,8 @@ pub struct Move {
 
 pub struct Action {
     pub resolution: Resolution,
-    /// From whom, and at what.
-    pub line: Option<[TablePoint; 2]>,
+    /// Taken at the time, since its units may move on within the scene.
+    marks: Vec<Mark>,
 }
 
 /// One side's dice over the whole game.
@@ -104,9 +105,23 @@ impl Scene {
         }
     }
 
+    /// Units, moves, shots and losses, from the bottom up.
+    pub fn marks(&self, last: &State) -> Vec<Mark> {
+        let ink = |unit| Ink::side(last.side(unit));
+        let units = self.units.iter().map(|unit| overlay::unit_rim(unit, ink(unit.id)).titled(last.name(unit.id)));
+        let moves = self.moves.iter().map(|it| {
+            let [from, to] = [it.from, it.to].map(|at| Spot::on_ground(at, &self.terrain));
+            let radius_in = last.troops.get(it.unit).map_or(0.0, |unit| unit.base.footprint.inner_radius());
+            let title = format!("{} moved {:.1} in", last.name(it.unit), it.distance.inches);
+            overlay::move_arrow(from, to, radius_in, ink(it.unit)).titled(title)
+        });
+        let lost = |unit: &Unit| overlay::casualty(&unit.base).titled(format!("{} was lost", last.name(unit.id)));
+        let actions = self.actions.iter().flat_map(|action| action.marks.clone());
+        units.chain(moves).chain(actions).chain(self.losses.iter().map(lost)).collect()
+    }
+
     /// Units get their names from the `last` state, since the forces are often mustered after the first photo.
     fn take_in(&mut self, event: &Event, state: &State, last: &State, before: &BTreeMap<UnitId, Base>) {
-        let place = |unit: UnitId| Some(state.troops.get(unit)?.base.footprint.at);
         match event {
             Event::Frame(frame) => {
                 self.frames = Some([self.frames.map_or(state.frames, |[first, _]| first), state.frames]);
@@ -133,9 +148,8 @@ impl Scene {
                     .for_each(|it| it.over_in = *allowance_in);
             }
             Event::Resolution(resolution) => {
-                let order = &resolution.order;
-                let line = order.unit.and_then(place).zip(order.target.and_then(place).or(order.aim));
-                self.actions.push(Action { resolution: (**resolution).clone(), line: line.map(Into::into) });
+                let marks = overlay::settled(state, resolution);
+                self.actions.push(Action { resolution: (**resolution).clone(), marks });
             }
             Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) | Event::Warned(_) => {
                 self.remarks.extend(last.tell_event(event))

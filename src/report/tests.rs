@@ -1,10 +1,12 @@
 use super::map::Map;
 use super::story::Story;
 use super::*;
+use crate::overlay::{Ink, Mark, Spot, on_photo};
 use crate::record::Event;
 use crate::record::tests::{deployed, man, moved, played, see};
 use crate::table::Correction;
 use crate::units::UnitId;
+use crate::units::{PixelPoint, TablePoint};
 use image::AnimationDecoder;
 
 #[test]
@@ -69,6 +71,32 @@ fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
 }
 
 #[test]
+fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
+    let game = deployed();
+    let (scenes, last) = (Story::of(&game, 60).scenes, game.state());
+    let (scene, map, camera) = (&scenes[0], Map::new(&scenes, last, 480.0), last.calibration.as_ref().unwrap());
+    let marks = [Mark::dot(Spot::new(TablePoint::new(4.0, 3.0), 2.0), Ink::Plain)];
+    let middle_of_dot = |picture: &image::RgbImage| {
+        let lit: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[2] > 150).collect();
+        let sums =
+            lit.iter().fold([0.0; 2], |[across, down], (x, y, _)| [across + f64::from(*x), down + f64::from(*y)]);
+        PixelPoint::from(sums.map(|sum| sum / lit.len() as f64))
+    };
+    let photo = game.picture(scene.key_frame.as_ref().unwrap().picture).unwrap();
+    let behind = camera.table_from_image(middle_of_dot(&on_photo(&photo, camera, &marks)), 0.0).unwrap();
+    assert!(behind.distance_to(TablePoint::new(4.0, 3.0)) > 0.2, "a raised mark is seen off its place");
+    // The map has 20 pixels to the inch.
+    let expected = PixelPoint::new(20.0 * behind.x - 0.5, 20.0 * behind.y - 0.5);
+    assert!(
+        middle_of_dot(&map.marked(map.picture(&game, scene).unwrap(), scene, &marks).finish()).distance_to(expected)
+            < 0.4
+    );
+    let svg = svg::marks(&map, scene, &marks);
+    let number = |name: &str| svg.split_once(name).unwrap().1.split('"').nth(1).unwrap().parse::<f64>().unwrap() - 0.5;
+    assert!(PixelPoint::new(number("cx="), number("cy=")).distance_to(expected) < 0.4, "{svg}");
+}
+
+#[test]
 fn the_events_are_those_that_stand() {
     let json = events::json(&played());
     let of_kind =
@@ -85,6 +113,6 @@ fn a_report_never_replaces_a_game() {
     let folder = tempfile::tempdir().unwrap();
     let (mut game, path) = (deployed(), folder.path().join("friday.json"));
     game.save_as(&path, crate::record::Existing::Refuse).unwrap();
-    assert!(matches!(save(&game, &path), Err(ReportError::OverGame(_))));
+    assert!(matches!(save(&game, &path), Err(ReportError::File(FileError::IsGame { .. }))));
     assert_eq!(Game::open(&path).unwrap().entries(), game.entries());
 }

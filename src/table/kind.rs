@@ -56,6 +56,11 @@ impl Kind {
         self.is_roofed() || matches!(self, Self::Wall | Self::Hedge | Self::Hill | Self::Fence | Self::Wreck)
     }
 
+    /// How far above its foot a piece of this height is outlined: a solid one shows the camera its top.
+    pub fn outlined_at(self, height_in: f64) -> f64 {
+        if self.is_solid() { height_in } else { 0.0 }
+    }
+
     /// Units can be inside it, out of the camera's view.
     pub fn is_roofed(self) -> bool {
         matches!(self, Self::Building | Self::Bunker)

@@ -95,7 +95,7 @@ pub fn run(errand: Errand, path: &Path, table: &mut Table, shell: &mut Shell) ->
         Errand::SaveVerdict => {
             let draw = verdict(&table.session).ok_or("there is no shot to picture; click a shooter, then a target")?;
             return Ok(Some(Job::start(&shell.wake, move || {
-                Ok(crate::picture::save(&draw(), &owned).map(|()| saved)?)
+                Ok(crate::overlay::save(&draw(), &owned).map(|()| saved)?)
             })));
         }
         Errand::SaveReport => {
@@ -151,5 +151,17 @@ fn verdict(session: &Session) -> Option<impl FnOnce() -> image::RgbImage + use<>
         caption.push(rolled + &resolution.summary.join(" "));
     }
     let shot = proposal.measurement?;
-    Some(move || crate::picture::verdict(&view.photo, &calibration, &shot, &terrain, &caption))
+    let heading = crate::units::sentence(&shot.sighting);
+    Some(move || {
+        crate::overlay::verdict(
+            &view.photo,
+            &calibration,
+            &shot,
+            &terrain,
+            &[],
+            crate::units::LengthUnit::Inch,
+            &heading,
+            &caption,
+        )
+    })
 }

@@ -3,13 +3,13 @@
 use super::canvas::Canvas;
 use super::errands::Errand;
 use super::facts;
-use super::paint::Line;
 use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
 use super::table::{Step, Tab};
 use super::theme::{self, ACCENT, BAD};
 use super::widgets::{self, caption, card, coloured, note};
 use crate::app::{Command, placed_by_eye};
+use crate::overlay::{Ink, Mark, Pen};
 use crate::record::State;
 use crate::rules::{Facts, Forces, HouseRules};
 use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape};
@@ -230,7 +230,7 @@ impl ForcesStep {
                     .on_table()
                     .filter(|unit| swept.contains(stage.paint.bounds(&unit.base).center()) || kept(unit.id));
                 let inside: Vec<_> = inside.map(|unit| unit.id).collect();
-                inside.iter().for_each(|&unit| stage.highlight(state, unit, ACCENT));
+                inside.iter().for_each(|&unit| stage.highlight(state, unit, Ink::Accent));
                 if released {
                     self.select(inside, state);
                 }
@@ -242,7 +242,7 @@ impl ForcesStep {
                     Footprint { at: footprint.at.offset(to.x - from.x, to.y - from.y), ..footprint },
                     state,
                 );
-                stage.paint.rim(&base, Line::Dashed(3.0), ACCENT);
+                stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent)]);
                 if released {
                     cx.send(Command::Correct(vec![Correction::Place { unit, base }]));
                 }
@@ -342,10 +342,10 @@ impl Step for ForcesStep {
         let state = cx.session.state();
         let (Some(view), Some(calibration)) = (&cx.session.view, &state.calibration) else { return };
         let stage = Stage::show(ui, canvas, view, calibration, self.tool != Tool::Select);
-        stage.scenery(state, 0.35);
+        stage.scenery(state);
         stage.units(state);
         for &unit in &self.selected {
-            stage.highlight(state, unit, ACCENT);
+            stage.highlight(state, unit, Ink::Accent);
         }
         if let Some(unit) = stage.hovered_unit(state) {
             let unseen = state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden);

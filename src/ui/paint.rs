@@ -1,20 +1,13 @@
-//! Drawing on the table: places in inches go in, and marks on the photo come out.
+//! Renders marks over the photo in the window, and finds the places under the pointer.
 
 use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
-use crate::app::{ground_under, outlined_at};
-use crate::table::{Base, Footprint, Piece, Terrain};
+use crate::app::ground_under;
+use crate::overlay::{self, Drawn, Mark, Pen, Spot, View};
+use crate::table::{Base, Terrain};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
-use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Line {
-    Solid(f32),
-    Dashed(f32),
-    /// With no dark edge, for what should stay in the background.
-    Faint(f32),
-}
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
 
 pub struct Paint<'a> {
     pub painter: Painter,
@@ -40,64 +33,37 @@ impl Paint<'_> {
         (0.0..=width).contains(&point.x) && (0.0..=depth).contains(&point.y)
     }
 
-    pub fn stroke(&self, points: Vec<Pos2>, line: Line, colour: Color32) {
-        stroke(&self.painter, points, line, colour);
-    }
-
-    /// A line that is straight on the table, and so bends with the lens.
-    pub fn path(&self, points: &[TablePoint], height_in: f64, line: Line, colour: Color32) {
-        let steps = |pair: &[TablePoint]| {
-            let (from, to) = (pair[0], pair[1]);
-            let count = (from.distance_to(to) / 3.0).ceil().clamp(1.0, 40.0);
-            (0..count as u32).map(move |step| from.towards(to, f64::from(step) / count))
+    pub fn draw(&self, marks: &[Mark]) {
+        let (painter, point) = (&self.painter, |at: Pos2| PixelPoint::new(at.x.into(), at.y.into()));
+        let view = View {
+            pixel: &|spot: Spot| self.at(spot.at, spot.height_in).map(point),
+            frame: [painter.clip_rect().min, painter.clip_rect().max].map(point),
+            pen_scale: 1.0,
+            text_scale: 1.0,
+            plate_size: &|text, size| <[f32; 2]>::from(plate_size(painter, text, size)).map(f64::from),
         };
-        let along = points.windows(2).flat_map(steps).chain(points.last().copied());
-        self.stroke(along.filter_map(|point| self.at(point, height_in)).collect(), line, colour);
-    }
-
-    pub fn ring(&self, outline: &[TablePoint], height_in: f64, line: Line, colour: Color32) {
-        self.path(&[outline, &outline[..outline.len().min(1)]].concat(), height_in, line, colour);
-    }
-
-    pub fn rim(&self, base: &Base, line: Line, colour: Color32) {
-        self.ring(&base.footprint.outline(40), base.ground_in, line, colour);
-    }
-
-    pub fn fill(&self, footprint: &Footprint, height_in: f64, colour: Color32) {
-        let points = footprint.outline(40).into_iter().filter_map(|point| self.at(point, height_in)).collect();
-        self.painter.add(Shape::convex_polygon(points, colour, Stroke::NONE));
+        let on_screen = |points: Vec<PixelPoint>| points.into_iter().map(to_pos).collect();
+        for Drawn { shape, mark } in view.flatten(marks) {
+            let colour = theme::colour(mark.ink).gamma_multiply(mark.opacity);
+            match shape {
+                overlay::Shape::Stroke { points, pen } => stroke(painter, on_screen(points), pen, colour),
+                overlay::Shape::Fill { outline } => {
+                    _ = painter.add(Shape::convex_polygon(on_screen(outline), colour, Stroke::NONE))
+                }
+                overlay::Shape::Disc { centre, radius, sign } => {
+                    painter.circle(to_pos(centre), radius, colour, Stroke::new(1.5, BACKDROP));
+                    let sign = String::from_iter(sign);
+                    painter.text(to_pos(centre), Align2::CENTER_CENTER, sign, theme::bold(1.5 * radius), BACKDROP);
+                }
+                overlay::Shape::Tag { centre, text, size } => tag(painter, to_pos(centre), &text, size, colour),
+            }
+        }
     }
 
     /// The screen rectangle around a base.
     pub fn bounds(&self, base: &Base) -> Rect {
         let rim = base.footprint.outline(12).into_iter().filter_map(|point| self.at(point, base.ground_in));
         Rect::from_points(&rim.collect::<Vec<_>>())
-    }
-
-    pub fn arrow(&self, from: Pos2, to: Pos2, width: f32, colour: Color32) {
-        let back = (from - to).normalized() * (8.0 + width * 2.0);
-        self.stroke(vec![from, to], Line::Solid(width), colour);
-        self.stroke(
-            vec![to + back + back.rot90() * 0.5, to, to + back - back.rot90() * 0.5],
-            Line::Solid(width),
-            colour,
-        );
-    }
-
-    /// A solid piece is drawn at its top, which is what the camera sees of it, with its foot fainter.
-    pub fn piece(&self, piece: &Piece, foot_in: f64, line: Line, colour: Color32) {
-        let top_in = foot_in + outlined_at(piece.kind, piece.height_in);
-        if top_in > foot_in + 0.3 && !matches!(line, Line::Faint(_)) {
-            self.ring(&piece.outline, foot_in, Line::Faint(1.5), colour.gamma_multiply(0.7));
-            for corner in &piece.outline {
-                let edge = [foot_in, top_in].into_iter().filter_map(|height_in| self.at(*corner, height_in));
-                self.stroke(edge.collect(), Line::Faint(1.5), colour.gamma_multiply(0.7));
-            }
-        }
-        self.ring(&piece.outline, top_in, line, colour);
-        for opening in piece.openings_on_walls().filter_map(|opening| self.at(opening.at, top_in)) {
-            self.painter.circle(opening, 6.0, BACKDROP, Stroke::new(2.5, colour));
-        }
     }
 
     /// Lays a texture over the whole table. `source` gives each place's spot in the texture, from 0 to 1.
@@ -120,10 +86,6 @@ impl Paint<'_> {
         }
         self.painter.add(mesh);
     }
-
-    pub fn tag(&self, at: Pos2, text: &str, size: f32, colour: Color32) -> Rect {
-        tag(&self.painter, at, text, size, colour)
-    }
 }
 
 /// The part of the photo that shows the table, with a little room around it.
@@ -143,14 +105,14 @@ pub fn to_pos(pixel: PixelPoint) -> Pos2 {
 }
 
 /// A dark edge keeps a line readable over any mat.
-pub fn stroke(painter: &Painter, points: Vec<Pos2>, line: Line, colour: Color32) {
-    match line {
-        Line::Faint(width) => _ = painter.line(points, Stroke::new(width, colour)),
-        Line::Solid(width) => {
+pub fn stroke(painter: &Painter, points: Vec<Pos2>, pen: Pen, colour: Color32) {
+    match pen {
+        Pen::Faint(width) => _ = painter.line(points, Stroke::new(width, colour)),
+        Pen::Solid(width) => {
             painter.line(points.clone(), Stroke::new(width + 2.0, SHADOW));
             painter.line(points, Stroke::new(width, colour));
         }
-        Line::Dashed(width) => {
+        Pen::Dashed(width) => {
             // Zoomed far in, a line is mostly off screen and would make many thousands of dashes.
             let dash = (Rect::from_points(&points).size().max_elem() / 400.0).clamp(7.0, 1e6);
             painter.line(points.clone(), Stroke::new(width + 2.0, SHADOW.gamma_multiply(0.6)));
@@ -159,14 +121,13 @@ pub fn stroke(painter: &Painter, points: Vec<Pos2>, line: Line, colour: Color32)
     }
 }
 
-/// Words on a dark plate, centred on `at` but kept in view.
-pub fn tag(painter: &Painter, at: Pos2, text: &str, size: f32, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(text.into(), theme::bold(size), colour);
-    let plate = galley.size() + vec2(size * 0.6, size * 0.2);
-    let room = painter.clip_rect().shrink2(plate / 2.0 + Vec2::splat(2.0));
-    let centre = if room.is_positive() && painter.clip_rect().expand(30.0).contains(at) { room.clamp(at) } else { at };
-    let rect = Rect::from_center_size(centre, plate);
-    painter.rect_filled(rect, size * 0.3, BACKDROP.gamma_multiply(0.88));
-    painter.galley(centre - galley.size() / 2.0, galley, colour);
-    rect
+/// Words on a dark plate.
+pub fn tag(painter: &Painter, centre: Pos2, text: &str, size: f32, colour: Color32) {
+    let plate = Rect::from_center_size(centre, plate_size(painter, text, size));
+    painter.rect_filled(plate, size * 0.3, BACKDROP.gamma_multiply(0.88));
+    painter.text(centre, Align2::CENTER_CENTER, text, theme::bold(size), colour);
+}
+
+fn plate_size(painter: &Painter, text: &str, size: f32) -> Vec2 {
+    painter.layout_no_wrap(text.into(), theme::bold(size), theme::TEXT).size() + vec2(size * 0.6, size * 0.2)
 }

@@ -1,15 +1,15 @@
 //! Setting a saved game out again: a ghost of its last picture lies over the live one.
 
 use super::canvas::{Canvas, whole};
-use super::paint::{Line, to_pos};
+use super::paint::to_pos;
 use super::shell::{Cx, Request};
 use super::stage::Stage;
 use super::table::{Step, Tab};
-use super::theme::{self, BAD, TEXT};
+use super::theme::BAD;
 use super::widgets::{self, coloured, note};
 use crate::app::{Job, Viewable, recognise};
+use crate::overlay;
 use crate::record::State;
-use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use egui::{Color32, Slider, Ui};
 use std::sync::Arc;
@@ -112,21 +112,9 @@ impl Step for PutBack {
 }
 
 fn places(stage: &Stage, state: &State, cx: &Cx) {
-    for piece in state.terrain.pieces() {
-        stage.paint.piece(piece, state.terrain.foot_of(piece), Line::Dashed(2.0), TEXT);
-    }
-    for unit in state.troops.on_table().filter(|unit| !state.battle.is_lost(unit.id)) {
-        stage.paint.rim(&unit.base, Line::Dashed(3.0), theme::side_colour(state.side(unit.id)));
-    }
+    stage.paint.draw(&overlay::put_back(state));
     if let Some(unit) = stage.hovered_unit(state).and_then(|unit| state.troops.get(unit)) {
-        let (at, options) = (unit.base.footprint.at, cx.options());
-        let edges = [TablePoint::new(0.0, at.y), at, TablePoint::new(at.x, 0.0)];
-        stage.paint.path(&edges, 0.0, Line::Solid(2.0), TEXT);
-        for (edge, inches) in [(edges[0], at.x), (edges[2], at.y)] {
-            if let Some(middle) = stage.paint.at(edge.towards(at, 0.5), 0.0) {
-                stage.paint.tag(middle, &options.length(inches), 20.0, TEXT);
-            }
-        }
+        stage.paint.draw(&overlay::from_edges(&unit.base, cx.options().unit()));
         stage.name_tag(state, unit.id, &state.name(unit.id));
     }
 }

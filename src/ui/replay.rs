@@ -2,13 +2,14 @@
 
 use super::canvas::Canvas;
 use super::errands::Errand;
-use super::play::{draw_measurement, draw_result, show_dice};
+use super::play::show_dice;
 use super::shell::{Cx, Request};
 use super::stage::Stage;
 use super::table::Step;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{Session, Viewable};
+use crate::overlay;
 use crate::record::{Event, State};
 use crate::units::{EntryId, PictureId};
 use egui::{Button, Key, RichText, Slider, Ui};
@@ -135,15 +136,15 @@ impl Step for ReplayStep {
         let (Some((_, state)), Some((_, view))) = (&self.shown, &self.picture) else { return };
         let Some(key) = &state.key_frame else { return };
         let stage = Stage::show(ui, canvas, view, &key.calibration, true);
-        stage.scenery(state, 0.4);
+        stage.scenery(state);
         stage.units(state);
         for event in self.events(cx.session) {
             match event {
                 Event::Frame(_) => stage.moves(state),
                 Event::Measurement { measurement, .. } => {
-                    draw_measurement(&stage.paint, &state.terrain, cx.options(), measurement)
+                    stage.paint.draw(&overlay::measurement(measurement, &state.terrain, cx.options().unit()))
                 }
-                Event::Resolution(resolution) => draw_result(&stage, state, resolution),
+                Event::Resolution(resolution) => stage.paint.draw(&overlay::result(state, resolution)),
                 _ => {}
             }
         }

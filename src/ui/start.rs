@@ -3,12 +3,12 @@
 use super::canvas::{Canvas, Placement, whole};
 use super::errands::Errand;
 use super::paint::Paint;
-use super::play::draw_measurement;
 use super::shell::{Request, Shell};
 use super::theme::{ACCENT, BACKDROP, CONTROL, PANEL, PANEL_WIDTH, QUIET, TEXT};
 use super::widgets::{caption, strong};
 use crate::app::{Job, Outcome, SavedGame, Viewable, sample};
 use crate::measure::{self, Measurement};
+use crate::overlay;
 use crate::units::{PixelPoint, counted};
 use crate::vision::detect::{self, Setup};
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, RichText, ScrollArea, Ui, pos2, vec2};
@@ -99,7 +99,7 @@ impl StartScreen {
         self.canvas.paint(&painter, photo, placement);
         if let Some((setup, shot)) = &self.shot {
             let paint = Paint { painter, placement, calibration: &setup.calibration };
-            draw_measurement(&paint, &setup.terrain, shell.memory.settings.options, shot);
+            paint.draw(&overlay::measurement(shot, &setup.terrain, shell.memory.settings.options.unit()));
         }
     }
 }

@@ -3,14 +3,15 @@
 use super::canvas::Canvas;
 use super::errands::Errand;
 use super::facts::spelt;
-use super::paint::Line;
+use super::paint::stroke;
 use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
 use super::table::{Step, Tab};
-use super::theme::{ACCENT, BACKDROP, BAD, GOOD, TEXT};
+use super::theme::{ACCENT, BACKDROP, BAD, GOOD};
 use super::widgets::{self, card, chip, coloured, note};
-use crate::app::{Command, Outline, outlined_at};
+use crate::app::{Command, Outline};
 use crate::files::Word;
+use crate::overlay::{self, Ink, Pen};
 use crate::record::State;
 use crate::table::{Cover, Kind};
 use crate::units::length::Length;
@@ -170,17 +171,8 @@ impl Step for TerrainStep {
             stage.response.hover_pos().and_then(|at| piece_at(&stage, state, at)).filter(|_| self.draft.is_none());
         let edited = self.draft.as_ref().and_then(|draft| draft.outline.replaces.as_ref());
         for (index, piece) in state.terrain.pieces().iter().enumerate().filter(|(_, piece)| Some(*piece) != edited) {
-            let (foot_in, colour) = (state.terrain.foot_of(piece), if hovered == Some(index) { ACCENT } else { TEXT });
-            stage.paint.piece(piece, foot_in, Line::Solid(2.0), colour);
-            let middle = crate::table::polygon::bounding_circle(&piece.outline).0;
-            if let Some(at) = stage.paint.at(middle, foot_in + outlined_at(piece.kind, piece.height_in)) {
-                let height = if piece.height_in > 0.0 {
-                    format!(" {}", cx.options().length(piece.height_in))
-                } else {
-                    String::new()
-                };
-                stage.paint.tag(at, &format!("{}{height}", sentence(piece.label())), 16.0, colour);
-            }
+            let ink = if hovered == Some(index) { Ink::Accent } else { Ink::Plain };
+            stage.paint.draw(&overlay::named_piece(piece, state.terrain.foot_of(piece), ink, cx.options().unit()));
         }
         if let Some(click) = stage.click().filter(|_| self.draft.is_none()) {
             match piece_at(&stage, state, click).and_then(|index| Outline::of(&state.terrain.pieces()[index], state)) {
@@ -193,13 +185,11 @@ impl Step for TerrainStep {
         let corners: Vec<_> =
             draft.outline.corners.iter().map(|&corner| stage.paint.placement.screen(corner)).collect();
         match draft.outline.piece(state) {
-            Ok(piece) => stage.paint.piece(
-                &piece,
-                draft.outline.others(&state.terrain).foot_of(&piece),
-                Line::Solid(3.0),
-                ACCENT,
-            ),
-            Err(_) => stage.paint.stroke(corners.clone(), Line::Solid(3.0), ACCENT),
+            Ok(piece) => {
+                let foot_in = draft.outline.others(&state.terrain).foot_of(&piece);
+                stage.paint.draw(&overlay::piece(&piece, foot_in, Pen::Solid(3.0), Ink::Accent));
+            }
+            Err(_) => stroke(&stage.paint.painter, corners.clone(), Pen::Solid(3.0), ACCENT),
         }
         for corner in corners {
             stage.paint.painter.circle(corner, 6.0, ACCENT, Stroke::new(2.0, BACKDROP));
@@ -242,7 +232,7 @@ fn shape(draft: &mut Draft, grip: &mut Option<Grip>, stage: &Stage, state: &Stat
 fn piece_at(stage: &Stage, state: &State, screen: Pos2) -> Option<usize> {
     use crate::table::polygon::{nearest_on_outline, signed_area};
     let under = state.terrain.pieces().iter().enumerate().filter(|(_, piece)| {
-        let top = stage.paint.place(screen, state.terrain.foot_of(piece) + outlined_at(piece.kind, piece.height_in));
+        let top = stage.paint.place(screen, state.terrain.foot_of(piece) + piece.kind.outlined_at(piece.height_in));
         top.is_some_and(|top| piece.contains(top) || nearest_on_outline(&piece.outline, top).distance_to(top) < 0.25)
     });
     let areas = under.map(|(index, piece)| (signed_area(&piece.outline).abs(), index));

@@ -1,29 +1,22 @@
 //! Colours and type that read from across a table.
 
+use crate::overlay::{BOLD_FONT, Ink, MEDIUM_FONT};
 use egui::{Color32, Context, CornerRadius, FontData, FontFamily, FontId, Margin, Stroke, TextStyle, Vec2, vec2};
 use std::sync::Arc;
 
-pub const BACKDROP: Color32 = Color32::from_rgb(11, 14, 17);
+pub const BACKDROP: Color32 = colour(Ink::Shade);
 pub const PANEL: Color32 = Color32::from_rgb(21, 26, 31);
 pub const CARD: Color32 = Color32::from_rgb(32, 39, 47);
 pub const CONTROL: Color32 = Color32::from_rgb(49, 59, 70);
-pub const TEXT: Color32 = Color32::from_rgb(244, 246, 248);
-pub const QUIET: Color32 = Color32::from_rgb(172, 183, 195);
+pub const TEXT: Color32 = colour(Ink::Plain);
+pub const QUIET: Color32 = colour(Ink::Quiet);
 /// The example in an empty field, which must not pass for an answer.
 const EXAMPLE: Color32 = Color32::from_rgb(104, 115, 128);
 /// The next thing to press, and the thing being measured.
-pub const ACCENT: Color32 = Color32::from_rgb(255, 200, 61);
-pub const GOOD: Color32 = Color32::from_rgb(110, 226, 150);
-pub const BAD: Color32 = Color32::from_rgb(255, 128, 116);
+pub const ACCENT: Color32 = colour(Ink::Accent);
+pub const GOOD: Color32 = colour(Ink::Good);
+pub const BAD: Color32 = colour(Ink::Bad);
 pub const SHADOW: Color32 = Color32::from_black_alpha(190);
-
-/// Blue against red-orange first: the pair survives colour blindness and a green mat.
-const SIDES: [Color32; 4] = [
-    Color32::from_rgb(84, 190, 255),
-    Color32::from_rgb(255, 122, 89),
-    Color32::from_rgb(214, 150, 255),
-    Color32::from_rgb(110, 240, 220),
-];
 
 pub const BODY: f32 = 19.0;
 pub const SMALL: f32 = 16.0;
@@ -33,8 +26,13 @@ pub const PANEL_WIDTH: f32 = 400.0;
 /// The window is laid out once for this size, and magnified to fill a larger one.
 pub const LAYOUT: Vec2 = vec2(1366.0, 768.0);
 
+pub const fn colour(ink: Ink) -> Color32 {
+    let [red, green, blue] = ink.rgb();
+    Color32::from_rgb(red, green, blue)
+}
+
 pub fn side_colour(side: Option<usize>) -> Color32 {
-    side.map_or(TEXT, |side| SIDES[side % SIDES.len()])
+    colour(Ink::side(side))
 }
 
 pub fn bold(size: f32) -> FontId {
@@ -44,10 +42,9 @@ pub fn bold(size: f32) -> FontId {
 pub fn install(ctx: &Context) {
     let mut fonts = egui::FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
-    for (name, family, bytes) in [
-        ("Inter Medium", FontFamily::Proportional, include_bytes!("fonts/Inter-Medium.otf").as_slice()),
-        ("Inter Bold", bold(BODY).family, include_bytes!("fonts/Inter-Bold.otf").as_slice()),
-    ] {
+    for (name, family, bytes) in
+        [("Inter Medium", FontFamily::Proportional, MEDIUM_FONT), ("Inter Bold", bold(BODY).family, BOLD_FONT)]
+    {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
         fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }

@@ -176,15 +176,16 @@ fn photos_are_taken_in_order_and_the_rest_of_a_folder_is_passed_over() {
 
 #[test]
 fn photos_from_a_moving_hand_are_registered_one_by_one() {
-    use imageproc::geometric_transformations::{Border, Interpolation, Projection, warp};
     let club = Club::new();
     club.add_photo(1, "1.jpg");
-    let turned = Projection::translate(940.0, 550.0)
-        * Projection::rotate(0.06)
-        * Projection::scale(0.9, 0.9)
-        * Projection::translate(-960.0, -540.0);
     let later = image::open(sample("crossroads/photos/02.jpg")).unwrap().into_rgb8();
-    warp(&later, turned, Interpolation::Bilinear, Border::Replicate).save(club.path("photos/2.png")).unwrap();
+    let (sin, cos) = 0.06_f32.sin_cos();
+    let turned = image::RgbImage::from_fn(1920, 1080, |x, y| {
+        let (x, y) = ((x as f32 - 940.0) / 0.9, (y as f32 - 550.0) / 0.9);
+        let (x, y) = (960.0 + x * cos + y * sin, 540.0 - x * sin + y * cos);
+        image::imageops::interpolate_bilinear(&later, x.clamp(0.0, 1919.0), y.clamp(0.0, 1079.0)).unwrap()
+    });
+    turned.save(club.path("photos/2.png")).unwrap();
     json(&club.record(&club.path("photos"), &[]));
     assert_follows_the_sample(&club.frames(), &[1, 2]);
 }

@@ -2,11 +2,12 @@
 
 use crate::app::{Command, Viewable};
 use crate::dice::fresh_seed;
+use crate::overlay::{Ink, Mark, Pen};
 use crate::record::{self, SettledBy};
 use crate::rules::{CloseCall, Field, Proposal, Ruling, Value};
 use crate::table::{Base, Correction, Rim};
 use crate::ui::canvas::{Canvas, Placement};
-use crate::ui::paint::{Line, Paint, to_pos};
+use crate::ui::paint::{Paint, tag, to_pos};
 use crate::ui::shell::Cx;
 use crate::ui::stage::Stage;
 use crate::ui::theme::{ACCENT, BACKDROP, BAD, TEXT};
@@ -135,10 +136,10 @@ impl Dispute {
                 self.magnified = true;
                 cx.send(Command::Correct(vec![Correction::Place { unit, base: shown }]));
             }
-            paint.rim(&shown, Line::Faint(2.0), ACCENT);
             let (from, to) = shown.footprint.nearest_points(&other.footprint);
-            paint.path(&[from, to], base.ground_in, Line::Solid(2.0), ACCENT);
-            paint.tag(rect.center_bottom() - vec2(0.0, 14.0), &name, 16.0, TEXT);
+            let tape = Mark::path(&[from, to], base.ground_in, Pen::Solid(2.0), Ink::Accent);
+            paint.draw(&[Mark::rim(&shown, Pen::Faint(2.0), Ink::Accent), tape]);
+            tag(&paint.painter, rect.center_bottom() - vec2(0.0, 14.0), &name, 16.0, TEXT);
             ui.painter().rect_stroke(rect, 0, Stroke::new(3.0, ACCENT), StrokeKind::Outside);
         }
     }

@@ -9,17 +9,15 @@ mod shot;
 
 pub use dice::show as show_dice;
 pub use ruler::Tape;
-pub use shot::{draw_measurement, draw_result};
 
 use super::canvas::Canvas;
-use super::paint::Line;
 use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
 use super::table::Step;
-use super::theme::{ACCENT, TEXT};
 use super::widgets;
 use crate::app::Command;
 use crate::measure::bearing_deg;
+use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
 use crate::record::Event;
 use crate::rules::{Field, Needs, Order, Resolution};
 use crate::table::{Base, Correction, Footprint};
@@ -112,7 +110,7 @@ impl PlayStep {
         if let (Awaited::Aim(order), Some(aim)) = (&self.awaited, ground) {
             let templates =
                 field.propose(&Order { aim: Some(aim), ..order.clone() }).map(|proposal| proposal.templates);
-            shot::draw_templates(stage, state, &templates.unwrap_or_default(), ACCENT);
+            stage.paint.draw(&overlay::templates(&templates.unwrap_or_default(), &state.terrain, Ink::Accent));
         } else if let Some(unit) = stage.hovered_unit(state) {
             stage.response.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
             stage.name_tag(state, unit, &[vec![state.name(unit)], field.status(unit)].concat().join(", "));
@@ -186,11 +184,11 @@ impl PlayStep {
         let start = held.base.footprint;
         let to = Footprint { at: start.at.offset(to.x - from.x, to.y - from.y), ..start };
         let base = Base { footprint: to, ground_in: state.terrain.ground_at(to.at), ..held.base };
-        stage.paint.rim(&base, Line::Dashed(3.0), ACCENT);
-        stage.paint.path(&[start.at, to.at], base.ground_in, Line::Solid(2.0), ACCENT);
+        let tape = Mark::path(&[start.at, to.at], base.ground_in, Pen::Solid(2.0), Ink::Accent);
+        stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent), tape]);
         if !cx.options().no_premeasuring {
-            let above = stage.paint.bounds(&base).center_top() - egui::vec2(0.0, 22.0);
-            stage.paint.tag(above, &cx.options().length(start.at.distance_to(to.at)), 22.0, TEXT);
+            let length = cx.options().length(start.at.distance_to(to.at));
+            stage.paint.draw(&[Mark::label(Anchor::Above(Spot::rim(&base)), length, 22.0, Ink::Plain)]);
         }
         if released && stage.paint.is_on_table(to.at) {
             cx.send(Command::Move { unit, to });
@@ -252,19 +250,19 @@ impl Step for PlayStep {
         if let Some(unit) = surveyed {
             self.insight.ground(&stage, cx, &field, unit);
         }
-        stage.scenery(state, 0.4);
+        stage.scenery(state);
         stage.units(state);
         if let Some(tape) = &mut self.tape {
             return tape.table(ui, &stage, canvas, view, cx);
         }
         if let Some(proposal) = &proposal {
-            shot::draw(&stage, cx, proposal);
+            stage.paint.draw(&overlay::proposal(state, proposal, cx.options().unit()));
             self.dispute.loupes(ui, canvas, view, &stage, proposal, cx);
         } else if let Some(resolution) = result {
-            shot::draw_result(&stage, state, resolution);
+            stage.paint.draw(&overlay::result(state, resolution));
         } else if let Some(unit) = self.selected {
-            stage.highlight(state, unit, ACCENT);
-            insight::front(&stage, &field, unit);
+            stage.highlight(state, unit, Ink::Accent);
+            stage.paint.draw(&overlay::front(&field, unit));
         } else {
             panels::point_out_question(&stage, cx.session);
         }

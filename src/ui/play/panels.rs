@@ -2,6 +2,7 @@
 
 use super::{Awaited, PlayStep};
 use crate::app::{Command, Session};
+use crate::overlay;
 use crate::record::{Event, Question};
 use crate::rules::{Effect, Fact, Field, Needs, Order};
 use crate::table::{Correction, Presence};
@@ -171,8 +172,5 @@ fn question(ui: &mut Ui, cx: &mut Cx) {
 pub(super) fn point_out_question(stage: &Stage, session: &Session) {
     let (state, question) = (session.state(), session.questions().first().copied());
     stage.moves(state);
-    for unit in state.troops.all().filter(|unit| question.is_some_and(|question| question.concerns(unit.id))) {
-        stage.highlight(state, unit.id, ACCENT);
-        stage.name_tag(state, unit.id, &format!("{}?", state.name(unit.id)));
-    }
+    question.iter().for_each(|question| stage.paint.draw(&overlay::question(state, question)));
 }

@@ -2,16 +2,16 @@
 
 use super::shot::big_range;
 use crate::app::Viewable;
+use crate::overlay::{Anchor, Ink, Mark, Pen, Spot};
 use crate::table::{Base, Footprint, Spread, Terrain};
 use crate::ui::canvas::Canvas;
-use crate::ui::paint::{Line, Paint};
+use crate::ui::paint::Paint;
 use crate::ui::shell::Cx;
 use crate::ui::stage::{Stage, drag_began};
-use crate::ui::theme::{ACCENT, BACKDROP, TEXT};
 use crate::ui::widgets::{self, note};
 use crate::units::{Measured, PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
-use egui::{PointerButton, Response, Stroke, Ui, vec2};
+use egui::{PointerButton, Response, Ui, vec2};
 use std::sync::Arc;
 
 /// One standard deviation of a click under the magnifier, in screen points.
@@ -78,14 +78,18 @@ impl Tape {
             (Some(end), None) if response.clicked() => self.ends = vec![end],
             _ => {}
         }
-        let ends: Vec<_> = self.ends.iter().filter_map(on_screen).collect();
+        let ends: Vec<_> = self.ends.iter().map(|end| Spot::new(end.footprint.at, end.ground_in)).collect();
+        let mut marks = vec![Mark::line(ends.clone(), Pen::Solid(3.0), Ink::Accent)];
+        marks.extend(ends.iter().map(|end| Mark::dot(*end, Ink::Accent)));
         if let (&[from, to], Some(length)) = (&ends[..], self.length(paint.calibration)) {
-            paint.stroke(vec![from, to], Line::Solid(3.0), ACCENT);
-            paint.tag(from.lerp(to, 0.5) - vec2(0.0, 26.0), &cx.options().range(length).0, 26.0, TEXT);
+            marks.push(Mark::label(
+                Anchor::Near(from.towards(to, 0.5)),
+                cx.options().range(length).0,
+                26.0,
+                Ink::Plain,
+            ));
         }
-        for end in ends {
-            paint.painter.circle(end, 5.0, ACCENT, Stroke::new(2.0, BACKDROP));
-        }
+        paint.draw(&marks);
         let placing = self.held.is_some() || self.ends.len() < 2;
         response.hover_pos().filter(|_| placing).map(|at| paint.placement.pixel(at))
     }

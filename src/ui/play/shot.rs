@@ -1,21 +1,18 @@
-//! An action under way, and its result: in the panel and on the table.
+//! An action under way, and its result, in the panel.
 
 use super::{PlayStep, dice};
 use crate::app::{Command, Options};
 use crate::measure::{Measurement, Sight};
-use crate::record::State;
-use crate::rules::{Fact, FactLine, FactSource, Field, Key, Needs, Order, Proposal, Resolution, Ruling, Template};
-use crate::table::{Footprint, Rim, Terrain};
+use crate::rules::{Fact, FactLine, FactSource, Field, Key, Needs, Order, Proposal, Resolution, Ruling};
+use crate::table::{Footprint, Rim};
 use crate::ui::errands::Errand;
 use crate::ui::facts;
-use crate::ui::paint::{Line, Paint};
 use crate::ui::shell::Cx;
-use crate::ui::stage::Stage;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
 use crate::units::length::Length;
 use crate::units::{Measured, percent, sentence};
-use egui::{Color32, RichText, Ui, vec2};
+use egui::{Color32, RichText, Ui};
 
 pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
     let (length, error) = options.range(range);
@@ -187,97 +184,5 @@ fn overrule(ui: &mut Ui, cx: &mut Cx, field: &Field, order: &Order, lines: &[&Fa
         {
             cx.send(Command::Declare(order.clone().with(line.fact, value)));
         }
-    }
-}
-
-pub fn draw(stage: &Stage, cx: &Cx, proposal: &Proposal) {
-    let (state, order) = (cx.session.state(), &proposal.order);
-    draw_templates(stage, state, &proposal.templates, ACCENT);
-    draw_path(stage, state, order);
-    proposal.joining.iter().chain(&order.unit).for_each(|&unit| stage.highlight(state, unit, ACCENT));
-    proposal.caught.iter().for_each(|&unit| stage.highlight(state, unit, BAD));
-    if let Some(measurement) = &proposal.measurement {
-        draw_measurement(&stage.paint, &state.terrain, cx.options(), measurement);
-    }
-}
-
-pub fn draw_result(stage: &Stage, state: &State, resolution: &Resolution) {
-    let order = &resolution.order;
-    draw_templates(stage, state, &resolution.templates, BAD);
-    draw_path(stage, state, order);
-    let [shooter, target] = [order.unit, order.target].map(|unit| unit.and_then(|unit| state.troops.get(unit)));
-    if let Some((shooter, target)) = shooter.zip(target) {
-        let (from, to) = shooter.base.footprint.nearest_points(&target.base.footprint);
-        let ends = stage.paint.at(from, shooter.base.ground_in).zip(stage.paint.at(to, target.base.ground_in));
-        if let Some((from, to)) = ends {
-            stage.paint.arrow(from, to, 3.0, ACCENT);
-        }
-    }
-    order.unit.iter().for_each(|&unit| stage.highlight(state, unit, ACCENT));
-}
-
-pub fn draw_templates(stage: &Stage, state: &State, templates: &[Template], colour: Color32) {
-    for template in templates {
-        let height_in = state.terrain.ground_at(template.area.at);
-        stage.paint.fill(&template.area, height_in, colour.gamma_multiply(0.22));
-        stage.paint.ring(&template.area.outline(64), height_in, Line::Solid(3.0), colour);
-        let bounds = stage.paint.bounds(&crate::table::Base::declared(template.area, height_in));
-        stage.paint.tag(bounds.center_top() - vec2(0.0, 16.0), &sentence(&template.label), 17.0, colour);
-    }
-}
-
-fn draw_path(stage: &Stage, state: &State, order: &Order) {
-    let Some((unit, &at)) = order.unit.and_then(|unit| state.troops.get(unit)).zip(order.path.last()) else { return };
-    let start = [unit.base.footprint.at];
-    let path = [&start[..usize::from(order.path.len() == 1)], &order.path].concat();
-    let screen = path.iter().filter_map(|&point| stage.paint.at(point, state.terrain.ground_at(point)));
-    stage.paint.stroke(screen.collect(), Line::Solid(3.0), GOOD);
-    stage.paint.ring(
-        &Footprint { at, ..unit.base.footprint }.outline(40),
-        state.terrain.ground_at(at),
-        Line::Dashed(3.0),
-        GOOD,
-    );
-}
-
-/// Both rims, the line between them with its length, and whatever is in the way.
-pub fn draw_measurement(paint: &Paint, terrain: &Terrain, options: Options, measurement: &Measurement) {
-    let (sighting, (from, to)) = (&measurement.sighting, measurement.ends());
-    let ends = paint.at(from, measurement.shooter.ground_in).zip(paint.at(to, measurement.target.ground_in));
-    let Some((from, to)) = ends else { return };
-    let obstacle = sighting.hidden_by.first();
-    let in_the_way =
-        obstacle.map(|obstacle| obstacle.piece).or(sighting.cover_from).and_then(|piece| terrain.get(piece));
-    let colour = if sighting.sight == Sight::Blocked { BAD } else { ACCENT };
-    if let Some(piece) = in_the_way {
-        paint.piece(
-            piece,
-            terrain.foot_of(piece),
-            Line::Solid(3.0),
-            if sighting.sight == Sight::Blocked { BAD } else { TEXT },
-        );
-    }
-    paint.stroke(
-        vec![from, to],
-        if sighting.sight == Sight::Blocked { Line::Dashed(4.0) } else { Line::Solid(4.0) },
-        colour,
-    );
-    paint.rim(&measurement.shooter, Line::Solid(4.0), ACCENT);
-    paint.rim(&measurement.target, Line::Solid(4.0), colour);
-
-    let across = (to - from).normalized().rot90();
-    let up = if across.y > 0.0 { -across } else { across };
-    let beside = |half: egui::Vec2| {
-        if up.is_finite() && up.length() > 0.5 { up * (up.abs().dot(half) + 10.0) } else { vec2(0.0, -50.0) }
-    };
-    let (length, error) = options.range(measurement.range);
-    let short = if from.distance(to) < 240.0 { 22.0 } else { 0.0 };
-    paint.tag(from.lerp(to, 0.5) + beside(vec2(112.0 + short, 18.0 + short)), &format!("{length} {error}"), 26.0, TEXT);
-    if let Some((obstacle, piece)) = obstacle.zip(in_the_way)
-        && let Some(cut) = paint.at(obstacle.at, terrain.foot_of(piece))
-    {
-        paint.painter.circle(cut, 7.0, TEXT, egui::Stroke::new(2.5, theme::BACKDROP));
-        let text = format!("{} hides {}", sentence(piece.label()), percent(obstacle.share_hidden));
-        paint.tag(cut - beside(vec2(80.0, 18.0)), &text, 18.0, TEXT);
     }
 }

@@ -1,8 +1,9 @@
 //! The guide to calibrating a lens, which shades the parts of the picture that still need the board.
 
 use crate::app::{Job, LensGuide, Viewable};
+use crate::overlay::Pen;
 use crate::ui::canvas::{Canvas, whole};
-use crate::ui::paint::{Line, stroke, tag};
+use crate::ui::paint::{stroke, tag};
 use crate::ui::shell::Cx;
 use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
 use crate::ui::widgets::{self, card, note, strong};
@@ -58,6 +59,6 @@ pub fn table(guide: &LensGuide, ui: &mut Ui, canvas: &mut Canvas, view: &Arc<Vie
     }
     if let Some(board) = &guide.in_view {
         let corners = board.corners.iter().map(|&corner| placement.screen(corner)).collect();
-        stroke(&painter, corners, Line::Solid(2.0), if guide.is_kept(board) { GOOD } else { ACCENT });
+        stroke(&painter, corners, Pen::Solid(2.0), if guide.is_kept(board) { GOOD } else { ACCENT });
     }
 }

@@ -2,13 +2,13 @@
 
 use super::SetUpStep;
 use crate::app::Still;
+use crate::overlay::{self, Pen};
 use crate::table::Terrain;
 use crate::ui::canvas::{Canvas, Placement, whole};
-use crate::ui::paint::{Line, Paint, stroke, tag, to_pos};
+use crate::ui::paint::{Paint, stroke, tag, to_pos};
 use crate::ui::shell::Cx;
 use crate::ui::stage::drag_began;
-use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
-use crate::units::TablePoint;
+use crate::ui::theme::{ACCENT, BACKDROP, GOOD};
 use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 
 const HANDLE: f32 = 22.0;
@@ -25,7 +25,7 @@ impl SetUpStep {
         let mut magnified = None;
         if let Some(calibration) = self.draft.calibration() {
             let paint = Paint { painter: painter.clone(), placement, calibration };
-            grid(&paint, cx);
+            paint.draw(&overlay::grid(calibration, cx.options().unit()));
             magnified = self.tape.as_mut().and_then(|tape| tape.lay(&paint, &response, &Terrain::default(), cx));
         }
         if self.tape.is_none() && !by_cards {
@@ -63,7 +63,7 @@ impl SetUpStep {
         let closed = |points: &[Pos2]| [points, &points[..1]].concat();
         let corners: Vec<_> = self.draft.answers.outline().into_iter().map(|corner| placement.screen(corner)).collect();
         if corners.len() == 4 && self.draft.calibration().is_none() {
-            stroke(painter, closed(&corners), Line::Dashed(2.0), ACCENT);
+            stroke(painter, closed(&corners), Pen::Dashed(2.0), ACCENT);
         }
         for corner in corners {
             painter.circle_stroke(corner, 13.0, Stroke::new(6.0, BACKDROP));
@@ -71,32 +71,8 @@ impl SetUpStep {
             painter.circle_filled(corner, 1.5, ACCENT);
         }
         for card in self.draft.cards.iter().filter(|_| self.draft.answers.corners.is_none()) {
-            stroke(painter, closed(&card.corners.map(|corner| placement.screen(corner))), Line::Solid(3.0), GOOD);
+            stroke(painter, closed(&card.corners.map(|corner| placement.screen(corner))), Pen::Solid(3.0), GOOD);
             tag(painter, placement.screen(card.centre()), &format!("✓ {}", card.id), 18.0, GOOD);
-        }
-    }
-}
-
-/// A line every inch and a bolder one every six, with each side's length along it.
-fn grid(paint: &Paint, cx: &Cx) {
-    let size_in = paint.calibration.size_in();
-    for axis in 0..2 {
-        let point = |across: f64, along: f64| {
-            if axis == 0 { TablePoint::new(across, along) } else { TablePoint::new(along, across) }
-        };
-        let line = |across: f64| [point(across, 0.0), point(across, size_in[1 - axis])];
-        for inch in 1..size_in[axis].ceil() as u32 {
-            let (width, colour) =
-                if inch % 6 == 0 { (1.5, ACCENT.gamma_multiply(0.8)) } else { (1.0, TEXT.gamma_multiply(0.28)) };
-            paint.path(&line(inch.into()), 0.0, Line::Faint(width), colour);
-        }
-        for edge in [0.0, size_in[axis]] {
-            paint.path(&line(edge), 0.0, Line::Solid(2.0), ACCENT);
-        }
-    }
-    for (middle, inches) in [([size_in[0] / 2.0, 0.0], size_in[0]), ([0.0, size_in[1] / 2.0], size_in[1])] {
-        if let Some(at) = paint.at(middle.into(), 0.0) {
-            paint.tag(at, &cx.options().length(inches), 24.0, ACCENT);
         }
     }
 }

@@ -7,8 +7,7 @@ use super::sampler::{Sampler, working_step};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::photo::{Photo, encode_jpeg};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::{GrayImage, Luma};
-use imageproc::point::Point;
+use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 
 /// A patch reaches this many samples each way from its centre.
 const HALF: usize = 8;
@@ -190,15 +189,18 @@ pub fn thumbnail(photo: &Photo, calibration: &Calibration) -> String {
     let step = photo.size().into_iter().max().unwrap_or(1).div_ceil(1000);
     let small = Sampler::shrunk(&photo.pixels, step);
     let mut pixels = small.pixels().clone();
-    let in_copy = |at: f64| (at / small.step()).clamp(-1e4, 1e4) as i32;
-    let mut outline: Vec<_> =
-        calibration.outline_px().iter().map(|at| Point::new(in_copy(at.x), in_copy(at.y))).collect();
-    outline.dedup();
-    let mut table = GrayImage::new(pixels.width(), pixels.height());
-    if outline.len() > 2 && outline.first() != outline.last() {
-        imageproc::drawing::draw_polygon_mut(&mut table, &outline, Luma([1]));
+    let in_copy = |at: f64| (at / small.step()).clamp(-1e4, 1e4).trunc() as f32 + 0.5;
+    let mut outline = PathBuilder::new();
+    for at in calibration.outline_px() {
+        let join = if outline.is_empty() { PathBuilder::move_to } else { PathBuilder::line_to };
+        join(&mut outline, in_copy(at.x), in_copy(at.y));
     }
-    pixels.chunks_exact_mut(3).zip(table.iter()).filter(|(_, on)| **on == 0).for_each(|(pixel, _)| pixel.fill(0));
+    let Some(mut table) = Mask::new(pixels.width(), pixels.height()) else { return String::new() };
+    outline
+        .finish()
+        .iter()
+        .for_each(|outline| table.fill_path(outline, FillRule::EvenOdd, true, Transform::identity()));
+    pixels.chunks_exact_mut(3).zip(table.data()).filter(|(_, on)| **on == 0).for_each(|(pixel, _)| pixel.fill(0));
     BASE64_STANDARD.encode(encode_jpeg(&pixels, 75))
 }
 

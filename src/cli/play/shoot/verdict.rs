@@ -3,14 +3,13 @@
 use super::super::text;
 use super::super::throwing::Thrower;
 use crate::cli::{Outcome, Output};
-use crate::picture::Outline;
 use crate::rules::{Action, CloseCall, Field, Key, Order, Proposal};
-use crate::table::{Base, Footprint};
+use crate::table::Footprint;
 use crate::units::length::Length;
-use crate::units::{LengthUnit, PixelPoint};
+use crate::units::{LengthUnit, PixelPoint, sentence};
 use crate::vision::detect::Setup;
 use crate::vision::photo::Photo;
-use crate::{measure, picture};
+use crate::{measure, overlay};
 use serde_json::{Value, json};
 use std::error::Error;
 use std::path::Path;
@@ -80,8 +79,12 @@ pub fn give(
             .then(|| Length::from_inches(measurement.range.inches).show(ruleset.unit()));
         let title = title + &own_unit.map(|range| format!(", at {range}")).unwrap_or_default();
         let caption: Vec<_> = no_terrain.into_iter().chain([title]).chain(declared).chain(answer.caption).collect();
-        let photo = &with_outlines(photo, setup, &answer.areas);
-        picture::save(&picture::verdict(photo, &setup.calibration, &measurement, &setup.terrain, &caption), path)?;
+        let (heading, unit) = (sentence(&measurement.sighting), LengthUnit::Inch);
+        let Setup { calibration, terrain, .. } = setup;
+        overlay::save(
+            &overlay::verdict(photo, calibration, &measurement, terrain, &answer.areas, unit, &heading, &caption),
+            path,
+        )?;
         lines.push(format!("Wrote {}", path.display()));
     }
     warnings.iter().for_each(|warning| output.warn(warning));
@@ -91,15 +94,6 @@ pub fn give(
     reply["units"] = units.iter().map(|(name, px)| json!({ "name": name, "px": px })).collect();
     reply["warnings"] = json!(warnings);
     output.reply(&reply, lines.join("\n"))
-}
-
-fn with_outlines(photo: &Photo, setup: &Setup, areas: &[Footprint]) -> Photo {
-    let outline = |area: &Footprint| {
-        let base = Base::declared(*area, setup.terrain.ground_at(area.at));
-        Outline { doubtful: true, ..Outline::of_base(&base, &setup.calibration, String::new()) }
-    };
-    let pixels = picture::bases(photo, &areas.iter().map(outline).collect::<Vec<_>>());
-    Photo { pixels, ..photo.clone() }
 }
 
 /// Every base in the photo, by the name that the answer uses.

@@ -5,7 +5,7 @@ use super::{EMPTY, LENS, Ranges, SAMPLE_CAMERA, SAMPLE_CLICKS, SAMPLE_SIZE, WALK
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::fit::table_corners;
-use crate::vision::calib::{Calibration, CalibrationError, Warning, draw_grid};
+use crate::vision::calib::{Calibration, CalibrationError, Warning};
 use crate::vision::photo::Photo;
 
 const SIZE: [f64; 2] = [48.0, 36.0];
@@ -211,15 +211,4 @@ fn a_taped_length_shows_a_wrong_size_that_the_corners_cannot() {
     let wrong = Calibration::from_corners(&EMPTY, too_large, SAMPLE_CLICKS.map(Into::into), None, None).unwrap();
     let wrong = wrong.check_length(from, to, 25.0).unwrap();
     assert!(!wrong.agrees && (wrong.difference_in - 0.5).abs() < 0.03, "{wrong:?}");
-}
-
-#[test]
-fn the_grid_is_drawn_on_the_inches_and_not_between() {
-    let grid = draw_grid(&blank(EMPTY.size()), &WALK_UP);
-    let brightest_near = |x: f64, y: f64| {
-        let at = SAMPLE_CAMERA.project(TablePoint::new(x, y), 0.0).unwrap();
-        (0..9).map(|near| grid[(at.x as u32 + near % 3 - 1, at.y as u32 + near / 3 - 1)].0[1]).max().unwrap()
-    };
-    assert!(brightest_near(12.0, 9.5) > 100 && brightest_near(13.0, 9.5) > 40 && brightest_near(20.5, 18.0) > 100);
-    assert_eq!([brightest_near(12.5, 9.5), brightest_near(33.0, 9.0)], [0, 0]);
 }

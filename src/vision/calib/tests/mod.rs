@@ -129,9 +129,10 @@ fn shrunk(photo: &Photo, camera: &Camera, step: u32) -> (Photo, Camera) {
 fn with_cards_hidden(photo: &Photo, ids: &[usize]) -> Photo {
     let mut photo = photo.clone();
     for card in super::find_cards(&photo).iter().filter(|card| ids.contains(&card.id)) {
-        let (centre, radius) = (card.centre(), card.side_px() as i32);
-        let skin = image::Rgb([200, 150, 120]);
-        imageproc::drawing::draw_filled_circle_mut(&mut photo.pixels, (centre.x as i32, centre.y as i32), radius, skin);
+        let (centre, radius) = (card.centre(), card.side_px());
+        let under = |x: u32, y: u32| centre.distance_to(PixelPoint::new(x.into(), y.into())) <= radius;
+        let covered = photo.pixels.enumerate_pixels_mut().filter(|(x, y, _)| under(*x, *y));
+        covered.for_each(|(.., pixel)| *pixel = image::Rgb([200, 150, 120]));
     }
     photo
 }

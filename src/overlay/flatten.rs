@@ -1,0 +1,149 @@
+//! From marks on the table to shapes in pixels, for every renderer.
+
+use super::labels::{Bounds, Room};
+use super::mark::{Anchor, Form, Mark, Pen, Spot};
+use crate::units::PixelPoint;
+
+/// A lens bends straight lines, so they are drawn in steps of this length.
+const STEP_IN: f64 = 2.0;
+const MOST_STEPS: f64 = 60.0;
+/// Places close to the horizon land farther off than this, where no renderer's arithmetic holds.
+const FARTHEST_PX: f64 = 1e6;
+
+/// One way of looking at the table.
+pub struct View<'a> {
+    /// `None` for what cannot be seen from here.
+    pub pixel: &'a dyn Fn(Spot) -> Option<PixelPoint>,
+    /// The top-left and bottom-right of what is shown.
+    pub frame: [PixelPoint; 2],
+    /// Pixels to a point, for lines and for type.
+    pub pen_scale: f32,
+    pub text_scale: f32,
+    /// The width and height of a label, in this renderer's type of a given size.
+    pub plate_size: &'a dyn Fn(&str, f32) -> [f64; 2],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Stroke {
+        points: Vec<PixelPoint>,
+        pen: Pen,
+    },
+    Fill {
+        outline: Vec<PixelPoint>,
+    },
+    /// With a dark edge, and perhaps a dark sign on it.
+    Disc {
+        centre: PixelPoint,
+        radius: f32,
+        sign: Option<char>,
+    },
+    /// Words on a dark plate.
+    Tag {
+        centre: PixelPoint,
+        text: String,
+        size: f32,
+    },
+}
+
+/// A shape, with the mark that gives its ink.
+pub struct Drawn<'m> {
+    pub shape: Shape,
+    pub mark: &'m Mark,
+}
+
+impl View<'_> {
+    /// In the order to draw them, labels last.
+    pub fn flatten<'m>(&self, marks: &'m [Mark]) -> Vec<Drawn<'m>> {
+        let (mut drawn, mut room) = (Vec::new(), Room::new(Bounds::between(self.frame)));
+        for mark in marks {
+            if let Form::KeepClear { around } = &mark.form {
+                room.taken.extend(self.bounds(around));
+            }
+            for shape in self.shapes(&mark.form).unwrap_or_default() {
+                if let Shape::Stroke { points, pen: Pen::Solid(_) | Pen::Dashed(_) } = &shape {
+                    room.lines.extend(points.windows(2).map(|ends| [ends[0], ends[1]]));
+                }
+                drawn.push(Drawn { shape, mark });
+            }
+        }
+        for mark in marks {
+            if let Form::Label { anchor, text, size } = &mark.form {
+                drawn.extend(self.tag(anchor, text, *size, &mut room).map(|shape| Drawn { shape, mark }));
+            }
+        }
+        drawn
+    }
+
+    fn point(&self, spot: Spot) -> Option<PixelPoint> {
+        (self.pixel)(spot).filter(|pixel| pixel.x.hypot(pixel.y) < FARTHEST_PX)
+    }
+
+    fn bounds(&self, spots: &[Spot]) -> Option<Bounds> {
+        Bounds::around(spots.iter().filter_map(|spot| self.point(*spot)))
+    }
+
+    /// The stretches of a line that can be seen.
+    fn runs(&self, through: &[Spot]) -> Vec<Vec<PixelPoint>> {
+        let steps = |ends: &[Spot]| {
+            let (from, to) = (ends[0], ends[1]);
+            let count = (from.at.distance_to(to.at) / STEP_IN).ceil().clamp(1.0, MOST_STEPS);
+            (0..count as u32).map(move |step| from.towards(to, f64::from(step) / count))
+        };
+        let along = through.windows(2).flat_map(steps).chain(through.last().copied());
+        let points: Vec<_> = along.map(|spot| self.point(spot)).collect();
+        let seen = points.split(Option::is_none).filter(|run| run.len() > 1);
+        seen.map(|run| run.iter().flatten().copied().collect()).collect()
+    }
+
+    fn shapes(&self, form: &Form) -> Option<Vec<Shape>> {
+        let stroke = |points, pen: Pen| Shape::Stroke { points, pen: pen.scaled(self.pen_scale) };
+        let disc = |centre, radius: f32, sign| Shape::Disc { centre, radius: radius * self.text_scale, sign };
+        Some(match form {
+            Form::Line { through, pen } => self.runs(through).into_iter().map(|run| stroke(run, *pen)).collect(),
+            Form::Arrow { from, to, pen } => {
+                let shaft = self.runs(&[*from, *to]).pop()?;
+                let head = arrow_head(*shaft.last_chunk()?, f64::from((9.0 + 2.0 * pen.width()) * self.pen_scale));
+                vec![stroke(shaft, *pen), stroke(head, Pen::Solid(pen.width()))]
+            }
+            Form::Area { outline } => {
+                vec![Shape::Fill { outline: outline.iter().map(|spot| self.point(*spot)).collect::<Option<_>>()? }]
+            }
+            Form::Cross { over } => {
+                let bounds = self.bounds(over)?;
+                let arm = |rise: f64| stroke(vec![bounds.at(-0.7, -rise), bounds.at(0.7, rise)], Pen::Solid(3.5));
+                vec![arm(0.7), arm(-0.7)]
+            }
+            Form::Dot { at } => vec![disc(self.point(*at)?, 5.5, None)],
+            Form::Badge { on, sign } => vec![disc(self.bounds(on)?.at(0.76, 0.76), 9.0, Some(*sign))],
+            Form::Label { .. } | Form::KeepClear { .. } => return None,
+        })
+    }
+
+    fn tag(&self, anchor: &Anchor, text: &str, size: f32, room: &mut Room) -> Option<Shape> {
+        let mut size = size * self.text_scale;
+        let plate = |centre, size| Bounds::centred(centre, (self.plate_size)(text, size));
+        let wanted = match anchor {
+            Anchor::At(spot) => plate(self.point(*spot)?, size),
+            Anchor::Near(spot) => room.nearest_free(plate(self.point(*spot)?, size)),
+            Anchor::Below(rim) => plate(self.bounds(rim)?.at(0.0, 1.0), size).shifted(1.3),
+            Anchor::Above(rim) => {
+                let rim = self.bounds(rim)?;
+                let above = plate(rim.at(0.0, -1.0), size).shifted(-1.1);
+                if room.is_free(above) {
+                    above
+                } else {
+                    size *= 0.78;
+                    plate(rim.centre, size)
+                }
+            }
+        };
+        Some(Shape::Tag { centre: room.take(wanted)?, text: text.into(), size })
+    }
+}
+
+fn arrow_head([from, tip]: [PixelPoint; 2], length: f64) -> Vec<PixelPoint> {
+    let back = (from.y - tip.y).atan2(from.x - tip.x);
+    let barb = |turn: f64| PixelPoint::new(tip.x + length * (back + turn).cos(), tip.y + length * (back + turn).sin());
+    vec![barb(0.46), tip, barb(-0.46)]
+}
