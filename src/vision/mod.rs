@@ -6,4 +6,5 @@ pub mod cv;
 pub mod detect;
 pub mod ground;
 pub mod photo;
+pub mod scale;
 pub mod track;

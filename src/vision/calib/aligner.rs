@@ -13,10 +13,12 @@ impl Calibration {
         let (from, to) = (self.image_size.map(f64::from), photo.size().map(f64::from));
         let is_copy = (from[0] * to[1] / from[1] - to[0]).abs() < 2.0;
         let expected = if is_copy && from != to { self.scaled_to(photo.size()) } else { self.clone() };
-        if cards_are_still(&expected, photo) {
+        // With no edges or cards to go by, a plain cloth could not otherwise be known even in its own photo.
+        let is_own_photo = || from == to && self.landmarks.thumbnail == Some(texture::thumbnail(photo, self));
+        if cards_are_still(&expected, photo) || (!self.has_table_edges() && is_own_photo()) {
             return Ok(expected);
         }
-        let picture = self.memory.thumbnail.as_ref().and_then(|text| texture::open_thumbnail(text, self.image_size));
+        let picture = self.landmarks.thumbnail.as_ref().and_then(|text| texture::open_thumbnail(text, self.image_size));
         let reference = Reference::new(self.clone(), picture);
         match reference.find(photo, &expected)? {
             Found::WhereExpected => Ok(expected),
@@ -28,7 +30,7 @@ impl Calibration {
             Found::Nowhere => Err(CalibrationError::OtherSize {
                 found: photo.size(),
                 expected: self.image_size,
-                cards_unseen: self.memory.cards.iter().map(|card| card.id).collect(),
+                cards_unseen: self.landmarks.cards.iter().map(|card| card.id).collect(),
             }),
         }
     }

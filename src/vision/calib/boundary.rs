@@ -1,10 +1,11 @@
 //! Whether a traced edge is the table's boundary. A thick board shows two edges, and so does a hem or a printed
 //! border; the strongest gives the lens's curve, but the table may end at another.
 
+use super::belief::Belief;
 use super::camera::Camera;
 use super::edges::{Station, norm, stations};
-use super::fit::{Belief, beside};
-use super::plane::median;
+use super::fit::beside;
+use super::median::median;
 use super::sampler::Sampler;
 use crate::units::PixelPoint;
 

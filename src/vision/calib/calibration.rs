@@ -1,20 +1,24 @@
 //! A camera over a table, and how well it is known.
 
+use super::belief::Belief;
 use super::camera::Camera;
-use super::fit::{Belief, table_corners};
+use super::fit::table_corners;
+use super::source::Source;
 use super::stored::{self, Version};
+use super::texture;
 use super::{CalibrationError, Warning};
 use crate::units::{Measured, PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
+use crate::vision::photo::Photo;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 
 /// One standard deviation of a careful click, in working pixels.
-pub(super) const CLICK_PX: f64 = 1.5;
+pub const CLICK_PX: f64 = 1.5;
 /// One standard deviation of a length read from a tape.
-pub(super) const TAPE_IN: f64 = 0.02;
-/// From a postcard to a hall floor.
-pub(super) const SIDES_IN: std::ops::RangeInclusive<f64> = 4.0..=480.0;
+pub const TAPE_IN: f64 = 0.02;
+/// From a small stand to a hall floor.
+pub const SIDES_IN: std::ops::RangeInclusive<f64> = 1.0..=480.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,14 +31,16 @@ pub struct Calibration {
     pub(super) errors: Vec<Camera>,
     #[serde(default)]
     pub(super) warnings: Vec<Warning>,
-    #[serde(default, with = "stored::shared")]
-    pub(super) memory: Arc<Memory>,
+    #[serde(default, rename = "memory", with = "stored::shared")]
+    pub(super) landmarks: Arc<Landmarks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) source: Option<Source>,
 }
 
 /// What is kept in order to find the table again when the camera moves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Memory {
+pub(super) struct Landmarks {
     pub zoom: Belief,
     pub stretch: Belief,
     pub cards: Vec<PlacedCard>,
@@ -45,7 +51,7 @@ pub(super) struct Memory {
     pub thumbnail: Option<String>,
 }
 
-impl Default for Memory {
+impl Default for Landmarks {
     /// For a camera that was worked out elsewhere, and is taken to be right.
     fn default() -> Self {
         let (zoom, stretch) = (Belief::new(0.0, 0.005), Belief::new(0.0, 0.003));
@@ -74,6 +80,25 @@ pub struct TapeCheck {
 }
 
 impl Calibration {
+    /// For a stretch of table with no known edges. `zoom` is the logarithm of the true focal length over the optics'.
+    pub(in crate::vision) fn of_open_plane(
+        image_size: [u32; 2],
+        size_in: [f64; 2],
+        (camera, errors): (Camera, Vec<Camera>),
+        zoom: Belief,
+        rulers: String,
+    ) -> Self {
+        let (landmarks, source) = (Arc::new(Landmarks { zoom, ..Landmarks::default() }), Some(Source::Rulers(rulers)));
+        Self { version: Version, size_in, image_size, camera, errors, warnings: Vec::new(), landmarks, source }
+    }
+
+    /// Keeps a small picture of the table, by which to know it in other photos.
+    pub(in crate::vision) fn remembering(mut self, photo: &Photo) -> Self {
+        let thumbnail = texture::thumbnail(photo, &self);
+        Arc::make_mut(&mut self.landmarks).thumbnail = Some(thumbnail);
+        self
+    }
+
     pub fn load(path: &Path) -> Result<Self, CalibrationError> {
         let loaded: Self = stored::parse(&crate::files::read_text(path)?, path, "table")?;
         let sized = loaded.size_in.iter().all(|side| SIDES_IN.contains(side)) && !loaded.image_size.contains(&0);
@@ -118,9 +143,8 @@ impl Calibration {
     /// One copy for each independent source of error, moved by one standard deviation. The variance of anything
     /// worked out from pixels is the sum of its squared changes over these.
     pub fn perturbed(&self) -> Vec<Self> {
-        let copy =
-            |&camera| Self { camera, errors: Vec::new(), warnings: Vec::new(), memory: self.memory.clone(), ..*self };
-        self.errors.iter().map(copy).collect()
+        let exact = Self { errors: Vec::new(), warnings: Vec::new(), ..self.clone() };
+        self.errors.iter().map(|&camera| Self { camera, ..exact.clone() }).collect()
     }
 
     pub fn warnings(&self) -> &[Warning] {
@@ -164,7 +188,7 @@ impl Calibration {
     }
 
     /// Between two exact pixels on the table's surface.
-    fn length(&self, from: PixelPoint, to: PixelPoint) -> Result<Measured, CalibrationError> {
+    pub(in crate::vision) fn length(&self, from: PixelPoint, to: PixelPoint) -> Result<Measured, CalibrationError> {
         let inches = self.table_from_image(from, 0.0)?.distance_to(self.table_from_image(to, 0.0)?);
         let change = |camera: &Camera| Some(camera.locate(from, 0.0)?.distance_to(camera.locate(to, 0.0)?) - inches);
         let variance: f64 = self.errors.iter().map(|camera| change(camera).unwrap_or(inches).powi(2)).sum();

@@ -1,9 +1,9 @@
 //! The one projection between table and photo, and its inverse.
 
+use super::homography::Homography;
 use super::optics::Optics;
-use super::plane::Homography;
 use crate::units::{PixelPoint, TablePoint};
-use nalgebra::{Matrix3, Vector3};
+use nalgebra::{Matrix3, Rotation3, Vector3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,24 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// Turned by a rotation vector from looking straight down. The table's origin has the ray `aim`, which changes by
+    /// `scale` for an inch there. The true focal length is `zoom` times that of `optics`.
+    pub fn aimed(optics: Optics, turn: Vector3<f64>, aim: [f64; 2], scale: f64, zoom: f64) -> Self {
+        let rotation = Rotation3::new(turn);
+        // With corners clockwise from above, the right-handed third axis points down: height is its negative.
+        let row = |row: usize, gain: f64, at_origin: f64| {
+            let [x, y, down] = [0, 1, 2].map(|column| rotation[(row, column)] * gain);
+            [x, y, -down, at_origin]
+        };
+        Self { optics, projection: [row(0, scale, aim[0]), row(1, scale, aim[1]), row(2, scale / zoom, 1.0)] }
+    }
+
+    /// The same view, with the table's coordinates shifted so that what was its origin is `place`.
+    pub fn with_origin_called(mut self, place: TablePoint) -> Self {
+        self.projection.iter_mut().for_each(|row| row[3] -= row[0] * place.x + row[1] * place.y);
+        self
+    }
+
     /// `None` behind the camera.
     #[inline]
     pub fn project(&self, at: TablePoint, height_in: f64) -> Option<PixelPoint> {
@@ -62,6 +80,14 @@ impl Camera {
                 std::array::from_fn(|column| mix(self.projection[row][column], other.projection[row][column]))
             }),
         }
+    }
+
+    /// The camera that `build` makes of `parameters`, after a change to as many of them as `change` has numbers.
+    pub fn moved_by(build: impl Fn(&[f64]) -> Self, parameters: &[f64], change: &[f64]) -> Self {
+        const SMALL: f64 = 1e-3;
+        let mut nudged = parameters.to_vec();
+        nudged.iter_mut().zip(change).for_each(|(value, change)| *value += change * SMALL);
+        build(parameters).towards(&build(&nudged), 1.0 / SMALL)
     }
 
     /// The camera at `position_in` that sees the table's plane in this way.

@@ -1,7 +1,8 @@
 //! The four corner cards: finding them, and placing their markers to a small fraction of a pixel.
 
-use super::plane::{Homography, least_squares};
+use super::homography::Homography;
 use super::sampler::{Sampler, working_step};
+use super::solver::least_squares;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 use image::RgbImage;

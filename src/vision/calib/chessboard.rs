@@ -1,7 +1,7 @@
 //! Measures a lens from views of a chessboard.
 
+use super::median::median;
 use super::optics::{Optics, Terms};
-use super::plane::median;
 use super::stored::Version;
 use super::{CalibrationError, Lens, solver};
 use crate::units::PixelPoint;

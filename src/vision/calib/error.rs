@@ -2,6 +2,7 @@
 
 use crate::files::FileError;
 use crate::units::PixelPoint;
+use crate::units::length::rounded;
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
@@ -12,10 +13,10 @@ pub enum CalibrationError {
     BadFile { path: PathBuf, kind: &'static str, cause: String },
     #[error("{} is in format {version}, from a newer tablesight; upgrade, or calibrate again", path.display())]
     NewerFile { path: PathBuf, version: u64 },
-    #[error("pixel {},{} is beyond the table's horizon; click a place on the table", .0.x, .0.y)]
+    #[error("pixel {},{} is beyond the table's horizon; click a place on the table", rounded(.0.x, 1), rounded(.0.y, 1))]
     BeyondHorizon(PixelPoint),
     #[error(
-        "a height of {height_in} in is not below the camera, which is {camera_in:.1} in up; check the terrain's heights"
+        "a height of {} in is not below the camera, which is {camera_in:.1} in up; check the terrain's heights", rounded(*height_in, 2)
     )]
     AboveCamera { height_in: f64, camera_in: f64 },
     #[error("corner {} is not a place in or near the photo; give its pixel as X,Y", .0 + 1)]
@@ -36,9 +37,13 @@ pub enum CalibrationError {
     CardTwice(usize),
     #[error("going clockwise the cards read {0:?}; lay them 0, 1, 2, 3 clockwise, one in each corner")]
     CardsOutOfOrder([usize; 4]),
-    #[error("a table of {} by {} in is not possible; give each side as 4 in to 40 ft, as in 72x48in", .0[0], .0[1])]
+    #[error(
+        "a rectangle of {} by {} in is not possible; give each side as 1 in to 40 ft, as in 72x48in",
+        rounded(.0[0], 2),
+        rounded(.0[1], 2)
+    )]
     BadSize([f64; 2]),
-    #[error("a camera {0} in above the table is not possible; tape from the table's surface up to the lens")]
+    #[error("a camera {} in above the table is not possible; tape from the table's surface up to the lens", rounded(*.0, 2))]
     BadCameraHeight(f64),
     #[error("no camera fits this view of the table; check the corners and the size, and take the photo from higher up")]
     NoFit,

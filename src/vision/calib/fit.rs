@@ -1,13 +1,13 @@
 //! Fits one camera to everything seen of the table and everything believed of the lens.
 
+use super::belief::Belief;
 use super::camera::Camera;
 use super::cards::{CARD_IN, Card, MARKER_IN};
+use super::homography::Homography;
 use super::optics::{Optics, Terms};
-use super::plane::Homography;
 use super::solver::{self, forgiving};
 use crate::units::{PixelPoint, TablePoint};
 use nalgebra::{Matrix3, Rotation3, Vector3};
-use serde::{Deserialize, Serialize};
 
 /// How well a hand lays a card flush in a corner.
 const CARD_PLACING_IN: f64 = 0.015;
@@ -31,24 +31,6 @@ const ZOOM: usize = 23;
 const STRETCH: usize = 24;
 /// One for each of the lens's errors.
 const LENS: usize = 25;
-
-/// A value believed to within a standard deviation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Belief {
-    pub mean: f64,
-    pub sigma: f64,
-}
-
-impl Belief {
-    pub const fn new(mean: f64, sigma: f64) -> Self {
-        Self { mean, sigma }
-    }
-
-    pub fn misfit(self, value: f64) -> f64 {
-        (value - self.mean) / self.sigma
-    }
-}
 
 /// What is believed before looking at the table.
 #[derive(Clone)]
@@ -145,13 +127,9 @@ impl Model<'_> {
     }
 
     pub fn doubt(&self, solution: &Solution) -> Option<Doubt> {
-        const SMALL: f64 = 1e-3;
         let best = &solution.parameters;
         let modes = solver::error_modes(solver::information(&|parameters| self.residuals(parameters), best))?;
-        let moved = |mode: &Vec<f64>| {
-            let nudged: Vec<f64> = best.iter().zip(mode).map(|(value, change)| value + change * SMALL).collect();
-            solution.camera.towards(&self.camera(&nudged), 1.0 / SMALL)
-        };
+        let moved = |mode: &Vec<f64>| Camera::moved_by(|trial| self.camera(trial), best, mode);
         let belief =
             |index: usize| Belief::new(best[index], modes.iter().map(|mode| mode[index].powi(2)).sum::<f64>().sqrt());
         let errors: Vec<Camera> = modes[TURN..].iter().map(moved).collect();
@@ -213,23 +191,13 @@ impl Model<'_> {
     }
 
     fn camera(&self, parameters: &[f64]) -> Camera {
-        let mut terms = self.priors.optics.terms();
-        for (error, amount) in self.priors.lens_errors.iter().zip(&parameters[LENS..]) {
-            terms.iter_mut().zip(error).for_each(|(term, change)| *term += change * amount);
-        }
-        let rotation = Rotation3::new(Vector3::from_column_slice(&parameters[TURN..AIM]));
-        let (scale, zoom, stretch) =
-            (parameters[SCALE].exp(), parameters[ZOOM].exp(), (parameters[STRETCH] / 2.0).exp());
-        let middle = self.middle();
-        // With corners clockwise from above, the right-handed third axis points down: height is its negative.
-        let row = |row: usize, gain: f64, at_middle: f64| {
-            let [x, y, down] = [0, 1, 2].map(|column| rotation[(row, column)] * gain);
-            let (x, y) = (x * stretch, y / stretch);
-            [x, y, -down, at_middle - x * middle[0] - y * middle[1]]
-        };
-        let projection =
-            [row(0, scale, parameters[AIM]), row(1, scale, parameters[AIM + 1]), row(2, scale / zoom, 1.0)];
-        Camera { optics: self.priors.optics.with_terms(terms), projection }
+        let optics = self.priors.optics.with_errors(&self.priors.lens_errors, &parameters[LENS..]);
+        let (turn, aim) = (Vector3::from_column_slice(&parameters[TURN..AIM]), [parameters[AIM], parameters[AIM + 1]]);
+        let stretch = parameters[STRETCH] / 2.0;
+        Camera::aimed(optics, turn, aim, parameters[SCALE].exp(), parameters[ZOOM].exp())
+            .with_longer(0, (-stretch).exp_m1())
+            .with_longer(1, stretch.exp_m1())
+            .with_origin_called(self.middle().into())
     }
 
     fn residuals(&self, parameters: &[f64]) -> Vec<f64> {

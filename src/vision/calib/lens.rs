@@ -1,6 +1,6 @@
 //! A measured lens.
 
-use super::optics::{Optics, Terms};
+use super::optics::{Optics, Terms, unrelated_errors};
 use super::stored::{self, Version};
 use super::{CalibrationError, yaml};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ pub struct Lens {
     pub(super) image_size: Option<[u32; 2]>,
     pub(super) optics: Optics,
     /// Independent changes to the optics, each of one standard deviation.
-    pub(super) errors: Vec<Terms>,
+    pub(in crate::vision) errors: Vec<Terms>,
 }
 
 impl Lens {
@@ -28,7 +28,15 @@ impl Lens {
         let unusable = |cause| CalibrationError::BadFile { path: path.into(), kind: "lens", cause };
         // OpenCV's JSON is YAML too.
         let ours = text.trim_start().starts_with('{') && text.contains("\"kind\"");
-        let lens: Self = if ours { stored::parse(text, path, "lens")? } else { yaml::parse(text).map_err(unusable)? };
+        let lens: Self = if ours {
+            stored::parse(text, path, "lens")?
+        } else {
+            let (optics, image_size) = yaml::parse(text).map_err(unusable)?;
+            // These files state no errors. These are a fair chessboard calibration's.
+            let fx = optics.focal_px[0];
+            let sigmas = [0.0005 * fx, 0.0, 0.003 * fx, 0.003 * fx, 0.004, 0.008, 0.0004, 0.0004, 0.0];
+            Self { version: Version, image_size, optics, errors: unrelated_errors(sigmas) }
+        };
         if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
     }
 
@@ -49,7 +57,7 @@ impl Lens {
     }
 
     /// The optics, if they can be those of a photo of this size.
-    pub(super) fn optics_for(&self, found: [u32; 2]) -> Result<Optics, CalibrationError> {
+    pub(in crate::vision) fn optics_for(&self, found: [u32; 2]) -> Result<Optics, CalibrationError> {
         let Optics { focal_px, centre_px, distortion, .. } = self.optics;
         let off_centre = (0..2).any(|axis| (centre_px[axis] / f64::from(found[axis]) - 0.5).abs() > 0.08);
         match self.image_size {
@@ -58,10 +66,4 @@ impl Lens {
             _ => Ok(Optics::new(focal_px, centre_px, distortion, found)),
         }
     }
-}
-
-/// Errors for terms that are unrelated, from each one's standard deviation.
-pub(super) fn unrelated_errors(sigmas: Terms) -> Vec<Terms> {
-    let only = |term: usize| std::array::from_fn(|index| if index == term { sigmas[term] } else { 0.0 });
-    (0..sigmas.len()).filter(|&term| sigmas[term] > 0.0).map(only).collect()
 }

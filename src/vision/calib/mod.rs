@@ -1,22 +1,25 @@
 //! The lens and the camera's pose over the table, with their errors.
 
 mod aligner;
+pub(super) mod belief;
 mod boundary;
 mod calibration;
-mod camera;
+pub(super) mod camera;
 mod cards;
 mod chessboard;
-mod corners;
+pub(super) mod corners;
 mod edges;
 mod error;
 mod fit;
+pub(super) mod homography;
 mod lens;
-mod optics;
-mod plane;
+pub(super) mod median;
+pub(super) mod optics;
 mod printable;
 mod register;
-mod sampler;
-mod solver;
+pub(super) mod sampler;
+pub(super) mod solver;
+mod source;
 mod stored;
 mod table;
 #[cfg(test)]
@@ -26,10 +29,12 @@ mod warning;
 mod yaml;
 
 pub use aligner::Aligner;
+pub(super) use calibration::{CLICK_PX, SIDES_IN, TAPE_IN};
 pub use calibration::{Calibration, TapeCheck};
 pub use cards::{Card, find_cards};
 pub use chessboard::{Chessboard, ChessboardView, Coverage, LEAST_VIEWS};
 pub use error::CalibrationError;
 pub use lens::Lens;
 pub use printable::{Paper, targets_pdf};
+pub(super) use source::a_size;
 pub use warning::Warning;

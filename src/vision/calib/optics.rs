@@ -25,6 +25,12 @@ pub fn half_diagonal_px([width, height]: [u32; 2]) -> f64 {
     f64::from(width).hypot(height.into()) / 2.0
 }
 
+/// Errors for terms that are unrelated, from each one's standard deviation.
+pub fn unrelated_errors(sigmas: Terms) -> Vec<Terms> {
+    let only = |term: usize| std::array::from_fn(|index| if index == term { sigmas[term] } else { 0.0 });
+    (0..sigmas.len()).filter(|&term| sigmas[term] > 0.0).map(only).collect()
+}
+
 impl Optics {
     pub fn new(focal_px: [f64; 2], centre_px: [f64; 2], distortion: [f64; 8], image_size: [u32; 2]) -> Self {
         let mut optics = Self { focal_px, centre_px, distortion, reach: 0.0 };
@@ -59,6 +65,15 @@ impl Optics {
     pub fn with_terms(&self, [fx, fy, cx, cy, k1, k2, p1, p2, k3]: Terms) -> Self {
         let [.., k4, k5, k6] = self.distortion;
         Self { focal_px: [fx, fy], centre_px: [cx, cy], distortion: [k1, k2, p1, p2, k3, k4, k5, k6], ..*self }
+    }
+
+    /// Changed by so many standard deviations of each of its errors.
+    pub fn with_errors(&self, errors: &[Terms], amounts: &[f64]) -> Self {
+        let mut terms = self.terms();
+        for (error, amount) in errors.iter().zip(amounts) {
+            terms.iter_mut().zip(error).for_each(|(term, change)| *term += change * amount);
+        }
+        self.with_terms(terms)
     }
 
     /// The same lens for a copy of the picture `scale` times the size.

@@ -1,11 +1,12 @@
 //! Finds a calibrated table again in another photo, by its cards and its own texture.
 
-use super::calibration::{Memory, PlacedCard};
+use super::belief::Belief;
+use super::calibration::{Landmarks, PlacedCard};
 use super::camera::Camera;
 use super::cards::{self, Card};
-use super::fit::{Belief, Doubt, Landmark, Model, Priors, Sightings, Solution};
+use super::fit::{Doubt, Landmark, Model, Priors, Sightings, Solution};
+use super::homography::Homography;
 use super::optics::{Optics, half_diagonal_px};
-use super::plane::Homography;
 use super::sampler::{Sampler, working_step};
 use super::table::unknown_lens;
 use super::{Calibration, CalibrationError, Warning, edges, texture};
@@ -44,7 +45,7 @@ pub fn cards_are_still(expected: &Calibration, photo: &Photo) -> bool {
         was().and_then(shift).is_some_and(|shift| shift < still_px)
     };
     // Two that have not moved outvote any that a sleeve has nudged.
-    expected.image_size == photo.size() && expected.memory.cards.iter().filter(is_still).nth(1).is_some()
+    expected.image_size == photo.size() && expected.landmarks.cards.iter().filter(is_still).nth(1).is_some()
 }
 
 impl Reference {
@@ -55,7 +56,7 @@ impl Reference {
 
     /// Whether failing to find it in a photo means anything.
     pub fn can_be_recognised(&self) -> bool {
-        self.spots.len() >= 2 * LEAST_SPOTS || self.calibration.memory.sides_seen >= 3
+        self.spots.len() >= 2 * LEAST_SPOTS || self.calibration.landmarks.sides_seen >= 3
     }
 
     /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
@@ -73,7 +74,7 @@ impl Reference {
         // A plain cloth, or another mat, under a camera that has stayed.
         let edges_are_still =
             || edges::sides_in_place(&Sampler::working_size(&photo.pixels), &expected.camera, expected.size_in) >= 2;
-        if same_size && !convincing && cards.len() < 2 && edges_are_still() {
+        if same_size && !convincing && cards.len() < 2 && expected.has_table_edges() && edges_are_still() {
             return Ok(Found::WhereExpected);
         }
         let search = Search { reference: self, photo, sampler: &sampler, cards: &cards };
@@ -93,7 +94,7 @@ impl Reference {
             None if same_size && cards.is_empty() => Ok(Found::Nowhere),
             None => {
                 let in_view = cards::find_cards(photo);
-                let known = self.calibration.memory.cards.iter().map(|card| card.id);
+                let known = self.calibration.landmarks.cards.iter().map(|card| card.id);
                 let cards_unseen = known.filter(|&id| in_view.iter().all(|card| card.id != id)).collect();
                 Err(match (photo.size(), self.calibration.image_size) {
                     (found, expected) if found != expected => {
@@ -121,7 +122,7 @@ impl Reference {
 
     /// Four for each card that is both remembered and seen.
     fn card_landmarks(&self, photo: &Photo) -> Vec<Vec<Landmark>> {
-        let placed = &self.calibration.memory.cards;
+        let placed = &self.calibration.landmarks.cards;
         let seen = if placed.is_empty() { Vec::new() } else { cards::find_cards(photo) };
         let sigma_px = 0.2 * f64::from(working_step(photo.size()));
         let pair = |placed: &PlacedCard| {
@@ -169,7 +170,7 @@ impl Search<'_> {
     /// The same lens if it can be, then one that only resembles it: another mode, zoom or way up.
     fn lenses(&self) -> Vec<Priors> {
         let (old, size) = (&self.reference.calibration, self.photo.size());
-        let (optics, Memory { zoom, stretch, .. }) = (old.camera.optics, &*old.memory);
+        let (optics, Landmarks { zoom, stretch, .. }) = (old.camera.optics, &*old.landmarks);
         let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, camera_height_in: None };
 
         let half_diagonal_px = half_diagonal_px(size);
@@ -254,10 +255,10 @@ impl Search<'_> {
             let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
             errors.push(inherited(old, error, &camera, optics)?);
         }
-        let memory =
-            Arc::new(Memory { zoom, stretch, cards: old.memory.cards.clone(), thumbnail: None, ..*old.memory });
+        let cards = old.landmarks.cards.clone();
+        let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*old.landmarks });
         let (image_size, warnings) = (self.photo.size(), vec![Warning::Realigned]);
-        let new = Calibration { image_size, camera, errors, warnings, memory, ..*old };
+        let new = Calibration { image_size, camera, errors, warnings, landmarks, ..old.clone() };
         (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))
     }
 }

@@ -46,6 +46,21 @@ pub fn minimise(residuals: Residuals, start: Vec<f64>) -> Option<(Vec<f64>, f64)
     cost.is_finite().then_some((parameters, cost))
 }
 
+/// The unknowns that best satisfy linear equations given as coefficients and a value; `None` if they do not fix them.
+pub fn least_squares<const N: usize>(equations: &[([f64; N], f64)]) -> Option<[f64; N]> {
+    let (mut normal, mut goal) = (vec![0.0; N * N], vec![0.0; N]);
+    for (coefficients, value) in equations {
+        for row in 0..N {
+            goal[row] += coefficients[row] * value;
+            for column in 0..N {
+                normal[row * N + column] += coefficients[row] * coefficients[column];
+            }
+        }
+    }
+    let solution = DMatrix::from_vec(N, N, normal).cholesky()?.solve(&DVector::from_vec(goal));
+    solution.as_slice().try_into().ok().filter(|solution: &[f64; N]| solution.iter().all(|part| part.is_finite()))
+}
+
 /// The inverse of the parameters' covariance.
 pub fn information(residuals: Residuals, parameters: &[f64]) -> DMatrix<f64> {
     let columns = derivatives(residuals, parameters);

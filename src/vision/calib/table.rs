@@ -1,16 +1,17 @@
 //! Calibrates a table from its cards or its clicked corners.
 
-use super::calibration::{CLICK_PX, Memory, PlacedCard, SIDES_IN, TAPE_IN};
+use super::belief::Belief;
+use super::calibration::{CLICK_PX, Landmarks, PlacedCard, SIDES_IN, TAPE_IN};
 use super::camera::Camera;
 use super::cards::{CARD_IN, Card, find_cards};
 use super::corners::{check_cards, check_corners, outside_by};
 use super::edges::{self, Trace, usual_distortion};
-use super::fit::{Belief, Model, Priors, Sightings, Solution, table_corners};
-use super::lens::unrelated_errors;
-use super::optics::{Optics, half_diagonal_px};
+use super::fit::{Model, Priors, Sightings, Solution, table_corners};
+use super::optics::{Optics, half_diagonal_px, unrelated_errors};
 use super::sampler::{Sampler, working_step};
+use super::source::Source;
 use super::stored::Version;
-use super::{Calibration, CalibrationError, Lens, Warning, boundary, texture};
+use super::{Calibration, CalibrationError, Lens, Warning, boundary};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 use std::sync::Arc;
@@ -253,13 +254,14 @@ impl<'a> Survey<'a> {
         }
 
         let cards = place(cards, &camera);
-        let memory = Memory { zoom: doubt.zoom, stretch: doubt.stretch, cards, sides_seen: found, thumbnail: None };
+        let landmarks =
+            Landmarks { zoom: doubt.zoom, stretch: doubt.stretch, cards, sides_seen: found, thumbnail: None };
         let (size_in, image_size) = (self.size_in, self.photo.size());
-        let mut calibration =
-            Calibration { version: Version, size_in, image_size, camera, errors, warnings, memory: Arc::new(memory) };
-        let thumbnail = texture::thumbnail(self.photo, &calibration);
-        Arc::make_mut(&mut calibration.memory).thumbnail = Some(thumbnail);
-        Ok(calibration)
+        let source = Some(if self.seen.cards.is_empty() { Source::Corners } else { Source::Cards });
+        let landmarks = Arc::new(landmarks);
+        let calibration =
+            Calibration { version: Version, size_in, image_size, camera, errors, warnings, landmarks, source };
+        Ok(calibration.remembering(self.photo))
     }
 
     /// With no edge to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.

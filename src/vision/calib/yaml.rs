@@ -1,16 +1,14 @@
 //! Lenses as OpenCV and ROS write them.
 
-use super::lens::{Lens, unrelated_errors};
 use super::optics::Optics;
-use super::stored::Version;
 use yaml_rust2::{Yaml, YamlLoader};
 
 // Keys, in lower case and without separators. Each tool and tutorial has its own.
 const MATRIX: &[&str] = &["cameramatrix", "k", "m1", "mtx", "intrinsicmatrix", "intrinsics"];
 const DISTORTION: &[&str] = &["distortioncoefficients", "distcoeffs", "distcoeff", "d", "d1", "dist", "distortion"];
 
-/// The error says what is wrong with the text.
-pub fn parse(text: &str) -> Result<Lens, String> {
+/// The optics, and the picture size if it is given. The error says what is wrong with the text.
+pub fn parse(text: &str) -> Result<(Optics, Option<[u32; 2]>), String> {
     // OpenCV's `%YAML:1.0` is not YAML.
     let lines: Vec<&str> =
         text.lines().map(|line| if line.trim_start().starts_with('%') { "" } else { line }).collect();
@@ -45,9 +43,7 @@ pub fn parse(text: &str) -> Result<Lens, String> {
     };
     let likely_size = image_size.unwrap_or([cx, cy].map(|centre| (centre * 2.0) as u32));
     let optics = Optics::new([fx, fy], [cx, cy], std::array::from_fn(|term| terms[term]), likely_size);
-    // These files state no errors. These are a fair chessboard calibration's.
-    let errors = unrelated_errors([0.0005 * fx, 0.0, 0.003 * fx, 0.003 * fx, 0.004, 0.008, 0.0004, 0.0004, 0.0]);
-    Ok(Lens { version: Version, image_size, optics, errors })
+    Ok((optics, image_size))
 }
 
 fn plain(key: &str) -> String {

@@ -14,7 +14,7 @@ use crate::vision::ground::ground_under;
 use crate::vision::photo::Photo;
 
 /// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
-const LOOKS: [(f64, bool, bool); 4] =
+pub const LOOKS: [(f64, bool, bool); 4] =
     [(28.0, true, false), (35.0, false, true), (31.0, false, false), (33.0, true, true)];
 /// The network has seen few bases longer than this, so large ones are looked at from farther off.
 const LONGEST_BASE_PX: f64 = 96.0;
@@ -42,9 +42,9 @@ pub enum Care {
 pub struct Candidate {
     pub footprint: Footprint,
     pub score: f32,
-    proposal: Proposal,
+    pub proposal: Proposal,
     ground_in: f64,
-    perspective: Perspective,
+    pub perspective: Perspective,
 }
 
 fn look(view: View, photo: &Photo, setup: &Setup) -> Result<Cells, DetectError> {
@@ -80,7 +80,7 @@ pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint
 }
 
 impl Candidate {
-    fn place(proposal: Proposal, setup: &Setup) -> Option<Self> {
+    pub fn place(proposal: Proposal, setup: &Setup) -> Option<Self> {
         let (at, ground_in) = ground_under(proposal.px(), &setup.calibration, &setup.terrain).ok()?;
         let perspective = Perspective::at(&setup.calibration, at, ground_in)?;
         let on_table = perspective.pixels_from_inches.try_inverse()? * proposal.ellipse;
@@ -119,44 +119,44 @@ impl Candidate {
         usual: &[Estimate],
         care: Care,
     ) -> Result<Option<Detection>, DetectError> {
-        let outline = self.footprint.outline(16).into_iter();
-        let region =
-            tiling::bounds(outline.filter_map(|point| setup.calibration.image_from_table(point, self.ground_in)));
-        let farther = (LOOKS[0].0 * self.footprint.size_in[0] / LONGEST_BASE_PX).max(1.0);
-        let view = |&(pixels_per_inch, across, down): &(f64, bool, bool)| {
-            let step = farther * self.perspective.pixels_per_inch / pixels_per_inch;
-            // Upside down is rare in training for a low camera.
-            look(
-                View::over(region, step, LOOK_MARGIN_PX).mirrored(across, down && self.perspective.lean.norm() < 0.7),
-                photo,
-                setup,
-            )
-        };
-        let mut cells = vec![view(&LOOKS[0])?];
+        let mut cells = vec![self.look_closer(photo, setup, 0)?];
         let settled = |found: &Detection| {
             let well_placed = found.base.spread.centre_in < WELL_PLACED_IN;
             found.confidence < FOUND_IN_A_SQUAD - UNDECIDED
                 || (found.confidence > FOUND_ALONE + UNDECIDED && well_placed)
         };
         let more = if care == Care::Utmost {
-            &LOOKS[1..]
+            1..LOOKS.len()
         } else {
             match self.fit(&cells, setup, all, usual) {
-                Some(found) if !settled(&found) => &LOOKS[1..2],
+                Some(found) if !settled(&found) => 1..2,
                 found => return Ok(found),
             }
         };
         for look in more {
-            cells.push(view(look)?);
+            cells.push(self.look_closer(photo, setup, look)?);
         }
         Ok(self.fit(&cells, setup, all, usual))
     }
 
-    fn fit(&self, cells: &[Cells], setup: &Setup, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
+    /// `which` is one of `LOOKS`.
+    pub fn look_closer(&self, photo: &Photo, setup: &Setup, which: usize) -> Result<Cells, DetectError> {
+        let (pixels_per_inch, across, down) = LOOKS[which];
+        let outline = self.footprint.outline(16).into_iter();
+        let region =
+            tiling::bounds(outline.filter_map(|point| setup.calibration.image_from_table(point, self.ground_in)));
+        let farther = (LOOKS[0].0 * self.footprint.size_in[0] / LONGEST_BASE_PX).max(1.0);
+        let view = View::over(region, farther * self.perspective.pixels_per_inch / pixels_per_inch, LOOK_MARGIN_PX);
+        // Upside down is rare in training for a low camera.
+        look(view.mirrored(across, down && self.perspective.lean.norm() < 0.7), photo, setup)
+    }
+
+    /// What the closer looks agree on, with their confidence as its score, and their readings of its rim.
+    pub fn weigh(&self, cells: &[Cells], setup: &Setup, all: &[Self]) -> Option<(Self, rim::Evidence)> {
         let mut opinions: Vec<Proposal> = cells.iter().filter_map(|cells| self.proposal.again_in(cells)).collect();
         opinions.push(Proposal { score: SCAN_WEIGHT * self.score, ..self.proposal });
         let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (cells.len() as f32 + SCAN_WEIGHT);
-        let agreed = Self::place(Proposal::mean(&opinions)?, setup)?;
+        let agreed = Self::place(Proposal { score: confidence, ..Proposal::mean(&opinions)? }, setup)?;
 
         let reach = self.footprint.outer_radius() + 0.5;
         let near = |other: &&Self| {
@@ -167,7 +167,6 @@ impl Candidate {
                 && apart < reach + other.footprint.outer_radius()
         };
         let neighbours: Vec<Footprint> = all.iter().filter(near).map(|other| other.footprint).collect();
-        let hull_in = HULL_HEIGHT_IN * agreed.proposal.kinds[3];
         let evidence = rim::Evidence::gather(
             cells,
             &setup.calibration,
@@ -176,13 +175,24 @@ impl Candidate {
             &agreed.perspective,
             &neighbours,
         )
-        .doubting_far_side(&agreed.perspective, hull_in);
+        .doubting_far_side(&agreed.perspective, agreed.hull_in());
+        Some((agreed, evidence))
+    }
+
+    fn hull_in(&self) -> f64 {
+        HULL_HEIGHT_IN * self.proposal.kinds[3]
+    }
+
+    fn fit(&self, cells: &[Cells], setup: &Setup, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
+        let (agreed, evidence) = self.weigh(cells, setup, all)?;
         let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases, usual)?;
         let px = setup.calibration.image_from_table(footprint.at, agreed.ground_in)?;
-        let confidence = confidence * plausibility(&footprint, &setup.bases);
+        let confidence = agreed.score * plausibility(&footprint, &setup.bases);
         // A hull's top is easily taken for its footprint, on every side alike.
-        let spread =
-            Spread { centre_in: spread.centre_in.hypot(0.35 * hull_in * self.perspective.lean.norm()), ..spread };
+        let spread = Spread {
+            centre_in: spread.centre_in.hypot(0.35 * agreed.hull_in() * self.perspective.lean.norm()),
+            ..spread
+        };
         let spread = Spread { ground_in: agreed.ground_error(setup), ..doubted(spread, confidence) };
         let base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };

@@ -6,6 +6,7 @@
 mod background;
 mod candidate;
 mod context_filter;
+mod free_rim;
 mod inference;
 mod network;
 mod proposal;
@@ -16,6 +17,7 @@ mod tiling;
 mod uncalibrated;
 mod view;
 
+pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
 pub use uncalibrated::search;
 
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread, Terrain};

@@ -5,7 +5,7 @@ use super::tiling::Perspective;
 use crate::table::{Footprint, Shape, Spread};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
-use nalgebra::{Matrix2, Matrix5, Vector2, Vector5};
+use nalgebra::{Matrix2, Matrix3, Matrix5, Matrix6, Vector2, Vector5, Vector6};
 
 /// The readings that the network was taught to make, in view pixels from the rim.
 const BAND_PX: std::ops::Range<f64> = -5.0..3.0;
@@ -44,6 +44,15 @@ pub struct Fit {
     /// A negative log-likelihood, comparable between fits to the same evidence.
     pub cost: f64,
     pub spread: Spread,
+}
+
+/// A footprint that has been let stretch and skew, as it must when the table's plane is not yet known.
+pub struct SkewedFit {
+    pub at: TablePoint,
+    /// Each column runs from the centre to the middle of a side.
+    pub half_axes: Matrix2<f64>,
+    /// Of the logarithms of the two sides, and of the cosine of the angle between them.
+    pub covariance: Matrix3<f64>,
 }
 
 impl Evidence {
@@ -137,6 +146,46 @@ impl Evidence {
             }
         }
         None
+    }
+
+    /// Moves, stretches and skews `start`, which already fits nearly.
+    pub fn fit_skewed(&self, start: Footprint) -> Option<SkewedFit> {
+        let turn = *nalgebra::Rotation2::new(start.angle_deg.to_radians()).matrix();
+        let unit = Footprint { at: TablePoint::default(), angle_deg: 0.0, ..start };
+        // Centre x and y, the two stretches, skew and turn. A turn only repeats what the others can do to an ellipse.
+        let most_turn = if start.shape == Shape::Rect { 0.5 } else { 1e-4 };
+        let shift = 0.3 * start.inner_radius();
+        let ties = Vector6::new(shift, shift, 0.25, 0.25, 0.4, most_turn).map(|sigma| sigma.powi(-2));
+        let (mut now, mut fitted) = (Vector6::<f64>::zeros(), None);
+        for round_of_fit in 0..10 {
+            let linear = turn * Matrix2::new(1.0 + now[2], now[4] / 2.0 - now[5], now[4] / 2.0 + now[5], 1.0 + now[3]);
+            let (at, inverse) = (start.at.offset(now[0], now[1]), linear.try_inverse()?);
+            let (mut curvature, mut gradient) = (Matrix6::from_diagonal(&ties), ties.component_mul(&now));
+            let (outlier, mut misfit) = (OUTLIER * (3.0 - f64::from(round_of_fit)).max(1.0), 0.0);
+            for reading in &self.readings {
+                let own = inverse * Vector2::new(reading.at.x - at.x, reading.at.y - at.y);
+                let own = TablePoint::new(own.x, own.y);
+                let (rim, distance) = (unit.nearest_on_rim(own), unit.signed_distance(own));
+                let outward = inverse.transpose() * normal(&unit, own, rim, distance);
+                let inches_per_pixel = (self.per_pixel * outward).norm();
+                let residual = (distance / inches_per_pixel - reading.distance) / reading.error;
+                let out = turn.transpose() * outward;
+                let (x_by_y, y_by_x) = (out.x * rim.y, out.y * rim.x);
+                let rim_moves =
+                    [outward.x, outward.y, out.x * rim.x, out.y * rim.y, (x_by_y + y_by_x) / 2.0, y_by_x - x_by_y];
+                let slopes = -Vector6::from(rim_moves) / (inches_per_pixel * reading.error);
+                let weight = self.worth / (1.0 + (residual / outlier).powi(2));
+                curvature += slopes * slopes.transpose() * weight;
+                gradient += slopes * (weight * residual);
+                misfit += residual.powi(2).min(25.0) / self.readings.len() as f64;
+            }
+            let covariance = curvature.try_inverse()?;
+            now -= covariance * gradient;
+            let half_axes = linear * Matrix2::from_diagonal(&Vector2::from(start.size_in)) / 2.0;
+            fitted =
+                Some(SkewedFit { at, half_axes, covariance: covariance.fixed_view::<3, 3>(2, 2) * misfit.max(1.0) });
+        }
+        fitted
     }
 
     /// In units of the reading's error, with its slope against each parameter.

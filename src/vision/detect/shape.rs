@@ -27,7 +27,7 @@ pub fn choose(
     usual: &[Estimate],
 ) -> Option<(Footprint, Spread)> {
     let rough = evidence.rough;
-    let sides_as = |shape| rough.size_in.map(|side| side * side_per_half_axis(shape) / side_per_half_axis(rough.shape));
+    let sides_as = |shape| sides_as(&rough, shape);
     let surprise = |shape| {
         let chance = match shape {
             Shape::Round => kinds[0],
@@ -37,15 +37,7 @@ pub fn choose(
         -(chance + 1e-3).ln()
     };
     let fit = |spec: BaseSpec, resize: bool, handicap: f64| {
-        // Moments say little about how a near-square is turned.
-        let turns: &[f64] = match spec.shape {
-            Shape::Rect if rough.size_in[0] < 1.35 * rough.size_in[1] => &[0.0, 30.0, 60.0, 90.0, 120.0, 150.0],
-            _ => &[0.0],
-        };
-        let sideways = if spec.size_in[0] < spec.size_in[1] { 90.0 } else { 0.0 };
-        let fits =
-            turns.iter().filter_map(|turn| evidence.fit(spec.at(rough.at, rough.angle_deg + sideways + turn), resize));
-        let best = fits.min_by(|a, b| a.cost.total_cmp(&b.cost))?;
+        let best = fit_any_way_round(evidence, spec, resize)?;
         Some(Fit { cost: best.cost + handicap + surprise(spec.shape), ..best })
     };
 
@@ -72,6 +64,24 @@ pub fn choose(
     let angle_deg = if best.footprint.shape == Shape::Round { 0.0 } else { best.footprint.angle_deg.rem_euclid(180.0) };
     let radius_in = best.spread.radius_in.hypot(disagreement(&best, &fits));
     Some((Footprint { angle_deg, ..best.footprint }, Spread { radius_in, ..best.spread }))
+}
+
+/// The sides of another shape with the same moments.
+pub fn sides_as(footprint: &Footprint, shape: Shape) -> [f64; 2] {
+    footprint.size_in.map(|side| side * side_per_half_axis(shape) / side_per_half_axis(footprint.shape))
+}
+
+pub fn fit_any_way_round(evidence: &Evidence, spec: BaseSpec, resize: bool) -> Option<Fit> {
+    let rough = evidence.rough;
+    // Moments say little about how a near-square is turned.
+    let turns: &[f64] = match spec.shape {
+        Shape::Rect if rough.size_in[0] < 1.35 * rough.size_in[1] => &[0.0, 30.0, 60.0, 90.0, 120.0, 150.0],
+        _ => &[0.0],
+    };
+    let sideways = if spec.size_in[0] < spec.size_in[1] { 90.0 } else { 0.0 };
+    let fits =
+        turns.iter().filter_map(|turn| evidence.fit(spec.at(rough.at, rough.angle_deg + sideways + turn), resize));
+    fits.min_by(|a, b| a.cost.total_cmp(&b.cost))
 }
 
 fn longer_side_first(footprint: Footprint) -> Footprint {

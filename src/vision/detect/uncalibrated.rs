@@ -32,6 +32,10 @@ pub struct Sighted {
 }
 
 pub fn search(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
+    Ok(proposals(photo)?.iter().map(sighted).collect())
+}
+
+pub fn proposals(photo: &Photo) -> Result<Vec<Proposal>, DetectError> {
     let longer_side = f64::from(photo.pixels.width().max(photo.pixels.height()));
     let mut proposals: Vec<Proposal> = Vec::new();
     for (level, step) in LONGER_SIDES.iter().map(|side| longer_side / side).enumerate() {
@@ -54,8 +58,7 @@ pub fn search(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
         all.iter().filter(|one| one.score * fitness_of_size(one, all) >= least).copied().collect()
     };
     let confirmed = in_scale(&proposals, WORTH_A_LOOK).into_par_iter().map(|one| look_closer(photo, one));
-    let found = in_scale(&strongest_apart(confirmed.collect::<Result<_, _>>()?), FOUND);
-    Ok(found.iter().map(sighted).collect())
+    Ok(in_scale(&strongest_apart(confirmed.collect::<Result<_, _>>()?), FOUND))
 }
 
 fn look(photo: &Photo, view: View) -> Result<Cells, DetectError> {

@@ -1,7 +1,9 @@
 //! Calibrating from four clicked corners.
 
 use super::stage::{Stage, Viewpoint};
-use super::{EMPTY, LENS, Ranges, SAMPLE_CAMERA, SAMPLE_CLICKS, SAMPLE_SIZE, WALK_UP, assert_says, clicks, shrunk};
+use super::{
+    EMPTY, LENS, RIG, Ranges, SAMPLE_CAMERA, SAMPLE_CLICKS, SAMPLE_SIZE, WALK_UP, assert_says, clicks, shrunk,
+};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::fit::table_corners;
@@ -159,10 +161,29 @@ fn impossible_corners_are_refused_with_their_cure() {
 #[test]
 fn impossible_sizes_and_heights_are_refused() {
     let with = |size, height| Calibration::from_corners(&EMPTY, size, SAMPLE_CLICKS.map(Into::into), None, height);
-    for size in [[0.0, 48.0], [3.1, 2.4], [864.0, 576.0], [f64::NAN, 48.0]] {
+    for size in [[0.0, 48.0], [3.1, 0.9], [864.0, 576.0], [f64::NAN, 48.0]] {
         assert!(matches!(with(size, None), Err(CalibrationError::BadSize(_))));
     }
     assert!(matches!(with(SAMPLE_SIZE, Some(0.0)), Err(CalibrationError::BadCameraHeight(_))));
+}
+
+#[test]
+fn a_small_stand_will_do_for_a_rectangle() {
+    let corner = |(x, y)| SAMPLE_CAMERA.project([x, y].into(), 0.0).unwrap();
+    let corners = [(14.0, 10.0), (15.5, 10.0), (15.5, 11.0), (14.0, 11.0)].map(corner);
+    let calibration = Calibration::from_corners(&EMPTY, [1.5, 1.0], corners, None, None).unwrap();
+    let measured = calibration.length(corner((13.0, 10.0)), corner((17.0, 13.0))).unwrap();
+    assert!((measured.inches - 5.0).abs() < measured.uncertainty_in.min(0.25), "{measured:?}");
+    assert_eq!(calibration.scale_source(), "the corners of a 1.5 x 1 in rectangle");
+}
+
+#[test]
+fn the_source_of_the_scale_is_named_even_where_a_file_omits_it() {
+    for rig in [RIG.clone(), Calibration { source: None, ..RIG.clone() }] {
+        assert_eq!(rig.scale_source(), "the corner cards on an 80 x 60 cm table");
+        assert!(rig.has_table_edges());
+    }
+    assert_eq!(WALK_UP.scale_source(), "the corners of an 80 x 60 cm table");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_wrong_newer_or_damaged_file_is_refused_with_its_cure() {
 
 #[test]
 fn a_table_file_keeps_no_picture_of_the_room() {
-    let kept = texture::open_thumbnail(RIG.memory.thumbnail.as_ref().unwrap(), RIG.image_size).unwrap();
+    let kept = texture::open_thumbnail(RIG.landmarks.thumbnail.as_ref().unwrap(), RIG.image_size).unwrap();
     assert!(kept.grey(PixelPoint::new(960.0, 540.0)).unwrap() > 30.0);
     for beside in [[100.0, 540.0], [290.0, 540.0], [1700.0, 540.0], [960.0, 1060.0]] {
         assert!(kept.grey(beside.into()).unwrap() < 3.0);

@@ -1,6 +1,6 @@
 //! Homographies: how one flat thing looks in perspective.
 
-use nalgebra::{DMatrix, DVector};
+use super::solver::least_squares;
 
 /// From `[x, y, 1]` to a point times its depth, which is 1 at a chosen anchor.
 #[derive(Clone, Copy, Debug)]
@@ -32,25 +32,4 @@ impl Homography {
         let depth = row(&self.0[2]);
         [row(&self.0[0]) / depth, row(&self.0[1]) / depth]
     }
-}
-
-/// The unknowns that best satisfy equations given as coefficients and a value; `None` if they do not fix them.
-pub fn least_squares<const N: usize>(equations: &[([f64; N], f64)]) -> Option<[f64; N]> {
-    let (mut normal, mut goal) = (vec![0.0; N * N], vec![0.0; N]);
-    for (coefficients, value) in equations {
-        for row in 0..N {
-            goal[row] += coefficients[row] * value;
-            for column in 0..N {
-                normal[row * N + column] += coefficients[row] * coefficients[column];
-            }
-        }
-    }
-    let solution = DMatrix::from_vec(N, N, normal).cholesky()?.solve(&DVector::from_vec(goal));
-    solution.as_slice().try_into().ok().filter(|solution: &[f64; N]| solution.iter().all(|part| part.is_finite()))
-}
-
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
 }

@@ -1,0 +1,131 @@
+//! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
+
+use super::candidate::{self, Candidate, LOOKS};
+use super::network::Cells;
+use super::proposal::Proposal;
+use super::{DetectError, Setup, WORTH_A_LOOK, shape, tiling, uncalibrated};
+use crate::table::{BaseSpec, Shape};
+use crate::units::PixelPoint;
+use crate::vision::photo::Photo;
+use nalgebra::{Matrix3, Vector2};
+use rayon::prelude::*;
+
+/// More bases than this add time and little else.
+const MOST_RIMS: usize = 40;
+const LEAST_CONFIDENCE: f32 = 0.45;
+/// One standard deviation of a proposal's sides, as a share.
+const ROUGH_ERROR: f64 = 0.05;
+/// A shape that the players have listed is this many times likelier than the network alone would say.
+const LISTED_ODDS: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct FreeRim {
+    pub shape: Shape,
+    /// The two ends of each of its two axes.
+    pub axes: [[PixelPoint; 2]; 2],
+    /// Whether the axes are a circle's or run along a rectangle's sides, and so meet squarely on the table.
+    pub is_square: bool,
+    /// Of the logarithms of the axes' lengths, and of the cosine of the angle between them.
+    pub covariance: Matrix3<f64>,
+    pub confidence: f64,
+    /// The chance that it is a vehicle's hull, whose footprint is mostly hidden.
+    pub hull: f64,
+    pub is_clicked: bool,
+}
+
+impl FreeRim {
+    pub fn centre(&self) -> PixelPoint {
+        let [from, to] = self.axes[0];
+        PixelPoint::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0)
+    }
+}
+
+fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
+    let [round, oval, stand, hull] = proposal.kinds;
+    let odds = |(shape, chance): &(Shape, f64)| {
+        if listed.iter().any(|spec| spec.shape == *shape) { chance * LISTED_ODDS } else { *chance }
+    };
+    let shapes = [(Shape::Round, round), (Shape::Oval, oval), (Shape::Rect, stand + hull)];
+    shapes.into_iter().max_by(|a, b| odds(a).total_cmp(&odds(b))).map_or(Shape::Round, |best| best.0)
+}
+
+/// From a search at every scale, which needs no calibration.
+pub fn rough_rims(photo: &Photo, listed: &[BaseSpec], click: Option<PixelPoint>) -> Result<Vec<FreeRim>, DetectError> {
+    let found = uncalibrated::proposals(photo)?;
+    let reach = |one: &Proposal| click.map_or(f64::MAX, |click| click.distance_to(one.px()) / one.radius());
+    let nearest = found.iter().map(reach).fold(1.5, f64::min);
+    let rim = |one: &Proposal| {
+        let shape = likeliest_shape(one, listed);
+        let end = |axis: usize, way: f64| {
+            let end: Vector2<f64> = one.centre + one.ellipse.column(axis) * (way * shape::side_per_half_axis(shape));
+            PixelPoint::new(end.x, end.y)
+        };
+        FreeRim {
+            shape,
+            axes: [0, 1].map(|axis| [end(axis, -0.5), end(axis, 0.5)]),
+            is_square: shape == Shape::Round,
+            covariance: Matrix3::from_diagonal(&[1.0, 1.0, 2.0].into()) * ROUGH_ERROR.powi(2),
+            confidence: one.score.into(),
+            hull: one.kinds[3],
+            is_clicked: reach(one) == nearest,
+        }
+    };
+    let wanted = found.iter().enumerate().filter(|&(rank, one)| rank < MOST_RIMS || reach(one) == nearest);
+    Ok(wanted.map(|(_, one)| rim(one)).collect())
+}
+
+/// The network's closer looks at the bases in a photo. They can be read again as the calibration improves.
+pub struct CloseLooks {
+    proposals: Vec<Proposal>,
+    /// Each with whether it is the clicked one.
+    looked_at: Vec<(Proposal, Vec<Cells>, bool)>,
+}
+
+impl CloseLooks {
+    pub fn take(photo: &Photo, setup: &Setup, click: Option<PixelPoint>) -> Result<Self, DetectError> {
+        let all = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration))?;
+        let claim = |one: &Candidate| click.map_or(0.0, |click| one.claim_on(click, &setup.calibration));
+        let best_claim = all.iter().map(claim).fold(f64::MIN_POSITIVE, f64::max);
+        let look = |(rank, one): (usize, &Candidate)| {
+            let is_clicked = claim(one) == best_claim;
+            let mut cells = Vec::new();
+            if is_clicked || (rank < MOST_RIMS && one.score >= WORTH_A_LOOK) {
+                cells.push(one.look_closer(photo, setup, 0)?);
+                let confidence = one.weigh(&cells, setup, &all).map_or(0.0, |(agreed, _)| agreed.score);
+                for which in (1..LOOKS.len()).filter(|_| is_clicked || confidence >= LEAST_CONFIDENCE) {
+                    cells.push(one.look_closer(photo, setup, which)?);
+                }
+            }
+            Ok((one.proposal, cells, is_clicked))
+        };
+        let mut looked_at: Vec<_> = all.par_iter().enumerate().map(look).collect::<Result<_, DetectError>>()?;
+        looked_at.retain(|(_, cells, _)| cells.len() == LOOKS.len());
+        Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
+    }
+
+    pub fn rims(&self, setup: &Setup) -> Vec<FreeRim> {
+        let all: Vec<Candidate> = self.proposals.iter().filter_map(|&one| Candidate::place(one, setup)).collect();
+        let rim = |(proposal, cells, is_clicked): &(Proposal, Vec<Cells>, bool)| {
+            let (agreed, evidence) = Candidate::place(*proposal, setup)?.weigh(cells, setup, &all)?;
+            let shape = likeliest_shape(&agreed.proposal, &setup.bases);
+            let [long, short] = shape::sides_as(&agreed.footprint, shape);
+            let size_in = if shape == Shape::Round { [(long * short).sqrt(); 2] } else { [long, short] };
+            let start = shape::fit_any_way_round(&evidence, BaseSpec { shape, size_in }, true)?;
+            let fit = evidence.fit_skewed(start.footprint)?;
+            let end = |axis: usize, way: f64| {
+                let arm = fit.half_axes.column(axis) * way;
+                setup.calibration.image_from_table(fit.at.offset(arm.x, arm.y), 0.0)
+            };
+            (agreed.score >= if *is_clicked { WORTH_A_LOOK } else { LEAST_CONFIDENCE }).then_some(FreeRim {
+                shape,
+                axes: [[end(0, -1.0)?, end(0, 1.0)?], [end(1, -1.0)?, end(1, 1.0)?]],
+                is_square: shape != Shape::Oval,
+                covariance: fit.covariance,
+                confidence: agreed.score.into(),
+                hull: agreed.proposal.kinds[3],
+                is_clicked: *is_clicked,
+            })
+        };
+        self.looked_at.par_iter().filter_map(rim).collect()
+    }
+}

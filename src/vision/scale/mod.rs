@@ -1,0 +1,142 @@
+//! Calibrates a photo that shows no corner of the table, from things of known size that lie on it.
+//!
+//! Every base is a small ruler: its shape shows how the table slants there, and its size shows how far off that is.
+
+mod error;
+mod model;
+mod outcome;
+mod rim;
+mod search;
+mod sheet;
+mod sheet_edges;
+
+pub use error::ScaleError;
+pub use sheet::find_sheet;
+
+use crate::table::{BaseSpec, Terrain};
+use crate::units::PixelPoint;
+use crate::vision::calib::corners::check_corners;
+use crate::vision::calib::sampler::working_step;
+use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
+use crate::vision::detect::{self, CloseLooks, Setup};
+use crate::vision::photo::Photo;
+use model::{Corners, Known};
+use outcome::Outcome;
+
+/// A rectangle that gives ranges to this share needs no search for bases to start from.
+const GOOD_START: f64 = 0.1;
+/// The network sees bases well only at about the scale that it expects.
+const SAME_SCALE: f64 = 0.2;
+
+/// What is known to lie on the table. Any combination will do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rulers {
+    /// The sizes in play, with the commonest in the photo first.
+    pub bases: Vec<BaseSpec>,
+    /// The base under this pixel is of this size. Other bases may be of any.
+    pub clicked: Option<(PixelPoint, BaseSpec)>,
+    pub rectangle: Option<Rectangle>,
+    /// Gives only the scale; the slant comes from the bases or the rectangle.
+    pub tape: Option<TapeMarks>,
+    pub lens: Option<Lens>,
+}
+
+/// A sheet, a card or a stand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rectangle {
+    pub size_in: [f64; 2],
+    /// In any order; `None` for a plain sheet that is to be found.
+    pub corners: Option<[PixelPoint; 4]>,
+}
+
+/// Two places on the table, a known length apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TapeMarks {
+    pub ends: [PixelPoint; 2],
+    pub inches: f64,
+}
+
+/// The calibration's table is the stretch of the plane that the photo shows well.
+pub fn calibrate(photo: &Photo, rulers: &Rulers) -> Result<Calibration, ScaleError> {
+    let known = check(photo, rulers)?;
+    let click = rulers.clicked.map(|(pixel, _)| pixel);
+    let setup = |outcome: &Outcome| Setup {
+        calibration: outcome.calibration.clone(),
+        terrain: Terrain::default(),
+        empty: None,
+        empty_calibration: None,
+        bases: known.sizes.clone(),
+    };
+    let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[]).ok());
+    let mut outcome = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
+        Some(outcome) => outcome,
+        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click)?)?,
+    };
+    for _ in 0..2 {
+        let looks = CloseLooks::take(photo, &setup(&outcome), click)?;
+        let read = |earlier: &Outcome| Outcome::of(&known, &looks.rims(&setup(earlier)));
+        // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
+        let better = read(&read(&outcome)?)?;
+        let change = better.differs_from(&outcome);
+        outcome = better;
+        if change < SAME_SCALE {
+            break;
+        }
+    }
+    Ok(outcome.if_useful()?.remembering(photo))
+}
+
+fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
+    let image_size = photo.size();
+    let click_px = CLICK_PX * f64::from(working_step(image_size));
+    let mut pixels =
+        rulers.clicked.iter().map(|(pixel, _)| pixel).chain(rulers.tape.iter().flat_map(|tape| &tape.ends));
+    let within = |at: f64, side: u32| (-0.5..f64::from(side)).contains(&at);
+    if let Some(&click) = pixels.find(|at| !within(at.x, image_size[0]) || !within(at.y, image_size[1])) {
+        return Err(detect::DetectError::OutsidePhoto { click, width: image_size[0], height: image_size[1] }.into());
+    }
+    if let Some(TapeMarks { ends: [from, to], inches }) = rulers.tape {
+        if !SIDES_IN.contains(&inches) {
+            return Err(ScaleError::BadTapeLength(inches));
+        } else if from.distance_to(to) < 20.0 * click_px {
+            return Err(ScaleError::TapeMarksTooClose);
+        }
+    }
+    let mut sizes = rulers.bases.clone();
+    let clicked = rulers.clicked.map(|(pixel, spec)| {
+        sizes.extend((!sizes.contains(&spec)).then_some(spec));
+        (pixel, sizes.iter().take_while(|&&other| other != spec).count())
+    });
+    let rectangle = rulers.rectangle.map(|rectangle| corners_of(rectangle, photo, click_px)).transpose()?;
+    if sizes.is_empty() && rectangle.is_none() && rulers.tape.is_none() {
+        return Err(ScaleError::NoRuler);
+    }
+    let lens = rulers.lens.as_ref().map(|lens| lens.optics_for(image_size).map(|optics| (optics, lens.errors.clone())));
+    Ok(Known {
+        image_size,
+        focal_px: photo.focal_px,
+        lens: lens.transpose()?,
+        sizes,
+        first_is_commonest: !rulers.bases.is_empty(),
+        clicked,
+        rectangle,
+        tape: rulers.tape,
+        click_px,
+    })
+}
+
+fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo, click_px: f64) -> Result<Corners, ScaleError> {
+    if !size_in.iter().all(|side| SIDES_IN.contains(side)) {
+        return Err(CalibrationError::BadSize(size_in).into());
+    }
+    let clicks = corners.or_else(|| find_sheet(photo, size_in)).ok_or(ScaleError::NoSheet(size_in))?;
+    let clicks = sheet_edges::clockwise(clicks);
+    check_corners(clicks, photo.size())?;
+    // The edges of something pale place its corners better than any click, but a corner dragged off them stays so.
+    let traced = sheet_edges::trace(photo, clicks, 4.0 * click_px);
+    let corner = |index: usize| {
+        let traced = traced.map(|corners| corners[index]);
+        traced.filter(|(at, _)| at.distance_to(clicks[index]) < 3.0 * click_px).unwrap_or((clicks[index], click_px))
+    };
+    Ok(Corners { size_in, seen: [0, 1, 2, 3].map(corner) })
+}

@@ -1,0 +1,291 @@
+//! How well one camera, and one account of which base is which size, explain everything seen.
+
+use super::TapeMarks;
+use super::rim::{Bias, Form, Label, Rim, form_of};
+use crate::table::{BaseSpec, Shape};
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::TAPE_IN;
+use crate::vision::calib::belief::Belief;
+use crate::vision::calib::camera::Camera;
+use crate::vision::calib::optics::{Optics, Terms, half_diagonal_px, unrelated_errors};
+use crate::vision::detect::FreeRim;
+use nalgebra::{Complex, Rotation3, Vector3};
+
+// The parameters, in order. From LENS on they are in standard deviations.
+/// A rotation vector's x and y, from looking straight down.
+pub const TURN: usize = 0;
+/// The logarithm of the ray's change for an inch at the anchor.
+pub const SCALE: usize = 2;
+/// The logarithm of the focal length over that of the optics.
+pub const ZOOM: usize = 3;
+/// One for each of the lens's errors. Then come two for the `Bias`, one for all listed sizes, and two for each size.
+const LENS: usize = 4;
+
+/// Bases are not quite the size on their packet: all those in a photo alike, and each size on its own. Together these
+/// come to 3%, 19 times in 20.
+const NOMINAL_ERROR: f64 = 0.012;
+const OWN_NOMINAL_ERROR: f64 = 0.009;
+const UNLISTED_ERROR: f64 = 0.4;
+const BIAS_ALL_ROUND_IN: f64 = 0.005;
+const BIAS_BY_THE_WALL_IN: f64 = 0.012;
+/// Paper curls, and a card has thickness.
+const CORNER_STRAY_IN: f64 = 0.012;
+/// The misfit of something that the trial camera cannot see at all.
+const UNSEEN: f64 = 1e3;
+/// The sine of the camera's tilt towards the top of the photo, and the logarithm of its distance in inches.
+pub const PITCH: Belief = Belief::new(0.5, 0.4);
+const DISTANCE: Belief = Belief::new(3.4, 0.8);
+/// Its tilt to the side: most photos are level, and a few are not even the right way up.
+pub const ROLLS: [Chance; 2] = [(Belief::new(0.0, 0.1), 0.9), (Belief::new(0.0, 0.6), 0.1)];
+
+/// One of several beliefs, with its probability.
+pub type Chance = (Belief, f64);
+
+/// The rulers, checked, and what is known of the camera.
+pub struct Known {
+    pub image_size: [u32; 2],
+    pub focal_px: Option<f64>,
+    pub lens: Option<(Optics, Vec<Terms>)>,
+    pub sizes: Vec<BaseSpec>,
+    pub first_is_commonest: bool,
+    /// With its place among the sizes.
+    pub clicked: Option<(PixelPoint, usize)>,
+    pub rectangle: Option<Corners>,
+    pub tape: Option<TapeMarks>,
+    pub click_px: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Corners {
+    pub size_in: [f64; 2],
+    /// Clockwise, each with its error in pixels.
+    pub seen: [(PixelPoint, f64); 4],
+}
+
+#[derive(Clone)]
+pub struct Account {
+    pub parameters: Vec<f64>,
+    /// The listed sizes, then any others that several bases share.
+    pub sizes: Vec<BaseSpec>,
+    pub labels: Vec<Label>,
+    pub zoom: Chance,
+    pub roll: Chance,
+    /// Whether the rectangle's second side runs from its first corner to its second.
+    pub is_sideways: bool,
+    /// How many times worse the rims are than they claim to be.
+    pub noise: f64,
+}
+
+pub struct Model<'a> {
+    pub known: &'a Known,
+    pub rims: Vec<Rim>,
+    /// The pixel of the table's origin, in the midst of the rulers.
+    pub anchor: PixelPoint,
+    pub zooms: Vec<Chance>,
+    optics: Optics,
+    lens_errors: Vec<Terms>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(known: &'a Known, rims: &[FreeRim]) -> Self {
+        let corners = known.rectangle.iter().flat_map(|rectangle| rectangle.seen.map(|corner| corner.0));
+        let places: Vec<PixelPoint> = rims.iter().map(FreeRim::centre).chain(corners).collect();
+        let mean = |part: fn(&PixelPoint) -> f64| places.iter().map(part).sum::<f64>() / places.len() as f64;
+        // In half diagonals: a phone's main camera, or anything from a wide webcam to a long zoom.
+        let (phone, any) = (Belief::new(0.22, 0.1), Belief::new(0.4, 0.5));
+        let unit_px = half_diagonal_px(known.image_size);
+        let zooms = match (&known.lens, known.focal_px) {
+            (Some(_), _) => vec![(Belief::new(0.0, 0.005), 1.0)],
+            (None, Some(focal_px)) => vec![(Belief::new((focal_px / unit_px).ln(), 0.04), 0.95), (any, 0.05)],
+            (None, None) => vec![(phone, 0.7), (any, 0.3)],
+        };
+        let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| hand_held_lens(known.image_size));
+        let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
+        Self { known, rims, anchor: PixelPoint::new(mean(|at| at.x), mean(|at| at.y)), zooms, optics, lens_errors }
+    }
+
+    /// How many of the parameters are the camera's.
+    pub fn camera_parameters(&self) -> usize {
+        LENS + self.lens_errors.len()
+    }
+
+    pub fn parameter_count(&self, sizes: usize) -> usize {
+        self.camera_parameters() + 3 + 2 * sizes
+    }
+
+    pub fn camera(&self, parameters: &[f64]) -> Camera {
+        let optics = self.optics.with_errors(&self.lens_errors, &parameters[LENS..]);
+        let aim = optics.ray_from_pixel(self.anchor);
+        Camera::aimed(optics, turn(parameters), aim, parameters[SCALE].exp(), parameters[ZOOM].exp())
+    }
+
+    pub fn forms(&self, parameters: &[f64]) -> Vec<Option<Form>> {
+        let (camera, rest) = (self.camera(parameters), &parameters[self.camera_parameters()..]);
+        let bias = Bias { all_round: rest[0] * BIAS_ALL_ROUND_IN, by_the_wall: rest[1] * BIAS_BY_THE_WALL_IN };
+        let foot = camera.position_in();
+        self.rims.iter().map(|rim| rim.form(&camera, foot, bias)).collect()
+    }
+
+    /// The true form of each size.
+    pub fn size_forms(&self, sizes: &[BaseSpec], parameters: &[f64]) -> Vec<Form> {
+        let rest = &parameters[self.camera_parameters() + 2..];
+        let form = |(index, spec): (usize, &BaseSpec)| {
+            let (shared, own) =
+                if index < self.known.sizes.len() { (NOMINAL_ERROR, OWN_NOMINAL_ERROR) } else { (0.0, UNLISTED_ERROR) };
+            let stretch = if spec.shape == Shape::Round { 0.0 } else { rest[2 + 2 * index] * own / 2.0 };
+            form_of(spec) + Form::new(0.0, stretch, rest[0] * shared + rest[1 + 2 * index] * own)
+        };
+        sizes.iter().enumerate().map(form).collect()
+    }
+
+    /// Gives each rim its likeliest label, and takes the likeliest of each set of beliefs.
+    pub fn relabel(&self, account: &mut Account) {
+        let sizes = self.size_forms(&account.sizes, &account.parameters);
+        let label = |(rim, form): (&Rim, Option<Form>)| {
+            let fitting = (0..sizes.len()).filter(|&index| account.sizes[index].shape == rim.seen.shape);
+            let clicked = self.known.clicked.filter(|_| rim.seen.is_clicked).map(|(_, index)| index);
+            if let Some(index) = fitting.clone().find(|&index| Some(index) == clicked) {
+                return form.map(|_| Label::OfSize(index));
+            }
+            let form = form?;
+            let costed = fitting.map(Label::OfSize).chain([Label::OtherSize, Label::NotABase]).map(|label| {
+                let misfits = rim.misfits(form, label, &sizes, account.noise);
+                (label, rim.cost_of(label, account.noise) + misfits.rows(0, rim.parts(label)).norm_squared() / 2.0)
+            });
+            costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+        };
+        let labels = self.rims.iter().zip(self.forms(&account.parameters)).map(label);
+        account.labels = labels.map(|label| label.unwrap_or(Label::NotABase)).collect();
+        account.zoom = likeliest(&self.zooms, account.parameters[ZOOM]);
+        account.roll = likeliest(&ROLLS, down(&account.parameters).x);
+    }
+
+    /// In standard deviations, priors included.
+    pub fn misfits(&self, account: &Account, parameters: &[f64]) -> Vec<f64> {
+        let (camera, down) = (self.camera(parameters), down(parameters));
+        let mut misfits = self.rim_misfits(account, parameters);
+        misfits.extend(&parameters[LENS..]);
+        misfits.extend([account.roll.0.misfit(down.x), PITCH.misfit(down.y), account.zoom.0.misfit(parameters[ZOOM])]);
+        misfits.push(DISTANCE.misfit(parameters[ZOOM] - parameters[SCALE]));
+        if let Some(rectangle) = &self.known.rectangle {
+            misfits.extend(rectangle.misfits(&camera, account.is_sideways).unwrap_or([UNSEEN; 8]));
+        }
+        misfits.extend(self.tape_misfit(&camera));
+        misfits
+    }
+
+    pub fn rim_misfits(&self, account: &Account, parameters: &[f64]) -> Vec<f64> {
+        let (sizes, mut all) = (self.size_forms(&account.sizes, parameters), Vec::new());
+        for ((rim, form), &label) in self.rims.iter().zip(self.forms(parameters)).zip(&account.labels) {
+            let misfits = form.map_or(Form::repeat(UNSEEN), |form| rim.misfits(form, label, &sizes, account.noise));
+            all.extend(&misfits.as_slice()[..rim.parts(label)]);
+        }
+        all
+    }
+
+    pub fn tape_misfit(&self, camera: &Camera) -> Option<f64> {
+        let TapeMarks { ends, inches } = self.known.tape?;
+        let sigma_in = TAPE_IN.hypot(inches * self.known.click_px * 2.0_f64.sqrt() / ends[0].distance_to(ends[1]));
+        Some(length(camera, ends).map_or(UNSEEN, |measured| (measured - inches) / sigma_in))
+    }
+
+    /// The negative log-likelihood of the account as it stands.
+    pub fn cost(&self, account: &Account) -> f64 {
+        let misfit: f64 = self.misfits(account, &account.parameters).iter().map(|one| one * one / 2.0).sum();
+        let labels = self.rims.iter().zip(&account.labels).map(|(rim, &label)| rim.cost_of(label, account.noise));
+        misfit + labels.sum::<f64>() + breadth(account.zoom) + breadth(account.roll) + self.cost_of_sizes(account)
+    }
+
+    /// Players list the sizes that are there, with the commonest first, and leave few out.
+    fn cost_of_sizes(&self, account: &Account) -> f64 {
+        const ABSENT: f64 = 1.0;
+        const UNLISTED: f64 = 2.5;
+        const ON_A_HILL: f64 = 1.0;
+        const OUTNUMBERED: f64 = 3.0;
+        const FOR_EACH_MORE: f64 = 0.7;
+        let (listed, forms) = (self.known.sizes.len(), self.size_forms(&account.sizes, &account.parameters));
+        let (mut counts, mut cost) = (account.counts(), 0.0);
+        for index in listed..forms.len() {
+            // Bases on a hill are nearer the camera, and so look a little larger.
+            let is_raised = |&lower: &usize| {
+                let larger = forms[index][2] - forms[lower][2];
+                counts[lower] > 0
+                    && account.sizes[lower].shape == account.sizes[index].shape
+                    && (0.0..0.14).contains(&larger)
+            };
+            let lower = (0..listed).find(is_raised);
+            cost += lower.map_or(UNLISTED, |_| ON_A_HILL);
+            if let Some(lower) = lower {
+                counts[lower] += std::mem::take(&mut counts[index]);
+            }
+        }
+        cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0).count() as f64;
+        match counts.iter().max() {
+            Some(&most) if self.known.first_is_commonest && most > counts[0] => {
+                cost + (OUTNUMBERED + FOR_EACH_MORE * (most - counts[0]) as f64).min(10.0)
+            }
+            _ => cost,
+        }
+    }
+}
+
+impl Account {
+    /// How many bases have each size.
+    pub fn counts(&self) -> Vec<usize> {
+        let count = |index| self.labels.iter().filter(|&&label| label == Label::OfSize(index)).count();
+        (0..self.sizes.len()).map(count).collect()
+    }
+}
+
+impl Corners {
+    /// How far each corner is from that of the true rectangle, laid where it fits best.
+    pub fn misfits(&self, camera: &Camera, is_sideways: bool) -> Option<[f64; 8]> {
+        let [a, b, c, d] = self.seen.map(|(pixel, _)| camera.locate(pixel, 0.0).map(|at| Complex::new(at.x, at.y)));
+        let placed = [a?, b?, c?, d?];
+        let [across, down] = [is_sideways, !is_sideways].map(|second| self.size_in[usize::from(second)] / 2.0);
+        let own = [(-across, -down), (across, -down), (across, down), (-across, down)].map(|(x, y)| Complex::new(x, y));
+        let centre = placed.iter().sum::<Complex<f64>>() / 4.0;
+        let turn: Complex<f64> = placed.iter().zip(own).map(|(placed, own)| placed * own.conj()).sum();
+        let pixels_per_inch = self.seen[0].0.distance_to(self.seen[2].0) / self.size_in[0].hypot(self.size_in[1]);
+        let mut misfits = [0.0; 8];
+        for (index, (pixel, sigma_px)) in self.seen.into_iter().enumerate() {
+            let due = centre + own[index] * turn / turn.norm_sqr().sqrt();
+            let due = camera.project(TablePoint::new(due.re, due.im), 0.0)?;
+            let sigma_px = sigma_px.hypot(CORNER_STRAY_IN * pixels_per_inch);
+            (misfits[2 * index], misfits[2 * index + 1]) = ((due.x - pixel.x) / sigma_px, (due.y - pixel.y) / sigma_px);
+        }
+        Some(misfits)
+    }
+}
+
+/// On the table, between two pixels.
+pub fn length(camera: &Camera, [from, to]: [PixelPoint; 2]) -> Option<f64> {
+    Some(camera.locate(from, 0.0)?.distance_to(camera.locate(to, 0.0)?))
+}
+
+fn turn(parameters: &[f64]) -> Vector3<f64> {
+    Vector3::new(parameters[TURN], parameters[TURN + 1], 0.0)
+}
+
+/// Which way is down, as the camera sees it.
+pub fn down(parameters: &[f64]) -> Vector3<f64> {
+    Rotation3::new(turn(parameters)) * Vector3::z()
+}
+
+fn breadth((belief, probability): Chance) -> f64 {
+    (belief.sigma / probability).ln()
+}
+
+fn likeliest(chances: &[Chance], value: f64) -> Chance {
+    let cost = |chance: &Chance| breadth(*chance) + chance.0.misfit(value).powi(2) / 2.0;
+    chances.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(chances[0])
+}
+
+/// Phones and cameras straighten their own pictures, nearly. The optics' unit is half the diagonal.
+fn hand_held_lens(image_size: [u32; 2]) -> (Optics, Vec<Terms>) {
+    let unit_px = half_diagonal_px(image_size);
+    let mut errors = unrelated_errors([0.0, 0.0, 0.015 * unit_px, 0.015 * unit_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let radial = [[0.01, -0.003], [0.02, -0.024]];
+    errors.extend(radial.map(|[k1, k2]| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, 0.0]));
+    (Optics::centred(unit_px, [0.0; 2], image_size), errors)
+}

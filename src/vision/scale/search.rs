@@ -1,0 +1,140 @@
+//! Finds the accounts of a photo that are worth believing: tries many cameras, and refines the best that differ.
+
+use super::model::{Account, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
+use super::rim::{Bias, Form, Label, form_of};
+use crate::table::{BaseSpec, Shape};
+use crate::vision::calib::solver;
+use nalgebra::DMatrix;
+use rand::rngs::ChaCha12Rng;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+const TRIALS: u64 = 2000;
+const REFINED: usize = 14;
+/// A trial camera is only near the right one, so rims are judged leniently at first.
+const NOISES: [f64; 3] = [3.0, 2.0, 1.4];
+/// The rims' own claims count for this many misfits in judging how noisy they are.
+const CLAIMS_WORTH: f64 = 8.0;
+/// Bases whose forms are this close may share a size that was not listed.
+const ALIKE: f64 = 0.035;
+const MOST_UNLISTED: usize = 3;
+
+pub struct Settled {
+    pub account: Account,
+    pub covariance: DMatrix<f64>,
+    /// The negative log-likelihood over all parameters near these, so that an account pays for its freedom.
+    pub cost: f64,
+}
+
+/// The likeliest comes first.
+pub fn accounts(model: &Model) -> Vec<Settled> {
+    let costed = |seed| trial(model, seed).map(|account| (model.cost(&account), account));
+    let mut trials: Vec<(f64, Account)> = (0..TRIALS).into_par_iter().filter_map(costed).collect();
+    trials.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut starts: Vec<Account> = Vec::new();
+    for (_, account) in trials {
+        if starts.len() < REFINED && starts.iter().all(|other| differ(other, &account)) {
+            starts.push(account);
+        }
+    }
+    let mut settled: Vec<Settled> = starts.into_par_iter().filter_map(|start| refine(model, start)).collect();
+    settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    settled
+}
+
+/// A camera drawn from what is usual, at the distance that makes one ruler the right size.
+fn trial(model: &Model, seed: u64) -> Option<Account> {
+    let (known, mut chance) = (model.known, ChaCha12Rng::seed_from_u64(seed));
+    let mut parameters = vec![0.0; model.parameter_count(known.sizes.len())];
+    let most_roll = if chance.random_bool(0.75) { 0.25 } else { std::f64::consts::PI };
+    let (tilt, roll): (f64, f64) = (chance.random_range(0.0..1.45), chance.random_range(-most_roll..most_roll));
+    let zoom = model.zooms[if chance.random_bool(0.75) { 0 } else { model.zooms.len() - 1 }];
+    (parameters[TURN], parameters[TURN + 1]) = (-tilt * roll.cos(), tilt * roll.sin());
+    parameters[ZOOM] = zoom.0.mean + zoom.0.sigma * chance.random_range(-2.0..2.0);
+
+    let camera = model.camera(&parameters);
+    parameters[SCALE] = if let Some(rectangle) = known.rectangle {
+        let diagonal = |from: usize| length(&camera, [rectangle.seen[from].0, rectangle.seen[from + 2].0]);
+        ((diagonal(0)? + diagonal(1)?) / 2.0 / rectangle.size_in[0].hypot(rectangle.size_in[1])).ln()
+    } else if let Some(tape) = known.tape {
+        (length(&camera, tape.ends)? / tape.inches).ln()
+    } else {
+        let clicked = model.rims.iter().find(|rim| rim.seen.is_clicked).zip(known.clicked.map(|(_, index)| index));
+        let any = (&model.rims[chance.random_range(0..model.rims.len())], chance.random_range(0..known.sizes.len()));
+        let (rim, size) = clicked.filter(|_| chance.random_bool(0.5)).unwrap_or(any);
+        rim.form(&camera, camera.position_in(), Bias::default())?[2] - form_of(&known.sizes[size])[2]
+    };
+    let (sizes, is_sideways) = (known.sizes.clone(), known.rectangle.is_some() && chance.random_bool(0.5));
+    let mut account =
+        Account { parameters, sizes, labels: Vec::new(), zoom, roll: ROLLS[0], is_sideways, noise: NOISES[0] };
+    model.relabel(&mut account);
+    Some(account)
+}
+
+fn differ(a: &Account, b: &Account) -> bool {
+    let sized = |label: &Label| if let Label::OfSize(index) = label { Some(*index) } else { None };
+    let pairs = || a.labels.iter().map(sized).zip(b.labels.iter().map(sized));
+    let (either, unlike) =
+        (pairs().filter(|(a, b)| a.or(*b).is_some()).count(), pairs().filter(|(a, b)| a != b).count());
+    unlike * 3 > either
+        || a.is_sideways != b.is_sideways
+        || (a.parameters[ZOOM] - b.parameters[ZOOM]).abs() > 0.5
+        || (down(&a.parameters) - down(&b.parameters)).norm() > 0.5
+}
+
+fn refine(model: &Model, mut account: Account) -> Option<Settled> {
+    for noise in NOISES {
+        account.noise = noise;
+        improve(model, &mut account)?;
+    }
+    let mut best = settle(model, account)?;
+    for _ in 0..MOST_UNLISTED {
+        match with_another_size(model, &best.account).and_then(|account| settle(model, account)) {
+            Some(richer) if richer.cost < best.cost => best = richer,
+            _ => break,
+        }
+    }
+    Some(best)
+}
+
+fn improve(model: &Model, account: &mut Account) -> Option<()> {
+    model.relabel(account);
+    account.parameters = solver::minimise(&|trial| model.misfits(account, trial), account.parameters.clone())?.0;
+    Some(())
+}
+
+/// Fits the camera, the labels and the noise by turns.
+fn settle(model: &Model, mut account: Account) -> Option<Settled> {
+    for _ in 0..3 {
+        improve(model, &mut account)?;
+        let misfits = model.rim_misfits(&account, &account.parameters);
+        let squares: f64 = misfits.iter().map(|misfit| (misfit * account.noise).powi(2)).sum();
+        // The camera takes up about four of them.
+        let spare = misfits.len().saturating_sub(4) as f64;
+        account.noise = ((squares + CLAIMS_WORTH) / (spare + CLAIMS_WORTH)).sqrt().max(1.0);
+    }
+    let information = solver::information(&|trial| model.misfits(&account, trial), &account.parameters).cholesky()?;
+    let freedom = information.l().diagonal().map(f64::ln).sum();
+    let doubted_claims = CLAIMS_WORTH * (account.noise.ln() + (account.noise.powi(-2) - 1.0) / 2.0);
+    let (cost, camera) = (model.cost(&account) + freedom + doubted_claims, model.camera(&account.parameters));
+    let is_sound = cost.is_finite() && camera.is_sound() && camera.position_in()[2] > 0.0;
+    is_sound.then(|| Settled { account, covariance: information.inverse(), cost })
+}
+
+/// Adds the size that most of the unexplained bases have in common. Their sizes then show the slant too.
+fn with_another_size(model: &Model, account: &Account) -> Option<Account> {
+    let rims = model.rims.iter().zip(model.forms(&account.parameters)).zip(&account.labels);
+    let unexplained = rims.filter(|(_, label)| !matches!(label, Label::OfSize(_)));
+    let others: Vec<_> = unexplained
+        .filter_map(|((rim, form), _)| Some((rim.seen.shape, form.map(|form| Form::new(0.0, form[1].abs(), form[2]))?)))
+        .collect();
+    let like = |&(shape, form): &(_, Form)| {
+        others.iter().filter(move |other| other.0 == shape && (other.1 - form).norm() < ALIKE).count()
+    };
+    let &(shape, form) = others.iter().max_by_key(|one| like(one)).filter(|one| like(one) >= 2)?;
+    let stretch = if shape == Shape::Round { 0.0 } else { form[1] };
+    let mut account = account.clone();
+    account.sizes.push(BaseSpec { shape, size_in: [(form[2] + stretch).exp(), (form[2] - stretch).exp()] });
+    account.parameters.resize(model.parameter_count(account.sizes.len()), 0.0);
+    Some(account)
+}
