@@ -1,6 +1,6 @@
 //! Draws the detector's training scenes with their exact truth. A scene depends on its number alone.
 //!
-//! Usage: `scenes FOLDER FIRST COUNT`
+//! Usage: `scenes FOLDER FIRST COUNT`, or `scenes FOLDER NUMBER` for one whole hand-held photo.
 
 mod camera;
 mod chance;
@@ -17,11 +17,13 @@ mod troops;
 mod vector;
 mod vehicles;
 
+use camera::SIDE;
 use chance::Chance;
-use scene::Scene;
+use image::codecs::jpeg::JpegEncoder;
+use scene::{Scene, Unit};
 use solid::Owner;
 use std::path::Path;
-use vector::{UP, V3, v};
+use vector::{UP, V3};
 
 /// The share of a unit's footprint that nothing but the unit itself hides.
 fn visible(scene: &Scene, index: usize) -> f32 {
@@ -55,7 +57,7 @@ fn truth(scene: &Scene) -> String {
         ("pixels_per_inch", &camera.pixels_per_inch),
         ("focal_px", &camera.focal),
         ("camera_in", &list(camera.position)),
-        ("camera_axes", &[v(1.0, 0.0, 0.0), camera.down, camera.forward].map(list)),
+        ("camera_axes", &[camera.right, camera.down, camera.forward].map(list)),
         ("units", &format_args!("[{}]", units.collect::<Vec<_>>().join(",\n"))),
     ])
 }
@@ -66,19 +68,56 @@ fn object(fields: &[(&str, &dyn std::fmt::Debug)]) -> String {
     format!("{{{}}}", fields.join(", "))
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() -> Outcome {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let [folder, first, count] = words.as_slice() else { return Err("usage: scenes FOLDER FIRST COUNT".into()) };
-    let (folder, first, count) = (Path::new(folder), first.parse::<u64>()?, count.parse::<u64>()?);
+    let Some((folder, numbers)) = words.split_first().filter(|(_, numbers)| matches!(numbers.len(), 1 | 2)) else {
+        return Err("usage: scenes FOLDER FIRST COUNT, or scenes FOLDER NUMBER".into());
+    };
     std::fs::create_dir_all(folder)?;
+    match numbers.get(1) {
+        Some(count) => training_set(Path::new(folder), numbers[0].parse()?, count.parse()?),
+        None => snapshot(Path::new(folder), numbers[0].parse()?),
+    }
+}
+
+/// `photo.jpg`, and `truth.json` with the ranges between some of the bases that show clearly in it.
+fn snapshot(folder: &Path, number: u64) -> Outcome {
+    let r = Chance::new(number);
+    let (scene, sheet) = Scene::snapshot(&r);
+    let (camera, [width, height]) = (&scene.camera, scene.camera.size.map(|side| side as u32));
+    let levels = render::render(&scene, &render::Lighting::new(&r), false);
+    let file = std::fs::File::create(folder.join("photo.jpg"))?;
+    JpegEncoder::new_with_quality(file, 85).encode(&levels, width, height, image::ExtendedColorType::Rgb8)?;
+
+    let click = |unit: &Unit| camera.pixel(unit.centre + UP * 0.1).map(f32::round);
+    let is_inside = |[x, y]: [f32; 2]| x.min(y).min(width as f32 - x).min(height as f32 - y) > 50.0;
+    let is_clear = |(index, unit): &(usize, &Unit)| is_inside(click(unit)) && visible(&scene, *index) > 0.9;
+    let clear: Vec<&Unit> = scene.units.iter().enumerate().filter(is_clear).map(|(_, unit)| unit).collect();
+    let ranges = clear.iter().zip(&clear[clear.len().div_ceil(2)..]).map(|(from, to)| {
+        let distance_in = (from.centre - to.centre).length() - from.mount.length;
+        object(&[("clicks", &[click(from), click(to)]), ("distance_in", &format_args!("{distance_in:.3}"))])
+    });
+    let truth = object(&[
+        ("bases", &"25mm"),
+        ("sheet", &"a4"),
+        ("sheet_corners", &sheet.iter().map(|&corner| camera.pixel(corner)).collect::<Vec<_>>()),
+        ("distances", &format_args!("[\n{}]", ranges.collect::<Vec<_>>().join(",\n"))),
+    ]);
+    Ok(std::fs::write(folder.join("truth.json"), truth + "\n")?)
+}
+
+fn training_set(folder: &Path, first: u64, count: u64) -> Outcome {
     for number in first..first + count {
         let labels = folder.join(format!("{number:06}.json"));
         if !labels.exists() {
             let r = Chance::new(number);
             let scene = Scene::new(&r);
-            let picture =
+            let levels =
                 render::render(&scene, &render::Lighting::new(&r), r.odds(if scene.heroic { 0.15 } else { 0.75 }));
-            std::fs::write(labels.with_extension("ppm"), picture)?;
+            let header = format!("P6\n{SIDE} {}\n255\n", levels.len() / 3 / SIDE);
+            std::fs::write(labels.with_extension("ppm"), [header.into_bytes(), levels].concat())?;
             // The labels appear last and whole, so that training can read a folder that is still filling.
             std::fs::write(labels.with_extension("part"), truth(&scene))?;
             std::fs::rename(labels.with_extension("part"), labels)?;

@@ -4,10 +4,9 @@ use crate::chance::{Chance, clouds, hash, noise2, step};
 use crate::vector::{V3, heading, splat, v};
 use std::f32::consts::TAU;
 
-const SIDE: usize = 640;
-
 pub struct Mat {
     texels: Vec<V3>,
+    side: usize,
     /// The picture covers this far each way from the origin, and is mirrored beyond.
     reach: f32,
 }
@@ -22,7 +21,7 @@ impl Mat {
                 r.earthy()
             }
         };
-        let mut mat = Self { texels: vec![colour(); SIDE * SIDE], reach };
+        let mut mat = Self::plain(colour(), reach, 640);
         let sometimes = |if_printed, otherwise| r.odds(if printed { if_printed } else { otherwise });
         if r.odds(0.82) {
             for _ in 0..r.count(1, 3) {
@@ -65,16 +64,30 @@ impl Mat {
         mat
     }
 
+    /// A battlefield's cloth, fine enough for a whole photo.
+    pub fn grass(r: &Chance, reach: f32) -> Self {
+        let mut mat = Self::plain(v(0.13, 0.19, 0.05), reach, 2048);
+        mat.blotch(r, v(0.2, 0.22, 0.07));
+        mat.road(r);
+        mat.everywhere(|p, old| old * (1.0 + 0.5 * clouds(p.x * 9.0, p.y * 9.0, 90, 2)));
+        mat
+    }
+
+    fn plain(colour: V3, reach: f32, side: usize) -> Self {
+        Self { texels: vec![colour; side * side], side, reach }
+    }
+
     pub fn colour_at(&self, point: V3) -> V3 {
-        let place = |c: f32| (1.0 - ((c / self.reach + 1.0).rem_euclid(4.0) / 2.0 - 1.0).abs()) * (SIDE as f32 - 1.01);
+        let place =
+            |c: f32| (1.0 - ((c / self.reach + 1.0).rem_euclid(4.0) / 2.0 - 1.0).abs()) * (self.side as f32 - 1.01);
         let (x, y) = (place(point.x), place(point.y));
-        let index = y as usize * SIDE + x as usize;
+        let index = y as usize * self.side + x as usize;
         let row = |i: usize| self.texels[i].mix(self.texels[i + 1], x.fract());
-        row(index).mix(row(index + SIDE), y.fract())
+        row(index).mix(row(index + self.side), y.fract())
     }
 
     fn texel(&self) -> f32 {
-        2.0 * self.reach / SIDE as f32
+        2.0 * self.reach / self.side as f32
     }
 
     fn somewhere(&self, r: &Chance) -> V3 {
@@ -83,12 +96,12 @@ impl Mat {
 
     /// Repaints a square; `brush` gets the offset from `centre` and the old colour.
     fn around(&mut self, centre: V3, reach: f32, brush: impl Fn(V3, V3) -> V3) {
-        let (texel, origin) = (self.texel(), self.reach);
+        let (texel, origin, side) = (self.texel(), self.reach, self.side);
         let span =
-            |c: f32| ((c - reach + origin) / texel) as usize..(((c + reach + origin) / texel) as usize + 2).min(SIDE);
+            |c: f32| ((c - reach + origin) / texel) as usize..(((c + reach + origin) / texel) as usize + 2).min(side);
         for j in span(centre.y) {
             for i in span(centre.x) {
-                let old = &mut self.texels[j * SIDE + i];
+                let old = &mut self.texels[j * side + i];
                 *old = brush(v(i as f32 * texel - origin, j as f32 * texel - origin, 0.0) - centre, *old)
                     .map(|c| c.clamp(0.002, 0.92));
             }

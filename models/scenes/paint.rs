@@ -2,7 +2,6 @@
 
 use crate::chance::{Chance, hash, noise3, step};
 use crate::mat::Mat;
-use crate::solid::Solid;
 use crate::vector::{V3, splat, v};
 
 #[derive(Clone, Copy)]
@@ -68,9 +67,10 @@ impl Paint {
             .glossy(r.range(0.0, 0.4))
     }
 
-    pub fn colour_at(&self, point: V3, solid: &Solid, mat: &Mat) -> V3 {
+    /// `local` is the point along its solid's own axes, from -1 to 1, and `local_inches` the same in inches.
+    pub fn colour_at(&self, point: V3, local: V3, local_inches: V3, mat: &Mat) -> V3 {
         let [first, second, third] = self.colours;
-        let (local, scaled) = (solid.local(point), || solid.local_inches(point) * self.pitch);
+        let scaled = local_inches * self.pitch;
         let salt = (first.x * 1e4) as i32;
         let colour = match self.pattern {
             Pattern::Plain => first,
@@ -80,13 +80,12 @@ impl Paint {
                 first.mix(second, share).mix(third, step(noise3(p + splat(17.3)) - rough - 0.18, soft))
             }
             Pattern::Bricks => {
-                let p = scaled();
-                let (along, up) = (p.x + 0.37, (p.y + p.z) * 1.7);
+                let (along, up) = (scaled.x + 0.37, (scaled.y + scaled.z) * 1.7);
                 let along = along + 0.5 * up.floor();
                 let mortar = along - along.floor() < 0.1 || up - up.floor() < 0.17;
                 if mortar { third } else { first.mix(second, hash(along.floor() as i32, up.floor() as i32, 3)) }
             }
-            Pattern::Stripes => first.mix(second, step(0.3 - scaled().x.rem_euclid(1.0), 0.1)),
+            Pattern::Stripes => first.mix(second, step(0.3 - scaled.x.rem_euclid(1.0), 0.1)),
             Pattern::Mat(shift) => mat.colour_at(point + shift) * first,
             Pattern::Pips => {
                 let flat = local.map(|c| if c.abs() > 0.97 { 0.0 } else { c * 1.9 });
@@ -109,9 +108,8 @@ impl Paint {
                 }
             }
             Pattern::Text => {
-                let p = scaled();
-                let inked = p.y.rem_euclid(1.0) < 0.45
-                    && hash((p.x * self.gloss.mul_add(8.0, 0.3)) as i32, p.y.floor() as i32, salt) < 0.75;
+                let inked = scaled.y.rem_euclid(1.0) < 0.45
+                    && hash((scaled.x * self.gloss.mul_add(8.0, 0.3)) as i32, scaled.y.floor() as i32, salt) < 0.75;
                 if inked && local.x.abs() < 0.82 && local.y.abs() < 0.85 { second } else { first }
             }
             Pattern::Marker => {

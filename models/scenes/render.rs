@@ -1,6 +1,5 @@
 //! Ray-traces a scene, with and without its troops.
 
-use crate::camera::SIDE;
 use crate::chance::{Chance, noise3};
 use crate::scene::Scene;
 use crate::solid::Owner;
@@ -55,7 +54,8 @@ impl<'a> Tracer<'a> {
 
     fn pixel(&mut self, index: usize) -> V3 {
         let twist = Chance::new(index as u64).angle();
-        let (x, y) = ((index % SIDE) as f32, (index / SIDE) as f32);
+        let width = self.scene.camera.size[0];
+        let (x, y) = ((index % width) as f32, (index / width) as f32);
         let samples = SAMPLES
             .iter()
             .enumerate()
@@ -76,7 +76,8 @@ impl<'a> Tracer<'a> {
                 let bump = |shift| noise3(point * 14.0 + splat(shift)) * paint.grain;
                 let normal =
                     if paint.grain > 0.3 { (hit.normal + v(bump(3.0), bump(7.0), 0.0)).unit() } else { hit.normal };
-                (point, hit.normal, normal, paint.colour_at(point, hit.solid, mat), paint.gloss)
+                let colour = paint.colour_at(point, hit.solid.local(point), hit.solid.local_inches(point), mat);
+                (point, hit.normal, normal, colour, paint.gloss)
             }
         };
         let (point, (first, second)) = (point + face * 0.004, face.across());
@@ -100,21 +101,20 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// A binary PPM of the scene; `with_empty` puts the same view without troops below it.
+/// The scene as rows of RGB; `with_empty` puts the same view without troops below it.
 pub fn render(scene: &Scene, lighting: &Lighting, with_empty: bool) -> Vec<u8> {
     let encode =
         |colour: V3| [colour.x, colour.y, colour.z].map(|c| (c.clamp(0.0, 1.0).powf(1.0 / 2.2) * 255.0).round() as u8);
-    let mut file = format!("P6\n{SIDE} {}\n255\n", if with_empty { 2 * SIDE } else { SIDE }).into_bytes();
-    let mut empty = Vec::new();
-    for index in 0..SIDE * SIDE {
+    let (mut levels, mut empty) = (Vec::new(), Vec::new());
+    for index in 0..scene.camera.size.iter().product() {
         let mut tracer = Tracer { scene, lighting, with_troops: true, met_troops: false };
         let colour = tracer.pixel(index);
         tracer.with_troops = false;
-        file.extend(encode(colour));
+        levels.extend(encode(colour));
         if with_empty {
             empty.extend(encode(if tracer.met_troops { tracer.pixel(index) } else { colour }));
         }
     }
-    file.extend(empty);
-    file
+    levels.extend(empty);
+    levels
 }

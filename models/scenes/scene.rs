@@ -76,7 +76,11 @@ fn overlap(a: &[V3], b: &[V3]) -> bool {
     !separates(a, b) && !separates(b, a)
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
+    fn new(r: &'a Chance, camera: &'a Camera) -> Self {
+        Self { r, camera, hill: None, solids: Vec::new(), taken: Vec::new(), units: Vec::new() }
+    }
+
     fn kit(&mut self, origin: V3, angle: f32, owner: Owner) -> Kit<'_> {
         Kit { r: self.r, solids: &mut self.solids, origin, angle, scale: 1.0, owner }
     }
@@ -156,14 +160,35 @@ impl Layout<'_> {
     }
 }
 
+const A4_IN: [f32; 2] = [297.0 / 25.4, 210.0 / 25.4];
+
 impl Scene {
+    /// What a player's phone sees of a skirmish on 25 mm bases, and the corners of the sheet of A4 that lies in it.
+    pub fn snapshot(r: &Chance) -> (Self, Vec<V3>) {
+        let camera = Camera::posed(r.range(25.0, 45.0), r.about(4.0), 23.0, 54.0, [1600, 1200]);
+        let mut layout = Layout::new(r, &camera);
+        let (at, angle) = (v(r.about(5.0), r.about(2.0), 0.0), r.angle());
+        let sheet = layout.claim(Mount { kind: Kind::Stand, length: A4_IN[0], width: A4_IN[1] }, at, angle);
+        let white = Paint::plain(splat(0.8));
+        layout.kit(at, angle, Owner::Loose).block(splat(0.0), v(A4_IN[0], A4_IN[1], 0.004), white);
+        layout.scatter(&SCENERY, false, 2.5, Owner::Scenery);
+        let armies = [Army::new(r, false), Army::new(r, false)];
+        for squad in 0..8 {
+            layout
+                .deploy_squad(&armies[squad % 2], Mount { kind: Kind::Round, length: 25.0 / 25.4, width: 25.0 / 25.4 });
+        }
+        layout.scatter(&CLUTTER[4..], false, 0.5, Owner::Loose);
+        let (Layout { solids, units, .. }, mat) = (layout, Mat::grass(r, 1.5 * camera.reach()));
+        let corners = sheet.map(|(_, corners)| corners).unwrap_or_default();
+        (Self { camera, mat, tree: Tree::new(solids), units, heroic: false }, corners)
+    }
+
     pub fn new(r: &Chance) -> Self {
         let heroic = r.odds(0.45);
         let camera = Camera::new(r, heroic);
         let mat = Mat::new(r, camera.reach(), heroic == r.odds(0.88));
         let plenty = (camera.reach() / 8.0).powi(2).clamp(0.5, 2.2);
-        let mut layout =
-            Layout { r, camera: &camera, hill: None, solids: Vec::new(), taken: Vec::new(), units: Vec::new() };
+        let mut layout = Layout::new(r, &camera);
         if r.odds(0.2) {
             layout.raise_hill();
         }
