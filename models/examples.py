@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from litter import drop_litter
-from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE
+from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE, input_planes
 
 Array = NDArray[Any]
 Random = np.random.Generator
 
-MEAN, DEVIATION = np.array([123.7, 116.3, 103.5], np.float32), np.array([58.4, 57.1, 57.4], np.float32)
-DIFFERENCE_UNIT = 24.0
 # A base that shows less of itself is neither to be found nor a false find.
 LEAST_VISIBLE = 0.35
 RIM_BAND_PX = (-6.0, 4.0)
@@ -95,15 +93,6 @@ def photograph(pictures: list[Array], random: Random) -> list[Array]:
         assert decoded is not None
         taken.append(cv2.resize(decoded.astype(np.float32), (size, size), interpolation=cv2.INTER_CUBIC))
     return taken
-
-
-def input_planes(photo: Array, empty: Array | None) -> Array:
-    planes = np.zeros((*photo.shape[:2], 7), np.float32)
-    planes[..., :3] = (photo - MEAN) / DEVIATION
-    if empty is not None:
-        planes[..., 3:6] = np.tanh((photo - empty) / (2 * DIFFERENCE_UNIT)) * 2
-        planes[..., 6] = 1
-    return planes
 
 
 def signed_distance(points: Array, outline: Array) -> Array:

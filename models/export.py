@@ -1,15 +1,23 @@
-"""Writes a checkpoint's averaged weights as the ONNX file that the program embeds."""
+"""Writes the ONNX file that the program embeds, and PyTorch's answers with its weights, which a test compares.
+
+With no checkpoint, the ONNX file is left as it is and only the answers are written.
+"""
 
 import argparse
 import io
+import json
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from torch import nn
 
-from network import Finder
+from network import Finder, input_planes
+
+MODELS = Path(__file__).resolve().parent
+ANSWERS = MODELS.parent / "tests/fixtures/network/pytorch.json"
 
 
 def halve(model: onnx.ModelProto) -> None:
@@ -21,13 +29,9 @@ def halve(model: onnx.ModelProto) -> None:
             model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("output", type=Path)
-    args = parser.parse_args()
+def export(checkpoint: Path, output: Path) -> None:
     finder = Finder().eval()
-    finder.load_state_dict(torch.load(args.checkpoint)["average"])
+    finder.load_state_dict(torch.load(checkpoint)["average"])
     exported = io.BytesIO()
     torch.onnx.export(
         finder,
@@ -42,7 +46,54 @@ def main() -> None:
     model = onnx.load_from_string(exported.getvalue())
     halve(model)
     onnx.checker.check_model(model)
-    onnx.save(model, args.output)
+    onnx.save(model, output)
+
+
+def finder_from_onnx(path: Path) -> Finder:
+    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
+    finder, graph = Finder().eval(), onnx.load(path).graph
+    called: list[nn.Module] = []
+    for name, module in list(finder.named_modules()):
+        if isinstance(module, nn.BatchNorm2d):
+            finder.set_submodule(name, nn.Identity())
+        elif isinstance(module, nn.Conv2d):
+            module.register_forward_pre_hook(lambda convolution, _: called.append(convolution))
+    finder(torch.zeros(1, 7, 16, 16))
+    stored = {tensor.name.removesuffix(".half"): numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
+        convolution.weight, convolution.bias = (
+            nn.Parameter(torch.tensor(stored[name], dtype=torch.float32)) for name in node.input[1:]
+        )
+    return finder
+
+
+def write_answers(finder: Finder, path: Path) -> None:
+    """For seeded noise, with and without an empty table. It is not square, so that swapped axes show."""
+    width, height = 48, 32
+    photo, empty = np.random.default_rng(1).integers(0, 256, (2, height, width, 3))
+
+    def cells(planes: np.ndarray) -> list[float]:
+        with torch.no_grad():
+            answer = finder(torch.from_numpy(planes).permute(2, 0, 1)[None])
+        return [round(value, 5) for value in answer.flatten().tolist()]
+
+    answers = {
+        "size": [width, height],
+        "photo": photo.reshape(-1, 3).tolist(),
+        "empty": empty.reshape(-1, 3).tolist(),
+        "cells_alone": cells(input_planes(photo, None)),
+        "cells_with_empty": cells(input_planes(photo, empty)),
+    }
+    path.write_text(json.dumps(answers, separators=(",", ":")) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path, nargs="?")
+    args = parser.parse_args()
+    if args.checkpoint:
+        export(args.checkpoint, MODELS / "finder.onnx")
+    write_answers(finder_from_onnx(MODELS / "finder.onnx"), ANSWERS)
 
 
 if __name__ == "__main__":

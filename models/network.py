@@ -1,16 +1,22 @@
 """The base finder: the first three stages of ResNet-18 under a small decoder.
 
-It answers on a grid of 4 px cells. Cell (i, j) speaks for the pixel (4i, 4j). src/vision/detect/network.rs reads the same
-channels.
+It answers on a grid of 4 px cells. Cell (i, j) speaks for the pixel (4i, 4j).
+src/vision/detect/network.rs makes the same planes and reads the same channels.
 """
 
+from typing import Any
+
+import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+MEAN, DEVIATION = np.array([123.7, 116.3, 103.5], np.float32), np.array([58.4, 57.1, 57.4], np.float32)
+DIFFERENCE_UNIT = 24.0
 STRIDE = 4
 # The logit that a cell lies at the centre of a footprint.
 HEAT = 0
@@ -27,6 +33,16 @@ RIM_BLIND, ERROR_BLIND = 10, 11
 RIM, WALL, ERROR = 12, slice(13, 15), 15
 CHANNELS = 16
 OFFSET_UNIT_PX, RADIUS_UNIT_PX, RIM_UNIT_PX = 8.0, 16.0, 4.0
+
+
+def input_planes(photo: NDArray[Any], empty: NDArray[Any] | None) -> NDArray[Any]:
+    """The photo, its difference from the empty table, and 1 where that difference is known."""
+    planes = np.zeros((*photo.shape[:2], 7), np.float32)
+    planes[..., :3] = (photo - MEAN) / DEVIATION
+    if empty is not None:
+        planes[..., 3:6] = np.tanh((photo - empty) / (2 * DIFFERENCE_UNIT)) * 2
+        planes[..., 6] = 1
+    return planes
 
 
 class Block(nn.Module):
@@ -62,7 +78,7 @@ def fold_norm(owner: nn.Module, index: int) -> None:
 
 
 class Finder(nn.Module):
-    """Takes 7 planes: the photo, its difference from the empty table, and 1 where that difference is known."""
+    """Takes the 7 planes of `input_planes`."""
 
     def __init__(self) -> None:
         super().__init__()

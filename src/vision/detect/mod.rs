@@ -7,7 +7,6 @@ mod background;
 mod candidate;
 mod context_filter;
 mod free_rim;
-mod inference;
 mod network;
 mod proposal;
 mod rim;

@@ -1,12 +1,13 @@
 //! Runs the embedded network. Its planes and channels are those of `models/network.py`.
 
 use super::DetectError;
-use super::inference::{Finder, Planes};
 use super::view::View;
 use crate::units::PixelPoint;
 use nalgebra::{Matrix2, Vector2};
+use rten::{Model, Value};
 use std::sync::LazyLock;
 
+const PLANES: usize = 7;
 const STRIDE: f64 = 4.0;
 const MEAN: [f32; 3] = [123.7, 116.3, 103.5];
 const DEVIATION: [f32; 3] = [58.4, 57.1, 57.4];
@@ -23,10 +24,18 @@ const RIM: usize = 12;
 const WALL: usize = 13;
 const ERROR: usize = 15;
 
-pub fn load() -> Result<&'static Finder, DetectError> {
-    static FINDER: LazyLock<Result<Finder, String>> =
-        LazyLock::new(|| Finder::from_onnx(include_bytes!("../../../models/finder.onnx")));
-    FINDER.as_ref().map_err(|cause| DetectError::Network(cause.clone()))
+pub fn load() -> Result<&'static Model, DetectError> {
+    static MODEL: LazyLock<Result<Model, String>> = LazyLock::new(|| {
+        let load =
+            || Model::load_static_slice(include_bytes!("../../../models/finder.onnx")).map_err(|e| e.to_string());
+        // On a thread of its own: a rayon worker takes on other jobs while it waits, and they would wait for this one.
+        std::thread::spawn(load).join().unwrap_or_else(|_| Err("its weights are damaged".into()))
+    });
+    MODEL.as_ref().map_err(failed)
+}
+
+fn failed(cause: impl ToString) -> DetectError {
+    DetectError::Network(cause.to_string())
 }
 
 /// The network's answer for one view.
@@ -34,30 +43,37 @@ pub struct Cells {
     pub view: View,
     pub columns: usize,
     pub rows: usize,
-    answer: Planes,
+    /// One whole plane of cells after another.
+    channels: Vec<f32>,
 }
 
 /// `photo` and `empty` are what the view samples of each.
 pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
+    let [width, height] = view.size;
+    let planes = Value::from_shape([1, PLANES, height, width], input_planes(photo, empty)).map_err(failed)?;
+    let answer = load()?.run_one(planes.into(), None).map_err(failed)?;
+    let ([_, _, rows, columns], channels) = answer.into_shape_vec().map_err(failed)?;
+    Ok(Cells { view, columns, rows, channels })
+}
+
+/// The photo, its difference from the empty table, and 1 where that difference is known.
+fn input_planes(photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Vec<f32> {
     // Twice the hyperbolic tangent, for differences in quarters of a level from -256.
     static SOFTENED: LazyLock<Vec<f32>> = LazyLock::new(|| {
         (-1024..=1024).map(|quarters| 2.0 * (quarters as f32 / 8.0 / DIFFERENCE_UNIT).tanh()).collect()
     });
-    let ([width, height], softened) = (view.size, &*SOFTENED);
-    let (mut colours, mut extra) = (Planes::zeros(width, height, 3), Planes::zeros(width, height, 7));
-    let pixels = colours.values.as_chunks_mut::<3>().0.iter_mut().zip(extra.values.as_chunks_mut::<7>().0);
-    for (index, ((colours, extra), now)) in pixels.zip(photo).enumerate() {
+    let (mut planes, softened) = (Vec::with_capacity(PLANES * photo.len()), &*SOFTENED);
+    for colour in 0..3 {
+        planes.extend(photo.iter().map(|rgb| (rgb[colour] - MEAN[colour]) / DEVIATION[colour]));
+    }
+    if let Some(empty) = empty {
         for colour in 0..3 {
-            colours[colour] = (now[colour] - MEAN[colour]) / DEVIATION[colour];
-            extra[colour] = colours[colour];
-            if let Some(empty) = empty {
-                let quarters = 4.0 * (now[colour] - empty[index][colour]);
-                (extra[3 + colour], extra[6]) = (softened[((quarters + 1024.5) as usize).min(2048)], 1.0);
-            }
+            let quarters = photo.iter().zip(empty).map(|(now, before)| 4.0 * (now[colour] - before[colour]));
+            planes.extend(quarters.map(|quarters| softened[((quarters + 1024.5) as usize).min(2048)]));
         }
     }
-    let answer = load()?.run(&colours, &extra);
-    Ok(Cells { view, rows: answer.height, columns: answer.width, answer })
+    planes.resize(PLANES * photo.len(), if empty.is_some() { 1.0 } else { 0.0 });
+    planes
 }
 
 /// A cell is its index in rows; every length that it gives is in the photo's pixels.
@@ -74,7 +90,7 @@ impl Cells {
     }
 
     fn get(&self, channel: usize, cell: usize) -> f64 {
-        self.answer.values[cell * self.answer.channels + channel].into()
+        self.channels[channel * self.rows * self.columns + cell].into()
     }
 
     pub fn pixel(&self, cell: usize) -> PixelPoint {
@@ -115,5 +131,35 @@ impl Cells {
             (0..2).map(|axis| self.get(WALL + axis, cell) * lean[axis] * self.view.step[axis].signum()).sum();
         let scale = self.view.scale();
         ((self.get(RIM, cell) + wall) * RIM_UNIT_PX * scale, self.get(ERROR, cell).clamp(-2.5, 2.5).exp() * scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As `models/export.py` writes it.
+    #[derive(serde::Deserialize)]
+    struct Answers {
+        size: [usize; 2],
+        photo: Vec<[f32; 3]>,
+        empty: Vec<[f32; 3]>,
+        cells_alone: Vec<f32>,
+        cells_with_empty: Vec<f32>,
+    }
+
+    #[test]
+    fn the_network_answers_as_it_does_in_pytorch() {
+        let torch: Answers =
+            serde_json::from_str(include_str!("../../../tests/fixtures/network/pytorch.json")).unwrap();
+        let view = View { size: torch.size, ..View::over([0.0; 4], 1.0, 0.0) };
+        for (empty, expected) in [(None, &torch.cells_alone), (Some(&torch.empty[..]), &torch.cells_with_empty)] {
+            let cells = run(view, &torch.photo, empty).unwrap();
+            assert_eq!([cells.columns, cells.rows].map(|side| side * STRIDE as usize), torch.size);
+            assert_eq!(cells.channels.len(), expected.len());
+            for (ours, theirs) in cells.channels.iter().zip(expected) {
+                assert!((ours - theirs).abs() < 2e-4, "{ours} is not {theirs}");
+            }
+        }
     }
 }
