@@ -4,7 +4,6 @@ mod controls;
 mod device;
 mod feed;
 mod folder;
-mod jpeg;
 mod raw;
 #[cfg(test)]
 pub mod scripted;

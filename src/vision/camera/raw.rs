@@ -1,7 +1,6 @@
 //! A picture as it arrives. It is decoded only if someone looks at it before the next one comes.
 
-use super::jpeg;
-use crate::vision::photo::Photo;
+use crate::vision::photo::{Photo, next_jpeg};
 use image::RgbImage;
 use nokhwa::utils::{FrameFormat, Resolution, nv12_to_rgb, yuyv422_to_rgb};
 use std::path::PathBuf;
@@ -22,7 +21,7 @@ impl Raw {
     pub fn decode(self) -> Result<Photo, String> {
         match self {
             Self::Jpeg(bytes) | Self::Buffer { format: FrameFormat::MJPEG, bytes, .. } => {
-                let whole = jpeg::next_picture(&mut bytes.as_slice()).ok().flatten().ok_or("not a whole JPEG")?;
+                let whole = next_jpeg(&mut bytes.as_slice()).ok().flatten().ok_or("not a whole JPEG")?;
                 Photo::decode(&whole, "a frame").map_err(|_| "a JPEG that does not decode".into())
             }
             Self::Buffer { format, size, bytes } => {

@@ -1,6 +1,7 @@
 //! A phone's or an IP camera's MJPEG stream over HTTP, or an address that gives one JPEG each time it is asked.
 
-use super::{CameraError, Raw, Source, Step, jpeg};
+use super::{CameraError, Raw, Source, Step};
+use crate::vision::photo::next_jpeg;
 use base64::Engine;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
@@ -62,7 +63,7 @@ impl Stream {
 
 impl Source for Stream {
     fn step(&mut self) -> Result<Step, CameraError> {
-        match jpeg::next_picture(&mut self.body.reader).map_err(|cause| unreachable(&self.address, &cause))? {
+        match next_jpeg(&mut self.body.reader).map_err(|cause| unreachable(&self.address, &cause))? {
             Some(picture) => Ok(Step::Live(Raw::Jpeg(picture))),
             None if self.body.one_picture => {
                 std::thread::sleep(BETWEEN_SNAPSHOTS);

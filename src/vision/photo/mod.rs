@@ -4,12 +4,14 @@ mod decode;
 mod exif;
 mod folder;
 mod header;
+mod jpeg;
 mod named;
 #[cfg(test)]
 mod tests;
 
 pub use decode::{PhotoError, is_photo};
 pub use folder::{ENDINGS, files_in, has_photo_ending, is_meant_as_photo, photos_in};
+pub use jpeg::next_jpeg;
 pub use named::{NamedPhoto, file_name};
 
 use image::{ImageEncoder, RgbImage};

@@ -135,8 +135,8 @@ impl VideoRests {
 
     /// Winds on until every recorded picture of this file has gone by, and takes the last as the table at rest.
     fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
-        let ours =
-            recorded.iter().filter(|(name, bytes)| *bytes == self.file_bytes && name.starts_with(&self.file_name));
+        let prefix = format!("{} at ", self.file_name);
+        let ours = recorded.iter().filter(|(name, bytes)| *bytes == self.file_bytes && name.starts_with(&prefix));
         let mut to_come: BTreeSet<&str> = ours.map(|(name, _)| *name).collect();
         while !(to_come.remove(self.name_at(self.video.seconds()).as_str()) && to_come.is_empty()) {
             if to_come.is_empty() || !self.video.skip() {
