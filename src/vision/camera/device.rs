@@ -1,7 +1,7 @@
 //! Webcams: through nokhwa, but on macOS through OpenCV, since nokhwa aborts there on many common cameras.
 
 use super::controls::{self, Lock};
-use super::{CameraError, Raw, Source, Step};
+use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::cv::capture::Capture;
 use nokhwa::Camera;
 use nokhwa::utils::{
@@ -197,14 +197,14 @@ fn brightness(camera: &mut Camera) -> Option<f64> {
 }
 
 impl Source for Webcam {
-    fn step(&mut self) -> Result<Step, CameraError> {
+    fn step(&mut self) -> Result<Delivery, CameraError> {
         let raw = read(&mut self.camera)?;
-        let Some(warm_at) = self.warm_at else { return Ok(Step::Live(raw)) };
+        let Some(warm_at) = self.warm_at else { return Ok(Delivery::Live(raw)) };
         if Instant::now() >= warm_at {
             self.locks = controls::lock(&mut self.camera, brightness);
             self.warm_at = None;
         }
-        Ok(Step::Idle)
+        Ok(Delivery::Idle)
     }
 
     fn locked(&self) -> Vec<&'static str> {
@@ -222,8 +222,8 @@ impl Drop for Webcam {
 }
 
 impl Source for Capture {
-    fn step(&mut self) -> Result<Step, CameraError> {
-        self.read().map(|pixels| Step::Live(Raw::Pixels(pixels))).map_err(CameraError::Unplugged)
+    fn step(&mut self) -> Result<Delivery, CameraError> {
+        self.read().map(|pixels| Delivery::Live(Raw::Pixels(pixels))).map_err(CameraError::Unplugged)
     }
 }
 

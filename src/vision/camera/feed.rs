@@ -3,7 +3,7 @@
 //! A driver can block for ever, so the thread that reads it is never joined. A second thread listens to it with a
 //! time limit and simply leaves it behind.
 
-use super::{CameraError, Origin, Raw, Source, Step};
+use super::{CameraError, Delivery, Origin, Raw, Source};
 use crate::vision::photo::{NamedPhoto, file_name};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -149,7 +149,7 @@ impl Drop for Feed {
     }
 }
 
-type Report = Result<(Step, Vec<&'static str>), CameraError>;
+type Report = Result<(Delivery, Vec<&'static str>), CameraError>;
 
 fn supervise(shared: &Shared, open: &Opener, timing: Timing) {
     let mut readers: Vec<JoinHandle<()>> = Vec::new();
@@ -190,14 +190,14 @@ fn listen(
             }
         };
         let newest = match step {
-            Step::Live(raw) => (raw, false),
-            Step::Still(raw) => {
+            Delivery::Live(raw) => (raw, false),
+            Delivery::Still(raw) => {
                 let taken = |state: &State| state.newest.is_none() || state.closing;
                 while !taken(&shared.wait_until(patience, taken)) {}
                 (raw, true)
             }
-            Step::Idle => continue,
-            Step::End => return Some(Status::Ended),
+            Delivery::Idle => continue,
+            Delivery::End => return Some(Status::Ended),
         };
         shared.change(|state| (state.newest, state.status, state.locked) = (Some(newest), Status::Live, locked));
     }
@@ -211,7 +211,7 @@ fn read(open: &Opener, reports: &SyncSender<Report>) {
     };
     loop {
         let report = source.step().map(|step| (step, source.locked()));
-        let last = matches!(report, Err(_) | Ok((Step::End, _)));
+        let last = matches!(report, Err(_) | Ok((Delivery::End, _)));
         if reports.send(report).is_err() || last {
             return;
         }

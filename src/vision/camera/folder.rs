@@ -1,6 +1,6 @@
 //! A folder that a phone or a tethered camera drops photos into.
 
-use super::{CameraError, Raw, Source, Step};
+use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::photo::{files_in, has_photo_ending};
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ impl Watched {
 }
 
 impl Source for Watched {
-    fn step(&mut self) -> Result<Step, CameraError> {
+    fn step(&mut self) -> Result<Delivery, CameraError> {
         if self.ready.is_empty() {
             std::thread::sleep(BETWEEN_LOOKS);
             let now = look(&self.folder)?;
@@ -45,7 +45,7 @@ impl Source for Watched {
             }
             self.last_look = now;
         }
-        Ok(self.ready.pop_front().map_or(Step::Idle, |path| Step::Still(Raw::File(path))))
+        Ok(self.ready.pop_front().map_or(Delivery::Idle, |path| Delivery::Still(Raw::File(path))))
     }
 }
 
@@ -67,7 +67,7 @@ mod tests {
 
     fn step(watched: &mut Watched) -> Option<u8> {
         match watched.step().unwrap() {
-            Step::Still(raw) => Some(grey_of(&raw.decode().unwrap())),
+            Delivery::Still(raw) => Some(grey_of(&raw.decode().unwrap())),
             _ => None,
         }
     }

@@ -130,8 +130,8 @@ impl std::fmt::Display for Origin {
     }
 }
 
-/// One step of a source.
-enum Step {
+/// What one step of a source gives.
+enum Delivery {
     /// A live picture, which a newer one replaces.
     Live(Raw),
     /// A picture that someone chose to take, which is never dropped.
@@ -143,7 +143,7 @@ enum Step {
 
 /// An open source. It lives on the capture thread, where it may block, fail or panic.
 trait Source {
-    fn step(&mut self) -> Result<Step, CameraError>;
+    fn step(&mut self) -> Result<Delivery, CameraError>;
 
     /// Which of focus, exposure and white balance are held fixed.
     fn locked(&self) -> Vec<&'static str> {

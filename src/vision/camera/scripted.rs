@@ -1,7 +1,7 @@
 //! A source that does what a test tells it, faults included.
 
 use super::feed::Timing;
-use super::{CameraError, Feed, Raw, Source, Step};
+use super::{CameraError, Delivery, Feed, Raw, Source};
 use crate::vision::photo::Photo;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -43,21 +43,21 @@ impl Script {
 }
 
 impl Source for Script {
-    fn step(&mut self) -> Result<Step, CameraError> {
+    fn step(&mut self) -> Result<Delivery, CameraError> {
         let cue = self.0.lock().unwrap().pop_front();
         match cue {
-            Some(Cue::Frame(bytes)) => Ok(Step::Live(Raw::Jpeg(bytes))),
-            Some(Cue::Photo(bytes)) => Ok(Step::Still(Raw::Jpeg(bytes))),
+            Some(Cue::Frame(bytes)) => Ok(Delivery::Live(Raw::Jpeg(bytes))),
+            Some(Cue::Photo(bytes)) => Ok(Delivery::Still(Raw::Jpeg(bytes))),
             Some(Cue::Unplug) => Err(CameraError::Unplugged("no such device".into())),
             Some(Cue::Hang) => loop {
                 std::thread::park();
             },
             // With no message or backtrace, which could take longer than the feed waits.
             Some(Cue::Panic) => std::panic::resume_unwind(Box::new(())),
-            Some(Cue::End) => Ok(Step::End),
+            Some(Cue::End) => Ok(Delivery::End),
             None => {
                 std::thread::sleep(Duration::from_millis(10));
-                Ok(Step::Idle)
+                Ok(Delivery::Idle)
             }
         }
     }

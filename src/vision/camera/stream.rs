@@ -1,6 +1,6 @@
 //! A phone's or an IP camera's MJPEG stream over HTTP, or an address that gives one JPEG each time it is asked.
 
-use super::{CameraError, Raw, Source, Step};
+use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::photo::next_jpeg;
 use base64::Engine;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -62,13 +62,13 @@ impl Stream {
 }
 
 impl Source for Stream {
-    fn step(&mut self) -> Result<Step, CameraError> {
+    fn step(&mut self) -> Result<Delivery, CameraError> {
         match next_jpeg(&mut self.body.reader).map_err(|cause| unreachable(&self.address, &cause))? {
-            Some(picture) => Ok(Step::Live(Raw::Jpeg(picture))),
+            Some(picture) => Ok(Delivery::Live(Raw::Jpeg(picture))),
             None if self.body.one_picture => {
                 std::thread::sleep(BETWEEN_SNAPSHOTS);
                 self.body = request(&self.address)?;
-                Ok(Step::Idle)
+                Ok(Delivery::Idle)
             }
             None => Err(refusal(&self.address, "it has stopped; check that the phone's camera app is still running")),
         }
@@ -192,7 +192,7 @@ mod tests {
 
     fn next_grey(stream: &mut Stream) -> Result<u8, CameraError> {
         loop {
-            if let Step::Live(raw) = stream.step()? {
+            if let Delivery::Live(raw) = stream.step()? {
                 return Ok(grey_of(&raw.decode().unwrap()));
             }
         }

@@ -1,6 +1,6 @@
 //! A video file, played at its own speed as if it were a camera.
 
-use super::{CameraError, Raw, Source, Step};
+use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::cv::Video;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -19,10 +19,10 @@ impl Playback {
 }
 
 impl Source for Playback {
-    fn step(&mut self) -> Result<Step, CameraError> {
-        let Some((seconds, pixels)) = self.video.next_look() else { return Ok(Step::End) };
+    fn step(&mut self) -> Result<Delivery, CameraError> {
+        let Some((seconds, pixels)) = self.video.next_look() else { return Ok(Delivery::End) };
         let early = (seconds - self.started.elapsed().as_secs_f64()).min(1.0);
         std::thread::sleep(Duration::try_from_secs_f64(early).unwrap_or_default());
-        Ok(Step::Live(Raw::Pixels(pixels)))
+        Ok(Delivery::Live(Raw::Pixels(pixels)))
     }
 }

@@ -1,6 +1,6 @@
 //! What a miniature looks like from above, whichever way it is turned.
 
-use super::orthophoto::{Colour, Plan, lightness};
+use super::orthophoto::{Colour, Orthophoto, lightness};
 use crate::table::Footprint;
 use std::f64::consts::TAU;
 
@@ -10,21 +10,22 @@ const RINGS: [f64; 3] = [0.3, 0.58, 0.85];
 const SPOKE_VALUES: usize = 3 * RINGS.len();
 
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct Appearance {
     /// Five quantiles of each of [`shades`], which tell one army from the other.
     colours: [[f32; 5]; 3],
     /// The shades spoke by spoke, with mean 0 and length 1. Flock and pose tell a man from his comrades.
     pattern: [f32; SPOKES * SPOKE_VALUES],
 }
 
-impl Look {
+impl Appearance {
     /// `None` if it is not wholly in view.
-    pub fn of(plan: &Plan, footprint: Footprint) -> Option<Self> {
-        let cells: Vec<_> = plan.grid.under(footprint, -0.03).map(|cell| shades(plan.cells[cell])).collect();
+    pub fn of(orthophoto: &Orthophoto, footprint: Footprint) -> Option<Self> {
+        let cells: Vec<_> =
+            orthophoto.grid.under(footprint, -0.03).map(|cell| shades(orthophoto.cells[cell])).collect();
         let point = |index: usize| {
             let (sin, cos) = (TAU * (index / RINGS.len()) as f64 / SPOKES as f64).sin_cos();
             let radius = RINGS[index % RINGS.len()] * footprint.inner_radius();
-            shades(plan.colour_at(footprint.at.offset(radius * cos, radius * sin)))
+            shades(orthophoto.colour_at(footprint.at.offset(radius * cos, radius * sin)))
         };
         let points: [_; SPOKES * RINGS.len()] = std::array::from_fn(point);
         if cells.is_empty() || cells.iter().chain(&points).any(|shades| shades[0].is_nan()) {

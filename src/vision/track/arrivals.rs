@@ -1,11 +1,14 @@
 //! The bases found where no unit stood: how far to believe each, and which unit it is.
 
-use super::appearance::Look;
-use super::association::{FRAMES_TO_RETURN, Followed, Round, overlap};
-use super::detector::Eyes;
-use super::matching::{Candidate, Matching};
-use super::patch::{Place, SAME_TEXTURE, texture_likeness};
-use crate::table::{Footprint, Presence};
+use super::appearance::Appearance;
+use super::association::{
+    Arrival, Association, Evidence, FRAMES_TO_RETURN, LEAST_MOVE_IN, POOR_FIT_IN, TrackedUnit, least_move, overlap,
+};
+use super::detector::Detector;
+use super::matching::{Matchable, Matching};
+use super::orthophoto::Orthophoto;
+use super::patch::{PlaceState, SAME_TEXTURE, texture_likeness};
+use crate::table::{Base, Footprint, Presence};
 use crate::units::TablePoint;
 use crate::vision::detect::Detection;
 
@@ -19,75 +22,92 @@ const LONG_MOVE_COST: f64 = 3.2;
 /// A base is opaque, so the ground's own texture should not show this well through one.
 const SEE_THROUGH: f32 = 0.3;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Evidence {
-    Sure,
-    /// It may be a die or a token, so it is a new unit only once it has been found twice.
-    Doubtful,
-    /// It may be a shadow or scenery, so it is never a new unit.
-    Faint,
-}
+impl Association<'_> {
+    /// Sorts the bases found into those that are a unit standing still, and arrivals.
+    pub fn take_in(&mut self, found: Vec<Detection>) {
+        let mut elsewhere = Vec::new();
+        for detection in found {
+            let gap = |it: &TrackedUnit| it.unit.base.footprint.at.distance_to(detection.base.footprint.at);
+            let here = self
+                .tracked
+                .iter_mut()
+                .filter(|it| it.confirmed.is_none() && overlap(&it.unit.base.footprint, &detection.base.footprint));
+            let here = here.filter(|it| has_stayed(it, &detection.base, self.observed.now));
+            match here.min_by(|a, b| {
+                (!a.unit.is_on_table(), gap(a))
+                    .partial_cmp(&(!b.unit.is_on_table(), gap(b)))
+                    .unwrap_or(std::cmp::Ordering::Equal)
+            }) {
+                Some(it) => {
+                    it.confirmed = Some(detection.base);
+                    it.track.unproven &= detection.confidence < self.observed.sure;
+                }
+                None => elsewhere.push(detection),
+            }
+        }
+        for detection in elsewhere {
+            self.admit(detection, false);
+        }
+    }
 
-pub struct Arrival {
-    pub found: Detection,
-    pub evidence: Evidence,
-    pub is_ruled_out: bool,
-    /// It was not there in the last photo.
-    is_fresh: bool,
-}
-
-impl Round<'_> {
     /// No base stands on another: either the find is false, or the unit that stood there has gone.
-    pub(super) fn admit(&mut self, found: Detection, was_sought: bool) {
-        let (footprint, views) = (found.base.footprint, self.views);
-        let under = |it: &Followed| it.unit.is_on_table() && overlap(&it.unit.base.footprint, &footprint);
-        let is_sure = found.confidence >= views.sure;
-        let is_certain = |it: &Followed| it.confirmed.is_some() || it.place == Place::Same || (!is_sure && it.stays());
-        if self.followed.iter().any(|it| under(it) && is_certain(it))
+    fn admit(&mut self, found: Detection, was_sought: bool) {
+        let (footprint, observed) = (found.base.footprint, self.observed);
+        let under = |it: &TrackedUnit| it.unit.is_on_table() && overlap(&it.unit.base.footprint, &footprint);
+        let is_sure = found.confidence >= observed.sure;
+        let is_certain =
+            |it: &TrackedUnit| it.confirmed.is_some() || it.place == PlaceState::Same || (!is_sure && it.stays());
+        if self.tracked.iter().any(|it| under(it) && is_certain(it))
             || self.arrivals.iter().any(|other| overlap(&other.found.base.footprint, &footprint))
-            || views.arm.is_some_and(|arm| arm.covers(footprint))
+            || observed.arm.is_some_and(|arm| arm.covers(footprint))
         {
             return;
         }
-        let is_like = |plan, least: f32| texture_likeness(views.now, plan, footprint) > least;
+        let is_like = |orthophoto, least: f32| texture_likeness(observed.now, orthophoto, footprint) > least;
         let evidence = match is_sure {
             true => Evidence::Sure,
             false if was_sought => Evidence::Faint,
-            false if views.ground.is_some_and(|ground| is_like(ground, SEE_THROUGH)) => Evidence::Faint,
+            false if observed.ground.is_some_and(|ground| is_like(ground, SEE_THROUGH)) => Evidence::Faint,
             false => Evidence::Doubtful,
         };
-        let is_fresh =
-            views.before.is_some_and(|(plan, changes)| changes.touches(footprint) && !is_like(plan, SAME_TEXTURE));
+        let is_fresh = observed
+            .before
+            .is_some_and(|(orthophoto, changes)| changes.touches(footprint) && !is_like(orthophoto, SAME_TEXTURE));
         // What the players ruled out stays so, though a unit may move to where it stood.
         let is_ruled_out = self.ignored.iter().any(|place| overlap(place, &footprint));
         if is_ruled_out && !is_fresh {
             return;
         }
         if evidence != Evidence::Faint {
-            self.followed.iter_mut().filter(|it| under(it)).for_each(|it| it.place = Place::Empty);
+            self.tracked.iter_mut().filter(|it| under(it)).for_each(|it| it.place = PlaceState::Empty);
         }
         self.arrivals.push(Arrival { found, evidence, is_ruled_out, is_fresh });
     }
 
-    /// The units that may have moved, by their places in `followed`, and where each went.
+    /// The units that may have moved, by their places in `tracked`, and where each went.
     pub(super) fn pair(&self) -> (Vec<usize>, Matching) {
-        let leaver = |(index, it): (usize, &Followed)| {
+        let leaver = |(index, it): (usize, &TrackedUnit)| {
             let reluctance = match (it.unit.presence, it.place) {
                 _ if it.stays() => return None,
-                (Presence::Missing, _) if it.memory.frames_missing > FRAMES_TO_RETURN => return None,
+                (Presence::Missing, _) if it.track.frames_missing > FRAMES_TO_RETURN => return None,
                 (Presence::Missing, _) => 2.5,
-                (_, Place::Empty) => 0.0,
-                _ if self.views.arm.is_some() => return None,
+                (_, PlaceState::Empty) => 0.0,
+                _ if self.observed.arm.is_some() => return None,
                 (Presence::Seen, _) => 1.5,
                 _ => 2.0,
             };
-            let (footprint, look) = (it.unit.base.footprint, it.memory.look);
-            Some((index, Candidate { footprint, look, reluctance, is_doubtful: it.memory.unproven }))
+            let (footprint, appearance) = (it.unit.base.footprint, it.track.appearance);
+            Some((index, Matchable { footprint, appearance, reluctance, is_doubtful: it.track.unproven }))
         };
-        let (indices, leavers): (Vec<_>, Vec<_>) = self.followed.iter().enumerate().filter_map(leaver).unzip();
+        let (indices, leavers): (Vec<_>, Vec<_>) = self.tracked.iter().enumerate().filter_map(leaver).unzip();
         let candidate = |Arrival { found, evidence, .. }: &Arrival| {
             let (footprint, is_doubtful) = (found.base.footprint, *evidence != Evidence::Sure);
-            Candidate { footprint, look: Look::of(self.views.now, footprint), reluctance: 0.0, is_doubtful }
+            Matchable {
+                footprint,
+                appearance: Appearance::of(self.observed.now, footprint),
+                reluctance: 0.0,
+                is_doubtful,
+            }
         };
         let arrivals: Vec<_> = self.arrivals.iter().map(candidate).collect();
         let is_fresh = |index: usize| self.arrivals[index].is_fresh;
@@ -95,9 +115,9 @@ impl Round<'_> {
         matching.extend(&leavers, &arrivals, |_| true, is_fresh, f64::INFINITY);
 
         // A base that was there in the last photo too can only be a unit that was already missing by then.
-        let is_missing = |leaver: usize| !self.followed[indices[leaver]].unit.is_on_table();
+        let is_missing = |leaver: usize| !self.tracked[indices[leaver]].unit.is_on_table();
         let was_overlooked = |index: usize| !is_fresh(index) && self.arrivals[index].evidence != Evidence::Faint;
-        let overlooked: Vec<_> = leavers.iter().map(|leaver| Candidate { reluctance: 0.5, ..*leaver }).collect();
+        let overlooked: Vec<_> = leavers.iter().map(|leaver| Matchable { reluctance: 0.5, ..*leaver }).collect();
         matching.extend(&overlooked, &arrivals, is_missing, was_overlooked, f64::INFINITY);
 
         // Away from the edges a lost unit's double is that unit, however far it has come.
@@ -112,13 +132,13 @@ impl Round<'_> {
 
     /// Before any unit is given up, looks closely at the changes that resemble one of those that `left`, for any of
     /// them may be the one that the scan missed. True if that found anything.
-    pub(super) fn search_for(&mut self, left: &[usize], lost: usize, eyes: &dyn Eyes) -> bool {
+    pub(super) fn search_for(&mut self, left: &[usize], lost: usize, detector: &dyn Detector) -> bool {
         let known = self.arrivals.len();
         for at in self.lookalikes(left).into_iter().take(2 * lost) {
             let is_likely = |found: &Detection| {
-                found.confidence >= self.views.sure || self.unlike_any(left, |_| found.base.footprint) < SEARCH_LOOK
+                found.confidence >= self.observed.sure || self.unlike_any(left, |_| found.base.footprint) < SEARCH_LOOK
             };
-            if let Some(found) = eyes.look_closely(at).filter(is_likely) {
+            if let Some(found) = detector.look_closely(at).filter(is_likely) {
                 self.admit(found, true);
             }
         }
@@ -127,12 +147,12 @@ impl Round<'_> {
 
     /// New things that no base accounts for and that look somewhat like one of these units, the most alike first.
     pub(super) fn lookalikes(&self, lost: &[usize]) -> Vec<TablePoint> {
-        let standing = self.followed.iter().filter(|it| it.stays()).map(|it| it.unit.base.footprint);
+        let standing = self.tracked.iter().filter(|it| it.stays()).map(|it| it.unit.base.footprint);
         let bases: Vec<_> = standing.chain(self.arrivals.iter().map(|it| it.found.base.footprint)).collect();
         let is_new = |at: &TablePoint| {
             let there = Footprint::round(*at, 0.8);
-            let is_ground = |ground| texture_likeness(self.views.now, ground, there) > SEE_THROUGH;
-            !bases.iter().any(|base| overlap(base, &there)) && !self.views.ground.is_some_and(is_ground)
+            let is_ground = |ground| texture_likeness(self.observed.now, ground, there) > SEE_THROUGH;
+            !bases.iter().any(|base| overlap(base, &there)) && !self.observed.ground.is_some_and(is_ground)
         };
         let unlike = |at| (self.unlike_any(lost, |own| Footprint::round(at, 2.0 * own.inner_radius())), at);
         let places = self.arrival_places().filter(|_| !lost.is_empty()).filter(is_new);
@@ -150,10 +170,31 @@ impl Round<'_> {
 
     /// The least difference between the look of one of these units and that of the place `there` gives for it.
     fn unlike_any(&self, lost: &[usize], there: impl Fn(Footprint) -> Footprint) -> f64 {
-        let places = lost.iter().map(|index| &self.followed[*index]).map(|it| (it, there(it.unit.base.footprint)));
+        let places = lost.iter().map(|index| &self.tracked[*index]).map(|it| (it, there(it.unit.base.footprint)));
         let near = places.filter(|(it, there)| it.unit.base.footprint.at.distance_to(there.at) < SEARCH_IN);
-        let unlike =
-            |(it, there): (&Followed, Footprint)| Some(it.memory.look?.distance_to(&Look::of(self.views.now, there)?));
+        let unlike = |(it, there): (&TrackedUnit, Footprint)| {
+            Some(it.track.appearance?.distance_to(&Appearance::of(self.observed.now, there)?))
+        };
         near.take(MOST_CLOSE_LOOKS).filter_map(unlike).fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// Whether a base found on a unit's place is that unit, unmoved.
+fn has_stayed(it: &TrackedUnit, found: &Base, now: &Orthophoto) -> bool {
+    let known = &it.unit.base;
+    let shift = known.footprint.at.distance_to(found.footprint.at);
+    let similar = (known.footprint.outer_radius() / found.footprint.outer_radius()).ln().abs() < 0.2;
+    let fits_better_unmoved = || {
+        it.track.patch.unlike(now, known.footprint)
+            < it.track.patch.unlike(now, found.footprint).map(|unlike| 0.85 * unlike)
+    };
+    match it.place {
+        PlaceState::Same => it.track.shows_unit || shift <= POOR_FIT_IN,
+        // Another unit may have stepped into a dead man's place.
+        _ if !it.unit.is_on_table() => shift <= LEAST_MOVE_IN && similar && it.track.frames_missing <= FRAMES_TO_RETURN,
+        PlaceState::Alike if it.unit.held => true,
+        _ if it.unit.held => shift <= POOR_FIT_IN,
+        PlaceState::Alike if shift <= least_move(known, found) => true,
+        _ => similar && shift <= least_move(known, found) || shift <= POOR_FIT_IN && fits_better_unmoved(),
     }
 }

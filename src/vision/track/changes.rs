@@ -1,6 +1,6 @@
-//! Where two plans differ, in blocks a little smaller than the smallest base.
+//! Where two orthophotos differ, in blocks a little smaller than the smallest base.
 
-use super::orthophoto::{Grid, MARGIN_IN, Plan, minus, unlikeness};
+use super::orthophoto::{Grid, MARGIN_IN, Orthophoto, minus, unlikeness};
 use crate::table::Footprint;
 use crate::units::TablePoint;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ const HAND_AREA: f64 = 8.0;
 
 pub struct Changes {
     blocks: Grid,
-    /// `None` where the new plan is out of view.
+    /// `None` where the new orthophoto is out of view.
     changed: Vec<Option<bool>>,
     /// The changed blocks that do not simply show the empty table.
     arrived: Vec<bool>,
@@ -22,7 +22,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn between(before: &Plan, now: &Plan, empty: Option<&Plan>) -> Self {
+    pub fn between(before: &Orthophoto, now: &Orthophoto, empty: Option<&Orthophoto>) -> Self {
         let grid = now.grid;
         let blocks = Grid {
             columns: grid.columns / BLOCK_CELLS,
@@ -59,9 +59,9 @@ impl Changes {
         self.blocks.under(footprint, 0.05).any(|block| self.changed[block] != Some(false))
     }
 
-    /// Something large and new that reaches in from beyond the table, and is in neither of the `earlier` plans: it has
+    /// Something large and new that reaches in from beyond the table, and is in neither of the `earlier` orthophotos: it has
     /// not been lying there, and is not the table showing again.
-    pub fn find_arm(&self, now: &Plan, earlier: [&Plan; 2], size_in: [f64; 2]) -> Option<Arm> {
+    pub fn find_arm(&self, now: &Orthophoto, earlier: [&Orthophoto; 2], size_in: [f64; 2]) -> Option<Arm> {
         let (columns, rows) = (self.blocks.columns, self.blocks.rows);
         let neighbours = |block: usize| {
             let near = |index: usize, count: usize| index.saturating_sub(1)..count.min(index + 2);
@@ -114,7 +114,7 @@ impl Arm {
     }
 }
 
-fn compare(a: &Plan, b: &Plan, block: usize) -> Option<f32> {
+fn compare(a: &Orthophoto, b: &Orthophoto, block: usize) -> Option<f32> {
     let (columns, across) = (a.grid.columns, a.grid.columns / BLOCK_CELLS);
     let first = BLOCK_CELLS * (block / across * columns + block % across);
     let cells = (0..BLOCK_CELLS * BLOCK_CELLS).map(|n| first + n / BLOCK_CELLS * columns + n % BLOCK_CELLS);

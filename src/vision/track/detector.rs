@@ -4,7 +4,7 @@ use crate::units::TablePoint;
 use crate::vision::detect::{self, DetectError, Detection, Setup};
 use crate::vision::photo::Photo;
 
-pub trait Eyes {
+pub trait Detector {
     fn scan(&self) -> Result<Vec<Detection>, DetectError>;
 
     fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError>;
@@ -13,12 +13,12 @@ pub trait Eyes {
     fn look_closely(&self, at: TablePoint) -> Option<Detection>;
 }
 
-pub struct Detector<'a> {
+pub struct PhotoDetector<'a> {
     pub photo: &'a Photo,
     pub setup: &'a Setup,
 }
 
-impl Eyes for Detector<'_> {
+impl Detector for PhotoDetector<'_> {
     fn scan(&self) -> Result<Vec<Detection>, DetectError> {
         detect::scan(self.photo, self.setup)
     }

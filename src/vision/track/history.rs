@@ -1,8 +1,8 @@
 //! What the tracker knows about one miniature. It is kept by place and not by id, so that it needs no telling when the
 //! players swap two units, move one or undo something.
 
-use super::appearance::Look;
-use super::orthophoto::Plan;
+use super::appearance::Appearance;
+use super::orthophoto::Orthophoto;
 use super::patch::Patch;
 use crate::table::{Base, Footprint, Presence, Spread, Unit};
 use crate::units::TablePoint;
@@ -18,9 +18,9 @@ pub fn key(at: TablePoint) -> PlaceKey {
     [at.x.to_bits(), at.y.to_bits()]
 }
 
-pub struct Memory {
+pub struct Track {
     pub patch: Patch,
-    pub look: Option<Look>,
+    pub appearance: Option<Appearance>,
     /// Whether the patch shows the miniature, and not a roof or an arm over it.
     pub shows_unit: bool,
     pub frames_missing: u32,
@@ -32,16 +32,16 @@ pub struct Memory {
     best_weight: f64,
 }
 
-impl Memory {
-    pub fn of_find(plan: &Plan, base: &Base, unproven: bool) -> Self {
-        Self { unproven, ..Self::of_base(plan, base) }
+impl Track {
+    pub fn of_find(orthophoto: &Orthophoto, base: &Base, unproven: bool) -> Self {
+        Self { unproven, ..Self::of_base(orthophoto, base) }
     }
 
-    pub fn of_base(plan: &Plan, base: &Base) -> Self {
-        let (patch, look) = (Patch::cut(plan, base.footprint), Look::of(plan, base.footprint));
+    pub fn of_base(orthophoto: &Orthophoto, base: &Base) -> Self {
+        let (patch, appearance) = (Patch::cut(orthophoto, base.footprint), Appearance::of(orthophoto, base.footprint));
         Self {
             patch,
-            look,
+            appearance,
             shows_unit: true,
             frames_missing: 0,
             unproven: false,
@@ -52,14 +52,15 @@ impl Memory {
     }
 
     /// For a unit that the tracker did not put where it is: after a correction, or in a resumed game.
-    pub fn of_unit(plan: &Plan, unit: &Unit, is_roofed: bool) -> Self {
-        let (fresh, shows_unit) = (Self::of_base(plan, &unit.base), unit.presence == Presence::Seen && !is_roofed);
+    pub fn of_unit(orthophoto: &Orthophoto, unit: &Unit, is_roofed: bool) -> Self {
+        let (fresh, shows_unit) =
+            (Self::of_base(orthophoto, &unit.base), unit.presence == Presence::Seen && !is_roofed);
         let frames_missing = if unit.presence == Presence::Missing { u32::MAX } else { 0 };
-        Self { shows_unit, look: fresh.look.filter(|_| shows_unit), frames_missing, ..fresh }
+        Self { shows_unit, appearance: fresh.appearance.filter(|_| shows_unit), frames_missing, ..fresh }
     }
 
-    pub fn refresh(&mut self, plan: &Plan, footprint: Footprint) {
-        (self.patch, self.look) = (Patch::cut(plan, footprint), Look::of(plan, footprint));
+    pub fn refresh(&mut self, orthophoto: &Orthophoto, footprint: Footprint) {
+        (self.patch, self.appearance) = (Patch::cut(orthophoto, footprint), Appearance::of(orthophoto, footprint));
         self.shows_unit = true;
     }
 

@@ -1,6 +1,6 @@
 //! Which of the units that left went to which of the bases that arrived. Costs are rough negative log odds.
 
-use super::appearance::Look;
+use super::appearance::Appearance;
 use crate::table::Footprint;
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 
@@ -19,9 +19,9 @@ const MOST_OPTIONS: usize = 48;
 
 /// A unit that may have left, or a base that has arrived.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Matchable {
     pub footprint: Footprint,
-    pub look: Option<Look>,
+    pub appearance: Option<Appearance>,
     /// The cost of believing that it left or arrived at all.
     pub reluctance: f64,
     /// It may not be a miniature at all, so its looks must bear a pairing out.
@@ -52,8 +52,8 @@ impl Matching {
     /// The cost of a move's length stops growing at `most_for_distance`.
     pub fn extend(
         &mut self,
-        leavers: &[Candidate],
-        arrivals: &[Candidate],
+        leavers: &[Matchable],
+        arrivals: &[Matchable],
         wants_leaver: impl Fn(usize) -> bool,
         wants_arrival: impl Fn(usize) -> bool,
         most_for_distance: f64,
@@ -63,7 +63,7 @@ impl Matching {
         let to: Vec<_> = (0..arrivals.len())
             .filter(|index| !self.went_to.contains(&Some(*index)) && wants_arrival(*index))
             .collect();
-        let chosen = |all: &[Candidate], places: &[usize]| places.iter().map(|index| all[*index]).collect::<Vec<_>>();
+        let chosen = |all: &[Matchable], places: &[usize]| places.iter().map(|index| all[*index]).collect::<Vec<_>>();
         let more = pair(&chosen(leavers, &from), &chosen(arrivals, &to), most_for_distance);
         for (leaver, arrival) in from.iter().zip(more.went_to) {
             self.went_to[*leaver] = arrival.map(|arrival| to[arrival]);
@@ -72,9 +72,9 @@ impl Matching {
     }
 }
 
-fn pair(leavers: &[Candidate], arrivals: &[Candidate], most_for_distance: f64) -> Matching {
-    let options_of = |leaver: &Candidate| {
-        let pairing = |(arrival, found): (usize, &Candidate)| {
+fn pair(leavers: &[Matchable], arrivals: &[Matchable], most_for_distance: f64) -> Matching {
+    let options_of = |leaver: &Matchable| {
+        let pairing = |(arrival, found): (usize, &Matchable)| {
             let (from, to, cost) =
                 (leaver.footprint.at, found.footprint.at, own_cost(leaver, found, most_for_distance));
             Pairing { arrival, shift: [to.x - from.x, to.y - from.y], own_cost: cost, cost }
@@ -141,24 +141,24 @@ fn in_formation(
     assign(&options.iter().enumerate().map(of_one).collect::<Vec<_>>(), arrivals, 1e6)
 }
 
-fn own_cost(leaver: &Candidate, arrival: &Candidate, most_for_distance: f64) -> f64 {
+fn own_cost(leaver: &Matchable, arrival: &Matchable, most_for_distance: f64) -> f64 {
     let (from, to) = (&leaver.footprint, &arrival.footprint);
     let size_ratio =
         (from.outer_radius() / to.outer_radius()).ln().abs().max((from.inner_radius() / to.inner_radius()).ln().abs());
     // The detector may take a base for the next size up, but not for one twice as large.
     let size = if size_ratio > 0.45 { 2.0 * UNMATCHED } else { (0.5 * (size_ratio / 0.09).powi(2)).min(3.0) };
     let shape = if from.shape == to.shape { 0.0 } else { 1.5 };
-    let looks = leaver.look.as_ref().zip(arrival.look.as_ref());
+    let looks = leaver.appearance.as_ref().zip(arrival.appearance.as_ref());
     let unlike = |apart: f64| {
         2.0 * (0.4 * (apart / USUAL_LOOK_DISTANCE).powi(2)).ln_1p() + 30.0 * (apart - SHADED_LOOK_DISTANCE).max(0.0)
     };
-    let look = looks.map_or(1.0, |(a, b)| unlike(a.distance_to(b)));
+    let appearance = looks.map_or(1.0, |(a, b)| unlike(a.distance_to(b)));
     // A match says much and a mismatch little: bases may be plain, and a figure looks otherwise from another side.
     let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
-    let doubt = |it: &Candidate| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * look } else { 0.0 };
-    size + shape + look + pattern + distance.min(most_for_distance) + doubt(leaver) + doubt(arrival)
+    let doubt = |it: &Matchable| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };
+    size + shape + appearance + pattern + distance.min(most_for_distance) + doubt(leaver) + doubt(arrival)
 }
 
 /// Near 1 for two moves in formation, and a little for two that only go the same way.

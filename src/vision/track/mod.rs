@@ -8,6 +8,7 @@ mod appearance;
 mod arrivals;
 mod association;
 mod changes;
+mod conclusion;
 mod detector;
 mod history;
 mod matching;
@@ -20,7 +21,9 @@ mod stillness;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod update;
 
 pub use recording::Recording;
 pub use stillness::{Motion, Stillness};
-pub use tracker::{TrackError, Tracker, Update};
+pub use tracker::{TrackError, Tracker};
+pub use update::Update;

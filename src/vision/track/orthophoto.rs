@@ -105,7 +105,7 @@ impl Projection {
     }
 
     /// A photo of another size than the calibration's shows nothing.
-    pub fn plan(&self, photo: &RgbImage) -> Plan {
+    pub fn orthophoto(&self, photo: &RgbImage) -> Orthophoto {
         let fits = <[u32; 2]>::from(photo.dimensions()) == self.calibration.image_size();
         let (bytes, width, count) = (photo.as_raw().as_slice(), photo.width() as usize, self.samples * self.samples);
         let offsets: Vec<_> =
@@ -122,7 +122,10 @@ impl Projection {
             }
             [logarithms[red], logarithms[green], logarithms[blue]]
         };
-        Plan { grid: Grid::over(self.calibration.size_in()), cells: self.first_pixels.par_iter().map(colour).collect() }
+        Orthophoto {
+            grid: Grid::over(self.calibration.size_in()),
+            cells: self.first_pixels.par_iter().map(colour).collect(),
+        }
     }
 }
 
@@ -130,12 +133,12 @@ fn hills(terrain: &Terrain) -> impl Iterator<Item = &Piece> {
     terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill)
 }
 
-pub struct Plan {
+pub struct Orthophoto {
     pub grid: Grid,
     pub cells: Vec<Colour>,
 }
 
-impl Plan {
+impl Orthophoto {
     /// Between the four nearest cells.
     pub fn colour_at(&self, at: TablePoint) -> Colour {
         let Grid { columns, rows, cell_in } = self.grid;

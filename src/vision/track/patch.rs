@@ -1,6 +1,6 @@
 //! How a unit's place looked, and what a later picture says about that place.
 
-use super::orthophoto::{Colour, Plan, energy, lightness, median, minus, unlikeness};
+use super::orthophoto::{Colour, Orthophoto, energy, lightness, median, minus, unlikeness};
 use crate::table::Footprint;
 use std::f64::consts::TAU;
 
@@ -17,7 +17,7 @@ const SECTORS: usize = 8;
 pub const SAME_TEXTURE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum PlaceState {
     Same,
     /// More like the unit than like the ground.
     Alike,
@@ -36,17 +36,17 @@ pub struct Patch {
 }
 
 impl Patch {
-    pub fn cut(plan: &Plan, footprint: Footprint) -> Self {
+    pub fn cut(orthophoto: &Orthophoto, footprint: Footprint) -> Self {
         let mut patch = Self { footprint, cells: Vec::new(), details: Vec::new(), surround: Default::default() };
-        for cell in plan.grid.under(footprint, SURROUND_IN[1]) {
-            let at = plan.grid.centre(cell);
+        for cell in orthophoto.grid.under(footprint, SURROUND_IN[1]) {
+            let at = orthophoto.grid.centre(cell);
             let outside = footprint.signed_distance(at);
             if outside < 0.05 {
-                patch.cells.push((cell, plan.cells[cell]));
-                patch.details.push(plan.detail(cell));
+                patch.cells.push((cell, orthophoto.cells[cell]));
+                patch.details.push(orthophoto.detail(cell));
             } else if outside > SURROUND_IN[0] {
                 let turn = (at.y - footprint.at.y).atan2(at.x - footprint.at.x).rem_euclid(TAU);
-                patch.surround[(turn / TAU * SECTORS as f64) as usize % SECTORS].push((cell, plan.cells[cell]));
+                patch.surround[(turn / TAU * SECTORS as f64) as usize % SECTORS].push((cell, orthophoto.cells[cell]));
             }
         }
         patch
@@ -55,14 +55,14 @@ impl Patch {
     /// `neighbours` are the other bases nearby, which are not ground.
     pub fn judge(
         &self,
-        now: &Plan,
-        empty: Option<&Plan>,
+        now: &Orthophoto,
+        empty: Option<&Orthophoto>,
         noise: f32,
         neighbours: impl Fn() -> Vec<Footprint>,
-    ) -> Place {
-        let Some(from_itself) = self.unlike(now, self.footprint) else { return Place::Obscured };
+    ) -> PlaceState {
+        let Some(from_itself) = self.unlike(now, self.footprint) else { return PlaceState::Obscured };
         if from_itself < SAME.max(2.2 * noise) {
-            return Place::Same;
+            return PlaceState::Same;
         }
         let from_empty = empty.and_then(|empty| {
             unlikeness(self.cells.iter().map(|(cell, _)| minus(now.cells[*cell], empty.cells[*cell])))
@@ -72,25 +72,26 @@ impl Patch {
         let is_empty = from_empty.is_some_and(|unlike| unlike < SAME.min(0.6 * from_itself))
             || shown_by_photo > Some(GROUND_SHOWN);
         // Texture outlasts a change of light, which colours do not.
-        let texture_of = |plan: &Plan| self.cells.iter().map(|(cell, _)| plan.detail(*cell)).collect::<Vec<_>>();
+        let texture_of =
+            |orthophoto: &Orthophoto| self.cells.iter().map(|(cell, _)| orthophoto.detail(*cell)).collect::<Vec<_>>();
         let (details, ground) = (texture_of(now), empty.map(texture_of));
         let as_itself = correlation(&details, &self.details);
         let (as_ground, was_ground) =
             ground.map_or((0.0, 0.0), |ground| (correlation(&details, &ground), correlation(&self.details, &ground)));
         let shows_ground = as_ground > SAME_TEXTURE.max(as_itself.max(was_ground) + 0.3);
         if as_itself > SAME_TEXTURE.max(as_ground + 0.3) + 0.15 {
-            Place::Alike
+            PlaceState::Alike
         } else if is_empty && shown_by_photo.is_some() || shows_ground || self.is_bare(now, &neighbours()) {
-            Place::Empty
+            PlaceState::Empty
         } else if from_itself < from_empty.map_or(0.75 * ALIKE, |unlike| ALIKE.min(0.85 * unlike)) {
-            Place::Alike
+            PlaceState::Alike
         } else {
-            Place::Obscured
+            PlaceState::Obscured
         }
     }
 
     /// How unlike this patch `now` is where `footprint` stands.
-    pub fn unlike(&self, now: &Plan, footprint: Footprint) -> Option<f32> {
+    pub fn unlike(&self, now: &Orthophoto, footprint: Footprint) -> Option<f32> {
         let cells = |inches: f64| (inches / now.grid.cell_in).round() as isize;
         let (from, to) = (self.footprint.at, footprint.at);
         let shift = cells(to.y - from.y) * now.grid.columns as isize + cells(to.x - from.x);
@@ -101,7 +102,7 @@ impl Patch {
     }
 
     /// With no photo of the ground, or a stale one: whether the place has taken on the colours that were around it.
-    fn is_bare(&self, now: &Plan, neighbours: &[Footprint]) -> bool {
+    fn is_bare(&self, now: &Orthophoto, neighbours: &[Footprint]) -> bool {
         let is_ground = |(cell, _): &&(usize, Colour)| {
             neighbours.iter().all(|other| other.signed_distance(now.grid.centre(*cell)) > 0.1)
         };
@@ -120,7 +121,7 @@ impl Patch {
     }
 
     /// `None` if the unit never stood out from the ground, as under a roof.
-    fn ground_shown(&self, now: &Plan, from_ground: impl Fn(usize, Colour) -> Colour) -> Option<f32> {
+    fn ground_shown(&self, now: &Orthophoto, from_ground: impl Fn(usize, Colour) -> Colour) -> Option<f32> {
         // A neighbour's shadow may have fallen on the place.
         let shade = median(self.cells.iter().map(|(cell, _)| from_ground(*cell, now.cells[*cell])))
             .map_or(0.0, lightness)
@@ -140,7 +141,7 @@ impl Patch {
 }
 
 /// From -1 to 1: near 0 for different things, and high for the same thing in any light.
-pub fn texture_likeness(a: &Plan, b: &Plan, footprint: Footprint) -> f32 {
+pub fn texture_likeness(a: &Orthophoto, b: &Orthophoto, footprint: Footprint) -> f32 {
     let (a, b): (Vec<_>, Vec<_>) = a.grid.under(footprint, 0.0).map(|cell| (a.detail(cell), b.detail(cell))).unzip();
     correlation(&a, &b)
 }

@@ -1,8 +1,9 @@
 //! A small painted table with a fallible detector, on which the tracker's tests play games whose truth is known.
 
-use super::detector::Eyes;
+use super::detector::Detector;
 use super::orthophoto::Projection;
-use super::tracker::{Follower, Update};
+use super::tracker::UnitTracker;
+use super::update::Update;
 use crate::table::{Base, Change, Footprint, Presence, Rim, Spread, Terrain, Troops, Unit};
 use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
@@ -60,7 +61,7 @@ pub struct World {
     /// Square inches that the detector was last asked to look at.
     pub scanned: Cell<f64>,
     setup: Setup,
-    follower: Follower,
+    unit_tracker: UnitTracker,
     random: RefCell<ChaCha12Rng>,
 }
 
@@ -84,12 +85,12 @@ impl World {
             troops: Troops::default(),
             scanned: Cell::new(0.0),
             setup,
-            follower: Follower::new(None),
+            unit_tracker: UnitTracker::new(None),
             random: RefCell::new(ChaCha12Rng::seed_from_u64(1944)),
         };
         if knows_empty_table {
-            world.follower = Follower::new(Some(
-                Projection::new(&world.calibration, &Terrain::default()).plan(&world.photo().pixels),
+            world.unit_tracker = UnitTracker::new(Some(
+                Projection::new(&world.calibration, &Terrain::default()).orthophoto(&world.photo().pixels),
             ));
         }
         world.miniatures = miniatures;
@@ -99,10 +100,10 @@ impl World {
 
     pub fn look(&mut self) -> Update {
         let before = std::mem::replace(&mut self.setup.calibration, self.calibration.clone());
-        let mut follower = std::mem::replace(&mut self.follower, Follower::new(None));
+        let mut tracker = std::mem::replace(&mut self.unit_tracker, UnitTracker::new(None));
         self.scanned.set(0.0);
-        let update = follower.follow(&self.photo(), &before, &self.setup, &self.troops, self).unwrap();
-        self.follower = follower;
+        let update = tracker.follow(&self.photo(), &before, &self.setup, &self.troops, self).unwrap();
+        self.unit_tracker = tracker;
         let newcomers = (self.troops.next_id().0..)
             .map(UnitId)
             .zip(&update.appeared)
@@ -209,7 +210,7 @@ impl World {
     }
 }
 
-impl Eyes for World {
+impl Detector for World {
     fn scan(&self) -> Result<Vec<Detection>, DetectError> {
         self.scanned.set(self.scanned.get() + self.calibration.size_in().iter().product::<f64>());
         Ok(self.find(|_| true))

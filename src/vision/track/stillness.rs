@@ -82,12 +82,12 @@ impl Stillness {
 }
 
 /// Enough of a photo to tell whether another shows anything new.
-pub(super) struct Glance {
+pub(super) struct Thumbnail {
     layout: Layout,
     cells: Cells,
 }
 
-impl Glance {
+impl Thumbnail {
     pub fn of(photo: &RgbImage, calibration: &Calibration) -> Self {
         let layout = Layout::new(photo.dimensions(), Some(calibration));
         Self { cells: layout.cells(photo), layout }

@@ -1,13 +1,13 @@
 //! The stages that each photo goes through.
 
-use super::association::{Leads, Round, Views};
+use super::association::{Association, Observation, Rescans};
 use super::changes::Changes;
-use super::detector::{Detector, Eyes};
-use super::history::{Memory, PlaceKey, key};
-use super::orthophoto::{Plan, Projection};
-use super::stillness::Glance;
-use crate::table::{Base, Change, Presence, Terrain, Troops, Unit};
-use crate::units::UnitId;
+use super::detector::{Detector, PhotoDetector};
+use super::history::{PlaceKey, Track, key};
+use super::orthophoto::{Orthophoto, Projection};
+use super::stillness::Thumbnail;
+use super::update::Update;
+use crate::table::{Change, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
 use crate::vision::detect::{DetectError, Detection, Setup};
 use crate::vision::photo::Photo;
@@ -38,54 +38,21 @@ pub enum TrackError {
     Detect(#[from] DetectError),
 }
 
-/// What one photo shows.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Update {
-    /// Of this photo.
-    pub calibration: Calibration,
-    pub camera_moved: bool,
-    /// An arm is over the table, so no unit is given up as a casualty and none is taken as new.
-    pub obstructed: bool,
-    pub changes: Vec<Change>,
-    /// New units, which get their ids when the update is recorded.
-    pub appeared: Vec<Base>,
-    /// Units that may be the other way round.
-    pub doubts: Vec<[UnitId; 2]>,
-}
-
-impl Update {
-    pub fn nothing(calibration: &Calibration) -> Self {
-        let calibration = calibration.clone();
-        Self {
-            calibration,
-            camera_moved: false,
-            obstructed: false,
-            changes: Vec::new(),
-            appeared: Vec::new(),
-            doubts: Vec::new(),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.camera_moved && self.changes.is_empty() && self.appeared.is_empty()
-    }
-}
-
 pub struct Tracker {
     setup: Setup,
     aligner: Option<Aligner>,
-    glance: Option<Glance>,
+    thumbnail: Option<Thumbnail>,
     must_recognise: bool,
-    follower: Follower,
+    unit_tracker: UnitTracker,
 }
 
 impl Tracker {
     pub fn new(mut setup: Setup) -> Self {
         let own = setup.empty_calibration.get_or_insert_with(|| setup.calibration.clone());
-        let empty = setup.empty.as_ref().map(|photo| Projection::new(own, &setup.terrain).plan(&photo.pixels));
-        // Only a plan of the same table can be compared.
+        let empty = setup.empty.as_ref().map(|photo| Projection::new(own, &setup.terrain).orthophoto(&photo.pixels));
+        // Only an orthophoto of the same table can be compared.
         let empty = empty.filter(|_| own.size_in() == setup.calibration.size_in());
-        Self { setup, aligner: None, glance: None, must_recognise: false, follower: Follower::new(empty) }
+        Self { setup, aligner: None, thumbnail: None, must_recognise: false, unit_tracker: UnitTracker::new(empty) }
     }
 
     /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
@@ -99,9 +66,9 @@ impl Tracker {
     /// Takes `photo` as showing the troops as they now stand, to carry on a saved game.
     pub fn recall(&mut self, photo: Photo, calibration: Calibration) {
         if calibration.size_in() == self.setup.calibration.size_in() {
-            let plan = Arc::new(self.follower.plan(&photo, &calibration, &self.setup.terrain));
-            (self.follower.clear, self.follower.last) = (Some(plan.clone()), Some(plan));
-            self.follower.since_full_scan = FULL_SCAN_EVERY;
+            let orthophoto = Arc::new(self.unit_tracker.orthophoto(&photo, &calibration, &self.setup.terrain));
+            (self.unit_tracker.clear, self.unit_tracker.last) = (Some(orthophoto.clone()), Some(orthophoto));
+            self.unit_tracker.since_full_scan = FULL_SCAN_EVERY;
         }
         if calibration == self.setup.calibration {
             self.aligner = Some(Aligner::new(calibration, &photo));
@@ -110,14 +77,16 @@ impl Tracker {
 
     /// `troops` must have every earlier update in them; if one could not be recorded, make a new tracker.
     pub fn observe(&mut self, photo: &Photo, troops: &Troops, terrain: &Terrain) -> Result<Update, TrackError> {
-        if self.glance.as_ref().is_some_and(|glance| glance.is_same(&photo.pixels)) && self.follower.may_skip() {
+        if self.thumbnail.as_ref().is_some_and(|thumbnail| thumbnail.is_same(&photo.pixels))
+            && self.unit_tracker.may_skip()
+        {
             return Ok(Update {
-                obstructed: self.follower.held_frames > 0,
+                obstructed: self.unit_tracker.held_frames > 0,
                 ..Update::nothing(&self.setup.calibration)
             });
         }
         let calibration = match &mut self.aligner {
-            Some(aligner) => aligner.align(photo).inspect_err(|_| self.glance = None)?,
+            Some(aligner) => aligner.align(photo).inspect_err(|_| self.thumbnail = None)?,
             None => {
                 let calibration = self.setup.calibration.for_photo(photo)?;
                 if self.must_recognise && !is_confirmed(&calibration) {
@@ -129,32 +98,32 @@ impl Tracker {
         };
         let before = std::mem::replace(&mut self.setup.calibration, calibration);
         self.setup.terrain.clone_from(terrain);
-        let eyes = Detector { photo, setup: &self.setup };
-        let update = self.follower.follow(photo, &before, &self.setup, troops, &eyes)?;
-        self.glance = Some(Glance::of(&photo.pixels, &self.setup.calibration));
+        let detector = PhotoDetector { photo, setup: &self.setup };
+        let update = self.unit_tracker.follow(photo, &before, &self.setup, troops, &detector)?;
+        self.thumbnail = Some(Thumbnail::of(&photo.pixels, &self.setup.calibration));
         Ok(update)
     }
 }
 
 /// All of the tracker but the camera and the detector.
-pub(super) struct Follower {
+pub(super) struct UnitTracker {
     projection: Option<Projection>,
-    empty: Option<Arc<Plan>>,
-    /// Every plan is put in the light of this one: the empty table, else the first photo.
-    daylight: Option<Arc<Plan>>,
-    /// The latest plan with no arm in it, and the latest of all.
-    clear: Option<Arc<Plan>>,
-    last: Option<Arc<Plan>>,
-    memories: BTreeMap<PlaceKey, Memory>,
-    leads: Leads,
+    empty: Option<Arc<Orthophoto>>,
+    /// Every orthophoto is put in the light of this one: the empty table, else the first photo.
+    daylight: Option<Arc<Orthophoto>>,
+    /// The latest orthophoto with no arm in it, and the latest of all.
+    clear: Option<Arc<Orthophoto>>,
+    last: Option<Arc<Orthophoto>>,
+    tracks: BTreeMap<PlaceKey, Track>,
+    rescans: Rescans,
     usual_confidence: f32,
     held_frames: u32,
     since_full_scan: u32,
     full_scans_left: u32,
 }
 
-impl Follower {
-    pub fn new(empty: Option<Plan>) -> Self {
+impl UnitTracker {
+    pub fn new(empty: Option<Orthophoto>) -> Self {
         let empty = empty.map(Arc::new);
         Self {
             projection: None,
@@ -162,8 +131,8 @@ impl Follower {
             empty,
             clear: None,
             last: None,
-            memories: BTreeMap::new(),
-            leads: Leads::default(),
+            tracks: BTreeMap::new(),
+            rescans: Rescans::default(),
             usual_confidence: USUAL_CONFIDENCE,
             held_frames: 0,
             since_full_scan: 0,
@@ -173,16 +142,16 @@ impl Follower {
 
     fn may_skip(&mut self) -> bool {
         let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && self.full_scans_left > 0;
-        let skip = (!is_due && self.leads.is_empty()) || self.held_frames > 0;
+        let skip = (!is_due && self.rescans.is_empty()) || self.held_frames > 0;
         self.since_full_scan = self.since_full_scan.saturating_add(skip.into());
         skip
     }
 
-    fn plan(&mut self, photo: &Photo, calibration: &Calibration, terrain: &Terrain) -> Plan {
+    fn orthophoto(&mut self, photo: &Photo, calibration: &Calibration, terrain: &Terrain) -> Orthophoto {
         self.projection.take_if(|known| !known.fits(calibration, terrain));
         let projection = self.projection.get_or_insert_with(|| Projection::new(calibration, terrain));
-        let daylight = self.daylight.get_or_insert_with(|| Arc::new(projection.plan(&photo.pixels)));
-        projection.plan(&photo.pixels).relit(daylight)
+        let daylight = self.daylight.get_or_insert_with(|| Arc::new(projection.orthophoto(&photo.pixels)));
+        projection.orthophoto(&photo.pixels).relit(daylight)
     }
 
     /// `before` is the calibration of the photo before, and `setup` has this one's.
@@ -192,10 +161,10 @@ impl Follower {
         before: &Calibration,
         setup: &Setup,
         troops: &Troops,
-        eyes: &dyn Eyes,
+        detector: &dyn Detector,
     ) -> Result<Update, DetectError> {
         let calibration = &setup.calibration;
-        let now = Arc::new(self.plan(photo, calibration, &setup.terrain));
+        let now = Arc::new(self.orthophoto(photo, calibration, &setup.terrain));
         let changes = self.clear.as_ref().map(|clear| Changes::between(clear, &now, self.empty.as_deref()));
         let (from, to) = (before.camera_position_in(), calibration.camera_position_in());
         let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < NEW_VIEWPOINT_IN);
@@ -212,9 +181,9 @@ impl Follower {
         let scan_all = is_due
             || !same_viewpoint
             || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE);
-        let whole_table = scan_all.then(|| eyes.scan()).transpose()?;
+        let whole_table = scan_all.then(|| detector.scan()).transpose()?;
         self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
-        let views = Views {
+        let observed = Observation {
             now: &now,
             empty: self.empty.as_deref(),
             ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
@@ -224,32 +193,33 @@ impl Follower {
         };
 
         let units = troops.all().filter(|unit| unit.presence != Presence::Removed);
-        let mut known = std::mem::take(&mut self.memories);
-        let with_memory = |unit: &Unit| {
+        let mut known = std::mem::take(&mut self.tracks);
+        let with_track = |unit: &Unit| {
             let at = unit.base.footprint.at;
             let is_roofed = || setup.terrain.pieces_at(at).any(|piece| piece.kind.is_roofed());
             (
                 *unit,
                 known
                     .remove(&key(at))
-                    .unwrap_or_else(|| Memory::of_unit(self.clear.as_ref().unwrap_or(&now), unit, is_roofed())),
+                    .unwrap_or_else(|| Track::of_unit(self.clear.as_ref().unwrap_or(&now), unit, is_roofed())),
             )
         };
-        let mut round = Round::begin(views, units.map(with_memory).collect(), troops.ignored(), calibration);
+        let mut association =
+            Association::begin(observed, units.map(with_track).collect(), troops.ignored(), calibration);
 
-        round.take_in(whole_table.map_or_else(|| round.scan_changes(eyes, &self.leads), Ok)?);
-        let outcome = round.finish(eyes, &self.leads);
+        association.take_in(whole_table.map_or_else(|| association.scan_changes(detector, &self.rescans), Ok)?);
+        let conclusion = association.finish(detector, &self.rescans);
 
-        let update = Update { camera_moved: before != calibration, obstructed: arm.is_some(), ..outcome.update };
+        let update = Update { camera_moved: before != calibration, obstructed: arm.is_some(), ..conclusion.update };
         let eventful =
             !update.appeared.is_empty() || update.changes.iter().any(|change| matches!(change, Change::Moved { .. }));
         self.full_scans_left =
             if eventful { IDLE_FULL_SCANS } else { self.full_scans_left.saturating_sub(scan_all.into()) };
         self.since_full_scan = if scan_all { 0 } else { self.since_full_scan.saturating_add(1) };
         self.held_frames = if update.obstructed { self.held_frames + 1 } else { 0 };
-        self.memories = outcome.memories;
+        self.tracks = conclusion.tracks;
         if !update.obstructed {
-            (self.clear, self.leads) = (Some(now.clone()), outcome.leads);
+            (self.clear, self.rescans) = (Some(now.clone()), conclusion.rescans);
         }
         self.last = Some(now);
         Ok(update)
