@@ -1,5 +1,6 @@
 //! Live sources of photos: a webcam, a phone's stream, a video file or a watched folder.
 
+mod address;
 mod controls;
 mod device;
 mod feed;
@@ -13,6 +14,7 @@ mod video;
 pub use device::{Device, devices};
 pub use feed::{Feed, Status};
 
+use address::Address;
 use raw::Raw;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -76,6 +78,7 @@ impl Origin {
             Some(url) if url.contains("://") => return Self::stream(url),
             Some(path) if Path::new(path).is_dir() => return Ok(Self::Folder { path: path.into() }),
             Some(path) if Path::new(path).is_file() => return Ok(Self::Video { path: path.into() }),
+            Some(url) if address::has_port_or_login(url) => return Self::stream(url),
             _ => {}
         }
         let devices = devices();
@@ -87,13 +90,13 @@ impl Origin {
     }
 
     pub fn stream(url: &str) -> Result<Self, CameraError> {
-        stream::Address::parse(url).map(|_| Self::Stream { url: url.trim().into() })
+        Address::parse(url).map(|_| Self::Stream { url: url.trim().into() })
     }
 
     /// The same source with no password in it, fit to show or to store.
     pub fn public(&self) -> Self {
         match self {
-            Self::Stream { url } => Self::Stream { url: stream::without_login(url) },
+            Self::Stream { url } => Self::Stream { url: address::without_login(url) },
             other => other.clone(),
         }
     }
@@ -111,7 +114,7 @@ impl Origin {
     fn open(&self) -> Result<Box<dyn Source>, CameraError> {
         Ok(match self {
             Self::Device { name, index, size } => device::open(name, *index, *size)?,
-            Self::Stream { url } => Box::new(stream::Stream::open(url)?),
+            Self::Stream { url } => Box::new(stream::Stream::open(url, stream::PATIENCE)?),
             Self::Video { path } => Box::new(video::Playback::open(path)?),
             Self::Folder { path } => Box::new(folder::Watched::open(path)?),
         })
@@ -122,7 +125,7 @@ impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Device { name, .. } => f.write_str(name),
-            Self::Stream { url } => f.write_str(&stream::without_login(url)),
+            Self::Stream { url } => f.write_str(&address::shown(url)),
             Self::Video { path } | Self::Folder { path } => {
                 write!(f, "{}", path.file_name().map_or(path.as_path(), Path::new).display())
             }

@@ -1,166 +1,125 @@
 //! A phone's or an IP camera's MJPEG stream over HTTP, or an address that gives one JPEG each time it is asked.
 
+use super::address::{Address, shown};
 use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::photo::next_jpeg;
-use base64::Engine;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
-use std::time::Duration;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::time::{Duration, Instant};
+use ureq::config::{Config, RedirectAuthHeaders};
+use ureq::http::Uri;
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::{Agent, BodyReader, Error};
 
-const PATIENCE: Duration = Duration::from_secs(4);
+/// For each stage of a request, and for each picture. A feed gives up on a source a little later, with no cause.
+pub const PATIENCE: Duration = Duration::from_secs(7);
 const BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(200);
-const MOST_HEADER_BYTES: u64 = 64 << 10;
-
-#[derive(Debug, PartialEq)]
-pub struct Address {
-    /// With its port.
-    host: String,
-    path: String,
-    login: Option<String>,
-}
-
-impl Address {
-    pub fn parse(url: &str) -> Result<Self, CameraError> {
-        let bad = || CameraError::BadAddress(without_login(url));
-        let (scheme, rest) = url.trim().split_once("://").unwrap_or(("http", url.trim()));
-        if !scheme.eq_ignore_ascii_case("http") || rest.chars().any(|c| c.is_whitespace() || c.is_control()) {
-            return Err(bad());
-        }
-        let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
-        let (login, host) = authority.rsplit_once('@').map_or((None, authority), |(login, host)| (Some(login), host));
-        let host = match host.rsplit_once(':').filter(|_| !host.ends_with(']')) {
-            Some((name, port)) if !name.is_empty() && port.parse::<u16>().is_ok() => host.to_owned(),
-            None if !host.is_empty() => format!("{host}:80"),
-            _ => return Err(bad()),
-        };
-        Ok(Self { host, path: format!("/{}", path.trim_start_matches('/')), login: login.map(Into::into) })
-    }
-}
-
-pub fn without_login(url: &str) -> String {
-    let (scheme, rest) = url.trim().split_once("://").unwrap_or(("http", url.trim()));
-    let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
-    format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
-}
+const CHECK_THE_APP: &str = "check that the phone's camera app is running, on the same network";
+const CHECK_THE_ADDRESS: &str = "use the video address that the phone's app shows, which often ends in /video";
 
 pub struct Stream {
     address: Address,
-    body: Body,
-}
-
-struct Body {
-    reader: Box<dyn BufRead>,
-    one_picture: bool,
+    agent: Agent,
+    patience: Duration,
+    /// `None` between snapshots.
+    body: Option<BufReader<Body>>,
 }
 
 impl Stream {
-    pub fn open(url: &str) -> Result<Self, CameraError> {
+    pub fn open(url: &str, patience: Duration) -> Result<Self, CameraError> {
         let address = Address::parse(url)?;
-        let body = request(&address)?;
-        Ok(Self { address, body })
+        let config = Config::builder()
+            .proxy(None)
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_connect(Some(patience))
+            .timeout_recv_response(Some(patience))
+            .timeout_per_read(Some(patience));
+        let agent = Agent::with_parts(config.build(), DefaultConnector::new(), OnlyHostOf(address.uri.clone()));
+        let mut stream = Self { address, agent, patience, body: None };
+        stream.body = Some(stream.request()?);
+        Ok(stream)
+    }
+
+    fn request(&self) -> Result<BufReader<Body>, CameraError> {
+        let mut request = self.agent.get(&self.address.uri).header("Connection", "close");
+        if let Some(authorization) = &self.address.authorization {
+            request = request.header("Authorization", authorization);
+        }
+        let body = request.call().map_err(|error| self.explain(error))?.into_body();
+        let kind = body.mime_type().unwrap_or_default().to_ascii_lowercase();
+        if kind.starts_with("text/") {
+            return Err(self.refusal(format!("that is a web page; {CHECK_THE_ADDRESS}")));
+        }
+        let is_snapshot = kind.starts_with("image/");
+        Ok(BufReader::new(Body { reader: body.into_reader(), deadline: Instant::now(), is_snapshot }))
+    }
+
+    fn explain(&self, error: Error) -> CameraError {
+        self.refusal(match error {
+            Error::StatusCode(401 | 403) => "it wants a login; write the address as http://NAME:PASSWORD@...".into(),
+            Error::StatusCode(status) => format!("it answers with status {status}; {CHECK_THE_ADDRESS}"),
+            Error::Protocol(_) => format!("it does not speak HTTP; {CHECK_THE_ADDRESS}"),
+            Error::RedirectFailed | Error::TooManyRedirects | Error::TlsRequired => {
+                format!("it points to another address; {CHECK_THE_ADDRESS}")
+            }
+            Error::Timeout(_) => format!("it does not answer; {CHECK_THE_APP}"),
+            Error::Io(cause) if cause.kind() == ErrorKind::ConnectionRefused => {
+                format!("nothing is streaming there; {CHECK_THE_APP}")
+            }
+            other => format!("{}; {CHECK_THE_APP}", other.into_io()),
+        })
+    }
+
+    fn refusal(&self, cause: String) -> CameraError {
+        CameraError::Stream { address: shown(&self.address.uri.to_string()), cause }
     }
 }
 
 impl Source for Stream {
     fn step(&mut self) -> Result<Delivery, CameraError> {
-        match next_jpeg(&mut self.body.reader).map_err(|cause| unreachable(&self.address, &cause))? {
+        let Some(body) = &mut self.body else {
+            std::thread::sleep(BETWEEN_SNAPSHOTS);
+            self.body = Some(self.request()?);
+            return Ok(Delivery::Idle);
+        };
+        body.get_mut().deadline = Instant::now() + self.patience;
+        let picture = next_jpeg(body);
+        // What follows a snapshot is no frame, though it may be a JPEG: an HDR photo ends in its gain map.
+        self.body.take_if(|body| body.get_ref().is_snapshot);
+        match picture.map_err(|cause| self.explain(cause.into()))? {
             Some(picture) => Ok(Delivery::Live(Raw::Jpeg(picture))),
-            None if self.body.one_picture => {
-                std::thread::sleep(BETWEEN_SNAPSHOTS);
-                self.body = request(&self.address)?;
-                Ok(Delivery::Idle)
-            }
-            None => Err(refusal(&self.address, "it has stopped; check that the phone's camera app is still running")),
+            None if self.body.is_none() => Ok(Delivery::Idle),
+            None => Err(self.refusal("it has stopped; check that the phone's camera app is still running".into())),
         }
     }
 }
 
-fn refusal(address: &Address, cause: &str) -> CameraError {
-    CameraError::Stream { address: format!("http://{}{}", address.host, address.path), cause: cause.into() }
+/// A reply that fails once its next picture is overdue, so that bytes that only trickle cannot hold the thread.
+struct Body {
+    reader: BodyReader<'static>,
+    deadline: Instant,
+    is_snapshot: bool,
 }
 
-fn unreachable(address: &Address, cause: &io::Error) -> CameraError {
-    let silent = matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut);
-    let cause = match cause.kind() {
-        _ if silent => "it does not answer".into(),
-        io::ErrorKind::ConnectionRefused => "nothing is streaming there".into(),
-        _ => cause.to_string(),
-    };
-    refusal(address, &format!("{cause}; check that the phone's camera app is running, on the same network"))
-}
-
-fn request(address: &Address) -> Result<Body, CameraError> {
-    let (reader, head) = send(address).map_err(|cause| unreachable(address, &cause))?;
-    let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
-    let status = head.first().filter(|line| line.starts_with("http/")).and_then(|line| line.split(' ').nth(1));
-    let cure = "use the video address that the phone's app shows, which often ends in /video";
-    match status {
-        Some("200") if !header("content-type:").starts_with("text/") => {}
-        Some("200") => return Err(refusal(address, &format!("that is a web page; {cure}"))),
-        Some("401" | "403") => {
-            return Err(refusal(address, "it wants a login; write the address as http://NAME:PASSWORD@..."));
-        }
-        Some(status) => return Err(refusal(address, &format!("it answers with status {status}; {cure}"))),
-        None => return Err(refusal(address, &format!("it does not speak HTTP; {cure}"))),
-    }
-    let reader: Box<dyn BufRead> = if header("transfer-encoding:") == "chunked" {
-        Box::new(BufReader::new(Chunks { reader, left: 0 }))
-    } else {
-        Box::new(reader)
-    };
-    Ok(Body { reader, one_picture: header("content-type:").starts_with("image/") })
-}
-
-/// Asks for the stream, and gives the reply's head as lower-case lines.
-fn send(address: &Address) -> io::Result<(BufReader<TcpStream>, Vec<String>)> {
-    let mut connection = Err(io::Error::other("no such host"));
-    for candidate in address.host.to_socket_addrs()? {
-        connection = connection.or_else(|_| TcpStream::connect_timeout(&candidate, PATIENCE));
-    }
-    let mut connection = connection?;
-    connection.set_read_timeout(Some(PATIENCE))?;
-    let login = address.login.as_ref().map_or_else(String::new, |login| {
-        format!("Authorization: Basic {}\r\n", base64::engine::general_purpose::STANDARD.encode(login))
-    });
-    let request =
-        format!("GET {} HTTP/1.1\r\nHost: {}\r\n{login}Connection: close\r\n\r\n", address.path, address.host);
-    connection.write_all(request.as_bytes())?;
-    let mut reader = BufReader::with_capacity(64 << 10, connection);
-    let mut head = Vec::new();
-    for line in reader.by_ref().take(MOST_HEADER_BYTES).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).trim().to_lowercase();
-        if line.is_empty() {
-            break;
-        }
-        head.push(line);
-    }
-    Ok((reader, head))
-}
-
-/// Undoes HTTP's chunked encoding.
-struct Chunks<R> {
-    reader: R,
-    left: u64,
-}
-
-impl<R: BufRead> Read for Chunks<R> {
+impl Read for Body {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.left == 0 {
-            let mut line = String::new();
-            if self.reader.by_ref().take(MOST_HEADER_BYTES).read_line(&mut line)? == 0 {
-                return Ok(0);
-            }
-            let size = line.split(';').next().unwrap_or_default().trim();
-            if !size.is_empty() {
-                self.left = u64::from_str_radix(size, 16).map_err(|_| io::Error::other("a damaged chunk"))?;
-                if self.left == 0 {
-                    return Ok(0);
-                }
-            }
+        if Instant::now() > self.deadline {
+            return Err(io::Error::other("it sends no whole picture"));
         }
-        let count = self.reader.by_ref().take(self.left).read(buffer)?;
-        self.left -= count as u64;
-        Ok(count)
+        self.reader.read(buffer)
+    }
+}
+
+/// Keeps redirects to the host that the player named, which is the only one that the program may connect to.
+#[derive(Debug)]
+struct OnlyHostOf(Uri);
+
+impl Resolver for OnlyHostOf {
+    fn resolve(&self, uri: &Uri, config: &Config, timeout: NextTimeout) -> Result<ResolvedSocketAddrs, Error> {
+        if uri.host().map(str::to_ascii_lowercase) != self.0.host().map(str::to_ascii_lowercase) {
+            return Err(Error::RedirectFailed);
+        }
+        DefaultResolver::default().resolve(uri, config, timeout)
     }
 }
 
@@ -168,7 +127,9 @@ impl<R: BufRead> Read for Chunks<R> {
 mod tests {
     use super::*;
     use crate::vision::camera::scripted::{grey_jpeg, grey_of};
+    use std::io::{BufRead, Write};
     use std::net::TcpListener;
+    use std::sync::mpsc::RecvTimeoutError;
     use std::thread::JoinHandle;
 
     /// Answers one connection with each reply, and gives back the requests.
@@ -190,6 +151,15 @@ mod tests {
         greys.iter().flat_map(part).collect()
     }
 
+    /// Followed by a second JPEG, as an HDR photo is.
+    fn snapshot(grey: u8) -> Vec<u8> {
+        [b"HTTP/1.1 200 OK\r\ncontent-type: image/jpeg\r\n\r\n", &grey_jpeg(grey)[..], &grey_jpeg(0)].concat()
+    }
+
+    fn open(url: &str) -> Result<Stream, CameraError> {
+        Stream::open(url, PATIENCE)
+    }
+
     fn next_grey(stream: &mut Stream) -> Result<u8, CameraError> {
         loop {
             if let Delivery::Live(raw) = stream.step()? {
@@ -202,7 +172,7 @@ mod tests {
     fn a_stream_gives_its_frames_then_says_that_it_stopped() {
         let head = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace;boundary=b\r\n\r\n";
         let (host, server) = serve(vec![[head.as_slice(), &parts(&[40, 120])].concat()]);
-        let mut stream = Stream::open(&format!("http://ann:se@cret@{host}/video?q=1")).unwrap();
+        let mut stream = open(&format!("http://ann:se@cret@{host}/video?q=1")).unwrap();
         assert_eq!([next_grey(&mut stream), next_grey(&mut stream)], [Ok(40), Ok(120)]);
         let stopped = next_grey(&mut stream).unwrap_err().to_string();
         assert!(stopped.contains("has stopped") && !stopped.contains("cret"), "{stopped}");
@@ -216,10 +186,9 @@ mod tests {
         for chunk in parts(&[80]).chunks(100) {
             chunked.extend([format!("{:x}\r\n", chunk.len()).as_bytes(), chunk, b"\r\n"].concat());
         }
-        let snapshot = |grey| [b"HTTP/1.1 200 OK\r\ncontent-type: image/jpeg\r\n\r\n", &grey_jpeg(grey)[..]].concat();
         let (host, _) = serve(vec![chunked, snapshot(40), snapshot(200)]);
-        assert_eq!(next_grey(&mut Stream::open(&host).unwrap()), Ok(80));
-        let mut snapshots = Stream::open(&host).unwrap();
+        assert_eq!(next_grey(&mut open(&host).unwrap()), Ok(80));
+        let mut snapshots = open(&host).unwrap();
         assert_eq!([next_grey(&mut snapshots), next_grey(&mut snapshots)], [Ok(40), Ok(200)]);
     }
 
@@ -232,20 +201,39 @@ mod tests {
             ("RTSP/1.0 400 Bad Request\r\n\r\n", "does not speak HTTP"),
         ] {
             let (host, _) = serve(vec![reply.into()]);
-            let refusal = Stream::open(&host).err().unwrap().to_string();
+            let refusal = open(&host).err().unwrap().to_string();
             assert!(refusal.contains(expected), "{refusal}");
         }
     }
 
     #[test]
-    fn addresses_are_read_as_typed() {
-        let read = |url| Address::parse(url).map(|address| (address.host, address.path));
-        assert_eq!(read(" HTTP://phone.invalid "), Ok(("phone.invalid:80".into(), "/".into())));
-        assert_eq!(read("[::1]:8080/video"), Ok(("[::1]:8080".into(), "/video".into())));
-        for bad in ["", "https://phone.invalid", "rtsp://phone.invalid", "http://phone.invalid:x", "http://a/b\r\nc: d"]
-        {
-            assert!(read(bad).is_err(), "{bad}");
+    fn a_redirect_is_followed_with_the_login_but_not_to_another_host() {
+        let moved = |to: &str| format!("HTTP/1.1 302 Found\r\nLocation: {to}\r\nContent-Length: 0\r\n\r\n").into();
+        let (host, server) = serve(vec![moved("/photo"), snapshot(80)]);
+        assert_eq!(next_grey(&mut open(&format!("club:a%2Fb%20c@{host}/old")).unwrap()), Ok(80));
+        let second = server.join().unwrap().remove(1);
+        assert!(second.starts_with("GET /photo ") && second.contains("Basic Y2x1YjphL2IgYw=="), "{second}");
+
+        let elsewhere = serve(vec![snapshot(80)]).0.replace("127.0.0.1", "localhost");
+        let (host, _) = serve(vec![moved(&format!("http://{elsewhere}/photo"))]);
+        assert!(open(&host).err().unwrap().to_string().contains("another address"));
+    }
+
+    #[test]
+    fn a_body_that_stalls_or_only_trickles_is_given_up_on() {
+        for (drip, expected) in [("", "does not answer"), ("x", "no whole picture")] {
+            let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+            let host = listener.local_addr().unwrap().to_string();
+            let (_test_is_running, test_ends) = std::sync::mpsc::channel::<()>();
+            std::thread::spawn(move || {
+                let mut connection = listener.accept().unwrap().0;
+                connection.write_all(b"HTTP/1.0 200 OK\r\n\r\n").unwrap();
+                while test_ends.recv_timeout(Duration::from_millis(5)) == Err(RecvTimeoutError::Timeout) {
+                    connection.write_all(drip.as_bytes()).ok();
+                }
+            });
+            let refusal = Stream::open(&host, Duration::from_secs(1)).and_then(|mut stream| next_grey(&mut stream));
+            assert!(refusal.as_ref().unwrap_err().to_string().contains(expected), "{refusal:?}");
         }
-        assert_eq!(without_login("http://ann:secret@phone.invalid/a@b"), "http://phone.invalid/a@b");
     }
 }
