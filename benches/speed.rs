@@ -1,8 +1,8 @@
-//! Prints the cost of each job as a ratio to a yardstick that is timed in the same run.
+//! Prints how long the jobs that players wait for take, beside a JPEG decode as a yardstick of the machine.
 //!
-//! `SCENE` names a folder laid out like `samples/crossroads`, which is the default. `BASELINE` names a program with
-//! tablesight's `calibrate table` and `detect` commands whose reply gives its own `seconds`; without one the
-//! baseline's scan is taken to be 30 JPEG decodes. `UPDATES` is the length of the long game.
+//! `SCENE` names a folder laid out like `samples/crossroads`, which is the default. `BASELINE` names another program
+//! to time, with tablesight's `calibrate table` and `detect` commands and its own `seconds` in the reply. `UPDATES` is
+//! the length of the long game whose memory is watched; there is none unless it is given.
 
 use serde_json::Value;
 use std::error::Error;
@@ -26,8 +26,8 @@ fn time<T>(tries: usize, mut work: impl FnMut() -> Outcome<T>) -> Outcome<f64> {
     Ok(least)
 }
 
-fn report(work: &str, seconds: f64, yardstick: f64, named: &str, target: &str) {
-    println!("{work:<44} {:7.1} ms {:6.2} x {named:<20} {target}", 1000.0 * seconds, seconds / yardstick);
+fn report(work: &str, seconds: f64) {
+    println!("{work:<44} {:7.1} ms", 1000.0 * seconds);
 }
 
 fn reply(command: &mut Command) -> Outcome<Value> {
@@ -63,52 +63,50 @@ fn main() -> Outcome<()> {
     let photos: Vec<PathBuf> = texts("photos", "/file").iter().map(|file| scene.join(file)).collect();
     let frames: Vec<Vec<u8>> = photos.iter().map(std::fs::read).collect::<Result<_, _>>()?;
 
-    let one_decode = time(20, || decode(&frames[0]))?;
-    let baseline = match setting("BASELINE") {
-        None => 30.0 * one_decode,
-        Some(program) => {
-            let scan = scan_command(&program, &photos[0], size, &table)?;
-            let seconds = |_| Ok(scan()?["seconds"].as_f64().ok_or("the baseline gave no seconds")?);
-            (0..3).map(seconds).collect::<Outcome<Vec<f64>>>()?.into_iter().fold(f64::MAX, f64::min)
-        }
-    };
-    let how = if setting("BASELINE").is_some() { "timed" } else { "assumed" };
-    report(&format!("The baseline's scan ({how})"), baseline, one_decode, "a JPEG decode", "");
-
-    // The baseline leaves out its start-up too.
-    let start_up = time(5, || Ok(Command::new(PROGRAM).arg("--version").output()?))?;
-    let scan = time(3, scan_command(PROGRAM.as_ref(), &photos[0], size, &table)?)? - start_up;
-    report("A full scan, model loading included", scan, baseline, "the baseline's scan", "(target 2)");
-    let large = scratch.path().join("4k.jpg");
-    std::fs::write(&large, doubled(&frames[0])?)?;
-    let large_scan = time(3, scan_command(PROGRAM.as_ref(), &large, size, &table)?)? - start_up;
-    report("The same table at 4K", large_scan, scan, "its 1080p cost", "(target 2.5)");
-
-    let [usual, tenfold] = [(100, 30), (1000, 300)].map(|(targets, pieces)| Crowd::new(targets, pieces));
-    let [usual, tenfold] = [time(10, || Ok(usual.survey()))?, time(3, || Ok(tenfold.survey()))?];
-    report("Range, sight and odds to 100 units", usual, one_decode, "a JPEG decode", "(target 1)");
-    report("The same to 1,000 units among 300 pieces", tenfold, usual, "the usual table", "");
-
     let mut evening = Evening::new(&scene, size, &texts("bases", "").join(","), &scratch.path().join("game"))?;
-    time(10, || evening.watch(&frames[0]))?;
-    let still = time(20, || evening.watch(&frames[0]))?;
-    report("A live frame in which nothing moved", still, one_decode, "a JPEG decode", "(target 1.5)");
+    // Turn about, so that both meet a warm allocator: a new process's first decodes are mostly page faults.
+    let (mut one_decode, mut still) = (f64::MAX, f64::MAX);
+    for _ in 0..30 {
+        one_decode = one_decode.min(time(1, || decode(&frames[0]))?);
+        still = still.min(time(1, || evening.watch(&frames[0]))?);
+    }
+    report("A JPEG decode", one_decode);
+    report("A live frame in which nothing moved", still);
+
+    if let Some(program) = setting("BASELINE") {
+        let scan = scan_command(&program, &photos[0], size, &table)?;
+        let seconds = |_| Ok(scan()?["seconds"].as_f64().ok_or("the baseline gave no seconds")?);
+        let tries = (0..3).map(seconds).collect::<Outcome<Vec<f64>>>()?;
+        report("The baseline's scan", tries.into_iter().fold(f64::MAX, f64::min));
+    }
+    // Without start-up, which a baseline leaves out too.
+    let start_up = time(5, || Ok(Command::new(PROGRAM).arg("--version").output()?))?;
+    let large = scratch.path().join("doubled.jpg");
+    std::fs::write(&large, doubled(&frames[0])?)?;
+    for (work, photo) in [("A full scan, model loading included", &photos[0]), ("The same at twice the size", &large)] {
+        report(work, time(3, scan_command(PROGRAM.as_ref(), photo, size, &table)?)? - start_up);
+    }
+
+    for (targets, pieces) in [(100, 30), (1000, 300)] {
+        let crowd = Crowd::new(targets, pieces);
+        report(&format!("Odds to {targets} units among {pieces} pieces"), time(5, || Ok(crowd.survey()))?);
+    }
+
     evening.update(&frames[0])?;
     for (index, frame) in frames.iter().enumerate().skip(1) {
         let (moved, seconds) = evening.update(frame)?;
         let event = truth["photos"][index]["event"].as_str().map_or(String::new(), |event| format!(" ({event})"));
-        let target = if event.is_empty() { "(target 0.25)" } else { "" };
-        report(&format!("An update, {moved} moved{event}"), seconds, baseline, "the baseline's scan", target);
+        report(&format!("An update, {moved} moved{event}"), seconds);
     }
 
-    // One update a minute for four hours, going to and fro through the photos.
-    let updates: usize = std::env::var("UPDATES").map_or(Ok(240), |count| count.parse())?;
+    // One update a minute for four hours is 240.
+    let updates: usize = std::env::var("UPDATES").map_or(Ok(0), |count| count.parse())?;
     let to_and_fro = frames.iter().rev().skip(1).chain(&frames[1..]).cycle();
     for (done, frame) in (1..=updates).zip(to_and_fro) {
         evening.watch(frame)?;
         evening.update(frame)?;
         if let Some(megabytes) = resident_megabytes().filter(|_| done % updates.div_ceil(4) == 0) {
-            println!("Memory after {done} updates: {megabytes:.0} MB (target: flat, under 500)");
+            println!("Memory after {done} updates: {megabytes:.0} MB");
         }
     }
     Ok(())
