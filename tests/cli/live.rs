@@ -41,6 +41,13 @@ fn snap_says_why_it_has_no_picture_and_writes_nothing() {
 }
 
 #[test]
-fn cameras_answers_with_a_list_even_when_there_is_none() {
-    assert!(json(&["cameras"])["cameras"].is_array());
+fn cameras_tells_a_person_what_it_tells_a_script() {
+    let (reply, told) = (json(&["cameras"]), String::from_utf8(run(&["cameras"]).stdout).unwrap());
+    let line = |camera: &serde_json::Value| format!("{}: {}", camera["index"], camera["name"].as_str().unwrap());
+    let listed: Vec<_> = reply["cameras"].as_array().unwrap().iter().map(line).collect();
+    if listed.is_empty() {
+        assert!(told.starts_with("no camera is connected; plug one in"), "{told}");
+    } else {
+        assert_eq!(told.lines().filter(|line| !line.starts_with(' ')).collect::<Vec<_>>(), listed);
+    }
 }

@@ -251,6 +251,9 @@ mod tests {
         ]);
         let seen: Vec<_> = listed.iter().map(|device| (device.index, device.problem.as_deref())).collect();
         assert_eq!(seen, [(0, None), (2, None), (4, Some("Permission denied"))]);
+        let mode = serde_json::json!({ "width": 1920, "height": 1080, "fps": 30, "format": "MJPEG" });
+        let for_scripts = serde_json::json!({ "index": 0, "name": "C920", "modes": [mode], "problem": null });
+        assert_eq!(serde_json::json!(listed[0]), for_scripts);
         let found = ["2", "/dev/video4", "brio", "920", "7"].map(|typed| named(&listed, typed).map(|d| d.index));
         assert_eq!(found, [Some(2), Some(4), Some(4), Some(0), None]);
     }
