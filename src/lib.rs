@@ -6,6 +6,7 @@ mod app;
 mod cli;
 mod dice;
 mod files;
+mod game;
 mod measure;
 mod overlay;
 mod record;

@@ -1,17 +1,21 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
-use crate::record::{Event, Existing, Game};
+use crate::game::{Game, Opening, Player};
+use crate::record::Existing;
 use crate::rules::{Battle, Field, Forces, HouseRules, Ruleset};
-use crate::table::{Base, Change, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
+use crate::table::{Base, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
 use crate::units::length::parse_size;
 use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::detect::Setup;
-use crate::vision::photo::{Photo, encode_jpeg};
-use crate::vision::track::{Motion, Stillness, Tracker};
+use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
+use crate::vision::track::{Motion, Stillness};
 use std::path::Path;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn core<T>(outcome: crate::game::Outcome<T>) -> Outcome<T> {
+    outcome.map_err(|error| error as _)
+}
 
 pub fn decode(jpeg: &[u8]) -> Outcome<usize> {
     Ok(Photo::decode(jpeg, "frame")?.pixels.len())
@@ -27,7 +31,7 @@ pub fn doubled(jpeg: &[u8]) -> Outcome<Vec<u8>> {
 /// A game under a fixed camera, saved as it goes.
 pub struct Evening {
     game: Game,
-    tracker: Tracker,
+
     stillness: Stillness,
     seconds: f64,
 }
@@ -37,13 +41,17 @@ impl Evening {
     pub fn new(scene: &Path, size: &str, bases: &str, save_as: &Path) -> Outcome<Self> {
         let empty = Photo::open(&scene.join("empty.jpg"))?;
         let calibration = Calibration::from_cards(&empty, parse_size(size)?, None, None)?;
-        let (terrain, bases) =
-            (crate::files::parse(&scene.join("terrain.json"), Terrain::parse)?, parse_base_list(bases)?);
-        let mut game = Game::create(save_as, Existing::Replace)?;
-        game.record(vec![Event::Calibration(Box::new(calibration.clone())), Event::Terrain(terrain.clone())])?;
         let stillness = Stillness::new(Some(&calibration));
-        let setup = Setup { calibration, terrain, empty: Some(empty.into()), empty_calibration: None, bases };
-        Ok(Self { game, tracker: Tracker::new(setup), stillness, seconds: 0.0 })
+        let opening = Opening {
+            calibration: Some(calibration),
+            terrain: Some(crate::files::parse(&scene.join("terrain.json"), Terrain::parse)?),
+            bases: Some(parse_base_list(bases)?),
+            empty: Some(empty.into()),
+            ..Opening::default()
+        };
+        let mut game = core(Game::in_memory())?;
+        core(game.set_up(opening).and_then(|()| game.save_as(save_as, Existing::Replace)))?;
+        Ok(Self { game, stillness, seconds: 0.0 })
     }
 
     /// Takes one live frame, and says whether it calls for an update.
@@ -54,12 +62,13 @@ impl Evening {
 
     /// Brings the table up to date with a frame. Gives how many units moved, and the seconds that finding them took.
     pub fn update(&mut self, jpeg: &[u8]) -> Outcome<(usize, f64)> {
-        let (photo, state) = (Photo::decode(jpeg, "frame")?, self.game.state());
+        let photo = Photo::decode(jpeg, "frame")?.into();
+        let photo = NamedPhoto { name: "frame".into(), photo, file_bytes: None, deliberate: true };
         let started = std::time::Instant::now();
-        let update = self.tracker.observe(&photo, &state.troops, &state.terrain)?;
+        let seen = core(self.game.begin_observing(photo))?.run();
         let seconds = started.elapsed().as_secs_f64();
-        self.game.record_frame("frame", &photo, &update)?;
-        Ok((update.changes.iter().filter(|change| matches!(change, Change::Moved { .. })).count(), seconds))
+        core(self.game.finish_observing(seen))?;
+        Ok((self.game.view(Player::Table).state.troops.all().filter(|unit| unit.moved_in > 0.0).count(), seconds))
     }
 }
 

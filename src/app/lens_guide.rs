@@ -1,10 +1,7 @@
 //! Measures a lens as a player shows a chessboard to the camera.
 
-use super::{Job, Outcome, Viewable, Wake};
+use super::{Job, Preview, Wake};
 use crate::vision::calib::{Chessboard, ChessboardView, Coverage, Lens};
-use crate::vision::photo::{Photo, is_photo};
-use rayon::prelude::*;
-use std::path::Path;
 use std::sync::Arc;
 
 /// A board that has moved less than this between two looks is not blurred.
@@ -15,13 +12,13 @@ pub struct LensGuide {
     pub kept: Vec<ChessboardView>,
     /// The board in the latest picture.
     pub in_view: Option<ChessboardView>,
-    looked_at: Option<Arc<Viewable>>,
+    looked_at: Option<Arc<Preview>>,
     looking: Job<Option<ChessboardView>>,
 }
 
 impl LensGuide {
     /// Keeps each new view of the board. A `posed` picture is one that someone took, and needs no holding still.
-    pub fn poll(&mut self, newest: Option<Arc<Viewable>>, posed: bool, wake: &Wake) {
+    pub fn poll(&mut self, newest: Option<Arc<Preview>>, posed: bool, wake: &Wake) {
         if let Some(found) = self.looking.finished() {
             let before = std::mem::replace(&mut self.in_view, found.ok().flatten());
             let is_steady = |view: &ChessboardView| {
@@ -30,10 +27,10 @@ impl LensGuide {
             };
             self.kept.extend(self.in_view.clone().filter(|view| is_steady(view) && !self.is_kept(view)));
         }
-        let is_new = |newest: &Arc<Viewable>| self.looked_at.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, newest));
+        let is_new = |newest: &Arc<Preview>| self.looked_at.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, newest));
         if let Some(newest) = newest.filter(|newest| is_new(newest) && !self.looking.is_running()) {
             self.looked_at = Some(newest.clone());
-            self.looking = Job::start(wake, move || Ok(Chessboard::PRINTED.find(&newest.photo)));
+            self.looking = Job::start(wake, move || Ok(Chessboard::PRINTED.find(newest.photo())));
         }
     }
 
@@ -45,18 +42,8 @@ impl LensGuide {
         Coverage::of(&self.kept)
     }
 
-    pub fn finish(&self, wake: &Wake) -> Job<Lens> {
+    pub fn finish(&self, wake: &Wake) -> Job<(Lens, Vec<String>)> {
         let views = self.kept.clone();
-        Job::start(wake, move || Ok(Lens::from_views(&views, Chessboard::PRINTED)?.lens))
+        Job::start(wake, move || Ok((Lens::from_views(&views, Chessboard::PRINTED)?.lens, Vec::new())))
     }
-}
-
-/// From whichever photos in a folder show the printed board.
-pub fn lens_from_folder(folder: &Path) -> Outcome<Lens> {
-    let listing = folder.read_dir().map_err(|cause| crate::files::FileError::Read { path: folder.into(), cause })?;
-    let mut paths: Vec<_> = listing.flatten().map(|entry| entry.path()).filter(|path| is_photo(path)).collect();
-    paths.sort();
-    let views: Vec<_> =
-        paths.par_iter().filter_map(|path| Chessboard::PRINTED.find(&Photo::open(path).ok()?)).collect();
-    Ok(Lens::from_views(&views, Chessboard::PRINTED)?.lens)
 }

@@ -1,25 +1,27 @@
-//! The core behind the window: a game in play, the work that goes on beside it, and what is kept between evenings.
+//! Everything that runs beside a game: its threads, its camera, its files, and what is kept between evenings.
 
-mod command;
-mod draft;
+pub mod calibrate;
+mod file_action;
 mod job;
 mod lens_guide;
-mod memory;
-mod outline;
-pub mod sample;
-pub mod sample_game;
+mod preview;
+mod recorder;
 mod session;
-mod viewable;
+mod settings;
+mod tasks;
 mod watcher;
+mod wizard;
+mod worker;
 
-pub use command::{Command, placed_by_eye};
-pub use draft::{Draft, SetUp, recognise};
+pub use crate::files::{parse as read_file, write_atomically};
+pub use crate::vision::camera::{CameraError, Device, Origin, Status, devices};
+pub use file_action::{ChooseFile, FileAction, draw_verdict, system_dialog};
 pub use job::{Job, Wake};
-pub use lens_guide::{LensGuide, lens_from_folder};
-pub use memory::{GAME_ENDING, KnownTable, Memory, Options, SavedGame};
-pub use outline::{Outline, ground_under};
-pub use session::{News, Session};
-pub use viewable::Viewable;
-pub use watcher::{Still, Watcher};
-
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub use lens_guide::LensGuide;
+pub use preview::Preview;
+pub use recorder::{Recorded, Recorder};
+pub use session::{News, Session, Snapshot};
+pub use settings::{KnownTable, Options, SavedGame, Store};
+pub use tasks::{Opened, Tasks};
+pub use watcher::{CameraState, snap};
+pub use wizard::{CalibrationWizard, TableSetUp, clockwise};

@@ -1,8 +1,9 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
-use super::{Viewable, Wake};
+use super::{Preview, Wake};
+use crate::game::Outcome;
 use crate::vision::calib::Calibration;
-use crate::vision::camera::{Feed, Origin, Status};
+use crate::vision::camera::{CameraError, Feed, Origin, Status};
 use crate::vision::photo::NamedPhoto;
 use crate::vision::track::{Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,34 +13,21 @@ use std::time::{Duration, Instant};
 /// Looking more often would only spend a laptop's battery on decoding.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(140);
 
-/// A picture of the table, and what to call it in the record.
 #[derive(Clone)]
-pub struct Still {
-    pub name: String,
-    pub view: Arc<Viewable>,
-}
-
-impl Still {
-    pub fn open(path: &std::path::Path) -> super::Outcome<Self> {
-        let view = Viewable::new(crate::vision::photo::Photo::open(path)?);
-        Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), view })
-    }
-}
-
-#[derive(Clone)]
-pub struct Sight {
+pub struct CameraState {
+    pub origin: Origin,
     pub status: Status,
     /// Something is moving over the table.
     pub moving: bool,
     /// Which of focus, exposure and white balance are held fixed.
     pub locked: Vec<&'static str>,
-    pub newest: Option<Still>,
+    pub newest: Option<Arc<Preview>>,
 }
 
 struct Shared {
-    sight: Sight,
-    /// The picture waiting to be measured, and whether someone chose to take it.
-    waiting: Option<(Still, bool)>,
+    state: CameraState,
+    /// The picture waiting to be measured.
+    waiting: Option<Arc<Preview>>,
     unreadable: Option<String>,
     /// Watch this table from now on, starting afresh.
     table: Option<Calibration>,
@@ -61,13 +49,15 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 }
 
 impl Watcher {
-    pub fn start(origin: Origin, wake: &Wake) -> Self {
-        Self::of_feed(Feed::start(origin.clone()), origin, wake)
-    }
-
-    pub fn of_feed(feed: Feed, origin: Origin, wake: &Wake) -> Self {
+    pub fn start(feed: Feed, origin: Origin, wake: &Wake) -> Self {
         let shared = Arc::new(Mutex::new(Shared {
-            sight: Sight { status: Status::Starting, moving: false, locked: Vec::new(), newest: None },
+            state: CameraState {
+                origin: origin.clone(),
+                status: Status::Starting,
+                moving: false,
+                locked: Vec::new(),
+                newest: None,
+            },
             waiting: None,
             unreadable: None,
             table: None,
@@ -79,8 +69,8 @@ impl Watcher {
         Self { origin, shared, thread: Some(std::thread::spawn(move || watch(feed, &watched, &wake))) }
     }
 
-    pub fn sight(&self) -> Sight {
-        lock(&self.shared).sight.clone()
+    pub fn state(&self) -> CameraState {
+        lock(&self.shared).state.clone()
     }
 
     /// Whether each new frame is worth waking the window for.
@@ -100,8 +90,8 @@ impl Watcher {
         (shared.waiting, shared.followed) = (None, false);
     }
 
-    pub fn take_still(&self) -> Option<Still> {
-        lock(&self.shared).waiting.take().map(|(still, _)| still)
+    pub fn take_still(&self) -> Option<Arc<Preview>> {
+        lock(&self.shared).waiting.take()
     }
 
     /// Why a photo in a watched folder was passed over, once.
@@ -130,7 +120,11 @@ fn watch(mut feed: Feed, shared: &Mutex<Shared>, wake: &Wake) {
         let looked = Instant::now();
         let (closing, table, queued) = {
             let mut shared = lock(shared);
-            (shared.closing, shared.table.take(), shared.followed && matches!(shared.waiting, Some((_, true))))
+            (
+                shared.closing,
+                shared.table.take(),
+                shared.followed && shared.waiting.as_ref().is_some_and(|it| it.source.deliberate),
+            )
         };
         if closing {
             return;
@@ -144,21 +138,21 @@ fn watch(mut feed: Feed, shared: &Mutex<Shared>, wake: &Wake) {
         let status = feed.status();
 
         let mut now = lock(shared);
-        let before = (now.sight.status.clone(), now.sight.moving);
+        let before = (now.state.status.clone(), now.state.moving);
         let mut news = false;
         match seen {
-            Ok(Some((still, motion, deliberate))) => {
-                (now.sight.newest, now.sight.moving) = (Some(still.clone()), motion == Motion::Moving);
+            Ok(Some((still, motion))) => {
+                (now.state.newest, now.state.moving) = (Some(still.clone()), motion == Motion::Moving);
                 news = now.shown || motion == Motion::Settled;
                 if motion == Motion::Settled && now.followed {
-                    now.waiting = Some((still, deliberate));
+                    now.waiting = Some(still);
                 }
             }
-            Ok(None) => now.sight.moving &= status == Status::Live,
+            Ok(None) => now.state.moving &= status == Status::Live,
             Err(error) => (now.unreadable, news) = (Some(error.to_string()), true),
         }
-        (now.sight.status, now.sight.locked) = (status, feed.locked());
-        news |= before != (now.sight.status.clone(), now.sight.moving);
+        (now.state.status, now.state.locked) = (status, feed.locked());
+        news |= before != (now.state.status.clone(), now.state.moving);
         drop(now);
         if news {
             wake();
@@ -167,7 +161,19 @@ fn watch(mut feed: Feed, shared: &Mutex<Shared>, wake: &Wake) {
     }
 }
 
-fn judge(frame: NamedPhoto, stillness: &mut Stillness, seconds: f64) -> (Still, Motion, bool) {
+fn judge(frame: NamedPhoto, stillness: &mut Stillness, seconds: f64) -> (Arc<Preview>, Motion) {
     let motion = if frame.deliberate { Motion::Settled } else { stillness.watch(&frame.photo.pixels, seconds) };
-    (Still { name: frame.name, view: Viewable::new(frame.photo) }, motion, frame.deliberate)
+    (Preview::new(frame), motion)
+}
+
+/// One picture, and which of the camera's controls were held fixed for it.
+pub fn snap(origin: &Origin) -> Outcome<(NamedPhoto, Vec<&'static str>)> {
+    let mut feed = Feed::start(origin.clone());
+    let patience = Duration::from_secs(if matches!(origin, Origin::Folder { .. }) { 2 } else { 15 });
+    match (feed.one_picture(patience), origin) {
+        (Err(CameraError::Hung(_)), Origin::Folder { path }) => {
+            Err(format!("no photo is in {}; put one there, or name a camera", path.display()).into())
+        }
+        (photo, _) => Ok((photo?, feed.locked())),
+    }
 }

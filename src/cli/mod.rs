@@ -1,17 +1,26 @@
 //! The command line: arguments in, words or JSON out. It decides nothing.
 
 mod calibrate;
-mod game;
-mod live;
-mod play;
+mod camera;
+mod detect;
+mod measure;
+mod odds;
+mod parse;
+mod record;
+mod replay;
+mod rules;
 mod setup;
-mod survey;
+mod shoot;
+#[cfg(test)]
+mod tests;
+mod text;
+mod throwing;
 
+use crate::game::Outcome;
 use clap::{CommandFactory, Parser};
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
-
-type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 /// Measures range and line of sight on a wargames table from a webcam or one photo, and settles the shot.
 ///
@@ -28,16 +37,42 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    #[command(flatten)]
-    Calibrate(calibrate::Command),
-    #[command(flatten)]
-    Survey(survey::Command),
-    #[command(flatten)]
-    Play(play::Command),
-    #[command(flatten)]
-    Game(game::Command),
-    #[command(flatten)]
-    Live(live::Command),
+    /// Measure range, sight and cover between bases
+    Measure(measure::Arguments),
+    /// Measure a shot in a photo, give its odds and roll it
+    Shoot(Box<shoot::Arguments>),
+    /// Find every base in a photo
+    Detect(detect::Arguments),
+    /// Measure the camera's lens, or its place over the table
+    #[command(subcommand, after_help = "Example:\n  tablesight calibrate table table.jpg --size 6x4ft -o table.json")]
+    Calibrate(calibrate::Step),
+    /// Give the exact odds of a situation
+    Odds(odds::Arguments),
+    /// Roll a situation, or settle it with the faces of your own dice
+    Roll(odds::RollArguments),
+    /// List the rulesets, and export or check house rules
+    #[command(subcommand, after_help = "Example:\n  tablesight rules export d6 -o club.toml")]
+    Rules(rules::Rules),
+    /// Export or check a forces file
+    #[command(subcommand, after_help = "Example:\n  tablesight forces export d6 -o forces.toml")]
+    Forces(rules::Forces),
+    /// Measure and roll a shot in the built-in sample game
+    Demo(shoot::DemoArguments),
+    /// Follow a game through a folder of photos or a video, and save it
+    Record(Box<record::Arguments>),
+    /// Tell a saved game again, photo by photo
+    #[command(after_help = "Example:\n  tablesight replay friday.game")]
+    Replay { game: PathBuf },
+    /// Write a saved game's battle report: a web page, an animated GIF or its events as JSON
+    Report(replay::ReportArguments),
+    /// List the cameras and their modes
+    #[command(after_help = "Example:\n  tablesight cameras")]
+    Cameras,
+    /// Save one picture from a camera
+    Snap(camera::SnapArguments),
+    /// Open the app on a photo or a saved game
+    #[command(after_help = "Example:\n  tablesight open table.jpg")]
+    Open { file: Option<PathBuf> },
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  tablesight completions bash > ~/.local/share/bash-completion/completions/tablesight"
@@ -53,7 +88,7 @@ struct Output {
 
 impl Output {
     /// Prints `json` for a script or `text` for a person.
-    fn reply(self, json: &impl serde::Serialize, text: impl std::fmt::Display) -> Outcome {
+    fn reply(self, json: &impl serde::Serialize, text: impl std::fmt::Display) -> Outcome<()> {
         let answer = if self.json { serde_json::to_string(json)? } else { text.to_string() };
         match writeln!(std::io::stdout(), "{}", answer.trim_end()) {
             // The reader, such as `head`, has all that it wants.
@@ -68,18 +103,7 @@ impl Output {
 }
 
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
-    let output = Output { json: arguments.json };
-    let outcome = match arguments.command {
-        None => crate::ui::run(None),
-        Some(Command::Calibrate(command)) => calibrate::run(command, output),
-        Some(Command::Survey(command)) => survey::run(command, output),
-        Some(Command::Play(command)) => play::run(command, output),
-        Some(Command::Game(command)) => game::run(command, output),
-        Some(Command::Live(command)) => live::run(command, output),
-        Some(Command::Completions { shell }) => completions(shell, output),
-    };
-    match outcome {
+    match carry_out(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -88,7 +112,29 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn completions(shell: clap_complete::Shell, output: Output) -> Outcome {
+fn carry_out(Arguments { json, command }: Arguments) -> Outcome<()> {
+    let output = Output { json };
+    match command.unwrap_or(Command::Open { file: None }) {
+        Command::Measure(arguments) => measure::run(&arguments, output),
+        Command::Shoot(arguments) => shoot::run(*arguments, output).map(drop),
+        Command::Detect(arguments) => detect::run(&arguments, output),
+        Command::Calibrate(step) => calibrate::run(step, output),
+        Command::Odds(arguments) => odds::run(&arguments, output),
+        Command::Roll(arguments) => odds::roll(arguments, output),
+        Command::Rules(command) => command.run(output),
+        Command::Forces(command) => command.run(output),
+        Command::Demo(arguments) => shoot::demo(arguments, output),
+        Command::Record(arguments) => record::run(&arguments, output),
+        Command::Replay { game } => replay::run(&game, output),
+        Command::Report(arguments) => replay::report(&arguments, output),
+        Command::Cameras => camera::list(output),
+        Command::Snap(arguments) => camera::snap(&arguments, output),
+        Command::Open { file } => crate::ui::run(file),
+        Command::Completions { shell } => completions(shell, output),
+    }
+}
+
+fn completions(shell: clap_complete::Shell, output: Output) -> Outcome<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tablesight", &mut script);
     let script = String::from_utf8(script)?;

@@ -1,66 +1,87 @@
 //! The options that say what is known about the table, shared by every command that looks at one.
 
-use crate::table::{Terrain, parse_base_list};
+use super::Output;
+use super::parse::{Taped, pixel, sheet, taped};
+use crate::app::read_file;
+use crate::game::terms::{Calibration, NamedPhoto, Photo, Rectangle, Rulers, TapeMarks, Terrain, parse_base_list};
+use crate::game::{Known, Outcome, Survey};
 use crate::units::PixelPoint;
-use crate::vision::calib::Calibration;
-use crate::vision::detect::Setup;
-use crate::vision::photo::Photo;
-use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("scale").args(["table", "bases", "sheet", "tape"]).multiple(true)))]
 pub struct SetupArgs {
     /// The calibration that `calibrate table` wrote
     #[arg(long, value_name = "TABLE")]
-    pub table: PathBuf,
+    pub table: Option<PathBuf>,
     /// A terrain file: outlines with heights
     #[arg(long, value_name = "FILE", requires = "table")]
     pub terrain: Option<PathBuf>,
     /// A photo of the table with its scenery and no troops
-    #[arg(long, value_name = "PHOTO", requires = "table")]
+    #[arg(long, value_name = "PHOTO", requires = "scale")]
     pub empty: Option<PathBuf>,
-    /// The base sizes in play, such as 25mm,50x32mm,oval:60x35mm
-    #[arg(long, value_name = "LIST", requires = "table")]
-    pub bases: Option<String>,
+    #[command(flatten)]
+    pub rulers: RulerArgs,
 }
 
-impl SetupArgs {
-    /// Reads the files, and realigns the calibration to `photo` if the camera has moved.
-    pub fn load(&self, photo: &Photo) -> Result<Setup, Box<dyn Error>> {
-        let saved = Calibration::load(&self.table)?;
-        let terrain = self
-            .terrain
-            .as_deref()
-            .map(|path| crate::files::parse(path, Terrain::parse))
-            .transpose()?
-            .unwrap_or_default();
-        let bases = self.bases.as_deref().map(parse_base_list).transpose()?.unwrap_or_default();
-        let calibration = saved.for_photo(photo)?;
-        let empty = self.empty.as_deref().map(Photo::open).transpose()?;
-        let empty_calibration = empty.as_ref().map(|empty| saved.for_photo(empty)).transpose();
-        let empty_calibration =
-            empty_calibration.map_err(|error| format!("the photo of the empty table does not fit: {error}"))?;
-        Ok(Setup { calibration, terrain, empty: empty.map(Arc::new), empty_calibration, bases })
+/// Things of known size in the photo.
+#[derive(clap::Args)]
+pub struct RulerArgs {
+    /// The base sizes in play, the commonest first, such as 25mm,50x32mm,oval:60x35mm. With no table they give the scale
+    #[arg(long, value_name = "LIST")]
+    pub bases: Option<String>,
+    /// A plain sheet that lies flat in the photo: a4, letter, or WxH, such as 63x88mm for a playing card
+    #[arg(long, value_name = "SIZE", value_parser = sheet)]
+    sheet: Option<[f64; 2]>,
+    /// The corners of that sheet, card or stand, if it is not found by itself
+    #[arg(long, num_args = 4, value_name = "X,Y", allow_hyphen_values = true, value_parser = pixel, action = clap::ArgAction::Set, requires = "sheet")]
+    sheet_corners: Option<Vec<PixelPoint>>,
+    /// Two marks on a tape that lies flat in the photo, and the length between them
+    #[arg(long, value_name = "X,Y:X,Y=LENGTH", allow_hyphen_values = true, value_parser = taped)]
+    tape: Option<Taped>,
+}
+
+impl RulerArgs {
+    pub fn read(&self) -> Outcome<Rulers> {
+        let corners = self.sheet_corners.as_deref().map(<[PixelPoint; 4]>::try_from).transpose()?;
+        Ok(Rulers {
+            bases: self.bases.as_deref().map(parse_base_list).transpose()?.unwrap_or_default(),
+            rectangle: self.sheet.map(|size_in| Rectangle { size_in, corners }),
+            tape: self.tape.map(|Taped { ends, inches }| TapeMarks { ends, inches }),
+            ..Rulers::default()
+        })
+    }
+
+    /// Whether there is any but the bases, which help to find the rims even when a table gives the scale.
+    pub fn has_more_than_bases(&self) -> bool {
+        self.sheet.is_some() || self.tape.is_some()
     }
 }
 
-/// A click on the shooter's base and one on the target's.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pair {
-    pub shooter: PixelPoint,
-    pub target: PixelPoint,
-}
+impl SetupArgs {
+    pub fn gives_scale(&self) -> bool {
+        self.table.is_some() || self.rulers.bases.is_some() || self.rulers.has_more_than_bases()
+    }
 
-impl std::str::FromStr for Pair {
-    type Err = String;
+    pub fn read(&self, output: Output) -> Outcome<Known> {
+        if self.table.is_some() && self.rulers.has_more_than_bases() {
+            output.warn("--table gives the scale, so --sheet and --tape are not used");
+        }
+        Ok(Known {
+            table: self.table.as_deref().map(Calibration::load).transpose()?,
+            terrain: self
+                .terrain
+                .as_deref()
+                .map(|path| read_file(path, Terrain::parse))
+                .transpose()?
+                .unwrap_or_default(),
+            rulers: self.rulers.read()?,
+            empty: self.empty.as_deref().map(Photo::open).transpose()?.map(Arc::new),
+        })
+    }
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|value| value.is_finite());
-        let pixel = |text: &str| text.split_once(',').and_then(|(x, y)| Some(PixelPoint::new(number(x)?, number(y)?)));
-        let pair = text
-            .split_once(':')
-            .and_then(|(shooter, target)| Some(Self { shooter: pixel(shooter)?, target: pixel(target)? }));
-        pair.ok_or_else(|| "give the shooter's pixel and the target's as X,Y:X,Y, such as 466,556:1204,310".into())
+    pub fn survey(&self, photo: &Path, output: Output) -> Outcome<Survey> {
+        Survey::new(NamedPhoto::open(photo)?, self.read(output)?)
     }
 }

@@ -1,10 +1,10 @@
 //! Line of sight. The target is cut into upright strips as the shooter sees it; in each strip every piece sets a
 //! horizon, worked out exactly, and what stands above the highest horizon is seen.
 
-use super::range::direction;
 use super::{Higher, Obstacle, Sight, Sighting};
 use crate::table::{Base, Cover, Footprint, Kind, Opening, Piece, Terrain, polygon};
 use crate::units::TablePoint;
+use crate::vision::range::direction;
 use std::cell::OnceCell;
 
 /// Less of the target than this, in width or in height, is too thin to measure, whether seen or hidden.

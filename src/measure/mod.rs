@@ -1,26 +1,36 @@
 //! Range, sight and cover, as plain facts.
 
 mod line_of_sight;
-mod range;
+
 mod route;
 mod sighting;
 #[cfg(test)]
 mod tests;
 
+pub use crate::vision::range::Ruler;
 pub use line_of_sight::LineOfSight;
-pub use range::Ruler;
 pub use route::{Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 
 use crate::table::{Base, Terrain};
 use crate::units::Measured;
 use crate::vision::calib::Calibration;
+use crate::vision::range;
 use serde::{Deserialize, Serialize};
+
+/// The keys under which scripts read a range.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Measured")]
+struct AsDistance {
+    #[serde(rename = "distance_in")]
+    inches: f64,
+    uncertainty_in: f64,
+}
 
 /// All that the table says about one shot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
-    #[serde(flatten, with = "range::AsDistance")]
+    #[serde(flatten, with = "AsDistance")]
     pub range: Measured,
     #[serde(flatten)]
     pub sighting: Sighting,

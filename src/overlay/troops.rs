@@ -3,8 +3,9 @@
 use super::ground::piece;
 use super::mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 use super::words::whole_percent;
+use crate::game::View;
 use crate::record::{Question, State};
-use crate::rules::{Field, Key, Value};
+use crate::rules::{Key, Value};
 use crate::table::{Base, Presence, Rim, Shape, Unit};
 use crate::units::UnitId;
 
@@ -78,9 +79,10 @@ pub fn put_back(state: &State) -> Vec<Mark> {
 }
 
 /// Which way a hull or a stand faces.
-pub fn front(field: &Field, unit: UnitId) -> Vec<Mark> {
-    let facing = field.troops.get(unit).filter(|it| it.base.footprint.shape != Shape::Round || it.front_deg.is_some());
-    let Some((base, front_deg)) = facing.map(|it| it.base).zip(field.front_deg(unit)) else { return Vec::new() };
+pub fn front(view: &View, unit: UnitId) -> Vec<Mark> {
+    let facing =
+        view.state.troops.get(unit).filter(|it| it.base.footprint.shape != Shape::Round || it.front_deg.is_some());
+    let Some((base, front_deg)) = facing.map(|it| it.base).zip(view.front_deg(unit)) else { return Vec::new() };
     let (sin, cos) = front_deg.to_radians().sin_cos();
     let ahead = |beyond_in: f64| {
         let reach = base.footprint.reach_along([cos, sin]) + beyond_in;

@@ -25,13 +25,15 @@ pub enum Event {
     Terrain(Terrain),
     Bases(Vec<BaseSpec>),
     Rules(Box<HouseRules>),
+    /// No rules from now on. The forces are kept for when there are.
+    MeasureOnly,
     Forces(Box<Forces>),
-    /// The table with no troops. See [`super::Game::record_empty_table`].
+    /// The table with no troops. See [`super::Log::record_empty_table`].
     EmptyTable {
         picture: PictureId,
         calibration: Box<Calibration>,
     },
-    /// See [`super::Game::record_frame`].
+
     Frame(Frame),
     Correction(Correction),
     /// A move against the ruleset's allowance, if it has one for that unit.
@@ -52,15 +54,15 @@ pub enum Event {
         target: Option<UnitId>,
         measurement: Box<Measurement>,
     },
-    Ruling(Ruling),
-    /// A shot under way, recorded again as its dice come in. `None` calls it off, and a resolution ends it.
-    Shot(Option<Shot>),
+    Ruling(Settlement),
+    /// An action under way, recorded again as its dice come in. `None` calls it off, and a resolution ends it.
+    Shot(Option<PendingAction>),
     /// A settled action. Its effects are applied to the battle.
     Resolution(Box<Resolution>),
     /// Changes to the battle outside an action: the next step of the turn, a marker set by hand.
     Effects(Vec<Effect>),
     Note(String),
-    /// See [`super::Game::undo`].
+    /// See [`super::Log::undo`].
     Undo(EntryId),
     Redo(EntryId),
 }
@@ -112,7 +114,7 @@ impl Question {
 
 /// How the players settled a dispute.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ruling {
+pub struct Settlement {
     /// `Is Rifleman 2 within 12 in?`
     pub question: String,
     /// `Within`.
@@ -135,7 +137,7 @@ pub enum SettledBy {
 
 /// An action whose dice are not all in. Reopening the game gives the same seed and the faces typed so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shot {
+pub struct PendingAction {
     pub order: Order,
     pub seed: u64,
     pub faces: Vec<u16>,

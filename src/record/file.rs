@@ -1,13 +1,14 @@
 //! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
 
-use super::{Entry, Event, Existing};
+use super::{Entry, Event};
 use crate::files::{GAME_ID, game_version};
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+/// Format 2 added to the events of format 1, which are read as they are.
+const VERSION: u32 = 2;
 const SCHEMA: &str = "
     CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
     CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";
@@ -30,6 +31,14 @@ pub enum RecordError {
     Shared(PathBuf),
     #[error("that cannot be recorded ({0}); check the numbers given")]
     Unfit(String),
+}
+
+/// What to do about a file that is already there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    Refuse,
+    /// Only when the player has asked.
+    Replace,
 }
 
 pub struct GameFile {
@@ -116,6 +125,8 @@ impl GameFile {
             .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
         let mut insert = || {
             let transaction = self.connection.transaction()?;
+            // An older tablesight must call what is written now newer, and not damaged.
+            transaction.pragma_update(None, "user_version", VERSION)?;
             let row = params![entry.id.0, entry.unix_time_ms, events, checksum(events.as_bytes())];
             transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
             if let Some(jpeg) = jpeg {

@@ -1,22 +1,17 @@
 //! The game file: everything that happened, in order.
 //!
-//! - A [`Game`] is an open file together with its [`State`]. [`Game::record`] commits some [`Event`]s as one
-//!   [`Entry`], which is also what one [`Game::undo`] takes back. If the commit fails, nothing changes.
-//! - [`Game::record_frame`] commits what a [`crate::vision::track::Tracker`] saw, with its picture, the rules' check of each
-//!   move, and any [`Question`]s for the players.
+//! - A [`Log`] is an open file together with its [`State`]. [`Log::record`] commits some [`Event`]s as one [`Entry`],
+//!   which is also what one [`Log::undo`] takes back. If the commit fails, nothing changes.
 //! - The state is a fold of the events, which hold results and never inputs alone, so replay recomputes nothing.
-//!   [`Game::state_at`] and [`Game::replay`] give earlier states.
+//!   [`Log::state_at`] and [`Log::replay`] give earlier states.
 
 mod event;
 mod file;
-mod frames;
-mod game;
+mod log;
+mod narration;
 mod state;
-#[cfg(test)]
-pub mod tests;
-mod words;
 
-pub use event::{Entry, Event, Frame, KeyFrame, Question, Ruling, SettledBy, Shot};
-pub use file::RecordError;
-pub use game::{Existing, Game};
+pub use event::{Entry, Event, Frame, KeyFrame, PendingAction, Question, SettledBy, Settlement};
+pub use file::{Existing, RecordError};
+pub use log::Log;
 pub use state::State;

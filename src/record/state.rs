@@ -1,7 +1,7 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Entry, Event, KeyFrame, Question, Shot};
-use crate::rules::{Battle, Field, Forces, HouseRules};
+use super::{Entry, Event, KeyFrame, PendingAction, Question};
+use crate::rules::{Battle, Forces, HouseRules};
 use crate::table::{BaseSpec, Change, Correction, Terrain, Troops};
 use crate::units::{EntryId, UnitId};
 use crate::vision::calib::Calibration;
@@ -13,6 +13,7 @@ pub struct State {
     pub calibration: Option<Calibration>,
     pub terrain: Terrain,
     pub bases: Vec<BaseSpec>,
+    /// `None` in a game that only measures.
     pub rules: Option<HouseRules>,
     pub forces: Option<Forces>,
     pub battle: Battle,
@@ -24,20 +25,17 @@ pub struct State {
     pub frames: usize,
     /// Those still open, oldest first.
     pub questions: Vec<Question>,
-    pub shot: Option<Shot>,
+    pub pending: Option<PendingAction>,
+    /// The two units last measured between, in a game with no rules.
+    pub measuring: Option<[UnitId; 2]>,
 }
 
 impl State {
-    /// The table as the rules see it, once the game has rules and forces.
-    pub fn field(&self) -> Option<Field<'_>> {
-        Some(Field {
-            rules: self.rules.as_ref()?,
-            forces: self.forces.as_ref()?,
-            battle: &self.battle,
-            troops: &self.troops,
-            terrain: &self.terrain,
-            calibration: self.calibration.as_ref(),
-        })
+    /// As it would be after `events`.
+    pub fn after(&self, events: &[Event]) -> Self {
+        let mut after = self.clone();
+        events.iter().for_each(|event| after.apply(event));
+        after
     }
 
     /// Its name in the forces, else `Unit 7`.
@@ -56,7 +54,8 @@ impl State {
             Event::Calibration(calibration) => self.calibration = Some((**calibration).clone()),
             Event::Terrain(terrain) => self.terrain = terrain.clone(),
             Event::Bases(bases) => self.bases = bases.clone(),
-            Event::Rules(rules) => self.rules = Some((**rules).clone()),
+            Event::Rules(rules) => (self.rules, self.measuring) = (Some((**rules).clone()), None),
+            Event::MeasureOnly => (self.rules, self.pending) = (None, None),
             Event::Forces(forces) => self.forces = Some((**forces).clone()),
             Event::EmptyTable { picture, calibration } => {
                 self.empty_table = Some(KeyFrame { picture: *picture, calibration: (**calibration).clone() });
@@ -77,13 +76,16 @@ impl State {
                 self.questions.push(*question);
             }
             Event::Dismissed(question) => self.questions.retain(|open| open != question),
-            Event::Shot(shot) => self.shot = shot.clone(),
+            Event::Measurement { shooter, target, .. } => {
+                self.measuring = shooter.zip(*target).map(Into::into).filter(|_| self.rules.is_none());
+            }
+            Event::Shot(pending) => (self.pending, self.measuring) = (pending.clone(), None),
             Event::Resolution(resolution) => {
-                self.shot = None;
+                self.pending = None;
                 resolution.effects.iter().for_each(|effect| self.battle.apply(effect));
             }
             Event::Effects(effects) => effects.iter().for_each(|effect| self.battle.apply(effect)),
-            Event::MoveChecked { .. } | Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) => {}
+            Event::MoveChecked { .. } | Event::Ruling(_) | Event::Note(_) => {}
             Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
         }
     }

@@ -4,7 +4,7 @@ use super::ReportError;
 use super::map::Map;
 use super::story::{Scene, Story};
 use crate::overlay::{Canvas, Ink, Text};
-use crate::record::Game;
+use crate::record::Log;
 use crate::units::counted;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage};
@@ -16,7 +16,7 @@ const SCENE_MS: u32 = 1600;
 /// Of the palette's choice, from 1 (slowest and best) to 30.
 const SPEED: i32 = 15;
 
-pub fn gif(game: &Game) -> Result<Vec<u8>, ReportError> {
+pub fn gif(game: &Log) -> Result<Vec<u8>, ReportError> {
     let (scenes, last) = (Story::of(game, MOST_SCENES).scenes, game.state());
     let map = Map::new(&scenes, last, LONGEST_PX);
     let ([width, height], mut bytes) = (map.size(), Vec::new());

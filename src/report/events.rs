@@ -1,12 +1,12 @@
 //! Every event that stands, as JSON for other programs.
 
-use crate::record::{Event, Game};
+use crate::record::{Event, Log};
 use crate::vision::calib::Calibration;
 use serde_json::{Value, json};
 
 const VERSION: u32 = 1;
 
-pub fn json(game: &Game) -> Value {
+pub fn json(game: &Log) -> Value {
     let mut events = Vec::new();
     game.replay(|entry, state| {
         for event in &entry.events {

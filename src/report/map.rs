@@ -2,7 +2,7 @@
 
 use super::story::Scene;
 use crate::overlay::{self, Canvas, Ink, Mark, Spot, resized};
-use crate::record::{Game, RecordError, State};
+use crate::record::{Log, RecordError, State};
 use crate::units::{LengthUnit, PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use image::{Rgb, RgbImage, imageops};
@@ -66,7 +66,7 @@ impl Map {
     }
 
     /// The table's surface and nothing beyond it. With no photo, its scenery on a plain cloth.
-    pub fn picture(&self, game: &Game, scene: &Scene) -> Result<RgbImage, RecordError> {
+    pub fn picture(&self, game: &Log, scene: &Scene) -> Result<RgbImage, RecordError> {
         let [width, height] = self.size();
         let Some(key) = &scene.key_frame else { return Ok(self.sketch(scene)) };
         let mut photo = game.picture(key.picture)?.pixels;

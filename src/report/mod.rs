@@ -11,7 +11,7 @@ mod svg;
 mod tests;
 
 use crate::files::{self, FileError};
-use crate::record::{Game, RecordError};
+use crate::record::{Log, RecordError};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +45,7 @@ impl Format {
 }
 
 /// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
-pub fn save(game: &Game, path: &Path) -> Result<(), ReportError> {
+pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
     let bytes = match Format::of(path)? {
         Format::Page => page::page(game)?.into_bytes(),
         Format::Animation => animation::gif(game)?,

@@ -4,9 +4,9 @@
 use super::map::Map;
 use super::story::{Action, Move, Scene, Story, is_presumed};
 use super::svg::{self, escaped, hex};
+use crate::dice::Throw;
 use crate::overlay::Ink;
-use crate::record::{Game, RecordError, State};
-use crate::rules::Throw;
+use crate::record::{Log, RecordError, State};
 use crate::table::Unit;
 use crate::units::{counted, percent};
 use crate::vision::photo::encode_jpeg;
@@ -19,7 +19,7 @@ const LONGEST_PX: [f64; 2] = [1500.0, 1100.0];
 const QUALITY: u8 = 74;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-pub fn page(game: &Game) -> Result<String, RecordError> {
+pub fn page(game: &Log) -> Result<String, RecordError> {
     let (story, last) = (Story::of(game, MOST_SCENES), game.state());
     let map = Map::new(&story.scenes, last, LONGEST_PX[usize::from(story.scenes.len() > FEW_SCENES)]);
     let [width, height] = map.size();

@@ -1,7 +1,7 @@
 //! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
 use crate::overlay::{self, Ink, Mark, Spot};
-use crate::record::{Entry, Event, Game, KeyFrame, State};
+use crate::record::{Entry, Event, KeyFrame, Log, State};
 use crate::rules::{Resolution, Turn, TurnStep};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
 use crate::units::{EntryId, Measured, TablePoint, UnitId};
@@ -54,7 +54,7 @@ pub struct Luck {
 }
 
 impl Story {
-    pub fn of(game: &Game, most_scenes: usize) -> Self {
+    pub fn of(game: &Log, most_scenes: usize) -> Self {
         let stretches = stretches(game, most_scenes);
         let mut scenes: Vec<_> = stretches.iter().map(|it| Scene { turn: it.turn, ..Scene::default() }).collect();
         let (mut fallen, mut places) = (BTreeMap::new(), BTreeMap::new());
@@ -189,7 +189,7 @@ struct Stretch {
     has_frame: bool,
 }
 
-fn stretches(game: &Game, most_scenes: usize) -> Vec<Stretch> {
+fn stretches(game: &Log, most_scenes: usize) -> Vec<Stretch> {
     // An entry belongs to the step that was under way before it, since a shot may end the turn.
     let (mut stretches, mut turn) = (vec![Stretch::default()], None::<Turn>);
     game.replay(|entry, state| {

@@ -1,9 +1,9 @@
 use super::map::Map;
 use super::story::Story;
 use super::*;
+use crate::game::tests::log::{deployed, man, moved, played, see};
 use crate::overlay::{Ink, Mark, Spot, on_photo};
 use crate::record::Event;
-use crate::record::tests::{deployed, man, moved, played, see};
 use crate::table::Correction;
 use crate::units::UnitId;
 use crate::units::{PixelPoint, TablePoint};
@@ -61,7 +61,7 @@ fn a_picture_shows_nothing_beyond_the_table() {
 
 #[test]
 fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
-    let mut game = Game::in_memory().unwrap();
+    let mut game = Log::in_memory().unwrap();
     game.record(vec![Event::Correction(Correction::Add { unit: UnitId(1), base: man(36.0, 24.0) })]).unwrap();
     game.record(vec![Event::Correction(Correction::Move { unit: UnitId(1), base: man(45.0, 24.0) })]).unwrap();
     let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(animation::gif(&game).unwrap())).unwrap();
@@ -114,5 +114,5 @@ fn a_report_never_replaces_a_game() {
     let (mut game, path) = (deployed(), folder.path().join("friday.json"));
     game.save_as(&path, crate::record::Existing::Refuse).unwrap();
     assert!(matches!(save(&game, &path), Err(ReportError::File(FileError::IsGame { .. }))));
-    assert_eq!(Game::open(&path).unwrap().entries(), game.entries());
+    assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
 }

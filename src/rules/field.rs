@@ -11,6 +11,7 @@ mod turns;
 
 pub(super) use aftermath::Aftermath;
 pub(super) use draft::Draft;
+pub use insight::Band;
 pub use paths::MoveCheck;
 pub(super) use paths::angle_between;
 pub(super) use scene::{Scene, Unit};

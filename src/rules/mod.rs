@@ -27,17 +27,22 @@ mod tests;
 mod typed;
 mod words;
 
-pub use crate::dice::{Dice, Entered, Roll, Throw};
+#[cfg(test)]
+use crate::dice::Entered;
 pub use battle::{Battle, Effect, Turn, TurnStep};
 pub use facts::{Fact, Facts, Input, Key, Value};
-pub use field::{Field, MoveCheck};
+pub use field::{Advice, Band, Field, MoveCheck};
 pub use forces::{Forces, Profile};
 pub use house::HouseRules;
 pub use menu::Needs;
 pub use order::{CloseCall, FactLine, FactSource, Order, Proposal, Resolution, Template};
-pub use ruling::{RulesError, Ruling};
+#[cfg(test)]
+use ruling::RulesError;
+pub use ruling::Ruling;
 pub use situation::Situation;
-pub use words::{Action, Ruleset, Weapon, Word};
+#[cfg(test)]
+use words::Word;
+pub use words::{Action, Ruleset};
 
 /// A game is played on one thread and shown on others.
 const _: fn() = || {

@@ -1,21 +1,20 @@
 //! What stays on screen all evening: the menu, the steps, the camera's state, undo, and the zoom.
 
 use super::canvas::Canvas;
-use super::errands::Errand;
+use super::context::{Cx, Request, Tab};
 use super::play::Tape;
-use super::shell::{Cx, Request};
-use super::table::Tab;
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD, PANEL, QUIET, TEXT};
 use super::widgets::{self, caption, strong};
-use crate::app::{Session, sample, sample_game};
+use crate::app::{FileAction, Snapshot, Status};
+use crate::game::{Command, sample};
 use crate::units::sentence;
-use crate::vision::camera::Status;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{
     Align, Align2, Area, Button, Color32, Context, Frame, Id, Key, Layout, Margin, Modifiers, Rect, RichText, Ui, vec2,
 };
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Scale, "Scale"),
     (Tab::SetUp, "Set up"),
     (Tab::Terrain, "Terrain"),
     (Tab::Forces, "Forces"),
@@ -24,17 +23,20 @@ const TABS: [(Tab, &str); 5] = [
 ];
 
 /// `ruler` is `None` while nothing may be measured.
-pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<Tape>>) {
-    let is_set_up = cx.session.view.is_some();
+pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, is_lone_photo: bool, ruler: Option<&mut Option<Tape>>) {
+    let is_set_up = cx.table.picture.is_some();
     ui.horizontal(|ui| {
         let stays_open = MenuConfig::new()
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .style(|_: &mut egui::Style| ());
         MenuButton::new("Menu").config(stays_open).ui(ui, |ui| menu(ui, cx));
         ui.add_space(12.0);
-        for (tab, name) in TABS {
+        for (tab, name) in TABS.into_iter().skip(usize::from(!is_lone_photo)) {
             let text = strong(name, 20.0).color(if tab == open { ACCENT } else { TEXT });
-            let response = ui.add_enabled(is_set_up || tab == Tab::SetUp, Button::new(text).frame_when_inactive(false));
+            let response = ui.add_enabled(
+                is_set_up || matches!(tab, Tab::Scale | Tab::SetUp),
+                Button::new(text).frame_when_inactive(false),
+            );
             if tab == open {
                 let line = Rect::from_x_y_ranges(
                     response.rect.x_range().shrink(8.0),
@@ -50,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<Tape>
             undo_and_redo(ui, cx);
             ruler_button(ui, cx, open, ruler.filter(|_| is_set_up));
             ui.add_space(8.0);
-            if let Some((words, colour)) = status(cx.session) {
+            if let Some((words, colour)) = status(cx.table) {
                 ui.add(egui::Label::new(RichText::new(format!("● {words}")).color(colour)).truncate());
             }
         });
@@ -62,19 +64,17 @@ fn undo_and_redo(ui: &mut Ui, cx: &mut Cx) {
         ui.memory(|memory| memory.focused().is_none()) && ui.input_mut(|input| input.consume_key(modifiers, key))
     };
     let redo = pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(ui, Modifiers::COMMAND, Key::Y);
-    if ui.add_enabled(cx.session.game().redoable().is_some(), Button::new("Redo")).clicked() || redo {
-        cx.shell.ask(Request::Redo);
+    if ui.add_enabled(cx.view().can_redo, Button::new("Redo")).clicked() || redo {
+        cx.send(Command::Redo);
     }
-    if ui.add_enabled(cx.session.undoable().is_some(), Button::new("Undo")).clicked()
-        || pressed(ui, Modifiers::COMMAND, Key::Z)
-    {
-        cx.shell.ask(Request::Undo);
+    if ui.add_enabled(cx.view().can_undo, Button::new("Undo")).clicked() || pressed(ui, Modifiers::COMMAND, Key::Z) {
+        cx.send(Command::Undo);
     }
 }
 
 fn ruler_button(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<Tape>>) {
     let Some(ruler) = ruler else { return };
-    let (allowed, is_out) = (!cx.options().no_premeasuring, ruler.is_some() && open == Tab::Play);
+    let (allowed, is_out) = (!cx.view().no_premeasuring, ruler.is_some() && open == Tab::Play);
     let button = ui
         .add_enabled(allowed, Button::new("Ruler").selected(is_out))
         .on_disabled_hover_text("No pre-measuring is on.");
@@ -85,15 +85,14 @@ fn ruler_button(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<T
     ruler.take_if(|_| !allowed);
 }
 
-fn status(session: &Session) -> Option<(&'static str, Color32)> {
-    let sight = session.camera.as_ref().map(|camera| camera.sight());
-    Some(match sight.map(|sight| (sight.status, sight.moving)) {
+fn status(table: &Snapshot) -> Option<(&'static str, Color32)> {
+    Some(match table.camera.as_ref().map(|camera| (&camera.status, camera.moving)) {
         Some((Status::Lost(_), _)) => ("No picture", BAD),
-        _ if session.unaligned.is_some() => ("Not lined up", BAD),
-        _ if session.is_fitting() => ("Finding the rim…", ACCENT),
+        _ if table.unaligned.is_some() => ("Not lined up", BAD),
+        _ if table.is_fitting => ("Finding the rim…", ACCENT),
         Some((Status::Live, true)) => ("Holding: something is moving", ACCENT),
-        _ if session.is_looking() => ("Looking at the table…", ACCENT),
-        _ if session.obstructed => ("Holding: an arm is over the table", ACCENT),
+        _ if table.is_looking => ("Looking at the table…", ACCENT),
+        _ if table.obstructed => ("Holding: an arm is over the table", ACCENT),
         Some((Status::Starting, _)) => ("Waiting for a picture…", QUIET),
         Some((Status::Ended, _)) => ("The video has ended", QUIET),
         Some((Status::Live, false)) => ("Live", GOOD),
@@ -113,15 +112,15 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
     if item(ui, "Back to the start") {
         cx.shell.ask(Request::Home);
     }
-    if item(ui, if cx.session.camera.is_some() { "Change the camera" } else { "Use a camera" }) {
+    if item(ui, if cx.table.camera.is_some() { "Change the camera" } else { "Use a camera" }) {
         cx.shell.ask(Request::ChooseCamera);
     }
-    if cx.session.camera.is_some() && cx.session.view.is_some() && item(ui, "Play on without the camera") {
+    if cx.table.camera.is_some() && cx.table.picture.is_some() && item(ui, "Play on without the camera") {
         cx.shell.ask(Request::DropCamera);
     }
-    for (text, errand) in [("Add a later photo", Errand::LaterPhoto), ("Save the game as", Errand::SaveGame)] {
-        if cx.session.view.is_some() && item(ui, text) {
-            cx.shell.browse(errand);
+    for (text, action) in [("Add a later photo", FileAction::LaterPhoto), ("Save the game as", FileAction::SaveGame)] {
+        if cx.table.picture.is_some() && item(ui, text) {
+            cx.shell.browse(action);
         }
     }
     if item(ui, "Full screen (F11)") {
@@ -133,7 +132,7 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
     ui.checkbox(&mut options.own_dice, "We roll our own dice");
     ui.checkbox(&mut options.centimetres, "Show centimetres");
     ui.checkbox(&mut options.large_text, "Larger text");
-    if let Some(path) = cx.session.game().path() {
+    if let Some(path) = &cx.table.file {
         ui.separator();
         caption(ui, "Saved as you play, in");
         // A menu would spread the letters to fill each line.
@@ -148,7 +147,7 @@ pub fn toggle_full_screen(ctx: &Context) {
 
 /// Across the top of the table, while the camera gives no pictures.
 pub fn banner(ui: &mut Ui, cx: &Cx) {
-    let Some(Status::Lost(error)) = cx.session.camera.as_ref().map(|camera| camera.sight().status) else { return };
+    let Some(Status::Lost(error)) = cx.table.camera.as_ref().map(|camera| &camera.status) else { return };
     Frame::new().fill(BAD).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -167,14 +166,13 @@ pub fn over_table(ui: &Ui, room: Rect, cx: &mut Cx, canvas: &mut Canvas, open: T
     if canvas.placement.is_some() {
         corner("zoom", Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| ui.horizontal(|ui| canvas.controls(ui)));
     }
-    let shown =
-        sample_game::photos_shown(cx.session).filter(|shown| open == Tab::Play && *shown < sample::PHOTOS.len());
+    let shown = cx.table.sample_photos_shown.filter(|shown| open == Tab::Play && *shown < sample::PHOTOS.len());
     if let Some(shown) = shown {
         corner("sample", Align2::RIGHT_BOTTOM).show(ui.ctx(), |ui| {
             let text = format!("Sample photo {shown} of {}: show the next ▶", sample::PHOTOS.len());
             let button = Button::new(text).fill(PANEL).min_size(vec2(0.0, 40.0)).wrap_mode(egui::TextWrapMode::Extend);
-            if ui.add_enabled(!cx.session.is_looking(), button).clicked() {
-                cx.shell.ask(Request::NextSamplePhoto);
+            if ui.add_enabled(!cx.table.is_looking, button).clicked() {
+                cx.shell.ask(Request::SamplePhoto(shown));
             }
         });
     }

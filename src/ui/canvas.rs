@@ -5,7 +5,7 @@
 
 use super::theme::{ACCENT, BACKDROP, SHADOW};
 use super::widgets::key;
-use crate::app::Viewable;
+use crate::app::Preview;
 use crate::units::PixelPoint;
 use egui::{
     Color32, ColorImage, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
@@ -56,13 +56,13 @@ impl Placement {
     }
 }
 
-pub fn whole(photo: &Viewable) -> Rect {
-    let (width, height) = photo.photo.pixels.dimensions();
+pub fn whole(photo: &Preview) -> Rect {
+    let (width, height) = photo.photo().pixels.dimensions();
     Rect::from_min_size(pos2(-0.5, -0.5), vec2(width as f32, height as f32))
 }
 
 struct Textures {
-    of: Arc<Viewable>,
+    of: Arc<Preview>,
     overview: TextureHandle,
     tiles: BTreeMap<[u32; 2], TextureHandle>,
 }
@@ -81,7 +81,7 @@ impl Canvas {
     }
 
     /// Draws the photo with `area` filling the space. The primary button pans only if `drag_pans`.
-    pub fn show(&mut self, ui: &mut Ui, photo: &Arc<Viewable>, area: Rect, drag_pans: bool) -> (Response, Placement) {
+    pub fn show(&mut self, ui: &mut Ui, photo: &Arc<Preview>, area: Rect, drag_pans: bool) -> (Response, Placement) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         if self.textures.as_ref().is_some_and(|textures| whole(&textures.of) != whole(photo)) {
             self.fit();
@@ -129,7 +129,7 @@ impl Canvas {
         }
     }
 
-    fn textures(&mut self, ctx: &Context, photo: &Arc<Viewable>) -> &mut Textures {
+    fn textures(&mut self, ctx: &Context, photo: &Arc<Preview>) -> &mut Textures {
         self.textures.take_if(|textures| !Arc::ptr_eq(&textures.of, photo));
         self.textures.get_or_insert_with(|| {
             let reduced = photo.overview().0;
@@ -139,13 +139,13 @@ impl Canvas {
     }
 
     /// The whole photo as one texture.
-    pub fn overview(&mut self, ctx: &Context, photo: &Arc<Viewable>) -> egui::TextureId {
+    pub fn overview(&mut self, ctx: &Context, photo: &Arc<Preview>) -> egui::TextureId {
         self.textures(ctx, photo).overview.id()
     }
 
-    pub fn paint(&mut self, painter: &Painter, photo: &Arc<Viewable>, placement: Placement) {
+    pub fn paint(&mut self, painter: &Painter, photo: &Arc<Preview>, placement: Placement) {
         let ctx = painter.ctx();
-        let (width, height) = photo.photo.pixels.dimensions();
+        let (width, height) = photo.photo().pixels.dimensions();
         let shrink = photo.overview().1;
         let textures = self.textures(ctx, photo);
         let all = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -165,15 +165,17 @@ impl Canvas {
             for column in span(first.x, last.x, width) {
                 let from = [column * TILE, row * TILE];
                 let to = [(from[0] + TILE).min(width), (from[1] + TILE).min(height)];
-                let tile =
-                    textures.tiles.entry([column, row]).or_insert_with(|| texture(ctx, &photo.photo.pixels, from, to));
+                let tile = textures
+                    .tiles
+                    .entry([column, row])
+                    .or_insert_with(|| texture(ctx, &photo.photo().pixels, from, to));
                 painter.image(tile.id(), placement.cover(from, to), all, Color32::WHITE);
             }
         }
     }
 
     /// A loupe with cross hairs on `pixel`, beside it and clear of the pointer. Gives what is needed to draw in it.
-    pub fn magnify(&mut self, ui: &Ui, photo: &Arc<Viewable>, pixel: PixelPoint) -> Option<(Painter, Placement)> {
+    pub fn magnify(&mut self, ui: &Ui, photo: &Arc<Preview>, pixel: PixelPoint) -> Option<(Painter, Placement)> {
         let main = self.placement?;
         let (at, size) = (main.screen(pixel), Vec2::splat(220.0));
         let inwards = vec2((main.rect.center().x - at.x).signum(), (main.rect.center().y - at.y).signum());

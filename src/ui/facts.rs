@@ -1,10 +1,10 @@
 //! Editors for the rules' facts, chosen by each fact's type, so that no panel knows a ruleset.
 
-use super::shell::Cx;
+use super::context::Cx;
 use super::theme::BAD;
 use super::widgets::{self, entered, field};
-use crate::app::Command;
-use crate::rules::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
+use crate::game::Command;
+use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
 use crate::units::{LengthUnit, sentence};
 use egui::{RichText, Ui};
 
@@ -79,11 +79,12 @@ pub fn sheet(ui: &mut Ui, rules: &HouseRules, keys: &[Key], facts: &Facts) -> Op
     changed
 }
 
-pub fn ruleset(ui: &mut Ui, cx: &mut Cx, rules: &HouseRules) {
-    let mut ruleset = rules.ruleset();
-    let rulesets = Ruleset::ALL.iter().map(|&ruleset| (ruleset, ruleset.title().to_owned())).collect();
-    if widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut ruleset, rulesets)) {
-        cx.send(Command::SetRules(HouseRules::standard(ruleset)));
-        cx.options_mut().ruleset = ruleset;
+pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
+    let mut chosen = cx.state().rules.as_ref().map(HouseRules::ruleset);
+    let rulesets = Ruleset::ALL.iter().map(|&ruleset| (Some(ruleset), ruleset.title().to_owned()));
+    let choices = [(None, "Measure only".into())].into_iter().chain(rulesets).collect();
+    if widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)) {
+        cx.send(Command::ChooseRules(chosen));
+        cx.options_mut().ruleset = chosen;
     }
 }

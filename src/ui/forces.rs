@@ -1,19 +1,17 @@
 //! Saying who the bases are, and correcting what the camera found.
 
 use super::canvas::Canvas;
-use super::errands::Errand;
+use super::context::{Cx, Request, Step, Tab};
 use super::facts;
-use super::shell::{Cx, Request};
+use super::magnifier::{self, Magnifier};
 use super::stage::{Stage, drag_began};
-use super::table::{Step, Tab};
 use super::theme::{self, ACCENT, BAD};
 use super::widgets::{self, caption, card, coloured, note};
-use crate::app::{Command, placed_by_eye};
+use crate::app::FileAction;
+use crate::game::Command;
+use crate::game::terms::{Base, BaseSpec, Facts, Footprint, Forces, HouseRules, Presence, State};
 use crate::overlay::{Ink, Mark, Pen};
-use crate::record::State;
-use crate::rules::{Facts, Forces, HouseRules};
-use crate::table::{BaseSpec, Correction, Footprint, Presence, Shape};
-use crate::units::{MM_PER_INCH, TablePoint, UnitId, counted, sentence};
+use crate::units::{TablePoint, UnitId, counted, sentence};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,6 +34,7 @@ pub struct ForcesStep {
     tool: Tool,
     selected: Vec<UnitId>,
     drag: Option<Drag>,
+    magnifier: Magnifier,
     side: usize,
     squad: String,
     sheet: Facts,
@@ -63,8 +62,8 @@ impl ForcesStep {
     }
 
     fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
-        let state = cx.session.state();
-        facts::ruleset(ui, cx, rules);
+        let state = cx.state();
+
         let points = forces.points(rules);
         for (side, name) in forces.sides.iter().enumerate() {
             card(ui, |ui| {
@@ -106,7 +105,7 @@ impl ForcesStep {
             ui.collapsing("Off the table", |ui| {
                 for unit in gone {
                     if widgets::row(ui, state.name(unit.id), |ui| ui.button("Bring back").clicked()) {
-                        cx.send(Command::Correct(vec![Correction::Restore { unit: unit.id }]));
+                        cx.send(Command::BringBack(unit.id));
                     }
                 }
             });
@@ -119,15 +118,14 @@ impl ForcesStep {
         for (name, label) in names.iter_mut().zip(["First side", "Second side"]) {
             typing |= widgets::row(ui, label, |ui| widgets::field(ui, label, name, "a name", 190.0)).has_focus();
         }
-        let sides = names.clone().map(|name| name.trim().to_owned());
         if typing {
             self.sides = Some(names);
-        } else if sides != forces.sides && sides[0] != sides[1] && !sides.contains(&String::new()) {
-            cx.send(Command::SetForces(Forces { sides, ..forces.clone() }));
+        } else if names != forces.sides {
+            cx.send(Command::NameSides(names));
         }
         match widgets::buttons(ui, &[Some("Load forces"), Some("Save forces")]) {
-            Some(0) => cx.shell.browse(Errand::LoadForces),
-            Some(_) => cx.shell.browse(Errand::SaveForces),
+            Some(0) => cx.shell.browse(FileAction::LoadForces),
+            Some(_) => cx.shell.browse(FileAction::SaveForces),
             None => {}
         }
         if widgets::wide(ui, "Use the ready-made forces").clicked() {
@@ -184,19 +182,13 @@ impl ForcesStep {
     }
 
     fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
+        let state = cx.state();
         let units: Vec<_> = self.selected.iter().filter_map(|&unit| state.troops.get(unit)).collect();
         let found = units.first().map(|unit| unit.base.footprint.spec().to_string()).unwrap_or_default();
         let typed = widgets::row(ui, "Base size", |ui| widgets::field(ui, "Base size", &mut self.base, &found, 190.0));
         match self.base.parse::<BaseSpec>() {
             Ok(spec) if widgets::entered(ui, &typed) => {
-                let resized = units.iter().map(|unit| {
-                    let mut base = unit.base;
-                    (base.footprint, base.spread.radius_in) =
-                        (spec.at(base.footprint.at, base.footprint.angle_deg), 0.0);
-                    Correction::Place { unit: unit.id, base }
-                });
-                cx.send(Command::Correct(resized.collect()));
+                cx.send(Command::Resize { units: self.selected.clone(), size: spec });
                 self.base.clear();
             }
             Err(error) if !self.base.is_empty() && !typed.has_focus() => coloured(ui, BAD, sentence(error)),
@@ -205,7 +197,7 @@ impl ForcesStep {
     }
 
     fn drag(&mut self, stage: &Stage, shift: bool, cx: &mut Cx) {
-        let state = cx.session.state();
+        let state = cx.state();
         if let Some(start) = drag_began(&stage.response) {
             let held =
                 stage.unit_at(start, state).filter(|unit| self.selected == [*unit]).zip(stage.paint.place(start, 0.0));
@@ -237,53 +229,21 @@ impl ForcesStep {
             }
             Drag::Rim(unit, from) => {
                 let (Some(held), Some(to)) = (state.troops.get(unit), stage.paint.place(pointer, 0.0)) else { return };
-                let footprint = held.base.footprint;
-                let base = placed_by_eye(
-                    Footprint { at: footprint.at.offset(to.x - from.x, to.y - from.y), ..footprint },
-                    state,
-                );
+                let at = held.base.footprint.at.offset(to.x - from.x, to.y - from.y);
+                let base = Base { footprint: Footprint { at, ..held.base.footprint }, ..held.base };
                 stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent)]);
                 if released {
-                    cx.send(Command::Correct(vec![Correction::Place { unit, base }]));
+                    cx.send(Command::Mend { unit, footprint: base.footprint, magnified: false });
                 }
             }
         }
-    }
-
-    fn put_inside(&mut self, stage: &Stage, click: Pos2, cx: &mut Cx) {
-        let state = cx.session.state();
-        let under_roof = state.terrain.pieces().iter().filter(|piece| piece.kind.is_roofed()).find_map(|piece| {
-            let at = stage.paint.place(click, state.terrain.foot_of(piece) + piece.height_in)?;
-            piece.contains(at).then_some((piece, at))
-        });
-        let Some((building, at)) = under_roof else {
-            return cx.shell.fail("that is not a building; click a roof, or outline the building under Terrain first");
-        };
-        let middle = crate::table::polygon::bounding_circle(&building.outline).0;
-        let usual = BaseSpec { shape: Shape::Round, size_in: [25.0 / MM_PER_INCH; 2] };
-        let usual = state
-            .bases
-            .first()
-            .copied()
-            .or(state.troops.on_table().next().map(|unit| unit.base.footprint.spec()))
-            .unwrap_or(usual);
-        let units: Vec<_> = self.selected.drain(..).filter_map(|unit| state.troops.get(unit)).collect();
-        // Several go in a line towards the middle, so that each can still be clicked.
-        let moves = units.iter().zip(0..).map(|(unit, place)| {
-            let at = at.towards(middle, (f64::from(place) * 0.6 / at.distance_to(middle).max(0.1)).min(1.8));
-            let at = if building.contains(at) { at } else { middle };
-            Correction::Move { unit: unit.id, base: placed_by_eye(Footprint { at, ..unit.base.footprint }, state) }
-        });
-        let newcomer = Correction::Add { unit: state.troops.next_id(), base: placed_by_eye(usual.at(at, 0.0), state) };
-        cx.send(Command::Correct(if units.is_empty() { vec![newcomer] } else { moves.collect() }));
-        self.tool = Tool::Select;
     }
 }
 
 impl Step for ForcesStep {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
-        let (Some(rules), Some(forces)) = (&state.rules, &state.forces) else { return };
+        let state = cx.state();
+
         self.selected.retain(|&unit| state.troops.get(unit).is_some_and(|unit| unit.is_on_table()));
         let tools = [
             (Tool::Select, "Select"),
@@ -303,8 +263,11 @@ impl Step for ForcesStep {
             self.tool = tools[place].0;
         }
         match (self.tool, self.selected.len()) {
+            (Tool::Select, 0) if state.rules.is_none() => {
+                _ = note(ui, "Click a base to mend it. Squads need a ruleset.")
+            }
             (Tool::Select, 0) => widgets::instruction(ui, "Drag a box over some bases to make them a squad."),
-            (Tool::Select, 1) => _ = note(ui, "Shift-click adds more. Drag this base to correct it."),
+            (Tool::Select, 1) => _ = note(ui, "Shift-click adds more. Mend its outline in the magnifier."),
             (Tool::Select, _) => _ = note(ui, "Shift-click adds a base, or takes one out."),
             (Tool::Add, _) => widgets::instruction(ui, "Click a base that has no ring."),
             (Tool::Drop, _) => widgets::instruction(ui, "Click a false ring. It will not come back."),
@@ -312,21 +275,24 @@ impl Step for ForcesStep {
             (Tool::Inside, _) => widgets::instruction(ui, "Click the building that they have gone into."),
         }
         if self.selected.is_empty() {
-            self.muster(ui, cx, rules, forces);
-        } else {
-            self.squad_form(ui, cx, rules, forces);
+            facts::ruleset(ui, cx);
+        }
+        match state.rules.as_ref().zip(state.forces.as_ref()) {
+            Some((rules, forces)) if self.selected.is_empty() => self.muster(ui, cx, rules, forces),
+            Some((rules, forces)) => self.squad_form(ui, cx, rules, forces),
+            None if self.selected.is_empty() => {}
+            None => self.base_size(ui, cx),
         }
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if self.selected.is_empty() {
+        if self.selected.is_empty() || cx.state().rules.is_none() {
             if widgets::primary(ui, "Next: play").clicked() {
                 cx.shell.ask(Request::Go(Tab::Play));
             }
             return;
         }
-        let in_squad =
-            |unit| cx.session.state().forces.as_ref()?.profile(unit).filter(|its| its.squad == self.squad.trim());
+        let in_squad = |unit| cx.state().forces.as_ref()?.profile(unit).filter(|its| its.squad == self.squad.trim());
         let known = self.selected.iter().all(|&unit| in_squad(unit).is_some());
         let text = if known { "Save changes" } else { "Make a squad" };
         if ui.add_enabled_ui(!self.squad.trim().is_empty(), |ui| widgets::primary(ui, text)).inner.clicked() {
@@ -339,8 +305,8 @@ impl Step for ForcesStep {
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        let state = cx.session.state();
-        let (Some(view), Some(calibration)) = (&cx.session.view, &state.calibration) else { return };
+        let state = cx.state();
+        let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let stage = Stage::show(ui, canvas, view, calibration, self.tool != Tool::Select);
         stage.scenery(state);
         stage.units(state);
@@ -359,14 +325,41 @@ impl Step for ForcesStep {
                 }
                 (Tool::Select, Some(unit)) if shift && !self.selected.is_empty() => self.selected.push(unit),
                 (Tool::Select, unit) => self.select(unit.into_iter().collect(), state),
-                (Tool::Add, _) => cx.shell.ask(Request::FindBase(stage.paint.placement.pixel(click))),
-                (Tool::Drop, Some(unit)) => cx.send(Command::Correct(vec![Correction::Drop { unit }])),
+                (Tool::Add, _) => cx.send(Command::FindBase(stage.paint.placement.pixel(click))),
+                (Tool::Drop, Some(unit)) => cx.send(Command::Drop(unit)),
                 (Tool::Drop, None) => {}
-                (Tool::Inside, _) => self.put_inside(&stage, click, cx),
+                (Tool::Inside, _) => {
+                    cx.send(Command::PutInside {
+                        units: std::mem::take(&mut self.selected),
+                        roof: stage.paint.placement.pixel(click),
+                    });
+                    self.tool = Tool::Select;
+                }
             }
         }
         if self.tool == Tool::Select {
             self.drag(&stage, shift, cx);
+        }
+        if let (&[unit], Tool::Select, None) = (&self.selected[..], self.tool, self.drag)
+            && let Some(held) = state.troops.get(unit)
+        {
+            // In the corner farthest from the base.
+            let (room, at) = (
+                stage.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 56.0),
+                stage.paint.bounds(&held.base).center(),
+            );
+            let corner = egui::pos2(
+                if at.x > room.center().x { room.left() } else { room.right() },
+                if at.y > room.center().y { room.top() } else { room.bottom() },
+            );
+            self.magnifier.show(
+                ui,
+                Rect::from_center_size(corner, egui::Vec2::splat(magnifier::SIDE)),
+                canvas,
+                cx,
+                unit,
+                None,
+            );
         }
     }
 }
@@ -374,16 +367,12 @@ impl Step for ForcesStep {
 fn house_rules(ui: &mut Ui, cx: &mut Cx, rules: &HouseRules) {
     for mut switch in rules.switches() {
         if ui.checkbox(&mut switch.on, egui::RichText::new(&switch.label).size(theme::SMALL)).changed() {
-            let mut changed = rules.clone();
-            match changed.set(&switch.key, &switch.on.to_string()) {
-                Ok(()) => cx.send(Command::SetRules(changed)),
-                Err(error) => cx.shell.fail(error),
-            }
+            cx.send(Command::Switch { key: switch.key, on: switch.on });
         }
     }
     match widgets::buttons(ui, &[Some("Load rules"), Some("Save rules")]) {
-        Some(0) => cx.shell.browse(Errand::LoadRules),
-        Some(_) => cx.shell.browse(Errand::SaveRules),
+        Some(0) => cx.shell.browse(FileAction::LoadRules),
+        Some(_) => cx.shell.browse(FileAction::SaveRules),
         None => {}
     }
 }

@@ -1,40 +1,46 @@
-//! The window. Its views draw the session and ask for changes; they decide nothing.
+//! The window. Its screens draw a view of the game and send commands; they decide nothing.
 
 mod bar;
-mod browser;
+
 mod canvas;
-mod errands;
+mod context;
 mod facts;
 mod forces;
 mod paint;
 mod play;
-mod put_back;
 mod replay;
+mod resume;
 mod set_up;
-mod shell;
+
+mod game_screen;
+mod handles;
+mod lone_photo;
+mod magnifier;
 mod stage;
 mod start;
-mod table;
 mod terrain;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod theme;
 mod widgets;
 mod window;
 
-use crate::app::Memory;
+use crate::app::{Store, system_dialog};
+use crate::game::Outcome;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
-pub fn run(file: Option<PathBuf>) -> Result<(), Box<dyn std::error::Error>> {
+pub fn run(file: Option<PathBuf>) -> Outcome<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)
         .with_inner_size(theme::LAYOUT)
         .with_min_inner_size(theme::LAYOUT * 0.6)
         .with_maximized(true);
-    let open: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(window::Window::new(&creation.egui_ctx, Memory::usual_folder(), file))));
+    let open: eframe::AppCreator = Box::new(|creation| {
+        Ok(Box::new(window::Window::new(&creation.egui_ctx, Store::usual_folder(), Arc::new(system_dialog), file)))
+    });
     eframe::run_native("Tablesight", eframe::NativeOptions { viewport, ..Default::default() }, open).map_err(|error| {
         // The window system's errors begin with the place in its source that raised them.
         let cause = error.to_string();

@@ -2,11 +2,10 @@
 
 use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
-use crate::app::ground_under;
+use crate::game::ground_under;
+use crate::game::terms::{Base, Calibration, Terrain};
 use crate::overlay::{self, Drawn, Mark, Pen, Spot, View};
-use crate::table::{Base, Terrain};
 use crate::units::{PixelPoint, TablePoint};
-use crate::vision::calib::Calibration;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
 
 pub struct Paint<'a> {
@@ -25,7 +24,7 @@ impl Paint<'_> {
     }
 
     pub fn ground(&self, screen: Pos2, terrain: &Terrain) -> Option<TablePoint> {
-        ground_under(self.placement.pixel(screen), self.calibration, terrain)
+        ground_under(self.placement.pixel(screen), self.calibration, terrain).ok().map(|(at, _)| at)
     }
 
     pub fn is_on_table(&self, point: TablePoint) -> bool {
@@ -97,7 +96,11 @@ pub fn table_area(calibration: &Calibration) -> Rect {
     let table = Rect::from_points(&pixels.map(to_pos).collect::<Vec<_>>());
     let shown = table.expand(table.size().max_elem() * 0.015).intersect(photo);
     // A small rectangle, such as a sheet of paper, only gives the scale, and the troops stand around it.
-    if shown.is_positive() && shown.area() > photo.area() * 0.15 { shown } else { photo }
+    if calibration.has_table_edges() && shown.is_positive() && shown.area() > photo.area() * 0.15 {
+        shown
+    } else {
+        photo
+    }
 }
 
 pub fn to_pos(pixel: PixelPoint) -> Pos2 {

@@ -1,27 +1,21 @@
 //! The game so far, a moment at a time.
 
 use super::canvas::Canvas;
-use super::errands::Errand;
+use super::context::{Cx, Request, Step};
 use super::play::show_dice;
-use super::shell::{Cx, Request};
 use super::stage::Stage;
-use super::table::Step;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
-use crate::app::{Session, Viewable};
+use crate::app::{FileAction, Preview};
+use crate::game::Moment;
+use crate::game::terms::{Event, State};
 use crate::overlay;
-use crate::record::{Event, State};
 use crate::units::{EntryId, PictureId};
 use egui::{Button, Key, RichText, Slider, Ui};
 use std::sync::Arc;
 
 const LINES_TOLD: usize = 8;
 const MOMENTS_LISTED: usize = 6;
-
-struct Moment {
-    entry: EntryId,
-    told: Vec<String>,
-}
 
 #[derive(Default)]
 pub struct ReplayStep {
@@ -30,25 +24,25 @@ pub struct ReplayStep {
     moments: Vec<Moment>,
     at: usize,
     shown: Option<(EntryId, State)>,
-    picture: Option<(PictureId, Arc<Viewable>)>,
+    picture: Option<(PictureId, Arc<Preview>)>,
 }
 
 impl ReplayStep {
     fn catch_up(&mut self, cx: &mut Cx) {
-        let session = cx.session;
-        if self.revision.replace(session.revision) != Some(session.revision) {
-            (self.moments, self.shown) = (moments(session), None);
+        let (session, revision) = (cx.session, cx.table.revision);
+        if self.revision.replace(revision) != Some(revision) {
+            (self.moments, self.shown) = (session.with_game(|game| game.moments()), None);
             self.at = self.at.min(self.moments.len().saturating_sub(1));
         }
         let Some(moment) = self.moments.get(self.at) else { return };
         if self.shown.as_ref().is_some_and(|(entry, _)| *entry == moment.entry) {
             return;
         }
-        let (_, state) = self.shown.insert((moment.entry, session.game().state_at(moment.entry)));
+        let (_, state) = self.shown.insert((moment.entry, session.with_game(|game| game.state_at(moment.entry))));
         let wanted = state.key_frame.as_ref().map(|key| key.picture);
         if let Some(id) = wanted.filter(|id| self.picture.as_ref().is_none_or(|(held, _)| held != id)) {
-            self.picture = match session.game().picture(id) {
-                Ok(photo) => Some((id, Viewable::new(photo))),
+            self.picture = match session.with_game(|game| game.stored_picture(id)) {
+                Ok(photo) => Some((id, Preview::named("", photo))),
                 Err(error) => {
                     cx.shell.fail(error);
                     None
@@ -57,26 +51,9 @@ impl ReplayStep {
         }
     }
 
-    fn events<'a>(&self, session: &'a Session) -> &'a [Event] {
-        let shown =
-            self.shown.as_ref().and_then(|(id, _)| session.game().entries().iter().find(|entry| entry.id == *id));
-        shown.map_or(&[], |entry| &entry.events)
+    fn events(&self) -> &[Event] {
+        self.moments.get(self.at).map_or(&[], |moment| &moment.events)
     }
-}
-
-/// Each picture, and each entry since the first that has something to tell.
-fn moments(session: &Session) -> Vec<Moment> {
-    let mut moments = Vec::new();
-    session.game().replay(|entry, state| {
-        let mut told = state.tell(entry);
-        if told.is_empty() && entry.events.iter().any(|event| matches!(event, Event::Frame(_))) {
-            told.push("Nothing was seen to move.".into());
-        }
-        if !told.is_empty() && state.key_frame.is_some() {
-            moments.push(Moment { entry: entry.id, told });
-        }
-    });
-    moments
 }
 
 impl Step for ReplayStep {
@@ -88,7 +65,8 @@ impl Step for ReplayStep {
             return;
         };
         let turn = state.battle.turn();
-        ui.label(strong(format!("Turn {}: {}", turn.number, turn.step.label()), 25.0));
+        let heading = state.rules.as_ref().map(|_| format!("Turn {}: {}", turn.number, turn.step.label()));
+        ui.label(strong(heading.unwrap_or("Replay".into()), 25.0));
         card(ui, |ui| {
             for line in moment.told.iter().take(LINES_TOLD) {
                 ui.label(line);
@@ -96,7 +74,7 @@ impl Step for ReplayStep {
             if moment.told.len() > LINES_TOLD {
                 note(ui, format!("And {} more.", moment.told.len() - LINES_TOLD));
             }
-            if let [Event::Resolution(resolution)] = self.events(cx.session) {
+            if let [Event::Resolution(resolution)] = self.events() {
                 show_dice(ui, &resolution.throws);
             }
         });
@@ -125,7 +103,7 @@ impl Step for ReplayStep {
         }
         ui.separator();
         match widgets::buttons(ui, &[Some("Export report"), Some("Put figures back")]) {
-            Some(0) => cx.shell.browse(Errand::SaveReport),
+            Some(0) => cx.shell.browse(FileAction::SaveReport),
             Some(_) => cx.shell.ask(Request::PutBack(true)),
             None => {}
         }
@@ -138,7 +116,7 @@ impl Step for ReplayStep {
         let stage = Stage::show(ui, canvas, view, &key.calibration, true);
         stage.scenery(state);
         stage.units(state);
-        for event in self.events(cx.session) {
+        for event in self.events() {
             match event {
                 Event::Frame(_) => stage.moves(state),
                 Event::Measurement { measurement, .. } => {

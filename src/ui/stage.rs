@@ -2,11 +2,10 @@
 
 use super::canvas::Canvas;
 use super::paint::{Paint, table_area};
-use crate::app::Viewable;
+use crate::app::Preview;
+use crate::game::terms::{Calibration, State};
 use crate::overlay::{self, Ink};
-use crate::record::State;
 use crate::units::UnitId;
-use crate::vision::calib::Calibration;
 use egui::{PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
 
@@ -22,7 +21,7 @@ impl<'a> Stage<'a> {
     pub fn show(
         ui: &mut Ui,
         canvas: &mut Canvas,
-        view: &Arc<Viewable>,
+        view: &Arc<Preview>,
         calibration: &'a Calibration,
         drag_pans: bool,
     ) -> Self {

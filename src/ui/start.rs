@@ -1,16 +1,15 @@
 //! The first screen: a shot in the sample game, and the four ways to begin.
 
 use super::canvas::{Canvas, Placement, whole};
-use super::errands::Errand;
+use super::context::{Request, Shell};
 use super::paint::Paint;
-use super::shell::{Request, Shell};
 use super::theme::{ACCENT, BACKDROP, CONTROL, PANEL, PANEL_WIDTH, QUIET, TEXT};
 use super::widgets::{caption, strong};
-use crate::app::{Job, Outcome, SavedGame, Viewable, sample};
-use crate::measure::{self, Measurement};
+use crate::app::{FileAction, Job, Opened, Preview, SavedGame};
+use crate::game::Reading;
+use crate::game::terms::{Calibration, Terrain};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
-use crate::vision::detect::{self, Setup};
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, RichText, ScrollArea, Ui, pos2, vec2};
 use std::sync::Arc;
 
@@ -21,10 +20,10 @@ const GAMES_LISTED: usize = 3;
 #[derive(Default)]
 pub struct StartScreen {
     canvas: Canvas,
-    photo: Option<Arc<Viewable>>,
-    decoding: Option<Job<Arc<Viewable>>>,
-    shot: Option<(Setup, Measurement)>,
-    measuring: Job<(Setup, Measurement)>,
+    photo: Option<Arc<Preview>>,
+    decoding: Option<Job<Opened>>,
+    shot: Option<(Calibration, Terrain, Reading)>,
+    measuring: Job<(Calibration, Terrain, Reading)>,
     games: Option<Vec<SavedGame>>,
 }
 
@@ -50,19 +49,19 @@ impl StartScreen {
         ui.label(strong("Tablesight", 46.0));
         ui.label(RichText::new("Range, line of sight and the odds, from a camera over your table.").color(QUIET));
         ui.add_space(14.0);
-        if choice(ui, "Try the sample game", "Nothing to set up: click a unit, then a target", true) {
+        if choice(ui, "Open a photo", "Settle one range. Or drop or paste the photo", true) {
+            shell.browse(FileAction::OpenPhoto);
+        }
+        if choice(ui, "Try the sample game", "Nothing to set up: click a unit, then a target", false) {
             shell.ask(Request::TrySample);
         }
         if choice(ui, "Use a camera", "A webcam or a phone, for a whole game", false) {
             shell.ask(Request::ChooseCamera);
         }
-        if choice(ui, "Open a photo", "Settle one shot. Or drop the photo here", false) {
-            shell.browse(Errand::OpenPhoto);
-        }
         if choice(ui, "Resume a game", "Carry on, or watch the replay", false) {
-            shell.browse(Errand::OpenGame);
+            shell.browse(FileAction::OpenGame);
         }
-        let games = self.games.get_or_insert_with(|| shell.memory.games());
+        let games = self.games.get_or_insert_with(|| shell.store.games());
         if !games.is_empty() {
             caption(ui, "Recent games");
         }
@@ -78,11 +77,10 @@ impl StartScreen {
 
     /// The shot on show is measured like any other, which also loads the detector before it is needed.
     fn prepare(&mut self, shell: &Shell) {
-        let decoding =
-            self.decoding.get_or_insert_with(|| Job::start(&shell.wake, || Ok(Viewable::new(sample::photo(0)?))));
-        if let Some(Ok(photo)) = decoding.finished() {
-            self.photo = Some(photo.clone());
-            self.measuring = Job::start(&shell.wake, move || measure_shot(&photo));
+        if let Some(Ok(Opened::Photo(photo))) =
+            self.decoding.get_or_insert_with(|| shell.tasks.open_sample_photo(0)).finished()
+        {
+            (self.photo, self.measuring) = (Some(photo), shell.tasks.measure_sample(SHOT));
         }
         if let Some(Ok(shot)) = self.measuring.finished() {
             self.shot = Some(shot);
@@ -97,18 +95,11 @@ impl StartScreen {
         let placement = Placement::fitting(room, Rect::from_center_size(pos2(1120.0, 560.0), size));
         let painter = ui.painter_at(room);
         self.canvas.paint(&painter, photo, placement);
-        if let Some((setup, shot)) = &self.shot {
-            let paint = Paint { painter, placement, calibration: &setup.calibration };
-            paint.draw(&overlay::measurement(shot, &setup.terrain, shell.memory.settings.options.unit()));
+        if let Some((calibration, terrain, shot)) = &self.shot {
+            let paint = Paint { painter, placement, calibration };
+            paint.draw(&overlay::measurement(&shot.measurement, terrain, shell.store.settings.options.unit()));
         }
     }
-}
-
-fn measure_shot(view: &Viewable) -> Outcome<(Setup, Measurement)> {
-    let setup = sample::setup(&view.photo)?;
-    let ends = detect::fit_clicks(&view.photo, &setup, &SHOT)?.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let shot = measure::between(&ends[0].base, &ends[1].base, &setup.terrain, &[], Some(&setup.calibration));
-    Ok((setup, shot))
 }
 
 /// A large button with a line of explanation.

@@ -1,19 +1,17 @@
 //! Outlining the scenery.
 
 use super::canvas::Canvas;
-use super::errands::Errand;
+use super::context::{Cx, Request, Step, Tab};
 use super::facts::spelt;
 use super::paint::stroke;
-use super::shell::{Cx, Request};
 use super::stage::{Stage, drag_began};
-use super::table::{Step, Tab};
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD};
 use super::widgets::{self, card, chip, coloured, note};
-use crate::app::{Command, Outline};
+use crate::app::FileAction;
 use crate::files::Word;
+use crate::game::terms::{Cover, Kind, State};
+use crate::game::{Command, Outline, piece_at};
 use crate::overlay::{self, Ink, Pen};
-use crate::record::State;
-use crate::table::{Cover, Kind};
 use crate::units::length::Length;
 use crate::units::sentence;
 use egui::{PointerButton, Pos2, Stroke, Ui};
@@ -26,7 +24,7 @@ enum Grip {
     Whole,
 }
 
-struct Draft {
+struct Sketch {
     outline: Outline,
     height: String,
     marking_openings: bool,
@@ -34,7 +32,7 @@ struct Draft {
 
 #[derive(Default)]
 pub struct TerrainStep {
-    draft: Option<Draft>,
+    sketch: Option<Sketch>,
     grip: Option<Grip>,
     /// Scenery comes in runs: several walls, then several woods.
     last_kind: Option<Kind>,
@@ -42,7 +40,7 @@ pub struct TerrainStep {
 
 impl TerrainStep {
     fn begin(&mut self, outline: Outline, cx: &Cx) {
-        self.draft = Some(Draft { height: cx.options().length(outline.height_in), outline, marking_openings: false });
+        self.sketch = Some(Sketch { height: cx.options().length(outline.height_in), outline, marking_openings: false });
     }
 
     fn begin_new(&mut self, cx: &Cx) {
@@ -50,7 +48,7 @@ impl TerrainStep {
     }
 
     fn overview(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
+        let state = cx.state();
         ui.heading("Terrain");
         ui.label("Outline whatever blocks sight or gives cover. Click a locked piece to move or change it.");
         if widgets::wide(ui, "Outline a piece").clicked() {
@@ -64,20 +62,21 @@ impl TerrainStep {
             ),
         );
         ui.horizontal(|ui| {
-            for (text, errand) in [("Load terrain", Errand::LoadTerrain), ("Save terrain", Errand::SaveTerrain)] {
+            for (text, action) in [("Load terrain", FileAction::LoadTerrain), ("Save terrain", FileAction::SaveTerrain)]
+            {
                 if widgets::small(ui, text).clicked() {
-                    cx.shell.browse(errand);
+                    cx.shell.browse(action);
                 }
             }
         });
-        if cx.session.camera.is_some() && state.forces.as_ref().is_some_and(|forces| forces.units.is_empty()) {
+        if cx.table.camera.is_some() && !cx.view().has_forces() {
             card(ui, |ui| {
                 match state.empty_table {
                     Some(_) => coloured(ui, GOOD, "✓ The empty table is saved."),
                     None => _ = ui.label("Scenery down and no troops yet? A picture now makes finding bases surer."),
                 }
                 if widgets::wide(ui, "This is the empty table").clicked() {
-                    cx.shell.ask(Request::KeepEmptyTable);
+                    cx.shell.report(cx.session.keep_empty_table());
                 }
             });
         }
@@ -86,12 +85,12 @@ impl TerrainStep {
 
 impl Step for TerrainStep {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(draft) = &mut self.draft else { return self.overview(ui, cx) };
-        let outline = &mut draft.outline;
+        let Some(sketch) = &mut self.sketch else { return self.overview(ui, cx) };
+        let outline = &mut sketch.outline;
         ui.heading(if outline.replaces.is_some() { "Change this piece" } else { "New piece" });
         widgets::instruction(
             ui,
-            match (draft.marking_openings, outline.kind) {
+            match (sketch.marking_openings, outline.kind) {
                 (true, _) => "Click each door or window, on the outline.",
                 _ if outline.replaces.is_some() => "Drag the piece, or one of its corners.",
                 (_, kind) if Outline::is_line(kind) => "Click both ends of its top, or all its corners.",
@@ -107,10 +106,10 @@ impl Step for TerrainStep {
         widgets::row(ui, "All kinds", |ui| widgets::pick(ui, "Kind of terrain", &mut kind, kinds));
         if kind != outline.kind {
             (outline.kind, outline.height_in) = (kind, kind.usual_height_in());
-            (draft.height, draft.marking_openings) = (cx.options().length(outline.height_in), false);
+            (sketch.height, sketch.marking_openings) = (cx.options().length(outline.height_in), false);
         }
-        let typed = widgets::row(ui, "Height", |ui| widgets::field(ui, "Height", &mut draft.height, "1 in", 190.0));
-        match Length::parse(&draft.height, cx.options().unit()) {
+        let typed = widgets::row(ui, "Height", |ui| widgets::field(ui, "Height", &mut sketch.height, "1 in", 190.0));
+        match Length::parse(&sketch.height, cx.options().unit()) {
             Ok(height) if typed.changed() => outline.height_in = height.inches(),
             Ok(_) => {}
             Err(error) => coloured(ui, BAD, sentence(error)),
@@ -120,8 +119,8 @@ impl Step for TerrainStep {
             [usual].into_iter().chain(Cover::ALL.iter().map(|&cover| (Some(cover), spelt(cover.word())))).collect();
         widgets::row(ui, "Cover", |ui| widgets::pick(ui, "Cover given", &mut outline.cover, covers));
         ui.horizontal_wrapped(|ui| {
-            if kind.is_roofed() && chip(ui, draft.marking_openings, "Mark doors and windows").clicked() {
-                draft.marking_openings ^= true;
+            if kind.is_roofed() && chip(ui, sketch.marking_openings, "Mark doors and windows").clicked() {
+                sketch.marking_openings ^= true;
             }
             if outline.replaces.is_none() && !outline.corners.is_empty() && ui.button("Take back a corner").clicked() {
                 outline.corners.pop();
@@ -130,63 +129,63 @@ impl Step for TerrainStep {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
-        let Some(draft) = &self.draft else {
-            let in_play = state.shot.is_some() || state.forces.as_ref().is_some_and(|forces| !forces.units.is_empty());
+        let state = cx.state();
+        let Some(sketch) = &self.sketch else {
+            let in_play = state.rules.is_none() || cx.view().action.is_some() || cx.view().has_forces();
             let (words, next) = if in_play { ("Back to the game", Tab::Play) } else { ("Next: forces", Tab::Forces) };
             if widgets::primary(ui, words).clicked() {
                 cx.shell.ask(Request::Go(next));
             }
             return;
         };
-        let outline = &draft.outline;
-        let terrain = outline.added_to(state);
-        if let Some(error) = terrain.as_ref().err().filter(|_| outline.corners.len() > 2) {
+        let outline = &sketch.outline;
+        let command = outline.lock(state);
+        if let Some(error) = command.as_ref().err().filter(|_| outline.corners.len() > 2) {
             coloured(ui, BAD, sentence(error));
         }
-        let typed_well = Length::parse(&draft.height, cx.options().unit()).is_ok();
-        let lock = ui.add_enabled_ui(terrain.is_ok() && typed_well, |ui| widgets::primary(ui, "Lock it")).inner;
+        let typed_well = Length::parse(&sketch.height, cx.options().unit()).is_ok();
+        let lock = ui.add_enabled_ui(command.is_ok() && typed_well, |ui| widgets::primary(ui, "Lock it")).inner;
         let mut done = lock.clicked() || (lock.enabled() && widgets::key(ui, egui::Key::Enter));
-        if let Some(terrain) = terrain.ok().filter(|_| done) {
-            cx.send(Command::SetTerrain(terrain));
+        if let Some(command) = command.ok().filter(|_| done) {
+            cx.send(command);
         }
         let removable = outline.replaces.is_some().then_some("Remove it");
         match widgets::buttons(ui, &[removable, Some("Cancel")]) {
             Some(0) => {
-                cx.send(Command::SetTerrain(outline.others(&state.terrain)));
+                outline.replaces.iter().for_each(|piece| cx.send(Command::RemovePiece(piece.id)));
                 done = true;
             }
             pressed => done |= pressed.is_some() || widgets::key(ui, egui::Key::Escape),
         }
         if done {
-            (self.last_kind, self.draft) = (Some(outline.kind), None);
+            (self.last_kind, self.sketch) = (Some(outline.kind), None);
         }
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        let state = cx.session.state();
-        let (Some(view), Some(calibration)) = (&cx.session.view, &state.calibration) else { return };
-        let stage = Stage::show(ui, canvas, view, calibration, self.draft.is_none());
-        let hovered =
-            stage.response.hover_pos().and_then(|at| piece_at(&stage, state, at)).filter(|_| self.draft.is_none());
-        let edited = self.draft.as_ref().and_then(|draft| draft.outline.replaces.as_ref());
-        for (index, piece) in state.terrain.pieces().iter().enumerate().filter(|(_, piece)| Some(*piece) != edited) {
-            let ink = if hovered == Some(index) { Ink::Accent } else { Ink::Plain };
+        let state = cx.state();
+        let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
+        let stage = Stage::show(ui, canvas, view, calibration, self.sketch.is_none());
+        let piece_at = |screen| piece_at(stage.paint.placement.pixel(screen), state);
+        let hovered = stage.response.hover_pos().and_then(piece_at).filter(|_| self.sketch.is_none());
+        let edited = self.sketch.as_ref().and_then(|sketch| sketch.outline.replaces.as_ref());
+        for piece in state.terrain.pieces().iter().filter(|piece| Some(*piece) != edited) {
+            let ink = if hovered == Some(piece) { Ink::Accent } else { Ink::Plain };
             stage.paint.draw(&overlay::named_piece(piece, state.terrain.foot_of(piece), ink, cx.options().unit()));
         }
-        if let Some(click) = stage.click().filter(|_| self.draft.is_none()) {
-            match piece_at(&stage, state, click).and_then(|index| Outline::of(&state.terrain.pieces()[index], state)) {
+        if let Some(click) = stage.click().filter(|_| self.sketch.is_none()) {
+            match piece_at(click).and_then(|piece| Outline::of(piece, state)) {
                 Some(outline) => return self.begin(outline, cx),
                 None => self.begin_new(cx),
             }
         }
-        let Some(draft) = &mut self.draft else { return };
-        shape(draft, &mut self.grip, &stage, state);
+        let Some(sketch) = &mut self.sketch else { return };
+        shape(sketch, &mut self.grip, &stage, state);
         let corners: Vec<_> =
-            draft.outline.corners.iter().map(|&corner| stage.paint.placement.screen(corner)).collect();
-        match draft.outline.piece(state) {
+            sketch.outline.corners.iter().map(|&corner| stage.paint.placement.screen(corner)).collect();
+        match sketch.outline.piece(state) {
             Ok(piece) => {
-                let foot_in = draft.outline.others(&state.terrain).foot_of(&piece);
+                let foot_in = sketch.outline.others(&state.terrain).foot_of(&piece);
                 stage.paint.draw(&overlay::piece(&piece, foot_in, Pen::Solid(3.0), Ink::Accent));
             }
             Err(_) => stroke(&stage.paint.painter, corners.clone(), Pen::Solid(3.0), ACCENT),
@@ -195,19 +194,19 @@ impl Step for TerrainStep {
             stage.paint.painter.circle(corner, 6.0, ACCENT, Stroke::new(2.0, BACKDROP));
         }
         if let Some(Grip::Corner(corner)) = self.grip {
-            canvas.magnify(ui, view, draft.outline.corners[corner]);
+            canvas.magnify(ui, view, sketch.outline.corners[corner]);
         }
     }
 }
 
 /// Applies the pointer to the piece being outlined.
-fn shape(draft: &mut Draft, grip: &mut Option<Grip>, stage: &Stage, state: &State) {
-    let (outline, placement) = (&mut draft.outline, stage.paint.placement);
+fn shape(sketch: &mut Sketch, grip: &mut Option<Grip>, stage: &Stage, state: &State) {
+    let (outline, placement) = (&mut sketch.outline, stage.paint.placement);
     let corner_at = |outline: &Outline, at: Pos2| {
         outline.corners.iter().position(|&corner| placement.screen(corner).distance(at) < HANDLE)
     };
     if let Some(click) = stage.click() {
-        if draft.marking_openings {
+        if sketch.marking_openings {
             outline.toggle_opening(placement.pixel(click), state);
         } else if outline.replaces.is_none() && corner_at(outline, click).is_none() {
             outline.corners.push(placement.pixel(click));
@@ -226,15 +225,4 @@ fn shape(draft: &mut Draft, grip: &mut Option<Grip>, stage: &Stage, state: &Stat
         }
         _ => *grip = None,
     }
-}
-
-/// The smallest piece under a point, so that a wall on a hill can be picked.
-fn piece_at(stage: &Stage, state: &State, screen: Pos2) -> Option<usize> {
-    use crate::table::polygon::{nearest_on_outline, signed_area};
-    let under = state.terrain.pieces().iter().enumerate().filter(|(_, piece)| {
-        let top = stage.paint.place(screen, state.terrain.foot_of(piece) + piece.kind.outlined_at(piece.height_in));
-        top.is_some_and(|top| piece.contains(top) || nearest_on_outline(&piece.outline, top).distance_to(top) < 0.25)
-    });
-    let areas = under.map(|(index, piece)| (signed_area(&piece.outline).abs(), index));
-    areas.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
 }

@@ -1,51 +1,42 @@
-//! The whole window: the start screen or a table, the dialog and message over it, and the requests carried out.
+//! The whole window: the start screen or a game, the message over it, and the requests carried out.
 
-use super::browser::Answer;
-use super::errands::{self, Errand};
-use super::shell::{Request, Shell};
+use super::context::{Request, Shell, Tab};
+use super::game_screen::GameScreen;
 use super::start::StartScreen;
-use super::table::{Tab, Table};
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
-use crate::app::{Job, Memory, Outcome, Session, Still, Wake, sample_game};
-use crate::record::Game;
-use crate::vision::photo::is_meant_as_photo;
-use egui::{Align2, Area, Context, Frame, Id, Label, Order, Stroke, Ui, vec2};
-use std::path::{Path, PathBuf};
+use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks};
+use crate::game::{Outcome, Player};
+use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Label, Order, Stroke, Ui, vec2};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 const MESSAGE_SECONDS: f64 = 6.0;
 
-enum Opened {
-    Game(Box<Session>),
-    Photo(Still),
-    LaterPhoto(Still),
-}
-
 pub struct Window {
     pub shell: Shell,
-    pub table: Option<Table>,
+    pub game: Option<GameScreen>,
     start: StartScreen,
+    choose_file: ChooseFile,
+    choosing: Option<(FileAction, Job<Option<PathBuf>>)>,
     opening: Job<Opened>,
     /// What is being opened, in words.
     busy_with: String,
-    saving: Vec<Job<String>>,
+    /// If that proves to be a photo, it is a later one of the game on screen.
+    is_later_photo: bool,
+    file_jobs: Vec<Job<String>>,
 }
 
 impl Window {
-    pub fn new(ctx: &Context, memory_folder: PathBuf, file: Option<PathBuf>) -> Self {
+    pub fn new(ctx: &Context, store_folder: PathBuf, choose_file: ChooseFile, file: Option<PathBuf>) -> Self {
         theme::install(ctx);
-        let woken = ctx.clone();
-        let wake: Wake = Arc::new(move || woken.request_repaint());
-        let (memory, problem) = Memory::open(memory_folder);
-        let requests = file.map(Request::Open).into_iter().collect();
-        let mut shell = Shell { wake, memory, requests, message: None, browser: None };
-        if let Some(problem) = problem {
-            shell.fail(problem);
-        }
-        let start = StartScreen::default();
-        Self { shell, table: None, start, opening: Job::default(), busy_with: String::new(), saving: Vec::new() }
+        let ((store, problem), woken) = (Store::open(store_folder), ctx.clone());
+        let tasks = Tasks { wake: Arc::new(move || woken.request_repaint()), games_folder: store.games_folder() };
+        let mut shell = Shell { tasks, store, requests: file.map(Request::Open).into_iter().collect(), message: None };
+        problem.into_iter().for_each(|problem| shell.fail(problem));
+        let (game, start, choosing, opening, busy_with, is_later_photo, file_jobs) = Default::default();
+        Self { shell, game, start, choose_file, choosing, opening, busy_with, is_later_photo, file_jobs }
     }
 
     fn carry_out_requests(&mut self) {
@@ -56,88 +47,85 @@ impl Window {
     }
 
     fn carry_out(&mut self, request: Request) -> Outcome<()> {
-        let (folder, wake) = (self.shell.memory.games_folder(), self.shell.wake.clone());
-        match (request, &mut self.table) {
-            (Request::Home, table) => {
-                *table = None;
+        let Shell { tasks, store, .. } = &self.shell;
+        match (request, &mut self.game) {
+            (Request::Home, game) => {
+                *game = None;
                 self.start.refresh();
             }
-            (Request::TrySample, _) => self.open("Finding the bases in the sample game…".into(), move || {
-                Ok(Opened::Game(Box::new(Session::new(sample_game::begin()?, folder, &wake)?)))
-            }),
-            (Request::NextSamplePhoto, Some(table)) => {
-                let shown = table.session.state().frames;
-                self.open(String::new(), move || sample_game::still(shown).map(Opened::LaterPhoto));
+            (Request::TrySample, _) => {
+                self.open("Finding the bases in the sample game…", tasks.open_sample_game(), false)
             }
-            (Request::Open(path), table) => {
-                let in_game = table.as_ref().and_then(|table| table.session.state().forces.as_ref());
-                let later = in_game.is_some_and(|forces| !forces.units.is_empty());
-                self.open_file(path, later);
+            (Request::SamplePhoto(index), _) => self.open("", tasks.open_sample_photo(index), true),
+            (Request::Open(path), _) => self.open_file(path, self.is_in_play()),
+            (Request::ChooseFile(action), _) => {
+                let games = Some(store.games_folder()).filter(|games| action == FileAction::OpenGame && games.is_dir());
+                let folder = games.unwrap_or_else(|| store.last_folder());
+                self.choosing.get_or_insert_with(|| (action, action.choose(self.choose_file.clone(), folder, tasks)));
             }
             (request @ Request::ChooseCamera, None) => {
-                let table = self.table.insert(Table::empty(&self.shell, None)?);
-                table.carry_out(request, &mut self.shell)?;
+                self.game.insert(GameScreen::empty(&self.shell, None)?).carry_out(request, &mut self.shell)?;
             }
-            (request, Some(table)) => table.carry_out(request, &mut self.shell)?,
+            (request, Some(game)) => game.carry_out(request, &mut self.shell)?,
             (_, None) => {}
         }
         Ok(())
     }
 
-    /// A photo or a game, whichever it proves to be.
-    fn open_file(&mut self, path: PathBuf, later: bool) {
-        let (folder, wake) = (self.shell.memory.games_folder(), self.shell.wake.clone());
-        self.open(format!("Opening {}…", path.file_name().unwrap_or_default().display()), move || {
-            if is_meant_as_photo(&path) {
-                return Still::open(&path).map(if later { Opened::LaterPhoto } else { Opened::Photo });
-            }
-            let game = Game::open(&std::path::absolute(&path)?)?;
-            Ok(Opened::Game(Box::new(Session::new(game, folder, &wake)?)))
-        });
+    fn is_in_play(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.session.snapshot(Player::Table).view.has_forces())
     }
 
-    fn open(&mut self, words: String, work: impl FnOnce() -> Outcome<Opened> + Send + 'static) {
-        (self.opening, self.busy_with) = (Job::start(&self.shell.wake, work), words);
+    fn open_file(&mut self, path: PathBuf, is_later_photo: bool) {
+        let words = format!("Opening {}…", path.file_name().unwrap_or_default().display());
+        self.open(&words, self.shell.tasks.open_file(path), is_later_photo);
+    }
+
+    fn open(&mut self, words: &str, job: Job<Opened>, is_later_photo: bool) {
+        (self.opening, self.busy_with, self.is_later_photo) = (job, words.into(), is_later_photo);
     }
 
     fn take_up(&mut self, opened: Opened) -> Outcome<()> {
-        match (opened, &mut self.table) {
-            (Opened::Game(session), table) => {
+        match (opened, &mut self.game) {
+            (Opened::Game(session), game) => {
                 // The camera is let go first, in case the new game wants it.
-                *table = None;
-                *table = Some(Table::resumed(*session, &self.shell));
+                *game = None;
+                *game = Some(GameScreen::resumed(session, &self.shell));
             }
-            (Opened::LaterPhoto(still), Some(table)) => {
-                table.session.show_photo(still);
-                table.carry_out(Request::Go(Tab::Play), &mut self.shell)?;
+            (Opened::Photo(photo), Some(game)) if self.is_later_photo => {
+                game.session.show_photo(photo);
+                self.shell.ask(Request::Go(Tab::Play));
             }
-            (Opened::Photo(still) | Opened::LaterPhoto(still), table) => {
-                *table = Some(Table::empty(&self.shell, Some(still))?)
-            }
+            (Opened::Photo(photo), game) => *game = Some(GameScreen::empty(&self.shell, Some(photo))?),
         }
         Ok(())
     }
 
-    fn run_errand(&mut self, errand: Errand, path: &Path) -> Outcome<()> {
-        if errand != Errand::OpenGame {
-            self.shell.memory.settings.last_folder = path.parent().map(Into::into);
+    fn use_file(&mut self, action: FileAction, path: PathBuf) {
+        if action != FileAction::OpenGame {
+            self.shell.store.settings.last_folder = path.parent().map(Into::into);
         }
-        match (errand, &mut self.table) {
-            (Errand::OpenGame | Errand::OpenPhoto, _) => self.open_file(path.into(), false),
-            (Errand::LaterPhoto, _) => self.open_file(path.into(), true),
-            (_, Some(table)) => self.saving.extend(errands::run(errand, path, table, &mut self.shell)?),
+        let tasks = &self.shell.tasks;
+        match (action, &mut self.game) {
+            (FileAction::OpenGame | FileAction::OpenPhoto, _) => self.open_file(path, false),
+            (FileAction::LaterPhoto, _) => self.open_file(path, true),
+            (FileAction::PlayVideo, _) => self.shell.ask(Request::UseCamera(Origin::Video { path })),
+            (FileAction::WatchFolder, _) => self.shell.ask(Request::UseCamera(Origin::Folder { path })),
+            (FileAction::LoadLens | FileAction::LensPhotos, Some(game)) => {
+                game.set_up.measure_lens(tasks.load_lens(path))
+            }
+            (_, Some(game)) => self.file_jobs.push(action.run(path, game.session.clone(), tasks)),
             (_, None) => {}
         }
-        Ok(())
     }
 
-    fn dialog(&mut self, ctx: &Context) {
-        let Some((browser, errand)) = &mut self.shell.browser else { return };
-        let (errand, Some(answer)) = (*errand, browser.show(ctx)) else { return };
-        self.shell.browser = None;
-        if let Answer::Chosen(path) = answer {
-            let outcome = self.run_errand(errand, &path);
-            self.shell.report(outcome);
+    /// A photo or a game that was dropped on the window, or a picture that was pasted.
+    fn take_input(&mut self, ctx: &Context) {
+        let dropped = ctx.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
+        self.shell.requests.extend(dropped.map(Request::Open));
+        let pasted = |event: &Event| if let Event::PasteImage(image) = event { rgb(image) } else { None };
+        if let Some(pixels) = ctx.input(|input| input.events.iter().find_map(pasted)) {
+            self.open("Opening the pasted photo…", self.shell.tasks.open_pasted(pixels), self.is_in_play());
         }
     }
 
@@ -151,6 +139,7 @@ impl Window {
         }
         let dropping = ctx.input(|input| !input.raw.hovered_files.is_empty()).then_some("Drop the photo or the game");
         let busy = Some(self.busy_with.as_str()).filter(|words| self.opening.is_running() && !words.is_empty());
+        let busy = busy.or(self.choosing.is_some().then_some("Choose the file in the dialog…"));
         let told = self.shell.message.as_ref().map(|message| (message.text.as_str(), message.failure));
         let Some((text, failure)) = dropping.or(busy).map(|text| (text, false)).or(told) else { return };
         let mut read = false;
@@ -175,32 +164,40 @@ impl eframe::App for Window {
             let outcome = opened.map_err(Into::into).and_then(|opened| self.take_up(opened));
             self.shell.report(outcome);
         }
-        for saved in self.saving.iter_mut().filter_map(Job::finished) {
-            match saved {
+        if let Some((action, chosen)) =
+            self.choosing.as_mut().and_then(|(action, job)| Some((*action, job.finished()?)))
+        {
+            self.choosing = None;
+            match chosen {
+                Ok(path) => path.into_iter().for_each(|path| self.use_file(action, path)),
+                Err(failure) => self.shell.fail(failure),
+            }
+        }
+        for done in self.file_jobs.iter_mut().filter_map(Job::finished) {
+            match done {
                 Ok(words) => self.shell.say(words),
                 Err(failure) => self.shell.fail(failure),
             }
         }
-        self.saving.retain(Job::is_running);
-        if let Some(table) = &mut self.table {
-            table.poll(&mut self.shell);
+        self.file_jobs.retain(Job::is_running);
+        if let Some(game) = &mut self.game {
+            game.poll(&mut self.shell);
         }
         self.carry_out_requests();
-        let saved = self.shell.memory.save();
+        let saved = self.shell.store.save();
         self.shell.report(saved);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
-        theme::fit_to_window(&ctx, self.shell.memory.settings.options.large_text);
-        match &mut self.table {
-            Some(table) => table.show(ui, &mut self.shell),
+        theme::fit_to_window(&ctx, self.shell.store.settings.options.large_text);
+        match &mut self.game {
+            Some(game) => game.show(ui, &mut self.shell),
             None => self.start.show(ui, &mut self.shell, self.opening.is_running()),
         }
-        self.dialog(&ctx);
+
         self.message(&ctx);
-        let dropped = ctx.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
-        self.shell.requests.extend(dropped.map(Request::Open));
+        self.take_input(&ctx);
         if ctx.input(|input| input.key_pressed(egui::Key::F11)) {
             super::bar::toggle_full_screen(&ctx);
         }
@@ -213,14 +210,19 @@ impl eframe::App for Window {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        if let Some(camera) = self.table.take().and_then(|table| table.session.camera) {
-            camera.close();
+        if let Some(game) = self.game.take() {
+            game.session.close();
         }
         // A picture or a report that was asked for is finished first.
-        self.saving.drain(..).for_each(Job::wait);
+        self.file_jobs.drain(..).for_each(Job::wait);
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
         BACKDROP.to_normalized_gamma_f32()
     }
+}
+
+fn rgb(image: &ColorImage) -> Option<image::RgbImage> {
+    let bytes = image.as_raw().as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    image::RgbImage::from_raw(image.width().try_into().ok()?, image.height().try_into().ok()?, bytes)
 }

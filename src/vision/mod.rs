@@ -6,5 +6,6 @@ pub mod cv;
 pub mod detect;
 pub mod ground;
 pub mod photo;
+pub mod range;
 pub mod scale;
 pub mod track;

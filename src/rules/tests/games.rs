@@ -1,7 +1,7 @@
 //! A short game of each ruleset, on bases fitted in the sample's first photo.
 
 use super::*;
-use crate::app::sample;
+use crate::game::sample;
 use crate::units::PixelPoint;
 use crate::vision::detect::{self, Setup};
 use Action::*;
@@ -23,8 +23,17 @@ const Z: UnitId = UnitId(6);
 fn measured_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
     static TABLE: OnceLock<(Setup, Vec<Base>)> = OnceLock::new();
     let (setup, bases) = TABLE.get_or_init(|| {
-        let photo = sample::photo(0).unwrap();
-        let setup = sample::setup(&photo).unwrap();
+        let survey = sample::survey().unwrap();
+        let (photo, setup) = (
+            survey.photo.photo.clone(),
+            Setup {
+                calibration: survey.calibration().clone(),
+                terrain: survey.terrain().clone(),
+                empty: None,
+                empty_calibration: None,
+                bases: crate::table::parse_base_list("25mm,32mm").unwrap(),
+            },
+        );
         let fitted = detect::fit_clicks(&photo, &setup, &CLICKS.map(|[x, y]| PixelPoint::new(x, y))).unwrap();
         (setup, fitted.into_iter().map(|found| found.unwrap().base).collect())
     });

@@ -1,29 +1,21 @@
 //! Rolling on screen, taking the faces of real dice, and showing what was thrown.
 
-use crate::app::Command;
-use crate::measure::bearing_deg;
-use crate::rules::{Dice, Entered, Proposal, Throw};
-use crate::ui::shell::Cx;
+use crate::game::terms::{DIRECTION_SIDES, Throw};
+use crate::game::{ActionView, Command};
+use crate::ui::context::Cx;
 use crate::ui::theme::{self, ACCENT, BACKDROP, CONTROL, GOOD, TEXT};
 use crate::ui::widgets::{self, note, strong};
-use crate::units::TablePoint;
 use egui::{Align2, Button, Key, Sense, Ui, Vec2, vec2};
 
-/// A die of this many sides is a direction, in degrees.
-const DIRECTION: u16 = 360;
-
-fn faces_so_far<'a>(cx: &Cx<'a>) -> &'a [u16] {
-    cx.session.state().shot.as_ref().map_or(&[], |shot| &shot.faces)
-}
-
 fn enter(cx: &mut Cx, more: &[u16]) {
-    cx.send(Command::Faces([faces_so_far(cx), more].concat()));
+    let so_far = cx.view().action.iter().flat_map(|action| &action.faces);
+    cx.send(Command::Faces(so_far.chain(more).copied().collect()));
 }
 
 /// The Roll button, or a pad for real dice. Gives the words for the button that changes to the other, if dice matter.
-pub fn controls(ui: &mut Ui, cx: &mut Cx, dice: &Dice, typed: &mut String) -> Option<&'static str> {
-    let faces = faces_so_far(cx);
-    let Ok(Entered::More(prompt)) = dice.enter(faces) else {
+pub fn controls(ui: &mut Ui, cx: &mut Cx, action: &ActionView, typed: &mut String) -> Option<&'static str> {
+    let faces = &action.faces;
+    let Some(prompt) = action.prompt else {
         if widgets::primary(ui, "Carry it out").clicked() || widgets::key(ui, Key::Space) {
             cx.send(Command::Roll);
         }
@@ -42,13 +34,13 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx, dice: &Dice, typed: &mut String) -> Op
             cx.send(Command::Faces(faces[..faces.len() - 1].to_vec()));
         }
     }
-    if prompt.sides == DIRECTION {
+    if prompt.sides == DIRECTION_SIDES {
         note(ui, "Click the table where the direction die points.");
     } else {
         pad(ui, cx, prompt.sides);
     }
-    if prompt.sides == DIRECTION || prompt.count > 4 {
-        let example = if prompt.sides == DIRECTION { "or type degrees" } else { "or type them all: 5 2 6" };
+    if prompt.sides == DIRECTION_SIDES || prompt.count > 4 {
+        let example = if prompt.sides == DIRECTION_SIDES { "or type degrees" } else { "or type them all: 5 2 6" };
         let field = widgets::field(ui, "Faces rolled", typed, example, ui.available_width());
         if widgets::entered(ui, &field) {
             match typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<Vec<_>, _>>()
@@ -85,21 +77,6 @@ fn pad(ui: &mut Ui, cx: &mut Cx, sides: u16) {
     }
 }
 
-/// True if the click was wanted for a real direction die.
-pub fn direction_clicked(proposal: &Proposal, at: TablePoint, cx: &mut Cx) -> bool {
-    let entered = proposal.ruling.dice.as_ref().map(|dice| dice.enter(faces_so_far(cx)));
-    let wanted =
-        matches!(entered, Some(Ok(Entered::More(prompt))) if prompt.sides == DIRECTION) && cx.options().own_dice;
-    let Some(aim) =
-        proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at)).filter(|_| wanted)
-    else {
-        return false;
-    };
-    let degrees = bearing_deg(aim, at).round() as u16;
-    enter(cx, &[if degrees == 0 { DIRECTION } else { degrees }]);
-    true
-}
-
 pub fn show(ui: &mut Ui, throws: &[Throw]) {
     let size = if throws.len() > 10 { 40.0 } else { 60.0 };
     ui.horizontal_wrapped(|ui| {
@@ -117,7 +94,7 @@ pub fn show(ui: &mut Ui, throws: &[Throw]) {
                     ui.painter().circle_filled(rect.center() + pip * size * 0.25, size * 0.09, ink);
                 }
             } else {
-                let (text, scale) = if throw.sides == DIRECTION {
+                let (text, scale) = if throw.sides == DIRECTION_SIDES {
                     (format!("{}°", throw.face), 0.36)
                 } else {
                     (throw.face.to_string(), 0.55)

@@ -11,18 +11,15 @@ pub use dice::show as show_dice;
 pub use ruler::Tape;
 
 use super::canvas::Canvas;
-use super::shell::{Cx, Request};
+use super::context::{Cx, Request, Step, Tab};
+use super::magnifier::{self, Magnifier};
 use super::stage::{Stage, drag_began};
-use super::table::Step;
 use super::widgets;
-use crate::app::Command;
-use crate::measure::bearing_deg;
+use crate::game::Command;
+use crate::game::terms::{Base, DIRECTION_SIDES, Footprint, Needs, Order, Resolution};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
-use crate::record::Event;
-use crate::rules::{Field, Needs, Order, Resolution};
-use crate::table::{Base, Correction, Footprint};
 use crate::units::{EntryId, TablePoint, UnitId};
-use egui::{Key, PointerButton, Pos2, Ui};
+use egui::{Key, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
 /// What the next click on the table is for.
 #[derive(Default)]
@@ -45,38 +42,35 @@ pub struct PlayStep {
     /// A unit being moved by hand, and where it was picked up.
     carried: Option<(UnitId, TablePoint)>,
     insight: insight::Insight,
-    dispute: dispute::Dispute,
+    dispute: dispute::DisputePanel,
+    /// The players asked to see the rims, though the call is not close.
+    is_magnified: bool,
+    magnifier: Magnifier,
     typed_faces: String,
-}
-
-/// The action just settled, while it is still the players' latest doing.
-pub fn latest_result(session: &crate::app::Session) -> Option<(EntryId, &Resolution)> {
-    let entry = session.game().undoable()?;
-    match &entry.events[..] {
-        [Event::Resolution(resolution)] => Some((entry.id, resolution)),
-        _ => None,
-    }
 }
 
 impl PlayStep {
     fn result<'a>(&self, cx: &Cx<'a>) -> Option<&'a Resolution> {
-        latest_result(cx.session).filter(|(entry, _)| self.seen != Some(*entry)).map(|(_, resolution)| resolution)
+        cx.view().result.as_ref().filter(|(entry, _)| self.seen != Some(*entry)).map(|(_, resolution)| resolution)
+    }
+
+    fn start_over(&mut self, cx: &Cx, selected: Option<UnitId>) {
+        (self.awaited, self.dispute, self.is_magnified) = Default::default();
+        (self.selected, self.seen) = (selected, cx.view().result.as_ref().map(|(entry, _)| *entry));
     }
 
     /// Back to nothing chosen.
     fn clear(&mut self, cx: &mut Cx) {
-        if cx.session.state().shot.is_some() {
+        if cx.view().aimed().is_some() || cx.view().action.is_some() {
             cx.send(Command::CallOff);
         }
-        (self.selected, self.awaited, self.dispute) = Default::default();
-        self.seen = latest_result(cx.session).map(|(entry, _)| entry);
+        self.start_over(cx, None);
     }
 
     /// Declares an order, once the table has been clicked for whatever it lacks.
-    fn begin(&mut self, order: Order, field: &Field, cx: &mut Cx) {
-        self.seen = latest_result(cx.session).map(|(entry, _)| entry);
-        (self.selected, self.awaited, self.dispute) = (order.unit, Awaited::Unit, Default::default());
-        match field.rules.ruleset().spec(order.action).ok().map(|spec| spec.needs) {
+    fn begin(&mut self, order: Order, cx: &mut Cx) {
+        self.start_over(cx, order.unit);
+        match cx.state().rules.as_ref().and_then(|rules| rules.ruleset().action(order.action)).map(|spec| spec.needs) {
             Some(Needs::Target) if order.target.is_none() => self.awaited = Awaited::Target(order),
             Some(Needs::Aim) if order.aim.is_none() && order.target.is_none() => self.awaited = Awaited::Aim(order),
             _ => cx.send(Command::Declare(order)),
@@ -84,18 +78,19 @@ impl PlayStep {
     }
 
     pub fn unit_clicked(&mut self, unit: UnitId, cx: &mut Cx) {
-        let state = cx.session.state();
-        let Some(field) = state.field() else { return };
-        let friends = |other| state.side(other).is_some() && state.side(other) == state.side(unit);
+        let view = cx.view();
+        let is_under_way = view.action.is_some() || view.aimed().is_some();
         // After a result, or between two bases of no side, a click starts a new shot and does not aim the last one anew.
-        let finished = self.result(cx).is_some() || (state.shot.is_some() && state.side(unit).is_none());
+        let finished =
+            self.result(cx).is_some() || (is_under_way && !(view.has_forces() && view.state.side(unit).is_some()));
         match (std::mem::take(&mut self.awaited), self.selected.filter(|_| !finished)) {
             (Awaited::Target(order), _) if order.unit != Some(unit) => {
-                self.begin(Order { target: Some(unit), ..order }, &field, cx)
+                self.begin(Order { target: Some(unit), ..order }, cx)
             }
-            (_, Some(shooter)) if shooter == unit && state.shot.is_none() => self.clear(cx),
-            (_, Some(shooter)) if shooter != unit && !friends(shooter) => {
-                self.begin(field.attack(shooter, unit), &field, cx)
+            (_, Some(shooter)) if shooter == unit && !is_under_way => self.clear(cx),
+            (_, Some(shooter)) if shooter != unit && !view.are_friends(shooter, unit) => {
+                self.start_over(cx, Some(shooter));
+                cx.send(Command::Aim { shooter, target: unit });
             }
             _ => {
                 self.clear(cx);
@@ -104,62 +99,60 @@ impl PlayStep {
         }
     }
 
-    fn under_pointer(&self, stage: &Stage, cx: &Cx, field: &Field) {
-        let state = cx.session.state();
+    fn under_pointer(&self, stage: &Stage, cx: &Cx) {
+        let (view, state) = (cx.view(), cx.state());
         let ground = stage.response.hover_pos().and_then(|at| stage.paint.ground(at, &state.terrain));
         if let (Awaited::Aim(order), Some(aim)) = (&self.awaited, ground) {
-            let templates =
-                field.propose(&Order { aim: Some(aim), ..order.clone() }).map(|proposal| proposal.templates);
-            stage.paint.draw(&overlay::templates(&templates.unwrap_or_default(), &state.terrain, Ink::Accent));
+            let templates = view.templates(&Order { aim: Some(aim), ..order.clone() });
+            stage.paint.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
         } else if let Some(unit) = stage.hovered_unit(state) {
             stage.response.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
-            stage.name_tag(state, unit, &[vec![state.name(unit)], field.status(unit)].concat().join(", "));
+            stage.name_tag(state, unit, &[vec![state.name(unit)], view.status(unit)].concat().join(", "));
         }
     }
 
-    fn clicked(&mut self, click: Pos2, stage: &Stage, cx: &mut Cx, field: &Field) {
-        let state = cx.session.state();
-        let Some(ground) = stage.paint.ground(click, &state.terrain) else { return };
-        let (proposal, unit) = (cx.session.proposal(), stage.unit_at(click, state));
-        let needs = proposal
-            .as_ref()
-            .and_then(|proposal| field.rules.ruleset().spec(proposal.order.action).ok())
-            .map(|spec| spec.needs);
-        if proposal.as_ref().is_some_and(|proposal| dice::direction_clicked(proposal, ground, cx)) {
+    fn clicked(&mut self, click: Pos2, stage: &Stage, cx: &mut Cx) {
+        let (view, action) = (cx.view(), cx.view().action.as_ref());
+        let Some(ground) = stage.paint.ground(click, &view.state.terrain) else { return };
+        let wants_direction =
+            action.and_then(|action| action.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
+        // A click waits its turn behind one whose rim is still being fitted.
+        match (&self.awaited, stage.unit_at(click, &view.state).filter(|_| !cx.table.is_fitting)) {
+            _ if wants_direction && cx.options().own_dice => cx.send(Command::PointDie(ground)),
+            (Awaited::Aim(order), _) => self.begin(Order { aim: Some(ground), ..order.clone() }, cx),
+            (&Awaited::Front(unit), _) => {
+                self.awaited = Awaited::Unit;
+                cx.send(Command::Face { unit, towards: ground });
+            }
+            _ if action.is_some_and(|action| action.needs == Needs::Path) => cx.send(Command::ExtendPath(ground)),
+            (_, Some(unit)) => self.unit_clicked(unit, cx),
+            _ if !view.has_forces() => cx.send(Command::FindBase(stage.paint.placement.pixel(click))),
+            _ if action.is_none() => self.clear(cx),
+            _ => {}
+        }
+    }
+
+    /// Both ends of the range, along whichever edge of the picture is farther from it.
+    fn magnify(&mut self, ui: &mut Ui, canvas: &mut Canvas, stage: &Stage, cx: &mut Cx) {
+        let view = cx.view();
+        let Some((reading, [shooter, target])) = view.reading.as_ref().zip(view.aimed()) else { return };
+        if !self.is_magnified && view.action.as_ref().is_none_or(|action| action.proposal.close_call.is_none()) {
             return;
         }
-        match (std::mem::take(&mut self.awaited), proposal.filter(|_| needs == Some(Needs::Path))) {
-            (Awaited::Aim(order), _) => self.begin(Order { aim: Some(ground), ..order }, field, cx),
-            (Awaited::Front(unit), _) => {
-                let front_deg = state.troops.get(unit).map(|unit| bearing_deg(unit.base.footprint.at, ground));
-                cx.send(Command::Correct(vec![Correction::Face { unit, front_deg }]));
-            }
-            (_, Some(moving)) => {
-                let mut order = moving.order.clone();
-                let start = order.unit.and_then(|unit| state.troops.get(unit)).map(|unit| unit.base.footprint.at);
-                order.path.splice(..0, start.filter(|_| order.path.len() < 2));
-                order.path.push(ground);
-                cx.send(Command::Declare(order));
-            }
-            (awaited, None) => {
-                self.awaited = awaited;
-                // A click waits its turn behind one whose rim is still being fitted.
-                match unit.filter(|_| !cx.session.is_fitting()) {
-                    Some(unit) => self.unit_clicked(unit, cx),
-                    // With no forces, the players are only measuring, and any base will do.
-                    None if field.forces.units.is_empty() => {
-                        cx.shell.ask(Request::FindBase(stage.paint.placement.pixel(click)))
-                    }
-                    None if state.shot.is_none() => self.clear(cx),
-                    None => {}
-                }
-            }
+        let (bases, centre) = (&reading.measurement, |base: &Base| stage.paint.bounds(base).center());
+        let room = stage.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 12.0);
+        let middle = centre(&bases.shooter).lerp(centre(&bases.target), 0.5);
+        let y = if middle.y > room.center().y { room.top() } else { room.bottom() };
+        let aside = (magnifier::SIDE / 2.0 + 8.0).copysign(centre(&bases.shooter).x - middle.x);
+        for (unit, other, x) in [(shooter, &bases.target, aside), (target, &bases.shooter, -aside)] {
+            let rect = Rect::from_center_size(pos2(room.center().x + x, y), Vec2::splat(magnifier::SIDE));
+            self.is_magnified |= self.magnifier.show(ui, rect, canvas, cx, unit, Some(other));
         }
     }
 
     /// Dragging the chosen unit moves it, for a game with no camera or a move that it missed.
     fn carry(&mut self, stage: &Stage, cx: &mut Cx) {
-        let state = cx.session.state();
+        let state = cx.state();
         let (pressed, down) =
             stage.response.ctx.input(|input| (input.pointer.press_origin(), input.pointer.primary_down()));
         // Taken up at the press, so that the canvas does not begin to pan.
@@ -186,94 +179,96 @@ impl PlayStep {
         let base = Base { footprint: to, ground_in: state.terrain.ground_at(to.at), ..held.base };
         let tape = Mark::path(&[start.at, to.at], base.ground_in, Pen::Solid(2.0), Ink::Accent);
         stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent), tape]);
-        if !cx.options().no_premeasuring {
+        if !cx.view().no_premeasuring {
             let length = cx.options().length(start.at.distance_to(to.at));
             stage.paint.draw(&[Mark::label(Anchor::Above(Spot::rim(&base)), length, 22.0, Ink::Plain)]);
         }
         if released && stage.paint.is_on_table(to.at) {
-            cx.send(Command::Move { unit, to });
+            cx.send(Command::Move { unit, to: to.at });
         }
     }
 }
 
 impl Step for PlayStep {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
-        let Some(field) = state.field() else { return };
-        self.selected.take_if(|unit| !state.troops.on_table().any(|placed| placed.id == *unit));
+        let view = cx.view();
+        self.selected.take_if(|unit| !view.state.troops.on_table().any(|placed| placed.id == *unit));
         if let Some(tape) = &mut self.tape {
             tape.panel(ui, cx);
-        } else if let Some(proposal) = cx.session.proposal() {
-            self.shot_panel(ui, cx, &field, &proposal);
+        } else if let Some(action) = &view.action {
+            self.shot_panel(ui, cx, action);
+        } else if let Some(reading) = &view.reading {
+            self.reading_panel(ui, cx, reading);
         } else if let Some(resolution) = self.result(cx) {
-            self.result_panel(ui, cx, &field, resolution);
+            self.result_panel(ui, cx, resolution);
         } else if let Some(unit) = self.selected {
-            self.unit_panel(ui, cx, &field, unit);
+            self.unit_panel(ui, cx, unit);
         } else {
-            self.turn_panel(ui, cx, &field);
+            self.turn_panel(ui, cx);
         }
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.session.state();
-        let Some(field) = state.field() else { return };
+        let view = cx.view();
         if self.tape.is_some() {
             if widgets::primary(ui, "Put the ruler away").clicked() || widgets::key(ui, Key::Escape) {
                 self.tape = None;
             }
-        } else if let Some(proposal) = cx.session.proposal() {
-            self.shot_footer(ui, cx, &proposal);
+        } else if let Some(action) = &view.action {
+            self.shot_footer(ui, cx, action);
+        } else if view.reading.is_some() {
+            self.reading_footer(ui, cx);
         } else if let Some(resolution) = self.result(cx) {
             self.result_footer(ui, cx, resolution);
         } else if self.selected.is_some() || !matches!(self.awaited, Awaited::Unit) {
             if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
                 self.clear(cx);
             }
-        } else if field.forces.units.is_empty() {
-            if widgets::wide(ui, "Play a whole game with forces").clicked() {
-                cx.shell.ask(Request::Go(super::table::Tab::Forces));
+        } else if let Some(advice) = view.advice().filter(|_| view.has_forces()) {
+            if widgets::primary(ui, &advice.next).clicked() {
+                cx.send(Command::NextStep);
             }
-        } else if widgets::primary(ui, &field.advice().next).clicked() {
-            cx.send(Command::NextStep);
+        } else if widgets::wide(ui, "Play a whole game with forces").clicked() {
+            cx.shell.ask(Request::Go(Tab::Forces));
         }
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        let state = cx.session.state();
-        let (Some(view), Some(calibration), Some(field)) = (&cx.session.view, &state.calibration, state.field()) else {
-            return;
-        };
-        let stage = Stage::show(ui, canvas, view, calibration, self.tape.is_none() && self.carried.is_none());
-        let (proposal, result) = (cx.session.proposal(), self.result(cx));
-        let open_to_view = self.tape.is_none() && proposal.is_none() && result.is_none();
-        let surveyed = self.selected.filter(|_| open_to_view && !cx.options().no_premeasuring);
+        let (view, state, unit) = (cx.view(), cx.state(), cx.options().unit());
+        let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
+        let stage = Stage::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
+        let result = self.result(cx);
+        let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
+        let surveyed = self.selected.filter(|_| is_idle);
         if let Some(unit) = surveyed {
-            self.insight.ground(&stage, cx, &field, unit);
+            self.insight.ground(&stage, cx, unit);
         }
         stage.scenery(state);
         stage.units(state);
         if let Some(tape) = &mut self.tape {
-            return tape.table(ui, &stage, canvas, view, cx);
+            return tape.table(ui, &stage, canvas, picture, cx);
         }
-        if let Some(proposal) = &proposal {
-            stage.paint.draw(&overlay::proposal(state, proposal, cx.options().unit()));
-            self.dispute.loupes(ui, canvas, view, &stage, proposal, cx);
+        stage.paint.draw(&if let Some(action) = &view.action {
+            overlay::proposal(state, &action.proposal, unit)
+        } else if let Some(reading) = &view.reading {
+            overlay::measurement(&reading.measurement, &state.terrain, unit)
         } else if let Some(resolution) = result {
-            stage.paint.draw(&overlay::result(state, resolution));
+            overlay::result(state, resolution)
         } else if let Some(unit) = self.selected {
-            stage.highlight(state, unit, Ink::Accent);
-            stage.paint.draw(&overlay::front(&field, unit));
+            [overlay::highlight(state, unit, Ink::Accent), overlay::front(view, unit)].concat()
         } else {
-            panels::point_out_question(&stage, cx.session);
-        }
+            let question = view.questions.first().map(|question| overlay::question(state, question));
+            [overlay::moves(state), question.unwrap_or_default()].concat()
+        });
         if surveyed.is_some() {
             self.insight.chances(&stage, cx);
         }
-        self.under_pointer(&stage, cx, &field);
+        self.under_pointer(&stage, cx);
+        self.magnify(ui, canvas, &stage, cx);
         if let Some(click) = stage.click() {
-            self.clicked(click, &stage, cx, &field);
+            self.clicked(click, &stage, cx);
         }
-        if open_to_view {
+        if is_idle {
             self.carry(&stage, cx);
         }
     }

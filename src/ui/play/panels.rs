@@ -1,33 +1,24 @@
 //! The panels between shots: the turn with its quiet prompts, and the chosen unit.
 
 use super::{Awaited, PlayStep};
-use crate::app::{Command, Session};
-use crate::overlay;
-use crate::record::{Event, Question};
-use crate::rules::{Effect, Fact, Field, Needs, Order};
-use crate::table::{Correction, Presence};
+use crate::game::Command;
+use crate::game::terms::{Fact, Needs, Order, Presence, Question};
+use crate::ui::context::Cx;
 use crate::ui::facts::{self, spelt};
-use crate::ui::shell::Cx;
-use crate::ui::stage::Stage;
 use crate::ui::theme::{self, ACCENT};
 use crate::ui::widgets::{self, caption, card, chip, coloured, note};
 use crate::units::{UnitId, sentence};
 use egui::Ui;
 
 impl PlayStep {
-    pub(super) fn turn_panel(&mut self, ui: &mut Ui, cx: &mut Cx, field: &Field) {
+    pub(super) fn turn_panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         if self.prompt(ui) {
             return;
         }
         question(ui, cx);
-        if field.forces.units.is_empty() {
-            ui.heading("Measure a shot");
-            widgets::instruction(ui, "Click the shooter's base, then the target's.");
-            note(ui, "Any base will do, outlined or not. Scroll to zoom in.");
-            facts::ruleset(ui, cx, field.rules);
-        } else {
-            let advice = field.advice();
-            let side = field.battle.turn().side;
+        let view = cx.view();
+        if let Some(advice) = view.advice().filter(|_| view.has_forces()) {
+            let side = view.state.battle.turn().side;
             ui.label(widgets::strong(advice.heading, 25.0).color(theme::side_colour(Some(side))));
             widgets::instruction(ui, "To shoot, click a unit, then its target.");
             for line in advice.lines {
@@ -35,22 +26,22 @@ impl PlayStep {
             }
             for (text, order) in advice.orders {
                 if widgets::wide(ui, &text).clicked() {
-                    self.begin(order, field, cx);
+                    self.begin(order, cx);
                 }
             }
+        } else {
+            ui.heading("Measure a shot");
+            widgets::instruction(ui, "Click the shooter's base, then the target's.");
+            note(ui, "Any base will do, outlined or not. Scroll to zoom in.");
+            facts::ruleset(ui, cx);
         }
         let unitless = |needs| matches!(needs, Needs::Nothing | Needs::Aim);
-        if field.rules.ruleset().actions().iter().any(|spec| unitless(spec.needs)) {
-            ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, field, None, unitless));
+        if view.state.rules.iter().flat_map(|rules| rules.ruleset().actions()).any(|spec| unitless(spec.needs)) {
+            ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, None, unitless));
         }
-        let last = cx.session.game().entries().last();
-        let told = last
-            .filter(|entry| !matches!(entry.events[..], [Event::Calibration(_), Event::Forces(_), ..]))
-            .map(|entry| cx.session.state().tell(entry))
-            .unwrap_or_default();
-        if !told.is_empty() && !field.forces.units.is_empty() {
+        if !view.just_now.is_empty() && view.has_forces() {
             caption(ui, "Just now");
-            note(ui, told.into_iter().take(6).collect::<Vec<_>>().join("\n"));
+            note(ui, view.just_now[..view.just_now.len().min(6)].join("\n"));
         }
     }
 
@@ -66,30 +57,32 @@ impl PlayStep {
         true
     }
 
-    fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, field: &Field, unit: Option<UnitId>, offered: fn(Needs) -> bool) {
+    fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, unit: Option<UnitId>, offered: fn(Needs) -> bool) {
         ui.horizontal_wrapped(|ui| {
-            for spec in field.rules.ruleset().actions().iter().filter(|spec| offered(spec.needs)) {
+            for spec in cx.state().rules.iter().flat_map(|rules| rules.ruleset().actions()).filter(|spec| offered(spec.needs)) {
                 let begun = matches!(&self.awaited, Awaited::Target(order) | Awaited::Aim(order) if order.action == spec.action);
                 if chip(ui, begun, spec.label).clicked() {
-                    self.begin(Order::new(spec.action, unit, None), field, cx);
+                    self.begin(Order::new(spec.action, unit, None), cx);
                 }
             }
         });
     }
 
-    pub(super) fn unit_panel(&mut self, ui: &mut Ui, cx: &mut Cx, field: &Field, unit: UnitId) {
-        let state = cx.session.state();
+    pub(super) fn unit_panel(&mut self, ui: &mut Ui, cx: &mut Cx, unit: UnitId) {
+        let state = cx.state();
         ui.label(widgets::strong(state.name(unit), 25.0).color(theme::side_colour(state.side(unit))));
-        let sheet = field.state(unit);
-        if let Some(profile) = field.forces.profile(unit) {
-            let main = field.rules.ruleset().sheet().iter().filter(|key| key.is_main());
-            let values =
-                main.filter_map(|&key| sheet.get(key).or_else(|| field.rules.default_for(Fact::Attacker(key))));
+        let Some((rules, forces)) = state.rules.as_ref().zip(state.forces.as_ref()) else {
+            return widgets::instruction(ui, "Click the target's base.");
+        };
+        let sheet = cx.view().sheet(unit);
+        if let Some(profile) = forces.profile(unit) {
+            let main = rules.ruleset().sheet().iter().filter(|key| key.is_main());
+            let values = main.filter_map(|&key| sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))));
             let words = values.map(|value| spelt(&value.to_string()));
-            let side = [field.forces.sides[profile.side].clone(), profile.squad.clone()];
+            let side = [forces.sides[profile.side].clone(), profile.squad.clone()];
             note(ui, side.into_iter().chain(words).collect::<Vec<_>>().join(" · "));
         }
-        let mut status = field.status(unit);
+        let mut status = cx.view().status(unit);
         if state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden) {
             status.push("out of the camera's view, so taken to be where it last stood".into());
         }
@@ -100,8 +93,8 @@ impl PlayStep {
             widgets::instruction(ui, "Click the target to shoot.");
         }
         caption(ui, "Or choose an action");
-        self.actions(ui, cx, field, Some(unit), |needs| needs != Needs::Nothing);
-        if cx.options().no_premeasuring {
+        self.actions(ui, cx, Some(unit), |needs| needs != Needs::Nothing);
+        if cx.view().no_premeasuring {
             note(ui, "No pre-measuring: nothing is shown until a shot is declared.");
         } else {
             caption(ui, "Show on the table");
@@ -117,22 +110,20 @@ impl PlayStep {
             }
         }
         ui.collapsing("Markers and corrections", |ui| {
-            if let Some((key, value)) = facts::sheet(ui, field.rules, field.rules.ruleset().markers(), &sheet) {
-                cx.send(Command::Mark(vec![Effect::Mark { unit, key, value }]));
+            if let Some((key, value)) = facts::sheet(ui, rules, rules.ruleset().markers(), &sheet) {
+                cx.send(Command::Mark { unit, key, value });
             }
-            let lost = field.battle.is_lost(unit);
+            let lost = state.battle.is_lost(unit);
             match widgets::buttons(
                 ui,
                 &[Some("Set its front"), Some(if lost { "Still fighting" } else { "A casualty" })],
             ) {
                 Some(0) => self.awaited = Awaited::Front(unit),
-                Some(_) => {
-                    cx.send(Command::Mark(vec![if lost { Effect::Restore { unit } } else { Effect::Lose { unit } }]))
-                }
+                Some(_) => cx.send(Command::SetLost { unit, lost: !lost }),
                 None => {}
             }
             if widgets::wide(ui, "Take it off the table").clicked() {
-                cx.send(Command::Correct(vec![Correction::Remove { unit }]));
+                cx.send(Command::TakeOff(unit));
             }
             note(ui, "Drag it on the table for a move that the camera has not seen.");
         });
@@ -141,36 +132,21 @@ impl PlayStep {
 
 /// The oldest open question. Play goes on with the camera's guess whether or not anyone answers.
 fn question(ui: &mut Ui, cx: &mut Cx) {
-    let state = cx.session.state();
-    let questions = cx.session.questions();
+    let state = cx.state();
+    let questions = &cx.view().questions;
     let Some(&question) = questions.first() else { return };
     card(ui, |ui| {
         if questions.len() > 1 {
             note(ui, format!("1 of {} questions", questions.len()));
         }
         ui.label(state.ask(&question));
-        let correct = |correction| Command::Correct(vec![correction]);
-        let mut answers = match question {
-            Question::Swapped(units) => {
-                vec![("They are right", Command::Dismiss(question)), ("Swap them", correct(Correction::Swap { units }))]
-            }
-            Question::Casualty(unit) => {
-                vec![
-                    ("A casualty", correct(Correction::Remove { unit })),
-                    ("Still there", correct(Correction::Restore { unit })),
-                ]
-            }
-            Question::Overlong { .. } => vec![("Let it stand", Command::Dismiss(question))],
+        let answers = match question {
+            Question::Swapped(_) => [Some("They are right"), Some("Swap them")],
+            Question::Casualty(_) => [Some("A casualty"), Some("Still there")],
+            Question::Overlong { .. } => [Some("Let it stand"), None],
         };
-        let texts: Vec<_> = answers.iter().map(|answer| Some(answer.0)).collect();
-        if let Some(pressed) = widgets::buttons(ui, &texts) {
-            cx.send(answers.swap_remove(pressed).1);
+        if let Some(pressed) = widgets::buttons(ui, &answers) {
+            cx.send(Command::Answer { question, as_guessed: pressed == 0 });
         }
     });
-}
-
-pub(super) fn point_out_question(stage: &Stage, session: &Session) {
-    let (state, question) = (session.state(), session.questions().first().copied());
-    stage.moves(state);
-    question.iter().for_each(|question| stage.paint.draw(&overlay::question(state, question)));
 }

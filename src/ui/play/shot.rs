@@ -1,13 +1,11 @@
-//! An action under way, and its result, in the panel.
+//! A range, an action under way, and its result, in the panel.
 
 use super::{PlayStep, dice};
-use crate::app::{Command, Options};
-use crate::measure::{Measurement, Sight};
-use crate::rules::{Fact, FactLine, FactSource, Field, Key, Needs, Order, Proposal, Resolution, Ruling};
-use crate::table::{Footprint, Rim};
-use crate::ui::errands::Errand;
+use crate::app::{FileAction, Options};
+use crate::game::terms::{Fact, FactLine, FactSource, Key, Needs, Proposal, Resolution, Ruling, Sight};
+use crate::game::{ActionView, Command, Reading};
+use crate::ui::context::Cx;
 use crate::ui::facts;
-use crate::ui::shell::Cx;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
 use crate::units::length::Length;
@@ -15,7 +13,7 @@ use crate::units::{Measured, percent, sentence};
 use egui::{Color32, RichText, Ui};
 
 pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
-    let (length, error) = options.range(range);
+    let (length, error) = range.parts(options.unit());
     ui.horizontal(|ui| {
         ui.label(strong(length, 50.0).color(ACCENT));
         ui.label(strong(error, 24.0).color(QUIET));
@@ -23,23 +21,54 @@ pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
 }
 
 impl PlayStep {
-    pub(super) fn shot_panel(&mut self, ui: &mut Ui, cx: &mut Cx, field: &Field, proposal: &Proposal) {
+    /// The range as it stands, or as the rim being dragged would make it.
+    fn range(&self, ui: &mut Ui, cx: &Cx, reading: &Reading) {
+        let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
+        big_range(ui, cx.options(), mended.unwrap_or(reading.measurement.range));
+        if let Some(rough) = &reading.too_rough {
+            coloured(ui, BAD, sentence(rough) + ".");
+        }
+    }
+
+    fn rims_button(&mut self, ui: &mut Ui) {
+        self.is_magnified ^=
+            widgets::small(ui, if self.is_magnified { "Hide the rims" } else { "Check the rims" }).clicked();
+    }
+
+    /// In a game that only measures.
+    pub(super) fn reading_panel(&mut self, ui: &mut Ui, cx: &mut Cx, reading: &Reading) {
+        ui.heading("Range");
+        self.range(ui, cx, reading);
+        basis(ui, reading);
+        self.rims_button(ui);
+        widgets::instruction(ui, "Click two other bases to measure again.");
+        facts::ruleset(ui, cx);
+    }
+
+    pub(super) fn reading_footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if widgets::primary(ui, "Save picture").clicked() {
+            cx.shell.browse(FileAction::SaveVerdict(cx.options().unit()));
+        }
+        if widgets::wide(ui, "Done").clicked() || widgets::key(ui, egui::Key::Escape) {
+            self.clear(cx);
+        }
+    }
+
+    pub(super) fn shot_panel(&mut self, ui: &mut Ui, cx: &mut Cx, ActionView { proposal, needs, .. }: &ActionView) {
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.label(strong(&proposal.title, theme::BODY));
-        let unit = field.rules.ruleset().unit();
-        if let Some(measurement) = &proposal.measurement {
-            big_range(ui, cx.options(), measurement.range);
+        let (unit, reading) = (proposal.situation.ruleset.unit(), cx.view().reading.as_ref());
+        if let Some(reading) = reading {
+            self.range(ui, cx, reading);
             if unit != cx.options().unit() {
-                note(ui, Length::from_inches(measurement.range.inches).show(unit));
+                note(ui, Length::from_inches(reading.measurement.range.inches).show(unit));
             }
         }
         if let Some(call) = &proposal.close_call {
-            return self.dispute.panel(ui, cx, field, proposal, call);
+            return self.dispute.show(ui, cx, proposal, call);
         }
-        if let Some(measurement) = &proposal.measurement {
-            sight(ui, measurement, field);
-        }
-        if field.rules.ruleset().spec(proposal.order.action).is_ok_and(|spec| spec.needs == Needs::Path) {
+        reading.into_iter().for_each(|reading| basis(ui, reading));
+        if *needs == Needs::Path {
             coloured(ui, ACCENT, "Click along its path, or roll first for how far it may go.");
         }
         card(ui, |ui| odds(ui, &proposal.ruling));
@@ -51,38 +80,42 @@ impl PlayStep {
                 || matches!(line.fact, Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance))
         };
         let (first, more): (Vec<_>, Vec<_>) = proposal.facts.iter().partition(at_hand);
-        overrule(ui, cx, field, &proposal.order, &first);
+        overrule(ui, cx, proposal, &first);
         if !more.is_empty() {
-            ui.collapsing("Overrule something else", |ui| overrule(ui, cx, field, &proposal.order, &more));
+            ui.collapsing("Overrule something else", |ui| overrule(ui, cx, proposal, &more));
         }
         ui.horizontal_wrapped(|ui| {
-            if proposal.measurement.is_some()
-                && widgets::small(ui, if self.dispute.magnified { "Hide the rims" } else { "Check the rims" }).clicked()
-            {
-                self.dispute.magnified ^= true;
+            if reading.is_some() {
+                self.rims_button(ui);
             }
             if !proposal.order.overrides.is_empty() && widgets::small(ui, "Back to as measured").clicked() {
-                cx.send(Command::Declare(Order { overrides: Default::default(), ..proposal.order.clone() }));
+                let mut order = proposal.order.clone();
+                order.overrides.clear();
+                cx.send(Command::Declare(order));
             }
         });
+        if !cx.view().has_forces() {
+            facts::ruleset(ui, cx);
+        }
     }
 
-    pub(super) fn shot_footer(&mut self, ui: &mut Ui, cx: &mut Cx, proposal: &Proposal) {
-        let rollable = proposal.ruling.dice.as_ref().filter(|_| proposal.close_call.is_none());
-        let other_dice = rollable.and_then(|dice| dice::controls(ui, cx, dice, &mut self.typed_faces));
-        let picture = proposal.measurement.is_some().then_some("Save picture");
+    pub(super) fn shot_footer(&mut self, ui: &mut Ui, cx: &mut Cx, action: &ActionView) {
+        let other_dice = action.is_ready.then(|| dice::controls(ui, cx, action, &mut self.typed_faces)).flatten();
+        let picture = cx.view().reading.is_some().then_some("Save picture");
         match widgets::buttons(ui, &[other_dice, picture, Some("Cancel")]) {
             Some(0) => cx.options_mut().own_dice ^= true,
-            Some(1) => cx.shell.browse(Errand::SaveVerdict),
+            Some(1) => cx.shell.browse(FileAction::SaveVerdict(cx.options().unit())),
             pressed if pressed.is_some() || widgets::key(ui, egui::Key::Escape) => self.clear(cx),
             _ => {}
         }
     }
 
-    pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut Cx, field: &Field, resolution: &Resolution) {
+    pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut Cx, resolution: &Resolution) {
         ui.label(strong(&resolution.title, theme::BODY));
-        let range =
-            resolution.range.map(|range| cx.options().range(range)).map(|(length, error)| format!("{length} {error}"));
+        let range = resolution
+            .range
+            .map(|range| range.parts(cx.options().unit()))
+            .map(|(length, error)| format!("{length} {error}"));
         let chance = resolution.chance.as_ref().map(|(of, chance)| format!("{} for {of}", percent(*chance)));
         note(ui, [range, Some(resolution.need.clone()), chance].into_iter().flatten().collect::<Vec<_>>().join(" · "));
         dice::show(ui, &resolution.throws);
@@ -94,20 +127,14 @@ impl PlayStep {
         }
         for (text, order) in &resolution.follow_ups {
             if widgets::wide(ui, text).clicked() {
-                self.begin(order.clone(), field, cx);
+                self.begin(order.clone(), cx);
             }
         }
-        let moved = resolution
-            .order
-            .unit
-            .and_then(|unit| cx.session.state().troops.get(unit))
-            .zip(resolution.order.path.last());
-        if let Some((unit, &at)) = moved.filter(|(unit, at)| !unit.base.footprint.contains(**at))
-            && cx.session.camera.is_none()
+        if cx.view().can_finish_move()
+            && cx.table.camera.is_none()
             && widgets::wide(ui, "Put it at the end of the path").clicked()
         {
-            let base = crate::app::placed_by_eye(Footprint { at, ..unit.base.footprint }, cx.session.state());
-            cx.send(Command::Correct(vec![crate::table::Correction::Move { unit: unit.id, base }]));
+            cx.send(Command::FinishMove);
         }
     }
 
@@ -120,22 +147,19 @@ impl PlayStep {
             && resolution.order.target.is_some()
             && widgets::wide(ui, "Save picture").clicked()
         {
-            cx.shell.browse(Errand::SaveVerdict);
+            cx.shell.browse(FileAction::SaveVerdict(cx.options().unit()));
         }
     }
 }
 
-fn sight(ui: &mut Ui, measurement: &Measurement, field: &Field) {
-    if field.terrain.pieces().is_empty() {
-        note(ui, "No terrain is outlined, so judge sight and cover by eye.");
+/// What was measured besides the range, and where its scale came from.
+fn basis(ui: &mut Ui, reading: &Reading) {
+    if reading.sight_measured {
+        coloured(ui, sight_colour(reading.measurement.sighting.sight), sentence(reading.sight()));
     } else {
-        coloured(ui, sight_colour(measurement.sighting.sight), sentence(&measurement.sighting));
+        note(ui, sentence(reading.sight()) + ".");
     }
-    for (base, whose) in [(&measurement.shooter, "shooter"), (&measurement.target, "target")] {
-        if base.rim == Rim::NotFitted {
-            coloured(ui, BAD, format!("No rim was found for the {whose}, so the error is wide. Check the rims."));
-        }
-    }
+    reading.scale().into_iter().for_each(|scale| _ = note(ui, scale));
 }
 
 fn sight_colour(sight: Sight) -> Color32 {
@@ -171,7 +195,7 @@ fn odds(ui: &mut Ui, ruling: &Ruling) {
     }
 }
 
-fn overrule(ui: &mut Ui, cx: &mut Cx, field: &Field, order: &Order, lines: &[&FactLine]) {
+fn overrule(ui: &mut Ui, cx: &mut Cx, proposal: &Proposal, lines: &[&FactLine]) {
     for line in lines {
         let name = line.fact.label();
         let label = match line.source {
@@ -180,9 +204,9 @@ fn overrule(ui: &mut Ui, cx: &mut Cx, field: &Field, order: &Order, lines: &[&Fa
             FactSource::Roster | FactSource::Assumed => RichText::new(&name).color(TEXT),
         };
         if let Some(value) =
-            facts::edit(ui, &name, label.size(17.0), &line.input, line.value, field.rules.ruleset().unit())
+            facts::edit(ui, &name, label.size(17.0), &line.input, line.value, proposal.situation.ruleset.unit())
         {
-            cx.send(Command::Declare(order.clone().with(line.fact, value)));
+            cx.send(Command::Declare(proposal.order.clone().with(line.fact, value)));
         }
     }
 }

@@ -1,21 +1,20 @@
 //! The guide to calibrating a lens, which shades the parts of the picture that still need the board.
 
-use crate::app::{Job, LensGuide, Viewable};
+use crate::app::{Job, LensGuide, Origin, Preview};
+use crate::game::terms::{LEAST_VIEWS, Lens};
 use crate::overlay::Pen;
 use crate::ui::canvas::{Canvas, whole};
+use crate::ui::context::Cx;
 use crate::ui::paint::{stroke, tag};
-use crate::ui::shell::Cx;
 use crate::ui::theme::{ACCENT, BACKDROP, GOOD, TEXT};
 use crate::ui::widgets::{self, card, note, strong};
 use crate::units::counted;
-use crate::vision::calib::{LEAST_VIEWS, Lens};
-use crate::vision::camera::Origin;
 use egui::{Rect, Ui, vec2};
 use std::sync::Arc;
 
 pub fn panel(guide: &mut LensGuide, ui: &mut Ui, cx: &mut Cx) {
-    let posed = cx.session.camera.as_ref().is_some_and(|camera| matches!(camera.origin, Origin::Folder { .. }));
-    guide.poll(cx.session.live().map(|still| still.view), posed, &cx.shell.wake);
+    let posed = cx.table.camera.as_ref().is_some_and(|camera| matches!(camera.origin, Origin::Folder { .. }));
+    guide.poll(cx.table.live(), posed, &cx.shell.tasks.wake);
     ui.heading("Calibrate the lens");
     ui.label("Hold the printed chessboard in each shaded part of the picture. Tilt it a different way each time.");
     let (words, colour) = match &guide.in_view {
@@ -36,19 +35,19 @@ pub fn panel(guide: &mut LensGuide, ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// True when the players give up.
-pub fn footer(guide: &LensGuide, measuring: &mut Job<Lens>, ui: &mut Ui, cx: &Cx) -> bool {
+pub fn footer(guide: &LensGuide, measuring: &mut Job<(Lens, Vec<String>)>, ui: &mut Ui, cx: &Cx) -> bool {
     let (ready, busy) = (guide.kept.len() >= LEAST_VIEWS, measuring.is_running());
     let words = if busy { "Measuring the lens…" } else { "Use these views" };
     if ui.add_enabled_ui(ready && !busy, |ui| widgets::primary(ui, words)).inner.clicked() {
-        *measuring = guide.finish(&cx.shell.wake);
+        *measuring = guide.finish(&cx.shell.tasks.wake);
     }
     widgets::wide(ui, "Cancel").clicked()
 }
 
-pub fn table(guide: &LensGuide, ui: &mut Ui, canvas: &mut Canvas, view: &Arc<Viewable>) {
+pub fn table(guide: &LensGuide, ui: &mut Ui, canvas: &mut Canvas, view: &Arc<Preview>) {
     let (_, placement) = canvas.show(ui, view, whole(view), true);
     let (painter, cells) = (ui.painter_at(placement.rect), guide.coverage().cells);
-    let picture = placement.cover([0, 0], view.photo.size());
+    let picture = placement.cover([0, 0], view.photo().size());
     let cell = picture.size() / vec2(cells[0].len() as f32, cells.len() as f32);
     for (row, seen) in cells.iter().enumerate() {
         for column in (0..seen.len()).filter(|&column| !seen[column]) {

@@ -5,18 +5,17 @@ mod marks;
 mod sources;
 
 use super::canvas::Canvas;
-use super::errands::Errand;
+use super::context::{Cx, Request, Shell, Step};
+use super::handles::Handles;
 use super::play::Tape;
-use super::shell::{Cx, Request, Shell};
-use super::table::Step;
 use super::theme::{ACCENT, BAD, GOOD, QUIET, SMALL, TEXT};
 use super::widgets::{self, coloured, note, strong};
-use crate::app::{Draft, Job, LensGuide, Session, SetUp, Still};
-use crate::table::parse_base_list;
+use crate::app::{CalibrationWizard, FileAction, Job, LensGuide, Preview, Snapshot, TableSetUp};
+use crate::game::terms::{Calibration, Lens, Warning, parse_base_list};
 use crate::units::length::{Length, parse_size, rounded};
 use crate::units::sentence;
-use crate::vision::calib::{Calibration, Lens, Warning};
 use egui::{RichText, Ui};
+use std::sync::Arc;
 
 const SIZES: [(&str, &str); 6] = [
     ("6 × 4 ft", "6x4ft"),
@@ -32,14 +31,13 @@ pub struct SetUpStep {
     /// While a camera is being chosen.
     sources: Option<sources::Sources>,
     /// The picture to set up from when there is no camera.
-    photo: Option<Still>,
-    draft: Draft,
-    /// The corner being dragged.
-    held: Option<usize>,
+    photo: Option<Arc<Preview>>,
+    wizard: CalibrationWizard,
+    corners: Handles,
     /// While the grid is being checked.
     tape: Option<Tape>,
     guide: Option<LensGuide>,
-    measuring_lens: Job<Lens>,
+    measuring_lens: Job<(Lens, Vec<String>)>,
     size: String,
     taped: String,
     bases: String,
@@ -47,21 +45,24 @@ pub struct SetUpStep {
 }
 
 impl SetUpStep {
-    pub fn new(session: &Session, shell: &Shell, photo: Option<Still>) -> Self {
-        let state = session.state();
-        let known = session.camera.as_ref().and_then(|camera| shell.memory.table_under(&camera.origin));
-        let calibration = state.calibration.clone().or(known.map(|known| known.calibration.clone()));
+    pub fn new(table: &Snapshot, shell: &Shell, photo: Option<Arc<Preview>>) -> Self {
+        let state = &table.view.state;
+        let known = table.camera.as_ref().and_then(|camera| shell.store.table_under(&camera.origin));
+        let calibration = state
+            .calibration
+            .clone()
+            .filter(Calibration::has_table_edges)
+            .or(known.map(|known| known.calibration.clone()));
         let bases = known.filter(|_| state.calibration.is_none()).map_or(&state.bases, |known| &known.bases);
-        let photo =
-            photo.or(session.view.clone().map(|view| Still { name: state.title.clone().unwrap_or_default(), view }));
+        let photo = photo.or(table.picture.clone());
         let mut step = Self {
             size: calibration.as_ref().map(|known| size_in_words(known.size_in())).unwrap_or_default(),
             bases: bases.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
-            draft: Draft::new(calibration, known.and_then(|known| known.lens.clone())),
-            photo: photo.filter(|_| session.camera.is_none()),
+            wizard: CalibrationWizard::new(calibration, known.and_then(|known| known.lens.clone())),
+            photo: photo.filter(|_| table.camera.is_none()),
             ..Self::default()
         };
-        if step.photo.is_none() && session.camera.is_none() {
+        if step.photo.is_none() && table.camera.is_none() {
             step.choose_camera(shell);
         }
         step
@@ -71,48 +72,57 @@ impl SetUpStep {
         self.sources = Some(sources::Sources::new(shell));
     }
 
-    pub fn measure_lens(&mut self, job: Job<Lens>) {
+    pub fn measure_lens(&mut self, job: Job<(Lens, Vec<String>)>) {
         self.measuring_lens = job;
     }
 
     /// Whether the camera's own picture is on screen.
     pub fn is_live(&self) -> bool {
-        self.sources.is_none() && (self.guide.is_some() || self.draft.is_searching())
+        self.sources.is_none() && (self.guide.is_some() || self.wizard.is_searching())
     }
 
     /// The picture on screen.
-    fn picture(&self, session: &Session) -> Option<Still> {
-        let newest = session.live().or(self.photo.clone());
-        if self.is_live() { newest } else { self.draft.still.clone() }
+    fn picture(&self, table: &Snapshot) -> Option<Arc<Preview>> {
+        let newest = table.live().or(self.photo.clone());
+        if self.is_live() { newest } else { self.wizard.picture.clone() }
     }
 
     fn poll(&mut self, cx: &mut Cx) {
         match self.measuring_lens.finished() {
-            Some(Ok(lens)) => (self.draft.answers.lens, self.guide) = (Some(lens), None),
+            Some(Ok((lens, warnings))) => {
+                (self.wizard.answers.lens, self.guide) = (Some(lens), None);
+                if !warnings.is_empty() {
+                    cx.shell.say(warnings.iter().map(sentence).collect::<Vec<_>>().join("\n"));
+                }
+            }
             Some(Err(failure)) => cx.shell.fail(failure),
             None => {}
         }
         if self.sources.is_none() && self.guide.is_none() {
-            let polled = self.draft.poll(cx.session.live().or(self.photo.clone()), self.held.is_some(), &cx.shell.wake);
+            let polled = self.wizard.poll(
+                cx.table.live().or(self.photo.clone()),
+                self.corners.held().is_some(),
+                &cx.shell.tasks.wake,
+            );
             cx.shell.report(polled);
         }
     }
 
     fn corners(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (draft, has_camera) = (&mut self.draft, cx.session.camera.is_some());
-        if let Some(camera) = cx.session.camera.as_ref().filter(|_| cx.session.live().is_none()) {
+        let (wizard, has_camera) = (&mut self.wizard, cx.table.camera.is_some());
+        if let Some(camera) = cx.table.camera.as_ref().filter(|_| cx.table.live().is_none()) {
             ui.label(format!("Waiting for the first picture from {}.", camera.origin));
             if widgets::wide(ui, "Choose another camera").clicked() {
                 cx.shell.ask(Request::ChooseCamera);
             }
         }
-        stage_heading(ui, 1, "Corners", draft.has_corners());
-        match &draft.answers.corners {
-            _ if draft.recognised => coloured(ui, GOOD, "This table is recognised."),
-            None if draft.has_all_cards() => _ = ui.label("All four cards are found."),
-            None if draft.still.is_none() => coloured(ui, QUIET, "Looking for the corner cards…"),
+        stage_heading(ui, 1, "Corners", wizard.has_corners());
+        match &wizard.answers.corners {
+            _ if wizard.recognised => coloured(ui, GOOD, "This table is recognised."),
+            None if wizard.has_all_cards() => _ = ui.label("All four cards are found."),
+            None if wizard.picture.is_none() => coloured(ui, QUIET, "Looking for the corner cards…"),
             None if has_camera => {
-                let found = draft.cards.len().min(4);
+                let found = wizard.cards.len().min(4);
                 ui.label(format!("{found} of the 4 cards are in view. Lay one flush in each corner, or click the table's four corners."));
             }
             Some(corners) if corners.len() == 4 => _ = ui.label("Drag a corner to adjust it."),
@@ -126,26 +136,28 @@ impl SetUpStep {
             }
         }
         ui.horizontal_wrapped(|ui| {
-            let marked = draft.answers.corners.as_ref().is_some_and(|corners| !corners.is_empty());
+            let marked = wizard.answers.corners.as_ref().is_some_and(|corners| !corners.is_empty());
             let words = if marked { "Mark them again" } else { "Mark them myself" };
-            if let Some(still) =
-                draft.still.clone().filter(|_| (marked || draft.has_corners()) && widgets::small(ui, words).clicked())
+            if let Some(picture) = wizard
+                .picture
+                .clone()
+                .filter(|_| (marked || wizard.has_corners()) && widgets::small(ui, words).clicked())
             {
-                draft.mark_by_hand(still);
+                wizard.mark_by_hand(picture);
                 self.tape = None;
             }
-            if has_camera && !draft.is_searching() && widgets::small(ui, "New picture").clicked() {
-                draft.look_again();
+            if has_camera && !wizard.is_searching() && widgets::small(ui, "New picture").clicked() {
+                wizard.look_again();
                 self.tape = None;
             }
         });
-        if has_camera && draft.is_searching() {
+        if has_camera && wizard.is_searching() {
             sources::print_buttons(ui, cx);
         }
     }
 
     fn size(&mut self, ui: &mut Ui) {
-        let answers = &mut self.draft.answers;
+        let answers = &mut self.wizard.answers;
         stage_heading(ui, 2, "Size", answers.size_in.is_some());
         let is_chosen = |size| parse_size(size).ok().map(longer_first) == answers.size_in.map(longer_first);
         let pressed = widgets::chip_grid(ui, 3, &SIZES.map(|(name, size)| (is_chosen(size), name)));
@@ -165,8 +177,8 @@ impl SetUpStep {
     }
 
     fn check(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let is_ready = self.draft.has_corners() && self.draft.answers.size_in.is_some();
-        let calibration = match self.draft.fit().cloned() {
+        let is_ready = self.wizard.has_corners() && self.wizard.answers.size_in.is_some();
+        let calibration = match self.wizard.fit().cloned() {
             Some(Ok(calibration)) => calibration,
             Some(Err(failure)) => return coloured(ui, BAD, sentence(failure)),
             None if is_ready => return coloured(ui, QUIET, "Fitting the grid…"),
@@ -195,7 +207,7 @@ impl SetUpStep {
                 self.tape = self.tape.is_none().then(Tape::default);
             }
             if first != second && widgets::small(ui, "Swap the sides").clicked() {
-                (self.draft.answers.first_side_longer, self.tape) = (Some(first < second), None);
+                (self.wizard.answers.first_side_longer, self.tape) = (Some(first < second), None);
             }
         });
         if let Some(tape) = &self.tape {
@@ -204,7 +216,7 @@ impl SetUpStep {
     }
 
     fn more(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let remarks = self.draft.calibration().map(Calibration::warnings).unwrap_or_default().iter();
+        let remarks = self.wizard.calibration().map(Calibration::warnings).unwrap_or_default().iter();
         for remark in remarks
             .filter(|warning| matches!(warning, Warning::CameraHeightAssumed { .. } | Warning::EdgesUnseen { .. }))
         {
@@ -218,32 +230,32 @@ impl SetUpStep {
         });
         let height = Some(self.camera_height.trim()).filter(|text| !text.is_empty());
         match height.map(|text| Length::parse(text, cx.options().unit())).transpose() {
-            Ok(height) if typed.lost_focus() => self.draft.answers.camera_height_in = height.map(Length::inches),
+            Ok(height) if typed.lost_focus() => self.wizard.answers.camera_height_in = height.map(Length::inches),
             Err(error) if !typed.has_focus() => coloured(ui, BAD, sentence(error)),
             _ => {}
         }
         widgets::caption(ui, "Lens");
         if self.measuring_lens.is_running() {
             coloured(ui, QUIET, "Measuring the lens…");
-        } else if self.draft.answers.lens.is_some() {
+        } else if self.wizard.answers.lens.is_some() {
             if widgets::row(ui, RichText::new("✓ Calibrated").color(GOOD), |ui| {
                 widgets::small(ui, "Leave it out").clicked()
             }) {
-                self.draft.answers.lens = None;
+                self.wizard.answers.lens = None;
             }
         } else {
             note(ui, "Optional. It takes a few minutes, once, and helps most with a wide-angle camera.");
         }
-        if cx.session.camera.is_some() && widgets::wide(ui, "Calibrate the lens").clicked() {
+        if cx.table.camera.is_some() && widgets::wide(ui, "Calibrate the lens").clicked() {
             self.guide = Some(LensGuide::default());
         }
         match widgets::buttons(ui, &[Some("From photos"), Some("From a file")]) {
-            Some(0) => cx.shell.browse(Errand::LensPhotos),
-            Some(_) => cx.shell.browse(Errand::LoadLens),
+            Some(0) => cx.shell.browse(FileAction::LensPhotos),
+            Some(_) => cx.shell.browse(FileAction::LoadLens),
             None => {}
         }
-        if let Some(camera) = &cx.session.camera {
-            let locked = camera.sight().locked.join(", ");
+        if let Some(camera) = &cx.table.camera {
+            let locked = camera.locked.join(", ");
             widgets::caption(ui, "Camera");
             note(ui, format!("{}{}{locked}", camera.origin, if locked.is_empty() { "" } else { ". Held fixed: " }));
             if widgets::wide(ui, "Change the camera").clicked() {
@@ -273,7 +285,7 @@ impl Step for SetUpStep {
         if self.sources.is_some() {
             if widgets::wide(ui, "Cancel").clicked() {
                 self.sources = None;
-                if self.picture(cx.session).is_none() && cx.session.camera.is_none() {
+                if self.picture(cx.table).is_none() && cx.table.camera.is_none() {
                     cx.shell.ask(Request::Home);
                 }
             }
@@ -289,19 +301,19 @@ impl Step for SetUpStep {
         if let Some(error) = bases.as_ref().err().filter(|_| ui.memory(|memory| memory.focused().is_none())) {
             coloured(ui, BAD, sentence(error));
         }
-        let ready = self.draft.calibration().zip(self.draft.still.as_ref()).zip(bases.ok());
+        let ready = self.wizard.calibration().zip(self.wizard.picture.as_ref()).zip(bases.ok());
         if ui.add_enabled_ui(ready.is_some(), |ui| widgets::primary(ui, "Use this table")).inner.clicked()
-            && let Some(((calibration, still), bases)) = ready
+            && let Some(((calibration, picture), bases)) = ready
         {
-            let (still, calibration, lens) = (still.clone(), calibration.clone(), self.draft.answers.lens.clone());
-            cx.shell.ask(Request::UseSetUp(Box::new(SetUp { still, calibration, lens, bases })));
+            let (picture, calibration, lens) = (picture.clone(), calibration.clone(), self.wizard.answers.lens.clone());
+            cx.shell.ask(Request::UseTable(Box::new(TableSetUp { picture, calibration, lens, bases })));
         }
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        match (self.picture(cx.session).filter(|_| self.sources.is_none()), &self.guide) {
-            (Some(still), Some(guide)) => lens::table(guide, ui, canvas, &still.view),
-            (Some(still), None) => self.mark(ui, canvas, &still, cx),
+        match (self.picture(cx.table).filter(|_| self.sources.is_none()), &self.guide) {
+            (Some(picture), Some(guide)) => lens::table(guide, ui, canvas, &picture),
+            (Some(picture), None) => self.mark(ui, canvas, &picture, cx),
             (None, _) => sources::diagram(ui),
         }
     }
@@ -317,7 +329,7 @@ fn stage_heading(ui: &mut Ui, number: u32, name: &str, done: bool) {
 }
 
 fn tape_check(ui: &mut Ui, cx: &Cx, tape: &Tape, taped: &mut String, calibration: &Calibration) {
-    let Some([from, to]) = tape.pixels(calibration) else {
+    let Some([from, to]) = tape.pixels() else {
         return coloured(ui, ACCENT, "Lay a tape on the table. Click two marks on it, well apart.");
     };
     let options = cx.options();

@@ -1,13 +1,11 @@
 //! Choosing where the pictures come from.
 
-use crate::app::Job;
-use crate::ui::errands::Errand;
-use crate::ui::shell::{Cx, Request, Shell};
+use crate::app::{Device, FileAction, Job, Origin};
+use crate::game::terms::Paper;
+use crate::ui::context::{Cx, Request, Shell};
 use crate::ui::theme::{self, BACKDROP, BAD, QUIET, TEXT};
 use crate::ui::widgets::{self, caption, coloured, note};
 use crate::units::sentence;
-use crate::vision::calib::Paper;
-use crate::vision::camera::{self, Device, Origin};
 use egui::{Align2, Color32, FontId, Rect, Ui, Vec2, vec2};
 
 pub struct Sources {
@@ -18,13 +16,9 @@ pub struct Sources {
     problem: Option<String>,
 }
 
-fn list(shell: &Shell) -> Job<Vec<Device>> {
-    Job::start(&shell.wake, || Ok(camera::devices()))
-}
-
 impl Sources {
     pub fn new(shell: &Shell) -> Self {
-        Self { listing: list(shell), devices: Vec::new(), address: String::new(), problem: None }
+        Self { listing: shell.tasks.list_cameras(), devices: Vec::new(), address: String::new(), problem: None }
     }
 
     pub fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -34,7 +28,7 @@ impl Sources {
         ui.heading("Choose a camera");
         let known: Vec<_> = cx
             .shell
-            .memory
+            .store
             .settings
             .tables
             .iter()
@@ -65,8 +59,8 @@ impl Sources {
         }
         caption(ui, "Or");
         match widgets::buttons(ui, &[Some("Watch a folder"), Some("Play a video")]) {
-            Some(0) => cx.shell.browse(Errand::WatchFolder),
-            Some(_) => cx.shell.browse(Errand::PlayVideo),
+            Some(0) => cx.shell.browse(FileAction::WatchFolder),
+            Some(_) => cx.shell.browse(FileAction::PlayVideo),
             None => {}
         }
         print_buttons(ui, cx);
@@ -101,7 +95,7 @@ impl Sources {
             (false, _) => "",
         };
         if widgets::row(ui, words, |ui| widgets::small(ui, "Look again").clicked()) {
-            self.listing = list(cx.shell);
+            self.listing = cx.shell.tasks.list_cameras();
         }
     }
 }
@@ -109,7 +103,7 @@ impl Sources {
 pub fn print_buttons(ui: &mut Ui, cx: &mut Cx) {
     caption(ui, "Cards and chessboard to print");
     if let Some(pressed) = widgets::buttons(ui, &[Some("For A4"), Some("For US Letter")]) {
-        cx.shell.browse(Errand::PrintTargets([Paper::A4, Paper::Letter][pressed]));
+        cx.shell.browse(FileAction::PrintTargets([Paper::A4, Paper::Letter][pressed]));
     }
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::app::Watcher;
+
 use crate::vision::camera::Origin;
 use crate::vision::camera::scripted::{Cue, Script};
 use crate::vision::photo::encode_jpeg;
@@ -8,9 +8,9 @@ use image::{RgbImage, imageops};
 impl Player {
     fn plug_in(&mut self) -> Script {
         let (script, feed) = Script::start();
-        let Window { table, shell, .. } = self.window.state_mut();
-        let origin = Origin::Device { name: "Scripted".into(), index: 0, size: None };
-        table.as_mut().unwrap().use_camera(Watcher::of_feed(feed, origin, &shell.wake), shell);
+        let Window { game: Some(game), shell, .. } = self.window.state_mut() else { panic!("no game is open") };
+        game.session.use_feed(Some((feed, Origin::Device { name: "Scripted".into(), index: 0, size: None })));
+        game.greet_camera(shell);
         self.settle();
         script
     }
@@ -39,7 +39,7 @@ fn a_table_is_set_up_from_its_cards_and_recognised_the_next_time() {
     player.wait_for("Check the inch grid");
     player.press("Use this table");
     player.expect("Outline a piece");
-    let first = player.calibration().clone();
+    let first = player.calibration();
     let far_corner = first.table_from_image(PixelPoint::new(1629.89, 990.56), 0.0).unwrap();
     assert!(far_corner.distance_to(first.size_in().into()) < 0.05, "{far_corner:?}");
 
@@ -49,7 +49,7 @@ fn a_table_is_set_up_from_its_cards_and_recognised_the_next_time() {
     let script = player.plug_in();
     player.film_for(&script, empty, "This table is recognised");
     player.press("Use this table");
-    assert_eq!(*player.calibration(), first);
+    assert_eq!(player.calibration(), first);
 }
 
 #[test]
@@ -86,9 +86,28 @@ fn unplugging_loses_nothing_and_a_bump_hides_every_number_until_it_is_lined_up()
     assert!(!player.sees(&range) && !player.sees("chance of"));
 
     let mut nudged = RgbImage::new(1920, 1080);
-    imageops::replace(&mut nudged, &sample::photo(0).unwrap().pixels, 45, 20);
+    imageops::replace(&mut nudged, &sample::photo(0).unwrap().photo.pixels, 45, 20);
     player.film_for(&script, &encode_jpeg(&nudged, 92), "lined up with the table again");
     assert!((player.range().inches - true_range(BY_THE_HEDGE, BY_THE_BARN)).abs() < 0.1);
     let corner = player.calibration().corners_px()[0].unwrap();
     assert!(corner.distance_to(PixelPoint::new(346.99 + 45.0, 83.13 + 20.0)) < 2.0, "{corner:?}");
+}
+
+/// The events of the sample's first two photos, as they arrive in a watched folder.
+pub fn events_of_a_watched_folder() -> Vec<Event> {
+    let mut player = Player::open(tempfile::tempdir().unwrap(), None);
+    let photos = player.folder.path().join("photos");
+    let take = |(name, jpeg): (&str, &[u8])| std::fs::write(photos.join(name), jpeg).unwrap();
+    std::fs::create_dir(&photos).unwrap();
+    take(sample::PHOTOS[0]);
+    player.press("Use a camera");
+    player.press_for_file("Watch a folder", "photos");
+    player.wait_for("All four cards are found");
+    player.type_into("Table size", "80x60cm");
+    player.wait_for("Check the inch grid");
+    player.press("Use this table");
+    player.wait_until(|player| player.state().frames == 1);
+    take(sample::PHOTOS[1]);
+    player.wait_until(|player| player.state().frames == 2);
+    player.events()
 }

@@ -1,30 +1,25 @@
 //! The window, driven as a player drives it: by the words on its buttons and by places in the photo.
 
-mod live;
+pub mod live;
+pub mod lone_photo;
 mod play;
 mod set_up;
 
 use super::theme::LAYOUT;
 use super::window::Window;
-use crate::app::{Session, sample, sample_game};
-use crate::record::{Event, Existing, Game, State};
-use crate::rules::{HouseRules, Ruleset};
-use crate::table::{Base, Footprint, Rim, Spread};
+use crate::app::{Session, Snapshot};
+use crate::game::sample;
+use crate::game::terms::{Base, Calibration, Event, Existing, Ruleset, State};
+use crate::game::tests::{CALIBRATION, at_the_crossroads, true_bases, true_range};
 use crate::units::{PixelPoint, TablePoint, UnitId};
-use crate::vision::calib::Calibration;
-use crate::vision::detect::Setup;
-use crate::vision::track::Update;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
-
-const TRUTH: &str = include_str!("../../../samples/crossroads/truth.json");
-static SETUP: LazyLock<Setup> = LazyLock::new(|| sample::setup(&sample::photo(0).unwrap()).unwrap());
 
 /// Units of the sample, by their place in its truth.
 const BY_THE_HEDGE: UnitId = UnitId(12);
@@ -32,46 +27,24 @@ const ON_THE_ROAD: UnitId = UnitId(11);
 const BY_THE_BARN: UnitId = UnitId(17);
 const BEHIND_THE_WALL: UnitId = UnitId(16);
 
-/// The bases in one of the sample's photos, as its renderer placed them.
-fn true_bases(photo: usize) -> Vec<Base> {
-    let truth: serde_json::Value = serde_json::from_str(TRUTH).unwrap();
-    let base = |unit: &serde_json::Value| {
-        let footprint: Footprint = serde_json::from_value(unit.clone()).unwrap();
-        let spread = Spread { centre_in: 0.02, ..Spread::default() };
-        Base { rim: Rim::Fitted, spread, ..Base::declared(footprint, unit["ground_in"].as_f64().unwrap()) }
-    };
-    truth["photos"][photo]["units"].as_array().unwrap().iter().map(base).collect()
-}
-
-fn true_range(shooter: UnitId, target: UnitId) -> f64 {
-    let bases = true_bases(0);
-    bases[shooter.0 as usize - 1].footprint.gap_to(&bases[target.0 as usize - 1].footprint)
-}
-
-/// The sample's first photo as a saved game. Its bases are the true ones, all plain riflemen, so these tests owe nothing to the detector.
-fn save_game(path: &Path, bases: Vec<Base>) {
-    let mut game = Game::create(path, Existing::Refuse).unwrap();
-    let calibration = || Event::Calibration(Box::new(SETUP.calibration.clone()));
-    let rules = Event::Rules(Box::new(HouseRules::standard(Ruleset::SIMPLES)));
-    game.record(vec![calibration(), rules, Event::Terrain(SETUP.terrain.clone())]).unwrap();
-    let update = Update { appeared: bases, ..Update::nothing(&SETUP.calibration) };
-    game.record_frame("01.jpg", &sample::photo(0).unwrap(), &update).unwrap();
-    let mut forces = sample_game::muster(game.state());
-    forces.units.iter_mut().for_each(|profile| profile.sheet = Default::default());
-    game.record(vec![calibration(), Event::Forces(Box::new(forces))]).unwrap();
-}
-
 struct Player {
     window: Harness<'static, Window>,
     folder: TempDir,
+    /// What the file dialog will answer.
+    chosen: Arc<Mutex<Option<PathBuf>>>,
+    /// How many clicks have been made, a file dialog counting as one.
+    clicks: usize,
 }
 
 impl Player {
     fn open(folder: TempDir, file: Option<PathBuf>) -> Self {
         let memory = folder.path().join("memory");
         let builder = Harness::builder().with_size(LAYOUT).with_step_dt(0.02);
-        let window = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, file));
-        Self { window, folder }
+        let chosen = Arc::new(Mutex::new(None));
+        let answer = chosen.clone();
+        let dialog: crate::app::ChooseFile = Arc::new(move |_, _, _| Ok(answer.lock().unwrap().take()));
+        let window = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, dialog, file));
+        Self { window, folder, chosen, clicks: 0 }
     }
 
     fn at_the_sample() -> Self {
@@ -81,7 +54,7 @@ impl Player {
     fn with_bases(bases: Vec<Base>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let game = folder.path().join("evening.tablesight");
-        save_game(&game, bases);
+        at_the_crossroads(bases).save_as(&game, Existing::Refuse).unwrap();
         let mut player = Self::open(folder, Some(game));
         player.wait_for("click a unit, then its target");
         player
@@ -94,15 +67,19 @@ impl Player {
     }
 
     fn session(&self) -> &Session {
-        &self.window.state().table.as_ref().unwrap().session
+        &self.window.state().game.as_ref().unwrap().session
     }
 
-    fn state(&self) -> &State {
-        self.session().state()
+    fn table(&self) -> Snapshot {
+        self.session().snapshot(crate::game::Player::Table)
     }
 
-    fn calibration(&self) -> &Calibration {
-        self.state().calibration.as_ref().unwrap()
+    fn state(&self) -> State {
+        self.table().view.state.clone()
+    }
+
+    fn calibration(&self) -> Calibration {
+        self.state().calibration.unwrap()
     }
 
     fn settle(&mut self) {
@@ -152,6 +129,7 @@ impl Player {
         self.control(name).scroll_to_me();
         self.settle();
         self.control(name).click();
+        self.clicks += 1;
         self.settle();
     }
 
@@ -174,15 +152,17 @@ impl Player {
         self.settle();
     }
 
-    /// Answers the file dialog with a file in the test's own folder.
-    fn name_file(&mut self, name: &str) -> PathBuf {
+    /// Presses a button, and answers its file dialog with a file in the test's own folder.
+    fn press_for_file(&mut self, button: &str, name: &str) -> PathBuf {
         let path = self.folder.path().join(name);
-        self.type_into("File name", path.to_str().unwrap());
+        *self.chosen.lock().unwrap() = Some(path.clone());
+        self.press(button);
+        self.clicks += 1;
         path
     }
 
     fn on_screen(&self, pixel: PixelPoint) -> Pos2 {
-        let placement = self.window.state().table.as_ref().unwrap().canvas.placement.unwrap();
+        let placement = self.window.state().game.as_ref().unwrap().canvas.placement.unwrap();
         let at = placement.screen(pixel);
         assert!(placement.rect.contains(at), "{pixel:?} is out of view");
         at
@@ -204,6 +184,7 @@ impl Player {
             pressed,
             modifiers: Modifiers::NONE,
         };
+        self.clicks += 1;
         self.window.hover_at(from);
         self.window.event(button(from, true));
         self.window.hover_at(from.lerp(to, 0.5));
@@ -226,10 +207,10 @@ impl Player {
     }
 
     fn range(&self) -> crate::units::Measured {
-        self.session().proposal().unwrap().measurement.as_ref().unwrap().range
+        self.table().view.reading.as_ref().unwrap().measurement.range
     }
 
     fn events(&self) -> Vec<Event> {
-        self.session().game().entries().iter().flat_map(|entry| entry.events.clone()).collect()
+        self.session().with_game(|game| crate::game::tests::events(game))
     }
 }

@@ -1,8 +1,8 @@
 use super::*;
+use crate::files::Word;
 use crate::record::SettledBy;
-use crate::rules::{Needs, Word};
+use crate::rules::Needs;
 use crate::table::{Kind, Presence};
-use crate::ui::play::latest_result;
 
 const SCOUT: UnitId = UnitId(22);
 const NEAR_THE_SCOUT: UnitId = UnitId(18);
@@ -16,7 +16,7 @@ impl Player {
     }
 
     fn faces_rolled(&self) -> Vec<u16> {
-        latest_result(self.session()).unwrap().1.throws.iter().map(|throw| throw.face).collect()
+        self.table().view.result.as_ref().unwrap().1.throws.iter().map(|throw| throw.face).collect()
     }
 
     /// The first shot is moved to exactly half a rifle's range, where Simples has a penalty.
@@ -49,7 +49,7 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
         player.expect("chance of");
         player.press("Roll");
         assert!(!player.faces_rolled().is_empty(), "{ruleset}");
-        player.expect(&latest_result(player.session()).unwrap().1.summary[0]);
+        player.expect(&player.table().view.result.as_ref().unwrap().1.summary[0]);
         player.press("Undo");
         player.press("Cancel");
     }
@@ -74,7 +74,7 @@ fn every_action_of_every_ruleset_can_be_declared() {
                 Needs::Unit | Needs::Nothing => {}
             }
             assert_eq!(
-                player.session().proposal().map(|proposal| proposal.order.action),
+                player.table().view.action.as_ref().map(|action| action.proposal.order.action),
                 Some(spec.action),
                 "{ruleset}"
             );
@@ -125,7 +125,7 @@ fn a_close_call_is_settled_three_ways_and_each_is_recorded() {
 fn a_dragged_rim_changes_the_range_and_cover_can_be_overruled() {
     let mut player = Player::at_a_close_call();
     let loupe = player.window.get_by_label(&format!("Rim of {}", player.state().name(BY_THE_BARN))).rect().center();
-    player.drag(loupe, loupe + egui::vec2(50.0, 0.0));
+    player.drag(loupe, loupe + egui::vec2(45.0, 0.0));
     assert!((11.5..11.9).contains(&player.range().inches), "{:?}", player.range());
     player.expect("need 5+");
     player.choose("Cover", "Hard");
@@ -145,7 +145,7 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
     player.type_into("Squad name", "Gun team");
     player.choose("Weapon", "LMG");
     player.press("Make a squad");
-    let profile = player.state().forces.as_ref().unwrap().profile(ON_THE_ROAD).unwrap();
+    let profile = player.state().forces.unwrap().profile(ON_THE_ROAD).unwrap().clone();
     assert_eq!(
         (profile.squad.as_str(), profile.sheet.get(crate::rules::Key::Weapon)),
         ("Gun team", Some(crate::rules::Value::Word("lmg")))
@@ -153,7 +153,7 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
     player.click(player.base_of(BEHIND_THE_WALL));
     player.press("Put inside");
     player.click(player.place(TablePoint::new(12.5, 16.5), 2.49));
-    let unit = player.state().troops.get(BEHIND_THE_WALL).unwrap();
+    let unit = *player.state().troops.get(BEHIND_THE_WALL).unwrap();
     assert!(
         unit.base.footprint.at.distance_to(TablePoint::new(12.5, 16.5)) < 0.1 && unit.presence != Presence::Missing
     );
@@ -205,7 +205,7 @@ fn the_range_is_the_same_at_any_zoom() {
     for (button, zoom) in [("Zoom out", "50%"), ("Zoom in", "100%"), ("Zoom in", "200%")] {
         player.press(button);
         player.expect(zoom);
-        let middle = player.window.state().table.as_ref().unwrap().canvas.placement.unwrap().rect.center();
+        let middle = player.window.state().game.as_ref().unwrap().canvas.placement.unwrap().rect.center();
         player.drag(player.place(TablePoint::new(14.0, 11.0), 0.0), middle);
         player.aim(SCOUT, NEAR_THE_SCOUT);
         let range = player.range().inches;
@@ -241,10 +241,10 @@ fn no_premeasuring_shows_nothing_until_a_shot_is_declared() {
 fn a_game_resumes_in_the_middle_of_a_shot_and_replays() {
     let mut player = Player::at_the_sample();
     player.aim(SCOUT, NEAR_THE_SCOUT);
-    let (before, file) = (player.state().clone(), player.session().game().path().map(Into::into));
+    let (before, file) = (player.state(), player.table().file);
     let mut player = player.reopen(file);
     player.wait_for("chance of");
-    assert_eq!(*player.state(), before);
+    assert_eq!(player.state(), before);
     player.press("My own dice");
     player.press("Rolled 5");
     player.press("Replay");
@@ -256,8 +256,7 @@ fn a_game_resumes_in_the_middle_of_a_shot_and_replays() {
     player.expect("5: ");
     player.press("◀ Back");
     player.expect(&format!("{:.2} in ±", true_range(SCOUT, NEAR_THE_SCOUT)));
-    player.press("Export report");
-    let report = player.name_file("report.html");
+    let report = player.press_for_file("Export report", "report.html");
     player.wait_for("Saved");
     assert!(std::fs::read_to_string(report).unwrap().contains(&before.name(SCOUT)));
 }
@@ -270,4 +269,30 @@ fn an_idle_window_is_not_drawn_again() {
         player.press(tab);
         assert!(player.window.run_ok().is_some(), "{tab}");
     }
+}
+
+#[test]
+fn a_footprint_is_reshaped_resized_and_turned_under_the_magnifier() {
+    let mut player = Player::at_the_sample();
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.press("Check the rims");
+    let (name, before) = (player.state().name(SCOUT), player.range().inches);
+    let footprint = |player: &Player| player.state().troops.get(SCOUT).unwrap().base.footprint;
+    let pull = |player: &mut Player, handle: &str, by: [f32; 2]| {
+        let at = player.window.get_by_label(&format!("{handle} of {name}")).rect().center();
+        player.drag(at, at + by.into());
+    };
+    let old = footprint(&player);
+    pull(&mut player, "Length", [30.0, 0.0]);
+    let grown = footprint(&player).size_in[0] - old.size_in[0];
+    assert!((0.1..0.3).contains(&grown) && footprint(&player).size_in[1] == footprint(&player).size_in[0], "{grown}");
+    // The target stands beyond the edge that was pulled.
+    assert!((before - player.range().inches - grown).abs() < 0.05, "{before} {:?}", player.range());
+
+    player.press(&format!("Rectangle: {name}"));
+    pull(&mut player, "Width", [0.0, -30.0]);
+    pull(&mut player, "Angle", [0.0, -60.0]);
+    let mended = footprint(&player);
+    assert!(mended.shape == crate::table::Shape::Rect && mended.size_in[1] < mended.size_in[0] - 0.1, "{mended:?}");
+    assert!((20.0..40.0).contains(&mended.angle_deg), "{mended:?}");
 }

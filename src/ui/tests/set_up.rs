@@ -9,14 +9,17 @@ fn open_photo(pixels: &RgbImage) -> Player {
     let folder = tempfile::tempdir().unwrap();
     let photo = folder.path().join("Été 1.JPG");
     std::fs::write(&photo, encode_jpeg(pixels, 92)).unwrap();
-    Player::open(folder, Some(photo))
+    let mut player = Player::open(folder, Some(photo));
+    player.wait_for("Measure a range");
+    player.press("Table corners");
+    player
 }
 
 impl Player {
     fn measure_pixels(&mut self, ends: [[f64; 2]; 2]) {
         self.wait_for("Measure a shot");
         ends.into_iter().for_each(|pixel| self.click_pixel(pixel));
-        self.wait_for("chance of");
+        self.wait_for("Scale from");
         let error_in = (self.range().inches - true_range(BY_THE_HEDGE, BY_THE_BARN)).abs();
         assert!(error_in < 0.1, "{:?}", self.range());
     }
@@ -24,7 +27,7 @@ impl Player {
 
 #[test]
 fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
-    let mut pixels = sample::photo(0).unwrap().pixels;
+    let mut pixels = sample::photo(0).unwrap().photo.pixels.clone();
     for (x, y) in [(370, 100), (1480, 60), (1520, 890), (355, 910)] {
         imageops::replace(&mut pixels, &RgbImage::new(75, 75), x, y);
     }
@@ -39,7 +42,7 @@ fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
     player.press("Check with a tape");
     let bases = true_bases(0);
     let marks = [bases[1].footprint.at, bases[10].footprint.at];
-    marks.iter().for_each(|&at| player.click_pixel(SETUP.calibration.image_from_table(at, 0.0).unwrap().into()));
+    marks.iter().for_each(|&at| player.click_pixel(CALIBRATION.image_from_table(at, 0.0).unwrap().into()));
     player.type_into("The tape says", "31");
     player.expect("They differ");
     player.type_into("The tape says", &format!("{:.2}", marks[0].distance_to(marks[1])));
@@ -47,8 +50,7 @@ fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
 
     player.press("Use this table");
     player.measure_pixels(SHOT);
-    player.press("Save picture");
-    let verdict = player.name_file("verdict");
+    let verdict = player.press_for_file("Save picture", "verdict");
     player.wait_for("Saved");
     assert!(image::image_dimensions(verdict.with_extension("png")).unwrap().0 > 1000);
 }
@@ -56,7 +58,7 @@ fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
 #[test]
 fn a_48_megapixel_photo_is_measured_at_full_size() {
     let (left, scale) = (260.0, 6000.0 / 1080.0);
-    let table = imageops::crop_imm(&sample::photo(0).unwrap().pixels, left as u32, 0, 1440, 1080).to_image();
+    let table = imageops::crop_imm(&sample::photo(0).unwrap().photo.pixels, left as u32, 0, 1440, 1080).to_image();
     let mut player = open_photo(&crate::overlay::resized(table, [8000, 6000]));
     player.wait_for("All four cards are found");
     player.type_into("Table size", "80x60cm");
@@ -83,7 +85,7 @@ fn a_file_that_is_no_photo_and_no_game_is_refused_by_name() {
         player.wait_until(|player| player.sees("OK") && player.sees(name));
         player.expect("Try the sample game");
         player.press("OK");
-        player.window.state_mut().shell.requests.extend(next.map(crate::ui::shell::Request::Open));
+        player.window.state_mut().shell.requests.extend(next.map(crate::ui::context::Request::Open));
     }
 }
 
@@ -92,10 +94,11 @@ fn the_sample_game_opens_with_two_sides_and_follows_its_photos() {
     let mut player = Player::open(tempfile::tempdir().unwrap(), None);
     player.press("Try the sample game");
     player.wait_for("click a unit, then its target");
-    let sides: Vec<_> = player.state().troops.on_table().map(|unit| player.state().side(unit.id)).collect();
+    let state = player.state();
+    let sides: Vec<_> = state.troops.on_table().map(|unit| state.side(unit.id)).collect();
     assert!([0, 1].iter().all(|&side| sides.iter().filter(|its| **its == Some(side)).count() >= 8), "{sides:?}");
     player.press("Sample photo 1 of 4: show the next ▶");
     player.wait_for("Sample photo 2 of 4");
     player.expect("left the table");
-    assert_eq!(player.window.state().shell.memory.games().len(), 1);
+    assert_eq!(player.window.state().shell.store.games().len(), 1);
 }

@@ -18,7 +18,7 @@ pub enum Paper {
 }
 
 impl Paper {
-    fn size_in(self) -> [f32; 2] {
+    pub fn size_in(self) -> [f64; 2] {
         match self {
             Self::A4 => [210.0 / 25.4, 297.0 / 25.4],
             Self::Letter => [8.5, 11.0],
@@ -30,7 +30,7 @@ impl Paper {
 pub fn targets_pdf(paper: Paper) -> Vec<u8> {
     let [catalog, tree, font] = [1, 2, 3].map(Ref::new);
     let pages = [(Ref::new(4), Ref::new(5), cards_page(paper)), (Ref::new(6), Ref::new(7), chessboard_page(paper))];
-    let [width, height] = paper.size_in().map(|side| side * POINTS_PER_INCH);
+    let [width, height] = paper.size_in().map(|side| side as f32).map(|side| side * POINTS_PER_INCH);
     let mut pdf = Pdf::new();
     // Asks the print dialogue to start at actual size.
     pdf.catalog(catalog).pages(tree).viewer_preferences().pair(Name(b"PrintScaling"), Name(b"None"));
@@ -59,7 +59,7 @@ fn cards_page(paper: Paper) -> Sheet {
     const GAP_IN: f32 = 0.6;
     let mut sheet = Sheet::new(paper);
     let (card, cell) = (CARD_IN as f32, MARKER_IN as f32 / 6.0);
-    let left = (paper.size_in()[0] - 2.0 * card - GAP_IN) / 2.0;
+    let left = (paper.size_in().map(|side| side as f32)[0] - 2.0 * card - GAP_IN) / 2.0;
     sheet.text([left, 0.9], 14.0, "tablesight corner cards");
     sheet.text(
         [left, 1.2],
@@ -93,7 +93,7 @@ fn cards_page(paper: Paper) -> Sheet {
 fn chessboard_page(paper: Paper) -> Sheet {
     let mut sheet = Sheet::new(paper);
     let [rows, columns] = Chessboard::PRINTED.0.map(|corners| corners + 1);
-    let [width, height] = paper.size_in();
+    let [width, height] = paper.size_in().map(|side| side as f32);
     let [left, top] = [(width - columns as f32 * SQUARE_IN) / 2.0, (height - rows as f32 * SQUARE_IN) / 2.0];
     for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
         if (column + row) % 2 == 0 {
@@ -117,7 +117,7 @@ struct Sheet {
 
 impl Sheet {
     fn new(paper: Paper) -> Self {
-        Self { content: Content::new(), height_in: paper.size_in()[1] }
+        Self { content: Content::new(), height_in: paper.size_in().map(|side| side as f32)[1] }
     }
 
     fn rect(&mut self, [left, top]: [f32; 2], [width, height]: [f32; 2]) -> &mut Content {

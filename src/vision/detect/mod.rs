@@ -17,7 +17,7 @@ mod uncalibrated;
 mod view;
 
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
-pub use uncalibrated::search;
+pub use uncalibrated::{Sighted, search};
 
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread, Terrain};
 use crate::units::{PixelPoint, TablePoint};

@@ -5,9 +5,9 @@ use super::detector::Detector;
 use super::history::{PlaceKey, Track, key, turn_deg};
 use super::patch::PlaceState;
 use super::update::Update;
-use crate::measure::Ruler;
 use crate::table::{Base, Change, Presence};
 use crate::vision::detect::Detection;
+use crate::vision::range::Ruler;
 use std::collections::{BTreeMap, BTreeSet};
 
 const LEAST_TURN_DEG: f64 = 10.0;

@@ -1,0 +1,159 @@
+//! Everything that needs a file chosen, and what is then done with it.
+
+use super::calibrate::targets_pdf;
+use super::settings::GAME_ENDING;
+use super::{Job, Session, Tasks};
+use crate::files::{self, write_atomically};
+use crate::game::{Command, Game, Outcome, Player, Verdict};
+use crate::rules::{Forces, HouseRules};
+use crate::table::Terrain;
+use crate::units::LengthUnit;
+use crate::vision::calib::Paper;
+use crate::vision::photo;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileAction {
+    OpenPhoto,
+    LaterPhoto,
+    OpenGame,
+    SaveGame,
+    PlayVideo,
+    WatchFolder,
+    PrintTargets(Paper),
+    LoadLens,
+    LensPhotos,
+    LoadTerrain,
+    SaveTerrain,
+    LoadForces,
+    SaveForces,
+    LoadRules,
+    SaveRules,
+    SaveVerdict(LengthUnit),
+    SaveReport,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileWanted {
+    /// With one of these endings; any file if there are none.
+    Existing(&'static [&'static str]),
+    Folder,
+    /// With the name to suggest.
+    New(String),
+}
+
+/// Asks a player for a file, given a title and the folder to begin in. It may block until they answer.
+pub type ChooseFile = Arc<dyn Fn(&str, &FileWanted, &Path) -> Outcome<Option<PathBuf>> + Send + Sync>;
+
+pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Outcome<Option<PathBuf>> {
+    let (dialog, opened) = (rfd::FileDialog::new().set_title(title).set_directory(folder), Instant::now());
+    let chosen = match wanted {
+        FileWanted::Existing([]) => dialog.pick_file(),
+        FileWanted::Existing(endings) => {
+            let either_case: Vec<_> = endings.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
+            dialog.add_filter(endings.join(", "), &either_case).pick_file()
+        }
+        FileWanted::Folder => dialog.pick_folder(),
+        FileWanted::New(name) => dialog.set_file_name(name).save_file(),
+    };
+    // A dialog that could not open looks like one that was cancelled, but no player is so quick.
+    if chosen.is_none() && opened.elapsed() < Duration::from_millis(200) {
+        return Err("this desktop has no file dialog; install zenity or xdg-desktop-portal".into());
+    }
+    Ok(chosen)
+}
+
+impl FileAction {
+    fn dialog(self) -> (&'static str, FileWanted) {
+        use FileWanted::{Existing, Folder};
+        let new = |name: &str| FileWanted::New(name.into());
+        match self {
+            Self::OpenPhoto => ("Open a photo", Existing(photo::ENDINGS)),
+            Self::LaterPhoto => ("Add a later photo of this table", Existing(photo::ENDINGS)),
+            Self::OpenGame => ("Resume a game", Existing(&[])),
+            Self::SaveGame => ("Save the game as", new(&format!("game.{GAME_ENDING}"))),
+            Self::PlayVideo => ("Play a video", Existing(&["mp4", "mov", "mkv", "avi", "webm", "m4v", "mjpeg"])),
+            Self::WatchFolder => ("Choose the folder that the photos arrive in", Folder),
+            Self::PrintTargets(_) => ("Save the cards and chessboard to print", new("tablesight cards.pdf")),
+            Self::LoadLens => ("Load a lens file", Existing(&["json", "yml", "yaml"])),
+            Self::LensPhotos => ("Choose the folder of chessboard photos", Folder),
+            Self::LoadTerrain => ("Load terrain", Existing(&["json"])),
+            Self::SaveTerrain => ("Save the terrain", new("terrain.json")),
+            Self::LoadForces => ("Load forces", Existing(&["toml", "txt"])),
+            Self::SaveForces => ("Save the forces", new("forces.toml")),
+            Self::LoadRules => ("Load house rules", Existing(&["toml", "txt"])),
+            Self::SaveRules => ("Save the house rules", new("house rules.toml")),
+            Self::SaveVerdict(_) => ("Save the verdict as a picture", new("verdict.png")),
+            Self::SaveReport => ("Export the battle report", new("battle report.html")),
+        }
+    }
+
+    /// `None` if the player cancels.
+    pub fn choose(self, choose: ChooseFile, folder: PathBuf, tasks: &Tasks) -> Job<Option<PathBuf>> {
+        Job::start(&tasks.wake, move || {
+            let (title, wanted) = self.dialog();
+            let Some(mut path) = choose(title, &wanted, &folder)? else { return Ok(None) };
+            if let (FileWanted::New(suggested), None) = (&wanted, path.extension()) {
+                path.set_extension(Path::new(suggested).extension().unwrap_or_default());
+                // The dialog did not ask about this name.
+                if path.exists() {
+                    return Err(
+                        format!("there is already a {}; choose it by that name to replace it", path.display()).into()
+                    );
+                }
+            }
+            Ok(Some(path))
+        })
+    }
+
+    /// Loads the file into the game, or saves from the game to it. The job's answer says what was done.
+    pub fn run(self, path: PathBuf, session: Session, tasks: &Tasks) -> Job<String> {
+        Job::start(&tasks.wake, move || {
+            let view = session.snapshot(Player::Table).view;
+            let (state, write) = (&view.state, |text: String| write_atomically(&path, text.as_bytes()));
+            let ruleset = state.rules.as_ref().map(HouseRules::ruleset);
+            let load = |command, then: &str| {
+                session.send(Player::Table, command).map(|()| format!("Loaded {}{then}", path.display()))
+            };
+            match self {
+                Self::LoadTerrain => return load(Command::SetTerrain(files::parse(&path, Terrain::parse)?), ""),
+                Self::LoadRules => {
+                    return load(Command::SetRules(files::parse(&path, |text| HouseRules::parse(text, ruleset))?), "");
+                }
+                Self::LoadForces => {
+                    let forces = files::parse(&path, |text| Forces::parse(text, ruleset))?;
+                    return load(Command::SetForces(forces), ". Now drag a box over each squad, and say which it is.");
+                }
+                Self::SaveGame => session.save_as(&path)?,
+                Self::PrintTargets(paper) => write_atomically(&path, &targets_pdf(paper))?,
+                Self::SaveTerrain => write(state.terrain.to_json())?,
+                Self::SaveForces => write(state.forces.as_ref().ok_or("there are no forces")?.export())?,
+                Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
+                Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
+                Self::SaveReport => {
+                    let file = session.file().ok_or("this game has no file; use Menu, Save the game as, first")?;
+                    crate::report::save(Game::open(&file)?.log(), &path)?;
+                }
+                Self::OpenPhoto
+                | Self::LaterPhoto
+                | Self::OpenGame
+                | Self::PlayVideo
+                | Self::WatchFolder
+                | Self::LoadLens
+                | Self::LensPhotos => {
+                    return Err("that file is not loaded into a game".into());
+                }
+            }
+            Ok(format!("Saved {}", path.display()))
+        })
+    }
+}
+
+pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {
+    let Verdict { photo, calibration, terrain, reading, heading, caption, areas } = verdict;
+    let picture =
+        crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, heading, caption);
+    Ok(crate::overlay::save(&picture, path)?)
+}

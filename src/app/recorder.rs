@@ -1,0 +1,77 @@
+//! Follows a game through a folder of photos or a video, unattended.
+
+use crate::game::{Game, Observed, Opening, Outcome, Player};
+use crate::record::Existing;
+use crate::vision::track::Recording;
+use std::path::{Path, PathBuf};
+
+const PHOTOS_LOOKED_AHEAD: usize = 8;
+
+pub struct Recorder {
+    pub game: Game,
+    recording: Recording,
+    /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
+    file: (PathBuf, Existing),
+}
+
+/// What came of one picture.
+pub enum Recorded {
+    Frame {
+        name: String,
+        warning: Option<String>,
+    },
+    /// Why it could not be used.
+    Skipped(String),
+}
+
+impl Recorder {
+    /// It begins after the last picture that the game already has. `empty` may lie among the others, and is not in play.
+    pub fn new(
+        mut game: Game,
+        opening: Opening,
+        source: &Path,
+        empty: Option<&Path>,
+        file: (PathBuf, Existing),
+    ) -> Outcome<Self> {
+        let calibration = opening
+            .calibration
+            .clone()
+            .or(game.view(Player::Table).state.calibration)
+            .ok_or("the game has no table")?;
+        let open = || Recording::open(source, &calibration, empty);
+        let mut recording = open()?;
+        game.set_up(opening)?;
+        let recorded = game.log().frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?)));
+        recording.skip_past(&recorded.collect());
+        game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
+        Ok(Self { game, recording, file })
+    }
+
+    /// `None` at the end.
+    pub fn step(&mut self) -> Outcome<Option<Recorded>> {
+        let photo = match self.recording.next() {
+            None => return Ok(None),
+            Some(Err(error)) => return Ok(Some(Recorded::Skipped(error.to_string()))),
+            Some(Ok(photo)) => photo,
+        };
+        let name = photo.name.clone();
+        let warning = match self.game.observe(photo)? {
+            Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
+            Observed::Accepted { warning, .. } => warning,
+            Observed::Overtaken => None,
+        };
+        if self.game.path().is_none() {
+            self.game.save_as(&self.file.0, self.file.1)?;
+        }
+        Ok(Some(Recorded::Frame { name, warning }))
+    }
+
+    /// Photos, or frames of video: how many are done, and how many there are.
+    pub fn progress(&self) -> (u64, u64) {
+        self.recording.progress()
+    }
+
+    pub fn is_video(&self) -> bool {
+        self.recording.is_video()
+    }
+}

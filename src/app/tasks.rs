@@ -1,0 +1,105 @@
+//! The slow things that a screen may ask for. Each runs as a [`Job`].
+
+use super::{Device, Job, Preview, Session, Wake, calibrate};
+use crate::game::{Game, Known, LoneShot, Reading, Survey, View, sample};
+use crate::rules::{HouseRules, Ruleset};
+use crate::table::Terrain;
+use crate::units::{PixelPoint, UnitId};
+use crate::vision::calib::{Calibration, Lens};
+use crate::vision::photo::{self, NamedPhoto, Photo};
+use crate::vision::scale::Rulers;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Starts the jobs.
+#[derive(Clone)]
+pub struct Tasks {
+    pub wake: Wake,
+    /// Where the games that it starts are saved.
+    pub games_folder: PathBuf,
+}
+
+pub enum Opened {
+    Game(Session),
+    Photo(Arc<Preview>),
+}
+
+impl Tasks {
+    pub fn session(&self, game: Game) -> crate::game::Outcome<Session> {
+        Session::start(game, self.games_folder.clone(), &self.wake)
+    }
+
+    /// A photo or a game, whichever it proves to be.
+    pub fn open_file(&self, path: PathBuf) -> Job<Opened> {
+        let tasks = self.clone();
+        Job::start(&self.wake, move || {
+            if photo::is_meant_as_photo(&path) {
+                return Ok(Opened::Photo(Preview::new(NamedPhoto::open(&path)?)));
+            }
+            Ok(Opened::Game(tasks.session(Game::open(&std::path::absolute(&path)?)?)?))
+        })
+    }
+
+    pub fn open_pasted(&self, pixels: image::RgbImage) -> Job<Opened> {
+        Job::start(&self.wake, move || Ok(Opened::Photo(Preview::named("Pasted photo", Photo::from_pixels(pixels)))))
+    }
+
+    pub fn open_sample_game(&self) -> Job<Opened> {
+        let tasks = self.clone();
+        Job::start(&self.wake, move || Ok(Opened::Game(tasks.session(sample::begin()?)?)))
+    }
+
+    pub fn open_sample_photo(&self, index: usize) -> Job<Opened> {
+        Job::start(&self.wake, move || Ok(Opened::Photo(Preview::new(sample::photo(index)?))))
+    }
+
+    /// Between two clicks in the sample's first photo.
+    pub fn measure_sample(&self, ends: [PixelPoint; 2]) -> Job<(Calibration, Terrain, Reading)> {
+        Job::start(&self.wake, move || {
+            let survey = sample::survey()?;
+            let reading = survey.measure(&[ends])?.remove(0)?;
+            Ok((survey.calibration().clone(), survey.terrain().clone(), reading))
+        })
+    }
+
+    /// The little game of one shot in a photo that has no table set up.
+    pub fn measure_photo(
+        &self,
+        photo: &Preview,
+        rulers: Rulers,
+        ends: [PixelPoint; 2],
+        ruleset: Option<Ruleset>,
+    ) -> Job<Session> {
+        let (tasks, photo) = (self.clone(), photo.source.clone());
+        Job::start(&self.wake, move || {
+            let survey = Survey::new(photo, Known { rulers, ..Known::default() })?;
+            tasks.session(
+                LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() }.aim(survey)?,
+            )
+        })
+    }
+
+    pub fn find_sheet(&self, photo: &Preview, size_in: [f64; 2]) -> Job<Option<[PixelPoint; 4]>> {
+        let photo = photo.photo().clone();
+        Job::start(&self.wake, move || Ok(calibrate::find_sheet(&photo, size_in)))
+    }
+
+    pub fn recognise(&self, known: Calibration, photo: Arc<Preview>) -> Job<Option<Calibration>> {
+        Job::start(&self.wake, move || Ok(calibrate::recognise(&known, photo.photo())))
+    }
+
+    /// From a lens file, or from a folder of chessboard photos. It comes with its warnings.
+    pub fn load_lens(&self, path: PathBuf) -> Job<(Lens, Vec<String>)> {
+        Job::start(&self.wake, move || {
+            if path.is_dir() { calibrate::lens_from_folder(&path) } else { Ok((Lens::load(&path)?, Vec::new())) }
+        })
+    }
+
+    pub fn list_cameras(&self) -> Job<Vec<Device>> {
+        Job::start(&self.wake, || Ok(super::devices()))
+    }
+
+    pub fn ground_seen(&self, view: Arc<View>, unit: UnitId, cells: [usize; 2]) -> Job<Option<Vec<bool>>> {
+        Job::start(&self.wake, move || Ok(view.ground_seen(unit, cells)))
+    }
+}

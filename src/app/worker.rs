@@ -1,0 +1,245 @@
+//! What a session's lock guards: the game, and the slow work that is under way for it or waiting.
+
+use super::watcher::Watcher;
+use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake, settings};
+use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Seen, View, sample};
+use crate::record::Existing;
+use crate::rules::{HouseRules, Ruleset};
+use crate::table::Base;
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::camera::Feed;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct Worker {
+    pub game: Game,
+    pub camera: Option<Watcher>,
+    pub waiting: VecDeque<Arc<Preview>>,
+    pub news: Vec<News>,
+    /// Has the session's thread call [`Worker::advance`].
+    pub nudge: Wake,
+    /// The table's own, which is drawn many times a second.
+    view: Arc<View>,
+    revision: u64,
+    sample_photos_shown: Option<usize>,
+    picture: Option<Arc<Preview>>,
+    measured: Option<(Arc<Preview>, Calibration)>,
+    unaligned: Option<String>,
+    obstructed: bool,
+    held: bool,
+    games_folder: PathBuf,
+    /// The players have been told that there is nowhere to save.
+    is_unsaved: bool,
+    observing: Job<(Seen, Arc<Preview>)>,
+    clicks: VecDeque<(Player, PixelPoint)>,
+    fitting: Job<Base>,
+}
+
+impl Worker {
+    pub fn new(mut game: Game, games_folder: PathBuf, nudge: Wake) -> Outcome<Self> {
+        let view = Arc::new(game.view(Player::Table));
+        let picture =
+            game.picture()?.map(|photo| Preview::named(view.state.title.as_deref().unwrap_or_default(), photo));
+        Ok(Self {
+            measured: picture.clone().zip(view.state.key_frame.as_ref().map(|key| key.calibration.clone())),
+            sample_photos_shown: sample::photos_shown(&game),
+            game,
+            camera: None,
+            waiting: VecDeque::new(),
+            news: Vec::new(),
+            nudge,
+            view,
+            revision: 0,
+            picture,
+            unaligned: None,
+            obstructed: false,
+            held: false,
+            games_folder,
+            is_unsaved: false,
+            observing: Job::default(),
+            clicks: VecDeque::new(),
+            fitting: Job::default(),
+        })
+    }
+
+    pub fn snapshot(&self, player: Player) -> Snapshot {
+        Snapshot {
+            view: if player == Player::Table { self.view.clone() } else { Arc::new(self.game.view(player)) },
+            revision: self.revision,
+            picture: self.picture.clone(),
+            measured: self.measured.clone(),
+            camera: self.camera.as_ref().map(Watcher::state),
+            unaligned: self.unaligned.clone(),
+            obstructed: self.obstructed,
+            is_looking: self.observing.is_running() || (!self.held && !self.waiting.is_empty()),
+            is_fitting: self.fitting.is_running() || !self.clicks.is_empty(),
+            file: self.game.path().map(Into::into),
+            sample_photos_shown: self.sample_photos_shown.filter(|_| self.camera.is_none()),
+        }
+    }
+
+    pub fn apply(&mut self, player: Player, command: Command) -> Outcome<()> {
+        match command {
+            Command::FindBase(pixel) => {
+                self.clicks.push_back((player, pixel));
+                (self.nudge)();
+                return Ok(());
+            }
+            Command::NoPremeasuring(_) => {}
+            _ => self.give_it_a_file(),
+        }
+        if let Reply::Said(words) = self.game.apply(player, command)? {
+            self.news.push(News::Said(words));
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub fn use_table(&mut self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Outcome<()> {
+        let (TableSetUp { picture, calibration, bases, .. }, before) = (set_up, self.view.clone());
+        let state = &before.state;
+        let is_same = state.calibration.as_ref() == Some(&calibration);
+        if is_same && state.bases == bases && self.unaligned.is_none() {
+            return Ok(());
+        }
+        // In a lone photo, better corners move every place, and there is no play to lose.
+        let is_remeasured = state.calibration.is_some() && !is_same && self.camera.is_none() && !before.has_forces();
+        let mut opening = Opening { picture: Some(picture.photo().clone()), bases: Some(bases), ..Opening::default() };
+        let is_other = self.game.is_other_table(&calibration) || is_remeasured;
+        if is_other {
+            if self.game.path().is_some() {
+                self.news.push(News::Said("This set-up starts a new game. The one before it is saved.".into()));
+            }
+            let is_same_size = state.calibration.as_ref().is_some_and(|own| own.size_in() == calibration.size_in());
+            opening.terrain = is_same_size.then(|| state.terrain.clone());
+            (self.game, self.observing, self.fitting) = (Game::in_memory()?, Job::default(), Job::default());
+        }
+        let is_new = is_other || state.calibration.is_none();
+        let stem = Path::new(&picture.source.name).file_stem().filter(|_| is_new && self.camera.is_none());
+        opening.title = stem.map(|stem| stem.to_string_lossy().into());
+        opening.rules = ruleset.filter(|_| is_new).map(HouseRules::standard);
+        self.game.set_up(Opening { calibration: Some(calibration), ..opening })?;
+        (self.picture, self.unaligned, self.waiting) = (Some(picture.clone()), None, [picture].into());
+        // A video has been playing all through the set-up.
+        if let Some(video @ Origin::Video { .. }) = self.camera.as_ref().map(|it| it.origin.clone()).filter(|_| is_new)
+        {
+            self.attach(Some(Watcher::start(Feed::start(video.clone()), video, &self.nudge)));
+        }
+        self.changed();
+        Ok(())
+    }
+
+    pub fn keep_empty_table(&mut self) -> Outcome<()> {
+        let kept = self.game.keep_empty_table();
+        self.changed();
+        kept
+    }
+
+    pub fn show_photo(&mut self, photo: Arc<Preview>) {
+        self.waiting.push_back(photo);
+        (self.nudge)();
+    }
+
+    pub fn attach(&mut self, camera: Option<Watcher>) {
+        self.held |= camera.is_some();
+        (self.camera, self.unaligned) = (camera, None);
+    }
+
+    pub fn hold(&mut self, held: bool) {
+        if std::mem::replace(&mut self.held, held) == held {
+            return;
+        }
+        if let Some(camera) = &self.camera {
+            match self.view.state.calibration.as_ref().filter(|_| !held) {
+                Some(table) => camera.follow(table),
+                None => camera.stop_following(),
+            }
+            // A camera shows the table again by itself, but a folder has nothing more until the next photo is taken.
+            if matches!(camera.origin, Origin::Folder { .. }) && !held && self.waiting.is_empty() {
+                self.waiting.extend(camera.state().newest);
+            }
+        }
+        (self.nudge)();
+    }
+
+    /// Takes in whatever the jobs have finished, and starts what is waiting. It never waits for them.
+    pub fn advance(&mut self) {
+        let steps = [Self::accept_photo, Self::accept_base, Self::start_observing, Self::start_fitting];
+        let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
+        let unreadable = self.camera.as_ref().and_then(Watcher::take_unreadable);
+        self.news.extend(failures.into_iter().chain(unreadable).map(News::Failed));
+    }
+
+    fn start_observing(&mut self) -> Outcome<()> {
+        if self.held || self.observing.is_running() || self.view.state.calibration.is_none() {
+            return Ok(());
+        }
+        if let Some(picture) = self.waiting.pop_front().or_else(|| self.camera.as_ref()?.take_still()) {
+            let observation = self.game.begin_observing(picture.source.clone())?;
+            self.observing = Job::start(&self.nudge, move || Ok((observation.run(), picture)));
+        }
+        Ok(())
+    }
+
+    fn accept_photo(&mut self) -> Outcome<()> {
+        let Some((seen, picture)) = self.observing.finished().transpose()? else { return Ok(()) };
+        // One photo that has only been looked at is nothing to lose.
+        if self.camera.is_some() || self.view.state.frames > 0 {
+            self.give_it_a_file();
+        }
+        let passed_over = |cause: &dyn std::fmt::Display| format!("{} was passed over: {cause}", picture.source.name);
+        match self.game.finish_observing(seen).map_err(|error| passed_over(&error))? {
+            Observed::Overtaken => {}
+            Observed::Unaligned(cause) if self.camera.is_some() => self.unaligned = Some(cause),
+            Observed::Unaligned(cause) => return Err(passed_over(&cause).into()),
+            Observed::Accepted { calibration, camera_moved, obstructed, .. } => {
+                if let Some(camera) = self.camera.as_ref().filter(|_| camera_moved) {
+                    camera.follow(&calibration);
+                    self.news.push(News::Said("The camera moved, and is lined up with the table again.".into()));
+                }
+                self.measured = Some((picture.clone(), *calibration));
+                (self.picture, self.unaligned, self.obstructed) = (Some(picture), None, obstructed);
+                self.changed();
+            }
+        }
+        Ok(())
+    }
+
+    fn start_fitting(&mut self) -> Outcome<()> {
+        if let Some((player, pixel)) = self.clicks.pop_front_if(|_| !self.fitting.is_running()) {
+            let click = self.game.click(player, pixel).inspect_err(|_| (self.nudge)())?;
+            self.fitting = Job::start(&self.nudge, move || click.fit());
+        }
+        Ok(())
+    }
+
+    fn accept_base(&mut self) -> Outcome<()> {
+        if let Some(base) = self.fitting.finished().transpose()? {
+            self.give_it_a_file();
+            self.news.push(News::Found(self.game.adopt(base)?));
+            self.changed();
+        }
+        Ok(())
+    }
+
+    /// With nowhere to save, the evening still goes on, and the players are told once.
+    pub fn give_it_a_file(&mut self) {
+        if self.game.path().is_some() || self.is_unsaved {
+            return;
+        }
+        let path = settings::new_game_path(&self.games_folder, self.view.state.title.as_deref().unwrap_or("Game"));
+        if let Err(error) = path.and_then(|path| self.game.save_as(&path, Existing::Refuse)) {
+            self.is_unsaved = true;
+            self.news
+                .push(News::Failed(format!("this game is not being saved: {error}. Or use Menu, Save the game as")));
+        }
+    }
+
+    fn changed(&mut self) {
+        self.sample_photos_shown = sample::photos_shown(&self.game);
+        (self.view, self.revision) = (Arc::new(self.game.view(Player::Table)), self.revision + 1);
+        (self.nudge)();
+    }
+}

@@ -1,0 +1,82 @@
+//! `tablesight detect`.
+
+use super::Output;
+use super::setup::SetupArgs;
+use crate::game::terms::{Detection, NamedPhoto, Photo};
+use crate::game::{Outcome, Survey, find_uncalibrated};
+use crate::overlay;
+use crate::units::{PixelPoint, counted};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tablesight detect snap.jpg --bases 25mm -o found.png
+  tablesight detect turn1.jpg --table table.json --bases 25mm,32mm")]
+pub struct Arguments {
+    photo: PathBuf,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Draw the bases on the photo
+    #[arg(short, long, value_name = "PICTURE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+    let (photo, drawing) = (NamedPhoto::open(&arguments.photo)?, arguments.output.as_deref());
+    if !arguments.setup.gives_scale() {
+        return in_pixels(&photo.photo, drawing, output);
+    }
+    match Survey::new(photo.clone(), arguments.setup.read(output)?) {
+        Ok(survey) => on_table(&survey, drawing, output),
+        Err(cause) if arguments.setup.table.is_none() => {
+            output.warn(format!("places are given in pixels alone: {cause}"));
+            in_pixels(&photo.photo, drawing, output)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn on_table(survey: &Survey, drawing: Option<&Path>, output: Output) -> Outcome<()> {
+    let found = survey.bases()?;
+    if let Some(path) = drawing {
+        let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
+        overlay::save(&overlay::on_photo(&survey.photo.photo, survey.calibration(), &marks.collect::<Vec<_>>()), path)?;
+    }
+    let entry = |Detection { base, px, confidence }: &Detection| {
+        let (footprint, at) = (base.footprint, base.footprint.at);
+        let fields = json!({
+            "px": px, "confidence": confidence, "at_in": at, "shape": footprint.shape, "size_in": footprint.size_in,
+            "angle_deg": footprint.angle_deg, "ground_in": base.ground_in, "spread": base.spread,
+        });
+        (fields, format!("{}  at {:6.2},{:6.2} in  {}", place(*px, *confidence), at.x, at.y, footprint.spec()))
+    };
+    list(found.iter().map(entry).collect(), Some(survey.calibration().scale_source()), output)
+}
+
+fn in_pixels(photo: &Photo, drawing: Option<&Path>, output: Output) -> Outcome<()> {
+    let found = find_uncalibrated(photo)?;
+    if let Some(path) = drawing {
+        let outlines: Vec<_> =
+            found.iter().map(|one| (one.outline.clone(), format!("{:.2}", one.confidence))).collect();
+        overlay::save(&overlay::outlines_on_photo(photo, &outlines), path)?;
+    }
+    let entries = found.iter().map(|one| {
+        (
+            json!({ "px": one.px, "confidence": one.confidence, "radius_px": one.radius_px }),
+            place(one.px, one.confidence),
+        )
+    });
+    list(entries.collect(), None, output)
+}
+
+fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, output: Output) -> Outcome<()> {
+    let (bases, lines): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+    let scale = scale_from.as_ref().map(|source| format!(", with the scale from {source}")).unwrap_or_default();
+    let text = format!("{}{scale}\n{}", counted(bases.len(), "base"), lines.join("\n"));
+    output.reply(&json!({ "bases": bases, "scale_from": scale_from }), text)
+}
+
+fn place(px: PixelPoint, confidence: f32) -> String {
+    format!("  pixel {:>9}  confidence {confidence:.2}", format!("{:.0},{:.0}", px.x, px.y))
+}

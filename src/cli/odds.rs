@@ -1,0 +1,59 @@
+//! `tablesight odds` and `tablesight roll`: a situation with every fact given, and no table.
+
+use super::rules::house_rules;
+use super::throwing::{DiceArgs, Thrower};
+use super::{Output, text};
+use crate::app::read_file;
+use crate::game::Outcome;
+use crate::game::terms::{Ruling, Situation};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Example:
+  echo '{"rules": "simples", "action": "shoot", "measured": {"range": "13in", "cover": "soft"}, "attacker": {"weapon": "lmg"}}' > shot.json
+  tablesight odds shot.json"#)]
+pub struct Arguments {
+    /// A situation, in JSON; `tablesight rules list ID` names the facts that it may hold
+    file: PathBuf,
+    /// A club's house rules
+    #[arg(long, value_name = "FILE")]
+    house: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tablesight roll shot.json --seed 7\n  tablesight roll shot.json --dice 5,2,6")]
+pub struct RollArguments {
+    #[command(flatten)]
+    situation: Arguments,
+    #[command(flatten)]
+    dice: DiceArgs,
+}
+
+impl Arguments {
+    fn judge(&self) -> Outcome<(Situation, Ruling)> {
+        let situation = read_file(&self.file, Situation::parse)?;
+        let rules = house_rules(self.house.as_deref(), situation.ruleset)?;
+        let ruling = situation.ruling(&rules).map_err(|fault| format!("{}: {fault}", self.file.display()))?;
+        Ok((situation, ruling))
+    }
+}
+
+pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+    let (situation, ruling) = arguments.judge()?;
+    output.reply(&ruling, [vec![text::title(&situation)], text::odds(&ruling, situation.ruleset)].concat().join("\n"))
+}
+
+pub fn roll(arguments: RollArguments, output: Output) -> Outcome<()> {
+    let ((situation, ruling), mut thrower) = (arguments.situation.judge()?, Thrower::from(arguments.dice));
+    let Some(dice) = &ruling.dice else {
+        let reason = ruling.refusal.unwrap_or_default();
+        return Err(format!("the rules do not allow it: {reason}; there is nothing to roll until that changes").into());
+    };
+    let roll = thrower.throw(dice)?;
+    thrower.finish()?;
+    let mut reply = thrower.json(&roll);
+    reply["house"] = json!(ruling.house);
+    let lines = [vec![text::title(&situation)], text::reasons(&ruling), text::roll(&roll, &thrower, situation.ruleset)];
+    output.reply(&reply, lines.concat().join("\n"))
+}

@@ -1,0 +1,63 @@
+//! Arguments as people type them.
+
+use crate::game::terms::{Paper, Ruleset};
+use crate::units::length::{Length, LengthError, parse_size};
+use crate::units::{LengthUnit, PixelPoint};
+
+#[derive(Clone, Copy)]
+pub struct Taped {
+    pub ends: [PixelPoint; 2],
+    pub inches: f64,
+}
+
+/// A ruleset, or none to measure only.
+#[derive(Clone, Copy)]
+pub struct RulesChoice(pub Option<Ruleset>);
+
+pub fn pixel(text: &str) -> Result<PixelPoint, &'static str> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let parsed = text.split_once(',').and_then(|(x, y)| Some(PixelPoint::new(number(x)?, number(y)?)));
+    parsed.ok_or("a pixel is X,Y, as in 346,83; corners come in fours")
+}
+
+/// A click on the shooter's base and one on the target's.
+pub fn pair(text: &str) -> Result<[PixelPoint; 2], &'static str> {
+    let pair = text.split_once(':').and_then(|(shooter, target)| Some([pixel(shooter).ok()?, pixel(target).ok()?]));
+    pair.ok_or("give the shooter's pixel and the target's as X,Y:X,Y, such as 466,556:1204,310")
+}
+
+pub fn inches(text: &str) -> Result<f64, LengthError> {
+    Length::parse(text, LengthUnit::Inch).map(Length::inches)
+}
+
+pub fn taped(text: &str) -> Result<Taped, String> {
+    let parts = text.split_once('=').and_then(|(ends, length)| Some((pair(ends).ok()?, length)));
+    let (ends, length) = parts.ok_or("give two pixels and a length, as in 495,478:1420,530=23.5in")?;
+    Ok(Taped { ends, inches: inches(length).map_err(|error| error.to_string())? })
+}
+
+pub fn paper(text: &str) -> Result<Paper, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "a4" => Ok(Paper::A4),
+        "letter" => Ok(Paper::Letter),
+        _ => Err("give a4 or letter"),
+    }
+}
+
+pub fn sheet(text: &str) -> Result<[f64; 2], String> {
+    let size = || parse_size(text).map_err(|error| format!("{error}; or give a4 or letter"));
+    paper(text).map(Paper::size_in).or_else(|_| size())
+}
+
+pub fn rules(text: &str) -> Result<RulesChoice, String> {
+    if text.trim().eq_ignore_ascii_case("none") {
+        return Ok(RulesChoice(None));
+    }
+    text.parse().map(|ruleset| RulesChoice(Some(ruleset))).map_err(|error| format!("{error}; or none, to measure only"))
+}
+
+pub fn picture_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
+    size.ok_or("write the size in pixels, such as 1920x1080")
+}

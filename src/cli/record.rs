@@ -1,0 +1,148 @@
+//! `tablesight record`.
+
+use super::Output;
+use super::parse::{self, RulesChoice};
+use super::replay::{headcount, open_questions};
+use super::setup::SetupArgs;
+use crate::app::{Recorded, Recorder, read_file};
+use crate::game::terms::{Existing, Forces, HouseRules};
+use crate::game::{Game, Opening, Outcome, Player};
+use crate::units::counted;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  tablesight record photos --table table.json --empty empty.jpg --rules simples -o friday.game",
+    mut_arg("table", |arg| arg.required_unless_present("resume"))
+)]
+pub struct Arguments {
+    /// A folder of photos, or a video file
+    #[arg(value_name = "FOLDER")]
+    source: PathBuf,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// The game file to write
+    #[arg(short = 'o', long = "output", value_name = "GAME")]
+    game: PathBuf,
+    /// Carry on an existing game, after the last photo that it has
+    #[arg(long)]
+    resume: bool,
+    /// Overwrite an existing game
+    #[arg(long, conflicts_with = "resume")]
+    replace: bool,
+    /// Flag the moves that are longer than this ruleset allows; none only measures
+    #[arg(long, value_name = "ID", value_parser = parse::rules)]
+    rules: Option<RulesChoice>,
+    /// A house-rule file
+    #[arg(long, value_name = "FILE")]
+    house: Option<PathBuf>,
+    /// A forces file, for the names, sides and speeds of the units whose ids it gives
+    #[arg(long, value_name = "FILE")]
+    forces: Option<PathBuf>,
+    /// The heading of the battle report
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+    let (path, name) = (&arguments.game, arguments.game.display());
+    let exists = path.symlink_metadata().is_ok();
+    if exists && !arguments.resume && !arguments.replace {
+        let cure = "add --resume to carry it on or --replace to overwrite it, or give another name";
+        return Err(format!("{name} already exists; {cure}").into());
+    }
+    let game = if arguments.resume && exists { Game::open(path)? } else { Game::in_memory()? };
+    let before = game.view(Player::Table).state;
+    if arguments.setup.table.is_none() && before.calibration.is_none() {
+        return Err(format!("{name} has no table to carry on with; give one with --table").into());
+    }
+    let opening = arguments.opening(&game, before.rules.as_ref(), output)?;
+    let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
+    let mut recorder =
+        Recorder::new(game, opening, &arguments.source, arguments.setup.empty.as_deref(), (path.clone(), existing))?;
+    let skipped = follow(&mut recorder, output);
+
+    let (state, is_saved) = (recorder.game.view(Player::Table).state, recorder.game.path().is_some());
+    let skipped = skipped.map_err(|error| match is_saved {
+        true => format!("{error}\n{name} holds {}; add --resume to carry on", counted(state.frames, "frame")).into(),
+        false => error,
+    })?;
+    if !is_saved {
+        let (source, cure) = (arguments.source.display(), "check that they show the table that --table describes");
+        return Err(format!("no picture in {source} could be used, so no game was saved; {cure}").into());
+    }
+    if recorder.is_video() && state.frames == 1 {
+        output
+            .warn("the table came to rest only once in this video; fix the camera in place, and pause after each move");
+    }
+    let (added, units, questions) =
+        (state.frames - before.frames, state.troops.on_table().count(), open_questions(&state));
+    let mut text = format!("Recorded {} in {name}", counted(added, "frame"));
+    if before.frames > 0 {
+        text += &format!(", which now has {}", state.frames);
+    }
+    text += &format!(". On the table at the end: {}.", headcount(&state));
+    if !questions.is_empty() {
+        let count = counted(questions.len(), "question");
+        text += &format!("\n{count} for the players: see `tablesight replay`, and answer in the app.");
+    }
+    let reply =
+        json!({ "frames": state.frames, "added": added, "skipped": skipped, "units": units, "questions": questions });
+    output.reply(&reply, text)
+}
+
+/// Returns why each picture that was passed over could not be used.
+fn follow(recorder: &mut Recorder, output: Output) -> Outcome<Vec<String>> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
+    let (done, total) = recorder.progress();
+    let bar = ProgressBar::new(total).with_style(style).with_position(done).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    let mut skipped = Vec::new();
+    while let Some(recorded) = recorder.step()? {
+        bar.set_position(recorder.progress().0);
+        match recorded {
+            Recorded::Frame { name, warning } => {
+                warning.iter().for_each(|warning| bar.suspend(|| output.warn(format!("{name}: {warning}"))));
+                bar.set_message(name);
+            }
+            Recorded::Skipped(why) => {
+                bar.suspend(|| output.warn(format!("skipped a picture: {why}")));
+                skipped.push(why);
+            }
+        }
+    }
+    Ok(skipped)
+}
+
+impl Arguments {
+    fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Outcome<Opening> {
+        let played = played.map(HouseRules::ruleset);
+        if let Some(played) = played.filter(|played| self.rules.is_some_and(|asked| asked.0 != Some(*played))) {
+            return Err(
+                format!("this game is played with {}; leave --rules out, or start a new game", played.title()).into()
+            );
+        }
+        let ruleset = self.rules.and_then(|asked| asked.0).or(played);
+        let rules =
+            self.house.as_deref().map(|path| read_file(path, |text| HouseRules::parse(text, ruleset))).transpose()?;
+        let ruleset = rules.as_ref().map(HouseRules::ruleset).or(ruleset);
+        let known = self.setup.read(output)?;
+        Ok(Opening {
+            // The camera may have moved since this table was last given, and the game knows where to.
+            calibration: known.table.filter(|table| !game.has_used(table)),
+            terrain: self.setup.terrain.is_some().then_some(known.terrain),
+            bases: self.setup.rulers.bases.is_some().then_some(known.rulers.bases),
+            empty: known.empty,
+            title: self.title.clone(),
+            rules: rules.or(ruleset.filter(|_| played.is_none()).map(HouseRules::standard)),
+            forces: self
+                .forces
+                .as_deref()
+                .map(|path| read_file(path, |text| Forces::parse(text, ruleset)))
+                .transpose()?,
+            picture: None,
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! `tablesight replay` and `tablesight report`.
+
+use super::Output;
+use crate::game::terms::{Event, Footprint, Presence, State, Unit};
+use crate::game::{Game, Outcome};
+use crate::report;
+use crate::units::{UnitId, counted};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tablesight report friday.game -o report.html -o battle.gif -o events.json")]
+pub struct ReportArguments {
+    game: PathBuf,
+    /// A name that ends in .html, .gif or .json; may be repeated
+    #[arg(short, long = "output", value_name = "FILE", required = true)]
+    outputs: Vec<PathBuf>,
+}
+
+pub fn report(ReportArguments { game, outputs }: &ReportArguments, output: Output) -> Outcome<()> {
+    outputs.iter().try_for_each(|file| report::Format::of(file).map(drop))?;
+    let game = Game::open(game)?;
+    outputs.iter().try_for_each(|file| report::save(game.log(), file))?;
+    let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
+    output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
+}
+
+/// A frame shows its units as they stood just before the next one, so with the players' corrections.
+pub fn run(path: &Path, output: Output) -> Outcome<()> {
+    let game = Game::open(path)?;
+    let (mut frames, mut lines) = (Vec::<Replayed>::new(), Vec::new());
+    game.log().replay(|entry, state| {
+        let told = state.tell(entry);
+        for event in &entry.events {
+            if let Event::Frame(frame) = event {
+                lines.push(format!("{}: {}", frame.photo, headcount(state)));
+                frames.push(Replayed { photo: frame.photo.clone(), taken: frame.taken.clone(), ..Replayed::default() });
+            }
+        }
+        lines.extend(told.iter().map(|line| format!("{}{line}", if frames.is_empty() { "" } else { "  " })));
+        if let Some(frame) = frames.last_mut().filter(|_| output.json) {
+            frame.units = state.troops.on_table().map(|unit| ReplayedUnit::of(unit, state)).collect();
+            frame.told.extend(told);
+        }
+    });
+    let questions = open_questions(game.log().state());
+    if !questions.is_empty() {
+        lines.push(format!("{} for the players:", counted(questions.len(), "open question")));
+        lines.extend(questions.iter().map(|question| format!("  {question}")));
+    }
+    // A game may come from anyone, and its notes must not steer the terminal.
+    let text: String = lines.join("\n").chars().filter(|letter| *letter == '\n' || !letter.is_control()).collect();
+    #[derive(serde::Serialize)]
+    struct Reply {
+        frames: Vec<Replayed>,
+        questions: Vec<String>,
+    }
+    output.reply(&Reply { frames, questions }, if text.is_empty() { "Nothing has been recorded." } else { &text })
+}
+
+#[derive(Default, serde::Serialize)]
+struct Replayed {
+    photo: String,
+    taken: Option<String>,
+    units: Vec<ReplayedUnit>,
+    told: Vec<String>,
+}
+
+#[derive(serde::Serialize)]
+struct ReplayedUnit {
+    id: UnitId,
+    #[serde(flatten)]
+    footprint: Footprint,
+    moved_in: f64,
+    hidden: bool,
+    name: String,
+    side: Option<usize>,
+}
+
+impl ReplayedUnit {
+    fn of(unit: &Unit, state: &State) -> Self {
+        let Unit { id, moved_in, base, presence, .. } = *unit;
+        let hidden = presence == Presence::Hidden;
+        Self { id, footprint: base.footprint, moved_in, hidden, name: state.name(id), side: state.side(id) }
+    }
+}
+
+pub fn headcount(state: &State) -> String {
+    let hidden = state.troops.on_table().filter(|unit| unit.presence == Presence::Hidden).count();
+    let units = counted(state.troops.on_table().count(), "unit");
+    if hidden == 0 { units } else { format!("{units}, {hidden} of them hidden") }
+}
+
+pub fn open_questions(state: &State) -> Vec<String> {
+    state.questions.iter().map(|question| state.ask(question)).collect()
+}

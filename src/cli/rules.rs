@@ -1,0 +1,136 @@
+//! `tablesight rules` and `tablesight forces`: the files that a club edits.
+
+use super::Output;
+use crate::app::{read_file, write_atomically};
+use crate::game::Outcome;
+use crate::game::terms::{self, Fact, HouseRules, Input, Ruleset, Word};
+use serde_json::{Map, Value, json};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Subcommand)]
+pub enum Rules {
+    /// List the rulesets, or one ruleset's actions with the facts that each reads
+    #[command(after_help = "Example:\n  tablesight rules list simples")]
+    List {
+        #[arg(value_name = "ID")]
+        ruleset: Option<Ruleset>,
+    },
+    /// Write a ruleset's values and switches, for a club to edit
+    #[command(after_help = "Example:\n  tablesight rules export d6 -o club.toml")]
+    Export(ExportArgs),
+    /// Check a house-rule file, and list what it changes
+    #[command(after_help = "Example:\n  tablesight rules check club.toml")]
+    Check { file: PathBuf },
+}
+
+#[derive(clap::Subcommand)]
+pub enum Forces {
+    /// Write a ruleset's ready pair of forces
+    #[command(after_help = "Example:\n  tablesight forces export d6 -o forces.toml")]
+    Export(ExportArgs),
+    /// Check a forces file, and list its squads and points
+    #[command(after_help = "Example:\n  tablesight forces check forces.toml")]
+    Check {
+        file: PathBuf,
+        /// A club's house rules, for its points
+        #[arg(long, value_name = "FILE")]
+        house: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    #[arg(value_name = "ID", help = Ruleset::ids())]
+    ruleset: Ruleset,
+    /// A new file to write; without one it is printed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl ExportArgs {
+    fn write(&self, toml: &str, output: Output) -> Outcome<()> {
+        let Some(path) = &self.output else { return output.reply(&json!({ "toml": toml }), toml) };
+        // It may hold an evening's editing.
+        if path.exists() {
+            return Err(format!("{} already exists; choose another name, or delete it first", path.display()).into());
+        }
+        write_atomically(path, toml.as_bytes())?;
+        output.reply(&json!({ "written": path.to_string_lossy() }), format_args!("Wrote {}", path.display()))
+    }
+}
+
+impl Rules {
+    pub fn run(self, output: Output) -> Outcome<()> {
+        match self {
+            Self::List { ruleset: Some(ruleset) } => list_actions(ruleset, output),
+            Self::List { ruleset: None } => {
+                let all = Ruleset::ALL.iter().map(|ruleset| json!({ "id": ruleset, "title": ruleset.title() }));
+                let lines: Vec<_> = Ruleset::ALL.iter().map(|it| format!("{:12}{}", it.word(), it.title())).collect();
+                output.reply(&json!({ "rulesets": all.collect::<Value>() }), lines.join("\n"))
+            }
+            Self::Export(export) => export.write(&HouseRules::standard(export.ruleset).export(), output),
+            Self::Check { file } => {
+                let rules = read_file(&file, |toml| HouseRules::parse(toml, None))?;
+                let changes: String =
+                    rules.changes().iter().map(|(key, value)| format!("\n  {key} = {value}")).collect();
+                let changed = if changes.is_empty() { "with nothing changed" } else { "with these changes:" };
+                let reply = json!({ "rules": rules.ruleset(), "changes": rules.changes() });
+                output.reply(&reply, format_args!("{}, {changed}{changes}", rules.ruleset().title()))
+            }
+        }
+    }
+}
+
+fn list_actions(ruleset: Ruleset, output: Output) -> Outcome<()> {
+    let rules = HouseRules::standard(ruleset);
+    let (mut actions, mut lines) = (Map::new(), vec![ruleset.title().to_string()]);
+    for spec in ruleset.actions() {
+        lines.push(format!("\n{}: {}", spec.action, spec.label));
+        let mut facts = Map::new();
+        for fact in spec.facts() {
+            let takes = match ruleset.input_for(spec, fact) {
+                Input::Flag => "true, false".into(),
+                Input::Count { least, most } => format!("{least} to {most}"),
+                Input::Length => "a length".into(),
+                Input::Choice(words) => words.join(", "),
+            };
+            let default = rules.default_for(fact).filter(|_| fact != Fact::Attacker(terms::Key::Weapon));
+            let usually = default.map(|value| format!(" [{value}]")).unwrap_or_default();
+            lines.push(format!("  {:28}{takes}{usually}", fact.to_string()));
+            facts.insert(fact.to_string(), json!({ "takes": takes, "default": default }));
+        }
+        actions.insert(spec.action.to_string(), facts.into());
+    }
+    output.reply(&json!({ "rules": ruleset, "actions": actions }), lines.join("\n"))
+}
+
+impl Forces {
+    pub fn run(self, output: Output) -> Outcome<()> {
+        match self {
+            Self::Export(export) => export.write(terms::Forces::ready_file(export.ruleset), output),
+            Self::Check { file, house } => check_forces(&file, house.as_deref(), output),
+        }
+    }
+}
+
+fn check_forces(file: &Path, house: Option<&Path>, output: Output) -> Outcome<()> {
+    let forces = read_file(file, |toml| terms::Forces::parse(toml, None))?;
+    let rules = house_rules(house, forces.ruleset)?;
+    let (points, remarks) = (forces.points(&rules), forces.remarks(&rules));
+    let mut lines = vec![format!("Forces for {}", forces.ruleset.title())];
+    for (side, name) in forces.sides.iter().enumerate() {
+        lines.push(points.map_or(name.clone(), |points| format!("{name}: {} points", points[side])));
+        for (_, squad) in forces.squads().into_iter().filter(|squad| squad.0 == side) {
+            let members = forces.units.iter().filter(|unit| unit.side == side && unit.squad == squad);
+            lines.push(format!("  {squad}: {}", members.map(|unit| unit.name.as_str()).collect::<Vec<_>>().join(", ")));
+        }
+    }
+    lines.extend(remarks.iter().cloned());
+    let reply = json!({ "rules": forces.ruleset, "sides": forces.sides, "units": forces.units, "points": points, "remarks": remarks });
+    output.reply(&reply, lines.join("\n"))
+}
+
+pub fn house_rules(file: Option<&Path>, ruleset: Ruleset) -> Outcome<HouseRules> {
+    let read = |file| read_file(file, |toml| HouseRules::parse(toml, Some(ruleset)));
+    Ok(file.map(read).transpose()?.unwrap_or_else(|| HouseRules::standard(ruleset)))
+}

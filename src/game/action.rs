@@ -1,0 +1,144 @@
+//! An action from its declaration to its dice.
+
+use super::{Dispute, NO_RULES, Outcome, Reading, Reply, by_eye, field};
+use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
+use crate::measure::{self, Measurement};
+use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
+use crate::rules::{Action, Field, Key, Order, Proposal, Resolution, Ruling, Value};
+use crate::units::{TablePoint, UnitId};
+
+struct UnderWay<'a> {
+    field: Field<'a>,
+    pending: &'a PendingAction,
+    proposal: Proposal,
+}
+
+fn under_way(state: &State) -> Outcome<UnderWay<'_>> {
+    let pending = state.pending.as_ref().ok_or("no action is under way; choose a unit, then its target")?;
+    let field = field(state).ok_or(NO_RULES)?;
+    Ok(UnderWay { proposal: field.propose(&pending.order)?, field, pending })
+}
+
+/// Range, sight and cover between two units as they now stand, with no rule consulted.
+pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Outcome<Measurement> {
+    let (shooter, target) = (by_eye::base_of(state, shooter)?, by_eye::base_of(state, target)?);
+    let all: Vec<_> = state.troops.on_table().map(|unit| unit.base).collect();
+    Ok(measure::between(&shooter, &target, &state.terrain, &all, state.calibration.as_ref()))
+}
+
+/// Between an action's two units, even if the rules themselves had no need to measure.
+pub(super) fn measure_order(state: &State, proposal: &Proposal) -> Option<Measurement> {
+    let unruled = || measure(state, [proposal.order.unit?, proposal.order.target?]).ok();
+    proposal.measurement.clone().or_else(unruled)
+}
+
+pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Outcome<Vec<Event>> {
+    if let Some(field) = field(state) {
+        return declare(state, field.attack(shooter, target));
+    }
+    let measurement = Box::new(measure(state, [shooter, target])?);
+    Ok(vec![Event::Measurement { shooter: Some(shooter), target: Some(target), measurement }])
+}
+
+pub(super) fn declare(state: &State, order: Order) -> Outcome<Vec<Event>> {
+    let proposal = field(state).ok_or(NO_RULES)?.propose(&order)?;
+    let (shooter, target) = (order.unit, order.target);
+    // Changing a fact must not give the same shot new dice.
+    let same = state.pending.as_ref().filter(|it| (it.order.unit, it.order.target) == (shooter, target));
+    let measured = proposal.measurement.filter(|_| same.is_none());
+    let measured = measured.map(|it| Event::Measurement { shooter, target, measurement: Box::new(it) });
+    let pending = PendingAction { order, seed: same.map_or_else(dice::fresh_seed, |it| it.seed), faces: Vec::new() };
+    Ok(measured.into_iter().chain([Event::Shot(Some(pending))]).collect())
+}
+
+pub(super) fn extend_path(state: &State, to: TablePoint) -> Outcome<Vec<Event>> {
+    let mut order = under_way(state)?.proposal.order;
+    if let Some(unit) = order.unit.filter(|_| order.path.len() < 2) {
+        order.path.insert(0, by_eye::base_of(state, unit)?.footprint.at);
+    }
+    order.path.push(to);
+    declare(state, order)
+}
+
+pub(super) fn settle(state: &State, dispute: Dispute) -> Outcome<(Vec<Event>, Reply)> {
+    let UnderWay { field, pending, proposal } = under_way(state)?;
+    let call = proposal.close_call.as_ref().ok_or("nothing is too close to call; overrule the fact instead")?;
+    let (unit, mut reply) = (field.rules.ruleset().unit(), Reply::Done);
+    let limit = call.limit.show(unit);
+    let case =
+        |over: bool| (call.cases[usize::from(over)].0, format!("{} {limit}", if over { "Over" } else { "Under" }));
+    let ((value, decision), by) = match dispute {
+        Dispute::Agreed { over } => (case(over), SettledBy::Agreement),
+        Dispute::Taped(length) => {
+            ((Value::Length(length), length.show(unit)), SettledBy::Tape { inches: length.inches() })
+        }
+        Dispute::RollOff => {
+            if let Some(rough) = proposal.measurement.and_then(|it| Reading::in_game(it, state).too_rough) {
+                return Err(rough.into());
+            }
+            let worth = |ruling: &Ruling| (ruling.refusal.is_none(), ruling.chance().map(|(_, chance)| chance));
+            let attacker_wants_over = worth(&call.cases[1].1) > worth(&call.cases[0].1);
+            let faces @ [attacker, defender] = dice::roll_off(dice::fresh_seed());
+            let won = case((attacker > defender) == attacker_wants_over);
+            reply =
+                Reply::Said(format!("Roll-off: the attacker rolled {attacker}, the defender {defender}. {}.", won.1));
+            (won, SettledBy::RollOff { faces })
+        }
+    };
+    let order = pending.order.clone().with(call.fact, value);
+    field.propose(&order)?;
+    let settlement = Settlement { question: format!("{}: under or over {limit}?", proposal.title), decision, by };
+    let pending = PendingAction { order, seed: pending.seed, faces: Vec::new() };
+    Ok((vec![Event::Ruling(settlement), Event::Shot(Some(pending))], reply))
+}
+
+pub(super) fn roll(state: &State) -> Outcome<Vec<Event>> {
+    let action = under_way(state)?;
+    Ok(action.resolve(&dice_of(&action.proposal)?.roll(action.pending.seed)))
+}
+
+pub(super) fn enter(state: &State, faces: Vec<u16>) -> Outcome<Vec<Event>> {
+    let action = under_way(state)?;
+    Ok(match dice_of(&action.proposal)?.enter(&faces)? {
+        Entered::Done(roll) => action.resolve(&roll),
+        Entered::More(_) => vec![Event::Shot(Some(PendingAction { faces, ..action.pending.clone() }))],
+    })
+}
+
+pub(super) fn point_die(state: &State, towards: TablePoint) -> Outcome<Vec<Event>> {
+    let UnderWay { pending, proposal, .. } = under_way(state)?;
+    let next = dice_of(&proposal)?.enter(&pending.faces)?;
+    let aim = proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at));
+    let aim = aim.filter(|_| matches!(next, Entered::More(prompt) if prompt.sides == DIRECTION_SIDES));
+    let degrees = measure::bearing_deg(aim.ok_or("no direction die is wanted now")?, towards).round() as u16;
+    enter(state, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
+}
+
+pub(super) fn dice_of(proposal: &Proposal) -> Outcome<&Dice> {
+    if proposal.close_call.is_some() {
+        return Err("it is too close to call; agree, use the tape or roll off first".into());
+    }
+    let refusal = || format!("the rules refuse it: {}", proposal.ruling.refusal.clone().unwrap_or_default());
+    Ok(proposal.ruling.dice.as_ref().ok_or_else(refusal)?)
+}
+
+impl UnderWay<'_> {
+    fn resolve(&self, roll: &Roll) -> Vec<Event> {
+        let (mut resolution, order) = (self.field.resolve(&self.proposal, roll), &self.proposal.order);
+        // What the players declared of the target still holds when the shell lands on it.
+        let follow_ups = resolution.follow_ups.iter_mut().map(|(_, next)| next);
+        for hit in follow_ups.filter(|next| is_hit_under_shell(next) && next.target == order.target) {
+            hit.overrides.extend(order.overrides.iter().filter(|(fact, _)| fact.key() != Key::Range));
+        }
+        vec![Event::Resolution(Box::new(resolution))]
+    }
+}
+
+fn is_hit_under_shell(order: &Order) -> bool {
+    order.action == Action::Bombard
+}
+
+/// The follow-ups that belong to the shot itself, each with its title: a roll for each unit that its shell fell on.
+pub fn hits_under_shell(resolution: &Resolution) -> impl Iterator<Item = &(String, Order)> {
+    resolution.follow_ups.iter().filter(|(_, order)| is_hit_under_shell(order))
+}

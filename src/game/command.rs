@@ -1,0 +1,262 @@
+//! Everything that a player can ask of a game. A command is an intention, never a result: it holds no roll, no error
+//! and no new id.
+
+use super::{Game, NO_RULES, Outcome, action, by_eye, field, forces, moves, terrain};
+use crate::record::{Entry, Event, Question, State};
+use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
+use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
+use crate::units::length::Length;
+use crate::units::{PieceId, PixelPoint, TablePoint, UnitId};
+use serde::{Deserialize, Serialize};
+
+/// Who is asking, or looking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Player {
+    /// The screen that both sides share, and the command line.
+    Table,
+    /// One side, on a screen of its own.
+    Side(usize),
+    Watcher,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Command {
+    Undo,
+    Redo,
+    NoPremeasuring(bool),
+
+    SetTerrain(Terrain),
+    AddPiece(Piece),
+    /// The one that has its id.
+    ReplacePiece(Piece),
+    RemovePiece(PieceId),
+
+    /// With its standard values, or `None` to measure only. Sides and squads are kept.
+    ChooseRules(Option<Ruleset>),
+    SetRules(HouseRules),
+    Switch {
+        key: String,
+        on: bool,
+    },
+    SetForces(Forces),
+    NameSides([String; 2]),
+    Enlist {
+        units: Vec<UnitId>,
+        side: usize,
+        squad: String,
+        sheet: Facts,
+    },
+    /// Gives the units the profiles of a squad from a forces file.
+    Assign {
+        units: Vec<UnitId>,
+        side: usize,
+        squad: String,
+    },
+
+    /// Fits the rim of the base under a pixel, and makes it a unit if it is not one.
+    FindBase(PixelPoint),
+    /// It is not a miniature.
+    Drop(UnitId),
+    TakeOff(UnitId),
+    BringBack(UnitId),
+    /// It has stood so all along. Under the magnifier a rim is placed to about a pixel.
+    Mend {
+        unit: UnitId,
+        footprint: Footprint,
+        magnified: bool,
+    },
+    Resize {
+        units: Vec<UnitId>,
+        size: BaseSpec,
+    },
+    Face {
+        unit: UnitId,
+        towards: TablePoint,
+    },
+    /// Into the building whose roof shows at that pixel. With no units, a new one is put there.
+    PutInside {
+        units: Vec<UnitId>,
+        roof: PixelPoint,
+    },
+    /// A move that the camera did not see.
+    Move {
+        unit: UnitId,
+        to: TablePoint,
+    },
+    /// Puts the unit whose move was just rolled at the end of its path.
+    FinishMove,
+    /// It came to where it stands from there, this turn.
+    CameFrom {
+        unit: UnitId,
+        from: TablePoint,
+    },
+
+    Mark {
+        unit: UnitId,
+        key: Key,
+        value: Value,
+    },
+    SetLost {
+        unit: UnitId,
+        lost: bool,
+    },
+    NextStep,
+    /// `as_guessed` lets the camera's guess stand.
+    Answer {
+        question: Question,
+        as_guessed: bool,
+    },
+
+    /// What two clicks mean: the shooter's usual attack, or the range alone in a game that only measures.
+    Aim {
+        shooter: UnitId,
+        target: UnitId,
+    },
+    /// Begins an action, or changes the one under way.
+    Declare(Order),
+    /// Adds a point to the path of the move under way.
+    ExtendPath(TablePoint),
+    CallOff,
+    Settle(Dispute),
+    Roll,
+    /// All the faces of real dice so far. The action is settled as soon as they are enough.
+    Faces(Vec<u16>),
+    /// A real direction die points from the aim towards this place.
+    PointDie(TablePoint),
+}
+
+/// How a call that is too close is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dispute {
+    Agreed { over: bool },
+    Taped(Length),
+    RollOff,
+}
+
+/// What the player who asked should know, beyond the next view.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Done,
+    Said(String),
+    Found(UnitId),
+}
+
+impl Command {
+    /// These replace what both sides rely on, some of which one side cannot see.
+    fn is_for_the_table(&self) -> bool {
+        use Command::*;
+        matches!(self, NoPremeasuring(_) | SetTerrain(_) | ChooseRules(_) | SetRules(_) | Switch { .. } | SetForces(_))
+    }
+
+    pub(super) fn check_allowed(&self, player: Player) -> Outcome<()> {
+        match player {
+            Player::Watcher => Err("a watcher cannot change the game; choose a side".into()),
+            Player::Side(_) if self.is_for_the_table() => Err("that binds both sides; do it at the table".into()),
+            Player::Table | Player::Side(_) => Ok(()),
+        }
+    }
+}
+
+impl Game {
+    /// Nothing changes unless it is safely recorded.
+    pub fn apply(&mut self, player: Player, command: Command) -> Outcome<Reply> {
+        command.check_allowed(player)?;
+        let state = self.state();
+        let correct = |correction| vec![Event::Correction(correction)];
+        let mark = |effect| vec![Event::Effects(vec![effect])];
+        let events = match command {
+            Command::Undo => return self.undo(),
+            Command::Redo => return self.rewind(|log| log.redo()).map(|()| Reply::Done),
+            Command::NoPremeasuring(on) => {
+                self.no_premeasuring = on;
+                Vec::new()
+            }
+
+            Command::SetTerrain(all) => terrain::set(state, all)?,
+            Command::AddPiece(piece) => terrain::edit(state, |terrain| _ = terrain.add(piece))?,
+            Command::ReplacePiece(piece) => terrain::edit(state, |terrain| terrain.replace(piece))?,
+            Command::RemovePiece(id) => terrain::edit(state, |terrain| terrain.remove(id))?,
+
+            Command::ChooseRules(ruleset) => forces::choose(state, ruleset)?,
+            Command::SetRules(rules) => forces::set_rules(state, Some(rules)),
+            Command::Switch { key, on } => forces::switch(state, &key, on)?,
+            Command::SetForces(all) => forces::set(state, all),
+            Command::NameSides(names) => forces::name_sides(state, names)?,
+            Command::Enlist { units, side, squad, sheet } => forces::enlist(state, &units, side, &squad, &sheet)?,
+            Command::Assign { units, side, squad } => forces::assign(state, &units, side, &squad)?,
+
+            Command::FindBase(pixel) => {
+                let base = self.click(player, pixel)?.fit()?;
+                return self.adopt(base).map(Reply::Found);
+            }
+            Command::Drop(unit) => correct(Correction::Drop { unit: known(state, unit)? }),
+            Command::TakeOff(unit) => correct(Correction::Remove { unit: known(state, unit)? }),
+            Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
+            Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),
+            Command::Resize { units, size } => by_eye::resize(state, &units, size)?,
+            Command::Face { unit, towards } => correct(by_eye::face(state, unit, towards)?),
+            Command::PutInside { units, roof } => moves::put_inside(state, &units, roof)?,
+            Command::Move { unit, to } => moves::by_hand(state, unit, to)?,
+            Command::FinishMove => moves::finish(state, self.latest_result().map(|(_, resolution)| resolution))?,
+            Command::CameFrom { unit, from } => moves::came_from(state, unit, from)?,
+
+            Command::Mark { unit, key, value } => mark(Effect::Mark { unit: known(state, unit)?, key, value }),
+            Command::SetLost { unit, lost: true } => mark(Effect::Lose { unit: known(state, unit)? }),
+            Command::SetLost { unit, lost: false } => mark(Effect::Restore { unit: known(state, unit)? }),
+            Command::NextStep => vec![Event::Effects(field(state).ok_or(NO_RULES)?.next_step())],
+            Command::Answer { question, as_guessed } => vec![answer(state, question, as_guessed)?],
+
+            Command::Aim { shooter, target } => action::aim(state, shooter, target)?,
+            Command::Declare(order) => action::declare(state, order)?,
+            Command::ExtendPath(to) => action::extend_path(state, to)?,
+            Command::CallOff => vec![Event::Shot(None)],
+            Command::Settle(dispute) => {
+                let (events, reply) = action::settle(state, dispute)?;
+                return self.record(events).map(|()| reply);
+            }
+            Command::Roll => action::roll(state)?,
+            Command::Faces(faces) => action::enter(state, faces)?,
+            Command::PointDie(towards) => action::point_die(state, towards)?,
+        };
+        self.record(events).map(|()| Reply::Done)
+    }
+
+    /// A game's first entry is not the players' doing.
+    pub(super) fn undoable(&self) -> Option<&Entry> {
+        self.log.undoable().filter(|entry| entry.id.0 > 1)
+    }
+
+    fn undo(&mut self) -> Outcome<Reply> {
+        let Some(told) = self.undoable().map(|entry| self.state().tell(entry)) else { return Ok(Reply::Done) };
+        self.rewind(|log| log.undo())?;
+        Ok(told.first().map_or(Reply::Done, |told| Reply::Said(format!("Undone: {told}"))))
+    }
+
+    fn rewind(&mut self, step: fn(&mut crate::record::Log) -> Result<bool, crate::record::RecordError>) -> Outcome<()> {
+        let empty_table = self.state().empty_table.clone();
+        step(&mut self.log)?;
+        if empty_table != self.state().empty_table {
+            self.drop_tracker();
+        }
+        Ok(())
+    }
+}
+
+fn known(state: &State, unit: UnitId) -> Outcome<UnitId> {
+    by_eye::base_of(state, unit).map(|_| unit)
+}
+
+fn answer(state: &State, question: Question, as_guessed: bool) -> Outcome<Event> {
+    if !state.questions.contains(&question) {
+        return Err("that question has been answered already".into());
+    }
+    Ok(match (question, as_guessed) {
+        (Question::Swapped(units), false) => Event::Correction(Correction::Swap { units }),
+        (Question::Casualty(unit), true) => Event::Correction(Correction::Remove { unit }),
+        (Question::Casualty(unit), false) => Event::Correction(Correction::Restore { unit }),
+        (Question::Swapped(_) | Question::Overlong { .. }, _) => Event::Dismissed(question),
+    })
+}

@@ -1,0 +1,97 @@
+//! Changes to the rules in play, and to who each miniature is. A game that has rules always has forces for them.
+
+use super::{NO_RULES, Outcome, action};
+use crate::record::{Event, State};
+use crate::rules::{Effect, Facts, Forces, HouseRules, Ruleset, Value};
+use crate::table::Correction;
+use crate::units::UnitId;
+
+pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> {
+    let Some(rules) = rules else {
+        return if state.rules.is_some() { vec![Event::MeasureOnly] } else { Vec::new() };
+    };
+    let (ruleset, mut events) = (rules.ruleset(), Vec::new());
+    match &state.forces {
+        Some(forces) if forces.ruleset == ruleset => {}
+        Some(forces) => events = [fresh_start(), vec![event(carried_over(forces, ruleset))]].concat(),
+        None => events.push(event(Forces::empty(ruleset))),
+    }
+    events.extend((state.rules.as_ref() != Some(&rules)).then(|| Event::Rules(Box::new(rules))));
+    events
+}
+
+/// Two bases that were only being tried are aimed again, so that the range stays on screen.
+pub(super) fn choose(state: &State, ruleset: Option<Ruleset>) -> Outcome<Vec<Event>> {
+    let mut events = set_rules(state, ruleset.map(HouseRules::standard));
+    let aimed = state.pending.as_ref().and_then(|pending| Some([pending.order.unit?, pending.order.target?]));
+    let is_unmustered = state.forces.as_ref().is_none_or(|forces| forces.units.is_empty());
+    if let Some([shooter, target]) = state.measuring.or(aimed).filter(|_| is_unmustered) {
+        events.extend(action::aim(&state.after(&events), shooter, target)?);
+    }
+    Ok(events)
+}
+
+pub(super) fn switch(state: &State, key: &str, on: bool) -> Outcome<Vec<Event>> {
+    let mut rules = state.rules.clone().ok_or(NO_RULES)?;
+    rules.set(key, &on.to_string())?;
+    Ok(set_rules(state, Some(rules)))
+}
+
+/// Forces for another ruleset bring that ruleset with them.
+pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
+    let mut events = Vec::new();
+    if state.forces.as_ref().is_some_and(|own| own.ruleset != forces.ruleset) {
+        events = fresh_start();
+    }
+    if state.rules.as_ref().map(HouseRules::ruleset) != Some(forces.ruleset) {
+        events.push(Event::Rules(Box::new(HouseRules::standard(forces.ruleset))));
+    }
+    events.extend((state.forces.as_ref() != Some(&forces)).then(|| event(forces)));
+    events
+}
+
+pub(super) fn name_sides(state: &State, names: [String; 2]) -> Outcome<Vec<Event>> {
+    let sides = names.map(|name| name.trim().to_owned());
+    if sides[0] == sides[1] || sides.contains(&String::new()) {
+        return Err("each side needs a name of its own".into());
+    }
+    Ok(set(state, Forces { sides, ..current(state)? }))
+}
+
+pub(super) fn enlist(state: &State, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) -> Outcome<Vec<Event>> {
+    let mut forces = current(state)?;
+    forces.enlist(units, side, squad.trim(), sheet);
+    Ok(vec![event(forces)])
+}
+
+pub(super) fn assign(state: &State, units: &[UnitId], side: usize, squad: &str) -> Outcome<Vec<Event>> {
+    let mut forces = current(state)?;
+    forces.assign(side, squad, units);
+    let height =
+        |&unit| Some(Event::Correction(Correction::Height { unit, height_in: forces.profile(unit)?.height_in? }));
+    let heights: Vec<_> = units.iter().filter_map(height).collect();
+    Ok([heights, vec![event(forces)]].concat())
+}
+
+fn current(state: &State) -> Outcome<Forces> {
+    Ok(state.forces.clone().filter(|_| state.rules.is_some()).ok_or(NO_RULES)?)
+}
+
+fn event(forces: Forces) -> Event {
+    Event::Forces(Box::new(forces))
+}
+
+/// One ruleset's steps and actions mean nothing in another.
+fn fresh_start() -> Vec<Event> {
+    vec![Event::Shot(None), Event::Effects(vec![Effect::Turn { turn: Default::default() }])]
+}
+
+/// The same sides and squads, with whatever on each sheet still means something.
+fn carried_over(forces: &Forces, ruleset: Ruleset) -> Forces {
+    let mut forces = Forces { ruleset, ..forces.clone() };
+    let fits = |&(key, value): &(_, Value)| {
+        ruleset.sheet().contains(&key) && ruleset.input(key).parse(&value.to_string(), ruleset.unit()).is_ok()
+    };
+    forces.units.iter_mut().for_each(|profile| profile.sheet = profile.sheet.iter().filter(fits).collect());
+    forces
+}

@@ -1,0 +1,82 @@
+//! One shot in one photo, as the little game that it makes.
+
+use super::{Command, Game, NO_RULES, Outcome, Player, Survey, field};
+use crate::rules::{Action, Fact, Facts, Forces, HouseRules, Key, Order, Profile, Ruleset, Value};
+use crate::units::{PixelPoint, UnitId};
+use crate::vision::ground::ground_under;
+use std::collections::BTreeMap;
+
+const SHOOTER: UnitId = UnitId(1);
+const TARGET: UnitId = UnitId(2);
+
+/// All that the players say of it.
+#[derive(Default, PartialEq)]
+pub struct LoneShot {
+    /// A click on the shooter's base, then one on the target's.
+    pub ends: [PixelPoint; 2],
+    /// `None` to measure only.
+    pub rules: Option<HouseRules>,
+    /// `None` to fire the shooter's weapon.
+    pub action: Option<Action>,
+    pub declared: BTreeMap<Fact, Value>,
+    /// A click on each other base of the shooter's squad.
+    pub squad: Vec<PixelPoint>,
+    /// Where the shooter's move began, and each bend in it.
+    pub path: Vec<PixelPoint>,
+    pub target_from: Option<PixelPoint>,
+    pub target_faces: Option<PixelPoint>,
+}
+
+impl LoneShot {
+    /// The game with the two clicks made, and nothing said of who is who, so that any other two bases can be tried.
+    pub fn aim(self, survey: Survey) -> Outcome<Game> {
+        let mut game = survey.into_game(&self.ends, self.rules)?;
+        game.apply(Player::Table, Command::Aim { shooter: SHOOTER, target: TARGET }).map(|_| game)
+    }
+
+    /// The game with the shot declared, and nothing rolled.
+    pub fn declare(self, survey: Survey) -> Outcome<Game> {
+        let Some(ruleset) = self.rules.as_ref().map(HouseRules::ruleset) else { return self.aim(survey) };
+        let ground =
+            |pixel: &PixelPoint| ground_under(*pixel, survey.calibration(), survey.terrain()).map(|(at, _)| at);
+        let mut path = self.path.iter().map(ground).collect::<Result<Vec<_>, _>>()?;
+        let moves = [
+            path.last().map(|&from| Command::CameFrom { unit: SHOOTER, from }),
+            self.target_from.as_ref().map(ground).transpose()?.map(|from| Command::CameFrom { unit: TARGET, from }),
+            self.target_faces.as_ref().map(ground).transpose()?.map(|towards| Command::Face { unit: TARGET, towards }),
+            Some(Command::SetForces(self.forces(ruleset))),
+        ];
+        let mut game = survey.into_game(&[&self.ends[..], &self.squad].concat(), self.rules.clone())?;
+        for command in moves.into_iter().flatten() {
+            game.apply(Player::Table, command)?;
+        }
+        let field = field(game.state()).ok_or(NO_RULES)?;
+        let order = match self.action {
+            Some(action) => Order { overrides: self.declared, ..Order::new(action, Some(SHOOTER), Some(TARGET)) },
+            None => field.attack_with(SHOOTER, TARGET, self.declared),
+        };
+        path.extend(field.troops.get(SHOOTER).map(|unit| unit.base.footprint.at).filter(|_| !path.is_empty()));
+        let order = Order { path, ..order };
+        // In play, facts that make no sense are shown as a refusal to be put right. Here they are a mistake in the question.
+        field.propose(&order)?.situation.ruling(field.rules)?;
+        game.apply(Player::Table, Command::Declare(order)).map(|_| game)
+    }
+
+    fn forces(&self, ruleset: Ruleset) -> Forces {
+        let sheet = |whose: fn(Key) -> Fact| -> Facts {
+            let theirs = self.declared.iter().filter(|(fact, _)| **fact == whose(fact.key()));
+            theirs.map(|(fact, value)| (fact.key(), *value)).collect()
+        };
+        let profile = |id: UnitId| {
+            let (name, side, sheet) = match id {
+                SHOOTER => ("Shooter".into(), 0, sheet(Fact::Attacker)),
+                TARGET => ("Target".into(), 1, sheet(Fact::Target)),
+                _ => (format!("Friend {}", id.0 - TARGET.0), 0, Facts::default()),
+            };
+            let squad = if side == 0 && !self.squad.is_empty() { "The shooter's squad" } else { "" }.into();
+            Profile { id: Some(id), name, side, squad, base: None, height_in: None, sheet }
+        };
+        let units = (1..).map(UnitId).take(2 + self.squad.len()).map(profile).collect();
+        Forces { sides: ["the shooter's side", "the other side"].map(String::from), units, ..Forces::empty(ruleset) }
+    }
+}

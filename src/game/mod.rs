@@ -1,0 +1,137 @@
+//! The one core. It has no thread and no window: it applies a player's [`Command`], observes a photo, and gives a
+//! player's [`View`]. The window, the command line and the benchmarks all play through it.
+
+mod action;
+mod by_eye;
+mod command;
+mod finding;
+mod forces;
+mod lone_shot;
+mod moves;
+mod observe;
+mod outline;
+mod reading;
+mod replay;
+pub mod sample;
+mod set_up;
+mod survey;
+pub mod terms;
+mod terrain;
+#[cfg(test)]
+pub mod tests;
+mod verdict;
+mod view;
+
+pub use action::hits_under_shell;
+pub use by_eye::{Pointed, tape_length};
+pub use command::{Command, Dispute, Player, Reply};
+
+pub use crate::vision::ground::ground_under;
+pub use lone_shot::LoneShot;
+pub use observe::{Observed, Seen};
+pub use outline::{Outline, piece_at};
+pub use reading::Reading;
+pub use replay::Moment;
+pub use set_up::Opening;
+pub use survey::{Known, Survey, find_uncalibrated};
+pub use verdict::Verdict;
+pub use view::{ActionView, Prospects, View};
+
+use crate::record::{Event, Existing, Log, State};
+use crate::rules::Field;
+use crate::vision::photo::Photo;
+use crate::vision::track::Tracker;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Every error is a sentence for the players, with its cause and its cure.
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const NOT_SET_UP: &str = "the table is not set up yet; do that first";
+const NO_RULES: &str = "this game only measures; choose a ruleset first";
+
+pub struct Game {
+    log: Log,
+    /// The table as last accepted, which the calibration fits.
+    picture: Option<Arc<Photo>>,
+    /// Built when it is first needed, and dropped when what it was built on changes.
+    tracker: Option<Tracker>,
+    /// Goes up each time the tracker is dropped, so that an observation begun before then is discarded.
+    tracker_epoch: u64,
+    /// Decoded once, for the tracker and for every click.
+    empty_table: Option<Arc<Photo>>,
+    no_premeasuring: bool,
+}
+
+impl Game {
+    /// A game with no file, until [`Game::save_as`] gives it one.
+    pub fn in_memory() -> Outcome<Self> {
+        Ok(Self::of_log(Log::in_memory()?))
+    }
+
+    /// To replay it or to carry on. Nothing is written until something happens.
+    pub fn open(path: &Path) -> Outcome<Self> {
+        Ok(Self::of_log(Log::open(path)?))
+    }
+
+    fn of_log(log: Log) -> Self {
+        Self { log, picture: None, tracker: None, tracker_epoch: 0, empty_table: None, no_premeasuring: false }
+    }
+
+    /// A copy with no file and no pictures, to see what a command would bring.
+    pub fn trial(&self) -> Outcome<Self> {
+        Ok(Self::of_log(self.log.copy_in_memory()?))
+    }
+
+    /// Copies the game to `path`, whole or not at all, and carries on there.
+    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Outcome<()> {
+        if self.path().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok()) {
+            return Ok(());
+        }
+        Ok(self.log.save_as(path, existing)?)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.log.path()
+    }
+
+    /// Everything that has happened, with nothing hidden, for a report.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// The table as last accepted. A game that has just been opened decodes its latest picture here.
+    pub fn picture(&mut self) -> Outcome<Option<Arc<Photo>>> {
+        if let (None, Some(key)) = (&self.picture, &self.log.state().key_frame) {
+            self.picture = Some(Arc::new(self.log.picture(key.picture)?));
+        }
+        Ok(self.picture.clone())
+    }
+
+    fn state(&self) -> &State {
+        self.log.state()
+    }
+
+    fn record(&mut self, events: Vec<Event>) -> Outcome<()> {
+        if !events.is_empty() {
+            self.log.record(events)?;
+        }
+        Ok(())
+    }
+
+    fn drop_tracker(&mut self) {
+        (self.tracker, self.empty_table, self.tracker_epoch) = (None, None, self.tracker_epoch + 1);
+    }
+}
+
+/// The table as the rules see it; `None` in a game that only measures.
+fn field(state: &State) -> Option<Field<'_>> {
+    Some(Field {
+        rules: state.rules.as_ref()?,
+        forces: state.forces.as_ref()?,
+        battle: &state.battle,
+        troops: &state.troops,
+        terrain: &state.terrain,
+        calibration: state.calibration.as_ref(),
+    })
+}

@@ -1,0 +1,151 @@
+//! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
+
+use super::{Game, Outcome, finding, moves};
+use crate::record::{Event, Frame, Question, State};
+use crate::table::{Change, Terrain, Troops};
+use crate::units::UnitId;
+use crate::vision::calib::{Calibration, Warning};
+use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
+use crate::vision::track::{TrackError, Tracker, Update};
+use std::sync::Arc;
+
+const KEY_FRAME_QUALITY: u8 = 85;
+
+/// The slow part of [`Game::observe`], which needs no hold on the game.
+pub struct Observation {
+    photo: NamedPhoto,
+    tracker: Tracker,
+    epoch: u64,
+    troops: Troops,
+    terrain: Terrain,
+}
+
+pub struct Seen(Observation, Result<Update, TrackError>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Observed {
+    Accepted {
+        /// Of this photo.
+        calibration: Box<Calibration>,
+        camera_moved: bool,
+        /// An arm is resting over the table.
+        obstructed: bool,
+        /// Why a game's first photo may not fit its calibration.
+        warning: Option<String>,
+    },
+    /// Why it cannot be lined up with the table. Nothing has changed, and the next photo may do.
+    Unaligned(String),
+    /// The table was set up again meanwhile.
+    Overtaken,
+}
+
+impl Observation {
+    pub fn run(mut self) -> Seen {
+        let update = self.tracker.observe(&self.photo.photo, &self.troops, &self.terrain);
+        Seen(self, update)
+    }
+}
+
+impl Game {
+    pub fn observe(&mut self, photo: NamedPhoto) -> Outcome<Observed> {
+        let seen = self.begin_observing(photo)?.run();
+        self.finish_observing(seen)
+    }
+
+    /// Commands may be applied before [`Game::finish_observing`], but no other photo begun.
+    pub fn begin_observing(&mut self, photo: NamedPhoto) -> Outcome<Observation> {
+        let (tracker, state) = (self.take_tracker()?, self.state());
+        let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
+        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain })
+    }
+
+    pub fn finish_observing(&mut self, Seen(observation, update): Seen) -> Outcome<Observed> {
+        let Observation { photo, tracker, epoch, .. } = observation;
+        if epoch != self.tracker_epoch {
+            return Ok(Observed::Overtaken);
+        }
+        let observed = match update {
+            Ok(update) => self.accept(&photo, update)?,
+            Err(TrackError::Unaligned(cause)) => Observed::Unaligned(cause.to_string()),
+            Err(error) => return Err(error.into()),
+        };
+        // A tracker takes its update as recorded, so after a failure above it is left behind.
+        self.tracker = Some(tracker);
+        Ok(observed)
+    }
+
+    /// Shows the tracker the first few photos to come, so that it does not begin on a stray one.
+    pub fn look_ahead(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Outcome<()> {
+        let tracker = self.take_tracker()?;
+        self.tracker.insert(tracker).preview(photos);
+        Ok(())
+    }
+
+    /// A new one carries on from the latest key frame.
+    fn take_tracker(&mut self) -> Outcome<Tracker> {
+        if let Some(tracker) = self.tracker.take() {
+            return Ok(tracker);
+        }
+        let mut tracker = Tracker::new(self.table_knowledge()?);
+        if let Some(key) = &self.state().key_frame {
+            tracker.recall(self.log.picture(key.picture)?, key.calibration.clone());
+        }
+        Ok(tracker)
+    }
+
+    pub(super) fn accept(&mut self, photo: &NamedPhoto, mut update: Update) -> Outcome<Observed> {
+        let state = self.state();
+        // The players may have clicked a base while the detector was still on its way to it.
+        update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));
+        let is_unconfirmed = state.frames == 0 && update.calibration.warnings().contains(&Warning::Unconfirmed);
+        // A frame in which nothing changed shares the picture of the one before.
+        let pictured =
+            state.key_frame.as_ref().filter(|key| update.is_empty() && key.calibration == update.calibration);
+        if pictured.is_none() || photo.deliberate {
+            let jpeg = pictured.is_none().then(|| encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY));
+            let picture = pictured.map_or(self.log.next_picture_id(), |key| key.picture);
+            let newcomers = (state.troops.next_id().0..).map(UnitId).zip(&update.appeared);
+            let newcomers = newcomers.map(|(unit, &base)| Change::Appeared { unit, base });
+            let frame = Frame {
+                photo: photo.name.clone(),
+                file_bytes: photo.file_bytes,
+                taken: photo.photo.taken.clone(),
+                picture,
+                changes: update.changes.iter().copied().chain(newcomers).collect(),
+            };
+            let is_realigned = state.calibration.as_ref() != Some(&update.calibration);
+            let calibration = is_realigned.then(|| Event::Calibration(Box::new(update.calibration.clone())));
+            let mut events: Vec<_> = calibration.into_iter().chain([Event::Frame(frame)]).collect();
+            events.extend(consequences(state, &state.after(&events), &update));
+            self.log.commit(events, jpeg.as_deref())?;
+        }
+        self.picture = Some(photo.photo.clone());
+        Ok(Observed::Accepted {
+            calibration: Box::new(update.calibration),
+            camera_moved: update.camera_moved,
+            obstructed: update.obstructed,
+            warning: is_unconfirmed.then(|| Warning::Unconfirmed.to_string()),
+        })
+    }
+}
+
+fn consequences(before: &State, after: &State, update: &Update) -> Vec<Event> {
+    let of_change = |change: &Change| match *change {
+        Change::Missing { unit } if !after.battle.is_lost(unit) => vec![Event::Asked(Question::Casualty(unit))],
+        Change::Moved { unit, from, distance, .. } => moves::check(after, unit, from, Some(distance)),
+        _ => Vec::new(),
+    };
+    // Two riflemen of one squad, in the same state, may be swapped at no cost to anyone.
+    let standing = |unit: UnitId| {
+        let profile = after.forces.as_ref()?.profile(unit)?;
+        let markers: Vec<_> = before.battle.markers(unit).collect();
+        Some((profile.side, &profile.squad, &profile.sheet, markers, after.battle.is_lost(unit)))
+    };
+    let swaps = update.doubts.iter().filter(|[a, b]| standing(*a) != standing(*b));
+    update
+        .changes
+        .iter()
+        .flat_map(of_change)
+        .chain(swaps.map(|units| Event::Asked(Question::Swapped(*units))))
+        .collect()
+}

@@ -1,0 +1,143 @@
+//! A piece of terrain while the players outline it.
+//!
+//! From above, a building shows its roof, which lies well outside its foot. So the corners are kept as pixels, and
+//! only the piece's kind and height say where on the table they are.
+
+use super::{Command, Outcome};
+use crate::record::State;
+use crate::table::polygon::{nearest_on_outline, signed_area};
+use crate::table::{Cover, Kind, Opening, Piece, Terrain};
+use crate::units::{PixelPoint, TablePoint};
+
+/// Half the thickness of a wall or hedge given by its two ends.
+const HALF_THICKNESS_IN: f64 = 0.18;
+
+pub struct Outline {
+    pub kind: Kind,
+    pub height_in: f64,
+    pub cover: Option<Cover>,
+    pub corners: Vec<PixelPoint>,
+    openings: Vec<(PixelPoint, f64)>,
+    /// The locked piece that this is a change to.
+    pub replaces: Option<Piece>,
+}
+
+/// The smallest piece that shows at a pixel, so that a wall on a hill can be picked.
+pub fn piece_at(pixel: PixelPoint, state: &State) -> Option<&Piece> {
+    let calibration = state.calibration.as_ref()?;
+    let under = state.terrain.pieces().iter().filter(|piece| {
+        let top =
+            calibration.table_from_image(pixel, state.terrain.foot_of(piece) + piece.kind.outlined_at(piece.height_in));
+        top.is_ok_and(|top| piece.contains(top) || nearest_on_outline(&piece.outline, top).distance_to(top) < 0.25)
+    });
+    under.min_by(|a, b| signed_area(&a.outline).abs().total_cmp(&signed_area(&b.outline).abs()))
+}
+
+impl Outline {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            height_in: kind.usual_height_in(),
+            cover: None,
+            corners: Vec::new(),
+            openings: Vec::new(),
+            replaces: None,
+        }
+    }
+
+    pub fn of(piece: &Piece, state: &State) -> Option<Self> {
+        let top_in = state.terrain.foot_of(piece) + piece.kind.outlined_at(piece.height_in);
+        let pixel = |point| state.calibration.as_ref()?.image_from_table(point, top_in);
+        Some(Self {
+            kind: piece.kind,
+            height_in: piece.height_in,
+            cover: piece.cover,
+            corners: piece.outline.iter().map(|&corner| pixel(corner)).collect::<Option<_>>()?,
+            openings: piece
+                .openings
+                .iter()
+                .filter_map(|opening| Some((pixel(opening.at)?, opening.width_in)))
+                .collect(),
+            replaces: Some(piece.clone()),
+        })
+    }
+
+    /// Two clicks are enough for these.
+    pub fn is_line(kind: Kind) -> bool {
+        matches!(kind, Kind::Wall | Kind::Hedge | Kind::Fence | Kind::Wire)
+    }
+
+    /// The terrain without this piece.
+    pub fn others(&self, terrain: &Terrain) -> Terrain {
+        let mut others = terrain.clone();
+        self.replaces.iter().for_each(|piece| others.remove(piece.id));
+        others
+    }
+
+    pub fn lock(&self, state: &State) -> Outcome<Command> {
+        self.piece(state).map(if self.replaces.is_some() { Command::ReplacePiece } else { Command::AddPiece })
+    }
+
+    pub fn piece(&self, state: &State) -> Outcome<Piece> {
+        let piece = self.standing_at(self.foot_in(state), state)?;
+        piece.check()?;
+        Ok(piece)
+    }
+
+    /// Moves it over the table as far as the pointer has gone.
+    pub fn slide(&mut self, from: PixelPoint, to: PixelPoint, state: &State) -> Option<()> {
+        let calibration = state.calibration.as_ref()?;
+        let top_in = self.foot_in(state) + self.kind.outlined_at(self.height_in);
+        let place = |pixel| calibration.table_from_image(pixel, top_in).ok();
+        let (from, to) = (place(from)?, place(to)?);
+        let slid = |pixel| calibration.image_from_table(place(pixel)?.offset(to.x - from.x, to.y - from.y), top_in);
+        self.corners = self.corners.iter().map(|&corner| slid(corner)).collect::<Option<_>>()?;
+        self.openings = self.openings.iter().filter_map(|&(at, width_in)| Some((slid(at)?, width_in))).collect();
+        Some(())
+    }
+
+    /// Marks a door or a window, or unmarks the one that is there.
+    pub fn toggle_opening(&mut self, pixel: PixelPoint, state: &State) {
+        let place = |pixel| state.calibration.as_ref()?.table_from_image(pixel, self.height_in).ok();
+        let near =
+            |at| place(at).zip(place(pixel)).is_some_and(|(a, b)| a.distance_to(b) < Opening::USUAL_WIDTH_IN / 2.0);
+        match self.openings.iter().position(|&(at, _)| near(at)) {
+            Some(marked) => _ = self.openings.remove(marked),
+            None => self.openings.push((pixel, Opening::USUAL_WIDTH_IN)),
+        }
+    }
+
+    /// The height of the hill that it stands on, if it does.
+    fn foot_in(&self, state: &State) -> f64 {
+        let others = self.others(&state.terrain);
+        let hills = others.pieces().iter().filter(|piece| piece.kind == Kind::Hill);
+        let stands_on =
+            |top_in: &f64| self.standing_at(*top_in, state).is_ok_and(|piece| others.foot_of(&piece) == *top_in);
+        hills.map(|hill| others.foot_of(hill) + hill.height_in).filter(stands_on).fold(0.0, f64::max)
+    }
+
+    fn standing_at(&self, foot_in: f64, state: &State) -> Outcome<Piece> {
+        let calibration = state.calibration.as_ref().ok_or("the table is not set up yet")?;
+        let place = |pixel| calibration.table_from_image(pixel, foot_in + self.kind.outlined_at(self.height_in));
+        let outline = match self.corners.iter().map(|&corner| place(corner)).collect::<Result<Vec<_>, _>>()?[..] {
+            [a, b] if Self::is_line(self.kind) => thickened(a, b),
+            ref corners => corners.to_vec(),
+        };
+        let openings = self.openings.iter().filter(|_| self.kind.is_roofed());
+        Ok(Piece {
+            id: self.replaces.as_ref().map(|piece| piece.id).unwrap_or_default(),
+            kind: self.kind,
+            height_in: self.height_in,
+            cover: self.cover,
+            name: self.replaces.as_ref().and_then(|piece| piece.name.clone()),
+            openings: openings.filter_map(|&(at, width_in)| Some(Opening { at: place(at).ok()?, width_in })).collect(),
+            outline,
+        })
+    }
+}
+
+fn thickened(a: TablePoint, b: TablePoint) -> Vec<TablePoint> {
+    let share = HALF_THICKNESS_IN / a.distance_to(b).max(1e-6);
+    let (dx, dy) = ((a.y - b.y) * share, (b.x - a.x) * share);
+    vec![a.offset(dx, dy), b.offset(dx, dy), b.offset(-dx, -dy), a.offset(-dx, -dy)]
+}

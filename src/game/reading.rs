@@ -1,0 +1,66 @@
+//! A measurement with all that must be said beside it, so that no screen claims more than was measured.
+
+use crate::measure::Measurement;
+use crate::record::State;
+use crate::table::{Rim, Terrain};
+use crate::vision::calib::Calibration;
+use serde::Serialize;
+
+/// A range settles nothing when its error is more than this, and also more than [`USEFUL_SHARE`] of it.
+const USEFUL_IN: f64 = 0.75;
+const USEFUL_SHARE: f64 = 0.1;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reading {
+    #[serde(flatten)]
+    pub measurement: Measurement,
+    /// False with no terrain, when sight and cover are only assumed.
+    pub sight_measured: bool,
+    /// Completes "Scale from …".
+    pub scale_from: Option<String>,
+    /// Why this range cannot settle a dispute, and what would help.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_rough: Option<String>,
+}
+
+impl Reading {
+    pub(super) fn new(measurement: Measurement, terrain: &Terrain, calibration: Option<&Calibration>) -> Self {
+        let guessed = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
+            let pixel = calibration.and_then(|it| it.image_from_table(base.footprint.at, base.ground_in));
+            let at = pixel.map(|pixel| format!(" at pixel {:.0},{:.0}", pixel.x, pixel.y)).unwrap_or_default();
+            (base.rim == Rim::NotFitted).then(|| format!("{at} for the {whose}"))
+        });
+        let guessed: Vec<_> = guessed.into_iter().flatten().collect();
+        let range = measurement.range;
+        let too_rough = if !guessed.is_empty() {
+            let cure = "click on the base itself, mend its outline, or use the tape";
+            Some(format!("no rim could be fitted{}, so the range is rough; {cure}", guessed.join(" or")))
+        } else {
+            (range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches)).then(|| {
+                "this photo is too rough to settle the range; take another from higher up, with more bases or a \
+                 sheet of paper in it, or use the tape"
+                    .into()
+            })
+        };
+        let scale_from = calibration.map(|calibration| calibration.scale_source());
+        Self { measurement, sight_measured: !terrain.pieces().is_empty(), scale_from, too_rough }
+    }
+
+    pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
+        Self::new(measurement, &state.terrain, state.calibration.as_ref())
+    }
+
+    /// Sight and cover in words, as far as they were measured.
+    pub fn sight(&self) -> String {
+        if self.sight_measured {
+            self.measurement.sighting.to_string()
+        } else {
+            "sight and cover not measured: no terrain is outlined".into()
+        }
+    }
+
+    /// `Scale from 14 bases taken as 25 mm.`
+    pub fn scale(&self) -> Option<String> {
+        self.scale_from.as_ref().map(|source| format!("Scale from {source}."))
+    }
+}

@@ -1,0 +1,42 @@
+//! The game so far, a moment at a time. Nothing here is worked out again: it is all in the log.
+
+use super::{Game, Outcome};
+use crate::record::{Event, State};
+use crate::units::{EntryId, PictureId};
+use crate::vision::photo::Photo;
+
+/// An entry worth stopping at.
+#[derive(Clone)]
+pub struct Moment {
+    pub entry: EntryId,
+    pub told: Vec<String>,
+    pub events: Vec<Event>,
+}
+
+impl Game {
+    /// Each picture, and each entry since the first that has something to tell.
+    pub fn moments(&self) -> Vec<Moment> {
+        let mut moments = Vec::new();
+        self.log.replay(|entry, state| {
+            let mut told = state.tell(entry);
+            if told.is_empty() && entry.events.iter().any(|event| matches!(event, Event::Frame(_))) {
+                told.push("Nothing was seen to move.".into());
+            }
+            if !told.is_empty() && state.key_frame.is_some() {
+                let mut events = entry.events.clone();
+                events.retain(|event| !matches!(event, Event::Shot(_)));
+                moments.push(Moment { entry: entry.id, told, events });
+            }
+        });
+        moments
+    }
+
+    /// Just after an entry. The dice of an action that was then under way may be still to come, so it is left out.
+    pub fn state_at(&self, entry: EntryId) -> State {
+        State { pending: None, ..self.log.state_at(entry) }
+    }
+
+    pub fn stored_picture(&self, id: PictureId) -> Outcome<Photo> {
+        Ok(self.log.picture(id)?)
+    }
+}

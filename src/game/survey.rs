@@ -1,0 +1,105 @@
+//! One photo by itself: its scale, its bases, and the ranges between them.
+
+use super::{Game, Opening, Outcome, Reading, Verdict, set_up};
+use crate::measure;
+use crate::rules::HouseRules;
+use crate::table::{Base, Terrain};
+use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
+use crate::vision::detect::{self, Detection, Setup, Sighted};
+use crate::vision::photo::{NamedPhoto, Photo};
+use crate::vision::scale::{self, Rulers};
+use crate::vision::track::Update;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What the players know of the table in a photo. Either `table` or one of the `rulers` gives the scale.
+#[derive(Clone, Default)]
+pub struct Known {
+    pub table: Option<Calibration>,
+    pub rulers: Rulers,
+    pub terrain: Terrain,
+    pub empty: Option<Arc<Photo>>,
+}
+
+pub struct Survey {
+    pub photo: NamedPhoto,
+    pub(super) table: Setup,
+}
+
+/// The bases in a photo whose scale is not known.
+pub fn find_uncalibrated(photo: &Photo) -> Outcome<Vec<Sighted>> {
+    Ok(detect::search(photo)?)
+}
+
+impl Survey {
+    /// A saved table is realigned to the photo if the camera has moved.
+    pub fn new(photo: NamedPhoto, known: Known) -> Outcome<Self> {
+        let calibration = match &known.table {
+            Some(saved) => saved.for_photo(&photo.photo)?,
+            None => scale::calibrate(&photo.photo, &known.rulers)?,
+        };
+        let fit_empty = |empty: &Arc<Photo>| set_up::fit_empty(known.table.as_ref().unwrap_or(&calibration), empty);
+        let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
+        let Known { terrain, empty, rulers, .. } = known;
+        Ok(Self { photo, table: Setup { calibration, terrain, empty, empty_calibration, bases: rulers.bases } })
+    }
+
+    pub fn calibration(&self) -> &Calibration {
+        &self.table.calibration
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        &self.table.terrain
+    }
+
+    pub fn bases(&self) -> Outcome<Vec<Detection>> {
+        Ok(detect::scan(&self.photo.photo, &self.table)?)
+    }
+
+    /// A reading for each pair of clicks, shooter first, or why there is none. No pair affects another.
+    pub fn measure(&self, pairs: &[[PixelPoint; 2]]) -> Outcome<Vec<Result<Reading, String>>> {
+        let (others, ends) = detect::scan_and_fit(&self.photo.photo, &self.table, pairs.as_flattened())?;
+        let (terrain, calibration) = (self.terrain(), Some(self.calibration()));
+        let read = |ends: &[Result<Detection, _>; 2]| match ends {
+            [Ok(shooter), Ok(target)] => {
+                let measurement = measure::between(&shooter.base, &target.base, terrain, &others, calibration);
+                Ok(Reading::new(measurement, terrain, calibration))
+            }
+            [Err(error), _] | [_, Err(error)] => Err(ToString::to_string(error)),
+        };
+        Ok(ends.as_chunks().0.iter().map(read).collect())
+    }
+
+    pub fn verdict(&self, reading: Reading) -> Verdict {
+        Verdict::new(self.photo.photo.clone(), self.calibration().clone(), self.terrain().clone(), reading)
+    }
+
+    /// A game in memory whose first units are the bases under `clicks`, in that order, followed by all the others.
+    pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Outcome<Game> {
+        let (found, ends) = detect::scan_and_fit(&self.photo.photo, &self.table, clicks)?;
+        let overlap = |a: &Base, b: &Base| a.footprint.contains(b.footprint.at) || b.footprint.contains(a.footprint.at);
+        let mut bases: Vec<Base> = Vec::new();
+        for (fitted, PixelPoint { x, y }) in ends.into_iter().zip(clicks) {
+            let base = fitted?.base;
+            if bases.iter().any(|given| overlap(given, &base)) {
+                return Err(format!("pixel {x:.0},{y:.0} is on a base that was already given; click another").into());
+            }
+            bases.push(base);
+        }
+        let others: Vec<_> = found.into_iter().filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
+        let update = Update { appeared: [bases, others].concat(), ..Update::nothing(&self.table.calibration) };
+
+        let mut game = Game::in_memory()?;
+        game.set_up(Opening {
+            calibration: Some(self.table.calibration),
+            terrain: Some(self.table.terrain),
+            bases: Some(self.table.bases),
+            title: Path::new(&self.photo.name).file_stem().map(|stem| stem.to_string_lossy().into()),
+            rules,
+            ..Opening::default()
+        })?;
+        game.accept(&self.photo, update)?;
+        Ok(game)
+    }
+}

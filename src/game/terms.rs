@@ -1,0 +1,16 @@
+//! The vocabulary of commands and views, for the screens above the core. These are values: nothing here can change a
+//! game, consult its rules on the table, or run the detector.
+
+pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
+pub use crate::files::Word;
+pub use crate::measure::{Sight, bearing_deg};
+pub use crate::record::{Event, Existing, Question, State};
+pub use crate::rules::{
+    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Needs, Order, Proposal,
+    Resolution, Ruleset, Ruling, Situation, Value,
+};
+pub use crate::table::{Base, BaseSpec, Cover, Footprint, Kind, Presence, Shape, Terrain, Unit, parse_base_list};
+pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
+pub use crate::vision::detect::Detection;
+pub use crate::vision::photo::{NamedPhoto, Photo};
+pub use crate::vision::scale::{Rectangle, Rulers, TapeMarks};

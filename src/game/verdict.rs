@@ -1,0 +1,113 @@
+//! The words of a verdict picture, for the shot under way or the one just settled.
+
+use super::{Game, Outcome, Reading, action, field, hits_under_shell};
+use crate::record::{Event, State};
+use crate::rules::{FactSource, Order, Proposal, Resolution};
+use crate::table::{Footprint, Terrain};
+use crate::units::length::Length;
+use crate::units::{EntryId, LengthUnit, sentence};
+use crate::vision::calib::Calibration;
+use crate::vision::photo::Photo;
+use std::sync::Arc;
+
+const NO_SHOT: &str = "there is no shot to picture; choose a shooter, then a target";
+
+/// All that `overlay` needs to draw it.
+pub struct Verdict {
+    pub photo: Arc<Photo>,
+    pub calibration: Calibration,
+    pub terrain: Terrain,
+    pub reading: Reading,
+    pub heading: String,
+    pub caption: Vec<String>,
+    /// Where shells fell, and the other bases that dice were rolled at.
+    pub areas: Vec<Footprint>,
+}
+
+/// The latest shot, with the rolls for whoever its shell fell on.
+#[derive(Default)]
+struct Story {
+    /// The last entry at which it was still to be rolled. After that its target may be gone.
+    declared: Option<EntryId>,
+    order: Option<Order>,
+    settlements: Vec<String>,
+    results: Vec<Resolution>,
+}
+
+impl Story {
+    fn follow(&mut self, event: &Event, state: &State) {
+        match event {
+            Event::Shot(Some(pending)) => {
+                let ends = |order: &Order| (order.action, order.unit, order.target);
+                let same = |order: &Order| ends(order) == ends(&pending.order);
+                let is_under_shell = self.results.iter().flat_map(hits_under_shell).any(|(_, order)| same(order));
+                if !is_under_shell && !(self.results.is_empty() && self.order.as_ref().is_some_and(same)) {
+                    *self = Self { order: Some(pending.order.clone()), ..Self::default() };
+                }
+            }
+            Event::Shot(None) if self.results.is_empty() => *self = Self::default(),
+            Event::Ruling(_) => self.settlements.extend(state.tell_event(event)),
+            Event::Resolution(resolution) => self.results.push((**resolution).clone()),
+            _ => {}
+        }
+    }
+}
+
+impl Verdict {
+    pub(super) fn new(photo: Arc<Photo>, calibration: Calibration, terrain: Terrain, reading: Reading) -> Self {
+        let rough = reading.too_rough.iter().map(|rough| sentence(rough) + ".");
+        let caption = rough.chain(reading.scale()).collect();
+        Self { photo, calibration, terrain, heading: sentence(reading.sight()), reading, caption, areas: Vec::new() }
+    }
+
+    fn add_odds(&mut self, proposal: &Proposal) {
+        let ruleset = proposal.situation.ruleset;
+        let range = Length::from_inches(self.reading.measurement.range.inches).show(ruleset.unit());
+        let own_unit = if ruleset.unit() == LengthUnit::Inch { String::new() } else { format!(", at {range}") };
+        self.caption.push(format!("{}. {}{own_unit}", ruleset.title(), proposal.title));
+        let declared = proposal.facts.iter().filter(|line| line.source == FactSource::Declared);
+        let declared: Vec<_> = declared.map(|line| format!("{} = {}", line.fact.short_name(), line.shown)).collect();
+        self.caption.extend((!declared.is_empty()).then(|| format!("Declared: {}", declared.join(", "))));
+        let Some(call) = &proposal.close_call else { return self.caption.extend(proposal.ruling.lines()) };
+        self.caption.push(format!("Too close to call against {}.", call.limit.show(ruleset.unit())));
+        let cases = ["Under", "Over"].into_iter().zip(&call.cases);
+        self.caption.extend(cases.map(|(side, (_, ruling))| format!("{side}: {}", ruling.headline())));
+        let house: std::collections::BTreeSet<_> = call.cases.iter().flat_map(|(_, it)| it.house_lines()).collect();
+        self.caption.extend(house);
+    }
+
+    fn add_result(&mut self, result: &Resolution) {
+        let faces: Vec<_> = result.throws.iter().map(|throw| throw.face.to_string()).collect();
+        let rolled = if faces.is_empty() { String::new() } else { format!("Rolled {}. ", faces.join(", ")) };
+        self.caption.push(rolled + &result.summary.join(" "));
+        self.areas.extend(result.templates.iter().map(|template| template.area));
+    }
+}
+
+impl Game {
+    pub fn verdict(&mut self) -> Outcome<Verdict> {
+        let (photo, state) = (self.picture()?.ok_or(NO_SHOT)?, self.state());
+        let calibration = state.calibration.clone().ok_or(NO_SHOT)?;
+        let begin =
+            |measurement| Verdict::new(photo, calibration, state.terrain.clone(), Reading::in_game(measurement, state));
+        if let Some(ends) = state.measuring {
+            return Ok(begin(action::measure(state, ends)?));
+        }
+        let mut story = Story::default();
+        self.log.replay(|entry, state| {
+            entry.events.iter().for_each(|event| story.follow(event, state));
+            if state.pending.is_some() && story.results.is_empty() {
+                story.declared = Some(entry.id);
+            }
+        });
+        let then = self.log.state_at(story.declared.ok_or(NO_SHOT)?);
+        let proposal = field(&then).zip(then.pending.as_ref()).map(|(field, it)| field.propose(&it.order));
+        let proposal = proposal.ok_or(NO_SHOT)??;
+        let mut verdict = begin(action::measure_order(&then, &proposal).ok_or(NO_SHOT)?);
+        verdict.add_odds(&proposal);
+        verdict.caption.extend(story.settlements);
+        story.results.iter().for_each(|result| verdict.add_result(result));
+        verdict.areas.extend(proposal.caught.iter().filter_map(|&unit| Some(then.troops.get(unit)?.base.footprint)));
+        Ok(verdict)
+    }
+}

@@ -1,0 +1,185 @@
+//! The game as one player may see it. Whatever a view works out, it works out from that alone.
+
+use super::{Game, Player, Reading, action, by_eye, field, moves};
+use crate::dice::{Entered, Prompt};
+use crate::measure::{self, LineOfSight};
+use crate::record::{Event, Question, State};
+use crate::rules::{Advice, Band, Facts, Needs, Order, Proposal, Resolution, Template, TurnStep};
+use crate::table::Footprint;
+use crate::units::{EntryId, Measured, TablePoint, UnitId};
+
+pub struct View {
+    /// With no seed in it, and nothing that the other side keeps hidden.
+    pub state: State,
+    pub action: Option<ActionView>,
+    /// The range under discussion: that of the action under way, or of two units that are only being measured.
+    pub reading: Option<Reading>,
+    /// The action just settled, while it is still the players' latest doing.
+    pub result: Option<(EntryId, Resolution)>,
+    /// The open questions that matter, oldest first.
+    pub questions: Vec<Question>,
+    /// What the latest entry has to tell.
+    pub just_now: Vec<String>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub no_premeasuring: bool,
+}
+
+/// An action that has been declared and not yet settled.
+pub struct ActionView {
+    pub proposal: Proposal,
+    pub needs: Needs,
+    /// Of real dice, so far.
+    pub faces: Vec<u16>,
+    /// Whether it is allowed, and no call is too close.
+    pub is_ready: bool,
+    /// The dice wanted next, if it is ready and needs any.
+    pub prompt: Option<Prompt>,
+}
+
+/// What one unit could do from where it stands.
+pub struct Prospects {
+    pub bands: Vec<Band>,
+    /// The least and the most that it can move.
+    pub allowance_in: Option<[f64; 2]>,
+    /// Against each unit that is not its friend; `None` where it cannot be shot.
+    pub chances: Vec<(UnitId, Option<f64>)>,
+}
+
+impl Game {
+    pub fn view(&self, player: Player) -> View {
+        let mut state = seen_by(self.state().clone(), player);
+        let action = state.pending.take().zip(field(&state)).and_then(|(pending, field)| {
+            let proposal = field.propose(&pending.order).ok()?;
+            let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&pending.faces));
+            Some(ActionView {
+                needs: field.rules.ruleset().spec(pending.order.action).ok()?.needs,
+                is_ready: next.is_some(),
+                prompt: if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None },
+                faces: pending.faces,
+                proposal,
+            })
+        });
+        let measurement = match &action {
+            Some(action) => action::measure_order(&state, &action.proposal),
+            None => state.measuring.and_then(|ends| action::measure(&state, ends).ok()),
+        };
+        let result = self.latest_result().map(|(entry, result)| match player {
+            Player::Table => (entry, result.clone()),
+            _ => (entry, Resolution { facts: Vec::new(), effects: Vec::new(), ..result.clone() }),
+        });
+        let is_set_up = |event: &Event| matches!(event, Event::Calibration(_));
+        let is_frame = |event: &Event| matches!(event, Event::Frame(_));
+        let latest = self.log.entries().last();
+        let latest = latest.filter(|entry| !entry.events.iter().any(is_set_up) || entry.events.iter().any(is_frame));
+        View {
+            reading: measurement.map(|measurement| Reading::in_game(measurement, &state)),
+            questions: questions_that_matter(&state),
+            just_now: latest.map(|entry| state.tell(entry)).unwrap_or_default(),
+            can_undo: self.undoable().is_some(),
+            can_redo: self.log.redoable().is_some(),
+            no_premeasuring: self.no_premeasuring,
+            state,
+            action,
+            result,
+        }
+    }
+
+    pub(super) fn latest_result(&self) -> Option<(EntryId, &Resolution)> {
+        let entry = self.log.undoable()?;
+        if let [Event::Resolution(resolution)] = &entry.events[..] { Some((entry.id, resolution)) } else { None }
+    }
+}
+
+fn seen_by(mut state: State, player: Player) -> State {
+    let side = match player {
+        Player::Table => return state,
+        Player::Side(side) => Some(side),
+        Player::Watcher => None,
+    };
+    if let Some(forces) = state.forces.take() {
+        (state.battle, state.forces) = (state.battle.seen_by(side, &forces), Some(forces.seen_by(side)));
+    }
+    state
+}
+
+/// None about bases of no side, and no move is too long while troops are set out.
+fn questions_that_matter(state: &State) -> Vec<Question> {
+    let enlisted = || state.troops.all().filter(|unit| state.side(unit.id).is_some());
+    let is_deploying = state.battle.turn().step == TurnStep::Deploy;
+    let matters = |question: &&Question| {
+        enlisted().any(|unit| question.concerns(unit.id))
+            && !(is_deploying && matches!(question, Question::Overlong { .. }))
+    };
+    state.questions.iter().filter(matters).copied().collect()
+}
+
+impl View {
+    /// Whether the players have said who is who. Until then any two bases can be measured.
+    pub fn has_forces(&self) -> bool {
+        field(&self.state).is_some_and(|field| !field.forces.units.is_empty())
+    }
+
+    /// The shooter and the target of the range under discussion.
+    pub fn aimed(&self) -> Option<[UnitId; 2]> {
+        let order = self.action.as_ref().map(|action| &action.proposal.order);
+        self.state.measuring.or(order.and_then(|order| Some([order.unit?, order.target?])))
+    }
+
+    /// Whether two clicks on these would be a shot, and not a change of mind.
+    pub fn are_friends(&self, one: UnitId, other: UnitId) -> bool {
+        self.has_forces() && self.state.side(one).is_some() && self.state.side(one) == self.state.side(other)
+    }
+
+    /// What the turn sequence suggests now.
+    pub fn advice(&self) -> Option<Advice> {
+        Some(field(&self.state)?.advice())
+    }
+
+    /// A unit's profile under its markers.
+    pub fn sheet(&self, unit: UnitId) -> Facts {
+        field(&self.state).map(|field| field.state(unit)).unwrap_or_default()
+    }
+
+    /// What play has left on it: `pinned`, `pips 2`.
+    pub fn status(&self, unit: UnitId) -> Vec<String> {
+        field(&self.state).map(|field| field.status(unit)).unwrap_or_default()
+    }
+
+    pub fn front_deg(&self, unit: UnitId) -> Option<f64> {
+        field(&self.state)?.front_deg(unit)
+    }
+
+    /// Where an order's shells would be aimed.
+    pub fn templates(&self, order: &Order) -> Vec<Template> {
+        field(&self.state).and_then(|field| field.propose(order).ok()).map(|it| it.templates).unwrap_or_default()
+    }
+
+    pub fn can_finish_move(&self) -> bool {
+        self.result.as_ref().is_some_and(|(_, result)| moves::unfinished(&self.state, result).is_some())
+    }
+
+    /// `None` with no pre-measuring.
+    pub fn prospects(&self, unit: UnitId) -> Option<Prospects> {
+        let field = field(&self.state).filter(|_| !self.no_premeasuring)?;
+        let (bands, allowance_in) = (field.range_bands(unit), field.allowance_in(unit));
+        Some(Prospects { bands, allowance_in, chances: field.hit_chances(unit) })
+    }
+
+    /// Whether a unit sees the ground in each cell of a grid over the table, row by row. `None` with no pre-measuring.
+    pub fn ground_seen(&self, unit: UnitId, [across, down]: [usize; 2]) -> Option<Vec<bool>> {
+        let [width, depth] = self.state.calibration.as_ref().filter(|_| !self.no_premeasuring)?.size_in();
+        let sight = LineOfSight::new(&self.state.troops.get(unit)?.base, &self.state.terrain);
+        let middle = |cell: usize, cells: usize, side: f64| (cell as f64 + 0.5) / cells as f64 * side;
+        let place = |cell| TablePoint::new(middle(cell % across, across, width), middle(cell / across, down, depth));
+        Some((0..across * down).map(|cell| sight.sees(place(cell))).collect())
+    }
+
+    /// The range under discussion, if one of its two units were mended so.
+    pub fn range_if_mended(&self, unit: UnitId, footprint: Footprint) -> Option<Measured> {
+        let (measurement, own) = (&self.reading.as_ref()?.measurement, self.state.troops.get(unit)?.base);
+        let other = if own == measurement.shooter { &measurement.target } else { &measurement.shooter };
+        let mended = by_eye::mended(&self.state, unit, footprint, true).ok()?;
+        Some(measure::between(&mended, other, &Default::default(), &[], self.state.calibration.as_ref()).range)
+    }
+}

@@ -1,0 +1,154 @@
+//! An open game: its file, its entries and its state, always in step.
+
+use super::file::GameFile;
+use super::state::{fold, undone};
+use super::{Entry, Event, Existing, Frame, RecordError, State};
+use crate::units::{EntryId, PictureId};
+use crate::vision::calib::Calibration;
+use crate::vision::photo::{Photo, encode_jpeg};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// The detector compares every later photo with this one.
+const EMPTY_TABLE_QUALITY: u8 = 95;
+
+pub struct Log {
+    file: GameFile,
+    entries: Vec<Entry>,
+    state: State,
+}
+
+impl Log {
+    /// To replay it or to carry on. Nothing is written until something is recorded.
+    pub fn open(path: &Path) -> Result<Self, RecordError> {
+        let file = GameFile::open(path)?;
+        let entries = file.read()?;
+        Ok(Self { file, state: fold(&entries, |_, _| ()), entries })
+    }
+
+    /// A game with no file, until [`Log::save_as`] gives it one.
+    pub fn in_memory() -> Result<Self, RecordError> {
+        Ok(Self { file: GameFile::in_memory()?, entries: Vec::new(), state: State::default() })
+    }
+
+    /// The same entries with no file and no pictures, to try something out.
+    pub fn copy_in_memory(&self) -> Result<Self, RecordError> {
+        Ok(Self { file: GameFile::in_memory()?, entries: self.entries.clone(), state: self.state.clone() })
+    }
+
+    /// Copies the game to `path`, whole or not at all, and carries on there.
+    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {
+        self.file = self.file.copy_to(path, existing)?;
+        Ok(())
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file.path()
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Everything ever committed, undone entries and their undoing included.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Commits `events` as one entry. When this returns they are on the disk.
+    pub fn record(&mut self, events: Vec<Event>) -> Result<EntryId, RecordError> {
+        self.commit(events, None)
+    }
+
+    /// Keeps a photo of the table with no troops, with that photo's own calibration.
+    pub fn record_empty_table(&mut self, photo: &Photo, calibration: &Calibration) -> Result<EntryId, RecordError> {
+        let event = Event::EmptyTable { picture: self.next_picture_id(), calibration: Box::new(calibration.clone()) };
+        self.commit(vec![event], Some(&encode_jpeg(&photo.pixels, EMPTY_TABLE_QUALITY)))
+    }
+
+    /// What [`Log::undo`] would take back: the players' latest entry that stands. The camera's are never undone,
+    /// since it would only see the same again; they are corrected.
+    pub fn undoable(&self) -> Option<&Entry> {
+        let undone = undone(&self.entries);
+        self.entries.iter().rev().find(|entry| by_players(entry) && !undone.contains(&entry.id))
+    }
+
+    /// The latest entry undone, unless the players have done something else since.
+    pub fn redoable(&self) -> Option<&Entry> {
+        let id = *undone(&self.entries).last()?;
+        let mut since = self.entries.iter().rev().take_while(|entry| entry.events != [Event::Undo(id)]);
+        if since.any(by_players) { None } else { self.entries.iter().find(|entry| entry.id == id) }
+    }
+
+    /// False if there was nothing to undo. The entry stays in the file, but no longer counts.
+    pub fn undo(&mut self) -> Result<bool, RecordError> {
+        let Some(id) = self.undoable().map(|entry| entry.id) else { return Ok(false) };
+        self.record(vec![Event::Undo(id)]).map(|_| true)
+    }
+
+    pub fn redo(&mut self) -> Result<bool, RecordError> {
+        let Some(id) = self.redoable().map(|entry| entry.id) else { return Ok(false) };
+        self.record(vec![Event::Redo(id)]).map(|_| true)
+    }
+
+    /// Shows `visit` each entry that stands, in order, with the state just after it.
+    pub fn replay(&self, visit: impl FnMut(&Entry, &State)) {
+        fold(&self.entries, visit);
+    }
+
+    /// The state just after an entry, as [`Log::replay`] has it.
+    pub fn state_at(&self, id: EntryId) -> State {
+        let mut found = None;
+        self.replay(|entry, state| {
+            if entry.id == id {
+                found = Some(state.clone());
+            }
+        });
+        found.unwrap_or_else(|| fold(&self.entries[..self.entries.len().min(id.0 as usize)], |_, _| ()))
+    }
+
+    /// A key frame or the empty table, at its full size.
+    pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
+        self.file.picture(id)
+    }
+
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> {
+        let events = self.entries.iter().flat_map(|entry| &entry.events);
+        events.filter_map(|event| if let Event::Frame(frame) = event { Some(frame) } else { None })
+    }
+
+    /// A picture takes the number of the entry that it is committed with.
+    pub fn next_picture_id(&self) -> PictureId {
+        PictureId(self.next_id().0)
+    }
+
+    fn next_id(&self) -> EntryId {
+        EntryId(self.entries.last().map_or(1, |entry| entry.id.0 + 1))
+    }
+
+    /// As [`Log::record`], with a picture.
+    pub fn commit(&mut self, events: Vec<Event>, jpeg: Option<&[u8]>) -> Result<EntryId, RecordError> {
+        let unix_time_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
+        let entry = Entry { id: self.next_id(), unix_time_ms, events };
+        self.file.append(&entry, jpeg)?;
+        let (id, rewinds) = (entry.id, matches!(entry.events[..], [Event::Undo(_) | Event::Redo(_)]));
+        entry.events.iter().for_each(|event| self.state.apply(event));
+        self.entries.push(entry);
+        if rewinds {
+            self.state = fold(&self.entries, |_, _| ());
+        }
+        Ok(id)
+    }
+
+    #[cfg(test)]
+    pub fn connection(&self) -> &rusqlite::Connection {
+        &self.file.connection
+    }
+}
+
+/// A calibration is not undone either: the frames since then rest on it.
+fn by_players(entry: &Entry) -> bool {
+    let fixed =
+        |event: &Event| matches!(event, Event::Frame(_) | Event::Calibration(_) | Event::Undo(_) | Event::Redo(_));
+    !entry.events.iter().any(fixed)
+}

@@ -1,0 +1,105 @@
+//! Events and questions, for people.
+
+use super::{Entry, Event, Question, SettledBy, State};
+use crate::rules::{Effect, Turn};
+use crate::table::{Change, Correction};
+use crate::units::counted;
+
+impl State {
+    /// A sentence for each thing worth telling, or none. Units get the names that they have in this state.
+    pub fn tell(&self, entry: &Entry) -> Vec<String> {
+        entry.events.iter().flat_map(|event| self.tell_event(event)).collect()
+    }
+
+    pub fn ask(&self, question: &Question) -> String {
+        match *question {
+            Question::Swapped([a, b]) => {
+                format!("{} and {} may have been swapped. Are they the right way round?", self.name(a), self.name(b))
+            }
+            Question::Casualty(unit) => format!("{} has left the table. Is it a casualty?", self.name(unit)),
+            Question::Overlong { unit, distance, allowance_in } => {
+                format!("{} moved {}, but may move only {allowance_in:.1} in.", self.name(unit), distance)
+            }
+        }
+    }
+
+    pub fn tell_event(&self, event: &Event) -> Vec<String> {
+        let sentence = match event {
+            Event::Frame(frame) => return self.tell_changes(&frame.changes),
+            Event::Resolution(resolution) => format!("{}. {}", resolution.title, resolution.summary.join(" ")),
+            Event::Effects(effects) => return effects.iter().filter_map(|effect| self.tell_effect(effect)).collect(),
+            Event::Title(title) => format!("The game is named {title}."),
+            Event::Terrain(terrain) => format!("The terrain has {}.", counted(terrain.pieces().len(), "piece")),
+            Event::Rules(rules) => format!("The rules are {}.", rules.ruleset().title()),
+            Event::MeasureOnly => "There are no rules: ranges are only measured.".into(),
+            Event::Forces(forces) => format!("The forces have {}.", counted(forces.units.len(), "unit")),
+            Event::Correction(correction) => self.tell_correction(correction),
+            Event::Asked(Question::Casualty(_)) => return Vec::new(),
+            Event::Asked(question) => self.ask(question),
+            Event::Measurement { shooter: Some(shooter), target: Some(target), measurement } => {
+                format!("{} to {}: {measurement}.", self.name(*shooter), self.name(*target))
+            }
+            Event::Measurement { measurement, .. } => format!("Measured {measurement}."),
+            Event::Ruling(ruling) => {
+                let by = match ruling.by {
+                    SettledBy::Tape { inches } => format!("the tape, at {inches:.2} in"),
+                    SettledBy::Agreement => "agreement".into(),
+                    SettledBy::RollOff { faces: [a, b] } => format!("a roll-off, {a} to {b}"),
+                };
+                format!("{} {}, by {by}.", ruling.question, ruling.decision.trim_end_matches('.'))
+            }
+            Event::Note(note) | Event::Warned(note) => note.clone(),
+            Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
+                return Vec::new();
+            }
+            Event::Dismissed(_) | Event::Shot(_) | Event::Undo(_) | Event::Redo(_) => return Vec::new(),
+        };
+        vec![sentence]
+    }
+
+    pub fn tell_changes(&self, changes: &[Change]) -> Vec<String> {
+        let each = changes.iter().filter_map(|change| match *change {
+            Change::Moved { unit, distance, .. } => {
+                Some(format!("{} moved {:.1} in.", self.name(unit), distance.inches))
+            }
+            Change::Missing { unit } => Some(format!("{} left the table.", self.name(unit))),
+            _ => None,
+        });
+        let appeared = changes.iter().filter(|change| matches!(change, Change::Appeared { .. })).count();
+        each.chain((appeared > 0).then(|| format!("{} came onto the table.", counted(appeared, "unit")))).collect()
+    }
+
+    /// `Turn 2, British: Movement`.
+    pub fn tell_turn(&self, turn: Turn) -> String {
+        let side = self.forces.as_ref().and_then(|forces| forces.sides.get(turn.side));
+        format!(
+            "Turn {}{}: {}",
+            turn.number,
+            side.map(|side| format!(", {side}")).unwrap_or_default(),
+            turn.step.label()
+        )
+    }
+
+    fn tell_effect(&self, effect: &Effect) -> Option<String> {
+        match *effect {
+            Effect::Lose { unit } => Some(format!("{} was lost.", self.name(unit))),
+            Effect::Restore { unit } => Some(format!("{} is back in the fight.", self.name(unit))),
+            Effect::Turn { turn } => Some(self.tell_turn(turn) + "."),
+            _ => None,
+        }
+    }
+
+    fn tell_correction(&self, correction: &Correction) -> String {
+        match *correction {
+            Correction::Add { unit, .. } => format!("{} was added.", self.name(unit)),
+            Correction::Drop { unit } => format!("{} was dropped: it is not a miniature.", self.name(unit)),
+            Correction::Place { unit, .. } => format!("The place of {} was corrected.", self.name(unit)),
+            Correction::Move { unit, .. } => format!("{} was moved by hand.", self.name(unit)),
+            Correction::Remove { unit } => format!("{} was removed as a casualty.", self.name(unit)),
+            Correction::Restore { unit } => format!("{} is not a casualty.", self.name(unit)),
+            Correction::Swap { units: [a, b] } => format!("{} and {} were swapped.", self.name(a), self.name(b)),
+            Correction::Face { unit, .. } => format!("The front of {} was set.", self.name(unit)),
+            Correction::Height { unit, height_in } => format!("{} is {height_in:.1} in tall.", self.name(unit)),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What every screen shares: the players' settings, messages, and the requests that screens make of the window.
+
+use super::canvas::Canvas;
+use crate::app::{FileAction, Options, Origin, Session, Snapshot, Store, TableSetUp, Tasks};
+use crate::game::terms::State;
+use crate::game::{Command, Outcome, Player, View};
+use crate::units::sentence;
+use egui::Ui;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tab {
+    /// Only for a lone photo.
+    Scale,
+    SetUp,
+    Terrain,
+    Forces,
+    Play,
+    Replay,
+}
+
+/// One step of the evening.
+pub trait Step {
+    /// The part of the panel that scrolls.
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Cx);
+    /// The buttons that stay in view under it.
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Cx);
+    fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx);
+}
+
+/// What changes the window itself. It carries these out once it has drawn.
+pub enum Request {
+    Go(Tab),
+    Home,
+    TrySample,
+    SamplePhoto(usize),
+    ChooseFile(FileAction),
+    /// A photo or a game, whichever it proves to be.
+    Open(PathBuf),
+    /// The lone photo has been measured.
+    UseSession(Session),
+    UseTable(Box<TableSetUp>),
+    ChooseCamera,
+    UseCamera(Origin),
+    DropCamera,
+    /// Shows where everything stood, over the live picture, or stops showing it.
+    PutBack(bool),
+}
+
+pub struct Message {
+    pub text: String,
+    /// A failure stays until it is read; other news goes by itself.
+    pub failure: bool,
+    pub shown_at: Option<f64>,
+}
+
+pub struct Shell {
+    pub tasks: Tasks,
+    pub store: Store,
+    pub requests: Vec<Request>,
+    pub message: Option<Message>,
+}
+
+/// What a page of the game screen draws from, and speaks to.
+pub struct Cx<'a> {
+    pub table: &'a Snapshot,
+    pub session: &'a Session,
+    pub shell: &'a mut Shell,
+}
+
+impl<'a> Cx<'a> {
+    pub fn view(&self) -> &'a View {
+        &self.table.view
+    }
+
+    pub fn state(&self) -> &'a State {
+        &self.table.view.state
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.shell.report(self.session.send(Player::Table, command));
+    }
+
+    pub fn options(&self) -> Options {
+        self.shell.store.settings.options
+    }
+
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.shell.store.settings.options
+    }
+}
+
+impl Shell {
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn browse(&mut self, action: FileAction) {
+        self.ask(Request::ChooseFile(action));
+    }
+
+    pub fn say(&mut self, text: impl ToString) {
+        self.message = Some(Message { text: text.to_string(), failure: false, shown_at: None });
+    }
+
+    pub fn fail(&mut self, error: impl ToString) {
+        self.message = Some(Message { text: sentence(error), failure: true, shown_at: None });
+    }
+
+    pub fn report(&mut self, outcome: Outcome<()>) {
+        if let Err(error) = outcome {
+            self.fail(error);
+        }
+    }
+}
