@@ -1,6 +1,7 @@
 //! The mechanics that more than one ruleset uses.
 
-use super::{Amount, Mechanic, Need, Outcome, Prompt};
+use super::{Mechanic, Need, Outcome, Prompt, Quantity};
+use crate::files::word_enum;
 use std::cmp::Ordering;
 
 type Read<Input> = Box<dyn Fn(Input) -> Outcome + Send + Sync>;
@@ -26,10 +27,10 @@ impl Pool {
         Self { volleys, save: None, read: Box::new(read) }
     }
 
-    /// One die, whose success is the quantity `name`.
-    pub fn test(sides: u16, need: Need, purpose: &'static str, name: &'static str) -> Self {
+    /// One die, whose success is the quantity `passed`.
+    pub fn test(sides: u16, need: Need, purpose: &'static str, passed: Quantity<bool>) -> Self {
         let die = Prompt { count: 1, sides, need: Some(need), purpose };
-        Self::new(vec![die], move |tally| Outcome::of(name, tally.hits > 0))
+        Self::new(vec![die], move |tally| Outcome::of(passed, tally.hits > 0))
     }
 
     /// Adds a D6 for each hit.
@@ -129,7 +130,13 @@ impl Mechanic for Total {
     }
 }
 
-/// A die each, the attacker's first. It gives `winner`, after whatever `lead` already holds.
+word_enum! {
+    Winner { Attacker = "attacker", Defender = "defender", Draw = "draw" }
+}
+
+pub const WINNER: Quantity<Winner> = Quantity::new("winner");
+
+/// A die each, the attacker's first. It gives the [`WINNER`], after whatever `lead` already holds.
 pub struct Opposed {
     pub sides: u16,
     /// The attacker's modifiers less the defender's.
@@ -180,11 +187,11 @@ impl Mechanic for Opposed {
 
     fn outcome(&self, end: &Contest) -> Outcome {
         let winner = match end {
-            Contest::Settled(Ordering::Greater) => "attacker",
-            Contest::Settled(Ordering::Less) => "defender",
-            _ => "draw",
+            Contest::Settled(Ordering::Greater) => Winner::Attacker,
+            Contest::Settled(Ordering::Less) => Winner::Defender,
+            _ => Winner::Draw,
         };
-        self.lead.clone().and("winner", Amount::Word(winner))
+        self.lead.clone().and(WINNER, winner)
     }
 
     fn tell(&self, now: &Contest, prompt: &Prompt, face: u16) -> String {

@@ -5,11 +5,13 @@
 
 mod mechanics;
 mod odds;
+mod outcome;
 #[cfg(test)]
 mod tests;
 
-pub use mechanics::{Gated, Opposed, Pool, Total};
-pub use odds::{Amount, Odds, Outcome};
+pub use mechanics::{Gated, Opposed, Pool, Total, WINNER, Winner};
+pub use odds::Odds;
+pub use outcome::{Amount, Outcome, Quantity};
 
 use rand::rngs::ChaCha12Rng;
 use rand::{Rng, SeedableRng};

@@ -1,107 +1,12 @@
-//! Outcomes, and their chances found by following every face.
+//! The chances of outcomes, found by following every face.
 
-use super::Mechanic;
-use crate::units::length::rounded;
-use crate::units::{Length, LengthUnit};
+use super::{Amount, Mechanic, Outcome};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::AddAssign;
-
-/// The value of one quantity, ordered as a histogram shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Amount {
-    Flag(bool),
-    Number(i64),
-    Inches(Length),
-    Millimetres(Length),
-    /// On the ground, with what that is on the table.
-    Metres(u32, Length),
-    /// How many of each may act.
-    Orders {
-        squads: u32,
-        tanks: u32,
-    },
-    Word(&'static str),
-}
-
-impl From<bool> for Amount {
-    fn from(on: bool) -> Self {
-        Self::Flag(on)
-    }
-}
-
-impl From<u32> for Amount {
-    fn from(count: u32) -> Self {
-        Self::Number(count.into())
-    }
-}
-
-impl fmt::Display for Amount {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Flag(on) => on.fmt(out),
-            Self::Number(number) => number.fmt(out),
-            Self::Inches(length) => write!(out, "{}in", rounded(length.inches(), 3)),
-            Self::Millimetres(length) => write!(out, "{}mm", rounded(length.in_unit(LengthUnit::Millimetre), 2)),
-            Self::Metres(metres, _) => write!(out, "{metres}m"),
-            Self::Orders { squads, tanks } => {
-                let some = |count: &u32, what| format!("{count}-{what}{}", if *count == 1 { "" } else { "s" });
-                match (squads, tanks) {
-                    (_, 0) => some(squads, "squad").fmt(out),
-                    (0, _) => some(tanks, "tank").fmt(out),
-                    _ if squads == tanks => write!(out, "{squads}-each"),
-                    _ => write!(out, "{}-{}", some(squads, "squad"), some(tanks, "tank")),
-                }
-            }
-            Self::Word(word) => word.fmt(out),
-        }
-    }
-}
-
-/// Named quantities, such as `kills` and `turn_passes`, in the order that they are shown.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome(Vec<(&'static str, Amount)>);
-
-impl Outcome {
-    pub fn of(name: &'static str, amount: impl Into<Amount>) -> Self {
-        Self::default().and(name, amount)
-    }
-
-    pub fn and(mut self, name: &'static str, amount: impl Into<Amount>) -> Self {
-        self.0.push((name, amount.into()));
-        self
-    }
-
-    pub fn and_some(self, name: &'static str, amount: Option<impl Into<Amount>>) -> Self {
-        if let Some(amount) = amount { self.and(name, amount) } else { self }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Amount)> {
-        self.0.iter().copied()
-    }
-
-    pub fn get(&self, name: &str) -> Option<Amount> {
-        self.iter().find(|(each, _)| *each == name).map(|(_, amount)| amount)
-    }
-
-    pub fn is(&self, name: &str) -> bool {
-        self.get(name) == Some(Amount::Flag(true))
-    }
-
-    pub fn count(&self, name: &str) -> u32 {
-        if let Some(Amount::Number(number)) = self.get(name) { number.try_into().unwrap_or(0) } else { 0 }
-    }
-}
-
-impl Serialize for Outcome {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(name, amount)| (name, amount.to_string())))
-    }
-}
 
 /// The exact chance of every value of every quantity. Values with no chance are left out.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,7 +1,9 @@
 use super::*;
 
+const TOTAL: Quantity<u32> = Quantity::new("total");
+
 fn two_dice() -> Dice {
-    Dice::new(Total::of(2, 6, "in all", |total| Outcome::of("total", total)))
+    Dice::new(Total::of(2, 6, "in all", |total| Outcome::of(TOTAL, total)))
 }
 
 fn exact(dice: &Dice, name: &str) -> Vec<String> {
@@ -10,7 +12,7 @@ fn exact(dice: &Dice, name: &str) -> Vec<String> {
 
 #[test]
 fn a_seed_gives_the_same_faces_for_ever() {
-    let ten = Dice::new(Total::of(10, 6, "in all", |total| Outcome::of("total", total)));
+    let ten = Dice::new(Total::of(10, 6, "in all", |total| Outcome::of(TOTAL, total)));
     assert_eq!(ten.roll(1).faces(), [6, 3, 1, 4, 5, 5, 2, 4, 3, 3]);
 }
 
@@ -23,7 +25,7 @@ fn endless_rerolls_are_solved_exactly() {
 #[test]
 fn fractions_outgrow_128_bits() {
     let volley = Prompt { count: 60, sides: 6, need: Some(Need::AtLeast(6)), purpose: "to hit" };
-    let dice = Dice::new(Pool::new(vec![volley], |tally| Outcome::of("hits", tally.hits)));
+    let dice = Dice::new(Pool::new(vec![volley], |tally| Outcome::of(Quantity::new("hits"), tally.hits)));
     assert_eq!(exact(&dice, "hits")[60], format!("60=1/{}", num_bigint::BigInt::from(6).pow(60)));
 }
 
@@ -34,7 +36,7 @@ fn entered_dice_are_asked_for_and_checked() {
         other => panic!("{other:?}"),
     };
     assert_eq!((more(&[]), more(&[3])), ("Roll 2 D6 in all".into(), "Roll 1 D6 in all".into()));
-    assert!(matches!(two_dice().enter(&[3, 4]), Ok(Entered::Done(roll)) if roll.outcome.count("total") == 7));
+    assert!(matches!(two_dice().enter(&[3, 4]), Ok(Entered::Done(roll)) if roll.outcome.count(TOTAL) == 7));
     assert_eq!(two_dice().enter(&[3, 7]), Err(DiceError::NoSuchFace { position: 2, sides: 6, face: 7 }));
     assert_eq!(two_dice().enter(&[0]), Err(DiceError::NoSuchFace { position: 1, sides: 6, face: 0 }));
     assert_eq!(two_dice().enter(&[3, 4, 5]), Err(DiceError::TooMany { given: 3, used: 2 }));

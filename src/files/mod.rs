@@ -1,7 +1,13 @@
-//! Reading and writing the small files that players keep.
+//! Reading and writing the small files that players keep, and the one lenient reader of those that they type.
 
+mod document;
+mod mistakes;
+mod repair;
 mod vocabulary;
 
+pub use document::{Body, Node};
+pub use mistakes::{Entries, Mistakes, whole_number};
+pub use repair::quoted;
 pub use vocabulary::{Word, pick};
 pub(crate) use vocabulary::{word_enum, words};
 
@@ -21,7 +27,8 @@ pub enum FileError {
     Write { path: PathBuf, cause: std::io::Error },
     #[error("{} is a saved game, and was left as it is; choose another name", path.display())]
     IsGame { path: PathBuf },
-    #[error("{}: {fault}", path.display())]
+    /// The fault may be several, a line each.
+    #[error("{}", fault.lines().map(|line| format!("{}: {line}", path.display())).collect::<Vec<_>>().join("\n"))]
     Faulty { path: PathBuf, fault: String },
 }
 

@@ -1,5 +1,8 @@
 //! Closed vocabularies, and the one matcher of what people type against them.
 
+/// A longer list of valid words would bury the nearest one.
+const MOST_LISTED: usize = 20;
+
 /// An enum that is written as one word in files and on the command line.
 pub trait Word: Copy + PartialEq + 'static {
     const ALL: &'static [Self];
@@ -68,6 +71,6 @@ pub fn pick(text: &str, words: &[&str]) -> Result<usize, String> {
     let likeness =
         |word: &str| strsim::normalized_damerau_levenshtein(&lower, word) + strsim::jaro_winkler(&lower, word);
     let nearest = words.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
-    let all = if words.len() <= 12 { format!(" (one of: {})", words.join(", ")) } else { String::new() };
+    let all = if words.len() <= MOST_LISTED { format!(" (one of: {})", words.join(", ")) } else { String::new() };
     Err(format!("`{typed}` is not known here; the nearest valid word is `{nearest}`{all}"))
 }

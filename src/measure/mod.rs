@@ -1,7 +1,6 @@
 //! Range, sight and cover, as plain facts.
 
 mod line_of_sight;
-
 mod route;
 mod sighting;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 use super::*;
 use crate::files::Word;
+use crate::table::fuzz::{TERRAIN, fuzz};
 use crate::table::{Cover, Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
 use crate::units::TablePoint;
 use proptest::prelude::*;
@@ -273,4 +274,16 @@ proptest! {
         prop_assert_eq!((before.sight, before.cover), (after.sight, after.cover));
         prop_assert!((before.share_seen - after.share_seen).abs() < 0.03 && (before.woods_in - after.woods_in).abs() < 1e-6);
     }
+}
+
+#[test]
+fn mistyped_terrain_is_refused_or_can_be_saved_and_measured() {
+    fuzz(TERRAIN, 25, |text, place| {
+        let Ok(terrain) = Terrain::parse(text) else { return false };
+        assert_eq!(Terrain::parse(&terrain.to_json()).unwrap(), terrain);
+        let base = |at: [f64; 2]| Base::declared(Footprint::round(at.into(), 1.0), terrain.ground_at(at.into()));
+        let sighting = sight(&base(place), &base([14.0, 11.0]), &terrain, &[]);
+        assert!((0.0..=1.0).contains(&sighting.share_seen), "{sighting:?}");
+        true
+    });
 }

@@ -4,11 +4,11 @@ mod base;
 mod base_list;
 mod footprint;
 #[cfg(test)]
-mod fuzz;
+pub mod fuzz;
 mod kind;
 pub mod polygon;
-mod repeats;
 mod terrain;
+mod terrain_checks;
 mod terrain_file;
 mod troops;
 

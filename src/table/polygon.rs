@@ -19,6 +19,21 @@ pub fn signed_area(outline: &[TablePoint]) -> f64 {
     sides(outline).map(|(a, b)| a.x * b.y - b.x * a.y).sum::<f64>() / 2.0
 }
 
+/// The first two sides, not being neighbours, that cross or touch.
+pub fn meeting_sides(outline: &[TablePoint]) -> Option<[usize; 2]> {
+    type Side = (TablePoint, TablePoint);
+    let turn = |(a, b): Side, to: TablePoint| (b.x - a.x) * (to.y - a.y) - (b.y - a.y) * (to.x - a.x);
+    let reaches = |line: Side, (c, d): Side| {
+        let (a, b) = line;
+        // Comparing their extents tells apart two sides on one line.
+        turn(line, c) * turn(line, d) <= 0.0 && a.x.min(b.x) <= c.x.max(d.x) && a.y.min(b.y) <= c.y.max(d.y)
+    };
+    let sides: Vec<_> = sides(outline).collect();
+    let mut pairs = (0..sides.len())
+        .flat_map(|first| (first + 2..sides.len() - usize::from(first == 0)).map(move |second| [first, second]));
+    pairs.find(|&[first, second]| reaches(sides[first], sides[second]) && reaches(sides[second], sides[first]))
+}
+
 pub fn nearest_on_segment(a: TablePoint, b: TablePoint, point: TablePoint) -> TablePoint {
     let (dx, dy) = (b.x - a.x, b.y - a.y);
     let squared = dx * dx + dy * dy;

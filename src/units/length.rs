@@ -89,8 +89,8 @@ impl Length {
 
     /// Reads a length whose unit may be left out, and is then `bare`.
     pub fn parse(text: &str, bare: LengthUnit) -> Result<Self, LengthError> {
-        let typed = Typed::split(text)?;
-        typed.in_unit(typed.unit.unwrap_or(bare))
+        let parts = Parts::split(text)?;
+        parts.in_unit(parts.unit.unwrap_or(bare))
     }
 
     pub fn inches(self) -> f64 {
@@ -136,8 +136,8 @@ impl FromStr for Length {
     type Err = LengthError;
 
     fn from_str(text: &str) -> Result<Self, LengthError> {
-        let typed = Typed::split(text)?;
-        typed.in_unit(typed.unit.ok_or_else(|| LengthError::NoUnit(text.trim().into()))?)
+        let parts = Parts::split(text)?;
+        parts.in_unit(parts.unit.ok_or_else(|| LengthError::NoUnit(text.trim().into()))?)
     }
 }
 
@@ -171,7 +171,7 @@ impl From<Length> for String {
 pub fn parse_size(text: &str) -> Result<[f64; 2], LengthError> {
     let not_a_size = || LengthError::NotASize(text.trim().into());
     let (first, second) = text.split_once(['x', 'X', '×', '*']).ok_or_else(not_a_size)?;
-    let split = |side| match Typed::split(side) {
+    let split = |side| match Parts::split(side) {
         Err(LengthError::NotALength(_)) => Err(not_a_size()),
         other => other,
     };
@@ -183,14 +183,14 @@ pub fn parse_size(text: &str) -> Result<[f64; 2], LengthError> {
 }
 
 /// A typed length taken apart: the number is `numerator / denominator`.
-struct Typed<'a> {
+struct Parts<'a> {
     text: &'a str,
     numerator: i128,
     denominator: i128,
     unit: Option<LengthUnit>,
 }
 
-impl<'a> Typed<'a> {
+impl<'a> Parts<'a> {
     fn split(text: &'a str) -> Result<Self, LengthError> {
         let text = text.trim();
         if text.starts_with(['-', '−']) {

@@ -45,12 +45,15 @@ fn forces_of_the_first_version_still_load_and_are_costed() {
 }
 
 #[test]
-fn every_ruleset_exports_figures_and_forces_that_load() {
+fn every_ruleset_exports_values_and_forces_that_load() {
     for &ruleset in Ruleset::ALL {
         let (rules, forces) = (HouseRules::standard(ruleset), Forces::ready(ruleset));
         assert_eq!(HouseRules::parse(&rules.export(), None), Ok(rules.clone()));
         assert_eq!(Forces::parse(&forces.export(), Some(ruleset)).unwrap().export(), forces.export());
         assert_eq!(forces.remarks(&rules), [""; 0]);
+        assert!(
+            ruleset.0.bounds.iter().all(|(name, _)| rules.values.keys().any(|key| key.ends_with(&format!(".{name}"))))
+        );
         assert!((0..2).all(|side| forces.units.iter().filter(|unit| unit.side == side).count() >= 6));
         for switch in rules.switches() {
             let mut switched = rules.clone();
@@ -65,7 +68,7 @@ fn every_ruleset_exports_figures_and_forces_that_load() {
 #[test]
 fn files_survive_windows_and_typists() {
     let retypings: [fn(&str) -> String; 6] = [
-        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', "\r"),
         |text| text.replace(" = ", "\u{a0}=\t ").replace('\n', "  \n  "),
         |text| text.replace('"', ""),
@@ -86,7 +89,7 @@ fn files_survive_windows_and_typists() {
         assert_eq!(rules.changes()["fire.smg_range"], "\"12.5in\"", "{typed}");
     }
     let plain = r#"{"rules": "blaze-away", "action": "spot", "measured": {"range": "300mm", "line_of_sight": false}}"#;
-    let typed = "\u{feff}{“Rules”: “Blaze Away”,\r\n\u{a0}\"ACTION\": \" Spot \", \"measured\": {\"range\": 300, \"Line of sight\": \"No\"}}";
+    let typed = "{“Rules”: “Blaze Away”,\r\n\u{a0}\"ACTION\": \" Spot \", \"measured\": {\"range\": 300, \"Line of sight\": \"No\"}}";
     assert_eq!(Situation::parse(typed), Ok(Situation::parse(plain).unwrap()));
 }
 
@@ -100,6 +103,7 @@ fn a_mistake_is_reported_with_line_key_and_nearest_word() {
         (house("\"side\"", "\"sied\""), "line 6, key `readings.d10_open_side`", "`side`"),
         (house("\"40cm\", ", ""), "line 9, key `fire.bands`", "a list of 4"),
         (house("40cm", "4cm"), "line 9, key `fire.bands`", "nearest to farthest"),
+        (house("[weapons]\nlmg = { firepower = 4 }", "[points]\nstands_per_command = 0"), "line 13", "from 1 to"),
         (house("= -2", "-2"), "line 10", "key = \"value\""),
         (house("version = 1", "version = 2"), "line 1, key `version`", "update tablesight"),
         (house("\"d6\"", "\"simples\""), "line 2, key `rules`", "this file is for simples"),

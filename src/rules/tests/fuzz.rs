@@ -8,52 +8,22 @@ use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+#[rustfmt::skip]
 const SCRAPS: [&str; 40] = [
-    "\"",
-    "'",
-    "“",
-    "”",
-    "‘",
-    "’",
-    "[",
-    "]",
-    "{",
-    "}",
-    ",",
-    ".",
-    "=",
-    "#",
-    "\n",
-    "\r",
-    " ",
-    "\\",
-    "\0",
-    "\u{feff}",
-    "\u{a0}",
-    "é",
-    "İ",
-    "½",
-    "-",
-    "+",
-    "/",
-    "x",
-    "0",
-    "1",
-    "500",
-    "10000",
-    "4294967296",
-    "99999999999999999999999999999999999999",
-    "1e308",
-    "nan",
-    "in",
-    "mm",
-    "true",
-    "null",
+    "\"", "'", "“", "”", "‘", "’", "[", "]", "{", "}", ",", ".", "=", "#", "\n", "\r", " ", "\\", "\0", "\u{feff}",
+    "\u{a0}", "é", "İ", "½", "-", "+", "/", "x", "0", "1", "500", "10000", "4294967296",
+    "99999999999999999999999999999999999999", "1e308", "nan", "in", "mm", "true", "null",
 ];
 
 fn rounds(usual: u64) -> impl Iterator<Item = ChaCha12Rng> {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap());
     (0..rounds).map(ChaCha12Rng::seed_from_u64)
+}
+
+/// A check that is made only of what is read must have been made often enough.
+#[track_caller]
+fn at_least<const N: usize>(counts: [u32; N], floors: [u32; N]) {
+    assert!(counts.iter().zip(floors).all(|(count, floor)| *count >= floor), "{counts:?} against {floors:?}");
 }
 
 fn mangled(text: &str, random: &mut ChaCha12Rng) -> String {
@@ -66,24 +36,40 @@ fn mangled(text: &str, random: &mut ChaCha12Rng) -> String {
     letters.into_iter().collect()
 }
 
+/// With one digit changed to something that a club should not have typed.
+fn misnumbered(text: &str, random: &mut ChaCha12Rng) -> String {
+    let digits: Vec<_> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+    let at = *digits.choose(random).unwrap();
+    [&text[..at], ["0", "1", "19", "100", "9999"].choose(random).unwrap(), &text[at + 1..]].concat()
+}
+
 #[test]
 fn a_length_that_is_read_is_stored_without_change() {
+    let (mut lengths, mut sizes) = (0, 0);
     for mut random in rounds(20_000) {
         let text =
             mangled(["12.5in", "12 1/2\"", "30,48 cm", "6x4ft", "1/3m", ""].choose(&mut random).unwrap(), &mut random);
         if let Ok(length) = Length::parse(&text, LengthUnit::Inch) {
             assert_eq!(length.to_string().parse(), Ok(length), "{text:?}");
+            lengths += 1;
         }
-        assert!(parse_size(&text).into_iter().flatten().all(|side| side > 0.0 && side.is_finite()), "{text:?}");
+        if let Ok(size) = parse_size(&text) {
+            assert!(size.iter().all(|side| *side > 0.0 && side.is_finite()), "{text:?}");
+            sizes += 1;
+        }
     }
+    at_least([lengths, sizes], [1000, 100]);
 }
 
 #[test]
 fn a_file_that_is_read_is_exported_without_change() {
+    let (mut houses, mut armies) = (0, 0);
     for mut random in rounds(400) {
+        let mangled = if random.random() { mangled } else { misnumbered };
         let text = mangled(files::HOUSE, &mut random);
         if let Ok(rules) = HouseRules::parse(&text, None) {
             assert_eq!(HouseRules::parse(&rules.export(), None), Ok(rules), "{text}");
+            houses += 1;
         }
         let text = mangled(files::FORCES, &mut random);
         if let Ok(forces) = Forces::parse(&text, None) {
@@ -92,18 +78,15 @@ fn a_file_that_is_read_is_exported_without_change() {
                 Ok(forces.export()),
                 "{text}"
             );
+            armies += 1;
         }
     }
+    at_least([houses, armies], [30, 30]);
 }
 
-/// One number of the standard file, changed to something that a club should not have typed.
 fn absurd_rules(ruleset: Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
     let standard = HouseRules::standard(ruleset);
-    let mut text = standard.export();
-    let digits: Vec<_> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-    let at = *digits.choose(random).unwrap();
-    text.replace_range(at..=at, ["0", "1", "19", "100", "9999"].choose(random).unwrap());
-    let mut rules = HouseRules::parse(&text, None).unwrap_or(standard);
+    let mut rules = HouseRules::parse(&misnumbered(&standard.export(), random), None).unwrap_or(standard);
     rules.set(&rules.switches().choose(random).unwrap().key, "true").unwrap();
     rules
 }
@@ -111,6 +94,7 @@ fn absurd_rules(ruleset: Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
 #[test]
 fn a_situation_that_is_read_has_odds_that_sum_to_one() {
     let situations: Vec<_> = odds::cases().map(|case| case["situation"].to_string()).collect();
+    let mut sums = 0;
     for mut random in rounds(100) {
         let text = situations.choose(&mut random).unwrap();
         let situation = Situation::parse(&mangled(text, &mut random)).or_else(|_| Situation::parse(text)).unwrap();
@@ -120,13 +104,15 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
                 (values.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-9,
                 "{name} of {situation:?}"
             );
+            sums += 1;
         }
     }
+    at_least([sums], [80]);
 }
 
 #[test]
 fn players_may_do_anything_in_any_order() {
-    for (mut random, &ruleset) in rounds(5).zip(Ruleset::ALL.iter().cycle()) {
+    for (mut random, &ruleset) in rounds(Ruleset::ALL.len() as u64).zip(Ruleset::ALL.iter().cycle()) {
         let place = |random: &mut ChaCha12Rng| [random.random_range(0.0..14.0), random.random_range(0.0..14.0)];
         let piece = |kind: Kind| {
             let [x, y] = place(&mut random);
@@ -139,7 +125,7 @@ fn players_may_do_anything_in_any_order() {
             let id = game.stand(x, y);
             game.forces.units.get_mut(index).into_iter().for_each(|profile| profile.id = Some(id));
         }
-        let mut offered = Vec::new();
+        let (mut offered, mut resolved) = (Vec::new(), 0);
         for _ in 0..40 {
             let [unit, target] = [(); 2].map(|()| UnitId(random.random_range(1..game.troops.next_id().0)));
             let spec = ruleset.actions().choose(&mut random).unwrap();
@@ -175,6 +161,8 @@ fn players_may_do_anything_in_any_order() {
             let resolution = game.play(&order, &dice.roll(random.random()).faces());
             assert!(!resolution.summary.is_empty(), "{order:?}");
             offered.extend(resolution.follow_ups.into_iter().map(|(_, order)| order));
+            resolved += 1;
         }
+        at_least([resolved], [5]);
     }
 }

@@ -1,15 +1,14 @@
-//! A short game of each ruleset, on bases fitted in the sample's first photo.
+//! A short game of each ruleset, on bases that stand as in the sample's first photo.
 
 use super::*;
-use crate::game::sample;
-use crate::units::PixelPoint;
-use crate::vision::detect::{self, Setup};
 use Action::*;
-use std::sync::OnceLock;
 
-/// Two touching men by the house and one 3 in off; then, beyond a low wall, three in a row less than 1 in apart.
-const CLICKS: [[f64; 2]; 6] =
-    [[995.0, 713.0], [996.0, 668.0], [884.0, 581.0], [1477.0, 572.0], [1555.0, 556.0], [1574.0, 601.0]];
+const TRUTH: &str = include_str!("../../../samples/crossroads/truth.json");
+const TERRAIN: &str = include_str!("../../../samples/crossroads/terrain.json");
+
+/// Places in the truth's list: two touching men by the house and one 3 in off; then, beyond a low wall, three in a row
+/// less than 1 in apart.
+const BASES: [usize; 6] = [15, 16, 17, 11, 7, 10];
 const A: UnitId = UnitId(1);
 const B: UnitId = UnitId(2);
 const C: UnitId = UnitId(3);
@@ -20,27 +19,12 @@ const Y: UnitId = UnitId(5);
 const Z: UnitId = UnitId(6);
 
 /// A, B and C are the Allies. Each is given as its squad and its sheet.
-fn measured_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
-    static TABLE: OnceLock<(Setup, Vec<Base>)> = OnceLock::new();
-    let (setup, bases) = TABLE.get_or_init(|| {
-        let survey = sample::survey().unwrap();
-        let (photo, setup) = (
-            survey.photo.photo.clone(),
-            Setup {
-                calibration: survey.calibration().clone(),
-                terrain: survey.terrain().clone(),
-                empty: None,
-                empty_calibration: None,
-                bases: crate::table::parse_base_list("25mm,32mm").unwrap(),
-            },
-        );
-        let fitted = detect::fit_clicks(&photo, &setup, &CLICKS.map(|[x, y]| PixelPoint::new(x, y))).unwrap();
-        (setup, fitted.into_iter().map(|found| found.unwrap().base).collect())
-    });
-    let mut game = Game::new(ruleset, setup.terrain.pieces().to_vec());
-    game.calibration = Some(setup.calibration.clone());
-    for (base, (squad, sheet)) in bases.iter().zip(units) {
-        let unit = game.place(*base);
+fn sample_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
+    let truth: serde_json::Value = serde_json::from_str(TRUTH).unwrap();
+    let mut game = Game::new(ruleset, Terrain::parse(TERRAIN).unwrap().pieces().to_vec());
+    for (index, (squad, sheet)) in BASES.into_iter().zip(units) {
+        let footprint: Footprint = serde_json::from_value(truth["photos"][0]["units"][index].clone()).unwrap();
+        let unit = game.place(Base::declared(footprint, game.terrain.ground_at(footprint.at)));
         game.enlist(unit, usize::from(unit >= X), squad, sheet);
     }
     game
@@ -53,10 +37,8 @@ fn lost(game: &Game) -> Vec<UnitId> {
 #[test]
 fn simples() {
     let (gun, rifle) = (("Gun", "weapon=hmg"), ("Gruppe", ""));
-    let mut game = measured_game(
-        Ruleset::SIMPLES,
-        [gun, gun, ("Scout", "bayonet=yes"), rifle, rifle, ("Gruppe", "commander=yes")],
-    );
+    let mut game =
+        sample_game(Ruleset::SIMPLES, [gun, gun, ("Scout", "bayonet=yes"), rifle, rifle, ("Gruppe", "commander=yes")]);
     game.step_to("Turn 1: Initiative");
     game.act(Initiative, &[], "", &[3, 3, 5, 2]);
     assert_eq!(game.heading(), "Turn 1, Allies: Move or shoot");
@@ -96,7 +78,7 @@ fn simples() {
 #[test]
 fn battlers() {
     let (section, gruppe) = (("Section", "figures=3"), ("Gruppe", "figures=2"));
-    let mut game = measured_game(
+    let mut game = sample_game(
         Ruleset::BATTLERS,
         [section, section, ("Mortar", "weapon=mortar"), gruppe, gruppe, ("Panzer", "kind=medium-tank")],
     );
@@ -132,7 +114,7 @@ fn battlers() {
 #[test]
 fn d6() {
     let (kompanie, guns) = (("Kompanie", "weapon=lmg pips=2"), ("Guns", "weapon=mortar smoke_rounds=1"));
-    let mut game = measured_game(
+    let mut game = sample_game(
         Ruleset::D6,
         [("Able", "weapon=hmg pips=3"), ("Able", ""), guns, kompanie, kompanie, ("Tiger", "kind=heavy-tank pips=2")],
     );
@@ -175,7 +157,7 @@ fn d6() {
 #[test]
 fn ostfront() {
     let (rifles, weapons) = (("Kompanie", "quality=green"), ("Rota", "kind=heavy-weapons"));
-    let mut game = measured_game(
+    let mut game = sample_game(
         Ruleset::OSTFRONT,
         [weapons, ("Rota", "kind=hq"), ("Rota", ""), rifles, rifles, ("Kompanie", "kind=hq")],
     );
@@ -214,7 +196,7 @@ fn ostfront() {
 fn blaze_away() {
     let (rifles, gun) = (("Zug", "stands=2 break_point=2"), ("Gun", "kind=anti-tank-gun gun_group=2 crew=excellent"));
     let panzer = ("Panzer", "kind=medium-tank armour=c gun_group=3");
-    let mut game = measured_game(
+    let mut game = sample_game(
         Ruleset::BLAZE_AWAY,
         [gun, ("Dummy", "dummy=yes"), ("Vickers", "weapon=mmg"), rifles, rifles, panzer],
     );

@@ -1,13 +1,15 @@
-mod camera;
+mod facts;
 mod files;
 mod fuzz;
 mod games;
 mod odds;
+mod stored;
+mod switches;
 
-use super::*;
+use super::engine::*;
+use crate::files::Word;
 use crate::table::{Base, Change, Footprint, Piece, Terrain, Troops, Unit};
 use crate::units::{TablePoint, UnitId};
-use crate::vision::calib::Calibration;
 
 /// A game in progress, driven as the app drives one.
 struct Game {
@@ -16,7 +18,6 @@ struct Game {
     battle: Battle,
     troops: Troops,
     terrain: Terrain,
-    calibration: Option<Calibration>,
 }
 
 impl Game {
@@ -27,13 +28,12 @@ impl Game {
             battle: Battle::default(),
             troops: Troops::default(),
             terrain: Terrain::new(pieces),
-            calibration: None,
         }
     }
 
     fn field(&self) -> Field<'_> {
-        let Self { rules, forces, battle, troops, terrain, calibration } = self;
-        Field { rules, forces, battle, troops, terrain, calibration: calibration.as_ref() }
+        let Self { rules, forces, battle, troops, terrain } = self;
+        Field { rules, forces, battle, troops, terrain, calibration: None }
     }
 
     /// A base 1 in across, of no side.
@@ -146,4 +146,22 @@ fn fact(proposal: &Proposal, name: &str) -> String {
 #[track_caller]
 fn mentions<S: AsRef<str> + std::fmt::Debug>(lines: &[S], words: &str) {
     assert!(lines.iter().any(|line| line.as_ref().contains(words)), "no `{words}` in {lines:?}");
+}
+
+#[test]
+fn the_engine_names_no_ruleset() {
+    let plain = |text: &str| text.to_lowercase().replace(['-', '_'], "");
+    let names = Ruleset::ALL.iter().flat_map(|ruleset| [plain(ruleset.word()), plain(ruleset.title())]);
+    let names: Vec<_> = names.chain(["sets::".into(), "formats::".into()]).collect();
+    let (mut paths, mut read) = (vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules/engine")], 0);
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let text = plain(&std::fs::read_to_string(&path).unwrap());
+        assert_eq!(names.iter().find(|name| text.contains(*name)), None, "{}", path.display());
+        read += 1;
+    }
+    assert!(read >= 20, "{read}");
 }

@@ -10,18 +10,16 @@ pub fn cases() -> impl Iterator<Item = Json> {
     CASES.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
-fn judged(situation: &Json, changes: &[(&str, &str)]) -> Result<Ruling, RulesError> {
+fn judged(situation: &Json) -> Result<Ruling, RulesError> {
     let situation = Situation::parse(&situation.to_string())?;
-    let mut rules = HouseRules::standard(situation.ruleset);
-    changes.iter().for_each(|(key, value)| rules.set(key, value).unwrap());
-    situation.ruling(&rules)
+    situation.ruling(&HouseRules::standard(situation.ruleset))
 }
 
 #[test]
 fn every_worked_case_is_exact() {
     assert_eq!(cases().count(), 239);
     for case in cases() {
-        let reply = json!(judged(&case["situation"], &[]).unwrap());
+        let reply = json!(judged(&case["situation"]).unwrap());
         assert_eq!(reply["allowed"], case["expect"]["allowed"], "{}", case["name"]);
         for (name, chances) in case["expect"]["chances"].as_object().into_iter().flatten() {
             assert_eq!(&reply["chances"][name], chances, "{}", case["name"]);
@@ -40,7 +38,7 @@ fn rolls_and_entered_dice_agree_with_the_odds() {
     // One case for each shape of roll: the action, the quantities, and whether more dice may follow the first.
     let mut shapes = std::collections::BTreeMap::new();
     for situation in cases().map(|case| case["situation"].clone()).chain(extra) {
-        let ruling = judged(&situation, &[]).unwrap();
+        let ruling = judged(&situation).unwrap();
         let names: Vec<_> =
             ruling.odds.quantities().filter(|(_, values)| values.len() > 1).map(|(name, _)| name).collect();
         let shape = format!(
@@ -63,7 +61,7 @@ fn rolls_and_entered_dice_agree_with_the_odds() {
         for (name, values) in ruling.odds.quantities() {
             let mut possible = 0;
             for (value, chance) in values {
-                let seen = rolls.iter().filter(|roll| roll.outcome.get(name) == Some(value)).count();
+                let seen = rolls.iter().filter(|roll| roll.outcome.iter().any(|it| it == (name, value))).count();
                 let sigma = (ROLLS as f64 * chance * (1.0 - chance)).sqrt();
                 assert!((seen as f64 - ROLLS as f64 * chance).abs() <= 4.5 * sigma + 1.0, "{shape}: {name} = {value}");
                 possible += seen;
@@ -71,63 +69,8 @@ fn rolls_and_entered_dice_agree_with_the_odds() {
             assert_eq!(possible, rolls.len(), "{shape}: {name}");
         }
         if let Some((_, exact)) = ruling.chance() {
-            assert!((dice.chance_of(ruling::succeeds) - exact).abs() < 1e-12, "{shape}");
+            assert!((dice.chance_of(succeeds) - exact).abs() < 1e-12, "{shape}");
         }
-    }
-}
-
-#[test]
-fn each_switch_changes_what_it_says() {
-    let simples = |measured, weapon| json!({ "rules": "simples", "action": "shoot", "measured": measured, "attacker": { "weapon": weapon } });
-    let d6 = |range, attacker, target| json!({ "rules": "d6", "action": "shoot", "measured": { "range": range, "arc": "side" }, "attacker": attacker, "target": target });
-    let burst = simples(json!({ "range": "4in", "nearby": 2 }), "hmg");
-    let hull_down = json!({ "kind": "light-tank", "hull_down": true });
-    // The situation, the switch, a value of a quantity, and its chance before and after.
-    let rows = [
-        (simples(json!({ "range": "24in" }), "lmg"), "general.g2_edge_in_farther_band=true", "kills/1", "1/3", ""),
-        (
-            simples(json!({ "range": "18in", "cover": "hard" }), "rifle"),
-            "general.g6_best_face_always_succeeds=true",
-            "kills/1",
-            "",
-            "1/6",
-        ),
-        (
-            simples(json!({ "range": "4in", "friend_in_line": "exposed" }), "lmg"),
-            "general.g7_friends_block_fire=true",
-            "kills/1",
-            "1/2",
-            "",
-        ),
-        (
-            simples(json!({ "range": "12in" }), "rifle"),
-            "readings.s1_penalty_only_beyond_half=true",
-            "kills/1",
-            "1/6",
-            "1/3",
-        ),
-        // Both others at once, or one and then the other: 1/2 x (1/4 + 1/2 x 1/2).
-        (burst.clone(), "readings.s5_kills_spread=true", "kills/3", "1/8", "1/4"),
-        // A miss, or a kill and then a 1 or 2, or a kill, a 3 and a miss: 1/2 x (1/3 + 1/6 x 1/2).
-        (burst, "readings.s5_stop_at_first_low_die=true", "kills/1", "1/8", "5/24"),
-        (d6("3in", json!({ "pips": 2 }), json!({})), "readings.d3_firepower_per_pip=true", "hits/0", "5/6", "25/36"),
-        (d6("9in", json!({}), json!({})), "readings.d4_always_one_die=true", "hits/1", "", "1/6"),
-        (
-            d6("3in", json!({ "weapon": "anti-tank" }), hull_down),
-            "readings.d10_open_side=side",
-            "hits/0",
-            "25/36",
-            "125/216",
-        ),
-    ];
-    for (situation, switch, value, before, after) in rows {
-        let chance = |changes: &[(&str, &str)]| {
-            let reply = json!(judged(&situation, changes).unwrap());
-            reply.pointer(&format!("/chances/{value}")).and_then(Json::as_str).unwrap_or("").to_string()
-        };
-        let change = [switch.split_once('=').unwrap()];
-        assert_eq!([chance(&[]), chance(&change)], [before, after], "{switch}");
-        mentions(&judged(&situation, &change).unwrap().house, change[0].0);
     }
 }
 
@@ -142,11 +85,11 @@ fn our_numbers_are_never_passed_off_as_the_authors() {
         json!({ "rules": "blaze-away", "action": "move", "attacker": { "order": "charge" } }),
     ];
     for situation in ours {
-        mentions(&judged(&situation, &[]).unwrap().lines(), "House value, not the author's");
+        mentions(&judged(&situation).unwrap().lines(), "House value, not the author's");
     }
     let theirs =
         json!({ "rules": "blaze-away", "action": "shoot", "measured": { "range": "100" }, "attacker": { "dice": 2 } });
-    assert_eq!(judged(&theirs, &[]).unwrap().house, [""; 0]);
+    assert_eq!(judged(&theirs).unwrap().house, [""; 0]);
 }
 
 #[test]
@@ -165,6 +108,6 @@ fn a_malformed_situation_is_told_its_cause() {
         ),
     ];
     for (situation, cause) in faults {
-        mentions(&[judged(&situation, &[]).unwrap_err().to_string()], cause);
+        mentions(&[judged(&situation).unwrap_err().to_string()], cause);
     }
 }

@@ -1,0 +1,103 @@
+//! Who each miniature is: its side, its squad and its sheet.
+
+use super::facts::Facts;
+use super::ruleset::Ruleset;
+use super::turn::Turn;
+use crate::table::BaseSpec;
+use crate::units::UnitId;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forces {
+    pub ruleset: Ruleset,
+    pub sides: [String; 2],
+    pub units: Vec<Profile>,
+    /// The wire, mines and obstacles that each side paid for.
+    #[serde(default)]
+    pub defences: [BTreeMap<String, u32>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// `None` until it is given to a base on the table.
+    pub id: Option<UnitId>,
+    pub name: String,
+    /// 0 or 1.
+    pub side: usize,
+    /// Empty for a unit that belongs to none.
+    pub squad: String,
+    pub base: Option<BaseSpec>,
+    pub height_in: Option<f64>,
+    pub sheet: Facts,
+}
+
+pub(super) fn unit_name(unit: UnitId, profile: Option<&Profile>) -> String {
+    profile.map_or_else(|| format!("Unit {unit}"), |profile| profile.name.clone())
+}
+
+impl Forces {
+    pub fn empty(ruleset: Ruleset) -> Self {
+        Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
+    }
+
+    /// Without what that side may not know of the other's sheets. `None` is a watcher, who is on neither.
+    pub fn seen_by(&self, side: Option<usize>) -> Self {
+        let mut seen = self.clone();
+        for profile in seen.units.iter_mut().filter(|profile| Some(profile.side) != side) {
+            let open = |&(key, value): &_| !(self.ruleset.0.hides)(key, value, Turn::default());
+            profile.sheet = profile.sheet.iter().filter(open).collect();
+        }
+        seen
+    }
+
+    pub fn profile(&self, unit: UnitId) -> Option<&Profile> {
+        self.units.iter().find(|profile| profile.id == Some(unit))
+    }
+
+    /// A unit with no profile goes by its number.
+    pub fn name(&self, unit: UnitId) -> String {
+        unit_name(unit, self.profile(unit))
+    }
+
+    pub fn profile_mut(&mut self, unit: UnitId) -> Option<&mut Profile> {
+        self.units.iter_mut().find(|profile| profile.id == Some(unit))
+    }
+
+    /// Each with its side, in the order first listed.
+    pub fn squads(&self) -> Vec<(usize, &str)> {
+        let mut seen = BTreeSet::new();
+        self.units.iter().map(|unit| (unit.side, unit.squad.as_str())).filter(|squad| seen.insert(*squad)).collect()
+    }
+
+    /// Makes bases members of a squad, all with one sheet. Those already in it keep their names.
+    pub fn enlist(&mut self, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) {
+        let side = side.min(1);
+        let leaving = |profile: &Profile| profile.id.is_some_and(|id| units.contains(&id));
+        self.units.retain(|profile| !leaving(profile) || (profile.side, profile.squad.as_str()) == (side, squad));
+        let taken: BTreeSet<_> = self.units.iter().map(|profile| profile.name.clone()).collect();
+        let mut names = (1..).map(|number| format!("{squad} #{number}")).filter(|name| !taken.contains(name));
+        for &unit in units {
+            if let Some(profile) = self.profile_mut(unit) {
+                profile.sheet = sheet.clone();
+                continue;
+            }
+            let (name, squad, sheet) = (names.next().unwrap_or_default(), squad.into(), sheet.clone());
+            self.units.push(Profile { id: Some(unit), name, side, squad, base: None, height_in: None, sheet });
+        }
+    }
+
+    /// Gives a squad's waiting profiles to bases, in order. Bases left over get none.
+    pub fn assign(&mut self, side: usize, squad: &str, units: &[UnitId]) {
+        for profile in self.units.iter_mut() {
+            profile.id.take_if(|id| units.contains(id));
+        }
+        let waiting = self.units.iter_mut().filter(|it| it.id.is_none() && it.side == side && it.squad == squad);
+        waiting.zip(units).for_each(|(profile, unit)| profile.id = Some(*unit));
+    }
+
+    /// Whether these are forces, and not just the two ends of one shot.
+    pub(crate) fn is_mustered(&self) -> bool {
+        self.units.iter().any(|unit| !unit.squad.is_empty())
+    }
+}

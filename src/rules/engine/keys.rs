@@ -1,0 +1,329 @@
+//! The name, type and default of everything that a rule may read.
+
+use super::vocabulary::*;
+use crate::dice::MOST_DICE;
+use crate::files::{Word, pick, whole_number};
+use crate::units::{Length, LengthUnit};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What kind of value a fact takes, and so which widget edits it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Flag,
+    Count { least: u32, most: u32 },
+    Length,
+    Choice(Vec<&'static str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Flag(bool),
+    Count(u32),
+    Length(Length),
+    Word(&'static str),
+}
+
+#[derive(Clone, Copy)]
+enum Type {
+    Flag(bool),
+    /// The least, the most, and the default if there is one.
+    Count(u32, u32, Option<u32>),
+    Length,
+    /// The words and the default.
+    Choice(&'static [&'static str], &'static str),
+}
+
+const NO: Type = Type::Flag(false);
+const YES: Type = Type::Flag(true);
+const FROM_0: Type = Type::Count(0, MOST_DICE, Some(0));
+const FROM_1: Type = Type::Count(1, MOST_DICE, Some(1));
+
+/// A word that is the value of one key. It is read by its type, so the two cannot be mismatched.
+pub trait Choice: Word {
+    const KEY: Key;
+    const USUAL: Self;
+
+    fn read(value: Option<Value>) -> Self {
+        if let Some(Value::Word(word)) = value { Self::from_word(word) } else { None }.unwrap_or(Self::USUAL)
+    }
+}
+
+macro_rules! choices {
+    ($($key:ident = $type:ident::$usual:ident),+ $(,)?) => {$(
+        impl Choice for $type {
+            const KEY: Key = Key::$key;
+            const USUAL: Self = Self::$usual;
+        }
+    )+};
+}
+
+choices! {
+    Cover = Cover::None, Terrain = Place::Open, Arc = Face::Front, FriendInLine = Friend::None,
+    Ground = Ground::Open, Kind = Kind::Infantry, Weapon = Weapon::Rifle, Quality = Quality::Regular,
+    Crew = Crew::Average, Armour = Armour::None, Level = Level::Company, Defilade = Defilade::None,
+    Order = Pace::Move, Card = Card::None, Harm = Harm::LoseStand,
+}
+
+fn choice<C: Choice>() -> Type {
+    Type::Choice(C::WORDS, C::USUAL.word())
+}
+
+macro_rules! keys {
+    (measured { $($seen:ident $seen_name:literal $seen_label:literal $seen_type:expr;)+ }
+     unit { $($own:ident $own_name:literal $own_label:literal $own_type:expr;)+ }) => {
+        /// The name of a fact, without saying whose it is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Key {
+            $(#[serde(rename = $seen_name)] $seen,)+
+            $(#[serde(rename = $own_name)] $own,)+
+        }
+
+        impl Key {
+            pub const MEASURED: &[Self] = &[$(Self::$seen),+];
+            pub const OF_UNIT: &[Self] = &[$(Self::$own),+];
+
+            fn row(self) -> (&'static str, &'static str, Type) {
+                match self {
+                    $(Self::$seen => ($seen_name, $seen_label, $seen_type),)+
+                    $(Self::$own => ($own_name, $own_label, $own_type),)+
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    measured {
+        Range "range" "Range" Type::Length;
+        LineOfSight "line_of_sight" "Line of sight" YES;
+        Cover "cover" "Cover" choice::<Cover>();
+        Terrain "terrain" "Target stands in" choice::<Place>();
+        Arc "arc" "Face seen" choice::<Face>();
+        Nearby "nearby" "Other figures caught" FROM_0;
+        AtOpening "at_opening" "At a door or window" NO;
+        UnderTemplate "under_template" "Under the template" Type::Count(0, MOST_DICE, Some(1));
+        Smoke "smoke" "Smoke on the line" FROM_0;
+        Higher "higher" "Observer is higher" NO;
+        FriendInLine "friend_in_line" "Friend in the line" choice::<Friend>();
+        Observed "observed" "Within observation distance" YES;
+        Distance "distance" "Distance moved" Type::Length;
+        Ground "ground" "Ground" choice::<Ground>();
+        Obstacles "obstacles" "Obstacles, doors or windows crossed" FROM_0;
+        Hedges "hedges" "Hedges or fences crossed" Type::Count(0, 10, Some(0));
+        Walls "walls" "Walls or streams crossed" Type::Count(0, 10, Some(0));
+        Wire "wire" "Wire crossed" Type::Count(0, 10, Some(0));
+        Turn "turn" "Degrees turned" Type::Count(0, 180, Some(0));
+        EnemyInSight "enemy_in_sight" "Spotted enemy in sight" NO;
+    }
+    unit {
+        Kind "kind" "Kind" choice::<Kind>();
+        Weapon "weapon" "Weapon" choice::<Weapon>();
+        Quality "quality" "Quality" choice::<Quality>();
+        Crew "crew" "Crew" choice::<Crew>();
+        Armour "armour" "Armour class" choice::<Armour>();
+        GunGroup "gun_group" "Gun group" Type::Count(1, 5, None);
+        Figures "figures" "Figures" Type::Count(0, MOST_DICE, Some(1));
+        Stands "stands" "Stands" FROM_1;
+        Dice "dice" "Dice" FROM_1;
+        Pips "pips" "Pips" FROM_1;
+        Grenades "grenades" "Grenades" Type::Count(0, MOST_DICE, Some(3));
+        Shots "shots" "Shots left" Type::Count(0, MOST_DICE, Some(4));
+        SmokeRounds "smoke_rounds" "Smoke circles left" FROM_0;
+        Carries "carries" "Pips carried" FROM_0;
+        Bayonet "bayonet" "Bayonet or katana" NO;
+        Commander "commander" "Commander" NO;
+        Observer "observer" "Forward observer" NO;
+        Level "level" "HQ level" choice::<Level>();
+        Radio "radio" "Radio vehicle, tent or bunker" NO;
+        HalfSquad "half_squad" "Half-squad" NO;
+        HqAttached "hq_attached" "HQ attached" NO;
+        CommandRating "command_rating" "Command rating" FROM_0;
+        BreakPoint "break_point" "Break point (stands lost)" FROM_0;
+        Turns "turns" "Aircraft turns left" FROM_0;
+        Dummy "dummy" "Dummy marker" NO;
+        Camouflaged "camouflaged" "Camouflaged" NO;
+        FixedDefence "fixed_defence" "In fixed defence" NO;
+        DugIn "dug_in" "In a prepared position" NO;
+        HullDown "hull_down" "Hull down or in defilade" NO;
+        OpenSide "open_side" "Side open in defilade" Type::Choice(Face::WORDS, Face::Rear.word());
+        Defilade "defilade" "Defilade" choice::<Defilade>();
+        Order "order" "Order" choice::<Pace>();
+        Card "card" "Order card" choice::<Card>();
+        ActionCard "action_card" "Holds an Action card" NO;
+        Harm "harm" "Agreed result" choice::<Harm>();
+        Group "group" "Linked to a commander" NO;
+        Acted "acted" "Has acted" NO;
+        Moving "moving" "Moved" NO;
+        Fired "fired" "Fired" NO;
+        Observing "observing" "Only observing" NO;
+        Spotted "spotted" "Spotted" YES;
+        UnderFire "under_fire" "Under fire" NO;
+        Casualties "casualties" "Casualties so far" Type::Count(0, MOST_DICE, Some(1));
+        Hits "hits" "Hits so far" FROM_0;
+        ExtraShots "extra_shots" "Shots allotted by others" FROM_0;
+        TransportLost "transport_lost" "Transport knocked out" NO;
+        TankAttack "tank_attack" "Attacked by tanks" NO;
+        Shelled "shelled" "Shelled or bombed" NO;
+        Retreating "retreating" "Retreating" NO;
+        Pinned "pinned" "Pinned" NO;
+        Halted "halted" "Halted" NO;
+        Disordered "disordered" "Disordered" NO;
+        Immobilised "immobilised" "Immobilised" NO;
+        OutOfCommand "out_of_command" "Out of command" NO;
+        DrivenOff "driven_off" "Driven off" NO;
+        TestDue "test_due" "Has a roll to make" NO;
+        Shortfall "shortfall" "Move dice short of the best by" Type::Length;
+    }
+}
+
+impl Key {
+    /// As written in files: `hull_down`.
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// For people: `Hull down or in defilade`.
+    pub fn label(self) -> &'static str {
+        self.row().1
+    }
+
+    /// One of the few that say what a unit is.
+    pub fn is_main(self) -> bool {
+        matches!(self, Self::Kind | Self::Weapon | Self::Quality | Self::Crew)
+    }
+
+    /// A marker that hinders the unit that has it.
+    pub fn is_trouble(self) -> bool {
+        use Key::*;
+        matches!(self, Pinned | Halted | Disordered | Immobilised | OutOfCommand | Retreating)
+    }
+
+    /// Every value that any ruleset gives it.
+    pub fn input(self) -> Input {
+        match self.row().2 {
+            Type::Flag(_) => Input::Flag,
+            Type::Count(least, most, _) => Input::Count { least, most },
+            Type::Length => Input::Length,
+            Type::Choice(words, _) => Input::Choice(words.to_vec()),
+        }
+    }
+
+    pub fn default(self) -> Option<Value> {
+        match self.row().2 {
+            Type::Flag(on) => Some(Value::Flag(on)),
+            Type::Count(_, _, count) => count.map(Value::Count),
+            Type::Length => None,
+            Type::Choice(_, word) => Some(Value::Word(word)),
+        }
+    }
+
+    /// This and the next read a value of this key, and fall back on its default.
+    pub fn flag(self, value: Option<Value>) -> bool {
+        value.or(self.default()) == Some(Value::Flag(true))
+    }
+
+    pub fn count(self, value: Option<Value>) -> u32 {
+        if let Some(Value::Count(count)) = value.or(self.default()) { count } else { 0 }
+    }
+
+    pub fn pick(text: &str, among: &[Self]) -> Result<Self, String> {
+        pick(text, &among.iter().map(|key| key.name()).collect::<Vec<_>>()).map(|index| among[index])
+    }
+}
+
+impl Input {
+    /// Refuses a value of another type, or a word of another list.
+    pub fn check(&self, value: Value) -> Result<(), String> {
+        match (self, value) {
+            (Self::Choice(words), value) => pick(&value.to_string(), words).map(|_| ()),
+            (Self::Flag, Value::Flag(_)) | (Self::Count { .. }, Value::Count(_)) => Ok(()),
+            (Self::Length, Value::Length(_)) => Ok(()),
+            _ => Err(format!("`{value}` is not the kind of value that it takes; declare it again")),
+        }
+    }
+
+    /// Reads a value as a person types it. A bare length is in `bare`.
+    pub fn parse(&self, text: &str, bare: LengthUnit) -> Result<Value, String> {
+        let text = text.trim();
+        match self {
+            Self::Flag => pick(text, &["true", "false", "yes", "no"]).map(|index| Value::Flag(index % 2 == 0)),
+            Self::Length => Length::parse(text, bare).map(Value::Length).map_err(|error| error.to_string()),
+            Self::Choice(words) => pick(text, words).map(|index| Value::Word(words[index])),
+            Self::Count { least, most } => whole_number(text, *least, *most).map(Value::Count),
+        }
+    }
+}
+
+impl Value {
+    /// For people, with a length in `unit` and inches.
+    pub fn show(self, unit: LengthUnit) -> String {
+        match self {
+            Self::Flag(on) => if on { "yes" } else { "no" }.into(),
+            Self::Length(length) => length.show(unit),
+            _ => self.to_string(),
+        }
+    }
+}
+
+/// As [`Input::parse`] reads it back.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(on) => on.fmt(out),
+            Self::Count(count) => count.fmt(out),
+            Self::Length(length) => length.fmt(out),
+            Self::Word(word) => word.fmt(out),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Stored {
+            Flag(bool),
+            Count(u32),
+            Length(Length),
+            Word(String),
+        }
+        match Stored::deserialize(deserializer)? {
+            Stored::Flag(on) => Ok(Self::Flag(on)),
+            Stored::Count(count) => Ok(Self::Count(count)),
+            Stored::Length(length) => Ok(Self::Length(length)),
+            Stored::Word(text) => {
+                let known = Key::MEASURED.iter().chain(Key::OF_UNIT).find_map(|key| match key.row().2 {
+                    Type::Choice(words, _) => words.iter().find(|word| **word == text),
+                    _ => None,
+                });
+                known.map(|word| Self::Word(word)).ok_or_else(|| serde::de::Error::custom(format!("unknown `{text}`")))
+            }
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(on: bool) -> Self {
+        Self::Flag(on)
+    }
+}
+
+impl From<u32> for Value {
+    fn from(count: u32) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<Length> for Value {
+    fn from(length: Length) -> Self {
+        Self::Length(length)
+    }
+}
+
+impl<W: Word> From<W> for Value {
+    fn from(word: W) -> Self {
+        Self::Word(word.word())
+    }
+}

@@ -1,0 +1,23 @@
+//! All that the rulesets share. It names none of them.
+
+mod actions;
+mod battle;
+mod facts;
+mod forces;
+mod judge;
+mod keys;
+mod order;
+mod play;
+mod quantities;
+mod ruleset;
+mod ruling;
+mod situation;
+mod turn;
+mod vocabulary;
+
+pub(crate) use ruleset::switches;
+pub use {actions::*, battle::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
+pub use {quantities::*, ruleset::*, ruling::*, situation::*, turn::*, vocabulary::*};
+// So that a ruleset needs one import.
+pub use crate::dice::*;
+pub use crate::units::{Length, counted};

@@ -1,0 +1,339 @@
+//! The field indexed for one question: who stands where, on whose side, and how far apart.
+
+use crate::measure::{LineOfSight, Ruler, Sight, Survey};
+use crate::rules::engine::{forces, *};
+use crate::table::{self, Base, Footprint, Piece, Terrain};
+use crate::units::{Measured, TablePoint, UnitId};
+use crate::vision::calib::Calibration;
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// Bases this close touch, since no one leaves such a gap on purpose.
+const CONTACT_IN: f64 = 0.04;
+
+pub struct IndexedField<'a> {
+    pub rules: &'a HouseRules,
+    pub forces: &'a Forces,
+    pub battle: &'a Battle,
+    calibration: Option<&'a Calibration>,
+    /// With the club's cover classes, and the smoke that has been fired after the field's own pieces.
+    pub terrain: &'a Terrain,
+    /// Those still fighting, in order of id.
+    pub units: Vec<Fighter<'a>>,
+    /// Of `units`.
+    pub(super) bases: Vec<Base>,
+    fallen: Vec<Fighter<'a>>,
+    squads: BTreeMap<(usize, &'a str), Vec<Fighter<'a>>>,
+    ruler: OnceCell<Ruler<'a>>,
+    surveys: RefCell<BTreeMap<UnitId, Rc<Survey<'a>>>>,
+    lines_of_sight: RefCell<BTreeMap<UnitId, Rc<LineOfSight<'a>>>>,
+}
+
+/// A unit of the table, with its profile and its markers.
+#[derive(Clone, Copy)]
+pub struct Fighter<'a> {
+    pub id: UnitId,
+    pub placed: &'a table::Unit,
+    pub profile: Option<&'a Profile>,
+    rules: &'a HouseRules,
+    battle: &'a Battle,
+}
+
+pub(super) fn roster_value(
+    rules: &HouseRules,
+    battle: &Battle,
+    unit: UnitId,
+    profile: Option<&Profile>,
+    key: Key,
+) -> Option<Value> {
+    // The two ends of a lone shot are taken to have been spotted.
+    let mustered = |profile: &Profile| match profile.sheet.get(key) {
+        None if key == Key::Spotted && profile.squad.is_empty() => None,
+        value => value.or_else(|| rules.own.at_muster(&profile.sheet, key)),
+    };
+    battle.marker(unit, key).or_else(|| mustered(profile?))
+}
+
+impl Field<'_> {
+    pub(super) fn indexed<T>(&self, ask: impl FnOnce(&IndexedField) -> T) -> T {
+        let terrain = self.terrain_in_play();
+        let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
+        let (rules, battle) = (self.rules, self.battle);
+        let all = (self.troops.on_table()).map(|placed| Fighter {
+            id: placed.id,
+            placed,
+            profile: profiles.get(&placed.id).copied(),
+            rules,
+            battle,
+        });
+        let (fallen, units): (Vec<_>, Vec<_>) = all.partition(|unit| battle.is_lost(unit.id));
+        let mut squads: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (unit, squad) in units.iter().filter_map(|unit| Some((unit, unit.squad()?))) {
+            squads.entry(squad).or_default().push(*unit);
+        }
+        ask(&IndexedField {
+            rules,
+            forces: self.forces,
+            battle,
+            calibration: self.calibration,
+            terrain: &terrain,
+            bases: units.iter().map(|unit| unit.placed.base).collect(),
+            units,
+            fallen,
+            squads,
+            ruler: OnceCell::new(),
+            surveys: RefCell::default(),
+            lines_of_sight: RefCell::default(),
+        })
+    }
+
+    fn terrain_in_play(&self) -> Cow<'_, Terrain> {
+        let mut terrain = Cow::Borrowed(self.terrain);
+        for piece in self.terrain.pieces().iter().filter(|piece| piece.cover.is_none()) {
+            let class = self.rules.general.cover.get(&piece.kind).filter(|class| **class != piece.gives_cover());
+            if let Some(class) = class {
+                terrain.to_mut().replace(Piece { cover: Some(*class), ..piece.clone() });
+            }
+        }
+        for smoke in self.battle.smoke() {
+            let outline = Footprint::round(smoke.at, smoke.diameter_in).outline(48);
+            terrain.to_mut().add(Piece::new(table::Kind::Smoke, outline));
+        }
+        terrain
+    }
+}
+
+impl<'a> Fighter<'a> {
+    /// From its markers, else its profile.
+    pub fn get(self, key: Key) -> Option<Value> {
+        roster_value(self.rules, self.battle, self.id, self.profile, key)
+    }
+
+    pub fn flag(self, key: Key) -> bool {
+        key.flag(self.get(key))
+    }
+
+    pub fn count(self, key: Key) -> u32 {
+        key.count(self.get(key))
+    }
+
+    pub fn choice<C: Choice>(self) -> C {
+        C::read(self.get(C::KEY))
+    }
+
+    pub fn kind(self) -> Kind {
+        self.choice()
+    }
+
+    pub fn weapon(self) -> Weapon {
+        self.choice()
+    }
+
+    pub fn name(self) -> String {
+        forces::unit_name(self.id, self.profile)
+    }
+
+    /// Its squad's name, or its own if it has none.
+    pub fn squad_name(self) -> String {
+        self.squad().map_or_else(|| self.name(), |(_, name)| name.into())
+    }
+
+    pub fn side(self) -> Option<usize> {
+        self.profile.map(|profile| profile.side)
+    }
+
+    pub fn squad(self) -> Option<(usize, &'a str)> {
+        self.profile.filter(|profile| !profile.squad.is_empty()).map(|profile| (profile.side, profile.squad.as_str()))
+    }
+
+    pub fn is_friend(self, other: Self) -> bool {
+        self.side().is_some() && self.side() == other.side()
+    }
+
+    pub fn is_enemy(self, other: Self) -> bool {
+        self.side().zip(other.side()).is_some_and(|(mine, theirs)| mine != theirs)
+    }
+
+    /// An order for it alone.
+    pub fn order(self, action: Action) -> Order {
+        Order::new(action, Some(self.id), None)
+    }
+
+    pub fn order_at(self, action: Action, target: Self) -> Order {
+        Order::new(action, Some(self.id), Some(target.id))
+    }
+
+    pub fn footprint(self) -> &'a Footprint {
+        &self.placed.base.footprint
+    }
+
+    pub fn at(self) -> TablePoint {
+        self.footprint().at
+    }
+}
+
+impl<'a> IndexedField<'a> {
+    /// Even a casualty, so long as its miniature is on the table.
+    pub fn unit(&self, id: UnitId) -> Option<Fighter<'a>> {
+        let find =
+            |units: &[Fighter<'a>]| units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| units[index]);
+        find(&self.units).or_else(|| find(&self.fallen))
+    }
+
+    pub fn of_side(&self, side: usize) -> impl Iterator<Item = Fighter<'a>> {
+        self.units.iter().copied().filter(move |unit| unit.side() == Some(side))
+    }
+
+    pub fn enemies(&self, of: Fighter<'a>) -> impl Iterator<Item = Fighter<'a>> {
+        self.units.iter().copied().filter(move |unit| unit.is_enemy(of))
+    }
+
+    /// Those of its squad who still fight, itself first and then by distance from it.
+    pub fn squad(&self, of: Fighter<'a>) -> Vec<Fighter<'a>> {
+        let mates = of.squad().and_then(|squad| self.squads.get(&squad)).into_iter().flatten();
+        let mut squad: Vec<_> = mates.copied().filter(|mate| mate.id != of.id).collect();
+        squad.sort_by(|a, b| a.at().distance_to(of.at()).total_cmp(&b.at().distance_to(of.at())));
+        squad.insert(0, of);
+        squad
+    }
+
+    pub fn squads(&self, side: usize) -> impl Iterator<Item = &[Fighter<'a>]> {
+        self.squads.iter().filter(move |(squad, _)| squad.0 == side).map(|(_, units)| units.as_slice())
+    }
+
+    /// The sheets of all that its squad began with, the fallen included.
+    pub fn mustered(&self, of: Fighter<'a>) -> impl Iterator<Item = &'a Facts> {
+        let with_it = move |profile: &&Profile| {
+            profile.id.is_some_and(|id| id == of.id || of.squad() == Some((profile.side, profile.squad.as_str())))
+        };
+        self.forces.units.iter().filter(with_it).map(|profile| &profile.sheet)
+    }
+
+    pub fn side_name(&self, side: usize) -> &'a str {
+        &self.forces.sides[side % 2]
+    }
+
+    pub fn show(&self, length: Length) -> String {
+        length.show(self.rules.ruleset().unit())
+    }
+
+    /// As reading G3 has it. Contact is 0 either way.
+    pub fn gap(&self, from: &Footprint, to: &Footprint) -> f64 {
+        match from.gap_to(to) {
+            edges if edges <= CONTACT_IN => 0.0,
+            _ if self.rules.general.g3_centre_to_centre => from.at.distance_to(to.at),
+            edges => edges,
+        }
+    }
+
+    /// The gap with its error.
+    pub fn range(&self, from: &Base, to: &Base) -> Measured {
+        self.as_played(self.ruler().range(from, to), from, to)
+    }
+
+    /// From the range between the rims to the one that the rules use.
+    pub(super) fn as_played(&self, edges: Measured, from: &Base, to: &Base) -> Measured {
+        match edges.inches {
+            ..=CONTACT_IN => Measured { inches: 0.0, ..edges },
+            _ if self.rules.general.g3_centre_to_centre => self.ruler().centres(from, to),
+            _ => edges,
+        }
+    }
+
+    /// As readings G2 and G3 have it.
+    pub fn within(&self, from: &Footprint, to: &Footprint, limit: Length) -> bool {
+        let gap = Length::from_inches(self.gap(from, to));
+        gap < limit || (gap == limit && (limit == Length::ZERO || !self.rules.general.g2_edge_in_farther_band))
+    }
+
+    /// The others within `reach` of it, nearest first.
+    pub fn around(&self, unit: Fighter<'a>, reach: Length) -> Vec<Fighter<'a>> {
+        let mut near = self.near(unit.footprint(), reach.inches());
+        near.retain(|other| other.id != unit.id && self.within(unit.footprint(), other.footprint(), reach));
+        near.sort_by(|a, b| unit.footprint().gap_to(a.footprint()).total_cmp(&unit.footprint().gap_to(b.footprint())));
+        near
+    }
+
+    /// Each unit of a side that has an enemy within `reach`, with the nearest such.
+    pub fn engaged(&self, side: usize, reach: Length) -> impl Iterator<Item = (Fighter<'a>, Fighter<'a>)> {
+        let foe = move |unit| self.around(unit, reach).into_iter().find(|other| other.is_enemy(unit));
+        self.of_side(side).filter_map(move |unit| Some((unit, foe(unit)?)))
+    }
+
+    /// A quick sift that misses none within `reach_in`.
+    fn near(&self, area: &Footprint, reach_in: f64) -> Vec<Fighter<'a>> {
+        let reach_in = reach_in + CONTACT_IN + area.outer_radius();
+        let near = |base: &Base| {
+            let Footprint { at, size_in: [first, second], .. } = base.footprint;
+            let most = reach_in + (first + second) / 2.0;
+            (at.x - area.at.x).abs() <= most && (at.y - area.at.y).abs() <= most
+        };
+        self.bases.iter().zip(&self.units).filter(|(base, _)| near(base)).map(|(_, unit)| *unit).collect()
+    }
+
+    /// As reading G8 has it, nearest the middle first.
+    pub fn under(&self, area: &Footprint) -> Vec<Fighter<'a>> {
+        let by_centre = self.rules.general.g8_centre_must_be_under;
+        let caught =
+            |unit: &Fighter| if by_centre { area.contains(unit.at()) } else { area.gap_to(unit.footprint()) <= 0.0 };
+        let mut under: Vec<_> = self.near(area, 0.0).into_iter().filter(caught).collect();
+        under.sort_by(|a, b| a.footprint().signed_distance(area.at).total_cmp(&b.footprint().signed_distance(area.at)));
+        under
+    }
+
+    pub fn nearest_enemy(&self, of: Fighter<'a>, from: &Footprint) -> Option<Fighter<'a>> {
+        let gaps = self.enemies(of).map(|enemy| (self.gap(from, enemy.footprint()), enemy));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, enemy)| enemy)
+    }
+
+    /// `first`, and all of `others` whom a chain of links joins to them.
+    pub fn chain(
+        &self,
+        first: Vec<Fighter<'a>>,
+        others: impl IntoIterator<Item = Fighter<'a>>,
+        link: impl Fn(Fighter, Fighter) -> Length,
+    ) -> Vec<Fighter<'a>> {
+        let mut left: Vec<_> = others.into_iter().filter(|other| first.iter().all(|it| it.id != other.id)).collect();
+        let (mut joined, mut next) = (first, 0);
+        while let Some(&from) = joined.get(next) {
+            joined.extend(left.extract_if(.., |to| self.within(from.footprint(), to.footprint(), link(from, *to))));
+            next += 1;
+        }
+        joined
+    }
+
+    /// Whether any of the target is in sight.
+    pub fn sees(&self, unit: Fighter, target: &Base) -> bool {
+        let view = self.line_of_sight(unit);
+        let usual = target.height_in >= Base::USUAL_HEIGHT_IN;
+        (usual && view.sees(target.footprint.at)) || view.sight(target, &[]).sight != Sight::Blocked
+    }
+
+    pub fn line_of_sight(&self, unit: Fighter) -> Rc<LineOfSight<'a>> {
+        let new = || Rc::new(LineOfSight::new(&unit.placed.base, self.terrain));
+        self.lines_of_sight.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    }
+
+    pub(super) fn survey(&self, unit: Fighter) -> Rc<Survey<'a>> {
+        let new = || Rc::new(Survey::new(&unit.placed.base, self.terrain, self.calibration));
+        self.surveys.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    }
+
+    pub(super) fn ruler(&self) -> &Ruler<'a> {
+        self.ruler.get_or_init(|| Ruler::new(self.calibration))
+    }
+
+    /// A spot on the ground, to measure to.
+    pub fn spot(&self, at: TablePoint) -> Base {
+        Base::declared(Footprint::round(at, 1e-3), self.terrain.ground_at(at))
+    }
+
+    /// Takes these markers off every unit of a side.
+    pub fn unmark(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
+        let marked = self.of_side(side).flat_map(|unit| keys.iter().map(move |key| (unit.id, *key)));
+        let marked = marked.filter(|(unit, key)| self.battle.marker(*unit, *key).is_some());
+        marked.map(|(unit, key)| Effect::Unmark { unit, key }).collect()
+    }
+}

@@ -1,0 +1,90 @@
+//! The rules joined to the measured table.
+
+mod consequences;
+mod context;
+mod indexed;
+mod paths;
+mod propose;
+mod reach;
+mod rules;
+mod sight;
+mod turns;
+
+pub use consequences::Consequences;
+pub use context::ActionContext;
+pub use indexed::{Fighter, IndexedField};
+pub use paths::{MoveCheck, angle_between};
+pub use reach::Band;
+pub use rules::{HouseRules, Rules};
+pub use turns::{Advice, Sequence};
+
+use super::*;
+use crate::table::{Terrain, Troops};
+use crate::units::UnitId;
+use crate::vision::calib::Calibration;
+use std::collections::BTreeMap;
+
+/// A game as it stands. A unit needs no profile, so a bare photo works too.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub rules: &'a HouseRules,
+    pub forces: &'a Forces,
+    pub battle: &'a Battle,
+    pub troops: &'a Troops,
+    pub terrain: &'a Terrain,
+    pub calibration: Option<&'a Calibration>,
+}
+
+impl Field<'_> {
+    /// Its profile under its markers.
+    pub fn state(&self, unit: UnitId) -> Facts {
+        let ruleset = self.rules.ruleset();
+        let profile = self.forces.profile(unit);
+        let value = |key: &Key| Some((*key, indexed::roster_value(self.rules, self.battle, unit, profile, *key)?));
+        ruleset.sheet().iter().chain(ruleset.markers()).filter_map(value).collect()
+    }
+
+    /// What play has left on it: `pinned`, `pips 2`.
+    pub fn status(&self, unit: UnitId) -> Vec<String> {
+        if self.battle.is_lost(unit) {
+            return vec!["a casualty".into()];
+        }
+        let shown = self.battle.markers(unit).filter(|(key, _)| self.rules.ruleset().markers().contains(key));
+        let phrase = |(key, value): (Key, Value)| match value {
+            Value::Flag(on) => on.then(|| key.label().to_lowercase()),
+            value => Some(format!("{} {value}", key.label().to_lowercase())),
+        };
+        shown.filter_map(phrase).collect()
+    }
+
+    /// As a player set it, else from its last move.
+    pub fn front_deg(&self, unit: UnitId) -> Option<f64> {
+        let placed = self.troops.get(unit).filter(|placed| placed.is_on_table())?;
+        sight::front_deg(placed, self.state(unit).kind())
+    }
+
+    /// What two clicks mean: fire with the unit's own weapon, or spot the target if that must come first.
+    pub fn attack(&self, unit: UnitId, target: UnitId) -> Order {
+        self.attack_with(unit, target, BTreeMap::new())
+    }
+
+    /// The same with facts overruled, which may change the action: a mortar lays a barrage.
+    pub fn attack_with(&self, unit: UnitId, target: UnitId, overrides: BTreeMap<Fact, Value>) -> Order {
+        let mut battle = self.battle.clone();
+        for (fact, &value) in &overrides {
+            match *fact {
+                Fact::Attacker(key) => battle.apply(&Effect::Mark { unit, key, value }),
+                Fact::Target(key) => battle.apply(&Effect::Mark { unit: target, key, value }),
+                Fact::Measured(_) => {}
+            }
+        }
+        let (own, named) = (&self.rules.own, overrides.contains_key(&Fact::Attacker(Key::Weapon)));
+        let order = Field { battle: &battle, ..*self }.indexed(|field| {
+            let (unit, target) = field.unit(unit).zip(field.unit(target))?;
+            let order = if named { own.fire_named_weapon(unit, target) } else { own.fire(unit, target) };
+            let unseen = order.action == Action::Shoot && own.needs_spotting() && !target.flag(Key::Spotted);
+            Some(if unseen { Order { action: Action::Spot, ..order } } else { order })
+        });
+        Order { overrides, ..order.unwrap_or_else(|| Order::new(Action::Shoot, Some(unit), Some(target))) }
+    }
+}

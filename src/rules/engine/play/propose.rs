@@ -1,0 +1,105 @@
+//! From an order to a proposal: its facts, its odds, and both answers when a length is too close to call.
+
+use crate::rules::engine::*;
+use crate::units::{LengthUnit, Measured, Reach};
+
+/// How far to either side of a limit its two cases are taken.
+const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
+
+impl Field<'_> {
+    pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
+        self.indexed(|field| {
+            let mut context = ActionContext::gather(field, order.clone(), false)?;
+            warn_of_units(field, &mut context);
+            warn_of_turn(field, &mut context);
+            let ruling = context.ruling();
+            let ids = |units: &[Fighter]| units.iter().map(|unit| unit.id).collect();
+            Ok(Proposal {
+                title: title(&context),
+                facts: context.spec.facts().map(|fact| fact_line(field, &context, fact)).collect(),
+                close_call: close_call(field, &context, &ruling),
+                situation: context.situation(order.action),
+                caught: ids(&context.caught),
+                joining: ids(&context.joining),
+                ruling,
+                order: context.order,
+                measurement: context.measurement,
+                templates: context.templates,
+                warnings: context.warnings,
+            })
+        })
+    }
+}
+
+fn title(context: &ActionContext) -> String {
+    let label = context.spec.label;
+    match (context.unit, context.target.filter(|_| matches!(context.spec.needs, Needs::Target | Needs::Aim))) {
+        (Some(unit), Some(target)) => format!("{label}: {} at {}", unit.name(), target.name()),
+        (Some(one), None) | (None, Some(one)) => format!("{label}: {}", one.name()),
+        (None, None) => label.into(),
+    }
+}
+
+fn fact_line(field: &IndexedField, context: &ActionContext, fact: Fact) -> FactLine {
+    let ruleset = field.rules.ruleset();
+    let (value, source) = (context.get(fact), context.sourced(fact).map_or(FactSource::Assumed, |(_, source)| source));
+    let shown = match (value, context.errors.get(&fact.key())) {
+        (Some(_), Some(length)) if source == FactSource::Measured => length.show_with_inches(ruleset.unit()),
+        (Some(value), _) => value.show(ruleset.unit()),
+        (None, _) => "not given".into(),
+    };
+    FactLine { fact, input: ruleset.input_for(context.spec, fact), value, shown, source }
+}
+
+/// The nearest limit inside a measured length's interval that changes the answer.
+fn close_call(field: &IndexedField, context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
+    let doubtful = |&(key, limit): &(Key, Length)| {
+        let measured =
+            *context.errors.get(&key).filter(|_| !context.order.overrides.contains_key(&Fact::Measured(key)))?;
+        let touching = measured.inches == 0.0 && limit == Length::ZERO;
+        (measured.against(limit.inches()) == Reach::TooCloseToCall && !touching).then_some((key, measured, limit))
+    };
+    let mut doubts: Vec<_> = ruling.limits.iter().filter_map(doubtful).collect();
+    let off = |(_, measured, limit): &(Key, Measured, Length)| (measured.inches - limit.inches()).abs();
+    doubts.sort_by(|a, b| off(a).total_cmp(&off(b)));
+    doubts.into_iter().find_map(|(key, measured, limit)| {
+        let (fact, best) = (Fact::Measured(key), Length::from_inches(measured.inches));
+        let case = |length| {
+            let context = ActionContext::gather(field, context.order.clone().with(fact, length), false).ok()?;
+            Some((Value::Length(length), context.ruling()))
+        };
+        let cases = [case(best.min(limit.less(HAIR)))?, case(best.max(limit.plus(HAIR)))?];
+        let [(_, shorter), (_, longer)] = &cases;
+        let differ = shorter.refusal.is_some() != longer.refusal.is_some() || shorter.odds != longer.odds;
+        differ.then_some(CloseCall { fact, limit, cases })
+    })
+}
+
+fn warn_of_units(field: &IndexedField, context: &mut ActionContext) {
+    let action = context.order.action;
+    for unit in [context.unit, context.target].into_iter().flatten().filter(|unit| field.battle.is_lost(unit.id)) {
+        context.warn(true, format_args!("{} is already a casualty", unit.name()));
+    }
+    let friendly = context.unit.zip(context.target).is_some_and(|(unit, target)| unit.is_friend(target));
+    context.warn(friendly && !matches!(action, Action::ReplaceHq | Action::Smoke), "the target is on the same side");
+    let own = context.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| context.spec.needs != Needs::Unit);
+    if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, context.sourced(Fact::Attacker(Key::Weapon))) {
+        context
+            .warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));
+    }
+}
+
+fn warn_of_turn(field: &IndexedField, context: &mut ActionContext) {
+    let (turn, own, action) = (field.turn(), &field.rules.own, context.order.action);
+    let steps = own.steps_for(action);
+    if turn.step == TurnStep::Deploy || steps.is_empty() {
+        return;
+    }
+    let side = context.unit.and_then(Fighter::side).filter(|_| !own.sequence().simultaneous);
+    if side.is_some_and(|side| side != turn.side) {
+        context.warn(true, format_args!("it is the turn of {}", field.side_name(turn.side)));
+    } else {
+        let (now, proper) = (turn.step.label(), steps[0].label());
+        context.warn(!steps.contains(&turn.step), format_args!("the step is {now}, and this belongs in {proper}"));
+    }
+}

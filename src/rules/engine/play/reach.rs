@@ -1,0 +1,54 @@
+//! What one unit could do from where it stands.
+
+use crate::rules::engine::*;
+use crate::units::UnitId;
+
+/// A ring to draw around a unit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    pub label: String,
+    /// From the rim of its base.
+    pub to_in: f64,
+}
+
+impl Field<'_> {
+    /// Nearest first.
+    pub fn range_bands(&self, unit: UnitId) -> Vec<Band> {
+        self.indexed(|field| {
+            let Some(unit) = field.unit(unit) else { return Vec::new() };
+            let footprint = unit.footprint();
+            let radii = if self.rules.general.g3_centre_to_centre { 2.0 * footprint.inner_radius() } else { 0.0 };
+            let band = |(name, to)| Band {
+                label: format!("{name} {}", field.show(to)),
+                to_in: (to.inches() - radii).max(0.0),
+            };
+            self.rules.own.bands(unit).into_iter().map(band).collect()
+        })
+    }
+
+    /// For every unit that is not its friend; `None` where it cannot be shot. A target that must be spotted first is
+    /// taken to have been. Empty for a weapon whose shells deviate, since its chance is not that of one target.
+    pub fn hit_chances(&self, unit: UnitId) -> Vec<(UnitId, Option<f64>)> {
+        self.indexed(|field| {
+            let Some(unit) = field.unit(unit) else { return Vec::new() };
+            let targets = field.units.iter().filter(|other| other.id != unit.id && !other.is_friend(unit));
+            targets.filter_map(|target| Some((target.id, hit_chance(field, shot(field, unit, *target)?)))).collect()
+        })
+    }
+}
+
+fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
+    let rules = field.rules;
+    let order = rules.own.fire(unit, target);
+    match order.action {
+        Action::AntiAir => None,
+        Action::Barrage if rules.own.shells_deviate() => None,
+        Action::Barrage => Some(Order { action: Action::Bombard, aim: Some(target.at()), ..order }),
+        _ if rules.own.needs_spotting() => Some(order.with(Fact::Target(Key::Spotted), true)),
+        _ => Some(order),
+    }
+}
+
+fn hit_chance(field: &IndexedField, order: Order) -> Option<f64> {
+    Some(ActionContext::gather(field, order, true).ok()?.ruling().dice?.chance_of(succeeds))
+}

@@ -1,0 +1,194 @@
+//! What a ruleset must supply, and one ruleset with the values that a game is played by.
+
+use crate::rules::engine::*;
+use crate::table;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// All that a ruleset does. It is implemented on the type that its `values.toml` is read into.
+pub trait Rules: Send + Sync {
+    /// The dice for an action, from its facts alone.
+    fn judge(&self, judge: &mut Judge) -> Judged;
+
+    /// Adds what this ruleset alone measures to the range, sight and route that the context already holds.
+    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>);
+
+    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences);
+
+    /// What follows from a move along the context's route, whether it was ordered or only seen.
+    fn moved<'a>(
+        &self,
+        field: &IndexedField<'a>,
+        context: &ActionContext<'a>,
+        unit: Fighter<'a>,
+        after: &mut Consequences,
+    );
+
+    fn sequence(&self) -> Sequence;
+
+    /// The markers that come and go as play passes to `next`.
+    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect>;
+
+    fn advise(&self, field: &IndexedField, advice: &mut Advice);
+
+    /// The steps in which an action is in its proper place. Empty: at any time.
+    fn steps_for(&self, action: Action) -> &'static [TurnStep];
+
+    fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)>;
+
+    /// How a unit would fire at a target with the weapon that it has.
+    fn fire(&self, unit: Fighter, target: Fighter) -> Order {
+        unit.order_at(Action::Shoot, target)
+    }
+
+    /// The same, when the players have named the weapon.
+    fn fire_named_weapon(&self, unit: Fighter, target: Fighter) -> Order {
+        self.fire(unit, target)
+    }
+
+    /// What a unit of the forces begins with, where its sheet is silent and the usual default is wrong.
+    fn at_muster(&self, _sheet: &Facts, _key: Key) -> Option<Value> {
+        None
+    }
+
+    /// What a fact is when nobody gives it, where the key's own default is wrong.
+    fn default_for(&self, _fact: Fact) -> Option<Value> {
+        None
+    }
+
+    /// Whether a roll must spot a target before it is shot at.
+    fn needs_spotting(&self) -> bool {
+        false
+    }
+
+    fn friends_block_fire(&self) -> bool {
+        false
+    }
+
+    /// Whether a barrage may miss the place aimed at, and so has no chance against one target.
+    fn shells_deviate(&self) -> bool {
+        false
+    }
+
+    fn is_building(&self, kind: table::Kind) -> bool {
+        kind.is_roofed()
+    }
+
+    fn is_rough(&self, kind: table::Kind) -> bool {
+        kind.is_rough()
+    }
+
+    fn points(&self, _forces: &Forces) -> Option<[u32; 2]> {
+        None
+    }
+
+    fn remarks(&self, _forces: &Forces) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A ruleset with its values, a club's changes included.
+#[derive(Clone)]
+pub struct HouseRules {
+    pub(crate) ruleset: Ruleset,
+    /// Every value, by dotted key. `general` and `own` are read from these.
+    pub(crate) values: Arc<BTreeMap<String, serde_json::Value>>,
+    pub(crate) changes: BTreeMap<String, String>,
+    pub(crate) general: Arc<General>,
+    pub(crate) own: Arc<dyn Rules>,
+}
+
+impl HouseRules {
+    pub fn ruleset(&self) -> Ruleset {
+        self.ruleset
+    }
+
+    /// The values that differ from the standard ones, by dotted key, as TOML.
+    pub fn changes(&self) -> &BTreeMap<String, String> {
+        &self.changes
+    }
+
+    /// What a fact is when nobody gives it.
+    pub fn default_for(&self, fact: Fact) -> Option<Value> {
+        self.own.default_for(fact).or(fact.key().default())
+    }
+
+    /// As reading G7 has it.
+    pub(super) fn friends_block_fire(&self) -> bool {
+        self.general.g7_friends_block_fire || self.own.friends_block_fire()
+    }
+}
+
+impl PartialEq for HouseRules {
+    fn eq(&self, other: &Self) -> bool {
+        (self.ruleset, &self.values) == (other.ruleset, &other.values)
+    }
+}
+
+impl std::fmt::Debug for HouseRules {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} {:?}", self.ruleset, self.changes)
+    }
+}
+
+impl Forces {
+    /// What each side costs, under a ruleset that has points.
+    pub fn points(&self, rules: &HouseRules) -> Option<[u32; 2]> {
+        rules.own.points(self)
+    }
+
+    /// Where the forces depart from what the rules describe. They can be played all the same.
+    pub fn remarks(&self, rules: &HouseRules) -> Vec<String> {
+        rules.own.remarks(self)
+    }
+}
+
+impl Situation {
+    /// The ruling with its exact odds.
+    pub fn ruling(&self, rules: &HouseRules) -> Result<Ruling, RulesError> {
+        let mut ruling = self.ruling_without_odds(rules)?;
+        if let Some(dice) = &ruling.dice {
+            (ruling.need, ruling.odds) = (dice.describe(), dice.odds());
+        }
+        let changes: Vec<_> = rules.changes.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+        ruling.house.extend((!changes.is_empty()).then(|| format!("the club plays {}", changes.join(", "))));
+        Ok(ruling)
+    }
+
+    pub(super) fn ruling_without_odds(&self, rules: &HouseRules) -> Result<Ruling, RulesError> {
+        let (ruleset, action) = (self.ruleset, self.action);
+        if rules.ruleset() != ruleset {
+            let theirs = rules.ruleset();
+            return Err(RulesError::Malformed(format!("these house rules are for {theirs}; give ones for {ruleset}")));
+        }
+        let spec = ruleset.spec(action)?;
+        let mut judge = Judge {
+            situation: self,
+            spec,
+            general: &rules.general,
+            friends_block_fire: rules.friends_block_fire(),
+            measured: Facts::default(),
+            attacker: Facts::default(),
+            target: Facts::default(),
+            ruling: Ruling::default(),
+        };
+        for fact in spec.facts() {
+            let Some(value) = self.facts.get(&fact).copied().or_else(|| rules.default_for(fact)) else { continue };
+            // A weapon is checked where it is used, since a tank's is ignored.
+            let input = if fact.key() == Key::Weapon { Key::Weapon.input() } else { ruleset.input(fact.key()) };
+            input.check(value).map_err(|fault| RulesError::Malformed(format!("{fact} in {ruleset}: {fault}")))?;
+            match fact {
+                Fact::Measured(key) => judge.measured.set(key, value),
+                Fact::Attacker(key) => judge.attacker.set(key, value),
+                Fact::Target(key) => judge.target.set(key, value),
+            }
+        }
+        match rules.own.judge(&mut judge) {
+            Ok(dice) => Ok(Ruling { dice: Some(dice), ..judge.ruling }),
+            Err(Stop::Refused(reason)) => {
+                Ok(Ruling { house: judge.ruling.house, limits: judge.ruling.limits, ..Ruling::refused(reason) })
+            }
+            Err(Stop::Malformed(fault)) => Err(RulesError::Malformed(fault)),
+        }
+    }
+}

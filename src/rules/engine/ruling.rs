@@ -1,0 +1,99 @@
+//! A ruleset's answer to a situation.
+
+use super::keys::Key;
+use super::quantities::{HEADLINES, is_success};
+use crate::dice::{Dice, Odds};
+use crate::files::Mistakes;
+use crate::units::{Length, percent};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RulesError {
+    #[error(transparent)]
+    Mistakes(#[from] Mistakes),
+    #[error("{0}")]
+    Malformed(String),
+}
+
+/// One change to a roll, with its reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Modifier {
+    /// `-1`, `+2 dice`, `x3`, `-3 in`.
+    pub change: String,
+    pub reason: String,
+}
+
+impl fmt::Display for Modifier {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.change, self.reason)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ruling {
+    /// Why the rules do not allow it.
+    pub refusal: Option<String>,
+    /// `Roll 4 D10 to hit, need 5+`.
+    pub need: String,
+    pub modifiers: Vec<Modifier>,
+    /// Every value used that is ours or the club's, not the author's. Show these with the answer.
+    pub house: Vec<String>,
+    pub notes: Vec<String>,
+    pub odds: Odds,
+    /// `None` when it is refused.
+    pub dice: Option<Dice>,
+    /// Each length that a fact was compared with, from which close calls are found.
+    pub(super) limits: Vec<(Key, Length)>,
+}
+
+impl Ruling {
+    pub(super) fn refused(reason: String) -> Self {
+        Self { refusal: Some(reason), ..Self::default() }
+    }
+
+    /// The one number that players want: `("a kill", 0.33)`.
+    pub fn chance(&self) -> Option<(&'static str, f64)> {
+        HEADLINES.iter().find_map(|(name, label)| {
+            let values = self.odds.of(name);
+            let good = values.iter().filter(|(amount, _)| is_success(*amount)).fold(0.0, |sum, (_, part)| sum + part);
+            (!values.is_empty()).then_some((*label, good))
+        })
+    }
+
+    /// The score needed and the chance, or the refusal, in one line.
+    pub fn headline(&self) -> String {
+        match (&self.refusal, self.chance()) {
+            (Some(reason), _) => format!("Not allowed: {reason}"),
+            (None, Some((of, chance))) => format!("{}: {} chance of {of}", self.need, percent(chance)),
+            (None, None) => self.need.clone(),
+        }
+    }
+
+    /// The headline, each modifier, the notes and the house values.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.headline()];
+        lines.extend(self.modifiers.iter().map(Modifier::to_string));
+        lines.extend(self.notes.iter().cloned());
+        lines.extend(self.house_lines());
+        lines
+    }
+
+    pub fn house_lines(&self) -> impl Iterator<Item = String> {
+        self.house.iter().map(|value| format!("House value, not the author's: {value}"))
+    }
+}
+
+/// The reply of `tablesight odds`.
+impl Serialize for Ruling {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { refusal, need, modifiers, house, notes, odds, .. } = self;
+        match refusal {
+            Some(reason) => serde_json::json!({ "allowed": false, "reason": reason, "house": house }),
+            None => serde_json::json!({
+                "allowed": true, "chances": odds, "need": need, "modifiers": modifiers, "house": house, "notes": notes
+            }),
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,37 @@
+//! One question for the rules, with every fact given: the file that `odds` and `roll` read.
+
+use super::facts::Fact;
+use super::keys::Value;
+use super::ruleset::Ruleset;
+use super::vocabulary::Action;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Situation {
+    pub ruleset: Ruleset,
+    pub action: Action,
+    pub(crate) facts: BTreeMap<Fact, Value>,
+    /// The ground scale, when the situation gives its own.
+    pub(crate) metres_per_cm: Option<u32>,
+}
+
+impl Situation {
+    pub(crate) fn new(ruleset: Ruleset, action: Action) -> Self {
+        Self { ruleset, action, facts: BTreeMap::new(), metres_per_cm: None }
+    }
+}
+
+/// As [`Situation::parse`] reads it.
+impl Serialize for Situation {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut json = serde_json::json!({ "rules": self.ruleset, "action": self.action });
+        for (fact, value) in &self.facts {
+            json[fact.part()][fact.key().name()] = serde_json::json!(value);
+        }
+        if let Some(scale) = self.metres_per_cm {
+            json["house"]["metres_per_cm"] = scale.into();
+        }
+        json.serialize(serializer)
+    }
+}

@@ -1,0 +1,69 @@
+//! The closed vocabularies of situations, forces and house rules.
+
+use crate::files::words;
+pub use crate::table::Cover;
+
+words! {
+    /// What a player can do. Each ruleset offers some of these.
+    Action {
+        Shoot = "shoot", Melee = "melee", Move = "move", GroupMove = "group-move", Barrage = "barrage",
+        Bombard = "bombard", Deviate = "deviate", Morale = "morale", Command = "command", Spot = "spot",
+        Hazard = "hazard", Initiative = "initiative", AntiAir = "anti-air", Smoke = "smoke",
+        LiftSmoke = "lift-smoke", Demolish = "demolish", ReplaceHq = "replace-hq", OrderCard = "order-card",
+        Damage = "damage",
+    }
+    Kind {
+        Infantry = "infantry", Hq = "hq", Cavalry = "cavalry", HeavyWeapons = "heavy-weapons", Scout = "scout",
+        AssaultTroops = "assault-troops", Truck = "truck", Halftrack = "halftrack", ArmouredCar = "armoured-car",
+        LightTank = "light-tank", MediumTank = "medium-tank", HeavyTank = "heavy-tank",
+        AntiTankGun = "anti-tank-gun", FieldGun = "field-gun", Bunker = "bunker", Aircraft = "aircraft",
+        Dinghy = "dinghy", LandingCraft = "landing-craft",
+    }
+    Weapon {
+        Rifle = "rifle", Pistol = "pistol", Smg = "smg", Lmg = "lmg", Mmg = "mmg", Hmg = "hmg",
+        AssaultRifle = "assault-rifle", Grenade = "grenade", GrenadeLauncher = "grenade-launcher",
+        Flamethrower = "flamethrower", AntiTank = "anti-tank", Cannon = "cannon", Mortar = "mortar",
+        MediumMortar = "medium-mortar", HeavyMortar = "heavy-mortar", LightArtillery = "light-artillery",
+        MediumArtillery = "medium-artillery", HeavyArtillery = "heavy-artillery",
+        SuperHeavyArtillery = "super-heavy-artillery", AirAttack = "air-attack", LightAircraft = "light-aircraft",
+        MediumAircraft = "medium-aircraft", HeavyAircraft = "heavy-aircraft", Bomber = "bomber",
+        SmallMinefield = "small-minefield", LargeMinefield = "large-minefield", TankObstacle = "tank-obstacle",
+    }
+    Quality { Green = "green", Regular = "regular", Veteran = "veteran", Elite = "elite" }
+    Crew { Poor = "poor", Average = "average", Confident = "confident", Excellent = "excellent" }
+    Armour { None = "none", A = "a", B = "b", C = "c", D = "d", E = "e" }
+    /// Where a target stands, which never implies cover.
+    Place { Open = "open", Woods = "woods", Building = "building" }
+    /// The face of a target that its attacker sees.
+    Face { Front = "front", Side = "side", Rear = "rear" }
+    Ground { Open = "open", Rough = "rough", Road = "road" }
+    Friend { None = "none", Exposed = "exposed", DugIn = "dug-in" }
+    Defilade { None = "none", Enter = "enter", Leave = "leave" }
+    Pace { Move = "move", MoveAndFire = "move-and-fire", Charge = "charge" }
+    Card {
+        None = "none", Action = "action", FallBack = "fall-back", Charge = "charge", Prone = "prone",
+        AimedFire = "aimed-fire", Move = "move", MoveAndFire = "move-and-fire", Dummy = "dummy",
+    }
+    Level {
+        Company = "company", Battalion = "battalion", Regiment = "regiment", Brigade = "brigade",
+        Division = "division", Corps = "corps",
+    }
+    Harm {
+        LoseStand = "lose-stand", Disordered = "disordered", Immobilised = "immobilised", Destroyed = "destroyed",
+        Recovered = "recovered",
+    }
+}
+
+impl Kind {
+    pub fn is_tank(self) -> bool {
+        matches!(self, Self::LightTank | Self::MediumTank | Self::HeavyTank)
+    }
+
+    pub fn is_vehicle(self) -> bool {
+        self.is_tank() || matches!(self, Self::Truck | Self::Halftrack | Self::ArmouredCar)
+    }
+
+    pub fn is_gun(self) -> bool {
+        matches!(self, Self::AntiTankGun | Self::FieldGun)
+    }
+}

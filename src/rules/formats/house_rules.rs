@@ -1,0 +1,118 @@
+//! House rules as a club types them, and as a game stores them.
+
+use super::standard::{Standard, Values, switches};
+use crate::files::{Mistakes, Node, pick};
+use crate::rules::engine::*;
+use crate::rules::sets;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const FILE_VERSION: u32 = 1;
+const STORED_VERSION: u32 = 2;
+
+/// A reading that can be turned on or off with [`HouseRules::set`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Switch {
+    pub key: String,
+    pub label: String,
+    pub on: bool,
+}
+
+impl HouseRules {
+    pub fn standard(ruleset: Ruleset) -> Self {
+        Self::with(&Standard::of(ruleset), Values::new()).expect("the embedded values are tested")
+    }
+
+    /// Reads a club's file, which need hold only what it changes. `expected` is the ruleset in play, if one is.
+    pub fn parse(toml: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
+        let file = super::read(toml, Node::from_toml)?;
+        let standard = Standard::of(super::header(&file, expected, FILE_VERSION)?);
+        Self::with(&standard, standard.read(&file)?)
+    }
+
+    /// Changes one value or switch, as in `set("general.g3_centre_to_centre", "true")`.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), RulesError> {
+        let (standard, mut values) = (Standard::of(self.ruleset), Values::clone(&self.values));
+        let keys: Vec<_> = standard.values.keys().map(String::as_str).collect();
+        let key = keys[pick(key, &keys).map_err(Mistakes::from)?];
+        values.extend(standard.read(&super::read(&format!("{key} = {value}"), Node::from_toml)?)?);
+        *self = Self::with(&standard, values)?;
+        Ok(())
+    }
+
+    /// Every value and switch as commented TOML, for a club to edit.
+    pub fn export(&self) -> String {
+        Standard::of(self.ruleset).export(&self.changes)
+    }
+
+    pub fn switches(&self) -> Vec<Switch> {
+        let switch = |key: String, label: &str| Switch { on: self.values[&key] == true, key, label: label.into() };
+        let sections = switches(self.ruleset).into_iter();
+        sections
+            .flat_map(|(section, all)| all.iter().map(move |(key, label)| switch(format!("{section}.{key}"), label)))
+            .collect()
+    }
+
+    fn with(standard: &Standard, given: Values) -> Result<Self, RulesError> {
+        let (ruleset, mut values, mut tree) = (standard.ruleset, standard.values.clone(), Json::Null);
+        for (key, value) in given {
+            let unknown = || RulesError::Malformed(format!("{ruleset} has no value `{key}`; update tablesight"));
+            *values.get_mut(&key).ok_or_else(unknown)? = value;
+        }
+        for (key, value) in &values {
+            *key.split('.').fold(&mut tree, |table, name| &mut table[name]) = value.clone();
+        }
+        let unfit = |fault| RulesError::Malformed(format!("these values will not do: {fault}"));
+        Ok(Self {
+            ruleset,
+            changes: standard.changes(&values),
+            values: Arc::new(values),
+            general: Arc::new(Deserialize::deserialize(&tree["general"]).map_err(unfit)?),
+            own: sets::load(ruleset, &tree).map_err(unfit)?,
+        })
+    }
+}
+
+/// A game keeps every value, so that no later change to a standard one can alter it.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    rules: Ruleset,
+    /// As TOML. They are all that the first version kept.
+    changes: BTreeMap<String, String>,
+    values: Option<Values>,
+}
+
+impl Serialize for HouseRules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (changes, values) = (self.changes.clone(), Some(Values::clone(&self.values)));
+        Stored { version: STORED_VERSION, rules: self.ruleset, changes, values }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for HouseRules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = Stored::deserialize(deserializer)?;
+        if stored.version > STORED_VERSION {
+            return Err(de::Error::custom("its rules are from a newer tablesight; update this one"));
+        }
+        Self::restored(stored.rules, &stored.changes, stored.values).map_err(de::Error::custom)
+    }
+}
+
+impl HouseRules {
+    pub(crate) fn restored(
+        ruleset: Ruleset,
+        changes: &BTreeMap<String, String>,
+        values: Option<Values>,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
+        let changes = changes.iter().map(|(key, toml)| (key.as_str(), toml.as_str()));
+        let value =
+            |(key, toml): (&str, &str)| Ok((key.into(), Json::deserialize(toml::de::ValueDeserializer::parse(toml)?)?));
+        let of_first_version =
+            || ruleset.0.first_values.iter().copied().chain(changes).map(value).collect::<Result<_, toml::de::Error>>();
+        Ok(Self::with(&Standard::of(ruleset), values.map_or_else(of_first_version, Ok)?)?)
+    }
+}

@@ -1,0 +1,62 @@
+//! The rulesets, a folder each. This is the only list of them.
+
+mod battlers;
+mod blaze_away;
+mod d6;
+mod ostfront;
+mod simples;
+
+use super::engine::{Rules, Ruleset};
+use crate::files::{Word, pick};
+use serde::de::{Deserialize, Deserializer, Error};
+use std::sync::Arc;
+
+macro_rules! rulesets {
+    ($($name:ident = $set:ident),+) => {
+        impl Ruleset {
+            $(pub const $name: Self = Self(&$set::DEFINITION);)+
+        }
+
+        impl Word for Ruleset {
+            const ALL: &'static [Self] = &[$(Self::$name),+];
+            const WORDS: &'static [&'static str] = &[$($set::DEFINITION.id),+];
+
+            fn word(self) -> &'static str {
+                self.0.id
+            }
+        }
+
+        /// Reads a tree of values into the ruleset's own type.
+        pub fn load(ruleset: Ruleset, values: &serde_json::Value) -> serde_json::Result<Arc<dyn Rules>> {
+            match ruleset {
+                $(_ if ruleset == Ruleset::$name => Ok(Arc::new($set::Values::deserialize(values)?)),)+
+                _ => Err(Error::custom(format!("{ruleset} is not listed"))),
+            }
+        }
+    };
+}
+
+rulesets!(SIMPLES = simples, BATTLERS = battlers, D6 = d6, OSTFRONT = ostfront, BLAZE_AWAY = blaze_away);
+
+impl Ruleset {
+    /// `a, b or c`, for help texts.
+    pub fn ids() -> String {
+        let (last, rest) = Self::WORDS.split_last().unwrap_or((&"", &[]));
+        format!("{} or {last}", rest.join(", "))
+    }
+}
+
+impl std::str::FromStr for Ruleset {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        pick(text, Self::WORDS).map(|index| Self::ALL[index])
+    }
+}
+
+impl<'de> Deserialize<'de> for Ruleset {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        Self::from_word(&id).ok_or_else(|| Error::unknown_variant(&id, Self::WORDS))
+    }
+}

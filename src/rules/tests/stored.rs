@@ -1,0 +1,44 @@
+//! A game is resumed with the values that it was played with.
+
+use super::*;
+use serde_json::json;
+
+/// If this fails, a standard value has changed: list what it was in its ruleset's `first_values`.
+#[test]
+fn a_game_that_stored_only_changes_has_the_standard_values_of_its_day() {
+    let exported = [
+        include_str!("../../../tests/fixtures/rules/standard-v1/simples.toml"),
+        include_str!("../../../tests/fixtures/rules/standard-v1/battlers.toml"),
+        include_str!("../../../tests/fixtures/rules/standard-v1/d6.toml"),
+        include_str!("../../../tests/fixtures/rules/standard-v1/ostfront.toml"),
+        include_str!("../../../tests/fixtures/rules/standard-v1/blaze-away.toml"),
+    ];
+    for toml in exported {
+        let mut then = HouseRules::parse(toml, None).unwrap();
+        then.set("general.cover.hedge", "hard").unwrap();
+        let stored = json!({ "version": 1, "rules": then.ruleset(), "changes": { "general.cover.hedge": "\"hard\"" } });
+        assert_eq!(serde_json::from_value::<HouseRules>(stored).unwrap(), then);
+    }
+}
+
+#[test]
+fn a_later_standard_value_alters_no_stored_game() {
+    let played = HouseRules::parse(files::HOUSE, None).unwrap();
+    let values = Ruleset::D6.0.values.replace("hits_on = 6", "hits_on = 5").leak();
+    let later = |first_values| Ruleset(Box::leak(Box::new(Definition { values, first_values, ..*Ruleset::D6.0 })));
+    let stored = serde_json::from_value(json!(played)["values"].take()).unwrap();
+    let resumed = HouseRules::restored(later(&[]), played.changes(), stored).unwrap();
+    assert_eq!((&resumed, resumed.changes()["fire.hits_on"].as_str()), (&played, "6"));
+    let from_changes = |first_values| HouseRules::restored(later(first_values), played.changes(), None).unwrap();
+    assert_eq!(from_changes(&[("fire.hits_on", "6")]), played);
+    assert_ne!(from_changes(&[]), played);
+}
+
+#[test]
+fn values_from_a_newer_release_are_refused() {
+    let values = json!({ "fire.new": 1 });
+    for (version, values) in [(3, json!({})), (2, values)] {
+        let stored = json!({ "version": version, "rules": "d6", "changes": {}, "values": values });
+        mentions(&[serde_json::from_value::<HouseRules>(stored).unwrap_err().to_string()], "update");
+    }
+}
