@@ -12,10 +12,14 @@ use crate::units::{LengthUnit, UnitId, sentence};
 
 /// Both rims, the tape between them with its length, and whatever is in the way.
 pub fn measurement(shot: &Measurement, terrain: &Terrain, unit: LengthUnit) -> Vec<Mark> {
+    with_rims_in(Ink::Accent, shot, terrain, unit)
+}
+
+pub(super) fn with_rims_in(ink: Ink, shot: &Measurement, terrain: &Terrain, unit: LengthUnit) -> Vec<Mark> {
     let [from, to] = tape_ends(&shot.shooter, &shot.target);
     let mut marks = vec![Mark::label(Anchor::Near(from.towards(to, 0.5)), shot.range.show(unit), 26.0, Ink::Plain)];
     marks.extend([&shot.shooter, &shot.target].map(|base| Mark::keep_clear(Spot::miniature(base))));
-    [marks, obstacles(shot, terrain, unit), tape(shot)].concat()
+    [marks, tape(shot, ink), obstacles(shot, terrain, unit)].concat()
 }
 
 fn tape_ends(from: &Base, to: &Base) -> [Spot; 2] {
@@ -24,13 +28,13 @@ fn tape_ends(from: &Base, to: &Base) -> [Spot; 2] {
 }
 
 /// The tape, dashed if sight is blocked, and both rims, dashed if only guessed.
-pub(super) fn tape(shot: &Measurement) -> Vec<Mark> {
+pub(super) fn tape(shot: &Measurement, rims: Ink) -> Vec<Mark> {
     let pen = |doubtful: bool| if doubtful { Pen::Dashed(4.0) } else { Pen::Solid(4.0) };
     let blocked = shot.sighting.sight == Sight::Blocked;
     let ink = if blocked { Ink::Bad } else { Ink::Accent };
-    let rim = |base: &Base, ink| Mark::rim(base, pen(base.rim == Rim::NotFitted), ink);
+    let rim = |base: &Base| Mark::rim(base, pen(base.rim == Rim::NotFitted), rims);
     let tape = Mark::line(tape_ends(&shot.shooter, &shot.target).into(), pen(blocked), ink);
-    vec![tape, rim(&shot.shooter, Ink::Accent), rim(&shot.target, ink)]
+    vec![tape, rim(&shot.shooter), rim(&shot.target)]
 }
 
 /// Each piece that hides the target or gives it cover. The one that matters most is named.
@@ -39,7 +43,7 @@ fn obstacles(shot: &Measurement, terrain: &Terrain, unit: LengthUnit) -> Vec<Mar
     let ink = if sighting.sight == Sight::Blocked { Ink::Bad } else { Ink::Plain };
     let hiding = sighting.hidden_by.iter().map(|obstacle| obstacle.piece);
     let pieces: Vec<_> = hiding.chain(sighting.cover_from).filter_map(|id| terrain.get(id)).collect();
-    let mut marks: Vec<_> = pieces.iter().flat_map(|it| piece(it, terrain.foot_of(it), Pen::Solid(3.0), ink)).collect();
+    let mut marks: Vec<_> = pieces.iter().flat_map(|it| piece(it, terrain.foot_of(it), Pen::Solid(2.5), ink)).collect();
     let Some(first) = pieces.first() else { return marks };
     let mut text = format!("{}, {} high", sentence(first.label()), length(first.height_in, unit));
     let nearest = polygon::nearest_on_outline(&first.outline, shot.target.footprint.at);
@@ -89,7 +93,7 @@ pub fn settled(state: &State, resolution: &Resolution) -> Vec<Mark> {
     let base = |unit: Option<UnitId>| Some(state.troops.get(unit?)?.base);
     let aim = order.aim.map(|at| Base::declared(Footprint::round(at, 1e-6), terrain.ground_at(at)));
     let ends = base(order.unit).zip(base(order.target).or(aim)).map(|(from, to)| tape_ends(&from, &to));
-    let arrow = ends.map(|[from, to]| Mark::arrow(from, to, Pen::Dashed(3.0), Ink::Accent));
+    let arrow = ends.map(|[from, to]| Mark::arrow(from, to, Pen::Dashed(3.5), Ink::Accent));
     let marks = [templates(&resolution.templates, terrain, Ink::Bad), route(state, order)].concat();
     marks.into_iter().chain(arrow).map(|mark| mark.titled(resolution.title.clone())).collect()
 }

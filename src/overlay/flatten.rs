@@ -23,27 +23,12 @@ pub struct View<'a> {
     pub plate_size: &'a dyn Fn(&str, f32) -> [f64; 2],
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// A disc has a dark edge and perhaps a dark sign on it. A tag is words on a dark plate.
 pub enum Shape {
-    Stroke {
-        points: Vec<PixelPoint>,
-        pen: Pen,
-    },
-    Fill {
-        outline: Vec<PixelPoint>,
-    },
-    /// With a dark edge, and perhaps a dark sign on it.
-    Disc {
-        centre: PixelPoint,
-        radius: f32,
-        sign: Option<char>,
-    },
-    /// Words on a dark plate.
-    Tag {
-        centre: PixelPoint,
-        text: String,
-        size: f32,
-    },
+    Stroke { points: Vec<PixelPoint>, pen: Pen },
+    Fill { outline: Vec<PixelPoint> },
+    Disc { centre: PixelPoint, radius: f32, sign: Option<char> },
+    Tag { centre: PixelPoint, text: String, size: f32 },
 }
 
 /// A shape, with the mark that gives its ink.
@@ -57,7 +42,7 @@ impl View<'_> {
     pub fn flatten<'m>(&self, marks: &'m [Mark]) -> Vec<Drawn<'m>> {
         let (mut drawn, mut room) = (Vec::new(), Room::new(Bounds::between(self.frame)));
         for mark in marks {
-            if let Form::KeepClear { around } = &mark.form {
+            if let Form::KeepClear(around) = &mark.form {
                 room.taken.extend(self.bounds(around));
             }
             for shape in self.shapes(&mark.form).unwrap_or_default() {
@@ -68,8 +53,10 @@ impl View<'_> {
             }
         }
         for mark in marks {
-            if let Form::Label { anchor, text, size } = &mark.form {
-                drawn.extend(self.tag(anchor, text, *size, &mut room).map(|shape| Drawn { shape, mark }));
+            if let Form::Label(anchor, text, size) = &mark.form {
+                drawn.extend(
+                    self.tag(anchor, text, *size, &mut room).into_iter().flatten().map(|shape| Drawn { shape, mark }),
+                );
             }
         }
         drawn
@@ -100,32 +87,37 @@ impl View<'_> {
         let stroke = |points, pen: Pen| Shape::Stroke { points, pen: pen.scaled(self.pen_scale) };
         let disc = |centre, radius: f32, sign| Shape::Disc { centre, radius: radius * self.text_scale, sign };
         Some(match form {
-            Form::Line { through, pen } => self.runs(through).into_iter().map(|run| stroke(run, *pen)).collect(),
-            Form::Arrow { from, to, pen } => {
-                let shaft = self.runs(&[*from, *to]).pop()?;
+            Form::Line(through, pen) => self.runs(through).into_iter().map(|run| stroke(run, *pen)).collect(),
+            Form::Arrow(ends, pen) => {
+                let shaft = self.runs(ends).pop()?;
                 let head = arrow_head(*shaft.last_chunk()?, f64::from((9.0 + 2.0 * pen.width()) * self.pen_scale));
                 vec![stroke(shaft, *pen), stroke(head, Pen::Solid(pen.width()))]
             }
-            Form::Area { outline } => {
+            Form::Area(outline) => {
                 vec![Shape::Fill { outline: outline.iter().map(|spot| self.point(*spot)).collect::<Option<_>>()? }]
             }
-            Form::Cross { over } => {
+            Form::Cross(over) => {
                 let bounds = self.bounds(over)?;
-                let arm = |rise: f64| stroke(vec![bounds.at(-0.7, -rise), bounds.at(0.7, rise)], Pen::Solid(3.5));
-                vec![arm(0.7), arm(-0.7)]
+                let arm = |rise: f64| stroke(vec![bounds.at(-0.8, -rise), bounds.at(0.8, rise)], Pen::Solid(3.5));
+                vec![arm(0.8), arm(-0.8)]
             }
-            Form::Dot { at } => vec![disc(self.point(*at)?, 5.5, None)],
-            Form::Badge { on, sign } => vec![disc(self.bounds(on)?.at(0.76, 0.76), 9.0, Some(*sign))],
-            Form::Label { .. } | Form::KeepClear { .. } => return None,
+            Form::Dot(at) => vec![disc(self.point(*at)?, 6.0, None)],
+            Form::Badge(on, sign) => vec![disc(self.bounds(on)?.at(0.76, 0.76), 9.0, Some(*sign))],
+            Form::Label(..) | Form::KeepClear(_) => return None,
         })
     }
 
-    fn tag(&self, anchor: &Anchor, text: &str, size: f32, room: &mut Room) -> Option<Shape> {
-        let mut size = size * self.text_scale;
+    fn tag(&self, anchor: &Anchor, text: &str, size: f32, room: &mut Room) -> Option<Vec<Shape>> {
+        let (mut size, mut leader) = (size * self.text_scale, None);
         let plate = |centre, size| Bounds::centred(centre, (self.plate_size)(text, size));
         let wanted = match anchor {
             Anchor::At(spot) => plate(self.point(*spot)?, size),
-            Anchor::Near(spot) => room.nearest_free(plate(self.point(*spot)?, size)),
+            Anchor::Near(spot) => {
+                let named = self.point(*spot)?;
+                let place = room.nearest_free(plate(named, size));
+                leader = room.leader(named, place).map(|points| Shape::Stroke { points, pen: Pen::Faint(1.5) });
+                place
+            }
             Anchor::Below(rim) => plate(self.bounds(rim)?.at(0.0, 1.0), size).shifted(1.3),
             Anchor::Above(rim) => {
                 let rim = self.bounds(rim)?;
@@ -138,7 +130,7 @@ impl View<'_> {
                 }
             }
         };
-        Some(Shape::Tag { centre: room.take(wanted)?, text: text.into(), size })
+        Some(leader.into_iter().chain([Shape::Tag { centre: room.take(wanted)?, text: text.into(), size }]).collect())
     }
 }
 

@@ -109,6 +109,13 @@ impl Room {
         free(CLOSE_RINGS).find(off_lines).or_else(|| free(ALL_RINGS).next()).unwrap_or(plate)
     }
 
+    /// A line to a label that had to stray from what it names. None is drawn across a miniature.
+    pub fn leader(&self, named: PixelPoint, plate: Bounds) -> Option<Vec<PixelPoint>> {
+        let from = Bounds::centred(named, [0.0; 2]);
+        let to = from.pulled_into(plate).centre;
+        (named.distance_to(to) > 1.5 * plate.half[1] && self.is_free(from)).then(|| vec![named, to])
+    }
+
     /// Gives the label's centre, which is moved so that all of it shows; `None` if it is out of the frame.
     pub fn take(&mut self, plate: Bounds) -> Option<PixelPoint> {
         let plate = self.shows(plate).then(|| plate.pulled_into(self.frame))?;

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Enough for a rim to look round under the magnifier.
 const RIM_POINTS: usize = 48;
+/// A miniature's head and weapon reach this much higher than its listed height.
+const WITH_HELMET: f64 = 1.35;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
@@ -19,39 +21,20 @@ pub struct Mark {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Form {
-    Line {
-        through: Vec<Spot>,
-        pen: Pen,
-    },
-    Arrow {
-        from: Spot,
-        to: Spot,
-        pen: Pen,
-    },
+    Line(Vec<Spot>, Pen),
+    /// From its tail to its tip.
+    Arrow([Spot; 2], Pen),
     /// Filled, and convex.
-    Area {
-        outline: Vec<Spot>,
-    },
-    Cross {
-        over: Vec<Spot>,
-    },
-    Dot {
-        at: Spot,
-    },
+    Area(Vec<Spot>),
+    /// Over a rim.
+    Cross(Vec<Spot>),
+    Dot(Spot),
     /// One sign on a disc, at the corner of a rim.
-    Badge {
-        on: Vec<Spot>,
-        sign: char,
-    },
-    Label {
-        anchor: Anchor,
-        text: String,
-        size: f32,
-    },
-    /// Draws nothing, but keeps labels off what stands there.
-    KeepClear {
-        around: Vec<Spot>,
-    },
+    Badge(Vec<Spot>, char),
+    /// With the size of its type.
+    Label(Anchor, String, f32),
+    /// Draws nothing, but keeps labels off whatever stands within these spots.
+    KeepClear(Vec<Spot>),
 }
 
 /// A place on the table or above it.
@@ -93,6 +76,8 @@ pub enum Ink {
     Quiet,
     /// The thing being measured or chosen.
     Accent,
+    /// A rim to be checked in a picture. Nothing on a base is this colour, while its grass is often yellow.
+    Rim,
     Good,
     Bad,
     /// Dims what lies under it.
@@ -112,6 +97,7 @@ impl Ink {
             Self::Plain => [244, 246, 248],
             Self::Quiet => [172, 183, 195],
             Self::Accent => [255, 200, 61],
+            Self::Rim => [86, 214, 255],
             Self::Good => [110, 226, 150],
             Self::Bad => [255, 128, 116],
             Self::Shade => [11, 14, 17],
@@ -156,7 +142,7 @@ impl Spot {
 
     /// Around a base and the top of its miniature.
     pub fn miniature(base: &Base) -> Vec<Self> {
-        [Self::rim(base), Self::around(&base.footprint, base.top_in())].concat()
+        [Self::rim(base), Self::around(&base.footprint, base.ground_in + WITH_HELMET * base.height_in)].concat()
     }
 
     /// The spot `share` of the way to `other`.
@@ -171,7 +157,7 @@ impl Mark {
     }
 
     pub fn line(through: Vec<Spot>, pen: Pen, ink: Ink) -> Self {
-        Self::new(Form::Line { through, pen }, ink)
+        Self::new(Form::Line(through, pen), ink)
     }
 
     pub fn path(points: &[TablePoint], height_in: f64, pen: Pen, ink: Ink) -> Self {
@@ -187,23 +173,23 @@ impl Mark {
     }
 
     pub fn area(footprint: &Footprint, height_in: f64, ink: Ink) -> Self {
-        Self::new(Form::Area { outline: Spot::around(footprint, height_in) }, ink)
+        Self::new(Form::Area(Spot::around(footprint, height_in)), ink)
     }
 
     pub fn arrow(from: Spot, to: Spot, pen: Pen, ink: Ink) -> Self {
-        Self::new(Form::Arrow { from, to, pen }, ink)
+        Self::new(Form::Arrow([from, to], pen), ink)
     }
 
     pub fn dot(at: Spot, ink: Ink) -> Self {
-        Self::new(Form::Dot { at }, ink)
+        Self::new(Form::Dot(at), ink)
     }
 
     pub fn label(anchor: Anchor, text: impl Into<String>, size: f32, ink: Ink) -> Self {
-        Self::new(Form::Label { anchor, text: text.into(), size }, ink)
+        Self::new(Form::Label(anchor, text.into(), size), ink)
     }
 
     pub fn keep_clear(around: Vec<Spot>) -> Self {
-        Self::new(Form::KeepClear { around }, Ink::Plain)
+        Self::new(Form::KeepClear(around), Ink::Plain)
     }
 
     pub fn faded(self, opacity: f32) -> Self {

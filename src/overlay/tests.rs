@@ -30,14 +30,14 @@ fn count(picture: &RgbImage, rows: std::ops::Range<u32>, ink: Ink) -> usize {
 }
 
 #[test]
-fn a_verdict_shows_the_tape_the_obstacle_and_what_else_was_hit() {
+fn a_verdict_shows_the_rims_the_tape_the_obstacle_and_what_else_was_hit() {
     let (camera, terrain) = (sample_camera(), wall());
     let shot = measure::between(&man(5.0, 10.0), &man(15.0, 10.0), &terrain, &[], Some(&camera));
     let caption = ["Simples: rifle, need 6 on a D6 (17%)".into(), "-1: in cover; 兵 שלום\u{2029}\t".repeat(30)];
     let burst = [Footprint::round(TablePoint::new(20.0, 12.0), 3.0)];
     let picture =
         verdict(&blank(camera.image_size()), &camera, &shot, &terrain, &burst, LengthUnit::Inch, "", &caption);
-    for ink in [Ink::Accent, Ink::Plain, Ink::Bad] {
+    for ink in [Ink::Rim, Ink::Accent, Ink::Plain, Ink::Bad] {
         assert!(count(&picture, 0..860, ink) > 500, "{ink:?}");
     }
     let foot = picture.height() - 20;
@@ -93,7 +93,7 @@ fn an_outline_is_drawn_on_its_rim_and_leaves_the_miniature_in_view() {
     let rim = Footprint::round(TablePoint::new(100.0, 100.0), 60.0).outline(48);
     let rim = rim.iter().map(|at| PixelPoint::new(at.x, at.y)).collect();
     let picture = outlines_on_photo(&blank([200, 200]), &[(rim, "0.97".into())]);
-    assert!(picture[(130, 100)][0] > 200 && picture[(100, 70)][0] > 200);
+    assert!(picture[(130, 100)][2] > 200 && picture[(100, 70)][2] > 200);
     assert_eq!([picture[(100, 100)].0, picture[(127, 100)].0, picture[(133, 100)].0], [[0; 3]; 3]);
 }
 

@@ -25,7 +25,7 @@ pub fn unit_rim(unit: &Unit, ink: Ink) -> Mark {
 }
 
 pub fn casualty(base: &Base) -> Mark {
-    Mark::new(Form::Cross { over: Spot::rim(base) }, Ink::Bad)
+    Mark::new(Form::Cross(Spot::rim(base)), Ink::Bad)
 }
 
 /// A sign for a unit that is in trouble, or has had its turn.
@@ -35,7 +35,7 @@ fn badge(state: &State, unit: &Unit) -> Option<Mark> {
     let is_done = |key| matches!(key, Key::Acted | Key::Fired);
     let (sign, ink) =
         if has(Key::is_trouble) { ('!', Ink::Accent) } else { has(is_done).then_some(('✓', Ink::Plain))? };
-    Some(Mark::new(Form::Badge { on: Spot::rim(&unit.base), sign }, ink))
+    Some(Mark::new(Form::Badge(Spot::rim(&unit.base), sign), ink))
 }
 
 /// An arrow for each move in the latest picture.
@@ -51,7 +51,7 @@ pub fn moves(state: &State) -> Vec<Mark> {
 /// From centre to centre, but its head stops at the rim, to leave the miniature in view.
 pub fn move_arrow(from: Spot, to: Spot, radius_in: f64, ink: Ink) -> Mark {
     let short_by = (radius_in / from.at.distance_to(to.at)).min(0.5);
-    Mark::arrow(from, to.towards(from, short_by), Pen::Solid(2.5), ink)
+    Mark::arrow(from, to.towards(from, short_by), Pen::Solid(3.0), ink)
 }
 
 pub fn highlight(state: &State, unit: UnitId, ink: Ink) -> Vec<Mark> {
@@ -111,10 +111,10 @@ pub fn chances(state: &State, chances: &[(UnitId, Option<f64>)]) -> Vec<Mark> {
 
 /// A base that the detector found, in a warning colour if it has no rim.
 pub fn found_base(base: &Base, label: String) -> Vec<Mark> {
-    found(Spot::rim(base), label, if base.rim == Rim::NotFitted { Ink::Bad } else { Ink::Accent })
+    found(Spot::rim(base), label, if base.rim == Rim::NotFitted { Ink::Bad } else { Ink::Rim })
 }
 
 pub(super) fn found(rim: Vec<Spot>, label: String, ink: Ink) -> Vec<Mark> {
     let closed = rim.iter().chain(rim.first()).copied().collect();
-    vec![Mark::line(closed, Pen::Solid(1.5), ink), Mark::label(Anchor::Below(rim), label, 11.0, ink)]
+    vec![Mark::line(closed, Pen::Solid(1.8), ink), Mark::label(Anchor::Below(rim), label, 12.0, ink)]
 }

@@ -94,7 +94,7 @@ impl Canvas {
 
     fn stroke(&mut self, points: &[PixelPoint], pen: Pen, scale: f32, mark: &Mark) {
         let Some((path, mut pixmap)) = through(points).zip(self.pixmap()) else { return };
-        let dash = StrokeDash::new(vec![1.5 * pen.width(), 2.5 * pen.width()], 0.0);
+        let dash = StrokeDash::new(vec![2.5 * pen.width(); 2], 0.0);
         let dash = dash.filter(|_| matches!(pen, Pen::Dashed(_)));
         let line = Stroke {
             width: pen.width(),

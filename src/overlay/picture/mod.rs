@@ -49,8 +49,7 @@ pub fn on_photo(photo: &Photo, calibration: &Calibration, marks: &[Mark]) -> Rgb
 pub fn outlines_on_photo(photo: &Photo, outlines: &[(Vec<PixelPoint>, String)]) -> RgbImage {
     // With no calibration, the photo itself stands in for the table.
     let spot = |pixel: &PixelPoint| Spot::new(TablePoint::new(pixel.x, pixel.y), 0.0);
-    let marks =
-        outlines.iter().flat_map(|(rim, label)| found(rim.iter().map(spot).collect(), label.clone(), Ink::Accent));
+    let marks = outlines.iter().flat_map(|(rim, label)| found(rim.iter().map(spot).collect(), label.clone(), Ink::Rim));
     marked(photo, &marks.collect::<Vec<_>>(), &|spot| Some(PixelPoint::new(spot.at.x, spot.at.y)))
 }
 

@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, resized};
 use super::text::Text;
 use crate::measure::Measurement;
-use crate::overlay::action::{blast, measurement, tape};
+use crate::overlay::action::{blast, tape, with_rims_in};
 use crate::overlay::labels::Bounds;
 use crate::overlay::mark::{Anchor, Ink, Mark, Spot};
 use crate::table::{Base, Footprint, Terrain};
@@ -36,10 +36,10 @@ pub fn verdict(
 ) -> RgbImage {
     let ends = [(&shot.shooter, "Shooter"), (&shot.target, "Target")];
     let name = |(base, name): (&Base, &str)| {
-        Mark::label(Anchor::Near(Spot::new(base.footprint.at, base.ground_in)), name, 18.0, Ink::Accent)
+        Mark::label(Anchor::Near(Spot::new(base.footprint.at, base.ground_in)), name, 18.0, Ink::Rim)
     };
     let blasts = areas.iter().flat_map(|area| blast(area, terrain, Ink::Bad));
-    let marks: Vec<_> = blasts.chain(ends.map(name)).chain(measurement(shot, terrain, unit)).collect();
+    let marks: Vec<_> = blasts.chain(ends.map(name)).chain(with_rims_in(Ink::Rim, shot, terrain, unit)).collect();
     let mut shown: Vec<_> = areas.iter().flat_map(|area| Spot::around(area, terrain.ground_at(area.at))).collect();
     shown.extend(ends.iter().flat_map(|(base, _)| [Spot::miniature(base), beyond(base, SURROUNDINGS_IN)].concat()));
     let wanted = Crop::around(photo, calibration, &shown);
@@ -67,9 +67,9 @@ pub fn verdict(
     for ((base, name), place) in ends.into_iter().zip([2.0, 1.0]) {
         let left = WIDTH - place * (INSET + MARGIN);
         let rim = Crop::around(photo, calibration, &beyond(base, BEYOND_RIM_IN));
-        page.paste(&rim.drawn([INSET.into(); 2], &tape(shot), [0.5; 2]), [left, top]);
+        page.paste(&rim.drawn([INSET.into(); 2], &tape(shot, Ink::Rim), [0.5; 2]), [left, top]);
         let label = Text::medium(&format!("{name}, {}", whole_mm(base)), 20.0, None);
-        page.write(label, [left, top + INSET + 8.0], Ink::Quiet);
+        page.write(label, [left, top + INSET + 8.0], Ink::Rim);
     }
     page.finish()
 }
