@@ -39,7 +39,7 @@ pub fn named_piece(it: &Piece, foot_in: f64, ink: Ink, unit: LengthUnit) -> Vec<
     [piece(it, foot_in, Pen::Solid(2.0), ink), vec![name]].concat()
 }
 
-/// A line every inch, a bolder and numbered one every six, and the table's edges with their lengths in `unit`.
+/// A line every inch, a bolder and numbered one every six, and any real edges with their lengths in `unit`.
 pub fn grid(calibration: &Calibration, unit: LengthUnit) -> Vec<Mark> {
     let (size_in, mut marks) = (calibration.size_in(), Vec::new());
     for (axis, [side_in, other_in]) in [size_in, [size_in[1], size_in[0]]].into_iter().enumerate() {
@@ -53,8 +53,15 @@ pub fn grid(calibration: &Calibration, unit: LengthUnit) -> Vec<Mark> {
                 marks.push(line(inch.into(), Pen::Faint(1.0), Ink::Plain).faded(0.35));
             }
         }
-        marks.extend([0.0, side_in].map(|edge| line(edge, Pen::Solid(2.0), Ink::Accent)));
-        marks.push(Mark::label(Anchor::At(spot(side_in / 2.0, other_in)), length(side_in, unit), 24.0, Ink::Accent));
+        if calibration.has_table_edges() {
+            marks.extend([0.0, side_in].map(|edge| line(edge, Pen::Solid(2.0), Ink::Accent)));
+            marks.push(Mark::label(
+                Anchor::At(spot(side_in / 2.0, other_in)),
+                length(side_in, unit),
+                24.0,
+                Ink::Accent,
+            ));
+        }
     }
     marks
 }

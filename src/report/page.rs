@@ -75,6 +75,7 @@ fn summary(last: &State) -> String {
         last.rules.as_ref().map(|rules| rules.ruleset().title().to_string()),
         last.calibration
             .as_ref()
+            .filter(|it| it.has_table_edges())
             .map(|it| it.size_in().map(|side| (side * 10.0).round() / 10.0))
             .map(|[width, depth]| format!("{width} × {depth} in table")),
         (last.frames > 0).then(|| counted(last.frames, "photo")),
