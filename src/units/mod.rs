@@ -15,53 +15,48 @@ use serde::{Deserialize, Serialize};
 pub const MM_PER_INCH: f64 = 25.4;
 pub const SIGMAS_FOR_95_PERCENT: f64 = 1.96;
 
-/// A place in the photo as a viewer shows it; 0,0 is the centre of the top-left pixel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f64; 2]", into = "[f64; 2]")]
-pub struct PixelPoint {
-    pub x: f64,
-    pub y: f64,
+macro_rules! points {
+    ($($(#[$doc:meta])* $name:ident;)+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(from = "[f64; 2]", into = "[f64; 2]")]
+        pub struct $name {
+            pub x: f64,
+            pub y: f64,
+        }
+
+        impl $name {
+            pub const fn new(x: f64, y: f64) -> Self {
+                Self { x, y }
+            }
+
+            pub fn distance_to(self, other: Self) -> f64 {
+                (self.x - other.x).hypot(self.y - other.y)
+            }
+        }
+
+        impl From<[f64; 2]> for $name {
+            fn from([x, y]: [f64; 2]) -> Self {
+                Self { x, y }
+            }
+        }
+
+        impl From<$name> for [f64; 2] {
+            fn from(point: $name) -> Self {
+                [point.x, point.y]
+            }
+        }
+    )+};
 }
 
-impl PixelPoint {
-    pub const fn new(x: f64, y: f64) -> Self {
-        Self { x, y }
-    }
-
-    pub fn distance_to(self, other: Self) -> f64 {
-        (self.x - other.x).hypot(self.y - other.y)
-    }
-}
-
-impl From<[f64; 2]> for PixelPoint {
-    fn from([x, y]: [f64; 2]) -> Self {
-        Self { x, y }
-    }
-}
-
-impl From<PixelPoint> for [f64; 2] {
-    fn from(point: PixelPoint) -> Self {
-        [point.x, point.y]
-    }
-}
-
-/// Inches from the first corner: x towards the second corner, y towards the fourth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f64; 2]", into = "[f64; 2]")]
-pub struct TablePoint {
-    pub x: f64,
-    pub y: f64,
+points! {
+    /// A place in the photo as a viewer shows it; 0,0 is the centre of the top-left pixel.
+    PixelPoint;
+    /// Inches from the first corner: x towards the second corner, y towards the fourth.
+    TablePoint;
 }
 
 impl TablePoint {
-    pub const fn new(x: f64, y: f64) -> Self {
-        Self { x, y }
-    }
-
-    pub fn distance_to(self, other: Self) -> f64 {
-        (self.x - other.x).hypot(self.y - other.y)
-    }
-
     pub fn offset(self, dx: f64, dy: f64) -> Self {
         Self::new(self.x + dx, self.y + dy)
     }
@@ -69,17 +64,5 @@ impl TablePoint {
     /// The point `share` of the way to `other`.
     pub fn towards(self, other: Self, share: f64) -> Self {
         self.offset((other.x - self.x) * share, (other.y - self.y) * share)
-    }
-}
-
-impl From<[f64; 2]> for TablePoint {
-    fn from([x, y]: [f64; 2]) -> Self {
-        Self { x, y }
-    }
-}
-
-impl From<TablePoint> for [f64; 2] {
-    fn from(point: TablePoint) -> Self {
-        [point.x, point.y]
     }
 }

@@ -36,34 +36,17 @@ pub struct Smoke {
     pub diameter_in: f64,
 }
 
+/// `Unmark` takes a marker off, so that the profile's value shows again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "effect", rename_all = "kebab-case")]
 pub enum Effect {
-    Mark {
-        unit: UnitId,
-        key: Key,
-        value: Value,
-    },
-    /// Takes a marker off, so that the profile's value shows again.
-    Unmark {
-        unit: UnitId,
-        key: Key,
-    },
-    Lose {
-        unit: UnitId,
-    },
-    Restore {
-        unit: UnitId,
-    },
-    Turn {
-        turn: Turn,
-    },
-    Smoke {
-        smoke: Smoke,
-    },
-    LiftSmoke {
-        at: TablePoint,
-    },
+    Mark { unit: UnitId, key: Key, value: Value },
+    Unmark { unit: UnitId, key: Key },
+    Lose { unit: UnitId },
+    Restore { unit: UnitId },
+    Turn { turn: Turn },
+    Smoke { smoke: Smoke },
+    LiftSmoke { at: TablePoint },
     Works(Damage),
 }
 

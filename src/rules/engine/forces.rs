@@ -32,10 +32,6 @@ pub struct Profile {
     pub sheet: Facts,
 }
 
-pub(super) fn unit_name(unit: UnitId, profile: Option<&Profile>) -> String {
-    profile.map_or_else(|| format!("Unit {unit}"), |profile| profile.name.clone())
-}
-
 impl Forces {
     pub fn empty(ruleset: Ruleset) -> Self {
         Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
@@ -53,11 +49,6 @@ impl Forces {
 
     pub fn profile(&self, unit: UnitId) -> Option<&Profile> {
         self.units.iter().find(|profile| profile.id == Some(unit))
-    }
-
-    /// A unit with no profile goes by its number.
-    pub fn name(&self, unit: UnitId) -> String {
-        unit_name(unit, self.profile(unit))
     }
 
     pub fn profile_mut(&mut self, unit: UnitId) -> Option<&mut Profile> {

@@ -1,5 +1,6 @@
 //! Where a game has got to in its turn sequence.
 
+use crate::files::word_enum;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,29 +28,15 @@ impl Default for Turn {
     }
 }
 
-/// Each ruleset takes some of these, in its own order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TurnStep {
-    /// Before the first turn.
-    Deploy,
-    Initiative,
-    Command,
-    Act,
-    Move,
-    Artillery,
-    Fire,
-    Ammunition,
-    Assault,
-    OrderCards,
-    ActionCards,
-    FallBack,
-    Charge,
-    Prone,
-    AimedFire,
-    MoveAndFire,
-    OpportunityFire,
-    Melee,
+word_enum! {
+    /// Each ruleset takes some of these, in its own order. `Deploy` comes before the first turn.
+    TurnStep {
+        Deploy = "deploy", Initiative = "initiative", Command = "command", Act = "act", Move = "move",
+        Artillery = "artillery", Fire = "fire", Ammunition = "ammunition", Assault = "assault",
+        OrderCards = "order-cards", ActionCards = "action-cards", FallBack = "fall-back", Charge = "charge",
+        Prone = "prone", AimedFire = "aimed-fire", MoveAndFire = "move-and-fire", OpportunityFire = "opportunity-fire",
+        Melee = "melee",
+    }
 }
 
 impl TurnStep {

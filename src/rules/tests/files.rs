@@ -139,5 +139,6 @@ fn bases_take_profiles_from_a_file_or_a_sweep() {
     forces.assign(1, "Panzer", &[7, 8].map(UnitId));
     forces.assign(0, "Appui", &[UnitId(8)]);
     forces.enlist(&[7, 9].map(UnitId), 0, "Réserve", &Facts::default());
-    assert_eq!([7, 8, 9, 10].map(|unit| forces.name(UnitId(unit))), ["Réserve #1", "Mortier", "Réserve #2", "Unit 10"]);
+    let names = [7, 8, 9, 10].map(|unit| Some(forces.profile(UnitId(unit))?.name.as_str()));
+    assert_eq!(names, [Some("Réserve #1"), Some("Mortier"), Some("Réserve #2"), None]);
 }

@@ -71,11 +71,11 @@ impl Field<'_> {
             if context.spec.needs == Needs::Path {
                 field.settle_move(&context, ruling, &roll.outcome, &mut after);
             }
-            self.rules.own.settle(field, &context, roll, &mut after);
+            self.rules.own.settle(&context, roll, &mut after);
             let arrives = context.spec.needs == Needs::Path && roll.outcome.is(REACHES);
             if let Some(unit) = context.unit.filter(|unit| arrives && context.is_at_start(*unit)) {
                 after.mark(unit, Key::Moving, true);
-                self.rules.own.moved(field, &context, unit, &mut after);
+                self.rules.own.moved(&context, unit, &mut after);
             }
         });
         let luck = [KILLS, HITS].into_iter().find_map(|counts| {

@@ -13,6 +13,7 @@ const OF_SCENERY: &[Key] = {
 };
 
 pub struct ActionContext<'a> {
+    pub field: &'a IndexedField<'a>,
     pub order: Order,
     pub spec: &'static ActionSpec,
     pub unit: Option<Fighter<'a>>,
@@ -36,12 +37,10 @@ pub struct ActionContext<'a> {
     pub limits: Vec<Length>,
     pub(super) errors: BTreeMap<Key, Measured>,
     gathered: BTreeMap<Fact, (Value, FactSource)>,
-    rules: &'a HouseRules,
-    no_scenery: bool,
 }
 
 impl<'a> ActionContext<'a> {
-    pub(super) fn gather(field: &IndexedField<'a>, order: Order, chance_only: bool) -> Result<Self, RulesError> {
+    pub(super) fn gather(field: &'a IndexedField<'a>, order: Order, chance_only: bool) -> Result<Self, RulesError> {
         let rules = field.rules;
         let spec = rules.ruleset().spec(order.action)?;
         let gone = |id| RulesError::Malformed(format!("unit {id} is not on the table; choose another"));
@@ -59,6 +58,7 @@ impl<'a> ActionContext<'a> {
             return Err(RulesError::Malformed(format!("`{}` needs {lacking}; choose one", order.action)));
         }
         let mut context = Self {
+            field,
             order,
             spec,
             unit,
@@ -77,15 +77,13 @@ impl<'a> ActionContext<'a> {
             limits: Vec::new(),
             errors: BTreeMap::new(),
             gathered: BTreeMap::new(),
-            rules,
-            no_scenery: field.terrain.pieces().is_empty(),
         };
         match spec.needs {
-            Needs::Target | Needs::Aim => context.look(field),
-            Needs::Path => context.walk(field),
+            Needs::Target | Needs::Aim => context.look(),
+            Needs::Path => context.walk(),
             Needs::Nothing | Needs::Unit => {}
         }
-        rules.own.observe(field, &mut context);
+        rules.own.observe(&mut context);
         Ok(context)
     }
 
@@ -112,7 +110,7 @@ impl<'a> ActionContext<'a> {
     }
 
     pub fn get(&self, fact: Fact) -> Option<Value> {
-        self.sourced(fact).map(|(value, _)| value).or_else(|| self.rules.default_for(fact))
+        self.sourced(fact).map(|(value, _)| value).or_else(|| self.field.rules.default_for(fact))
     }
 
     pub fn flag(&self, fact: Fact) -> bool {
@@ -145,7 +143,7 @@ impl<'a> ActionContext<'a> {
     }
 
     pub fn measure(&mut self, key: Key, value: impl Into<Value>) {
-        let unseen = self.no_scenery && OF_SCENERY.contains(&key);
+        let unseen = self.field.terrain.pieces().is_empty() && OF_SCENERY.contains(&key);
         self.set(Fact::Measured(key), value, if unseen { FactSource::Assumed } else { FactSource::Measured });
     }
 
@@ -154,8 +152,8 @@ impl<'a> ActionContext<'a> {
         self.measure(key, Length::from_inches(length.inches));
     }
 
-    pub fn measure_range(&mut self, field: &IndexedField, from: &Base, to: &Base) {
-        self.measure_length(Key::Range, field.range(from, to));
+    pub fn measure_range(&mut self, from: &Base, to: &Base) {
+        self.measure_length(Key::Range, self.field.range(from, to));
     }
 
     pub fn draw(&mut self, label: impl ToString, area: Footprint) {
@@ -170,7 +168,7 @@ impl<'a> ActionContext<'a> {
 
     /// The facts that somebody gave, as they bear on `action`.
     pub fn situation(&self, action: Action) -> Situation {
-        let ruleset = self.rules.ruleset();
+        let ruleset = self.field.rules.ruleset();
         let mut situation = Situation::new(ruleset, action);
         let facts = ruleset.action(action).into_iter().flat_map(ActionSpec::facts);
         situation.facts = facts.filter_map(|fact| Some((fact, self.sourced(fact)?.0))).collect();
@@ -179,7 +177,7 @@ impl<'a> ActionContext<'a> {
 
     /// What the same facts would give for another action that needs no dice, such as spotting.
     pub fn settled(&mut self, action: Action, quantity: Quantity<bool>) -> bool {
-        let Ok(ruling) = self.situation(action).ruling_without_odds(self.rules) else { return false };
+        let Ok(ruling) = self.situation(action).ruling_without_odds(self.field.rules) else { return false };
         self.limits.extend(ruling.limits.iter().map(|(_, limit)| *limit));
         self.house.extend(ruling.house);
         ruling.dice.is_some_and(|dice| dice.roll(0).outcome.is(quantity))
@@ -191,8 +189,11 @@ impl<'a> ActionContext<'a> {
             return Ruling::refused(refusal.clone());
         }
         let situation = self.situation(self.order.action);
-        let ruling =
-            if self.chance_only { situation.ruling_without_odds(self.rules) } else { situation.ruling(self.rules) };
+        let ruling = if self.chance_only {
+            situation.ruling_without_odds(self.field.rules)
+        } else {
+            situation.ruling(self.field.rules)
+        };
         let mut ruling = ruling.unwrap_or_else(|fault| Ruling::refused(fault.to_string()));
         for value in self.cover_class.iter().chain(&self.house) {
             if !ruling.house.contains(value) {

@@ -1,7 +1,7 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
 use crate::measure::{LineOfSight, Ruler, Sight, Survey};
-use crate::rules::engine::{forces, *};
+use crate::rules::engine::*;
 use crate::table::{self, Base, Footprint, Piece, Terrain};
 use crate::units::{Measured, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
@@ -57,7 +57,7 @@ pub(super) fn roster_value(
 }
 
 impl Field<'_> {
-    pub(super) fn indexed<T>(&self, ask: impl FnOnce(&IndexedField) -> T) -> T {
+    pub(super) fn indexed<T>(&self, ask: impl for<'a> FnOnce(&'a IndexedField<'a>) -> T) -> T {
         let terrain = self.terrain_in_play();
         let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
         let (rules, battle) = (self.rules, self.battle);
@@ -132,7 +132,7 @@ impl<'a> Fighter<'a> {
     }
 
     pub fn name(self) -> String {
-        forces::unit_name(self.id, self.profile)
+        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.name.clone())
     }
 
     /// Its squad's name, or its own if it has none.

@@ -24,7 +24,8 @@ pub fn angle_between(one_deg: f64, other_deg: f64) -> f64 {
 }
 
 impl<'a> ActionContext<'a> {
-    pub(super) fn walk(&mut self, field: &IndexedField<'a>) {
+    pub(super) fn walk(&mut self) {
+        let field = self.field;
         let Some(unit) = self.unit else { return };
         let just_moved = unit.flag(Key::Moving);
         self.path = match self.order.path[..] {
@@ -148,7 +149,7 @@ impl Field<'_> {
             check.allowance_in = most.map(Length::inches);
             check.overlong = check.allowance_in.is_some_and(|most| check.distance.against(most) == Reach::Beyond);
             let mut after = Consequences::default();
-            self.rules.own.moved(field, &context, unit, &mut after);
+            self.rules.own.moved(&context, unit, &mut after);
             after.mark(unit, Key::Moving, true);
             after.unmark(unit, &[Key::Shortfall, Key::Defilade, Key::Order]);
             let refusal = ruling.refusal.map(|reason| format!("The rules do not allow this move: {reason}."));

@@ -10,14 +10,14 @@ impl Field<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
         self.indexed(|field| {
             let mut context = ActionContext::gather(field, order.clone(), false)?;
-            warn_of_units(field, &mut context);
-            warn_of_turn(field, &mut context);
+            warn_of_units(&mut context);
+            warn_of_turn(&mut context);
             let ruling = context.ruling();
             let ids = |units: &[Fighter]| units.iter().map(|unit| unit.id).collect();
             Ok(Proposal {
                 title: title(&context),
-                facts: context.spec.facts().map(|fact| fact_line(field, &context, fact)).collect(),
-                close_call: close_call(field, &context, &ruling),
+                facts: context.spec.facts().map(|fact| fact_line(&context, fact)).collect(),
+                close_call: close_call(&context, &ruling),
                 situation: context.situation(order.action),
                 caught: ids(&context.caught),
                 joining: ids(&context.joining),
@@ -40,8 +40,8 @@ fn title(context: &ActionContext) -> String {
     }
 }
 
-fn fact_line(field: &IndexedField, context: &ActionContext, fact: Fact) -> FactLine {
-    let ruleset = field.rules.ruleset();
+fn fact_line(context: &ActionContext, fact: Fact) -> FactLine {
+    let ruleset = context.field.rules.ruleset();
     let (value, source) = (context.get(fact), context.sourced(fact).map_or(FactSource::Assumed, |(_, source)| source));
     let shown = match (value, context.errors.get(&fact.key())) {
         (Some(_), Some(length)) if source == FactSource::Measured => length.show_with_inches(ruleset.unit()),
@@ -52,7 +52,7 @@ fn fact_line(field: &IndexedField, context: &ActionContext, fact: Fact) -> FactL
 }
 
 /// The nearest limit inside a measured length's interval that changes the answer.
-fn close_call(field: &IndexedField, context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
+fn close_call(context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
     let doubtful = |&(key, limit): &(Key, Length)| {
         let measured =
             *context.errors.get(&key).filter(|_| !context.order.overrides.contains_key(&Fact::Measured(key)))?;
@@ -65,7 +65,7 @@ fn close_call(field: &IndexedField, context: &ActionContext, ruling: &Ruling) ->
     doubts.into_iter().find_map(|(key, measured, limit)| {
         let (fact, best) = (Fact::Measured(key), Length::from_inches(measured.inches));
         let case = |length| {
-            let context = ActionContext::gather(field, context.order.clone().with(fact, length), false).ok()?;
+            let context = ActionContext::gather(context.field, context.order.clone().with(fact, length), false).ok()?;
             Some((Value::Length(length), context.ruling()))
         };
         let cases = [case(best.min(limit.less(HAIR)))?, case(best.max(limit.plus(HAIR)))?];
@@ -75,9 +75,11 @@ fn close_call(field: &IndexedField, context: &ActionContext, ruling: &Ruling) ->
     })
 }
 
-fn warn_of_units(field: &IndexedField, context: &mut ActionContext) {
+fn warn_of_units(context: &mut ActionContext) {
     let action = context.order.action;
-    for unit in [context.unit, context.target].into_iter().flatten().filter(|unit| field.battle.is_lost(unit.id)) {
+    for unit in
+        [context.unit, context.target].into_iter().flatten().filter(|unit| context.field.battle.is_lost(unit.id))
+    {
         context.warn(true, format_args!("{} is already a casualty", unit.name()));
     }
     let friendly = context.unit.zip(context.target).is_some_and(|(unit, target)| unit.is_friend(target));
@@ -89,7 +91,8 @@ fn warn_of_units(field: &IndexedField, context: &mut ActionContext) {
     }
 }
 
-fn warn_of_turn(field: &IndexedField, context: &mut ActionContext) {
+fn warn_of_turn(context: &mut ActionContext) {
+    let field = context.field;
     let (turn, own, action) = (field.turn(), &field.rules.own, context.order.action);
     let steps = own.steps_for(action);
     if turn.step == TurnStep::Deploy || steps.is_empty() {

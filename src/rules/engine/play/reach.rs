@@ -49,6 +49,6 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
     }
 }
 
-fn hit_chance(field: &IndexedField, order: Order) -> Option<f64> {
+fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<f64> {
     Some(ActionContext::gather(field, order, true).ok()?.ruling().dice?.chance_of(succeeds))
 }

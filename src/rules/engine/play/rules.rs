@@ -11,18 +11,12 @@ pub trait Rules: Send + Sync {
     fn judge(&self, judge: &mut Judge) -> Judged;
 
     /// Adds what this ruleset alone measures to the range, sight and route that the context already holds.
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>);
+    fn observe(&self, context: &mut ActionContext);
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences);
+    fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences);
 
     /// What follows from a move along the context's route, whether it was ordered or only seen.
-    fn moved<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        unit: Fighter<'a>,
-        after: &mut Consequences,
-    );
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences);
 
     fn sequence(&self) -> Sequence;
 

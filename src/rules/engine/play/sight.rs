@@ -44,12 +44,13 @@ impl<'a> IndexedField<'a> {
 }
 
 impl<'a> ActionContext<'a> {
-    pub(super) fn look(&mut self, field: &IndexedField<'a>) {
+    pub(super) fn look(&mut self) {
+        let field = self.field;
         let burst = self.order.aim;
         match (self.unit, self.target, burst) {
-            (Some(unit), Some(target), None) => self.look_at(field, unit, target),
+            (Some(unit), Some(target), None) => self.look_at(unit, target),
             (Some(unit), _, Some(aim)) if self.spec.needs == Needs::Aim => {
-                self.measure_range(field, &unit.placed.base, &field.spot(aim));
+                self.measure_range(&unit.placed.base, &field.spot(aim));
             }
             (unit, Some(target), Some(burst)) if self.spec.needs == Needs::Target => {
                 self.take_cover(field.cover(target, Some(&field.spot(burst))));
@@ -59,7 +60,8 @@ impl<'a> ActionContext<'a> {
         }
     }
 
-    fn look_at(&mut self, field: &IndexedField<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
+    fn look_at(&mut self, unit: Fighter<'a>, target: Fighter<'a>) {
+        let field = self.field;
         let rules = field.rules;
         let friends_block = rules.friends_block_fire();
         let others = if self.chance_only && !friends_block { &[] } else { field.bases.as_slice() };
@@ -81,7 +83,7 @@ impl<'a> ActionContext<'a> {
         } else {
             self.take_cover(sighting.cover_from.and_then(|id| field.terrain.get(id)));
         }
-        self.find_friends(field, unit, sighting, friends_block);
+        self.find_friends(unit, sighting, friends_block);
         self.face(target, unit.at());
         for end in [unit, target].into_iter().filter(|end| end.placed.base.rim == Rim::NotFitted) {
             self.warn(true, format_args!("no rim was found for {}, so the range is rough", end.name()));
@@ -102,12 +104,12 @@ impl<'a> ActionContext<'a> {
         self.cover_class = classed.map(|piece| format!("{} counts as {cover} cover", piece.kind));
     }
 
-    fn find_friends(&mut self, field: &IndexedField<'a>, unit: Fighter<'a>, sighting: &Sighting, they_block: bool) {
-        let in_line = || sighting.units_in_line.iter().map(|index| field.units[*index]);
+    fn find_friends(&mut self, unit: Fighter<'a>, sighting: &Sighting, they_block: bool) {
+        let in_line = || sighting.units_in_line.iter().map(|index| self.field.units[*index]);
         let friends = in_line().filter(|other| other.is_friend(unit) && !other.kind().is_tank());
         let dug_in = |friend: Fighter| {
             let works = |kind| matches!(kind, table::Kind::Trench | table::Kind::Bunker);
-            friend.flag(Key::DugIn) || field.terrain.pieces_at(friend.at()).any(|piece| works(piece.kind))
+            friend.flag(Key::DugIn) || self.field.terrain.pieces_at(friend.at()).any(|piece| works(piece.kind))
         };
         let worst = friends.map(|friend| if dug_in(friend) { Friend::DugIn } else { Friend::Exposed }).min();
         let fact = Fact::Measured(Key::FriendInLine);

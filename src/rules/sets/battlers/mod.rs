@@ -4,17 +4,14 @@ use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use {Kind::*, Weapon::*};
 
 mod play;
 
-const DIRECT: &[Weapon] = &[Weapon::Rifle, Weapon::Hmg, Weapon::Cannon];
-const INDIRECT: &[Weapon] =
-    &[Weapon::Mortar, Weapon::Cannon, Weapon::MediumArtillery, Weapon::HeavyArtillery, Weapon::AirAttack];
-const WEAPONS: &[Weapon] = {
-    use Weapon::*;
-    &[Rifle, Hmg, Cannon, Mortar, MediumArtillery, HeavyArtillery, AirAttack]
-};
-const KINDS: &[Kind] = &[Kind::Infantry, Kind::Truck, Kind::LightTank, Kind::MediumTank, Kind::HeavyTank, Kind::Bunker];
+const DIRECT: &[Weapon] = &[Rifle, Hmg, Cannon];
+const INDIRECT: &[Weapon] = &[Mortar, Cannon, MediumArtillery, HeavyArtillery, AirAttack];
+const WEAPONS: &[Weapon] = &[Rifle, Hmg, Cannon, Mortar, MediumArtillery, HeavyArtillery, AirAttack];
+const KINDS: &[Kind] = &[Infantry, Truck, LightTank, MediumTank, HeavyTank, Bunker];
 const CASUALTIES: Quantity<u32> = Quantity::new("casualties");
 const DEVIATION: Quantity<Amount> = Quantity::new("deviation");
 const ORDERS: Quantity<Amount> = Quantity::new("orders");
@@ -134,7 +131,7 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
         Action::Bombard => {
             require_indirect_range(values, judge)?;
             let under = judge.measured.count(Key::UnderTemplate);
-            if under > 1 && judge.target.kind() != Kind::Infantry {
+            if under > 1 && judge.target.kind() != Infantry {
                 return Err(Stop::Malformed("a vehicle or bunker is one figure; make under_template 0 or 1".into()));
             }
             judge.add_dice(true, under as i32, "one for each figure under the template");
@@ -150,8 +147,8 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
         Action::Morale => morale(values, judge),
         Action::Move => {
             let allowance = match judge.attacker.kind() {
-                Kind::Bunker => return refuse("a bunker cannot move"),
-                Kind::Infantry => values.movement.infantry,
+                Bunker => return refuse("a bunker cannot move"),
+                Infantry => values.movement.infantry,
                 _ => values.movement.vehicle,
             };
             Ok(judge.fixed_move(allowance, Amount::Inches(allowance)))
@@ -171,17 +168,17 @@ fn direct_dice(fire: &Fire, judge: &mut Judge) -> Judged<u32> {
     let (_, weapon) = (judge.required_range()?, judge.weapon()?);
     let ([least, most], declared) = (fire.cannon_dice, judge.attacker.count(Key::Dice));
     let (dice, reason) = match weapon {
-        Weapon::Cannon if !(least..=most).contains(&declared) => {
+        Cannon if !(least..=most).contains(&declared) => {
             return Err(Stop::Malformed(format!("a cannon rolls {least} to {most} dice; change attacker.dice")));
         }
-        Weapon::Cannon => (declared, "the cannon"),
-        Weapon::Hmg => (fire.hmg_dice, "the HMG"),
+        Cannon => (declared, "the cannon"),
+        Hmg => (fire.hmg_dice, "the HMG"),
         _ => (judge.attacker.count(Key::Figures), "one for each figure firing"),
     };
     judge.require_line_of_fire()?;
     judge.require_within(fire.range[&weapon], format_args!("the {weapon}"))?;
     let target = judge.target.kind();
-    if weapon != Weapon::Cannon && (target.is_tank() || target == Kind::Bunker) {
+    if weapon != Cannon && (target.is_tank() || target == Bunker) {
         return refuse(format!("{weapon} fire cannot harm a {target}"));
     }
     if dice == 0 {
@@ -200,7 +197,7 @@ fn require_indirect_range(values: &Values, judge: &mut Judge) -> Judged<()> {
 
 fn hit(values: &Values, judge: &mut Judge, dice: u32) -> Judged {
     let kind = judge.target.kind();
-    let fortified = kind == Kind::Bunker && values.readings.b4_bunkers_always_hard;
+    let fortified = kind == Bunker && values.readings.b4_bunkers_always_hard;
     let cover = if fortified { Cover::Hard } else { judge.measured.cover() };
     let score = values.fire.to_hit[&cover];
     judge.explain(format_args!("{score}+"), format_args!("the target is {}", cover.phrase()));

@@ -59,13 +59,8 @@ fn morale_test(unit: Fighter, threat: Option<Fighter>) -> (String, Order) {
 }
 
 /// The cover that most of them have.
-fn shared_cover<'a>(
-    field: &IndexedField<'a>,
-    context: &mut ActionContext<'a>,
-    units: &[Fighter<'a>],
-    threat: Option<&Base>,
-) {
-    let mut covers: Vec<_> = units.iter().map(|unit| field.cover(*unit, threat)).collect();
+fn shared_cover<'a>(context: &mut ActionContext<'a>, units: &[Fighter<'a>], threat: Option<&Base>) {
+    let mut covers: Vec<_> = units.iter().map(|unit| context.field.cover(*unit, threat)).collect();
     covers.sort_by_key(|piece| piece.map(|piece| piece.gives_cover()));
     context.take_cover(covers.get(covers.len() / 2).copied().flatten());
 }
@@ -75,13 +70,8 @@ impl Values {
         Footprint::round(at, self.templates.get(&weapon).map_or(0.0, |across| across.inches()).max(1e-3))
     }
 
-    fn observe_rifles<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &mut ActionContext<'a>,
-        unit: Fighter<'a>,
-        target: Fighter<'a>,
-    ) {
+    fn observe_rifles<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
+        let field = context.field;
         let range = self.fire.range[&Weapon::Rifle];
         let refused = || {
             !context.flag(Fact::Measured(Key::LineOfSight))
@@ -102,13 +92,8 @@ impl Values {
         }
     }
 
-    fn observe_burst<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &mut ActionContext<'a>,
-        target: Fighter<'a>,
-        at: TablePoint,
-    ) {
+    fn observe_burst<'a>(&self, context: &mut ActionContext<'a>, target: Fighter<'a>, at: TablePoint) {
+        let field = context.field;
         let area = self.template(context.weapon(), at);
         let squad = body(field, target);
         let mut under = field.under(&area);
@@ -119,17 +104,18 @@ impl Values {
             context.set(Fact::Target(Key::Figures), 1, FactSource::Measured);
         }
         if !under.is_empty() {
-            shared_cover(field, context, &under, Some(&field.spot(at)));
+            shared_cover(context, &under, Some(&field.spot(at)));
         }
         context.draw(context.weapon(), area);
         context.caught = under;
     }
 
-    fn observe_morale<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+    fn observe_morale<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+        let field = context.field;
         let mut squad = body(field, unit);
         squad.retain(|member| !field.battle.is_lost(member.id));
         let threat = context.target.or_else(|| field.nearest_enemy(unit, unit.footprint()));
-        shared_cover(field, context, &squad, threat.map(|threat| &threat.placed.base));
+        shared_cover(context, &squad, threat.map(|threat| &threat.placed.base));
         if unit.squad().is_some() {
             let infantry = field.mustered(unit).filter(|sheet| sheet.kind() == Kind::Infantry);
             let full: u32 = infantry.map(|sheet| sheet.count(Key::Figures)).sum();
@@ -140,17 +126,11 @@ impl Values {
         }
     }
 
-    fn settle_barrage<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        roll: &Roll,
-        after: &mut Consequences,
-    ) {
+    fn settle_barrage(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
         let (Some(aim), &[inches, degrees]) = (context.aim(), roll.faces().as_slice()) else { return };
         let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
         let area = self.template(context.weapon(), aim.offset(f64::from(inches) * cos, f64::from(inches) * sin));
-        let under = field.under(&area);
+        let under = context.field.under(&area);
         after.say(format_args!("It lands {inches} in off, on {}.", counted(under.len(), "base")));
         after.templates.push(Template { label: context.weapon().to_string(), area });
         for target in bodies(under) {
@@ -160,20 +140,14 @@ impl Values {
         }
     }
 
-    fn settle_hits<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        roll: &Roll,
-        target: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn settle_hits<'a>(&self, context: &ActionContext<'a>, roll: &Roll, target: Fighter<'a>, after: &mut Consequences) {
         let hits = roll.outcome.count(HITS);
         after.say_hits(hits, &body_name(target));
         if roll.outcome.get(DESTROYED).is_some() {
             if roll.outcome.is(DESTROYED) {
                 after.lose(target, "is knocked out");
-                let passengers = if target.kind() == Kind::Truck { on_foot(field.squad(target)) } else { Vec::new() };
+                let passengers =
+                    if target.kind() == Kind::Truck { on_foot(context.field.squad(target)) } else { Vec::new() };
                 passengers.into_iter().for_each(|passenger| after.mark(passenger, Key::TransportLost, true));
             } else if hits > 0 {
                 after.say("Every hit is saved.");
@@ -181,7 +155,7 @@ impl Values {
             return;
         }
         // Casualties come from under the template first, and otherwise from nearest the figure aimed at.
-        let mut squad = body(field, target);
+        let mut squad = body(context.field, target);
         squad.sort_by_key(|member| context.caught.iter().all(|caught| caught.id != member.id));
         let casualties = roll.outcome.count(CASUALTIES);
         let (mut left, mut survivors) = (casualties, Vec::new());
@@ -235,15 +209,16 @@ impl Rules for Values {
         super::judge(self, judge)
     }
 
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>) {
+    fn observe(&self, context: &mut ActionContext) {
+        let field = context.field;
         let action = context.order.action;
         match (action, context.unit, context.target, context.aim()) {
             (Action::Shoot, Some(unit), Some(target), _) if context.weapon() == Weapon::Rifle => {
-                self.observe_rifles(field, context, unit, target);
+                self.observe_rifles(context, unit, target);
             }
             (Action::Barrage, _, _, Some(aim)) => context.draw(context.weapon(), self.template(context.weapon(), aim)),
-            (Action::Bombard, _, Some(target), Some(at)) => self.observe_burst(field, context, target, at),
-            (Action::Morale, Some(unit), ..) => self.observe_morale(field, context, unit),
+            (Action::Bombard, _, Some(target), Some(at)) => self.observe_burst(context, target, at),
+            (Action::Morale, Some(unit), ..) => self.observe_morale(context, unit),
             _ => {}
         }
         if context.chance_only {
@@ -265,11 +240,12 @@ impl Rules for Values {
         }
     }
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+    fn settle<'a>(&self, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+        let field = context.field;
         let action = context.order.action;
         match (action, context.unit, context.target) {
-            (Action::Shoot | Action::Bombard, _, Some(target)) => self.settle_hits(field, context, roll, target, after),
-            (Action::Barrage, ..) => self.settle_barrage(field, context, roll, after),
+            (Action::Shoot | Action::Bombard, _, Some(target)) => self.settle_hits(context, roll, target, after),
+            (Action::Barrage, ..) => self.settle_barrage(context, roll, after),
             (Action::Morale, Some(unit), _) => self.settle_morale(field, unit, roll.outcome.is(HOLDS), after),
             (Action::Deviate, ..) => after.say(format_args!("It lands {} in off.", roll.faces().iter().sum::<u16>())),
             (Action::Command, ..) => {
@@ -293,10 +269,10 @@ impl Rules for Values {
         }
     }
 
-    fn moved<'a>(&self, field: &IndexedField<'a>, _: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
         // Falling back takes no order.
         if !unit.flag(Key::Retreating) {
-            let over = over_orders(field, unit, &body(field, unit));
+            let over = over_orders(context.field, unit, &body(context.field, unit));
             after.summary.extend(over.map(|reason| format!("{} moved, but {reason}.", unit.name())));
             after.mark(unit, Key::Acted, true);
         }

@@ -3,6 +3,7 @@
 use crate::files::word_enum;
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
+use {Kind::*, Weapon::*};
 
 mod play;
 mod values;
@@ -10,30 +11,21 @@ mod values;
 use values::Readings;
 pub use values::Values;
 
-const DIRECT: &[Weapon] = {
-    use Weapon::*;
-    &[Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Cannon]
-};
-const SHELLS: &[Weapon] = {
-    use Weapon::*;
-    &[LightArtillery, MediumArtillery, HeavyArtillery, SuperHeavyArtillery, Mortar, MediumMortar, HeavyMortar]
-};
+const DIRECT: &[Weapon] = &[Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Cannon];
 #[rustfmt::skip]
-const WEAPONS: &[Weapon] = {
-    use Weapon::*;
-    &[
-        Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Cannon, Flamethrower, Mortar, MediumMortar, HeavyMortar, LightArtillery,
-        MediumArtillery, HeavyArtillery, SuperHeavyArtillery,
-    ]
-};
+const SHELLS: &[Weapon] = &[
+    LightArtillery, MediumArtillery, HeavyArtillery, SuperHeavyArtillery, Mortar, MediumMortar, HeavyMortar,
+];
 #[rustfmt::skip]
-const KINDS: &[Kind] = {
-    use Kind::*;
-    &[
-        Infantry, Hq, Cavalry, LightTank, MediumTank, HeavyTank, Halftrack, ArmouredCar, Truck, AntiTankGun, FieldGun,
-        Dinghy, LandingCraft, Aircraft,
-    ]
-};
+const WEAPONS: &[Weapon] = &[
+    Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Cannon, Flamethrower, Mortar, MediumMortar, HeavyMortar, LightArtillery,
+    MediumArtillery, HeavyArtillery, SuperHeavyArtillery,
+];
+#[rustfmt::skip]
+const KINDS: &[Kind] = &[
+    Infantry, Hq, Cavalry, LightTank, MediumTank, HeavyTank, Halftrack, ArmouredCar, Truck, AntiTankGun, FieldGun,
+    Dinghy, LandingCraft, Aircraft,
+];
 
 word_enum! {
     /// What anti-aircraft fire does.
@@ -149,10 +141,10 @@ fn hits(volleys: Vec<Prompt>) -> Dice {
 fn shoot(values: &Values, judge: &mut Judge) -> Judged {
     let (_, weapon) = (judge.required_range()?, judge.weapon()?);
     let armoured = judge.target.choice::<Armour>() != Armour::None;
-    if weapon == Weapon::Cannon && !armoured {
+    if weapon == Cannon && !armoured {
         return Err(Stop::Malformed("a cannon needs target.armour; at anything else use `bombard` for its HE".into()));
     }
-    let group = if weapon == Weapon::Cannon { gun_group(judge)? } else { 5 };
+    let group = if weapon == Cannon { gun_group(judge)? } else { 5 };
     judge.require_line_of_fire()?;
     if !judge.target.flag(Key::Spotted) {
         return refuse("the target has not been spotted");
@@ -175,7 +167,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
     };
     judge.require_within(arm.range, format_args!("the {weapon}"))?;
     if armoured {
-        if weapon != Weapon::AntiTank {
+        if weapon != AntiTank {
             return refuse(format!("the {weapon} cannot harm armour"));
         }
         judge.house("infantry anti-tank weapons fire as gun group 5");
@@ -198,7 +190,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
 
 fn at_troops(values: &Values, judge: &mut Judge, dice: u64) -> Judged {
     let (table, cover) = (&values.to_hit, judge.measured.cover());
-    let (scores, fire) = if judge.target.kind() == Kind::Cavalry {
+    let (scores, fire) = if judge.target.kind() == Cavalry {
         (&table.at_cavalry, "fire at cavalry")
     } else if judge.attacker.flag(Key::Moving) || judge.attacker.flag(Key::Disordered) {
         judge.house("the hampered scores, whose heading is lost, are for a firer that is moving or disordered");
@@ -224,7 +216,7 @@ fn armour_score(values: &Values, judge: &mut Judge, group: usize) -> Judged<i32>
     let face = judge.measured.choice::<Face>();
     let flank = match face {
         Face::Front => 0,
-        _ if judge.target.kind() == Kind::LightTank => guns.light_tank_flank,
+        _ if judge.target.kind() == LightTank => guns.light_tank_flank,
         Face::Side => guns.side,
         Face::Rear => guns.rear,
     };
@@ -236,7 +228,7 @@ fn armour_score(values: &Values, judge: &mut Judge, group: usize) -> Judged<i32>
 
 fn gun_modifiers(values: &Values, judge: &mut Judge) -> i32 {
     let (guns, crew) = (&values.guns, crew(judge));
-    let emplaced = judge.attacker.kind() == Kind::AntiTankGun && judge.attacker.flag(Key::FixedDefence);
+    let emplaced = judge.attacker.kind() == AntiTankGun && judge.attacker.flag(Key::FixedDefence);
     let on_the_move = if crew >= Crew::Confident { guns.moving_confident } else { guns.moving_average };
     judge.add(emplaced, guns.fixed_defence, "an anti-tank gun in fixed defence")
         + judge.add(crew == Crew::Poor, guns.poor_crew, "a poor crew")
@@ -270,9 +262,9 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
     let (table, kind, cover) = (&values.seen_within, judge.target.kind(), judge.measured.cover());
     let limit = match kind {
         _ if cover == Cover::None => table.open,
-        Kind::Infantry | Kind::Hq => table.infantry,
-        Kind::AntiTankGun => table.anti_tank_gun,
-        Kind::FieldGun => table.field_gun,
+        Infantry | Hq => table.infantry,
+        AntiTankGun => table.anti_tank_gun,
+        FieldGun => table.field_gun,
         _ => {
             if !kind.is_vehicle() {
                 judge.house("cavalry and boats are seen as vehicles are");
@@ -327,21 +319,17 @@ fn melee(values: &Values, judge: &mut Judge) -> Judged {
     }
     let (rules, attacker, defender) = (&values.melee, judge.attacker.clone(), judge.target.clone());
     let (weapon, kind) = (attacker.weapon(), defender.kind());
-    let foot = matches!(kind, Kind::Infantry | Kind::Hq) || kind.is_gun();
-    let armour = matches!(kind, Kind::LightTank | Kind::MediumTank | Kind::ArmouredCar);
+    let foot = matches!(kind, Infantry | Hq) || kind.is_gun();
+    let armour = matches!(kind, LightTank | MediumTank | ArmouredCar);
     let rows = [
-        (
-            weapon == Weapon::AntiTank && kind.is_vehicle(),
-            rules.anti_tank_at_vehicle,
-            "anti-tank weapons against a vehicle",
-        ),
-        (weapon == Weapon::Smg && (foot || kind == Kind::Cavalry), rules.smg_at_troops, "SMGs against troops"),
-        (attacker.kind() == Kind::Cavalry && foot, rules.cavalry_at_foot, "cavalry against infantry or a gun"),
-        (weapon == Weapon::Flamethrower, rules.flamethrower, "the attacker has a flamethrower"),
+        (weapon == AntiTank && kind.is_vehicle(), rules.anti_tank_at_vehicle, "anti-tank weapons against a vehicle"),
+        (weapon == Smg && (foot || kind == Cavalry), rules.smg_at_troops, "SMGs against troops"),
+        (attacker.kind() == Cavalry && foot, rules.cavalry_at_foot, "cavalry against infantry or a gun"),
+        (weapon == Flamethrower, rules.flamethrower, "the attacker has a flamethrower"),
         (attacker.flag(Key::HqAttached), rules.hq_attached, "the attacker has an HQ attached"),
         (armour, -rules.defending_armour, "the defender has light or medium armour"),
-        (kind == Kind::HeavyTank, -rules.defending_heavy_tank, "the defender is a heavy tank"),
-        (defender.weapon() == Weapon::Flamethrower, -rules.flamethrower, "the defender has a flamethrower"),
+        (kind == HeavyTank, -rules.defending_heavy_tank, "the defender is a heavy tank"),
+        (defender.weapon() == Flamethrower, -rules.flamethrower, "the defender has a flamethrower"),
         (defender.flag(Key::HqAttached), -rules.hq_attached, "the defender has an HQ attached"),
         (defender.flag(Key::Disordered), -rules.defending_disordered, "the defender is disordered"),
         (defender.flag(Key::ActionCard), -rules.defending_action_card, "the defender holds an Action card"),

@@ -118,7 +118,7 @@ impl Rules for Values {
         super::judge(self, judge)
     }
 
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>) {
+    fn observe(&self, context: &mut ActionContext) {
         match (context.order.action, context.unit, context.target) {
             (Action::Shoot | Action::Bombard, Some(unit), Some(target)) => observe_fire(context, unit, target),
             (Action::Spot, Some(unit), _) => {
@@ -135,12 +135,12 @@ impl Rules for Values {
             (Action::Melee, _, Some(target)) if card(target) != Card::None => {
                 context.set(Fact::Target(Key::ActionCard), card(target) == Card::Action, FactSource::Roster);
             }
-            (Action::OrderCard, Some(unit), _) => context.joining = field.squad(unit).split_off(1),
+            (Action::OrderCard, Some(unit), _) => context.joining = context.field.squad(unit).split_off(1),
             _ => {}
         }
     }
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+    fn settle<'a>(&self, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
         let (Some(unit), outcome) = (context.unit, &roll.outcome) else { return };
         match (context.order.action, context.target) {
             (action @ (Action::Shoot | Action::Bombard), Some(target)) => {
@@ -176,24 +176,19 @@ impl Rules for Values {
                     if card == Card::None { "has no card" } else { "has its card" }
                 ));
             }
-            (Action::Damage, _) => settle_harm(field, context.choice(Fact::Attacker), unit, after),
+            (Action::Damage, _) => settle_harm(context.field, context.choice(Fact::Attacker), unit, after),
             (Action::AntiAir, _) => settle_anti_air(outcome.get(RESULT), unit, after),
             _ => {}
         }
     }
 
-    fn moved<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        unit: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
         if unit.flag(Key::HullDown) {
             after.mark(unit, Key::HullDown, false);
         }
         let end = context.end(unit);
-        let touched = field.enemies(unit).find(|enemy| field.within(&end, enemy.footprint(), Length::ZERO));
+        let touched =
+            context.field.enemies(unit).find(|enemy| context.field.within(&end, enemy.footprint(), Length::ZERO));
         after.follow_ups.extend(touched.map(|enemy| melee(unit, enemy)));
     }
 

@@ -1,6 +1,7 @@
 //! Lion's Den D-6: stands with pips, firepower counted in dice, spotting and defilade.
 
 use crate::rules::engine::*;
+use {Kind::*, Weapon::*};
 mod play;
 mod points;
 mod values;
@@ -8,24 +9,18 @@ mod values;
 use values::Readings;
 pub use values::Values;
 
-const DIRECT: &[Weapon] = &[Weapon::Rifle, Weapon::Smg, Weapon::Lmg, Weapon::Mmg, Weapon::Hmg, Weapon::AntiTank];
-const SUPPORT: &[Weapon] = {
-    use Weapon::*;
-    &[Mortar, MediumArtillery, HeavyArtillery, LightAircraft, MediumAircraft, HeavyAircraft, Bomber]
-};
+const DIRECT: &[Weapon] = &[Rifle, Smg, Lmg, Mmg, Hmg, AntiTank];
 #[rustfmt::skip]
-const WEAPONS: &[Weapon] = {
-    use Weapon::*;
-    &[
-        Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Mortar, MediumArtillery, HeavyArtillery, LightAircraft, MediumAircraft,
-        HeavyAircraft, Bomber,
-    ]
-};
-const HAZARDS: &[Weapon] = &[Weapon::SmallMinefield, Weapon::LargeMinefield, Weapon::TankObstacle];
-const KINDS: &[Kind] = {
-    use Kind::*;
-    &[Infantry, Truck, LightTank, MediumTank, HeavyTank, Bunker, Aircraft]
-};
+const SUPPORT: &[Weapon] = &[
+    Mortar, MediumArtillery, HeavyArtillery, LightAircraft, MediumAircraft, HeavyAircraft, Bomber,
+];
+#[rustfmt::skip]
+const WEAPONS: &[Weapon] = &[
+    Rifle, Smg, Lmg, Mmg, Hmg, AntiTank, Mortar, MediumArtillery, HeavyArtillery, LightAircraft, MediumAircraft,
+    HeavyAircraft, Bomber,
+];
+const HAZARDS: &[Weapon] = &[SmallMinefield, LargeMinefield, TankObstacle];
+const KINDS: &[Kind] = &[Infantry, Truck, LightTank, MediumTank, HeavyTank, Bunker, Aircraft];
 
 #[rustfmt::skip]
 pub static DEFINITION: Definition = {
@@ -91,13 +86,13 @@ pub static DEFINITION: Definition = {
 fn judge(values: &Values, judge: &mut Judge) -> Judged {
     match judge.spec.action {
         Action::Shoot => shoot(values, judge, judge.target.kind()),
-        Action::Demolish => shoot(values, judge, Kind::Bunker),
+        Action::Demolish => shoot(values, judge, Bunker),
         Action::Spot => spot(values, judge),
         Action::Move => advance(values, judge),
         Action::Bombard => {
             let weapon = judge.weapon()?;
             match judge.target.kind() {
-                Kind::Bunker => refuse("only tank guns and anti-tank weapons harm a pill box"),
+                Bunker => refuse("only tank guns and anti-tank weapons harm a pill box"),
                 kind => {
                     let dice = judge.add_dice(true, values.support[&weapon].dice, format_args!("the {weapon}"));
                     let shelter = shelter(values, judge, kind);
@@ -117,7 +112,7 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
 
 fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
     let (range, kind, fire) = (judge.required_range()?, judge.attacker.kind(), &values.fire);
-    if kind == Kind::Aircraft || target == Kind::Aircraft {
+    if kind == Aircraft || target == Aircraft {
         return refuse("aircraft attack as artillery does, and there is no anti-aircraft fire");
     }
     let weapon = if kind.is_tank() { None } else { Some(judge.weapon()?) };
@@ -127,14 +122,14 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
     if !judge.target.flag(Key::Spotted) && !values.readings.d20_fire_at_anything_in_sight {
         return refuse("the target has not been spotted");
     }
-    if weapon == Some(Weapon::Smg) {
+    if weapon == Some(Smg) {
         judge.require_within(fire.smg_range, "the smg")?;
     }
     judge.require_within(fire.bands[3], "direct fire")?;
     let band = judge.band(&fire.bands).unwrap_or(3);
     let firepower = match target {
-        Kind::Bunker => firer.at_pill_box,
-        Kind::Truck if weapon == Some(Weapon::AntiTank) => {
+        Bunker => firer.at_pill_box,
+        Truck if weapon == Some(AntiTank) => {
             let dice = values.house.anti_tank_dice_at_carriers;
             judge.house(format_args!("anti-tank weapons roll {dice} dice at carriers"));
             dice
@@ -145,7 +140,7 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
     if firepower == 0 {
         return refuse(format!(
             "the {name} cannot harm {}",
-            if target == Kind::Bunker { "a pill box or works" } else { "that" }
+            if target == Bunker { "a pill box or works" } else { "that" }
         ));
     }
     let quality = judge.attacker.quality();
@@ -171,7 +166,7 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
 fn shelter(values: &Values, judge: &mut Judge, target: Kind) -> i32 {
     let hard = judge.measured.cover() == Cover::Hard;
     let exposed = target.is_vehicle() && judge.measured.get(Key::Arc) == judge.target.get(Key::OpenSide);
-    let defilade = judge.target.flag(Key::HullDown) && target != Kind::Bunker && !exposed;
+    let defilade = judge.target.flag(Key::HullDown) && target != Bunker && !exposed;
     let counts = defilade && !(hard && values.readings.d9_cover_or_defilade);
     judge.add_dice(hard, values.fire.hard_cover, "the target is in hard cover")
         + judge.add_dice(counts, values.fire.defilade, "the target is in defilade")
@@ -195,8 +190,8 @@ fn attack(values: &Values, judge: &mut Judge, mut dice: i32) -> Judged {
 fn hazard(values: &Values, judge: &mut Judge) -> Judged {
     let works = &values.works;
     match judge.weapon()? {
-        Weapon::SmallMinefield => attack(values, judge, works.small_minefield_dice),
-        Weapon::LargeMinefield => attack(values, judge, works.large_minefield_dice),
+        SmallMinefield => attack(values, judge, works.small_minefield_dice),
+        LargeMinefield => attack(values, judge, works.large_minefield_dice),
         _ if judge.target.kind().is_tank() => {
             Ok(Dice::new(Pool::test(6, judge.need(works.obstacle_disables_on, 6), "to disable it", DISABLED)))
         }
@@ -224,7 +219,7 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
     };
     let (observer, target, shown) = (judge.attacker.clone(), judge.target.clone(), judge.show(range));
     let mut total = 0;
-    if target.kind() == Kind::Bunker {
+    if target.kind() == Bunker {
         total += judge.add(true, rules.building[band], format_args!("a building at {shown}"));
     } else {
         let (open, moving) = (judge.measured.choice::<Place>() == Place::Open, target.flag(Key::Moving));
@@ -234,7 +229,7 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
             + judge.add(target.flag(Key::Fired), rules.fired[band], "it fired")
             + judge.add(target.flag(Key::Camouflaged) && !moving, rules.camouflaged[band], "it is camouflaged");
     }
-    if observer.kind() == Kind::Infantry {
+    if observer.kind() == Infantry {
         total += judge.add(observer.quality() == Quality::Veteran, rules.veteran[band], "the observer is veteran")
             + judge.add(observer.quality() == Quality::Elite, rules.elite[band], "the observer is elite")
             + judge.add(observer.flag(Key::Observing), rules.observing, "the observer does nothing else");
@@ -251,10 +246,10 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
 
 fn advance(values: &Values, judge: &mut Judge) -> Judged {
     let (rules, kind, ground) = (&values.movement, judge.attacker.kind(), judge.measured.choice::<Ground>());
-    if kind == Kind::Bunker || judge.attacker.flag(Key::Immobilised) {
-        return refuse(if kind == Kind::Bunker { "a pill box cannot move" } else { "it is disabled" });
+    if kind == Bunker || judge.attacker.flag(Key::Immobilised) {
+        return refuse(if kind == Bunker { "a pill box cannot move" } else { "it is disabled" });
     }
-    if kind == Kind::Aircraft {
+    if kind == Aircraft {
         let flown = judge.measured.length(Key::Distance).unwrap_or(rules.aircraft);
         let legs = (flown.inches() / rules.aircraft_turn_every.inches()).floor().min(8.0) as u32;
         let (turned, most) = (judge.measured.count(Key::Turn), legs * rules.aircraft_turn_degrees);
@@ -263,7 +258,7 @@ fn advance(values: &Values, judge: &mut Judge) -> Judged {
         }
         return Ok(judge.fixed_move(rules.aircraft, Amount::Inches(rules.aircraft)));
     }
-    let on_foot = kind == Kind::Infantry;
+    let on_foot = kind == Infantry;
     if on_foot && judge.measured.count(Key::Wire) > 0 {
         return refuse("wire stops infantry");
     }

@@ -46,7 +46,8 @@ fn smoke_at(field: &IndexedField, aim: TablePoint) -> Option<Smoke> {
     over.min_by(|a, b| a.at.distance_to(aim).total_cmp(&b.at.distance_to(aim))).copied()
 }
 
-fn observe_move<'a>(field: &IndexedField<'a>, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+fn observe_move<'a>(context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+    let field = context.field;
     let at = context.path.first().copied().unwrap_or(unit.at());
     let start = Base {
         footprint: Footprint { at, ..*unit.footprint() },
@@ -91,7 +92,8 @@ fn spend(context: &ActionContext, key: Key, what: &str, after: &mut Consequences
 }
 
 impl Values {
-    fn observe_barrage<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, aim: TablePoint) {
+    fn observe_barrage<'a>(&self, context: &mut ActionContext<'a>, aim: TablePoint) {
+        let field = context.field;
         let weapon = context.weapon();
         let across = self.support.get(&weapon).map_or(0.0, |support| support.circle.inches());
         let area = Footprint::round(aim, across.max(0.25));
@@ -107,27 +109,21 @@ impl Values {
         }
     }
 
-    fn observe_works<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, aim: TablePoint) {
+    fn observe_works(&self, context: &mut ActionContext, aim: TablePoint) {
+        let field = context.field;
         let (Some(unit), Some(piece)) = (context.unit, works_at(field, aim)) else {
             context.refusal = Some("choose a unit to fire, and aim at standing wire or a tank obstacle".into());
             return;
         };
         let nearest = field.spot(polygon::nearest_on_outline(&piece.outline, unit.at()));
-        context.measure_range(field, &unit.placed.base, &nearest);
+        context.measure_range(&unit.placed.base, &nearest);
         context.measure(Key::LineOfSight, field.line_of_sight(unit).sees(nearest.footprint.at));
         let whole =
             if piece.kind == table::Kind::Wire { self.works.wire_hit_points } else { self.works.obstacle_hit_points };
         context.set(PIPS, field.battle.hit_points(piece).unwrap_or(whole), FactSource::Roster);
     }
 
-    fn settle_aimed<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        roll: &Roll,
-        aim: TablePoint,
-        after: &mut Consequences,
-    ) {
+    fn settle_aimed<'a>(&self, context: &ActionContext<'a>, roll: &Roll, aim: TablePoint, after: &mut Consequences) {
         after.templates.clone_from(&context.templates);
         match context.order.action {
             Action::Barrage => {
@@ -148,10 +144,10 @@ impl Values {
             }
             Action::LiftSmoke => {
                 after.say("The smoke lifts.");
-                after.effects.extend(smoke_at(field, aim).map(|smoke| Effect::LiftSmoke { at: smoke.at }));
+                after.effects.extend(smoke_at(context.field, aim).map(|smoke| Effect::LiftSmoke { at: smoke.at }));
             }
             _ => {
-                let Some(piece) = works_at(field, aim) else { return };
+                let Some(piece) = works_at(context.field, aim) else { return };
                 let hits = roll.outcome.count(HITS);
                 let left = context.count(PIPS).saturating_sub(hits);
                 after.say_hits(hits, &format!("the {}", piece.kind));
@@ -179,9 +175,9 @@ impl Rules for Values {
         super::judge(self, judge)
     }
 
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>) {
+    fn observe(&self, context: &mut ActionContext) {
         match (context.order.action, context.unit, context.aim()) {
-            (Action::Move, Some(unit), _) => observe_move(field, context, unit),
+            (Action::Move, Some(unit), _) => observe_move(context, unit),
             (Action::Shoot, Some(unit), _) if unit.flag(Key::Fired) => {
                 context.warn(true, format_args!("{} has already fired this turn", unit.name()));
             }
@@ -191,29 +187,29 @@ impl Rules for Values {
             (Action::Hazard, Some(unit), _) => {
                 let last_move: Vec<_> = unit.placed.came_from.into_iter().chain([unit.at()]).collect();
                 let path = if context.order.path.len() > 1 { &context.order.path } else { &last_move };
-                if let Some(hazard) = hazards(field, unit, path).first() {
+                if let Some(hazard) = hazards(context.field, unit, path).first() {
                     context.set(WEAPON, *hazard, FactSource::Measured);
                 }
             }
-            (Action::Barrage, _, Some(aim)) => self.observe_barrage(field, context, aim),
-            (Action::Demolish, _, Some(aim)) => self.observe_works(field, context, aim),
+            (Action::Barrage, _, Some(aim)) => self.observe_barrage(context, aim),
+            (Action::Demolish, _, Some(aim)) => self.observe_works(context, aim),
             (Action::Smoke, unit, Some(aim)) => {
                 if unit.is_none_or(|unit| unit.squad().is_none()) {
                     context.set(Fact::Attacker(Key::SmokeRounds), 1, FactSource::Assumed);
                 }
                 context.draw("smoke", Footprint::round(aim, self.works.smoke_circle.inches()));
             }
-            (Action::LiftSmoke, _, Some(aim)) if smoke_at(field, aim).is_none() => {
+            (Action::LiftSmoke, _, Some(aim)) if smoke_at(context.field, aim).is_none() => {
                 context.refusal = Some("no smoke has been laid there".into());
             }
             _ => {}
         }
     }
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+    fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
         let action = context.order.action;
         match (action, context.unit, context.target, context.aim()) {
-            (Action::Initiative, ..) => field.settle_initiative(&roll.outcome, after),
+            (Action::Initiative, ..) => context.field.settle_initiative(&roll.outcome, after),
             (Action::Shoot | Action::Bombard, _, Some(target), _) => {
                 take_hits(context, roll, target, after);
                 after.mark(target, Key::UnderFire, true);
@@ -243,7 +239,7 @@ impl Rules for Values {
                     after.say(if defilade == Defilade::Enter { "It is in defilade." } else { "It leaves defilade." });
                 }
             }
-            (_, _, _, Some(aim)) => self.settle_aimed(field, context, roll, aim, after),
+            (_, _, _, Some(aim)) => self.settle_aimed(context, roll, aim, after),
             _ => {}
         }
         if let (Action::Shoot | Action::Barrage | Action::Demolish, Some(unit)) = (action, context.unit) {
@@ -251,13 +247,7 @@ impl Rules for Values {
         }
     }
 
-    fn moved<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        unit: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
         if context.choice::<Defilade>(Fact::Attacker) == Defilade::Leave {
             after.mark(unit, Key::HullDown, false);
         }
@@ -269,7 +259,7 @@ impl Rules for Values {
         }
         // A move that was ordered along its path has met its hazards already.
         let met = unit.flag(Key::Moving) && unit.get(Key::Shortfall).is_some();
-        for (index, hazard) in hazards(field, unit, &context.path).into_iter().enumerate().filter(|_| !met) {
+        for (index, hazard) in hazards(context.field, unit, &context.path).into_iter().enumerate().filter(|_| !met) {
             let order = Order { path: context.path.clone(), ..unit.order(Action::Hazard) };
             let what = hazard.to_string().replace('-', " ");
             after.say(format_args!("{} runs into a {what}.", unit.name()));

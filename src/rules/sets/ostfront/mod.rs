@@ -4,21 +4,16 @@ use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use {Kind::*, Weapon::*};
 
 mod play;
 
-const KINDS: &[Kind] = {
-    use Kind::*;
-    &[Infantry, HeavyWeapons, Hq, Scout, AssaultTroops, Truck, LightTank, MediumTank, HeavyTank]
-};
+const KINDS: &[Kind] = &[Infantry, HeavyWeapons, Hq, Scout, AssaultTroops, Truck, LightTank, MediumTank, HeavyTank];
 #[rustfmt::skip]
-const CARRIERS: &[(Weapon, Kind)] = {
-    use {Kind::*, Weapon::*};
-    &[
-        (Rifle, Infantry), (Smg, Infantry), (Lmg, Infantry), (Mmg, HeavyWeapons), (Hmg, HeavyWeapons),
-        (Mortar, HeavyWeapons), (Flamethrower, AssaultTroops),
-    ]
-};
+const CARRIERS: &[(Weapon, Kind)] = &[
+    (Rifle, Infantry), (Smg, Infantry), (Lmg, Infantry), (Mmg, HeavyWeapons), (Hmg, HeavyWeapons),
+    (Mortar, HeavyWeapons), (Flamethrower, AssaultTroops),
+];
 
 const MUST_RETIRE: Quantity<bool> = Quantity::new("must_retire");
 const PINNED: Quantity<u32> = Quantity::new("pinned");
@@ -139,7 +134,7 @@ struct Arms {
 
 impl House {
     fn arms(&self, kind: Kind) -> &Arms {
-        if kind == Kind::HeavyWeapons { &self.heavy_weapons } else { &self.squad }
+        if kind == HeavyWeapons { &self.heavy_weapons } else { &self.squad }
     }
 
     fn on_table(&self, metres: u32) -> Length {
@@ -184,7 +179,7 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
 
 fn replace_hq(judge: &Judge) -> Judged {
     match judge.attacker.choice::<Level>() {
-        level if level == Level::Company || judge.attacker.kind() != Kind::Hq => {
+        level if level == Level::Company || judge.attacker.kind() != Hq => {
             refuse("only an HQ above company level can send a replacement")
         }
         level if level >= Level::Regiment && !judge.attacker.flag(Key::Radio) => {
@@ -214,8 +209,8 @@ impl Umpire<'_> {
     fn shoot(&self, judge: &mut Judge) -> Judged {
         let kind = judge.attacker.kind();
         match kind {
-            Kind::Hq => return refuse("a bare HQ has no firepower"),
-            Kind::AssaultTroops => return refuse("assault troops attack only by assault"),
+            Hq => return refuse("a bare HQ has no firepower"),
+            AssaultTroops => return refuse("assault troops attack only by assault"),
             _ if kind.is_vehicle() => return refuse("only the infantry rules survive"),
             _ => judge.require_line_of_fire()?,
         }
@@ -261,12 +256,7 @@ impl Umpire<'_> {
         let rows_up = judge.add_counted(!judge.target.flag(Key::Fired), screens, " row up", "the target is obscured")
             + judge.add_counted(judge.attacker.flag(Key::Moving), 1, " row up", "the observer moved")
             + judge.add_counted(judge.measured.flag(Key::Higher), -1, " row up", "the observer is higher")
-            + judge.add_counted(
-                judge.attacker.kind() == Kind::Scout,
-                -1,
-                " row up",
-                "the observer is a scout, FOO or ALO",
-            );
+            + judge.add_counted(judge.attacker.kind() == Scout, -1, " row up", "the observer is a scout, FOO or ALO");
         let spotted = if judge.measured.flag(Key::LineOfSight) {
             judge.range().map(|_| {
                 let rows = &self.house.observation_row;
@@ -305,7 +295,7 @@ impl Umpire<'_> {
                 return refuse(format!("only an assault may end within {} m of an enemy", self.text.keep_away_m));
             }
         }
-        let mut metres = if kind == Kind::HeavyWeapons { self.text.heavy_move_m } else { self.text.move_m };
+        let mut metres = if kind == HeavyWeapons { self.text.heavy_move_m } else { self.text.move_m };
         judge.explain(format_args!("{metres} m"), format_args!("the move of {kind}"));
         let turn = judge.measured.count(Key::Turn);
         if turn > self.text.free_turn_degrees {
@@ -356,7 +346,7 @@ impl Umpire<'_> {
 
     fn barrage(&self, judge: &mut Judge) -> Judged {
         let half = judge.attacker.flag(Key::HalfSquad);
-        if judge.attacker.kind() != Kind::HeavyWeapons {
+        if judge.attacker.kind() != HeavyWeapons {
             return refuse("only heavy weapons lay a barrage");
         }
         if judge.attacker.flag(Key::Moving) {

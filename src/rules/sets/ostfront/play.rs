@@ -48,7 +48,8 @@ impl Values {
         company.iter().copied().filter(stray).collect()
     }
 
-    fn observe_command<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+    fn observe_command<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+        let field = context.field;
         if unit.squad().is_some() {
             let stray = self.strays(field, &field.squad(unit)).iter().any(|stray| stray.id == unit.id);
             context.set(STRAY, stray, FactSource::Measured);
@@ -57,16 +58,16 @@ impl Values {
             context.house.push(format!("the ground scale, 1 cm to {} m", self.house.metres_per_cm));
         }
         match field.nearest_enemy(unit, unit.footprint()).or(context.target) {
-            Some(enemy) => context.measure_range(field, &unit.placed.base, &enemy.placed.base),
+            Some(enemy) => context.measure_range(&unit.placed.base, &enemy.placed.base),
             None => context.set(Fact::Measured(Key::Range), self.text.retire_to, FactSource::Assumed),
         }
     }
 
-    fn observe_move<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+    fn observe_move<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
         let Some(heading) = context.route.heading_deg else { return };
         let end = context.end(unit);
-        if let Some(enemy) = field.nearest_enemy(unit, &end) {
-            context.measure_range(field, &Base { footprint: end, ..unit.placed.base }, &enemy.placed.base);
+        if let Some(enemy) = context.field.nearest_enemy(unit, &end) {
+            context.measure_range(&Base { footprint: end, ..unit.placed.base }, &enemy.placed.base);
         }
         // A front set before the move says nothing of how it ends.
         let front = unit.placed.front_deg.filter(|_| !context.is_at_start(unit));
@@ -74,7 +75,7 @@ impl Values {
         context.warn(unit.flag(Key::OutOfCommand), "it is out of command, so it must rejoin its company or retire");
     }
 
-    fn observe_barrage<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, aim: TablePoint) {
+    fn observe_barrage<'a>(&self, context: &mut ActionContext<'a>, aim: TablePoint) {
         let Some(unit) = context.unit else {
             context.refusal = Some("choose the heavy weapons that fire it".into());
             return;
@@ -82,20 +83,13 @@ impl Values {
         let size_in = [self.text.barrage_deep_m, self.text.barrage_wide_m]
             .map(|side| self.house.on_table(side).inches().max(1e-3));
         let zone: Footprint = BaseSpec { shape: Shape::Rect, size_in }.at(aim, bearing_deg(unit.at(), aim));
-        context.caught = field.under(&zone);
+        context.caught = context.field.under(&zone);
         context.caught.retain(|other| other.id != unit.id && !other.is_friend(unit));
         context.measure(Key::UnderTemplate, context.caught.len() as u32);
         context.draw("barrage", zone);
     }
 
-    fn take_hits<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        target: Fighter<'a>,
-        hits: u32,
-        after: &mut Consequences,
-    ) {
+    fn take_hits<'a>(&self, context: &ActionContext<'a>, target: Fighter<'a>, hits: u32, after: &mut Consequences) {
         if hits == 0 {
             return;
         }
@@ -113,7 +107,7 @@ impl Values {
             ));
         }
         after.lose(target, &format!("is removed, at {to_remove} hits (a house value)"));
-        let (left, full) = (field.squad(target).split_off(1), field.mustered(target).count());
+        let (left, full) = (context.field.squad(target).split_off(1), context.field.mustered(target).count());
         let Some(&survivor) = left.first() else { return };
         if is_hq(target) {
             after.say("Its company's orders are frozen, and only observers may call artillery or air support.");
@@ -126,14 +120,7 @@ impl Values {
         }
     }
 
-    fn settle_command(
-        &self,
-        field: &IndexedField,
-        context: &ActionContext,
-        must_retire: bool,
-        unit: Fighter,
-        after: &mut Consequences,
-    ) {
+    fn settle_command(&self, context: &ActionContext, must_retire: bool, unit: Fighter, after: &mut Consequences) {
         let (name, stray) = (unit.name(), context.flag(STRAY));
         after.mark(unit, Key::OutOfCommand, stray);
         after.say(match (stray, must_retire) {
@@ -141,7 +128,7 @@ impl Values {
             (true, false) => format!("{name} is out of command, and may stay where it is."),
             (true, true) => format!(
                 "{name} is out of command, and retires until {} from the enemy.",
-                field.show(self.text.retire_to)
+                context.field.show(self.text.retire_to)
             ),
         });
     }
@@ -174,7 +161,7 @@ impl Rules for Values {
         super::judge(self, judge)
     }
 
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>) {
+    fn observe(&self, context: &mut ActionContext) {
         match (context.order.action, context.unit, context.target, context.aim()) {
             (Action::Shoot, Some(unit), Some(target), _) => {
                 let observed = context.settled(Action::Spot, SPOTTED);
@@ -192,24 +179,24 @@ impl Rules for Values {
                 context.warn(unit.flag(Key::OutOfCommand), "it is out of command, so it observes for nobody else");
                 context.warn(unit.kind() == Kind::Scout, "what a scout sees does not extend its unit's sight");
             }
-            (Action::Move, Some(unit), ..) => self.observe_move(field, context, unit),
-            (Action::Command, Some(unit), ..) => self.observe_command(field, context, unit),
-            (Action::Barrage, _, _, Some(aim)) => self.observe_barrage(field, context, aim),
+            (Action::Move, Some(unit), ..) => self.observe_move(context, unit),
+            (Action::Command, Some(unit), ..) => self.observe_command(context, unit),
+            (Action::Barrage, _, _, Some(aim)) => self.observe_barrage(context, aim),
             (Action::Bombard, ..) => context.measure(Key::UnderTemplate, 1),
-            (Action::ReplaceHq, _, Some(target), _) if field.squad(target).into_iter().any(is_hq) => {
+            (Action::ReplaceHq, _, Some(target), _) if context.field.squad(target).into_iter().any(is_hq) => {
                 context.refusal = Some(format!("{} still has its HQ", target.squad_name()));
             }
             _ => {}
         }
     }
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+    fn settle<'a>(&self, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
         let (action, outcome) = (context.order.action, &roll.outcome);
         match (action, context.unit, context.target) {
             (Action::Shoot | Action::Bombard, _, Some(target)) => {
                 after.say_hits(outcome.count(HITS), &target.name());
                 after.mark(target, if action == Action::Shoot { Key::UnderFire } else { Key::Pinned }, true);
-                self.take_hits(field, context, target, outcome.count(HITS), after);
+                self.take_hits(context, target, outcome.count(HITS), after);
             }
             (Action::Barrage, ..) => {
                 let pinned = &context.caught[..context.caught.len().min(outcome.count(PINNED) as usize)];
@@ -230,15 +217,13 @@ impl Rules for Values {
             (Action::Spot, _, Some(target)) => after.say_seen(target, outcome.is(SPOTTED)),
             (Action::Melee, Some(unit), Some(target)) => {
                 if let Some(loser) = after.say_fight("assault", outcome, [unit, target]) {
-                    self.take_hits(field, context, loser, 1, after);
+                    self.take_hits(context, loser, 1, after);
                 }
             }
             (Action::Move, Some(unit), _) if context.is_at_start(unit) => {
                 after.mark(unit, Key::Order, context.choice::<Pace>(Fact::Attacker));
             }
-            (Action::Command, Some(unit), _) => {
-                self.settle_command(field, context, outcome.is(MUST_RETIRE), unit, after)
-            }
+            (Action::Command, Some(unit), _) => self.settle_command(context, outcome.is(MUST_RETIRE), unit, after),
             (Action::Morale, Some(unit), _) => {
                 let holds = outcome.is(HOLDS);
                 after.say(format_args!(
@@ -246,7 +231,7 @@ impl Rules for Values {
                     unit.squad_name(),
                     if holds { "fights on" } else { "halts, or leaves the battle" }
                 ));
-                for element in field.squad(unit) {
+                for element in context.field.squad(unit) {
                     after.unmark(element, &[Key::TestDue]);
                     after.mark(element, Key::Halted, !holds);
                 }
@@ -266,19 +251,16 @@ impl Rules for Values {
         }
     }
 
-    fn moved<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        unit: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
         if unit.flag(Key::DugIn) {
             after.mark(unit, Key::DugIn, false);
             after.say(format_args!("{} has left its prepared position.", unit.name()));
         }
         let (end, reach) = (context.end(unit), self.house.on_table(self.text.keep_away_m));
-        let near = field.nearest_enemy(unit, &end).filter(|enemy| field.within(&end, enemy.footprint(), reach));
+        let near = context
+            .field
+            .nearest_enemy(unit, &end)
+            .filter(|enemy| context.field.within(&end, enemy.footprint(), reach));
         after.follow_ups.extend(near.map(|enemy| assault(unit, enemy)));
     }
 

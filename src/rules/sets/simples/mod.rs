@@ -2,6 +2,7 @@
 
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
+use Weapon::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -10,10 +11,7 @@ mod play;
 /// When kills spread, the states to follow grow with the cube of this.
 const MOST_IN_A_SPREADING_CHAIN: u32 = 15;
 
-const WEAPONS: &[Weapon] = {
-    use Weapon::*;
-    &[Rifle, Pistol, Smg, Lmg, AssaultRifle, Hmg, Grenade, GrenadeLauncher, Flamethrower]
-};
+const WEAPONS: &[Weapon] = &[Rifle, Pistol, Smg, Lmg, AssaultRifle, Hmg, Grenade, GrenadeLauncher, Flamethrower];
 const TURN_PASSES: Quantity<bool> = Quantity::new("turn_passes");
 
 #[rustfmt::skip]
@@ -113,7 +111,7 @@ struct Melee {
 }
 
 fn is_grenade(weapon: Weapon) -> bool {
-    matches!(weapon, Weapon::Grenade | Weapon::GrenadeLauncher)
+    matches!(weapon, Grenade | GrenadeLauncher)
 }
 
 fn judge(values: &Values, judge: &mut Judge) -> Judged {
@@ -144,14 +142,14 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
         judge.require_within(rules.seen_in_woods, "sight into woods")?;
     }
     match (weapon, place) {
-        (Weapon::Hmg, _) if judge.attacker.count(Key::Figures) < rules.hmg_crew => {
+        (Hmg, _) if judge.attacker.count(Key::Figures) < rules.hmg_crew => {
             return refuse(format!("an HMG needs {} crew", rules.hmg_crew));
         }
         _ if is_grenade(weapon) && judge.attacker.count(Key::Grenades) == 0 => {
             return refuse("he has no grenades left");
         }
-        (Weapon::Grenade, Place::Woods) => judge.require_within(rules.grenade_into_woods, "a grenade into woods")?,
-        (Weapon::Grenade, Place::Building) if !judge.measured.flag(Key::AtOpening) => {
+        (Grenade, Place::Woods) => judge.require_within(rules.grenade_into_woods, "a grenade into woods")?,
+        (Grenade, Place::Building) if !judge.measured.flag(Key::AtOpening) => {
             return refuse("the thrower must touch a window, door or slit");
         }
         _ => {}
@@ -160,7 +158,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
         let kills = 1 + if place == Place::Building { nearby } else { 0 };
         return Ok(Dice::certain(Outcome::of(KILLS, kills).and(TURN_PASSES, false)));
     };
-    if weapon == Weapon::AssaultRifle && judge.within(rules.assault_rifle_near) {
+    if weapon == AssaultRifle && judge.within(rules.assault_rifle_near) {
         score = rules.assault_rifle_near_kills_on;
     }
     judge.explain(format_args!("{score}+"), format_args!("the {weapon}'s score to kill"));
@@ -173,7 +171,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
             + judge.add(quality >= Quality::Veteran, rules.veteran, "he is a veteran")
             + judge.add(quality == Quality::Green, rules.green, "he is green");
     }
-    let others = if weapon == Weapon::Hmg || is_grenade(weapon) { nearby } else { 0 };
+    let others = if weapon == Hmg || is_grenade(weapon) { nearby } else { 0 };
     if readings.s5_kills_spread && others > MOST_IN_A_SPREADING_CHAIN {
         let limit = MOST_IN_A_SPREADING_CHAIN;
         return Err(Stop::Malformed(format!(
@@ -271,7 +269,7 @@ fn advance(values: &Values, judge: &mut Judge) -> Dice {
     let worst_only = values.readings.s11_worst_penalty_only;
     let mut penalties = vec![
         (u32::from(judge.measured.choice::<Ground>() == Ground::Rough), rules.rough, "rough ground".into()),
-        (u32::from(matches!(weapon, Weapon::Hmg | Weapon::Flamethrower)), rules.heavy_weapon, format!("the {weapon}")),
+        (u32::from(matches!(weapon, Hmg | Flamethrower)), rules.heavy_weapon, format!("the {weapon}")),
         (obstacles, rules.obstacle, format!("obstacles, doors or windows crossed: {obstacles}")),
     ];
     penalties.retain(|(times, ..)| *times > 0);

@@ -8,13 +8,8 @@ use crate::table::{Footprint, Piece, polygon};
 const AT_OPENING_IN: f64 = 0.2;
 
 impl Values {
-    fn observe_shot<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &mut ActionContext<'a>,
-        man: Fighter<'a>,
-        target: Fighter<'a>,
-    ) {
+    fn observe_shot<'a>(&self, context: &mut ActionContext<'a>, man: Fighter<'a>, target: Fighter<'a>) {
+        let field = context.field;
         let weapon = context.weapon();
         let indoors = context.choice::<Place>(Fact::Measured) == Place::Building;
         let mut pieces = field.terrain.pieces_at(target.at());
@@ -23,7 +18,7 @@ impl Values {
         let at_opening = (weapon == Weapon::Grenade || !context.chance_only) && room.is_some_and(touches);
         context.measure(Key::AtOpening, at_opening);
         if weapon == Weapon::Hmg {
-            self.find_crew(field, context, man);
+            self.find_crew(context, man);
         }
         if context.chance_only {
             return;
@@ -38,14 +33,15 @@ impl Values {
         context.measure(Key::Nearby, others.len() as u32);
         if weapon == Weapon::Hmg || is_grenade(weapon) || (weapon == Weapon::Flamethrower && indoors) {
             if room.is_none() {
-                self.warn_of_near_misses(field, context, target);
+                self.warn_of_near_misses(context, target);
             }
             context.caught = others;
         }
     }
 
     /// Figures whose gap to the target is too close to the chain's reach to call.
-    fn warn_of_near_misses<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, target: Fighter<'a>) {
+    fn warn_of_near_misses<'a>(&self, context: &mut ActionContext<'a>, target: Fighter<'a>) {
+        let field = context.field;
         let reach = self.shoot.chain_reach;
         for other in field.around(target, reach.scaled(2, 1)) {
             let gap = field.range(&target.placed.base, &other.placed.base);
@@ -57,9 +53,9 @@ impl Values {
     }
 
     /// The gunner's base may hold the whole crew; if not, whoever stands beside him loads.
-    fn find_crew<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>, man: Fighter<'a>) {
+    fn find_crew<'a>(&self, context: &mut ActionContext<'a>, man: Fighter<'a>) {
         let (fact, on_base) = (Fact::Attacker(Key::Figures), man.count(Key::Figures));
-        let mut mates = field.around(man, self.movement.group_link);
+        let mut mates = context.field.around(man, self.movement.group_link);
         mates.retain(|mate| !mate.is_enemy(man) && context.target.is_none_or(|target| target.id != mate.id));
         mates.sort_by_key(|mate| mate.weapon() != Weapon::Hmg);
         mates.truncate(self.shoot.hmg_crew.saturating_sub(on_base) as usize);
@@ -105,14 +101,8 @@ impl Values {
         }
     }
 
-    fn end_action<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        passes: bool,
-        man: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn end_action<'a>(&self, context: &ActionContext<'a>, passes: bool, man: Fighter<'a>, after: &mut Consequences) {
+        let field = context.field;
         let actors: Vec<_> = context.joining.iter().chain([&man]).collect();
         actors.iter().for_each(|actor| after.mark(**actor, Key::Acted, true));
         let Some(side) = man.side() else {
@@ -142,15 +132,15 @@ impl Rules for Values {
         super::judge(self, judge)
     }
 
-    fn observe<'a>(&self, field: &IndexedField<'a>, context: &mut ActionContext<'a>) {
+    fn observe(&self, context: &mut ActionContext) {
         let Some(man) = context.unit else { return };
         match (context.order.action, context.target) {
-            (Action::Shoot, Some(target)) => self.observe_shot(field, context, man, target),
-            (Action::Move, _) if context.weapon() == Weapon::Hmg => self.find_crew(field, context, man),
+            (Action::Shoot, Some(target)) => self.observe_shot(context, man, target),
+            (Action::Move, _) if context.weapon() == Weapon::Hmg => self.find_crew(context, man),
             (Action::Move, _) => {}
             (Action::GroupMove, _) => {
-                let friends = field.units.iter().copied().filter(|other| other.is_friend(man));
-                let group = field.chain(vec![man], friends, |_, _| self.movement.group_link);
+                let friends = context.field.units.iter().copied().filter(|other| other.is_friend(man));
+                let group = context.field.chain(vec![man], friends, |_, _| self.movement.group_link);
                 let led = group.iter().any(|member| member.flag(Key::Commander));
                 context.set(Fact::Attacker(Key::Group), led, FactSource::Measured);
                 let slow =
@@ -167,9 +157,9 @@ impl Rules for Values {
         }
     }
 
-    fn settle<'a>(&self, field: &IndexedField<'a>, context: &ActionContext<'a>, roll: &Roll, after: &mut Consequences) {
+    fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
         match (context.order.action, context.unit, context.target) {
-            (Action::Initiative, ..) => field.settle_initiative(&roll.outcome, after),
+            (Action::Initiative, ..) => context.field.settle_initiative(&roll.outcome, after),
             (Action::Melee, Some(man), Some(enemy)) => {
                 let won = roll.outcome.get(WINNER) == Some(Winner::Attacker);
                 after.lose(if won { enemy } else { man }, "is killed in close combat");
@@ -178,19 +168,14 @@ impl Rules for Values {
                 if let (Action::Shoot, Some(target)) = (action, target) {
                     self.settle_shot(context, roll, man, target, after);
                 }
-                self.end_action(field, context, roll.outcome.is(TURN_PASSES), man, after);
+                self.end_action(context, roll.outcome.is(TURN_PASSES), man, after);
             }
             _ => {}
         }
     }
 
-    fn moved<'a>(
-        &self,
-        field: &IndexedField<'a>,
-        context: &ActionContext<'a>,
-        man: Fighter<'a>,
-        after: &mut Consequences,
-    ) {
+    fn moved<'a>(&self, context: &ActionContext<'a>, man: Fighter<'a>, after: &mut Consequences) {
+        let field = context.field;
         after.mark(man, Key::Acted, true);
         for enemy in field.enemies(man) {
             let passing = |leg: &[_]| {
