@@ -13,8 +13,9 @@ mod watcher;
 mod wizard;
 mod worker;
 
-pub use crate::files::{parse as read_file, write_atomically};
+pub use crate::files::{is_same_file, parse as read_file, write_atomically};
 pub use crate::vision::camera::{CameraError, Device, Origin, Status, devices};
+pub use crate::vision::photo::is_photo;
 pub use file_action::{ChooseFile, FileAction, draw_verdict, system_dialog};
 pub use job::{Job, Wake};
 pub use lens_guide::LensGuide;

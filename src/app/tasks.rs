@@ -1,7 +1,8 @@
 //! The slow things that a screen may ask for. Each runs as a [`Job`].
 
-use super::{Device, Job, Preview, Session, Wake, calibrate};
+use super::{Device, Job, Preview, Session, Wake, calibrate, settings};
 use crate::game::{Game, Known, LoneShot, Reading, Survey, View, sample};
+use crate::record::RecordError;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Terrain;
 use crate::units::{PixelPoint, UnitId};
@@ -22,6 +23,10 @@ pub struct Tasks {
 pub enum Opened {
     Game(Session),
     Photo(Arc<Preview>),
+    /// A game that [`Tasks::salvage`] may save, and what is wrong with it.
+    Damaged(PathBuf, String),
+    /// With what was kept and lost.
+    Salvaged(Session, String),
 }
 
 impl Tasks {
@@ -36,7 +41,21 @@ impl Tasks {
             if photo::is_meant_as_photo(&path) {
                 return Ok(Opened::Photo(Preview::new(NamedPhoto::open(&path)?)));
             }
-            Ok(Opened::Game(tasks.session(Game::open(&std::path::absolute(&path)?)?)?))
+            match Game::open(&std::path::absolute(&path)?).and_then(|game| tasks.session(game)) {
+                Err(error) if matches!(error.downcast_ref(), Some(RecordError::Damaged { .. })) => {
+                    Ok(Opened::Damaged(path, error.to_string()))
+                }
+                session => session.map(Opened::Game),
+            }
+        })
+    }
+
+    pub fn salvage(&self, damaged: PathBuf) -> Job<Opened> {
+        let tasks = self.clone();
+        Job::start(&self.wake, move || {
+            let new = settings::new_game_path(&tasks.games_folder, "Salvaged game")?;
+            let told = Game::salvage(&damaged, &new)?.to_string();
+            Ok(Opened::Salvaged(tasks.session(Game::open(&new)?)?, told))
         })
     }
 

@@ -11,7 +11,7 @@ use crate::overlay;
 use crate::units::length::parse_size;
 use crate::units::{LengthUnit, PixelPoint};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub enum Step {
@@ -24,7 +24,7 @@ pub enum Step {
   tablesight calibrate table game.jpg --size 80x60cm --corners 346,83 1569,40 1629,990 335,1013 \\
       --grid grid.jpg -o table.json
   tablesight calibrate table snap.jpg --bases 25mm --sheet a4 -o table.json")]
-    Table(TableArgs),
+    Table(Box<TableArgs>),
     /// Test a calibration against a length that you taped, or draw its inch grid
     #[command(after_help = "Example:
   tablesight calibrate check game.jpg --table table.json --taped 495,478:1420,530=23.5in")]
@@ -138,11 +138,6 @@ fn lens(arguments: &LensArgs, output: Output) -> Outcome<()> {
 
 fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
     keep_photos(&arguments.output)?;
-    if arguments.lens.as_ref().is_some_and(|lens| is_same_file(lens, &arguments.output)) {
-        return Err(
-            format!("{} is the lens, and would be lost; give -o another name", arguments.output.display()).into()
-        );
-    }
     let photo = Photo::open(&arguments.photo)?;
     let lens = arguments.lens.as_deref().map(Lens::load).transpose()?;
     let corners = arguments.corners.as_deref().map(<[PixelPoint; 4]>::try_from).transpose()?;
@@ -150,7 +145,7 @@ fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
         Some(size) => calibrate::from_corners(&photo, size, corners, lens.as_ref(), arguments.camera_height)?,
         None => calibrate::from_rulers(&photo, &Rulers { lens, ..arguments.rulers.read()? })?,
     };
-    let taped = arguments.checks.run(&arguments.photo, &photo, &calibration)?;
+    let taped = arguments.checks.run(&photo, &calibration)?;
     calibration.save(&arguments.output)?;
     let written: Vec<&PathBuf> = arguments.checks.grid.iter().chain([&arguments.output]).collect();
     describe(&calibration, &taped, &written, output)
@@ -159,22 +154,15 @@ fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
 fn check(arguments: &CheckArgs, output: Output) -> Outcome<()> {
     let photo = Photo::open(&arguments.photo)?;
     let calibration = Calibration::load(&arguments.table)?.for_photo(&photo)?;
-    let taped = arguments.checks.run(&arguments.photo, &photo, &calibration)?;
+    let taped = arguments.checks.run(&photo, &calibration)?;
     describe(&calibration, &taped, &Vec::from_iter(&arguments.checks.grid), output)
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
 impl Checks {
-    fn run(&self, source: &Path, photo: &Photo, calibration: &Calibration) -> Outcome<Vec<TapeCheck>> {
+    fn run(&self, photo: &Photo, calibration: &Calibration) -> Outcome<Vec<TapeCheck>> {
         let check = |taped: &Taped| calibration.check_length(taped.ends[0], taped.ends[1], taped.inches);
         let taped = self.taped.iter().map(check).collect::<Result<_, _>>()?;
         if let Some(path) = &self.grid {
-            if is_same_file(path, source) {
-                return Err(format!("{} is the photo itself; give --grid another name", path.display()).into());
-            }
             overlay::save(&overlay::on_photo(photo, calibration, &overlay::grid(calibration, LengthUnit::Inch)), path)?;
         }
         Ok(taped)

@@ -5,7 +5,7 @@ use super::parse::picture_size;
 use crate::app::{self, CameraError, Device, Origin};
 use crate::game::Outcome;
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub struct SnapArguments {
     /// A camera's number or part of its name, a stream's address, a video or a folder [default: the first camera]
     #[arg(long, value_name = "SOURCE")]
-    camera: Option<String>,
+    camera: Option<PathBuf>,
     /// A webcam's picture size, such as 1920x1080 [default: its best]
     #[arg(long, value_name = "WxH", value_parser = picture_size)]
     mode: Option<[u32; 2]>,
@@ -31,7 +31,7 @@ pub fn list(output: Output) -> Outcome<()> {
 }
 
 pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output: Output) -> Outcome<()> {
-    let origin = Origin::find(camera.as_deref(), *mode)?;
+    let origin = Origin::find(camera.as_deref().map(Path::to_string_lossy).as_deref(), *mode)?;
     let (named, locked) = app::snap(&origin)?;
     crate::overlay::save(&named.photo.pixels, path)?;
     let ([width, height], source) = (named.photo.size(), origin.to_string());
@@ -39,7 +39,10 @@ pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output
     if !locked.is_empty() {
         text += &format!("\nLocked: {}.", locked.join(", "));
     }
-    output.reply(&json!({ "picture": path, "size_px": [width, height], "source": source, "locked": locked }), text)
+    output.reply(
+        &json!({ "picture": path.to_string_lossy(), "size_px": [width, height], "source": source, "locked": locked }),
+        text,
+    )
 }
 
 /// A camera, then a line for each picture size with its formats and rates.

@@ -25,13 +25,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let (photo, drawing) = (NamedPhoto::open(&arguments.photo)?, arguments.output.as_deref());
     if !arguments.setup.gives_scale() {
-        return in_pixels(&photo.photo, drawing, output);
+        return in_pixels(&photo.photo, Vec::new(), drawing, output);
     }
     match Survey::new(photo.clone(), arguments.setup.read(output)?) {
         Ok(survey) => on_table(&survey, drawing, output),
         Err(cause) if arguments.setup.table.is_none() => {
-            output.warn(format!("places are given in pixels alone: {cause}"));
-            in_pixels(&photo.photo, drawing, output)
+            in_pixels(&photo.photo, vec![format!("places are given in pixels alone: {cause}")], drawing, output)
         }
         Err(error) => Err(error),
     }
@@ -51,10 +50,10 @@ fn on_table(survey: &Survey, drawing: Option<&Path>, output: Output) -> Outcome<
         });
         (fields, format!("{}  at {:6.2},{:6.2} in  {}", place(*px, *confidence), at.x, at.y, footprint.spec()))
     };
-    list(found.iter().map(entry).collect(), Some(survey.calibration().scale_source()), output)
+    list(found.iter().map(entry).collect(), Some(survey.calibration().scale_source()), &survey.warnings(), output)
 }
 
-fn in_pixels(photo: &Photo, drawing: Option<&Path>, output: Output) -> Outcome<()> {
+fn in_pixels(photo: &Photo, warnings: Vec<String>, drawing: Option<&Path>, output: Output) -> Outcome<()> {
     let found = find_uncalibrated(photo)?;
     if let Some(path) = drawing {
         let outlines: Vec<_> =
@@ -67,14 +66,15 @@ fn in_pixels(photo: &Photo, drawing: Option<&Path>, output: Output) -> Outcome<(
             place(one.px, one.confidence),
         )
     });
-    list(entries.collect(), None, output)
+    list(entries.collect(), None, &warnings, output)
 }
 
-fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, output: Output) -> Outcome<()> {
+fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, warnings: &[String], output: Output) -> Outcome<()> {
+    warnings.iter().for_each(|warning| output.warn(warning));
     let (bases, lines): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
     let scale = scale_from.as_ref().map(|source| format!(", with the scale from {source}")).unwrap_or_default();
     let text = format!("{}{scale}\n{}", counted(bases.len(), "base"), lines.join("\n"));
-    output.reply(&json!({ "bases": bases, "scale_from": scale_from }), text)
+    output.reply(&json!({ "bases": bases, "scale_from": scale_from, "warnings": warnings }), text)
 }
 
 fn place(px: PixelPoint, confidence: f32) -> String {

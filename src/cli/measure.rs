@@ -30,8 +30,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let survey = arguments.setup.survey(&arguments.photo, output)?;
     let answers = survey.measure(&arguments.pairs)?;
-    let rough: BTreeSet<_> = answers.iter().flatten().filter_map(|reading| reading.too_rough.as_ref()).collect();
-    rough.into_iter().for_each(|warning| output.warn(warning));
+    let warnings: BTreeSet<_> = answers.iter().flatten().flat_map(Reading::warnings).collect();
+    warnings.iter().for_each(|warning| output.warn(warning));
     if let Some(path) = &arguments.output {
         draw_verdict(&survey.verdict(answers[0].clone()?), LengthUnit::Inch, path)?;
     }
@@ -45,5 +45,5 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     };
     let (measurements, mut lines): (Vec<_>, Vec<_>) = answers.iter().map(entry).unzip();
     lines.extend(answers.iter().flatten().find_map(Reading::scale));
-    output.reply(&json!({ "measurements": measurements }), lines.join("\n"))
+    output.reply(&json!({ "measurements": measurements, "warnings": warnings }), lines.join("\n"))
 }

@@ -3,6 +3,7 @@
 mod calibrate;
 mod camera;
 mod detect;
+mod inputs;
 mod measure;
 mod odds;
 mod parse;
@@ -17,7 +18,7 @@ mod text;
 mod throwing;
 
 use crate::game::Outcome;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -65,6 +66,8 @@ enum Command {
     Replay { game: PathBuf },
     /// Write a saved game's battle report: a web page, an animated GIF or its events as JSON
     Report(replay::ReportArguments),
+    /// Copy all that can still be trusted out of a damaged game
+    Salvage(replay::SalvageArguments),
     /// List the cameras and their modes
     #[command(after_help = "Example:\n  tablesight cameras")]
     Cameras,
@@ -89,7 +92,7 @@ struct Output {
 impl Output {
     /// Prints `json` for a script or `text` for a person.
     fn reply(self, json: &impl serde::Serialize, text: impl std::fmt::Display) -> Outcome<()> {
-        let answer = if self.json { serde_json::to_string(json)? } else { text.to_string() };
+        let answer = if self.json { serde_json::to_string(json)? } else { printable(text) };
         match writeln!(std::io::stdout(), "{}", answer.trim_end()) {
             // The reader, such as `head`, has all that it wants.
             Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
@@ -98,15 +101,21 @@ impl Output {
     }
 
     fn warn(self, warning: impl std::fmt::Display) {
-        eprintln!("warning: {warning}");
+        eprintln!("warning: {}", printable(warning));
     }
 }
 
+/// Names come from anyone's files, and must not steer the terminal.
+fn printable(text: impl std::fmt::Display) -> String {
+    text.to_string().replace(|letter: char| letter.is_control() && !"\n\t".contains(letter), "")
+}
+
 pub fn run() -> ExitCode {
-    match carry_out(Arguments::parse()) {
+    let (command, matches) = (Arguments::command(), Arguments::command().get_matches());
+    match inputs::keep(&command, &matches).and_then(|()| carry_out(Arguments::from_arg_matches(&matches)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", printable(error));
             ExitCode::FAILURE
         }
     }
@@ -127,6 +136,7 @@ fn carry_out(Arguments { json, command }: Arguments) -> Outcome<()> {
         Command::Record(arguments) => record::run(&arguments, output),
         Command::Replay { game } => replay::run(&game, output),
         Command::Report(arguments) => replay::report(&arguments, output),
+        Command::Salvage(arguments) => replay::salvage(&arguments, output),
         Command::Cameras => camera::list(output),
         Command::Snap(arguments) => camera::snap(&arguments, output),
         Command::Open { file } => crate::ui::run(file),

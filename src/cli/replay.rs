@@ -1,4 +1,4 @@
-//! `tablesight replay` and `tablesight report`.
+//! The commands that read a saved game: `replay`, `report` and `salvage`.
 
 use super::Output;
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
@@ -25,6 +25,21 @@ pub fn report(ReportArguments { game, outputs }: &ReportArguments, output: Outpu
     output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
 }
 
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tablesight salvage friday.game -o friday-2.game")]
+pub struct SalvageArguments {
+    /// It is left untouched
+    game: PathBuf,
+    /// The new game to write
+    #[arg(short, long, value_name = "NEW")]
+    output: PathBuf,
+}
+
+pub fn salvage(SalvageArguments { game, output: new }: &SalvageArguments, output: Output) -> Outcome<()> {
+    let salvaged = Game::salvage(game, new)?;
+    output.reply(&salvaged, format!("{salvaged} Wrote {}.", new.display()))
+}
+
 /// A frame shows its units as they stood just before the next one, so with the players' corrections.
 pub fn run(path: &Path, output: Output) -> Outcome<()> {
     let game = Game::open(path)?;
@@ -48,8 +63,7 @@ pub fn run(path: &Path, output: Output) -> Outcome<()> {
         lines.push(format!("{} for the players:", counted(questions.len(), "open question")));
         lines.extend(questions.iter().map(|question| format!("  {question}")));
     }
-    // A game may come from anyone, and its notes must not steer the terminal.
-    let text: String = lines.join("\n").chars().filter(|letter| *letter == '\n' || !letter.is_control()).collect();
+    let text = lines.join("\n");
     #[derive(serde::Serialize)]
     struct Reply {
         frames: Vec<Replayed>,

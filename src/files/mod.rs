@@ -65,6 +65,10 @@ pub fn is_game(path: &Path) -> bool {
     path.is_file() && matches!(game_version(path), Ok(Some(_)))
 }
 
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 /// Replaces `path` whole or not at all, unless it is a game.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     if is_game(path) {

@@ -37,7 +37,7 @@ pub use survey::{Known, Survey, find_uncalibrated};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
 
-use crate::record::{Event, Existing, Log, State};
+use crate::record::{Event, Existing, Log, Salvaged, State};
 use crate::rules::Field;
 use crate::vision::photo::Photo;
 use crate::vision::track::Tracker;
@@ -74,6 +74,11 @@ impl Game {
         Ok(Self::of_log(Log::open(path)?))
     }
 
+    /// Copies all that can still be trusted out of a damaged game, which is left untouched.
+    pub fn salvage(damaged: &Path, new: &Path) -> Outcome<Salvaged> {
+        Ok(crate::record::salvage(damaged, new)?)
+    }
+
     fn of_log(log: Log) -> Self {
         Self { log, picture: None, tracker: None, tracker_epoch: 0, empty_table: None, no_premeasuring: false }
     }
@@ -85,7 +90,7 @@ impl Game {
 
     /// Copies the game to `path`, whole or not at all, and carries on there.
     pub fn save_as(&mut self, path: &Path, existing: Existing) -> Outcome<()> {
-        if self.path().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok()) {
+        if self.path().is_some_and(|own| crate::files::is_same_file(own, path)) {
             return Ok(());
         }
         Ok(self.log.save_as(path, existing)?)

@@ -3,7 +3,7 @@
 use crate::measure::Measurement;
 use crate::record::State;
 use crate::table::{Rim, Terrain};
-use crate::vision::calib::Calibration;
+use crate::vision::calib::{Calibration, Warning};
 use serde::Serialize;
 
 /// A range settles nothing when its error is more than this, and also more than [`USEFUL_SHARE`] of it.
@@ -21,6 +21,9 @@ pub struct Reading {
     /// Why this range cannot settle a dispute, and what would help.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_rough: Option<String>,
+    /// What is doubtful about the calibration in this photo.
+    #[serde(skip)]
+    of_photo: Vec<String>,
 }
 
 impl Reading {
@@ -43,11 +46,27 @@ impl Reading {
             })
         };
         let scale_from = calibration.map(|calibration| calibration.scale_source());
-        Self { measurement, sight_measured: !terrain.pieces().is_empty(), scale_from, too_rough }
+        Self {
+            measurement,
+            sight_measured: !terrain.pieces().is_empty(),
+            scale_from,
+            too_rough,
+            of_photo: calibration.map(warnings_of).unwrap_or_default(),
+        }
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
         Self::new(measurement, &state.terrain, state.calibration.as_ref())
+    }
+
+    /// Every reason to doubt the range.
+    pub fn doubts(&self) -> impl Iterator<Item = &String> {
+        self.too_rough.iter().chain(&self.of_photo)
+    }
+
+    /// The doubts, and what [`Reading::sight`] says when there is no terrain.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.doubts().cloned().chain((!self.sight_measured).then(|| self.sight()))
     }
 
     /// Sight and cover in words, as far as they were measured.
@@ -55,7 +74,7 @@ impl Reading {
         if self.sight_measured {
             self.measurement.sighting.to_string()
         } else {
-            "sight and cover not measured: no terrain is outlined".into()
+            "sight and cover not measured, and the ground taken as flat: no terrain is outlined".into()
         }
     }
 
@@ -63,4 +82,11 @@ impl Reading {
     pub fn scale(&self) -> Option<String> {
         self.scale_from.as_ref().map(|source| format!("Scale from {source}."))
     }
+}
+
+/// Those that the interval already allows for are left out.
+pub(super) fn warnings_of(calibration: &Calibration) -> Vec<String> {
+    let is_allowed_for =
+        |it: &&Warning| matches!(it, Warning::EdgesUnseen { .. } | Warning::CameraHeightAssumed { .. });
+    calibration.warnings().iter().filter(|it| !is_allowed_for(it)).map(ToString::to_string).collect()
 }

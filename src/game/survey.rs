@@ -1,6 +1,6 @@
 //! One photo by itself: its scale, its bases, and the ranges between them.
 
-use super::{Game, Opening, Outcome, Reading, Verdict, set_up};
+use super::{Game, Opening, Outcome, Reading, Verdict, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Terrain};
@@ -51,6 +51,11 @@ impl Survey {
 
     pub fn terrain(&self) -> &Terrain {
         &self.table.terrain
+    }
+
+    /// What is doubtful about the calibration in this photo.
+    pub fn warnings(&self) -> Vec<String> {
+        reading::warnings_of(self.calibration())
     }
 
     pub fn bases(&self) -> Outcome<Vec<Detection>> {

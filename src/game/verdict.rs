@@ -41,7 +41,8 @@ impl Story {
                 let ends = |order: &Order| (order.action, order.unit, order.target);
                 let same = |order: &Order| ends(order) == ends(&pending.order);
                 let is_under_shell = self.results.iter().flat_map(hits_under_shell).any(|(_, order)| same(order));
-                if !is_under_shell && !(self.results.is_empty() && self.order.as_ref().is_some_and(same)) {
+                let is_amended = self.results.is_empty() && self.order.as_ref().is_some_and(same);
+                if !is_under_shell && !is_amended {
                     *self = Self { order: Some(pending.order.clone()), ..Self::default() };
                 }
             }
@@ -55,8 +56,8 @@ impl Story {
 
 impl Verdict {
     pub(super) fn new(photo: Arc<Photo>, calibration: Calibration, terrain: Terrain, reading: Reading) -> Self {
-        let rough = reading.too_rough.iter().map(|rough| sentence(rough) + ".");
-        let caption = rough.chain(reading.scale()).collect();
+        let warnings = reading.doubts().map(|warning| sentence(warning) + ".");
+        let caption = warnings.chain(reading.scale()).collect();
         Self { photo, calibration, terrain, heading: sentence(reading.sight()), reading, caption, areas: Vec::new() }
     }
 

@@ -23,10 +23,12 @@ pub enum RecordError {
     NotAGame(PathBuf),
     #[error("{} is in format {version}, from a newer tablesight, and was left untouched; update this one to open it", path.display())]
     Newer { path: PathBuf, version: u32 },
-    #[error("{} is damaged ({cause}) and was left untouched; use a backup, or record the photos again under another name", path.display())]
+    #[error("{} is damaged ({cause}) and was left untouched; `tablesight salvage` copies out all that can still be trusted", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("cannot save to {}: {cause}; all that was recorded before is safe, so make room on the disk, check that the folder may be written to, and carry on", path.display())]
     Write { path: PathBuf, cause: String },
+    #[error("nothing in {} can be trusted; use a backup, or record the photos again under another name", .0.display())]
+    NothingToSalvage(PathBuf),
     #[error("another tablesight is writing to {}; close it, then open the game again", .0.display())]
     Shared(PathBuf),
     #[error("that cannot be recorded ({0}); check the numbers given")]
@@ -69,7 +71,7 @@ impl GameFile {
         let file = Self { connection, path: Some(path.into()) };
         let verdict: String = file
             .connection
-            .execute_batch("PRAGMA synchronous = FULL; PRAGMA trusted_schema = OFF;")
+            .execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF;")
             .and_then(|()| file.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))
             .map_err(|cause| file.unreadable(cause))?;
         let whole = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
@@ -83,6 +85,25 @@ impl GameFile {
             "ok" => Ok(file),
             _ => Err(file.damaged("its pages do not fit together")),
         }
+    }
+
+    /// A copy, with its journal if a crash left one, opened with every check off. It lasts as long as the folder.
+    pub fn open_copy(path: &Path) -> Result<(tempfile::TempDir, Connection), RecordError> {
+        check_header(path)?;
+        let open = || -> Result<_, Box<dyn std::error::Error>> {
+            let folder = tempfile::tempdir()?;
+            let copy = folder.path().join("copy");
+            for (from, to) in [(path.into(), copy.clone()), (journal_of(path), journal_of(&copy))] {
+                if from.exists() {
+                    std::io::copy(&mut std::fs::File::open(from)?, &mut std::fs::File::create(to)?)?;
+                }
+            }
+            let connection = Connection::open(copy)?;
+            // Only with a writable schema will SQLite read a file that is shorter than its header says.
+            connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA trusted_schema = OFF;")?;
+            Ok((folder, connection))
+        };
+        open().map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })
     }
 
     pub fn copy_to(&self, path: &Path, existing: Existing) -> Result<Self, RecordError> {
@@ -105,10 +126,10 @@ impl GameFile {
             std::io::ErrorKind::AlreadyExists => RecordError::Exists(path.into()),
             _ => unwritten(&failure.error),
         })?;
+        // The new name is safe from a power cut only once its folder is on the disk. Not every system can ask for that.
+        _ = absolute.parent().map(|folder| std::fs::File::open(folder).and_then(|folder| folder.sync_all()));
         // A journal left by a crash of an earlier game of this name would be rolled into the new one.
-        let mut journal = absolute.into_os_string();
-        journal.push("-journal");
-        match std::fs::remove_file(journal) {
+        match std::fs::remove_file(journal_of(&absolute)) {
             Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(unwritten(&cause)),
             _ => Self::open(path),
         }
@@ -186,6 +207,12 @@ impl GameFile {
     }
 }
 
+fn journal_of(path: &Path) -> PathBuf {
+    let mut journal = path.as_os_str().to_owned();
+    journal.push("-journal");
+    journal.into()
+}
+
 fn check_header(path: &Path) -> Result<(), RecordError> {
     match game_version(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })? {
         None => Err(RecordError::NotAGame(path.into())),
@@ -195,7 +222,7 @@ fn check_header(path: &Path) -> Result<(), RecordError> {
 }
 
 /// 64-bit FNV-1a. SQLite checks its own structure, but not what is stored in it.
-fn checksum(bytes: &[u8]) -> i64 {
+pub fn checksum(bytes: &[u8]) -> i64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, step).cast_signed()
 }

@@ -9,9 +9,11 @@ mod event;
 mod file;
 mod log;
 mod narration;
+mod salvage;
 mod state;
 
 pub use event::{Entry, Event, Frame, KeyFrame, PendingAction, Question, SettledBy, Settlement};
 pub use file::{Existing, RecordError};
 pub use log::Log;
+pub use salvage::{Salvaged, salvage};
 pub use state::State;

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 pub enum ReportError {
     #[error("cannot tell what kind of report {} should be; end its name in .html, .gif or .json", .0.display())]
     UnknownFormat(PathBuf),
+    #[error("{} is not a report of that kind, and was left as it is; choose another name", .0.display())]
+    OtherKind(PathBuf),
     #[error("the animation could not be made ({0}); write the report as .html instead")]
     Animation(#[from] image::ImageError),
     #[error(transparent)]
@@ -34,6 +36,17 @@ pub enum Format {
 }
 
 impl Format {
+    fn may_replace(self, old: &[u8]) -> bool {
+        old.is_empty()
+            || match self {
+                Self::Page => old.trim_ascii_start().starts_with(b"<"),
+                Self::Animation => old.starts_with(b"GIF"),
+                Self::Events => {
+                    serde_json::from_slice::<serde_json::Value>(old).is_ok_and(|it| it["events"].is_array())
+                }
+            }
+    }
+
     pub fn of(path: &Path) -> Result<Self, ReportError> {
         match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("html" | "htm") => Ok(Self::Page),
@@ -46,7 +59,11 @@ impl Format {
 
 /// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
 pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
-    let bytes = match Format::of(path)? {
+    let format = Format::of(path)?;
+    if path.is_file() && !files::is_game(path) && !format.may_replace(&files::read(path)?) {
+        return Err(ReportError::OtherKind(path.into()));
+    }
+    let bytes = match format {
         Format::Page => page::page(game)?.into_bytes(),
         Format::Animation => animation::gif(game)?,
         Format::Events => format!("{:#}\n", events::json(game)).into_bytes(),

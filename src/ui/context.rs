@@ -37,6 +37,7 @@ pub enum Request {
     ChooseFile(FileAction),
     /// A photo or a game, whichever it proves to be.
     Open(PathBuf),
+    Salvage(PathBuf),
     /// The lone photo has been measured.
     UseSession(Session),
     UseTable(Box<TableSetUp>),
@@ -52,6 +53,8 @@ pub struct Message {
     /// A failure stays until it is read; other news goes by itself.
     pub failure: bool,
     pub shown_at: Option<f64>,
+    /// A damaged game that it offers to salvage.
+    pub damaged: Option<PathBuf>,
 }
 
 pub struct Shell {
@@ -100,11 +103,11 @@ impl Shell {
     }
 
     pub fn say(&mut self, text: impl ToString) {
-        self.message = Some(Message { text: text.to_string(), failure: false, shown_at: None });
+        self.message = Some(Message { text: text.to_string(), failure: false, shown_at: None, damaged: None });
     }
 
     pub fn fail(&mut self, error: impl ToString) {
-        self.message = Some(Message { text: sentence(error), failure: true, shown_at: None });
+        self.message = Some(Message { text: sentence(error), failure: true, shown_at: None, damaged: None });
     }
 
     pub fn report(&mut self, outcome: Outcome<()>) {

@@ -95,7 +95,8 @@ impl GameScreen {
             | Request::TrySample
             | Request::SamplePhoto(_)
             | Request::ChooseFile(_)
-            | Request::Open(_) => {}
+            | Request::Open(_)
+            | Request::Salvage(_) => {}
         }
         Ok(())
     }

@@ -43,6 +43,9 @@ const RULERS: [(Ruler, &str); 5] = [
     (Ruler::Tape, "A tape"),
 ];
 
+/// What gives the scale, and the two clicks.
+type Question = (Rulers, [PixelPoint; 2]);
+
 pub struct LonePhotoStep {
     pub photo: Arc<Preview>,
     /// On the shooter's base, then the target's.
@@ -56,7 +59,7 @@ pub struct LonePhotoStep {
     finding: Job<Option<[PixelPoint; 4]>>,
     measuring: Job<Session>,
     /// What was last measured with, and why that failed if it did.
-    tried: Option<((Rulers, [PixelPoint; 2]), Option<String>)>,
+    tried: Option<(Question, Option<String>)>,
 }
 
 impl LonePhotoStep {
@@ -74,7 +77,7 @@ impl LonePhotoStep {
     }
 
     /// `None` until every click is made and every size is given.
-    fn question(&self, options: Options) -> Option<(Rulers, [PixelPoint; 2])> {
+    fn question(&self, options: Options) -> Option<Question> {
         let (ends, marks) = (<[PixelPoint; 2]>::try_from(&self.ends.points[..]).ok()?, &self.marks.points[..]);
         let rectangle = |size_in| Some(Rectangle { size_in, corners: Some(marks.try_into().ok()?) });
         let mut rulers = Rulers::default();

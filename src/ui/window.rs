@@ -5,7 +5,7 @@ use super::game_screen::GameScreen;
 use super::start::StartScreen;
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
-use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks};
+use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks, is_same_file};
 use crate::game::{Outcome, Player};
 use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Label, Order, Stroke, Ui, vec2};
 use std::path::PathBuf;
@@ -26,6 +26,8 @@ pub struct Window {
     /// If that proves to be a photo, it is a later one of the game on screen.
     is_later_photo: bool,
     file_jobs: Vec<Job<String>>,
+    /// The file last opened, which a verdict must not be saved over.
+    opened_file: Option<PathBuf>,
 }
 
 impl Window {
@@ -36,7 +38,18 @@ impl Window {
         let mut shell = Shell { tasks, store, requests: file.map(Request::Open).into_iter().collect(), message: None };
         problem.into_iter().for_each(|problem| shell.fail(problem));
         let (game, start, choosing, opening, busy_with, is_later_photo, file_jobs) = Default::default();
-        Self { shell, game, start, choose_file, choosing, opening, busy_with, is_later_photo, file_jobs }
+        Self {
+            shell,
+            game,
+            start,
+            choose_file,
+            choosing,
+            opening,
+            busy_with,
+            is_later_photo,
+            file_jobs,
+            opened_file: None,
+        }
     }
 
     fn carry_out_requests(&mut self) {
@@ -58,6 +71,7 @@ impl Window {
             }
             (Request::SamplePhoto(index), _) => self.open("", tasks.open_sample_photo(index), true),
             (Request::Open(path), _) => self.open_file(path, self.is_in_play()),
+            (Request::Salvage(path), _) => self.open("Salvaging the game…", tasks.salvage(path), false),
             (Request::ChooseFile(action), _) => {
                 let games = Some(store.games_folder()).filter(|games| action == FileAction::OpenGame && games.is_dir());
                 let folder = games.unwrap_or_else(|| store.last_folder());
@@ -78,6 +92,7 @@ impl Window {
 
     fn open_file(&mut self, path: PathBuf, is_later_photo: bool) {
         let words = format!("Opening {}…", path.file_name().unwrap_or_default().display());
+        self.opened_file = Some(path.clone());
         self.open(&words, self.shell.tasks.open_file(path), is_later_photo);
     }
 
@@ -91,6 +106,14 @@ impl Window {
                 // The camera is let go first, in case the new game wants it.
                 *game = None;
                 *game = Some(GameScreen::resumed(session, &self.shell));
+            }
+            (Opened::Salvaged(session, told), _) => {
+                self.shell.fail(told);
+                return self.take_up(Opened::Game(session));
+            }
+            (Opened::Damaged(path, cause), _) => {
+                self.shell.fail(cause);
+                self.shell.message.iter_mut().for_each(|message| message.damaged = Some(path.clone()));
             }
             (Opened::Photo(photo), Some(game)) if self.is_later_photo => {
                 game.session.show_photo(photo);
@@ -113,6 +136,11 @@ impl Window {
             (FileAction::WatchFolder, _) => self.shell.ask(Request::UseCamera(Origin::Folder { path })),
             (FileAction::LoadLens | FileAction::LensPhotos, Some(game)) => {
                 game.set_up.measure_lens(tasks.load_lens(path))
+            }
+            (FileAction::SaveVerdict(_), _)
+                if self.opened_file.as_ref().is_some_and(|photo| is_same_file(photo, &path)) =>
+            {
+                self.shell.fail("that is the photo itself, which would be lost; save the picture under another name");
             }
             (_, Some(game)) => self.file_jobs.push(action.run(path, game.session.clone(), tasks)),
             (_, None) => {}
@@ -142,17 +170,20 @@ impl Window {
         let busy = busy.or(self.choosing.is_some().then_some("Choose the file in the dialog…"));
         let told = self.shell.message.as_ref().map(|message| (message.text.as_str(), message.failure));
         let Some((text, failure)) = dropping.or(busy).map(|text| (text, false)).or(told) else { return };
-        let mut read = false;
+        let (mut read, mut salvage) = (false, None);
         let area = Area::new(Id::unique(("message", text))).order(Order::Foreground).interactable(failure);
         area.anchor(Align2::CENTER_BOTTOM, vec2(-theme::PANEL_WIDTH / 2.0, -64.0)).show(ctx, |ui| {
             let plate = Frame::new().fill(CARD).stroke(Stroke::new(2.0, if failure { BAD } else { ACCENT }));
             plate.corner_radius(12).inner_margin(14).show(ui, |ui| {
                 ui.set_max_width(700.0);
                 ui.add(Label::new(strong(text, 21.0)).wrap());
-                read = failure && ui.button("OK").clicked();
+                let damaged = self.shell.message.as_ref().and_then(|message| message.damaged.clone());
+                salvage = damaged.filter(|_| ui.button("Salvage a copy").clicked());
+                read = salvage.is_some() || (failure && ui.button("OK").clicked());
             });
         });
         self.shell.message.take_if(|_| read);
+        self.shell.requests.extend(salvage.map(Request::Salvage));
     }
 }
 

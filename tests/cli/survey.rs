@@ -158,3 +158,43 @@ fn no_other_output_replaces_a_game() {
     assert!(refusal(&["calibrate", "table", &photo(), "--size", "80x60cm", "-o", &game]).contains("is a saved game"));
     assert_eq!(std::fs::read(&game).unwrap(), saved);
 }
+
+#[test]
+fn no_command_writes_over_what_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let (own, table, by_another_way) = (path("01.jpg"), sample_table(folder.path()), path("./01.jpg"));
+    std::fs::copy(photo(), &own).unwrap();
+    for words in [
+        &["detect", &own, "-o", &by_another_way][..],
+        &["shoot", &photo(), "--table", &table, "--empty", &own, "--pair", "1,1:2,2", "-o", &own],
+        &["calibrate", "check", &own, "--table", &table, "--grid", &own],
+        &["record", &path(""), "--table", &table, "--replace", "-o", &own],
+        &["record", &path(""), "--table", &table, "--replace", "-o", &table],
+        &["snap", "--camera", &path(""), "-o", &own],
+    ] {
+        assert!(refusal(words).contains("is read by this command"), "{words:?}");
+    }
+    let game = format!("{}/tests/fixtures/game/format-1.game", env!("CARGO_MANIFEST_DIR"));
+    assert!(refusal(&["report", &game, "-o", &table]).contains("is not a report"));
+    assert!(std::fs::read(own).unwrap() == std::fs::read(photo()).unwrap());
+}
+
+#[test]
+fn warnings_are_in_the_answer_and_names_cannot_steer_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let (table, nudged) = (sample_table(folder.path()), folder.path().join("nudged\x1b[31m.png"));
+    let mut pixels = image::RgbImage::new(1920, 1080);
+    image::imageops::replace(&mut pixels, &image::open(photo()).unwrap().into_rgb8(), 45, 20);
+    pixels.save(&nudged).unwrap();
+    let output = run(&["measure", nudged.to_str().unwrap(), "--table", &table, "--pair", "511,576:422,449", "--json"]);
+    let (reply, told) =
+        (serde_json::from_slice::<Value>(&output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    assert_eq!(
+        told.lines().collect::<Vec<_>>(),
+        Vec::from_iter(list(&reply["warnings"]).iter().map(|it| format!("warning: {}", it.as_str().unwrap())))
+    );
+    assert!(told.contains("realigned") && told.contains("no terrain"), "{told}");
+    let message = refusal(&["replay", nudged.to_str().unwrap()]);
+    assert!(message.contains("nudged[31m.png") && !message.contains('\x1b'), "{message:?}");
+}

@@ -9,9 +9,6 @@ use crate::units::{LengthUnit, PixelPoint};
 use serde_json::{Value, json};
 use std::path::Path;
 
-const NO_TERRAIN: &str = "no terrain was given, so sight and cover are assumed; add --terrain, or judge by eye and add \
-                          --set cover=soft or --set line_of_sight=no";
-
 #[derive(Default)]
 struct Answer {
     json: Value,
@@ -26,7 +23,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
     let mut lines = Vec::from_iter(proposal.map(|proposal| text::title(&proposal.situation)));
     lines.push(format!("{}, {}", reading.measurement.range.show_with_inches(unit), reading.sight()));
     lines.extend(reading.scale());
-    let (mut reply, mut warnings) = (json!({}), Vec::from_iter(reading.too_rough.clone()));
+    let (mut reply, mut warnings) = (json!({}), Vec::from_iter(reading.warnings()));
 
     if let Some(proposal) = proposal {
         let answer = play(game, &mut thrower)?;
@@ -40,7 +37,9 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
         let unread = proposal.situation.ruleset.unread(&proposal.order);
         warnings.extend(proposal.warnings.iter().cloned());
         warnings.extend(unread.map(|fact| format!("`{}` has no bearing on this action", fact.short_name())));
-        warnings.extend((!reading.sight_measured).then(|| NO_TERRAIN.into()));
+        if !reading.sight_measured {
+            lines.push("Add --terrain, or judge by eye and add --set cover=soft or --set line_of_sight=no.".into());
+        }
         reply = answer.json;
         reply["situation"] = json!(proposal.situation);
     }

@@ -285,3 +285,37 @@ fn a_second_writer_and_a_length_that_is_no_number_are_refused() {
     assert!(matches!(unfit, Err(RecordError::Unfit(_))));
     assert_eq!(Log::open(&path).unwrap().entries(), first.entries());
 }
+
+#[test]
+fn salvage_keeps_all_that_the_damage_spared() {
+    let (folder, path, game) = saved(played());
+    let sound = std::fs::read(&path).unwrap();
+    let flipped = |mark: &[u8]| {
+        let mut bytes = sound.clone();
+        bytes[sound.windows(mark.len()).position(|window| window == mark).unwrap()] ^= 0x80;
+        bytes
+    };
+    let all = game.entries().len();
+    for (name, bytes, lost_entries, lost_pictures) in [
+        ("entry", flipped(b"Taken back"), 1, 0),
+        ("last", flipped(b"3.jpg"), 1, 0),
+        ("picture", flipped(b"JFIF"), 0, 1),
+    ] {
+        std::fs::write(&path, &bytes).unwrap();
+        let salvaged = salvage(&path, &folder.path().join(name)).unwrap();
+        assert_eq!(
+            (salvaged.kept, salvaged.lost_entries.len(), salvaged.lost_pictures),
+            (all - lost_entries, lost_entries, lost_pictures)
+        );
+        let new = Log::open(&folder.path().join(name)).unwrap();
+        assert_eq!(
+            new.entries().iter().filter(|entry| game.entries().contains(entry)).count(),
+            salvaged.kept,
+            "{name}"
+        );
+        assert!(new.frames().all(|frame| new.picture(frame.picture).is_ok()) && std::fs::read(&path).unwrap() == bytes);
+    }
+    std::fs::write(&path, &sound[..sound.len() - 5000]).unwrap();
+    assert!(salvage(&path, &folder.path().join("cut")).unwrap().kept > 0);
+    assert!(matches!(salvage(&path, &folder.path().join("cut")), Err(RecordError::Exists(_))));
+}

@@ -25,8 +25,8 @@ impl PlayStep {
     fn range(&self, ui: &mut Ui, cx: &Cx, reading: &Reading) {
         let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
         big_range(ui, cx.options(), mended.unwrap_or(reading.measurement.range));
-        if let Some(rough) = &reading.too_rough {
-            coloured(ui, BAD, sentence(rough) + ".");
+        for doubt in reading.doubts() {
+            ui.label(RichText::new(sentence(doubt) + ".").size(theme::SMALL).color(BAD));
         }
     }
 

@@ -296,3 +296,19 @@ fn a_footprint_is_reshaped_resized_and_turned_under_the_magnifier() {
     assert!(mended.shape == crate::table::Shape::Rect && mended.size_in[1] < mended.size_in[0] - 0.1, "{mended:?}");
     assert!((20.0..40.0).contains(&mended.angle_deg), "{mended:?}");
 }
+
+#[test]
+fn a_damaged_game_is_salvaged_into_a_copy() {
+    let mut player = Player::at_the_sample();
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    let (file, troops) = (player.table().file.unwrap(), player.state().troops);
+    let mut bytes = std::fs::read(&file).unwrap();
+    let last_entry = bytes.windows(6).rposition(|window| window == b"\"seed\"").unwrap();
+    bytes[last_entry] ^= 1;
+    std::fs::write(&file, bytes).unwrap();
+    let mut player = player.reopen(Some(file.clone()));
+    player.wait_for("is damaged");
+    player.press("Salvage a copy");
+    player.wait_for("Kept 3 of the 4 entries");
+    assert!(player.state().troops == troops && player.table().file != Some(file));
+}
