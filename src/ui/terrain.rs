@@ -8,8 +8,8 @@ use super::stage::{Stage, drag_began};
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD};
 use super::widgets::{self, card, chip, coloured, note};
 use crate::app::FileAction;
-use crate::files::Word;
-use crate::game::terms::{Cover, Kind, State};
+
+use crate::game::terms::{Cover, Kind, State, Word};
 use crate::game::{Command, Outline, piece_at};
 use crate::overlay::{self, Ink, Pen};
 use crate::units::length::Length;

@@ -101,3 +101,19 @@ fn shoot_gives_both_outcomes_of_a_close_call_and_says_what_was_declared() {
     };
     assert_eq!([source("measured.range"), source("measured.cover")], ["measured", "declared"]);
 }
+
+#[test]
+fn shoot_takes_a_squad_the_moves_made_and_another_action() {
+    let folder = tempfile::tempdir().unwrap();
+    let (photo, table) = (sample("crossroads/photos/01.jpg"), sample_table(folder.path()));
+    let shoot = |more: &str| {
+        let words = ["shoot", &photo, "--table", &table, "--pair", "995,713:1477,572", "--seed", "1"];
+        json(&words.into_iter().chain(more.split(' ')).collect::<Vec<_>>())["situation"].clone()
+    };
+    assert_eq!(shoot("--rules battlers --with 996,668")["attacker"]["figures"], 2);
+    let moved = shoot("--rules simples --action move --from 795,713");
+    assert!(moved["action"] == "move" && moved["measured"]["distance"].as_str().unwrap().starts_with("5.0"), "{moved}");
+    let tanks = "--rules d6 --weapon medium-tank --set target.kind=medium-tank --set target.spotted=true";
+    let arc = |more: &str| shoot(&format!("{tanks} {more}"))["measured"]["arc"].clone();
+    assert_eq!([arc("--target-faces 995,713"), arc("--target-from 1236,642")], ["front", "rear"]);
+}

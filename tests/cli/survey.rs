@@ -198,3 +198,38 @@ fn warnings_are_in_the_answer_and_names_cannot_steer_the_terminal() {
     let message = refusal(&["replay", nudged.to_str().unwrap()]);
     assert!(message.contains("nudged[31m.png") && !message.contains('\x1b'), "{message:?}");
 }
+
+#[test]
+fn a_photo_with_no_corners_is_measured_by_its_bases_or_a_sheet() {
+    let truth: Value = serde_json::from_slice(&std::fs::read(sample("snapshot/truth.json")).unwrap()).unwrap();
+    let (folder, photo, cases) =
+        (tempfile::tempdir().unwrap(), sample("snapshot/photo.jpg"), &list(&truth["distances"])[..8]);
+    let table = folder.path().join("table.json").display().to_string();
+    json(&["calibrate", "table", &photo, "--sheet", "a4", "-o", &table]);
+    for (setup, source, greatest_share) in [(["--bases", "25mm"], "25 mm", 0.03), (["--table", &table], "A4", 0.01)] {
+        let pairs = cases.iter().map(|case| [0, 1].map(|end| pixel(&case["clicks"][end])).join(":"));
+        for (case, reply) in cases.iter().zip(measure(&photo, &words(&setup), pairs)) {
+            let (true_in, interval) = (number(&case["distance_in"]), number(&reply["uncertainty_in"]));
+            let error = (number(&reply["distance_in"]) - true_in).abs();
+            assert!(error <= interval.min(greatest_share * true_in), "{case}: {reply}");
+            assert!(
+                reply["scale_from"].as_str().unwrap().contains(source) && reply["sight_measured"] == false,
+                "{reply}"
+            );
+        }
+    }
+    let output = run(&["measure", &photo, "--pair", "596,909:509,148"]);
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("--bases"));
+}
+
+#[test]
+fn shoot_with_no_rules_only_measures() {
+    let (photo, pair) = (sample("snapshot/photo.jpg"), "1313,231:406,1127");
+    let shoot = ["shoot", &photo, "--sheet", "a4", "--pair", pair, "--rules", "none"];
+    let told = String::from_utf8(run(&shoot).stdout).unwrap();
+    assert!(
+        told.contains("Scale from a sheet of A4") && told.contains("not measured") && !told.contains("allowed"),
+        "{told}"
+    );
+    assert!(refusal(&[&shoot[..], &["--weapon", "lmg"]].concat()).contains("add --rules"));
+}
