@@ -14,7 +14,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from examples import Array, Scene, load_scene, photograph
+from dataset import Array, Scene, load_scene, photograph
 
 # The scene's origin lies this far into the table, whose y runs the other way.
 ORIGIN_IN = 40.0

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 import network as net
-from examples import Scene, example, load_scene
+from dataset import Scene, example, load_scene
 
 CROP_PX, BATCH = 160, 10
 PEAK_RATE, WARM_UP_STEPS = 2e-3, 60

@@ -223,6 +223,13 @@ mod tests {
     }
 
     #[test]
+    fn settings_that_the_first_releases_window_wrote_open() {
+        let (_folder, store, problem) = open_with(include_str!("../../tests/fixtures/release-1/settings.json"));
+        let Options { ruleset, base_size, .. } = store.settings.options;
+        assert!(problem.is_none() && ruleset.is_some() && base_size.is_none() && store.settings.last_folder.is_some());
+    }
+
+    #[test]
     fn settings_that_cannot_be_used_are_never_lost() {
         for (text, kept_as) in [("{\"version\": 2}", SETTINGS), (&RELEASED[..90], "settings.damaged.json")] {
             let (folder, mut store, problem) = open_with(text);

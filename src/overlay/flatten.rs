@@ -11,7 +11,7 @@ const MOST_STEPS: f64 = 60.0;
 const FARTHEST_PX: f64 = 1e6;
 
 /// One way of looking at the table.
-pub struct View<'a> {
+pub struct Viewport<'a> {
     /// `None` for what cannot be seen from here.
     pub pixel: &'a dyn Fn(Spot) -> Option<PixelPoint>,
     /// The top-left and bottom-right of what is shown.
@@ -37,7 +37,7 @@ pub struct Drawn<'m> {
     pub mark: &'m Mark,
 }
 
-impl View<'_> {
+impl Viewport<'_> {
     /// In the order to draw them, labels last.
     pub fn flatten<'m>(&self, marks: &'m [Mark]) -> Vec<Drawn<'m>> {
         let (mut drawn, mut room) = (Vec::new(), Room::new(Bounds::between(self.frame)));

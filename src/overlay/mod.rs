@@ -1,7 +1,7 @@
 //! What is drawn over the table, as one list of [`Mark`]s in table coordinates.
 //!
 //! - Plain functions build the marks: [`units`], [`scenery`], [`measurement`] and their like.
-//! - [`View::flatten`] turns marks into [`Shape`]s in pixels, bending lines with the lens and placing labels.
+//! - [`Viewport::flatten`] turns marks into [`Shape`]s in pixels, bending lines with the lens and placing labels.
 //! - The window, the report and the pictures here ([`verdict`], [`on_photo`]) only render those shapes.
 
 mod action;
@@ -16,7 +16,7 @@ mod troops;
 mod words;
 
 pub use action::{measurement, proposal, result, settled, templates};
-pub use flatten::{Drawn, Shape, View};
+pub use flatten::{Drawn, Shape, Viewport};
 pub use ground::{contour, from_edges, grid, named_piece, piece, scenery};
 pub use mark::{Anchor, Ink, Mark, Pen, Spot};
 pub use picture::{

@@ -59,7 +59,7 @@ fn labels_cover_neither_miniature_nor_each_other_from_any_side() {
     let pixel = |spot: Spot| Some(PixelPoint::new(40.0 * spot.at.x, 100.0 + 15.0 * spot.at.y - 45.0 * spot.height_in));
     let plate_size = |text: &str, size: f32| [0.6 * text.len() as f64, 1.4].map(|ems| ems * f64::from(size));
     let frame = [PixelPoint::default(), PixelPoint::new(800.0, 400.0)];
-    let view = View { pixel: &pixel, frame, pen_scale: 1.0, text_scale: 1.3, plate_size: &plate_size };
+    let view = Viewport { pixel: &pixel, frame, pen_scale: 1.0, text_scale: 1.3, plate_size: &plate_size };
     for (turn, range_in) in (0..12).flat_map(|turn| [(turn, 1.1), (turn, 4.5)]) {
         let (sin, cos) = (30.0 * f64::from(turn)).to_radians().sin_cos();
         let ends = [man(15.0 + range_in * cos, 10.0 + range_in * sin), man(15.0, 10.0)];

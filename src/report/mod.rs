@@ -1,5 +1,5 @@
-//! A saved game, made fit to share. It shows the table alone, drawn afresh from pixels, so neither the people around
-//! it nor any photo's metadata can be in it.
+//! A saved game, made fit to share. It is drawn afresh from pixels, so no photo's metadata can be in it, and it ends at
+//! the table's edges where those are known.
 
 mod animation;
 mod events;

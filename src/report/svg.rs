@@ -2,7 +2,7 @@
 
 use super::map::Map;
 use super::story::Scene;
-use crate::overlay::{Drawn, Ink, Mark, Pen, Shape, View, plate_size};
+use crate::overlay::{Drawn, Ink, Mark, Pen, Shape, Viewport, plate_size};
 use crate::units::PixelPoint;
 
 /// Whatever a player typed, as text that is safe between tags and in a quoted attribute.
@@ -19,7 +19,8 @@ pub fn marks(map: &Map, scene: &Scene, marks: &[Mark]) -> String {
     // Pixels are counted from the middle of the first; SVG counts from its corner.
     let pixel = |spot| Some(<[f64; 2]>::from(map.pixel(scene, spot)).map(|place| place + 0.5).into());
     let frame = [PixelPoint::default(), map.size().map(f64::from).into()];
-    let view = View { pixel: &pixel, frame, pen_scale: map.scale(), text_scale: map.scale(), plate_size: &plate_size };
+    let view =
+        Viewport { pixel: &pixel, frame, pen_scale: map.scale(), text_scale: map.scale(), plate_size: &plate_size };
     view.flatten(marks).into_iter().map(|drawn| element(drawn, map.scale())).collect()
 }
 

@@ -19,8 +19,8 @@ pub enum Tab {
     Replay,
 }
 
-/// One step of the evening.
-pub trait Step {
+/// One step of the evening, under its tab.
+pub trait Page {
     /// The part of the panel that scrolls.
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx);
     /// The buttons that stay in view under it.

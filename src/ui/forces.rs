@@ -1,16 +1,16 @@
 //! Saying who the bases are, and correcting what the camera found.
 
 use super::canvas::Canvas;
-use super::context::{Cx, Request, Step, Tab};
+use super::context::{Cx, Page, Request, Tab};
 use super::facts;
 use super::magnifier::{self, Magnifier};
-use super::stage::{Stage, drag_began};
+use super::table_view::{TableView, drag_began};
 use super::theme::{self, ACCENT, BAD};
 use super::widgets::{self, caption, card, coloured, note};
 use crate::app::FileAction;
 use crate::game::Command;
 use crate::game::terms::{Base, BaseSpec, Facts, Footprint, Forces, HouseRules, Presence, State};
-use crate::overlay::{Ink, Mark, Pen};
+use crate::overlay::{self, Ink, Mark, Pen};
 use crate::units::{TablePoint, UnitId, counted, sentence};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 
@@ -30,7 +30,7 @@ enum Drag {
 }
 
 #[derive(Default)]
-pub struct ForcesStep {
+pub struct ForcesPage {
     tool: Tool,
     selected: Vec<UnitId>,
     drag: Option<Drag>,
@@ -43,7 +43,7 @@ pub struct ForcesStep {
     sides: Option<[String; 2]>,
 }
 
-impl ForcesStep {
+impl ForcesPage {
     pub fn select(&mut self, units: Vec<UnitId>, state: &State) {
         let profile = state.forces.as_ref().and_then(|forces| units.iter().find_map(|&unit| forces.profile(unit)));
         self.base.clear();
@@ -196,20 +196,22 @@ impl ForcesStep {
         }
     }
 
-    fn drag(&mut self, stage: &Stage, shift: bool, cx: &mut Cx) {
+    fn drag(&mut self, table_view: &TableView, shift: bool, cx: &mut Cx) {
         let state = cx.state();
-        if let Some(start) = drag_began(&stage.response) {
-            let held =
-                stage.unit_at(start, state).filter(|unit| self.selected == [*unit]).zip(stage.paint.place(start, 0.0));
+        if let Some(start) = drag_began(&table_view.response) {
+            let held = table_view
+                .unit_at(start, state)
+                .filter(|unit| self.selected == [*unit])
+                .zip(table_view.paint.place(start, 0.0));
             self.drag = Some(held.map_or(Drag::Sweep(start), |(unit, from)| Drag::Rim(unit, from)));
         }
-        let (Some(drag), Some(pointer)) = (self.drag, stage.response.interact_pointer_pos()) else { return };
-        let released = stage.response.drag_stopped_by(PointerButton::Primary);
+        let (Some(drag), Some(pointer)) = (self.drag, table_view.response.interact_pointer_pos()) else { return };
+        let released = table_view.response.drag_stopped_by(PointerButton::Primary);
         self.drag.take_if(|_| released);
         match drag {
             Drag::Sweep(start) => {
                 let swept = Rect::from_two_pos(start, pointer);
-                stage.paint.painter.rect(
+                table_view.paint.painter.rect(
                     swept,
                     4,
                     ACCENT.gamma_multiply(0.15),
@@ -220,18 +222,20 @@ impl ForcesStep {
                 let inside = state
                     .troops
                     .on_table()
-                    .filter(|unit| swept.contains(stage.paint.bounds(&unit.base).center()) || kept(unit.id));
+                    .filter(|unit| swept.contains(table_view.paint.bounds(&unit.base).center()) || kept(unit.id));
                 let inside: Vec<_> = inside.map(|unit| unit.id).collect();
-                inside.iter().for_each(|&unit| stage.highlight(state, unit, Ink::Accent));
+                inside.iter().for_each(|&unit| table_view.draw(&overlay::highlight(state, unit, Ink::Accent)));
                 if released {
                     self.select(inside, state);
                 }
             }
             Drag::Rim(unit, from) => {
-                let (Some(held), Some(to)) = (state.troops.get(unit), stage.paint.place(pointer, 0.0)) else { return };
+                let (Some(held), Some(to)) = (state.troops.get(unit), table_view.paint.place(pointer, 0.0)) else {
+                    return;
+                };
                 let at = held.base.footprint.at.offset(to.x - from.x, to.y - from.y);
                 let base = Base { footprint: Footprint { at, ..held.base.footprint }, ..held.base };
-                stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent)]);
+                table_view.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent)]);
                 if released {
                     cx.send(Command::Mend { unit, footprint: base.footprint, magnified: false });
                 }
@@ -240,7 +244,7 @@ impl ForcesStep {
     }
 }
 
-impl Step for ForcesStep {
+impl Page for ForcesPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let state = cx.state();
 
@@ -307,46 +311,50 @@ impl Step for ForcesStep {
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
         let state = cx.state();
         let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
-        let stage = Stage::show(ui, canvas, view, calibration, self.tool != Tool::Select);
-        stage.scenery(state);
-        stage.units(state);
+        let table_view = TableView::show(ui, canvas, view, calibration, self.tool != Tool::Select);
+        table_view.draw(&overlay::scenery(state));
+        table_view.draw(&overlay::units(state));
         for &unit in &self.selected {
-            stage.highlight(state, unit, Ink::Accent);
+            table_view.draw(&overlay::highlight(state, unit, Ink::Accent));
         }
-        if let Some(unit) = stage.hovered_unit(state) {
+        if let Some(unit) = table_view.hovered_unit(state) {
             let unseen = state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden);
-            stage.name_tag(state, unit, &format!("{}{}", state.name(unit), if unseen { ", out of view" } else { "" }));
+            table_view.draw(&overlay::name_tag(
+                state,
+                unit,
+                &format!("{}{}", state.name(unit), if unseen { ", out of view" } else { "" }),
+            ));
         }
         let shift = ui.input(|input| input.modifiers.shift);
-        if let Some(click) = stage.click() {
-            match (self.tool, stage.unit_at(click, state)) {
+        if let Some(click) = table_view.click() {
+            match (self.tool, table_view.unit_at(click, state)) {
                 (Tool::Select, Some(unit)) if shift && self.selected.contains(&unit) => {
                     self.selected.retain(|&other| other != unit)
                 }
                 (Tool::Select, Some(unit)) if shift && !self.selected.is_empty() => self.selected.push(unit),
                 (Tool::Select, unit) => self.select(unit.into_iter().collect(), state),
-                (Tool::Add, _) => cx.send(Command::FindBase(stage.paint.placement.pixel(click))),
+                (Tool::Add, _) => cx.send(Command::FindBase(table_view.paint.placement.pixel(click))),
                 (Tool::Drop, Some(unit)) => cx.send(Command::Drop(unit)),
                 (Tool::Drop, None) => {}
                 (Tool::Inside, _) => {
                     cx.send(Command::PutInside {
                         units: std::mem::take(&mut self.selected),
-                        roof: stage.paint.placement.pixel(click),
+                        roof: table_view.paint.placement.pixel(click),
                     });
                     self.tool = Tool::Select;
                 }
             }
         }
         if self.tool == Tool::Select {
-            self.drag(&stage, shift, cx);
+            self.drag(&table_view, shift, cx);
         }
         if let (&[unit], Tool::Select, None) = (&self.selected[..], self.tool, self.drag)
             && let Some(held) = state.troops.get(unit)
         {
             // In the corner farthest from the base.
             let (room, at) = (
-                stage.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 56.0),
-                stage.paint.bounds(&held.base).center(),
+                table_view.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 56.0),
+                table_view.paint.bounds(&held.base).center(),
             );
             let corner = egui::pos2(
                 if at.x > room.center().x { room.left() } else { room.right() },

@@ -1,14 +1,14 @@
-//! A game on screen: the bar along the top, the table, and the panel of whichever step is open.
+//! A game on screen: the bar along the top, the table, and the panel of whichever page is open.
 
 use super::canvas::{Canvas, whole};
-use super::context::{Cx, Request, Shell, Step, Tab};
-use super::forces::ForcesStep;
-use super::lone_photo::LonePhotoStep;
-use super::play::PlayStep;
-use super::replay::ReplayStep;
+use super::context::{Cx, Page, Request, Shell, Tab};
+use super::forces::ForcesPage;
+use super::lone_photo::LonePhotoPage;
+use super::play::PlayPage;
+use super::replay::ReplayPage;
 use super::resume::PutBack;
-use super::set_up::SetUpStep;
-use super::terrain::TerrainStep;
+use super::set_up::SetUpPage;
+use super::terrain::TerrainPage;
 use super::theme::{BACKDROP, BAD, PANEL, PANEL_WIDTH};
 use super::widgets::{self, strong};
 use crate::app::{KnownTable, News, Origin, Preview, Session, Snapshot, TableSetUp};
@@ -21,17 +21,17 @@ pub struct GameScreen {
     pub session: Session,
     pub tab: Tab,
     pub canvas: Canvas,
-    pub set_up: SetUpStep,
-    lone_photo: Option<LonePhotoStep>,
-    terrain: TerrainStep,
-    forces: ForcesStep,
-    play: PlayStep,
-    replay: ReplayStep,
+    pub set_up: SetUpPage,
+    lone_photo: Option<LonePhotoPage>,
+    terrain: TerrainPage,
+    forces: ForcesPage,
+    play: PlayPage,
+    replay: ReplayPage,
     put_back: Option<PutBack>,
 }
 
 impl GameScreen {
-    fn new(session: Session, tab: Tab, lone_photo: Option<LonePhotoStep>) -> Self {
+    fn new(session: Session, tab: Tab, lone_photo: Option<LonePhotoPage>) -> Self {
         let (canvas, set_up, terrain, forces, play, replay) = Default::default();
         Self { session, tab, canvas, set_up, lone_photo, terrain, forces, play, replay, put_back: None }
     }
@@ -39,7 +39,7 @@ impl GameScreen {
     /// A new game, for one photo or for a camera.
     pub fn empty(shell: &Shell, photo: Option<Arc<Preview>>) -> Outcome<Self> {
         let tab = if photo.is_some() { Tab::Scale } else { Tab::Play };
-        Ok(Self::new(shell.tasks.session(Game::in_memory()?)?, tab, photo.map(LonePhotoStep::new)))
+        Ok(Self::new(shell.tasks.session(Game::in_memory()?)?, tab, photo.map(LonePhotoPage::new)))
     }
 
     pub fn resumed(session: Session, shell: &Shell) -> Self {
@@ -64,7 +64,7 @@ impl GameScreen {
 
     pub fn greet_camera(&mut self, shell: &Shell) {
         let table = self.snapshot();
-        (self.set_up, self.lone_photo) = (SetUpStep::new(&table, shell, None), None);
+        (self.set_up, self.lone_photo) = (SetUpPage::new(&table, shell, None), None);
         // Until the figures are back in their places, the camera would take them all for casualties.
         self.put_back = table.view.state.troops.on_table().next().map(|_| PutBack::default());
         self.tab = if self.put_back.is_some() { Tab::Play } else { Tab::SetUp };
@@ -103,10 +103,10 @@ impl GameScreen {
 
     fn go(&mut self, tab: Tab, shell: &Shell) {
         if tab == Tab::SetUp && self.tab != tab {
-            self.set_up = SetUpStep::new(&self.snapshot(), shell, self.lone_photo.as_ref().map(|it| it.photo.clone()));
+            self.set_up = SetUpPage::new(&self.snapshot(), shell, self.lone_photo.as_ref().map(|it| it.photo.clone()));
         }
         if tab == Tab::Replay {
-            self.replay = ReplayStep::default();
+            self.replay = ReplayPage::default();
         }
         self.tab = tab;
     }
@@ -167,7 +167,7 @@ impl GameScreen {
         Panel::top("bar")
             .frame(bar)
             .show(ui, |ui| super::bar::show(ui, cx, self.tab, self.lone_photo.is_some(), ruler));
-        let step: &mut dyn Step = match (self.tab, &mut self.put_back, &mut self.lone_photo) {
+        let page: &mut dyn Page = match (self.tab, &mut self.put_back, &mut self.lone_photo) {
             (Tab::Scale, _, Some(lone_photo)) => lone_photo,
             (Tab::Scale | Tab::SetUp, ..) => &mut self.set_up,
             (Tab::Replay, ..) => &mut self.replay,
@@ -179,16 +179,16 @@ impl GameScreen {
         };
         let padded = |top, bottom| Frame::new().inner_margin(Margin { left: 16, right: 16, top, bottom });
         Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).frame(Frame::new().fill(PANEL)).show(ui, |ui| {
-            Panel::bottom("footer").resizable(false).frame(padded(10, 12)).show(ui, |ui| step.footer(ui, cx));
+            Panel::bottom("footer").resizable(false).frame(padded(10, 12)).show(ui, |ui| page.footer(ui, cx));
             ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| {
-                padded(12, 8).show(ui, |ui| step.panel(ui, cx));
+                padded(12, 8).show(ui, |ui| page.panel(ui, cx));
             });
         });
         CentralPanel::no_frame().frame(Frame::new().fill(BACKDROP)).show(ui, |ui| {
             super::bar::banner(ui, cx);
             let room = ui.available_rect_before_wrap();
             self.canvas.placement = None;
-            step.table(ui, &mut self.canvas, cx);
+            page.table(ui, &mut self.canvas, cx);
             super::bar::over_table(ui, room, cx, &mut self.canvas, self.tab);
         });
     }
@@ -197,7 +197,7 @@ impl GameScreen {
 /// The camera no longer lines up with the table, so there is the live picture and no number.
 struct Unaligned;
 
-impl Step for Unaligned {
+impl Page for Unaligned {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.label(strong("The camera has lost the table", 25.0).color(BAD));
         ui.label("Nothing is measured until the two line up again. The game is safe.");

@@ -2,7 +2,7 @@
 
 use super::canvas::Placement;
 use super::paint::stroke;
-use super::stage::drag_began;
+use super::table_view::drag_began;
 use super::theme::BACKDROP;
 use crate::app::clockwise;
 use crate::overlay::Pen;

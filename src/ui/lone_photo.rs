@@ -1,7 +1,7 @@
 //! A photo with no table set up: two clicks, and something of known size to give the scale.
 
 use super::canvas::{Canvas, whole};
-use super::context::{Cx, Request, Step, Tab};
+use super::context::{Cx, Page, Request, Tab};
 use super::handles::Handles;
 use super::paint::tag;
 use super::theme::{ACCENT, BAD, GOOD, QUIET};
@@ -46,7 +46,7 @@ const RULERS: [(Ruler, &str); 5] = [
 /// What gives the scale, and the two clicks.
 type Question = (Rulers, [PixelPoint; 2]);
 
-pub struct LonePhotoStep {
+pub struct LonePhotoPage {
     pub photo: Arc<Preview>,
     /// On the shooter's base, then the target's.
     ends: Handles,
@@ -62,7 +62,7 @@ pub struct LonePhotoStep {
     tried: Option<(Question, Option<String>)>,
 }
 
-impl LonePhotoStep {
+impl LonePhotoPage {
     pub fn new(photo: Arc<Preview>) -> Self {
         let (ends, marks, typed_base, typed_ruler, finding, measuring) = Default::default();
         Self { photo, ends, ruler: Ruler::Bases, marks, typed_base, typed_ruler, finding, measuring, tried: None }
@@ -162,7 +162,7 @@ impl LonePhotoStep {
     }
 }
 
-impl Step for LonePhotoStep {
+impl Page for LonePhotoPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.heading("Measure a range");
         let (question, options) = (self.question(cx.options()), cx.options());

@@ -16,8 +16,8 @@ mod game_screen;
 mod handles;
 mod lone_photo;
 mod magnifier;
-mod stage;
 mod start;
+mod table_view;
 mod terrain;
 #[cfg(test)]
 pub mod tests;

@@ -4,7 +4,7 @@ use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
 use crate::game::ground_under;
 use crate::game::terms::{Base, Calibration, Terrain};
-use crate::overlay::{self, Drawn, Mark, Pen, Spot, View};
+use crate::overlay::{self, Drawn, Mark, Pen, Spot, Viewport};
 use crate::units::{PixelPoint, TablePoint};
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
 
@@ -34,7 +34,7 @@ impl Paint<'_> {
 
     pub fn draw(&self, marks: &[Mark]) {
         let (painter, point) = (&self.painter, |at: Pos2| PixelPoint::new(at.x.into(), at.y.into()));
-        let view = View {
+        let view = Viewport {
             pixel: &|spot: Spot| self.at(spot.at, spot.height_in).map(point),
             frame: [painter.clip_rect().min, painter.clip_rect().max].map(point),
             pen_scale: 1.0,

@@ -1,9 +1,9 @@
 //! The game so far, a moment at a time.
 
 use super::canvas::Canvas;
-use super::context::{Cx, Request, Step};
+use super::context::{Cx, Page, Request};
 use super::play::show_dice;
-use super::stage::Stage;
+use super::table_view::TableView;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{FileAction, Preview};
@@ -18,7 +18,7 @@ const LINES_TOLD: usize = 8;
 const MOMENTS_LISTED: usize = 6;
 
 #[derive(Default)]
-pub struct ReplayStep {
+pub struct ReplayPage {
     /// The game's revision that `moments` were listed for.
     revision: Option<u64>,
     moments: Vec<Moment>,
@@ -27,7 +27,7 @@ pub struct ReplayStep {
     picture: Option<(PictureId, Arc<Preview>)>,
 }
 
-impl ReplayStep {
+impl ReplayPage {
     fn catch_up(&mut self, cx: &mut Cx) {
         let (session, revision) = (cx.session, cx.table.revision);
         if self.revision.replace(revision) != Some(revision) {
@@ -56,7 +56,7 @@ impl ReplayStep {
     }
 }
 
-impl Step for ReplayStep {
+impl Page for ReplayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.catch_up(cx);
         let (Some(moment), Some((_, state))) = (self.moments.get(self.at), &self.shown) else {
@@ -113,21 +113,21 @@ impl Step for ReplayStep {
         self.catch_up(cx);
         let (Some((_, state)), Some((_, view))) = (&self.shown, &self.picture) else { return };
         let Some(key) = &state.key_frame else { return };
-        let stage = Stage::show(ui, canvas, view, &key.calibration, true);
-        stage.scenery(state);
-        stage.units(state);
+        let table_view = TableView::show(ui, canvas, view, &key.calibration, true);
+        table_view.draw(&overlay::scenery(state));
+        table_view.draw(&overlay::units(state));
         for event in self.events() {
             match event {
-                Event::Frame(_) => stage.moves(state),
+                Event::Frame(_) => table_view.draw(&overlay::moves(state)),
                 Event::Measurement { measurement, .. } => {
-                    stage.paint.draw(&overlay::measurement(measurement, &state.terrain, cx.options().unit()))
+                    table_view.draw(&overlay::measurement(measurement, &state.terrain, cx.options().unit()))
                 }
-                Event::Resolution(resolution) => stage.paint.draw(&overlay::result(state, resolution)),
+                Event::Resolution(resolution) => table_view.draw(&overlay::result(state, resolution)),
                 _ => {}
             }
         }
-        if let Some(unit) = stage.hovered_unit(state) {
-            stage.name_tag(state, unit, &state.name(unit));
+        if let Some(unit) = table_view.hovered_unit(state) {
+            table_view.draw(&overlay::name_tag(state, unit, &state.name(unit)));
         }
     }
 }

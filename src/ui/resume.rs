@@ -1,9 +1,9 @@
 //! Setting a saved game out again: a ghost of its last picture lies over the live one.
 
 use super::canvas::{Canvas, whole};
-use super::context::{Cx, Request, Step, Tab};
+use super::context::{Cx, Page, Request, Tab};
 use super::paint::to_pos;
-use super::stage::Stage;
+use super::table_view::TableView;
 use super::theme::BAD;
 use super::widgets::{self, coloured, note};
 use crate::app::{Job, Preview};
@@ -45,7 +45,7 @@ impl PutBack {
     }
 }
 
-impl Step for PutBack {
+impl Page for PutBack {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.heading("Put the figures back");
         if cx.table.camera.is_none() {
@@ -87,31 +87,31 @@ impl Step for PutBack {
         let state = cx.state();
         let (Some(saved), Some(known)) = (&cx.table.picture, &state.calibration) else { return };
         let Some(live) = cx.table.live() else {
-            return places(&Stage::show(ui, canvas, saved, known, true), state, cx);
+            return places(&TableView::show(ui, canvas, saved, known, true), state, cx);
         };
         self.line_up(ui, &live, known, cx);
         let Some(Some(calibration)) = &self.found else {
             canvas.show(ui, &live, whole(&live), true);
             return;
         };
-        let stage = Stage::show(ui, canvas, &live, calibration, true);
+        let table_view = TableView::show(ui, canvas, &live, calibration, true);
         if let Some((picture, then)) = &cx.table.measured {
             let area = whole(picture);
             let source = |at| Some(((to_pos(then.image_from_table(at, 0.0)?) - area.min) / area.size()).to_pos2());
-            stage.paint.drape(
+            table_view.paint.drape(
                 self.ghost.overview(ui.ctx(), picture),
                 Color32::WHITE.gamma_multiply(self.strength),
                 source,
             );
         }
-        places(&stage, state, cx);
+        places(&table_view, state, cx);
     }
 }
 
-fn places(stage: &Stage, state: &State, cx: &Cx) {
-    stage.paint.draw(&overlay::put_back(state));
-    if let Some(unit) = stage.hovered_unit(state).and_then(|unit| state.troops.get(unit)) {
-        stage.paint.draw(&overlay::from_edges(&unit.base, cx.options().unit()));
-        stage.name_tag(state, unit.id, &state.name(unit.id));
+fn places(table_view: &TableView, state: &State, cx: &Cx) {
+    table_view.draw(&overlay::put_back(state));
+    if let Some(unit) = table_view.hovered_unit(state).and_then(|unit| state.troops.get(unit)) {
+        table_view.draw(&overlay::from_edges(&unit.base, cx.options().unit()));
+        table_view.draw(&overlay::name_tag(state, unit.id, &state.name(unit.id)));
     }
 }

@@ -1,10 +1,10 @@
 //! Outlining the scenery.
 
 use super::canvas::Canvas;
-use super::context::{Cx, Request, Step, Tab};
+use super::context::{Cx, Page, Request, Tab};
 use super::facts::spelt;
 use super::paint::stroke;
-use super::stage::{Stage, drag_began};
+use super::table_view::{TableView, drag_began};
 use super::theme::{ACCENT, BACKDROP, BAD, GOOD};
 use super::widgets::{self, card, chip, coloured, note};
 use crate::app::FileAction;
@@ -31,14 +31,14 @@ struct Sketch {
 }
 
 #[derive(Default)]
-pub struct TerrainStep {
+pub struct TerrainPage {
     sketch: Option<Sketch>,
     grip: Option<Grip>,
     /// Scenery comes in runs: several walls, then several woods.
     last_kind: Option<Kind>,
 }
 
-impl TerrainStep {
+impl TerrainPage {
     fn begin(&mut self, outline: Outline, cx: &Cx) {
         self.sketch = Some(Sketch { height: cx.options().length(outline.height_in), outline, marking_openings: false });
     }
@@ -83,7 +83,7 @@ impl TerrainStep {
     }
 }
 
-impl Step for TerrainStep {
+impl Page for TerrainPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(sketch) = &mut self.sketch else { return self.overview(ui, cx) };
         let outline = &mut sketch.outline;
@@ -165,33 +165,33 @@ impl Step for TerrainStep {
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
         let state = cx.state();
         let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
-        let stage = Stage::show(ui, canvas, view, calibration, self.sketch.is_none());
-        let piece_at = |screen| piece_at(stage.paint.placement.pixel(screen), state);
-        let hovered = stage.response.hover_pos().and_then(piece_at).filter(|_| self.sketch.is_none());
+        let table_view = TableView::show(ui, canvas, view, calibration, self.sketch.is_none());
+        let piece_at = |screen| piece_at(table_view.paint.placement.pixel(screen), state);
+        let hovered = table_view.response.hover_pos().and_then(piece_at).filter(|_| self.sketch.is_none());
         let edited = self.sketch.as_ref().and_then(|sketch| sketch.outline.replaces.as_ref());
         for piece in state.terrain.pieces().iter().filter(|piece| Some(*piece) != edited) {
             let ink = if hovered == Some(piece) { Ink::Accent } else { Ink::Plain };
-            stage.paint.draw(&overlay::named_piece(piece, state.terrain.foot_of(piece), ink, cx.options().unit()));
+            table_view.draw(&overlay::named_piece(piece, state.terrain.foot_of(piece), ink, cx.options().unit()));
         }
-        if let Some(click) = stage.click().filter(|_| self.sketch.is_none()) {
+        if let Some(click) = table_view.click().filter(|_| self.sketch.is_none()) {
             match piece_at(click).and_then(|piece| Outline::of(piece, state)) {
                 Some(outline) => return self.begin(outline, cx),
                 None => self.begin_new(cx),
             }
         }
         let Some(sketch) = &mut self.sketch else { return };
-        shape(sketch, &mut self.grip, &stage, state);
+        shape(sketch, &mut self.grip, &table_view, state);
         let corners: Vec<_> =
-            sketch.outline.corners.iter().map(|&corner| stage.paint.placement.screen(corner)).collect();
+            sketch.outline.corners.iter().map(|&corner| table_view.paint.placement.screen(corner)).collect();
         match sketch.outline.piece(state) {
             Ok(piece) => {
                 let foot_in = sketch.outline.others(&state.terrain).foot_of(&piece);
-                stage.paint.draw(&overlay::piece(&piece, foot_in, Pen::Solid(3.0), Ink::Accent));
+                table_view.draw(&overlay::piece(&piece, foot_in, Pen::Solid(3.0), Ink::Accent));
             }
-            Err(_) => stroke(&stage.paint.painter, corners.clone(), Pen::Solid(3.0), ACCENT),
+            Err(_) => stroke(&table_view.paint.painter, corners.clone(), Pen::Solid(3.0), ACCENT),
         }
         for corner in corners {
-            stage.paint.painter.circle(corner, 6.0, ACCENT, Stroke::new(2.0, BACKDROP));
+            table_view.paint.painter.circle(corner, 6.0, ACCENT, Stroke::new(2.0, BACKDROP));
         }
         if let Some(Grip::Corner(corner)) = self.grip {
             canvas.magnify(ui, view, sketch.outline.corners[corner]);
@@ -200,27 +200,28 @@ impl Step for TerrainStep {
 }
 
 /// Applies the pointer to the piece being outlined.
-fn shape(sketch: &mut Sketch, grip: &mut Option<Grip>, stage: &Stage, state: &State) {
-    let (outline, placement) = (&mut sketch.outline, stage.paint.placement);
+fn shape(sketch: &mut Sketch, grip: &mut Option<Grip>, table_view: &TableView, state: &State) {
+    let (outline, placement) = (&mut sketch.outline, table_view.paint.placement);
     let corner_at = |outline: &Outline, at: Pos2| {
         outline.corners.iter().position(|&corner| placement.screen(corner).distance(at) < HANDLE)
     };
-    if let Some(click) = stage.click() {
+    if let Some(click) = table_view.click() {
         if sketch.marking_openings {
             outline.toggle_opening(placement.pixel(click), state);
         } else if outline.replaces.is_none() && corner_at(outline, click).is_none() {
             outline.corners.push(placement.pixel(click));
         }
     }
-    if let Some(start) = drag_began(&stage.response) {
+    if let Some(start) = drag_began(&table_view.response) {
         *grip = Some(corner_at(outline, start).map_or(Grip::Whole, Grip::Corner));
     }
-    let pointer = stage.response.interact_pointer_pos().filter(|_| stage.response.dragged_by(PointerButton::Primary));
+    let pointer =
+        table_view.response.interact_pointer_pos().filter(|_| table_view.response.dragged_by(PointerButton::Primary));
     match (&grip, pointer) {
         (Some(Grip::Corner(corner)), Some(pointer)) => outline.corners[*corner] = placement.pixel(pointer),
         (Some(Grip::Whole), Some(pointer)) => {
-            let total = stage.response.total_drag_delta().filter(|_| stage.response.drag_started());
-            let from = pointer - total.unwrap_or(stage.response.drag_delta());
+            let total = table_view.response.total_drag_delta().filter(|_| table_view.response.drag_started());
+            let from = pointer - total.unwrap_or(table_view.response.drag_delta());
             outline.slide(placement.pixel(from), placement.pixel(pointer), state);
         }
         _ => *grip = None,

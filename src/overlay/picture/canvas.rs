@@ -1,7 +1,7 @@
 //! Renders marks into a picture.
 
 use super::text::{Text, plate_size};
-use crate::overlay::flatten::{Drawn, Shape, View};
+use crate::overlay::flatten::{Drawn, Shape, Viewport};
 use crate::overlay::mark::{Ink, Mark, Pen, Spot};
 use crate::units::PixelPoint;
 use image::{DynamicImage, RgbImage, Rgba, RgbaImage, imageops};
@@ -47,7 +47,7 @@ impl Canvas {
         self.fill(bar.map(PathBuilder::from_rect), &paint(ink, 1.0));
     }
 
-    /// `pixel` says where a spot is in this picture. The scales are those of a [`View`].
+    /// `pixel` says where a spot is in this picture. The scales are those of a [`Viewport`].
     pub fn draw(
         &mut self,
         marks: &[Mark],
@@ -55,7 +55,7 @@ impl Canvas {
         [pen_scale, text_scale]: [f32; 2],
     ) {
         let frame = [PixelPoint::default(), self.size().map(f64::from).into()];
-        let view = View { pixel, frame, pen_scale, text_scale, plate_size: &plate_size };
+        let view = Viewport { pixel, frame, pen_scale, text_scale, plate_size: &plate_size };
         for Drawn { shape, mark } in view.flatten(marks) {
             let (ink, dark) = (paint(mark.ink, mark.opacity), paint(Ink::Shade, 0.88 * mark.opacity));
             match shape {

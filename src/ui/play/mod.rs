@@ -2,8 +2,8 @@
 
 mod dice;
 mod dispute;
-mod insight;
 mod panels;
+mod prospects;
 mod ruler;
 mod shot;
 
@@ -11,9 +11,9 @@ pub use dice::show as show_dice;
 pub use ruler::Tape;
 
 use super::canvas::Canvas;
-use super::context::{Cx, Request, Step, Tab};
+use super::context::{Cx, Page, Request, Tab};
 use super::magnifier::{self, Magnifier};
-use super::stage::{Stage, drag_began};
+use super::table_view::{TableView, drag_began};
 use super::widgets;
 use crate::game::Command;
 use crate::game::terms::{Base, DIRECTION_SIDES, Footprint, Needs, Order, Resolution};
@@ -32,7 +32,7 @@ enum Awaited {
 }
 
 #[derive(Default)]
-pub struct PlayStep {
+pub struct PlayPage {
     pub selected: Option<UnitId>,
     awaited: Awaited,
     /// The free ruler, while it is out.
@@ -41,7 +41,7 @@ pub struct PlayStep {
     seen: Option<EntryId>,
     /// A unit being moved by hand, and where it was picked up.
     carried: Option<(UnitId, TablePoint)>,
-    insight: insight::Insight,
+    prospects: prospects::ProspectsLayer,
     dispute: dispute::DisputePanel,
     /// The players asked to see the rims, though the call is not close.
     is_magnified: bool,
@@ -49,7 +49,7 @@ pub struct PlayStep {
     typed_faces: String,
 }
 
-impl PlayStep {
+impl PlayPage {
     fn result<'a>(&self, cx: &Cx<'a>) -> Option<&'a Resolution> {
         cx.view().result.as_ref().filter(|(entry, _)| self.seen != Some(*entry)).map(|(_, resolution)| resolution)
     }
@@ -99,25 +99,29 @@ impl PlayStep {
         }
     }
 
-    fn under_pointer(&self, stage: &Stage, cx: &Cx) {
+    fn under_pointer(&self, table_view: &TableView, cx: &Cx) {
         let (view, state) = (cx.view(), cx.state());
-        let ground = stage.response.hover_pos().and_then(|at| stage.paint.ground(at, &state.terrain));
+        let ground = table_view.response.hover_pos().and_then(|at| table_view.paint.ground(at, &state.terrain));
         if let (Awaited::Aim(order), Some(aim)) = (&self.awaited, ground) {
             let templates = view.templates(&Order { aim: Some(aim), ..order.clone() });
-            stage.paint.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
-        } else if let Some(unit) = stage.hovered_unit(state) {
-            stage.response.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
-            stage.name_tag(state, unit, &[vec![state.name(unit)], view.status(unit)].concat().join(", "));
+            table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
+        } else if let Some(unit) = table_view.hovered_unit(state) {
+            table_view.response.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
+            table_view.draw(&overlay::name_tag(
+                state,
+                unit,
+                &[vec![state.name(unit)], view.status(unit)].concat().join(", "),
+            ));
         }
     }
 
-    fn clicked(&mut self, click: Pos2, stage: &Stage, cx: &mut Cx) {
+    fn clicked(&mut self, click: Pos2, table_view: &TableView, cx: &mut Cx) {
         let (view, action) = (cx.view(), cx.view().action.as_ref());
-        let Some(ground) = stage.paint.ground(click, &view.state.terrain) else { return };
+        let Some(ground) = table_view.paint.ground(click, &view.state.terrain) else { return };
         let wants_direction =
             action.and_then(|action| action.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
         // A click waits its turn behind one whose rim is still being fitted.
-        match (&self.awaited, stage.unit_at(click, &view.state).filter(|_| !cx.table.is_fitting)) {
+        match (&self.awaited, table_view.unit_at(click, &view.state).filter(|_| !cx.table.is_fitting)) {
             _ if wants_direction && cx.options().own_dice => cx.send(Command::PointDie(ground)),
             (Awaited::Aim(order), _) => self.begin(Order { aim: Some(ground), ..order.clone() }, cx),
             (&Awaited::Front(unit), _) => {
@@ -126,21 +130,21 @@ impl PlayStep {
             }
             _ if action.is_some_and(|action| action.needs == Needs::Path) => cx.send(Command::ExtendPath(ground)),
             (_, Some(unit)) => self.unit_clicked(unit, cx),
-            _ if !view.has_forces() => cx.send(Command::FindBase(stage.paint.placement.pixel(click))),
+            _ if !view.has_forces() => cx.send(Command::FindBase(table_view.paint.placement.pixel(click))),
             _ if action.is_none() => self.clear(cx),
             _ => {}
         }
     }
 
     /// Both ends of the range, along whichever edge of the picture is farther from it.
-    fn magnify(&mut self, ui: &mut Ui, canvas: &mut Canvas, stage: &Stage, cx: &mut Cx) {
+    fn magnify(&mut self, ui: &mut Ui, canvas: &mut Canvas, table_view: &TableView, cx: &mut Cx) {
         let view = cx.view();
         let Some((reading, [shooter, target])) = view.reading.as_ref().zip(view.aimed()) else { return };
         if !self.is_magnified && view.action.as_ref().is_none_or(|action| action.proposal.close_call.is_none()) {
             return;
         }
-        let (bases, centre) = (&reading.measurement, |base: &Base| stage.paint.bounds(base).center());
-        let room = stage.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 12.0);
+        let (bases, centre) = (&reading.measurement, |base: &Base| table_view.paint.bounds(base).center());
+        let room = table_view.paint.placement.rect.shrink(magnifier::SIDE / 2.0 + 12.0);
         let middle = centre(&bases.shooter).lerp(centre(&bases.target), 0.5);
         let y = if middle.y > room.center().y { room.top() } else { room.bottom() };
         let aside = (magnifier::SIDE / 2.0 + 8.0).copysign(centre(&bases.shooter).x - middle.x);
@@ -151,26 +155,26 @@ impl PlayStep {
     }
 
     /// Dragging the chosen unit moves it, for a game with no camera or a move that it missed.
-    fn carry(&mut self, stage: &Stage, cx: &mut Cx) {
+    fn carry(&mut self, table_view: &TableView, cx: &mut Cx) {
         let state = cx.state();
         let (pressed, down) =
-            stage.response.ctx.input(|input| (input.pointer.press_origin(), input.pointer.primary_down()));
+            table_view.response.ctx.input(|input| (input.pointer.press_origin(), input.pointer.primary_down()));
         // Taken up at the press, so that the canvas does not begin to pan.
         if let Some(start) =
-            drag_began(&stage.response).or(pressed.filter(|_| stage.response.is_pointer_button_down_on()))
+            drag_began(&table_view.response).or(pressed.filter(|_| table_view.response.is_pointer_button_down_on()))
         {
-            let held = stage.unit_at(start, state).filter(|unit| Some(*unit) == self.selected);
-            self.carried = self.carried.or(held.zip(stage.paint.ground(start, &state.terrain)));
+            let held = table_view.unit_at(start, state).filter(|unit| Some(*unit) == self.selected);
+            self.carried = self.carried.or(held.zip(table_view.paint.ground(start, &state.terrain)));
         }
         let Some((unit, from)) = self.carried else { return };
         self.carried.take_if(|_| !down);
-        let released = stage.response.drag_stopped_by(PointerButton::Primary);
-        let pointer = stage
+        let released = table_view.response.drag_stopped_by(PointerButton::Primary);
+        let pointer = table_view
             .response
             .interact_pointer_pos()
-            .filter(|_| released || stage.response.dragged_by(PointerButton::Primary));
+            .filter(|_| released || table_view.response.dragged_by(PointerButton::Primary));
         let (Some(held), Some(to)) =
-            (state.troops.get(unit), pointer.and_then(|at| stage.paint.ground(at, &state.terrain)))
+            (state.troops.get(unit), pointer.and_then(|at| table_view.paint.ground(at, &state.terrain)))
         else {
             return;
         };
@@ -178,18 +182,18 @@ impl PlayStep {
         let to = Footprint { at: start.at.offset(to.x - from.x, to.y - from.y), ..start };
         let base = Base { footprint: to, ground_in: state.terrain.ground_at(to.at), ..held.base };
         let tape = Mark::path(&[start.at, to.at], base.ground_in, Pen::Solid(2.0), Ink::Accent);
-        stage.paint.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent), tape]);
+        table_view.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent), tape]);
         if !cx.view().no_premeasuring {
             let length = cx.options().length(start.at.distance_to(to.at));
-            stage.paint.draw(&[Mark::label(Anchor::Above(Spot::rim(&base)), length, 22.0, Ink::Plain)]);
+            table_view.draw(&[Mark::label(Anchor::Above(Spot::rim(&base)), length, 22.0, Ink::Plain)]);
         }
-        if released && stage.paint.is_on_table(to.at) {
+        if released && table_view.paint.is_on_table(to.at) {
             cx.send(Command::Move { unit, to: to.at });
         }
     }
 }
 
-impl Step for PlayStep {
+impl Page for PlayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let view = cx.view();
         self.selected.take_if(|unit| !view.state.troops.on_table().any(|placed| placed.id == *unit));
@@ -236,19 +240,20 @@ impl Step for PlayStep {
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
         let (view, state, unit) = (cx.view(), cx.state(), cx.options().unit());
         let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
-        let stage = Stage::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
+        let table_view =
+            TableView::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
         let result = self.result(cx);
         let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
         let surveyed = self.selected.filter(|_| is_idle);
         if let Some(unit) = surveyed {
-            self.insight.ground(&stage, cx, unit);
+            self.prospects.ground(&table_view, cx, unit);
         }
-        stage.scenery(state);
-        stage.units(state);
+        table_view.draw(&overlay::scenery(state));
+        table_view.draw(&overlay::units(state));
         if let Some(tape) = &mut self.tape {
-            return tape.table(ui, &stage, canvas, picture, cx);
+            return tape.table(ui, &table_view, canvas, picture, cx);
         }
-        stage.paint.draw(&if let Some(action) = &view.action {
+        table_view.draw(&if let Some(action) = &view.action {
             overlay::proposal(state, &action.proposal, unit)
         } else if let Some(reading) = &view.reading {
             overlay::measurement(&reading.measurement, &state.terrain, unit)
@@ -261,15 +266,15 @@ impl Step for PlayStep {
             [overlay::moves(state), question.unwrap_or_default()].concat()
         });
         if surveyed.is_some() {
-            self.insight.chances(&stage, cx);
+            self.prospects.chances(&table_view, cx);
         }
-        self.under_pointer(&stage, cx);
-        self.magnify(ui, canvas, &stage, cx);
-        if let Some(click) = stage.click() {
-            self.clicked(click, &stage, cx);
+        self.under_pointer(&table_view, cx);
+        self.magnify(ui, canvas, &table_view, cx);
+        if let Some(click) = table_view.click() {
+            self.clicked(click, &table_view, cx);
         }
         if is_idle {
-            self.carry(&stage, cx);
+            self.carry(&table_view, cx);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The panels between shots: the turn with its quiet prompts, and the chosen unit.
 
-use super::{Awaited, PlayStep};
+use super::{Awaited, PlayPage};
 use crate::game::Command;
 use crate::game::terms::{Fact, Needs, Order, Presence, Question};
 use crate::ui::context::Cx;
@@ -10,7 +10,7 @@ use crate::ui::widgets::{self, caption, card, chip, coloured, note};
 use crate::units::{UnitId, sentence};
 use egui::Ui;
 
-impl PlayStep {
+impl PlayPage {
     pub(super) fn turn_panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         if self.prompt(ui) {
             return;

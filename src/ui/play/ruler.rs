@@ -8,7 +8,7 @@ use crate::overlay::{Anchor, Ink, Mark, Pen, Spot};
 use crate::ui::canvas::Canvas;
 use crate::ui::context::Cx;
 use crate::ui::paint::Paint;
-use crate::ui::stage::{Stage, drag_began};
+use crate::ui::table_view::{TableView, drag_began};
 use crate::ui::widgets::{self, note};
 use crate::units::{Measured, PixelPoint};
 use egui::{PointerButton, Response, Ui};
@@ -39,8 +39,8 @@ impl Tape {
         note(ui, "Drag an end to adjust it.");
     }
 
-    pub(super) fn table(&mut self, ui: &Ui, stage: &Stage, canvas: &mut Canvas, view: &Arc<Preview>, cx: &Cx) {
-        if let Some(pixel) = self.lay(&stage.paint, &stage.response, &cx.state().terrain, cx) {
+    pub(super) fn table(&mut self, ui: &Ui, table_view: &TableView, canvas: &mut Canvas, view: &Arc<Preview>, cx: &Cx) {
+        if let Some(pixel) = self.lay(&table_view.paint, &table_view.response, &cx.state().terrain, cx) {
             canvas.magnify(ui, view, pixel);
         }
     }

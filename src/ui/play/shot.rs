@@ -1,6 +1,6 @@
 //! A range, an action under way, and its result, in the panel.
 
-use super::{PlayStep, dice};
+use super::{PlayPage, dice};
 use crate::app::{FileAction, Options};
 use crate::game::terms::{Fact, FactLine, FactSource, Key, Needs, Proposal, Resolution, Ruling, Sight};
 use crate::game::{ActionView, Command, Reading};
@@ -20,7 +20,7 @@ pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
     });
 }
 
-impl PlayStep {
+impl PlayPage {
     /// The range as it stands, or as the rim being dragged would make it.
     fn range(&self, ui: &mut Ui, cx: &Cx, reading: &Reading) {
         let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));

@@ -1,6 +1,6 @@
 //! The set-up's picture: the cards found, corners marked under a magnifier, and the inch grid.
 
-use super::SetUpStep;
+use super::SetUpPage;
 use crate::app::Preview;
 use crate::game::terms::Terrain;
 use crate::overlay::{self, Pen};
@@ -11,7 +11,7 @@ use crate::ui::theme::{ACCENT, GOOD};
 use egui::{Painter, Pos2, Rect, Response, Ui};
 use std::sync::Arc;
 
-impl SetUpStep {
+impl SetUpPage {
     pub(super) fn mark(&mut self, ui: &mut Ui, canvas: &mut Canvas, picture: &Arc<Preview>, cx: &mut Cx) {
         let by_cards = self.wizard.answers.corners.is_none() && self.wizard.has_all_cards();
         let markers: Vec<_> = self.wizard.cards.iter().flat_map(|card| card.corners.map(to_pos)).collect();

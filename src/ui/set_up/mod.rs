@@ -5,7 +5,7 @@ mod marks;
 mod sources;
 
 use super::canvas::Canvas;
-use super::context::{Cx, Request, Shell, Step};
+use super::context::{Cx, Page, Request, Shell};
 use super::handles::Handles;
 use super::play::Tape;
 use super::theme::{ACCENT, BAD, GOOD, QUIET, SMALL, TEXT};
@@ -27,7 +27,7 @@ const SIZES: [(&str, &str); 6] = [
 ];
 
 #[derive(Default)]
-pub struct SetUpStep {
+pub struct SetUpPage {
     /// While a camera is being chosen.
     sources: Option<sources::Sources>,
     /// The picture to set up from when there is no camera.
@@ -44,7 +44,7 @@ pub struct SetUpStep {
     camera_height: String,
 }
 
-impl SetUpStep {
+impl SetUpPage {
     pub fn new(table: &Snapshot, shell: &Shell, photo: Option<Arc<Preview>>) -> Self {
         let state = &table.view.state;
         let known = table.camera.as_ref().and_then(|camera| shell.store.table_under(&camera.origin));
@@ -265,7 +265,7 @@ impl SetUpStep {
     }
 }
 
-impl Step for SetUpStep {
+impl Page for SetUpPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         if let Some(sources) = &mut self.sources {
             return sources.panel(ui, cx);

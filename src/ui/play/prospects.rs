@@ -4,7 +4,7 @@ use crate::app::Job;
 use crate::game::Prospects;
 use crate::overlay::{self, Ink, Pen};
 use crate::ui::context::Cx;
-use crate::ui::stage::Stage;
+use crate::ui::table_view::TableView;
 use crate::units::UnitId;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, pos2};
 
@@ -12,7 +12,7 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions, pos2};
 const SAMPLES: f64 = 420.0;
 
 #[derive(Default)]
-pub struct Insight {
+pub struct ProspectsLayer {
     /// The unit, and the game's revision, that the rest was worked out for.
     of: Option<(UnitId, u64)>,
     prospects: Option<Prospects>,
@@ -20,10 +20,10 @@ pub struct Insight {
     shade: Option<TextureHandle>,
 }
 
-impl Insight {
+impl ProspectsLayer {
     /// Everything that lies under the units.
-    pub fn ground(&mut self, stage: &Stage, cx: &Cx, unit: UnitId) {
-        let (paint, shown) = (&stage.paint, cx.options());
+    pub fn ground(&mut self, table_view: &TableView, cx: &Cx, unit: UnitId) {
+        let (paint, shown) = (&table_view.paint, cx.options());
         let Some(base) = cx.state().troops.get(unit).map(|unit| unit.base) else { return };
         let [width, depth] = paint.calibration.size_in();
         let cells = [width, depth].map(|side| (side * SAMPLES / width.max(depth)).ceil() as usize);
@@ -57,9 +57,9 @@ impl Insight {
         }
     }
 
-    pub fn chances(&self, stage: &Stage, cx: &Cx) {
+    pub fn chances(&self, table_view: &TableView, cx: &Cx) {
         if let Some(prospects) = self.prospects.as_ref().filter(|_| cx.options().hit_chances) {
-            stage.paint.draw(&overlay::chances(cx.state(), &prospects.chances));
+            table_view.draw(&overlay::chances(cx.state(), &prospects.chances));
         }
     }
 }

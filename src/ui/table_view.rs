@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::paint::{Paint, table_area};
 use crate::app::Preview;
 use crate::game::terms::{Calibration, State};
-use crate::overlay::{self, Ink};
+use crate::overlay::Mark;
 use crate::units::UnitId;
 use egui::{PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 /// A click this near a base, in screen points, is meant for it.
 const NEAR_ENOUGH: f32 = 6.0;
 
-pub struct Stage<'a> {
+pub struct TableView<'a> {
     pub paint: Paint<'a>,
     pub response: Response,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> TableView<'a> {
     pub fn show(
         ui: &mut Ui,
         canvas: &mut Canvas,
@@ -52,24 +52,8 @@ impl<'a> Stage<'a> {
         self.unit_at(self.response.hover_pos()?, state)
     }
 
-    pub fn scenery(&self, state: &State) {
-        self.paint.draw(&overlay::scenery(state));
-    }
-
-    pub fn units(&self, state: &State) {
-        self.paint.draw(&overlay::units(state));
-    }
-
-    pub fn moves(&self, state: &State) {
-        self.paint.draw(&overlay::moves(state));
-    }
-
-    pub fn highlight(&self, state: &State, unit: UnitId, ink: Ink) {
-        self.paint.draw(&overlay::highlight(state, unit, ink));
-    }
-
-    pub fn name_tag(&self, state: &State, unit: UnitId, text: &str) {
-        self.paint.draw(&overlay::name_tag(state, unit, text));
+    pub fn draw(&self, marks: &[Mark]) {
+        self.paint.draw(marks);
     }
 }
 

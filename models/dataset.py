@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from litter import drop_litter
+from clutter import drop_clutter
 from network import OFFSET_UNIT_PX, RADIUS_UNIT_PX, STRIDE, input_planes
 
 Array = NDArray[Any]
@@ -161,6 +161,6 @@ def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
         views.append((scene.empty, view + misaligned))
     crops, want = [crop(picture, at, size) for picture, at in views], targets(scene, view, size)
     if random.random() < (0.55 if scene.truth["heroic"] else 0.25):
-        crops[0] = drop_litter(crops[0], want["rim"] > RIM_BAND_PX[1], STRIDE, random)
+        crops[0] = drop_clutter(crops[0], want["rim"] > RIM_BAND_PX[1], STRIDE, random)
     photo, *empty = photograph(crops, random)
     return {"planes": input_planes(photo, empty[0] if empty else None), **want}

@@ -74,7 +74,7 @@ def handwriting(random: Random) -> Array:
     return sprite
 
 
-def drop_litter(photo: Array, free: Array, stride: int, random: Random) -> Array:
+def drop_clutter(photo: Array, free: Array, stride: int, random: Random) -> Array:
     """`free` marks the cells, `stride` pixels apart, that are clear of every base."""
     room = cv2.distanceTransform(free.astype(np.uint8), cv2.DIST_L2, 3).clip(0, 99) * stride
     photo, size, light = photo.astype(np.float32), photo.shape[1::-1], random.normal(0, 2, 2)
