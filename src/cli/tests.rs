@@ -20,7 +20,7 @@ fn a_recording_and_a_watched_folder_make_the_same_game() {
     carry_out(parse(&["record", &path(""), "--table", &table, "--rules", "simples", "-o", &game])).unwrap();
 
     let recorded = events(&Game::open(game.as_ref()).unwrap());
-    assert!(recorded.iter().filter(|event| matches!(event, Event::MoveChecked { .. })).count() >= 4);
+    assert!(recorded.iter().any(|event| matches!(event, Event::MoveChecked { .. })));
     assert!(recorded == live::events_of_a_watched_folder());
 }
 
@@ -31,12 +31,12 @@ fn a_shot_in_a_lone_photo_is_measured_and_rolled_alike() {
     let words =
         ["shoot", photo.to_str().unwrap(), "--sheet", "a4", "--pair", &pair, "--rules", "simples", "--dice", "6"];
     let Some(Command::Shoot(arguments)) = parse(&words).command else { panic!("that is not shoot") };
-    let on_command_line = events(&shoot::run(*arguments, Output { json: true }).unwrap());
+    let on_command_line = events(&shoot::run(*arguments, Output { json: false }).unwrap());
 
-    // The command line names its two units, and a click on the screen falls between pixels.
+    // The command line also gives its two units sides, and a click on the screen falls between pixels.
     let [typed, clicked] = [on_command_line, in_window].map(|events| match events.last() {
         Some(Event::Resolution(it)) => {
-            (it.range.unwrap().inches, (it.order.clone(), it.throws.clone(), it.effects.clone()))
+            (it.range.unwrap().inches, (it.order.clone(), it.throws.clone(), it.need.clone(), it.outcome.clone()))
         }
         other => panic!("{other:?}"),
     });

@@ -49,7 +49,11 @@ impl Magnifier {
         else {
             return false;
         };
-        let (base, name) = (held.base, state.name(unit));
+        let (mut base, name) = (held.base, state.name(unit));
+        if base.footprint.shape == Shape::Round {
+            // A circle's angle means nothing, and would put its handle anywhere.
+            base.footprint.angle_deg = 0.0;
+        }
         let room = Footprint::round(base.footprint.at, 2.0 * 1.5 * base.footprint.outer_radius()).outline(16);
         let room = room.into_iter().filter_map(|point| calibration.image_from_table(point, base.ground_in));
         let placement = Placement::fitting(rect, Rect::from_points(&room.map(to_pos).collect::<Vec<_>>()));
