@@ -41,8 +41,9 @@ impl Survey {
         };
         let fit_empty = |empty: &Arc<Photo>| set_up::fit_empty(known.table.as_ref().unwrap_or(&calibration), empty);
         let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
-        let Known { terrain, empty, rulers, .. } = known;
-        Ok(Self { photo, table: Setup { calibration, terrain, empty, empty_calibration, bases: rulers.bases } })
+        let Known { terrain, empty, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
+        bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
+        Ok(Self { photo, table: Setup { calibration, terrain, empty, empty_calibration, bases } })
     }
 
     pub fn calibration(&self) -> &Calibration {

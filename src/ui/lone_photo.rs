@@ -125,7 +125,7 @@ impl LonePhotoPage {
         }
         note(
             ui,
-            "Bases are seldom quite their stated size, so the range is good to about 3%. A sheet of paper does better.",
+            "Bases are seldom quite their stated size, which adds about 3% to the error. A sheet of paper does better.",
         );
     }
 
@@ -174,9 +174,7 @@ impl Page for LonePhotoPage {
         }
         caption(ui, "Take the scale from");
         let chips = RULERS.map(|(ruler, name)| (ruler == self.ruler, name));
-        match widgets::chip_grid(ui, 3, &[&chips[..], &[(false, "Table corners")]].concat())
-            .map(|place| RULERS.get(place))
-        {
+        match widgets::chip_grid(ui, 3, &[&chips[..], &[(false, "Corners")]].concat()).map(|place| RULERS.get(place)) {
             Some(Some(&(ruler, _))) => self.choose(ruler, cx),
             Some(None) => cx.shell.ask(Request::Go(Tab::SetUp)),
             None => {}

@@ -86,6 +86,7 @@ pub fn chip_grid(ui: &mut Ui, across: usize, chips: &[(bool, &str)]) -> Option<u
     for (row, chips) in chips.chunks(across).enumerate() {
         ui.columns(across, |columns| {
             for (column, (ui, &(selected, text))) in columns.iter_mut().zip(chips).enumerate() {
+                ui.spacing_mut().button_padding.x = 2.0;
                 let button = Button::new(RichText::new(text).size(17.0)).selected(selected);
                 if ui.add_sized([ui.available_width(), 36.0], button).clicked() {
                     pressed = Some(row * across + column);

@@ -11,7 +11,7 @@ fn open_photo(pixels: &RgbImage) -> Player {
     std::fs::write(&photo, encode_jpeg(pixels, 92)).unwrap();
     let mut player = Player::open(folder, Some(photo));
     player.wait_for("Measure a range");
-    player.press("Table corners");
+    player.press("Corners");
     player
 }
 

@@ -1,17 +1,18 @@
-//! Saying who the bases are, and correcting what the camera found.
+//! Selecting bases on the table, and correcting what the camera found.
+
+mod squads;
 
 use super::canvas::Canvas;
 use super::context::{Cx, Page, Request, Tab};
 use super::facts;
 use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
-use super::theme::{self, ACCENT, BAD};
-use super::widgets::{self, caption, card, coloured, note};
-use crate::app::FileAction;
+use super::theme::ACCENT;
+use super::widgets::{self, note};
 use crate::game::Command;
-use crate::game::terms::{Base, BaseSpec, Facts, Footprint, Forces, HouseRules, Presence, State};
+use crate::game::terms::{Base, Facts, Footprint, Forces, Presence, State};
 use crate::overlay::{self, Ink, Mark, Pen};
-use crate::units::{TablePoint, UnitId, counted, sentence};
+use crate::units::{TablePoint, UnitId, counted};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -59,141 +60,6 @@ impl ForcesPage {
             }
         }
         self.selected = units;
-    }
-
-    fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
-        let state = cx.state();
-
-        let points = forces.points(rules);
-        for (side, name) in forces.sides.iter().enumerate() {
-            card(ui, |ui| {
-                let cost = points.map_or_else(String::new, |points| format!(", {} points", points[side]));
-                ui.label(widgets::strong(format!("{name}{cost}"), theme::BODY).color(theme::side_colour(Some(side))));
-                let squads: Vec<_> = forces.squads().into_iter().filter(|squad| squad.0 == side).collect();
-                if squads.is_empty() {
-                    note(ui, "No squads yet.");
-                }
-                ui.horizontal_wrapped(|ui| {
-                    for (_, squad) in squads {
-                        let members = forces.units.iter().filter(|unit| unit.side == side && unit.squad == squad);
-                        let placed: Vec<_> = members.clone().filter_map(|unit| unit.id).collect();
-                        let wanted = if placed.len() < members.clone().count() {
-                            format!(" of {}", members.count())
-                        } else {
-                            String::new()
-                        };
-                        let squad = if squad.is_empty() { "Others" } else { squad };
-                        if widgets::small(ui, &format!("{squad}: {}{wanted}", placed.len())).clicked() {
-                            self.select(placed, state);
-                        }
-                    }
-                });
-            });
-        }
-        let strangers = state.troops.on_table().filter(|unit| state.side(unit.id).is_none()).count();
-        if strangers > 0 {
-            coloured(ui, ACCENT, format!("{} with no side yet, in white.", counted(strangers, "base")));
-        }
-        for remark in forces.remarks(rules) {
-            note(ui, sentence(remark));
-        }
-        ui.collapsing("Names and forces files", |ui| self.files(ui, cx, forces));
-        ui.collapsing("House rules", |ui| house_rules(ui, cx, rules));
-        let gone: Vec<_> =
-            state.troops.all().filter(|unit| !unit.is_on_table() && state.side(unit.id).is_some()).collect();
-        if !gone.is_empty() {
-            ui.collapsing("Off the table", |ui| {
-                for unit in gone {
-                    if widgets::row(ui, state.name(unit.id), |ui| ui.button("Bring back").clicked()) {
-                        cx.send(Command::BringBack(unit.id));
-                    }
-                }
-            });
-        }
-    }
-
-    fn files(&mut self, ui: &mut Ui, cx: &mut Cx, forces: &Forces) {
-        let mut names = self.sides.take().unwrap_or_else(|| forces.sides.clone());
-        let mut typing = false;
-        for (name, label) in names.iter_mut().zip(["First side", "Second side"]) {
-            typing |= widgets::row(ui, label, |ui| widgets::field(ui, label, name, "a name", 190.0)).has_focus();
-        }
-        if typing {
-            self.sides = Some(names);
-        } else if names != forces.sides {
-            cx.send(Command::NameSides(names));
-        }
-        match widgets::buttons(ui, &[Some("Load forces"), Some("Save forces")]) {
-            Some(0) => cx.shell.browse(FileAction::LoadForces),
-            Some(_) => cx.shell.browse(FileAction::SaveForces),
-            None => {}
-        }
-        if widgets::wide(ui, "Use the ready-made forces").clicked() {
-            cx.send(Command::SetForces(Forces::ready(forces.ruleset)));
-        }
-    }
-
-    fn squad_form(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
-        let waiting = |&(side, squad): &(usize, &str)| {
-            forces.units.iter().any(|unit| unit.id.is_none() && unit.side == side && unit.squad == squad)
-        };
-        let waiting: Vec<_> = forces.squads().into_iter().filter(waiting).collect();
-        if !waiting.is_empty() {
-            caption(ui, "They are a squad from the forces file");
-            ui.horizontal_wrapped(|ui| {
-                for (side, squad) in waiting {
-                    let text = egui::RichText::new(format!(
-                        "{}: {}",
-                        forces.sides[side],
-                        if squad.is_empty() { "Others" } else { squad }
-                    ))
-                    .size(theme::SMALL);
-                    if ui.button(text.color(theme::side_colour(Some(side)))).clicked() {
-                        cx.send(Command::Assign {
-                            units: std::mem::take(&mut self.selected),
-                            side,
-                            squad: squad.into(),
-                        });
-                    }
-                }
-            });
-            caption(ui, "Or describe them");
-        }
-        let sides = forces.sides.iter().cloned().enumerate();
-        widgets::row(ui, "Side", |ui| {
-            for (side, name) in sides.rev() {
-                let text = egui::RichText::new(name).color(theme::side_colour(Some(side)));
-                if ui.add(egui::Button::new(text).selected(self.side == side)).clicked() {
-                    self.side = side;
-                }
-            }
-        });
-        widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
-
-        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(|key| key.is_main());
-        let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
-        ui.collapsing("More", |ui| {
-            changed = facts::sheet(ui, rules, &more, &self.sheet).or(changed);
-            self.base_size(ui, cx);
-        });
-        if let Some((key, value)) = changed {
-            self.sheet.set(key, value);
-        }
-    }
-
-    fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let state = cx.state();
-        let units: Vec<_> = self.selected.iter().filter_map(|&unit| state.troops.get(unit)).collect();
-        let found = units.first().map(|unit| unit.base.footprint.spec().to_string()).unwrap_or_default();
-        let typed = widgets::row(ui, "Base size", |ui| widgets::field(ui, "Base size", &mut self.base, &found, 190.0));
-        match self.base.parse::<BaseSpec>() {
-            Ok(spec) if widgets::entered(ui, &typed) => {
-                cx.send(Command::Resize { units: self.selected.clone(), size: spec });
-                self.base.clear();
-            }
-            Err(error) if !self.base.is_empty() && !typed.has_focus() => coloured(ui, BAD, sentence(error)),
-            _ => {}
-        }
     }
 
     fn drag(&mut self, table_view: &TableView, shift: bool, cx: &mut Cx) {
@@ -369,18 +235,5 @@ impl Page for ForcesPage {
                 None,
             );
         }
-    }
-}
-
-fn house_rules(ui: &mut Ui, cx: &mut Cx, rules: &HouseRules) {
-    for mut switch in rules.switches() {
-        if ui.checkbox(&mut switch.on, egui::RichText::new(&switch.label).size(theme::SMALL)).changed() {
-            cx.send(Command::Switch { key: switch.key, on: switch.on });
-        }
-    }
-    match widgets::buttons(ui, &[Some("Load rules"), Some("Save rules")]) {
-        Some(0) => cx.shell.browse(FileAction::LoadRules),
-        Some(_) => cx.shell.browse(FileAction::SaveRules),
-        None => {}
     }
 }
