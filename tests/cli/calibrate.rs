@@ -57,7 +57,7 @@ fn a_refusal_leaves_no_file_and_spares_the_old_one() {
         ([&table[..], &[&old, &photo, "--corners", "346,83", "1569,40", "335,1013", "1629,990"]].concat(), "bow tie"),
         ([&table[..], &[&old, &board]].concat(), "cards 0, 1, 2 and 3 are hidden"),
         ([&table[..4], &["-o", &astray, &photo]].concat(), "cannot write"),
-        ([&table[..], &[&old, &photo, "--lens", &old]].concat(), "is the lens"),
+        ([&table[..], &[&old, &photo, "--lens", &old]].concat(), "is read by this command"),
         ([&["calibrate", "lens", "-o", &old][..], &[board.as_str(); 12]].concat(), "too alike"),
     ];
     for (words, cause) in cases {

@@ -117,7 +117,8 @@ fn a_recording_that_is_killed_carries_on_and_is_reported() {
     assert_follows_the_sample(&frames, &[1, 2, 3, 4]);
     assert_eq!(json(&["record", &sample("crossroads/photos"), "--resume", "-o", &game])["added"], 0);
 
-    assert!(refusal(&["report", &game, "-o", &game]).contains(".html, .gif or .json"));
+    assert!(refusal(&["report", &game, "-o", &game]).contains("is read by this command"));
+    assert!(refusal(&["report", &game, "-o", &club.path("report.pdf")]).contains(".html, .gif or .json"));
     json(&["report", &game, "-o", &club.path("events.json")]);
     let events: Value = serde_json::from_slice(&std::fs::read(club.path("events.json")).unwrap()).unwrap();
     assert_eq!(list(&events["events"]).iter().filter(|event| event["kind"] == "move-checked").count(), 8);

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const FILE_VERSION: u32 = 1;
-const STORED_VERSION: u32 = 2;
+const STORED_VERSION: u32 = 1;
 
 /// A reading that can be turned on or off with [`HouseRules::set`].
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +80,7 @@ impl HouseRules {
 struct Stored {
     version: u32,
     rules: Ruleset,
-    /// As TOML. They are all that the first version kept.
+    /// As TOML. They are all that a game of format 1 kept.
     changes: BTreeMap<String, String>,
     values: Option<Values>,
 }
@@ -111,8 +111,8 @@ impl HouseRules {
         let changes = changes.iter().map(|(key, toml)| (key.as_str(), toml.as_str()));
         let value =
             |(key, toml): (&str, &str)| Ok((key.into(), Json::deserialize(toml::de::ValueDeserializer::parse(toml)?)?));
-        let of_first_version =
+        let of_format_1 =
             || ruleset.0.first_values.iter().copied().chain(changes).map(value).collect::<Result<_, toml::de::Error>>();
-        Ok(Self::with(&Standard::of(ruleset), values.map_or_else(of_first_version, Ok)?)?)
+        Ok(Self::with(&Standard::of(ruleset), values.map_or_else(of_format_1, Ok)?)?)
     }
 }

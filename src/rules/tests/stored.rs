@@ -37,7 +37,7 @@ fn a_later_standard_value_alters_no_stored_game() {
 #[test]
 fn values_from_a_newer_release_are_refused() {
     let values = json!({ "fire.new": 1 });
-    for (version, values) in [(3, json!({})), (2, values)] {
+    for (version, values) in [(2, json!({})), (1, values)] {
         let stored = json!({ "version": version, "rules": "d6", "changes": {}, "values": values });
         mentions(&[serde_json::from_value::<HouseRules>(stored).unwrap_err().to_string()], "update");
     }
