@@ -17,8 +17,13 @@ use std::path::{Path, PathBuf};
 /// The application id in the SQLite header of every game.
 pub const GAME_ID: u32 = u32::from_be_bytes(*b"TbSg");
 
+/// Settings that remember a dozen tables, the largest file read here, take a few.
+const MOST_MEGABYTES: u64 = 64;
+
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
+    #[error("{} is over {MOST_MEGABYTES} MB, far more than any such file needs; check the name", path.display())]
+    TooLarge { path: PathBuf },
     #[error("cannot read {}: {cause}; check the name and that you may read it", path.display())]
     Read { path: PathBuf, cause: std::io::Error },
     #[error("{} is not text; save it as UTF-8 from a plain text editor", path.display())]
@@ -33,7 +38,10 @@ pub enum FileError {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    std::fs::read(path).map_err(|cause| FileError::Read { path: path.into(), cause })
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
+    let length = read.map_err(|cause| FileError::Read { path: path.into(), cause })?;
+    if length as u64 > MOST_MEGABYTES << 20 { Err(FileError::TooLarge { path: path.into() }) } else { Ok(bytes) }
 }
 
 /// A text file as any editor saves it: UTF-8 or UTF-16 by its mark, else UTF-8, else Windows' "ANSI".

@@ -18,6 +18,9 @@ const LEVEL_IN: f64 = 0.25;
 /// The share taken as hidden when a unit is inside a building, or stands in the middle of a hedge or wall.
 const SHELTERED_SHARE: f64 = 0.5;
 
+/// A base may stand this far out of the piece that holds its centre.
+const OVERHANG_IN: f64 = 0.5;
+
 /// One shooter's view of the terrain.
 pub struct LineOfSight<'a> {
     shooter: Base,
@@ -36,9 +39,19 @@ struct Scenery<'a> {
 
 struct Body {
     outline: Vec<TablePoint>,
-    top_in: f64,
+    /// `None` for a piece that may lie partly on a hill, whose top follows the ground.
+    top_in: Option<f64>,
     openings: Vec<Opening>,
     holds_shooter: bool,
+}
+
+/// The slope below which a piece hides a strip, and the distance at which it does so.
+#[derive(Clone, Copy)]
+struct Horizon {
+    slope: f64,
+    distance: f64,
+    /// It is the wall beside the shooter, which gives the target no cover.
+    is_shooters_wall: bool,
 }
 
 /// One upright strip of the target. Heights are slopes from the shooter's eye.
@@ -123,9 +136,8 @@ impl<'a> LineOfSight<'a> {
         let strip = Strip { along, distance, width_in: 0.0, bottom: top, top, horizon: top };
         let mut found = Vec::new();
         self.pieces_near(at, 0.0).filter(|scenery| scenery.piece.kind.is_solid()).all(|scenery| {
-            let body = self.body(scenery);
-            let holds_target = stands_in(scenery.piece, body.top_in, &figure);
-            self.horizon(body, holds_target, &strip, &mut found).is_none_or(|(slope, _)| slope < top)
+            let holds_target = self.stands_in(scenery.piece, &figure);
+            self.horizon(scenery, holds_target, &strip, &mut found).is_none_or(|horizon| horizon.slope < top)
         })
     }
 
@@ -138,14 +150,29 @@ impl<'a> LineOfSight<'a> {
 
     fn body<'b>(&self, scenery: &'b Scenery) -> &'b Body {
         scenery.body.get_or_init(|| {
-            let top_in = self.terrain.foot_of(scenery.piece) + scenery.piece.height_in;
+            let is_hill = |it: &Scenery| it.piece.kind == Kind::Hill;
+            let is_near = |it: &Scenery| it.centre.distance_to(scenery.centre) < it.radius + scenery.radius;
+            let is_level = is_hill(scenery) || !self.pieces.iter().any(|other| is_hill(other) && is_near(other));
+            let top_in = is_level.then(|| self.terrain.foot_of(scenery.piece) + scenery.piece.height_in);
             Body {
                 outline: polygon::grown(&scenery.piece.outline, CRACK_IN),
                 top_in,
                 openings: scenery.piece.openings_on_walls().collect(),
-                holds_shooter: stands_in(scenery.piece, top_in, &self.shooter),
+                holds_shooter: self.stands_in(scenery.piece, &self.shooter),
             }
         })
+    }
+
+    fn top_at(&self, scenery: &Scenery, at: TablePoint) -> f64 {
+        self.body(scenery).top_in.unwrap_or_else(|| self.terrain.ground_at(at) + scenery.piece.height_in)
+    }
+
+    /// Within the piece, and not on top of it. Nobody is ever inside a hill.
+    fn stands_in(&self, piece: &Piece, unit: &Base) -> bool {
+        let at = unit.footprint.at;
+        piece.kind != Kind::Hill
+            && piece.contains(at)
+            && unit.ground_in < self.terrain.ground_at(at) + piece.height_in - SLIVER_IN
     }
 
     fn look_past(&self, solids: &[&Scenery], target: &Base, sighting: &mut Sighting) {
@@ -156,25 +183,30 @@ impl<'a> LineOfSight<'a> {
         if whole.area <= 0.0 {
             return;
         }
-        let (mut found, mut sheltered) = (Vec::new(), false);
+        let (mut found, mut sheltered, mut covering) = (Vec::new(), false, Vec::new());
         for scenery in solids {
-            let body = self.body(scenery);
-            let holds_target = stands_in(scenery.piece, body.top_in, target);
-            let (mut hidden, mut cuts) = (Extent::default(), Vec::new());
+            let holds_target = self.stands_in(scenery.piece, target);
+            let (mut hidden, mut cuts, mut gives_cover) = (Extent::default(), Vec::new(), holds_target);
             for strip in &mut strips {
-                let Some((slope, distance)) = self.horizon(body, holds_target, strip, &mut found) else { continue };
+                let Some(Horizon { slope, distance, is_shooters_wall }) =
+                    self.horizon(scenery, holds_target, strip, &mut found)
+                else {
+                    continue;
+                };
                 if slope > strip.bottom {
+                    gives_cover |= !is_shooters_wall;
                     hidden.add(strip, slope.min(strip.top) - strip.bottom);
                     strip.horizon = strip.horizon.max(slope.min(strip.top));
                     cuts.push(eye.offset(strip.along[0] * distance, strip.along[1] * distance));
                 }
             }
             let mut hides = hidden.counts(&whole).then(|| (cuts[cuts.len() / 2], hidden.area / whole.area));
-            if let Some(wall) = self.own_wall(scenery.piece, body, holds_target, target) {
+            if let Some(wall) = holds_target.then(|| self.wall_beside(scenery.piece, target)).flatten() {
                 sheltered = true;
                 hides = Some((wall, 1.0 - (1.0 - hides.map_or(0.0, |(_, share)| share)) * (1.0 - SHELTERED_SHARE)));
             }
             if let Some((at, share_hidden)) = hides {
+                covering.extend(gives_cover.then_some((share_hidden, *scenery)));
                 let Piece { kind, name, .. } = scenery.piece;
                 sighting.hidden_by.push(Obstacle {
                     piece: scenery.piece.id,
@@ -189,9 +221,8 @@ impl<'a> LineOfSight<'a> {
             return;
         }
         sighting.hidden_by.sort_by(|a, b| b.share_hidden.total_cmp(&a.share_hidden));
-        for id in sighting.hidden_by.iter().map(|obstacle| obstacle.piece).collect::<Vec<_>>() {
-            solids.iter().filter(|scenery| scenery.piece.id == id).for_each(|scenery| take_cover(sighting, scenery));
-        }
+        covering.sort_by(|a, b| b.0.total_cmp(&a.0));
+        covering.into_iter().for_each(|(_, scenery)| take_cover(sighting, scenery));
         let mut seen = Extent::default();
         strips.iter().for_each(|strip| seen.add(strip, strip.top - strip.horizon));
         let share = seen.area / whole.area * if sheltered { 1.0 - SHELTERED_SHARE } else { 1.0 };
@@ -199,12 +230,8 @@ impl<'a> LineOfSight<'a> {
             if seen.counts(&whole) { (Sight::Partial, share) } else { (Sight::Blocked, 0.0) };
     }
 
-    /// Where the line passes the wall of a piece that shelters one end, if it does.
-    fn own_wall(&self, piece: &Piece, body: &Body, holds_target: bool, target: &Base) -> Option<TablePoint> {
-        let fires_through_walls = body.holds_shooter && piece.kind.is_roofed() && body.openings.is_empty();
-        if !holds_target && !fires_through_walls {
-            return None;
-        }
+    /// Where the line passes the wall of the piece that holds the target, if it does.
+    fn wall_beside(&self, piece: &Piece, target: &Base) -> Option<TablePoint> {
         let (from, to) = (self.shooter.footprint.at, target.footprint.at);
         let length = from.distance_to(to);
         let inside = polygon::stretches_inside(&piece.outline, from, to);
@@ -212,28 +239,34 @@ impl<'a> LineOfSight<'a> {
         walls.next_back().map(|distance| from.towards(to, distance / length))
     }
 
-    /// The slope below which a piece hides this strip, and the distance at which it does so.
-    fn horizon(&self, body: &Body, holds_target: bool, strip: &Strip, found: &mut Vec<f64>) -> Option<(f64, f64)> {
-        let eye = self.shooter.footprint.at;
-        let own = body.holds_shooter || holds_target;
-        if own && body.openings.is_empty() {
-            return None;
-        }
+    /// Each end sees through the wall beside it, unless openings are marked. Any further part of its piece hides as
+    /// another piece would.
+    fn horizon(&self, scenery: &Scenery, holds_target: bool, strip: &Strip, found: &mut Vec<f64>) -> Option<Horizon> {
+        let (eye, body) = (self.shooter.footprint.at, self.body(scenery));
+        let point = |distance: f64| eye.offset(strip.along[0] * distance, strip.along[1] * distance);
+        let is_closed = |distance: f64| {
+            let is_open = |opening: &Opening| opening.at.distance_to(point(distance)) <= opening.width_in / 2.0;
+            distance > 0.0
+                && distance < strip.distance
+                && !body.openings.is_empty()
+                && !body.openings.iter().any(is_open)
+        };
         polygon::crossings(&body.outline, eye, strip.along, found);
-        if own {
-            let open = |distance: f64| {
-                let point = eye.offset(strip.along[0] * distance, strip.along[1] * distance);
-                body.openings.iter().any(|opening| opening.at.distance_to(point) <= opening.width_in / 2.0)
+        let between = found.as_chunks().0.iter().filter(|[enters, leaves]| *leaves > 0.0 && *enters < strip.distance);
+        let of_stretch = |&[enters, leaves]: &[f64; 2]| {
+            let is_shooters_wall = body.holds_shooter && enters <= 0.0;
+            if is_shooters_wall || (holds_target && leaves > strip.distance - OVERHANG_IN) {
+                let distance = if is_shooters_wall { leaves } else { enters };
+                return is_closed(distance).then_some(Horizon { slope: f64::INFINITY, distance, is_shooters_wall });
+            }
+            // A top above the eye hides most at its nearest edge, and one below the eye at its farthest.
+            let edge = |distance: f64| {
+                let slope = (self.top_at(scenery, point(distance)) - self.shooter.top_in()) / distance;
+                Horizon { slope, distance, is_shooters_wall }
             };
-            let wall = found.iter().find(|&&distance| distance > 0.0 && distance < strip.distance && !open(distance));
-            return wall.map(|distance| (f64::INFINITY, *distance));
-        }
-        let rise = body.top_in - self.shooter.top_in();
-        let mut between = found.chunks_exact(2).filter(|pair| pair[1] > 0.0 && pair[0] < strip.distance);
-        // A top above the eye hides most at its nearest edge, and one below the eye at its farthest.
-        let distance =
-            if rise > 0.0 { between.next()?[0].max(1e-6) } else { between.next_back()?[1].min(strip.distance) };
-        Some((rise / distance, distance))
+            highest([enters.max(1e-6), leaves.min(strip.distance)].map(edge))
+        };
+        highest(between.filter_map(of_stretch))
     }
 
     fn strips(&self, target: &Base) -> Vec<Strip> {
@@ -271,12 +304,14 @@ impl<'a> LineOfSight<'a> {
         let height_at = |distance: f64| eye + (middle - eye) * distance / length;
         let (mut woods, mut smoke) = (Vec::new(), Vec::new());
         for scenery in areas {
-            let (piece, top_in) = (scenery.piece, self.body(scenery).top_in);
+            let piece = scenery.piece;
+            let is_under_top =
+                |distance: f64| height_at(distance) < self.top_at(scenery, from.towards(to, distance / length));
             let mut crossed = polygon::stretches_inside(&piece.outline, from, to);
             crossed.iter_mut().for_each(|[a, b]| (*a, *b) = (a.max(start), b.min(end)));
-            crossed.retain(|&[a, b]| b - a > SLIVER_IN && height_at(a).min(height_at(b)) < top_in);
+            crossed.retain(|&[a, b]| b - a > SLIVER_IN && [a, (a + b) / 2.0, b].into_iter().any(is_under_top));
             let holds_target = piece.contains(to);
-            if holds_target || (piece.kind != Kind::Trench && !crossed.is_empty()) {
+            if holds_target || (piece.kind != Kind::Trench && !crossed.is_empty() && !piece.contains(from)) {
                 take_cover(sighting, scenery);
             }
             match piece.kind {
@@ -313,9 +348,8 @@ impl<'a> LineOfSight<'a> {
     }
 }
 
-/// Within the piece, and not on top of it. Nobody is ever inside a hill.
-fn stands_in(piece: &Piece, top_in: f64, unit: &Base) -> bool {
-    piece.kind != Kind::Hill && unit.ground_in < top_in - SLIVER_IN && piece.contains(unit.footprint.at)
+fn highest(horizons: impl IntoIterator<Item = Horizon>) -> Option<Horizon> {
+    horizons.into_iter().max_by(|a, b| a.slope.total_cmp(&b.slope))
 }
 
 fn take_cover(sighting: &mut Sighting, scenery: &Scenery) {

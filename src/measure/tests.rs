@@ -107,7 +107,7 @@ fn a_unit_in_a_building_sees_and_is_seen_through_its_walls_until_openings_are_ma
     let mut house = [Piece::block(Kind::Building, 3.0, [0.0, 0.0, 4.0, 4.0])];
     let (inside, east, south) = (man(3.0, 2.0), man(12.0, 2.0), man(3.0, 12.0));
     assert_eq!(verdict(east, inside, &house), (Sight::Partial, Cover::Hard));
-    assert_eq!(verdict(inside, south, &house), (Sight::Partial, Cover::Hard));
+    assert_eq!(verdict(inside, south, &house), (Sight::Clear, Cover::None));
     assert_eq!(verdict(inside, man(1.0, 1.0), &house), (Sight::Clear, Cover::None));
     assert_eq!(look(man(-5.0, 2.0), east, &house).sight, Sight::Blocked);
     house[0].openings.push(Opening { at: TablePoint::new(4.1, 2.0), width_in: 0.75 });
@@ -124,6 +124,45 @@ fn a_hill_hides_those_far_back_on_it_and_lets_those_on_it_see_over_walls() {
     assert_eq!(seen[0].higher, Higher::Target);
     let down = look(man(10.5, 0.0), man(0.0, 0.0), &[hill, Piece::block(Kind::Wall, 1.2, [6.0, -5.0, 6.3, 5.0])]);
     assert_eq!((down.sight, down.higher), (Sight::Clear, Higher::Shooter));
+}
+
+#[test]
+fn a_piece_that_holds_only_the_shooter_gives_no_cover() {
+    for kind in [Kind::Woods, Kind::Ruins, Kind::Building] {
+        let piece = [Piece::block(kind, 2.5, [-2.0, -2.0, 3.0, 2.0])];
+        assert_eq!(verdict(man(0.0, 0.0), man(12.0, 0.0), &piece), (Sight::Clear, Cover::None), "{kind}");
+        assert_ne!(verdict(man(12.0, 0.0), man(0.0, 0.0), &piece).1, Cover::None, "{kind}");
+    }
+}
+
+#[test]
+fn the_other_wing_of_a_building_blocks_those_inside_it() {
+    let corners = [[-1, -1], [1, -1], [1, 3], [5, 3], [5, -1], [7, -1], [7, 5], [-1, 5]];
+    let wings = [Piece::new(Kind::Building, corners.map(|corner| corner.map(f64::from).into()).into())];
+    assert_eq!(verdict(man(0.0, 0.0), man(12.0, 0.0), &wings).0, Sight::Blocked);
+    assert_eq!(verdict(man(12.0, 0.0), man(0.0, 0.0), &wings).0, Sight::Blocked);
+    assert_eq!(verdict(man(0.0, 0.0), man(6.0, 0.0), &wings), (Sight::Partial, Cover::Hard));
+}
+
+#[test]
+fn the_part_of_a_wall_that_is_on_a_hill_is_raised_and_the_rest_is_not() {
+    let pieces = [
+        Piece::block(Kind::Hill, 1.0, [-2.0, -2.0, 12.0, 2.0]),
+        Piece::block(Kind::Wall, 0.55, [9.0, -1.0, 9.3, 12.0]),
+    ];
+    for y in [0.0, 10.0] {
+        let sighting = look(man(0.0, y), man(10.0, y), &pieces);
+        assert!((sighting.share_seen - 0.46).abs() < 0.02 && sighting.cover == Cover::Hard, "{y}: {sighting:?}");
+    }
+}
+
+#[test]
+fn a_tier_flush_with_a_hills_side_stands_on_it_and_a_neighbour_does_not() {
+    let hill = |sides| Piece::block(Kind::Hill, 0.5, sides);
+    for tier in [[4.0, 2.0, 10.0, 8.0], [0.0, 0.0, 6.0, 6.0], [4.0, 4.0, 10.0, 10.0]] {
+        let terrain = Terrain::new(vec![hill([0.0, 0.0, 10.0, 10.0]), hill(tier), hill([10.0, 2.0, 14.0, 8.0])]);
+        assert_eq!([5.0, 12.0].map(|x| terrain.ground_at(TablePoint::new(x, 5.0))), [1.0, 0.5], "{tier:?}");
+    }
 }
 
 #[test]

@@ -110,7 +110,12 @@ impl Piece {
     }
 
     fn stands_on(&self, hill: &Piece) -> bool {
-        2 * self.outline.iter().filter(|corner| hill.contains(**corner)).count() > self.outline.len()
+        let ((middle, radius), (top, top_radius)) =
+            (polygon::bounding_circle(&self.outline), polygon::bounding_circle(&hill.outline));
+        // Drawn in a little, a corner on the hill's very edge counts for the side that the piece lies on.
+        let is_on = |corner: &&TablePoint| hill.contains(corner.towards(middle, 0.01));
+        middle.distance_to(top) < radius + top_radius
+            && 2 * self.outline.iter().filter(is_on).count() > self.outline.len()
     }
 
     fn area(&self) -> f64 {
@@ -172,7 +177,7 @@ impl Terrain {
 
     /// The height of the ground that a piece stands on: that of the hills which hold most of its corners.
     pub fn foot_of(&self, piece: &Piece) -> f64 {
-        let below = |hill: &&Piece| piece.stands_on(hill) && (piece.kind != Kind::Hill || hill.area() > piece.area());
+        let below = |hill: &&Piece| (piece.kind != Kind::Hill || hill.area() > piece.area()) && piece.stands_on(hill);
         top_of_stack(self.hills().filter(below).collect())
     }
 

@@ -51,7 +51,9 @@ fn piece(node: &Node) -> Result<Piece, Mistakes> {
         match key {
             "height_in" => piece.height_in = mistakes.check(node, inches).unwrap_or_default(),
             "outline_in" => piece.outline = items.filter_map(|corner| point(corner, &mut mistakes)).collect(),
-            "name" => piece.name = mistakes.check(node, |name| Ok(name.trim().into())),
+            "name" => {
+                piece.name = mistakes.check(node, |name| Ok(name.trim().to_owned())).filter(|name| !name.is_empty())
+            }
             "cover" => piece.cover = mistakes.check(node, str::parse),
             "openings" => piece.openings = items.filter_map(|item| opening(item, &mut mistakes)).collect(),
             _ => {}

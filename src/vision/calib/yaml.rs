@@ -1,7 +1,13 @@
 //! Lenses as OpenCV and ROS write them.
 
 use super::optics::Optics;
+use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
+
+/// A lens file is three deep.
+const DEEPEST: usize = 32;
+/// Each can double the size of what is loaded.
+const MOST_ALIASES: usize = 8;
 
 // Keys, in lower case and without separators. Each tool and tutorial has its own.
 const MATRIX: &[&str] = &["cameramatrix", "k", "m1", "mtx", "intrinsicmatrix", "intrinsics"];
@@ -12,7 +18,9 @@ pub fn parse(text: &str) -> Result<(Optics, Option<[u32; 2]>), String> {
     // OpenCV's `%YAML:1.0` is not YAML.
     let lines: Vec<&str> =
         text.lines().map(|line| if line.trim_start().starts_with('%') { "" } else { line }).collect();
-    let documents = YamlLoader::load_from_str(&lines.join("\n")).map_err(|error| format!("it is not YAML: {error}"))?;
+    let text = lines.join("\n");
+    check_plain(&text)?;
+    let documents = YamlLoader::load_from_str(&text).map_err(|error| format!("it is not YAML: {error}"))?;
     let field = |names: &[&str]| field(documents.first()?, names);
 
     if let Some(key) = documents.first().and_then(misspelt_key) {
@@ -74,4 +82,22 @@ fn numbers(value: &Yaml) -> Option<Vec<f64>> {
 
 fn number(value: &Yaml) -> Option<f64> {
     value.as_f64().or_else(|| value.as_i64().map(|whole| whole as f64))
+}
+
+/// The loader recurses, and copies whatever an alias names, so a few lines could use up the stack or the memory.
+fn check_plain(text: &str) -> Result<(), String> {
+    let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(text), 0, 0);
+    while let Ok((event, _)) = parser.next_token() {
+        match event {
+            Event::SequenceStart(..) | Event::MappingStart(..) if depth == DEEPEST => {
+                return Err(format!("it is nested more than {DEEPEST} deep"));
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => depth += 1,
+            Event::SequenceEnd | Event::MappingEnd => depth -= 1,
+            Event::Alias(_) => aliases += 1,
+            Event::StreamEnd => break,
+            _ => {}
+        }
+    }
+    if aliases > MOST_ALIASES { Err(format!("it has more than {MOST_ALIASES} aliases")) } else { Ok(()) }
 }

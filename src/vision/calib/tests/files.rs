@@ -108,3 +108,13 @@ fn damaged_files_are_refused_or_usable() {
 fn many_damaged_files_are_refused_or_usable() {
     fuzz(10_000);
 }
+
+#[test]
+fn a_lens_file_built_to_exhaust_the_reader_is_refused() {
+    let aliased: String = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
+    for (text, cause) in [("- ".repeat(200_000) + "1", "nested"), (format!("a0: &a0 [1]\n{aliased}"), "aliases")] {
+        assert!(Lens::parse(&text, "lens.yaml".as_ref()).unwrap_err().to_string().contains(cause));
+    }
+    #[cfg(unix)]
+    assert!(Lens::load("/dev/zero".as_ref()).unwrap_err().to_string().contains("over 64 MB"));
+}
