@@ -53,10 +53,31 @@ fn look(view: View, photo: &Photo, setup: &Setup) -> Result<Cells, DetectError> 
 
 /// Everything in `views` that might be a base, however faint.
 pub fn propose(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+    Ok(strongest_apart(place_all(photo, setup, views)?, |one| (one.footprint, one.score)))
+}
+
+/// As `propose`, but a hull seems to reach beyond its far end, so a sure find that it overlaps is kept.
+pub fn propose_for_a_click(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+    let apart = |finds| strongest_apart(finds, |one: &Candidate| (one.footprint, one.score));
+    let placed = place_all(photo, setup, views)?;
+    let mut kept = apart(placed.clone());
+    for one in apart(placed.into_iter().filter(|one| !one.is_hull() && one.score >= FOUND_IN_A_SQUAD).collect()) {
+        let mine = one.footprint;
+        let leaves_room = |other: &Candidate| {
+            (other.is_hull() && other.footprint.outer_radius() > 2.0 * mine.outer_radius())
+                || !(other.footprint.contains(mine.at) || mine.contains(other.footprint.at))
+        };
+        if kept.iter().all(leaves_room) {
+            kept.push(one);
+        }
+    }
+    Ok(kept)
+}
+
+fn place_all(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
     let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, setup)?)));
     let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
-    let placed = proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, setup)).collect();
-    Ok(strongest_apart(placed, |one| (one.footprint, one.score)))
+    Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, setup)).collect())
 }
 
 /// Bases cannot overlap, so where two finds do, the stronger is kept.
@@ -107,7 +128,13 @@ impl Candidate {
             Some(weight * (0.3 - outside).clamp(0.0, 0.6))
         };
         let heights = [(0.05, 1.0), (0.3, 0.4), (0.6, 0.2), (1.0, 0.1)];
-        heights.into_iter().filter_map(at_height).fold(0.0, f64::max) * f64::from(self.score)
+        // A click is less likely to land on any one spot of something as large as a hull.
+        let spread_thin = if self.is_hull() { 0.5 } else { 1.0 };
+        heights.into_iter().filter_map(at_height).fold(0.0, f64::max) * f64::from(self.score) * spread_thin
+    }
+
+    fn is_hull(&self) -> bool {
+        self.proposal.kinds[3] > 0.85
     }
 
     /// Looks closer and fits the rim. `None` when the base is gone on a closer look.

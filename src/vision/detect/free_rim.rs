@@ -12,9 +12,13 @@ use rayon::prelude::*;
 
 /// More bases than this add time and little else.
 const MOST_RIMS: usize = 40;
+/// Closer than a scan, which misses small bases in tight ranks and so would take the larger for the commonest.
+const PIXELS_PER_INCH: f64 = 24.0;
+const ENOUGH_TO_START: usize = 5;
 const LEAST_CONFIDENCE: f32 = 0.45;
 /// One standard deviation of a proposal's sides, as a share.
-const ROUGH_ERROR: f64 = 0.05;
+const ROUGH_ERROR: f64 = 0.07;
+const USUAL_SIDE_IN: f64 = 1.2;
 /// A shape that the players have listed is this many times likelier than the network alone would say.
 const LISTED_ODDS: f64 = 3.0;
 
@@ -23,6 +27,8 @@ pub struct FreeRim {
     pub shape: Shape,
     /// The two ends of each of its two axes.
     pub axes: [[PixelPoint; 2]; 2],
+    /// Their lengths at the scale that the network was shown them.
+    pub sides_in: [f64; 2],
     /// Whether the axes are a circle's or run along a rectangle's sides, and so meet squarely on the table.
     pub is_square: bool,
     /// Of the logarithms of the axes' lengths, and of the cosine of the angle between them.
@@ -51,7 +57,12 @@ fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
 
 /// From a search at every scale, which needs no calibration.
 pub fn rough_rims(photo: &Photo, listed: &[BaseSpec], click: Option<PixelPoint>) -> Result<Vec<FreeRim>, DetectError> {
-    let found = uncalibrated::proposals(photo)?;
+    // Vehicles show first, and say nothing of the scale. Nor does the first look show any but the largest bases.
+    let first_step = f64::from(photo.pixels.width().max(photo.pixels.height())) / uncalibrated::LONGER_SIDES[0];
+    let are_enough = |sure: &[Proposal], step: f64| {
+        step < first_step && sure.iter().filter(|one| one.kinds[3] < 0.8).count() >= ENOUGH_TO_START
+    };
+    let found = uncalibrated::proposals(photo, are_enough)?;
     let reach = |one: &Proposal| click.map_or(f64::MAX, |click| click.distance_to(one.px()) / one.radius());
     let nearest = found.iter().map(reach).fold(1.5, f64::min);
     let rim = |one: &Proposal| {
@@ -63,6 +74,7 @@ pub fn rough_rims(photo: &Photo, listed: &[BaseSpec], click: Option<PixelPoint>)
         FreeRim {
             shape,
             axes: [0, 1].map(|axis| [end(axis, -0.5), end(axis, 0.5)]),
+            sides_in: [USUAL_SIDE_IN; 2],
             is_square: shape == Shape::Round,
             covariance: Matrix3::from_diagonal(&[1.0, 1.0, 2.0].into()) * ROUGH_ERROR.powi(2),
             confidence: one.score.into(),
@@ -83,7 +95,7 @@ pub struct CloseLooks {
 
 impl CloseLooks {
     pub fn take(photo: &Photo, setup: &Setup, click: Option<PixelPoint>) -> Result<Self, DetectError> {
-        let all = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration))?;
+        let all = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration, PIXELS_PER_INCH))?;
         let claim = |one: &Candidate| click.map_or(0.0, |click| one.claim_on(click, &setup.calibration));
         let best_claim = all.iter().map(claim).fold(f64::MIN_POSITIVE, f64::max);
         let look = |(rank, one): (usize, &Candidate)| {
@@ -119,6 +131,7 @@ impl CloseLooks {
             (agreed.score >= if *is_clicked { WORTH_A_LOOK } else { LEAST_CONFIDENCE }).then_some(FreeRim {
                 shape,
                 axes: [[end(0, -1.0)?, end(0, 1.0)?], [end(1, -1.0)?, end(1, 1.0)?]],
+                sides_in: start.footprint.size_in,
                 is_square: shape != Shape::Oval,
                 covariance: fit.covariance,
                 confidence: agreed.score.into(),

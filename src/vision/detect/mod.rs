@@ -83,7 +83,7 @@ pub type Fits = Vec<Result<Detection, DetectError>>;
 
 /// Every base on the table.
 pub fn scan(photo: &Photo, setup: &Setup) -> Result<Vec<Detection>, DetectError> {
-    let candidates = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration))?;
+    let candidates = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration, SCAN_PIXELS_PER_INCH))?;
     confirm(photo, setup, &candidates, |_| true)
 }
 
@@ -155,7 +155,7 @@ fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint
     }
     let (at, ground_in) = ground_under(click, &setup.calibration, &setup.terrain)?;
     let views: Vec<View> = tiling::around(setup, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
-    let candidates = candidate::propose(photo, setup, &views)?;
+    let candidates = candidate::propose_for_a_click(photo, setup, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one)).collect();
     claims.retain(|(claim, _)| *claim > 0.0);
     claims.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -52,7 +52,7 @@ pub fn bounds(pixels: impl IntoIterator<Item = PixelPoint>) -> Region {
     pixels.into_iter().fold([f64::MAX, f64::MAX, f64::MIN, f64::MIN], widen)
 }
 
-pub fn over_table(calibration: &Calibration) -> Vec<View> {
+pub fn over_table(calibration: &Calibration, pixels_per_inch: f64) -> Vec<View> {
     const STEPS: usize = 24;
     let [width, depth] = calibration.size_in();
     let place = |index: usize| {
@@ -63,7 +63,7 @@ pub fn over_table(calibration: &Calibration) -> Vec<View> {
     };
     let pixels = (0..(STEPS + 1).pow(2)).filter_map(|index| calibration.image_from_table(place(index), 0.0));
     let mut views = Vec::new();
-    cover(calibration, bounds(pixels), SCAN_PIXELS_PER_INCH, &mut views);
+    cover(calibration, bounds(pixels), pixels_per_inch, &mut views);
     views
 }
 

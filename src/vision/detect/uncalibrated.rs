@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 /// The photo's longer side at each scale, in view pixels. Each answers for bases of about `RADII_PX`.
-const LONGER_SIDES: [f64; 3] = [380.0, 760.0, 1520.0];
+pub const LONGER_SIDES: [f64; 3] = [380.0, 760.0, 1520.0];
 const RADII_PX: std::ops::Range<f64> = 7.0..34.0;
 const TILE_PX: f64 = 800.0;
 /// A closer look shows a base at each of these radii, mirrored or not.
@@ -32,10 +32,14 @@ pub struct Sighted {
 }
 
 pub fn search(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
-    Ok(proposals(photo)?.iter().map(sighted).collect())
+    let all_are_large = |sure: &[Proposal], step: f64| {
+        sure.len() >= 3 && sure.iter().all(|one| one.radius() / step > 2.0 * RADII_PX.start)
+    };
+    Ok(proposals(photo, all_are_large)?.iter().map(sighted).collect())
 }
 
-pub fn proposals(photo: &Photo) -> Result<Vec<Proposal>, DetectError> {
+/// Looks ever closer until the sure finds are enough, at so many of the photo's pixels to one of the view's.
+pub fn proposals(photo: &Photo, are_enough: impl Fn(&[Proposal], f64) -> bool) -> Result<Vec<Proposal>, DetectError> {
     let longer_side = f64::from(photo.pixels.width().max(photo.pixels.height()));
     let mut proposals: Vec<Proposal> = Vec::new();
     for (level, step) in LONGER_SIDES.iter().map(|side| longer_side / side).enumerate() {
@@ -47,10 +51,9 @@ pub fn proposals(photo: &Photo) -> Result<Vec<Proposal>, DetectError> {
             proposals.extend(proposal::peaks(&look(photo, view)?).into_iter().filter(suits));
         }
         proposals = strongest_apart(proposals);
-        let sure: Vec<f64> = proposals.iter().filter(|one| one.score >= SURE).map(|one| one.radius() / step).collect();
-        let all_are_large = sure.len() >= 3 && sure.iter().all(|&radius| radius > 2.0 * RADII_PX.start);
+        let sure: Vec<Proposal> = proposals.iter().filter(|one| one.score >= SURE).copied().collect();
         // Enlarging much more than twice shows nothing new.
-        if all_are_large || step < 0.8 {
+        if are_enough(&sure, step) || step < 0.8 {
             break;
         }
     }

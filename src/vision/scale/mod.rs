@@ -9,6 +9,8 @@ mod rim;
 mod search;
 mod sheet;
 mod sheet_edges;
+#[cfg(test)]
+mod tests;
 
 pub use error::ScaleError;
 pub use sheet::find_sheet;
@@ -72,7 +74,7 @@ pub fn calibrate(photo: &Photo, rulers: &Rulers) -> Result<Calibration, ScaleErr
         Some(outcome) => outcome,
         None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click)?)?,
     };
-    for _ in 0..2 {
+    for _ in 0..3 {
         let looks = CloseLooks::take(photo, &setup(&outcome), click)?;
         let read = |earlier: &Outcome| Outcome::of(&known, &looks.rims(&setup(earlier)));
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.

@@ -1,13 +1,14 @@
 //! How well one camera, and one account of which base is which size, explain everything seen.
 
 use super::TapeMarks;
-use super::rim::{Bias, Form, Label, Rim, form_of};
+use super::rim::{Bias, Form, Label, OUTLIER_FOR_A_LABEL, OUTLIER_IN_A_FIT, Rim, form_of};
 use crate::table::{BaseSpec, Shape};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::TAPE_IN;
 use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::optics::{Optics, Terms, half_diagonal_px, unrelated_errors};
+use crate::vision::calib::solver::forgiving;
 use crate::vision::detect::FreeRim;
 use nalgebra::{Complex, Rotation3, Vector3};
 
@@ -18,23 +19,25 @@ pub const TURN: usize = 0;
 pub const SCALE: usize = 2;
 /// The logarithm of the focal length over that of the optics.
 pub const ZOOM: usize = 3;
-/// One for each of the lens's errors. Then come two for the `Bias`, one for all listed sizes, and two for each size.
+/// One for each of the lens's errors. Then come the `Bias`'s, one for all listed sizes, and two for each size.
 const LENS: usize = 4;
 
-/// Bases are not quite the size on their packet: all those in a photo alike, and each size on its own. Together these
-/// come to 3%, 19 times in 20.
-const NOMINAL_ERROR: f64 = 0.012;
-const OWN_NOMINAL_ERROR: f64 = 0.009;
+/// Bases are not quite the size on their packet: all those in a photo alike, and each size on its own. They come
+/// to about 3% of a range, 19 times in 20.
+const NOMINAL_ERROR: f64 = 0.0115;
+const OWN_NOMINAL_ERROR: f64 = 0.008;
 const UNLISTED_ERROR: f64 = 0.4;
-const BIAS_ALL_ROUND_IN: f64 = 0.005;
-const BIAS_BY_THE_WALL_IN: f64 = 0.012;
 /// Paper curls, and a card has thickness.
 const CORNER_STRAY_IN: f64 = 0.012;
+/// Less than how often it does, since a squad's rims err together and so overstate their case against it.
+const EXIF_MISLEADS: f64 = 0.002;
 /// The misfit of something that the trial camera cannot see at all.
 const UNSEEN: f64 = 1e3;
 /// The sine of the camera's tilt towards the top of the photo, and the logarithm of its distance in inches.
-pub const PITCH: Belief = Belief::new(0.5, 0.4);
-const DISTANCE: Belief = Belief::new(3.4, 0.8);
+const PITCH: Belief = Belief::new(0.5, 0.4);
+pub const DISTANCE: Belief = Belief::new(3.4, 0.8);
+/// Beyond this towards the bottom, the photo would be upside down.
+const BACKWARDS: Belief = Belief::new(-0.15, 0.15);
 /// Its tilt to the side: most photos are level, and a few are not even the right way up.
 pub const ROLLS: [Chance; 2] = [(Belief::new(0.0, 0.1), 0.9), (Belief::new(0.0, 0.6), 0.1)];
 
@@ -89,17 +92,22 @@ pub struct Model<'a> {
 impl<'a> Model<'a> {
     pub fn new(known: &'a Known, rims: &[FreeRim]) -> Self {
         let corners = known.rectangle.iter().flat_map(|rectangle| rectangle.seen.map(|corner| corner.0));
-        let places: Vec<PixelPoint> = rims.iter().map(FreeRim::centre).chain(corners).collect();
+        let mut places: Vec<PixelPoint> = rims.iter().map(FreeRim::centre).chain(corners).collect();
+        if places.is_empty() {
+            places.push(known.image_size.map(|side| f64::from(side) / 2.0).into());
+        }
         let mean = |part: fn(&PixelPoint) -> f64| places.iter().map(part).sum::<f64>() / places.len() as f64;
         // In half diagonals: a phone's main camera, or anything from a wide webcam to a long zoom.
         let (phone, any) = (Belief::new(0.22, 0.1), Belief::new(0.4, 0.5));
         let unit_px = half_diagonal_px(known.image_size);
         let zooms = match (&known.lens, known.focal_px) {
             (Some(_), _) => vec![(Belief::new(0.0, 0.005), 1.0)],
-            (None, Some(focal_px)) => vec![(Belief::new((focal_px / unit_px).ln(), 0.04), 0.95), (any, 0.05)],
+            (None, Some(focal_px)) => {
+                vec![(Belief::new((focal_px / unit_px).ln(), 0.04), 1.0), (any, EXIF_MISLEADS)]
+            }
             (None, None) => vec![(phone, 0.7), (any, 0.3)],
         };
-        let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| hand_held_lens(known.image_size));
+        let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known));
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
         Self { known, rims, anchor: PixelPoint::new(mean(|at| at.x), mean(|at| at.y)), zooms, optics, lens_errors }
     }
@@ -110,7 +118,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn parameter_count(&self, sizes: usize) -> usize {
-        self.camera_parameters() + 3 + 2 * sizes
+        self.camera_parameters() + Bias::PARTS + 1 + 2 * sizes
     }
 
     pub fn camera(&self, parameters: &[f64]) -> Camera {
@@ -120,15 +128,14 @@ impl<'a> Model<'a> {
     }
 
     pub fn forms(&self, parameters: &[f64]) -> Vec<Option<Form>> {
-        let (camera, rest) = (self.camera(parameters), &parameters[self.camera_parameters()..]);
-        let bias = Bias { all_round: rest[0] * BIAS_ALL_ROUND_IN, by_the_wall: rest[1] * BIAS_BY_THE_WALL_IN };
+        let (camera, bias) = (self.camera(parameters), Bias::new(&parameters[self.camera_parameters()..]));
         let foot = camera.position_in();
         self.rims.iter().map(|rim| rim.form(&camera, foot, bias)).collect()
     }
 
     /// The true form of each size.
     pub fn size_forms(&self, sizes: &[BaseSpec], parameters: &[f64]) -> Vec<Form> {
-        let rest = &parameters[self.camera_parameters() + 2..];
+        let rest = &parameters[self.camera_parameters() + Bias::PARTS..];
         let form = |(index, spec): (usize, &BaseSpec)| {
             let (shared, own) =
                 if index < self.known.sizes.len() { (NOMINAL_ERROR, OWN_NOMINAL_ERROR) } else { (0.0, UNLISTED_ERROR) };
@@ -149,7 +156,9 @@ impl<'a> Model<'a> {
             }
             let form = form?;
             let costed = fitting.map(Label::OfSize).chain([Label::OtherSize, Label::NotABase]).map(|label| {
-                let misfits = rim.misfits(form, label, &sizes, account.noise);
+                let misfits = rim
+                    .misfits(form, label, &sizes, account.noise)
+                    .map(|misfit| forgiving(misfit, OUTLIER_FOR_A_LABEL));
                 (label, rim.cost_of(label, account.noise) + misfits.rows(0, rim.parts(label)).norm_squared() / 2.0)
             });
             costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
@@ -166,6 +175,7 @@ impl<'a> Model<'a> {
         let mut misfits = self.rim_misfits(account, parameters);
         misfits.extend(&parameters[LENS..]);
         misfits.extend([account.roll.0.misfit(down.x), PITCH.misfit(down.y), account.zoom.0.misfit(parameters[ZOOM])]);
+        misfits.push(BACKWARDS.misfit(down.y).min(0.0));
         misfits.push(DISTANCE.misfit(parameters[ZOOM] - parameters[SCALE]));
         if let Some(rectangle) = &self.known.rectangle {
             misfits.extend(rectangle.misfits(&camera, account.is_sideways).unwrap_or([UNSEEN; 8]));
@@ -178,7 +188,7 @@ impl<'a> Model<'a> {
         let (sizes, mut all) = (self.size_forms(&account.sizes, parameters), Vec::new());
         for ((rim, form), &label) in self.rims.iter().zip(self.forms(parameters)).zip(&account.labels) {
             let misfits = form.map_or(Form::repeat(UNSEEN), |form| rim.misfits(form, label, &sizes, account.noise));
-            all.extend(&misfits.as_slice()[..rim.parts(label)]);
+            all.extend(misfits.iter().take(rim.parts(label)).map(|&misfit| forgiving(misfit, OUTLIER_IN_A_FIT)));
         }
         all
     }
@@ -200,32 +210,22 @@ impl<'a> Model<'a> {
     fn cost_of_sizes(&self, account: &Account) -> f64 {
         const ABSENT: f64 = 1.0;
         const UNLISTED: f64 = 2.5;
-        const ON_A_HILL: f64 = 1.0;
-        const OUTNUMBERED: f64 = 3.0;
-        const FOR_EACH_MORE: f64 = 0.7;
-        let (listed, forms) = (self.known.sizes.len(), self.size_forms(&account.sizes, &account.parameters));
-        let (mut counts, mut cost) = (account.counts(), 0.0);
-        for index in listed..forms.len() {
-            // Bases on a hill are nearer the camera, and so look a little larger.
-            let is_raised = |&lower: &usize| {
-                let larger = forms[index][2] - forms[lower][2];
-                counts[lower] > 0
-                    && account.sizes[lower].shape == account.sizes[index].shape
-                    && (0.0..0.14).contains(&larger)
-            };
-            let lower = (0..listed).find(is_raised);
-            cost += lower.map_or(UNLISTED, |_| ON_A_HILL);
-            if let Some(lower) = lower {
-                counts[lower] += std::mem::take(&mut counts[index]);
+        const OUTNUMBERED: f64 = 2.5;
+        const FOR_A_LANDSLIDE: f64 = 1.0;
+        let (listed, mut counts) = (self.known.sizes.len(), vec![0.0; account.sizes.len()]);
+        for (rim, label) in self.rims.iter().zip(&account.labels) {
+            if let Label::OfSize(index) = *label {
+                counts[index] += rim.credit();
             }
         }
-        cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0).count() as f64;
-        match counts.iter().max() {
-            Some(&most) if self.known.first_is_commonest && most > counts[0] => {
-                cost + (OUTNUMBERED + FOR_EACH_MORE * (most - counts[0]) as f64).min(10.0)
-            }
-            _ => cost,
+        let mut cost = UNLISTED * (counts.len() - listed) as f64;
+        cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0.0).count() as f64;
+        let most = counts.iter().copied().fold(0.0, f64::max);
+        if self.known.first_is_commonest && most > counts[0] {
+            // Not every base is found, so a narrow lead means little.
+            cost += OUTNUMBERED + FOR_A_LANDSLIDE * (most - counts[0]).powi(2) / (most + counts[0]);
         }
+        cost
     }
 }
 
@@ -282,10 +282,12 @@ fn likeliest(chances: &[Chance], value: f64) -> Chance {
 }
 
 /// Phones and cameras straighten their own pictures, nearly. The optics' unit is half the diagonal.
-fn hand_held_lens(image_size: [u32; 2]) -> (Optics, Vec<Terms>) {
+fn unknown_lens(&Known { image_size, focal_px, .. }: &Known) -> (Optics, Vec<Terms>) {
+    // A wide picture with no EXIF may be a webcam's, which is not straightened.
+    let barrel = if focal_px.is_none() && image_size[0] * 5 > image_size[1] * 8 { 4.0 } else { 1.0 };
     let unit_px = half_diagonal_px(image_size);
     let mut errors = unrelated_errors([0.0, 0.0, 0.015 * unit_px, 0.015 * unit_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    let radial = [[0.01, -0.003], [0.02, -0.024]];
+    let radial = [[0.01 * barrel, -0.003 * barrel], [0.02, -0.024]];
     errors.extend(radial.map(|[k1, k2]| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, 0.0]));
     (Optics::centred(unit_px, [0.0; 2], image_size), errors)
 }

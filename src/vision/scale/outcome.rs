@@ -40,11 +40,8 @@ pub struct Outcome {
 impl Outcome {
     pub fn of(known: &Known, rims: &[FreeRim]) -> Result<Self, ScaleError> {
         let model = Model::new(known, rims);
-        if model.rims.is_empty() && known.rectangle.is_none() {
-            return Err(ScaleError::NoBase);
-        }
         let accounts = search::accounts(&model);
-        let best = accounts.first().ok_or(CalibrationError::NoFit)?;
+        let best = accounts.first().ok_or(ScaleError::NoBase)?;
         let camera = model.camera(&best.account.parameters);
         let probes = probes(&model, &camera);
         let mut errors = own_errors(&model, best).ok_or(CalibrationError::NoFit)?;
@@ -138,6 +135,11 @@ fn fault(model: &Model, Settled { account, .. }: &Settled, camera: &Camera) -> O
     });
     let tape_misfit = model.tape_misfit(camera).unwrap_or(0.0).powi(2);
     let bases = account.labels.iter().filter(|&&label| label != Label::NotABase).count();
+    // Some camera suits nearly any four corners, but under the wrong one the bases are no longer round or square.
+    let sure = model.rims.iter().zip(&account.labels).filter(|(rim, _)| rim.credit() > 0.8);
+    let (misshapen, sound): (Vec<_>, Vec<_>) =
+        sure.partition(|(rim, label)| **label == Label::NotABase && rim.seen.hull < 0.8);
+    let bases_are_misshapen = misshapen.len() > 3 + 2 * sound.len();
     let bases_give_the_scale = known.rectangle.is_none() && known.tape.is_none();
     let mut labelled = model.rims.iter().zip(&account.labels);
     let missed_click = known.clicked.filter(|&(_, size)| {
@@ -147,7 +149,9 @@ fn fault(model: &Model, Settled { account, .. }: &Settled, camera: &Camera) -> O
         (Some(_), _) if known.tape.is_some() && rectangle_misfit + tape_misfit > CONTRADICTED => {
             ScaleError::RulersDisagree
         }
-        (Some(rectangle), _) if rectangle_misfit > CONTRADICTED => ScaleError::NotThatRectangle(rectangle.size_in),
+        (Some(rectangle), _) if rectangle_misfit > CONTRADICTED || bases_are_misshapen => {
+            ScaleError::NotThatRectangle(rectangle.size_in)
+        }
         (_, Some((pixel, _))) => ScaleError::NoBaseClicked(pixel),
         _ if degrees < LEAST_DEGREES_DOWN => ScaleError::Grazing { degrees },
         (None, _) if bases == 0 => ScaleError::NoBase,

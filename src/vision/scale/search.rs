@@ -1,6 +1,6 @@
 //! Finds the accounts of a photo that are worth believing: tries many cameras, and refines the best that differ.
 
-use super::model::{Account, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
+use super::model::{Account, DISTANCE, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
 use super::rim::{Bias, Form, Label, form_of};
 use crate::table::{BaseSpec, Shape};
 use crate::vision::calib::solver;
@@ -17,6 +17,8 @@ const NOISES: [f64; 3] = [3.0, 2.0, 1.4];
 const CLAIMS_WORTH: f64 = 8.0;
 /// Bases whose forms are this close may share a size that was not listed.
 const ALIKE: f64 = 0.035;
+/// Two sizes closer than this would explain one squad better than one does, by splitting its errors between them.
+const DISTINCT: f64 = 0.16;
 const MOST_UNLISTED: usize = 3;
 
 pub struct Settled {
@@ -58,6 +60,9 @@ fn trial(model: &Model, seed: u64) -> Option<Account> {
         ((diagonal(0)? + diagonal(1)?) / 2.0 / rectangle.size_in[0].hypot(rectangle.size_in[1])).ln()
     } else if let Some(tape) = known.tape {
         (length(&camera, tape.ends)? / tape.inches).ln()
+    } else if model.rims.is_empty() {
+        // With nothing to go by, the usual camera is still the best one to look for bases with.
+        parameters[ZOOM] - DISTANCE.mean
     } else {
         let clicked = model.rims.iter().find(|rim| rim.seen.is_clicked).zip(known.clicked.map(|(_, index)| index));
         let any = (&model.rims[chance.random_range(0..model.rims.len())], chance.random_range(0..known.sizes.len()));
@@ -90,7 +95,7 @@ fn refine(model: &Model, mut account: Account) -> Option<Settled> {
     let mut best = settle(model, account)?;
     for _ in 0..MOST_UNLISTED {
         match with_another_size(model, &best.account).and_then(|account| settle(model, account)) {
-            Some(richer) if richer.cost < best.cost => best = richer,
+            Some(richer) if richer.cost < best.cost && last_size_is_new(model, &richer.account) => best = richer,
             _ => break,
         }
     }
@@ -119,6 +124,11 @@ fn settle(model: &Model, mut account: Account) -> Option<Settled> {
     let (cost, camera) = (model.cost(&account) + freedom + doubted_claims, model.camera(&account.parameters));
     let is_sound = cost.is_finite() && camera.is_sound() && camera.position_in()[2] > 0.0;
     is_sound.then(|| Settled { account, covariance: information.inverse(), cost })
+}
+
+fn last_size_is_new(model: &Model, Account { sizes, parameters, .. }: &Account) -> bool {
+    let (forms, last) = (model.size_forms(sizes, parameters), sizes.len() - 1);
+    (0..last).all(|other| sizes[other].shape != sizes[last].shape || (forms[other] - forms[last]).norm() > DISTINCT)
 }
 
 /// Adds the size that most of the unexplained bases have in common. Their sizes then show the slant too.
