@@ -16,6 +16,9 @@ const MOST_RIMS: usize = 40;
 const PIXELS_PER_INCH: f64 = 24.0;
 const ENOUGH_TO_START: usize = 5;
 const LEAST_CONFIDENCE: f32 = 0.45;
+/// Fainter finds are often half hidden or false, so they are used only when the sure ones are few.
+const SURE: f64 = 0.7;
+const ENOUGH_SURE: usize = 10;
 /// One standard deviation of a proposal's sides, as a share.
 const ROUGH_ERROR: f64 = 0.07;
 const USUAL_SIDE_IN: f64 = 1.2;
@@ -139,6 +142,10 @@ impl CloseLooks {
                 is_clicked: *is_clicked,
             })
         };
-        self.looked_at.par_iter().filter_map(rim).collect()
+        let mut rims: Vec<FreeRim> = self.looked_at.par_iter().filter_map(rim).collect();
+        if rims.iter().filter(|rim| rim.confidence >= SURE).count() >= ENOUGH_SURE {
+            rims.retain(|rim| rim.confidence >= SURE || rim.is_clicked);
+        }
+        rims
     }
 }
