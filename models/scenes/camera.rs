@@ -1,6 +1,7 @@
 //! A pinhole camera that looks at the origin.
 
-use crate::chance::Chance;
+use crate::genre::Genre;
+use crate::random::Random;
 use crate::vector::{V3, v};
 
 /// A training picture's width and height.
@@ -17,19 +18,9 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(r: &Chance, heroic: bool) -> Self {
-        let tilt = match (heroic, r.unit()) {
-            (true, ..0.25) => r.range(0.0, 25.0),
-            (true, _) => r.range(25.0, 66.0),
-            (false, ..0.8) => r.range(0.0, 42.0),
-            (false, _) => r.range(35.0, 68.0),
-        };
-        let (distance, pixels_per_inch) = if heroic {
-            (r.range(24.0, 50.0), r.scale(21.0, 36.0))
-        } else {
-            (r.range(32.0, 70.0), r.scale(24.0, 38.0))
-        };
-        Self::posed(tilt, 0.0, distance, pixels_per_inch, [SIDE; 2])
+    pub fn new(r: &Random, genre: Genre) -> Self {
+        let pixels_per_inch = genre.pixels_per_inch(r);
+        Self::posed(genre.tilt(r), 0.0, r.scale(800.0, 2200.0) / pixels_per_inch, pixels_per_inch, [SIDE; 2])
     }
 
     /// `tilt` is from straight down. Both angles are in degrees.
@@ -69,7 +60,7 @@ impl Camera {
     }
 
     /// A random place on the table, in view.
-    pub fn anywhere(&self, r: &Chance) -> V3 {
+    pub fn anywhere(&self, r: &Random) -> V3 {
         let ray = self.ray(r.range(0.0, self.size[0] as f32), r.range(0.0, self.size[1] as f32));
         self.position + ray * (-self.position.z / ray.z)
     }

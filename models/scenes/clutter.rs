@@ -1,5 +1,6 @@
 //! What players leave on a table that is not a miniature.
 
+use crate::fittings::open_box;
 use crate::kit::Kit;
 use crate::paint::{Paint, Pattern};
 use crate::solid::Form;
@@ -126,11 +127,35 @@ pub fn junk(kit: &mut Kit, radius: f32) {
     }
 }
 
+/// What stands at the table's side: mugs, bottles, boxes and bags.
+pub fn belongings(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let paint = r.pick(&[Paint::random(r), Paint::plain(r.any_colour()).glossy(0.7)]);
+    let size = v(radius * 1.5, radius * 1.5, r.range(1.0, 4.0));
+    match r.count(0, 2) {
+        0 => {
+            let inside = Paint::new(Pattern::Emblem, [r.any_colour(), r.black(), r.grey()], 0.5);
+            kit.stand(Form::Cone(r.range(0.6, 1.0)), UP * 0.0, size, paint).top = Some(inside);
+            kit.block(v(radius * 0.85, 0.0, size.z * 0.3), v(0.6, 0.25, size.z * 0.5), paint);
+        }
+        1 => {
+            open_box(kit, UP * 0.0, size * v(1.2, 0.9, 0.4), paint);
+            dice(&mut kit.part(UP * 0.04, 0.0, 1.0), 1.0);
+        }
+        _ => {
+            for _ in 0..r.count(4, 14) {
+                let (from, to) = (r.in_disc(radius * 0.7), r.in_disc(radius * 0.7) + UP * (size.z * r.unit()));
+                kit.limb(from, to, radius * r.scale(0.08, 0.4), paint);
+            }
+        }
+    }
+}
+
 /// A hand and sleeve, reaching over the table.
 pub fn arm(kit: &mut Kit, _radius: f32) {
     let r = kit.r;
     let (skin, wrist) = (Paint::mottled(r, v(0.55, 0.32, 0.22) * r.scale(0.25, 1.2), 1.0), UP * r.range(2.0, 4.0));
-    kit.limb(wrist, wrist + v(-9.0, 0.0, 3.0), 1.3, r.pick(&[skin, Paint::plain(r.any_colour()).grainy(0.2)]));
+    kit.limb(wrist, wrist + v(-9.0, 0.0, 3.0), 1.3, r.pick(&[skin, Paint { pitch: 1.5, ..Paint::random(r) }]));
     kit.blob(wrist + v(1.6, 0.0, 0.0), v(2.0, 1.6, 0.6), skin);
     for finger in 0..5 {
         let root = wrist + v(2.8, finger as f32 * 0.65 - 1.3, 0.0);

@@ -1,15 +1,15 @@
 //! Miniatures: soldiers, heroes, beasts and guns. Each is built one unit tall.
 
-use crate::chance::Chance;
 use crate::kit::Kit;
 use crate::paint::{Paint, Pattern};
+use crate::random::Random;
 use crate::solid::Form;
 use crate::vector::{UP, V3, heading, splat, v};
 
 /// How an army is painted.
 #[derive(Clone, Copy)]
 pub struct Livery {
-    pub main: Paint,
+    main: Paint,
     cloth: Paint,
     trim: Paint,
     skin: Paint,
@@ -22,27 +22,32 @@ impl Livery {
         Self { main: paint, cloth: paint, trim: paint, skin: paint, metal: paint }
     }
 
-    pub fn drab(r: &Chance) -> Self {
+    pub fn drab(r: &Random) -> Self {
         let uniforms = [
             v(0.25, 0.18, 0.08),
             v(0.1, 0.12, 0.11),
             v(0.09, 0.11, 0.04),
             v(0.4, 0.3, 0.15),
             v(0.09, 0.11, 0.13),
-            splat(0.5),
+            v(0.12, 0.07, 0.025),
+            v(0.05, 0.055, 0.035),
+            v(0.3, 0.18, 0.04),
+            splat(0.45),
         ];
         let colour = r.near_colour(r.pick(&uniforms), 0.3);
-        let coat = |colour| Paint::mottled(r, colour, 9.0).grainy(r.range(0.0, 0.5));
+        // From a flat coat to a deep wash with bright highlights.
+        let (grain, gloss) = (r.range(0.0, 1.2), r.range(0.0, 0.4));
+        let coat = |colour| Paint::mottled(r, colour, 9.0).grainy(grain).glossy(gloss).worn(grain);
         Self {
             main: coat(colour),
             cloth: coat(r.near_colour(colour, 0.3)),
-            trim: coat(if r.odds(0.6) { r.near_colour(colour, 0.4) } else { r.brown() }),
+            trim: coat(r.pick(&[r.near_colour(colour, 0.5), r.brown(), r.green() * 0.7])),
             skin: Paint::plain(r.near_colour(v(0.55, 0.3, 0.2), 0.25)),
             metal: Paint::plain(r.brown() * 0.4),
         }
     }
 
-    pub fn colourful(r: &Chance) -> Self {
+    pub fn colourful(r: &Random) -> Self {
         let (dim, grain) = (r.scale(0.35, 1.2), r.range(0.4, 1.5));
         let coat = |colour: V3| {
             let colours = [
@@ -64,7 +69,7 @@ impl Livery {
         }
     }
 
-    fn any(&self, r: &Chance) -> Paint {
+    fn any(&self, r: &Random) -> Paint {
         r.pick(&[self.main, self.main, self.cloth, self.trim, self.metal])
     }
 }
@@ -104,11 +109,15 @@ fn body(kit: &mut Kit, livery: &Livery, bulk: f32, may_lie: bool) -> (V3, [V3; 2
     (chest, hands)
 }
 
-pub fn soldier(kit: &mut Kit, livery: &Livery) {
+pub fn soldier(kit: &mut Kit, livery: &Livery, bulk: f32, may_lie: bool) {
     let r = kit.r;
-    let (_, [hand, _]) = body(kit, livery, r.range(0.9, 1.35), true);
+    let (chest, [hand, _]) = body(kit, livery, bulk * r.range(0.92, 1.08), may_lie);
+    for _ in 0..r.count(0, 4) {
+        let pouch = chest * 0.7 + heading(r.angle()) * (0.1 * bulk);
+        kit.ball(pouch, r.range(0.025, 0.045) * bulk, livery.trim);
+    }
     let aim = (heading(r.about(1.0)) + UP * r.range(-0.2, 0.7)).unit();
-    kit.rod(hand - aim * 0.2, hand + aim * r.range(0.2, 0.48), r.range(0.015, 0.028), livery.metal);
+    kit.rod(hand - aim * 0.2, hand + aim * r.range(0.2, 0.48), r.range(0.014, 0.022) * bulk, livery.metal);
 }
 
 pub fn hero(kit: &mut Kit, livery: &Livery, bulk: f32) {
@@ -212,21 +221,21 @@ pub fn beast(kit: &mut Kit, livery: &Livery) {
 }
 
 /// A machine gun, mortar or field gun.
-pub fn gun(kit: &mut Kit, livery: &Livery) {
+pub fn gun(kit: &mut Kit, livery: &Livery, paint: Paint) {
     let r = kit.r;
     let mount = UP * r.range(0.15, 0.35);
     kit.rod(
         mount - v(0.15, 0.0, 0.0),
         mount + v(r.range(0.3, 0.9), 0.0, r.range(0.0, 0.4)),
         r.range(0.025, 0.05),
-        livery.metal,
+        r.pick(&[livery.metal, paint]),
     );
     let wheeled = r.odds(0.5);
     for side in [-1.0, 1.0] {
-        kit.rod(mount, v(-0.45, side * 0.25, 0.0), 0.022, livery.main);
+        kit.rod(mount, v(-0.45, side * 0.25, 0.0), 0.028, paint);
         if wheeled {
             kit.rod(v(0.0, side * 0.24, 0.17), v(0.0, side * 0.31, 0.17), 0.17, livery.metal);
-            kit.block(v(0.1, side * 0.14, 0.12), v(0.03, 0.27, 0.36), livery.main);
+            kit.block(v(0.1, side * 0.14, 0.12), v(0.03, 0.27, 0.36), paint);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Builds a model from solids, in the model's own space: x forward, z up, in inches.
 
-use crate::chance::Chance;
 use crate::paint::Paint;
+use crate::random::Random;
 use crate::solid::{Form, Owner, Solid};
 use crate::vector::{UP, V3, heading, splat, v};
 
 pub struct Kit<'a> {
-    pub r: &'a Chance,
+    pub r: &'a Random,
     pub solids: &'a mut Vec<Solid>,
     pub origin: V3,
     pub angle: f32,

@@ -2,13 +2,17 @@
 //!
 //! Usage: `scenes FOLDER FIRST COUNT`, or `scenes FOLDER NUMBER` for one whole hand-held photo.
 
+mod buildings;
 mod camera;
-mod chance;
 mod clutter;
 mod figures;
+mod fittings;
+mod genre;
 mod kit;
 mod mat;
+mod mount;
 mod paint;
+mod random;
 mod render;
 mod scene;
 mod scenery;
@@ -18,8 +22,8 @@ mod vector;
 mod vehicles;
 
 use camera::SIDE;
-use chance::Chance;
 use image::codecs::jpeg::JpegEncoder;
+use random::Random;
 use scene::{Scene, Unit};
 use solid::Owner;
 use std::path::Path;
@@ -27,7 +31,7 @@ use vector::{UP, V3};
 
 /// The share of a unit's footprint that nothing but the unit itself hides.
 fn visible(scene: &Scene, index: usize) -> f32 {
-    let (unit, r) = (&scene.units[index], Chance::new(1));
+    let (unit, r) = (&scene.units[index], Random::new(1));
     let seen = (0..100).filter(|_| {
         let corner = r.count(0, unit.outline.len() - 1);
         let rim = unit.outline[corner].mix(unit.outline[(corner + 1) % unit.outline.len()], r.unit());
@@ -53,7 +57,7 @@ fn truth(scene: &Scene) -> String {
         ])
     });
     object(&[
-        ("heroic", &scene.heroic),
+        ("genre", &format!("{:?}", scene.genre)),
         ("pixels_per_inch", &camera.pixels_per_inch),
         ("focal_px", &camera.focal),
         ("camera_in", &list(camera.position)),
@@ -84,10 +88,10 @@ fn main() -> Outcome {
 
 /// `photo.jpg`, and `truth.json` with the ranges between some of the bases that show clearly in it.
 fn snapshot(folder: &Path, number: u64) -> Outcome {
-    let r = Chance::new(number);
+    let r = Random::new(number);
     let (scene, sheet) = Scene::snapshot(&r);
     let (camera, [width, height]) = (&scene.camera, scene.camera.size.map(|side| side as u32));
-    let levels = render::render(&scene, &render::Lighting::new(&r), false);
+    let levels = render::render(&scene, &render::Lighting::new(&r, camera), false);
     let file = std::fs::File::create(folder.join("photo.jpg"))?;
     JpegEncoder::new_with_quality(file, 85).encode(&levels, width, height, image::ExtendedColorType::Rgb8)?;
 
@@ -112,10 +116,10 @@ fn training_set(folder: &Path, first: u64, count: u64) -> Outcome {
     for number in first..first + count {
         let labels = folder.join(format!("{number:06}.json"));
         if !labels.exists() {
-            let r = Chance::new(number);
+            let r = Random::new(number);
             let scene = Scene::new(&r);
-            let levels =
-                render::render(&scene, &render::Lighting::new(&r), r.odds(if scene.heroic { 0.15 } else { 0.75 }));
+            let with_empty = r.odds(if scene.genre == genre::Genre::Classic { 0.85 } else { 0.15 });
+            let levels = render::render(&scene, &render::Lighting::new(&r, &scene.camera), with_empty);
             let header = format!("P6\n{SIDE} {}\n255\n", levels.len() / 3 / SIDE);
             std::fs::write(labels.with_extension("ppm"), [header.into_bytes(), levels].concat())?;
             // The labels appear last and whole, so that training can read a folder that is still filling.

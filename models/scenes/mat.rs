@@ -1,6 +1,6 @@
 //! The playing surface: cloth, earth, wood or print, painted once into a picture.
 
-use crate::chance::{Chance, clouds, hash, noise2, step};
+use crate::random::{Random, clouds, hash, noise2, step};
 use crate::vector::{V3, heading, splat, v};
 use std::f32::consts::TAU;
 
@@ -13,17 +13,19 @@ pub struct Mat {
 
 impl Mat {
     /// `printed` makes artwork, grids and bare tabletops likelier than grass and earth.
-    pub fn new(r: &Chance, reach: f32, printed: bool) -> Self {
+    pub fn new(r: &Random, reach: f32, printed: bool) -> Self {
         let colour = || {
             if r.odds(if printed { 0.45 } else { 0.06 }) {
                 r.any_colour().mix(r.grey(), r.unit() * 0.7)
+            } else if r.odds(0.35) {
+                r.pick(&[r.grass(), r.grass(), r.grass(), r.near_colour(v(0.01, 0.12, 0.05), 0.4), v(0.6, 0.45, 0.28)])
             } else {
                 r.earthy()
             }
         };
-        let mut mat = Self::plain(colour(), reach, 640);
+        let mut mat = Self::plain(colour(), reach, 512);
         let sometimes = |if_printed, otherwise| r.odds(if printed { if_printed } else { otherwise });
-        if r.odds(0.82) {
+        if r.odds(0.7) {
             for _ in 0..r.count(1, 3) {
                 mat.blotch(r, colour());
             }
@@ -31,7 +33,7 @@ impl Mat {
         if sometimes(0.3, 0.06) {
             mat.pave(r);
         }
-        if sometimes(0.4, 0.7) {
+        if sometimes(0.4, 0.5) {
             for _ in 0..r.count(1, 3) {
                 mat.litter(r);
             }
@@ -39,7 +41,7 @@ impl Mat {
         for _ in 0..r.count(0, 2) {
             mat.road(r);
         }
-        if sometimes(0.25, 0.04) {
+        if sometimes(0.25, 0.07) {
             mat.grid(r);
         }
         for _ in 0..r.count(0, 3) {
@@ -56,16 +58,20 @@ impl Mat {
         if sometimes(0.3, 0.05) {
             mat.scribble(r);
         }
-        if sometimes(0.4, 0.15) {
+        if sometimes(0.4, 0.22) {
             mat.tabletop(r);
         }
         let (grain, pitch) = (r.scale(0.05, 0.9), r.scale(5.0, 20.0));
-        mat.everywhere(|p, old| old * (1.0 + grain * clouds(p.x * pitch, p.y * pitch, 90, 2)));
+        let speckle = r.scale(0.03, 1.2);
+        mat.everywhere(|p, old| {
+            let fleck = hash((p.x * 97.0) as i32, (p.y * 97.0) as i32, 4) - 0.5;
+            old * (1.0 + grain * clouds(p.x * pitch, p.y * pitch, 90, 2) + speckle * fleck)
+        });
         mat
     }
 
     /// A battlefield's cloth, fine enough for a whole photo.
-    pub fn grass(r: &Chance, reach: f32) -> Self {
+    pub fn grass(r: &Random, reach: f32) -> Self {
         let mut mat = Self::plain(v(0.13, 0.19, 0.05), reach, 2048);
         mat.blotch(r, v(0.2, 0.22, 0.07));
         mat.road(r);
@@ -90,7 +96,7 @@ impl Mat {
         2.0 * self.reach / self.side as f32
     }
 
-    fn somewhere(&self, r: &Chance) -> V3 {
+    fn somewhere(&self, r: &Random) -> V3 {
         v(r.about(self.reach), r.about(self.reach), 0.0)
     }
 
@@ -112,7 +118,7 @@ impl Mat {
         self.around(splat(0.0), self.reach, brush);
     }
 
-    fn blotch(&mut self, r: &Chance, colour: V3) {
+    fn blotch(&mut self, r: &Random, colour: V3) {
         let (pitch, soft, level, layer) =
             (r.scale(0.12, 3.0), r.scale(0.08, 0.9), r.range(-0.05, 0.2), r.count(0, 9999) as i32);
         let strength = r.range(0.35, 1.0);
@@ -122,7 +128,7 @@ impl Mat {
     }
 
     /// Leaves, pebbles and straw, in drifts.
-    fn litter(&mut self, r: &Chance) {
+    fn litter(&mut self, r: &Random) {
         let (colour, size, stretch) =
             (r.earthy().mix(splat(0.5), r.range(0.0, 0.5)), r.scale(0.025, 0.11), r.scale(1.0, 4.0));
         let (level, layer, texel, strength) =
@@ -143,7 +149,7 @@ impl Mat {
     }
 
     /// Cobbles, flagstones or cracked earth.
-    fn pave(&mut self, r: &Chance) {
+    fn pave(&mut self, r: &Random) {
         let (pitch, disorder, joint, dark) =
             (r.scale(0.7, 4.0), r.pick(&[0.1, 0.5, 1.0]), r.range(0.04, 0.2), r.scale(0.15, 0.9));
         let (along, variety, fade) = (heading(r.angle()), r.range(0.1, 0.7), r.range(-0.6, 0.1));
@@ -165,16 +171,24 @@ impl Mat {
         });
     }
 
-    fn road(&mut self, r: &Chance) {
-        let (at, along, colour) = (self.somewhere(r), heading(r.angle()), r.brown().mix(r.grey(), r.unit() * 0.5));
+    fn road(&mut self, r: &Random) {
+        let (at, along) = (self.somewhere(r), heading(r.angle()));
+        let colour = r.pick(&[r.brown(), r.brown().mix(r.grey(), 0.5), r.grey() * 0.4, v(0.03, 0.13, 0.22)]);
         let (width, soft, bend) = (r.range(0.6, 1.8), r.scale(0.04, 0.6), r.about(0.03));
+        let (ruts, lined) = (r.range(0.0, 1.2), r.odds(0.15));
         self.everywhere(|p, old| {
-            let off = (p - at).cross(along).z + bend * (p - at).dot(along).powi(2);
-            old.mix(colour, 0.93 * step(width - off.abs(), soft))
+            let (on, off) = ((p - at).dot(along), (p - at).cross(along).z);
+            let off = off + bend * on * on;
+            if off.abs() > width + soft {
+                return old;
+            }
+            let dashed = lined && off.abs() < 0.05 && on.rem_euclid(1.5) < 0.7;
+            let surface = if dashed { splat(0.7) } else { colour * (1.0 + ruts * noise2(on * 0.5, off * 7.0, 21)) };
+            old.mix(surface, 0.93 * step(width - off.abs(), soft))
         });
     }
 
-    fn grid(&mut self, r: &Chance) {
+    fn grid(&mut self, r: &Random) {
         let (pitch, width, colour, texel) =
             (r.pick(&[1.0, 1.0, 1.3, 2.0, 6.0]), r.scale(0.01, 0.06), r.grey(), self.texel());
         let (turn, lines) = (r.angle(), r.pick(&[2, 2, 2, 3]));
@@ -185,7 +199,7 @@ impl Mat {
         });
     }
 
-    fn crater(&mut self, r: &Chance) {
+    fn crater(&mut self, r: &Random) {
         let (radius, pit, lip, ragged) =
             (r.scale(0.3, 1.2), r.brown() * r.range(0.15, 0.6), r.range(1.1, 2.0), r.scale(0.01, 0.4));
         let soft = r.scale(0.04, 0.3);
@@ -195,16 +209,17 @@ impl Mat {
         });
     }
 
-    /// The darker patch that marks out a wood.
-    fn felt(&mut self, r: &Chance) {
-        let (radius, tint, texel) = (r.range(2.5, 6.0), r.near_colour(splat(0.45), 0.35), self.texel());
+    /// The patch of another shade that marks out a wood.
+    fn felt(&mut self, r: &Random) {
+        let (radius, tint, texel) =
+            (r.scale(1.5, 6.0), r.near_colour(splat(r.pick(&[0.45, 0.45, 1.4])), 0.35), self.texel());
         self.around(self.somewhere(r), radius * 1.5, |p, old| {
             old.mix(old * tint, step(radius * (1.0 + 0.6 * noise2(p.x * 0.2, p.y * 0.2, 11)) - p.length(), texel))
         });
     }
 
     /// Printed medallions, panels and objective rings.
-    fn artwork(&mut self, r: &Chance) {
+    fn artwork(&mut self, r: &Random) {
         let (radius, along, round, texel) = (r.scale(0.35, 3.5), heading(r.angle()), r.odds(0.6), self.texel());
         let (bands, spokes, layer) = (r.count(1, 9) as f32, r.count(4, 24) as f32, r.count(0, 9999) as i32);
         let first = r.any_colour().mix(r.grey(), r.unit());
@@ -228,7 +243,7 @@ impl Mat {
         });
     }
 
-    fn scribble(&mut self, r: &Chance) {
+    fn scribble(&mut self, r: &Random) {
         let (colour, width, texel) = (r.any_colour() * 0.4, r.range(0.015, 0.06), self.texel());
         for _ in 0..r.count(3, 30) {
             let (mut at, mut way, mut curl, wander) = (self.somewhere(r), r.angle(), 0.0, r.scale(0.005, 0.2));
@@ -242,7 +257,7 @@ impl Mat {
     }
 
     /// The table itself, past the mat's edge.
-    fn tabletop(&mut self, r: &Chance) {
+    fn tabletop(&mut self, r: &Random) {
         let colour = r.pick(&[r.near_colour(v(0.55, 0.28, 0.08), 0.3), r.brown(), r.grey(), r.black()]);
         let (edge, outward, along, texel) =
             (self.somewhere(r) * 0.6, heading(r.angle()), heading(r.angle()), self.texel());

@@ -1,7 +1,7 @@
 //! The surfaces of solids.
 
-use crate::chance::{Chance, hash, noise3, step};
 use crate::mat::Mat;
+use crate::random::{Random, hash, noise3, step};
 use crate::vector::{V3, splat, v};
 
 #[derive(Clone, Copy)]
@@ -11,6 +11,7 @@ pub enum Pattern {
     Patches(f32),
     Bricks,
     Stripes,
+    Checks,
     /// The mat's own surface from this far away, tinted by the first colour.
     Mat(V3),
     Pips,
@@ -30,6 +31,8 @@ pub struct Paint {
     /// Fine light and dark, as a wash and a drybrush leave.
     pub grain: f32,
     pub gloss: f32,
+    /// How much lighter a drybrush has left the edges.
+    pub wear: f32,
 }
 
 impl Paint {
@@ -38,7 +41,7 @@ impl Paint {
     }
 
     pub fn new(pattern: Pattern, colours: [V3; 3], pitch: f32) -> Self {
-        Self { pattern, colours, pitch, grain: 0.0, gloss: 0.0 }
+        Self { pattern, colours, pitch, grain: 0.0, gloss: 0.0, wear: 0.0 }
     }
 
     pub fn grainy(self, grain: f32) -> Self {
@@ -49,18 +52,23 @@ impl Paint {
         Self { gloss, ..self }
     }
 
+    pub fn worn(self, wear: f32) -> Self {
+        Self { wear, ..self }
+    }
+
     /// Shades of one colour.
-    pub fn mottled(r: &Chance, colour: V3, pitch: f32) -> Self {
+    pub fn mottled(r: &Random, colour: V3, pitch: f32) -> Self {
         Self::new(Pattern::Patches(0.4), [colour, r.near_colour(colour, 0.5), r.near_colour(colour, 0.7)], pitch)
     }
 
-    pub fn random(r: &Chance) -> Self {
+    pub fn random(r: &Random) -> Self {
         let pattern = r.pick(&[
             Pattern::Plain,
             Pattern::Plain,
             Pattern::Patches(0.1),
             Pattern::Bricks,
             Pattern::Stripes,
+            Pattern::Checks,
             Pattern::Text,
         ]);
         Self::new(pattern, [r.any_colour(), r.any_colour(), r.any_colour()], r.scale(1.0, 8.0))
@@ -86,6 +94,10 @@ impl Paint {
                 if mortar { third } else { first.mix(second, hash(along.floor() as i32, up.floor() as i32, 3)) }
             }
             Pattern::Stripes => first.mix(second, step(0.3 - scaled.x.rem_euclid(1.0), 0.1)),
+            Pattern::Checks => {
+                let band = |c: f32| if c.rem_euclid(1.0) < 0.4 { 0.6 } else { 0.0 };
+                first.mix(second, band(scaled.z)).mix(third, band(scaled.x + scaled.y))
+            }
             Pattern::Mat(shift) => mat.colour_at(point + shift) * first,
             Pattern::Pips => {
                 let flat = local.map(|c| if c.abs() > 0.97 { 0.0 } else { c * 1.9 });

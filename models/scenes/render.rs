@@ -1,6 +1,7 @@
 //! Ray-traces a scene, with and without its troops.
 
-use crate::chance::{Chance, noise3};
+use crate::camera::Camera;
+use crate::random::{Random, noise3, step};
 use crate::scene::Scene;
 use crate::solid::Owner;
 use crate::vector::{UP, V3, heading, splat, v};
@@ -26,12 +27,16 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    pub fn new(r: &Chance) -> Self {
-        let (sky, count) = (r.range(0.15, 0.9), r.count(1, 2));
+    /// A room's lamps, the sun, or the flash of `camera`.
+    pub fn new(r: &Random, camera: &Camera) -> Self {
+        let (flash, sun) = (r.odds(0.18), r.odds(0.12));
+        let (sky, count) = if flash || sun { (r.range(0.08, 0.35), 1) } else { (r.range(0.15, 0.9), r.count(1, 2)) };
         let lamp = |_| {
-            let direction = (UP + heading(r.angle()) * r.scale(0.15, 2.0)).unit();
-            let strength = (1.0 - sky) / count as f32 / direction.z;
-            Lamp { direction, width: r.scale(0.03, 0.5), colour: r.jitter(0.1).map(f32::exp) * strength }
+            let overhead = UP + heading(r.angle()) * r.scale(0.15, 2.0);
+            let direction = if flash { -camera.forward - camera.down * 0.1 + r.jitter(0.06) } else { overhead }.unit();
+            let strength = (1.0 - sky) / count as f32 / direction.z.max(0.55);
+            let width = if flash || sun { 0.01 } else { r.scale(0.03, 0.5) };
+            Lamp { direction, width, colour: r.jitter(0.1).map(f32::exp) * strength }
         };
         Self { sky: r.jitter(0.08).map(f32::exp) * sky, lamps: (0..count).map(lamp).collect() }
     }
@@ -53,7 +58,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn pixel(&mut self, index: usize) -> V3 {
-        let twist = Chance::new(index as u64).angle();
+        let twist = Random::new(index as u64).angle();
         let width = self.scene.camera.size[0];
         let (x, y) = ((index % width) as f32, (index / width) as f32);
         let samples = SAMPLES
@@ -77,7 +82,8 @@ impl<'a> Tracer<'a> {
                 let normal =
                     if paint.grain > 0.3 { (hit.normal + v(bump(3.0), bump(7.0), 0.0)).unit() } else { hit.normal };
                 let colour = paint.colour_at(point, hit.solid.local(point), hit.solid.local_inches(point), mat);
-                (point, hit.normal, normal, colour, paint.gloss)
+                let on_edge = if paint.wear > 0.0 { step(0.018 - hit.solid.edge_distance(point), 0.02) } else { 0.0 };
+                (point, hit.normal, normal, colour * (1.0 + paint.wear * on_edge), paint.gloss)
             }
         };
         let (point, (first, second)) = (point + face * 0.004, face.across());

@@ -1,14 +1,17 @@
 //! Lays out one patch of a table under a camera.
 
 use crate::camera::Camera;
-use crate::chance::Chance;
+use crate::genre::Genre;
 use crate::kit::Kit;
 use crate::mat::Mat;
+use crate::mount::{Kind, Mount};
 use crate::paint::{Paint, Pattern};
+use crate::random::Random;
 use crate::solid::{Form, Owner, Solid, Tree};
-use crate::troops::{Army, Kind, Mount};
+use crate::troops::Army;
 use crate::vector::{UP, V3, heading, splat, v};
-use crate::{clutter, scenery};
+use crate::{buildings, clutter, scenery};
+use std::f32::consts::FRAC_PI_2;
 
 pub struct Unit {
     pub mount: Mount,
@@ -22,34 +25,37 @@ pub struct Scene {
     pub mat: Mat,
     pub tree: Tree,
     pub units: Vec<Unit>,
-    /// Large, brightly painted figures among printed boards, not a 1/72 battlefield.
-    pub heroic: bool,
+    pub genre: Genre,
 }
 
 /// A builder, its least and greatest radius, the share of that which is its width, and the most of it in a
-/// battlefield and in a heroic scene.
+/// battlefield and in a fantasy scene.
 type Prop = (fn(&mut Kit, f32), [f32; 2], f32, [usize; 2]);
 
-const SCENERY: [Prop; 8] = [
-    (scenery::building, [1.6, 3.0], 0.75, [1, 0]),
-    (scenery::ruin, [0.8, 3.0], 0.35, [1, 4]),
-    (scenery::hedge, [1.5, 3.5], 0.1, [2, 0]),
-    (scenery::wall, [1.0, 3.0], 0.07, [2, 1]),
-    (scenery::tree, [0.3, 0.5], 1.0, [4, 1]),
-    (scenery::bush, [0.25, 0.7], 1.0, [5, 1]),
-    (scenery::rocks, [0.3, 1.2], 1.0, [3, 2]),
+const SCENERY: [Prop; 11] = [
+    (buildings::house, [0.8, 3.0], 0.75, [2, 0]),
+    (buildings::ruin, [0.8, 3.0], 0.35, [1, 4]),
+    (scenery::hedge, [1.0, 3.5], 0.1, [2, 0]),
+    (buildings::wall, [1.0, 3.0], 0.07, [2, 1]),
+    (scenery::tree, [0.35, 0.8], 1.0, [6, 1]),
+    (scenery::pole, [0.4, 0.7], 1.0, [1, 1]),
+    (scenery::obstacle, [0.4, 1.5], 0.6, [1, 0]),
+    (scenery::wreckage, [0.6, 2.5], 0.7, [1, 1]),
+    (scenery::bush, [0.25, 0.7], 1.0, [3, 1]),
+    (scenery::rocks, [0.3, 1.2], 1.0, [2, 2]),
     (scenery::stores, [0.4, 0.9], 1.0, [1, 2]),
 ];
 
-const CLUTTER: [Prop; 8] = [
+const CLUTTER: [Prop; 9] = [
+    (clutter::belongings, [1.2, 3.0], 1.0, [0, 0]),
     (clutter::paper, [1.2, 2.8], 0.6, [1, 2]),
     (clutter::ruler, [2.0, 5.0], 0.12, [1, 1]),
     (clutter::junk, [0.6, 2.5], 0.8, [1, 4]),
     (clutter::heap, [0.8, 1.5], 1.0, [0, 1]),
     (clutter::dice, [0.7, 1.2], 1.0, [1, 3]),
-    (clutter::dice, [0.35, 0.45], 1.0, [9, 10]),
-    (clutter::counter, [0.3, 0.8], 1.0, [6, 6]),
-    (clutter::clump, [0.25, 0.6], 1.0, [16, 6]),
+    (clutter::dice, [0.35, 0.45], 1.0, [6, 10]),
+    (clutter::counter, [0.3, 0.8], 1.0, [5, 6]),
+    (clutter::clump, [0.25, 0.6], 1.0, [9, 6]),
 ];
 
 struct Hill {
@@ -60,7 +66,7 @@ struct Hill {
 }
 
 struct Layout<'a> {
-    r: &'a Chance,
+    r: &'a Random,
     camera: &'a Camera,
     hill: Option<Hill>,
     solids: Vec<Solid>,
@@ -77,7 +83,7 @@ fn overlap(a: &[V3], b: &[V3]) -> bool {
 }
 
 impl<'a> Layout<'a> {
-    fn new(r: &'a Chance, camera: &'a Camera) -> Self {
+    fn new(r: &'a Random, camera: &'a Camera) -> Self {
         Self { r, camera, hill: None, solids: Vec::new(), taken: Vec::new(), units: Vec::new() }
     }
 
@@ -114,17 +120,17 @@ impl<'a> Layout<'a> {
             height: r.range(0.5, 2.0),
         };
         let foot = hill.radius + hill.slope_width;
-        let slope = Paint::mottled(r, r.brown(), 4.0).grainy(0.6);
+        let slope = Paint::mottled(r, r.pick(&[r.brown() * 0.6, r.grass(), r.earthy()]), 4.0).grainy(0.6);
         let mut kit = self.kit(hill.centre, 0.0, Owner::Scenery);
         kit.stand(Form::Cone(hill.radius / foot), UP * 0.0, v(foot * 2.0, foot * 2.0, hill.height), slope).top =
             Some(Paint::new(Pattern::Mat(r.in_disc(3.0)), [splat(1.0); 3], 1.0));
         self.hill = Some(hill);
     }
 
-    fn scatter(&mut self, props: &[Prop], heroic: bool, plenty: f32, owner: Owner) {
+    fn scatter(&mut self, props: &[Prop], fantasy: bool, plenty: f32, owner: Owner) {
         let r = self.r;
         for &(build, [least, greatest], narrow, most) in props {
-            for _ in 0..(r.unit() * (most[usize::from(heroic)] as f32 + 0.3) * plenty + r.unit() * 0.7) as usize {
+            for _ in 0..(r.unit() * (most[usize::from(fantasy)] as f32 + 0.3) * plenty + r.unit() * 0.7) as usize {
                 let (radius, angle) = (r.scale(least, greatest), r.angle());
                 let mount = Mount { kind: Kind::Stand, length: radius * 1.8, width: radius * 1.8 * narrow };
                 if let Some((at, _)) = self.claim(mount, self.camera.anywhere(r), angle) {
@@ -134,22 +140,29 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A loose group, a huddle with bases touching, or a rank.
+    /// A loose group, a huddle with bases touching, or a rank. Stands and hulls line up side by side or nose to tail.
     fn deploy_squad(&mut self, army: &Army, mount: Mount) {
         let r = self.r;
-        let size = if mount.length > 1.8 { r.count(1, 2) } else { r.count(1, 7) };
-        let (rank, touching, facing) = (r.odds(0.25).then(|| r.angle()), r.odds(0.5), r.angle());
+        let size = match mount.length {
+            3.2.. => r.count(1, 2),
+            1.5.. => r.count(1, 4),
+            _ => r.pick(&[r.count(1, 4), r.count(1, 7), r.count(4, 12)]),
+        };
+        let rank = r.odds(if mount.cornered() { 0.55 } else { 0.2 }).then(|| r.angle());
+        let (touching, facing, model) = (r.odds(0.5), r.angle(), r.seed());
+        let abreast = rank.is_some() && mount.cornered() && r.odds(if mount.kind == Kind::Vehicle { 0.7 } else { 0.3 });
         let mut placed: Vec<V3> = Vec::new();
         for _ in 0..size * 4 {
-            let spacing = mount.length * if touching { r.range(1.003, 1.08) } else { r.range(1.1, 2.2) };
+            let gap = if touching { r.range(1.003, 1.1) } else { r.range(1.1, 2.2) };
+            let spacing = gap * if abreast { mount.width * 1.05 } else { mount.length };
             let at = match (placed.last(), rank) {
                 (None, _) => self.camera.anywhere(r),
                 (Some(&last), Some(way)) => last + heading(way + r.about(0.2)) * spacing,
                 (Some(_), None) => r.pick(&placed) + heading(r.angle()) * spacing,
             };
-            let angle = rank.unwrap_or(facing + r.about(0.8));
+            let angle = rank.map_or(facing + r.about(0.8), |way| way + r.about(0.1) + f32::from(abreast) * FRAC_PI_2);
             if let Some((centre, outline)) = self.claim(mount, at, angle) {
-                army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount);
+                army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount, model);
                 self.units.push(Unit { mount, angle, centre, outline });
                 placed.push(at);
             }
@@ -164,7 +177,7 @@ const A4_IN: [f32; 2] = [297.0 / 25.4, 210.0 / 25.4];
 
 impl Scene {
     /// What a player's phone sees of a skirmish on 25 mm bases, and the corners of the sheet of A4 that lies in it.
-    pub fn snapshot(r: &Chance) -> (Self, Vec<V3>) {
+    pub fn snapshot(r: &Random) -> (Self, Vec<V3>) {
         let camera = Camera::posed(r.range(25.0, 45.0), r.about(4.0), 23.0, 54.0, [1600, 1200]);
         let mut layout = Layout::new(r, &camera);
         let (at, angle) = (v(r.about(5.0), r.about(2.0), 0.0), r.angle());
@@ -172,37 +185,41 @@ impl Scene {
         let white = Paint::plain(splat(0.8));
         layout.kit(at, angle, Owner::Loose).block(splat(0.0), v(A4_IN[0], A4_IN[1], 0.004), white);
         layout.scatter(&SCENERY, false, 2.5, Owner::Scenery);
-        let armies = [Army::new(r, false), Army::new(r, false)];
+        let armies = [Army::new(r, Genre::Classic), Army::new(r, Genre::Classic)];
         for squad in 0..8 {
             layout
                 .deploy_squad(&armies[squad % 2], Mount { kind: Kind::Round, length: 25.0 / 25.4, width: 25.0 / 25.4 });
         }
-        layout.scatter(&CLUTTER[4..], false, 0.5, Owner::Loose);
+        layout.scatter(&CLUTTER[5..], false, 0.5, Owner::Loose);
         let (Layout { solids, units, .. }, mat) = (layout, Mat::grass(r, 1.5 * camera.reach()));
         let corners = sheet.map(|(_, corners)| corners).unwrap_or_default();
-        (Self { camera, mat, tree: Tree::new(solids), units, heroic: false }, corners)
+        (Self { camera, mat, tree: Tree::new(solids), units, genre: Genre::Classic }, corners)
     }
 
-    pub fn new(r: &Chance) -> Self {
-        let heroic = r.odds(0.45);
-        let camera = Camera::new(r, heroic);
-        let mat = Mat::new(r, camera.reach(), heroic == r.odds(0.88));
-        let plenty = (camera.reach() / 8.0).powi(2).clamp(0.5, 2.2);
+    pub fn new(r: &Random) -> Self {
+        let genre = Genre::choose(r);
+        let (camera, fantasy) = (Camera::new(r, genre), genre.is_fantasy());
+        let mat = Mat::new(r, camera.reach(), fantasy == r.odds(0.88));
+        let plenty = (camera.reach() / 8.0).powi(2).clamp(0.3, 3.0);
         let mut layout = Layout::new(r, &camera);
-        if r.odds(0.2) {
+        if r.odds(0.15) {
             layout.raise_hill();
         }
-        layout.scatter(&SCENERY, heroic, plenty, Owner::Scenery);
-        layout.scatter(&CLUTTER, heroic, plenty * 0.5, Owner::Scenery);
-        let armies: Vec<Army> = (0..4).map(|_| Army::new(r, heroic)).collect();
-        for squad in 0..(plenty * r.range(6.0, 11.0) * if heroic { 0.85 } else { 1.9 }) as usize {
-            layout.deploy_squad(&armies[squad % 4], Mount::choose(r, heroic));
+        let armies: Vec<Army> = (0..4).map(|_| Army::new(r, genre)).collect();
+        let squads = (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 }) as usize;
+        // Some troops come first, since little room for a hull is left among the scenery.
+        for squad in 0..squads {
+            if squad == squads / 4 {
+                layout.scatter(&SCENERY, fantasy, plenty, Owner::Scenery);
+                layout.scatter(&CLUTTER, fantasy, plenty * 0.4, Owner::Scenery);
+            }
+            layout.deploy_squad(&armies[squad % 4], genre.mount(r));
         }
-        layout.scatter(&CLUTTER, heroic, plenty * 0.9, Owner::Loose);
-        if r.odds(0.05) {
+        layout.scatter(&CLUTTER, fantasy, plenty * 0.7, Owner::Loose);
+        if r.odds(0.08) {
             clutter::arm(&mut layout.kit(camera.anywhere(r), r.angle(), Owner::Loose), 0.0);
         }
         let Layout { solids, units, .. } = layout;
-        Self { camera, mat, tree: Tree::new(solids), units, heroic }
+        Self { camera, mat, tree: Tree::new(solids), units, genre }
     }
 }

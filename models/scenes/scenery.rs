@@ -1,17 +1,9 @@
-//! Terrain pieces. Each fits within the radius that it is given.
+//! Plants, rocks and small scenery. Each fits within the radius that it is given.
 
-use crate::chance::Chance;
 use crate::kit::Kit;
-use crate::paint::{Paint, Pattern};
+use crate::paint::Paint;
 use crate::solid::Form;
-use crate::vector::{UP, V3, splat, v};
-
-fn masonry(r: &Chance) -> Paint {
-    let colour = r.pick(&[r.grey(), r.grey(), r.brown(), r.near_colour(v(0.4, 0.12, 0.06), 0.3)]);
-    let mortar = if r.odds(0.6) { colour * 0.3 } else { r.grey() };
-    Paint::new(Pattern::Bricks, [colour, r.near_colour(colour, 0.7), mortar], r.range(1.5, 5.0))
-        .grainy(r.range(0.1, 0.8))
-}
+use crate::vector::{UP, V3, heading, splat, v};
 
 fn foliage(kit: &mut Kit, centre: V3, radii: V3, colour: V3) {
     let r = kit.r;
@@ -25,14 +17,93 @@ fn foliage(kit: &mut Kit, centre: V3, radii: V3, colour: V3) {
     }
 }
 
+/// Scenery is often based just as troops are.
+fn round_base(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let top = Paint::mottled(r, r.pick(&[r.earthy(), r.grass(), r.brown(), r.grey()]), 5.0).grainy(r.range(0.2, 1.0));
+    let size = v(radius * 2.0, radius * 2.0, r.range(0.05, 0.14));
+    kit.stand(Form::Cone(0.92), UP * 0.0, size, r.pick(&[top, top, Paint::plain(r.black())])).top = Some(top);
+}
+
+/// Broad-leaved, a fir, a palm or a dead one.
 pub fn tree(kit: &mut Kit, radius: f32) {
     let r = kit.r;
-    let (height, crown) = (r.range(1.3, 3.0), radius * r.range(1.6, 2.6));
-    if r.odds(0.25) {
-        kit.stand(Form::Cone(0.9), UP * 0.0, v(radius * 2.0, radius * 2.0, 0.06), Paint::mottled(r, r.earthy(), 5.0));
+    let (height, crown) = (r.range(1.0, 3.0), radius * r.range(1.0, 2.2));
+    let (leaves, bark) = (r.pick(&[r.green(), r.green() * 0.5, r.grass(), r.earthy()]), Paint::plain(r.brown() * 0.5));
+    if r.odds(0.65) {
+        round_base(kit, radius);
     }
-    kit.rod(UP * 0.0, UP * height, 0.1, Paint::plain(r.brown() * 0.5));
-    foliage(kit, UP * height, splat(crown), if r.odds(0.9) { r.green() } else { r.earthy() });
+    kit.rod(UP * 0.0, UP * height, r.range(0.04, 0.11), bark);
+    match r.count(0, 9) {
+        0..=3 => foliage(kit, UP * height, v(crown, crown, crown * r.range(0.9, 1.6)), leaves),
+        4..=6 => {
+            for tier in 0..4 {
+                let wide = crown * (0.9 - 0.19 * tier as f32);
+                foliage(kit, UP * (0.3 + height * (0.15 + 0.25 * tier as f32)), v(wide, wide, height * 0.25), leaves);
+            }
+        }
+        7..=8 => {
+            for _ in 0..r.count(6, 12) {
+                let tip = UP * (height + r.about(0.3)) + heading(r.angle()) * crown;
+                kit.span(Form::Ball, UP * height, tip, [0.13, 0.03], Paint::mottled(r, leaves, 9.0).grainy(0.6));
+            }
+        }
+        _ => {
+            for _ in 0..r.count(3, 9) {
+                let fork = UP * (height * r.range(0.3, 1.0));
+                kit.rod(fork, fork + (r.direction() + UP) * (crown * 0.5), 0.03, bark);
+            }
+        }
+    }
+}
+
+/// A telegraph pole, a lamp post, a signpost or a flag.
+pub fn pole(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let (height, paint) = (r.range(1.2, 3.5), Paint::plain(r.pick(&[r.brown(), r.black(), r.any_colour()])));
+    round_base(kit, radius);
+    kit.rod(UP * 0.0, UP * height + r.jitter(0.08), r.range(0.03, 0.08), paint);
+    for k in 0..r.count(1, 3) {
+        let size = r.pick(&[v(0.8, 0.06, 0.06), v(0.22, 0.22, 0.3), v(0.6, 0.03, 0.3)]);
+        kit.block(UP * (height - 0.25 * k as f32 - 0.1), size, r.pick(&[paint, Paint::plain(r.any_colour())]));
+    }
+}
+
+/// Tank traps, wire on trestles, a pile of beams, or a pylon's lattice.
+pub fn obstacle(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let colour = r.pick(&[r.brown(), r.grey(), r.near_colour(v(0.25, 0.07, 0.03), 0.3)]);
+    let (paint, gauge) = (Paint::mottled(r, colour, 7.0).grainy(0.7), r.scale(0.025, 0.08));
+    if r.odds(0.3) {
+        round_base(kit, radius * 0.9);
+    }
+    let (bays, tall) = ((radius / 0.35) as usize, r.pick(&[0.35, 0.45, 0.45, 1.2]));
+    for bay in 0..bays.max(1) {
+        let middle = v((bay as f32 - (bays as f32 - 1.0) / 2.0) * 0.55, 0.0, tall);
+        for leg in 0..r.count(2, 4) {
+            let arm = heading(leg as f32 * 2.1 + r.about(0.5)) * 0.4 + UP * tall;
+            kit.rod(middle - arm, middle + arm * 0.8, gauge, paint);
+        }
+    }
+    kit.rod(v(-radius * 0.9, 0.0, tall), v(radius * 0.9, 0.0, tall), gauge, paint);
+}
+
+/// A heap of bricks and planks, or the pieces of a crashed aeroplane.
+pub fn wreckage(kit: &mut Kit, radius: f32) {
+    let r = kit.r;
+    let paint = Paint::mottled(r, r.pick(&[r.grey(), r.brown(), r.earthy()]), 3.0).grainy(r.range(0.1, 1.0)).worn(1.0);
+    if radius > 1.6 && r.odds(0.4) {
+        kit.limb(v(-radius * 0.7, 0.0, 0.25), v(radius * 0.7, 0.0, 0.35), 0.3, paint);
+        kit.blob(v(radius * 0.2, 0.0, 0.2), v(radius * 0.25, radius, 0.07), paint);
+        return kit.blob(v(-radius * 0.9, 0.0, 0.3), v(0.25, radius * 0.35, 0.05), paint);
+    }
+    kit.blob(UP * 0.0, v(radius * 0.9, radius * 0.65, radius * r.range(0.1, 0.35)), paint);
+    for _ in 0..r.count(6, 30) {
+        let at = r.in_disc(radius * 0.7) * v(1.0, 0.7, 0.0) + UP * (radius * r.range(0.05, 0.25));
+        let piece = r.pick(&[paint, Paint::plain(r.brown()), Paint::plain(r.grey())]);
+        let far = at + r.direction() * v(1.0, 1.0, 0.4) * r.scale(0.15, 0.8);
+        kit.span(Form::block(1.0, 1.0), at, far, [r.scale(0.04, 0.15), 0.04], piece);
+    }
 }
 
 pub fn bush(kit: &mut Kit, radius: f32) {
@@ -60,70 +131,6 @@ pub fn hedge(kit: &mut Kit, radius: f32) {
     let lengths = (radius / 0.3) as i32;
     for k in -lengths / 2..=lengths / 2 {
         foliage(kit, v(k as f32 * 0.55, 0.0, 0.28), v(0.45, width, 0.3), colour);
-    }
-}
-
-pub fn wall(kit: &mut Kit, radius: f32) {
-    let r = kit.r;
-    kit.block(UP * 0.0, v(radius * 2.0, r.range(0.2, 0.45), r.range(0.4, 0.9)), masonry(r));
-}
-
-pub fn building(kit: &mut Kit, radius: f32) {
-    let r = kit.r;
-    let size = v(radius * 1.6, radius * r.range(0.9, 1.3), r.range(1.2, 2.6));
-    kit.block(UP * 0.0, size, if r.odds(0.5) { masonry(r) } else { Paint::plain(r.grey()).grainy(0.3) });
-    let roof = v(size.x + 0.2, size.y + 0.2, r.range(0.1, 1.2));
-    kit.stand(Form::block(1.0, if roof.z < 0.3 { 1.0 } else { 0.01 }), UP * size.z, roof, masonry(r));
-    kit.block(v(r.about(size.x * 0.35), 0.2, size.z), v(0.4, 0.4, roof.z + 0.3), masonry(r));
-    for _ in 0..r.count(0, 4) {
-        kit.block(
-            v(r.about(size.x * 0.35), 0.0, size.z * r.range(0.0, 0.55)),
-            v(0.45, size.y + 0.02, 0.5),
-            Paint::plain(r.black()),
-        );
-    }
-}
-
-/// Gothic and industrial ruins: the detail most like a painted figure's.
-pub fn ruin(kit: &mut Kit, radius: f32) {
-    let r = kit.r;
-    let colour = r.pick(&[r.grey(), r.grey(), r.any_colour(), r.brown()]);
-    let (stone, trim) =
-        (Paint::mottled(r, colour, 5.0).grainy(r.range(0.5, 1.4)), Paint::mottled(r, r.any_colour(), 7.0).grainy(1.0));
-    let (height, railings) = (r.range(0.8, 2.8), r.odds(0.3));
-    let face = if r.odds(0.5) { stone } else { Paint { colours: [colour, colour * 0.6, colour * 0.2], ..masonry(r) } };
-    for wing in 0..r.count(1, 2) {
-        let mut kit = kit.part(v(wing as f32 * radius * 0.8, wing as f32 * radius * 0.4, 0.0), wing as f32 * 1.57, 1.0);
-        let half = radius * if wing == 0 { 0.9 } else { 0.45 };
-        let bays = (half * 2.0 / if railings { 0.22 } else { 0.6 }) as usize + 1;
-        for bay in 0..=bays {
-            let (foot, tall) =
-                (v((bay as f32 / bays as f32 - 0.5) * 2.0 * half, 0.0, 0.0), height * r.range(0.55, 1.0));
-            if railings {
-                kit.rod(foot, foot + UP * tall + r.jitter(0.1), 0.035, stone);
-            } else {
-                kit.block(foot, v(0.62, 0.22, tall), face);
-            }
-            if bay % if railings { 7 } else { 2 } == 0 {
-                kit.block(foot, v(0.36, 0.42, tall + 0.2), stone);
-                kit.stand(
-                    Form::Cone(0.05),
-                    foot + UP * (tall + 0.2),
-                    v(0.36, 0.36, r.range(0.1, 0.6)),
-                    r.pick(&[stone, trim]),
-                );
-            }
-            for _ in 0..r.count(0, 3) {
-                let at = foot + v(r.about(0.3), r.about(0.25), tall * r.unit().powi(2));
-                kit.lump(at, splat(0.14) + r.jitter(0.08), 7, 0.5, r.pick(&[stone, trim]));
-            }
-        }
-        kit.rod(v(-half, 0.0, height * 0.5), v(half, 0.0, height * 0.5), r.range(0.04, 0.15), trim);
-        kit.blob(UP * 0.0, v(half * 1.15, 0.45, 0.12), r.pick(&[stone, trim]));
-    }
-    if r.odds(0.35) {
-        let floor = Paint::new(Pattern::Emblem, [colour, colour * 0.4, r.grey()], 4.0).grainy(0.5);
-        kit.block(v(radius * 0.35, radius * 0.4, height * 0.6), v(radius * 0.85, radius * 0.8, 0.1), floor);
     }
 }
 

@@ -16,12 +16,14 @@ pub enum Form {
 impl Form {
     /// A block whose top is narrower than its bottom by the shares `top_x` and `top_y`.
     pub fn block(top_x: f32, top_y: f32) -> Form {
-        let mut faces = vec![(UP, 1.0), (-UP, 1.0)];
-        for sign in [-1.0, 1.0] {
-            faces.push((v(sign, 0.0, (1.0 - top_x) / 2.0), (1.0 + top_x) / 2.0));
-            faces.push((v(0.0, sign, (1.0 - top_y) / 2.0), (1.0 + top_y) / 2.0));
-        }
-        Form::Faceted(faces)
+        Form::wedge([top_x, top_x, top_y].map(|top| (1.0 - top) / 2.0))
+    }
+
+    /// A block whose front, back and sides lean in by these shares of its length or width.
+    pub fn wedge([front, back, sides]: [f32; 3]) -> Form {
+        let leaning = [(1.0, 0.0, front), (-1.0, 0.0, back), (0.0, 1.0, sides), (0.0, -1.0, sides)];
+        let leaning = leaning.map(|(x, y, lean)| (v(x, y, lean), 1.0 - lean));
+        Form::Faceted([(UP, 1.0), (-UP, 1.0)].into_iter().chain(leaning).collect())
     }
 
     fn meet(&self, from: V3, along: V3) -> Option<(f32, V3)> {
@@ -107,6 +109,20 @@ impl Solid {
 
     pub fn local(&self, point: V3) -> V3 {
         self.turn(point - self.centre)
+    }
+
+    /// How far a point on the surface is from the nearest sharp edge, in inches.
+    pub fn edge_distance(&self, point: V3) -> f32 {
+        let (local, [x, y, z]) = (self.local(point), self.to_local);
+        let gap = |face: V3, reach: f32| (reach - face.dot(local)) / (x * face.x + y * face.y + z * face.z).length();
+        match &self.form {
+            Form::Ball => f32::MAX,
+            Form::Cone(top) => gap(UP * local.z.signum(), 1.0).max(gap(v(local.x, local.y, 0.0).unit(), *top)),
+            Form::Faceted(faces) => {
+                let gaps = faces.iter().map(|&(face, reach)| gap(face, reach));
+                gaps.fold([f32::MAX; 2], |[least, next], gap| [least.min(gap), next.min(least.max(gap))])[1]
+            }
+        }
     }
 
     /// The point along the solid's own axes, in inches.

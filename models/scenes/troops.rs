@@ -1,75 +1,20 @@
 //! Armies: how they are based, and one unit on its base.
 
-use crate::chance::Chance;
 use crate::figures::{Livery, beast, gun, hero, soldier};
+use crate::genre::Genre;
 use crate::kit::Kit;
+use crate::mount::{Kind, Mount};
 use crate::paint::{Paint, Pattern};
+use crate::random::Random;
 use crate::solid::Form;
 use crate::vector::{UP, V3, heading, splat, v};
 use crate::vehicles::{armour_paint, vehicle};
-use std::f32::consts::TAU;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Round,
-    Oval,
-    Stand,
-    Vehicle,
-}
-
-/// A kind of base with its size in inches.
-#[derive(Clone, Copy)]
-pub struct Mount {
-    pub kind: Kind,
-    pub length: f32,
-    pub width: f32,
-}
-
-impl Mount {
-    pub fn choose(r: &Chance, heroic: bool) -> Self {
-        let mm = |choices: &[f32]| r.pick(choices) / 25.4 * r.range(0.94, 1.06);
-        let shaped = |kind, length: f32, aspect: f32| Self { kind, length, width: length / aspect };
-        match (heroic, r.unit()) {
-            (true, ..0.76) => shaped(Kind::Round, mm(&[25.0, 25.0, 28.0, 32.0, 32.0, 40.0, 40.0]), 1.0),
-            (true, ..0.83) => shaped(Kind::Round, mm(&[50.0, 60.0, 80.0]), 1.0),
-            (true, ..0.92) => shaped(Kind::Oval, mm(&[60.0, 75.0, 90.0, 105.0]), r.range(1.3, 1.8)),
-            (true, ..0.98) => shaped(Kind::Stand, mm(&[20.0, 25.0, 40.0, 50.0]), r.pick(&[1.0, 1.0, 2.0f32.sqrt()])),
-            (false, ..0.36) => shaped(Kind::Round, mm(&[18.0, 20.0, 20.0, 25.0, 25.0, 30.0, 32.0]), 1.0),
-            (false, ..0.47) => shaped(Kind::Round, mm(&[40.0, 40.0, 50.0, 60.0]), 1.0),
-            (false, ..0.52) => shaped(Kind::Oval, mm(&[24.0, 40.0, 50.0, 60.0, 75.0]), r.range(1.3, 2.0)),
-            (false, ..0.76) => shaped(
-                Kind::Stand,
-                mm(&[25.0, 32.0, 38.0, 38.0, 50.0, 60.0]),
-                r.pick(&[1.0, r.range(1.2, 1.7), r.range(1.2, 2.0)]),
-            ),
-            _ => shaped(Kind::Vehicle, r.range(1.9, 3.7), r.range(1.75, 2.4)),
-        }
-    }
-
-    pub fn cornered(&self) -> bool {
-        matches!(self.kind, Kind::Stand | Kind::Vehicle)
-    }
-
-    pub fn outline(&self) -> Vec<V3> {
-        let half = v(self.length / 2.0, self.width / 2.0, 0.0);
-        if self.cornered() {
-            [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(x, y)| v(x, y, 0.0) * half).to_vec()
-        } else {
-            (0..40).map(|k| heading(k as f32 * TAU / 40.0) * half).collect()
-        }
-    }
-
-    /// A place on the base, within `share` of the way to its rim.
-    pub fn spot(&self, r: &Chance, share: f32) -> V3 {
-        let unit = if self.cornered() { r.jitter(share) } else { r.in_disc(share) };
-        unit * v(self.length / 2.0, self.width / 2.0, 0.0)
-    }
-}
 
 pub struct Army {
-    heroic: bool,
+    genre: Genre,
     livery: Livery,
     armour: Paint,
+    bases_its_vehicles: bool,
     height: f32,
     bulk: f32,
     thickness: f32,
@@ -80,56 +25,109 @@ pub struct Army {
 }
 
 impl Army {
-    pub fn new(r: &Chance, heroic: bool) -> Self {
-        let flock = if heroic && r.odds(0.4) {
-            Paint::mottled(r, r.any_colour().mix(r.grey(), 0.4), 6.0)
-        } else {
-            let colours =
-                if r.odds(0.6) { [r.green(), r.brown(), r.earthy()] } else { [r.earthy(), r.earthy(), r.earthy()] };
-            Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), colours, r.scale(2.0, 7.0))
+    pub fn new(r: &Random, genre: Genre) -> Self {
+        let fantasy = genre.is_fantasy();
+        let flock = match r.unit() {
+            ..0.4 if fantasy => Paint::mottled(r, r.any_colour().mix(r.grey(), 0.4), 6.0),
+            ..0.25 => Paint::mottled(r, r.pick(&[r.brown(), r.brown() * 0.4, r.grass(), r.earthy(), r.grey()]), 6.0),
+            ..0.7 => Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), [r.grass(), r.brown(), r.earthy()], 4.0),
+            _ => Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), [(); 3].map(|_| r.earthy()), r.scale(2.0, 7.0)),
         };
         let like_mat = Paint::new(Pattern::Mat(splat(0.0)), [r.near_colour(splat(0.95), 0.2) * 1.1; 3], 1.0);
         let black = Paint::plain(r.black()).glossy(r.range(0.0, 0.5));
-        let rims = if heroic {
-            [black, black, black, black]
-        } else {
-            [black, Paint::plain(r.brown() * 0.5), Paint::plain(r.green()), flock]
+        let rims = [black, Paint::plain(r.brown() * 0.5), Paint::plain(r.green()), flock, flock];
+        let thickness = match genre {
+            Genre::Fantasy => r.range(0.1, 0.18),
+            Genre::Skirmish => r.range(0.06, 0.16),
+            Genre::Classic | Genre::Company => r.range(0.045, 0.135),
+            Genre::Plastics => r.range(0.04, 0.08),
         };
-        let thickness = if heroic { r.range(0.1, 0.18) } else { r.range(0.045, 0.135) };
         let mut army = Self {
-            heroic,
-            livery: if heroic && r.odds(0.9) { Livery::colourful(r) } else { Livery::drab(r) },
+            genre,
+            livery: if fantasy && r.odds(0.9) { Livery::colourful(r) } else { Livery::drab(r) },
             armour: armour_paint(r),
-            height: if heroic { r.range(1.15, 1.7) } else { r.pick(&[0.62, 0.9, 0.95, 0.95, 1.0, 1.15]) },
-            bulk: r.range(1.0, 2.0),
+            bases_its_vehicles: r.odds(0.12),
+            height: genre.man_height(r),
+            bulk: match genre {
+                Genre::Fantasy => r.range(1.0, 2.0),
+                Genre::Skirmish | Genre::Company => r.range(1.2, 1.7),
+                Genre::Classic | Genre::Plastics => r.range(0.9, 1.35),
+            },
             thickness,
-            bevel: if heroic || r.odds(0.55) { thickness * r.range(0.1, 0.45) } else { 0.0 },
+            bevel: if fantasy || r.odds(0.55) { thickness * r.range(0.1, 0.45) } else { 0.0 },
             top: flock.grainy(r.range(0.2, 1.1)),
-            side: Some(if r.odds(0.75) { r.pick(&rims) } else { Paint::plain(r.brown()) }),
+            side: Some(match r.unit() {
+                ..0.75 if fantasy => black,
+                ..0.75 => r.pick(&rims),
+                _ => Paint::plain(r.pick(&[r.brown(), r.brown(), r.grey()])),
+            }),
             tufts: r.count(0, 7),
         };
-        match (heroic, r.unit()) {
-            (false, ..0.3) => {
+        match (genre, r.unit()) {
+            (Genre::Classic, ..0.3) | (Genre::Company | Genre::Skirmish, ..0.12) => {
                 (army.top, army.side) = (like_mat.grainy(r.range(0.0, 0.4)), army.side.filter(|_| r.odds(0.45)))
             }
-            (false, ..0.44) | (true, ..0.14) => {
-                let colour = r.pick(&[r.grey(), r.brown(), if heroic { r.black() } else { r.green() }, r.any_colour()]);
-                let plastic =
-                    Paint::plain(colour).glossy(r.range(0.0, 0.5)).grainy(if heroic { r.range(0.0, 0.6) } else { 0.0 });
-                (army.livery, army.top, army.tufts) = (Livery::bare(plastic), plastic, 0);
-                army.side = army.side.filter(|_| heroic && r.odds(0.5));
+            (Genre::Plastics, ..0.8) | (Genre::Classic, ..0.42) | (Genre::Fantasy, ..0.14) | (_, 0.92..) => {
+                let colour = r.pick(&[
+                    r.grey(),
+                    r.grey(),
+                    r.brown(),
+                    r.earthy(),
+                    if fantasy { r.black() } else { r.green() },
+                    r.any_colour(),
+                ]);
+                let plastic = Paint::plain(colour).glossy(r.range(0.0, 0.5));
+                let plastic = plastic.grainy(if fantasy { r.range(0.0, 0.6) } else { 0.0 });
+                (army.livery, army.armour, army.top, army.tufts) = (Livery::bare(plastic), plastic, plastic, 0);
+                army.side = army.side.filter(|_| fantasy && r.odds(0.5));
             }
-            (true, ..0.28) => (army.top, army.side, army.tufts) = (black, None, 0),
+            (Genre::Fantasy, ..0.28) => (army.top, army.side, army.tufts) = (black, None, 0),
+            // Coins, washers and bases that are not yet finished.
+            (Genre::Plastics, _) | (_, 0.85..) => {
+                let bare = r.pick(&[v(0.4, 0.17, 0.08), splat(0.45), splat(0.75), r.grey(), r.brown()]);
+                (army.top, army.side, army.tufts) = (Paint::plain(bare).glossy(r.unit()).grainy(0.15), None, 0);
+            }
             _ => {}
         }
         army
     }
 
-    pub fn build(&self, kit: &mut Kit, mount: Mount) {
+    /// Vehicles of one `model` are built alike.
+    pub fn build(&self, kit: &mut Kit, mount: Mount, model: u64) {
         let (r, Mount { kind, length, width }) = (kit.r, mount);
-        if kind == Kind::Vehicle {
-            return vehicle(kit, length, width, self.armour);
+        if kind == Kind::Vehicle && !self.bases_its_vehicles {
+            return vehicle(kit, [length, width], model, self.armour, &self.livery);
         }
+        let floor = self.lay_base(kit, mount);
+        if kind == Kind::Vehicle {
+            let size = [length * r.range(0.8, 0.92), width * r.range(0.72, 0.88)];
+            return vehicle(&mut kit.part(floor, 0.0, 1.0), size, model, self.armour, &self.livery);
+        } else if self.genre.is_fantasy() {
+            return self.mount_hero(kit, mount, floor);
+        }
+        let room = length / self.height;
+        let crew = if room < 1.25 || (room < 1.45 && !mount.cornered()) {
+            1
+        } else {
+            r.count((room as usize).clamp(2, 3), 2 + room as usize)
+        };
+        if crew > 1 && r.odds(0.3) {
+            gun(&mut kit.part(floor, r.angle(), self.height * room.sqrt() * 0.8), &self.livery, self.armour);
+        }
+        let (facing, mut places) = (r.angle(), Vec::<V3>::new());
+        for _ in 0..crew {
+            let elbow_room = |at: &V3| places.iter().map(|&other| (other - *at).length()).fold(9.0, f32::min);
+            let choices = [(); 3].map(|_| mount.spot(r, if crew == 1 { 0.2 } else { 0.7 }));
+            let at = choices.into_iter().max_by(|a, b| elbow_room(a).total_cmp(&elbow_room(b))).unwrap_or_default();
+            places.push(at);
+            let mut man = kit.part(floor + at, facing + r.about(0.6), self.height * r.range(0.92, 1.05));
+            soldier(&mut man, &self.livery, self.bulk, room > 0.9);
+        }
+    }
+
+    /// Returns the middle of its top.
+    fn lay_base(&self, kit: &mut Kit, mount: Mount) -> V3 {
+        let (r, Mount { length, width, .. }) = (kit.r, mount);
         let mut top = self.top;
         if let Pattern::Mat(shift) = &mut top.pattern {
             *shift = heading(r.angle()) * r.range(0.7, 9.0);
@@ -140,26 +138,11 @@ impl Army {
         kit.stand(form, UP * 0.0, v(length, width, self.thickness), self.side.unwrap_or(top)).top = Some(top);
         let floor = UP * self.thickness;
         for _ in 0..(self.tufts as f32 * length * width * r.unit()).min(16.0) as usize {
-            let paint = Paint::plain(if r.odds(0.5) { r.green() } else { r.grey() }).grainy(0.8);
-            let size = r.scale(0.025, if self.heroic { 0.16 } else { 0.08 });
+            let paint = Paint::plain(if r.odds(0.6) { r.grass() } else { r.grey() }).grainy(0.8);
+            let size = r.scale(0.025, if self.genre.is_fantasy() { 0.16 } else { 0.1 });
             kit.blob(floor + mount.spot(r, 0.78), splat(size) + r.jitter(size * 0.3), paint);
         }
-        if self.heroic {
-            return self.mount_hero(kit, mount, floor);
-        }
-        let crew = if length < 1.15 || (length < 1.35 && !mount.cornered()) {
-            1
-        } else {
-            r.count(2, (length * 1.7) as usize + 1)
-        };
-        if crew > 1 && r.odds(0.35) {
-            gun(&mut kit.part(floor, r.angle(), self.height), &self.livery);
-        }
-        let facing = r.angle();
-        for _ in 0..crew {
-            let at = floor + mount.spot(r, if crew == 1 { 0.2 } else { 0.62 });
-            soldier(&mut kit.part(at, facing + r.about(0.6), self.height * r.range(0.92, 1.05)), &self.livery);
-        }
+        floor
     }
 
     fn mount_hero(&self, kit: &mut Kit, mount: Mount, floor: V3) {

@@ -1,106 +1,135 @@
-//! Vehicles with no base. Each fills exactly its footprint, apart from its gun.
+//! Tanks, carriers, half-tracks, lorries and cars. Each fills exactly its footprint, apart from its gun.
+//!
+//! A vehicle is built one unit wide, with its nose towards x.
 
-use crate::chance::Chance;
+use crate::figures::{Livery, soldier};
+use crate::fittings::{cannon, deck_fittings, open_box, tracks, turret, wheels};
 use crate::kit::Kit;
 use crate::paint::{Paint, Pattern};
+use crate::random::Random;
 use crate::solid::Form;
-use crate::vector::{UP, heading, v};
+use crate::vector::{UP, splat, v};
 
-pub fn armour_paint(r: &Chance) -> Paint {
-    let colours =
-        [v(0.05, 0.08, 0.03), v(0.06, 0.085, 0.04), v(0.42, 0.3, 0.12), v(0.07, 0.08, 0.09), v(0.13, 0.12, 0.05)];
-    let colour = if r.odds(0.85) { r.near_colour(r.pick(&colours), 0.4) } else { r.any_colour() };
-    let paint = if r.odds(0.25) {
-        Paint::new(Pattern::Patches(0.1), [colour, r.green() * 0.6, r.brown() * 0.6], r.range(1.2, 3.0))
-    } else {
-        Paint::new(Pattern::Patches(0.6), [colour, r.near_colour(colour, 0.2), r.near_colour(colour, 0.3)], 4.0)
+pub fn armour_paint(r: &Random) -> Paint {
+    let olives = [v(0.05, 0.08, 0.03), v(0.06, 0.085, 0.04), v(0.13, 0.12, 0.05), v(0.05, 0.04, 0.02)];
+    let others = [v(0.42, 0.3, 0.12), v(0.5, 0.42, 0.25), v(0.04, 0.05, 0.06), v(0.12, 0.13, 0.14)];
+    let colour = match r.unit() {
+        ..0.42 => r.near_colour(r.pick(&olives), 0.4),
+        ..0.93 => r.near_colour(r.pick(&others), 0.4),
+        _ => r.any_colour(),
     };
-    paint.grainy(r.scale(0.05, 0.6)).glossy(r.range(0.0, 0.2))
-}
-
-pub fn vehicle(kit: &mut Kit, length: f32, width: f32, paint: Paint) {
-    if kit.r.odds(0.8) {
-        tank(kit, length, width, paint);
+    let paint = if r.odds(0.3) {
+        Paint::new(Pattern::Patches(r.scale(0.05, 0.4)), [colour, r.green() * 0.5, r.brown() * 0.5], r.range(1.2, 4.0))
     } else {
-        truck(kit, length, width, paint);
+        Paint::new(Pattern::Patches(0.6), [colour, r.near_colour(colour, 0.2), r.near_colour(colour, 0.4)], 4.0)
+    };
+    paint.grainy(r.scale(0.05, 0.7)).glossy(r.range(0.0, 0.4)).worn(r.scale(0.2, 3.0))
+}
+
+/// What the vehicles of a platoon share is drawn from `model`, and the rest from the kit.
+pub fn vehicle(kit: &mut Kit, [length, width]: [f32; 2], model: u64, paint: Paint, crew: &Livery) {
+    let (plan, length) = (&Random::new(model), length / width);
+    let kit = &mut kit.part(splat(0.0), 0.0, width);
+    match plan.unit() {
+        ..0.5 => tank(kit, plan, length, paint, crew),
+        ..0.6 => assault_gun(kit, plan, length, paint),
+        ..0.7 => carrier(kit, plan, length, paint, crew),
+        ..0.8 => half_track(kit, plan, length, paint, crew),
+        ..0.91 => lorry(kit, plan, length, paint, crew),
+        _ => car(kit, plan, length, paint, crew),
     }
 }
 
-fn tank(kit: &mut Kit, length: f32, width: f32, paint: Paint) {
-    let r = kit.r;
-    let (track_height, track_width) = (width * r.range(0.15, 0.32), width * r.range(0.14, 0.24));
-    let dark = (r.brown() * 0.25).mix(r.black(), r.unit());
-    let links = Paint::new(Pattern::Stripes, [dark, dark * r.range(0.4, 1.0), dark], 10.0);
-    let (guards, rounded) = (r.odds(0.5).then(|| r.range(0.7, 1.0)), r.odds(0.4));
-    for side in [-1.0, 1.0] {
-        let (y, radius) = (side * (width - track_width) / 2.0, track_height / 2.0);
-        let straight = if rounded { length - track_height } else { length };
-        kit.block(v(0.0, y, 0.0), v(straight, track_width, track_height), links);
-        for wheel in 0..6 {
-            let hub = v((wheel as f32 / 5.0 - 0.5) * (length - track_height), y, radius);
-            let (end, half) = (wheel % 5 == 0, v(0.0, track_width / 2.0 + 0.003, 0.0));
-            kit.rod(hub - half, hub + half, if end { radius } else { radius * 0.75 }, if end { links } else { paint });
-        }
-        if let Some(share) = guards {
-            kit.block(v(0.0, y, track_height), v(length * share, track_width, 0.025), paint);
-        }
-    }
-    let (deck, hull_width) = (track_height + width * r.range(0.05, 0.22), width * r.range(0.62, 0.98));
-    let hull = v(length * r.range(0.86, 0.99), hull_width, deck - track_height * 0.5);
-    kit.stand(Form::block(r.range(0.68, 0.98), r.range(0.75, 1.0)), UP * (track_height * 0.5), hull, paint);
-    let grille = Paint::new(
-        Pattern::Stripes,
-        [paint.colours[0], paint.colours[0] * r.range(0.1, 0.6), dark],
-        r.range(6.0, 11.0),
-    );
-    kit.part(v(-length * 0.28, 0.0, deck), r.pick(&[0.0, std::f32::consts::FRAC_PI_2]), 1.0).block(
-        UP * 0.0,
-        v(0.36, 0.4, 0.02) * width,
-        grille,
-    );
-    for _ in 0..r.count(1, 8) {
-        let size = v(r.range(0.06, 0.3), r.range(0.05, 0.16), r.range(0.02, 0.08)) * width;
-        let stowage = if r.odds(0.75) { paint } else { Paint::plain(r.brown()) };
-        kit.block(v(r.about(length * 0.33), r.about(hull_width * 0.36), deck - 0.01), size, stowage);
-    }
-    let turn = if r.odds(0.6) { r.about(0.5) } else { r.angle() };
-    let mut turret = kit.part(v(length * r.range(-0.06, 0.14), 0.0, deck), turn, width);
-    let size = v(r.range(0.5, 0.85), r.range(0.45, 0.65), r.range(0.14, 0.3));
-    let form =
-        if r.odds(0.6) { Form::Cone(r.range(0.65, 0.95)) } else { Form::block(r.range(0.7, 0.95), r.range(0.7, 0.95)) };
-    turret.stand(form, UP * 0.0, size, paint);
-    turret.stand(Form::Cone(0.9), heading(r.angle()) * 0.1 + UP * size.z, v(0.18, 0.18, r.range(0.02, 0.08)), paint);
-    let breech = UP * (size.z * 0.55);
-    turret.rod(breech, breech + v(r.range(0.6, 1.55), 0.0, r.range(0.0, 0.15)), r.range(0.02, 0.04), paint);
+/// Tracks and hull; returns the deck's height.
+fn chassis(kit: &mut Kit, plan: &Random, length: f32, upper_height: f32, paint: Paint) -> f32 {
+    let (height, gauge) = (plan.range(0.24, 0.42), plan.range(0.14, 0.24));
+    tracks(kit, plan, [-length / 2.0, length / 2.0], [gauge, height], paint);
+    let belly = v(length * 0.94, 1.0 - 2.0 * gauge, height * 0.75);
+    kit.block(UP * (height * 0.25), belly, paint);
+    let hull = v(length * plan.range(0.88, 0.99), plan.pick(&[0.66, 0.8, 0.95, 1.0]), upper_height);
+    let slopes = [plan.range(0.06, 0.3), plan.range(0.0, 0.15), plan.pick(&[0.0, 0.05, 0.12])];
+    kit.stand(Form::wedge(slopes), UP * height, hull, paint);
+    deck_fittings(kit, plan, UP * (height + upper_height), [hull.x * 0.75, hull.y * 0.8], paint);
+    height + upper_height
 }
 
-fn truck(kit: &mut Kit, length: f32, width: f32, paint: Paint) {
-    let r = kit.r;
-    let (radius, tyre) = (width * 0.2, Paint::plain(r.black()));
-    for x in [0.5 * length - radius * 1.3, -0.12 * length, -0.5 * length + radius * 1.3] {
-        kit.rod(v(x, -width / 2.0, radius), v(x, width / 2.0, radius), radius, tyre);
+fn tank(kit: &mut Kit, plan: &Random, length: f32, paint: Paint, crew: &Livery) {
+    let (r, deck) = (kit.r, chassis(kit, plan, length, plan.range(0.08, 0.36), paint));
+    let turn = if r.odds(0.75) { r.about(0.4) } else { r.angle() };
+    turret(&mut kit.part(v(length * plan.range(-0.06, 0.14), 0.0, deck), turn, 1.0), plan, paint, crew);
+}
+
+fn assault_gun(kit: &mut Kit, plan: &Random, length: f32, paint: Paint) {
+    let deck = chassis(kit, plan, length, plan.range(0.04, 0.14), paint);
+    let casemate = v(length * plan.range(0.4, 0.65), plan.range(0.75, 0.95), plan.range(0.18, 0.4));
+    let foot = v(length * plan.range(-0.15, 0.12), 0.0, deck);
+    if plan.odds(0.3) {
+        open_box(kit, foot, casemate, paint);
+    } else {
+        kit.stand(Form::wedge([0.3, 0.06, 0.12]), foot, casemate, paint);
+        deck_fittings(kit, plan, foot + UP * casemate.z, [casemate.x * 0.5, casemate.y * 0.6], paint);
     }
-    kit.block(UP * radius, v(length, width * 0.96, radius * 0.7), paint);
-    kit.stand(
-        Form::block(0.9, 0.7),
-        v(length * 0.37, 0.0, radius),
-        v(length * 0.25, width * 0.65, width * 0.42),
-        paint,
-    );
-    kit.stand(
-        Form::block(0.75, 0.9),
-        v(length * 0.15, 0.0, radius),
-        v(length * 0.2, width * 0.9, width * r.range(0.5, 0.75)),
-        paint,
-    );
-    let (bed, bed_length) = (v(-length * 0.225, 0.0, radius), length * 0.55);
-    if r.odds(0.5) {
-        let canvas = Paint::mottled(r, r.brown().mix(paint.colours[0], 0.5), 3.0);
-        kit.stand(Form::block(0.98, 0.8), bed, v(bed_length, width, width * r.range(0.6, 0.9)), canvas);
-        return;
+    cannon(kit, plan, foot + v(casemate.x * 0.35, 0.0, casemate.z * 0.5), paint);
+}
+
+fn carrier(kit: &mut Kit, plan: &Random, length: f32, paint: Paint, crew: &Livery) {
+    if plan.odds(0.3) {
+        let deck = chassis(kit, plan, length, 0.04, paint);
+        return troop_bed(kit, plan, [-0.4 * length, 0.3 * length], deck, paint, crew);
     }
-    for side in [-1.0, 1.0] {
-        kit.block(bed + v(0.0, side * (width / 2.0 - 0.025), 0.0), v(bed_length, 0.05, width * 0.45), paint);
-        kit.block(bed + v(side * (bed_length / 2.0 - 0.025), 0.0, 0.0), v(0.05, width, width * 0.45), paint);
+    let deck = chassis(kit, plan, length, plan.range(0.22, 0.48), paint);
+    turret(&mut kit.part(v(0.0, plan.about(0.15), deck), 0.0, plan.range(0.35, 0.65)), plan, paint, crew);
+}
+
+fn half_track(kit: &mut Kit, plan: &Random, length: f32, paint: Paint, crew: &Livery) {
+    tracks(kit, plan, [-length / 2.0, length * 0.18], [0.17, 0.3], paint);
+    wheels(kit, plan, &[length / 2.0 - 0.24], 0.2, paint);
+    let bonnet = v(length * 0.34, plan.range(0.6, 0.8), plan.range(0.3, 0.45));
+    kit.stand(Form::wedge([0.25, 0.0, 0.15]), v(length * 0.33, 0.0, 0.22), bonnet, paint);
+    kit.stand(Form::wedge([0.4, 0.0, 0.12]), v(length * 0.12, 0.0, 0.3), v(length * 0.2, 0.92, 0.5), paint);
+    troop_bed(kit, plan, [-length / 2.0, length * 0.04], 0.32, paint, crew);
+}
+
+fn lorry(kit: &mut Kit, plan: &Random, length: f32, paint: Paint, crew: &Livery) {
+    let axles = [length / 2.0 - 0.27, 0.3 - length / 2.0, 0.74 - length / 2.0];
+    wheels(kit, plan, &axles[..plan.count(2, 3)], 0.2, paint);
+    kit.block(UP * 0.22, v(length, 0.7, 0.1), paint);
+    kit.stand(Form::wedge([0.08, 0.0, 0.15]), v(length * 0.37, 0.0, 0.3), v(length * 0.24, 0.6, 0.34), paint);
+    let (cab, height) = (v(length * 0.16, 0.0, 0.3), plan.range(0.55, 0.75));
+    kit.stand(Form::wedge([0.15, 0.03, 0.05]), cab, v(length * 0.2, 0.88, height), paint);
+    let glass = Paint::plain(plan.pick(&[plan.black(), v(0.15, 0.25, 0.35)])).glossy(0.8);
+    kit.block(cab + UP * (height * 0.6), v(length * 0.185, 0.7, height * 0.25), glass);
+    kit.block(cab + UP * (height * 0.6), v(length * 0.1, 0.86, height * 0.25), glass);
+    if plan.odds(0.45) {
+        return troop_bed(kit, plan, [-length / 2.0, length * 0.05], 0.42, paint, crew);
+    }
+    let (bed, cloth) = (v(-length * 0.225, 0.0, 0.4), plan.brown().mix(paint.colours[0], plan.unit()));
+    kit.block(bed, v(length * 0.55, 1.0, 0.25), paint);
+    let canvas = Paint::new(Pattern::Stripes, [cloth, cloth * 0.7, cloth], 2.5).grainy(0.25);
+    kit.stand(Form::block(0.98, 0.8), bed + UP * 0.25, v(length * 0.55, 1.0, plan.range(0.3, 0.5)), canvas);
+}
+
+/// An armoured car or a jeep.
+fn car(kit: &mut Kit, plan: &Random, length: f32, paint: Paint, crew: &Livery) {
+    let (end, count) = (length / 2.0 - 0.26, plan.pick(&[2, 2, 3, 4]));
+    let axles: Vec<f32> = (0..count).map(|k| end * (2.0 * k as f32 / (count - 1) as f32 - 1.0)).collect();
+    wheels(kit, plan, &axles, 0.23, paint);
+    if count == 2 && plan.odds(0.5) {
+        kit.block(v(length * 0.3, 0.0, 0.22), v(length * 0.4, 0.75, 0.32), paint);
+        kit.block(v(length * 0.1, 0.0, 0.5), v(0.03, 0.85, 0.28), paint);
+        return troop_bed(kit, plan, [-length / 2.0, length * 0.1], 0.24, paint, crew);
+    }
+    let hull = v(length, plan.range(0.75, 0.95), plan.range(0.4, 0.55));
+    kit.stand(Form::wedge([0.25, 0.15, 0.15]), UP * 0.2, hull, paint);
+    deck_fittings(kit, plan, UP * (0.2 + hull.z), [length * 0.55, hull.y * 0.6], paint);
+    turret(&mut kit.part(UP * (0.2 + hull.z), kit.r.about(0.6), 0.8), plan, paint, crew);
+}
+
+fn troop_bed(kit: &mut Kit, plan: &Random, [back, front]: [f32; 2], floor: f32, paint: Paint, crew: &Livery) {
+    let (r, middle) = (kit.r, v((back + front) / 2.0, 0.0, floor));
+    open_box(kit, middle, v(front - back, 0.96, plan.range(0.22, 0.45)), paint);
+    for _ in 0..r.count(0, 4) {
+        let at = middle + v(r.about((front - back) * 0.35), r.about(0.25), -0.1);
+        soldier(&mut kit.part(at, r.angle(), 0.75), crew, 1.3, false);
     }
 }

@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::f32::consts::TAU;
 
 /// SplitMix64 behind a `Cell`, so that draws can nest in one expression.
-pub struct Chance(Cell<u64>);
+pub struct Random(Cell<u64>);
 
-impl Chance {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Cell::new(seed.wrapping_mul(0xD134_2543_DE82_EF95)))
     }
@@ -43,6 +43,10 @@ impl Chance {
 
     pub fn pick<T: Copy>(&self, choices: &[T]) -> T {
         choices[self.count(0, choices.len() - 1)]
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.count(0, 1 << 23) as u64
     }
 
     pub fn angle(&self) -> f32 {
@@ -84,6 +88,12 @@ impl Chance {
             self.pick(&[v(0.07, 0.19, 0.03), v(0.14, 0.24, 0.04), v(0.04, 0.15, 0.05), v(0.04, 0.08, 0.02)]),
             0.35,
         )
+    }
+
+    /// Static grass and grass mats, which are yellower and brighter than leaves.
+    pub fn grass(&self) -> V3 {
+        let greens = [v(0.24, 0.3, 0.02), v(0.14, 0.13, 0.01), v(0.35, 0.45, 0.05), v(0.07, 0.15, 0.01), self.green()];
+        self.near_colour(self.pick(&greens), 0.3)
     }
 
     pub fn brown(&self) -> V3 {
