@@ -180,7 +180,7 @@ fn a_breach_is_noticed_however_it_is_spelt() {
     for (module, code) in [
         ("files::text", "crate::record::is_game(path)"),
         ("table::base", "use crate::{units::TablePoint, vision::{calib::Lens}};"),
-        ("vision::calib::fit", "use super::super::detect::Setup;"),
+        ("vision::calib::fit", "use super::super::detect::TableKnowledge;"),
         ("ui::bar", "use crate::rules::Field;"),
         ("game::view", "std::thread::spawn(work);"),
         ("web", ""),

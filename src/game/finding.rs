@@ -4,7 +4,7 @@ use super::{Command, Game, NOT_SET_UP, Outcome, Player};
 use crate::record::{Event, State};
 use crate::table::{Base, Correction, Unit};
 use crate::units::{PixelPoint, UnitId};
-use crate::vision::detect::{self, Setup};
+use crate::vision::detect::{self, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub struct Click {
     pixel: PixelPoint,
     photo: Arc<Photo>,
-    table: Setup,
+    table: TableKnowledge,
     others: Vec<Base>,
 }
 
@@ -40,14 +40,14 @@ impl Game {
     }
 
     /// What the detector may know, as things stand.
-    pub(super) fn table_knowledge(&mut self) -> Outcome<Setup> {
+    pub(super) fn table_knowledge(&mut self) -> Outcome<TableKnowledge> {
         let state = self.log.state();
         let calibration = state.calibration.clone().ok_or(NOT_SET_UP)?;
         if let (None, Some(key)) = (&self.empty_table, &state.empty_table) {
             self.empty_table = Some(Arc::new(self.log.picture(key.picture)?));
         }
         let of_empty = state.empty_table.as_ref().map(|key| key.calibration.clone());
-        Ok(Setup {
+        Ok(TableKnowledge {
             empty: self.empty_table.clone(),
             empty_calibration: of_empty.filter(|own| *own != calibration),
             terrain: state.terrain.clone(),

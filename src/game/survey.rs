@@ -6,7 +6,7 @@ use crate::rules::HouseRules;
 use crate::table::{Base, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{self, Detection, Setup, Sighted};
+use crate::vision::detect::{self, Detection, Sighted, TableKnowledge};
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -24,12 +24,12 @@ pub struct Known {
 
 pub struct Survey {
     pub photo: NamedPhoto,
-    pub(super) table: Setup,
+    pub(super) table: TableKnowledge,
 }
 
 /// The bases in a photo whose scale is not known.
 pub fn find_uncalibrated(photo: &Photo) -> Outcome<Vec<Sighted>> {
-    Ok(detect::search(photo)?)
+    Ok(detect::scan_uncalibrated(photo)?)
 }
 
 impl Survey {
@@ -43,7 +43,7 @@ impl Survey {
         let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
         let Known { terrain, empty, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
-        Ok(Self { photo, table: Setup { calibration, terrain, empty, empty_calibration, bases } })
+        Ok(Self { photo, table: TableKnowledge { calibration, terrain, empty, empty_calibration, bases } })
     }
 
     pub fn calibration(&self) -> &Calibration {

@@ -1,6 +1,6 @@
 //! The empty table as it would look through a view of today's photo: in register, and under today's light.
 
-use super::Setup;
+use super::TableKnowledge;
 use super::view::View;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -19,15 +19,15 @@ struct Knot {
 }
 
 /// `None` where there is no usable empty photo.
-pub fn sample(view: &View, photo: &Photo, setup: &Setup) -> Option<Vec<[f32; 3]>> {
-    let empty = &setup.empty.as_ref()?.pixels;
-    let then = setup.empty_calibration.as_ref().filter(|then| **then != setup.calibration);
+pub fn sample(view: &View, photo: &Photo, table: &TableKnowledge) -> Option<Vec<[f32; 3]>> {
+    let empty = &table.empty.as_ref()?.pixels;
+    let then = table.empty_calibration.as_ref().filter(|then| **then != table.calibration);
     let place = |pixel: PixelPoint| match then {
         None => Some(pixel),
-        Some(then) => then.image_from_table(setup.calibration.table_from_image(pixel, 0.0).ok()?, 0.0),
+        Some(then) => then.image_from_table(table.calibration.table_from_image(pixel, 0.0).ok()?, 0.0),
     };
     if let Some(then) = then {
-        let moves = then.camera_position_in().into_iter().zip(setup.calibration.camera_position_in());
+        let moves = then.camera_position_in().into_iter().zip(table.calibration.camera_position_in());
         if moves.map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt() > GREATEST_CAMERA_MOVE_IN {
             return None;
         }

@@ -6,7 +6,7 @@ use super::proposal::{self, Proposal};
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
-use super::{DetectError, Detection, Setup, WORTH_A_LOOK, background, rim, shape};
+use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, background, rim, shape};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
@@ -47,19 +47,23 @@ pub struct Candidate {
     pub perspective: Perspective,
 }
 
-fn look(view: View, photo: &Photo, setup: &Setup) -> Result<Cells, DetectError> {
-    network::run(view, &view.sample(&photo.pixels), background::sample(&view, photo, setup).as_deref())
+fn look(view: View, photo: &Photo, table: &TableKnowledge) -> Result<Cells, DetectError> {
+    network::run(view, &view.sample(&photo.pixels), background::sample(&view, photo, table).as_deref())
 }
 
 /// Everything in `views` that might be a base, however faint.
-pub fn propose(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
-    Ok(strongest_apart(place_all(photo, setup, views)?, |one| (one.footprint, one.score)))
+pub fn propose(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+    Ok(strongest_apart(place_all(photo, table, views)?, |one| (one.footprint, one.score)))
 }
 
 /// As `propose`, but a hull seems to reach beyond its far end, so a sure find that it overlaps is kept.
-pub fn propose_for_a_click(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+pub fn propose_for_a_click(
+    photo: &Photo,
+    table: &TableKnowledge,
+    views: &[View],
+) -> Result<Vec<Candidate>, DetectError> {
     let apart = |finds| strongest_apart(finds, |one: &Candidate| (one.footprint, one.score));
-    let placed = place_all(photo, setup, views)?;
+    let placed = place_all(photo, table, views)?;
     let mut kept = apart(placed.clone());
     for one in apart(placed.into_iter().filter(|one| !one.is_hull() && one.score >= FOUND_IN_A_SQUAD).collect()) {
         let mine = one.footprint;
@@ -74,10 +78,10 @@ pub fn propose_for_a_click(photo: &Photo, setup: &Setup, views: &[View]) -> Resu
     Ok(kept)
 }
 
-fn place_all(photo: &Photo, setup: &Setup, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
-    let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, setup)?)));
+fn place_all(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+    let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, table)?)));
     let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
-    Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, setup)).collect())
+    Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, table)).collect())
 }
 
 /// Bases cannot overlap, so where two finds do, the stronger is kept.
@@ -101,9 +105,9 @@ pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint
 }
 
 impl Candidate {
-    pub fn place(proposal: Proposal, setup: &Setup) -> Option<Self> {
-        let (at, ground_in) = ground_under(proposal.px(), &setup.calibration, &setup.terrain).ok()?;
-        let perspective = Perspective::at(&setup.calibration, at, ground_in)?;
+    pub fn place(proposal: Proposal, table: &TableKnowledge) -> Option<Self> {
+        let (at, ground_in) = ground_under(proposal.px(), &table.calibration, &table.terrain).ok()?;
+        let perspective = Perspective::at(&table.calibration, at, ground_in)?;
         let on_table = perspective.pixels_from_inches.try_inverse()? * proposal.ellipse;
         let axes = (on_table * on_table.transpose()).symmetric_eigen();
         let longer = axes.eigenvalues.imax();
@@ -141,12 +145,12 @@ impl Candidate {
     pub fn measure(
         &self,
         photo: &Photo,
-        setup: &Setup,
+        table: &TableKnowledge,
         all: &[Self],
         usual: &[Estimate],
         care: Care,
     ) -> Result<Option<Detection>, DetectError> {
-        let mut cells = vec![self.look_closer(photo, setup, 0)?];
+        let mut cells = vec![self.look_closer(photo, table, 0)?];
         let settled = |found: &Detection| {
             let well_placed = found.base.spread.centre_in < WELL_PLACED_IN;
             found.confidence < FOUND_IN_A_SQUAD - UNDECIDED
@@ -155,35 +159,35 @@ impl Candidate {
         let more = if care == Care::Utmost {
             1..LOOKS.len()
         } else {
-            match self.fit(&cells, setup, all, usual) {
+            match self.fit(&cells, table, all, usual) {
                 Some(found) if !settled(&found) => 1..2,
                 found => return Ok(found),
             }
         };
         for look in more {
-            cells.push(self.look_closer(photo, setup, look)?);
+            cells.push(self.look_closer(photo, table, look)?);
         }
-        Ok(self.fit(&cells, setup, all, usual))
+        Ok(self.fit(&cells, table, all, usual))
     }
 
     /// `which` is one of `LOOKS`.
-    pub fn look_closer(&self, photo: &Photo, setup: &Setup, which: usize) -> Result<Cells, DetectError> {
+    pub fn look_closer(&self, photo: &Photo, table: &TableKnowledge, which: usize) -> Result<Cells, DetectError> {
         let (pixels_per_inch, across, down) = LOOKS[which];
         let outline = self.footprint.outline(16).into_iter();
         let region =
-            tiling::bounds(outline.filter_map(|point| setup.calibration.image_from_table(point, self.ground_in)));
+            tiling::bounds(outline.filter_map(|point| table.calibration.image_from_table(point, self.ground_in)));
         let farther = (LOOKS[0].0 * self.footprint.size_in[0] / LONGEST_BASE_PX).max(1.0);
         let view = View::over(region, farther * self.perspective.pixels_per_inch / pixels_per_inch, LOOK_MARGIN_PX);
         // Upside down is rare in training for a low camera.
-        look(view.mirrored(across, down && self.perspective.lean.norm() < 0.7), photo, setup)
+        look(view.mirrored(across, down && self.perspective.lean.norm() < 0.7), photo, table)
     }
 
     /// What the closer looks agree on, with their confidence as its score, and their readings of its rim.
-    pub fn weigh(&self, cells: &[Cells], setup: &Setup, all: &[Self]) -> Option<(Self, rim::Evidence)> {
+    pub fn weigh(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self]) -> Option<(Self, rim::Evidence)> {
         let mut opinions: Vec<Proposal> = cells.iter().filter_map(|cells| self.proposal.again_in(cells)).collect();
         opinions.push(Proposal { score: SCAN_WEIGHT * self.score, ..self.proposal });
         let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (cells.len() as f32 + SCAN_WEIGHT);
-        let agreed = Self::place(Proposal { score: confidence, ..Proposal::mean(&opinions)? }, setup)?;
+        let agreed = Self::place(Proposal { score: confidence, ..Proposal::mean(&opinions)? }, table)?;
 
         let reach = self.footprint.outer_radius() + 0.5;
         let near = |other: &&Self| {
@@ -196,7 +200,7 @@ impl Candidate {
         let neighbours: Vec<Footprint> = all.iter().filter(near).map(|other| other.footprint).collect();
         let evidence = rim::Evidence::gather(
             cells,
-            &setup.calibration,
+            &table.calibration,
             agreed.footprint,
             agreed.ground_in,
             &agreed.perspective,
@@ -210,25 +214,25 @@ impl Candidate {
         HULL_HEIGHT_IN * self.proposal.kinds[3]
     }
 
-    fn fit(&self, cells: &[Cells], setup: &Setup, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
-        let (agreed, evidence) = self.weigh(cells, setup, all)?;
-        let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &setup.bases, usual)?;
-        let px = setup.calibration.image_from_table(footprint.at, agreed.ground_in)?;
-        let confidence = agreed.score * plausibility(&footprint, &setup.bases);
+    fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
+        let (agreed, evidence) = self.weigh(cells, table, all)?;
+        let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
+        let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;
+        let confidence = agreed.score * plausibility(&footprint, &table.bases);
         // A hull's top is easily taken for its footprint, on every side alike.
         let spread = Spread {
             centre_in: spread.centre_in.hypot(0.35 * agreed.hull_in() * self.perspective.lean.norm()),
             ..spread
         };
-        let spread = Spread { ground_in: agreed.ground_error(setup), ..doubted(spread, confidence) };
+        let spread = Spread { ground_in: agreed.ground_error(table), ..doubted(spread, confidence) };
         let base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
         Some(Detection { base, px, confidence })
     }
 
     /// A mat's ripples, or a hill's height as players give it. A base that seems to be inside a hill is on its slope.
-    fn ground_error(&self, setup: &Setup) -> f64 {
-        let buried = setup.terrain.ground_at(self.footprint.at) - self.ground_in;
+    fn ground_error(&self, table: &TableKnowledge) -> f64 {
+        let buried = table.terrain.ground_at(self.footprint.at) - self.ground_in;
         0.015 + 0.03 * self.ground_in + 0.5 * buried.max(0.0)
     }
 }

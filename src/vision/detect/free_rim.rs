@@ -3,7 +3,7 @@
 use super::candidate::{self, Candidate, LOOKS};
 use super::network::Cells;
 use super::proposal::Proposal;
-use super::{DetectError, Setup, WORTH_A_LOOK, shape, tiling, uncalibrated};
+use super::{DetectError, TableKnowledge, WORTH_A_LOOK, shape, tiling, uncalibrated};
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -97,18 +97,18 @@ pub struct CloseLooks {
 }
 
 impl CloseLooks {
-    pub fn take(photo: &Photo, setup: &Setup, click: Option<PixelPoint>) -> Result<Self, DetectError> {
-        let all = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration, PIXELS_PER_INCH))?;
-        let claim = |one: &Candidate| click.map_or(0.0, |click| one.claim_on(click, &setup.calibration));
+    pub fn take(photo: &Photo, table: &TableKnowledge, click: Option<PixelPoint>) -> Result<Self, DetectError> {
+        let all = candidate::propose(photo, table, &tiling::over_table(&table.calibration, PIXELS_PER_INCH))?;
+        let claim = |one: &Candidate| click.map_or(0.0, |click| one.claim_on(click, &table.calibration));
         let best_claim = all.iter().map(claim).fold(f64::MIN_POSITIVE, f64::max);
         let look = |(rank, one): (usize, &Candidate)| {
             let is_clicked = claim(one) == best_claim;
             let mut cells = Vec::new();
             if is_clicked || (rank < MOST_RIMS && one.score >= WORTH_A_LOOK) {
-                cells.push(one.look_closer(photo, setup, 0)?);
-                let confidence = one.weigh(&cells, setup, &all).map_or(0.0, |(agreed, _)| agreed.score);
+                cells.push(one.look_closer(photo, table, 0)?);
+                let confidence = one.weigh(&cells, table, &all).map_or(0.0, |(agreed, _)| agreed.score);
                 for which in (1..LOOKS.len()).filter(|_| is_clicked || confidence >= LEAST_CONFIDENCE) {
-                    cells.push(one.look_closer(photo, setup, which)?);
+                    cells.push(one.look_closer(photo, table, which)?);
                 }
             }
             Ok((one.proposal, cells, is_clicked))
@@ -118,18 +118,18 @@ impl CloseLooks {
         Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
     }
 
-    pub fn rims(&self, setup: &Setup) -> Vec<FreeRim> {
-        let all: Vec<Candidate> = self.proposals.iter().filter_map(|&one| Candidate::place(one, setup)).collect();
+    pub fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {
+        let all: Vec<Candidate> = self.proposals.iter().filter_map(|&one| Candidate::place(one, table)).collect();
         let rim = |(proposal, cells, is_clicked): &(Proposal, Vec<Cells>, bool)| {
-            let (agreed, evidence) = Candidate::place(*proposal, setup)?.weigh(cells, setup, &all)?;
-            let shape = likeliest_shape(&agreed.proposal, &setup.bases);
+            let (agreed, evidence) = Candidate::place(*proposal, table)?.weigh(cells, table, &all)?;
+            let shape = likeliest_shape(&agreed.proposal, &table.bases);
             let [long, short] = shape::sides_as(&agreed.footprint, shape);
             let size_in = if shape == Shape::Round { [(long * short).sqrt(); 2] } else { [long, short] };
             let start = shape::fit_any_way_round(&evidence, BaseSpec { shape, size_in }, true)?;
             let fit = evidence.fit_skewed(start.footprint)?;
             let end = |axis: usize, way: f64| {
                 let arm = fit.half_axes.column(axis) * way;
-                setup.calibration.image_from_table(fit.at.offset(arm.x, arm.y), 0.0)
+                table.calibration.image_from_table(fit.at.offset(arm.x, arm.y), 0.0)
             };
             (agreed.score >= if *is_clicked { WORTH_A_LOOK } else { LEAST_CONFIDENCE }).then_some(FreeRim {
                 shape,

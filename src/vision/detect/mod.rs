@@ -17,7 +17,7 @@ mod uncalibrated;
 mod view;
 
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
-pub use uncalibrated::{Sighted, search};
+pub use uncalibrated::{Sighted, scan_uncalibrated};
 
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread, Terrain};
 use crate::units::{PixelPoint, TablePoint};
@@ -41,7 +41,7 @@ const CLICK_REACH_IN: f64 = 3.0;
 
 /// What is known about the table in a photo.
 #[derive(Clone, Debug)]
-pub struct Setup {
+pub struct TableKnowledge {
     /// Of the photo being looked at.
     pub calibration: Calibration,
     pub terrain: Terrain,
@@ -82,89 +82,98 @@ impl From<CalibrationError> for DetectError {
 pub type Fits = Vec<Result<Detection, DetectError>>;
 
 /// Every base on the table.
-pub fn scan(photo: &Photo, setup: &Setup) -> Result<Vec<Detection>, DetectError> {
-    let candidates = candidate::propose(photo, setup, &tiling::over_table(&setup.calibration, SCAN_PIXELS_PER_INCH))?;
-    confirm(photo, setup, &candidates, |_| true)
+pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, DetectError> {
+    let candidates = candidate::propose(photo, table, &tiling::over_table(&table.calibration, SCAN_PIXELS_PER_INCH))?;
+    confirm(photo, table, &candidates, |_| true)
 }
 
 /// The bases whose centres are within `reach_in` of any of `places`.
 pub fn scan_near(
     photo: &Photo,
-    setup: &Setup,
+    table: &TableKnowledge,
     places: &[TablePoint],
     reach_in: f64,
 ) -> Result<Vec<Detection>, DetectError> {
-    let candidates = candidate::propose(photo, setup, &tiling::around(setup, places, reach_in, SCAN_PIXELS_PER_INCH))?;
-    confirm(photo, setup, &candidates, |at| places.iter().any(|place| place.distance_to(at) <= reach_in))
+    let candidates = candidate::propose(photo, table, &tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH))?;
+    confirm(photo, table, &candidates, |at| places.iter().any(|place| place.distance_to(at) <= reach_in))
 }
 
 fn confirm(
     photo: &Photo,
-    setup: &Setup,
+    table: &TableKnowledge,
     candidates: &[Candidate],
     wanted: impl Fn(TablePoint) -> bool + Sync,
 ) -> Result<Vec<Detection>, DetectError> {
-    let [width, depth] = setup.calibration.size_in();
+    let [width, depth] = table.calibration.size_in();
     let on_table = |at: TablePoint| (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y);
     let fitted: Vec<Option<Detection>> = candidates
         .par_iter()
         .filter(|one| one.score >= WORTH_A_LOOK && on_table(one.footprint.at) && wanted(one.footprint.at))
-        .map(|one| one.measure(photo, setup, candidates, &[], Care::AsNeeded))
+        .map(|one| one.measure(photo, table, candidates, &[], Care::AsNeeded))
         .collect::<Result<_, _>>()?;
     let found = fitted.into_iter().flatten().filter(|one| one.confidence >= WORTH_A_LOOK).collect();
     let found = candidate::strongest_apart(found, |one| (one.base.footprint, one.confidence));
-    let mut found = context_filter::convincing(&found, setup.empty.is_some());
-    size_prior::share_sizes(&mut found, &setup.bases);
+    let mut found = context_filter::convincing(&found, table.empty.is_some());
+    size_prior::share_sizes(&mut found, &table.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
     Ok(found)
 }
 
 /// A scan, and the base under each click, which is fitted knowing the sizes that the scan found to be usual.
-pub fn scan_and_fit(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<(Vec<Base>, Fits), DetectError> {
-    let all: Vec<Base> = scan(photo, setup)?.iter().map(|found| found.base).collect();
-    let fits = fit_clicks_among(photo, setup, &all, clicks)?;
+pub fn scan_and_fit(
+    photo: &Photo,
+    table: &TableKnowledge,
+    clicks: &[PixelPoint],
+) -> Result<(Vec<Base>, Fits), DetectError> {
+    let all: Vec<Base> = scan(photo, table)?.iter().map(|found| found.base).collect();
+    let fits = fit_clicks_among(photo, table, &all, clicks)?;
     Ok((all, fits))
 }
 
 /// The base under each click. Where no rim can be fitted the answer is a guess marked [`Rim::NotFitted`].
 /// Each answer depends on its own click alone.
-pub fn fit_clicks(photo: &Photo, setup: &Setup, clicks: &[PixelPoint]) -> Result<Fits, DetectError> {
-    fit_clicks_among(photo, setup, &[], clicks)
+pub fn fit_clicks(photo: &Photo, table: &TableKnowledge, clicks: &[PixelPoint]) -> Result<Fits, DetectError> {
+    fit_clicks_among(photo, table, &[], clicks)
 }
 
 /// As [`fit_clicks`], knowing the sizes that are usual among the `known` bases when none are listed.
 pub fn fit_clicks_among(
     photo: &Photo,
-    setup: &Setup,
+    table: &TableKnowledge,
     known: &[Base],
     clicks: &[PixelPoint],
 ) -> Result<Fits, DetectError> {
     network::load()?;
-    let usual = if setup.bases.is_empty() { size_prior::usual_sizes(known) } else { Vec::new() };
+    let usual = if table.bases.is_empty() { size_prior::usual_sizes(known) } else { Vec::new() };
     let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
     let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
     let fits: HashMap<_, _> =
-        distinct.into_par_iter().map(|(key, click)| (key, fit_click(photo, setup, &usual, click))).collect();
+        distinct.into_par_iter().map(|(key, click)| (key, fit_click(photo, table, &usual, click))).collect();
     Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
 }
 
-fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint) -> Result<Detection, DetectError> {
+fn fit_click(
+    photo: &Photo,
+    table: &TableKnowledge,
+    usual: &[Estimate],
+    click: PixelPoint,
+) -> Result<Detection, DetectError> {
     let (width, height) = photo.pixels.dimensions();
     if !(-0.5..f64::from(width)).contains(&click.x) || !(-0.5..f64::from(height)).contains(&click.y) {
         return Err(DetectError::OutsidePhoto { click, width, height });
     }
-    let (at, ground_in) = ground_under(click, &setup.calibration, &setup.terrain)?;
-    let views: Vec<View> = tiling::around(setup, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
-    let candidates = candidate::propose_for_a_click(photo, setup, &views)?;
-    let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &setup.calibration), one)).collect();
+    let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
+    let views: Vec<View> = tiling::around(table, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
+    let candidates = candidate::propose_for_a_click(photo, table, &views)?;
+    let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
     claims.retain(|(claim, _)| *claim > 0.0);
     claims.sort_by(|a, b| b.0.total_cmp(&a.0));
     // A base that holds the click comes before a neighbour whose figure may only lean over it.
     let mut chosen: Option<Detection> = None;
     for (_, candidate) in claims.into_iter().take(3) {
-        let found = candidate.measure(photo, setup, &candidates, usual, Care::Utmost)?;
+        let found = candidate.measure(photo, table, &candidates, usual, Care::Utmost)?;
         let Some(found) = found.filter(|found| found.confidence >= FOUND_WHEN_CLICKED) else { continue };
-        let on_top = setup.calibration.table_from_image(click, found.base.ground_in + 0.05)?;
+        let on_top = table.calibration.table_from_image(click, found.base.ground_in + 0.05)?;
         if found.base.footprint.signed_distance(on_top) < 0.05 && found.confidence >= WORTH_A_LOOK {
             chosen = Some(found);
             break;
@@ -173,10 +182,10 @@ fn fit_click(photo: &Photo, setup: &Setup, usual: &[Estimate], click: PixelPoint
     }
     if let Some(found) = chosen {
         let mut found = [found];
-        size_prior::share_sizes(&mut found, &setup.bases);
+        size_prior::share_sizes(&mut found, &table.bases);
         return Ok(found[0]);
     }
-    Ok(Detection { base: guess(at, ground_in, &setup.bases), px: click, confidence: 0.0 })
+    Ok(Detection { base: guess(at, ground_in, &table.bases), px: click, confidence: 0.0 })
 }
 
 /// The smallest base in play, with an error that lets the click be anywhere on any of them.

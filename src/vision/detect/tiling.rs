@@ -1,6 +1,6 @@
 //! Chooses the views that cover a table, or places on it, at the scale that the network knows best.
 
-use super::Setup;
+use super::TableKnowledge;
 use super::view::View;
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
@@ -67,10 +67,10 @@ pub fn over_table(calibration: &Calibration, pixels_per_inch: f64) -> Vec<View> 
     views
 }
 
-pub fn around(setup: &Setup, places: &[TablePoint], reach_in: f64, pixels_per_inch: f64) -> Vec<View> {
+pub fn around(table: &TableKnowledge, places: &[TablePoint], reach_in: f64, pixels_per_inch: f64) -> Vec<View> {
     let mut regions: Vec<Region> = Vec::new();
     for &place in places {
-        let Some(seen) = Perspective::at(&setup.calibration, place, setup.terrain.ground_at(place)) else { continue };
+        let Some(seen) = Perspective::at(&table.calibration, place, table.terrain.ground_at(place)) else { continue };
         let [across, down] = [0, 1].map(|axis| seen.pixels_from_inches.row(axis).norm() * reach_in);
         let mut region = [seen.px.x - across, seen.px.y - down, seen.px.x + across, seen.px.y + down];
         // Two regions become one wherever that is less to look at.
@@ -85,7 +85,7 @@ pub fn around(setup: &Setup, places: &[TablePoint], reach_in: f64, pixels_per_in
         regions.push(region);
     }
     let mut views = Vec::new();
-    regions.into_iter().for_each(|region| cover(&setup.calibration, region, pixels_per_inch, &mut views));
+    regions.into_iter().for_each(|region| cover(&table.calibration, region, pixels_per_inch, &mut views));
     views
 }
 

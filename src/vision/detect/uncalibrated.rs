@@ -31,7 +31,7 @@ pub struct Sighted {
     pub confidence: f32,
 }
 
-pub fn search(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
+pub fn scan_uncalibrated(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
     let all_are_large = |sure: &[Proposal], step: f64| {
         sure.len() >= 3 && sure.iter().all(|one| one.radius() / step > 2.0 * RADII_PX.start)
     };

@@ -20,7 +20,7 @@ use crate::units::PixelPoint;
 use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
-use crate::vision::detect::{self, CloseLooks, Setup};
+use crate::vision::detect::{self, CloseLooks, TableKnowledge};
 use crate::vision::photo::Photo;
 use model::{Corners, Known};
 use outcome::Outcome;
@@ -62,7 +62,7 @@ pub struct TapeMarks {
 pub fn calibrate(photo: &Photo, rulers: &Rulers) -> Result<Calibration, ScaleError> {
     let known = check(photo, rulers)?;
     let click = rulers.clicked.map(|(pixel, _)| pixel);
-    let setup = |outcome: &Outcome| Setup {
+    let table = |outcome: &Outcome| TableKnowledge {
         calibration: outcome.calibration.clone(),
         terrain: Terrain::default(),
         empty: None,
@@ -75,8 +75,8 @@ pub fn calibrate(photo: &Photo, rulers: &Rulers) -> Result<Calibration, ScaleErr
         None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click)?)?,
     };
     for _ in 0..3 {
-        let looks = CloseLooks::take(photo, &setup(&outcome), click)?;
-        let read = |earlier: &Outcome| Outcome::of(&known, &looks.rims(&setup(earlier)));
+        let looks = CloseLooks::take(photo, &table(&outcome), click)?;
+        let read = |earlier: &Outcome| Outcome::of(&known, &looks.rims(&table(earlier)));
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
         let better = read(&read(&outcome)?)?;
         let change = better.differs_from(&outcome);

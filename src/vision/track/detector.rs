@@ -1,7 +1,7 @@
 //! What the tracker asks of the detector.
 
 use crate::units::TablePoint;
-use crate::vision::detect::{self, DetectError, Detection, Setup};
+use crate::vision::detect::{self, DetectError, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
 
 pub trait Detector {
@@ -15,21 +15,21 @@ pub trait Detector {
 
 pub struct PhotoDetector<'a> {
     pub photo: &'a Photo,
-    pub setup: &'a Setup,
+    pub table: &'a TableKnowledge,
 }
 
 impl Detector for PhotoDetector<'_> {
     fn scan(&self) -> Result<Vec<Detection>, DetectError> {
-        detect::scan(self.photo, self.setup)
+        detect::scan(self.photo, self.table)
     }
 
     fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError> {
-        detect::scan_near(self.photo, self.setup, places, reach_in)
+        detect::scan_near(self.photo, self.table, places, reach_in)
     }
 
     fn look_closely(&self, at: TablePoint) -> Option<Detection> {
-        let click = self.setup.calibration.image_from_table(at, self.setup.terrain.ground_at(at))?;
-        let found = detect::fit_clicks(self.photo, self.setup, &[click]).ok()?.pop()?.ok()?;
+        let click = self.table.calibration.image_from_table(at, self.table.terrain.ground_at(at))?;
+        let found = detect::fit_clicks(self.photo, self.table, &[click]).ok()?.pop()?.ok()?;
         (found.base.rim == crate::table::Rim::Fitted).then_some(found)
     }
 }

@@ -7,7 +7,7 @@ use super::update::Update;
 use crate::table::{Base, Change, Footprint, Presence, Rim, Spread, Terrain, Troops, Unit};
 use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{DetectError, Detection, Setup};
+use crate::vision::detect::{DetectError, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
 use image::{Rgb, RgbImage};
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
@@ -60,7 +60,7 @@ pub struct World {
     pub troops: Troops,
     /// Square inches that the detector was last asked to look at.
     pub scanned: Cell<f64>,
-    setup: Setup,
+    table: TableKnowledge,
     unit_tracker: UnitTracker,
     random: RefCell<ChaCha12Rng>,
 }
@@ -69,7 +69,7 @@ impl World {
     /// The first photo has been taken, so the units' ids are their places in `miniatures`, from 1.
     pub fn new(size_in: [f64; 2], miniatures: Vec<Miniature>, knows_empty_table: bool) -> Self {
         let calibration = camera(size_in, [0.0; 2]);
-        let setup = Setup {
+        let table = TableKnowledge {
             calibration: calibration.clone(),
             terrain: Terrain::default(),
             empty: None,
@@ -84,7 +84,7 @@ impl World {
             calibration,
             troops: Troops::default(),
             scanned: Cell::new(0.0),
-            setup,
+            table,
             unit_tracker: UnitTracker::new(None),
             random: RefCell::new(ChaCha12Rng::seed_from_u64(1944)),
         };
@@ -99,10 +99,10 @@ impl World {
     }
 
     pub fn look(&mut self) -> Update {
-        let before = std::mem::replace(&mut self.setup.calibration, self.calibration.clone());
+        let before = std::mem::replace(&mut self.table.calibration, self.calibration.clone());
         let mut tracker = std::mem::replace(&mut self.unit_tracker, UnitTracker::new(None));
         self.scanned.set(0.0);
-        let update = tracker.follow(&self.photo(), &before, &self.setup, &self.troops, self).unwrap();
+        let update = tracker.follow(&self.photo(), &before, &self.table, &self.troops, self).unwrap();
         self.unit_tracker = tracker;
         let newcomers = (self.troops.next_id().0..)
             .map(UnitId)

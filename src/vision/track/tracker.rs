@@ -9,7 +9,7 @@ use super::stillness::Thumbnail;
 use super::update::Update;
 use crate::table::{Change, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
-use crate::vision::detect::{DetectError, Detection, Setup};
+use crate::vision::detect::{DetectError, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub enum TrackError {
 }
 
 pub struct Tracker {
-    setup: Setup,
+    table: TableKnowledge,
     aligner: Option<Aligner>,
     thumbnail: Option<Thumbnail>,
     must_recognise: bool,
@@ -47,30 +47,30 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn new(mut setup: Setup) -> Self {
-        let own = setup.empty_calibration.get_or_insert_with(|| setup.calibration.clone());
-        let empty = setup.empty.as_ref().map(|photo| Projection::new(own, &setup.terrain).orthophoto(&photo.pixels));
+    pub fn new(mut table: TableKnowledge) -> Self {
+        let own = table.empty_calibration.get_or_insert_with(|| table.calibration.clone());
+        let empty = table.empty.as_ref().map(|photo| Projection::new(own, &table.terrain).orthophoto(&photo.pixels));
         // Only an orthophoto of the same table can be compared.
-        let empty = empty.filter(|_| own.size_in() == setup.calibration.size_in());
-        Self { setup, aligner: None, thumbnail: None, must_recognise: false, unit_tracker: UnitTracker::new(empty) }
+        let empty = empty.filter(|_| own.size_in() == table.calibration.size_in());
+        Self { table, aligner: None, thumbnail: None, must_recognise: false, unit_tracker: UnitTracker::new(empty) }
     }
 
     /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
     /// of these, a photo in which it is not will be refused; otherwise the camera is taken to be where it was.
     pub fn preview(&mut self, mut photos: impl Iterator<Item = Arc<Photo>>) {
         let is_recognised =
-            |photo: Arc<Photo>| self.setup.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
+            |photo: Arc<Photo>| self.table.calibration.for_photo(&photo).is_ok_and(|it| is_confirmed(&it));
         self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
     }
 
     /// Takes `photo` as showing the troops as they now stand, to carry on a saved game.
     pub fn recall(&mut self, photo: Photo, calibration: Calibration) {
-        if calibration.size_in() == self.setup.calibration.size_in() {
-            let orthophoto = Arc::new(self.unit_tracker.orthophoto(&photo, &calibration, &self.setup.terrain));
+        if calibration.size_in() == self.table.calibration.size_in() {
+            let orthophoto = Arc::new(self.unit_tracker.orthophoto(&photo, &calibration, &self.table.terrain));
             (self.unit_tracker.clear, self.unit_tracker.last) = (Some(orthophoto.clone()), Some(orthophoto));
             self.unit_tracker.since_full_scan = FULL_SCAN_EVERY;
         }
-        if calibration == self.setup.calibration {
+        if calibration == self.table.calibration {
             self.aligner = Some(Aligner::new(calibration, &photo));
         }
     }
@@ -82,13 +82,13 @@ impl Tracker {
         {
             return Ok(Update {
                 obstructed: self.unit_tracker.held_frames > 0,
-                ..Update::nothing(&self.setup.calibration)
+                ..Update::nothing(&self.table.calibration)
             });
         }
         let calibration = match &mut self.aligner {
             Some(aligner) => aligner.align(photo).inspect_err(|_| self.thumbnail = None)?,
             None => {
-                let calibration = self.setup.calibration.for_photo(photo)?;
+                let calibration = self.table.calibration.for_photo(photo)?;
                 if self.must_recognise && !is_confirmed(&calibration) {
                     return Err(CalibrationError::TableUnseen.into());
                 }
@@ -96,11 +96,11 @@ impl Tracker {
                 calibration
             }
         };
-        let before = std::mem::replace(&mut self.setup.calibration, calibration);
-        self.setup.terrain.clone_from(terrain);
-        let detector = PhotoDetector { photo, setup: &self.setup };
-        let update = self.unit_tracker.follow(photo, &before, &self.setup, troops, &detector)?;
-        self.thumbnail = Some(Thumbnail::of(&photo.pixels, &self.setup.calibration));
+        let before = std::mem::replace(&mut self.table.calibration, calibration);
+        self.table.terrain.clone_from(terrain);
+        let detector = PhotoDetector { photo, table: &self.table };
+        let update = self.unit_tracker.follow(photo, &before, &self.table, troops, &detector)?;
+        self.thumbnail = Some(Thumbnail::of(&photo.pixels, &self.table.calibration));
         Ok(update)
     }
 }
@@ -154,17 +154,17 @@ impl UnitTracker {
         projection.orthophoto(&photo.pixels).relit(daylight)
     }
 
-    /// `before` is the calibration of the photo before, and `setup` has this one's.
+    /// `before` is the calibration of the photo before, and `table` has this one's.
     pub fn follow(
         &mut self,
         photo: &Photo,
         before: &Calibration,
-        setup: &Setup,
+        table: &TableKnowledge,
         troops: &Troops,
         detector: &dyn Detector,
     ) -> Result<Update, DetectError> {
-        let calibration = &setup.calibration;
-        let now = Arc::new(self.orthophoto(photo, calibration, &setup.terrain));
+        let calibration = &table.calibration;
+        let now = Arc::new(self.orthophoto(photo, calibration, &table.terrain));
         let changes = self.clear.as_ref().map(|clear| Changes::between(clear, &now, self.empty.as_deref()));
         let (from, to) = (before.camera_position_in(), calibration.camera_position_in());
         let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < NEW_VIEWPOINT_IN);
@@ -196,7 +196,7 @@ impl UnitTracker {
         let mut known = std::mem::take(&mut self.tracks);
         let with_track = |unit: &Unit| {
             let at = unit.base.footprint.at;
-            let is_roofed = || setup.terrain.pieces_at(at).any(|piece| piece.kind.is_roofed());
+            let is_roofed = || table.terrain.pieces_at(at).any(|piece| piece.kind.is_roofed());
             (
                 *unit,
                 known

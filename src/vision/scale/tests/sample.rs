@@ -4,7 +4,7 @@ use super::{assert_refused, sizes};
 use crate::table::{Rim, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{self, Setup};
+use crate::vision::detect::{self, TableKnowledge};
 use crate::vision::photo::Photo;
 use crate::vision::scale::{Rectangle, Rulers, TapeMarks, calibrate, find_sheet};
 use image::{Rgb, RgbImage};
@@ -39,11 +39,16 @@ fn sheet(corners: Option<[PixelPoint; 4]>) -> Rulers {
 
 #[track_caller]
 fn assert_ranges_within(share: f64, calibration: Calibration, rulers: Rulers) {
-    let setup =
-        Setup { calibration, terrain: Terrain::default(), empty: None, empty_calibration: None, bases: rulers.bases };
+    let table = TableKnowledge {
+        calibration,
+        terrain: Terrain::default(),
+        empty: None,
+        empty_calibration: None,
+        bases: rulers.bases,
+    };
     for Range { clicks, distance_in } in &TRUTH.distances[..4] {
         let ends: Vec<_> =
-            detect::fit_clicks(&PHOTO, &setup, clicks).unwrap().into_iter().map(|end| end.unwrap().base).collect();
+            detect::fit_clicks(&PHOTO, &table, clicks).unwrap().into_iter().map(|end| end.unwrap().base).collect();
         assert!(ends.iter().all(|end| end.rim == Rim::Fitted));
         let measured = ends[0].footprint.gap_to(&ends[1].footprint);
         assert!((measured / distance_in - 1.0).abs() < share, "{measured} for {distance_in}");
