@@ -61,15 +61,22 @@ pub fn heap(kit: &mut Kit, radius: f32) {
     }
 }
 
+/// A token of card or wood, a gem, or a base with nothing on it.
 pub fn counter(kit: &mut Kit, radius: f32) {
     let r = kit.r;
-    let colours = [r.pick(&[r.bright(), r.any_colour()]), r.any_colour(), r.any_colour()];
-    let face = Paint::new(r.pick(&[Pattern::Plain, Pattern::Emblem, Pattern::Emblem]), colours, r.range(1.5, 5.0));
-    let size = v(radius * 2.0, radius * 2.0, r.scale(0.02, 0.13));
-    match r.count(0, 9) {
-        0 => kit.blob(UP * 0.05, v(radius, radius, radius * 0.5) * 0.8, Paint::plain(colours[0]).glossy(1.0)),
-        1..=2 => kit.block(UP * 0.0, size * 0.85, Paint::plain(r.grey())).top = Some(face),
-        _ => kit.stand(Form::Cone(1.0), UP * 0.0, size, Paint::plain(r.pick(&[colours[0], r.grey()]))).top = Some(face),
+    let ground = r.pick(&[r.bright(), r.any_colour(), r.brown(), r.black() * 2.0]);
+    let colours = [ground, r.pick(&[r.any_colour(), ground * 0.12, splat(0.75)]), r.any_colour()];
+    let face = Paint::new(if r.odds(0.8) { Pattern::Emblem } else { Pattern::Plain }, colours, r.range(1.5, 7.0));
+    let size = v(radius * 2.0, radius * 2.0, r.scale(0.02, 0.16));
+    let edge = Paint::plain(r.pick(&[ground, ground * 0.2, r.grey(), r.black()]));
+    match r.count(0, 11) {
+        0 => kit.blob(UP * 0.05, v(radius, radius, radius * 0.5) * 0.8, Paint::plain(ground).glossy(1.0)),
+        1..=2 => kit.block(UP * 0.0, size * 0.85, edge).top = Some(face),
+        3..=4 => kit.stand(Form::prism(r.pick(&[3, 3, 5, 6, 8])), UP * 0.0, size * 1.3, edge).top = Some(face),
+        5 => {
+            kit.stand(Form::Cone(0.92), UP * 0.0, size, edge).top = Some(Paint::mottled(r, r.earthy(), 6.0).grainy(0.7))
+        }
+        _ => kit.stand(Form::Cone(1.0), UP * 0.0, size, edge).top = Some(face),
     }
 }
 

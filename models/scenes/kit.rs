@@ -11,6 +11,8 @@ pub struct Kit<'a> {
     pub origin: V3,
     pub angle: f32,
     pub scale: f32,
+    /// How much taller than its true proportions it is sculpted.
+    pub stretch: f32,
     pub owner: Owner,
 }
 
@@ -18,12 +20,12 @@ impl Kit<'_> {
     /// A kit for a part that stands at `at`, turned and scaled further.
     pub fn part(&mut self, at: V3, turn: f32, scale: f32) -> Kit<'_> {
         let (origin, angle, scale) = (self.origin + self.turned(at), self.angle + turn, self.scale * scale);
-        Kit { r: self.r, solids: self.solids, origin, angle, scale, owner: self.owner }
+        Kit { r: self.r, solids: self.solids, origin, angle, scale, stretch: self.stretch, owner: self.owner }
     }
 
     pub fn turned(&self, p: V3) -> V3 {
         let forward = heading(self.angle);
-        (forward * p.x + UP.cross(forward) * p.y + UP * p.z) * self.scale
+        (forward * p.x + UP.cross(forward) * p.y + UP * (p.z * self.stretch)) * self.scale
     }
 
     pub fn add(&mut self, form: Form, centre: V3, axes: [V3; 3], paint: Paint) -> &mut Solid {

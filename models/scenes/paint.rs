@@ -31,7 +31,7 @@ pub struct Paint {
     /// Fine light and dark, as a wash and a drybrush leave.
     pub grain: f32,
     pub gloss: f32,
-    /// How much lighter a drybrush has left the edges.
+    /// How much lighter the edges are.
     pub wear: f32,
 }
 
@@ -113,9 +113,10 @@ impl Paint {
             Pattern::Emblem => {
                 let radius = local.x.hypot(local.y);
                 let mark = noise3(v(local.x.abs(), local.y, salt as f32) * self.pitch) > 0.03;
+                let (has_border, field) = (hash(salt, 1, 0) < 0.5, 0.4 + 0.35 * hash(salt, 2, 0));
                 match radius {
-                    0.72..0.86 => third,
-                    ..0.62 if mark => second,
+                    0.78..0.92 if has_border => third,
+                    _ if radius < field && mark => second,
                     _ => first,
                 }
             }

@@ -82,7 +82,7 @@ impl<'a> Tracer<'a> {
                 let normal =
                     if paint.grain > 0.3 { (hit.normal + v(bump(3.0), bump(7.0), 0.0)).unit() } else { hit.normal };
                 let colour = paint.colour_at(point, hit.solid.local(point), hit.solid.local_inches(point), mat);
-                let on_edge = if paint.wear > 0.0 { step(0.018 - hit.solid.edge_distance(point), 0.02) } else { 0.0 };
+                let on_edge = if paint.wear != 0.0 { step(0.018 - hit.solid.edge_distance(point), 0.02) } else { 0.0 };
                 (point, hit.normal, normal, colour * (1.0 + paint.wear * on_edge), paint.gloss)
             }
         };

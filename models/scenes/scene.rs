@@ -43,7 +43,7 @@ const SCENERY: [Prop; 11] = [
     (scenery::wreckage, [0.6, 2.5], 0.7, [1, 1]),
     (scenery::bush, [0.25, 0.7], 1.0, [3, 1]),
     (scenery::rocks, [0.3, 1.2], 1.0, [2, 2]),
-    (scenery::stores, [0.4, 0.9], 1.0, [1, 2]),
+    (scenery::stores, [0.4, 1.2], 1.0, [2, 2]),
 ];
 
 const CLUTTER: [Prop; 9] = [
@@ -54,7 +54,7 @@ const CLUTTER: [Prop; 9] = [
     (clutter::heap, [0.8, 1.5], 1.0, [0, 1]),
     (clutter::dice, [0.7, 1.2], 1.0, [1, 3]),
     (clutter::dice, [0.35, 0.45], 1.0, [6, 10]),
-    (clutter::counter, [0.3, 0.8], 1.0, [5, 6]),
+    (clutter::counter, [0.3, 0.8], 1.0, [7, 8]),
     (clutter::clump, [0.25, 0.6], 1.0, [9, 6]),
 ];
 
@@ -88,7 +88,7 @@ impl<'a> Layout<'a> {
     }
 
     fn kit(&mut self, origin: V3, angle: f32, owner: Owner) -> Kit<'_> {
-        Kit { r: self.r, solids: &mut self.solids, origin, angle, scale: 1.0, owner }
+        Kit { r: self.r, solids: &mut self.solids, origin, angle, scale: 1.0, stretch: 1.0, owner }
     }
 
     /// Claims level, free ground for `mount`, and returns its centre and outline there.

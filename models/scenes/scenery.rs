@@ -28,7 +28,7 @@ fn round_base(kit: &mut Kit, radius: f32) {
 /// Broad-leaved, a fir, a palm or a dead one.
 pub fn tree(kit: &mut Kit, radius: f32) {
     let r = kit.r;
-    let (height, crown) = (r.range(1.0, 3.0), radius * r.range(1.0, 2.2));
+    let (height, crown) = (r.scale(0.6, 3.0), radius * r.range(1.0, 2.2));
     let (leaves, bark) = (r.pick(&[r.green(), r.green() * 0.5, r.grass(), r.earthy()]), Paint::plain(r.brown() * 0.5));
     if r.odds(0.65) {
         round_base(kit, radius);
@@ -108,6 +108,9 @@ pub fn wreckage(kit: &mut Kit, radius: f32) {
 
 pub fn bush(kit: &mut Kit, radius: f32) {
     let colour = if kit.r.odds(0.8) { kit.r.green() } else { kit.r.earthy() };
+    if kit.r.odds(0.3) {
+        round_base(kit, radius * 1.2);
+    }
     foliage(kit, UP * (radius * 0.4), splat(radius), colour);
 }
 
@@ -138,10 +141,11 @@ pub fn hedge(kit: &mut Kit, radius: f32) {
 pub fn stores(kit: &mut Kit, radius: f32) {
     let r = kit.r;
     let paint = Paint::mottled(r, r.pick(&[r.brown(), r.any_colour()]), 5.0).grainy(r.range(0.1, 1.0));
-    for _ in 0..r.count(1, 5) {
-        let (at, size) = (r.in_disc(radius * 0.6), r.range(0.35, 0.75));
-        let form = r.pick(&[0, 1, 1, 2]);
-        let form = [Form::Cone(1.0), Form::block(1.0, 1.0), Form::Ball][form].clone();
-        kit.part(at, r.angle(), 1.0).stand(form, UP * 0.0, v(size, size, r.range(0.3, 0.9)), paint);
+    let form = [Form::Cone(1.0), Form::block(1.0, 1.0), Form::Ball][r.pick(&[0, 0, 0, 1, 1, 2])].clone();
+    let (side, height, paint) = (r.range(0.3, 0.7), r.range(0.3, 0.9), paint.worn(r.range(-0.8, 2.0)));
+    for k in 0..r.count(1, (radius * 9.0) as usize) {
+        let mut kit = kit.part(heading(k as f32 * 2.4) * (side * 0.62 * (k as f32).sqrt()), r.angle(), 1.0);
+        kit.stand(form.clone(), UP * 0.0, v(side, side, height), paint);
+        kit.stand(form.clone(), UP * (height * 0.45), v(side * 1.06, side * 1.06, 0.05), paint);
     }
 }

@@ -1,7 +1,7 @@
 //! Solids, and finding the first that a ray meets.
 
 use crate::paint::Paint;
-use crate::vector::{UP, V3, splat, v};
+use crate::vector::{UP, V3, heading, splat, v};
 
 /// A solid in its own space, inside the cube from -1 to 1.
 #[derive(Clone)]
@@ -17,6 +17,12 @@ impl Form {
     /// A block whose top is narrower than its bottom by the shares `top_x` and `top_y`.
     pub fn block(top_x: f32, top_y: f32) -> Form {
         Form::wedge([top_x, top_x, top_y].map(|top| (1.0 - top) / 2.0))
+    }
+
+    pub fn prism(sides: usize) -> Form {
+        let half_turn = std::f32::consts::PI / sides as f32;
+        let walls = (0..sides).map(|k| (heading(2.0 * half_turn * k as f32), half_turn.cos()));
+        Form::Faceted([(UP, 1.0), (-UP, 1.0)].into_iter().chain(walls).collect())
     }
 
     /// A block whose front, back and sides lean in by these shares of its length or width.

@@ -23,13 +23,16 @@ pub fn armour_paint(r: &Random) -> Paint {
     } else {
         Paint::new(Pattern::Patches(0.6), [colour, r.near_colour(colour, 0.2), r.near_colour(colour, 0.4)], 4.0)
     };
-    paint.grainy(r.scale(0.05, 0.7)).glossy(r.range(0.0, 0.4)).worn(r.scale(0.2, 3.0))
+    // A wash darkens the edges, and a drybrush lightens them.
+    let wear = if r.odds(0.3) { r.range(-0.85, -0.3) } else { r.scale(0.2, 5.0) };
+    paint.grainy(r.scale(0.08, 1.4)).glossy(r.range(0.0, 0.8)).worn(wear)
 }
 
 /// What the vehicles of a platoon share is drawn from `model`, and the rest from the kit.
 pub fn vehicle(kit: &mut Kit, [length, width]: [f32; 2], model: u64, paint: Paint, crew: &Livery) {
     let (plan, length) = (&Random::new(model), length / width);
     let kit = &mut kit.part(splat(0.0), 0.0, width);
+    kit.stretch = plan.range(0.95, 1.4);
     match plan.unit() {
         ..0.5 => tank(kit, plan, length, paint, crew),
         ..0.6 => assault_gun(kit, plan, length, paint),
@@ -49,6 +52,9 @@ fn chassis(kit: &mut Kit, plan: &Random, length: f32, upper_height: f32, paint: 
     let hull = v(length * plan.range(0.88, 0.99), plan.pick(&[0.66, 0.8, 0.95, 1.0]), upper_height);
     let slopes = [plan.range(0.06, 0.3), plan.range(0.0, 0.15), plan.pick(&[0.0, 0.05, 0.12])];
     kit.stand(Form::wedge(slopes), UP * height, hull, paint);
+    if plan.odds(0.2) {
+        kit.blob(UP * height, v(hull.x * 0.5, hull.y * 0.5, upper_height * 1.25), paint);
+    }
     deck_fittings(kit, plan, UP * (height + upper_height), [hull.x * 0.75, hull.y * 0.8], paint);
     height + upper_height
 }
