@@ -18,6 +18,9 @@ Random = np.random.Generator
 # A base that shows less of itself is neither to be found nor a false find.
 LEAST_VISIBLE = 0.35
 RIM_BAND_PX = (-6.0, 4.0)
+FIGURE, STAND, VEHICLE = range(3)
+# The generator puts several men on a base that is longer than about this.
+TEAM_FROM_IN = {"Fantasy": 99.0, "Skirmish": 1.75, "Classic": 1.3, "Plastics": 1.3, "Company": 0.95}
 
 
 @dataclass
@@ -34,19 +37,28 @@ def load_scene(labels: Path) -> Scene:
     return Scene(picture[:side], picture[side:] if len(picture) > side else None, json.loads(labels.read_text()))
 
 
+def miniature(scene: Scene, unit: dict[str, Any]) -> int:
+    is_team = unit["size_in"][0] > TEAM_FROM_IN[scene.truth["genre"]]
+    return VEHICLE if unit["kind"] == 3 else STAND if is_team else FIGURE
+
+
 def log_uniform(random: Random, low: float, high: float) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+def is_low_view(scene: Scene) -> bool:
+    return bool(scene.truth["camera_axes"][2][2] > -np.cos(np.radians(35)))
 
 
 def choose_view(scene: Scene, size: int, random: Random) -> Array:
     """An affine map from the scene to a crop that lies inside it."""
     side = len(scene.photo)
-    upright = random.random() < (0.7 if scene.truth["heroic"] else 0.2)
+    upright = random.random() < (0.88 if is_low_view(scene) else 0.25)
     angle = random.normal(0, 0.15) if upright else random.uniform(0, 2 * np.pi)
     cos, sin = np.cos(angle), np.sin(angle)
     span = size * (abs(cos) + abs(sin)) / 2
     # A scan looks from farther off than the rim fit does.
-    zoom = log_uniform(random, 0.48, 0.72) if random.random() < 0.27 else log_uniform(random, 0.72, 1.15)
+    zoom = log_uniform(random, 0.45, 0.72) if random.random() < 0.36 else log_uniform(random, 0.72, 1.15)
     zoom = max(zoom, span / (side / 2 - 1))
     linear = zoom * np.array([[cos, -sin], [sin, cos]]) @ np.diag([random.choice([-1, 1]), 1])
     centre = random.uniform(span / zoom, side - 1 - span / zoom + 1e-6, 2)
@@ -60,17 +72,20 @@ def crop(picture: Array, view: Array, size: int) -> Array:
     return cv2.warpAffine(picture, view, (size, size), flags=cv2.INTER_CUBIC)
 
 
-def photograph(pictures: list[Array], random: Random) -> list[Array]:
-    """Passes views of one scene through one cheap camera, each with its own noise."""
+def photograph(pictures: list[Array], random: Random, softness: float = 1.0) -> list[Array]:
+    """Passes views of one scene through one cheap camera, each with its own noise. No `softness`, no blur."""
     size = len(pictures[0])
-    sensor = round(size * log_uniform(random, 0.58, 1.0)) if random.random() < 0.45 else size
-    blur = log_uniform(random, 0.25, 1.0) * (1.6 if random.random() < 0.06 else 1.0)
+    sensor = round(size * log_uniform(random, 0.55, 1.0) ** softness) if random.random() < 0.35 else size
+    # A close photo is sharp at only one depth.
+    blur = log_uniform(random, 0.25, 0.9) * (1.8 if random.random() < 0.1 else 1.0) * (0.2 + 0.8 * softness)
     sharpen, noise = random.uniform(0, 1.2) * (random.random() < 0.5), log_uniform(random, 0.5, 6)
-    quality = int(random.integers(55, 98))
+    quality = int(random.integers(30 if random.random() < 0.15 else 60, 98))
+    # A phone raises local contrast.
+    clarity = random.uniform(0.2, 0.9) * (random.random() < 0.3)
     saturation = random.uniform(0.65, 1.35)
     mixing = saturation * np.eye(3) + (1 - saturation) / 3 + random.normal(0, 0.035, (3, 3))
     mixing *= log_uniform(random, 0.68, 1.4) / 255
-    gamma, haze = log_uniform(random, 0.75, 1.45), random.uniform(-8, 18)
+    gamma, haze = log_uniform(random, 0.75, 1.45), random.uniform(-14, 22)
     # A webcam exposed for a pale table leaves a dark figure as a silhouette.
     black = random.uniform(20, 55) if random.random() < 0.12 else 0
     taken = []
@@ -84,6 +99,8 @@ def photograph(pictures: list[Array], random: Random) -> list[Array]:
             # What is left of a change of light after the two photos have been matched.
             shade = random.normal(1, log_uniform(random, 0.003, 0.06), (5, 5, 1)) + random.normal(0, 0.006, (5, 5, 3))
             image = image * cv2.resize(shade.astype(np.float32), (sensor, sensor), interpolation=cv2.INTER_CUBIC)
+        if clarity:
+            image = image + clarity * (image - cv2.blur(image, (13, 13)))
         image = image + noise * random.standard_normal(image.shape, np.float32)
         image = image + sharpen * (image - cv2.GaussianBlur(image, (0, 0), 1.1))
         _, jpeg = cv2.imencode(
@@ -156,11 +173,11 @@ def targets(scene: Scene, view: Array, size: int) -> dict[str, Array]:
 def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
     view = choose_view(scene, size, random)
     views = [(scene.photo, view)]
-    if scene.empty is not None and random.random() < 0.55:
+    if scene.empty is not None and random.random() < 0.6:
         misaligned = np.column_stack([np.zeros((2, 2)), random.normal(0, log_uniform(random, 0.03, 0.6), 2)])
         views.append((scene.empty, view + misaligned))
     crops, want = [crop(picture, at, size) for picture, at in views], targets(scene, view, size)
-    if random.random() < (0.55 if scene.truth["heroic"] else 0.25):
+    if random.random() < (0.55 if scene.truth["genre"] == "Fantasy" else 0.15):
         crops[0] = drop_clutter(crops[0], want["rim"] > RIM_BAND_PX[1], STRIDE, random)
     photo, *empty = photograph(crops, random)
     return {"planes": input_planes(photo, empty[0] if empty else None), **want}

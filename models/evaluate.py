@@ -14,11 +14,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from dataset import Array, Scene, load_scene, photograph
+from dataset import VEHICLE, Array, Scene, load_scene, miniature, photograph
 
 # The scene's origin lies this far into the table, whose y runs the other way.
 ORIGIN_IN = 40.0
 WELL_SEEN, BORDER_PX = 0.8, 12
+KINDS = ("figure", "stand", "vehicle")
 Json = dict[str, Any]
 Tally = defaultdict[str, list[float]]
 
@@ -45,40 +46,62 @@ def reach(at: Array, size: list[float], angle: float, cornered: bool) -> Array:
     return np.asarray(at[0] * np.cos(ways) + at[1] * np.sin(ways) + from_centre)
 
 
-def compare(scene: Scene, finds: list[Json], tally: Tally) -> None:
-    def inside(points: Any) -> bool:
-        return bool(np.min(points) > BORDER_PX and np.max(points) < len(scene.photo) - BORDER_PX)
+def is_inside(scene: Scene, points: Any) -> bool:
+    return bool(np.min(points) > BORDER_PX and np.max(points) < len(scene.photo) - BORDER_PX)
 
+
+def counts(scene: Scene, unit: Json) -> bool:
+    return bool(unit["visible"] >= WELL_SEEN) and is_inside(scene, unit["outline"])
+
+
+def rim_errors(unit: Json, find: Json) -> Array:
+    at = np.array([ORIGIN_IN + unit["at_in"][0], ORIGIN_IN - unit["at_in"][1]])
+    found = reach(np.array(find["at_in"]), find["size_in"], np.radians(find["angle_deg"]), find["shape"] == "rect")
+    return np.asarray(abs(found - reach(at, unit["size_in"], -unit["angle"], unit["kind"] >= 2)))
+
+
+def compare(scene: Scene, finds: list[Json], tally: Tally) -> None:
     unmatched = list(finds)
     for unit in scene.truth["units"]:
-        at = np.array([ORIGIN_IN + unit["at_in"][0], ORIGIN_IN - unit["at_in"][1]])
-        find = next((one for one in unmatched if np.hypot(*(at - one["at_in"])) < unit["size_in"][1] / 2), None)
-        counts = unit["visible"] >= WELL_SEEN and inside(unit["outline"])
-        tally["recall"] += [find is not None] * counts
+        outline, kind = np.array(unit["outline"], np.float32), KINDS[miniature(scene, unit)]
+        find = next((one for one in unmatched if cv2.pointPolygonTest(outline, one["px"], False) >= 0), None)
+        tally[f"recall, {kind}"] += [find is not None] * counts(scene, unit)
         if find is None:
             continue
         unmatched.remove(find)
         tally["true"].append(find["confidence"])
-        if counts:
-            found = reach(
-                np.array(find["at_in"]), find["size_in"], np.radians(find["angle_deg"]), find["shape"] == "rect"
-            )
-            errors = abs(found - reach(at, unit["size_in"], -unit["angle"], unit["kind"] >= 2))
-            spread, turning = find["spread"], 0.3 * find["size_in"][0] * np.radians(find["spread"]["angle_deg"])
-            tally["error"] += list(errors)
-            tally["sigmas"] += list(errors / np.linalg.norm([spread["centre_in"], spread["radius_in"], turning]))
-    tally["false"] += [one["confidence"] for one in unmatched if inside(one["px"])]
+        tally["kind right"].append(find["kind"] == kind)
+        if counts(scene, unit) and "spread" in find:
+            spread, errors = find["spread"], rim_errors(unit, find)
+            turning = 0.3 * find["size_in"][0] * np.radians(spread["angle_deg"])
+            tally[f"error, {kind}"] += list(errors)
+            sigma = np.linalg.norm([spread["centre_in"], spread["radius_in"], turning])
+            tally[f"interval holds, {kind}"] += list(errors < 1.96 * sigma)
+    tally["false"] += [one["confidence"] for one in unmatched if is_inside(scene, one["px"])]
+
+
+def clicks_on_hulls(scene: Scene) -> list[tuple[Json, str]]:
+    """On the nose, the turret and the tail of each."""
+    clicks = []
+    for unit in scene.truth["units"]:
+        if miniature(scene, unit) == VEHICLE and counts(scene, unit):
+            centre, outline = np.array(unit["centre"]), np.array(unit["outline"])
+            nose, rise = (outline[0] + outline[3]) / 2 - centre, (unit["inch_above"] - centre) * unit["size_in"][1]
+            spots = [centre + along * nose + up * rise for along, up in ((0.7, 0.35), (0, 0.7), (-0.7, 0.45))]
+            clicks += [(unit, f"{spot[0]:.0f},{spot[1]:.0f}") for spot in spots if is_inside(scene, spot)]
+    return clicks
 
 
 def summary(tally: Tally) -> str:
-    true, false = np.array(tally["true"]), np.array(tally["false"])
-    errors = ", ".join(f"{value:.3f}" for value in np.percentile(tally["error"], [50, 95]))
-    stricter = ", ".join(f"{cut}: {(true < cut).sum()}/{(false < cut).sum()}" for cut in (0.45, 0.5, 0.55, 0.6))
-    return (
-        f"{len(tally['recall'])} bases, recall {np.mean(tally['recall']):.3f}, "
-        f"precision {len(true) / (len(true) + len(false)):.3f}, rim error (median, 95%) {errors} in, "
-        f"interval holds {np.mean(np.array(tally['sigmas']) < 1.96):.3f}, true/false finds below {stricter}"
-    )
+    true, false = np.array(tally.pop("true", [])), np.array(tally.pop("false", []))
+    cuts = [(cut, (true >= cut).sum(), (false >= cut).sum()) for cut in np.arange(0.45, 0.76, 0.05) if len(true)]
+    lines = [f"  from {cut:.2f}: {right} true, precision {right / (right + wrong):.3f}" for cut, right, wrong in cuts]
+    for name, values in sorted(tally.items()):
+        if values and name.startswith("error"):
+            lines.append("  {}: median {:.3f} in, 95% {:.3f} in".format(name, *np.percentile(values, [50, 95])))
+        elif values:
+            lines.append(f"  {name}: {np.mean(values):.3f} of {len(values)}")
+    return "\n".join(lines)
 
 
 def main() -> None:
@@ -86,6 +109,10 @@ def main() -> None:
     parser.add_argument("binary")
     parser.add_argument("scenes", type=Path)
     args = parser.parse_args()
+
+    def reply(*words: str) -> Any:
+        return json.loads(subprocess.run([args.binary, *words, "--json"], capture_output=True, check=True).stdout)
+
     tallies: defaultdict[str, Tally] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as scratch:
         photo, empty, table = (f"{scratch}/{name}" for name in ("photo.png", "empty.png", "table.json"))
@@ -94,19 +121,25 @@ def main() -> None:
             if any(unit["at_in"][2] > 0 for unit in scene.truth["units"]):
                 continue  # The truth does not outline hills.
             views = [scene.photo] if scene.empty is None else [scene.photo, scene.empty]
-            for path, picture in zip(
-                (photo, empty), photograph(views, np.random.default_rng(int(labels.stem))), strict=False
-            ):
+            pictures = photograph(views, np.random.default_rng(int(labels.stem)), softness=0.5)
+            for path, picture in zip((photo, empty), pictures, strict=False):
                 cv2.imwrite(path, picture.clip(0, 255).round().astype(np.uint8)[..., ::-1])
             Path(table).write_text(json.dumps(table_file(scene)))
-            runs: dict[str, list[str]] = {"heroic, table alone" if scene.truth["heroic"] else "1/72, table alone": []}
-            if scene.empty is not None and not scene.truth["heroic"]:
-                runs["1/72, empty photo and base list"] = ["--empty", empty, "--bases", base_list(scene.truth["units"])]
+            runs = {"The photo alone": [], "With the camera": ["--table", table]}
+            if scene.empty is not None:
+                bases = base_list(scene.truth["units"])
+                runs["With the empty table and the sizes"] = ["--table", table, "--empty", empty, "--bases", bases]
             for name, options in runs.items():
-                reply = subprocess.check_output([args.binary, "detect", photo, "--table", table, *options, "--json"])
-                compare(scene, json.loads(reply)["bases"], tallies[name])
-    for name, tally in sorted(tallies.items()):
-        print(f"{name}: {summary(tally)}")
+                compare(scene, reply("detect", photo, *options)["bases"], tallies[name])
+            if clicks := clicks_on_hulls(scene):
+                pairs = [f"--pair={click}:{click}" for _, click in clicks]
+                fits = reply("measure", photo, "--table", table, *pairs)["measurements"]
+                for (unit, _), fit in zip(clicks, fits, strict=True):
+                    errors = rim_errors(unit, fit["shooter"])
+                    tallies["Clicks on hulls"]["the whole hull"].append(errors.max() < 0.35 * unit["size_in"][1])
+                    tallies["Clicks on hulls"]["error"] += list(errors)
+    for name, tally in tallies.items():
+        print(f"{name}\n{summary(tally)}")
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from torch import nn
 
 from network import Finder, input_planes
+from released import finder_from_onnx
 
 MODELS = Path(__file__).resolve().parent
 ANSWERS = MODELS.parent / "tests/fixtures/network/pytorch.json"
@@ -31,7 +31,7 @@ def halve(model: onnx.ModelProto) -> None:
 
 def export(checkpoint: Path, output: Path) -> None:
     finder = Finder().eval()
-    finder.load_state_dict(torch.load(checkpoint)["average"])
+    finder.load_state_dict(torch.load(checkpoint, "cpu")["average"])
     exported = io.BytesIO()
     torch.onnx.export(
         finder,
@@ -47,24 +47,6 @@ def export(checkpoint: Path, output: Path) -> None:
     halve(model)
     onnx.checker.check_model(model)
     onnx.save(model, output)
-
-
-def finder_from_onnx(path: Path) -> Finder:
-    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
-    finder, graph = Finder().eval(), onnx.load(path).graph
-    called: list[nn.Module] = []
-    for name, module in list(finder.named_modules()):
-        if isinstance(module, nn.BatchNorm2d):
-            finder.set_submodule(name, nn.Identity())
-        elif isinstance(module, nn.Conv2d):
-            module.register_forward_pre_hook(lambda convolution, _: called.append(convolution))
-    finder(torch.zeros(1, 7, 16, 16))
-    stored = {tensor.name.removesuffix(".half"): numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
-        convolution.weight, convolution.bias = (
-            nn.Parameter(torch.tensor(stored[name], dtype=torch.float32)) for name in node.input[1:]
-        )
-    return finder
 
 
 def write_answers(finder: Finder, path: Path) -> None:

@@ -35,6 +35,10 @@ CHANNELS = 16
 OFFSET_UNIT_PX, RADIUS_UNIT_PX, RIM_UNIT_PX = 8.0, 16.0, 4.0
 
 
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
 def input_planes(photo: NDArray[Any], empty: NDArray[Any] | None) -> NDArray[Any]:
     """The photo, its difference from the empty table, and 1 where that difference is known."""
     planes = np.zeros((*photo.shape[:2], 7), np.float32)

@@ -13,9 +13,10 @@ from torch.nn import functional
 
 import network as net
 from dataset import Scene, example, load_scene
+from released import start_from
 
 CROP_PX, BATCH = 160, 10
-PEAK_RATE, WARM_UP_STEPS = 2e-3, 60
+PEAK_RATE, WARM_UP_STEPS = 1.3e-3, 60
 # The published weights are about ten times the size of fresh ones, so the same step moves them far less.
 PRETRAINED_BOOST = 2.5
 STEPS_PER_CHECKPOINT = 250
@@ -27,6 +28,10 @@ def make_batch(scenes: list[Scene], size: int, random: np.random.Generator) -> B
     batch = {name: torch.from_numpy(np.stack([one[name] for one in examples])) for name in examples[0]}
     batch["planes"] = batch["planes"].permute(0, 3, 1, 2)
     return batch
+
+
+def on_device(batch: Batch, device: torch.device) -> Batch:
+    return {name: values.to(device) for name, values in batch.items()}
 
 
 def rim_errors(out: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -45,7 +50,7 @@ def losses(out: Tensor, batch: Batch) -> dict[str, Tensor]:
     heat, core, on_rim = out[..., net.HEAT], batch["core"] > 0, batch["rim_weight"] > 0
     focal = functional.binary_cross_entropy_with_logits(heat, batch["heat"], reduction="none")
     focal = focal * (heat.sigmoid() - batch["heat"]).square() * batch["heat_weight"]
-    usual_bases, usual_rim_cells = 3.5 * len(out), 220.0 * len(out)
+    usual_bases, usual_rim_cells = 6.0 * len(out), 380.0 * len(out)
     at, weight = out[core], batch["core"][core] / usual_bases
     offset = (at[:, net.OFFSET] - batch["offset"][core]).abs().sum(1) * (-batch["ellipse"][core][:, 0]).exp()
     blind, leaning = (error[on_rim] for error in rim_errors(out, batch))
@@ -54,7 +59,7 @@ def losses(out: Tensor, batch: Batch) -> dict[str, Tensor]:
     beyond = torch.stack([out[..., net.RIM], out[..., net.RIM_BLIND]]) * batch["rim"].sign()
     far = (1 - beyond).relu().sum(0) * (~on_rim & (batch["rim"].abs() > net.RIM_UNIT_PX)) * batch["heat_weight"].sign()
     return {
-        "heat": 1.5 * focal.sum() / usual_bases,
+        "heat": 2.0 * focal.sum() / usual_bases,
         "offset": (offset * weight).sum(),
         "ellipse": 2 * ((at[:, net.ELLIPSE] - batch["ellipse"][core]).abs().sum(1) * weight).sum(),
         "kind": 0.6
@@ -80,8 +85,8 @@ def validate(model: net.Finder, batch: Batch) -> str:
 
 
 def learning_rate(step: int, steps: int) -> float:
-    """Level for the first half, then straight down."""
-    return PEAK_RATE * min((step + 1) / WARM_UP_STEPS, 1.0, 0.01 + 2 * (1 - step / steps))
+    """Level for the first third, then straight down."""
+    return PEAK_RATE * min((step + 1) / WARM_UP_STEPS, 1.0, 0.01 + 1.5 * (1 - step / steps))
 
 
 @torch.no_grad()
@@ -96,7 +101,8 @@ def main() -> None:
     parser.add_argument("training", type=Path, help="a folder of scenes")
     parser.add_argument("validation", type=Path, help="a folder of other scenes")
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--start", type=Path, help="an exported finder to carry on from")
+    parser.add_argument("--steps", type=int, default=9500)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
@@ -105,8 +111,14 @@ def main() -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(args.seed)
 
-    model = net.Finder().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = copy.deepcopy(model).eval()
+    model, device = net.Finder(), net.best_device()
+    held_out = make_batch(
+        [load_scene(path) for path in sorted(args.validation.glob("*.json"))], 224, np.random.default_rng(0)
+    )
+    if args.start:
+        start_from(args.start, model, held_out["planes"][:32])
+    model = model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    average, held_out = copy.deepcopy(model).eval(), on_device(held_out, device)
     trained = [
         (name.startswith("layer"), weights) for name, weights in model.named_parameters() if weights.requires_grad
     ]
@@ -114,15 +126,13 @@ def main() -> None:
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
     first = 0
     if args.checkpoint.exists():
-        saved = torch.load(args.checkpoint)
+        saved = torch.load(args.checkpoint, device)
         model.load_state_dict(saved["model"])
         average.load_state_dict(saved["average"])
         optimiser.load_state_dict(saved["optimiser"])
         first = saved["step"]
+    print(f"step {first}: {validate(average, held_out)}", flush=True)
 
-    held_out = make_batch(
-        [load_scene(path) for path in sorted(args.validation.glob("*.json"))], 224, np.random.default_rng(0)
-    )
     scenes: dict[Path, Scene] = {}
     started = time.monotonic()
     for step in range(first, args.steps):
@@ -132,6 +142,7 @@ def main() -> None:
             pool = list(scenes.values())
         random = np.random.default_rng([args.seed, step])
         batch = make_batch([pool[index] for index in random.integers(len(pool), size=BATCH)], CROP_PX, random)
+        batch = on_device(batch, device)
         for group, boost in zip(optimiser.param_groups, (PRETRAINED_BOOST, 1.0), strict=True):
             group["lr"] = boost * learning_rate(step, args.steps)
         optimiser.zero_grad()

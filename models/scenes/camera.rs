@@ -18,9 +18,10 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(r: &Random, genre: Genre) -> Self {
+    pub fn new(r: &Random, genre: Genre, overhead: bool) -> Self {
         let pixels_per_inch = genre.pixels_per_inch(r);
-        Self::posed(genre.tilt(r), 0.0, r.scale(800.0, 2200.0) / pixels_per_inch, pixels_per_inch, [SIDE; 2])
+        let tilt = if overhead { r.range(0.0, 42.0) } else { genre.tilt(r) };
+        Self::posed(tilt, 0.0, r.scale(800.0, 2200.0) / pixels_per_inch, pixels_per_inch, [SIDE; 2])
     }
 
     /// `tilt` is from straight down. Both angles are in degrees.

@@ -72,6 +72,9 @@ fn object(fields: &[(&str, &dyn std::fmt::Debug)]) -> String {
     format!("{{{}}}", fields.join(", "))
 }
 
+/// Scenes with these numbers are under a fixed camera.
+const OVERHEAD: std::ops::Range<u64> = 100_000..200_000;
+
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
@@ -117,7 +120,7 @@ fn training_set(folder: &Path, first: u64, count: u64) -> Outcome {
         let labels = folder.join(format!("{number:06}.json"));
         if !labels.exists() {
             let r = Random::new(number);
-            let scene = Scene::new(&r);
+            let scene = Scene::new(&r, OVERHEAD.contains(&number));
             let with_empty = r.odds(if scene.genre == genre::Genre::Classic { 0.85 } else { 0.15 });
             let levels = render::render(&scene, &render::Lighting::new(&r, &scene.camera), with_empty);
             let header = format!("P6\n{SIDE} {}\n255\n", levels.len() / 3 / SIDE);

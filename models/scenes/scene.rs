@@ -196,9 +196,10 @@ impl Scene {
         (Self { camera, mat, tree: Tree::new(solids), units, genre: Genre::Classic }, corners)
     }
 
-    pub fn new(r: &Random) -> Self {
-        let genre = Genre::choose(r);
-        let (camera, fantasy) = (Camera::new(r, genre), genre.is_fantasy());
+    /// `overhead` is a game in 1/72 under a fixed camera. Otherwise it is any game, from any height.
+    pub fn new(r: &Random, overhead: bool) -> Self {
+        let genre = if overhead { Genre::Classic } else { Genre::choose(r) };
+        let (camera, fantasy) = (Camera::new(r, genre, overhead), genre.is_fantasy());
         let mat = Mat::new(r, camera.reach(), fantasy == r.odds(0.88));
         let plenty = (camera.reach() / 8.0).powi(2).clamp(0.3, 3.0);
         let mut layout = Layout::new(r, &camera);
@@ -206,7 +207,8 @@ impl Scene {
             layout.raise_hill();
         }
         let armies: Vec<Army> = (0..4).map(|_| Army::new(r, genre)).collect();
-        let squads = (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 }) as usize;
+        let squads =
+            (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 } + 5.0 * f32::from(overhead)) as usize;
         // Some troops come first, since little room for a hull is left among the scenery.
         for squad in 0..squads {
             if squad == squads / 4 {

@@ -29,6 +29,9 @@ impl Army {
         let fantasy = genre.is_fantasy();
         let flock = match r.unit() {
             ..0.4 if fantasy => Paint::mottled(r, r.any_colour().mix(r.grey(), 0.4), 6.0),
+            ..0.45 if genre == Genre::Classic => {
+                Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), [r.green(), r.brown(), r.earthy()], r.scale(2.0, 7.0))
+            }
             ..0.25 => Paint::mottled(r, r.pick(&[r.brown(), r.brown() * 0.4, r.grass(), r.earthy(), r.grey()]), 6.0),
             ..0.7 => Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), [r.grass(), r.brown(), r.earthy()], 4.0),
             _ => Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), [(); 3].map(|_| r.earthy()), r.scale(2.0, 7.0)),

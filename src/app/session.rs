@@ -9,6 +9,7 @@ use crate::rules::Ruleset;
 use crate::units::UnitId;
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Feed;
+use crate::vision::detect::Underway;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
@@ -36,7 +37,10 @@ pub struct Snapshot {
     /// An arm is resting over the table.
     pub obstructed: bool,
     pub is_looking: bool,
+    /// How the look at a game's first photo is going.
+    pub first_look: Option<Underway>,
     pub is_fitting: bool,
+    pub is_learning: bool,
     pub file: Option<PathBuf>,
     /// How many of its photos have been shown, if this is the sample game.
     pub sample_photos_shown: Option<usize>,

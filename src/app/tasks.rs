@@ -7,6 +7,7 @@ use crate::rules::{HouseRules, Ruleset};
 use crate::table::Terrain;
 use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::{Calibration, Lens};
+use crate::vision::detect::Progress;
 use crate::vision::photo::{self, NamedPhoto, Photo};
 use crate::vision::scale::Rulers;
 use std::path::PathBuf;
@@ -88,10 +89,11 @@ impl Tasks {
         rulers: Rulers,
         ends: [PixelPoint; 2],
         ruleset: Option<Ruleset>,
+        progress: Progress,
     ) -> Job<Session> {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
-            let survey = Survey::new(photo, Known { rulers, ..Known::default() })?;
+            let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
             tasks.session(
                 LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() }.aim(survey)?,
             )

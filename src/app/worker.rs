@@ -2,7 +2,7 @@
 
 use super::watcher::Watcher;
 use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake, settings};
-use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Seen, View, sample};
+use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Reviewed, Seen, View, sample};
 use crate::record::Existing;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
@@ -35,6 +35,7 @@ pub struct Worker {
     observing: Job<(Seen, Arc<Preview>)>,
     clicks: VecDeque<(Player, PixelPoint)>,
     fitting: Job<Base>,
+    reviewing: Job<Option<Reviewed>>,
 }
 
 impl Worker {
@@ -61,6 +62,7 @@ impl Worker {
             observing: Job::default(),
             clicks: VecDeque::new(),
             fitting: Job::default(),
+            reviewing: Job::default(),
         })
     }
 
@@ -74,6 +76,8 @@ impl Worker {
             unaligned: self.unaligned.clone(),
             obstructed: self.obstructed,
             is_looking: self.observing.is_running() || (!self.held && !self.waiting.is_empty()),
+            first_look: (self.observing.is_running() && self.view.state.frames == 0).then(|| self.game.progress.now()),
+            is_learning: self.reviewing.is_running() || self.game.has_lessons_to_learn(),
             is_fitting: self.fitting.is_running() || !self.clicks.is_empty(),
             file: self.game.path().map(Into::into),
             sample_photos_shown: self.sample_photos_shown.filter(|_| self.camera.is_none()),
@@ -114,7 +118,8 @@ impl Worker {
             }
             let is_same_size = state.calibration.as_ref().is_some_and(|own| own.size_in() == calibration.size_in());
             opening.terrain = is_same_size.then(|| state.terrain.clone());
-            (self.game, self.observing, self.fitting) = (Game::in_memory()?, Job::default(), Job::default());
+            self.game = Game::in_memory()?;
+            (self.observing, self.fitting, self.reviewing) = Default::default();
         }
         let is_new = is_other || state.calibration.is_none();
         let stem = Path::new(&picture.source.name).file_stem().filter(|_| is_new && self.camera.is_none());
@@ -166,7 +171,14 @@ impl Worker {
 
     /// Takes in whatever the jobs have finished, and starts what is waiting. It never waits for them.
     pub fn advance(&mut self) {
-        let steps = [Self::accept_photo, Self::accept_base, Self::start_observing, Self::start_fitting];
+        let steps = [
+            Self::accept_photo,
+            Self::accept_base,
+            Self::accept_review,
+            Self::start_review,
+            Self::start_observing,
+            Self::start_fitting,
+        ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
         let unreadable = self.camera.as_ref().and_then(Watcher::take_unreadable);
         self.news.extend(failures.into_iter().chain(unreadable).map(News::Failed));
@@ -219,6 +231,23 @@ impl Worker {
         if let Some(base) = self.fitting.finished().transpose()? {
             self.give_it_a_file();
             self.news.push(News::Found(self.game.adopt(base)?));
+            self.changed();
+        }
+        Ok(())
+    }
+
+    fn start_review(&mut self) -> Outcome<()> {
+        if !self.reviewing.is_running()
+            && let Some(review) = self.game.begin_review()?
+        {
+            self.reviewing = Job::start(&self.nudge, move || review.run());
+        }
+        Ok(())
+    }
+
+    fn accept_review(&mut self) -> Outcome<()> {
+        if let Some(reviewed) = self.reviewing.finished().transpose()?.flatten() {
+            self.news.extend(self.game.learn(reviewed)?.map(News::Said));
             self.changed();
         }
         Ok(())

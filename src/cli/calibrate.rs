@@ -143,7 +143,7 @@ fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
     let corners = arguments.corners.as_deref().map(<[PixelPoint; 4]>::try_from).transpose()?;
     let calibration = match arguments.size {
         Some(size) => calibrate::from_corners(&photo, size, corners, lens.as_ref(), arguments.camera_height)?,
-        None => calibrate::from_rulers(&photo, &Rulers { lens, ..arguments.rulers.read()? })?,
+        None => calibrate::from_rulers(&photo, &Rulers { lens, ..arguments.rulers.read()? }, &Default::default())?,
     };
     let taped = arguments.checks.run(&photo, &calibration)?;
     calibration.save(&arguments.output)?;

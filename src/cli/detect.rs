@@ -1,8 +1,9 @@
 //! `tablesight detect`.
 
 use super::Output;
+use super::parse::pixel;
 use super::setup::SetupArgs;
-use crate::game::terms::{Detection, NamedPhoto, Photo};
+use crate::game::terms::{Detection, Example, Miniature, NamedPhoto, Photo};
 use crate::game::{Outcome, Survey, find_uncalibrated};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
@@ -12,11 +13,18 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tablesight detect snap.jpg --bases 25mm -o found.png
+  tablesight detect snap.jpg --like 1204,310
   tablesight detect turn1.jpg --table table.json --bases 25mm,32mm")]
 pub struct Arguments {
     photo: PathBuf,
     #[command(flatten)]
     setup: SetupArgs,
+    /// A click on a unit that is missed, to find the others like it
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pixel)]
+    like: Vec<PixelPoint>,
+    /// A click on something that is wrongly found, to leave out the others like it
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pixel)]
+    unlike: Vec<PixelPoint>,
     /// Draw the bases on the photo
     #[arg(short, long, value_name = "PICTURE")]
     output: Option<PathBuf>,
@@ -24,37 +32,50 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let (photo, drawing) = (NamedPhoto::open(&arguments.photo)?, arguments.output.as_deref());
+    let marked = |clicks: &[PixelPoint], is_unit| clicks.iter().map(|&click| Example { click, is_unit }).collect();
+    let examples: [Vec<_>; 2] = [marked(&arguments.like, true), marked(&arguments.unlike, false)];
+    let examples = &examples.concat();
     if !arguments.setup.gives_scale() {
-        return in_pixels(&photo.photo, Vec::new(), drawing, output);
+        return in_pixels(&photo.photo, examples, Vec::new(), drawing, output);
     }
     match Survey::new(photo.clone(), arguments.setup.read(output)?) {
-        Ok(survey) => on_table(&survey, drawing, output),
-        Err(cause) if arguments.setup.table.is_none() => {
-            in_pixels(&photo.photo, vec![format!("places are given in pixels alone: {cause}")], drawing, output)
-        }
+        Ok(survey) => on_table(&survey, examples, drawing, output),
+        Err(cause) if arguments.setup.table.is_none() => in_pixels(
+            &photo.photo,
+            examples,
+            vec![format!("places are given in pixels alone: {cause}")],
+            drawing,
+            output,
+        ),
         Err(error) => Err(error),
     }
 }
 
-fn on_table(survey: &Survey, drawing: Option<&Path>, output: Output) -> Outcome<()> {
-    let found = survey.bases()?;
+fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, output: Output) -> Outcome<()> {
+    let found = survey.bases(examples)?;
     if let Some(path) = drawing {
         let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
         overlay::save(&overlay::on_photo(&survey.photo.photo, survey.calibration(), &marks.collect::<Vec<_>>()), path)?;
     }
-    let entry = |Detection { base, px, confidence }: &Detection| {
+    let entry = |Detection { base, px, kind, confidence }: &Detection| {
         let (footprint, at) = (base.footprint, base.footprint.at);
         let fields = json!({
-            "px": px, "confidence": confidence, "at_in": at, "shape": footprint.shape, "size_in": footprint.size_in,
+            "px": px, "kind": kind, "confidence": confidence, "at_in": at, "shape": footprint.shape, "size_in": footprint.size_in,
             "angle_deg": footprint.angle_deg, "ground_in": base.ground_in, "spread": base.spread,
         });
-        (fields, format!("{}  at {:6.2},{:6.2} in  {}", place(*px, *confidence), at.x, at.y, footprint.spec()))
+        (fields, format!("{}  at {:6.2},{:6.2} in  {}", place(*px, *kind, *confidence), at.x, at.y, footprint.spec()))
     };
     list(found.iter().map(entry).collect(), Some(survey.calibration().scale_source()), &survey.warnings(), output)
 }
 
-fn in_pixels(photo: &Photo, warnings: Vec<String>, drawing: Option<&Path>, output: Output) -> Outcome<()> {
-    let found = find_uncalibrated(photo)?;
+fn in_pixels(
+    photo: &Photo,
+    examples: &[Example],
+    warnings: Vec<String>,
+    drawing: Option<&Path>,
+    output: Output,
+) -> Outcome<()> {
+    let found = find_uncalibrated(photo, examples)?;
     if let Some(path) = drawing {
         let outlines: Vec<_> =
             found.iter().map(|one| (one.outline.clone(), format!("{:.2}", one.confidence))).collect();
@@ -62,8 +83,8 @@ fn in_pixels(photo: &Photo, warnings: Vec<String>, drawing: Option<&Path>, outpu
     }
     let entries = found.iter().map(|one| {
         (
-            json!({ "px": one.px, "confidence": one.confidence, "radius_px": one.radius_px }),
-            place(one.px, one.confidence),
+            json!({ "px": one.px, "kind": one.kind, "confidence": one.confidence, "radius_px": one.radius_px }),
+            place(one.px, one.kind, one.confidence),
         )
     });
     list(entries.collect(), None, &warnings, output)
@@ -77,6 +98,6 @@ fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, warnings: &[S
     output.reply(&json!({ "bases": bases, "scale_from": scale_from, "warnings": warnings }), text)
 }
 
-fn place(px: PixelPoint, confidence: f32) -> String {
-    format!("  pixel {:>9}  confidence {confidence:.2}", format!("{:.0},{:.0}", px.x, px.y))
+fn place(px: PixelPoint, kind: Miniature, confidence: f32) -> String {
+    format!("  pixel {:>9}  {kind:7}  confidence {confidence:.2}", format!("{:.0},{:.0}", px.x, px.y))
 }

@@ -78,6 +78,7 @@ impl SetupArgs {
                 .unwrap_or_default(),
             rulers: self.rulers.read()?,
             empty: self.empty.as_deref().map(Photo::open).transpose()?.map(Arc::new),
+            ..Known::default()
         })
     }
 

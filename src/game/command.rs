@@ -192,7 +192,7 @@ impl Game {
                 let base = self.click(player, pixel)?.fit()?;
                 return self.adopt(base).map(Reply::Found);
             }
-            Command::Drop(unit) => correct(Correction::Drop { unit: known(state, unit)? }),
+            Command::Drop(unit) => return self.drop_unit(unit).map(|()| Reply::Done),
             Command::TakeOff(unit) => correct(Correction::Remove { unit: known(state, unit)? }),
             Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),

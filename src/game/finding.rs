@@ -1,8 +1,8 @@
 //! From a click on the photo to a unit.
 
-use super::{Command, Game, NOT_SET_UP, Outcome, Player};
+use super::{Command, Game, NOT_SET_UP, Outcome, Player, by_eye};
 use crate::record::{Event, State};
-use crate::table::{Base, Correction, Unit};
+use crate::table::{Base, Correction, Presence, Rim, Unit};
 use crate::units::{PixelPoint, UnitId};
 use crate::vision::detect::{self, TableKnowledge};
 use crate::vision::photo::Photo;
@@ -36,7 +36,21 @@ impl Game {
             return Ok(unit.id);
         }
         let unit = self.state().troops.next_id();
-        self.record(vec![Event::Correction(Correction::Add { unit, base })]).map(|()| unit)
+        self.record(vec![Event::Correction(Correction::Add { unit, base })])?;
+        if base.rim == Rim::Fitted {
+            self.note_correction(unit, base, true);
+        }
+        Ok(unit)
+    }
+
+    pub(super) fn drop_unit(&mut self, unit: UnitId) -> Outcome<()> {
+        let base = by_eye::base_of(self.state(), unit)?;
+        let is_seen = self.state().troops.get(unit).is_some_and(|unit| unit.presence == Presence::Seen);
+        self.record(vec![Event::Correction(Correction::Drop { unit })])?;
+        if is_seen && base.rim == Rim::Fitted {
+            self.note_correction(unit, base, false);
+        }
+        Ok(())
     }
 
     /// What the detector may know, as things stand.
@@ -52,7 +66,8 @@ impl Game {
             empty_calibration: of_empty.filter(|own| *own != calibration),
             terrain: state.terrain.clone(),
             bases: state.bases.clone(),
-            calibration,
+            lessons: state.lessons.values().cloned().collect(),
+            ..TableKnowledge::new(calibration)
         })
     }
 }

@@ -6,6 +6,7 @@ mod by_eye;
 mod command;
 mod finding;
 mod forces;
+mod learning;
 mod lone_shot;
 mod moves;
 mod observe;
@@ -27,6 +28,7 @@ pub use by_eye::{Pointed, tape_length};
 pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
+pub use learning::Reviewed;
 pub use lone_shot::LoneShot;
 pub use observe::{Observed, Seen};
 pub use outline::{Outline, piece_at};
@@ -39,8 +41,10 @@ pub use view::{ActionView, Prospects, View};
 
 use crate::record::{Event, Existing, Log, Salvaged, State};
 use crate::rules::Field;
+use crate::vision::detect::Progress;
 use crate::vision::photo::Photo;
 use crate::vision::track::Tracker;
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -61,6 +65,9 @@ pub struct Game {
     /// Decoded once, for the tracker and for every click.
     empty_table: Option<Arc<Photo>>,
     no_premeasuring: bool,
+    unlearnt: VecDeque<learning::Corrected>,
+    /// Of the photo being observed.
+    pub progress: Progress,
 }
 
 impl Game {
@@ -80,7 +87,8 @@ impl Game {
     }
 
     fn of_log(log: Log) -> Self {
-        Self { log, picture: None, tracker: None, tracker_epoch: 0, empty_table: None, no_premeasuring: false }
+        let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, unlearnt, progress) = Default::default();
+        Self { log, picture, tracker, tracker_epoch, empty_table, no_premeasuring, unlearnt, progress }
     }
 
     /// A copy with no file and no pictures, to see what a command would bring.

@@ -5,6 +5,7 @@ use crate::record::{Event, Frame, Question, State};
 use crate::table::{Change, Terrain, Troops};
 use crate::units::UnitId;
 use crate::vision::calib::{Calibration, Warning};
+use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use crate::vision::track::{TrackError, Tracker, Update};
 use std::sync::Arc;
@@ -54,7 +55,9 @@ impl Game {
 
     /// Commands may be applied before [`Game::finish_observing`], but no other photo begun.
     pub fn begin_observing(&mut self, photo: NamedPhoto) -> Outcome<Observation> {
-        let (tracker, state) = (self.take_tracker()?, self.state());
+        self.progress = Progress::default();
+        let (mut tracker, state) = (self.take_tracker()?, self.state());
+        tracker.brief(state.lessons.values().cloned().collect(), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
         Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain })
     }

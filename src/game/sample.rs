@@ -43,6 +43,7 @@ pub fn survey() -> Outcome<Survey> {
         rulers: Rulers { bases: parse_base_list(BASES)?, ..Rulers::default() },
         terrain: Terrain::parse(TERRAIN)?,
         empty: Some(Arc::new(Photo::decode(EMPTY, "empty.jpg")?)),
+        ..Known::default()
     };
     Survey::new(photo, known)
 }

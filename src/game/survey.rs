@@ -3,10 +3,10 @@
 use super::{Game, Opening, Outcome, Reading, Verdict, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
-use crate::table::{Base, Terrain};
+use crate::table::{Base, Rim, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{self, Detection, Sighted, TableKnowledge};
+use crate::vision::detect::{self, DetectError, Detection, Example, Progress, Sighted, TableKnowledge};
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -20,6 +20,8 @@ pub struct Known {
     pub rulers: Rulers,
     pub terrain: Terrain,
     pub empty: Option<Arc<Photo>>,
+    /// Told how the work is going.
+    pub progress: Progress,
 }
 
 pub struct Survey {
@@ -28,8 +30,8 @@ pub struct Survey {
 }
 
 /// The bases in a photo whose scale is not known.
-pub fn find_uncalibrated(photo: &Photo) -> Outcome<Vec<Sighted>> {
-    Ok(detect::scan_uncalibrated(photo)?)
+pub fn find_uncalibrated(photo: &Photo, examples: &[Example]) -> Outcome<Vec<Sighted>> {
+    Ok(detect::scan_uncalibrated(photo, examples)?)
 }
 
 impl Survey {
@@ -37,13 +39,24 @@ impl Survey {
     pub fn new(photo: NamedPhoto, known: Known) -> Outcome<Self> {
         let calibration = match &known.table {
             Some(saved) => saved.for_photo(&photo.photo)?,
-            None => scale::calibrate(&photo.photo, &known.rulers)?,
+            None => scale::calibrate(&photo.photo, &known.rulers, &known.progress)?,
         };
         let fit_empty = |empty: &Arc<Photo>| set_up::fit_empty(known.table.as_ref().unwrap_or(&calibration), empty);
         let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
-        let Known { terrain, empty, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
+        let Known { terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
-        Ok(Self { photo, table: TableKnowledge { calibration, terrain, empty, empty_calibration, bases } })
+        Ok(Self {
+            photo,
+            table: TableKnowledge {
+                calibration,
+                terrain,
+                empty,
+                empty_calibration,
+                bases,
+                lessons: Vec::new(),
+                progress,
+            },
+        })
     }
 
     pub fn calibration(&self) -> &Calibration {
@@ -59,8 +72,16 @@ impl Survey {
         reading::warnings_of(self.calibration())
     }
 
-    pub fn bases(&self) -> Outcome<Vec<Detection>> {
-        Ok(detect::scan(&self.photo.photo, &self.table)?)
+    pub fn bases(&self, examples: &[Example]) -> Outcome<Vec<Detection>> {
+        let (photo, mut table) = (&self.photo.photo, self.table.clone());
+        let clicks: Vec<_> = examples.iter().map(|example| example.click).collect();
+        for (fitted, &Example { click, is_unit }) in
+            detect::fit_clicks(photo, &table, &clicks)?.into_iter().zip(examples)
+        {
+            let base = Some(fitted?.base).filter(|base| base.rim == Rim::Fitted).ok_or(DetectError::NoBase(click))?;
+            table.lessons.extend(detect::lesson(photo, &table, &base, is_unit)?);
+        }
+        Ok(detect::scan(photo, &table)?)
     }
 
     /// A reading for each pair of clicks, shooter first, or why there is none. No pair affects another.
@@ -84,7 +105,7 @@ impl Survey {
     /// A game in memory whose first units are the bases under `clicks`, in that order, followed by all the others.
     pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Outcome<Game> {
         let (found, ends) = detect::scan_and_fit(&self.photo.photo, &self.table, clicks)?;
-        let overlap = |a: &Base, b: &Base| a.footprint.contains(b.footprint.at) || b.footprint.contains(a.footprint.at);
+        let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
         let mut bases: Vec<Base> = Vec::new();
         for (fitted, PixelPoint { x, y }) in ends.into_iter().zip(clicks) {
             let base = fitted?.base;

@@ -11,6 +11,6 @@ pub use crate::rules::{
 };
 pub use crate::table::{Base, BaseSpec, Cover, Footprint, Kind, Presence, Shape, Terrain, Unit, parse_base_list};
 pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
-pub use crate::vision::detect::Detection;
+pub use crate::vision::detect::{Detection, Example, Miniature, Progress, Underway};
 pub use crate::vision::photo::{NamedPhoto, Photo};
 pub use crate::vision::scale::{Rectangle, Rulers, TapeMarks};

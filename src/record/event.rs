@@ -2,7 +2,7 @@
 
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
-use crate::table::{BaseSpec, Change, Correction, Terrain};
+use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
 use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,7 @@ pub enum Event {
 
     Frame(Frame),
     Correction(Correction),
+    Learnt(Learnt),
     /// A move against the ruleset's allowance, if it has one for that unit.
     MoveChecked {
         unit: UnitId,
@@ -79,6 +80,22 @@ pub struct Frame {
     /// A frame in which nothing changed shares the picture of the one before.
     pub picture: PictureId,
     pub changes: Vec<Change>,
+}
+
+/// What the detector made of a unit that the players added or dropped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Learnt {
+    pub from: UnitId,
+    pub lesson: Lesson,
+    /// The others like it that it then found, or withdrew.
+    pub changes: Vec<Change>,
+}
+
+impl Learnt {
+    /// It is undone with the correction that it came from.
+    pub fn stands(&self, troops: &Troops) -> bool {
+        troops.get(self.from).is_some() == self.lesson.is_unit
+    }
 }
 
 /// A stored picture with the calibration that fits it.

@@ -148,7 +148,8 @@ impl Log {
 
 /// A calibration is not undone either: the frames since then rest on it.
 fn by_players(entry: &Entry) -> bool {
-    let fixed =
-        |event: &Event| matches!(event, Event::Frame(_) | Event::Calibration(_) | Event::Undo(_) | Event::Redo(_));
+    let fixed = |event: &Event| {
+        matches!(event, Event::Frame(_) | Event::Learnt(_) | Event::Calibration(_) | Event::Undo(_) | Event::Redo(_))
+    };
     !entry.events.iter().any(fixed)
 }

@@ -1,6 +1,6 @@
 //! Events and questions, for people.
 
-use super::{Entry, Event, Question, SettledBy, State};
+use super::{Entry, Event, Learnt, Question, SettledBy, State};
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
 use crate::units::counted;
@@ -34,6 +34,10 @@ impl State {
             Event::MeasureOnly => "There are no rules: ranges are only measured.".into(),
             Event::Forces(forces) => format!("The forces have {}.", counted(forces.units.len(), "unit")),
             Event::Correction(correction) => self.tell_correction(correction),
+            Event::Learnt(learnt) if learnt.changes.is_empty() || !learnt.stands(&self.troops) => return Vec::new(),
+            Event::Learnt(Learnt { lesson, changes, .. }) => {
+                format!("{} {} more like it.", if lesson.is_unit { "Found" } else { "Dropped" }, changes.len())
+            }
             Event::Asked(Question::Casualty(_)) => return Vec::new(),
             Event::Asked(question) => self.ask(question),
             Event::Measurement { shooter: Some(shooter), target: Some(target), measurement } => {

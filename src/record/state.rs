@@ -1,11 +1,11 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Entry, Event, KeyFrame, PendingAction, Question};
+use super::{Entry, Event, KeyFrame, Learnt, PendingAction, Question};
 use crate::rules::{Battle, Forces, HouseRules};
-use crate::table::{BaseSpec, Change, Correction, Terrain, Troops};
+use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
 use crate::units::{EntryId, UnitId};
 use crate::vision::calib::Calibration;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -18,6 +18,8 @@ pub struct State {
     pub forces: Option<Forces>,
     pub battle: Battle,
     pub troops: Troops,
+    /// By the unit that each was learnt from.
+    pub lessons: BTreeMap<UnitId, Lesson>,
     pub empty_table: Option<KeyFrame>,
     /// The latest picture of the table.
     pub key_frame: Option<KeyFrame>,
@@ -71,6 +73,7 @@ impl State {
                 self.troops.correct(correction);
                 self.close_answered(correction);
             }
+            Event::Learnt(learnt) => self.learn(learnt),
             Event::Asked(question) => {
                 self.questions.retain(|open| open != question);
                 self.questions.push(*question);
@@ -87,6 +90,19 @@ impl State {
             Event::Effects(effects) => effects.iter().for_each(|effect| self.battle.apply(effect)),
             Event::MoveChecked { .. } | Event::Ruling(_) | Event::Note(_) => {}
             Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
+        }
+    }
+
+    fn learn(&mut self, learnt: &Learnt) {
+        if learnt.stands(&self.troops) {
+            self.lessons.insert(learnt.from, learnt.lesson.clone());
+            self.troops.revise(&learnt.changes);
+            learnt.changes.iter().for_each(|change| self.close_overtaken(change));
+        }
+        for change in &learnt.changes {
+            if let Change::Appeared { unit, .. } = change {
+                self.troops.reserve(*unit);
+            }
         }
     }
 

@@ -15,6 +15,11 @@ impl Footprint {
         Self { shape: Shape::Round, size_in: [diameter_in; 2], at, angle_deg: 0.0 }
     }
 
+    /// Whether either holds the other's centre, so that the two cannot both be bases.
+    pub fn overlaps_centre(&self, other: &Self) -> bool {
+        self.contains(other.at) || other.contains(self.at)
+    }
+
     pub fn spec(&self) -> BaseSpec {
         BaseSpec { shape: self.shape, size_in: self.size_in }
     }

@@ -6,6 +6,7 @@ mod footprint;
 #[cfg(test)]
 pub mod fuzz;
 mod kind;
+mod lesson;
 pub mod polygon;
 mod terrain;
 mod terrain_checks;
@@ -17,5 +18,6 @@ pub use base_list::parse_base_list;
 #[cfg(test)]
 pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};
+pub use lesson::{Lesson, Likeness};
 pub use terrain::{Opening, Piece, Terrain};
 pub use troops::{Change, Correction, Presence, Troops, Unit};

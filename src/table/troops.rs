@@ -198,6 +198,17 @@ impl Troops {
         }
     }
 
+    /// Takes in what a second look at the same frame showed. Its finds rest on a player's word, and so are held.
+    pub fn revise(&mut self, changes: &[Change]) {
+        for change in changes {
+            match *change {
+                Change::Appeared { unit, base } => self.add(unit, base, true),
+                Change::Withdrawn { unit } => _ = self.units.remove(&unit),
+                _ => {}
+            }
+        }
+    }
+
     pub fn correct(&mut self, correction: &Correction) {
         match *correction {
             Correction::Add { unit, base } => self.add(unit, base, true),

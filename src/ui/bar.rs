@@ -92,6 +92,7 @@ fn status(table: &Snapshot) -> Option<(&'static str, Color32)> {
         _ if table.is_fitting => ("Finding the rim…", ACCENT),
         Some((Status::Live, true)) => ("Holding: something is moving", ACCENT),
         _ if table.is_looking => ("Looking at the table…", ACCENT),
+        _ if table.is_learning => ("Looking for more like it…", ACCENT),
         _ if table.obstructed => ("Holding: an arm is over the table", ACCENT),
         Some((Status::Starting, _)) => ("Waiting for a picture…", QUIET),
         Some((Status::Ended, _)) => ("The video has ended", QUIET),
@@ -163,6 +164,9 @@ pub fn over_table(ui: &Ui, room: Rect, cx: &mut Cx, canvas: &mut Canvas, open: T
     let corner = |name: &str, align: Align2| {
         Area::new(Id::unique(name)).pivot(align).fixed_pos(align.pos_in_rect(&room.shrink(8.0)))
     };
+    if let Some((placement, underway)) = canvas.placement.zip(cx.table.first_look.as_ref()) {
+        super::underway::show(ui, placement, underway);
+    }
     if canvas.placement.is_some() {
         corner("zoom", Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| ui.horizontal(|ui| canvas.controls(ui)));
     }

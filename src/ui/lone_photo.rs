@@ -7,7 +7,7 @@ use super::paint::tag;
 use super::theme::{ACCENT, BAD, GOOD, QUIET};
 use super::widgets::{self, caption, coloured, note};
 use crate::app::{Job, Options, Preview, Session};
-use crate::game::terms::{BaseSpec, Paper, Rectangle, Rulers, TapeMarks};
+use crate::game::terms::{BaseSpec, Paper, Progress, Rectangle, Rulers, TapeMarks};
 use crate::units::length::{Length, parse_size};
 use crate::units::{PixelPoint, sentence};
 use egui::{Ui, vec2};
@@ -58,14 +58,26 @@ pub struct LonePhotoPage {
     typed_ruler: String,
     finding: Job<Option<[PixelPoint; 4]>>,
     measuring: Job<Session>,
+    progress: Progress,
     /// What was last measured with, and why that failed if it did.
     tried: Option<(Question, Option<String>)>,
 }
 
 impl LonePhotoPage {
     pub fn new(photo: Arc<Preview>) -> Self {
-        let (ends, marks, typed_base, typed_ruler, finding, measuring) = Default::default();
-        Self { photo, ends, ruler: Ruler::Bases, marks, typed_base, typed_ruler, finding, measuring, tried: None }
+        let (ends, marks, typed_base, typed_ruler, finding, measuring, progress) = Default::default();
+        Self {
+            photo,
+            ends,
+            ruler: Ruler::Bases,
+            marks,
+            typed_base,
+            typed_ruler,
+            finding,
+            measuring,
+            progress,
+            tried: None,
+        }
     }
 
     fn marks_wanted(&self) -> usize {
@@ -199,7 +211,9 @@ impl Page for LonePhotoPage {
             && ui.add_enabled_ui(question.is_some(), |ui| widgets::primary(ui, "Measure again")).inner.clicked();
         if let Some((rulers, ends)) = question.filter(|_| pressed || (self.tried.is_none() && !is_busy)) {
             let ruleset = cx.state().rules.as_ref().map(|rules| rules.ruleset());
-            self.measuring = cx.shell.tasks.measure_photo(&self.photo, rulers.clone(), ends, ruleset);
+            self.progress = Progress::default();
+            self.measuring =
+                cx.shell.tasks.measure_photo(&self.photo, rulers.clone(), ends, ruleset, self.progress.clone());
             self.tried = Some(((rulers, ends), None));
         }
         if !self.ends.points.is_empty() && widgets::wide(ui, "Click other bases").clicked() {
@@ -213,6 +227,9 @@ impl Page for LonePhotoPage {
         let is_marking = self.marks.points.len() < wanted && !self.finding.is_running();
         if !self.marks.follow(&response, placement, if is_marking { wanted } else { 0 }) {
             self.ends.follow(&response, placement, 2);
+        }
+        if self.measuring.is_running() {
+            super::underway::show(ui, placement, &self.progress.now());
         }
         self.marks.draw(&painter, placement, GOOD, self.marks.points.len() == wanted);
         self.ends.draw(&painter, placement, ACCENT, false);

@@ -22,6 +22,7 @@ mod terrain;
 #[cfg(test)]
 pub mod tests;
 mod theme;
+mod underway;
 mod widgets;
 mod window;
 

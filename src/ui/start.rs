@@ -47,7 +47,10 @@ impl StartScreen {
     fn choices(&mut self, ui: &mut Ui, shell: &mut Shell) {
         ui.add_space(28.0);
         ui.label(strong("Tablesight", 46.0));
-        ui.label(RichText::new("Range, line of sight and the odds, from one photo or a camera over your table.").color(QUIET));
+        ui.label(
+            RichText::new("Range, line of sight and the odds, from one photo or a camera over your table.")
+                .color(QUIET),
+        );
         ui.add_space(14.0);
         if choice(ui, "Open a photo", "Settle one range. Or drop or paste the photo", true) {
             shell.browse(FileAction::OpenPhoto);

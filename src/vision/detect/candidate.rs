@@ -6,7 +6,7 @@ use super::proposal::{self, Proposal};
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
-use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, background, rim, shape};
+use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, background, rim, shape};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
@@ -69,7 +69,7 @@ pub fn propose_for_a_click(
         let mine = one.footprint;
         let leaves_room = |other: &Candidate| {
             (other.is_hull() && other.footprint.outer_radius() > 2.0 * mine.outer_radius())
-                || !(other.footprint.contains(mine.at) || mine.contains(other.footprint.at))
+                || !other.footprint.overlaps_centre(&mine)
         };
         if kept.iter().all(leaves_room) {
             kept.push(one);
@@ -79,7 +79,8 @@ pub fn propose_for_a_click(
 }
 
 fn place_all(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
-    let peaks = views.iter().map(|view| Ok(proposal::peaks(&look(*view, photo, table)?)));
+    table.progress.begin("Looking for bases", views.len());
+    let peaks = views.iter().map(|view| Ok(proposal::peaks(&table.progress.step(look(*view, photo, table))?)));
     let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
     Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, table)).collect())
 }
@@ -227,13 +228,23 @@ impl Candidate {
         let spread = Spread { ground_in: agreed.ground_error(table), ..doubted(spread, confidence) };
         let base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
-        Some(Detection { base, px, confidence })
+        Some(Detection { base, px, kind: kind_by_shape(&footprint, agreed.proposal.kinds[3]), confidence })
     }
 
     /// A mat's ripples, or a hill's height as players give it. A base that seems to be inside a hill is on its slope.
     fn ground_error(&self, table: &TableKnowledge) -> f64 {
         let buried = table.terrain.ground_at(self.footprint.at) - self.ground_in;
         0.015 + 0.03 * self.ground_in + 0.5 * buried.max(0.0)
+    }
+}
+
+/// For when the judge is not asked.
+fn kind_by_shape(footprint: &Footprint, hull: f64) -> Miniature {
+    let largest_for_one_man_in = if footprint.shape == Shape::Rect { 1.1 } else { 1.7 };
+    match footprint.size_in {
+        _ if hull > 0.5 => Miniature::Vehicle,
+        [a, b] if a.max(b) > largest_for_one_man_in => Miniature::Stand,
+        _ => Miniature::Figure,
     }
 }
 

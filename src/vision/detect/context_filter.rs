@@ -43,6 +43,7 @@ mod tests {
         let finds = finds.map(|(x, diameter_in, confidence)| Detection {
             base: Base::declared(Footprint::round(TablePoint::new(x, 0.0), diameter_in), 0.0),
             px: PixelPoint::new(x, 0.0),
+            kind: super::super::Miniature::Figure,
             confidence,
         });
         assert_eq!(convincing(&finds, false), [finds[0], finds[1], finds[4]]);

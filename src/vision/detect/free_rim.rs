@@ -3,7 +3,7 @@
 use super::candidate::{self, Candidate, LOOKS};
 use super::network::Cells;
 use super::proposal::Proposal;
-use super::{DetectError, TableKnowledge, WORTH_A_LOOK, shape, tiling, uncalibrated};
+use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, shape, tiling, uncalibrated};
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -15,6 +15,7 @@ const MOST_RIMS: usize = 40;
 /// Closer than a scan, which misses small bases in tight ranks and so would take the larger for the commonest.
 const PIXELS_PER_INCH: f64 = 24.0;
 const ENOUGH_TO_START: usize = 5;
+const MOST_JUDGED: usize = 50;
 const LEAST_CONFIDENCE: f32 = 0.45;
 /// Fainter finds are often half hidden or false, so they are used only when the sure ones are few.
 const SURE: f64 = 0.7;
@@ -59,13 +60,20 @@ fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
 }
 
 /// From a search at every scale, which needs no calibration.
-pub fn rough_rims(photo: &Photo, listed: &[BaseSpec], click: Option<PixelPoint>) -> Result<Vec<FreeRim>, DetectError> {
+pub fn rough_rims(
+    photo: &Photo,
+    listed: &[BaseSpec],
+    click: Option<PixelPoint>,
+    progress: &Progress,
+) -> Result<Vec<FreeRim>, DetectError> {
     // Vehicles show first, and say nothing of the scale. Nor does the first look show any but the largest bases.
     let first_step = f64::from(photo.pixels.width().max(photo.pixels.height())) / uncalibrated::LONGER_SIDES[0];
     let are_enough = |sure: &[Proposal], step: f64| {
         step < first_step && sure.iter().filter(|one| one.kinds[3] < 0.8).count() >= ENOUGH_TO_START
     };
-    let found = uncalibrated::proposals(photo, are_enough)?;
+    let proposals = uncalibrated::propose(photo, are_enough, progress)?;
+    let found = uncalibrated::convincing(photo, proposals, MOST_JUDGED, &[], progress)?;
+    let found: Vec<Proposal> = found.into_iter().map(|(one, _)| one).collect();
     let reach = |one: &Proposal| click.map_or(f64::MAX, |click| click.distance_to(one.px()) / one.radius());
     let nearest = found.iter().map(reach).fold(1.5, f64::min);
     let rim = |one: &Proposal| {
@@ -111,8 +119,9 @@ impl CloseLooks {
                     cells.push(one.look_closer(photo, table, which)?);
                 }
             }
-            Ok((one.proposal, cells, is_clicked))
+            table.progress.step(Ok((one.proposal, cells, is_clicked)))
         };
+        table.progress.begin("Reading the scale from the rims", all.len());
         let mut looked_at: Vec<_> = all.par_iter().enumerate().map(look).collect::<Result<_, DetectError>>()?;
         looked_at.retain(|(_, cells, _)| cells.len() == LOOKS.len());
         Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })

@@ -1,10 +1,11 @@
-//! Runs the embedded network. Its planes and channels are those of `models/network.py`.
+//! Runs the finder. Its planes and channels are those of `models/network.py`.
 
 use super::DetectError;
+use super::embedded::{self, failed};
 use super::view::View;
 use crate::units::PixelPoint;
 use nalgebra::{Matrix2, Vector2};
-use rten::{Model, Value};
+use rten::Value;
 use std::sync::LazyLock;
 
 const PLANES: usize = 7;
@@ -24,20 +25,6 @@ const RIM: usize = 12;
 const WALL: usize = 13;
 const ERROR: usize = 15;
 
-pub fn load() -> Result<&'static Model, DetectError> {
-    static MODEL: LazyLock<Result<Model, String>> = LazyLock::new(|| {
-        let load =
-            || Model::load_static_slice(include_bytes!("../../../models/finder.onnx")).map_err(|e| e.to_string());
-        // On a thread of its own: a rayon worker takes on other jobs while it waits, and they would wait for this one.
-        std::thread::spawn(load).join().unwrap_or_else(|_| Err("its weights are damaged".into()))
-    });
-    MODEL.as_ref().map_err(failed)
-}
-
-fn failed(cause: impl ToString) -> DetectError {
-    DetectError::Network(cause.to_string())
-}
-
 /// The network's answer for one view.
 pub struct Cells {
     pub view: View,
@@ -51,13 +38,13 @@ pub struct Cells {
 pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
     let [width, height] = view.size;
     let planes = Value::from_shape([1, PLANES, height, width], input_planes(photo, empty)).map_err(failed)?;
-    let answer = load()?.run_one(planes.into(), None).map_err(failed)?;
+    let answer = embedded::finder()?.run_one(planes.into(), None).map_err(failed)?;
     let ([_, _, rows, columns], channels) = answer.into_shape_vec().map_err(failed)?;
     Ok(Cells { view, columns, rows, channels })
 }
 
 /// The photo, its difference from the empty table, and 1 where that difference is known.
-fn input_planes(photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Vec<f32> {
+pub fn input_planes(photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Vec<f32> {
     // Twice the hyperbolic tangent, for differences in quarters of a level from -256.
     static SOFTENED: LazyLock<Vec<f32>> = LazyLock::new(|| {
         (-1024..=1024).map(|quarters| 2.0 * (quarters as f32 / 8.0 / DIFFERENCE_UNIT).tanh()).collect()

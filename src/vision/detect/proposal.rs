@@ -1,8 +1,13 @@
 //! The bases that the network proposes, in the photo's pixels.
 
 use super::network::Cells;
+use super::shape::side_per_half_axis;
+use super::tiling::Perspective;
+use crate::table::Base;
 use crate::units::PixelPoint;
-use nalgebra::{Matrix2, Vector2};
+use crate::vision::calib::Calibration;
+use nalgebra::{Matrix2, Rotation2, Vector2};
+use std::f64::consts::TAU;
 
 const FAINTEST: f32 = 0.1;
 
@@ -17,13 +22,52 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// How a base shows in the photo. Its kind is left open.
+    pub fn of_base(base: &Base, calibration: &Calibration) -> Option<Self> {
+        let (footprint, seen) = (base.footprint, Perspective::at(calibration, base.footprint.at, base.ground_in)?);
+        let half_axes = Matrix2::from_diagonal(&footprint.size_in.into()) / side_per_half_axis(footprint.shape);
+        let axes = seen.pixels_from_inches * Rotation2::new(footprint.angle_deg.to_radians()) * half_axes;
+        let mut ellipse = (axes * axes.transpose()).symmetric_eigen();
+        ellipse.eigenvalues.apply(|square| *square = square.sqrt());
+        Some(Self {
+            centre: Vector2::new(seen.px.x, seen.px.y),
+            ellipse: ellipse.recompose(),
+            kinds: [0.25; 4],
+            score: 1.0,
+        })
+    }
+
+    pub fn outline(&self) -> Vec<PixelPoint> {
+        let point = |step: u32| {
+            let (sin, cos) = (f64::from(step) * TAU / 48.0).sin_cos();
+            let point = self.centre + self.ellipse * Vector2::new(cos, sin);
+            PixelPoint::new(point.x, point.y)
+        };
+        (0..48).map(point).collect()
+    }
+
     pub fn px(&self) -> PixelPoint {
         PixelPoint::new(self.centre.x, self.centre.y)
     }
 
     /// The ellipse's longer half axis.
     pub fn radius(&self) -> f64 {
-        self.ellipse.symmetric_eigenvalues().max()
+        let ellipse = &self.ellipse;
+        ellipse.trace() / 2.0 + ((ellipse.m11 - ellipse.m22) / 2.0).hypot(ellipse.m12)
+    }
+
+    /// Of the circle that has the ellipse's area.
+    pub fn mean_radius(&self) -> f64 {
+        self.ellipse.determinant().sqrt()
+    }
+
+    /// The logarithm of the larger radius over the smaller.
+    pub fn size_misfit(&self, other: &Self) -> f64 {
+        (other.radius() / self.radius()).ln().abs()
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.reach_to(other).min(other.reach_to(self)) < 0.6 && self.size_misfit(other) < 0.4
     }
 
     /// How far `other` is from the centre: 1 on the ellipse.
@@ -45,7 +89,7 @@ impl Proposal {
 
     /// The same base in another view of it, if it shows there at all.
     pub fn again_in(&self, cells: &Cells) -> Option<Self> {
-        let same = |other: &Self| self.reach_to(other) < 0.6 && (other.radius() / self.radius()).ln().abs() < 0.6;
+        let same = |other: &Self| self.reach_to(other) < 0.6 && self.size_misfit(other) < 0.6;
         peaks(cells).into_iter().filter(same).max_by(|a, b| a.score.total_cmp(&b.score))
     }
 }

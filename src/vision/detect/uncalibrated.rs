@@ -1,25 +1,30 @@
 //! Finds bases in a photo of unknown scale, by looking at it at every scale.
 
-use super::DetectError;
-use super::network::{self, Cells};
+use super::judge::Opinion;
+use super::network;
 use super::proposal::{self, Proposal};
 use super::view::View;
+use super::{DetectError, Example, Miniature, Progress, apparent_size, check_inside, lookalikes};
+use crate::table::Lesson;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
-use nalgebra::Vector2;
 use rayon::prelude::*;
-use std::f64::consts::TAU;
 
 /// The photo's longer side at each scale, in view pixels. Each answers for bases of about `RADII_PX`.
 pub const LONGER_SIDES: [f64; 3] = [380.0, 760.0, 1520.0];
 const RADII_PX: std::ops::Range<f64> = 7.0..34.0;
+/// At so many view pixels to the inch even the smallest bases show, and a closer look would show only their details.
+const AMPLE_PIXELS_PER_INCH: f64 = 24.0;
+/// At the last scale, so many of the finds that are smaller than this get a look of their own, at the second radius.
+const MOST_ENLARGED: usize = 40;
+const SMALL_RADIUS_PX: f64 = 10.0;
+const ENLARGED_RADIUS_PX: f64 = 14.0;
 const TILE_PX: f64 = 800.0;
-/// A closer look shows a base at each of these radii, mirrored or not.
-const LOOKS: [(f64, bool); 2] = [(16.0, true), (20.0, false)];
-const WORTH_A_LOOK: f32 = 0.42;
-const FOUND: f32 = 0.65;
+const WORTH_JUDGING: f32 = 0.28;
+/// The judge takes most of the time.
+const MOST_JUDGED: usize = 140;
+const FOUND: f32 = 0.6;
 const SURE: f32 = 0.75;
-const LEAST_SHARE_OF_USUAL: f64 = 0.85;
 
 /// A base whose place on a table is unknown.
 #[derive(Clone, Debug)]
@@ -28,111 +33,152 @@ pub struct Sighted {
     /// The ellipse that has the footprint's moments.
     pub outline: Vec<PixelPoint>,
     pub radius_px: f64,
+    pub kind: Miniature,
     pub confidence: f32,
 }
 
-pub fn scan_uncalibrated(photo: &Photo) -> Result<Vec<Sighted>, DetectError> {
+type Judged = (Proposal, Opinion);
+
+pub fn scan_uncalibrated(photo: &Photo, examples: &[Example]) -> Result<Vec<Sighted>, DetectError> {
+    examples.iter().try_for_each(|example| check_inside(photo, example.click))?;
     let all_are_large = |sure: &[Proposal], step: f64| {
-        sure.len() >= 3 && sure.iter().all(|one| one.radius() / step > 2.0 * RADII_PX.start)
+        sure.len() >= 3 && sure.iter().all(|one| apparent_size::implied_scale(one) / step > AMPLE_PIXELS_PER_INCH)
     };
-    Ok(proposals(photo, all_are_large)?.iter().map(sighted).collect())
+    let progress = &Progress::default();
+    let proposals = propose(photo, all_are_large, progress)?;
+    let lesson = |&Example { click, is_unit }: &Example| {
+        // A click may be on the figure or the turret, above the footprint.
+        let claim = |one: &&Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
+        let clicked = proposals.iter().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
+        Ok(Lesson { is_unit, likeness: Opinion::of(photo, clicked.ok_or(DetectError::NoBase(click))?)?.likeness })
+    };
+    let lessons = examples.iter().map(lesson).collect::<Result<Vec<_>, DetectError>>()?;
+    let sighted = |(one, opinion): Judged| Sighted {
+        px: one.px(),
+        outline: one.outline(),
+        radius_px: one.radius(),
+        kind: opinion.kind(one.kinds[3]),
+        confidence: one.score,
+    };
+    Ok(convincing(photo, proposals, MOST_JUDGED, &lessons, progress)?.into_iter().map(sighted).collect())
 }
 
 /// Looks ever closer until the sure finds are enough, at so many of the photo's pixels to one of the view's.
-pub fn proposals(photo: &Photo, are_enough: impl Fn(&[Proposal], f64) -> bool) -> Result<Vec<Proposal>, DetectError> {
+/// Rival accounts of one place are all kept.
+pub fn propose(
+    photo: &Photo,
+    are_enough: impl Fn(&[Proposal], f64) -> bool,
+    progress: &Progress,
+) -> Result<Vec<Proposal>, DetectError> {
     let longer_side = f64::from(photo.pixels.width().max(photo.pixels.height()));
+    let steps = LONGER_SIDES.map(|side| longer_side / side);
+    progress.begin("Looking for bases", steps.iter().map(|&step| tiles(photo, step).len()).sum());
     let mut proposals: Vec<Proposal> = Vec::new();
-    for (level, step) in LONGER_SIDES.iter().map(|side| longer_side / side).enumerate() {
+    for (level, step) in steps.into_iter().enumerate() {
         let suits = |one: &Proposal| {
             let radius = one.radius() / step;
-            one.score >= WORTH_A_LOOK && radius > RADII_PX.start && (radius < RADII_PX.end || level == 0)
+            (radius > RADII_PX.start || level == steps.len() - 1) && (radius < RADII_PX.end || level == 0)
         };
-        for view in tiles(photo, step) {
-            proposals.extend(proposal::peaks(&look(photo, view)?).into_iter().filter(suits));
-        }
-        proposals = strongest_apart(proposals);
-        let sure: Vec<Proposal> = proposals.iter().filter(|one| one.score >= SURE).copied().collect();
+        let look = |view: View| progress.step(network::run(view, &view.sample(&photo.pixels), None));
+        let looks = tiles(photo, step).into_par_iter().map(look).collect::<Result<Vec<_>, _>>()?;
+        let found: Vec<Proposal> = looks.iter().flat_map(proposal::peaks).filter(suits).collect();
+        let is_small = |one: &Proposal| level == steps.len() - 1 && one.radius() / step < SMALL_RADIUS_PX;
+        let (small, plain): (Vec<_>, Vec<_>) = found.into_iter().partition(is_small);
+        proposals.extend(plain.into_iter().chain(enlarged(photo, small)?));
+        let sure = strongest_apart(proposals.iter().filter(|one| one.score >= SURE).copied().collect(), |one| one);
+        progress.show(sure.iter().map(Proposal::outline).collect());
         // Enlarging much more than twice shows nothing new.
         if are_enough(&sure, step) || step < 0.8 {
             break;
         }
     }
-    let in_scale = |all: &[Proposal], least: f32| -> Vec<Proposal> {
-        all.iter().filter(|one| one.score * fitness_of_size(one, all) >= least).copied().collect()
+    Ok(strongest(proposals, |one| one, Proposal::is_same_as))
+}
+
+/// Those that the judge, their sizes and their likenesses bear out, the surest first.
+pub fn convincing(
+    photo: &Photo,
+    mut proposals: Vec<Proposal>,
+    most_judged: usize,
+    lessons: &[Lesson],
+    progress: &Progress,
+) -> Result<Vec<Judged>, DetectError> {
+    proposals.retain(|one| one.score >= WORTH_JUDGING);
+    let witnesses = strongest_apart(proposals.clone(), |one| one);
+    let mut ranked: Vec<_> =
+        proposals.iter().map(|one| (one.score * apparent_size::fitness(one, &witnesses), one)).collect();
+    ranked.retain(|(promise, _)| *promise >= WORTH_JUDGING);
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.truncate(most_judged);
+
+    progress.begin("Checking each find", ranked.len());
+    let judge = |&(_, one): &(f32, &Proposal)| {
+        let opinion = progress.step(Opinion::of(photo, one))?;
+        Ok((Proposal { score: opinion.with_finders(one.score), ..*one }, opinion))
     };
-    let confirmed = in_scale(&proposals, WORTH_A_LOOK).into_par_iter().map(|one| look_closer(photo, one));
-    Ok(in_scale(&strongest_apart(confirmed.collect::<Result<_, _>>()?), FOUND))
-}
+    let mut judged: Vec<Judged> = ranked.par_iter().map(judge).collect::<Result<_, DetectError>>()?;
 
-fn look(photo: &Photo, view: View) -> Result<Cells, DetectError> {
-    network::run(view, &view.sample(&photo.pixels), None)
-}
-
-fn look_closer(photo: &Photo, proposal: Proposal) -> Result<Proposal, DetectError> {
-    let (centre, radius) = (proposal.centre, proposal.radius());
-    let region = [centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius];
-    let (mut opinions, mut score) = (vec![proposal], proposal.score);
-    for (looks, (radius_px, mirrored)) in LOOKS.into_iter().enumerate() {
-        let view = View::over(region, radius / radius_px, 2.0 * radius_px).mirrored(mirrored, false);
-        opinions.extend(proposal.again_in(&look(photo, view)?));
-        score = opinions.iter().map(|one| one.score).sum::<f32>() / (looks + 2) as f32;
-        if !(FOUND - 0.1..SURE).contains(&score) {
-            break;
-        }
+    let witnesses = strongest_apart(judged.iter().map(|(one, _)| *one).collect(), |one| one);
+    judged.iter_mut().for_each(|(one, _)| one.score *= apparent_size::fitness(one, &witnesses));
+    let peers = strongest_apart(judged.clone(), |(one, _)| one);
+    for (one, Opinion { likeness, .. }) in &mut judged {
+        let alike = peers.iter().filter(|(other, _)| other.reach_to(one) > 1.0 && other.size_misfit(one) < 0.5);
+        let score = lookalikes::among_peers(one.score, likeness, alike.map(|(other, it)| (other.score, &it.likeness)));
+        one.score = lookalikes::as_taught(score, likeness, lessons);
     }
-    Ok(Proposal { score, ..Proposal::mean(&opinions).unwrap_or(proposal) })
+    judged.retain(|(one, _)| one.score >= std::env::var("TS_FOUND").map_or(FOUND, |it| it.parse().unwrap()));
+    let found = strongest_apart(judged, |(one, _)| one);
+    progress.show(found.iter().map(|(one, _)| one.outline()).collect());
+    Ok(found)
 }
 
-/// The surer finds around one give the scale. A find much smaller than they are is a die, or a detail of a figure.
-fn fitness_of_size(one: &Proposal, all: &[Proposal]) -> f32 {
-    let nearness = |other: &Proposal| 1.0 / (4.0 * other.radius() + (other.centre - one.centre).norm());
-    let surer = all.iter().filter(|other| other.score >= SURE.min(all[0].score - 0.05) && other.score > one.score);
-    let mut radii: Vec<(f64, f64)> = surer.map(|other| (other.radius(), nearness(other))).collect();
-    radii.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // The lower quartile, since a few bases are far larger than the rest.
-    let mut left = radii.iter().map(|(_, weight)| weight).sum::<f64>() / 4.0;
-    let usual = radii.iter().find(|(_, weight)| {
-        left -= weight;
-        left <= 0.0
-    });
-    let fitness = usual.map_or(1.0, |(usual, _)| (one.radius() / (LEAST_SHARE_OF_USUAL * usual)).min(1.0));
-    // One large base is weak evidence against a small one.
-    fitness.powf(radii.len().min(3) as f64 / 3.0) as f32
+/// The far end of a table, or a whole one from across the room.
+fn enlarged(photo: &Photo, mut small: Vec<Proposal>) -> Result<Vec<Proposal>, DetectError> {
+    small.retain(|one| one.score >= WORTH_JUDGING);
+    small.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let look = |one: &Proposal| {
+        let view = View::over(
+            [one.centre.x, one.centre.y, one.centre.x, one.centre.y],
+            one.radius() / ENLARGED_RADIUS_PX,
+            40.0,
+        );
+        let view = View { core: super::tiling::bounds(one.outline()), ..view };
+        Ok(one.again_in(&network::run(view, &view.sample(&photo.pixels), None)?))
+    };
+    let again: Vec<Option<Proposal>> =
+        small.par_iter().take(MOST_ENLARGED).map(look).collect::<Result<_, DetectError>>()?;
+    Ok(again.into_iter().flatten().collect())
 }
 
-fn tiles(photo: &Photo, step: f64) -> impl Iterator<Item = View> {
+fn tiles(photo: &Photo, step: f64) -> Vec<View> {
     let (width, height) = (f64::from(photo.pixels.width()), f64::from(photo.pixels.height()));
     let [across, down] = [width, height].map(|side| (side / step / TILE_PX).ceil());
-    (0..(across * down) as u32).map(move |tile| {
+    let tile = |tile: u32| {
         let (column, row) = (f64::from(tile) % across, (f64::from(tile) / across).floor());
         let (wide, tall) = (width / across, height / down);
         let core = [column * wide, row * tall, (column + 1.0) * wide, (row + 1.0) * tall];
         View::over(core, step, if across * down > 1.0 { 24.0 } else { 8.0 })
-    })
+    };
+    (0..(across * down) as u32).map(tile).collect()
 }
 
-/// Of proposals that lie on one another, keeps the strongest. The strongest of all comes first.
-fn strongest_apart(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
-    proposals.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut kept: Vec<Proposal> = Vec::new();
-    for proposal in proposals {
-        if kept.iter().all(|other| other.reach_to(&proposal).min(proposal.reach_to(other)) > 1.0) {
-            kept.push(proposal);
+/// Of finds that lie on one another, keeps the strongest.
+fn strongest_apart<T>(finds: Vec<T>, proposal: impl Fn(&T) -> &Proposal) -> Vec<T> {
+    strongest(finds, proposal, |a, b| a.reach_to(b).min(b.reach_to(a)) <= 1.0)
+}
+
+/// The strongest of all comes first.
+fn strongest<T>(
+    mut finds: Vec<T>,
+    proposal: impl Fn(&T) -> &Proposal,
+    clash: impl Fn(&Proposal, &Proposal) -> bool,
+) -> Vec<T> {
+    finds.sort_by(|a, b| proposal(b).score.total_cmp(&proposal(a).score));
+    let mut kept: Vec<T> = Vec::new();
+    for find in finds {
+        if !kept.iter().any(|other| clash(proposal(other), proposal(&find))) {
+            kept.push(find);
         }
     }
     kept
-}
-
-fn sighted(proposal: &Proposal) -> Sighted {
-    let point = |step: u32| {
-        let (sin, cos) = (f64::from(step) * TAU / 48.0).sin_cos();
-        let point = proposal.centre + proposal.ellipse * Vector2::new(cos, sin);
-        PixelPoint::new(point.x, point.y)
-    };
-    Sighted {
-        px: proposal.px(),
-        outline: (0..48).map(point).collect(),
-        radius_px: proposal.radius(),
-        confidence: proposal.score,
-    }
 }

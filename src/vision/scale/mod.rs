@@ -15,12 +15,12 @@ mod tests;
 pub use error::ScaleError;
 pub use sheet::find_sheet;
 
-use crate::table::{BaseSpec, Terrain};
+use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
-use crate::vision::detect::{self, CloseLooks, TableKnowledge};
+use crate::vision::detect::{self, CloseLooks, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use model::{Corners, Known};
 use outcome::Outcome;
@@ -59,20 +59,18 @@ pub struct TapeMarks {
 }
 
 /// The calibration's table is the stretch of the plane that the photo shows well.
-pub fn calibrate(photo: &Photo, rulers: &Rulers) -> Result<Calibration, ScaleError> {
+pub fn calibrate(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<Calibration, ScaleError> {
     let known = check(photo, rulers)?;
     let click = rulers.clicked.map(|(pixel, _)| pixel);
     let table = |outcome: &Outcome| TableKnowledge {
-        calibration: outcome.calibration.clone(),
-        terrain: Terrain::default(),
-        empty: None,
-        empty_calibration: None,
         bases: known.sizes.clone(),
+        progress: progress.clone(),
+        ..TableKnowledge::new(outcome.calibration.clone())
     };
     let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[]).ok());
     let mut outcome = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
         Some(outcome) => outcome,
-        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click)?)?,
+        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?)?,
     };
     for _ in 0..3 {
         let looks = CloseLooks::take(photo, &table(&outcome), click)?;
@@ -93,10 +91,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
     let click_px = CLICK_PX * f64::from(working_step(image_size));
     let mut pixels =
         rulers.clicked.iter().map(|(pixel, _)| pixel).chain(rulers.tape.iter().flat_map(|tape| &tape.ends));
-    let within = |at: f64, side: u32| (-0.5..f64::from(side)).contains(&at);
-    if let Some(&click) = pixels.find(|at| !within(at.x, image_size[0]) || !within(at.y, image_size[1])) {
-        return Err(detect::DetectError::OutsidePhoto { click, width: image_size[0], height: image_size[1] }.into());
-    }
+    pixels.try_for_each(|&click| detect::check_inside(photo, click))?;
     if let Some(TapeMarks { ends: [from, to], inches }) = rulers.tape {
         if !SIDES_IN.contains(&inches) {
             return Err(ScaleError::BadTapeLength(inches));

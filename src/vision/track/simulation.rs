@@ -74,6 +74,8 @@ impl World {
             terrain: Terrain::default(),
             empty: None,
             empty_calibration: None,
+            lessons: Vec::new(),
+            progress: Default::default(),
             bases: Vec::new(),
         };
         let mut world = Self {
@@ -196,6 +198,7 @@ impl World {
         let footprint = Footprint::round(at.offset(error(), error()), diameter_in);
         let spread = Spread { centre_in: FIT_ERROR_IN, ..Spread::default() };
         Detection {
+            kind: crate::vision::detect::Miniature::Figure,
             base: Base { rim: Rim::Fitted, spread, ..Base::declared(footprint, 0.0) },
             px: PixelPoint::default(),
             confidence,

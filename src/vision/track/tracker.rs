@@ -7,9 +7,9 @@ use super::history::{PlaceKey, Track, key};
 use super::orthophoto::{Orthophoto, Projection};
 use super::stillness::Thumbnail;
 use super::update::Update;
-use crate::table::{Change, Presence, Terrain, Troops, Unit};
+use crate::table::{Change, Lesson, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
-use crate::vision::detect::{DetectError, Detection, TableKnowledge};
+use crate::vision::detect::{DetectError, Detection, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -73,6 +73,11 @@ impl Tracker {
         if calibration == self.table.calibration {
             self.aligner = Some(Aligner::new(calibration, &photo));
         }
+    }
+
+    /// Before each photo: all that the players have taught so far, and whom to tell how it goes.
+    pub fn brief(&mut self, lessons: Vec<Lesson>, progress: Progress) {
+        (self.table.lessons, self.table.progress) = (lessons, progress);
     }
 
     /// `troops` must have every earlier update in them; if one could not be recorded, make a new tracker.

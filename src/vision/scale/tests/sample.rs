@@ -1,10 +1,10 @@
 //! From the sample snapshot's pixels to its true ranges.
 
 use super::{assert_refused, sizes};
-use crate::table::{Rim, Terrain};
+use crate::table::Rim;
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{self, TableKnowledge};
+use crate::vision::detect::{self, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use crate::vision::scale::{Rectangle, Rulers, TapeMarks, calibrate, find_sheet};
 use image::{Rgb, RgbImage};
@@ -39,13 +39,7 @@ fn sheet(corners: Option<[PixelPoint; 4]>) -> Rulers {
 
 #[track_caller]
 fn assert_ranges_within(share: f64, calibration: Calibration, rulers: Rulers) {
-    let table = TableKnowledge {
-        calibration,
-        terrain: Terrain::default(),
-        empty: None,
-        empty_calibration: None,
-        bases: rulers.bases,
-    };
+    let table = TableKnowledge { bases: rulers.bases, ..TableKnowledge::new(calibration) };
     for Range { clicks, distance_in } in &TRUTH.distances[..4] {
         let ends: Vec<_> =
             detect::fit_clicks(&PHOTO, &table, clicks).unwrap().into_iter().map(|end| end.unwrap().base).collect();
@@ -58,7 +52,7 @@ fn assert_ranges_within(share: f64, calibration: Calibration, rulers: Rulers) {
 #[test]
 fn the_bases_alone_measure_it() {
     let rulers = Rulers { bases: sizes("25mm"), ..Rulers::default() };
-    let calibration = calibrate(&PHOTO, &rulers).unwrap();
+    let calibration = calibrate(&PHOTO, &rulers, &Progress::default()).unwrap();
     assert!(calibration.scale_source().ends_with(" bases taken as 25 mm") && !calibration.has_table_edges());
     let [width, depth] = calibration.size_in();
     for pixel in [[0.0, 0.0], [1599.0, 0.0], [0.0, 1199.0], [1599.0, 1199.0]] {
@@ -76,12 +70,12 @@ fn the_bases_alone_measure_it() {
 #[test]
 fn one_clicked_base_measures_it() {
     let rulers = Rulers { clicked: Some((TRUTH.distances[0].clicks[0], sizes("25mm")[0])), ..Rulers::default() };
-    assert_ranges_within(0.03, calibrate(&PHOTO, &rulers).unwrap(), rulers);
+    assert_ranges_within(0.03, calibrate(&PHOTO, &rulers, &Progress::default()).unwrap(), rulers);
 }
 
 #[test]
 fn the_sheet_alone_measures_it() {
-    let calibration = calibrate(&PHOTO, &sheet(None)).unwrap();
+    let calibration = calibrate(&PHOTO, &sheet(None), &Progress::default()).unwrap();
     assert_eq!(calibration.scale_source(), "a sheet of A4");
     assert_ranges_within(0.01, calibration, sheet(None));
 }
@@ -135,7 +129,7 @@ fn rulers_that_cannot_be_used_are_refused() {
         (tape(12.0, 12.0), "too close together"),
         (tape(400.0, 12.0), "outside this 300x200 photo"),
     ] {
-        assert_refused(calibrate(&blank, &rulers), cause);
+        assert_refused(calibrate(&blank, &rulers, &Progress::default()), cause);
     }
     let crossroads = Photo::open(&sample("crossroads/empty.jpg")).unwrap();
     assert_eq!(find_sheet(&crossroads, A4_IN), None);

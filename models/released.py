@@ -1,0 +1,55 @@
+"""Reads an exported finder back into PyTorch, to check it or to train it further."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from network import Finder
+
+# Training about doubles the weights' size, and the size decides how far a step moves them.
+GROWTH = 2.0
+
+
+def finder_from_onnx(path: Path) -> Finder:
+    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
+    finder, graph = Finder().eval(), onnx.load(path).graph
+    called: list[nn.Module] = []
+    for name, module in list(finder.named_modules()):
+        if isinstance(module, nn.BatchNorm2d):
+            finder.set_submodule(name, nn.Identity())
+        elif isinstance(module, nn.Conv2d):
+            module.register_forward_pre_hook(lambda convolution, _: called.append(convolution))
+    finder(torch.zeros(1, 7, 16, 16))
+    stored = {tensor.name.removesuffix(".half"): numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
+        convolution.weight, convolution.bias = (
+            nn.Parameter(torch.tensor(stored[name], dtype=torch.float32)) for name in node.input[1:]
+        )
+    return finder
+
+
+@torch.no_grad()
+def start_from(path: Path, model: Finder, planes: Tensor) -> None:
+    """Makes `model` answer as the file does. Its normalisations are unfolded again, by their levels on `planes`."""
+    folded = finder_from_onnx(path)
+    levels: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+    for module in folded.modules():
+        if isinstance(module, nn.Conv2d):
+            module.register_forward_hook(lambda one, _, out: levels.update({one: torch.std_mean(out, (0, 2, 3))}))
+    folded(planes)
+    for (name, module), (_, norm) in pairwise([*model.named_modules(), ("", None)]):
+        if not isinstance(module, nn.Conv2d):
+            continue
+        source = folded.get_submodule(name)
+        if not isinstance(norm, nn.BatchNorm2d):
+            module.load_state_dict(source.state_dict())
+            continue
+        weight, bias, (deviation, mean) = source.get_parameter("weight"), source.get_parameter("bias"), levels[source]
+        factor = GROWTH * module.weight.flatten(1).norm(dim=1).mean() / weight.flatten(1).norm(dim=1).clamp(1e-6)
+        module.weight.copy_(weight * factor[:, None, None, None])
+        unfolded = {"running_mean": (mean - bias) * factor, "running_var": (deviation * factor) ** 2}
+        norm.load_state_dict(unfolded | {"weight": deviation, "bias": mean}, strict=False)

@@ -1,0 +1,98 @@
+//! A second opinion on one find, from features that were learnt on real pictures. See `models/judge.py`.
+
+use super::embedded::{self, failed};
+use super::network::input_planes;
+use super::proposal::Proposal;
+use super::view::View;
+use super::{DetectError, Miniature};
+use crate::table::Likeness;
+use crate::units::PixelPoint;
+use crate::vision::photo::Photo;
+use rten::Value;
+
+const CROP_PX: usize = 98;
+/// A crop's half side in the footprint's mean radii, and at least so many of its longest.
+const CROP_RADII: f64 = 2.9;
+const LEAST_CROP_RADII: f64 = 1.5;
+/// A figure stands above its base in most photos, so the crop is raised by this share of its half side.
+const CROP_RAISED: f64 = 1.0 / 7.0;
+/// Figure, stand, vehicle; a part of one, or a group; and nothing. The likeness follows them.
+const ANSWERS: usize = 5;
+/// The judge's share of a find's confidence. The rest is the finder's.
+const JUDGES_SHARE: f32 = 0.5;
+
+#[derive(Clone, Debug)]
+pub struct Opinion {
+    /// The chance that it is one whole unit.
+    pub unit: f32,
+    /// If so, the chances of figure, stand and vehicle.
+    pub kinds: [f32; 3],
+    pub likeness: Likeness,
+}
+
+impl Opinion {
+    pub fn of(photo: &Photo, find: &Proposal) -> Result<Self, DetectError> {
+        let half = (CROP_RADII * find.mean_radius()).max(LEAST_CROP_RADII * find.radius());
+        let (centre, step) = (find.px(), 2.0 * half / CROP_PX as f64);
+        let origin = PixelPoint::new(centre.x - half + step / 2.0, centre.y - half * (1.0 + CROP_RAISED) + step / 2.0);
+        Self::of_crop(&View { origin, step: [step; 2], size: [CROP_PX; 2], core: [0.0; 4] }.sample(&photo.pixels))
+    }
+
+    /// One crop at a time: the network rounds its sums to a batch's range, so company would change an answer.
+    fn of_crop(crop: &[[f32; 3]]) -> Result<Self, DetectError> {
+        let mut planes = input_planes(crop, None);
+        planes.truncate(3 * crop.len());
+        let planes = Value::from_shape([1, 3, CROP_PX, CROP_PX], planes).map_err(failed)?;
+        let answer = embedded::judge()?.run_one(planes.into(), None).map_err(failed)?;
+        let ([_, _], answer): (_, Vec<f32>) = answer.into_shape_vec().map_err(failed)?;
+        let (chances, features) = answer.split_at(ANSWERS);
+        let unit = chances[..3].iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        Ok(Self { unit, kinds: [0, 1, 2].map(|kind| chances[kind] / unit), likeness: Likeness::of(features) })
+    }
+
+    /// The two err on different things, so their mean beats either.
+    pub fn with_finders(&self, confidence: f32) -> f32 {
+        JUDGES_SHARE * self.unit + (1.0 - JUDGES_SHARE) * confidence
+    }
+
+    /// The finder has a say in whether it is a hull, since it cannot tell a team from a figure.
+    pub fn kind(&self, finders_hull: f64) -> Miniature {
+        match self.kinds {
+            [_, _, hull] if f64::from(hull) + finders_hull > 1.0 => Miniature::Vehicle,
+            [figure, stand, _] if stand > figure => Miniature::Stand,
+            _ => Miniature::Figure,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use nalgebra::Matrix2;
+
+    /// As `models/export.py` writes it.
+    #[derive(serde::Deserialize)]
+    struct Answer {
+        centre: [f64; 2],
+        radii: [f64; 2],
+        answer: Vec<f32>,
+    }
+
+    #[test]
+    fn the_judge_answers_as_it_does_in_pytorch() {
+        let photo = Photo::decode(include_bytes!("../../../samples/snapshot/photo.jpg"), "sample").unwrap();
+        let answers: Vec<Answer> =
+            serde_json::from_str(include_str!("../../../tests/fixtures/network/judge.json")).unwrap();
+        let mut units = Vec::new();
+        for Answer { centre, radii, answer } in answers {
+            let ellipse = Matrix2::from_diagonal(&radii.into());
+            let find = Proposal { centre: centre.into(), ellipse, kinds: [0.25; 4], score: 1.0 };
+            let ours = Opinion::of(&photo, &find).unwrap();
+            // PyTorch does not round its sums to bytes.
+            assert!((ours.unit - answer[..3].iter().sum::<f32>()).abs() < 0.1, "{} at {centre:?}", ours.unit);
+            assert!(ours.likeness.resemblance(&Likeness::of(&answer[ANSWERS..])) > 0.93, "at {centre:?}");
+            units.push(ours.unit > 0.5);
+        }
+        assert_eq!(units, [true, false, false], "a figure, a die and a tree");
+    }
+}

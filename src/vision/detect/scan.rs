@@ -1,0 +1,100 @@
+//! Finds every base on a calibrated table.
+
+use super::candidate::{self, Candidate, Care};
+use super::judge::Opinion;
+use super::proposal::Proposal;
+use super::tiling::{self, SCAN_PIXELS_PER_INCH};
+use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, size_prior};
+use crate::table::{Base, Lesson};
+use crate::units::TablePoint;
+use crate::vision::photo::Photo;
+use rayon::prelude::*;
+
+const SURE_AT_A_GLANCE: f32 = 0.65;
+
+/// A fitted base, with the judge's opinion if that was asked for.
+type Measured = (Detection, Option<Opinion>);
+
+pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, DetectError> {
+    Ok(convincing(&measure_all(photo, table)?, table, &table.lessons))
+}
+
+/// The bases whose centres are within `reach_in` of any of `places`.
+pub fn scan_near(
+    photo: &Photo,
+    table: &TableKnowledge,
+    places: &[TablePoint],
+    reach_in: f64,
+) -> Result<Vec<Detection>, DetectError> {
+    let candidates = candidate::propose(photo, table, &tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH))?;
+    let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
+    Ok(convincing(&measure(photo, table, &candidates, is_near)?, table, &table.lessons))
+}
+
+/// What a scan finds without the last of the table's lessons, and with it.
+pub fn scan_before_and_after_lesson(photo: &Photo, table: &TableKnowledge) -> Result<[Vec<Detection>; 2], DetectError> {
+    let (measured, count) = (measure_all(photo, table)?, table.lessons.len());
+    Ok([count.saturating_sub(1), count].map(|count| convincing(&measured, table, &table.lessons[..count])))
+}
+
+/// What to learn from the players' word that `base` is a unit, or is not.
+pub fn lesson(
+    photo: &Photo,
+    table: &TableKnowledge,
+    base: &Base,
+    is_unit: bool,
+) -> Result<Option<Lesson>, DetectError> {
+    let opinion = Proposal::of_base(base, &table.calibration).map(|find| Opinion::of(photo, &find)).transpose()?;
+    Ok(opinion.map(|Opinion { likeness, .. }| Lesson { is_unit, likeness }))
+}
+
+fn measure_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Measured>, DetectError> {
+    let candidates = candidate::propose(photo, table, &tiling::over_table(&table.calibration, SCAN_PIXELS_PER_INCH))?;
+    let sure = candidates.iter().filter(|one| one.score >= SURE_AT_A_GLANCE);
+    table.progress.show(sure.map(|one| one.proposal.outline()).collect());
+    measure(photo, table, &candidates, |_| true)
+}
+
+fn measure(
+    photo: &Photo,
+    table: &TableKnowledge,
+    candidates: &[Candidate],
+    wanted: impl Fn(TablePoint) -> bool,
+) -> Result<Vec<Measured>, DetectError> {
+    let [width, depth] = table.calibration.size_in();
+    let on_table = |at: TablePoint| (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y);
+    let is_chosen =
+        |one: &&Candidate| one.score >= WORTH_A_LOOK && on_table(one.footprint.at) && wanted(one.footprint.at);
+    let chosen: Vec<&Candidate> = candidates.iter().filter(is_chosen).collect();
+    table.progress.begin("Fitting each rim", chosen.len());
+    let measure = |one: &&Candidate| {
+        let found = table.progress.step(one.measure(photo, table, candidates, &[], Care::AsNeeded))?;
+        found.filter(|found| found.confidence >= WORTH_A_LOOK).map(|found| judged(photo, table, one, found)).transpose()
+    };
+    let measured: Vec<Option<Measured>> = chosen.par_iter().map(measure).collect::<Result<_, _>>()?;
+    Ok(measured.into_iter().flatten().collect())
+}
+
+/// The empty table tells scenery from troops better and sooner than the judge, who is then needed only for likenesses.
+fn judged(photo: &Photo, table: &TableKnowledge, from: &Candidate, found: Detection) -> Result<Measured, DetectError> {
+    let is_needed = table.empty.is_none() || !table.lessons.is_empty();
+    let Some(find) = Proposal::of_base(&found.base, &table.calibration).filter(|_| is_needed) else {
+        return Ok((found, None));
+    };
+    let opinion = Opinion::of(photo, &find)?;
+    let confidence = if table.empty.is_none() { opinion.with_finders(found.confidence) } else { found.confidence };
+    Ok((Detection { confidence, kind: opinion.kind(from.proposal.kinds[3]), ..found }, Some(opinion)))
+}
+
+fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
+    let taught = |(found, opinion): &Measured| {
+        let taught = opinion.as_ref().map(|it| lookalikes::as_taught(found.confidence, &it.likeness, lessons));
+        Detection { confidence: taught.unwrap_or(found.confidence), ..*found }
+    };
+    let found = measured.iter().map(taught).collect();
+    let found = candidate::strongest_apart(found, |one: &Detection| (one.base.footprint, one.confidence));
+    let mut found = context_filter::convincing(&found, table.empty.is_some());
+    size_prior::share_sizes(&mut found, &table.bases);
+    found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
+    found
+}
