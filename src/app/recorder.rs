@@ -1,6 +1,6 @@
 //! Follows a game through a folder of photos or a video, unattended.
 
-use crate::game::{Game, Observed, Opening, Outcome, Player};
+use crate::game::{Game, Observed, Opening, Outcome, Player, Rehearsal};
 use crate::record::Existing;
 use crate::vision::track::Recording;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ const PHOTOS_LOOKED_AHEAD: usize = 8;
 pub struct Recorder {
     pub game: Game,
     recording: Recording,
+    rehearsal: Option<Rehearsal>,
     /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
     file: (PathBuf, Existing),
 }
@@ -41,10 +42,13 @@ impl Recorder {
         let open = || Recording::open(source, &calibration, empty);
         let mut recording = open()?;
         game.set_up(opening)?;
-        let recorded = game.log().frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?)));
-        recording.skip_past(&recorded.collect());
+        let rehearsal = game.begin_rehearsal(&recording.photos())?;
+        if rehearsal.is_none() {
+            let recorded = game.log().frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?)));
+            recording.skip_past(&recorded.collect());
+        }
         game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
-        Ok(Self { game, recording, file })
+        Ok(Self { game, recording, rehearsal, file })
     }
 
     /// `None` at the end.
@@ -55,9 +59,13 @@ impl Recorder {
             Some(Ok(photo)) => photo,
         };
         let name = photo.name.clone();
+        if let Some(rehearsal) = self.rehearsal.as_mut().filter(|rehearsal| !rehearsal.is_over()) {
+            self.game.rehearse(rehearsal, &photo);
+            return Ok(Some(Recorded::Frame { name, warning: None }));
+        }
         let warning = match self.game.observe(photo)? {
             Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
-            Observed::Accepted { warning, .. } => warning,
+            Observed::Accepted { warning, .. } => warning.map(|warning| warning.to_string()),
             Observed::Overtaken => None,
         };
         if self.game.path().is_none() {

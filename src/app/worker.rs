@@ -6,7 +6,7 @@ use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Revi
 use crate::record::Existing;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
-use crate::units::PixelPoint;
+use crate::units::{PixelPoint, sentence};
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Feed;
 use std::collections::VecDeque;
@@ -206,11 +206,12 @@ impl Worker {
             Observed::Overtaken => {}
             Observed::Unaligned(cause) if self.camera.is_some() => self.unaligned = Some(cause),
             Observed::Unaligned(cause) => return Err(passed_over(&cause).into()),
-            Observed::Accepted { calibration, camera_moved, obstructed, .. } => {
+            Observed::Accepted { calibration, camera_moved, obstructed, warning } => {
                 if let Some(camera) = self.camera.as_ref().filter(|_| camera_moved) {
                     camera.follow(&calibration);
                     self.news.push(News::Said("The camera moved, and is lined up with the table again.".into()));
                 }
+                self.news.extend(warning.map(|warning| News::Said(sentence(warning) + ".")));
                 self.measured = Some((picture.clone(), *calibration));
                 (self.picture, self.unaligned, self.obstructed) = (Some(picture), None, obstructed);
                 self.changed();

@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::pixel;
 use super::setup::SetupArgs;
 use crate::game::terms::{Detection, Example, Miniature, NamedPhoto, Photo};
-use crate::game::{Outcome, Survey, find_uncalibrated};
+use crate::game::{Outcome, Survey, find_uncalibrated, flaw_in};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
 use serde_json::{Value, json};
@@ -71,10 +71,11 @@ fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, outpu
 fn in_pixels(
     photo: &Photo,
     examples: &[Example],
-    warnings: Vec<String>,
+    mut warnings: Vec<String>,
     drawing: Option<&Path>,
     output: Output,
 ) -> Outcome<()> {
+    warnings.extend(flaw_in(photo));
     let found = find_uncalibrated(photo, examples)?;
     if let Some(path) = drawing {
         let outlines: Vec<_> =

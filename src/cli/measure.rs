@@ -2,7 +2,7 @@
 
 use super::Output;
 use super::parse::pair;
-use super::setup::SetupArgs;
+use super::setup::{HeightArgs, SetupArgs};
 use crate::app::draw_verdict;
 use crate::game::{Outcome, Reading};
 use crate::units::{LengthUnit, PixelPoint};
@@ -22,13 +22,15 @@ pub struct Arguments {
     /// A pixel on the shooter's base, then one on the target's; may be repeated
     #[arg(long = "pair", value_name = "X,Y:X,Y", required = true, allow_hyphen_values = true, value_parser = pair)]
     pairs: Vec<[PixelPoint; 2]>,
+    #[command(flatten)]
+    heights: HeightArgs,
     /// Draw the first pair's verdict on the photo
     #[arg(short, long, value_name = "PICTURE")]
     output: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
-    let survey = arguments.setup.survey(&arguments.photo, output)?;
+    let survey = arguments.setup.survey(&arguments.photo, &arguments.heights, output)?;
     let answers = survey.measure(&arguments.pairs)?;
     let warnings: BTreeSet<_> = answers.iter().flatten().flat_map(Reading::warnings).collect();
     warnings.iter().for_each(|warning| output.warn(warning));

@@ -36,6 +36,13 @@ pub fn taped(text: &str) -> Result<Taped, String> {
     Ok(Taped { ends, inches: inches(length).map_err(|error| error.to_string())? })
 }
 
+pub fn standing(text: &str) -> Result<(PixelPoint, f64), String> {
+    let parts = text.split_once('=').and_then(|(click, height)| Some((pixel(click).ok()?, height)));
+    let (click, height) = parts.ok_or("give one of the clicks and a height, as in 842,1481=3in")?;
+    let is_on_table = height.trim().trim_end_matches(char::is_alphabetic).trim().parse() == Ok(0.0);
+    Ok((click, if is_on_table { 0.0 } else { inches(height).map_err(|error| error.to_string())? }))
+}
+
 pub fn paper(text: &str) -> Result<Paper, &'static str> {
     match text.trim().to_lowercase().as_str() {
         "a4" => Ok(Paper::A4),

@@ -1,7 +1,7 @@
 //! The options that say what is known about the table, shared by every command that looks at one.
 
 use super::Output;
-use super::parse::{Taped, pixel, sheet, taped};
+use super::parse::{Taped, pixel, sheet, standing, taped};
 use crate::app::read_file;
 use crate::game::terms::{Calibration, NamedPhoto, Photo, Rectangle, Rulers, TapeMarks, Terrain, parse_base_list};
 use crate::game::{Known, Outcome, Survey};
@@ -40,6 +40,13 @@ pub struct RulerArgs {
     /// Two marks on a tape that lies flat in the photo, and the length between them
     #[arg(long, value_name = "X,Y:X,Y=LENGTH", allow_hyphen_values = true, value_parser = taped)]
     tape: Option<Taped>,
+}
+
+#[derive(clap::Args)]
+pub struct HeightArgs {
+    /// One of the clicks, and how far above the table its base is: on a roof, an upper floor or a slope
+    #[arg(long, value_name = "X,Y=HEIGHT", allow_hyphen_values = true, value_parser = standing)]
+    standing: Vec<(PixelPoint, f64)>,
 }
 
 impl RulerArgs {
@@ -82,7 +89,9 @@ impl SetupArgs {
         })
     }
 
-    pub fn survey(&self, photo: &Path, output: Output) -> Outcome<Survey> {
-        Survey::new(NamedPhoto::open(photo)?, self.read(output)?)
+    pub fn survey(&self, photo: &Path, heights: &HeightArgs, output: Output) -> Outcome<Survey> {
+        let mut survey = Survey::new(NamedPhoto::open(photo)?, self.read(output)?)?;
+        survey.standing.clone_from(&heights.standing);
+        Ok(survey)
     }
 }

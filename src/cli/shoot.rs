@@ -3,7 +3,7 @@
 mod answer;
 
 use super::parse::{self, RulesChoice, pair, pixel};
-use super::setup::SetupArgs;
+use super::setup::{HeightArgs, SetupArgs};
 use super::throwing::DiceArgs;
 use super::{Output, rules::house_rules};
 use crate::game::terms::{Action, Fact, Ruleset};
@@ -25,6 +25,8 @@ pub struct Arguments {
     setup: SetupArgs,
     #[command(flatten)]
     shot: ShotArgs,
+    #[command(flatten)]
+    heights: HeightArgs,
     #[command(flatten)]
     dice: DiceArgs,
     /// Draw the verdict on the photo
@@ -76,10 +78,13 @@ struct ShotArgs {
     house: Option<PathBuf>,
 }
 
-pub fn run(Arguments { photo, setup, shot, dice, output: drawing }: Arguments, output: Output) -> Outcome<Game> {
+pub fn run(
+    Arguments { photo, setup, shot, heights, dice, output: drawing }: Arguments,
+    output: Output,
+) -> Outcome<Game> {
     // Mistakes in the arguments are told before any photo is searched.
     let shot = shot.read()?;
-    let mut game = shot.declare(setup.survey(&photo, output)?)?;
+    let mut game = shot.declare(setup.survey(&photo, &heights, output)?)?;
     answer::give(&mut game, dice.into(), drawing.as_deref(), output).map(|()| game)
 }
 

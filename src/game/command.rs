@@ -1,7 +1,7 @@
 //! Everything that a player can ask of a game. A command is an intention, never a result: it holds no roll, no error
 //! and no new id.
 
-use super::{Game, NO_RULES, Outcome, action, by_eye, field, forces, moves, terrain};
+use super::{Game, NO_RULES, NOT_SET_UP, Outcome, action, by_eye, field, footing, forces, moves, terrain};
 use crate::record::{Entry, Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
@@ -74,6 +74,11 @@ pub enum Command {
     Face {
         unit: UnitId,
         towards: TablePoint,
+    },
+    /// Its base is this far above the table: on a roof, an upper floor or a slope.
+    Stand {
+        unit: UnitId,
+        height_in: f64,
     },
     /// Into the building whose roof shows at that pixel. With no units, a new one is put there.
     PutInside {
@@ -198,6 +203,14 @@ impl Game {
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),
             Command::Resize { units, size } => by_eye::resize(state, &units, size)?,
             Command::Face { unit, towards } => correct(by_eye::face(state, unit, towards)?),
+            Command::Stand { unit, height_in } => {
+                let (base, calibration) =
+                    (by_eye::base_of(state, unit)?, state.calibration.as_ref().ok_or(NOT_SET_UP)?);
+                correct(Correction::Place {
+                    unit,
+                    base: footing::standing_at(&base, height_in, &state.bases, calibration)?,
+                })
+            }
             Command::PutInside { units, roof } => moves::put_inside(state, &units, roof)?,
             Command::Move { unit, to } => moves::by_hand(state, unit, to)?,
             Command::FinishMove => moves::finish(state, self.latest_result().map(|(_, resolution)| resolution))?,

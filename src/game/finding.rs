@@ -55,7 +55,10 @@ impl Game {
 
     /// What the detector may know, as things stand.
     pub(super) fn table_knowledge(&mut self) -> Outcome<TableKnowledge> {
-        let state = self.log.state();
+        self.table_knowledge_in(&self.state().clone())
+    }
+
+    pub(super) fn table_knowledge_in(&mut self, state: &State) -> Outcome<TableKnowledge> {
         let calibration = state.calibration.clone().ok_or(NOT_SET_UP)?;
         if let (None, Some(key)) = (&self.empty_table, &state.empty_table) {
             self.empty_table = Some(Arc::new(self.log.picture(key.picture)?));

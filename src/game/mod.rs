@@ -5,6 +5,7 @@ mod action;
 mod by_eye;
 mod command;
 mod finding;
+mod footing;
 mod forces;
 mod learning;
 mod lone_shot;
@@ -12,6 +13,7 @@ mod moves;
 mod observe;
 mod outline;
 mod reading;
+mod rehearsal;
 mod replay;
 pub mod sample;
 mod set_up;
@@ -33,14 +35,16 @@ pub use lone_shot::LoneShot;
 pub use observe::{Observed, Seen};
 pub use outline::{Outline, piece_at};
 pub use reading::Reading;
+pub use rehearsal::Rehearsal;
 pub use replay::Moment;
 pub use set_up::Opening;
-pub use survey::{Known, Survey, find_uncalibrated};
+pub use survey::{Known, Survey, find_uncalibrated, flaw_in};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
 
 use crate::record::{Event, Existing, Log, Salvaged, State};
 use crate::rules::Field;
+use crate::vision::calib::Warning;
 use crate::vision::detect::Progress;
 use crate::vision::photo::Photo;
 use crate::vision::track::Tracker;
@@ -65,6 +69,8 @@ pub struct Game {
     /// Decoded once, for the tracker and for every click.
     empty_table: Option<Arc<Photo>>,
     no_premeasuring: bool,
+    /// What the players were last told is wrong with the picture.
+    flaw: Option<Warning>,
     unlearnt: VecDeque<learning::Corrected>,
     /// Of the photo being observed.
     pub progress: Progress,
@@ -87,8 +93,9 @@ impl Game {
     }
 
     fn of_log(log: Log) -> Self {
-        let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, unlearnt, progress) = Default::default();
-        Self { log, picture, tracker, tracker_epoch, empty_table, no_premeasuring, unlearnt, progress }
+        let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress) =
+            Default::default();
+        Self { log, picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress }
     }
 
     /// A copy with no file and no pictures, to see what a command would bring.

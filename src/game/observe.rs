@@ -21,7 +21,8 @@ pub struct Observation {
     terrain: Terrain,
 }
 
-pub struct Seen(Observation, Result<Update, TrackError>);
+/// With what is wrong with the picture, if it was looked at closely.
+pub struct Seen(Observation, Result<Update, TrackError>, Option<Option<Warning>>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Observed {
@@ -31,8 +32,8 @@ pub enum Observed {
         camera_moved: bool,
         /// An arm is resting over the table.
         obstructed: bool,
-        /// Why a game's first photo may not fit its calibration.
-        warning: Option<String>,
+        /// What is newly wrong with the picture or its calibration. It is said once.
+        warning: Option<Warning>,
     },
     /// Why it cannot be lined up with the table. Nothing has changed, and the next photo may do.
     Unaligned(String),
@@ -43,7 +44,9 @@ pub enum Observed {
 impl Observation {
     pub fn run(mut self) -> Seen {
         let update = self.tracker.observe(&self.photo.photo, &self.troops, &self.terrain);
-        Seen(self, update)
+        let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
+        let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
+        Seen(self, update, flaw)
     }
 }
 
@@ -62,16 +65,22 @@ impl Game {
         Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain })
     }
 
-    pub fn finish_observing(&mut self, Seen(observation, update): Seen) -> Outcome<Observed> {
+    pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Outcome<Observed> {
         let Observation { photo, tracker, epoch, .. } = observation;
         if epoch != self.tracker_epoch {
             return Ok(Observed::Overtaken);
         }
-        let observed = match update {
+        let mut observed = match update {
             Ok(update) => self.accept(&photo, update)?,
             Err(TrackError::Unaligned(cause)) => Observed::Unaligned(cause.to_string()),
             Err(error) => return Err(error.into()),
         };
+        if let (Observed::Accepted { warning, .. }, Some(flaw)) = (&mut observed, flaw)
+            && warning.is_none()
+            && std::mem::replace(&mut self.flaw, flaw) != flaw
+        {
+            *warning = flaw;
+        }
         // A tracker takes its update as recorded, so after a failure above it is left behind.
         self.tracker = Some(tracker);
         Ok(observed)
@@ -100,7 +109,12 @@ impl Game {
         let state = self.state();
         // The players may have clicked a base while the detector was still on its way to it.
         update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));
-        let is_unconfirmed = state.frames == 0 && update.calibration.warnings().contains(&Warning::Unconfirmed);
+        let is_news = |warning: &&Warning| match warning {
+            Warning::Unconfirmed => state.frames == 0,
+            Warning::MatSlipped { .. } => state.calibration.as_ref() != Some(&update.calibration),
+            _ => false,
+        };
+        let warning = update.calibration.warnings().iter().find(is_news).copied();
         // A frame in which nothing changed shares the picture of the one before.
         let pictured =
             state.key_frame.as_ref().filter(|key| update.is_empty() && key.calibration == update.calibration);
@@ -127,7 +141,7 @@ impl Game {
             calibration: Box::new(update.calibration),
             camera_moved: update.camera_moved,
             obstructed: update.obstructed,
-            warning: is_unconfirmed.then(|| Warning::Unconfirmed.to_string()),
+            warning,
         })
     }
 }

@@ -4,6 +4,7 @@ use crate::measure::Measurement;
 use crate::record::State;
 use crate::table::{Rim, Terrain};
 use crate::vision::calib::{Calibration, Warning};
+use crate::vision::ground::{self, GROUND_IN_DOUBT_IN};
 use serde::Serialize;
 
 /// A range settles nothing when its error is more than this, and also more than [`USEFUL_SHARE`] of it.
@@ -21,7 +22,7 @@ pub struct Reading {
     /// Why this range cannot settle a dispute, and what would help.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_rough: Option<String>,
-    /// What is doubtful about the calibration in this photo.
+    /// What is doubtful about this photo, its calibration, and where the two stand.
     #[serde(skip)]
     of_photo: Vec<String>,
 }
@@ -45,14 +46,15 @@ impl Reading {
                     .into()
             })
         };
+        let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
+            let perch =
+                ground::perch(base, calibration?, terrain).filter(|_| base.spread.ground_in > GROUND_IN_DOUBT_IN)?;
+            let piece = perch.piece.label();
+            Some(format!("the {whose} may be up on the {piece}, so the error is wider; say how high its base is"))
+        });
+        let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched.into_iter().flatten()).collect();
         let scale_from = calibration.map(|calibration| calibration.scale_source());
-        Self {
-            measurement,
-            sight_measured: !terrain.pieces().is_empty(),
-            scale_from,
-            too_rough,
-            of_photo: calibration.map(warnings_of).unwrap_or_default(),
-        }
+        Self { measurement, sight_measured: !terrain.pieces().is_empty(), scale_from, too_rough, of_photo }
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {

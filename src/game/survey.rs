@@ -1,12 +1,12 @@
 //! One photo by itself: its scale, its bases, and the ranges between them.
 
-use super::{Game, Opening, Outcome, Reading, Verdict, reading, set_up};
+use super::{Game, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
 use crate::units::PixelPoint;
-use crate::vision::calib::Calibration;
-use crate::vision::detect::{self, DetectError, Detection, Example, Progress, Sighted, TableKnowledge};
+use crate::vision::calib::{self, Calibration};
+use crate::vision::detect::{self, DetectError, Detection, Example, Fits, Progress, Sighted, TableKnowledge};
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -27,11 +27,18 @@ pub struct Known {
 pub struct Survey {
     pub photo: NamedPhoto,
     pub(super) table: TableKnowledge,
+    /// Clicks whose bases the players say are this far above the table.
+    pub standing: Vec<(PixelPoint, f64)>,
 }
 
 /// The bases in a photo whose scale is not known.
 pub fn find_uncalibrated(photo: &Photo, examples: &[Example]) -> Outcome<Vec<Sighted>> {
     Ok(detect::scan_uncalibrated(photo, examples)?)
+}
+
+/// What is wrong with a photo whose scale is not known.
+pub fn flaw_in(photo: &Photo) -> Option<String> {
+    calib::flaw(photo, None).map(|flaw| flaw.to_string())
 }
 
 impl Survey {
@@ -41,6 +48,7 @@ impl Survey {
             Some(saved) => saved.for_photo(&photo.photo)?,
             None => scale::calibrate(&photo.photo, &known.rulers, &known.progress)?,
         };
+        let calibration = calibration.noting_flaws(&photo.photo);
         let fit_empty = |empty: &Arc<Photo>| set_up::fit_empty(known.table.as_ref().unwrap_or(&calibration), empty);
         let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
         let Known { terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
@@ -56,6 +64,7 @@ impl Survey {
                 lessons: Vec::new(),
                 progress,
             },
+            standing: Vec::new(),
         })
     }
 
@@ -84,9 +93,26 @@ impl Survey {
         Ok(detect::scan(photo, &table)?)
     }
 
+    fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Outcome<(Vec<Base>, Fits)> {
+        if let Some((PixelPoint { x, y }, _)) = self.standing.iter().find(|(pixel, _)| !clicks.contains(pixel)) {
+            return Err(format!(
+                "a height is given for pixel {x},{y}, which is not one of the clicks; give the same pixel"
+            )
+            .into());
+        }
+        let (mut others, mut ends) = detect::scan_and_fit(&self.photo.photo, &self.table, clicks)?;
+        for (end, click) in ends.iter_mut().zip(clicks) {
+            if let (Ok(end), Some(&(_, height_in))) = (end, self.standing.iter().find(|(pixel, _)| pixel == click)) {
+                others.retain(|other| !other.footprint.overlaps_centre(&end.base.footprint));
+                end.base = footing::standing_at(&end.base, height_in, &self.table.bases, self.calibration())?;
+            }
+        }
+        Ok((others, ends))
+    }
+
     /// A reading for each pair of clicks, shooter first, or why there is none. No pair affects another.
     pub fn measure(&self, pairs: &[[PixelPoint; 2]]) -> Outcome<Vec<Result<Reading, String>>> {
-        let (others, ends) = detect::scan_and_fit(&self.photo.photo, &self.table, pairs.as_flattened())?;
+        let (others, ends) = self.scan_and_fit(pairs.as_flattened())?;
         let (terrain, calibration) = (self.terrain(), Some(self.calibration()));
         let read = |ends: &[Result<Detection, _>; 2]| match ends {
             [Ok(shooter), Ok(target)] => {
@@ -104,7 +130,7 @@ impl Survey {
 
     /// A game in memory whose first units are the bases under `clicks`, in that order, followed by all the others.
     pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Outcome<Game> {
-        let (found, ends) = detect::scan_and_fit(&self.photo.photo, &self.table, clicks)?;
+        let (found, ends) = self.scan_and_fit(clicks)?;
         let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
         let mut bases: Vec<Base> = Vec::new();
         for (fitted, PixelPoint { x, y }) in ends.into_iter().zip(clicks) {

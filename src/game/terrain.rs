@@ -1,12 +1,10 @@
 //! Changes to the scenery, and to the bases that turn out to stand on it.
 
 use super::Outcome;
+use super::footing::GIVEN_HEIGHT_IN;
 use crate::record::{Event, State};
-use crate::table::{Base, Correction, Footprint, Piece, Spread, Terrain, Unit};
-use crate::vision::ground::ground_under;
-
-/// One standard deviation of a hill's height as a player gives it.
-const HILL_HEIGHT_IN: f64 = 0.06;
+use crate::table::{Base, Correction, Piece, Rim, Terrain, Unit};
+use crate::vision::ground::{self, ground_under};
 
 /// Pieces that are unchanged keep their ids, and so their damage.
 pub(super) fn set(state: &State, loaded: Terrain) -> Outcome<Vec<Event>> {
@@ -32,14 +30,17 @@ fn change_to(state: &State, terrain: Terrain) -> Outcome<Vec<Event>> {
 fn on_new_ground(base: Base, terrain: &Terrain, state: &State) -> Option<Base> {
     let calibration = state.calibration.as_ref()?;
     let pixel = calibration.image_from_table(base.footprint.at, base.ground_in)?;
-    let (at, ground_in) = ground_under(pixel, calibration, terrain).ok()?;
-    if ground_in == base.ground_in || ground_in == ground_under(pixel, calibration, &state.terrain).ok()?.1 {
-        return None;
+    let (_, ground_in) = ground_under(pixel, calibration, terrain).ok()?;
+    let mut new = base;
+    if ground_in != base.ground_in && ground_in != ground_under(pixel, calibration, &state.terrain).ok()?.1 {
+        new = ground::at_height(&base, ground_in, state.bases.contains(&base.footprint.spec()), calibration).ok()?;
+        new.spread.ground_in = base.spread.ground_in.max(GIVEN_HEIGHT_IN);
     }
-    let camera_in = calibration.camera_position_in()[2];
-    let is_listed = state.bases.contains(&base.footprint.spec());
-    let scale = if is_listed { 1.0 } else { (camera_in - ground_in) / (camera_in - base.ground_in) };
-    let size_in = base.footprint.size_in.map(|side| side * scale);
-    let spread = Spread { ground_in: base.spread.ground_in.max(HILL_HEIGHT_IN), ..base.spread };
-    Some(Base { footprint: Footprint { at, size_in, ..base.footprint }, ground_in, spread, ..base })
+    // A house that is outlined around a man in plain view may be under him.
+    let doubt = |base, terrain| ground::perch(base, calibration, terrain).map_or(0.0, |perch| perch.error_in());
+    let doubt_in = doubt(&new, terrain);
+    if base.rim == Rim::Fitted && doubt_in != doubt(&base, &state.terrain) {
+        new.spread.ground_in = doubt_in.max(GIVEN_HEIGHT_IN);
+    }
+    (new != base).then_some(new)
 }

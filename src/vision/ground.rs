@@ -1,8 +1,13 @@
 //! From a pixel to the ground that it shows.
 
-use crate::table::{Kind, Terrain};
+use crate::table::{Base, Footprint, Kind, Piece, Terrain, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::{Calibration, CalibrationError};
+
+/// A hill is outlined at its top, and its foot may be this many times its height farther out.
+const GENTLEST_SLOPE: f64 = 2.0;
+/// An error in the height of the ground that is worth asking the players about.
+pub const GROUND_IN_DOUBT_IN: f64 = 0.2;
 
 /// Where the line of sight through `pixel` meets the ground, and how high that is: the highest hilltop on the way.
 pub fn ground_under(
@@ -21,4 +26,54 @@ pub fn ground_under(
         }
     }
     Ok(ground)
+}
+
+/// A piece that a base may be up on. One picture cannot tell, since higher is the same as nearer.
+pub struct Perch<'a> {
+    pub piece: &'a Piece,
+    /// How far above its supposed ground the base may be.
+    pub rise_in: f64,
+}
+
+/// The roof, upper floor or slope that would raise a base the most. The base is in plain view, and taken to be on the ground.
+pub fn perch<'a>(base: &Base, calibration: &Calibration, terrain: &'a Terrain) -> Option<Perch<'a>> {
+    let (at, pixel) = (base.footprint.at, calibration.image_from_table(base.footprint.at, base.ground_in)?);
+    let on = |piece: &'a Piece| {
+        let top_in = terrain.foot_of(piece) + piece.height_in;
+        let rise_in = top_in - base.ground_in;
+        let share = if piece.contains(at)
+            || calibration.table_from_image(pixel, top_in).is_ok_and(|up| piece.contains(up))
+        {
+            1.0
+        } else if piece.kind == Kind::Hill {
+            1.0 - polygon::nearest_on_outline(&piece.outline, at).distance_to(at) / (GENTLEST_SLOPE * piece.height_in)
+        } else {
+            0.0
+        };
+        (share > 0.0 && rise_in > 0.0).then_some(Perch { piece, rise_in: share * rise_in })
+    };
+    let may_be_climbed = |piece: &&Piece| piece.kind.is_urban() || piece.kind == Kind::Hill;
+    terrain.pieces().iter().filter(may_be_climbed).filter_map(on).max_by(|a, b| a.rise_in.total_cmp(&b.rise_in))
+}
+
+impl Perch<'_> {
+    /// One standard deviation, such that a 95% interval holds every choice. A roof's top is as likely as its floor, but
+    /// few hills are as gentle as the gentlest.
+    pub fn error_in(&self) -> f64 {
+        self.rise_in * if self.piece.kind == Kind::Hill { 0.45 } else { 0.56 }
+    }
+}
+
+/// The base that shows in the same place from ground of another height. One that is nearer is smaller, unless its size is known.
+pub fn at_height(
+    base: &Base,
+    ground_in: f64,
+    is_known_size: bool,
+    calibration: &Calibration,
+) -> Result<Base, CalibrationError> {
+    let pixel = calibration.image_from_table(base.footprint.at, base.ground_in).ok_or(CalibrationError::NoFit)?;
+    let (at, camera_in) = (calibration.table_from_image(pixel, ground_in)?, calibration.camera_position_in()[2]);
+    let scale = if is_known_size { 1.0 } else { (camera_in - ground_in) / (camera_in - base.ground_in) };
+    let footprint = Footprint { at, size_in: base.footprint.size_in.map(|side| side * scale), ..base.footprint };
+    Ok(Base { footprint, ground_in, ..*base })
 }

@@ -3,6 +3,7 @@
 use crate::table::{Base, Footprint};
 use crate::units::{Measured, SIGMAS_FOR_95_PERCENT, TablePoint};
 use crate::vision::calib::Calibration;
+use crate::vision::ground::GROUND_IN_DOUBT_IN;
 
 /// Measures any number of ranges under one calibration.
 pub struct Ruler<'a> {
@@ -66,7 +67,9 @@ impl<'a> Ruler<'a> {
         let shifts = from.by_calibration.iter().zip(&to.by_calibration);
         let calibration: f64 = shifts.map(|(a, b)| (lengthwise(b) - lengthwise(a)).powi(2)).sum();
         let (a, b) = (lengthwise(&from.by_ground), lengthwise(&to.by_ground));
-        let on_one_level = from.base.ground_in == to.base.ground_in;
+        // Two men by a house need not be on the same floor of it.
+        let is_sure = |end: &End| end.base.spread.ground_in <= GROUND_IN_DOUBT_IN;
+        let on_one_level = from.base.ground_in == to.base.ground_in && is_sure(from) && is_sure(to);
         let ground = if on_one_level { (b - a).powi(2) } else { a * a + b * b };
         calibration + ground + from.base.spread.centre_in.powi(2) + to.base.spread.centre_in.powi(2)
     }

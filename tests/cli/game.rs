@@ -115,6 +115,9 @@ fn a_recording_that_is_killed_carries_on_and_is_reported() {
     let frames = club.frames();
     assert_eq!(frames[..kept.len()], kept);
     assert_follows_the_sample(&frames, &[1, 2, 3, 4]);
+    let unbroken = Club::new();
+    json(&unbroken.record(&sample("crossroads/photos"), &["--rules", "simples"]));
+    assert_eq!(frames, unbroken.frames());
     assert_eq!(json(&["record", &sample("crossroads/photos"), "--resume", "-o", &game])["added"], 0);
 
     assert!(refusal(&["report", &game, "-o", &game]).contains("is read by this command"));

@@ -233,3 +233,23 @@ fn shoot_with_no_rules_only_measures() {
     );
     assert!(refusal(&[&shoot[..], &["--weapon", "lmg"]].concat()).contains("add --rules"));
 }
+
+#[test]
+fn a_click_on_a_mans_head_means_his_base_and_one_on_a_die_or_off_the_table_means_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let pairs = words(&["1571,470:1590,462", "1240,485:377,429", "1700,500:377,429"]);
+    let replies = measure(&photo(), &walk_up(folder.path()), pairs);
+    assert_eq!((&replies[0]["target"]["rim"], number(&replies[0]["distance_in"])), (&"fitted".into(), 0.0));
+    assert_eq!([1, 2].map(|pair| replies[pair]["shooter"]["rim"].as_str()), [Some("not-fitted"); 2]);
+}
+
+#[test]
+fn a_height_moves_the_base_that_it_is_given_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let (setup, pair) = (rig(folder.path()), || words(&["377,429:1477,572"]));
+    let raised = measure(&photo(), &[&setup[..], &words(&["--standing", "377,429=5cm"])].concat(), pair()).remove(0);
+    let shorter_in = number(&measure(&photo(), &setup, pair())[0]["distance_in"]) - number(&raised["distance_in"]);
+    assert!((0.5..1.2).contains(&shorter_in) && (number(&raised["shooter"]["ground_in"]) - 1.97).abs() < 0.01);
+    let elsewhere = words(&["measure", &photo(), "--pair", "377,429:1477,572", "--standing", "9,9=1in"]);
+    assert!(refusal(&[elsewhere, setup].concat()).contains("not one of the clicks"));
+}

@@ -319,3 +319,15 @@ fn salvage_keeps_all_that_the_damage_spared() {
     assert!(salvage(&path, &folder.path().join("cut")).unwrap().kept > 0);
     assert!(matches!(salvage(&path, &folder.path().join("cut")), Err(RecordError::Exists(_))));
 }
+
+#[test]
+fn a_game_of_format_2_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("copy.game");
+    std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/game/format-2.game"), &path).unwrap();
+    let (version, game) = (crate::files::game_version(&path).unwrap(), Log::open(&path).unwrap());
+    let state = game.state();
+    assert_eq!((version, state.frames, state.rules.as_ref().unwrap().ruleset()), (Some(2), 2, Ruleset::SIMPLES));
+    assert!(state.terrain.pieces().len() > 3 && state.troops.on_table().count() > 15);
+    assert_eq!(game.picture(state.key_frame.as_ref().unwrap().picture).unwrap().size(), [960, 540]);
+}

@@ -22,11 +22,21 @@ pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
 
 impl PlayPage {
     /// The range as it stands, or as the rim being dragged would make it.
-    fn range(&self, ui: &mut Ui, cx: &Cx, reading: &Reading) {
+    fn range(&self, ui: &mut Ui, cx: &mut Cx, reading: &Reading) {
         let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
         big_range(ui, cx.options(), mended.unwrap_or(reading.measurement.range));
         for doubt in reading.doubts() {
             ui.label(RichText::new(sentence(doubt) + ".").size(theme::SMALL).color(BAD));
+        }
+        for (unit, whose) in cx.view().aimed().into_iter().flatten().zip(["The shooter is", "The target is"]) {
+            let footings = cx.view().footings(unit);
+            if !footings.is_empty() {
+                widgets::caption(ui, whose);
+                let chips: Vec<_> = footings.iter().map(|&(name, _)| (false, name)).collect();
+                if let Some(chosen) = ui.push_id(whose, |ui| widgets::chip_grid(ui, 3, &chips)).inner {
+                    cx.send(Command::Stand { unit, height_in: footings[chosen].1 });
+                }
+            }
         }
     }
 

@@ -15,11 +15,14 @@ impl Calibration {
         let expected = if is_copy && from != to { self.scaled_to(photo.size()) } else { self.clone() };
         // With no edges or cards to go by, a plain cloth could not otherwise be known even in its own photo.
         let is_own_photo = || from == to && self.landmarks.thumbnail == Some(texture::thumbnail(photo, self));
-        if cards_are_still(&expected, photo) || (!self.has_table_edges() && is_own_photo()) {
+        if !self.has_table_edges() && is_own_photo() {
             return Ok(expected);
         }
         let picture = self.landmarks.thumbnail.as_ref().and_then(|text| texture::open_thumbnail(text, self.image_size));
         let reference = Reference::new(self.clone(), picture);
+        if cards_are_still(&expected, photo) {
+            return Ok(reference.slipped(photo, &expected).unwrap_or(expected));
+        }
         match reference.find(photo, &expected)? {
             Found::WhereExpected => Ok(expected),
             Found::Elsewhere(realigned) => Ok(*realigned),
@@ -60,7 +63,7 @@ impl Aligner {
             return Ok(aligned);
         }
         let found = if cards_are_still(current, photo) {
-            Found::WhereExpected
+            self.first.slipped(photo, current).map_or(Found::WhereExpected, |it| Found::Elsewhere(it.into()))
         } else {
             match (self.first.find(photo, current), &self.latest) {
                 (Ok(Found::Nowhere) | Err(_), Some(latest)) => latest.find(photo, current)?,

@@ -14,7 +14,10 @@ const REACH: i32 = 22;
 /// Sharpening and JPEG leave echoes of an edge, up to this share of its strength.
 const ECHO: f64 = 0.15;
 /// The weight, beside a strong edge's 1, of each pixel where the table might end without showing an edge.
-const UNMARKED: f64 = 0.004;
+const UNMARKED: f64 = 0.002;
+/// Some players click inside every corner, or outside it. These are the odds of that, and its spread beside a click's.
+const HABIT: f64 = 0.3;
+const HABIT_SIGMAS: f64 = 2.5;
 
 /// How many working pixels outside `camera`'s side the table ends. `corners` are where it was said to, each with
 /// its error in pixels.
@@ -35,7 +38,14 @@ pub fn offset(
     let ends: Vec<Belief> = [side, side + 1].into_iter().filter_map(said).collect();
     // Student's t, with a floor: now and then one click is wild.
     let of_end = |end: &Belief, at: f64| (1.0 + end.misfit(at).powi(2) / 6.0).powf(-3.5) + 0.002;
-    let likelihood = |at: f64| ends.iter().map(|end| of_end(end, at)).product::<f64>();
+    let by_habit = |at: f64| {
+        let agreed = Belief::new(ends.iter().map(|end| end.mean).sum::<f64>() / 2.0, HABIT_SIGMAS * ends[0].sigma);
+        of_end(&ends[0], agreed.mean) * of_end(&ends[1], agreed.mean) * of_end(&agreed, at) / HABIT_SIGMAS
+    };
+    let likelihood = |at: f64| {
+        ends.iter().map(|end| of_end(end, at)).product::<f64>()
+            + if ends.len() == 2 { HABIT * by_habit(at) } else { 0.0 }
+    };
 
     let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
     places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));

@@ -164,7 +164,13 @@ impl Lens {
         if fitted.widest_tilt_deg() < LEAST_TILT_DEG || focal_sigma_px > 0.04 * fitted.optics.focal_px[0] {
             return Err(too_alike());
         }
-        let lens = Self { version: Version, image_size: Some(image_size), optics: fitted.optics, errors };
+        let lens = Self {
+            version: Version,
+            image_size: Some(image_size),
+            optics: fitted.optics,
+            errors,
+            may_be_fisheye: false,
+        };
         let coverage = Coverage::of(kept.iter().map(|&index| &views[index]));
         Ok(LensReport { lens, rms_px: fitted.fit.rms_px, coverage, dropped })
     }

@@ -143,9 +143,9 @@ impl Trace {
     }
 }
 
-/// How many of the table's sides show an edge just where `camera` has them.
-pub fn sides_in_place(photo: &Sampler, camera: &Camera, size_in: [f64; 2]) -> usize {
-    (0..4).filter(|&side| trace(photo, camera, size_in, side).is_an_edge(camera, size_in)).count()
+/// Which of the table's sides show an edge just where `camera` has them.
+pub fn sides_in_place(photo: &Sampler, camera: &Camera, size_in: [f64; 2]) -> [bool; 4] {
+    [0, 1, 2, 3].map(|side| trace(photo, camera, size_in, side).is_an_edge(camera, size_in))
 }
 
 /// Follows a side to a fraction of a pixel, near where `camera` shows it.

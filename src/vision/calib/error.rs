@@ -29,10 +29,15 @@ pub enum CalibrationError {
     CrossedCorners,
     #[error("corner {} lies inside the other three; check that it is on a corner of the table", .0 + 1)]
     DentedCorner(usize),
-    #[error("the corners go anticlockwise; give them clockwise as seen from above, by swapping the second and fourth")]
+    #[error(
+        "the corners go anticlockwise; give them clockwise as seen from above, in the order 2, 1, 4, 3, which keeps \
+         the size as it is"
+    )]
     AnticlockwiseCorners,
     #[error("{}; uncover each card and lay it flat in its corner, or give the four corners instead", unseen(.0))]
     CardsUnseen(Vec<usize>),
+    #[error("the picture is mirrored, as its cards show; turn off mirroring in the camera's or the app's settings")]
+    Mirrored,
     #[error("card {0} is in the photo twice; take the spare one away")]
     CardTwice(usize),
     #[error("going clockwise the cards read {0:?}; lay them 0, 1, 2, 3 clockwise, one in each corner")]

@@ -15,6 +15,8 @@ pub struct Lens {
     pub(super) optics: Optics,
     /// Independent changes to the optics, each of one standard deviation.
     pub(in crate::vision) errors: Vec<Terms>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) may_be_fisheye: bool,
 }
 
 impl Lens {
@@ -31,11 +33,11 @@ impl Lens {
         let lens: Self = if ours {
             stored::parse(text, path, "lens")?
         } else {
-            let (optics, image_size) = yaml::parse(text).map_err(unusable)?;
+            let yaml::Read { optics, image_size, may_be_fisheye } = yaml::parse(text).map_err(unusable)?;
             // These files state no errors. These are a fair chessboard calibration's.
             let fx = optics.focal_px[0];
             let sigmas = [0.0005 * fx, 0.0, 0.003 * fx, 0.003 * fx, 0.004, 0.008, 0.0004, 0.0004, 0.0];
-            Self { version: Version, image_size, optics, errors: unrelated_errors(sigmas) }
+            Self { version: Version, image_size, optics, errors: unrelated_errors(sigmas), may_be_fisheye }
         };
         if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
     }

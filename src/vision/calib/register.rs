@@ -6,9 +6,10 @@ use super::camera::Camera;
 use super::cards::{self, Card};
 use super::fit::{Doubt, Landmark, Model, Priors, Sightings, Solution};
 use super::homography::Homography;
+use super::median::median;
 use super::optics::{Optics, half_diagonal_px};
 use super::sampler::{Sampler, working_step};
-use super::table::unknown_lens;
+use super::table::{place, unknown_lens};
 use super::{Calibration, CalibrationError, Warning, edges, texture};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::cv;
@@ -19,6 +20,9 @@ use std::sync::Arc;
 const STILL_PX: f64 = 0.4;
 /// Fewer patches than this may agree by chance.
 const LEAST_SPOTS: usize = 12;
+
+/// Less than this is the error of a small stored picture. More is a mat that was laid afresh.
+const SLIP_IN: std::ops::Range<f64> = 0.08..3.0;
 
 /// The table as it was when calibrated.
 pub struct Reference {
@@ -72,8 +76,13 @@ impl Reference {
 
         let cards = self.card_landmarks(photo);
         // A plain cloth, or another mat, under a camera that has stayed.
-        let edges_are_still =
-            || edges::sides_in_place(&Sampler::working_size(&photo.pixels), &expected.camera, expected.size_in) >= 2;
+        let edges_are_still = || {
+            let in_place =
+                edges::sides_in_place(&Sampler::working_size(&photo.pixels), &expected.camera, expected.size_in);
+            // A camera that sags along two sides leaves them where they were, so it takes two that meet, and an arm hides only one.
+            (0..4).any(|side| in_place[side] && in_place[(side + 1) % 4])
+                && in_place.iter().filter(|&&side| side).count() + 1 >= expected.landmarks.sides_seen
+        };
         if same_size && !convincing && cards.len() < 2 && expected.has_table_edges() && edges_are_still() {
             return Ok(Found::WhereExpected);
         }
@@ -104,6 +113,24 @@ impl Reference {
                 })
             }
         }
+    }
+
+    /// For a photo whose cards are where `expected` has them: the calibration that follows the mat, if that has moved.
+    pub fn slipped(&self, photo: &Photo, expected: &Calibration) -> Option<Calibration> {
+        let is_slip = |landmarks: &[Landmark]| {
+            let miss_in = |seen: &Landmark| Some(expected.camera.locate(seen.pixel, 0.0)?.distance_to(seen.at));
+            median(landmarks.iter().filter_map(miss_in)).filter(|inches| SLIP_IN.contains(inches))
+        };
+        let sampler = (self.spots.len() >= 2 * LEAST_SPOTS).then(|| self.matching_sampler(photo))?;
+        let search = Search { reference: self, photo, sampler: &sampler, cards: &[] };
+        let near = self.find_spots(&sampler, &expected.camera, 1.0);
+        let rough = if near.len() >= LEAST_SPOTS.max(self.spots.len() / 3) { near } else { search.rough_matches()? };
+        is_slip(&rough)?;
+        let (mut slipped, landmarks) =
+            search.by_texture(&rough).filter(|(_, seen)| seen.len() >= self.spots.len() / 3)?;
+        slipped.warnings = vec![Warning::MatSlipped { inches: is_slip(&landmarks)? }];
+        Arc::make_mut(&mut slipped.landmarks).cards = place(&cards::find_cards(photo), &slipped.camera);
+        Some(slipped)
     }
 
     /// The photo about as sharp as the reference picture, so that their patches look alike.

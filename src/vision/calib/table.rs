@@ -6,8 +6,10 @@ use super::camera::Camera;
 use super::cards::{CARD_IN, Card, find_cards};
 use super::corners::{check_cards, check_corners, outside_by};
 use super::edges::{self, Trace, usual_distortion};
-use super::fit::{Model, Priors, Sightings, Solution, table_corners};
-use super::optics::{Optics, half_diagonal_px, unrelated_errors};
+use super::fit::{EdgePoint, Model, Priors, Sightings, Solution, beside, table_corners};
+use super::framing::Framing;
+use super::median::median;
+use super::optics::{Optics, unrelated_errors};
 use super::sampler::{Sampler, working_step};
 use super::source::Source;
 use super::stored::Version;
@@ -20,6 +22,8 @@ use std::sync::Arc;
 const TELLING: f64 = 9.0;
 /// A card this far from its corner was nudged.
 const CARD_ASTRAY_IN: f64 = 0.15;
+/// Edges this far outside the cards are no hem, and no wider table either.
+const CARDS_INSET_IN: std::ops::Range<f64> = 0.12..0.7;
 
 /// How far what we were told is believed. The first that the photo does not contradict is used.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +46,10 @@ impl Calibration {
     ) -> Result<Self, CalibrationError> {
         let mut survey = Survey::new(photo, size_in, lens, camera_height_in)?;
         let cards = find_cards(photo);
+        let mirrored = || Photo::from_pixels(image::imageops::flip_horizontal(&photo.pixels));
+        if cards.len() < 4 && find_cards(&mirrored()).len() > cards.len() {
+            return Err(CalibrationError::Mirrored);
+        }
         check_cards(&cards)?;
         survey.seen.cards.clone_from(&cards);
         let rough = survey.solve(Trust::Nothing, None)?;
@@ -73,6 +81,7 @@ impl Calibration {
 
 struct Survey<'a> {
     photo: &'a Photo,
+    framing: Framing,
     size_in: [f64; 2],
     lens: Option<&'a Lens>,
     /// The lens's, or the best guess at them.
@@ -96,10 +105,10 @@ impl<'a> Survey<'a> {
         if let Some(height_in) = camera_height_in.filter(|height_in| !(4.0..=600.0).contains(height_in)) {
             return Err(CalibrationError::BadCameraHeight(height_in));
         }
-        let optics =
-            lens.map_or_else(|| Ok(guessed_optics(0.0, photo.size())), |lens| lens.optics_for(photo.size()))?;
+        let framing = Framing::of(photo);
+        let optics = lens.map_or_else(|| Ok(framing.optics([0.0; 2])), |lens| lens.optics_for(photo.size()))?;
         let focal_px = photo.focal_px.filter(|_| lens.is_none());
-        Ok(Self { photo, size_in, lens, optics, focal_px, camera_height_in, seen: Sightings::default() })
+        Ok(Self { photo, framing, size_in, lens, optics, focal_px, camera_height_in, seen: Sightings::default() })
     }
 
     fn priors(&self, trust: Trust) -> Priors {
@@ -117,9 +126,12 @@ impl<'a> Survey<'a> {
         let zoom = match self.focal_px.filter(|_| trust != Trust::Nothing) {
             Some(focal_px) => Belief::new((focal_px / optics.focal_px[0]).ln(), 0.04),
             // About 75 degrees corner to corner, and wider for a lens with more barrel.
-            None => Belief::new(1.3_f64.ln() + optics.distortion[0].min(0.0), 0.25),
+            None => Belief::new(
+                1.3_f64.ln() + optics.distortion[0].min(0.0),
+                if self.framing.is_cropped() { 0.4 } else { 0.25 },
+            ),
         };
-        Priors { stretch, camera_height_in, ..unknown_lens(optics, zoom, centre_sigma) }
+        Priors { stretch, camera_height_in, ..unknown_lens(optics, zoom, self.framing.centre_sigma(centre_sigma)) }
     }
 
     fn solve(&self, trust: Trust, earlier: Option<&Solution>) -> Result<Solution, CalibrationError> {
@@ -130,12 +142,14 @@ impl<'a> Survey<'a> {
     /// Adds the sides that can be followed from near these corners, each given with its error in pixels.
     fn follow_edges(&mut self, corners: [(PixelPoint, f64); 4]) {
         let sampler = Sampler::working_size(&self.photo.pixels);
-        let size = self.photo.size();
-        let usual = (-45..=10).map(|step| f64::from(step) / 100.0).map(|k1| (guessed_optics(k1, size), 0.5 * k1.abs()));
+        let framing = self.framing;
+        let usual = (-45..=10)
+            .map(|step| f64::from(step) / 100.0)
+            .map(|k1| (framing.optics(usual_distortion(k1)), 0.5 * k1.abs()));
         // An action camera bends the sides so far that they are missed unless both terms are nearly right.
-        let extreme = (-90..=-40).map(|step| f64::from(step) / 200.0).flat_map(|k1| {
-            [0.55, 0.75].map(|share| (Optics::centred(half_diagonal_px(size), [k1, share * k1 * k1], size), 0.0))
-        });
+        let extreme = (-90..=-40)
+            .map(|step| f64::from(step) / 200.0)
+            .flat_map(|k1| [0.55, 0.75].map(|share| (framing.optics([k1, share * k1 * k1]), 0.0)));
         if self.lens.is_some() {
             self.follow_edges_under(&[(self.optics, 0.0)], &sampler, corners);
         } else if !self.follow_edges_under(&Vec::from_iter(usual), &sampler, corners) && self.may_be_wide() {
@@ -167,7 +181,7 @@ impl<'a> Survey<'a> {
 
     /// A camera that writes EXIF straightens its own pictures, and wide webcams nearly all give 16:9.
     fn may_be_wide(&self) -> bool {
-        let [width, height] = self.photo.size();
+        let [width, height] = self.framing.size;
         self.photo.focal_px.is_none() && width * 5 > height * 8
     }
 
@@ -230,6 +244,11 @@ impl<'a> Survey<'a> {
             side_error_in += if found < 4 { astray_in } else { 0.0 };
             warnings.push(Warning::CardsAstray);
         }
+        if let Some(inches) = self.cards_inset_in(&camera) {
+            side_error_in = side_error_in.hypot(1.3 * inches);
+            warnings.push(Warning::CardsInset { inches });
+        }
+        warnings.extend(self.lens.is_some_and(|lens| lens.may_be_fisheye).then_some(Warning::MayBeFisheye));
         // If the shape is not the stated one, then one side or the other is not either.
         let misshape = match trust {
             Trust::Taped => (shape.mean.powi(2) - 4.0 * shape.sigma.powi(2)).max(0.0).sqrt().copysign(shape.mean),
@@ -264,13 +283,21 @@ impl<'a> Survey<'a> {
         Ok(calibration.remembering(self.photo))
     }
 
+    /// The size may have been taped between the cards or between the edges, and nothing shows which.
+    fn cards_inset_in(&self, camera: &Camera) -> Option<f64> {
+        let outside = |point: &EdgePoint| Some(beside(point.side, camera.locate(point.pixel, 0.0)?, self.size_in).1);
+        let of_side = |side| median(self.seen.edges.iter().filter(|point| point.side == side).filter_map(outside));
+        let insets: Vec<f64> = (0..4).filter_map(of_side).filter(|inches| CARDS_INSET_IN.contains(inches)).collect();
+        median(insets.iter().copied()).filter(|_| insets.len() >= 3 && !self.seen.cards.is_empty())
+    }
+
     /// With no edge to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.
     fn with_unseen_barrel(&self, priors: Priors, solution: &Solution) -> Option<Camera> {
         if self.lens.is_some() || !self.seen.edges.is_empty() {
             return None;
         }
         let k1 = if self.may_be_wide() { -0.16 } else { -0.04 };
-        let priors = Priors { optics: guessed_optics(k1, self.photo.size()), ..priors };
+        let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
         Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
     }
 
@@ -281,11 +308,6 @@ impl<'a> Survey<'a> {
             |size_in| Model { size_in, priors: &priors, seen: &self.seen }.solve(None).map_or(f64::MAX, |fit| fit.cost);
         (width / depth).ln().abs() > 0.04 && cost([depth, width]) + TELLING / 2.0 < cost([width, depth])
     }
-}
-
-/// Optics whose unit is half the photo's diagonal, so that `k1` is the distortion at its corners.
-fn guessed_optics(k1: f64, size: [u32; 2]) -> Optics {
-    Optics::centred(half_diagonal_px(size), usual_distortion(k1), size)
 }
 
 /// How webcams and phones differ from `optics`, whose unit is half the diagonal, as is that of `centre_sigma`.
@@ -307,7 +329,7 @@ fn outer_corner(card: &Card, camera: &Camera, size_in: [f64; 2]) -> Option<Pixel
     Some(PixelPoint::new(nearest.x + (nearest.x - centre.x) / 3.0, nearest.y + (nearest.y - centre.y) / 3.0))
 }
 
-fn place(cards: &[Card], camera: &Camera) -> Vec<PlacedCard> {
+pub(super) fn place(cards: &[Card], camera: &Camera) -> Vec<PlacedCard> {
     let alone = cards.iter().filter(|card| cards.iter().filter(|other| other.id == card.id).count() == 1);
     let placed = alone.filter_map(|card| {
         let [a, b, c, d] = card.corners.map(|corner| camera.locate(corner, 0.0));

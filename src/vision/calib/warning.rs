@@ -31,12 +31,29 @@ pub enum Warning {
     Realigned,
     /// Nothing in the photo confirms that the camera is where it was.
     Unconfirmed,
+    /// The table's edges lie this far outside the cards, all round.
+    CardsInset {
+        inches: f64,
+    },
+    /// A lens file with four terms and no label.
+    MayBeFisheye,
+    /// The cards are where they were and the mat is not. Places follow the mat.
+    MatSlipped {
+        inches: f64,
+    },
+    TooDark,
+    Grainy,
+    OutOfFocus,
 }
 
 impl Warning {
     /// Whether it comes from `Calibration::for_photo`, and so is news to the player who calibrated.
     pub fn is_about_photo(self) -> bool {
-        matches!(self, Self::Realigned | Self::Unconfirmed)
+        matches!(self, Self::Realigned | Self::Unconfirmed | Self::MatSlipped { .. })
+    }
+
+    pub fn is_flaw(self) -> bool {
+        matches!(self, Self::TooDark | Self::Grainy | Self::OutOfFocus)
     }
 }
 
@@ -71,6 +88,24 @@ impl fmt::Display for Warning {
                 out,
                 "this view does not show how high the camera is, so about {height_in:.0} in is assumed and errors on hills \
                  are wider; give the camera's height"
+            ),
+            Self::CardsInset { inches } => write!(
+                out,
+                "the cards lie about {inches:.2} in inside the table's edges, so errors are wider; lay them flush with \
+                 the corners that the size is taped between"
+            ),
+            Self::MayBeFisheye => out.write_str(
+                "the lens file has four terms and no distortion_model, as a fisheye's has, and is read as an ordinary \
+                 lens's; if it is a fisheye's, leave it out or use `tablesight calibrate lens`",
+            ),
+            Self::MatSlipped { inches } => {
+                write!(out, "the mat has slipped about {inches:.1} in under the cards; units and terrain are moved with it")
+            }
+            Self::TooDark => out.write_str("the picture is too dark, so bases may be missed; put more light on the table"),
+            Self::Grainy => out.write_str("the picture is grainy, so bases may be missed; put more light on the table"),
+            Self::OutOfFocus => out.write_str(
+                "the picture is blurred, so bases may be missed and ranges may run short; focus on the table, and hold \
+                 the camera still",
             ),
             Self::Realigned => out.write_str("the camera has moved since the table was calibrated; this photo was realigned"),
             Self::Unconfirmed => out.write_str(

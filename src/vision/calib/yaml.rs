@@ -13,8 +13,15 @@ const MOST_ALIASES: usize = 8;
 const MATRIX: &[&str] = &["cameramatrix", "k", "m1", "mtx", "intrinsicmatrix", "intrinsics"];
 const DISTORTION: &[&str] = &["distortioncoefficients", "distcoeffs", "distcoeff", "d", "d1", "dist", "distortion"];
 
-/// The optics, and the picture size if it is given. The error says what is wrong with the text.
-pub fn parse(text: &str) -> Result<(Optics, Option<[u32; 2]>), String> {
+pub struct Read {
+    pub optics: Optics,
+    pub image_size: Option<[u32; 2]>,
+    /// OpenCV writes four terms for a fisheye, and five or more for any other lens.
+    pub may_be_fisheye: bool,
+}
+
+/// The error says what is wrong with the text.
+pub fn parse(text: &str) -> Result<Read, String> {
     // OpenCV's `%YAML:1.0` is not YAML.
     let lines: Vec<&str> =
         text.lines().map(|line| if line.trim_start().starts_with('%') { "" } else { line }).collect();
@@ -41,6 +48,7 @@ pub fn parse(text: &str) -> Result<(Optics, Option<[u32; 2]>), String> {
     let mut terms = numbers(terms)
         .filter(|terms| [4, 5, 8, 12, 14].contains(&terms.len()) && terms.iter().skip(8).all(|&term| term == 0.0))
         .ok_or("its distortion is not 4, 5 or 8 numbers")?;
+    let may_be_fisheye = terms.len() == 4 && field(&["distortionmodel", "fisheyemodel"]).is_none();
     terms.resize(8, 0.0);
 
     let side = |names: &[&str]| field(names).map(|side| number(side).filter(|side| (1.0..1e6).contains(side)));
@@ -51,7 +59,7 @@ pub fn parse(text: &str) -> Result<(Optics, Option<[u32; 2]>), String> {
     };
     let likely_size = image_size.unwrap_or([cx, cy].map(|centre| (centre * 2.0) as u32));
     let optics = Optics::new([fx, fy], [cx, cy], std::array::from_fn(|term| terms[term]), likely_size);
-    Ok((optics, image_size))
+    Ok(Read { optics, image_size, may_be_fisheye })
 }
 
 fn plain(key: &str) -> String {

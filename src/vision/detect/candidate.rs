@@ -10,7 +10,7 @@ use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, bac
 use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::ground::ground_under;
+use crate::vision::ground::{self, ground_under};
 use crate::vision::photo::Photo;
 
 /// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
@@ -105,6 +105,23 @@ pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint
     kept
 }
 
+/// How well a base explains a click: best when it is on the base, less when it may be on the figure; else 0.
+pub fn claim_on(click: PixelPoint, base: &Base, is_hull: bool, calibration: &Calibration) -> f64 {
+    let at_height = |(height_in, weight): (f64, f64)| {
+        let at = calibration.table_from_image(click, base.ground_in + height_in).ok()?;
+        let outside = base.footprint.signed_distance(at) / base.footprint.inner_radius().min(0.6);
+        Some(weight * (0.3 - outside).clamp(0.0, 0.6))
+    };
+    let heights = if is_hull {
+        // A click is less likely to land on any one spot of something so large, and may be anywhere up it.
+        [(0.0, 0.5), (0.3, 0.5), (0.6, 0.45), (0.9, 0.3)]
+            .map(|(widths, weight)| (widths * base.footprint.size_in[1], weight))
+    } else {
+        [(0.05, 1.0), (0.35, 0.4), (0.7, 0.3), (1.1, 0.2)]
+    };
+    heights.into_iter().filter_map(at_height).fold(0.0, f64::max)
+}
+
 impl Candidate {
     pub fn place(proposal: Proposal, table: &TableKnowledge) -> Option<Self> {
         let (at, ground_in) = ground_under(proposal.px(), &table.calibration, &table.terrain).ok()?;
@@ -125,21 +142,13 @@ impl Candidate {
         })
     }
 
-    /// How well this explains a click: best when it is on the base, less when it may be on the figure; else 0.
     pub fn claim_on(&self, click: PixelPoint, calibration: &Calibration) -> f64 {
-        let at_height = |(height_in, weight): (f64, f64)| {
-            let at = calibration.table_from_image(click, self.ground_in + height_in).ok()?;
-            let outside = self.footprint.signed_distance(at) / self.footprint.inner_radius().min(0.6);
-            Some(weight * (0.3 - outside).clamp(0.0, 0.6))
-        };
-        let heights = [(0.05, 1.0), (0.3, 0.4), (0.6, 0.2), (1.0, 0.1)];
-        // A click is less likely to land on any one spot of something as large as a hull.
-        let spread_thin = if self.is_hull() { 0.5 } else { 1.0 };
-        heights.into_iter().filter_map(at_height).fold(0.0, f64::max) * f64::from(self.score) * spread_thin
+        claim_on(click, &Base::declared(self.footprint, self.ground_in), self.is_hull(), calibration)
+            * f64::from(self.score)
     }
 
     fn is_hull(&self) -> bool {
-        self.proposal.kinds[3] > 0.85
+        self.proposal.kinds[3] > 0.6
     }
 
     /// Looks closer and fits the rim. `None` when the base is gone on a closer look.
@@ -225,17 +234,18 @@ impl Candidate {
             centre_in: spread.centre_in.hypot(0.35 * agreed.hull_in() * self.perspective.lean.norm()),
             ..spread
         };
-        let spread = Spread { ground_in: agreed.ground_error(table), ..doubted(spread, confidence) };
-        let base =
+        let spread = doubted(spread, confidence);
+        let mut base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
+        base.spread.ground_in = ground_error(&base, table);
         Some(Detection { base, px, kind: kind_by_shape(&footprint, agreed.proposal.kinds[3]), confidence })
     }
+}
 
-    /// A mat's ripples, or a hill's height as players give it. A base that seems to be inside a hill is on its slope.
-    fn ground_error(&self, table: &TableKnowledge) -> f64 {
-        let buried = table.terrain.ground_at(self.footprint.at) - self.ground_in;
-        0.015 + 0.03 * self.ground_in + 0.5 * buried.max(0.0)
-    }
+/// A mat's ripples, a hill's height as players give it, and any roof or slope that the base may be on.
+fn ground_error(base: &Base, table: &TableKnowledge) -> f64 {
+    let perch = ground::perch(base, &table.calibration, &table.terrain);
+    0.015 + 0.03 * base.ground_in + perch.map_or(0.0, |perch| perch.error_in())
 }
 
 /// For when the judge is not asked.

@@ -1,10 +1,12 @@
 //! From a click to the base under it.
 
-use super::candidate::{self, Care};
+use super::candidate::{self, Care, claim_on};
+use super::judge::Opinion;
+use super::proposal::Proposal;
 use super::size_prior::{self, Estimate};
 use super::tiling::{self, CLICK_PIXELS_PER_INCH};
 use super::view::View;
-use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, check_inside, embedded};
+use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, embedded};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::ground::ground_under;
@@ -13,7 +15,14 @@ use rayon::prelude::*;
 use std::collections::HashMap;
 
 /// A click is evidence of a base in itself, so it needs less from the picture.
-const FOUND_WHEN_CLICKED: f32 = 0.12;
+const FOUND_WHEN_CLICKED: f32 = 0.17;
+const MOST_RIVALS: usize = 4;
+/// With such a claim and such confidence, no rival is looked at. The judge is not asked above the last.
+const SQUARELY_ON_IT: f64 = 0.3;
+const SURE: f32 = 0.7;
+const BEYOND_DOUBT: f32 = 0.8;
+const LEAST_TABLE_IN: f64 = 20.0;
+const OVERHANG_IN: f64 = 1.0;
 /// Holds the largest base that a click can be on, and the squad around a small one.
 const CLICK_REACH_IN: f64 = 3.0;
 
@@ -50,29 +59,48 @@ fn fit_click(
 ) -> Result<Detection, DetectError> {
     check_inside(photo, click)?;
     let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
+    let unfitted =
+        Detection { base: guess(at, ground_in, &table.bases), px: click, kind: Miniature::Figure, confidence: 0.0 };
     let views: Vec<View> = tiling::around(table, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose_for_a_click(photo, table, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
     claims.retain(|(claim, _)| *claim > 0.0);
     claims.sort_by(|a, b| b.0.total_cmp(&a.0));
-    // A base that holds the click comes before a neighbour whose figure may only lean over it.
-    let mut chosen: Option<Detection> = None;
-    for (_, candidate) in claims.into_iter().take(3) {
-        let found = candidate.measure(photo, table, &candidates, usual, Care::Utmost)?;
-        let Some(found) = found.filter(|found| found.confidence >= FOUND_WHEN_CLICKED) else { continue };
-        let on_top = table.calibration.table_from_image(click, found.base.ground_in + 0.05)?;
-        if found.base.footprint.signed_distance(on_top) < 0.05 && found.confidence >= WORTH_A_LOOK {
-            chosen = Some(found);
-            break;
+    let mut rivals: Vec<(f64, Detection)> = Vec::new();
+    for (_, candidate) in claims.into_iter().take(MOST_RIVALS) {
+        let Some(found) = candidate.measure(photo, table, &candidates, usual, Care::Utmost)? else { continue };
+        let found = second_opinion(photo, table, found)?;
+        if found.confidence >= FOUND_WHEN_CLICKED && is_on_table(&found.base, table) {
+            let claim = claim_on(click, &found.base, found.kind == Miniature::Vehicle, &table.calibration);
+            rivals.push((claim * f64::from(found.confidence).powi(2), found));
+            if claim >= SQUARELY_ON_IT && found.confidence >= SURE {
+                break;
+            }
         }
-        chosen = chosen.or(Some(found));
     }
-    if let Some(found) = chosen {
-        let mut found = [found];
-        size_prior::share_sizes(&mut found, &table.bases);
-        return Ok(found[0]);
-    }
-    Ok(Detection { base: guess(at, ground_in, &table.bases), px: click, kind: Miniature::Figure, confidence: 0.0 })
+    let Some(&(_, found)) = rivals.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(unfitted) };
+    let mut found = [found];
+    size_prior::share_sizes(&mut found, &table.bases);
+    Ok(found[0])
+}
+
+/// The finder may take a man's chest, a turret or a stone for a base. The judge seldom does.
+fn second_opinion(photo: &Photo, table: &TableKnowledge, found: Detection) -> Result<Detection, DetectError> {
+    let Some(find) = Proposal::of_base(&found.base, &table.calibration).filter(|_| found.confidence < BEYOND_DOUBT)
+    else {
+        return Ok(found);
+    };
+    Ok(Detection {
+        confidence: Opinion::of(photo, &find)?.with_finders(found.confidence).min(2.0 * found.confidence),
+        ..found
+    })
+}
+
+/// A base may hang over the edge, and a small rectangle only gives the scale.
+fn is_on_table(base: &Base, table: &TableKnowledge) -> bool {
+    let (size_in, at) = (table.calibration.size_in(), base.footprint.at);
+    let is_table = table.calibration.has_table_edges() && size_in.iter().all(|&side| side >= LEAST_TABLE_IN);
+    !is_table || [at.x, at.y].iter().zip(size_in).all(|(at, side)| (-OVERHANG_IN..side + OVERHANG_IN).contains(at))
 }
 
 /// The smallest base in play, with an error that lets the click be anywhere on any of them.

@@ -3,6 +3,7 @@
 use super::Photo;
 use super::exif::Tags;
 use super::header::Format;
+use super::jpeg;
 use crate::files::FileError;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
 use std::fs::File;
@@ -28,6 +29,8 @@ pub enum PhotoError {
     Damaged { name: String, cause: String },
     #[error("{name} is {}x{} pixels, over the limit of {MAX_MEGAPIXELS} megapixels; save a smaller copy", size[0], size[1])]
     TooLarge { name: String, size: [u32; 2] },
+    #[error("{name} is a kind of HEIF that cannot be read yet ({what}); save it as a JPEG, or set the camera to JPEG")]
+    Unsupported { name: String, what: &'static str },
 }
 
 /// Whether a file begins as a photo does. It may still be damaged.
@@ -67,17 +70,16 @@ impl Photo {
             return Err(PhotoError::Truncated { name: name.into() });
         }
         let damaged = |cause| PhotoError::Damaged { name: name.into(), cause };
-        format.size(bytes).ok_or_else(|| damaged("its header cannot be read".into()))?;
+        let sized = || format.size(bytes).ok_or_else(|| damaged("its header cannot be read".into()));
         let stored = match format {
-            Format::Jpeg => crate::vision::cv::decode_jpeg(bytes).ok_or_else(|| "it cannot be decoded".into()),
-            Format::Png => decode_with_image(bytes, ImageFormat::Png),
-            Format::WebP => decode_with_image(bytes, ImageFormat::WebP),
-            Format::Heic => decode_heic(bytes),
+            Format::Jpeg => decode_jpeg(bytes, name)?,
+            Format::Png => sized().and_then(|_| decode_with_image(bytes, ImageFormat::Png).map_err(damaged))?,
+            Format::WebP => sized().and_then(|_| decode_with_image(bytes, ImageFormat::WebP).map_err(damaged))?,
+            Format::Heic => decode_heic(bytes).map_err(|error| match error {
+                heic_rs::Error::Unsupported(what) => PhotoError::Unsupported { name: name.into(), what },
+                error => damaged(error.to_string()),
+            })?,
         };
-        let stored = stored.map_err(damaged)?;
-        if format == Format::Jpeg && ends_in_filler(&stored) {
-            return Err(PhotoError::Truncated { name: name.into() });
-        }
 
         let tags = Tags::read(bytes, format);
         let mut picture = DynamicImage::ImageRgb8(stored);
@@ -105,6 +107,21 @@ fn admit(bytes: &[u8], name: &str) -> Result<Format, PhotoError> {
     }
 }
 
+/// Some phones leave out the end marker, and some pictures really end in grey.
+fn decode_jpeg(bytes: &[u8], name: &str) -> Result<RgbImage, PhotoError> {
+    let damaged = |cause: &str| PhotoError::Damaged { name: name.into(), cause: cause.into() };
+    let checked = || jpeg::with_every_block(bytes).ok_or_else(|| PhotoError::Truncated { name: name.into() });
+    if !jpeg::is_whole(bytes) {
+        return checked()
+            .ok()
+            .filter(|pixels| !ends_in_filler(pixels))
+            .ok_or(PhotoError::Truncated { name: name.into() });
+    }
+    jpeg::size(bytes).ok_or_else(|| damaged("its header cannot be read"))?;
+    let pixels = crate::vision::cv::decode_jpeg(bytes).ok_or_else(|| damaged("it cannot be decoded"))?;
+    if ends_in_filler(&pixels) { checked().map(|_| pixels) } else { Ok(pixels) }
+}
+
 fn decode_with_image(bytes: &[u8], format: ImageFormat) -> Result<RgbImage, String> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     // The size is checked already, and the reader's own limit is lower than ours.
@@ -112,13 +129,13 @@ fn decode_with_image(bytes: &[u8], format: ImageFormat) -> Result<RgbImage, Stri
     reader.decode().map(DynamicImage::into_rgb8).map_err(|error| error.to_string())
 }
 
-fn decode_heic(bytes: &[u8]) -> Result<RgbImage, String> {
+fn decode_heic(bytes: &[u8]) -> Result<RgbImage, heic_rs::Error> {
     let options = heic_rs::DecodeOptions::default()
         .with_layout(heic_rs::PixelLayout::Rgb8)
         .with_max_pixels(Some(MAX_MEGAPIXELS * 1_000_000));
-    let picture = heic_rs::decode(with_colours_stated(bytes).as_deref().unwrap_or(bytes), &options)
-        .map_err(|error| error.to_string())?;
-    RgbImage::from_raw(picture.width, picture.height, picture.data).ok_or_else(|| "pixels are missing".into())
+    let picture = heic_rs::decode(with_colours_stated(bytes).as_deref().unwrap_or(bytes), &options)?;
+    RgbImage::from_raw(picture.width, picture.height, picture.data)
+        .ok_or(heic_rs::Error::Malformed("pixels are missing"))
 }
 
 /// An iPhone gives only a colour profile, and uses JPEG's full range of levels. The decoder would assume video's

@@ -41,15 +41,14 @@ impl Format {
         }
     }
 
-    /// Whether the file stops early in a way that its decoder would paper over.
+    /// Whether the file stops early in a way that its decoder would paper over. A JPEG shows that only when decoded.
     pub fn is_cut_short(self, bytes: &[u8]) -> bool {
         match self {
-            Self::Jpeg => !jpeg::is_whole(bytes),
             Self::WebP => {
                 let stated = bytes.get(4..8).and_then(|length| length.try_into().ok()).map(u32::from_le_bytes);
                 stated.is_none_or(|length| bytes.len() < length as usize + 8)
             }
-            Self::Png | Self::Heic => false,
+            Self::Jpeg | Self::Png | Self::Heic => false,
         }
     }
 }

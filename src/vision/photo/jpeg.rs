@@ -3,6 +3,7 @@
 //! Following the JPEG's own structure needs no boundary or length from a sender, both of which phone apps get wrong,
 //! and the thumbnail inside an EXIF block does not end the picture.
 
+use image::{DynamicImage, ImageFormat, RgbImage};
 use std::io::{self, BufRead, ErrorKind, Read};
 
 /// Far above a 200-megapixel photo, and the most that a faulty sender can make us hold or skip.
@@ -26,6 +27,20 @@ pub(super) fn size(mut bytes: &[u8]) -> Option<[u32; 2]> {
 pub(super) fn is_whole(mut bytes: &[u8]) -> bool {
     let mut has_pixels = false;
     walk(&mut bytes, |marker, _| has_pixels |= marker == SCAN).is_ok() && has_pixels
+}
+
+/// For a file that may have lost its end, or that ends in the grey that a decoder fills a gap with. Every block has
+/// come if more bytes would change nothing. That does not hold for a progressive JPEG, which may stop after any pass.
+pub(super) fn with_every_block(bytes: &[u8]) -> Option<RgbImage> {
+    let mut is_sequential = false;
+    let whole = walk(&mut &bytes[..], |marker, _| is_sequential |= matches!(marker, 0xc0 | 0xc1));
+    let open_ended = whole.as_ref().map_or(bytes, |picture| &picture[..picture.len() - 2]);
+    let padded_with = |filler: u8| {
+        let padded = [open_ended, &[filler; 4096], &[0xff, END]].concat();
+        image::load_from_memory_with_format(&padded, ImageFormat::Jpeg).ok().map(DynamicImage::into_rgb8)
+    };
+    let pixels = is_sequential.then(|| padded_with(0x00))??;
+    (padded_with(0xb5)? == pixels).then_some(pixels)
 }
 
 /// The next whole picture, or `None` when the bytes run out first.

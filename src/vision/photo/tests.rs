@@ -178,6 +178,15 @@ fn half_a_jpeg_is_not_saved_by_an_end_marker() {
 }
 
 #[test]
+fn a_whole_jpeg_is_read_with_a_trailer_for_its_end_marker_or_with_a_grey_foot() {
+    let whole = encode_jpeg(&original(), 95);
+    assert_shows_original(&[&whole[..whole.len() - 2], b"\0\0Image_UTC_Data1700000000000SEFT"].concat(), "trailer");
+    let mut pixels = RgbImage::from_pixel(64, 96, [128; 3].into());
+    image::imageops::replace(&mut pixels, &RgbImage::from_pixel(64, 32, [200, 30, 30].into()), 0, 0);
+    assert_eq!(Photo::decode(&encode_jpeg(&pixels, 95), "grey foot").unwrap().pixels[(9, 95)].0, [128; 3]);
+}
+
+#[test]
 fn too_many_pixels_are_refused_from_the_header() {
     let mut jpeg = encode_jpeg(&original(), 95);
     let frame = marker_at(&jpeg, 0xC0).unwrap();

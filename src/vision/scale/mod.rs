@@ -18,6 +18,7 @@ pub use sheet::find_sheet;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::corners::check_corners;
+use crate::vision::calib::framing::Framing;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
 use crate::vision::detect::{self, CloseLooks, Progress, TableKnowledge};
@@ -111,6 +112,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
     let lens = rulers.lens.as_ref().map(|lens| lens.optics_for(image_size).map(|optics| (optics, lens.errors.clone())));
     Ok(Known {
         image_size,
+        framing: Framing::of(photo),
         focal_px: photo.focal_px,
         lens: lens.transpose()?,
         sizes,

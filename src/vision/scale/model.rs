@@ -7,7 +7,8 @@ use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::TAPE_IN;
 use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
-use crate::vision::calib::optics::{Optics, Terms, half_diagonal_px, unrelated_errors};
+use crate::vision::calib::framing::Framing;
+use crate::vision::calib::optics::{Optics, Terms, unrelated_errors};
 use crate::vision::calib::solver::forgiving;
 use crate::vision::detect::FreeRim;
 use nalgebra::{Complex, Rotation3, Vector3};
@@ -47,6 +48,7 @@ pub type Chance = (Belief, f64);
 /// The rulers, checked, and what is known of the camera.
 pub struct Known {
     pub image_size: [u32; 2],
+    pub framing: Framing,
     pub focal_px: Option<f64>,
     pub lens: Option<(Optics, Vec<Terms>)>,
     pub sizes: Vec<BaseSpec>,
@@ -99,7 +101,7 @@ impl<'a> Model<'a> {
         let mean = |part: fn(&PixelPoint) -> f64| places.iter().map(part).sum::<f64>() / places.len() as f64;
         // In half diagonals: a phone's main camera, or anything from a wide webcam to a long zoom.
         let (phone, any) = (Belief::new(0.22, 0.1), Belief::new(0.4, 0.5));
-        let unit_px = half_diagonal_px(known.image_size);
+        let unit_px = known.framing.half_diagonal_px();
         let zooms = match (&known.lens, known.focal_px) {
             (Some(_), _) => vec![(Belief::new(0.0, 0.005), 1.0)],
             (None, Some(focal_px)) => {
@@ -282,12 +284,12 @@ fn likeliest(chances: &[Chance], value: f64) -> Chance {
 }
 
 /// Phones and cameras straighten their own pictures, nearly. The optics' unit is half the diagonal.
-fn unknown_lens(&Known { image_size, focal_px, .. }: &Known) -> (Optics, Vec<Terms>) {
+fn unknown_lens(&Known { framing, focal_px, .. }: &Known) -> (Optics, Vec<Terms>) {
     // A wide picture with no EXIF may be a webcam's, which is not straightened.
-    let barrel = if focal_px.is_none() && image_size[0] * 5 > image_size[1] * 8 { 4.0 } else { 1.0 };
-    let unit_px = half_diagonal_px(image_size);
-    let mut errors = unrelated_errors([0.0, 0.0, 0.015 * unit_px, 0.015 * unit_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    let barrel = if focal_px.is_none() && framing.size[0] * 5 > framing.size[1] * 8 { 4.0 } else { 1.0 };
+    let centre_px = framing.centre_sigma(0.015) * framing.half_diagonal_px();
+    let mut errors = unrelated_errors([0.0, 0.0, centre_px, centre_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
     let radial = [[0.01 * barrel, -0.003 * barrel], [0.02, -0.024]];
     errors.extend(radial.map(|[k1, k2]| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, 0.0]));
-    (Optics::centred(unit_px, [0.0; 2], image_size), errors)
+    (framing.optics([0.0; 2]), errors)
 }

@@ -56,6 +56,12 @@ impl Recording {
         Ok(Self(Kind::Folder { photos, done: 0 }))
     }
 
+    /// The name and length of each photo. A video has none.
+    pub fn photos(&self) -> Vec<(String, u64)> {
+        let Kind::Folder { photos, .. } = &self.0 else { return Vec::new() };
+        photos.iter().filter_map(|path| Some((file_name(path), path.metadata().ok()?.len()))).collect()
+    }
+
     /// Moves on to just after the last picture that is in `recorded`, by its name and the length of its file.
     pub fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
         match &mut self.0 {

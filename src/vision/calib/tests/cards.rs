@@ -79,3 +79,30 @@ fn a_lens_is_not_used_for_another_camera_mode() {
     let refused = Calibration::from_cards(&shrunk(&EMPTY, &SAMPLE_CAMERA, 2).0, SAMPLE_SIZE, Some(&LENS), None);
     assert_says(refused.unwrap_err(), &["960x540", "1920x1080", "leave the lens out"]);
 }
+
+#[test]
+fn cards_that_all_lie_inside_their_corners_are_reported_and_allowed_for() {
+    let mut stage = Stage::with_cards(SIZE);
+    for (_, at) in &mut stage.cards {
+        *at = at.offset(0.25_f64.copysign(18.0 - at.x), 0.25_f64.copysign(12.0 - at.y));
+    }
+    let (calibration, ranges) = calibrate(&stage).unwrap();
+    let is_of_cards = |warning: &Warning| matches!(warning, Warning::CardsInset { .. } | Warning::CardsAstray);
+    assert!(calibration.warnings().iter().any(is_of_cards) && ranges.share_held() > 0.9, "{ranges} {calibration:?}");
+}
+
+#[test]
+fn a_mirrored_picture_is_named() {
+    let mirrored = crate::vision::photo::Photo::from_pixels(image::imageops::flip_horizontal(&EMPTY.pixels));
+    assert_says(Calibration::from_cards(&mirrored, SAMPLE_SIZE, None, None).unwrap_err(), &["mirrored", "turn off"]);
+}
+
+#[test]
+fn four_terms_with_no_label_may_be_a_fisheyes() {
+    let matrix = "K: [1386., 0., 957.6, 0., 1386., 527.2, 0., 0., 1.]\n";
+    for (rest, is_doubted) in [("D: [0.08, -0.2, 0, 0]", true), ("D: [0.08, -0.2, 0, 0, 0]", false)] {
+        let lens = Lens::parse(&format!("{matrix}{rest}"), "lens.yml".as_ref()).unwrap();
+        let calibration = Calibration::from_cards(&EMPTY, SAMPLE_SIZE, Some(&lens), None).unwrap();
+        assert_eq!(calibration.warnings().contains(&Warning::MayBeFisheye), is_doubted, "{rest}");
+    }
+}

@@ -233,3 +233,32 @@ fn a_taped_length_shows_a_wrong_size_that_the_corners_cannot() {
     let wrong = wrong.check_length(from, to, 25.0).unwrap();
     assert!(!wrong.agrees && (wrong.difference_in - 0.5).abs() < 0.03, "{wrong:?}");
 }
+
+#[test]
+fn clicks_that_all_fall_inside_the_corners_do_not_shrink_the_table() {
+    let (truth, photo, _) = staged(Viewpoint::USUAL, &Stage::bare(SIZE));
+    let inset =
+        table_corners(SIZE.map(|side| side - 0.24)).map(|at| truth.project(at.offset(0.12, 0.12), 0.0).unwrap());
+    let ranges = Ranges::of(&Calibration::from_corners(&photo, SIZE, inset, None, None).unwrap(), &truth, 0.0);
+    assert!(ranges.share_held() > 0.95 && ranges.error_p95() < 0.08, "{ranges}");
+}
+
+#[test]
+fn a_screenshot_is_calibrated_as_the_picture_in_it() {
+    let (truth, photo, clicks) = staged(Viewpoint { tilt_deg: 40.0, ..Viewpoint::USUAL }, &Stage::bare(SIZE));
+    let mut screen = image::RgbImage::new(1280, 2000);
+    image::imageops::replace(&mut screen, &photo.pixels, 0, 300);
+    let lowered = clicks.map(|click| PixelPoint::new(click.x, click.y + 300.0));
+    let calibration = Calibration::from_corners(&Photo::from_pixels(screen), SIZE, lowered, None, None).unwrap();
+    let mut truth = truth;
+    truth.optics.centre_px[1] += 300.0;
+    Ranges::of(&calibration, &truth, 1.0).assert_within(0.08, 0.1);
+}
+
+#[test]
+fn the_cure_for_anticlockwise_corners_keeps_the_size() {
+    let [a, b, c, d] = SAMPLE_CLICKS.map(PixelPoint::from);
+    let refused = Calibration::from_corners(&EMPTY, SAMPLE_SIZE, [b, a, d, c], None, None);
+    assert_says(refused.unwrap_err(), &["in the order 2, 1, 4, 3"]);
+    assert_eq!(Calibration::from_corners(&EMPTY, SAMPLE_SIZE, [a, b, c, d], None, None).unwrap().warnings(), []);
+}

@@ -5,6 +5,7 @@ mod corners;
 mod files;
 mod lens;
 mod projection;
+mod quality;
 mod realign;
 mod stage;
 mod survey;

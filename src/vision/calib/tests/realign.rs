@@ -2,6 +2,7 @@
 
 use super::stage::{Stage, Viewpoint};
 use super::{EMPTY, RIG, Ranges, SAMPLE_CAMERA, WALK_UP, assert_says, clicks, sample, shrunk, with_cards_hidden};
+use crate::units::TablePoint;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::{Aligner, Calibration, Warning};
 use crate::vision::photo::Photo;
@@ -136,4 +137,32 @@ fn a_plain_cloth_without_cards_is_watched_by_its_edges() {
     let moved = shot(&stage, Viewpoint { bearing_deg: -10.0, ..Viewpoint::USUAL }).0;
     assert!(calibration.for_photo(&moved).is_err());
     assert!(Aligner::new(calibration, &first).align(&moved).is_err());
+}
+
+#[test]
+fn a_camera_that_sags_along_two_sides_of_a_plain_cloth_is_not_taken_as_still() {
+    let (stage, view) = (Stage { mottle: 0.0, ..Stage::bare(SIZE) }, Viewpoint::USUAL);
+    let (calibration, _) = calibrated(&stage);
+    let sagged = view.over(SIZE).with_origin_called(TablePoint::new(0.0, 0.8));
+    assert!(calibration.for_photo(&stage.photo(&sagged, view.image_size)).is_err());
+}
+
+#[test]
+fn places_follow_a_mat_that_slips_under_its_cards() {
+    let (stage, view) = (Stage::with_cards(SIZE), Viewpoint::USUAL);
+    let (calibration, first) = calibrated(&stage);
+    // The mat and the camera both move, which is the same as the mat alone once the cards are put back.
+    let slipped = view.over(SIZE).with_origin_called(TablePoint::new(0.5, 0.0));
+    let cards = stage.cards.iter().map(|&(id, at)| (id, at.offset(0.5, 0.0))).collect();
+    let photo = Stage { cards, ..stage }.photo(&slipped, view.image_size);
+
+    let mut aligner = Aligner::new(calibration.clone(), &first);
+    let followed = aligner.align(&photo).unwrap();
+    assert!(matches!(followed.warnings(), [Warning::MatSlipped { inches }] if (inches - 0.5).abs() < 0.05));
+    let middle = TablePoint::new(18.0, 12.0);
+    for calibration in [&followed, &calibration.for_photo(&photo).unwrap()] {
+        let seen = calibration.table_from_image(slipped.project(middle, 0.0).unwrap(), 0.0).unwrap();
+        assert!(seen.distance_to(middle) < 0.06, "{seen:?}");
+    }
+    assert_eq!(aligner.align(&relit(&photo)).unwrap(), followed);
 }

@@ -33,6 +33,7 @@ impl Table {
         let camera = Camera::aimed(optics, Vector3::new(-tilt_deg.to_radians(), 0.04, 0.0), [0.0; 2], 1.0 / 26.0, 1.0);
         let known = Known {
             image_size: IMAGE_SIZE,
+            framing: crate::vision::calib::framing::Framing::whole(IMAGE_SIZE),
             focal_px: Some(FOCAL_PX),
             lens: None,
             sizes: if listed.is_empty() { Vec::new() } else { sizes(listed) },

@@ -1,0 +1,76 @@
+//! Where a unit stands when the picture cannot tell: on a floor or a roof, at the foot of a slope or up it.
+
+use super::{Outcome, View};
+use crate::table::{Base, BaseSpec, Kind, Spread};
+use crate::units::UnitId;
+use crate::vision::calib::Calibration;
+use crate::vision::ground::{self, GROUND_IN_DOUBT_IN};
+
+/// One standard deviation of a height as a player gives it.
+pub(super) const GIVEN_HEIGHT_IN: f64 = 0.06;
+
+/// `height_in` is above the table. `listed` are the sizes in play.
+pub(super) fn standing_at(
+    base: &Base,
+    height_in: f64,
+    listed: &[BaseSpec],
+    calibration: &Calibration,
+) -> Outcome<Base> {
+    if !(0.0..f64::INFINITY).contains(&height_in) {
+        return Err("give the height of its base above the table, which is 0 or more".into());
+    }
+    let moved = ground::at_height(base, height_in, listed.contains(&base.footprint.spec()), calibration)?;
+    Ok(Base { spread: Spread { ground_in: GIVEN_HEIGHT_IN, ..base.spread }, ..moved })
+}
+
+impl View {
+    /// Each place that a unit may stand, in words and as a height for [`super::Command::Stand`]. None if that is known.
+    pub fn footings(&self, unit: UnitId) -> Vec<(&'static str, f64)> {
+        let base =
+            self.state.troops.get(unit).map(|unit| unit.base).filter(|it| it.spread.ground_in > GROUND_IN_DOUBT_IN);
+        let Some((base, calibration)) = base.zip(self.state.calibration.as_ref()) else { return Vec::new() };
+        let Some(perch) = ground::perch(&base, calibration, &self.state.terrain) else { return Vec::new() };
+        let names = match perch.piece.kind {
+            Kind::Hill => ["At the foot", "Part way up", "High up"],
+            _ => ["On the ground", "Upstairs", "On top"],
+        };
+        names.into_iter().zip([0.0, 0.5, 1.0].map(|share| base.ground_in + share * perch.rise_in)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::game::tests::{CALIBRATION, measuring, true_bases};
+    use crate::game::{Command, Player};
+    use crate::table::{Kind, Piece, Terrain};
+    use crate::units::UnitId;
+    use crate::vision::ground::at_height;
+
+    #[test]
+    fn the_interval_covers_a_roof_and_its_floor_until_the_players_say_which() {
+        let mut bases = true_bases(0);
+        bases.sort_by(|a, b| a.footprint.at.x.total_cmp(&b.footprint.at.x));
+        let (man, target) = (bases[0], bases[bases.len() / 2]);
+        let on_roof = at_height(&man, 2.0, false, &CALIBRATION).unwrap();
+        let (true_in, at) = (on_roof.footprint.gap_to(&target.footprint), man.footprint.at);
+        let mut game = measuring(vec![man, target], Terrain::default());
+        let house = Piece::block(Kind::Building, 2.0, [at.x - 2.0, at.y - 2.0, at.x + 2.5, at.y + 2.0]);
+        let mut after = |command| {
+            game.apply(Player::Table, command).unwrap();
+            game.view(Player::Table)
+        };
+        after(Command::AddPiece(house));
+        let view = after(Command::Aim { shooter: UnitId(1), target: UnitId(2) });
+        let reading = view.reading.as_ref().unwrap();
+        let range = reading.measurement.range;
+        assert!((0.3..range.uncertainty_in).contains(&(range.inches - true_in).abs()), "{range:?} for {true_in}");
+        assert!(reading.doubts().any(|doubt| doubt.contains("the shooter may be up on the building")));
+        assert_eq!(view.footings(UnitId(1)), [("On the ground", 0.0), ("Upstairs", 1.0), ("On top", 2.0)]);
+
+        let view = after(Command::Stand { unit: UnitId(1), height_in: 2.0 });
+        let reading = view.reading.as_ref().unwrap();
+        let range = reading.measurement.range;
+        assert!((range.inches - true_in).abs() < 1e-6 && range.uncertainty_in < 0.15, "{range:?}");
+        assert!(view.footings(UnitId(1)).is_empty() && reading.doubts().count() == 0);
+    }
+}

@@ -1,0 +1,51 @@
+//! Carries a recording on exactly as if it had never stopped, by showing a new tracker the recorded photos again.
+
+use super::{Game, Outcome};
+use crate::record::{Event, State};
+use crate::vision::detect::Progress;
+use crate::vision::photo::NamedPhoto;
+use crate::vision::track::Tracker;
+use std::collections::VecDeque;
+
+/// Each frame still to be shown again: its photo's name and length, and the state just before it.
+pub struct Rehearsal(VecDeque<((String, u64), State)>);
+
+impl Rehearsal {
+    pub fn is_over(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Game {
+    /// `None` unless every frame is among `photos`, in order, and the table has not been set up again since the first.
+    pub fn begin_rehearsal(&mut self, photos: &[(String, u64)]) -> Outcome<Option<Rehearsal>> {
+        let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
+        self.log.replay(|entry, state| {
+            let frame =
+                entry.events.iter().find_map(|it| if let Event::Frame(frame) = it { Some(frame) } else { None });
+            let sets_up =
+                |event: &Event| matches!(event, Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. });
+            is_set_up_again |= frame.is_none() && !frames.is_empty() && entry.events.iter().any(sets_up);
+            let before = std::mem::replace(&mut before, state.clone());
+            frames.extend(frame.map(|frame| ((frame.photo.clone(), frame.file_bytes.unwrap_or_default()), before)));
+        });
+        let mut photos = photos.iter();
+        let are_at_hand = frames.iter().all(|(recorded, _)| photos.any(|photo| photo == recorded));
+        let Some((_, first)) = frames.front().filter(|_| are_at_hand && !is_set_up_again && photos.len() > 0) else {
+            return Ok(None);
+        };
+        self.tracker = Some(Tracker::new(self.table_knowledge_in(first)?));
+        Ok(Some(Rehearsal(frames)))
+    }
+
+    /// Records nothing. A photo that was passed over the first time is passed over again.
+    pub fn rehearse(&mut self, rehearsal: &mut Rehearsal, photo: &NamedPhoto) {
+        let due = rehearsal.0.pop_front_if(|((name, _), _)| *name == photo.name);
+        if let Some(((_, state), tracker)) = due.zip(self.tracker.as_mut()) {
+            tracker.brief(state.lessons.into_values().collect(), Progress::default());
+            if tracker.observe(&photo.photo, &state.troops, &state.terrain).is_err() {
+                self.drop_tracker();
+            }
+        }
+    }
+}

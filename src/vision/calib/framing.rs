@@ -1,0 +1,80 @@
+//! Where the camera's own picture lies in a photo. A screenshot has bars around it, and a crop has lost its middle.
+
+use super::optics::{Optics, half_diagonal_px};
+use crate::vision::photo::Photo;
+
+/// The shapes that cameras save, as the longer side over the shorter.
+const CAMERA_SHAPES: [f64; 3] = [4.0 / 3.0, 3.0 / 2.0, 16.0 / 9.0];
+/// A line of a bar is this close to one colour, in levels, over this share of its length. The rest is a clock or a button.
+const FLAT_LEVELS: u8 = 2;
+const FLAT_SHARE: f64 = 0.8;
+/// One standard deviation of the lens's centre in a cropped picture, in half diagonals.
+const CROPPED_CENTRE: f64 = 0.12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    photo_size: [u32; 2],
+    origin: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Framing {
+    pub fn whole(size: [u32; 2]) -> Self {
+        Self { photo_size: size, origin: [0; 2], size }
+    }
+
+    /// Bars are believed only if what they leave has a camera's shape, since a plain backdrop looks like one.
+    pub fn of(photo: &Photo) -> Self {
+        let whole = Self::whole(photo.size());
+        let between_bars = |axis: usize| {
+            let (start, length) = longest_run((0..whole.size[axis]).map(|line| !is_flat(photo, axis, line)));
+            let mut inner = whole;
+            (inner.origin[axis], inner.size[axis]) = (start, length);
+            (length > 0 && length < whole.size[axis] * 9 / 10 && !inner.is_cropped()).then_some(inner)
+        };
+        between_bars(1).or_else(|| between_bars(0)).unwrap_or(whole)
+    }
+
+    pub fn is_cropped(&self) -> bool {
+        let shape = f64::from(self.size[0].max(self.size[1])) / f64::from(self.size[0].min(self.size[1]));
+        !CAMERA_SHAPES.iter().any(|usual| (shape / usual - 1.0).abs() < 0.015)
+    }
+
+    /// `usual` is the standard deviation for a whole picture. Both are in half diagonals.
+    pub fn centre_sigma(&self, usual: f64) -> f64 {
+        if self.is_cropped() { usual.max(CROPPED_CENTRE) } else { usual }
+    }
+
+    pub fn half_diagonal_px(&self) -> f64 {
+        half_diagonal_px(self.size)
+    }
+
+    /// Optics whose unit is half the picture's diagonal, so that `k1` is the distortion at its corners.
+    pub fn optics(&self, [k1, k2]: [f64; 2]) -> Optics {
+        let centre = [0, 1].map(|axis| f64::from(self.origin[axis]) + (f64::from(self.size[axis]) - 1.0) / 2.0);
+        Optics::new([self.half_diagonal_px(); 2], centre, [k1, k2, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], self.photo_size)
+    }
+}
+
+/// The column or the row at `line`, for `axis` 0 or 1.
+fn is_flat(photo: &Photo, axis: usize, line: u32) -> bool {
+    const SAMPLES: u32 = 40;
+    let along = |sample: u32| (2 * sample + 1) * photo.size()[1 - axis] / (2 * SAMPLES);
+    let pixel =
+        |sample| if axis == 0 { photo.pixels[(line, along(sample))] } else { photo.pixels[(along(sample), line)] };
+    let is_like_first =
+        |&sample: &u32| pixel(sample).0.iter().zip(pixel(0).0).all(|(a, b)| a.abs_diff(b) <= FLAT_LEVELS);
+    (0..SAMPLES).filter(is_like_first).count() as f64 >= FLAT_SHARE * f64::from(SAMPLES)
+}
+
+/// Its start and length.
+fn longest_run(flags: impl Iterator<Item = bool>) -> (u32, u32) {
+    let (mut longest, mut length) = ((0, 0), 0);
+    for (end, flag) in (1..).zip(flags) {
+        length = if flag { length + 1 } else { 0 };
+        if length > longest.1 {
+            longest = (end - length, length);
+        }
+    }
+    longest
+}
