@@ -56,7 +56,22 @@ impl Calibration {
         let corner = |id: usize| outer_corner(&cards[id], &rough.camera, size_in);
         let [a, b, c, d] = [0, 1, 2, 3].map(|id| corner(id).ok_or(CalibrationError::NoFit));
         let sigma_px = 0.6 * f64::from(working_step(photo.size()));
-        survey.follow_edges([a?, b?, c?, d?].map(|corner| (corner, sigma_px)));
+        let flush = [a?, b?, c?, d?].map(|corner| (corner, sigma_px));
+        survey.follow_edges(flush);
+        // The cards may all lie a little inside their corners.
+        for inset_in in [0.25, 0.5] {
+            let wider = table_corners(size_in.map(|side| side + 2.0 * inset_in));
+            if survey.sides_found() < 3
+                && let [Some(a), Some(b), Some(c), Some(d)] =
+                    wider.map(|at| rough.camera.project(at.offset(-inset_in, -inset_in), 0.0))
+            {
+                let mut retry = Survey { seen: Sightings { cards: cards.clone(), ..Sightings::default() }, ..survey };
+                retry.follow_edges([a, b, c, d].map(|corner| (corner, 3.0 * sigma_px)));
+                if retry.sides_found() >= 3 {
+                    survey = retry;
+                }
+            }
+        }
         survey.finish(&cards)
     }
 
@@ -75,6 +90,12 @@ impl Calibration {
         let corners = corners.map(|corner| (corner, click_px + 0.03 * outside_by(corner, photo.size())));
         survey.seen.corners = corners.into();
         survey.follow_edges(corners);
+        // Clicks have had their say in where each traced side ends, and must not count twice.
+        for corner in
+            (0..4).filter(|&corner| survey.has_side(corner) && survey.has_side((corner + 3) % 4)).collect::<Vec<_>>()
+        {
+            survey.seen.corners[corner].1 *= 4.0;
+        }
         survey.finish(&find_cards(photo))
     }
 }
@@ -109,6 +130,14 @@ impl<'a> Survey<'a> {
         let optics = lens.map_or_else(|| Ok(framing.optics([0.0; 2])), |lens| lens.optics_for(photo.size()))?;
         let focal_px = photo.focal_px.filter(|_| lens.is_none());
         Ok(Self { photo, framing, size_in, lens, optics, focal_px, camera_height_in, seen: Sightings::default() })
+    }
+
+    fn has_side(&self, side: usize) -> bool {
+        self.seen.edges.iter().any(|point| point.side == side)
+    }
+
+    fn sides_found(&self) -> usize {
+        (0..4).filter(|&side| self.has_side(side)).count()
     }
 
     fn priors(&self, trust: Trust) -> Priors {
@@ -233,7 +262,7 @@ impl<'a> Survey<'a> {
         let doubt = model.doubt(&solution).ok_or(CalibrationError::NoFit)?;
         let camera = solution.camera;
 
-        let found = (0..4).filter(|&side| self.seen.edges.iter().any(|point| point.side == side)).count();
+        let found = self.sides_found();
         let (mut errors, mut side_error_in) = (doubt.errors, TAPE_IN);
         // Cards alone have about 17 numbers to spare. Misfit far beyond that shows that they were laid less well.
         if self.seen.edges.is_empty() && !self.seen.cards.is_empty() && solution.cost > 45.0 {
@@ -288,7 +317,7 @@ impl<'a> Survey<'a> {
         let outside = |point: &EdgePoint| Some(beside(point.side, camera.locate(point.pixel, 0.0)?, self.size_in).1);
         let of_side = |side| median(self.seen.edges.iter().filter(|point| point.side == side).filter_map(outside));
         let insets: Vec<f64> = (0..4).filter_map(of_side).filter(|inches| CARDS_INSET_IN.contains(inches)).collect();
-        median(insets.iter().copied()).filter(|_| insets.len() >= 3 && !self.seen.cards.is_empty())
+        median(insets.iter().copied()).filter(|_| insets.len() >= 2 && !self.seen.cards.is_empty())
     }
 
     /// With no edge to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.

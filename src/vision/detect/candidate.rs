@@ -2,6 +2,7 @@
 
 use super::context_filter::{FOUND_ALONE, FOUND_IN_A_SQUAD};
 use super::network::{self, Cells};
+use super::occlusion::Occluders;
 use super::proposal::{self, Proposal};
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
@@ -29,6 +30,8 @@ const LEAST_USUAL_SIDE_IN: f64 = 0.72;
 const TRUST_IN_UNLISTED: f32 = 0.88;
 /// About how much of a hull's height the network may fail to allow for.
 const HULL_HEIGHT_IN: f64 = 0.5;
+/// A base is fitted to the part of it that shows. Half hidden, it may be off by half this share of its radius.
+const HIDDEN_SHIFT: f64 = 0.2;
 /// Nothing smaller or larger is a base.
 const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
 
@@ -216,8 +219,13 @@ impl Candidate {
             &agreed.perspective,
             &neighbours,
         )
-        .doubting_far_side(&agreed.perspective, agreed.hull_in());
+        .doubting_far_side(&agreed.perspective, agreed.hull_in())
+        .doubting_what_is_hidden(&agreed.occluders(table));
         Some((agreed, evidence))
+    }
+
+    fn occluders(&self, table: &TableKnowledge) -> Occluders {
+        Occluders::of(&self.footprint, self.ground_in, &table.calibration, &table.terrain)
     }
 
     fn hull_in(&self) -> f64 {
@@ -234,7 +242,8 @@ impl Candidate {
             centre_in: spread.centre_in.hypot(0.35 * agreed.hull_in() * self.perspective.lean.norm()),
             ..spread
         };
-        let spread = doubted(spread, confidence);
+        let hidden_in = HIDDEN_SHIFT * footprint.outer_radius() * agreed.occluders(table).share_hidden(&footprint);
+        let spread = doubted(Spread { centre_in: spread.centre_in.hypot(hidden_in), ..spread }, confidence);
         let mut base =
             Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
         base.spread.ground_in = ground_error(&base, table);

@@ -13,6 +13,7 @@ mod free_rim;
 mod judge;
 mod lookalikes;
 mod network;
+mod occlusion;
 mod progress;
 mod proposal;
 mod rim;

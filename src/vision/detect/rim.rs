@@ -1,6 +1,7 @@
 //! Fits a footprint, on the table, to the network's readings of the distance to its rim.
 
 use super::network::Cells;
+use super::occlusion::Occluders;
 use super::tiling::Perspective;
 use crate::table::{Footprint, Shape, Spread};
 use crate::units::TablePoint;
@@ -16,6 +17,9 @@ const LEAST_CENTRE_ERROR_IN: f64 = 0.007;
 const LEAST_RADIUS_ERROR_IN: f64 = 0.008;
 /// A reading this many of its errors from the fit has half its weight.
 const OUTLIER: f64 = 2.5;
+
+/// A reading on scenery that hides the base has this many times the error that it claims.
+const HIDDEN_ERRORS: f64 = 4.0;
 
 /// Centre x and y, angle in radians, and the two sides.
 type Parameters = Vector5<f64>;
@@ -90,6 +94,11 @@ impl Evidence {
             let outward = (self.per_pixel * normal(&self.rough, reading.at, rim, distance)).normalize();
             reading.error = reading.error.hypot(outward.dot(&seen.lean).max(0.0) * height_in * seen.pixels_per_inch);
         }
+        self
+    }
+
+    pub fn doubting_what_is_hidden(mut self, occluders: &Occluders) -> Self {
+        self.readings.iter_mut().filter(|reading| occluders.hide(reading.at)).for_each(|it| it.error *= HIDDEN_ERRORS);
         self
     }
 

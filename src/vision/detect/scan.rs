@@ -5,12 +5,14 @@ use super::judge::Opinion;
 use super::proposal::Proposal;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
 use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, size_prior};
-use crate::table::{Base, Lesson};
+use crate::table::{Base, Footprint, Lesson};
 use crate::units::TablePoint;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
 const SURE_AT_A_GLANCE: f32 = 0.65;
+const SURE_WITH_EMPTY: f32 = 0.75;
+const PLAINLY_SCENERY: f32 = 0.04;
 
 /// A fitted base, with the judge's opinion if that was asked for.
 type Measured = (Detection, Option<Opinion>);
@@ -75,21 +77,32 @@ fn measure(
     Ok(measured.into_iter().flatten().collect())
 }
 
-/// The empty table tells scenery from troops better and sooner than the judge, who is then needed only for likenesses.
+/// The empty table tells scenery from troops better and sooner than the judge, unless the scenery has moved since.
 fn judged(photo: &Photo, table: &TableKnowledge, from: &Candidate, found: Detection) -> Result<Measured, DetectError> {
-    let is_needed = table.empty.is_none() || !table.lessons.is_empty();
+    let is_needed = table.empty.is_none() || !table.lessons.is_empty() || found.confidence < SURE_WITH_EMPTY;
     let Some(find) = Proposal::of_base(&found.base, &table.calibration).filter(|_| is_needed) else {
         return Ok((found, None));
     };
     let opinion = Opinion::of(photo, &find)?;
-    let confidence = if table.empty.is_none() { opinion.with_finders(found.confidence) } else { found.confidence };
+    let confidence = match table.empty {
+        None => opinion.with_finders(found.confidence),
+        Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),
+        Some(_) => found.confidence,
+    };
     Ok((Detection { confidence, kind: opinion.kind(from.proposal.kinds[3]), ..found }, Some(opinion)))
 }
 
 fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
     let taught = |(found, opinion): &Measured| {
-        let taught = opinion.as_ref().map(|it| lookalikes::as_taught(found.confidence, &it.likeness, lessons));
-        Detection { confidence: taught.unwrap_or(found.confidence), ..*found }
+        let Some(Opinion { likeness, .. }) = opinion else { return *found };
+        let mine = found.base.footprint;
+        let is_peer = |other: &Footprint| {
+            !other.overlaps_centre(&mine) && (other.outer_radius() / mine.outer_radius()).ln().abs() < 0.3
+        };
+        let peers = measured.iter().filter(|(other, _)| is_peer(&other.base.footprint));
+        let peers = peers.filter_map(|(other, opinion)| Some((other.confidence, &opinion.as_ref()?.likeness)));
+        let confidence = lookalikes::among_peers(found.confidence, likeness, peers);
+        Detection { confidence: lookalikes::as_taught(confidence, likeness, lessons), ..*found }
     };
     let found = measured.iter().map(taught).collect();
     let found = candidate::strongest_apart(found, |one: &Detection| (one.base.footprint, one.confidence));

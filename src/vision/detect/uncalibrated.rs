@@ -126,7 +126,7 @@ pub fn convincing(
         let score = lookalikes::among_peers(one.score, likeness, alike.map(|(other, it)| (other.score, &it.likeness)));
         one.score = lookalikes::as_taught(score, likeness, lessons);
     }
-    judged.retain(|(one, _)| one.score >= std::env::var("TS_FOUND").map_or(FOUND, |it| it.parse().unwrap()));
+    judged.retain(|(one, _)| one.score >= FOUND);
     let found = strongest_apart(judged, |(one, _)| one);
     progress.show(found.iter().map(|(one, _)| one.outline()).collect());
     Ok(found)
