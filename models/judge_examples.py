@@ -9,7 +9,6 @@ import numpy as np
 import torch
 
 from dataset import LEAST_VISIBLE, Array, Random, Scene, ellipse_of, load_scene, log_uniform, miniature, photograph
-
 from judge import CROP_PX, NOTHING, PART, Features, normalised
 from network import Finder, best_device
 from proposals import Proposal, crop_of, propose
@@ -53,7 +52,9 @@ def true_units(scene: Scene) -> list[Unit]:
     for unit in scene.truth["units"]:
         centre, (axes, directions) = np.array(unit["centre"]), ellipse_of(np.array(unit["outline"]))
         footprint = Proposal(centre, directions @ np.diag(axes) @ directions.T, np.zeros(4), 1.0)
-        units.append(Unit(footprint, miniature(scene, unit), unit["visible"], USUAL_HEIGHT_IN * (unit["inch_above"] - centre)))
+        units.append(
+            Unit(footprint, miniature(scene, unit), unit["visible"], USUAL_HEIGHT_IN * (unit["inch_above"] - centre))
+        )
     return units
 
 
