@@ -112,6 +112,11 @@ def photograph(pictures: list[Array], random: Random, softness: float = 1.0) -> 
     return taken
 
 
+def softness_of(scene: Scene, zoom: float = 1.0) -> float:
+    """A closer look enlarges a webcam's blur too."""
+    return max(1.0, 1.8 * zoom) if scene.truth.get("venue") == "Murky" else 1.0
+
+
 def signed_distance(points: Array, outline: Array) -> Array:
     """To a convex outline; negative inside."""
     edges = np.roll(outline, -1, 0) - outline
@@ -179,5 +184,5 @@ def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
     crops, want = [crop(picture, at, size) for picture, at in views], targets(scene, view, size)
     if random.random() < (0.55 if scene.truth["genre"] == "Fantasy" else 0.15):
         crops[0] = drop_clutter(crops[0], want["rim"] > RIM_BAND_PX[1], STRIDE, random)
-    photo, *empty = photograph(crops, random)
+    photo, *empty = photograph(crops, random, softness_of(scene, float(np.linalg.norm(view[0, :2]))))
     return {"planes": input_planes(photo, empty[0] if empty else None), **want}

@@ -103,6 +103,7 @@ def main() -> None:
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("--start", type=Path, help="an exported finder to carry on from")
     parser.add_argument("--steps", type=int, default=9500)
+    parser.add_argument("--half", action="store_true", help="quicker on a processor that has bfloat16")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
@@ -146,7 +147,9 @@ def main() -> None:
         for group, boost in zip(optimiser.param_groups, (PRETRAINED_BOOST, 1.0), strict=True):
             group["lr"] = boost * learning_rate(step, args.steps)
         optimiser.zero_grad()
-        torch.stack(list(losses(model(batch["planes"]).permute(0, 2, 3, 1), batch).values())).sum().backward()
+        with torch.autocast(device.type, torch.bfloat16, enabled=args.half):
+            out = model(batch["planes"])
+        torch.stack(list(losses(out.float().permute(0, 2, 3, 1), batch).values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 8.0)
         optimiser.step()
         done = step + 1

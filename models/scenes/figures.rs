@@ -34,7 +34,10 @@ impl Livery {
             v(0.3, 0.18, 0.04),
             splat(0.45),
         ];
-        let colour = r.near_colour(r.pick(&uniforms), 0.3);
+        Self::uniform(r, r.near_colour(r.pick(&uniforms), 0.3))
+    }
+
+    pub fn uniform(r: &Random, colour: V3) -> Self {
         // From a flat coat to a deep wash with bright highlights.
         let (grain, gloss) = (r.range(0.0, 1.2), r.range(0.0, 0.4));
         let coat = |colour| Paint::mottled(r, colour, 9.0).grainy(grain).glossy(gloss).worn(grain);

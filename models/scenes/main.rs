@@ -20,6 +20,7 @@ mod solid;
 mod troops;
 mod vector;
 mod vehicles;
+mod venue;
 
 use camera::SIDE;
 use image::codecs::jpeg::JpegEncoder;
@@ -28,6 +29,7 @@ use scene::{Scene, Unit};
 use solid::Owner;
 use std::path::Path;
 use vector::{UP, V3};
+use venue::Venue;
 
 /// The share of a unit's footprint that nothing but the unit itself hides.
 fn visible(scene: &Scene, index: usize) -> f32 {
@@ -58,6 +60,7 @@ fn truth(scene: &Scene) -> String {
     });
     object(&[
         ("genre", &format!("{:?}", scene.genre)),
+        ("venue", &format!("{:?}", scene.venue)),
         ("pixels_per_inch", &camera.pixels_per_inch),
         ("focal_px", &camera.focal),
         ("camera_in", &list(camera.position)),
@@ -71,9 +74,6 @@ fn object(fields: &[(&str, &dyn std::fmt::Debug)]) -> String {
     let fields: Vec<String> = fields.iter().map(|(key, value)| format!("{key:?}: {value:?}")).collect();
     format!("{{{}}}", fields.join(", "))
 }
-
-/// Scenes with these numbers are under a fixed camera.
-const OVERHEAD: std::ops::Range<u64> = 100_000..200_000;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -94,7 +94,7 @@ fn snapshot(folder: &Path, number: u64) -> Outcome {
     let r = Random::new(number);
     let (scene, sheet) = Scene::snapshot(&r);
     let (camera, [width, height]) = (&scene.camera, scene.camera.size.map(|side| side as u32));
-    let levels = render::render(&scene, &render::Lighting::new(&r, camera), false);
+    let levels = render::render(&scene, &render::Lighting::new(&r, &scene), false);
     let file = std::fs::File::create(folder.join("photo.jpg"))?;
     JpegEncoder::new_with_quality(file, 85).encode(&levels, width, height, image::ExtendedColorType::Rgb8)?;
 
@@ -120,9 +120,9 @@ fn training_set(folder: &Path, first: u64, count: u64) -> Outcome {
         let labels = folder.join(format!("{number:06}.json"));
         if !labels.exists() {
             let r = Random::new(number);
-            let scene = Scene::new(&r, OVERHEAD.contains(&number));
+            let scene = Scene::new(&r, Venue::of_scene(number));
             let with_empty = r.odds(if scene.genre == genre::Genre::Classic { 0.85 } else { 0.15 });
-            let levels = render::render(&scene, &render::Lighting::new(&r, &scene.camera), with_empty);
+            let levels = render::render(&scene, &render::Lighting::new(&r, &scene), with_empty);
             let header = format!("P6\n{SIDE} {}\n255\n", levels.len() / 3 / SIDE);
             std::fs::write(labels.with_extension("ppm"), [header.into_bytes(), levels].concat())?;
             // The labels appear last and whole, so that training can read a folder that is still filling.

@@ -1,10 +1,10 @@
 //! Ray-traces a scene, with and without its troops.
 
-use crate::camera::Camera;
 use crate::random::{Random, noise3, step};
 use crate::scene::Scene;
 use crate::solid::Owner;
 use crate::vector::{UP, V3, heading, splat, v};
+use crate::venue::Venue;
 use std::f32::consts::TAU;
 
 /// A rotated grid.
@@ -27,10 +27,11 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    /// A room's lamps, the sun, or the flash of `camera`.
-    pub fn new(r: &Random, camera: &Camera) -> Self {
+    /// A room's lamps, the sun, or the camera's flash.
+    pub fn new(r: &Random, Scene { camera, venue, .. }: &Scene) -> Self {
         let (flash, sun) = (r.odds(0.18), r.odds(0.12));
         let (sky, count) = if flash || sun { (r.range(0.08, 0.35), 1) } else { (r.range(0.15, 0.9), r.count(1, 2)) };
+        let sky = if *venue == Venue::Murky { 0.5 + sky / 2.0 } else { sky };
         let lamp = |_| {
             let overhead = UP + heading(r.angle()) * r.scale(0.15, 2.0);
             let direction = if flash { -camera.forward - camera.down * 0.1 + r.jitter(0.06) } else { overhead }.unit();

@@ -10,6 +10,7 @@ use crate::random::Random;
 use crate::solid::{Form, Owner, Solid, Tree};
 use crate::troops::Army;
 use crate::vector::{UP, V3, heading, splat, v};
+use crate::venue::Venue;
 use crate::{buildings, clutter, scenery};
 use std::f32::consts::FRAC_PI_2;
 
@@ -26,6 +27,7 @@ pub struct Scene {
     pub tree: Tree,
     pub units: Vec<Unit>,
     pub genre: Genre,
+    pub venue: Venue,
 }
 
 /// A builder, its least and greatest radius, the share of that which is its width, and the most of it in a
@@ -193,11 +195,11 @@ impl Scene {
         layout.scatter(&CLUTTER[5..], false, 0.5, Owner::Loose);
         let (Layout { solids, units, .. }, mat) = (layout, Mat::grass(r, 1.5 * camera.reach()));
         let corners = sheet.map(|(_, corners)| corners).unwrap_or_default();
-        (Self { camera, mat, tree: Tree::new(solids), units, genre: Genre::Classic }, corners)
+        (Self { camera, mat, tree: Tree::new(solids), units, genre: Genre::Classic, venue: Venue::HandHeld }, corners)
     }
 
-    /// `overhead` is a game in 1/72 under a fixed camera. Otherwise it is any game, from any height.
-    pub fn new(r: &Random, overhead: bool) -> Self {
+    pub fn new(r: &Random, venue: Venue) -> Self {
+        let overhead = venue.is_overhead();
         let genre = if overhead { Genre::Classic } else { Genre::choose(r) };
         let (camera, fantasy) = (Camera::new(r, genre, overhead), genre.is_fantasy());
         let mat = Mat::new(r, camera.reach(), fantasy == r.odds(0.88));
@@ -206,7 +208,10 @@ impl Scene {
         if r.odds(0.15) {
             layout.raise_hill();
         }
-        let armies: Vec<Army> = (0..4).map(|_| Army::new(r, genre)).collect();
+        let mut armies: Vec<Army> = (0..4).map(|_| Army::new(r, genre)).collect();
+        if venue == Venue::Murky {
+            armies[..3].iter_mut().for_each(|army| army.camouflage(r, mat.colour_at(camera.anywhere(r))));
+        }
         let squads =
             (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 } + 5.0 * f32::from(overhead)) as usize;
         // Some troops come first, since little room for a hull is left among the scenery.
@@ -215,13 +220,17 @@ impl Scene {
                 layout.scatter(&SCENERY, fantasy, plenty, Owner::Scenery);
                 layout.scatter(&CLUTTER, fantasy, plenty * 0.4, Owner::Scenery);
             }
-            layout.deploy_squad(&armies[squad % 4], genre.mount(r));
+            // Stands are the hardest to see, so a murky table has more of them.
+            let mounts = (0..if venue == Venue::Murky { 2 } else { 1 }).map(|_| genre.mount(r));
+            if let Some(mount) = mounts.max_by_key(|mount| mount.kind == Kind::Stand) {
+                layout.deploy_squad(&armies[squad % 4], mount);
+            }
         }
         layout.scatter(&CLUTTER, fantasy, plenty * 0.7, Owner::Loose);
         if r.odds(0.08) {
             clutter::arm(&mut layout.kit(camera.anywhere(r), r.angle(), Owner::Loose), 0.0);
         }
         let Layout { solids, units, .. } = layout;
-        Self { camera, mat, tree: Tree::new(solids), units, genre }
+        Self { camera, mat, tree: Tree::new(solids), units, genre, venue }
     }
 }

@@ -95,6 +95,20 @@ impl Army {
         army
     }
 
+    /// Flocks its bases to their rims, with the mat's own surface or in colours near to `ground`, as its uniforms are.
+    pub fn camouflage(&mut self, r: &Random, ground: V3) {
+        let flock = if r.odds(0.55) {
+            Paint::new(Pattern::Mat(splat(0.0)), [r.near_colour(splat(1.05), 0.15); 3], 1.0)
+        } else {
+            let colours = [r.pick(&[r.green(), r.grass()]), r.brown(), r.earthy()];
+            let colours = colours.map(|colour| colour.mix(ground, r.range(0.0, 0.7)));
+            Paint::new(Pattern::Patches(r.scale(0.05, 0.5)), colours, r.scale(2.0, 7.0))
+        };
+        (self.top, self.side) = (flock.grainy(r.range(0.0, 0.6)), None);
+        self.livery = Livery::uniform(r, r.brown().mix(r.near_colour(ground, 0.3), r.range(0.3, 1.0)));
+        (self.thickness, self.bevel, self.tufts) = (r.range(0.04, 0.1), r.range(0.0, 0.03), r.count(0, 3));
+    }
+
     /// Vehicles of one `model` are built alike.
     pub fn build(&self, kit: &mut Kit, mount: Mount, model: u64) {
         let (r, Mount { kind, length, width }) = (kit.r, mount);
