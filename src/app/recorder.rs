@@ -10,7 +10,8 @@ const PHOTOS_LOOKED_AHEAD: usize = 8;
 pub struct Recorder {
     pub game: Game,
     recording: Recording,
-    rehearsal: Option<Rehearsal>,
+    /// With the recording from its start again, in case the rehearsal fails.
+    rehearsal: Option<(Rehearsal, Recording)>,
     /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
     file: (PathBuf, Existing),
 }
@@ -42,10 +43,9 @@ impl Recorder {
         let open = || Recording::open(source, &calibration, empty);
         let mut recording = open()?;
         game.set_up(opening)?;
-        let rehearsal = game.begin_rehearsal(&recording.photos())?;
+        let rehearsal = game.begin_rehearsal(&recording)?.zip(Some(open()?));
         if rehearsal.is_none() {
-            let recorded = game.log().frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?)));
-            recording.skip_past(&recorded.collect());
+            skip_what_is_recorded(&mut recording, &game);
         }
         game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
         Ok(Self { game, recording, rehearsal, file })
@@ -54,12 +54,19 @@ impl Recorder {
     /// `None` at the end.
     pub fn step(&mut self) -> Outcome<Option<Recorded>> {
         let photo = match self.recording.next() {
-            None => return Ok(None),
+            None => {
+                // Another release may have found a video's rests at other times.
+                let Some((_, again)) = self.rehearsal.take().filter(|(it, _)| !it.is_over()) else { return Ok(None) };
+                self.recording = again;
+                self.game.abandon_rehearsal();
+                skip_what_is_recorded(&mut self.recording, &self.game);
+                return self.step();
+            }
             Some(Err(error)) => return Ok(Some(Recorded::Skipped(error.to_string()))),
             Some(Ok(photo)) => photo,
         };
         let name = photo.name.clone();
-        if let Some(rehearsal) = self.rehearsal.as_mut().filter(|rehearsal| !rehearsal.is_over()) {
+        if let Some((rehearsal, _)) = self.rehearsal.as_mut().filter(|(it, _)| !it.is_over()) {
             self.game.rehearse(rehearsal, &photo);
             return Ok(Some(Recorded::Frame { name, warning: None }));
         }
@@ -82,4 +89,9 @@ impl Recorder {
     pub fn is_video(&self) -> bool {
         self.recording.is_video()
     }
+}
+
+fn skip_what_is_recorded(recording: &mut Recording, game: &Game) {
+    let recorded = game.log().frames().filter_map(|frame| Some((frame.photo.as_str(), frame.file_bytes?)));
+    recording.skip_past(&recorded.collect());
 }

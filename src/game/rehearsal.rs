@@ -4,7 +4,7 @@ use super::{Game, Outcome};
 use crate::record::{Event, State};
 use crate::vision::detect::Progress;
 use crate::vision::photo::NamedPhoto;
-use crate::vision::track::Tracker;
+use crate::vision::track::{Recording, Tracker};
 use std::collections::VecDeque;
 
 /// Each frame still to be shown again: its photo's name and length, and the state just before it.
@@ -17,8 +17,8 @@ impl Rehearsal {
 }
 
 impl Game {
-    /// `None` unless every frame is among `photos`, in order, and the table has not been set up again since the first.
-    pub fn begin_rehearsal(&mut self, photos: &[(String, u64)]) -> Outcome<Option<Rehearsal>> {
+    /// `None` unless every frame is in the `recording`, and the table has not been set up again since the first.
+    pub fn begin_rehearsal(&mut self, recording: &Recording) -> Outcome<Option<Rehearsal>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
             let frame =
@@ -29,9 +29,8 @@ impl Game {
             let before = std::mem::replace(&mut before, state.clone());
             frames.extend(frame.map(|frame| ((frame.photo.clone(), frame.file_bytes.unwrap_or_default()), before)));
         });
-        let mut photos = photos.iter();
-        let are_at_hand = frames.iter().all(|(recorded, _)| photos.any(|photo| photo == recorded));
-        let Some((_, first)) = frames.front().filter(|_| are_at_hand && !is_set_up_again && photos.len() > 0) else {
+        let recorded: Vec<_> = frames.iter().map(|(photo, _)| photo.clone()).collect();
+        let Some((_, first)) = frames.front().filter(|_| !is_set_up_again && recording.goes_on_from(&recorded)) else {
             return Ok(None);
         };
         self.tracker = Some(Tracker::new(self.table_knowledge_in(first)?));
@@ -40,12 +39,20 @@ impl Game {
 
     /// Records nothing. A photo that was passed over the first time is passed over again.
     pub fn rehearse(&mut self, rehearsal: &mut Rehearsal, photo: &NamedPhoto) {
-        let due = rehearsal.0.pop_front_if(|((name, _), _)| *name == photo.name);
-        if let Some(((_, state), tracker)) = due.zip(self.tracker.as_mut()) {
-            tracker.brief(state.lessons.into_values().collect(), Progress::default());
-            if tracker.observe(&photo.photo, &state.troops, &state.terrain).is_err() {
+        let Some(((name, _), state)) = rehearsal.0.front() else { return };
+        let is_due = *name == photo.name;
+        // A video's second look left no frame if it showed nothing new, but the tracker saw it.
+        if let Some(tracker) = self.tracker.as_mut().filter(|_| is_due || !photo.deliberate) {
+            tracker.brief(state.lessons.values().cloned().collect(), Progress::default());
+            if tracker.observe(&photo.photo, &state.troops, &state.terrain).is_err() && is_due {
                 self.drop_tracker();
             }
         }
+        rehearsal.0.pop_front_if(|_| is_due);
+    }
+
+    /// For when the pictures have not all come again. The next tracker carries on from the latest key frame.
+    pub fn abandon_rehearsal(&mut self) {
+        self.drop_tracker();
     }
 }

@@ -94,17 +94,21 @@ fn assert_follows_the_sample(frames: &[Value], photos: &[usize]) {
     assert!(followed >= 21, "{followed}");
 }
 
+fn kill_once_it_has_saved(record: &[String], game: &str) {
+    let mut recording = Command::new(BINARY).args(record).stdout(Stdio::null()).spawn().unwrap();
+    while !Path::new(game).exists() && recording.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    recording.kill().unwrap();
+    recording.wait().unwrap();
+}
+
 #[test]
 fn a_recording_that_is_killed_carries_on_and_is_reported() {
     let club = Club::new();
     let (record, game) =
         (club.record(&sample("crossroads/photos"), &["--resume", "--rules", "simples"]), club.path("friday.game"));
-    let mut recording = Command::new(BINARY).args(&record).stdout(Stdio::null()).spawn().unwrap();
-    while !Path::new(&game).exists() && recording.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(2));
-    }
-    recording.kill().unwrap();
-    recording.wait().unwrap();
+    kill_once_it_has_saved(&record, &game);
     let kept = club.frames();
     assert!(!kept.is_empty());
 
@@ -208,4 +212,9 @@ fn a_video_gives_a_frame_each_time_the_table_comes_to_rest() {
     assert_eq!(club.names(), ["friday.avi at 0:00.5", "friday.avi at 0:01.7"]);
     assert_follows_the_sample(&club.frames(), &[1, 2]);
     assert_eq!(json(&club.record(&video, &["--resume"]))["added"], 0);
+
+    let broken = Club::new();
+    kill_once_it_has_saved(&broken.record(&video, &[]), &broken.path("friday.game"));
+    json(&broken.record(&video, &["--resume"]));
+    assert_eq!(broken.frames(), club.frames());
 }

@@ -56,10 +56,15 @@ impl Recording {
         Ok(Self(Kind::Folder { photos, done: 0 }))
     }
 
-    /// The name and length of each photo. A video has none.
-    pub fn photos(&self) -> Vec<(String, u64)> {
-        let Kind::Folder { photos, .. } = &self.0 else { return Vec::new() };
-        photos.iter().filter_map(|path| Some((file_name(path), path.metadata().ok()?.len()))).collect()
+    /// Whether it has all these pictures in this order, by their names and their files' lengths, and may have more.
+    pub fn goes_on_from(&self, recorded: &[(String, u64)]) -> bool {
+        match &self.0 {
+            Kind::Folder { photos, .. } => {
+                let mut photos = photos.iter().filter_map(|path| Some((file_name(path), path.metadata().ok()?.len())));
+                recorded.iter().all(|wanted| photos.any(|photo| photo == *wanted)) && photos.next().is_some()
+            }
+            Kind::Video(rests) => recorded.iter().all(|(name, bytes)| rests.gave(name, *bytes)),
+        }
     }
 
     /// Moves on to just after the last picture that is in `recorded`, by its name and the length of its file.
@@ -139,10 +144,13 @@ impl VideoRests {
         NamedPhoto { name: self.name_at(seconds), photo, file_bytes: Some(self.file_bytes), deliberate }
     }
 
+    fn gave(&self, name: &str, file_bytes: u64) -> bool {
+        file_bytes == self.file_bytes && name.starts_with(&format!("{} at ", self.file_name))
+    }
+
     /// Winds on until every recorded picture of this file has gone by, and takes the last as the table at rest.
     fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
-        let prefix = format!("{} at ", self.file_name);
-        let ours = recorded.iter().filter(|(name, bytes)| *bytes == self.file_bytes && name.starts_with(&prefix));
+        let ours = recorded.iter().filter(|(name, bytes)| self.gave(name, *bytes));
         let mut to_come: BTreeSet<&str> = ours.map(|(name, _)| *name).collect();
         while !(to_come.remove(self.name_at(self.video.seconds()).as_str()) && to_come.is_empty()) {
             if to_come.is_empty() || !self.video.skip() {
