@@ -38,16 +38,19 @@ pub fn offset(
     let ends: Vec<Belief> = [side, side + 1].into_iter().filter_map(said).collect();
     // Student's t, with a floor: now and then one click is wild.
     let of_end = |end: &Belief, at: f64| (1.0 + end.misfit(at).powi(2) / 6.0).powf(-3.5) + 0.002;
-    let by_habit = |at: f64| {
-        let agreed = Belief::new(ends.iter().map(|end| end.mean).sum::<f64>() / 2.0, HABIT_SIGMAS * ends[0].sigma);
-        of_end(&ends[0], agreed.mean) * of_end(&ends[1], agreed.mean) * of_end(&agreed, at) / HABIT_SIGMAS
-    };
-    let likelihood = |at: f64| {
-        ends.iter().map(|end| of_end(end, at)).product::<f64>()
-            + if ends.len() == 2 { HABIT * by_habit(at) } else { 0.0 }
-    };
-
     let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
+    let clicked = ends.iter().map(|end| end.mean).sum::<f64>() / 2.0;
+    // A habit takes the clicks off the nearest edge. It does not take them from another edge onto that one.
+    let nearest = places.iter().map(|(at, _)| (at - clicked).abs()).fold(f64::MAX, f64::min);
+    let by_habit = |at: f64| match &ends[..] {
+        [first, second] if (at - clicked).abs() <= nearest => {
+            let agreed = Belief::new(clicked, HABIT_SIGMAS * first.sigma);
+            of_end(first, clicked) * of_end(second, clicked) * of_end(&agreed, at) / HABIT_SIGMAS
+        }
+        _ => 0.0,
+    };
+    let likelihood = |at: f64| ends.iter().map(|end| of_end(end, at)).product::<f64>() + HABIT * by_habit(at);
+
     places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
     places.iter_mut().for_each(|(at, weight)| *weight *= likelihood(*at));
     let total: f64 = places.iter().map(|place| place.1).sum();

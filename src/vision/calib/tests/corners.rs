@@ -260,5 +260,6 @@ fn the_cure_for_anticlockwise_corners_keeps_the_size() {
     let [a, b, c, d] = SAMPLE_CLICKS.map(PixelPoint::from);
     let refused = Calibration::from_corners(&EMPTY, SAMPLE_SIZE, [b, a, d, c], None, None);
     assert_says(refused.unwrap_err(), &["in the order 2, 1, 4, 3"]);
-    assert_eq!(Calibration::from_corners(&EMPTY, SAMPLE_SIZE, [a, b, c, d], None, None).unwrap().warnings(), []);
+    let cured = Calibration::from_corners(&EMPTY, SAMPLE_SIZE, [a, b, c, d], None, None).unwrap();
+    Ranges::of(&cured, &SAMPLE_CAMERA, 0.0).assert_within(0.02, 0.05);
 }
