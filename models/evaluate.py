@@ -30,7 +30,8 @@ def table_file(scene: Scene) -> Json:
     side = len(scene.photo)
     optics = {"focal_px": [scene.truth["focal_px"]] * 2, "centre_px": [(side - 1) / 2] * 2}
     camera = {"optics": optics | {"distortion": [0] * 8, "reach": 4}, "projection": projection.tolist()}
-    return {"version": 1, "size_in": [2 * ORIGIN_IN] * 2, "image_size": [side] * 2, "camera": camera, "errors": []}
+    sizes = {"size_in": [2 * ORIGIN_IN] * 2, "image_size": [side] * 2}
+    return {"kind": "table", "version": 1, **sizes, "camera": camera, "errors": []}
 
 
 def base_list(units: list[Json]) -> str:

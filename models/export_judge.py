@@ -17,7 +17,7 @@ from proposals import Proposal, crop_of
 
 ROOT = Path(__file__).resolve().parent.parent
 # A figure, a die and a tree in the sample snapshot: each one's centre, and its half width and height.
-PROBES = (([403.0, 1132.0], [36.0, 31.0]), ([624.0, 825.0], [20.0, 17.0]), ([1272.0, 470.0], [60.0, 48.0]))
+PROBES = (([510.0, 354.0], [24.0, 20.0]), ([624.0, 825.0], [20.0, 17.0]), ([1245.0, 470.0], [60.0, 48.0]))
 
 
 def multiply_in_bytes(model: onnx.ModelProto) -> None:

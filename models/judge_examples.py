@@ -89,6 +89,7 @@ def main() -> None:
     parser.add_argument("finder", type=Path, help="an exported finder")
     parser.add_argument("scenes", type=Path)
     parser.add_argument("output", type=Path, help="a folder; scenes that it has already are passed over")
+    parser.add_argument("--half", action="store_true", help="quicker on a processor that has bfloat16")
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
@@ -102,7 +103,8 @@ def main() -> None:
             continue
         crops, kinds = examples(load_scene(labels), finder, np.random.default_rng(int(labels.stem)))
         if len(crops):
-            kept = features(normalised(crops).to(device)).half().cpu()
+            with torch.autocast(device.type, torch.bfloat16, enabled=args.half):
+                kept = features(normalised(crops).to(device)).half().cpu()
             torch.save((kept, torch.from_numpy(kinds)), path.with_suffix(".part"))
             path.with_suffix(".part").replace(path)
 

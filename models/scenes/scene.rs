@@ -199,8 +199,7 @@ impl Scene {
     }
 
     pub fn new(r: &Random, venue: Venue) -> Self {
-        let overhead = venue.is_overhead();
-        let genre = if overhead { Genre::Classic } else { Genre::choose(r) };
+        let (genre, overhead) = (venue.genre(r), venue.is_overhead());
         let (camera, fantasy) = (Camera::new(r, genre, overhead), genre.is_fantasy());
         let mat = Mat::new(r, camera.reach(), fantasy == r.odds(0.88));
         let plenty = (camera.reach() / 8.0).powi(2).clamp(0.3, 3.0);
@@ -209,8 +208,10 @@ impl Scene {
             layout.raise_hill();
         }
         let mut armies: Vec<Army> = (0..4).map(|_| Army::new(r, genre)).collect();
-        if venue == Venue::Murky {
-            armies[..3].iter_mut().for_each(|army| army.camouflage(r, mat.colour_at(camera.anywhere(r))));
+        match venue {
+            Venue::Murky => armies[..3].iter_mut().for_each(|it| it.camouflage(r, mat.colour_at(camera.anywhere(r)))),
+            Venue::OverHeroes => armies[0].darken(r),
+            Venue::HandHeld | Venue::Overhead => {}
         }
         let squads =
             (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 } + 5.0 * f32::from(overhead)) as usize;

@@ -109,6 +109,13 @@ impl Army {
         (self.thickness, self.bevel, self.tufts) = (r.range(0.04, 0.1), r.range(0.0, 0.03), r.count(0, 3));
     }
 
+    /// Dark armour on bases that are left black.
+    pub fn darken(&mut self, r: &Random) {
+        self.livery = Livery::uniform(r, r.black().mix(r.any_colour(), r.scale(0.01, 0.2)));
+        (self.top, self.side, self.tufts) =
+            (Paint::plain(r.black()).glossy(r.range(0.0, 0.5)).grainy(r.unit()), None, 0);
+    }
+
     /// Vehicles of one `model` are built alike.
     pub fn build(&self, kit: &mut Kit, mount: Mount, model: u64) {
         let (r, Mount { kind, length, width }) = (kit.r, mount);

@@ -1,5 +1,8 @@
 //! How a table is photographed. A scene's number decides it.
 
+use crate::genre::Genre;
+use crate::random::Random;
+
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Venue {
     /// Any game, from any height.
@@ -8,6 +11,8 @@ pub enum Venue {
     Overhead,
     /// The same at its hardest: armies based to match the mat, a light that casts no shadow, and a soft lens.
     Murky,
+    /// Large figures from above, where a dark one is little more than its base.
+    OverHeroes,
 }
 
 impl Venue {
@@ -15,7 +20,16 @@ impl Venue {
         match number {
             100_000..200_000 => Self::Overhead,
             200_000..300_000 => Self::Murky,
+            300_000..400_000 => Self::OverHeroes,
             _ => Self::HandHeld,
+        }
+    }
+
+    pub fn genre(self, r: &Random) -> Genre {
+        match self {
+            Self::HandHeld => Genre::choose(r),
+            Self::Overhead | Self::Murky => Genre::Classic,
+            Self::OverHeroes => r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish]),
         }
     }
 
