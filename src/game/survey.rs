@@ -84,13 +84,21 @@ impl Survey {
     pub fn bases(&self, examples: &[Example]) -> Outcome<Vec<Detection>> {
         let (photo, mut table) = (&self.photo.photo, self.table.clone());
         let clicks: Vec<_> = examples.iter().map(|example| example.click).collect();
+        let mut clicked = Vec::new();
         for (fitted, &Example { click, is_unit }) in
             detect::fit_clicks(photo, &table, &clicks)?.into_iter().zip(examples)
         {
-            let base = Some(fitted?.base).filter(|base| base.rim == Rim::Fitted).ok_or(DetectError::NoBase(click))?;
-            table.lessons.extend(detect::lesson(photo, &table, &base, is_unit)?);
+            let one = Some(fitted?).filter(|one| one.base.rim == Rim::Fitted).ok_or(DetectError::NoBase(click))?;
+            table.lessons.extend(detect::lesson(photo, &table, &one.base, is_unit)?);
+            clicked.push((one, is_unit));
         }
-        Ok(detect::scan(photo, &table)?)
+        let mut found = detect::scan(photo, &table)?;
+        // Whatever the scan makes of the examples themselves, the players have the last word.
+        for (one, is_unit) in clicked {
+            found.retain(|other| !other.base.footprint.overlaps_centre(&one.base.footprint));
+            found.extend(is_unit.then_some(one));
+        }
+        Ok(found)
     }
 
     fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Outcome<(Vec<Base>, Fits)> {

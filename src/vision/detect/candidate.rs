@@ -30,8 +30,13 @@ const LEAST_USUAL_SIDE_IN: f64 = 0.72;
 const TRUST_IN_UNLISTED: f32 = 0.88;
 /// About how much of a hull's height the network may fail to allow for.
 const HULL_HEIGHT_IN: f64 = 0.5;
+/// Mudguards, stowage and shadows hide where a hull ends, by about this much.
+const HULL_OVERHANG_IN: f64 = 0.08;
 /// A base is fitted to the part of it that shows. Half hidden, it may be off by half this share of its radius.
 const HIDDEN_SHIFT: f64 = 0.2;
+/// A find fainter than this may be misplaced, the faintest by this much.
+const CLEAR: f32 = 0.75;
+const DOUBT_OF_THE_FAINTEST_IN: f64 = 0.3;
 /// Nothing smaller or larger is a base.
 const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
 
@@ -220,6 +225,7 @@ impl Candidate {
             &neighbours,
         )
         .doubting_far_side(&agreed.perspective, agreed.hull_in())
+        .doubting_all_by(agreed.overhang_in() * agreed.perspective.pixels_per_inch)
         .doubting_what_is_hidden(&agreed.occluders(table));
         Some((agreed, evidence))
     }
@@ -232,13 +238,19 @@ impl Candidate {
         HULL_HEIGHT_IN * self.proposal.kinds[3]
     }
 
+    fn overhang_in(&self) -> f64 {
+        HULL_OVERHANG_IN * self.proposal.kinds[3]
+    }
+
     fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
         let (agreed, evidence) = self.weigh(cells, table, all)?;
         let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
         let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;
         let confidence = agreed.score * plausibility(&footprint, &table.bases);
+        let unlisted_in = if table.bases.contains(&footprint.spec()) { 0.0 } else { agreed.overhang_in() };
         // A hull's top is easily taken for its footprint, on every side alike.
         let spread = Spread {
+            radius_in: spread.radius_in.hypot(unlisted_in),
             centre_in: spread.centre_in.hypot(0.35 * agreed.hull_in() * self.perspective.lean.norm()),
             ..spread
         };
@@ -278,6 +290,6 @@ fn plausibility(footprint: &Footprint, listed: &[BaseSpec]) -> f32 {
 
 /// A faint find may be the wrong shape or the wrong thing, which no fit can tell from its own residuals.
 fn doubted(spread: Spread, confidence: f32) -> Spread {
-    let doubt_in = 0.3 * f64::from((0.75 - confidence).max(0.0) / 0.75).powi(2);
+    let doubt_in = DOUBT_OF_THE_FAINTEST_IN * f64::from((1.0 - confidence / CLEAR).max(0.0)).powi(2);
     Spread { centre_in: spread.centre_in.hypot(doubt_in), ..spread }
 }

@@ -70,7 +70,7 @@ mod tests {
     use super::*;
     use nalgebra::Matrix2;
 
-    /// As `models/export.py` writes it.
+    /// As `models/export_judge.py` writes it.
     #[derive(serde::Deserialize)]
     struct Answer {
         centre: [f64; 2],

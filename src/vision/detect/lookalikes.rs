@@ -10,6 +10,12 @@ const OF_A_BATCH: f32 = 0.82;
 const PEER_WEIGHT: f32 = 0.5;
 /// How much of the way to certainty a lesson can take a find, either way.
 const LESSON_WEIGHT: f32 = 0.6;
+/// Once the players have added a unit, proposals as faint as this are looked at for its like.
+pub const FAINTEST_SOUGHT: f32 = 0.16;
+
+pub fn are_sought(lessons: &[Lesson]) -> bool {
+    lessons.iter().any(|lesson| lesson.is_unit)
+}
 
 /// From 0 to 1.
 fn kinship(a: &Likeness, b: &Likeness) -> f32 {

@@ -97,6 +97,12 @@ impl Evidence {
         self
     }
 
+    /// Without this, a listed size that the readings overstate would be fitted to one end of them, and not between.
+    pub fn doubting_all_by(mut self, pixels: f64) -> Self {
+        self.readings.iter_mut().for_each(|reading| reading.error = reading.error.hypot(pixels));
+        self
+    }
+
     pub fn doubting_what_is_hidden(mut self, occluders: &Occluders) -> Self {
         self.readings.iter_mut().filter(|reading| occluders.hide(reading.at)).for_each(|it| it.error *= HIDDEN_ERRORS);
         self

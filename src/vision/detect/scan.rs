@@ -65,13 +65,13 @@ fn measure(
 ) -> Result<Vec<Measured>, DetectError> {
     let [width, depth] = table.calibration.size_in();
     let on_table = |at: TablePoint| (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y);
-    let is_chosen =
-        |one: &&Candidate| one.score >= WORTH_A_LOOK && on_table(one.footprint.at) && wanted(one.footprint.at);
+    let faintest = if lookalikes::are_sought(&table.lessons) { lookalikes::FAINTEST_SOUGHT } else { WORTH_A_LOOK };
+    let is_chosen = |one: &&Candidate| one.score >= faintest && on_table(one.footprint.at) && wanted(one.footprint.at);
     let chosen: Vec<&Candidate> = candidates.iter().filter(is_chosen).collect();
     table.progress.begin("Fitting each rim", chosen.len());
     let measure = |one: &&Candidate| {
         let found = table.progress.step(one.measure(photo, table, candidates, &[], Care::AsNeeded))?;
-        found.filter(|found| found.confidence >= WORTH_A_LOOK).map(|found| judged(photo, table, one, found)).transpose()
+        found.filter(|found| found.confidence >= faintest).map(|found| judged(photo, table, one, found)).transpose()
     };
     let measured: Vec<Option<Measured>> = chosen.par_iter().map(measure).collect::<Result<_, _>>()?;
     Ok(measured.into_iter().flatten().collect())

@@ -45,14 +45,17 @@ pub fn scan_uncalibrated(photo: &Photo, examples: &[Example]) -> Result<Vec<Sigh
         sure.len() >= 3 && sure.iter().all(|one| apparent_size::implied_scale(one) / step > AMPLE_PIXELS_PER_INCH)
     };
     let progress = &Progress::default();
-    let proposals = propose(photo, all_are_large, progress)?;
-    let lesson = |&Example { click, is_unit }: &Example| {
+    let mut proposals = propose(photo, all_are_large, progress)?;
+    let mut lessons = Vec::new();
+    for &Example { click, is_unit } in examples {
         // A click may be on the figure or the turret, above the footprint.
-        let claim = |one: &&Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
-        let clicked = proposals.iter().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
-        Ok(Lesson { is_unit, likeness: Opinion::of(photo, clicked.ok_or(DetectError::NoBase(click))?)?.likeness })
-    };
-    let lessons = examples.iter().map(lesson).collect::<Result<Vec<_>, DetectError>>()?;
+        let claim = |one: &Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
+        let clicked = proposals.iter_mut().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
+        let clicked = clicked.ok_or(DetectError::NoBase(click))?;
+        lessons.push(Lesson { is_unit, likeness: Opinion::of(photo, clicked)?.likeness });
+        // The player's word stands for the finder's, and so vouches for its size too.
+        clicked.score = f32::from(is_unit);
+    }
     let sighted = |(one, opinion): Judged| Sighted {
         px: one.px(),
         outline: one.outline(),
@@ -103,11 +106,15 @@ pub fn convincing(
     lessons: &[Lesson],
     progress: &Progress,
 ) -> Result<Vec<Judged>, DetectError> {
-    proposals.retain(|one| one.score >= WORTH_JUDGING);
+    let (faintest, most_judged) = match lookalikes::are_sought(lessons) {
+        true => (lookalikes::FAINTEST_SOUGHT, 2 * most_judged),
+        false => (WORTH_JUDGING, most_judged),
+    };
+    proposals.retain(|one| one.score >= faintest);
     let witnesses = strongest_apart(proposals.clone(), |one| one);
     let mut ranked: Vec<_> =
         proposals.iter().map(|one| (one.score * apparent_size::fitness(one, &witnesses), one)).collect();
-    ranked.retain(|(promise, _)| *promise >= WORTH_JUDGING);
+    ranked.retain(|(promise, _)| *promise >= faintest);
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked.truncate(most_judged);
 
