@@ -14,20 +14,46 @@ const REACH: i32 = 22;
 /// Sharpening and JPEG leave echoes of an edge, up to this share of its strength.
 const ECHO: f64 = 0.15;
 /// The weight, beside a strong edge's 1, of each pixel where the table might end without showing an edge.
-const UNMARKED: f64 = 0.002;
-/// Some players click inside every corner, or outside it. These are the odds of that, and its spread beside a click's.
-const HABIT: f64 = 0.3;
-const HABIT_SIGMAS: f64 = 2.5;
+const UNMARKED: f64 = 0.004;
+/// The odds that a player clicks inside every corner, or outside it.
+const HABIT: f64 = 0.2;
+
+type Corners = [(PixelPoint, f64); 4];
 
 /// How many working pixels outside `camera`'s side the table ends. `corners` are where it was said to, each with
-/// its error in pixels.
+/// its error in pixels. `traced` are the sides that `camera` has on an edge.
 pub fn offset(
     photo: &Sampler,
     camera: &Camera,
     size_in: [f64; 2],
     side: usize,
-    corners: &[(PixelPoint, f64); 4],
+    traced: &[usize],
+    corners: &Corners,
 ) -> Belief {
+    let ends_of = |side: usize| said_ends(photo, camera, size_in, side, corners);
+    // A habit shows on every other side too. A thick board's foot does not, since the far one is hidden.
+    let habit_on = |other: usize| {
+        let ends = if traced.contains(&other) { ends_of(other) } else { Vec::new() };
+        ends.iter().map(|end| end.mean).sum::<f64>() / 2.0
+    };
+    let habit = (1..4).map(|turn| habit_on((side + turn) % 4)).min_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let (ends, habit) = (ends_of(side), habit.unwrap_or(0.0));
+    // Student's t, with a floor: now and then one click is wild.
+    let of_end = |end: &Belief, at: f64| (1.0 + end.misfit(at).powi(2) / 6.0).powf(-3.5) + 0.002;
+    let of_ends = |at: f64| ends.iter().map(|end| of_end(end, at)).product::<f64>();
+    let likelihood = |at: f64| of_ends(at) + HABIT * of_ends(at + habit);
+
+    let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
+    places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
+    places.iter_mut().for_each(|(at, weight)| *weight *= likelihood(*at));
+    let total: f64 = places.iter().map(|place| place.1).sum();
+    let mean = places.iter().map(|(at, weight)| at * weight).sum::<f64>() / total;
+    let variance = places.iter().map(|(at, weight)| (at - mean).powi(2) * weight).sum::<f64>() / total;
+    Belief::new(mean, variance.sqrt())
+}
+
+/// How many working pixels outside the side each of its two corners was said to be.
+fn said_ends(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize, corners: &Corners) -> Vec<Belief> {
     let said = |corner: usize| {
         let (pixel, sigma_px) = corners[corner % 4];
         let outside = |x: f64, y: f64| Some(beside(side, camera.locate(PixelPoint::new(x, y), 0.0)?, size_in).1);
@@ -35,28 +61,7 @@ pub fn offset(
         let pixel_in = (outside(pixel.x + 1.0, pixel.y)? - here).hypot(outside(pixel.x, pixel.y + 1.0)? - here);
         Some(Belief::new(here / pixel_in / photo.step(), sigma_px / photo.step()))
     };
-    let ends: Vec<Belief> = [side, side + 1].into_iter().filter_map(said).collect();
-    // Student's t, with a floor: now and then one click is wild.
-    let of_end = |end: &Belief, at: f64| (1.0 + end.misfit(at).powi(2) / 6.0).powf(-3.5) + 0.002;
-    let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
-    let clicked = ends.iter().map(|end| end.mean).sum::<f64>() / 2.0;
-    // A habit takes the clicks off the nearest edge. It does not take them from another edge onto that one.
-    let nearest = places.iter().map(|(at, _)| (at - clicked).abs()).fold(f64::MAX, f64::min);
-    let by_habit = |at: f64| match &ends[..] {
-        [first, second] if (at - clicked).abs() <= nearest => {
-            let agreed = Belief::new(clicked, HABIT_SIGMAS * first.sigma);
-            of_end(first, clicked) * of_end(second, clicked) * of_end(&agreed, at) / HABIT_SIGMAS
-        }
-        _ => 0.0,
-    };
-    let likelihood = |at: f64| ends.iter().map(|end| of_end(end, at)).product::<f64>() + HABIT * by_habit(at);
-
-    places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
-    places.iter_mut().for_each(|(at, weight)| *weight *= likelihood(*at));
-    let total: f64 = places.iter().map(|place| place.1).sum();
-    let mean = places.iter().map(|(at, weight)| at * weight).sum::<f64>() / total;
-    let variance = places.iter().map(|(at, weight)| (at - mean).powi(2) * weight).sum::<f64>() / total;
-    Belief::new(mean, variance.sqrt())
+    [side, side + 1].into_iter().filter_map(said).collect()
 }
 
 /// Each edge that runs most of the way beside the stations: its offset, and its strength from 0 to 1.

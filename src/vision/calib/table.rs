@@ -202,8 +202,9 @@ impl<'a> Survey<'a> {
             return false;
         };
         self.seen.edges = sides.iter().flat_map(|side| &side.points).copied().collect();
-        for &Trace { side, .. } in &sides {
-            self.seen.boundaries[side] = boundary::offset(sampler, &camera, self.size_in, side, &corners);
+        let traced: Vec<usize> = sides.iter().map(|trace| trace.side).collect();
+        for &side in &traced {
+            self.seen.boundaries[side] = boundary::offset(sampler, &camera, self.size_in, side, &traced, &corners);
         }
         true
     }
