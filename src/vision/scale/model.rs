@@ -213,7 +213,8 @@ impl<'a> Model<'a> {
         const ABSENT: f64 = 1.0;
         const UNLISTED: f64 = 2.5;
         const OUTNUMBERED: f64 = 2.5;
-        const FOR_A_LANDSLIDE: f64 = 1.0;
+        // Enough that a few false finds, which happen to suit the other sizes, cannot relabel a whole army.
+        const FOR_A_LANDSLIDE: f64 = 3.0;
         let (listed, mut counts) = (self.known.sizes.len(), vec![0.0; account.sizes.len()]);
         for (rim, label) in self.rims.iter().zip(&account.labels) {
             if let Label::OfSize(index) = *label {
