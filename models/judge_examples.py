@@ -87,8 +87,8 @@ def examples(scene: Scene, finder: Finder, random: Random) -> tuple[Array, Array
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("finder", type=Path, help="an exported finder")
-    parser.add_argument("scenes", type=Path)
     parser.add_argument("output", type=Path, help="a folder; scenes that it has already are passed over")
+    parser.add_argument("scenes", type=Path, nargs="+", help="the JSON file of each")
     parser.add_argument("--half", action="store_true", help="quicker on a processor that has bfloat16")
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
@@ -97,7 +97,7 @@ def main() -> None:
     device = best_device()
     finder, features = finder_from_onnx(args.finder), Features().to(device)
     args.output.mkdir(parents=True, exist_ok=True)
-    for labels in sorted(args.scenes.glob("*.json")):
+    for labels in args.scenes:
         path = args.output / f"{labels.stem}.pt"
         if path.exists():
             continue

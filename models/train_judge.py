@@ -11,7 +11,7 @@ from judge import PART, new_head
 
 STEPS, BATCH, PEAK_RATE = 1200, 96, 1e-3
 # Every feature of a crop is shifted by this much, since a real crop's will not be where a render's are.
-SHIFT = 0.3
+SHIFT = 0.55
 
 
 def load(folder: Path) -> tuple[Tensor, Tensor]:

@@ -61,7 +61,7 @@ pub fn heap(kit: &mut Kit, radius: f32) {
     }
 }
 
-/// A token of card or wood, a gem, or a base with nothing on it.
+/// A token of card or wood, or a gem. None is flocked: a drab man on a flocked base is too like an empty one.
 pub fn counter(kit: &mut Kit, radius: f32) {
     let r = kit.r;
     let ground = r.pick(&[r.bright(), r.any_colour(), r.brown(), r.black() * 2.0]);
@@ -73,9 +73,6 @@ pub fn counter(kit: &mut Kit, radius: f32) {
         0 => kit.blob(UP * 0.05, v(radius, radius, radius * 0.5) * 0.8, Paint::plain(ground).glossy(1.0)),
         1..=2 => kit.block(UP * 0.0, size * 0.85, edge).top = Some(face),
         3..=4 => kit.stand(Form::prism(r.pick(&[3, 3, 5, 6, 8])), UP * 0.0, size * 1.3, edge).top = Some(face),
-        5 => {
-            kit.stand(Form::Cone(0.92), UP * 0.0, size, edge).top = Some(Paint::mottled(r, r.earthy(), 6.0).grainy(0.7))
-        }
         _ => kit.stand(Form::Cone(1.0), UP * 0.0, size, edge).top = Some(face),
     }
 }

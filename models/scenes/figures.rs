@@ -50,6 +50,12 @@ impl Livery {
         }
     }
 
+    /// One matt coat, with no wash.
+    pub fn flat(r: &Random, colour: V3) -> Self {
+        let coat = |spread| Paint::plain(r.near_colour(colour, spread)).grainy(r.range(0.0, 0.2));
+        Self { main: coat(0.1), cloth: coat(0.15), trim: coat(0.3), ..Self::uniform(r, colour) }
+    }
+
     pub fn colourful(r: &Random) -> Self {
         let (dim, grain) = (r.scale(0.35, 1.2), r.range(0.4, 1.5));
         let coat = |colour: V3| {

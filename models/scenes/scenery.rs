@@ -22,7 +22,8 @@ fn round_base(kit: &mut Kit, radius: f32) {
     let r = kit.r;
     let top = Paint::mottled(r, r.pick(&[r.earthy(), r.grass(), r.brown(), r.grey()]), 5.0).grainy(r.range(0.2, 1.0));
     let size = v(radius * 2.0, radius * 2.0, r.range(0.05, 0.14));
-    kit.stand(Form::Cone(0.92), UP * 0.0, size, r.pick(&[top, top, Paint::plain(r.black())])).top = Some(top);
+    kit.stand(Form::Cone(0.92), UP * 0.0, size, if r.odds(0.08) { Paint::plain(r.black()) } else { top }).top =
+        Some(top);
 }
 
 /// Broad-leaved, a fir, a palm or a dead one.
@@ -108,7 +109,7 @@ pub fn wreckage(kit: &mut Kit, radius: f32) {
 
 pub fn bush(kit: &mut Kit, radius: f32) {
     let colour = if kit.r.odds(0.8) { kit.r.green() } else { kit.r.earthy() };
-    if kit.r.odds(0.3) {
+    if kit.r.odds(0.12) {
         round_base(kit, radius * 1.2);
     }
     foliage(kit, UP * (radius * 0.4), splat(radius), colour);

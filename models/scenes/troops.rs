@@ -90,6 +90,13 @@ impl Army {
                 let bare = r.pick(&[v(0.4, 0.17, 0.08), splat(0.45), splat(0.75), r.grey(), r.brown()]);
                 (army.top, army.side, army.tufts) = (Paint::plain(bare).glossy(r.unit()).grainy(0.15), None, 0);
             }
+            // Khaki men on earth and grass show little but their bases' rims.
+            (Genre::Classic | Genre::Skirmish | Genre::Company, 0.6..) => {
+                let (earth, grass) = (r.brown(), r.pick(&[r.green(), r.grass()]));
+                let flock = Paint::new(Pattern::Patches(r.scale(0.05, 0.4)), [earth, grass, earth], r.scale(1.5, 5.0));
+                army.livery = Livery::flat(r, earth.mix(r.earthy(), r.unit()) * r.range(0.5, 1.0));
+                (army.top, army.side) = (flock.grainy(r.range(0.1, 0.6)), Some(r.pick(&rims[..2])));
+            }
             _ => {}
         }
         army

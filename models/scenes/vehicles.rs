@@ -49,6 +49,10 @@ fn chassis(kit: &mut Kit, plan: &Random, length: f32, upper_height: f32, paint: 
     tracks(kit, plan, [-length / 2.0, length / 2.0], [gauge, height], paint);
     let belly = v(length * 0.94, 1.0 - 2.0 * gauge, height * 0.75);
     kit.block(UP * (height * 0.25), belly, paint);
+    if plan.odds(0.55) {
+        let mudguards = v(length * plan.range(0.97, 1.0), 1.0, plan.range(0.02, 0.1));
+        kit.block(UP * (height - mudguards.z / 2.0), mudguards, paint);
+    }
     let hull = v(length * plan.range(0.88, 0.99), plan.pick(&[0.66, 0.8, 0.95, 1.0]), upper_height);
     let slopes = [plan.range(0.06, 0.3), plan.range(0.0, 0.15), plan.pick(&[0.0, 0.05, 0.12])];
     kit.stand(Form::wedge(slopes), UP * height, hull, paint);

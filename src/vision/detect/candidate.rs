@@ -19,6 +19,9 @@ pub const LOOKS: [(f64, bool, bool); 4] =
     [(28.0, true, false), (35.0, false, true), (31.0, false, false), (33.0, true, true)];
 /// The network has seen few bases longer than this, so large ones are looked at from farther off.
 const LONGEST_BASE_PX: f64 = 96.0;
+/// Small ones are looked at from closer, while the photo has this many pixels to each of the view's.
+const SHORTEST_BASE_PX: f64 = 28.0;
+const PHOTO_PIXELS_TO_SPARE: f64 = 1.4;
 const LOOK_MARGIN_PX: f64 = 16.0;
 /// What the scan's opinion is worth beside a closer look's.
 const SCAN_WEIGHT: f32 = 0.5;
@@ -31,12 +34,12 @@ const TRUST_IN_UNLISTED: f32 = 0.88;
 /// About how much of a hull's height the network may fail to allow for.
 const HULL_HEIGHT_IN: f64 = 0.5;
 /// Mudguards, stowage and shadows hide where a hull ends, by about this much.
-const HULL_OVERHANG_IN: f64 = 0.08;
+const HULL_OVERHANG_IN: f64 = 0.15;
 /// A base is fitted to the part of it that shows. Half hidden, it may be off by half this share of its radius.
 const HIDDEN_SHIFT: f64 = 0.2;
 /// A find fainter than this may be misplaced, the faintest by this much.
-const CLEAR: f32 = 0.75;
-const DOUBT_OF_THE_FAINTEST_IN: f64 = 0.3;
+const CLEAR: f32 = 0.88;
+const DOUBT_OF_THE_FAINTEST_IN: f64 = 0.7;
 /// Nothing smaller or larger is a base.
 const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
 
@@ -194,7 +197,9 @@ impl Candidate {
         let outline = self.footprint.outline(16).into_iter();
         let region =
             tiling::bounds(outline.filter_map(|point| table.calibration.image_from_table(point, self.ground_in)));
-        let farther = (LOOKS[0].0 * self.footprint.size_in[0] / LONGEST_BASE_PX).max(1.0);
+        let long_px = LOOKS[0].0 * self.footprint.size_in[0];
+        let nearest = (PHOTO_PIXELS_TO_SPARE * LOOKS[0].0 / self.perspective.pixels_per_inch).min(1.0);
+        let farther = (long_px / long_px.clamp(SHORTEST_BASE_PX, LONGEST_BASE_PX)).max(nearest);
         let view = View::over(region, farther * self.perspective.pixels_per_inch / pixels_per_inch, LOOK_MARGIN_PX);
         // Upside down is rare in training for a low camera.
         look(view.mirrored(across, down && self.perspective.lean.norm() < 0.7), photo, table)

@@ -21,6 +21,9 @@ const MOST_RIVALS: usize = 4;
 const SQUARELY_ON_IT: f64 = 0.3;
 const SURE: f32 = 0.7;
 const BEYOND_DOUBT: f32 = 0.8;
+/// A find fainter than this, of a size that no other base has, may be off by this share of its radius.
+const FAINT: f32 = 0.55;
+const SHIFT_OF_THE_ODD: f64 = 0.45;
 const LEAST_TABLE_IN: f64 = 20.0;
 const OVERHANG_IN: f64 = 1.0;
 /// Holds the largest base that a click can be on, and the squad around a small one.
@@ -59,8 +62,12 @@ fn fit_click(
 ) -> Result<Detection, DetectError> {
     check_inside(photo, click)?;
     let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
-    let unfitted =
-        Detection { base: guess(at, ground_in, &table.bases), px: click, kind: Miniature::Figure, confidence: 0.0 };
+    let unfitted = Detection {
+        base: guess(at, ground_in, &table.bases, usual),
+        px: click,
+        kind: Miniature::Figure,
+        confidence: 0.0,
+    };
     let views: Vec<View> = tiling::around(table, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose_for_a_click(photo, table, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
@@ -79,7 +86,7 @@ fn fit_click(
         }
     }
     let Some(&(_, found)) = rivals.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(unfitted) };
-    let mut found = [found];
+    let mut found = [doubted_if_odd(found, usual)];
     size_prior::share_sizes(&mut found, &table.bases);
     Ok(found[0])
 }
@@ -96,6 +103,16 @@ fn second_opinion(photo: &Photo, table: &TableKnowledge, found: Detection) -> Re
     })
 }
 
+/// Such a fit is often two bases that match the mat, or part of one.
+fn doubted_if_odd(mut found: Detection, usual: &[Estimate]) -> Detection {
+    let footprint = found.base.footprint;
+    let is_odd = !usual.is_empty() && usual.iter().all(|(spec, _)| *spec != footprint.spec());
+    if is_odd && found.confidence < FAINT {
+        found.base.spread.centre_in = found.base.spread.centre_in.max(SHIFT_OF_THE_ODD * footprint.outer_radius());
+    }
+    found
+}
+
 /// A base may hang over the edge, and a small rectangle only gives the scale.
 fn is_on_table(base: &Base, table: &TableKnowledge) -> bool {
     let (size_in, at) = (table.calibration.size_in(), base.footprint.at);
@@ -103,13 +120,14 @@ fn is_on_table(base: &Base, table: &TableKnowledge) -> bool {
     !is_table || [at.x, at.y].iter().zip(size_in).all(|(at, side)| (-OVERHANG_IN..side + OVERHANG_IN).contains(at))
 }
 
-/// The smallest base in play, with an error that lets the click be anywhere on any of them.
-fn guess(at: TablePoint, ground_in: f64, bases: &[BaseSpec]) -> Base {
+/// The commonest base that was seen or else the smallest in play, with an error that lets the click be anywhere on any of them.
+fn guess(at: TablePoint, ground_in: f64, bases: &[BaseSpec], usual: &[Estimate]) -> Base {
     let sides = || bases.iter().flat_map(|spec| spec.size_in);
     let (least, most) = (sides().reduce(f64::min).unwrap_or(1.0), sides().reduce(f64::max).unwrap_or(1.6));
     let spread = Spread { centre_in: most / 4.0, radius_in: (most - least) / 4.0, angle_deg: 0.0, ground_in: 0.1 };
+    let commonest = usual.first().map(|(spec, _)| spec.size_in[0].min(spec.size_in[1]));
     Base {
-        footprint: Footprint::round(at, least),
+        footprint: Footprint::round(at, commonest.unwrap_or(least)),
         ground_in,
         height_in: Base::USUAL_HEIGHT_IN,
         rim: Rim::NotFitted,

@@ -20,6 +20,10 @@ const CROP_RAISED: f64 = 1.0 / 7.0;
 const ANSWERS: usize = 5;
 /// The judge's share of a find's confidence. The rest is the finder's.
 const JUDGES_SHARE: f32 = 0.5;
+/// A webcam's bases are too few pixels across to show the judge much. Its share rises between these radii.
+const SHARE_OF_THE_SMALLEST: f32 = 0.22;
+const SMALLEST_PX: f64 = 18.0;
+const AMPLE_PX: f64 = 32.0;
 
 #[derive(Clone, Debug)]
 pub struct Opinion {
@@ -53,6 +57,13 @@ impl Opinion {
     /// The two err on different things, so their mean beats either.
     pub fn with_finders(&self, confidence: f32) -> f32 {
         JUDGES_SHARE * self.unit + (1.0 - JUDGES_SHARE) * confidence
+    }
+
+    /// As `with_finders`, for a find whose size on the table is known to be a base's.
+    pub fn with_finders_on_table(&self, confidence: f32, find: &Proposal) -> f32 {
+        let ampleness = ((find.radius() - SMALLEST_PX) / (AMPLE_PX - SMALLEST_PX)).clamp(0.0, 1.0) as f32;
+        let share = SHARE_OF_THE_SMALLEST + ampleness * (JUDGES_SHARE - SHARE_OF_THE_SMALLEST);
+        share * self.unit + (1.0 - share) * confidence
     }
 
     /// The finder has a say in whether it is a hull, since it cannot tell a team from a figure.

@@ -19,7 +19,7 @@ const LEAST_RADIUS_ERROR_IN: f64 = 0.008;
 const OUTLIER: f64 = 2.5;
 
 /// A reading on scenery that hides the base has this many times the error that it claims.
-const HIDDEN_ERRORS: f64 = 4.0;
+const HIDDEN_ERRORS: f64 = 12.0;
 
 /// Centre x and y, angle in radians, and the two sides.
 type Parameters = Vector5<f64>;

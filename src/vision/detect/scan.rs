@@ -85,7 +85,7 @@ fn judged(photo: &Photo, table: &TableKnowledge, from: &Candidate, found: Detect
     };
     let opinion = Opinion::of(photo, &find)?;
     let confidence = match table.empty {
-        None => opinion.with_finders(found.confidence),
+        None => opinion.with_finders_on_table(found.confidence, &find),
         Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),
         Some(_) => found.confidence,
     };

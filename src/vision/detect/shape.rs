@@ -6,8 +6,10 @@ use crate::table::{BaseSpec, Footprint, Shape, Spread};
 
 /// Handicaps, as negative log-likelihoods: a freer shape always fits better, and must earn its freedom.
 const COST_OF_A_SECOND_SIDE: f64 = 2.0;
-const COST_OF_BEING_UNUSUAL: f64 = 2.5;
+const COST_OF_BEING_UNUSUAL: f64 = 7.0;
 const COST_OF_BEING_UNLISTED: f64 = 9.0;
+/// Bases come in a few sizes, and hulls in many.
+const COST_OF_AN_UNUSUAL_HULL: f64 = 2.5;
 /// Real ovals are at least this much longer than wide; anything less is a round base seen badly.
 const LEAST_OVAL_ASPECT: f64 = 1.18;
 /// Bases and hulls differ a little from the size on their packet.
@@ -43,7 +45,8 @@ pub fn choose(
 
     let [long, short] = sides_as(Shape::Round);
     // A longer rim has more readings that can err together.
-    let unlisted = long.max(1.0) * if listed.is_empty() { COST_OF_BEING_UNUSUAL } else { COST_OF_BEING_UNLISTED };
+    let unusual = COST_OF_BEING_UNUSUAL + kinds[3] * (COST_OF_AN_UNUSUAL_HULL - COST_OF_BEING_UNUSUAL);
+    let unlisted = long.max(1.0) * if listed.is_empty() { unusual } else { COST_OF_BEING_UNLISTED };
     let mut fits: Vec<Fit> = Vec::new();
     fits.extend(fit(BaseSpec { shape: Shape::Round, size_in: [(long * short).sqrt(); 2] }, true, unlisted));
     for shape in [Shape::Oval, Shape::Rect].into_iter().filter(|&shape| surprise(shape) < 5.0) {

@@ -30,7 +30,7 @@ pub fn share_sizes(found: &mut [Detection], listed: &[BaseSpec]) {
     }
 }
 
-/// The sizes that several of `bases` have in common.
+/// The sizes that several of `bases` have in common, the commonest first.
 pub fn usual_sizes(bases: &[Base]) -> Vec<Estimate> {
     let alike = |a: &BaseSpec, b: &BaseSpec| {
         a.shape == b.shape && (0..2).all(|side| (a.size_in[side] / b.size_in[side]).ln().abs() < ALIKE)

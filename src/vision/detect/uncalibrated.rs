@@ -23,7 +23,9 @@ const TILE_PX: f64 = 800.0;
 const WORTH_JUDGING: f32 = 0.28;
 /// The judge takes most of the time.
 const MOST_JUDGED: usize = 140;
-const FOUND: f32 = 0.6;
+/// Single figures are the easiest to be sure of, so a doubtful one is seldom real.
+const FIGURE_FOUND: f32 = 0.66;
+const OTHERS_FOUND: f32 = 0.56;
 const SURE: f32 = 0.75;
 
 /// A base whose place on a table is unknown.
@@ -133,8 +135,10 @@ pub fn convincing(
         let score = lookalikes::among_peers(one.score, likeness, alike.map(|(other, it)| (other.score, &it.likeness)));
         one.score = lookalikes::as_taught(score, likeness, lessons);
     }
-    judged.retain(|(one, _)| one.score >= FOUND);
-    let found = strongest_apart(judged, |(one, _)| one);
+    let mut found = strongest_apart(judged, |(one, _)| one);
+    found.retain(|(one, opinion)| {
+        one.score >= if opinion.kind(one.kinds[3]) == Miniature::Figure { FIGURE_FOUND } else { OTHERS_FOUND }
+    });
     progress.show(found.iter().map(|(one, _)| one.outline()).collect());
     Ok(found)
 }

@@ -26,7 +26,7 @@ const MOST_HELD_FRAMES: u32 = 2;
 const NEW_VIEWPOINT_IN: f64 = 4.0;
 /// How sure the detector is of real bases depends on the table and the camera, so a find is doubtful when it has less
 /// than this share of the usual confidence.
-const SURE_SHARE: f32 = 0.85;
+const SURE_SHARE: f32 = 0.78;
 const USUAL_CONFIDENCE: f32 = 0.7;
 
 #[derive(Debug, thiserror::Error)]
