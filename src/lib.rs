@@ -19,7 +19,9 @@ mod vision;
 #[doc(hidden)]
 pub mod workloads;
 
-/// Runs the program with the process's own arguments.
+/// Runs the program with the process's own arguments. Call it from `main`, before any thread is started.
 pub fn run() -> std::process::ExitCode {
+    // SAFETY: there is no other thread yet.
+    unsafe { vision::cv::silence_ffmpeg() };
     cli::run()
 }

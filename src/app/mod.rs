@@ -14,7 +14,7 @@ mod wizard;
 mod worker;
 
 pub use crate::files::{is_same_file, parse as read_file, write_atomically};
-pub use crate::vision::camera::{CameraError, Device, Origin, Status, devices};
+pub use crate::vision::camera::{CameraError, Device, Origin, Status, close_all as restore_cameras, devices};
 pub use crate::vision::photo::is_photo;
 pub use file_action::{ChooseFile, FileAction, draw_verdict, system_dialog};
 pub use job::{Job, Wake};
@@ -24,5 +24,5 @@ pub use recorder::{Recorded, Recorder};
 pub use session::{News, Session, Snapshot};
 pub use settings::{KnownTable, Options, SavedGame, Store};
 pub use tasks::{Opened, Tasks};
-pub use watcher::{CameraState, snap};
+pub use watcher::{CameraState, restore_cameras_if_stopped, snap};
 pub use wizard::{CalibrationWizard, TableSetUp, clockwise};

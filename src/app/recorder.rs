@@ -73,7 +73,7 @@ impl Recorder {
         let warning = match self.game.observe(photo)? {
             Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
             Observed::Accepted { warning, .. } => warning.map(|warning| warning.to_string()),
-            Observed::Overtaken => None,
+            Observed::Unchanged | Observed::Overtaken => None,
         };
         if self.game.path().is_none() {
             self.game.save_as(&self.file.0, self.file.1)?;
@@ -84,6 +84,11 @@ impl Recorder {
     /// Photos, or frames of video: how many are done, and how many there are.
     pub fn progress(&self) -> (u64, u64) {
         self.recording.progress()
+    }
+
+    /// What of a video could not be followed, each once.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.recording.take_warnings()
     }
 
     pub fn is_video(&self) -> bool {

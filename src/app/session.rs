@@ -125,6 +125,16 @@ impl Session {
         self.lock().hold(held);
     }
 
+    /// A webcam's focus, exposure and white balance stay on auto until this fixes them.
+    pub fn fix_controls(&self, is_fixed: bool) {
+        self.lock().camera.iter().for_each(|camera| camera.fix_controls(is_fixed));
+    }
+
+    /// Lets them settle afresh, and fixes them again.
+    pub fn refocus(&self) {
+        self.lock().camera.iter().for_each(Watcher::refocus);
+    }
+
     /// Whether each new frame is worth waking the window for.
     pub fn show_live(&self, shown: bool) {
         self.lock().camera.iter().for_each(|camera| camera.set_shown(shown));
@@ -145,11 +155,5 @@ impl Session {
     /// The players have already agreed to replace whatever is there.
     pub fn save_as(&self, path: &Path) -> Outcome<()> {
         self.lock().game.save_as(path, Existing::Replace)
-    }
-
-    /// Waits for the camera to be put back as it was found. For when the program ends.
-    pub fn close(self) {
-        let camera = self.lock().camera.take();
-        camera.into_iter().for_each(Watcher::close);
     }
 }

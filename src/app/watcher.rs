@@ -1,13 +1,13 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
-use super::{Preview, Wake};
+use super::{News, Preview, Wake};
 use crate::game::Outcome;
+use crate::units::sentence;
 use crate::vision::calib::Calibration;
-use crate::vision::camera::{CameraError, Feed, Origin, Status};
+use crate::vision::camera::{self, CameraError, Feed, Held, Origin, Picture, Status};
 use crate::vision::photo::NamedPhoto;
-use crate::vision::track::{Motion, Stillness};
+use crate::vision::track::{Missed, Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Looking more often would only spend a laptop's battery on decoding.
@@ -19,8 +19,7 @@ pub struct CameraState {
     pub status: Status,
     /// Something is moving over the table.
     pub moving: bool,
-    /// Which of focus, exposure and white balance are held fixed.
-    pub locked: Vec<&'static str>,
+    pub held: Held,
     pub newest: Option<Arc<Preview>>,
 }
 
@@ -28,7 +27,9 @@ struct Shared {
     state: CameraState,
     /// The picture waiting to be measured.
     waiting: Option<Arc<Preview>>,
-    unreadable: Option<String>,
+    news: Vec<News>,
+    is_fixed: bool,
+    must_refocus: bool,
     /// Watch this table from now on, starting afresh.
     table: Option<Calibration>,
     /// Someone takes the stills, so a chosen photo must wait its turn.
@@ -41,7 +42,6 @@ struct Shared {
 pub struct Watcher {
     pub origin: Origin,
     shared: Arc<Mutex<Shared>>,
-    thread: Option<JoinHandle<()>>,
 }
 
 fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -55,18 +55,21 @@ impl Watcher {
                 origin: origin.clone(),
                 status: Status::Starting,
                 moving: false,
-                locked: Vec::new(),
+                held: Held::default(),
                 newest: None,
             },
             waiting: None,
-            unreadable: None,
+            news: Vec::new(),
+            is_fixed: false,
+            must_refocus: false,
             table: None,
             followed: false,
             shown: true,
             closing: false,
         }));
         let (watched, wake) = (shared.clone(), wake.clone());
-        Self { origin, shared, thread: Some(std::thread::spawn(move || watch(feed, &watched, &wake))) }
+        std::thread::spawn(move || watch(feed, &watched, &wake));
+        Self { origin, shared }
     }
 
     pub fn state(&self) -> CameraState {
@@ -94,16 +97,17 @@ impl Watcher {
         lock(&self.shared).waiting.take()
     }
 
-    /// Why a photo in a watched folder was passed over, once.
-    pub fn take_unreadable(&self) -> Option<String> {
-        lock(&self.shared).unreadable.take()
+    /// What was passed over or missed, once.
+    pub fn take_news(&self) -> Vec<News> {
+        std::mem::take(&mut lock(&self.shared).news)
     }
 
-    /// Waits for the camera to be put back as it was found. For when the program ends.
-    pub fn close(mut self) {
-        let thread = self.thread.take();
-        drop(self);
-        thread.map(JoinHandle::join);
+    pub fn fix_controls(&self, is_fixed: bool) {
+        lock(&self.shared).is_fixed = is_fixed;
+    }
+
+    pub fn refocus(&self) {
+        lock(&self.shared).must_refocus = true;
     }
 }
 
@@ -116,64 +120,95 @@ impl Drop for Watcher {
 fn watch(mut feed: Feed, shared: &Mutex<Shared>, wake: &Wake) {
     let started = Instant::now();
     let mut stillness = Stillness::new(None);
+    let is_video = matches!(lock(shared).state.origin, Origin::Video { .. });
     loop {
         let looked = Instant::now();
-        let (closing, table, queued) = {
-            let mut shared = lock(shared);
-            (
-                shared.closing,
-                shared.table.take(),
-                shared.followed && shared.waiting.as_ref().is_some_and(|it| it.source.deliberate),
-            )
-        };
-        if closing {
+        let mut now = lock(shared);
+        if now.closing {
             return;
         }
-        if let Some(table) = table {
+        feed.hold(now.is_fixed);
+        if std::mem::take(&mut now.must_refocus) {
+            feed.refocus();
+        }
+        if let Some(table) = now.table.take() {
             stillness = Stillness::new(Some(&table));
         }
-        let next = if queued { Ok(None) } else { feed.next(BETWEEN_LOOKS) };
-        let seconds = started.elapsed().as_secs_f64();
-        let seen = next.map(|frame| frame.map(|frame| judge(frame, &mut stillness, seconds)));
-        let status = feed.status();
-
-        let mut now = lock(shared);
-        let before = (now.state.status.clone(), now.state.moving);
-        let mut news = false;
-        match seen {
-            Ok(Some((still, motion))) => {
-                (now.state.newest, now.state.moving) = (Some(still.clone()), motion == Motion::Moving);
-                news = now.shown || motion == Motion::Settled;
-                if motion == Motion::Settled && now.followed {
-                    now.waiting = Some(still);
-                }
-            }
-            Ok(None) => now.state.moving &= status == Status::Live,
-            Err(error) => (now.unreadable, news) = (Some(error.to_string()), true),
-        }
-        (now.state.status, now.state.locked) = (status, feed.locked());
-        news |= before != (now.state.status.clone(), now.state.moving);
+        // A file can wait its turn, so nothing of it is lost.
+        let is_queued = now.followed && now.waiting.as_ref().is_some_and(|it| is_video || it.source.deliberate);
         drop(now);
-        if news {
+
+        let next = if is_queued { Ok(None) } else { feed.next(BETWEEN_LOOKS) };
+        let seconds = started.elapsed().as_secs_f64();
+        let seen = next.map(|picture| picture.map(|picture| judge(picture, &mut stillness, seconds)));
+        let (status, held) = (feed.status(), feed.held());
+        if held.is_adjusting && status == Status::Live {
+            stillness.pause();
+        }
+        let told = if is_video { Missed::in_a_video } else { Missed::just_now };
+        let missed = stillness.take_missed().iter().map(|missed| News::Said(sentence(told(missed)) + ".")).collect();
+        if lock(shared).take_in(seen, status, held, missed) {
             wake();
         }
-        std::thread::sleep(BETWEEN_LOOKS.saturating_sub(looked.elapsed()));
+        if is_queued || !is_video {
+            std::thread::sleep(BETWEEN_LOOKS.saturating_sub(looked.elapsed()));
+        }
     }
 }
 
-fn judge(frame: NamedPhoto, stillness: &mut Stillness, seconds: f64) -> (Arc<Preview>, Motion) {
-    let motion = if frame.deliberate { Motion::Settled } else { stillness.watch(&frame.photo.pixels, seconds) };
-    (Preview::new(frame), motion)
+type Seen = Result<Option<(Arc<Preview>, Motion)>, CameraError>;
+
+impl Shared {
+    /// Says whether it is worth waking anyone for.
+    fn take_in(&mut self, seen: Seen, status: Status, held: Held, missed: Vec<News>) -> bool {
+        let (was_moving, mut is_news) = (self.state.moving, status != self.state.status || held != self.state.held);
+        match seen {
+            Ok(Some((still, motion))) => {
+                (self.state.newest, self.state.moving) = (Some(still.clone()), motion == Motion::Moving);
+                is_news |= self.shown || motion == Motion::Settled;
+                if motion == Motion::Settled && self.followed {
+                    self.waiting = Some(still);
+                }
+            }
+            Ok(None) => self.state.moving &= status == Status::Live,
+            Err(error) => self.news.push(News::Failed(error.to_string())),
+        }
+        if self.followed {
+            self.news.extend(missed);
+        }
+        (self.state.status, self.state.held) = (status, held);
+        is_news || was_moving != self.state.moving || !self.news.is_empty()
+    }
+}
+
+fn judge(Picture { named, filmed }: Picture, stillness: &mut Stillness, seconds: f64) -> (Arc<Preview>, Motion) {
+    let motion = match filmed {
+        _ if named.deliberate => Motion::Settled,
+        Some(seconds) => stillness.watch_filmed(&named.photo.pixels, seconds),
+        None => stillness.watch(&named.photo.pixels, seconds),
+    };
+    (Preview::new(named), motion)
+}
+
+/// On Ctrl-C, and when the system asks the program to end, every webcam is first put back as it was found.
+pub fn restore_cameras_if_stopped() {
+    // It fails only if the program that we are part of has a handler of its own.
+    let _ = ctrlc::set_handler(|| {
+        camera::close_all();
+        std::process::exit(130);
+    });
 }
 
 /// One picture, and which of the camera's controls were held fixed for it.
 pub fn snap(origin: &Origin) -> Outcome<(NamedPhoto, Vec<&'static str>)> {
     let mut feed = Feed::start(origin.clone());
-    let patience = Duration::from_secs(if matches!(origin, Origin::Folder { .. }) { 2 } else { 15 });
+    feed.hold(true);
+    // A camera that is really stuck says so sooner.
+    let patience = Duration::from_secs(if matches!(origin, Origin::Folder { .. }) { 2 } else { 90 });
     match (feed.one_picture(patience), origin) {
         (Err(CameraError::Hung(_)), Origin::Folder { path }) => {
             Err(format!("no photo is in {}; put one there, or name a camera", path.display()).into())
         }
-        (photo, _) => Ok((photo?, feed.locked())),
+        (photo, _) => Ok((photo?, feed.held().locked)),
     }
 }

@@ -180,8 +180,7 @@ impl Worker {
             Self::start_fitting,
         ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
-        let unreadable = self.camera.as_ref().and_then(Watcher::take_unreadable);
-        self.news.extend(failures.into_iter().chain(unreadable).map(News::Failed));
+        self.news.extend(failures.into_iter().map(News::Failed).chain(self.camera.iter().flat_map(Watcher::take_news)));
     }
 
     fn start_observing(&mut self) -> Outcome<()> {
@@ -204,6 +203,7 @@ impl Worker {
         let passed_over = |cause: &dyn std::fmt::Display| format!("{} was passed over: {cause}", picture.source.name);
         match self.game.finish_observing(seen).map_err(|error| passed_over(&error))? {
             Observed::Overtaken => {}
+            Observed::Unchanged => self.unaligned = None,
             Observed::Unaligned(cause) if self.camera.is_some() => self.unaligned = Some(cause),
             Observed::Unaligned(cause) => return Err(passed_over(&cause).into()),
             Observed::Accepted { calibration, camera_moved, obstructed, warning } => {

@@ -32,6 +32,7 @@ pub fn list(output: Output) -> Outcome<()> {
 
 pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output: Output) -> Outcome<()> {
     let origin = Origin::find(camera.as_deref().map(Path::to_string_lossy).as_deref(), *mode)?;
+    app::restore_cameras_if_stopped();
     let (named, locked) = app::snap(&origin)?;
     crate::overlay::save(&named.photo.pixels, path)?;
     let ([width, height], source) = (named.photo.size(), origin.to_string());
@@ -47,13 +48,13 @@ pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output
 
 /// A camera, then a line for each picture size with its formats and rates.
 fn describe(device: &Device) -> String {
-    let mut text = format!("{}: {}", device.index, device.name);
+    let mut text = format!("{}: {}", device.index, device.origin(None));
     if let Some(problem) = &device.problem {
         text += &format!("\n   cannot be opened: {problem}");
     }
     for (place, size) in device.sizes().iter().enumerate() {
         let mut rates = std::collections::BTreeMap::<_, Vec<_>>::new();
-        for mode in device.modes.iter().filter(|mode| [mode.width, mode.height] == *size) {
+        for mode in device.modes.iter().filter(|mode| mode.size() == *size) {
             rates.entry(&mode.format).or_default().push(mode.fps);
         }
         let formats: Vec<_> = (rates.into_iter())

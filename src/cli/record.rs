@@ -62,7 +62,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
     let mut recorder =
         Recorder::new(game, opening, &arguments.source, arguments.setup.empty.as_deref(), (path.clone(), existing))?;
-    let skipped = follow(&mut recorder, output);
+    let mut warnings = Vec::new();
+    let skipped = follow(&mut recorder, &mut warnings, output);
 
     let (state, is_saved) = (recorder.game.view(Player::Table).state, recorder.game.path().is_some());
     let skipped = skipped.map_err(|error| match is_saved {
@@ -74,8 +75,10 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         return Err(format!("no picture in {source} could be used, so no game was saved; {cure}").into());
     }
     if recorder.is_video() && state.frames == 1 {
-        output
-            .warn("the table came to rest only once in this video; fix the camera in place, and pause after each move");
+        let warning =
+            "the table came to rest only once in this video; fix the camera in place, and pause after each move";
+        output.warn(warning);
+        warnings.push(warning.into());
     }
     let (added, units, questions) =
         (state.frames - before.frames, state.troops.on_table().count(), open_questions(&state));
@@ -88,32 +91,38 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         let count = counted(questions.len(), "question");
         text += &format!("\n{count} for the players: see `tablesight replay`, and answer in the app.");
     }
-    let reply =
-        json!({ "frames": state.frames, "added": added, "skipped": skipped, "units": units, "questions": questions });
+    let reply = json!({ "frames": state.frames, "added": added, "skipped": skipped, "units": units, "questions": questions, "warnings": warnings });
     output.reply(&reply, text)
 }
 
 /// Returns why each picture that was passed over could not be used.
-fn follow(recorder: &mut Recorder, output: Output) -> Outcome<Vec<String>> {
+fn follow(recorder: &mut Recorder, warnings: &mut Vec<String>, output: Output) -> Outcome<Vec<String>> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
     let (done, total) = recorder.progress();
     let bar = ProgressBar::new(total).with_style(style).with_position(done).with_finish(ProgressFinish::AndClear);
     bar.tick();
     let mut skipped = Vec::new();
-    while let Some(recorded) = recorder.step()? {
+    loop {
+        let recorded = recorder.step()?;
         bar.set_position(recorder.progress().0);
-        match recorded {
-            Recorded::Frame { name, warning } => {
-                warning.iter().for_each(|warning| bar.suspend(|| output.warn(format!("{name}: {warning}"))));
-                bar.set_message(name);
+        let mut fresh = recorder.take_warnings();
+        match &recorded {
+            Some(Recorded::Frame { name, warning }) => {
+                fresh.extend(warning.iter().map(|warning| format!("{name}: {warning}")));
+                bar.set_message(name.clone());
             }
-            Recorded::Skipped(why) => {
+            Some(Recorded::Skipped(why)) => {
                 bar.suspend(|| output.warn(format!("skipped a picture: {why}")));
-                skipped.push(why);
+                skipped.push(why.clone());
             }
+            None => {}
+        }
+        fresh.iter().for_each(|warning| bar.suspend(|| output.warn(warning)));
+        warnings.append(&mut fresh);
+        if recorded.is_none() {
+            return Ok(skipped);
         }
     }
-    Ok(skipped)
 }
 
 impl Arguments {

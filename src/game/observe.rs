@@ -11,6 +11,8 @@ use crate::vision::track::{TrackError, Tracker, Update};
 use std::sync::Arc;
 
 const KEY_FRAME_QUALITY: u8 = 85;
+/// A camera that shifts the table by less than this has only trembled.
+const TREMOR_IN: f64 = 0.25;
 
 /// The slow part of [`Game::observe`], which needs no hold on the game.
 pub struct Observation {
@@ -35,6 +37,8 @@ pub enum Observed {
         /// What is newly wrong with the picture or its calibration. It is said once.
         warning: Option<Warning>,
     },
+    /// Only the camera has trembled, so the game keeps the picture that it has.
+    Unchanged,
     /// Why it cannot be lined up with the table. Nothing has changed, and the next photo may do.
     Unaligned(String),
     /// The table was set up again meanwhile.
@@ -109,6 +113,10 @@ impl Game {
         let state = self.state();
         // The players may have clicked a base while the detector was still on its way to it.
         update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));
+        let has_trembled = state.key_frame.as_ref().is_some_and(|key| is_tremor(&key.calibration, &update.calibration));
+        if has_trembled && !photo.deliberate && update.changes.is_empty() && update.appeared.is_empty() {
+            return Ok(Observed::Unchanged);
+        }
         let is_news = |warning: &&Warning| match warning {
             Warning::Unconfirmed => state.frames == 0,
             Warning::MatSlipped { .. } => state.calibration.as_ref() != Some(&update.calibration),
@@ -139,11 +147,21 @@ impl Game {
         self.picture = Some(photo.photo.clone());
         Ok(Observed::Accepted {
             calibration: Box::new(update.calibration),
-            camera_moved: update.camera_moved,
+            camera_moved: update.camera_moved && !has_trembled,
             obstructed: update.obstructed,
             warning,
         })
     }
+}
+
+fn is_tremor(before: &Calibration, now: &Calibration) -> bool {
+    let [width, depth] = before.size_in();
+    let is_near = |corner: [f64; 2]| {
+        let seen = now.image_from_table(corner.into(), 0.0).and_then(|pixel| before.table_from_image(pixel, 0.0).ok());
+        seen.is_some_and(|seen| seen.distance_to(corner.into()) < TREMOR_IN)
+    };
+    let has_slipped = now.warnings().iter().any(|it| matches!(it, Warning::MatSlipped { .. }));
+    before != now && !has_slipped && [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]].into_iter().all(is_near)
 }
 
 fn consequences(before: &State, after: &State, update: &Update) -> Vec<Event> {

@@ -86,10 +86,12 @@ fn ruler_button(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<T
 }
 
 fn status(table: &Snapshot) -> Option<(&'static str, Color32)> {
+    let is_focusing = table.camera.as_ref().is_some_and(|camera| camera.held.is_adjusting);
     Some(match table.camera.as_ref().map(|camera| (&camera.status, camera.moving)) {
         Some((Status::Lost(_), _)) => ("No picture", BAD),
         _ if table.unaligned.is_some() => ("Not lined up", BAD),
         _ if table.is_fitting => ("Finding the rim…", ACCENT),
+        Some(_) if is_focusing => ("Focusing…", ACCENT),
         Some((Status::Live, true)) => ("Holding: something is moving", ACCENT),
         _ if table.is_looking => ("Looking at the table…", ACCENT),
         _ if table.is_learning => ("Looking for more like it…", ACCENT),
@@ -115,6 +117,12 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
     }
     if item(ui, if cx.table.camera.is_some() { "Change the camera" } else { "Use a camera" }) {
         cx.shell.ask(Request::ChooseCamera);
+    }
+    if let Some(camera) = cx.table.camera.as_ref().filter(|camera| !camera.held.locked.is_empty()) {
+        if item(ui, "Refocus") {
+            cx.session.refocus();
+        }
+        ui.vertical(|ui| widgets::note(ui, format!("Held fixed: {}.", camera.held.locked.join(", "))));
     }
     if cx.table.camera.is_some() && cx.table.picture.is_some() && item(ui, "Play on without the camera") {
         cx.shell.ask(Request::DropCamera);

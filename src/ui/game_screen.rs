@@ -135,6 +135,8 @@ impl GameScreen {
     pub fn poll(&mut self, shell: &mut Shell) {
         let is_arranging = matches!(self.tab, Tab::Scale | Tab::SetUp) || self.put_back.is_some();
         self.session.hold(is_arranging);
+        // Focus changes the lens a little, so it must not follow the chessboard.
+        self.session.fix_controls(!is_arranging || self.set_up.is_measuring_lens());
         let table = self.snapshot();
         let wants_live = if self.tab == Tab::SetUp { self.set_up.is_live() } else { is_arranging };
         self.session.show_live(wants_live || table.unaligned.is_some());

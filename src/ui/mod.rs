@@ -33,6 +33,7 @@ use std::sync::Arc;
 
 /// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
 pub fn run(file: Option<PathBuf>) -> Outcome<()> {
+    crate::app::restore_cameras_if_stopped();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)

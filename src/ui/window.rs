@@ -241,9 +241,8 @@ impl eframe::App for Window {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        if let Some(game) = self.game.take() {
-            game.session.close();
-        }
+        self.game = None;
+        crate::app::restore_cameras();
         // A picture or a report that was asked for is finished first.
         self.file_jobs.drain(..).for_each(Job::wait);
     }

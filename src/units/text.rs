@@ -20,6 +20,12 @@ pub fn counted(count: usize, one: &str) -> String {
     }
 }
 
+/// `12:05`.
+pub fn minutes_and_seconds(seconds: f64) -> String {
+    let whole = seconds as u64;
+    format!("{}:{:02}", whole / 60, whole % 60)
+}
+
 /// With a capital first. Errors are written to follow "error: ", and need one to stand alone.
 pub fn sentence(text: impl ToString) -> String {
     let text = text.to_string();

@@ -81,6 +81,10 @@ impl SetUpPage {
         self.sources.is_none() && (self.guide.is_some() || self.wizard.is_searching())
     }
 
+    pub fn is_measuring_lens(&self) -> bool {
+        self.guide.is_some()
+    }
+
     /// The picture on screen.
     fn picture(&self, table: &Snapshot) -> Option<Arc<Preview>> {
         let newest = table.live().or(self.photo.clone());
@@ -255,9 +259,8 @@ impl SetUpPage {
             None => {}
         }
         if let Some(camera) = &cx.table.camera {
-            let locked = camera.locked.join(", ");
             widgets::caption(ui, "Camera");
-            note(ui, format!("{}{}{locked}", camera.origin, if locked.is_empty() { "" } else { ". Held fixed: " }));
+            note(ui, camera.origin.to_string());
             if widgets::wide(ui, "Change the camera").clicked() {
                 cx.shell.ask(Request::ChooseCamera);
             }

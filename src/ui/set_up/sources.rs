@@ -69,12 +69,9 @@ impl Sources {
     fn webcams(&mut self, ui: &mut Ui, cx: &mut Cx) {
         caption(ui, "Webcams");
         for (device, size) in &mut self.devices {
-            if widgets::buttons(ui, &[Some(&device.name)]).is_some() {
-                cx.shell.ask(Request::UseCamera(Origin::Device {
-                    name: device.name.clone(),
-                    index: device.index,
-                    size: *size,
-                }));
+            let origin = device.origin(*size);
+            if widgets::buttons(ui, &[Some(&origin.to_string())]).is_some() {
+                cx.shell.ask(Request::UseCamera(origin));
             }
             if let Some(problem) = &device.problem {
                 note(ui, format!("It cannot be opened just now: {problem}"));

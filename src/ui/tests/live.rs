@@ -1,7 +1,8 @@
 use super::*;
 
-use crate::vision::camera::Origin;
+use crate::vision::camera::pretend::{Camera, FOCUS, Pretend};
 use crate::vision::camera::scripted::{Cue, Script};
+use crate::vision::camera::{Feed, Origin};
 use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 
@@ -9,7 +10,8 @@ impl Player {
     fn plug_in(&mut self) -> Script {
         let (script, feed) = Script::start();
         let Window { game: Some(game), shell, .. } = self.window.state_mut() else { panic!("no game is open") };
-        game.session.use_feed(Some((feed, Origin::Device { name: "Scripted".into(), index: 0, size: None })));
+        game.session
+            .use_feed(Some((feed, Origin::Device { name: "Scripted".into(), index: 0, size: None, bus: None })));
         game.greet_camera(shell);
         self.settle();
         script
@@ -50,6 +52,29 @@ fn a_table_is_set_up_from_its_cards_and_recognised_the_next_time() {
     player.film_for(&script, empty, "This table is recognised");
     player.press("Use this table");
     assert_eq!(player.calibration(), first);
+}
+
+#[test]
+fn a_webcam_is_on_auto_until_the_table_is_used_and_can_then_be_refocused() {
+    let mut player = Player::open(tempfile::tempdir().unwrap(), None);
+    player.press("Use a camera");
+    let cameras = Pretend::new([Camera { scene: sample::photo(0).unwrap().photo.pixels.clone(), ..Camera::default() }]);
+    let origin = Origin::Device { name: "C920".into(), index: 0, size: None, bus: None };
+    let Window { game: Some(game), shell, .. } = player.window.state_mut() else { panic!("no game is open") };
+    game.session.use_feed(Some((Feed::with_driver(origin.clone(), Arc::new(cameras.clone())), origin)));
+    game.greet_camera(shell);
+    player.wait_for("All four cards are found");
+    player.type_into("Table size", "80x60cm");
+    player.wait_for("Check the inch grid");
+    assert!(cameras.camera(0).writes.is_empty());
+
+    player.press("Use this table");
+    player.press("Menu");
+    player.wait_for("Held fixed: focus, white balance, exposure.");
+    let writes = cameras.camera(0).writes.len();
+    player.press("Refocus");
+    player.wait_until(|_| cameras.camera(0).writes.len() == 3 * writes);
+    assert!(!cameras.camera(0).is_on_auto(FOCUS));
 }
 
 #[test]

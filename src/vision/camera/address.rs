@@ -1,14 +1,28 @@
 //! A stream's address as a player types it, with the login kept apart so that it is never shown or stored.
 
 use super::CameraError;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
 
+/// Some cameras take their login after a `?`. A key with one of these in it has a secret for its value.
+const SECRET_KEYS: [&str; 5] = ["pas", "pw", "token", "auth", "key"];
+
 pub struct Address {
     pub uri: Uri,
-    /// The value of the `Authorization` header.
-    pub authorization: Option<String>,
+    pub login: Option<Login>,
+}
+
+pub struct Login {
+    pub name: String,
+    pub password: String,
+}
+
+impl Login {
+    fn parse(typed: &str) -> Self {
+        let (name, password) = typed.split_once(':').unwrap_or((typed, ""));
+        let [name, password] = [name, password].map(|part| percent_decode_str(part).decode_utf8_lossy().into());
+        Self { name, password }
+    }
 }
 
 impl Address {
@@ -20,8 +34,7 @@ impl Address {
             scheme.eq_ignore_ascii_case("http") && is_only_host && uri.host() != Some("")
         };
         let uri = format!("http://{host}/{}", path.trim_start_matches('/')).parse().ok().filter(is_sound);
-        let basic = |login| format!("Basic {}", BASE64_STANDARD.encode(Vec::from_iter(percent_decode_str(login))));
-        Ok(Self { uri: uri.ok_or_else(|| CameraError::BadAddress(shown(url)))?, authorization: login.map(basic) })
+        Ok(Self { uri: uri.ok_or_else(|| CameraError::BadAddress(shown(url)))?, login: login.map(Login::parse) })
     }
 }
 
@@ -31,15 +44,27 @@ pub fn has_port_or_login(text: &str) -> bool {
     has_login || Address::parse(text).is_ok_and(|address| address.uri.port().is_some())
 }
 
+/// Whether it begins with a numeric address or a `.local` name, which no file that is missing does.
+pub fn has_local_host(text: &str) -> bool {
+    let host = &text[..host_end(text)];
+    host.parse::<std::net::Ipv4Addr>().is_ok() || host.ends_with(".local")
+}
+
 pub fn without_login(url: &str) -> String {
     let (scheme, _, rest) = split(url);
-    format!("{scheme}://{rest}")
+    let is_secret = |pair: &&str| {
+        pair.split_once('=').is_some_and(|(key, _)| SECRET_KEYS.iter().any(|it| key.to_lowercase().contains(it)))
+    };
+    let Some((path, query)) = rest.split_once('?') else { return format!("{scheme}://{rest}") };
+    let kept: Vec<_> = query.split('&').filter(|pair| !is_secret(pair)).collect();
+    format!("{scheme}://{path}{}{}", if kept.is_empty() { "" } else { "?" }, kept.join("&"))
 }
 
 /// Hides all before any `@`, since a password with a `/` in it looks like a host and a path.
 pub fn shown(url: &str) -> String {
-    let (scheme, _, rest) = split(url);
-    rest.rsplit_once('@').map_or_else(|| without_login(url), |(_, after)| format!("{scheme}://…@{after}"))
+    let public = without_login(url);
+    let (scheme, _, rest) = split(&public);
+    rest.rsplit_once('@').map_or(public.clone(), |(_, after)| format!("{scheme}://…@{after}"))
 }
 
 /// The scheme, the login and the rest.
@@ -69,6 +94,8 @@ mod tests {
         let typed =
             ["phone.invalid:8080/video", "ann:se/cret@phone.invalid", "brio", "HD Webcam: HD Webcam", "C:/a.mp4"];
         assert_eq!(typed.map(has_port_or_login), [true, true, false, false, false]);
+        let typed = ["127.0.0.1/video", "phone.local", "films/friday.mp4", "friday.mp4"];
+        assert_eq!(typed.map(has_local_host), [true, true, false, false]);
     }
 
     #[test]
@@ -76,6 +103,13 @@ mod tests {
         for password in ["secret", "se@cret", "se/cret", "80/cret", "se@c/ret", "se?cret"] {
             let shown = shown(&format!("http://ann:{password}@phone.invalid/video"));
             assert_eq!(shown.replace("…@", ""), "http://phone.invalid/video");
+        }
+        for (query, kept) in [("?usr=ann&pwd=se@cret&size=3", "?usr=ann&size=3"), ("?Password=secret", "")] {
+            let url = format!("http://phone.invalid/snap.cgi{query}");
+            assert_eq!(
+                [shown(&url), without_login(&url)],
+                [(); 2].map(|()| format!("http://phone.invalid/snap.cgi{kept}"))
+            );
         }
     }
 }

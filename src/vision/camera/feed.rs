@@ -3,10 +3,12 @@
 //! A driver can block for ever, so the thread that reads it is never joined. A second thread listens to it with a
 //! time limit and simply leaves it behind.
 
-use super::{CameraError, Delivery, Origin, Raw, Source};
+use super::webcam::{self, Driver, Wanted, Webcam};
+use super::{CameraError, Delivery, Held, Hold, Origin, Raw, Source, folder, stream, video};
+use crate::units::minutes_and_seconds;
 use crate::vision::photo::{NamedPhoto, file_name};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -14,6 +16,13 @@ use std::time::{Duration, Instant};
 const MOST_GARBAGE: u32 = 10;
 /// Beyond this many stuck threads, opening the source again would only add another.
 const MOST_STUCK: usize = 3;
+/// For one step of a source. Each has shorter limits of its own, and gives a better reason.
+const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE_WITH_A_STREAM: Duration = Duration::from_secs(60);
+/// How long a healthy camera gets to put its controls back.
+const CLOSING: Duration = Duration::from_secs(2);
+
+static EVERY_FEED: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
@@ -22,6 +31,12 @@ pub enum Status {
     /// It is tried again by itself.
     Lost(CameraError),
     Ended,
+}
+
+pub struct Picture {
+    pub named: NamedPhoto,
+    /// If it is a video's frame, the times between which it is shown.
+    pub filmed: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,9 +48,10 @@ pub(super) struct Timing {
 type Opener = Arc<dyn Fn() -> Result<Box<dyn Source>, CameraError> + Send + Sync>;
 
 struct State {
-    newest: Option<(Raw, bool)>,
+    newest: Option<Delivery>,
     status: Status,
-    locked: Vec<&'static str>,
+    hold: Hold,
+    held: Held,
     closing: bool,
     closed: bool,
 }
@@ -59,6 +75,36 @@ impl Shared {
         let waited = self.changed.wait_timeout_while(self.state(), limit, |state| !ready(state));
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
+
+    fn close(&self) {
+        self.change(|state| state.closing = true);
+        drop(self.wait_until(CLOSING, |state| state.closed));
+    }
+}
+
+/// Waits for every camera to be put back as it was found. For when the program ends.
+pub fn close_all() {
+    let feeds = std::mem::take(&mut *EVERY_FEED.lock().unwrap_or_else(PoisonError::into_inner));
+    feeds.iter().filter_map(Weak::upgrade).for_each(|feed| feed.close());
+}
+
+fn opener(origin: Origin, driver: Arc<dyn Driver>) -> Opener {
+    match origin {
+        Origin::Device { name, index, size, bus } => {
+            let wanted = Mutex::new(Wanted { name, index, size, bus });
+            Arc::new(move || {
+                // A copy, so that a driver that hangs does not keep the lock.
+                let lock = || wanted.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut copy = lock().clone();
+                let opened = Webcam::open(&*driver, &mut copy);
+                *lock() = copy;
+                Ok(Box::new(opened?))
+            })
+        }
+        Origin::Stream { url } => Arc::new(move || Ok(Box::new(stream::Stream::open(&url, stream::PATIENCE)?))),
+        Origin::Video { path } => Arc::new(move || Ok(Box::new(video::Playback::open(&path)?))),
+        Origin::Folder { path } => Arc::new(move || Ok(Box::new(folder::Watched::open(&path)?))),
+    }
 }
 
 pub struct Feed {
@@ -69,13 +115,19 @@ pub struct Feed {
 
 impl Feed {
     pub fn start(origin: Origin) -> Self {
-        let timing = Timing { patience: Duration::from_secs(8), retry: Duration::from_secs(1) };
-        Self::from_opener(Arc::new(move || origin.open()), timing)
+        Self::with_driver(origin, webcam::system_driver())
+    }
+
+    pub fn with_driver(origin: Origin, driver: Arc<dyn Driver>) -> Self {
+        let patience = if matches!(origin, Origin::Stream { .. }) { PATIENCE_WITH_A_STREAM } else { PATIENCE };
+        Self::from_opener(opener(origin, driver), Timing { patience, retry: Duration::from_secs(1) })
     }
 
     pub(super) fn from_opener(open: Opener, timing: Timing) -> Self {
-        let state = State { newest: None, status: Status::Starting, locked: Vec::new(), closing: false, closed: false };
+        let (status, hold, held) = (Status::Starting, Hold::Auto, Held::default());
+        let state = State { newest: None, status, hold, held, closing: false, closed: false };
         let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new() });
+        EVERY_FEED.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::downgrade(&shared));
         let supervised = shared.clone();
         std::thread::spawn(move || {
             supervise(&supervised, &open, timing);
@@ -93,26 +145,48 @@ impl Feed {
         }
     }
 
-    /// Which of focus, exposure and white balance are held fixed.
-    pub fn locked(&self) -> Vec<&'static str> {
-        self.shared.state().locked.clone()
+    /// Has a webcam hold its focus, exposure and white balance fixed, or leave them on auto, as it does at first.
+    pub fn hold(&self, is_fixed: bool) {
+        self.shared.change(|state| match state.hold {
+            Hold::Fixed(_) if is_fixed => {}
+            _ => state.hold = if is_fixed { Hold::Fixed(0) } else { Hold::Auto },
+        });
+    }
+
+    /// Lets what is held settle afresh, and holds it again.
+    pub fn refocus(&self) {
+        self.shared.change(|state| {
+            if let Hold::Fixed(count) = &mut state.hold {
+                *count += 1;
+            }
+        });
+    }
+
+    pub fn held(&self) -> Held {
+        self.shared.state().held.clone()
     }
 
     /// The newest picture, decoded on this thread, if a whole one comes within `limit`.
     /// A damaged live frame is passed over; a damaged file is the error.
-    pub fn next(&mut self, limit: Duration) -> Result<Option<NamedPhoto>, CameraError> {
+    pub fn next(&mut self, limit: Duration) -> Result<Option<Picture>, CameraError> {
         let newest = self.shared.wait_until(limit, |state| state.newest.is_some()).newest.take();
-        let Some((raw, deliberate)) = newest else { return Ok(None) };
         self.shared.changed.notify_all();
-        let seconds = self.started.elapsed().as_secs();
+        let (raw, deliberate, filmed) = match newest {
+            Some(Delivery::Live(raw)) => (raw, false, None),
+            Some(Delivery::Still(raw)) => (raw, true, None),
+            Some(Delivery::Filmed(raw, seconds)) => (raw, false, Some(seconds)),
+            Some(Delivery::End(Some(early))) => return Err(CameraError::File(early)),
+            _ => return Ok(None),
+        };
+        let seconds = filmed.map_or(self.started.elapsed().as_secs_f64(), |[from, _]| from);
         let (name, file_bytes) = match &raw {
             Raw::File(path) => (file_name(path), path.metadata().ok().map(|file| file.len())),
-            _ => (format!("camera at {}:{:02}", seconds / 60, seconds % 60), None),
+            _ => (format!("camera at {}", minutes_and_seconds(seconds)), None),
         };
         match raw.decode() {
             Ok(photo) => {
                 self.garbage = None;
-                Ok(Some(NamedPhoto { name, photo: photo.into(), file_bytes, deliberate }))
+                Ok(Some(Picture { named: NamedPhoto { name, photo: photo.into(), file_bytes, deliberate }, filmed }))
             }
             Err(cause) if deliberate => Err(CameraError::File(cause)),
             Err(cause) => {
@@ -129,7 +203,7 @@ impl Feed {
             // Read before the picture, so that a source's last picture is not lost to its ending.
             let status = self.status();
             if let Some(frame) = self.next(Duration::from_millis(50))? {
-                return Ok(frame);
+                return Ok(frame.named);
             }
             match status {
                 Status::Lost(error) => return Err(error),
@@ -142,28 +216,26 @@ impl Feed {
 }
 
 impl Drop for Feed {
-    /// Gives a healthy camera a moment to put its controls back.
     fn drop(&mut self) {
-        self.shared.change(|state| state.closing = true);
-        drop(self.shared.wait_until(Duration::from_secs(1), |state| state.closed));
+        self.shared.close();
     }
 }
 
-type Report = Result<(Delivery, Vec<&'static str>), CameraError>;
+type Report = Result<(Delivery, Held), CameraError>;
 
-fn supervise(shared: &Shared, open: &Opener, timing: Timing) {
+fn supervise(shared: &Arc<Shared>, open: &Opener, timing: Timing) {
     let mut readers: Vec<JoinHandle<()>> = Vec::new();
     loop {
         readers.retain(|reader| !reader.is_finished());
         if readers.len() < MOST_STUCK {
             let (reports, inbox) = sync_channel(0);
-            let open = open.clone();
-            readers.push(std::thread::spawn(move || read(&open, &reports)));
+            let (open, steering) = (open.clone(), shared.clone());
+            readers.push(std::thread::spawn(move || read(&open, &steering, &reports)));
             let ending = listen(shared, timing.patience, || inbox.recv_timeout(timing.patience));
             drop(inbox);
             match ending {
                 Some(Status::Ended) => return shared.change(|state| state.status = Status::Ended),
-                Some(lost) => shared.change(|state| state.status = lost),
+                Some(lost) => shared.change(|state| (state.status, state.held) = (lost, Held::default())),
                 // It answered a moment ago, and only whoever closes the feed waits, with a limit.
                 None => return drop(readers.pop().map(JoinHandle::join)),
             }
@@ -181,7 +253,7 @@ fn listen(
     receive: impl Fn() -> Result<Report, RecvTimeoutError>,
 ) -> Option<Status> {
     while !shared.state().closing {
-        let (step, locked) = match receive() {
+        let (step, held) = match receive() {
             Ok(Ok(report)) => report,
             Ok(Err(error)) => return Some(Status::Lost(error)),
             Err(RecvTimeoutError::Timeout) => return Some(Status::Lost(CameraError::Hung(patience.as_secs_f32()))),
@@ -189,29 +261,35 @@ fn listen(
                 return Some(Status::Lost(CameraError::Unplugged("its driver failed".into())));
             }
         };
-        let newest = match step {
-            Delivery::Live(raw) => (raw, false),
-            Delivery::Still(raw) => {
+        shared.state().held = held;
+        let is_last = matches!(step, Delivery::End(_));
+        match step {
+            Delivery::Idle => continue,
+            Delivery::End(None) => return Some(Status::Ended),
+            Delivery::Live(_) => {}
+            Delivery::Still(_) | Delivery::Filmed(..) | Delivery::End(_) => {
                 let taken = |state: &State| state.newest.is_none() || state.closing;
                 while !taken(&shared.wait_until(patience, taken)) {}
-                (raw, true)
             }
-            Delivery::Idle => continue,
-            Delivery::End => return Some(Status::Ended),
-        };
-        shared.change(|state| (state.newest, state.status, state.locked) = (Some(newest), Status::Live, locked));
+        }
+        shared.change(|state| (state.newest, state.status) = (Some(step), Status::Live));
+        if is_last {
+            return Some(Status::Ended);
+        }
     }
     None
 }
 
-fn read(open: &Opener, reports: &SyncSender<Report>) {
+fn read(open: &Opener, shared: &Shared, reports: &SyncSender<Report>) {
     let mut source = match open() {
         Ok(source) => source,
         Err(error) => return drop(reports.send(Err(error))),
     };
     loop {
-        let report = source.step().map(|step| (step, source.locked()));
-        let last = matches!(report, Err(_) | Ok((Delivery::End, _)));
+        let hold = shared.state().hold;
+        source.hold(hold);
+        let report = source.step().map(|step| (step, source.held()));
+        let last = matches!(report, Err(_) | Ok((Delivery::End(_), _)));
         if reports.send(report).is_err() || last {
             return;
         }
@@ -224,7 +302,7 @@ mod tests {
     use crate::vision::camera::scripted::{Cue, Script, eventually, grey_jpeg, grey_of};
 
     fn next_grey(feed: &mut Feed) -> u8 {
-        grey_of(&eventually(|| feed.next(Duration::from_millis(20)).unwrap()).photo)
+        grey_of(&eventually(|| feed.next(Duration::from_millis(20)).unwrap()).named.photo)
     }
 
     fn loss(feed: &Feed) -> CameraError {

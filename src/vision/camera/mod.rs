@@ -1,8 +1,6 @@
 //! Live sources of photos: a webcam, a phone's stream, a video file or a watched folder.
 
 mod address;
-mod controls;
-mod device;
 mod feed;
 mod folder;
 mod raw;
@@ -10,9 +8,12 @@ mod raw;
 pub mod scripted;
 mod stream;
 mod video;
+mod webcam;
 
-pub use device::{Device, devices};
-pub use feed::{Feed, Status};
+pub use feed::{Feed, Picture, Status, close_all};
+pub use webcam::Device;
+#[cfg(test)]
+pub use webcam::pretend;
 
 use address::Address;
 use raw::Raw;
@@ -25,7 +26,7 @@ pub enum CameraError {
     NoCamera,
     #[error("camera \"{0}\" is not connected; check its cable, or see `tablesight cameras`")]
     Absent(String),
-    #[error("cannot start camera \"{name}\": {cause}; close other programs that use it, and check that you may use it")]
+    #[error("cannot start camera \"{name}\": {cause}")]
     Open { name: String, cause: String },
     #[error("camera \"{name}\" has no {width}x{height} mode; see `tablesight cameras` for those that it has")]
     NoSuchMode { name: String, width: u32, height: u32 },
@@ -57,6 +58,9 @@ pub enum Origin {
         name: String,
         index: u32,
         size: Option<[u32; 2]>,
+        /// Tells it from another camera of the same name.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        bus: Option<String>,
     },
     Stream {
         url: String,
@@ -82,11 +86,12 @@ impl Origin {
             _ => {}
         }
         let devices = devices();
-        let device = match typed {
-            None => devices.first().ok_or(CameraError::NoCamera)?,
-            Some(typed) => device::named(&devices, typed).ok_or_else(|| CameraError::Absent(typed.into()))?,
-        };
-        Ok(Self::Device { name: device.name.clone(), index: device.index, size })
+        let Some(typed) = typed else { return Ok(devices.first().ok_or(CameraError::NoCamera)?.origin(size)) };
+        match webcam::named(&devices, typed) {
+            Some(device) => Ok(device.origin(size)),
+            None if address::has_local_host(typed) => Self::stream(typed),
+            None => Err(CameraError::Absent(typed.into())),
+        }
     }
 
     pub fn stream(url: &str) -> Result<Self, CameraError> {
@@ -104,26 +109,23 @@ impl Origin {
     /// Whether the two see the same view. A camera's number changes when it is plugged in again, so it counts for nothing.
     pub fn is_same_source(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Device { name, size, .. }, Self::Device { name: other, size: its, .. }) => {
-                name == other && size == its
+            (Self::Device { name, size, bus, .. }, Self::Device { name: other, size: its, bus: its_bus, .. }) => {
+                name == other && size == its && (bus == its_bus || bus.is_none() || its_bus.is_none())
             }
             _ => self.public() == other.public(),
         }
     }
+}
 
-    fn open(&self) -> Result<Box<dyn Source>, CameraError> {
-        Ok(match self {
-            Self::Device { name, index, size } => device::open(name, *index, *size)?,
-            Self::Stream { url } => Box::new(stream::Stream::open(url, stream::PATIENCE)?),
-            Self::Video { path } => Box::new(video::Playback::open(path)?),
-            Self::Folder { path } => Box::new(folder::Watched::open(path)?),
-        })
-    }
+/// Every webcam, once each. Listing changes nothing, and works while they are in use.
+pub fn devices() -> Vec<Device> {
+    webcam::list(&webcam::system_driver())
 }
 
 impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            Self::Device { name, bus: Some(bus), .. } => write!(f, "{name} ({bus})"),
             Self::Device { name, .. } => f.write_str(name),
             Self::Stream { url } => f.write_str(&address::shown(url)),
             Self::Video { path } | Self::Folder { path } => {
@@ -139,17 +141,37 @@ enum Delivery {
     Live(Raw),
     /// A picture that someone chose to take, which is never dropped.
     Still(Raw),
+    /// A video's frame, with the times between which it is shown. None is dropped.
+    Filmed(Raw, [f64; 2]),
     /// Nothing new, and nothing wrong.
     Idle,
-    End,
+    /// With what to tell the players, if it came early.
+    End(Option<String>),
+}
+
+/// What is asked of focus, exposure and white balance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hold {
+    Auto,
+    /// With how often it has been refocused.
+    Fixed(u32),
+}
+
+/// How focus, exposure and white balance stand.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Held {
+    pub locked: Vec<&'static str>,
+    /// They are settling or being locked, and no picture comes meanwhile.
+    pub is_adjusting: bool,
 }
 
 /// An open source. It lives on the capture thread, where it may block, fail or panic.
 trait Source {
     fn step(&mut self) -> Result<Delivery, CameraError>;
 
-    /// Which of focus, exposure and white balance are held fixed.
-    fn locked(&self) -> Vec<&'static str> {
-        Vec::new()
+    fn hold(&mut self, _: Hold) {}
+
+    fn held(&self) -> Held {
+        Held::default()
     }
 }

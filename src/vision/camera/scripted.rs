@@ -54,7 +54,7 @@ impl Source for Script {
             },
             // With no message or backtrace, which could take longer than the feed waits.
             Some(Cue::Panic) => std::panic::resume_unwind(Box::new(())),
-            Some(Cue::End) => Ok(Delivery::End),
+            Some(Cue::End) => Ok(Delivery::End(None)),
             None => {
                 std::thread::sleep(Duration::from_millis(10));
                 Ok(Delivery::Idle)

@@ -1,11 +1,11 @@
-//! A video file, played at its own speed as if it were a camera.
+//! A video file, played no faster than its own speed, as if it were a camera.
 
 use super::{CameraError, Delivery, Raw, Source};
 use crate::vision::cv::Video;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const LOOKS_PER_SECOND: f64 = 10.0;
+const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 
 pub struct Playback {
     video: Video,
@@ -14,15 +14,20 @@ pub struct Playback {
 
 impl Playback {
     pub fn open(path: &Path) -> Result<Self, CameraError> {
-        Ok(Self { video: Video::open(path, LOOKS_PER_SECOND).map_err(CameraError::File)?, started: Instant::now() })
+        Ok(Self { video: Video::open(path).map_err(CameraError::File)?, started: Instant::now() })
     }
 }
 
 impl Source for Playback {
     fn step(&mut self) -> Result<Delivery, CameraError> {
-        let Some((seconds, pixels)) = self.video.next_look() else { return Ok(Delivery::End) };
-        let early = (seconds - self.started.elapsed().as_secs_f64()).min(1.0);
-        std::thread::sleep(Duration::try_from_secs_f64(early).unwrap_or_default());
-        Ok(Delivery::Live(Raw::Pixels(pixels)))
+        let early = self.video.seconds().unwrap_or(0.0) - self.started.elapsed().as_secs_f64();
+        if let Ok(early) = Duration::try_from_secs_f64(early) {
+            std::thread::sleep(early.min(LONGEST_SLEEP));
+            return Ok(Delivery::Idle);
+        }
+        Ok(match self.video.next_look() {
+            Some(frame) => Delivery::Filmed(Raw::Pixels(frame.pixels), frame.seconds),
+            None => Delivery::End(self.video.early_end()),
+        })
     }
 }

@@ -5,16 +5,12 @@ use opencv::core::Mat;
 use opencv::prelude::*;
 use opencv::videoio::{CAP_ANY, CAP_PROP_FRAME_HEIGHT, CAP_PROP_FRAME_WIDTH, VideoCapture};
 
-/// OpenCV cannot list a camera's modes, but takes the nearest to the one asked for.
-const LARGEST: [u32; 2] = [3840, 2160];
-
 pub struct Capture(VideoCapture);
 
 impl Capture {
-    pub fn open(index: u32, size: Option<[u32; 2]>) -> Result<Self, String> {
+    pub fn open(index: u32, [width, height]: [u32; 2]) -> Result<Self, String> {
         let open = || -> opencv::Result<Option<VideoCapture>> {
             let mut capture = VideoCapture::new(index.cast_signed(), CAP_ANY)?;
-            let [width, height] = size.unwrap_or(LARGEST);
             capture.set(CAP_PROP_FRAME_WIDTH, width.into())?;
             capture.set(CAP_PROP_FRAME_HEIGHT, height.into())?;
             Ok(capture.is_opened()?.then_some(capture))

@@ -1,6 +1,6 @@
 //! The only code that calls OpenCV. No `Mat` gets out.
 //!
-//! It builds on OpenCV 4.6, 4.10 and 5.0, which keep the same functions in different modules.
+//! It builds on OpenCV 4.5 to 5.0, which keep the same functions in different modules.
 
 pub mod capture;
 mod geometry;
@@ -13,7 +13,7 @@ pub use geometry::{LensFit, agree_on_a_plane, fit_lens};
 pub use matching::match_features;
 pub use pixels::{decode_jpeg, encode_jpeg, shrink};
 pub use targets::{find_chessboard, find_markers};
-pub use video::Video;
+pub use video::{Filmed, Video, silence_ffmpeg};
 
 use crate::units::PixelPoint;
 use opencv::core::{Mat, MatTraitConst, Point2f};

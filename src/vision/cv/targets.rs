@@ -19,8 +19,8 @@ const CHESSBOARD_SEARCH_PX: i32 = 1400;
 pub fn find_markers(pixels: &RgbImage) -> opencv::Result<Vec<(usize, [PixelPoint; 4])>> {
     let grey = grey_mat(pixels)?;
     let (mut corners, mut ids) = (Vector::<Vector<Point2f>>::new(), Vector::<i32>::new());
-    // ArUco moved into objdetect; this macro is the bindings' only test for 4.10 and later.
-    opencv::opencv_has_inherent_feature_hfloat! {{
+    #[cfg(not(any(opencv = "4.5", opencv = "4.6")))]
+    {
         use opencv::objdetect::{ArucoDetector, DetectorParameters, RefineParameters, get_predefined_dictionary_i32};
         let mut options = DetectorParameters::default()?;
         options.set_corner_refinement_method(CORNER_REFINE_SUBPIX);
@@ -30,15 +30,30 @@ pub fn find_markers(pixels: &RgbImage) -> opencv::Result<Vec<(usize, [PixelPoint
         options.set_min_marker_distance_rate(0.02);
         ArucoDetector::new(&get_predefined_dictionary_i32(DICT_4X4_50)?, &options, RefineParameters::new_def()?)?
             .detect_markers_def(&grey, &mut corners, &mut ids)?;
-    } else {
+    }
+    #[cfg(any(opencv = "4.5", opencv = "4.6"))]
+    {
         use opencv::aruco::{DetectorParameters, detect_markers, get_predefined_dictionary_i32};
+        use opencv::core::no_array;
         let mut options = DetectorParameters::create()?;
         options.set_corner_refinement_method(CORNER_REFINE_SUBPIX);
         options.set_corner_refinement_win_size(3);
         options.set_min_marker_perimeter_rate(0.02);
         let dictionary = get_predefined_dictionary_i32(DICT_4X4_50)?;
-        detect_markers(&grey, &dictionary, &mut corners, &mut ids, &options, &mut opencv::core::no_array())?;
-    }};
+        #[cfg(opencv = "4.5")]
+        detect_markers(
+            &grey,
+            &dictionary,
+            &mut corners,
+            &mut ids,
+            &options,
+            &mut no_array(),
+            &no_array(),
+            &no_array(),
+        )?;
+        #[cfg(opencv = "4.6")]
+        detect_markers(&grey, &dictionary, &mut corners, &mut ids, &options, &mut no_array())?;
+    }
     let found = ids.iter().zip(corners).filter_map(|(id, corners)| {
         Some((usize::try_from(id).ok()?, corners.iter().map(pixel).collect::<Vec<_>>().try_into().ok()?))
     });

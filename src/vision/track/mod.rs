@@ -15,15 +15,15 @@ mod matching;
 mod orthophoto;
 mod patch;
 mod recording;
+mod rest;
 #[cfg(test)]
 pub mod simulation;
-mod stillness;
 #[cfg(test)]
 mod tests;
 mod tracker;
 mod update;
 
 pub use recording::Recording;
-pub use stillness::{Motion, Stillness};
+pub use rest::{Missed, Motion, Stillness};
 pub use tracker::{TrackError, Tracker};
 pub use update::Update;

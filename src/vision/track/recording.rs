@@ -1,14 +1,13 @@
 //! The pictures of a game, in the order of play: from a folder of photos, or each time that a video comes to rest.
 
-use super::stillness::{Motion, REST_SECONDS, Stillness};
+use super::rest::{Missed, Motion, Stillness};
+use crate::units::minutes_and_seconds;
 use crate::vision::calib::Calibration;
-use crate::vision::cv::Video;
+use crate::vision::cv::{Filmed, Video};
 use crate::vision::photo::{self, NamedPhoto, Photo, PhotoError, file_name};
 use image::RgbImage;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-const LOOKS_PER_SECOND: f64 = 6.0;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordingError {
@@ -22,7 +21,7 @@ pub enum RecordingError {
     Video(String),
 }
 
-/// A video's picture is `deliberate` unless it is only a second look at a table that has not stirred.
+/// A video's picture is `deliberate` unless it is only a second look at a table that has not stirred, or that someone leans on.
 pub struct Recording(Kind);
 
 enum Kind {
@@ -40,10 +39,11 @@ impl Recording {
                 return Err(RecordingError::OnePhoto(path.into()));
             }
             return Ok(Self(Kind::Video(Box::new(VideoRests {
-                video: Video::open(path, LOOKS_PER_SECOND).map_err(RecordingError::Video)?,
+                video: Video::open(path).map_err(RecordingError::Video)?,
                 file_name: file_name(path),
                 file_bytes: file.len(),
                 stillness: Stillness::new(Some(calibration)),
+                early_end: None,
             }))));
         }
         let mut photos = photo::photos_in(path).map_err(unreadable)?;
@@ -88,6 +88,13 @@ impl Recording {
         }
     }
 
+    /// What could not be followed since this was last asked, and at the end, whether that came early.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let Kind::Video(rests) = &mut self.0 else { return Vec::new() };
+        let missed = rests.stillness.take_missed();
+        missed.iter().map(Missed::in_a_video).chain(rests.early_end.take()).collect()
+    }
+
     pub fn is_video(&self) -> bool {
         matches!(self.0, Kind::Video(_))
     }
@@ -111,23 +118,24 @@ struct VideoRests {
     file_name: String,
     file_bytes: u64,
     stillness: Stillness,
+    early_end: Option<String>,
 }
 
 impl VideoRests {
     fn next_rest(&mut self) -> Option<NamedPhoto> {
-        let rate = self.video.frames_per_second();
+        self.video.seconds()?;
         let (mut has_stirred, mut last_if_moving) = (false, None);
-        while let Some((seconds, pixels)) = self.video.next_look() {
-            let mut motion = self.stillness.watch(&pixels, seconds);
+        while let Some(Filmed { pixels, seconds }) = self.video.next_look() {
+            let motion = self.stillness.watch_filmed(&pixels, seconds);
             has_stirred |= motion == Motion::Moving;
-            // In a slide show or a time-lapse, one frame is a rest in itself.
-            if motion == Motion::Moving && rate * REST_SECONDS <= 1.0 {
-                motion = self.stillness.watch(&pixels, seconds + 1.0 / rate);
+            if self.video.seconds().is_none() {
+                self.stillness.finish();
+                self.early_end = self.video.early_end();
             }
             if motion == Motion::Settled {
-                return Some(self.named(seconds, pixels, has_stirred));
+                return Some(self.named(seconds[0], pixels, has_stirred && !self.stillness.has_leaner()));
             }
-            last_if_moving = (motion == Motion::Moving).then_some((seconds, pixels));
+            last_if_moving = (motion == Motion::Moving).then_some((seconds[0], pixels));
         }
         // The camera is often stopped the moment that the last move is made.
         let (seconds, pixels) = last_if_moving.filter(|_| self.stillness.has_unsettled_change())?;
@@ -135,8 +143,9 @@ impl VideoRests {
     }
 
     fn name_at(&self, seconds: f64) -> String {
-        let tenths = (seconds * 10.0) as u64;
-        format!("{} at {}:{:02}.{}", self.file_name, tenths / 600, tenths / 10 % 60, tenths % 10)
+        // A file keeps its times rounded, and may put a whole tenth just below itself.
+        let seconds = seconds + 0.002;
+        format!("{} at {}.{}", self.file_name, minutes_and_seconds(seconds), (seconds.fract() * 10.0) as u8)
     }
 
     fn named(&self, seconds: f64, pixels: RgbImage, deliberate: bool) -> NamedPhoto {
@@ -152,14 +161,12 @@ impl VideoRests {
     fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
         let ours = recorded.iter().filter(|(name, bytes)| self.gave(name, *bytes));
         let mut to_come: BTreeSet<&str> = ours.map(|(name, _)| *name).collect();
-        while !(to_come.remove(self.name_at(self.video.seconds()).as_str()) && to_come.is_empty()) {
-            if to_come.is_empty() || !self.video.skip() {
-                return;
+        while let Some(seconds) = self.video.seconds().filter(|_| !to_come.is_empty()) {
+            if !(to_come.remove(self.name_at(seconds).as_str()) && to_come.is_empty()) {
+                self.video.skip();
+            } else if let Some(Filmed { pixels, seconds: [from, _] }) = self.video.next_look() {
+                self.stillness.watch_filmed(&pixels, [from - 1.0, from]);
             }
-        }
-        if let Some((seconds, pixels)) = self.video.next_look() {
-            self.stillness.watch(&pixels, seconds - 2.0 * REST_SECONDS);
-            self.stillness.watch(&pixels, seconds);
         }
     }
 }

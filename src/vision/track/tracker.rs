@@ -5,7 +5,7 @@ use super::changes::Changes;
 use super::detector::{Detector, PhotoDetector};
 use super::history::{PlaceKey, Track, key};
 use super::orthophoto::{Orthophoto, Projection};
-use super::stillness::Thumbnail;
+use super::rest::Thumbnail;
 use super::update::Update;
 use crate::table::{Change, Lesson, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
