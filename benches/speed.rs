@@ -1,19 +1,22 @@
-//! Prints how long the jobs that players wait for take, beside a JPEG decode as a yardstick of the machine.
+//! Prints how long the jobs that players wait for take, beside yardsticks that are timed in the same run.
 //!
 //! `SCENE` names a folder laid out like `samples/crossroads`, which is the default. `BASELINE` names another program
-//! to time, with tablesight's `calibrate table` and `detect` commands and its own `seconds` in the reply. `UPDATES` is
-//! the length of the long game whose memory is watched; there is none unless it is given.
+//! to time, with tablesight's `calibrate table` and `detect` commands and its own `seconds` in the reply. `HOURS` is
+//! the length of the live game whose memory is watched; there is none unless it is given.
 
 use serde_json::Value;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use tablesight::workloads::{Crowd, Evening, decode, doubled};
+use tablesight::workloads::{Crowd, Evening, decode, doubled, patched};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tablesight");
+const TRIES: usize = 5;
+/// Holds a figure and its shadow at 1080p.
+const ONE_FIGURE_PX: f64 = 28.0;
 
 /// The least of several tries, in seconds.
 fn time<T>(tries: usize, mut work: impl FnMut() -> Outcome<T>) -> Outcome<f64> {
@@ -26,88 +29,180 @@ fn time<T>(tries: usize, mut work: impl FnMut() -> Outcome<T>) -> Outcome<f64> {
     Ok(least)
 }
 
-fn report(work: &str, seconds: f64) {
-    println!("{work:<44} {:7.1} ms", 1000.0 * seconds);
+/// What a time is compared with, and how long that took.
+type Yardstick<'a> = Option<(&'a str, f64)>;
+
+fn report(work: &str, seconds: f64, yardstick: Yardstick) {
+    let ratio = yardstick.map_or(String::new(), |(name, its)| format!("{:6.2} x {name}", seconds / its));
+    println!("{work:<44} {:7.1} ms {ratio}", 1000.0 * seconds);
 }
 
-fn reply(command: &mut Command) -> Outcome<Value> {
-    let output = command.arg("--json").output()?;
+fn reply(command: &Command) -> Outcome<Value> {
+    let output = Command::new(command.get_program()).args(command.get_args()).arg("--json").output()?;
     if !output.status.success() {
         return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
-/// Calibrates `program` from the cards in `photo`, and gives the command that scans it.
-fn scan_command(program: &Path, photo: &Path, size: &str, table: &Path) -> Outcome<impl Fn() -> Outcome<Value>> {
-    reply(Command::new(program).args(["calibrate", "table"]).arg(photo).args(["--size", size, "-o"]).arg(table))?;
-    let [program, photo, table] = [program, photo, table].map(Path::to_owned);
-    Ok(move || reply(Command::new(&program).arg("detect").arg(&photo).arg("--table").arg(&table)))
+fn megabytes(which: &str) -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(which))?;
+    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
-fn resident_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+struct Scene {
+    folder: PathBuf,
+    truth: Value,
+    size: String,
+    bases: String,
+    photos: Vec<PathBuf>,
+    frames: Vec<Vec<u8>>,
+    scratch: tempfile::TempDir,
+}
+
+impl Scene {
+    fn open(folder: PathBuf) -> Outcome<Self> {
+        let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json"))?)?;
+        let texts = |list: &str, within: &str| -> Vec<&str> {
+            truth[list].as_array().into_iter().flatten().filter_map(|item| item.pointer(within)?.as_str()).collect()
+        };
+        let (size, bases) =
+            (truth["size"].as_str().ok_or("truth.json gives no size")?.into(), texts("bases", "").join(","));
+        let photos: Vec<PathBuf> = texts("photos", "/file").iter().map(|file| folder.join(file)).collect();
+        let frames = photos.iter().map(std::fs::read).collect::<Result<_, _>>()?;
+        Ok(Self { folder, truth, size, bases, photos, frames, scratch: tempfile::tempdir()? })
+    }
+
+    /// With its first photo seen.
+    fn evening(&self) -> Outcome<Evening> {
+        let mut evening = Evening::new(&self.folder, &self.size, &self.bases, &self.scratch.path().join("game"))?;
+        evening.update(&self.frames[0])?;
+        Ok(evening)
+    }
+
+    /// Calibrates `program` from the cards in `photo`, and gives the command that scans that with these options.
+    fn scan(&self, program: &Path, photo: &Path, options: &[&str]) -> Outcome<Command> {
+        let table = self.scratch.path().join("table.json");
+        reply(
+            Command::new(program)
+                .args(["calibrate", "table"])
+                .arg(photo)
+                .args(["--size", &self.size, "-o"])
+                .arg(&table),
+        )?;
+        let mut scan = Command::new(program);
+        scan.arg("detect").arg(photo).arg("--table").arg(table).args(options);
+        Ok(scan)
+    }
+
+    fn lone_scan(&self, program: &Path) -> Command {
+        let mut scan = Command::new(program);
+        scan.arg("detect").arg(&self.photos[0]);
+        scan
+    }
+
+    /// The first photo, with one of the units that move in the second moved.
+    fn with_one_move(&self) -> Outcome<Vec<u8>> {
+        let units = |photo: usize| self.truth["photos"][photo]["units"].as_array().into_iter().flatten();
+        let disc = |unit: &Value| Some([unit["px"][0].as_f64()?, unit["px"][1].as_f64()?, ONE_FIGURE_PX]);
+        let moved = |unit: &Value| {
+            let later = units(1).find(|later| later["id"] == unit["id"] && later["at_in"] != unit["at_in"])?;
+            Some([disc(unit)?, disc(later)?])
+        };
+        patched(&self.frames[0], &self.frames[1], &units(0).find_map(moved).ok_or("no unit moves in the second photo")?)
+    }
+}
+
+/// By its own clock.
+fn baseline(scan: Command) -> Outcome<f64> {
+    let seconds = |_| Ok(reply(&scan)?["seconds"].as_f64().ok_or("the baseline gave no seconds")?);
+    Ok((0..TRIES).map(seconds).collect::<Outcome<Vec<f64>>>()?.into_iter().fold(f64::MAX, f64::min))
+}
+
+fn scans(scene: &Scene, with_empty: &[&str], [stock, lone_stock]: [Yardstick; 2]) -> Outcome<()> {
+    // Without start-up, which a baseline leaves out too.
+    let start_up = time(TRIES, || Ok(Command::new(PROGRAM).arg("--version").output()?))?;
+    let timed = |scan: Command| time(TRIES, || reply(&scan)).map(|seconds| seconds - start_up);
+    let (program, photo, large) = (Path::new(PROGRAM), &scene.photos[0], scene.scratch.path().join("doubled.jpg"));
+    let options = [with_empty, &["--bases", &scene.bases]].concat();
+    report("A full scan with the empty photo", timed(scene.scan(program, photo, &options)?)?, stock);
+    report("A full scan without it", timed(scene.scan(program, photo, &[])?)?, stock);
+    std::fs::write(&large, doubled(&scene.frames[0])?)?;
+    report("The same at twice the size", timed(scene.scan(program, &large, &[])?)?, stock);
+    report("A lone photo, with no table", timed(scene.lone_scan(program))?, lone_stock);
+    Ok(())
+}
+
+fn updates(scene: &Scene, stock: Yardstick) -> Outcome<()> {
+    // Each try needs a game of its own.
+    let least = |frames: &[Vec<u8>]| {
+        let mut least = vec![(0, f64::MAX); frames.len()];
+        for _ in 0..TRIES {
+            let mut evening = scene.evening()?;
+            for (least, frame) in least.iter_mut().zip(frames) {
+                let (moved, seconds) = evening.update(frame)?;
+                *least = (moved, seconds.min(least.1));
+            }
+        }
+        Outcome::Ok(least)
+    };
+    let events = (1..).map(|index| scene.truth["photos"][index]["event"].as_str());
+    let one = least(&[scene.with_one_move()?])?.into_iter().zip([None]);
+    for ((moved, seconds), event) in one.chain(least(&scene.frames[1..])?.into_iter().zip(events)) {
+        report(
+            &format!("An update, {moved} moved{}", event.map_or(String::new(), |it| format!(" ({it})"))),
+            seconds,
+            stock,
+        );
+    }
+    Ok(())
+}
+
+fn still_frame(scene: &Scene) -> Outcome<()> {
+    let mut evening = scene.evening()?;
+    // Turn about, so that both meet a warm allocator: a new process's first decodes are mostly page faults.
+    let (mut one_decode, mut still) = (f64::MAX, f64::MAX);
+    for round in 0..60 {
+        one_decode = one_decode.min(time(1, || decode(&scene.frames[0]))?);
+        let seconds = time(1, || evening.watch(&scene.frames[0]))?;
+        // The first have nothing to be compared with.
+        still = if round < 10 { still } else { still.min(seconds) };
+    }
+    report("A JPEG decode", one_decode, None);
+    report("A live frame in which nothing moved", still, Some(("a decode", one_decode)));
+    Ok(())
 }
 
 fn main() -> Outcome<()> {
     let setting = |name: &str| std::env::var_os(name).map(PathBuf::from);
-    let scene = setting("SCENE").unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads"));
-    let (scratch, truth) = (tempfile::tempdir()?, std::fs::read(scene.join("truth.json"))?);
-    let (truth, table): (Value, _) = (serde_json::from_slice(&truth)?, scratch.path().join("table.json"));
-    let texts = |list: &str, within: &str| -> Vec<&str> {
-        truth[list].as_array().into_iter().flatten().filter_map(|item| item.pointer(within)?.as_str()).collect()
-    };
-    let size = truth["size"].as_str().ok_or("truth.json gives no size")?;
-    let photos: Vec<PathBuf> = texts("photos", "/file").iter().map(|file| scene.join(file)).collect();
-    let frames: Vec<Vec<u8>> = photos.iter().map(std::fs::read).collect::<Result<_, _>>()?;
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads");
+    let scene = Scene::open(setting("SCENE").unwrap_or(sample))?;
+    let empty = scene.folder.join("empty.jpg");
+    let with_empty = ["--empty", empty.to_str().ok_or("the scene's name is not valid text")?];
 
-    let mut evening = Evening::new(&scene, size, &texts("bases", "").join(","), &scratch.path().join("game"))?;
-    // Turn about, so that both meet a warm allocator: a new process's first decodes are mostly page faults.
-    let (mut one_decode, mut still) = (f64::MAX, f64::MAX);
-    for _ in 0..30 {
-        one_decode = one_decode.min(time(1, || decode(&frames[0]))?);
-        still = still.min(time(1, || evening.watch(&frames[0]))?);
-    }
-    report("A JPEG decode", one_decode);
-    report("A live frame in which nothing moved", still);
-
+    let (mut stock, mut lone_stock) = (None, None);
     if let Some(program) = setting("BASELINE") {
-        let scan = scan_command(&program, &photos[0], size, &table)?;
-        let seconds = |_| Ok(scan()?["seconds"].as_f64().ok_or("the baseline gave no seconds")?);
-        let tries = (0..3).map(seconds).collect::<Outcome<Vec<f64>>>()?;
-        report("The baseline's scan", tries.into_iter().fold(f64::MAX, f64::min));
+        let scan = |options| baseline(scene.scan(&program, &scene.photos[0], options)?);
+        let (plain, by_empty, lone) = (scan(&[])?, scan(&with_empty)?, baseline(scene.lone_scan(&program))?);
+        (stock, lone_stock) = (Some(("stock", plain)), Some(("stock with no table", lone)));
+        report("The stock recipe", plain, None);
+        report("The stock recipe with the empty photo", by_empty, stock);
+        report("The stock recipe with no table", lone, stock);
     }
-    // Without start-up, which a baseline leaves out too.
-    let start_up = time(5, || Ok(Command::new(PROGRAM).arg("--version").output()?))?;
-    let large = scratch.path().join("doubled.jpg");
-    std::fs::write(&large, doubled(&frames[0])?)?;
-    for (work, photo) in [("A full scan, model loading included", &photos[0]), ("The same at twice the size", &large)] {
-        report(work, time(3, scan_command(PROGRAM.as_ref(), photo, size, &table)?)? - start_up);
-    }
-
+    scans(&scene, &with_empty, [stock, lone_stock])?;
+    updates(&scene, stock)?;
+    still_frame(&scene)?;
     for (targets, pieces) in [(100, 30), (1000, 300)] {
         let crowd = Crowd::new(targets, pieces);
-        report(&format!("Odds to {targets} units among {pieces} pieces"), time(5, || Ok(crowd.survey()))?);
+        report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);
     }
 
-    evening.update(&frames[0])?;
-    for (index, frame) in frames.iter().enumerate().skip(1) {
-        let (moved, seconds) = evening.update(frame)?;
-        let event = truth["photos"][index]["event"].as_str().map_or(String::new(), |event| format!(" ({event})"));
-        report(&format!("An update, {moved} moved{event}"), seconds);
-    }
-
-    // One update a minute for four hours is 240.
-    let updates: usize = std::env::var("UPDATES").map_or(Ok(0), |count| count.parse())?;
-    let to_and_fro = frames.iter().rev().skip(1).chain(&frames[1..]).cycle();
-    for (done, frame) in (1..=updates).zip(to_and_fro) {
-        evening.watch(frame)?;
-        evening.update(frame)?;
-        if let Some(megabytes) = resident_megabytes().filter(|_| done % updates.div_ceil(4) == 0) {
-            println!("Memory after {done} updates: {megabytes:.0} MB");
+    let hours = std::env::var("HOURS").map_or(Ok(0), |count| count.parse())?;
+    let to_and_fro = scene.frames.iter().chain(scene.frames[1..].iter().rev().skip(1)).cloned().collect();
+    scene.evening()?.play_live(to_and_fro, hours, |frames| {
+        if let Some((now, most)) = megabytes("VmRSS:").zip(megabytes("VmHWM:")) {
+            println!("Another hour of live play: {frames} frames, {now:.0} MB, and at most {most:.0} MB so far");
         }
-    }
-    Ok(())
+    })
 }

@@ -1,5 +1,6 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
+use crate::app::{Origin, Session, Status, Wake};
 use crate::game::{Game, Opening, Player};
 use crate::record::Existing;
 use crate::rules::{Battle, Field, Forces, HouseRules, Ruleset};
@@ -7,9 +8,12 @@ use crate::table::{Base, Footprint, Kind, Piece, Terrain, Troops, parse_base_lis
 use crate::units::length::parse_size;
 use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
+use crate::vision::camera::Feed;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use crate::vision::track::{Motion, Stillness};
 use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -28,10 +32,20 @@ pub fn doubled(jpeg: &[u8]) -> Outcome<Vec<u8>> {
     Ok(encode_jpeg(&image::imageops::resize(&pixels, 2 * pixels.width(), 2 * pixels.height(), filter), 88))
 }
 
+/// `before` with discs of `after` pasted in: each is a centre and a radius in pixels.
+pub fn patched(before: &[u8], after: &[u8], discs: &[[f64; 3]]) -> Outcome<Vec<u8>> {
+    let (mut pixels, after) = (Photo::decode(before, "frame")?.pixels, Photo::decode(after, "frame")?.pixels);
+    for (x, y, pixel) in pixels.enumerate_pixels_mut() {
+        if discs.iter().any(|[left, top, radius]| (f64::from(x) - left).hypot(f64::from(y) - top) < *radius) {
+            *pixel = after[(x, y)];
+        }
+    }
+    Ok(encode_jpeg(&pixels, 95))
+}
+
 /// A game under a fixed camera, saved as it goes.
 pub struct Evening {
     game: Game,
-
     stillness: Stillness,
     seconds: f64,
 }
@@ -60,15 +74,41 @@ impl Evening {
         Ok(self.stillness.watch(&Photo::decode(jpeg, "frame")?.pixels, self.seconds) == Motion::Settled)
     }
 
-    /// Brings the table up to date with a frame. Gives how many units moved, and the seconds that finding them took.
+    /// Brings the table up to date with a frame. Gives how many units moved, and the seconds that finding and saving them took.
     pub fn update(&mut self, jpeg: &[u8]) -> Outcome<(usize, f64)> {
         let photo = Photo::decode(jpeg, "frame")?.into();
         let photo = NamedPhoto { name: "frame".into(), photo, file_bytes: None, deliberate: true };
-        let started = std::time::Instant::now();
-        let seen = core(self.game.begin_observing(photo))?.run();
+        let started = Instant::now();
+        core(self.game.observe(photo))?;
         let seconds = started.elapsed().as_secs_f64();
-        core(self.game.finish_observing(seen))?;
         Ok((self.game.view(Player::Table).state.troops.all().filter(|unit| unit.moved_in > 0.0).count(), seconds))
+    }
+
+    /// Plays on through the app's own threads, from a camera that gives a frame each second and shows the next of the
+    /// `photos` each minute. `each_hour` is given the frames that the game has by then.
+    pub fn play_live(self, photos: Vec<Vec<u8>>, hours: usize, mut each_hour: impl FnMut(usize)) -> Outcome<()> {
+        let wake: Wake = Arc::new(|| {});
+        let (session, photos) = (core(Session::start(self.game, std::env::temp_dir(), &wake))?, Arc::new(photos));
+        let shown = Arc::new(std::sync::atomic::AtomicUsize::new(0));
+        let (counter, order) = (shown.clone(), std::sync::atomic::Ordering::Relaxed);
+        let frame = move |second: usize| {
+            counter.store(second, order);
+            (photos[second / 60 % photos.len()].clone(), [second as f64, second as f64 + 0.1])
+        };
+        session
+            .use_feed(Some((Feed::of_film((0..=3600 * hours).map(frame)), Origin::Video { path: "evening".into() })));
+        session.hold(false);
+        for hour in 1..=hours {
+            while shown.load(order) < 3600 * hour {
+                if let Some(Status::Lost(error)) = session.snapshot(Player::Table).camera.map(|camera| camera.status) {
+                    return Err(error.into());
+                }
+                session.take_news();
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            each_hour(session.snapshot(Player::Table).view.state.frames);
+        }
+        Ok(())
     }
 }
 

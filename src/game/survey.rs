@@ -44,13 +44,17 @@ pub fn flaw_in(photo: &Photo) -> Option<String> {
 impl Survey {
     /// A saved table is realigned to the photo if the camera has moved.
     pub fn new(photo: NamedPhoto, known: Known) -> Outcome<Self> {
-        let calibration = match &known.table {
-            Some(saved) => saved.for_photo(&photo.photo)?,
-            None => scale::calibrate(&photo.photo, &known.rulers, &known.progress)?,
+        let fit = || -> Outcome<Calibration> {
+            let calibration = match &known.table {
+                Some(saved) => saved.for_photo(&photo.photo)?,
+                None => scale::calibrate(&photo.photo, &known.rulers, &known.progress)?,
+            };
+            Ok(calibration.noting_flaws(&photo.photo))
         };
-        let calibration = calibration.noting_flaws(&photo.photo);
-        let fit_empty = |empty: &Arc<Photo>| set_up::fit_empty(known.table.as_ref().unwrap_or(&calibration), empty);
-        let empty_calibration = known.empty.as_ref().map(fit_empty).transpose()?;
+        let fit_empty = |table: &Calibration| known.empty.as_ref().map(|empty| set_up::fit_empty(table, empty));
+        let (calibration, by_saved) = rayon::join(fit, || known.table.as_ref().and_then(fit_empty));
+        let calibration = calibration?;
+        let empty_calibration = by_saved.or_else(|| fit_empty(&calibration)).transpose()?;
         let Known { terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
         Ok(Self {

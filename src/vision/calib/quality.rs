@@ -1,8 +1,8 @@
 //! Whether a photo is good enough to find bases in.
 
-use super::sampler::Sampler;
+use super::sampler::{Sampler, grey_of};
 use super::{Calibration, Warning};
-use crate::units::{PixelPoint, TablePoint};
+use crate::units::TablePoint;
 use crate::vision::photo::Photo;
 
 /// Lines are read across and down the photo, this many each way.
@@ -24,7 +24,7 @@ const WIDEST_EDGE_IN: f64 = 0.15;
 pub fn flaw(photo: &Photo, pixels_per_inch: Option<f64>) -> Option<Warning> {
     let sampler = Sampler::working_size(&photo.pixels);
     let (width, height) = sampler.pixels().dimensions();
-    let grey = |x: u32, y: u32| sampler.grey(sampler.in_photo(PixelPoint::new(x.into(), y.into())));
+    let grey = |x: u32, y: u32| sampler.pixels().get_pixel_checked(x, y).map(|pixel| grey_of(pixel.0.map(f64::from)));
     let rows = (1..LINES).map(|line| (1..width).filter_map(|x| grey(x, line * height / LINES)).collect());
     let columns = (1..LINES).map(|line| (1..height).filter_map(|y| grey(line * width / LINES, y)).collect());
     let lines: Vec<Vec<f64>> = rows.chain(columns).collect();

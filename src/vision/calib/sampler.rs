@@ -75,6 +75,10 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn grey(&self, at: PixelPoint) -> Option<f64> {
-        self.colour(at).map(|[red, green, blue]| 0.3 * red + 0.59 * green + 0.11 * blue)
+        self.colour(at).map(grey_of)
     }
+}
+
+pub fn grey_of([red, green, blue]: [f64; 3]) -> f64 {
+    0.3 * red + 0.59 * green + 0.11 * blue
 }

@@ -123,6 +123,12 @@ impl Feed {
         Self::from_opener(opener(origin, driver), Timing { patience, retry: Duration::from_secs(1) })
     }
 
+    /// JPEG frames with their times, as fast as they are taken. For the benchmark.
+    pub fn of_film(frames: impl Iterator<Item = (Vec<u8>, [f64; 2])> + Clone + Send + Sync + 'static) -> Self {
+        let open: Opener = Arc::new(move || Ok(Box::new(video::Unpaced(frames.clone()))));
+        Self::from_opener(open, Timing { patience: PATIENCE, retry: PATIENCE })
+    }
+
     pub(super) fn from_opener(open: Opener, timing: Timing) -> Self {
         let (status, hold, held) = (Status::Starting, Hold::Auto, Held::default());
         let state = State { newest: None, status, hold, held, closing: false, closed: false };

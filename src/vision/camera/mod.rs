@@ -36,7 +36,9 @@ pub enum CameraError {
     Hung(f32),
     #[error("the pictures arrive damaged ({0}); try another USB socket or a shorter cable")]
     Garbled(String),
-    #[error("\"{0}\" is not a stream's address; it should look like http://192.168.1.20:8080/video")]
+    #[error(
+        "\"{0}\" is not a stream's address; it should look like http://192.168.1.20:8080/video, with any / in a password written %2F"
+    )]
     BadAddress(String),
     #[error("cannot read the stream at {address}: {cause}")]
     Stream { address: String, cause: String },

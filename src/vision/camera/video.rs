@@ -31,3 +31,11 @@ impl Source for Playback {
         })
     }
 }
+
+pub struct Unpaced<Frames>(pub Frames);
+
+impl<Frames: Iterator<Item = (Vec<u8>, [f64; 2])>> Source for Unpaced<Frames> {
+    fn step(&mut self) -> Result<Delivery, CameraError> {
+        Ok(self.0.next().map_or(Delivery::End(None), |(jpeg, seconds)| Delivery::Filmed(Raw::Jpeg(jpeg), seconds)))
+    }
+}

@@ -13,6 +13,7 @@ use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
 use crate::vision::ground::{self, ground_under};
 use crate::vision::photo::Photo;
+use rayon::prelude::*;
 
 /// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
 pub const LOOKS: [(f64, bool, bool); 4] =
@@ -91,7 +92,7 @@ pub fn propose_for_a_click(
 
 fn place_all(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
     table.progress.begin("Looking for bases", views.len());
-    let peaks = views.iter().map(|view| Ok(proposal::peaks(&table.progress.step(look(*view, photo, table))?)));
+    let peaks = views.par_iter().map(|view| Ok(proposal::peaks(&table.progress.step(look(*view, photo, table))?)));
     let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
     Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, table)).collect())
 }

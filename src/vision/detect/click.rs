@@ -28,6 +28,8 @@ const LEAST_TABLE_IN: f64 = 20.0;
 const OVERHANG_IN: f64 = 1.0;
 /// Holds the largest base that a click can be on, and the squad around a small one.
 const CLICK_REACH_IN: f64 = 3.0;
+/// For a place that the tracker wonders about, which is already near a base's middle if it is on one.
+const GLANCE_REACH_IN: f64 = 1.2;
 
 /// One answer for each click.
 pub type Fits = Vec<Result<Detection, DetectError>>;
@@ -49,9 +51,16 @@ pub fn fit_clicks_among(
     let usual = if table.bases.is_empty() { size_prior::usual_sizes(known) } else { Vec::new() };
     let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
     let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
-    let fits: HashMap<_, _> =
-        distinct.into_par_iter().map(|(key, click)| (key, fit_click(photo, table, &usual, click))).collect();
+    let fits: HashMap<_, _> = distinct
+        .into_par_iter()
+        .map(|(key, click)| (key, fit_click(photo, table, &usual, click, Care::Utmost)))
+        .collect();
     Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
+}
+
+/// The base at a pixel, if there is one, for a third of what a click costs.
+pub fn glance_at(photo: &Photo, table: &TableKnowledge, pixel: PixelPoint) -> Option<Detection> {
+    fit_click(photo, table, &[], pixel, Care::AsNeeded).ok().filter(|found| found.base.rim == Rim::Fitted)
 }
 
 fn fit_click(
@@ -59,6 +68,7 @@ fn fit_click(
     table: &TableKnowledge,
     usual: &[Estimate],
     click: PixelPoint,
+    care: Care,
 ) -> Result<Detection, DetectError> {
     check_inside(photo, click)?;
     let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
@@ -68,14 +78,15 @@ fn fit_click(
         kind: Miniature::Figure,
         confidence: 0.0,
     };
-    let views: Vec<View> = tiling::around(table, &[at], CLICK_REACH_IN, CLICK_PIXELS_PER_INCH);
+    let reach_in = if care == Care::Utmost { CLICK_REACH_IN } else { GLANCE_REACH_IN };
+    let views: Vec<View> = tiling::around(table, &[at], reach_in, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose_for_a_click(photo, table, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
     claims.retain(|(claim, _)| *claim > 0.0);
     claims.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut rivals: Vec<(f64, Detection)> = Vec::new();
     for (_, candidate) in claims.into_iter().take(MOST_RIVALS) {
-        let Some(found) = candidate.measure(photo, table, &candidates, usual, Care::Utmost)? else { continue };
+        let Some(found) = candidate.measure(photo, table, &candidates, usual, care)? else { continue };
         let found = second_opinion(photo, table, found)?;
         if found.confidence >= FOUND_WHEN_CLICKED && is_on_table(&found.base, table) {
             let claim = claim_on(click, &found.base, found.kind == Miniature::Vehicle, &table.calibration);
@@ -132,5 +143,22 @@ fn guess(at: TablePoint, ground_in: f64, bases: &[BaseSpec], usual: &[Estimate])
         height_in: Base::USUAL_HEIGHT_IN,
         rim: Rim::NotFitted,
         spread,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_faint_fit_of_a_size_that_no_other_base_has_may_be_far_off() {
+        let usual = [(Footprint::round(TablePoint::default(), 1.0).spec(), 0.01)];
+        let doubt_in = |diameter_in, confidence| {
+            let base = Base::declared(Footprint::round(TablePoint::default(), diameter_in), 0.0);
+            let found = Detection { base, px: PixelPoint::new(0.0, 0.0), kind: Miniature::Stand, confidence };
+            doubted_if_odd(found, &usual).base.spread.centre_in
+        };
+        assert!(doubt_in(3.0, 0.4) > 0.6);
+        assert!(doubt_in(3.0, 0.8) < 0.2 && doubt_in(1.0, 0.4) < 0.2);
     }
 }

@@ -59,6 +59,11 @@ impl Opinion {
         JUDGES_SHARE * self.unit + (1.0 - JUDGES_SHARE) * confidence
     }
 
+    /// The most that `with_finders` can give.
+    pub fn at_best(confidence: f32) -> f32 {
+        JUDGES_SHARE + (1.0 - JUDGES_SHARE) * confidence
+    }
+
     /// As `with_finders`, for a find whose size on the table is known to be a base's.
     pub fn with_finders_on_table(&self, confidence: f32, find: &Proposal) -> f32 {
         let ampleness = ((find.radius() - SMALLEST_PX) / (AMPLE_PX - SMALLEST_PX)).clamp(0.0, 1.0) as f32;

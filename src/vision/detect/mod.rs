@@ -13,6 +13,7 @@ mod free_rim;
 mod judge;
 mod lookalikes;
 mod network;
+mod novelty;
 mod occlusion;
 mod progress;
 mod proposal;
@@ -24,7 +25,7 @@ mod tiling;
 mod uncalibrated;
 mod view;
 
-pub use click::{Fits, fit_clicks, fit_clicks_among};
+pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
 pub use progress::{Progress, Underway};
 pub use scan::{lesson, scan, scan_before_and_after_lesson, scan_near};

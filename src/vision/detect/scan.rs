@@ -4,7 +4,7 @@ use super::candidate::{self, Candidate, Care};
 use super::judge::Opinion;
 use super::proposal::Proposal;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
-use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, size_prior};
+use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, novelty, size_prior};
 use crate::table::{Base, Footprint, Lesson};
 use crate::units::TablePoint;
 use crate::vision::photo::Photo;
@@ -51,7 +51,7 @@ pub fn lesson(
 }
 
 fn measure_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Measured>, DetectError> {
-    let candidates = candidate::propose(photo, table, &tiling::over_table(&table.calibration, SCAN_PIXELS_PER_INCH))?;
+    let candidates = candidate::propose(photo, table, &novelty::views_to_scan(photo, table))?;
     let sure = candidates.iter().filter(|one| one.score >= SURE_AT_A_GLANCE);
     table.progress.show(sure.map(|one| one.proposal.outline()).collect());
     measure(photo, table, &candidates, |_| true)
@@ -69,18 +69,27 @@ fn measure(
     let is_chosen = |one: &&Candidate| one.score >= faintest && on_table(one.footprint.at) && wanted(one.footprint.at);
     let chosen: Vec<&Candidate> = candidates.iter().filter(is_chosen).collect();
     table.progress.begin("Fitting each rim", chosen.len());
-    let measure = |one: &&Candidate| {
+    let measure = |&one: &&Candidate| {
         let found = table.progress.step(one.measure(photo, table, candidates, &[], Care::AsNeeded))?;
-        found.filter(|found| found.confidence >= faintest).map(|found| judged(photo, table, one, found)).transpose()
+        Ok(found.filter(|found| found.confidence >= faintest).map(|found| (one.proposal.kinds[3], found)))
     };
-    let measured: Vec<Option<Measured>> = chosen.par_iter().map(measure).collect::<Result<_, _>>()?;
-    Ok(measured.into_iter().flatten().collect())
+    let fitted: Vec<_> =
+        chosen.par_iter().map(measure).collect::<Result<Vec<_>, DetectError>>()?.into_iter().flatten().collect();
+    // The empty table tells scenery from troops better and sooner than the judge, unless the scenery has moved since.
+    let is_all_judged = table.empty.is_none() || !table.lessons.is_empty();
+    let reported = context_filter::convincing(&Vec::from_iter(fitted.iter().map(|it| it.1)), true);
+    let is_doubted =
+        |found: &Detection| is_all_judged || (found.confidence < SURE_WITH_EMPTY && reported.contains(found));
+    table.progress.begin("Judging each find", fitted.len());
+    let judge = |&(hull, found): &(f64, Detection)| {
+        table.progress.step(if is_doubted(&found) { judged(photo, table, hull, found) } else { Ok((found, None)) })
+    };
+    fitted.par_iter().map(judge).collect()
 }
 
-/// The empty table tells scenery from troops better and sooner than the judge, unless the scenery has moved since.
-fn judged(photo: &Photo, table: &TableKnowledge, from: &Candidate, found: Detection) -> Result<Measured, DetectError> {
-    let is_needed = table.empty.is_none() || !table.lessons.is_empty() || found.confidence < SURE_WITH_EMPTY;
-    let Some(find) = Proposal::of_base(&found.base, &table.calibration).filter(|_| is_needed) else {
+/// `hull` is the finder's chance that it is one.
+fn judged(photo: &Photo, table: &TableKnowledge, hull: f64, found: Detection) -> Result<Measured, DetectError> {
+    let Some(find) = Proposal::of_base(&found.base, &table.calibration) else {
         return Ok((found, None));
     };
     let opinion = Opinion::of(photo, &find)?;
@@ -89,7 +98,7 @@ fn judged(photo: &Photo, table: &TableKnowledge, from: &Candidate, found: Detect
         Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),
         Some(_) => found.confidence,
     };
-    Ok((Detection { confidence, kind: opinion.kind(from.proposal.kinds[3]), ..found }, Some(opinion)))
+    Ok((Detection { confidence, kind: opinion.kind(hull), ..found }, Some(opinion)))
 }
 
 fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {

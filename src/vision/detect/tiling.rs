@@ -68,9 +68,33 @@ pub fn over_table(calibration: &Calibration, pixels_per_inch: f64) -> Vec<View> 
 }
 
 pub fn around(table: &TableKnowledge, places: &[TablePoint], reach_in: f64, pixels_per_inch: f64) -> Vec<View> {
+    let seen =
+        places.iter().filter_map(|&place| Perspective::at(&table.calibration, place, table.terrain.ground_at(place)));
+    around_each(&table.calibration, seen, reach_in, pixels_per_inch)
+}
+
+/// Those that are well off the table are left out.
+pub fn around_pixels(
+    calibration: &Calibration,
+    pixels: &[PixelPoint],
+    reach_in: f64,
+    pixels_per_inch: f64,
+) -> Vec<View> {
+    let [width, depth] = calibration.size_in();
+    // A base on a hill at the edge shows beyond it.
+    let is_near = |at: &TablePoint| (-2.0..width + 2.0).contains(&at.x) && (-2.0..depth + 2.0).contains(&at.y);
+    let places = pixels.iter().filter_map(|pixel| calibration.table_from_image(*pixel, 0.0).ok()).filter(is_near);
+    around_each(calibration, places.filter_map(|at| Perspective::at(calibration, at, 0.0)), reach_in, pixels_per_inch)
+}
+
+fn around_each(
+    calibration: &Calibration,
+    places: impl Iterator<Item = Perspective>,
+    reach_in: f64,
+    pixels_per_inch: f64,
+) -> Vec<View> {
     let mut regions: Vec<Region> = Vec::new();
-    for &place in places {
-        let Some(seen) = Perspective::at(&table.calibration, place, table.terrain.ground_at(place)) else { continue };
+    for seen in places {
         let [across, down] = [0, 1].map(|axis| seen.pixels_from_inches.row(axis).norm() * reach_in);
         let mut region = [seen.px.x - across, seen.px.y - down, seen.px.x + across, seen.px.y + down];
         // Two regions become one wherever that is less to look at.
@@ -85,7 +109,7 @@ pub fn around(table: &TableKnowledge, places: &[TablePoint], reach_in: f64, pixe
         regions.push(region);
     }
     let mut views = Vec::new();
-    regions.into_iter().for_each(|region| cover(&table.calibration, region, pixels_per_inch, &mut views));
+    regions.into_iter().for_each(|region| cover(calibration, region, pixels_per_inch, &mut views));
     views
 }
 

@@ -125,7 +125,19 @@ pub fn convincing(
         let opinion = progress.step(Opinion::of(photo, one))?;
         Ok((Proposal { score: opinion.with_finders(one.score), ..*one }, opinion))
     };
-    let mut judged: Vec<Judged> = ranked.par_iter().map(judge).collect::<Result<_, DetectError>>()?;
+    let leaders = strongest_apart(ranked.clone(), |(_, one)| one);
+    let mut judged: Vec<Judged> = leaders.par_iter().map(judge).collect::<Result<_, DetectError>>()?;
+    // A rival account of a place is judged only if the judge's best word could make it win.
+    let may_win = |&&(_, rival): &&(f32, &Proposal)| {
+        let beats_it = |(leader, _): &Judged| {
+            lie_on_one_another(leader, rival)
+                && leader.score * apparent_size::fitness(leader, &witnesses) > Opinion::at_best(rival.score)
+        };
+        !leaders.iter().any(|(_, leader)| std::ptr::eq(*leader, rival))
+            && (!lessons.is_empty() || !judged.iter().any(beats_it))
+    };
+    let rivals: Vec<Judged> = ranked.par_iter().filter(may_win).map(judge).collect::<Result<_, DetectError>>()?;
+    judged.extend(rivals);
 
     let witnesses = strongest_apart(judged.iter().map(|(one, _)| *one).collect(), |one| one);
     judged.iter_mut().for_each(|(one, _)| one.score *= apparent_size::fitness(one, &witnesses));
@@ -175,7 +187,11 @@ fn tiles(photo: &Photo, step: f64) -> Vec<View> {
 
 /// Of finds that lie on one another, keeps the strongest.
 fn strongest_apart<T>(finds: Vec<T>, proposal: impl Fn(&T) -> &Proposal) -> Vec<T> {
-    strongest(finds, proposal, |a, b| a.reach_to(b).min(b.reach_to(a)) <= 1.0)
+    strongest(finds, proposal, lie_on_one_another)
+}
+
+fn lie_on_one_another(a: &Proposal, b: &Proposal) -> bool {
+    a.reach_to(b).min(b.reach_to(a)) <= 1.0
 }
 
 /// The strongest of all comes first.

@@ -9,13 +9,13 @@ use crate::table::{Base, Footprint, Presence, Unit};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{DetectError, Detection};
-use std::collections::BTreeSet;
 
 /// A smaller shift is never taken for a move.
 pub const LEAST_MOVE_IN: f64 = 0.12;
 /// Up to this a shift may be a poor fit, so the pictures must bear it out.
 pub const POOR_FIT_IN: f64 = 0.35;
-const SCAN_SPACING_IN: f64 = 0.8;
+/// A base's centre is this near to some block that it has changed.
+const SCAN_REACH_IN: f64 = 0.6;
 /// A missing unit may turn up elsewhere for this many frames; after that only in its own place.
 pub const FRAMES_TO_RETURN: u32 = 2;
 
@@ -138,15 +138,15 @@ impl<'a> Association<'a> {
             .iter()
             .filter(|it| matches!(it.place, PlaceState::Alike | PlaceState::Obscured))
             .filter(changed);
-        let places = self
-            .arrival_places()
-            .chain(rescans.lookalikes.iter().chain(&rescans.on_trial).copied())
+        let unsure = rescans
+            .lookalikes
+            .iter()
+            .chain(&rescans.on_trial)
+            .copied()
             .chain(doubtful.map(|it| it.unit.base.footprint.at));
-        let squares: BTreeSet<_> =
-            places.map(|at| [at.x, at.y].map(|inches| (inches / SCAN_SPACING_IN).round() as i32)).collect();
-        let places: Vec<_> =
-            squares.into_iter().map(|square| square.map(|index| f64::from(index) * SCAN_SPACING_IN).into()).collect();
-        if places.is_empty() { Ok(Vec::new()) } else { detector.scan_near(&places, 1.1 * SCAN_SPACING_IN) }
+        let around = |at: TablePoint| Footprint::round(at, 2.0 * SCAN_REACH_IN).outline(6).into_iter().chain([at]);
+        let places: Vec<_> = self.arrival_places().chain(unsure.flat_map(around)).collect();
+        if places.is_empty() { Ok(Vec::new()) } else { detector.scan_near(&places, SCAN_REACH_IN) }
     }
 
     pub fn arrival_places(&self) -> impl Iterator<Item = TablePoint> {

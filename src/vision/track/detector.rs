@@ -29,7 +29,6 @@ impl Detector for PhotoDetector<'_> {
 
     fn look_closely(&self, at: TablePoint) -> Option<Detection> {
         let click = self.table.calibration.image_from_table(at, self.table.terrain.ground_at(at))?;
-        let found = detect::fit_clicks(self.photo, self.table, &[click]).ok()?.pop()?.ok()?;
-        (found.base.rim == crate::table::Rim::Fitted).then_some(found)
+        detect::glance_at(self.photo, self.table, click)
     }
 }

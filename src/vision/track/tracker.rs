@@ -18,8 +18,9 @@ use std::sync::Arc;
 const FULL_SCAN_EVERY: u32 = 12;
 /// A table on which nothing happens gets only this many of those.
 const IDLE_FULL_SCANS: u32 = 3;
-/// With more of the table changed than this, one scan is cheaper than many.
-const FULL_SCAN_SHARE: f64 = 0.2;
+/// More of the table than this changes only when the light does, or an arm is over it. A dark figure may then arrive
+/// unnoticed, and one scan costs no more than many.
+const FULL_SCAN_SHARE: f64 = 0.03;
 /// After this many frames with an arm in each, the game goes on around it.
 const MOST_HELD_FRAMES: u32 = 2;
 /// From a viewpoint this far away everything tall has shifted, and an arm cannot be told from that.
@@ -185,7 +186,7 @@ impl UnitTracker {
         let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && arm.is_none();
         let scan_all = is_due
             || !same_viewpoint
-            || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE);
+            || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE && arm.is_none());
         let whole_table = scan_all.then(|| detector.scan()).transpose()?;
         self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
         let observed = Observation {

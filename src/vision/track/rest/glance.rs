@@ -1,11 +1,10 @@
 //! A picture in cells, about two to a 25 mm base on a 6 ft table, and which of them differ between two pictures.
 
-use crate::vision::cv;
 use image::RgbImage;
 
 const CELLS_ALONG: u32 = 160;
 /// Each cell reaches into its neighbours, so that a thin line does not jump from one to the next.
-const WEIGHTS: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
+const WEIGHTS: [f32; 2] = [0.125, 0.375];
 /// A cell has changed when a colour moves by this many levels more than noise, light and tremor explain.
 const LEAST_CHANGE: f32 = 6.0;
 const NOISE_MARGIN: f32 = 4.0;
@@ -54,20 +53,14 @@ pub struct Glance {
 impl Glance {
     pub fn of(picture: &RgbImage) -> Self {
         let Cells { columns, rows, side_px } = Cells::over(picture.dimensions());
-        // OpenCV refuses only a picture too small to have a cell.
-        let halves = cv::shrink(picture, side_px / 2).unwrap_or_default();
-        let near = |cell: usize, tap: usize, count: u32| (2 * cell + tap).saturating_sub(1).min(count as usize - 1);
-        let weighed = |colour_at: &dyn Fn(usize) -> Colour| {
-            let taps = [0, 1, 2, 3].map(colour_at);
-            [0, 1, 2].map(|channel| (0..4).map(|tap| WEIGHTS[tap] * taps[tap][channel]).sum())
-        };
+        let halves = halves(picture, side_px as usize / 2, [2 * columns, 2 * rows]);
+        let near = |cell: usize, tap: usize, cells: usize| (2 * cell + tap).saturating_sub(1).min(2 * cells - 1);
         let mut colours = Vec::with_capacity(columns * rows);
-        let (pixels, _) = halves.as_raw().as_chunks::<3>();
-        for row in (0..rows).take_while(|_| !pixels.is_empty()) {
-            let starts = [0, 1, 2, 3].map(|tap| near(row, tap, halves.height()) * halves.width() as usize);
-            let line: Vec<Colour> =
-                (0..halves.width() as usize).map(|x| weighed(&|tap| pixels[starts[tap] + x].map(f32::from))).collect();
-            colours.extend((0..columns).map(|column| weighed(&|tap| line[near(column, tap, halves.width())])));
+        for row in 0..rows {
+            let starts = [0, 1, 2, 3].map(|tap| near(row, tap, rows) * 2 * columns);
+            let line: Vec<Colour> = (0..2 * columns).map(|x| weighed(starts.map(|start| halves[start + x]))).collect();
+            colours
+                .extend((0..columns).map(|column| weighed([0, 1, 2, 3].map(|tap| line[near(column, tap, columns)]))));
         }
         let contrast = |cell: usize| {
             let beside = [cell.wrapping_sub(1), cell + 1, cell.wrapping_sub(columns), cell + columns];
@@ -123,6 +116,29 @@ impl Glance {
         let columns: Vec<_> = (0..columns).map(of_column).collect();
         (tint, rows.iter().flat_map(|row| columns.iter().map(move |column| row * column)).collect())
     }
+}
+
+/// The mean colour of each square of `side` pixels, in rows.
+fn halves(picture: &RgbImage, side: usize, [across, down]: [usize; 2]) -> Vec<Colour> {
+    let (stride, mut sums) = (3 * picture.width() as usize, vec![0_u16; 3 * across * side]);
+    let (mut means, share) = (Vec::with_capacity(across * down), 1.0 / (side * side) as f32);
+    for band in 0..down {
+        sums.fill(0);
+        for row in band * side..(band + 1) * side {
+            let levels = &picture.as_raw()[row * stride..];
+            sums.iter_mut().zip(levels).for_each(|(sum, level)| *sum = sum.wrapping_add((*level).into()));
+        }
+        let add = |total: [u32; 3], sum: &[u16; 3]| [0, 1, 2].map(|channel| total[channel] + u32::from(sum[channel]));
+        let squares = sums.as_chunks::<3>().0.chunks_exact(side);
+        means.extend(squares.map(|square| square.iter().fold([0; 3], add).map(|total| total as f32 * share)));
+    }
+    means
+}
+
+fn weighed([a, b, c, d]: [Colour; 4]) -> Colour {
+    let [outer, inner] = WEIGHTS;
+    let channel = |channel: usize| outer * (a[channel] + d[channel]) + inner * (b[channel] + c[channel]);
+    [channel(0), channel(1), channel(2)]
 }
 
 fn apart(a: Colour, b: Colour) -> f32 {

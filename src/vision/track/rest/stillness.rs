@@ -152,6 +152,9 @@ impl Stillness {
         if cells.len() >= MOVING_CELLS && seconds - last.seconds > LONG_BREAK_SECONDS.max(3.0 * usual_gap) {
             self.missed.push(Missed { hindrance: Hindrance::NoPicture, seconds: [last.seconds, seconds] });
         }
+        if self.looks.len() == 1 {
+            return cells;
+        }
         let seen: Parts = self.looks.iter().skip(1).flat_map(|look| self.parts_of(&look.stirring)).collect();
         let seen = grown(&(&seen | &self.parts_of(&cells)));
         cells.extend(
