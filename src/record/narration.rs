@@ -1,11 +1,17 @@
 //! Events and questions, for people.
 
 use super::{Entry, Event, Learnt, Question, SettledBy, State};
+use crate::measure::Measurement;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
 use crate::units::counted;
 
 impl State {
+    /// With no terrain, sight and cover were only assumed.
+    fn tell_measurement(&self, measurement: &Measurement) -> String {
+        if self.terrain.pieces().is_empty() { measurement.range.to_string() } else { measurement.to_string() }
+    }
+
     /// A sentence for each thing worth telling, or none. Units get the names that they have in this state.
     pub fn tell(&self, entry: &Entry) -> Vec<String> {
         entry.events.iter().flat_map(|event| self.tell_event(event)).collect()
@@ -41,9 +47,9 @@ impl State {
             Event::Asked(Question::Casualty(_)) => return Vec::new(),
             Event::Asked(question) => self.ask(question),
             Event::Measurement { shooter: Some(shooter), target: Some(target), measurement } => {
-                format!("{} to {}: {measurement}.", self.name(*shooter), self.name(*target))
+                format!("{} to {}: {}.", self.name(*shooter), self.name(*target), self.tell_measurement(measurement))
             }
-            Event::Measurement { measurement, .. } => format!("Measured {measurement}."),
+            Event::Measurement { measurement, .. } => format!("Measured {}.", self.tell_measurement(measurement)),
             Event::Ruling(ruling) => {
                 let by = match ruling.by {
                     SettledBy::Tape { inches } => format!("the tape, at {inches:.2} in"),

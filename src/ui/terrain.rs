@@ -58,7 +58,7 @@ impl TerrainPage {
             ui,
             format!(
                 "{} so far. Smoke and wrecks can be added here at any time.",
-                crate::units::counted(state.terrain.pieces().len(), "piece")
+                crate::units::sentence(crate::units::counted(state.terrain.pieces().len(), "piece"))
             ),
         );
         ui.horizontal(|ui| {
