@@ -189,7 +189,11 @@ impl Worker {
         }
         if let Some(picture) = self.waiting.pop_front().or_else(|| self.camera.as_ref()?.take_still()) {
             let observation = self.game.begin_observing(picture.source.clone())?;
-            self.observing = Job::start(&self.nudge, move || Ok((observation.run(), picture)));
+            self.observing = Job::start(&self.nudge, move || {
+                let seen = observation.run();
+                give_back_memory();
+                Ok((seen, picture))
+            });
         }
         Ok(())
     }
@@ -271,5 +275,14 @@ impl Worker {
         self.sample_photos_shown = sample::photos_shown(&self.game);
         (self.view, self.revision) = (Arc::new(self.game.view(Player::Table)), self.revision + 1);
         (self.nudge)();
+    }
+}
+
+/// glibc keeps what each thread has freed, which over an evening comes to as much as is in use.
+fn give_back_memory() {
+    // SAFETY: it takes no pointer, and any thread may call it.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
     }
 }

@@ -118,11 +118,12 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
     if item(ui, if cx.table.camera.is_some() { "Change the camera" } else { "Use a camera" }) {
         cx.shell.ask(Request::ChooseCamera);
     }
-    if let Some(camera) = cx.table.camera.as_ref().filter(|camera| !camera.held.locked.is_empty()) {
+    if let Some(camera) = cx.table.camera.as_ref().filter(|camera| camera.held.can_refocus) {
         if item(ui, "Refocus") {
             cx.session.refocus();
         }
-        ui.vertical(|ui| widgets::note(ui, format!("Held fixed: {}.", camera.held.locked.join(", "))));
+        let locked = if camera.held.locked.is_empty() { "nothing".into() } else { camera.held.locked.join(", ") };
+        ui.vertical(|ui| widgets::note(ui, format!("Held fixed: {locked}.")));
     }
     if cx.table.camera.is_some() && cx.table.picture.is_some() && item(ui, "Play on without the camera") {
         cx.shell.ask(Request::DropCamera);

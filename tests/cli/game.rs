@@ -217,4 +217,10 @@ fn a_video_gives_a_frame_each_time_the_table_comes_to_rest() {
     kill_once_it_has_saved(&broken.record(&video, &[]), &broken.path("friday.game"));
     json(&broken.record(&video, &["--resume"]));
     assert_eq!(broken.frames(), club.frames());
+
+    let (cut, whole) = (Club::new(), std::fs::read(&video).unwrap());
+    std::fs::write(cut.path("cut.avi"), &whole[..whole.len() * 4 / 10]).unwrap();
+    let said = String::from_utf8(run(&cut.record(&cut.path("cut.avi"), &[])).stderr).unwrap();
+    assert!(said.contains("stops at 0:01 of its 0:03") && said.lines().all(|it| it.starts_with("warning: ")), "{said}");
+    assert_eq!(cut.names(), ["cut.avi at 0:00.5"]);
 }

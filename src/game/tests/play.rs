@@ -5,6 +5,7 @@ use crate::rules::{Action, Facts, Order, Ruleset};
 use crate::table::{Kind, Piece, Shape};
 use crate::units::length::Length;
 use crate::units::{PixelPoint, TablePoint};
+use crate::vision::photo::Photo;
 
 const SHOOTER: UnitId = UnitId(1);
 const TARGET: UnitId = UnitId(2);
@@ -174,4 +175,29 @@ fn a_photo_begun_before_the_table_was_set_up_again_changes_nothing() {
     let observation = game.begin_observing(sample::photo(0).unwrap()).unwrap();
     game.set_up(Opening { calibration: Some(CALIBRATION.clone()), ..Opening::default() }).unwrap();
     assert_eq!((game.finish_observing(observation.run()).unwrap(), game.state().frames), (Observed::Overtaken, 1));
+}
+
+#[test]
+fn a_tremor_of_the_camera_is_no_frame_and_a_bump_is() {
+    let mut game = measuring(Vec::new(), Terrain::default());
+    let mut shifted_by = |pixels: i64| {
+        let (mut photo, mut shifted) = (sample::photo(0).unwrap(), image::RgbImage::new(1920, 1080));
+        image::imageops::replace(&mut shifted, &photo.photo.pixels, pixels, 0);
+        (photo.photo, photo.deliberate) = (Photo::from_pixels(shifted).into(), false);
+        let calibration = CALIBRATION.for_photo(&photo.photo).unwrap();
+        let observed = game.accept(&photo, Update { camera_moved: true, ..Update::nothing(&calibration) }).unwrap();
+        (observed == Observed::Unchanged, game.state().frames)
+    };
+    assert_eq!([3, 30].map(&mut shifted_by), [(true, 1), (false, 2)]);
+}
+
+#[test]
+fn a_replay_claims_no_sight_or_cover_where_no_terrain_was_outlined() {
+    for (terrain, is_claimed) in [(Terrain::default(), false), (SURVEY.terrain().clone(), true)] {
+        let bases = true_bases(0);
+        let measurement = crate::measure::between(&bases[0], &bases[1], &terrain, &[], None);
+        let event = Event::Measurement { shooter: None, target: None, measurement: measurement.into() };
+        let told = measuring(bases, terrain).state().tell_event(&event).concat();
+        assert!(told.contains(" in ± ") && told.contains("sight") == is_claimed, "{told}");
+    }
 }

@@ -165,6 +165,7 @@ pub struct Held {
     pub locked: Vec<&'static str>,
     /// They are settling or being locked, and no picture comes meanwhile.
     pub is_adjusting: bool,
+    pub can_refocus: bool,
 }
 
 /// An open source. It lives on the capture thread, where it may block, fail or panic.

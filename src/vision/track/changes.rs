@@ -10,6 +10,8 @@ const LEAST_CHANGE: f32 = 0.15;
 const NOISE_MARGIN: f32 = 3.0;
 /// The least of a hand that counts as being over the table, in square inches.
 const HAND_AREA: f64 = 8.0;
+/// A player who leans on the edge reaches no farther in than this, and is taken to be handling nothing farther away.
+const LEANING_IN: f64 = 8.0;
 
 pub struct Changes {
     blocks: Grid,
@@ -68,10 +70,7 @@ impl Changes {
             near(block / columns, rows)
                 .flat_map(move |row| near(block % columns, columns).map(move |column| row * columns + column))
         };
-        let outside_by = |block: usize| {
-            let at = self.blocks.centre(block);
-            (-at.x).max(-at.y).max(at.x - size_in[0]).max(at.y - size_in[1])
-        };
+        let outside_by = |block: usize| outside_by(self.blocks.centre(block), size_in);
         let at_edge = |block: usize| {
             outside_by(block) > MARGIN_IN * 0.7 || neighbours(block).any(|next| self.changed[next].is_none())
         };
@@ -107,11 +106,24 @@ pub struct Arm {
 }
 
 impl Arm {
+    /// Whether it only rests on the edge, away from the places of the units that are `disturbed`.
+    pub fn is_leaning(&self, size_in: [f64; 2], disturbed: &[TablePoint]) -> bool {
+        let mut places = (0..self.covered.len()).filter(|block| self.covered[*block]).map(|it| self.blocks.centre(it));
+        places.all(|at| {
+            -outside_by(at, size_in) < LEANING_IN && disturbed.iter().all(|unit| unit.distance_to(at) > LEANING_IN)
+        })
+    }
+
     /// Whether most of the footprint is under it.
     pub fn covers(&self, footprint: Footprint) -> bool {
         let votes = self.blocks.under(footprint, 0.1).map(|block| if self.covered[block] { 1 } else { -1 });
         votes.sum::<i32>() > 0
     }
+}
+
+/// Negative on the table.
+fn outside_by(at: TablePoint, [width, depth]: [f64; 2]) -> f64 {
+    (-at.x).max(-at.y).max(at.x - width).max(at.y - depth)
 }
 
 fn compare(a: &Orthophoto, b: &Orthophoto, block: usize) -> Option<f32> {

@@ -96,6 +96,16 @@ fn an_arm_hides_units_and_a_casualty_under_it_is_noticed_when_it_has_gone() {
 }
 
 #[test]
+fn a_player_who_leans_on_the_edge_holds_up_nothing_far_from_him() {
+    both_ways(|world| {
+        world.arm = Some([17.0, -9.0, 21.0, 3.0]);
+        world.shift(2, OFF_THE_TABLE);
+        assert!(!world.look().obstructed);
+        assert_eq!((world.those(Presence::Missing), world.troops.all().count()), (vec![2], 8));
+    });
+}
+
+#[test]
 fn a_unit_in_the_hand_for_one_photo_comes_back_as_itself() {
     both_ways(|world| {
         world.shift(6, OFF_THE_TABLE);

@@ -179,10 +179,11 @@ impl UnitTracker {
             .as_deref()
             .zip(self.daylight.as_deref())
             .filter(|_| same_viewpoint && self.held_frames < MOST_HELD_FRAMES);
-        let arm = changes
-            .as_ref()
-            .zip(earlier)
-            .and_then(|(it, earlier)| it.find_arm(&now, earlier.into(), calibration.size_in()));
+        let arm = changes.as_ref().zip(earlier).and_then(|(changes, earlier)| {
+            let arm = changes.find_arm(&now, earlier.into(), calibration.size_in())?;
+            let disturbed = troops.on_table().map(|unit| unit.base.footprint).filter(|it| changes.touches(*it));
+            (!arm.is_leaning(calibration.size_in(), &Vec::from_iter(disturbed.map(|it| it.at)))).then_some(arm)
+        });
         let is_due = self.since_full_scan.saturating_add(1) >= FULL_SCAN_EVERY && arm.is_none();
         let scan_all = is_due
             || !same_viewpoint

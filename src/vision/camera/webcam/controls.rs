@@ -128,7 +128,8 @@ impl Controls {
     }
 
     pub fn held(&self) -> Held {
-        Held { locked: self.locked.iter().map(|it| it.name).collect(), is_adjusting: self.is_adjusting() }
+        let can_refocus = self.hold != Hold::Auto && !self.found.is_empty();
+        Held { can_refocus, locked: self.locked.iter().map(|it| it.name).collect(), is_adjusting: self.is_adjusting() }
     }
 
     fn release(&mut self, node: &dyn Node, automatics: &[&Automatic]) {

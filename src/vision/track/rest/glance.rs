@@ -8,9 +8,10 @@ const WEIGHTS: [f32; 2] = [0.125, 0.375];
 /// A cell has changed when a colour moves by this many levels more than noise, light and tremor explain.
 const LEAST_CHANGE: f32 = 6.0;
 const NOISE_MARGIN: f32 = 4.0;
+const TREMOR_MARGIN: f32 = 5.0;
 /// These caps keep a camera that is being moved, which changes every cell, from passing for noise or for tremor.
 const MOST_NOISE: f32 = 3.0;
-const MOST_TREMOR_CELLS: f32 = 0.5;
+const MOST_TREMOR_CELLS: f32 = 0.25;
 const GAINS: (f32, f32) = (0.75, 1.33);
 /// Added before taking a ratio, so that noise in the dark is not taken for light.
 const DARK_LEVEL: f32 = 4.0;
@@ -91,7 +92,7 @@ impl Glance {
             .zip(&compared)
             .filter(|(cell, _)| tremor == Tremor::IsAllowedFor && contrast(**cell) > SHARP);
         let shaken = median(sharp.map(|(cell, it)| it.0 / contrast(*cell))).unwrap_or(0.0);
-        let shaken = (NOISE_MARGIN * shaken).min(MOST_TREMOR_CELLS);
+        let shaken = TREMOR_MARGIN * if shaken < MOST_TREMOR_CELLS { shaken } else { 0.0 };
         let is_changed = |(cell, (difference, doubt)): &(&usize, (f32, f32))| {
             *difference > LEAST_CHANGE + (NOISE_MARGIN * noise).max(shaken * self.contrasts[**cell]) + doubt
         };

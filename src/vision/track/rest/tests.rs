@@ -63,7 +63,8 @@ fn leaning(shot: Shot, tick: f32) -> Shot {
 
 #[test]
 fn each_turn_is_one_rest_in_a_real_room() {
-    let rooms: [(&str, fn(Shot, f32) -> Shot); 5] = [
+    type Spoil = fn(Shot, f32) -> Shot;
+    let rooms: [(&str, Spoil); 5] = [
         ("ideal", |shot, _| shot),
         ("leaner", leaning),
         ("tremor", |shot, tick| Shot { shake: [0.6 * (1.3 * tick).sin(), 0.6 * (0.8 * tick).cos()], ..shot }),
