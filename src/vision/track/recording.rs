@@ -137,8 +137,9 @@ impl VideoRests {
             }
             last_if_moving = (motion == Motion::Moving).then_some((seconds[0], pixels));
         }
-        // The camera is often stopped the moment that the last move is made.
-        let (seconds, pixels) = last_if_moving.filter(|_| self.stillness.has_unsettled_change())?;
+        // The camera is often stopped the moment that the last move is made. A file that is cut ends in half a frame.
+        let (seconds, pixels) =
+            last_if_moving.filter(|_| self.early_end.is_none() && self.stillness.has_unsettled_change())?;
         Some(self.named(seconds, pixels, true))
     }
 
