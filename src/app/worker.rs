@@ -278,7 +278,7 @@ impl Worker {
     }
 }
 
-/// glibc keeps what each thread has freed, which over an evening comes to as much as is in use.
+/// glibc keeps what each thread has freed, and every update runs on a new one.
 fn give_back_memory() {
     // SAFETY: it takes no pointer, and any thread may call it.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -56,19 +56,19 @@ impl Opinion {
 
     /// The two err on different things, so their mean beats either.
     pub fn with_finders(&self, confidence: f32) -> f32 {
-        JUDGES_SHARE * self.unit + (1.0 - JUDGES_SHARE) * confidence
+        blend(self.unit, confidence, JUDGES_SHARE)
     }
 
     /// The most that `with_finders` can give.
     pub fn at_best(confidence: f32) -> f32 {
-        JUDGES_SHARE + (1.0 - JUDGES_SHARE) * confidence
+        blend(1.0, confidence, JUDGES_SHARE)
     }
 
     /// As `with_finders`, for a find whose size on the table is known to be a base's.
     pub fn with_finders_on_table(&self, confidence: f32, find: &Proposal) -> f32 {
         let ampleness = ((find.radius() - SMALLEST_PX) / (AMPLE_PX - SMALLEST_PX)).clamp(0.0, 1.0) as f32;
         let share = SHARE_OF_THE_SMALLEST + ampleness * (JUDGES_SHARE - SHARE_OF_THE_SMALLEST);
-        share * self.unit + (1.0 - share) * confidence
+        blend(self.unit, confidence, share)
     }
 
     /// The finder has a say in whether it is a hull, since it cannot tell a team from a figure.
@@ -79,6 +79,10 @@ impl Opinion {
             _ => Miniature::Figure,
         }
     }
+}
+
+fn blend(judges: f32, finders: f32, judges_share: f32) -> f32 {
+    judges_share * judges + (1.0 - judges_share) * finders
 }
 
 #[cfg(test)]

@@ -18,6 +18,9 @@ const REACH_IN: f64 = 0.3;
 /// The views that a scan needs: with no usable empty photo, or little in common with it, those of the whole table.
 pub fn views_to_scan(photo: &Photo, table: &TableKnowledge) -> Vec<View> {
     let whole = tiling::over_table(&table.calibration, SCAN_PIXELS_PER_INCH);
+    if table.empty.is_none() {
+        return whole;
+    }
     let coarse = tiling::over_table(&table.calibration, PIXELS_PER_INCH);
     let new: Option<Vec<_>> = coarse.par_iter().map(|view| new_places(view, photo, table)).collect();
     let area = |views: &[View]| views.iter().map(|view| view.size[0] * view.size[1]).sum::<usize>();
@@ -27,7 +30,6 @@ pub fn views_to_scan(photo: &Photo, table: &TableKnowledge) -> Vec<View> {
 }
 
 fn new_places(view: &View, photo: &Photo, table: &TableKnowledge) -> Option<Vec<PixelPoint>> {
-    table.empty.as_ref()?;
     let (now, before) = rayon::join(|| view.sample(&photo.pixels), || background::sample(view, photo, table));
     let (before, across) = (before?, view.size[0] / BLOCK_PX);
     let mut squares = vec![0.0_f32; now.len() / BLOCK_PX.pow(2)];

@@ -123,7 +123,6 @@ struct VideoRests {
 
 impl VideoRests {
     fn next_rest(&mut self) -> Option<NamedPhoto> {
-        self.video.seconds()?;
         let (mut has_stirred, mut last_if_moving) = (false, None);
         while let Some(Filmed { pixels, seconds }) = self.video.next_look() {
             let motion = self.stillness.watch_filmed(&pixels, seconds);
