@@ -83,7 +83,7 @@ impl FileAction {
             Self::SaveTerrain => ("Save the terrain", new("terrain.json")),
             Self::LoadForces => ("Load forces", Existing(&["toml", "txt"])),
             Self::SaveForces => ("Save the forces", new("forces.toml")),
-            Self::LoadRules => ("Load house rules", Existing(&["toml", "txt"])),
+            Self::LoadRules => ("Load house rules, or a club's own ruleset", Existing(&["toml", "txt"])),
             Self::SaveRules => ("Save the house rules", new("house rules.toml")),
             Self::SaveVerdict(_) => ("Save the verdict as a picture", new("verdict.png")),
             Self::SaveReport => ("Export the battle report", new("battle report.html")),
@@ -120,7 +120,10 @@ impl FileAction {
             match self {
                 Self::LoadTerrain => return load(Command::SetTerrain(files::parse(&path, Terrain::parse)?), ""),
                 Self::LoadRules => {
-                    return load(Command::SetRules(files::parse(&path, |text| HouseRules::parse(text, ruleset))?), "");
+                    return load(
+                        Command::SetRules(files::parse(&path, |text| HouseRules::parse_any(text, ruleset))?),
+                        "",
+                    );
                 }
                 Self::LoadForces => {
                     let forces = files::parse(&path, |text| Forces::parse(text, ruleset))?;

@@ -1,5 +1,6 @@
 //! No command writes over a file that it reads. This is judged from the arguments alone, so it holds for every command.
 
+use super::parse::RulesChoice;
 use crate::app::is_same_file;
 use crate::game::Outcome;
 use clap::{ArgMatches, Command};
@@ -19,6 +20,9 @@ pub fn keep(command: &Command, matches: &ArgMatches) -> Outcome<()> {
         let paths = matches.try_get_many::<PathBuf>(argument.get_id().as_str()).into_iter().flatten().flatten();
         if argument.get_long().is_some_and(|long| WRITTEN.contains(&long)) { &mut written } else { &mut read }
             .extend(paths);
+        if let Ok(Some(RulesChoice::File(path))) = matches.try_get_one(argument.get_id().as_str()) {
+            read.push(path);
+        }
     }
     for (place, path) in written.iter().enumerate() {
         let holds_it = |folder: &PathBuf| path.file_name().is_some_and(|name| is_same_file(&folder.join(name), path));

@@ -51,7 +51,7 @@ enum Command {
     Odds(odds::Arguments),
     /// Roll a situation, or settle it with the faces of your own dice
     Roll(odds::RollArguments),
-    /// List the rulesets, and export or check house rules
+    /// List the rulesets, and export or check house rules or a club's own ruleset
     #[command(subcommand, after_help = "Example:\n  tablesight rules export d6 -o club.toml")]
     Rules(rules::Rules),
     /// Export or check a forces file

@@ -1,5 +1,6 @@
 //! `tablesight odds` and `tablesight roll`: a situation with every fact given, and no table.
 
+use super::parse::{self, RulesChoice};
 use super::rules::house_rules;
 use super::throwing::{DiceArgs, Thrower};
 use super::{Output, text};
@@ -16,6 +17,9 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A situation, in JSON; `tablesight rules list ID` names the facts that it may hold
     file: PathBuf,
+    /// A club's own ruleset, to judge it by
+    #[arg(long, value_name = "FILE", value_parser = parse::rules)]
+    rules: Option<RulesChoice>,
     /// A club's house rules
     #[arg(long, value_name = "FILE")]
     house: Option<PathBuf>,
@@ -32,7 +36,8 @@ pub struct RollArguments {
 
 impl Arguments {
     fn judge(&self) -> Outcome<(Situation, Ruling)> {
-        let situation = read_file(&self.file, Situation::parse)?;
+        let ruleset = parse::ruleset(self.rules.as_ref())?;
+        let situation = read_file(&self.file, |json| Situation::parse(json, ruleset))?;
         let rules = house_rules(self.house.as_deref(), situation.ruleset)?;
         let ruling = situation.ruling(&rules).map_err(|fault| format!("{}: {fault}", self.file.display()))?;
         Ok((situation, ruling))

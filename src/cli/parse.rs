@@ -1,8 +1,11 @@
 //! Arguments as people type them.
 
+use crate::app::read_file;
+use crate::game::Outcome;
 use crate::game::terms::{Paper, Ruleset};
 use crate::units::length::{Length, LengthError, parse_size};
 use crate::units::{LengthUnit, PixelPoint};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
 pub struct Taped {
@@ -10,9 +13,27 @@ pub struct Taped {
     pub inches: f64,
 }
 
-/// A ruleset, or none to measure only.
-#[derive(Clone, Copy)]
-pub struct RulesChoice(pub Option<Ruleset>);
+#[derive(Clone)]
+pub enum RulesChoice {
+    MeasureOnly,
+    BuiltIn(Ruleset),
+    /// Of a club's own ruleset.
+    File(PathBuf),
+}
+
+impl RulesChoice {
+    pub fn read(&self) -> Outcome<Option<Ruleset>> {
+        Ok(match self {
+            Self::MeasureOnly => None,
+            Self::BuiltIn(ruleset) => Some(*ruleset),
+            Self::File(path) => Some(read_file(path, Ruleset::parse)?),
+        })
+    }
+}
+
+pub fn ruleset(choice: Option<&RulesChoice>) -> Outcome<Option<Ruleset>> {
+    choice.map_or(Ok(None), RulesChoice::read)
+}
 
 pub fn pixel(text: &str) -> Result<PixelPoint, &'static str> {
     let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
@@ -58,9 +79,13 @@ pub fn sheet(text: &str) -> Result<[f64; 2], String> {
 
 pub fn rules(text: &str) -> Result<RulesChoice, String> {
     if text.trim().eq_ignore_ascii_case("none") {
-        return Ok(RulesChoice(None));
+        return Ok(RulesChoice::MeasureOnly);
     }
-    text.parse().map(|ruleset| RulesChoice(Some(ruleset))).map_err(|error| format!("{error}; or none, to measure only"))
+    match text.parse() {
+        Ok(ruleset) => Ok(RulesChoice::BuiltIn(ruleset)),
+        Err(_) if Path::new(text).is_file() || text.contains(['.', '/', '\\']) => Ok(RulesChoice::File(text.into())),
+        Err(error) => Err(format!("{error}; or a club's file; or none, to measure only")),
+    }
 }
 
 pub fn picture_size(text: &str) -> Result<[u32; 2], &'static str> {

@@ -32,8 +32,8 @@ pub struct Arguments {
     /// Overwrite an existing game
     #[arg(long, conflicts_with = "resume")]
     replace: bool,
-    /// Flag the moves that are longer than this ruleset allows; none only measures
-    #[arg(long, value_name = "ID", value_parser = parse::rules)]
+    /// Flag the moves that are longer than this ruleset, or a club's own file, allows; none only measures
+    #[arg(long, value_name = "ID|FILE", value_parser = parse::rules)]
     rules: Option<RulesChoice>,
     /// A house-rule file
     #[arg(long, value_name = "FILE")]
@@ -127,13 +127,13 @@ fn follow(recorder: &mut Recorder, warnings: &mut Vec<String>, output: Output) -
 
 impl Arguments {
     fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Outcome<Opening> {
-        let played = played.map(HouseRules::ruleset);
-        if let Some(played) = played.filter(|played| self.rules.is_some_and(|asked| asked.0 != Some(*played))) {
+        let (played, asked) = (played.map(HouseRules::ruleset), parse::ruleset(self.rules.as_ref())?);
+        if let Some(played) = played.filter(|played| self.rules.is_some() && asked != Some(*played)) {
             return Err(
                 format!("this game is played with {}; leave --rules out, or start a new game", played.title()).into()
             );
         }
-        let ruleset = self.rules.and_then(|asked| asked.0).or(played);
+        let ruleset = asked.or(played);
         let rules =
             self.house.as_deref().map(|path| read_file(path, |text| HouseRules::parse(text, ruleset))).transpose()?;
         let ruleset = rules.as_ref().map(HouseRules::ruleset).or(ruleset);

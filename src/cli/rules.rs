@@ -1,6 +1,7 @@
 //! `tablesight rules` and `tablesight forces`: the files that a club edits.
 
 use super::Output;
+use super::parse::{self, RulesChoice};
 use crate::app::{read_file, write_atomically};
 use crate::game::Outcome;
 use crate::game::terms::{self, Fact, HouseRules, Input, Ruleset, Word};
@@ -12,13 +13,15 @@ pub enum Rules {
     /// List the rulesets, or one ruleset's actions with the facts that each reads
     #[command(after_help = "Example:\n  tablesight rules list simples")]
     List {
-        #[arg(value_name = "ID")]
-        ruleset: Option<Ruleset>,
+        #[arg(value_name = "ID|FILE", value_parser = parse::rules)]
+        ruleset: Option<RulesChoice>,
     },
-    /// Write a ruleset's values and switches, for a club to edit
-    #[command(after_help = "Example:\n  tablesight rules export d6 -o club.toml")]
+    /// Write a ruleset's values and switches for a club to edit, or an example of a club's own ruleset
+    #[command(
+        after_help = "Examples:\n  tablesight rules export d6 -o house.toml\n  tablesight rules export club -o ours.toml"
+    )]
     Export(ExportArgs),
-    /// Check a house-rule file, and list what it changes
+    /// Check house rules or a club's own ruleset, and name every fault with its line
     #[command(after_help = "Example:\n  tablesight rules check club.toml")]
     Check { file: PathBuf },
 }
@@ -32,6 +35,9 @@ pub enum Forces {
     #[command(after_help = "Example:\n  tablesight forces check forces.toml")]
     Check {
         file: PathBuf,
+        /// The club's own ruleset that it is for
+        #[arg(long, value_name = "FILE", value_parser = parse::rules)]
+        rules: Option<RulesChoice>,
         /// A club's house rules, for its points
         #[arg(long, value_name = "FILE")]
         house: Option<PathBuf>,
@@ -40,11 +46,16 @@ pub enum Forces {
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
-    #[arg(value_name = "ID", help = Ruleset::ids())]
+    #[arg(value_name = "ID", value_parser = exported, help = format!("{}; or {}", Ruleset::ids(), Ruleset::CLUB_ID))]
     ruleset: Ruleset,
     /// A new file to write; without one it is printed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+fn exported(text: &str) -> Result<Ruleset, String> {
+    let is_club = text.trim().eq_ignore_ascii_case(Ruleset::CLUB_ID);
+    if is_club { Ruleset::parse(Ruleset::CLUB_EXAMPLE).map_err(|fault| fault.to_string()) } else { text.parse() }
 }
 
 impl ExportArgs {
@@ -62,19 +73,28 @@ impl ExportArgs {
 impl Rules {
     pub fn run(self, output: Output) -> Outcome<()> {
         match self {
-            Self::List { ruleset: Some(ruleset) } => list_actions(ruleset, output),
-            Self::List { ruleset: None } => {
+            Self::List { ruleset } => {
+                if let Some(ruleset) = parse::ruleset(ruleset.as_ref())? {
+                    return list_actions(ruleset, output);
+                }
                 let all = Ruleset::ALL.iter().map(|ruleset| json!({ "id": ruleset, "title": ruleset.title() }));
                 let lines: Vec<_> = Ruleset::ALL.iter().map(|it| format!("{:12}{}", it.word(), it.title())).collect();
                 output.reply(&json!({ "rulesets": all.collect::<Value>() }), lines.join("\n"))
             }
-            Self::Export(export) => export.write(&HouseRules::standard(export.ruleset).export(), output),
+            Self::Export(export) => {
+                let values = || HouseRules::standard(export.ruleset).export();
+                export.write(&export.ruleset.source().map_or_else(values, String::from), output)
+            }
             Self::Check { file } => {
-                let rules = read_file(&file, |toml| HouseRules::parse(toml, None))?;
+                let rules = read_file(&file, |toml| HouseRules::parse_any(toml, None))?;
                 let changes: String =
                     rules.changes().iter().map(|(key, value)| format!("\n  {key} = {value}")).collect();
-                let changed = if changes.is_empty() { "with nothing changed" } else { "with these changes:" };
-                let reply = json!({ "rules": rules.ruleset(), "changes": rules.changes() });
+                let changed = match rules.ruleset().source() {
+                    Some(_) => "a club's own ruleset, with no faults",
+                    None if changes.is_empty() => "with nothing changed",
+                    None => "with these changes:",
+                };
+                let reply = json!({ "rules": rules.ruleset().word(), "changes": rules.changes() });
                 output.reply(&reply, format_args!("{}, {changed}{changes}", rules.ruleset().title()))
             }
         }
@@ -101,20 +121,22 @@ fn list_actions(ruleset: Ruleset, output: Output) -> Outcome<()> {
         }
         actions.insert(spec.action.to_string(), facts.into());
     }
-    output.reply(&json!({ "rules": ruleset, "actions": actions }), lines.join("\n"))
+    output.reply(&json!({ "rules": ruleset.word(), "actions": actions }), lines.join("\n"))
 }
 
 impl Forces {
     pub fn run(self, output: Output) -> Outcome<()> {
         match self {
             Self::Export(export) => export.write(terms::Forces::ready_file(export.ruleset), output),
-            Self::Check { file, house } => check_forces(&file, house.as_deref(), output),
+            Self::Check { file, rules, house } => {
+                check_forces(&file, parse::ruleset(rules.as_ref())?, house.as_deref(), output)
+            }
         }
     }
 }
 
-fn check_forces(file: &Path, house: Option<&Path>, output: Output) -> Outcome<()> {
-    let forces = read_file(file, |toml| terms::Forces::parse(toml, None))?;
+fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, output: Output) -> Outcome<()> {
+    let forces = read_file(file, |toml| terms::Forces::parse(toml, ruleset))?;
     let rules = house_rules(house, forces.ruleset)?;
     let (points, remarks) = (forces.points(&rules), forces.remarks(&rules));
     let mut lines = vec![format!("Forces for {}", forces.ruleset.title())];
@@ -126,7 +148,7 @@ fn check_forces(file: &Path, house: Option<&Path>, output: Output) -> Outcome<()
         }
     }
     lines.extend(remarks.iter().cloned());
-    let reply = json!({ "rules": forces.ruleset, "sides": forces.sides, "units": forces.units, "points": points, "remarks": remarks });
+    let reply = json!({ "rules": forces.ruleset.word(), "sides": forces.sides, "units": forces.units, "points": points, "remarks": remarks });
     output.reply(&reply, lines.join("\n"))
 }
 

@@ -49,7 +49,7 @@ struct ShotArgs {
     /// A pixel on the shooter's base, then one on the target's
     #[arg(long, value_name = "X,Y:X,Y", allow_hyphen_values = true, value_parser = pair)]
     pair: [PixelPoint; 2],
-    #[arg(long, value_name = "ID", value_parser = parse::rules, help = format!("{}. With none it only measures", Ruleset::ids()))]
+    #[arg(long, value_name = "ID|FILE", value_parser = parse::rules, help = format!("{}, or a club's own file. With none it only measures", Ruleset::ids()))]
     rules: Option<RulesChoice>,
     /// The shooter's weapon, such as rifle, lmg or mortar, or its kind, such as medium-tank
     #[arg(long, value_name = "W")]
@@ -89,7 +89,7 @@ pub fn run(
 }
 
 pub fn demo(DemoArguments { dice, output: drawing }: DemoArguments, output: Output) -> Outcome<()> {
-    let (rules, weapon) = (Some(RulesChoice(Some(sample::ruleset()))), Some("lmg".into()));
+    let (rules, weapon) = (Some(RulesChoice::BuiltIn(sample::ruleset())), Some("lmg".into()));
     let shot = ShotArgs { pair: DEMO_PAIR, rules, weapon, ..ShotArgs::default() }.read()?;
     answer::give(&mut shot.declare(sample::survey()?)?, dice.into(), Some(&drawing), output)
 }
@@ -98,7 +98,7 @@ impl ShotArgs {
     fn read(self) -> Outcome<LoneShot> {
         let Self { pair: ends, action, squad, from: path, target_from, target_faces, .. } = self;
         let mut shot = LoneShot { ends, action, squad, path, target_from, target_faces, ..LoneShot::default() };
-        let Some(ruleset) = self.rules.and_then(|choice| choice.0) else {
+        let Some(ruleset) = parse::ruleset(self.rules.as_ref())? else {
             let is_plain = shot == LoneShot { ends, ..LoneShot::default() };
             if is_plain && self.weapon.is_none() && self.declared.is_empty() && self.house.is_none() {
                 return Ok(shot);

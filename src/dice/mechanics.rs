@@ -10,6 +10,7 @@ type Read<Input> = Box<dyn Fn(Input) -> Outcome + Send + Sync>;
 pub struct Pool {
     volleys: Vec<Prompt>,
     save: Option<Need>,
+    most_unsaved: u32,
     read: Read<Tally>,
 }
 
@@ -18,13 +19,12 @@ pub struct Tally {
     rolled: u32,
     pub hits: u32,
     saves_rolled: u32,
-    /// A saving die failed.
-    pub unsaved: bool,
+    pub unsaved: u32,
 }
 
 impl Pool {
     pub fn new(volleys: Vec<Prompt>, read: impl Fn(Tally) -> Outcome + Send + Sync + 'static) -> Self {
-        Self { volleys, save: None, read: Box::new(read) }
+        Self { volleys, save: None, most_unsaved: 0, read: Box::new(read) }
     }
 
     /// One die, whose success is the quantity `passed`.
@@ -33,9 +33,9 @@ impl Pool {
         Self::new(vec![die], move |tally| Outcome::of(passed, tally.hits > 0))
     }
 
-    /// Adds a D6 for each hit.
-    pub fn with_save(self, need: Need) -> Self {
-        Self { save: Some(need), ..self }
+    /// Adds a D6 for each hit. Failures are counted only as far as they matter, which keeps the odds quick.
+    pub fn with_save(self, need: Need, most_unsaved: u32) -> Self {
+        Self { save: Some(need), most_unsaved, ..self }
     }
 
     fn volley(&self, now: &Tally) -> Option<Prompt> {
@@ -59,7 +59,10 @@ impl Mechanic for Pool {
         let met = |need: Option<Need>| need.is_some_and(|need| need.met_by(face));
         match self.volley(now) {
             Some(volley) => Tally { rolled: now.rolled + 1, hits: now.hits + u32::from(met(volley.need)), ..*now },
-            None => Tally { saves_rolled: now.saves_rolled + 1, unsaved: now.unsaved || !met(self.save), ..*now },
+            None => {
+                let unsaved = (now.unsaved + u32::from(!met(self.save))).min(self.most_unsaved);
+                Tally { saves_rolled: now.saves_rolled + 1, unsaved, ..*now }
+            }
         }
     }
 
@@ -250,7 +253,7 @@ impl<M: Mechanic> Mechanic for Gated<M> {
             None => format!(
                 "{}: {}",
                 prompt.purpose,
-                if self.next(&self.apply(now, face)).is_some() { "succeeds" } else { "fails" }
+                if self.apply(now, face).0 == Some(true) { "succeeds" } else { "fails" }
             ),
             Some(_) => self.then.tell(&now.1, prompt, face),
         }

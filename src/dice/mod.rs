@@ -6,12 +6,14 @@
 mod mechanics;
 mod odds;
 mod outcome;
+mod stages;
 #[cfg(test)]
 mod tests;
 
 pub use mechanics::{Gated, Opposed, Pool, Total, WINNER, Winner};
 pub use odds::Odds;
 pub use outcome::{Amount, Outcome, Quantity};
+pub use stages::{Stage, Stages, Volley};
 
 use rand::rngs::ChaCha12Rng;
 use rand::{Rng, SeedableRng};
@@ -34,10 +36,15 @@ pub trait Mechanic: Send + Sync + 'static {
     fn apply(&self, now: &Self::State, face: u16) -> Self::State;
     fn outcome(&self, end: &Self::State) -> Outcome;
 
+    /// Whether a face did what was wanted; `None` for a die with no score to reach.
+    fn succeeds(&self, _now: &Self::State, prompt: &Prompt, face: u16) -> Option<bool> {
+        prompt.need.map(|need| need.met_by(face))
+    }
+
     /// What a face did, in a few words.
-    fn tell(&self, _now: &Self::State, prompt: &Prompt, face: u16) -> String {
-        match prompt.need {
-            Some(need) => format!("{}: {}", prompt.purpose, if need.met_by(face) { "succeeds" } else { "fails" }),
+    fn tell(&self, now: &Self::State, prompt: &Prompt, face: u16) -> String {
+        match self.succeeds(now, prompt, face) {
+            Some(success) => format!("{}: {}", prompt.purpose, if success { "succeeds" } else { "fails" }),
             None => prompt.purpose.into(),
         }
     }
@@ -231,7 +238,7 @@ impl<M: Mechanic> Driver for M {
         let mut throws = Vec::new();
         while let Some(prompt) = self.next(&now) {
             let Some(face) = draw(&prompt) else { return Entered::More(prompt) };
-            let success = prompt.need.map(|need| need.met_by(face));
+            let success = self.succeeds(&now, &prompt, face);
             throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face) });
             now = self.apply(&now, face);
         }

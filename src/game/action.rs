@@ -4,7 +4,7 @@ use super::{Dispute, NO_RULES, Outcome, Reading, Reply, by_eye, field};
 use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
 use crate::measure::{self, Measurement};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
-use crate::rules::{Action, Field, Key, Order, Proposal, Resolution, Ruling, Value};
+use crate::rules::{Effect, Field, Order, Proposal, Resolution, Ruling, Value};
 use crate::units::{TablePoint, UnitId};
 
 struct UnderWay<'a> {
@@ -22,7 +22,7 @@ fn under_way(state: &State) -> Outcome<UnderWay<'_>> {
 /// Range, sight and cover between two units as they now stand, with no rule consulted.
 pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Outcome<Measurement> {
     let (shooter, target) = (by_eye::base_of(state, shooter)?, by_eye::base_of(state, target)?);
-    let all: Vec<_> = state.troops.on_table().map(|unit| unit.base).collect();
+    let all: Vec<_> = state.standing().map(|unit| unit.base).collect();
     Ok(measure::between(&shooter, &target, &state.terrain, &all, state.calibration.as_ref()))
 }
 
@@ -124,21 +124,22 @@ pub(super) fn dice_of(proposal: &Proposal) -> Outcome<&Dice> {
 
 impl UnderWay<'_> {
     fn resolve(&self, roll: &Roll) -> Vec<Event> {
-        let (mut resolution, order) = (self.field.resolve(&self.proposal, roll), &self.proposal.order);
-        // What the players declared of the target still holds when the shell lands on it.
-        let follow_ups = resolution.follow_ups.iter_mut().map(|(_, next)| next);
-        for hit in follow_ups.filter(|next| is_hit_under_shell(next) && next.target == order.target) {
-            hit.overrides.extend(order.overrides.iter().filter(|(fact, _)| fact.key() != Key::Range));
-        }
-        vec![Event::Resolution(Box::new(resolution))]
+        vec![Event::Resolution(Box::new(self.field.resolve(&self.proposal, roll)))]
     }
 }
 
-fn is_hit_under_shell(order: &Order) -> bool {
-    order.action == Action::Bombard
+pub(super) fn waive(state: &State, order: Order) -> Outcome<Vec<Event>> {
+    if !state.battle.is_due(&order) {
+        return Err("that roll is not owed any more".into());
+    }
+    let is_under_way = state.pending.as_ref().is_some_and(|pending| pending.order == order);
+    Ok([Event::Effects(vec![Effect::Done { order }])]
+        .into_iter()
+        .chain(is_under_way.then_some(Event::Shot(None)))
+        .collect())
 }
 
 /// The follow-ups that belong to the shot itself, each with its title: a roll for each unit that its shell fell on.
 pub fn hits_under_shell(resolution: &Resolution) -> impl Iterator<Item = &(String, Order)> {
-    resolution.follow_ups.iter().filter(|(_, order)| is_hit_under_shell(order))
+    resolution.follow_ups.iter().filter(|(_, order)| order.is_under_shell())
 }

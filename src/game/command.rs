@@ -1,7 +1,7 @@
 //! Everything that a player can ask of a game. A command is an intention, never a result: it holds no roll, no error
 //! and no new id.
 
-use super::{Game, NO_RULES, NOT_SET_UP, Outcome, action, by_eye, field, footing, forces, moves, terrain};
+use super::{Game, NO_RULES, NOT_SET_UP, Outcome, action, by_eye, field, footing, forces, moves, passengers, terrain};
 use crate::record::{Entry, Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
@@ -92,6 +92,8 @@ pub enum Command {
     },
     /// Puts the unit whose move was just rolled at the end of its path.
     FinishMove,
+    /// Stands a carrier's passengers beside it. Where a camera watches, putting the figures down is enough.
+    SetDown(UnitId),
     /// It came to where it stands from there, this turn.
     CameFrom {
         unit: UnitId,
@@ -124,6 +126,8 @@ pub enum Command {
     /// Adds a point to the path of the move under way.
     ExtendPath(TablePoint),
     CallOff,
+    /// The players let a roll pass that the rules call for.
+    Waive(Order),
     Settle(Dispute),
     Roll,
     /// All the faces of real dice so far. The action is settled as soon as they are enough.
@@ -202,7 +206,7 @@ impl Game {
             Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),
             Command::Resize { units, size } => by_eye::resize(state, &units, size)?,
-            Command::Face { unit, towards } => correct(by_eye::face(state, unit, towards)?),
+            Command::Face { unit, towards } => moves::face(state, unit, towards)?,
             Command::Stand { unit, height_in } => {
                 let (base, calibration) =
                     (by_eye::base_of(state, unit)?, state.calibration.as_ref().ok_or(NOT_SET_UP)?);
@@ -214,6 +218,7 @@ impl Game {
             Command::PutInside { units, roof } => moves::put_inside(state, &units, roof)?,
             Command::Move { unit, to } => moves::by_hand(state, unit, to)?,
             Command::FinishMove => moves::finish(state, self.latest_result().map(|(_, resolution)| resolution))?,
+            Command::SetDown(carrier) => passengers::set_down(state, carrier)?,
             Command::CameFrom { unit, from } => moves::came_from(state, unit, from)?,
 
             Command::Mark { unit, key, value } => mark(Effect::Mark { unit: known(state, unit)?, key, value }),
@@ -226,6 +231,7 @@ impl Game {
             Command::Declare(order) => action::declare(state, order)?,
             Command::ExtendPath(to) => action::extend_path(state, to)?,
             Command::CallOff => vec![Event::Shot(None)],
+            Command::Waive(order) => action::waive(state, order)?,
             Command::Settle(dispute) => {
                 let (events, reply) = action::settle(state, dispute)?;
                 return self.record(events).map(|()| reply);

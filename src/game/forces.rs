@@ -3,7 +3,7 @@
 use super::{NO_RULES, Outcome, action};
 use crate::record::{Event, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Ruleset, Value};
-use crate::table::Correction;
+use crate::table::{Correction, Unit};
 use crate::units::UnitId;
 
 pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> {
@@ -47,7 +47,18 @@ pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
         events.push(Event::Rules(Box::new(HouseRules::standard(forces.ruleset))));
     }
     events.extend((state.forces.as_ref() != Some(&forces)).then(|| event(forces)));
+    let has_new_profile = |unit| state.forces.as_ref().is_none_or(|old| old.profile(unit).is_none());
+    events.extend(heights(&state.after(&events), has_new_profile));
     events
+}
+
+/// Gives those units the heights that their profiles have.
+pub(super) fn heights(state: &State, wanted: impl Fn(UnitId) -> bool) -> Vec<Event> {
+    let height = |unit: &Unit| {
+        let height_in = state.forces.as_ref()?.profile(unit.id)?.height_in.filter(|own| *own != unit.base.height_in)?;
+        Some(Event::Correction(Correction::Height { unit: unit.id, height_in }))
+    };
+    state.troops.all().filter(|unit| wanted(unit.id)).filter_map(height).collect()
 }
 
 pub(super) fn name_sides(state: &State, names: [String; 2]) -> Outcome<Vec<Event>> {
@@ -67,10 +78,8 @@ pub(super) fn enlist(state: &State, units: &[UnitId], side: usize, squad: &str, 
 pub(super) fn assign(state: &State, units: &[UnitId], side: usize, squad: &str) -> Outcome<Vec<Event>> {
     let mut forces = current(state)?;
     forces.assign(side, squad, units);
-    let height =
-        |&unit| Some(Event::Correction(Correction::Height { unit, height_in: forces.profile(unit)?.height_in? }));
-    let heights: Vec<_> = units.iter().filter_map(height).collect();
-    Ok([heights, vec![event(forces)]].concat())
+    let assigned = vec![event(forces)];
+    Ok([heights(&state.after(&assigned), |unit| units.contains(&unit)), assigned].concat())
 }
 
 fn current(state: &State) -> Outcome<Forces> {
@@ -92,6 +101,7 @@ fn carried_over(forces: &Forces, ruleset: Ruleset) -> Forces {
     let fits = |&(key, value): &(_, Value)| {
         ruleset.sheet().contains(&key) && ruleset.input(key).parse(&value.to_string(), ruleset.unit()).is_ok()
     };
+    forces.units.retain(|profile| !profile.is_off_table());
     forces.units.iter_mut().for_each(|profile| profile.sheet = profile.sheet.iter().filter(fits).collect());
     forces
 }

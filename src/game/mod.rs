@@ -12,6 +12,7 @@ mod lone_shot;
 mod moves;
 mod observe;
 mod outline;
+mod passengers;
 mod reading;
 mod rehearsal;
 mod replay;

@@ -3,38 +3,106 @@
 use super::{NOT_SET_UP, Outcome, by_eye, field};
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Field, Forces, Key, MoveCheck, Resolution};
-use crate::table::{Base, Correction, Footprint, polygon};
-use crate::units::{MM_PER_INCH, Measured, PixelPoint, Reach, TablePoint, UnitId};
+use crate::table::{Base, Change, Correction, Footprint, Unit, polygon};
+use crate::units::{MM_PER_INCH, Measured, PixelPoint, TablePoint, UnitId, listed};
 
 /// Holds a 40 mm base.
 const FOOT_RADIUS_IN: f64 = 0.82;
 /// Between units put into one building, so that each can still be clicked.
 const APART_INDOORS_IN: f64 = 0.6;
 
-/// What the rules make of a move that `after` already shows. `seen` is its length with the errors of both rim fits.
-pub(super) fn check(after: &State, unit: UnitId, from: TablePoint, seen: Option<Measured>) -> Vec<Event> {
-    let (Some(field), Ok(base)) = (field(after), by_eye::base_of(after, unit)) else { return Vec::new() };
-    let path = [from, base.footprint.at];
-    let check = if field.forces.profile(unit).is_none() && base.footprint.outer_radius() <= FOOT_RADIUS_IN {
-        check_as_rifleman(field, unit, &path)
-    } else {
-        field.check_move(unit, &path)
-    };
-    let (distance, allowance_in) = (seen.unwrap_or(check.distance), check.allowance_in);
-    let exceeded = allowance_in.filter(|allowed| distance.against(*allowed) == Reach::Beyond);
-    let events = [
-        Some(Event::MoveChecked { unit, distance, allowance_in, overlong: exceeded.is_some() }),
-        (!check.effects.is_empty()).then_some(Event::Effects(check.effects)),
-        exceeded.map(|allowance_in| Event::Asked(Question::Overlong { unit, distance, allowance_in })),
-    ];
-    events.into_iter().flatten().chain(check.warnings.into_iter().map(Event::Warned)).collect()
+/// Moves that are checked one after another, each against what those before it left.
+pub(super) struct Moves {
+    state: State,
+    events: Vec<Event>,
+    /// Each with the names of all who committed it.
+    breaches: Vec<(String, Vec<String>)>,
+}
+
+impl Moves {
+    pub fn on(state: &State) -> Self {
+        Self { state: state.clone(), events: Vec::new(), breaches: Vec::new() }
+    }
+
+    /// The moves among all that one frame showed. The frame itself is not among the events.
+    pub fn seen(mut self, changes: &[Change]) -> Self {
+        let (moves, others): (Vec<_>, Vec<_>) = changes.iter().partition(|it| matches!(it, Change::Moved { .. }));
+        self.state.troops.see(&others);
+        for change in moves {
+            let Change::Moved { unit, distance, .. } = change else { continue };
+            let Some(before) = self.state.troops.get(unit).copied() else { continue };
+            self.state.troops.see(&[change]);
+            self.check(before, Some(distance));
+        }
+        self
+    }
+
+    fn by_hand(mut self, unit: UnitId, to: TablePoint) -> Outcome<Self> {
+        let (base, before) = (to_place(&self.state, unit, to)?, self.state.troops.get(unit).copied());
+        self.record(Event::Correction(Correction::Move { unit, base }));
+        before.into_iter().for_each(|before| self.check(before, None));
+        Ok(self)
+    }
+
+    pub fn events(self) -> Vec<Event> {
+        let told =
+            |(breach, names): (String, Vec<String>)| Event::Warned(format!("{} moved, but {breach}.", listed(&names)));
+        self.events.into_iter().chain(self.breaches.into_iter().map(told)).collect()
+    }
+
+    fn record(&mut self, event: Event) {
+        self.state.apply(&event);
+        self.events.push(event);
+    }
+
+    fn check(&mut self, before: Unit, seen: Option<Measured>) {
+        let Some((before, seen)) = self.start_of_leg(before, seen) else { return };
+        let Some(field) = field(&self.state) else { return };
+        let is_unknown_man =
+            field.forces.profile(before.id).is_none() && before.base.footprint.outer_radius() <= FOOT_RADIUS_IN;
+        let check =
+            if is_unknown_man { check_as_rifleman(field, &before, seen) } else { field.check_move(&before, seen) };
+        let effects = (!check.effects.is_empty()).then(|| Event::Effects(check.effects.clone()));
+        let events = verdict(before.id, &check).chain(effects).chain(check.told.into_iter().map(Event::Warned));
+        events.for_each(|event| self.record(event));
+        for breach in check.breaches {
+            let name = self.state.name(before.id);
+            match self.breaches.iter_mut().find(|(known, _)| *known == breach) {
+                Some((_, names)) => names.push(name),
+                None => self.breaches.push((breach, vec![name])),
+            }
+        }
+    }
+
+    /// A passenger that is put anywhere but on its carrier has got out. If that is not close by, it has walked from there.
+    fn start_of_leg(&mut self, mut before: Unit, seen: Option<Measured>) -> Option<(Unit, Option<Measured>)> {
+        let Some(carrier) = self.state.battle.carrier(before.id) else { return Some((before, seen)) };
+        let (now, carrier) =
+            (self.state.troops.get(before.id)?.base.footprint, self.state.troops.get(carrier).copied());
+        if carrier.is_some_and(|carrier| carrier.is_on_table() && carrier.base.footprint.contains(now.at)) {
+            return None;
+        }
+        self.record(Event::Effects(vec![Effect::Ride { unit: before.id, carrier: None }]));
+        let hull = carrier?.base.footprint;
+        before.base.footprint.at = hull.nearest_on_rim(now.at);
+        (hull.gap_to(&now) > field(&self.state)?.boarding_reach_in()).then_some((before, None))
+    }
+}
+
+fn verdict(unit: UnitId, check: &MoveCheck) -> impl Iterator<Item = Event> + use<> {
+    let MoveCheck { distance, allowance_in, overlong, .. } = *check;
+    let question =
+        allowance_in.filter(|_| overlong).map(|allowance_in| Question::Overlong { unit, distance, allowance_in });
+    [Event::MoveChecked { unit, distance, allowance_in, overlong }].into_iter().chain(question.map(Event::Asked))
 }
 
 /// Nobody has said who it is, so a small base is taken for a man on foot. Only his allowance counts.
-fn check_as_rifleman(field: Field, unit: UnitId, path: &[TablePoint]) -> MoveCheck {
+fn check_as_rifleman(field: Field, before: &Unit, seen: Option<Measured>) -> MoveCheck {
     let mut forces = Forces::empty(field.forces.ruleset);
-    forces.enlist(&[unit], 0, "", &Facts::default());
-    MoveCheck { effects: Vec::new(), warnings: Vec::new(), ..Field { forces: &forces, ..field }.check_move(unit, path) }
+    forces.enlist(&[before.id], 0, "", &Facts::default());
+    let MoveCheck { distance, allowance_in, overlong, .. } =
+        Field { forces: &forces, ..field }.check_move(before, seen);
+    MoveCheck { distance, allowance_in, overlong, ..MoveCheck::default() }
 }
 
 fn to_place(state: &State, unit: UnitId, at: TablePoint) -> Outcome<Base> {
@@ -42,10 +110,20 @@ fn to_place(state: &State, unit: UnitId, at: TablePoint) -> Outcome<Base> {
 }
 
 pub(super) fn by_hand(state: &State, unit: UnitId, to: TablePoint) -> Outcome<Vec<Event>> {
-    let from = by_eye::base_of(state, unit)?.footprint.at;
-    let moved = vec![Event::Correction(Correction::Move { unit, base: to_place(state, unit, to)? })];
-    let checked = check(&state.after(&moved), unit, from, None);
-    Ok([moved, checked].concat())
+    Ok(Moves::on(state).by_hand(unit, to)?.events())
+}
+
+/// Turning may cost some of this turn's move, or give it back.
+pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Outcome<Vec<Event>> {
+    let mut events = vec![Event::Correction(by_eye::face(state, unit, towards)?)];
+    let allowance = |state: &State| field(state)?.recheck_move(unit);
+    if let Some((old, new)) = allowance(state).zip(allowance(&state.after(&events)))
+        && old.allowance_in != new.allowance_in
+    {
+        let is_old = |open: &&Question| matches!(open, Question::Overlong { .. }) && open.concerns(unit);
+        events.extend(state.questions.iter().filter(is_old).copied().map(Event::Dismissed).chain(verdict(unit, &new)));
+    }
+    Ok(events)
 }
 
 /// The unit of a settled move that has yet to be put at the end of its path, and that place.
@@ -54,10 +132,9 @@ pub(super) fn unfinished(state: &State, resolution: &Resolution) -> Option<(Unit
     (!state.troops.get(unit)?.base.footprint.contains(end)).then_some((unit, end))
 }
 
-/// The rules judged this move when it was rolled.
 pub(super) fn finish(state: &State, latest: Option<&Resolution>) -> Outcome<Vec<Event>> {
     let (unit, end) = latest.and_then(|it| unfinished(state, it)).ok_or("no move has just been rolled")?;
-    Ok(vec![Event::Correction(Correction::Move { unit, base: to_place(state, unit, end)? })])
+    by_hand(state, unit, end)
 }
 
 pub(super) fn came_from(state: &State, unit: UnitId, from: TablePoint) -> Outcome<Vec<Event>> {
@@ -84,11 +161,11 @@ pub(super) fn put_inside(state: &State, units: &[UnitId], roof: PixelPoint) -> O
         return Ok(vec![Event::Correction(Correction::Add { unit: state.troops.next_id(), base })]);
     }
     let middle = polygon::bounding_circle(&building.outline).0;
-    let mut events = Vec::new();
+    let mut moves = Moves::on(state);
     for (&unit, place) in units.iter().zip(0..) {
         let in_line =
             at.towards(middle, (f64::from(place) * APART_INDOORS_IN / at.distance_to(middle).max(0.1)).min(1.8));
-        events.extend(by_hand(state, unit, if building.contains(in_line) { in_line } else { middle })?);
+        moves = moves.by_hand(unit, if building.contains(in_line) { in_line } else { middle })?;
     }
-    Ok(events)
+    Ok(moves.events())
 }

@@ -1,6 +1,7 @@
 //! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
 
-use super::{Game, Outcome, finding, moves};
+use super::moves::Moves;
+use super::{Game, Outcome, finding, forces, passengers};
 use crate::record::{Event, Frame, Question, State};
 use crate::table::{Change, Terrain, Troops};
 use crate::units::UnitId;
@@ -113,6 +114,11 @@ impl Game {
         let state = self.state();
         // The players may have clicked a base while the detector was still on its way to it.
         update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));
+        let set_down = passengers::recognise(state, &update.changes, &mut update.appeared);
+        update.changes.retain(
+            |change| !matches!(*change, Change::Missing { unit } if set_down.iter().any(|it| is_move_of(it, unit))),
+        );
+        update.changes.extend(set_down);
         let has_trembled = state.key_frame.as_ref().is_some_and(|key| is_tremor(&key.calibration, &update.calibration));
         if has_trembled && !photo.deliberate && update.changes.is_empty() && update.appeared.is_empty() {
             return Ok(Observed::Unchanged);
@@ -140,8 +146,11 @@ impl Game {
             };
             let is_realigned = state.calibration.as_ref() != Some(&update.calibration);
             let calibration = is_realigned.then(|| Event::Calibration(Box::new(update.calibration.clone())));
-            let mut events: Vec<_> = calibration.into_iter().chain([Event::Frame(frame)]).collect();
-            events.extend(consequences(state, &state.after(&events), &update));
+            let mut events = Vec::from_iter(calibration);
+            let moves = Moves::on(&state.after(&events)).seen(&frame.changes).events();
+            events.push(Event::Frame(frame));
+            let heights = forces::heights(&state.after(&events), |unit| unit >= state.troops.next_id());
+            events.extend(moves.into_iter().chain(questions(state, &update)).chain(heights));
             self.log.commit(events, jpeg.as_deref())?;
         }
         self.picture = Some(photo.photo.clone());
@@ -164,23 +173,22 @@ fn is_tremor(before: &Calibration, now: &Calibration) -> bool {
     before != now && !has_slipped && [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]].into_iter().all(is_near)
 }
 
-fn consequences(before: &State, after: &State, update: &Update) -> Vec<Event> {
-    let of_change = |change: &Change| match *change {
-        Change::Missing { unit } if !after.battle.is_lost(unit) => vec![Event::Asked(Question::Casualty(unit))],
-        Change::Moved { unit, from, distance, .. } => moves::check(after, unit, from, Some(distance)),
-        _ => Vec::new(),
-    };
+fn is_move_of(change: &Change, mover: UnitId) -> bool {
+    matches!(change, Change::Moved { unit, .. } if *unit == mover)
+}
+
+fn questions(state: &State, update: &Update) -> Vec<Event> {
+    let is_expected = |unit| state.battle.is_lost(unit) || state.battle.carrier(unit).is_some();
+    let casualties = update.changes.iter().filter_map(|change| match *change {
+        Change::Missing { unit } if !is_expected(unit) => Some(Question::Casualty(unit)),
+        _ => None,
+    });
     // Two riflemen of one squad, in the same state, may be swapped at no cost to anyone.
     let standing = |unit: UnitId| {
-        let profile = after.forces.as_ref()?.profile(unit)?;
-        let markers: Vec<_> = before.battle.markers(unit).collect();
-        Some((profile.side, &profile.squad, &profile.sheet, markers, after.battle.is_lost(unit)))
+        let profile = state.forces.as_ref()?.profile(unit)?;
+        let markers: Vec<_> = state.battle.markers(unit).collect();
+        Some((profile.side, &profile.squad, &profile.sheet, markers, state.battle.is_lost(unit)))
     };
     let swaps = update.doubts.iter().filter(|[a, b]| standing(*a) != standing(*b));
-    update
-        .changes
-        .iter()
-        .flat_map(of_change)
-        .chain(swaps.map(|units| Event::Asked(Question::Swapped(*units))))
-        .collect()
+    casualties.chain(swaps.copied().map(Question::Swapped)).map(Event::Asked).collect()
 }

@@ -1,6 +1,6 @@
 //! The game as one player may see it. Whatever a view works out, it works out from that alone.
 
-use super::{Game, Player, Reading, action, by_eye, field, moves};
+use super::{Game, Player, Reading, action, by_eye, field, moves, passengers};
 use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
 use crate::record::{Event, Question, State};
@@ -23,6 +23,7 @@ pub struct View {
     pub can_undo: bool,
     pub can_redo: bool,
     pub no_premeasuring: bool,
+    player: Player,
 }
 
 /// An action that has been declared and not yet settled.
@@ -79,6 +80,7 @@ impl Game {
             can_undo: self.undoable().is_some(),
             can_redo: self.log.redoable().is_some(),
             no_premeasuring: self.no_premeasuring,
+            player,
             state,
             action,
             result,
@@ -98,7 +100,8 @@ fn seen_by(mut state: State, player: Player) -> State {
         Player::Watcher => None,
     };
     if let Some(forces) = state.forces.take() {
-        (state.battle, state.forces) = (state.battle.seen_by(side, &forces), Some(forces.seen_by(side)));
+        state.forces = Some(forces.seen_by(side, &state.battle));
+        state.battle = state.battle.seen_by(side, &forces);
     }
     state
 }
@@ -138,12 +141,28 @@ impl View {
 
     /// A unit's profile under its markers.
     pub fn sheet(&self, unit: UnitId) -> Facts {
-        field(&self.state).map(|field| field.state(unit)).unwrap_or_default()
+        let Some(field) = field(&self.state).filter(|_| !self.is_concealed(unit)) else { return Facts::default() };
+        let is_open = self.owns(unit) || self.state.battle.turn().step == TurnStep::Deploy;
+        field.state(unit).iter().filter(|&(key, value)| is_open || !field.is_face_down(key, value)).collect()
+    }
+
+    /// Whether its base is only a marker to this player, who must not be shown its squad or its sheet.
+    pub fn is_concealed(&self, unit: UnitId) -> bool {
+        let profile = self.state.forces.as_ref().and_then(|forces| forces.profile(unit));
+        !self.owns(unit) && profile.is_some_and(|profile| profile.is_concealed(&self.state.battle))
+    }
+
+    fn owns(&self, unit: UnitId) -> bool {
+        self.state.side(unit).map(Player::Side) == Some(self.player)
+    }
+
+    pub fn has_passengers(&self, carrier: UnitId) -> bool {
+        passengers::has_any(&self.state, carrier)
     }
 
     /// What play has left on it: `pinned`, `pips 2`.
     pub fn status(&self, unit: UnitId) -> Vec<String> {
-        field(&self.state).map(|field| field.status(unit)).unwrap_or_default()
+        field(&self.state).map(|field| field.status(unit, self.owns(unit))).unwrap_or_default()
     }
 
     pub fn front_deg(&self, unit: UnitId) -> Option<f64> {
@@ -172,7 +191,9 @@ impl View {
         let sight = LineOfSight::new(&self.state.troops.get(unit)?.base, &self.state.terrain);
         let middle = |cell: usize, cells: usize, side: f64| (cell as f64 + 0.5) / cells as f64 * side;
         let place = |cell| TablePoint::new(middle(cell % across, across, width), middle(cell / across, down, depth));
-        Some((0..across * down).map(|cell| sight.sees(place(cell))).collect())
+        let places = (0..across * down).map(place);
+        let by_rules = field(&self.state).and_then(|field| field.places_seen(unit, places.clone()));
+        by_rules.or_else(|| Some(places.map(|at| sight.sees(at)).collect()))
     }
 
     /// The range under discussion, if one of its two units were mended so.

@@ -294,22 +294,40 @@ impl<'a> LineOfSight<'a> {
         (0..count as usize).filter_map(strip).collect()
     }
 
-    /// Woods, smoke and the like, along the line from the shooter's eye to the middle of the target.
-    fn look_through(&self, areas: &[&Scenery], target: &Base, sighting: &mut Sighting) {
+    /// The depth of woods in front of a target, leaving out any that it stands in: of the wood that the shooter
+    /// stands in, then of the others.
+    pub fn woods_before(&self, target: &Base) -> [f64; 2] {
+        let (from, to) = (self.shooter.footprint.at, target.footprint.at);
+        [true, false].map(|is_own| {
+            let counts = |Scenery { piece, .. }: &&Scenery| {
+                piece.kind == Kind::Woods && !piece.contains(to) && piece.contains(from) == is_own
+            };
+            joint_length(self.pieces_near(to, 0.0).filter(counts).flat_map(|wood| self.crossed(wood, target)).collect())
+        })
+    }
+
+    /// The stretches of an area on the line from the shooter's eye to the middle of the target, between the rims.
+    fn crossed(&self, area: &Scenery, target: &Base) -> Vec<[f64; 2]> {
         let (from, to) = (self.shooter.footprint.at, target.footprint.at);
         let (along, length) = (direction(from, to), from.distance_to(to));
         let start = self.shooter.footprint.crossing(from, along).map_or(0.0, |[_, leaves]| leaves);
         let end = target.footprint.crossing(from, along).map_or(length, |[enters, _]| enters);
         let (eye, middle) = (self.shooter.top_in(), target.ground_in + target.height_in / 2.0);
-        let height_at = |distance: f64| eye + (middle - eye) * distance / length;
+        let is_under_top = |distance: f64| {
+            eye + (middle - eye) * distance / length < self.top_at(area, from.towards(to, distance / length))
+        };
+        let mut crossed = polygon::stretches_inside(&area.piece.outline, from, to);
+        crossed.iter_mut().for_each(|[a, b]| (*a, *b) = (a.max(start), b.min(end)));
+        crossed.retain(|&[a, b]| b - a > SLIVER_IN && [a, (a + b) / 2.0, b].into_iter().any(is_under_top));
+        crossed
+    }
+
+    /// Woods, smoke and the like.
+    fn look_through(&self, areas: &[&Scenery], target: &Base, sighting: &mut Sighting) {
+        let (from, to) = (self.shooter.footprint.at, target.footprint.at);
         let (mut woods, mut smoke) = (Vec::new(), Vec::new());
         for scenery in areas {
-            let piece = scenery.piece;
-            let is_under_top =
-                |distance: f64| height_at(distance) < self.top_at(scenery, from.towards(to, distance / length));
-            let mut crossed = polygon::stretches_inside(&piece.outline, from, to);
-            crossed.iter_mut().for_each(|[a, b]| (*a, *b) = (a.max(start), b.min(end)));
-            crossed.retain(|&[a, b]| b - a > SLIVER_IN && [a, (a + b) / 2.0, b].into_iter().any(is_under_top));
+            let (piece, crossed) = (scenery.piece, self.crossed(scenery, target));
             let holds_target = piece.contains(to);
             if holds_target || (piece.kind != Kind::Trench && !crossed.is_empty() && !piece.contains(from)) {
                 take_cover(sighting, scenery);

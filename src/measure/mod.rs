@@ -1,6 +1,7 @@
 //! Range, sight and cover, as plain facts.
 
 mod line_of_sight;
+mod path;
 mod route;
 mod sighting;
 #[cfg(test)]
@@ -8,7 +9,8 @@ mod tests;
 
 pub use crate::vision::range::Ruler;
 pub use line_of_sight::LineOfSight;
-pub use route::{Route, bearing_deg, route};
+pub use path::{followed, length_of, point_along, through_openings};
+pub use route::{Crossing, Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 
 use crate::table::{Base, Terrain};
@@ -77,9 +79,4 @@ pub fn between(
     calibration: Option<&Calibration>,
 ) -> Measurement {
     Survey::new(shooter, terrain, calibration).to(target, others)
-}
-
-/// What the shooter sees of the target. For many from one shooter use a [`LineOfSight`].
-pub fn sight(shooter: &Base, target: &Base, terrain: &Terrain, others: &[Base]) -> Sighting {
-    LineOfSight::new(shooter, terrain).sight(target, others)
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 /// A path that merely grazes a piece, or leaves the road for less than this, has not done so.
 const GRAZE_IN: f64 = 0.05;
+/// Two rooms are outlined one by one, so the wall between them is two outlines this close together.
+const ONE_WALL_IN: f64 = 0.4;
 
 /// The path of a base's centre.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,22 +43,33 @@ impl Route {
             && self.inches_in(|kind| kind == Kind::Road) >= self.length_in - GRAZE_IN
     }
 
-    /// Each wall, hedge, stream or wire entered, and each time that it goes into or out of a building.
-    /// A road over a stream is a bridge.
+    /// Whether a road carries the route over the whole of a stretch.
+    pub fn is_bridged(&self, stretch: &Crossing) -> bool {
+        let spans =
+            |road: &Crossing| road.from_in <= stretch.from_in + GRAZE_IN && road.to_in >= stretch.to_in - GRAZE_IN;
+        self.crossings.iter().any(|road| road.kind == Kind::Road && spans(road))
+    }
+
+    /// Each place, in inches along the route, where it goes into or out of a building or a room.
+    pub fn walls_passed(&self) -> Vec<(f64, &Crossing)> {
+        let roofed = self.crossings.iter().filter(|crossing| crossing.kind.is_roofed());
+        let mut walls: Vec<_> =
+            roofed.flat_map(|crossing| [(crossing.from_in, crossing), (crossing.to_in, crossing)]).collect();
+        walls.retain(|(at, _)| *at > 0.0 && *at < self.length_in - 1e-9);
+        walls.sort_by(|a, b| a.0.total_cmp(&b.0));
+        walls.dedup_by(|next, kept| next.1.piece != kept.1.piece && next.0 - kept.0 < ONE_WALL_IN);
+        walls
+    }
+
+    /// Each wall, hedge, unbridged stream or wire entered, and each wall of a building passed, in the order met.
     pub fn obstacles(&self) -> Vec<Kind> {
-        let bridged = |stream: &Crossing| {
-            let spans =
-                |road: &Crossing| road.from_in <= stream.from_in + GRAZE_IN && road.to_in >= stream.to_in - GRAZE_IN;
-            stream.kind == Kind::Stream && self.crossings.iter().any(|road| road.kind == Kind::Road && spans(road))
+        let is_climbed = |it: &&Crossing| {
+            it.kind.is_obstacle() && it.from_in > 0.0 && !(it.kind == Kind::Stream && self.is_bridged(it))
         };
-        let times = |crossing: &Crossing| {
-            let (enters, leaves) = (crossing.from_in > 0.0, crossing.to_in < self.length_in - 1e-9);
-            match crossing.kind {
-                kind if kind.is_roofed() => usize::from(enters) + usize::from(leaves),
-                kind => usize::from(kind.is_obstacle() && enters && !bridged(crossing)),
-            }
-        };
-        self.crossings.iter().flat_map(|crossing| std::iter::repeat_n(crossing.kind, times(crossing))).collect()
+        let mut met = self.walls_passed();
+        met.extend(self.crossings.iter().filter(is_climbed).map(|crossing| (crossing.from_in, crossing)));
+        met.sort_by(|a, b| a.0.total_cmp(&b.0));
+        met.into_iter().map(|(_, crossing)| crossing.kind).collect()
     }
 }
 

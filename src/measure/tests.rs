@@ -23,6 +23,10 @@ fn verdict(shooter: Base, target: Base, pieces: &[Piece]) -> (Sight, Cover) {
     (sighting.sight, sighting.cover)
 }
 
+fn sight(shooter: &Base, target: &Base, terrain: &Terrain, others: &[Base]) -> Sighting {
+    LineOfSight::new(shooter, terrain).sight(target, others)
+}
+
 #[test]
 fn a_low_wall_hides_the_share_that_similar_triangles_give() {
     let sighting = look(man(0.0, 0.0), man(10.5, 0.0), &[Piece::block(Kind::Wall, 0.6, [7.7, -5.0, 8.0, 5.0])]);

@@ -8,10 +8,14 @@ use crate::table::{Base, Footprint, Piece, polygon};
 use crate::units::{LengthUnit, TablePoint, sentence};
 use crate::vision::calib::Calibration;
 
-/// Every piece, faintly, and the smoke.
+/// What stands of every piece, faintly, and the smoke.
 pub fn scenery(state: &State) -> Vec<Mark> {
     let terrain = &state.terrain;
-    let pieces = terrain.pieces().iter().flat_map(|it| piece(it, terrain.foot_of(it), Pen::Faint(1.5), Ink::Plain));
+    let remains = |it: &Piece| -> Vec<_> {
+        let part = |outline| piece(&Piece { outline, ..it.clone() }, terrain.foot_of(it), Pen::Faint(1.5), Ink::Plain);
+        state.battle.remains(it).into_iter().flat_map(part).collect()
+    };
+    let pieces = terrain.pieces().iter().flat_map(remains);
     let smoke =
         state.battle.smoke().iter().map(|it| Mark::area(&Footprint::round(it.at, it.diameter_in), 0.0, Ink::Plain));
     pieces.chain(smoke).map(|mark| mark.faded(0.4)).collect()

@@ -15,7 +15,7 @@ pub fn units(state: &State) -> Vec<Mark> {
         let sign = if state.battle.is_lost(unit.id) { Some(casualty(&unit.base)) } else { badge(state, unit) };
         [unit_rim(unit, Ink::side(state.side(unit.id)))].into_iter().chain(sign)
     };
-    state.troops.on_table().flat_map(marks).collect()
+    state.standing().flat_map(marks).collect()
 }
 
 /// Dashed if the camera cannot see it or found no rim.
@@ -73,7 +73,7 @@ pub fn question(state: &State, question: &Question) -> Vec<Mark> {
 pub fn put_back(state: &State) -> Vec<Mark> {
     let terrain = &state.terrain;
     let pieces = terrain.pieces().iter().flat_map(|it| piece(it, terrain.foot_of(it), Pen::Dashed(2.0), Ink::Plain));
-    let survivors = state.troops.on_table().filter(|unit| !state.battle.is_lost(unit.id));
+    let survivors = state.standing().filter(|unit| !state.battle.is_lost(unit.id));
     let rims = survivors.map(|unit| Mark::rim(&unit.base, Pen::Dashed(3.0), Ink::side(state.side(unit.id))));
     pieces.chain(rims).collect()
 }
@@ -105,7 +105,7 @@ pub fn chances(state: &State, chances: &[(UnitId, Option<f64>)]) -> Vec<Mark> {
         };
         Some(Mark::label(Anchor::Above(Spot::rim(&base)), whole_percent(chance), 18.0, ink))
     };
-    let bases = state.troops.on_table().map(|unit| Mark::keep_clear(Spot::rim(&unit.base)));
+    let bases = state.standing().map(|unit| Mark::keep_clear(Spot::rim(&unit.base)));
     bases.chain(chances.iter().filter_map(mark)).collect()
 }
 

@@ -72,7 +72,9 @@ impl State {
             Change::Moved { unit, distance, .. } => {
                 Some(format!("{} moved {:.1} in.", self.name(unit), distance.inches))
             }
-            Change::Missing { unit } => Some(format!("{} left the table.", self.name(unit))),
+            Change::Missing { unit } if self.battle.carrier(unit).is_none() => {
+                Some(format!("{} left the table.", self.name(unit)))
+            }
             _ => None,
         });
         let appeared = changes.iter().filter(|change| matches!(change, Change::Appeared { .. })).count();
@@ -94,6 +96,7 @@ impl State {
         match *effect {
             Effect::Lose { unit } => Some(format!("{} was lost.", self.name(unit))),
             Effect::Restore { unit } => Some(format!("{} is back in the fight.", self.name(unit))),
+            Effect::Ride { unit, carrier: None } => Some(format!("{} was set down.", self.name(unit))),
             Effect::Turn { turn } => Some(self.tell_turn(turn) + "."),
             _ => None,
         }

@@ -1,8 +1,8 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
 use super::{Entry, Event, KeyFrame, Learnt, PendingAction, Question};
-use crate::rules::{Battle, Forces, HouseRules};
-use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
+use crate::rules::{Battle, Effect, Forces, HouseRules, TurnStep};
+use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops, Unit};
 use crate::units::{EntryId, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,15 +42,19 @@ impl State {
 
     /// Its name in the forces, else `Unit 7`.
     pub fn name(&self, unit: UnitId) -> String {
-        let profile = self.forces.as_ref().and_then(|forces| forces.profile(unit));
-        profile.map_or_else(|| format!("Unit {unit}"), |profile| profile.name.clone())
+        self.forces.as_ref().map_or_else(|| format!("Unit {unit}"), |forces| forces.name(unit, &self.battle))
+    }
+
+    /// Those on the table that are not passengers.
+    pub fn standing(&self) -> impl Iterator<Item = &Unit> {
+        self.troops.on_table().filter(|unit| self.battle.carrier(unit.id).is_none())
     }
 
     pub fn side(&self, unit: UnitId) -> Option<usize> {
         Some(self.forces.as_ref()?.profile(unit)?.side)
     }
 
-    pub(super) fn apply(&mut self, event: &Event) {
+    pub fn apply(&mut self, event: &Event) {
         match event {
             Event::Title(title) => self.title = Some(title.clone()),
             Event::Calibration(calibration) => self.calibration = Some((**calibration).clone()),
@@ -85,11 +89,19 @@ impl State {
             Event::Shot(pending) => (self.pending, self.measuring) = (pending.clone(), None),
             Event::Resolution(resolution) => {
                 self.pending = None;
-                resolution.effects.iter().for_each(|effect| self.battle.apply(effect));
+                self.take_effects(&resolution.effects);
             }
-            Event::Effects(effects) => effects.iter().for_each(|effect| self.battle.apply(effect)),
+            Event::Effects(effects) => self.take_effects(effects),
             Event::MoveChecked { .. } | Event::Ruling(_) | Event::Note(_) => {}
             Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
+        }
+    }
+
+    fn take_effects(&mut self, effects: &[Effect]) {
+        let was_deploying = self.battle.turn().step == TurnStep::Deploy;
+        effects.iter().for_each(|effect| self.battle.apply(effect));
+        if was_deploying && self.battle.turn().step != TurnStep::Deploy {
+            self.questions.retain(|open| !matches!(open, Question::Overlong { .. }));
         }
     }
 

@@ -86,12 +86,12 @@ impl Story {
 }
 
 fn is_down(unit: &Unit, state: &State) -> bool {
-    !unit.is_on_table() || state.battle.is_lost(unit.id)
+    unit.presence == Presence::Removed || is_presumed(unit, state) || state.battle.is_lost(unit.id)
 }
 
 /// Whether only the camera says that it is lost.
 pub fn is_presumed(unit: &Unit, state: &State) -> bool {
-    unit.presence == Presence::Missing && !state.battle.is_lost(unit.id)
+    unit.presence == Presence::Missing && !state.battle.is_lost(unit.id) && state.battle.carrier(unit.id).is_none()
 }
 
 impl Scene {
@@ -175,7 +175,7 @@ impl Scene {
     fn end_at(&mut self, state: &State) {
         self.key_frame.clone_from(&state.key_frame);
         self.terrain.clone_from(&state.terrain);
-        self.units = state.troops.all().filter(|unit| !is_down(unit, state)).copied().collect();
+        self.units = state.standing().filter(|unit| !is_down(unit, state)).copied().collect();
     }
 }
 

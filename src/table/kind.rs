@@ -11,6 +11,7 @@ word_enum! {
         Building = "building", Wall = "wall", Hedge = "hedge", Woods = "woods", Hill = "hill", Bunker = "bunker",
         Fence = "fence", Wreck = "wreck", Ruins = "ruins", Trench = "trench", Road = "road", Rough = "rough",
         Stream = "stream", Smoke = "smoke", Wire = "wire", Mines = "mines", TankObstacle = "tank-obstacle",
+        Water = "water",
     }
 }
 
@@ -35,7 +36,7 @@ impl Kind {
             Self::Hedge => 0.6,
             Self::Wall => 0.55,
             Self::Fence | Self::Wire | Self::TankObstacle => 0.5,
-            Self::Trench | Self::Road | Self::Rough | Self::Stream | Self::Mines => 0.0,
+            Self::Trench | Self::Road | Self::Rough | Self::Stream | Self::Mines | Self::Water => 0.0,
         }
     }
 
@@ -45,13 +46,12 @@ impl Kind {
                 Cover::Hard
             }
             Self::Hedge | Self::Woods | Self::Fence => Cover::Soft,
-            Self::Road | Self::Rough | Self::Stream | Self::Smoke | Self::Wire | Self::Mines | Self::TankObstacle => {
-                Cover::None
-            }
+            Self::Road | Self::Rough | Self::Stream | Self::Water => Cover::None,
+            Self::Smoke | Self::Wire | Self::Mines | Self::TankObstacle => Cover::None,
         }
     }
 
-    /// It hides what is behind it, up to its height. The other kinds are areas, which never change sight.
+    /// It hides what is behind it, up to its height. The other kinds are areas, which hide nothing by themselves.
     pub fn is_solid(self) -> bool {
         self.is_roofed() || matches!(self, Self::Wall | Self::Hedge | Self::Hill | Self::Fence | Self::Wreck)
     }

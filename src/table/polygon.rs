@@ -96,6 +96,18 @@ pub fn stretches_inside(outline: &[TablePoint], from: TablePoint, to: TablePoint
     found.chunks_exact(2).map(|pair| [pair[0].max(0.0), pair[1].min(length)]).filter(|[a, b]| a < b).collect()
 }
 
+/// The part of the outline in which `place`, a measure along some straight line, is from `least` to `most`.
+pub fn clipped(outline: &[TablePoint], place: impl Fn(TablePoint) -> f64, [least, most]: [f64; 2]) -> Vec<TablePoint> {
+    let keep = |outline: &[TablePoint], margin: &dyn Fn(TablePoint) -> f64| -> Vec<TablePoint> {
+        let of_side = |(a, b): (TablePoint, TablePoint)| {
+            let (here, there) = (margin(a), margin(b));
+            [(here >= 0.0).then_some(a), (here * there < 0.0).then(|| a.towards(b, here / (here - there)))]
+        };
+        sides(outline).flat_map(of_side).flatten().collect()
+    };
+    keep(&keep(outline, &|at| place(at) - least), &|at| most - place(at))
+}
+
 /// The outline with every side pushed outwards by a hair's breadth, `by`.
 pub fn grown(outline: &[TablePoint], by: f64) -> Vec<TablePoint> {
     let outwards = by * signed_area(outline).signum();

@@ -88,6 +88,22 @@ impl Piece {
         polygon::contains(&self.outline, point)
     }
 
+    /// From its outline to a base; 0 for one that stands in it.
+    pub fn gap_to(&self, footprint: &Footprint) -> f64 {
+        let nearest = polygon::nearest_on_outline(&self.outline, footprint.at);
+        if self.contains(footprint.at) { 0.0 } else { footprint.signed_distance(nearest).max(0.0) }
+    }
+
+    /// How far a point lies along the piece from one end, measured the way that its longest side runs.
+    pub fn lengthwise(&self) -> impl Fn(TablePoint) -> f64 + use<> {
+        let length = |(a, b): &(TablePoint, TablePoint)| a.distance_to(*b);
+        let longest = polygon::sides(&self.outline).max_by(|a, b| length(a).total_cmp(&length(b)));
+        let (a, b) = longest.unwrap_or_default();
+        let along = move |at: TablePoint| (at.x * (b.x - a.x) + at.y * (b.y - a.y)) / a.distance_to(b).max(1e-9);
+        let start = self.outline.iter().copied().map(along).fold(f64::INFINITY, f64::min);
+        move |at| along(at) - start
+    }
+
     /// The openings, each moved onto the nearest wall.
     pub fn openings_on_walls(&self) -> impl Iterator<Item = Opening> + '_ {
         self.openings
@@ -118,7 +134,7 @@ impl Piece {
             && 2 * self.outline.iter().filter(is_on).count() > self.outline.len()
     }
 
-    fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         polygon::signed_area(&self.outline).abs()
     }
 }

@@ -3,6 +3,7 @@
 use super::context::Cx;
 use super::theme::BAD;
 use super::widgets::{self, entered, field};
+use crate::app::FileAction;
 use crate::game::Command;
 use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
 use crate::units::{LengthUnit, sentence};
@@ -73,18 +74,30 @@ pub fn sheet(ui: &mut Ui, rules: &HouseRules, keys: &[Key], facts: &Facts) -> Op
     let mut changed = None;
     for &key in keys {
         let value = facts.get(key).or_else(|| rules.default_for(Fact::Attacker(key)));
-        let edited = edit(ui, key.label(), key.label().into(), &ruleset.input(key), value, ruleset.unit());
+        let edited = edit(ui, &key.label(), key.label().into(), &ruleset.input(key), value, ruleset.unit());
         changed = edited.map(|value| (key, value)).or(changed);
     }
     changed
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Rules(Option<Ruleset>),
+    File,
+}
+
 pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
-    let mut chosen = cx.state().rules.as_ref().map(HouseRules::ruleset);
-    let rulesets = Ruleset::ALL.iter().map(|&ruleset| (Some(ruleset), ruleset.title().to_owned()));
-    let choices = [(None, "Measure only".into())].into_iter().chain(rulesets).collect();
-    if widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)) {
-        cx.send(Command::ChooseRules(chosen));
-        cx.options_mut().ruleset = chosen;
+    let (playing, remembered) = (cx.state().rules.as_ref().map(HouseRules::ruleset), cx.options().ruleset);
+    let club = [playing, remembered].into_iter().flatten().find(|ruleset| ruleset.source().is_some());
+    let rulesets = Ruleset::ALL.iter().copied().chain(club).map(|it| (Choice::Rules(Some(it)), it.title().to_owned()));
+    let (first, last) = ((Choice::Rules(None), "Measure only".into()), (Choice::File, "A club's own file".into()));
+    let (mut chosen, choices) = (Choice::Rules(playing), [first].into_iter().chain(rulesets).chain([last]).collect());
+    match widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)).then_some(chosen) {
+        Some(Choice::Rules(ruleset)) => {
+            cx.send(Command::ChooseRules(ruleset));
+            cx.options_mut().ruleset = ruleset;
+        }
+        Some(Choice::File) => cx.shell.browse(FileAction::LoadRules),
+        None => {}
     }
 }

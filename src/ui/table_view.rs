@@ -36,7 +36,7 @@ impl<'a> TableView<'a> {
     /// The unit whose base is under a point. Failing that, a figure that leans there in the picture.
     pub fn unit_at(&self, screen: Pos2, state: &State) -> Option<UnitId> {
         let nearest = |share_of_height: f64| {
-            let gaps = state.troops.on_table().filter_map(|unit| {
+            let gaps = state.standing().filter_map(|unit| {
                 let height_in = unit.base.ground_in + unit.base.height_in * share_of_height;
                 let place = self.paint.place(screen, height_in)?;
                 let slack = place.distance_to(self.paint.place(screen + vec2(NEAR_ENOUGH, 0.0), height_in)?);

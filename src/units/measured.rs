@@ -4,7 +4,7 @@ use super::length::{Length, LengthUnit};
 use serde::{Deserialize, Serialize};
 
 /// A length with its error. It has no ordering: against a limit there are three answers.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
     pub inches: f64,
     /// Half the width of the 95% interval.

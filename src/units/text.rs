@@ -20,6 +20,14 @@ pub fn counted(count: usize, one: &str) -> String {
     }
 }
 
+/// `a, b and c`.
+pub fn listed(names: &[String]) -> String {
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// `12:05`.
 pub fn minutes_and_seconds(seconds: f64) -> String {
     let whole = seconds as u64;

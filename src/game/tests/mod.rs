@@ -1,5 +1,6 @@
 //! The core, played with no window and, where it can be, no detector.
 
+mod evening;
 pub mod log;
 mod play;
 mod views;

@@ -33,6 +33,12 @@ pub struct ActionSpec {
 }
 
 impl ActionSpec {
+    /// Under every ruleset that has passengers.
+    pub const BOARD: Self = Self::new(Action::Board, "Board a vehicle", Needs::Target)
+        .measured(&[Key::Range])
+        .attacker(&[Key::Kind])
+        .target(&[Key::Kind]);
+
     pub const fn new(action: Action, label: &'static str, needs: Needs) -> Self {
         Self { action, label, needs, weapons: &[], measured: &[], attacker: &[], target: &[], companion: None }
     }

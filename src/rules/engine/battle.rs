@@ -1,10 +1,10 @@
 //! What has happened so far: markers on units, losses and the turn. Applying an effect consults no rule.
 
 use super::facts::Facts;
-use super::forces::Forces;
 use super::keys::{Key, Value};
+use super::order::Order;
 use super::turn::Turn;
-use crate::table::Piece;
+use crate::table::{Piece, polygon};
 use crate::units::{PieceId, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,11 +13,36 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Battle {
     turn: Turn,
     /// Each overlays the unit's profile: pips or grenades left, pinned, moved and so on.
-    markers: BTreeMap<UnitId, Facts>,
+    pub(super) markers: BTreeMap<UnitId, Facts>,
     lost: BTreeSet<UnitId>,
     smoke: Vec<Smoke>,
     /// The latest comes last.
     damage: Vec<Damage>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    doings: BTreeMap<UnitId, Doings>,
+    /// The rolls still owed, oldest first, each with its button's text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    due: Vec<(String, Order)>,
+    /// Each passenger's carrier.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    rides: BTreeMap<UnitId, UnitId>,
+    /// Which way each vehicle faced after its last move, since a hull looks the same from both ends.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    fronts_deg: BTreeMap<UnitId, f64>,
+}
+
+/// What a unit has done or declared in its present turn, where a marker cannot hold it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Doings {
+    /// All the way that it has moved, start included.
+    pub trail: Vec<TablePoint>,
+    pub first_front_deg: Option<f64>,
+    /// The path that was drawn for it.
+    pub plan: Vec<TablePoint>,
+    /// Those that it looked for and did not spot.
+    pub missed: Vec<UnitId>,
+    /// The target of shots that it has yet to roll.
+    pub allotted: Option<UnitId>,
 }
 
 /// What is left of some wire or a tank obstacle.
@@ -27,6 +52,9 @@ pub struct Damage {
     /// The first games knew a piece by the first corner of its outline.
     #[serde(skip_serializing_if = "Option::is_none")]
     corner: Option<TablePoint>,
+    /// The section, as [`Piece::lengthwise`] measures. `None` is the whole piece.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    section_in: Option<[f64; 2]>,
     hit_points: u32,
 }
 
@@ -40,14 +68,52 @@ pub struct Smoke {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "effect", rename_all = "kebab-case")]
 pub enum Effect {
-    Mark { unit: UnitId, key: Key, value: Value },
-    Unmark { unit: UnitId, key: Key },
-    Lose { unit: UnitId },
-    Restore { unit: UnitId },
-    Turn { turn: Turn },
-    Smoke { smoke: Smoke },
-    LiftSmoke { at: TablePoint },
+    Mark {
+        unit: UnitId,
+        key: Key,
+        value: Value,
+    },
+    Unmark {
+        unit: UnitId,
+        key: Key,
+    },
+    Lose {
+        unit: UnitId,
+    },
+    Restore {
+        unit: UnitId,
+    },
+    Turn {
+        turn: Turn,
+    },
+    Smoke {
+        smoke: Smoke,
+    },
+    LiftSmoke {
+        at: TablePoint,
+    },
     Works(Damage),
+    Doings {
+        unit: UnitId,
+        doings: Doings,
+    },
+    Due {
+        text: String,
+        order: Order,
+    },
+    /// It has been rolled, or the players let it pass.
+    Done {
+        order: Order,
+    },
+    /// With no carrier, it is set down.
+    Ride {
+        unit: UnitId,
+        carrier: Option<UnitId>,
+    },
+    Front {
+        unit: UnitId,
+        front_deg: f64,
+    },
 }
 
 impl Battle {
@@ -61,19 +127,14 @@ impl Battle {
             Effect::Smoke { smoke } => self.smoke.push(smoke),
             Effect::LiftSmoke { at } => self.smoke.retain(|smoke| smoke.at != at),
             Effect::Works(damage) => self.damage.push(damage),
+            Effect::Doings { unit, ref doings } if *doings == Doings::default() => _ = self.doings.remove(&unit),
+            Effect::Doings { unit, ref doings } => _ = self.doings.insert(unit, doings.clone()),
+            Effect::Due { ref text, ref order } => self.due.push((text.clone(), order.clone())),
+            Effect::Done { ref order } => _ = self.place_due(order).map(|place| self.due.remove(place)),
+            Effect::Ride { unit, carrier: Some(carrier) } => _ = self.rides.insert(unit, carrier),
+            Effect::Ride { unit, carrier: None } => _ = self.rides.remove(&unit),
+            Effect::Front { unit, front_deg } => _ = self.fronts_deg.insert(unit, front_deg),
         }
-    }
-
-    /// Without the markers that lie face down to that side. `None` is a watcher, who is on neither.
-    pub fn seen_by(&self, side: Option<usize>, forces: &Forces) -> Self {
-        let mut seen = self.clone();
-        for (unit, markers) in &mut seen.markers {
-            if side.is_none() || forces.profile(*unit).map(|profile| profile.side) != side {
-                *markers =
-                    markers.iter().filter(|&(key, value)| !(forces.ruleset.0.hides)(key, value, self.turn)).collect();
-            }
-        }
-        seen
     }
 
     pub fn turn(&self) -> Turn {
@@ -98,13 +159,65 @@ impl Battle {
         self.markers.get(&unit)?.get(key)
     }
 
-    /// Of wire or a tank obstacle that has been damaged.
-    pub(crate) fn hit_points(&self, piece: &Piece) -> Option<u32> {
-        let names_it = |damage: &&Damage| match damage.piece {
+    pub fn carrier(&self, passenger: UnitId) -> Option<UnitId> {
+        self.rides.get(&passenger).copied()
+    }
+
+    pub fn passengers(&self, carrier: UnitId) -> impl Iterator<Item = UnitId> {
+        self.rides.iter().filter(move |(_, ridden)| **ridden == carrier).map(|(unit, _)| *unit)
+    }
+
+    pub fn is_due(&self, order: &Order) -> bool {
+        self.place_due(order).is_some()
+    }
+
+    /// The outlines of what has not been destroyed of a piece.
+    pub fn remains(&self, piece: &Piece) -> Vec<Vec<TablePoint>> {
+        let ruined = self.damage_to(piece).filter(|damage| damage.hit_points == 0);
+        let mut gaps: Vec<_> = ruined.map(|damage| damage.section_in.unwrap_or([f64::MIN, f64::MAX])).collect();
+        if gaps.is_empty() {
+            return vec![piece.outline.clone()];
+        }
+        gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let starts = [0.0].into_iter().chain(gaps.iter().map(|gap| gap[1]));
+        let parts = starts.zip(gaps.iter().map(|gap| gap[0]).chain([f64::MAX])).filter(|(start, end)| start < end);
+        let outlines = parts.map(|(start, end)| polygon::clipped(&piece.outline, piece.lengthwise(), [start, end]));
+        outlines.filter(|outline| polygon::signed_area(outline).abs() > 1e-6).collect()
+    }
+
+    pub(crate) fn doings(&self, unit: UnitId) -> &Doings {
+        static NONE: Doings =
+            Doings { trail: Vec::new(), first_front_deg: None, plan: Vec::new(), missed: Vec::new(), allotted: None };
+        self.doings.get(&unit).unwrap_or(&NONE)
+    }
+
+    pub(crate) fn due(&self) -> &[(String, Order)] {
+        &self.due
+    }
+
+    pub(crate) fn front_deg(&self, unit: UnitId) -> Option<f64> {
+        self.fronts_deg.get(&unit).copied()
+    }
+
+    /// Of wire or a tank obstacle, if it has been damaged at that place.
+    pub(crate) fn hit_points(&self, piece: &Piece, at: TablePoint) -> Option<u32> {
+        let holds = |[start, end]: [f64; 2]| (start..end).contains(&piece.lengthwise()(at).max(0.0));
+        self.damage_to(piece).rfind(|damage| damage.section_in.is_none_or(holds)).map(|damage| damage.hit_points)
+    }
+
+    fn damage_to(&self, piece: &Piece) -> impl DoubleEndedIterator<Item = &Damage> {
+        self.damage.iter().filter(|damage| match damage.piece {
             Some(id) => id == piece.id,
             None => damage.corner.as_ref() == piece.outline.first(),
+        })
+    }
+
+    fn place_due(&self, order: &Order) -> Option<usize> {
+        let agrees = |due: &Order| {
+            due.aim == order.aim && due.overrides.iter().all(|(fact, value)| order.overrides.get(fact) == Some(value))
         };
-        self.damage.iter().rfind(names_it).map(|damage| damage.hit_points)
+        let alike = || self.due.iter().enumerate().filter(|(_, (_, due))| due.is_same_roll(order));
+        alike().find(|(_, (_, due))| agrees(due)).or_else(|| alike().next()).map(|(place, _)| place)
     }
 }
 
@@ -113,7 +226,7 @@ impl Effect {
         Self::Mark { unit, key, value: Value::Flag(on) }
     }
 
-    pub(crate) fn works(piece: PieceId, hit_points: u32) -> Self {
-        Self::Works(Damage { piece: Some(piece), corner: None, hit_points })
+    pub(crate) fn works(piece: PieceId, section_in: [f64; 2], hit_points: u32) -> Self {
+        Self::Works(Damage { piece: Some(piece), corner: None, section_in: Some(section_in), hit_points })
     }
 }

@@ -42,7 +42,7 @@ impl Fact {
     pub fn label(self) -> String {
         match self {
             Self::Target(key) => format!("Target: {}", key.label()),
-            _ => self.key().label().into(),
+            _ => self.key().label(),
         }
     }
 }
@@ -74,7 +74,11 @@ impl TryFrom<String> for Fact {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+        match text.split_once('.') {
+            Some(("attacker", name)) => Key::named(name).map(Self::Attacker),
+            Some(("target", name)) => Key::named(name).map(Self::Target),
+            _ => text.parse(),
+        }
     }
 }
 

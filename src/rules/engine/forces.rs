@@ -2,7 +2,6 @@
 
 use super::facts::Facts;
 use super::ruleset::Ruleset;
-use super::turn::Turn;
 use crate::table::BaseSpec;
 use crate::units::UnitId;
 use serde::{Deserialize, Serialize};
@@ -32,19 +31,18 @@ pub struct Profile {
     pub sheet: Facts,
 }
 
+impl Profile {
+    /// Batteries off the table are numbered down from here, far from any base.
+    pub(crate) const FIRST_OFF_TABLE: u32 = u32::MAX;
+
+    pub fn is_off_table(&self) -> bool {
+        self.id.is_some_and(|id| id.0 > Self::FIRST_OFF_TABLE / 2)
+    }
+}
+
 impl Forces {
     pub fn empty(ruleset: Ruleset) -> Self {
         Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
-    }
-
-    /// Without what that side may not know of the other's sheets. `None` is a watcher, who is on neither.
-    pub fn seen_by(&self, side: Option<usize>) -> Self {
-        let mut seen = self.clone();
-        for profile in seen.units.iter_mut().filter(|profile| Some(profile.side) != side) {
-            let open = |&(key, value): &_| !(self.ruleset.0.hides)(key, value, Turn::default());
-            profile.sheet = profile.sheet.iter().filter(open).collect();
-        }
-        seen
     }
 
     pub fn profile(&self, unit: UnitId) -> Option<&Profile> {

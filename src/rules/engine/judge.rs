@@ -7,7 +7,7 @@ use super::quantities::{ALLOWANCE, REACHES};
 use super::ruleset::switches;
 use super::ruling::{Modifier, Ruling};
 use super::situation::Situation;
-use super::vocabulary::{Friend, Weapon};
+use super::vocabulary::{Friend, Kind, Weapon};
 use crate::dice::{Amount, Dice, MOST_DICE, Need, Outcome, Prompt};
 use crate::files::Word;
 use crate::table::{self, Cover};
@@ -23,6 +23,10 @@ switches! {
         g6_best_face_always_succeeds "G6: a die's best face always succeeds";
         g7_friends_block_fire "G7: a friend in the line blocks fire in every ruleset";
         g8_centre_must_be_under "G8: a template catches a base only if its centre is under it";
+        g10_any_depth_of_woods "G10: woods of any depth can be seen through";
+        + woods_depth: Length,
+        + own_wood_depth: Length,
+        + boarding_reach: Length,
         + cover: BTreeMap<table::Kind, Cover>,
     }
 }
@@ -49,6 +53,8 @@ pub struct Judge<'a> {
     pub attacker: Facts,
     pub target: Facts,
     pub ruling: Ruling,
+    /// The facts of each other unit that adds its dice to this attack.
+    pub joined: Vec<Judge<'a>>,
 }
 
 impl Judge<'_> {
@@ -133,6 +139,32 @@ impl Judge<'_> {
     pub fn fixed_move(&mut self, allowance: Length, shown: Amount) -> Dice {
         let reaches = self.reaches(vec![allowance]);
         Dice::certain(Outcome::of(ALLOWANCE, shown).and_some(REACHES, reaches(allowance)))
+    }
+
+    /// A move for which the rules give no allowance.
+    pub fn free_move(&mut self, why: &str) -> Dice {
+        self.note(format!("{why}, so it moves as the players agree."));
+        Dice::certain(Outcome::default())
+    }
+
+    /// As reading G11 has it.
+    pub fn board(&mut self) -> Judged {
+        let (rider, carrier, reach) = (self.attacker.kind(), self.target.kind(), self.general.boarding_reach);
+        if !carrier.is_vehicle() && !carrier.is_boat() {
+            return refuse("only a vehicle or a boat takes passengers");
+        }
+        if rider.is_vehicle() && carrier != Kind::LandingCraft
+            || rider.is_boat()
+            || matches!(rider, Kind::Bunker | Kind::Aircraft)
+        {
+            return refuse(format!("the {carrier} cannot carry the {rider}"));
+        }
+        self.house(format_args!(
+            "troops board from within {}, and cannot fire or be hit while they ride",
+            self.show(reach)
+        ));
+        self.require_within(reach, "boarding")?;
+        Ok(Dice::certain(Outcome::default()))
     }
 
     /// As reading G6 has it.

@@ -1,9 +1,10 @@
 //! The name, type and default of everything that a rule may read.
 
+use super::coined::coin;
 use super::vocabulary::*;
 use crate::dice::MOST_DICE;
 use crate::files::{Word, pick, whole_number};
-use crate::units::{Length, LengthUnit};
+use crate::units::{Length, LengthUnit, sentence};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -63,7 +64,8 @@ choices! {
     Cover = Cover::None, Terrain = Place::Open, Arc = Face::Front, FriendInLine = Friend::None,
     Ground = Ground::Open, Kind = Kind::Infantry, Weapon = Weapon::Rifle, Quality = Quality::Regular,
     Crew = Crew::Average, Armour = Armour::None, Level = Level::Company, Defilade = Defilade::None,
-    Order = Pace::Move, Card = Card::None, Harm = Harm::LoseStand,
+    Order = Pace::Move, Card = Card::None, Harm = Harm::LoseStand, Flank = Flank::Either,
+    OpenSide = OpenSide::Rear, Orders = Orders::None,
 }
 
 fn choice<C: Choice>() -> Type {
@@ -74,10 +76,12 @@ macro_rules! keys {
     (measured { $($seen:ident $seen_name:literal $seen_label:literal $seen_type:expr;)+ }
      unit { $($own:ident $own_name:literal $own_label:literal $own_type:expr;)+ }) => {
         /// The name of a fact, without saying whose it is.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Key {
-            $(#[serde(rename = $seen_name)] $seen,)+
-            $(#[serde(rename = $own_name)] $own,)+
+            $($seen,)+
+            $($own,)+
+            /// Of a unit, under a club's own rules, which also give its type and its default.
+            Coined(&'static str),
         }
 
         impl Key {
@@ -88,6 +92,7 @@ macro_rules! keys {
                 match self {
                     $(Self::$seen => ($seen_name, $seen_label, $seen_type),)+
                     $(Self::$own => ($own_name, $own_label, $own_type),)+
+                    Self::Coined(name) => (name, name, Type::Count(0, MOST_DICE, None)),
                 }
             }
         }
@@ -116,6 +121,11 @@ keys! {
         Wire "wire" "Wire crossed" Type::Count(0, 10, Some(0));
         Turn "turn" "Degrees turned" Type::Count(0, 180, Some(0));
         EnemyInSight "enemy_in_sight" "Spotted enemy in sight" NO;
+        Flank "flank" "Flank seen" choice::<Flank>();
+        ShareSeen "share_seen" "Per cent of it seen" Type::Count(0, 100, Some(100));
+        Woods "woods" "Woods on the line" Type::Length;
+        InBunker "in_bunker" "Target is inside a bunker" NO;
+        Overland "overland" "Distance out of the water" Type::Length;
     }
     unit {
         Kind "kind" "Kind" choice::<Kind>();
@@ -147,7 +157,7 @@ keys! {
         FixedDefence "fixed_defence" "In fixed defence" NO;
         DugIn "dug_in" "In a prepared position" NO;
         HullDown "hull_down" "Hull down or in defilade" NO;
-        OpenSide "open_side" "Side open in defilade" Type::Choice(Face::WORDS, Face::Rear.word());
+        OpenSide "open_side" "Side open in defilade" choice::<OpenSide>();
         Defilade "defilade" "Defilade" choice::<Defilade>();
         Order "order" "Order" choice::<Pace>();
         Card "card" "Order card" choice::<Card>();
@@ -175,6 +185,23 @@ keys! {
         DrivenOff "driven_off" "Driven off" NO;
         TestDue "test_due" "Has a roll to make" NO;
         Shortfall "shortfall" "Move dice short of the best by" Type::Length;
+        Loader "loader" "Serves an HMG" NO;
+        FellBack "fell_back" "Has fallen back" NO;
+        Battalion "battalion" "Battalion number" FROM_0;
+        Mortars "mortars" "Has mortars" NO;
+        Orders "orders" "Orders" choice::<Orders>();
+        Detached "detached" "Has sent its replacement" NO;
+        ReplacementIn "replacement_in" "Turns until its new HQ comes" FROM_0;
+        Calibre "calibre" "Calibre in mm" FROM_0;
+        OpenSights "open_sights" "Over open sights" NO;
+        SecondGunGroup "second_gun_group" "Second gun's group" Type::Count(1, 5, None);
+        SecondDice "second_dice" "Dice of a second gun or attack" FROM_0;
+        FiredSecond "fired_second" "Fired its second gun" NO;
+        Attacks "attacks" "Attacks made" FROM_0;
+        OffRoadMove "off_road_move" "Own move off the road" Type::Length;
+        RoadMove "road_move" "Own move on a road" Type::Length;
+        Hidden "hidden" "Hidden" NO;
+        Broken "broken" "Broken" NO;
     }
 }
 
@@ -185,8 +212,14 @@ impl Key {
     }
 
     /// For people: `Hull down or in defilade`.
-    pub fn label(self) -> &'static str {
-        self.row().1
+    pub fn label(self) -> String {
+        sentence(self.row().1.replace('_', " "))
+    }
+
+    /// The key of exactly that name, which is coined if it is not one of ours.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let ours = Self::MEASURED.iter().chain(Self::OF_UNIT).find(|key| key.name() == name);
+        ours.map_or_else(|| coin(name).map(Self::Coined), |key| Ok(*key))
     }
 
     /// One of the few that say what a unit is.
@@ -197,7 +230,7 @@ impl Key {
     /// A marker that hinders the unit that has it.
     pub fn is_trouble(self) -> bool {
         use Key::*;
-        matches!(self, Pinned | Halted | Disordered | Immobilised | OutOfCommand | Retreating)
+        matches!(self, Pinned | Halted | Disordered | Immobilised | OutOfCommand | Retreating | Broken)
     }
 
     /// Every value that any ruleset gives it.
@@ -230,6 +263,18 @@ impl Key {
 
     pub fn pick(text: &str, among: &[Self]) -> Result<Self, String> {
         pick(text, &among.iter().map(|key| key.name()).collect::<Vec<_>>()).map(|index| among[index])
+    }
+}
+
+impl Serialize for Key {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }
 
@@ -293,13 +338,7 @@ impl<'de> Deserialize<'de> for Value {
             Stored::Flag(on) => Ok(Self::Flag(on)),
             Stored::Count(count) => Ok(Self::Count(count)),
             Stored::Length(length) => Ok(Self::Length(length)),
-            Stored::Word(text) => {
-                let known = Key::MEASURED.iter().chain(Key::OF_UNIT).find_map(|key| match key.row().2 {
-                    Type::Choice(words, _) => words.iter().find(|word| **word == text),
-                    _ => None,
-                });
-                known.map(|word| Self::Word(word)).ok_or_else(|| serde::de::Error::custom(format!("unknown `{text}`")))
-            }
+            Stored::Word(text) => coin(&text).map(Self::Word).map_err(serde::de::Error::custom),
         }
     }
 }

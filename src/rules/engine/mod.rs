@@ -2,22 +2,25 @@
 
 mod actions;
 mod battle;
+mod coined;
 mod facts;
 mod forces;
 mod judge;
 mod keys;
 mod order;
 mod play;
+mod proposal;
 mod quantities;
 mod ruleset;
 mod ruling;
+mod secrets;
 mod situation;
 mod turn;
 mod vocabulary;
 
 pub(crate) use ruleset::switches;
-pub use {actions::*, battle::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
-pub use {quantities::*, ruleset::*, ruling::*, situation::*, turn::*, vocabulary::*};
+pub use {actions::*, battle::*, coined::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
+pub use {proposal::*, quantities::*, ruleset::*, ruling::*, situation::*, turn::*, vocabulary::*};
 // So that a ruleset needs one import.
 pub use crate::dice::*;
 pub use crate::units::{Length, counted};

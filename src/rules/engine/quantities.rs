@@ -9,12 +9,14 @@ pub const DISABLED: Quantity<bool> = Quantity::new("disabled");
 pub const HITS: Quantity<u32> = Quantity::new("hits");
 pub const HOLDS: Quantity<bool> = Quantity::new("holds");
 pub const KILLS: Quantity<u32> = Quantity::new("kills");
+pub const LOSSES: Quantity<u32> = Quantity::new("losses");
 pub const REACHES: Quantity<bool> = Quantity::new("reaches");
 pub const SPOTTED: Quantity<bool> = Quantity::new("spotted");
 
 /// Those that can head an answer, and what their chance is a chance of.
-pub const HEADLINES: [(&str, &str); 7] = [
+pub const HEADLINES: [(&str, &str); 8] = [
     (KILLS.name(), "a kill"),
+    (LOSSES.name(), "a loss"),
     (HITS.name(), "a hit"),
     (WINNER.name(), "winning"),
     (SPOTTED.name(), "spotting"),

@@ -20,6 +20,8 @@ pub struct Definition {
     /// Its `values.toml`: the standard values, and the model of a house-rule file.
     pub values: &'static str,
     pub switches: Switches,
+    /// The switches that are on as standard.
+    pub usually_on: &'static [&'static str],
     /// What a club may give for the counts of these names, where 0 to 10,000 would not do.
     pub bounds: &'static [(&'static str, RangeInclusive<u32>)],
     /// Each standard value that has changed since games stored only a club's changes, as it was: dotted key and TOML.
@@ -41,6 +43,12 @@ pub struct Definition {
     pub narrowed: &'static [(Key, &'static [&'static str])],
     /// The works that a side may pay for.
     pub defences: &'static [&'static str],
+    /// Whether a forces file may list batteries that are off the table.
+    pub has_batteries: bool,
+    /// The file of a club's own rules, which a game keeps whole.
+    pub source: Option<&'static str>,
+    /// The values that keys take under a club's own rules.
+    pub typed: &'static [(Key, Input)],
     /// Whether a marker, or an entry on a sheet, is kept from the other side.
     pub hides: fn(Key, Value, Turn) -> bool,
 }
@@ -52,6 +60,7 @@ impl Definition {
         unit: LengthUnit::Inch,
         values: "",
         switches: &[],
+        usually_on: &[],
         bounds: &[],
         first_values: &[],
         forces: "",
@@ -63,6 +72,9 @@ impl Definition {
         markers: &[],
         narrowed: &[],
         defences: &[],
+        has_batteries: false,
+        source: None,
+        typed: &[],
         hides: |_, _, _| false,
     };
 }
@@ -75,7 +87,7 @@ pub const DIVISOR: RangeInclusive<u32> = 1..=500;
 /// The key and the label of each reading that a club can turn on.
 pub type Switches = &'static [(&'static str, &'static str)];
 
-/// Declares a section of the values that holds switches, all off as standard. Any other field follows a `+`.
+/// Declares a section of the values that holds switches. Any other field follows a `+`.
 macro_rules! switches {
     ($(#[$doc:meta])* $name:ident { $($switch:ident $label:literal;)+ $(+ $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
@@ -99,6 +111,11 @@ pub struct Ruleset(pub(crate) &'static Definition);
 impl Ruleset {
     pub fn title(self) -> &'static str {
         self.0.title
+    }
+
+    /// The file that it was read from, if it is a club's own.
+    pub fn source(self) -> Option<&'static str> {
+        self.0.source
     }
 
     pub fn unit(self) -> LengthUnit {
@@ -132,6 +149,9 @@ impl Ruleset {
 
     /// The values that `key` takes under this ruleset.
     pub fn input(self, key: Key) -> Input {
+        if let Some((_, input)) = self.0.typed.iter().find(|(typed, _)| *typed == key) {
+            return input.clone();
+        }
         match (key, self.0.narrowed.iter().find(|(narrowed, _)| *narrowed == key)) {
             (Key::Kind, _) => choice(self.0.kinds),
             (Key::Weapon, _) => choice(self.0.weapons),
@@ -154,7 +174,7 @@ fn choice<W: Word>(words: &[W]) -> Input {
 
 impl PartialEq for Ruleset {
     fn eq(&self, other: &Self) -> bool {
-        self.0.id == other.0.id
+        (self.0.id, self.0.source) == (other.0.id, other.0.source)
     }
 }
 
@@ -174,6 +194,9 @@ impl fmt::Debug for Ruleset {
 
 impl serde::Serialize for Ruleset {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.0.id)
+        match self.0.source {
+            Some(source) => serializer.collect_map([(self.0.id, source)]),
+            None => serializer.serialize_str(self.0.id),
+        }
     }
 }

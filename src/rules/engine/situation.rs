@@ -14,18 +14,20 @@ pub struct Situation {
     pub(crate) facts: BTreeMap<Fact, Value>,
     /// The ground scale, when the situation gives its own.
     pub(crate) metres_per_cm: Option<u32>,
+    /// Of each other unit on the table that adds its dice to the attack.
+    pub(crate) joined: Vec<Situation>,
 }
 
 impl Situation {
     pub(crate) fn new(ruleset: Ruleset, action: Action) -> Self {
-        Self { ruleset, action, facts: BTreeMap::new(), metres_per_cm: None }
+        Self { ruleset, action, facts: BTreeMap::new(), metres_per_cm: None, joined: Vec::new() }
     }
 }
 
 /// As [`Situation::parse`] reads it.
 impl Serialize for Situation {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serde_json::json!({ "rules": self.ruleset, "action": self.action });
+        let mut json = serde_json::json!({ "rules": self.ruleset.to_string(), "action": self.action });
         for (fact, value) in &self.facts {
             json[fact.part()][fact.key().name()] = serde_json::json!(value);
         }

@@ -10,7 +10,8 @@ words! {
         Bombard = "bombard", Deviate = "deviate", Morale = "morale", Command = "command", Spot = "spot",
         Hazard = "hazard", Initiative = "initiative", AntiAir = "anti-air", Smoke = "smoke",
         LiftSmoke = "lift-smoke", Demolish = "demolish", ReplaceHq = "replace-hq", OrderCard = "order-card",
-        Damage = "damage",
+        Damage = "damage", Board = "board", Strike = "strike", Allot = "allot", GiveOrders = "give-orders",
+        SecondGun = "second-gun", Reveal = "reveal",
     }
     Kind {
         Infantry = "infantry", Hq = "hq", Cavalry = "cavalry", HeavyWeapons = "heavy-weapons", Scout = "scout",
@@ -36,6 +37,11 @@ words! {
     Place { Open = "open", Woods = "woods", Building = "building" }
     /// The face of a target that its attacker sees.
     Face { Front = "front", Side = "side", Rear = "rear" }
+    /// The target's own left or right, when its side is seen.
+    Flank { Either = "either", Left = "left", Right = "right" }
+    /// `Side` is both flanks.
+    OpenSide { Front = "front", Side = "side", Rear = "rear", Left = "left", Right = "right" }
+    Orders { None = "none", Advance = "advance", Hold = "hold", Withdraw = "withdraw" }
     Ground { Open = "open", Rough = "rough", Road = "road" }
     Friend { None = "none", Exposed = "exposed", DugIn = "dug-in" }
     Defilade { None = "none", Enter = "enter", Leave = "leave" }
@@ -61,6 +67,10 @@ impl Kind {
 
     pub fn is_vehicle(self) -> bool {
         self.is_tank() || matches!(self, Self::Truck | Self::Halftrack | Self::ArmouredCar)
+    }
+
+    pub fn is_boat(self) -> bool {
+        matches!(self, Self::Dinghy | Self::LandingCraft)
     }
 
     pub fn is_gun(self) -> bool {

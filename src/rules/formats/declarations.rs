@@ -40,12 +40,9 @@ impl Ruleset {
     }
 
     fn every_weapon(self) -> Vec<&'static str> {
+        let Input::Choice(carried) = self.input(Key::Weapon) else { return Vec::new() };
         let of_actions = self.actions().iter().flat_map(|spec| spec.weapons);
-        let carried = self.0.weapons;
-        carried
-            .iter()
-            .chain(of_actions.filter(|weapon| !carried.contains(weapon)))
-            .map(|weapon| weapon.word())
-            .collect()
+        let others = of_actions.map(|weapon| weapon.word()).filter(|word| !carried.contains(word));
+        carried.iter().copied().chain(others).collect()
     }
 }

@@ -3,7 +3,8 @@
 use crate::files::{Entries, Mistakes, Node, quoted};
 use crate::rules::engine::*;
 use crate::table::BaseSpec;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, UnitId};
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 const VERSION: u32 = 1;
@@ -12,6 +13,7 @@ const TALLEST: Length = Length::whole(24, LengthUnit::Inch);
 
 struct Reader {
     forces: Forces,
+    named: BTreeSet<UnitId>,
     mistakes: Mistakes,
 }
 
@@ -60,7 +62,7 @@ impl Reader {
         for (name, node) in entries.get("defences").map(|node| self.mistakes.entries(node, works)).unwrap_or_default() {
             self.forces.defences[side].extend(self.mistakes.count(node, 0, 500).map(|count| (name.into(), count)));
         }
-        let mut names = std::collections::BTreeSet::new();
+        let mut names = BTreeSet::new();
         for (index, node) in entries.get("squad").map_or(&[][..], |squads| squads.items()).iter().enumerate() {
             let (entries, mut shared) = self.level(node, &["units"], &shared);
             shared.squad = if shared.name.is_empty() { format!("Squad {}", index + 1) } else { shared.name.clone() };
@@ -75,8 +77,24 @@ impl Reader {
     }
 
     fn unit(&mut self, node: &Node, shared: &Profile) {
-        let (entries, profile) = self.level(node, &["count"], shared);
-        let count = entries.get("count").and_then(|node| self.mistakes.count(node, 1, MOST_UNITS)).unwrap_or(1);
+        let own: &[_] =
+            if self.forces.ruleset.0.has_batteries { &["count", "id", "off_table"] } else { &["count", "id"] };
+        let (entries, profile) = self.level(node, own, shared);
+        let mut ids = entries.get("id").map(|node| self.ids(node)).unwrap_or_default();
+        let count = entries.get("count").and_then(|node| self.mistakes.count(node, 1, MOST_UNITS));
+        let count = count.unwrap_or(ids.len().max(1) as u32);
+        if ids.len() > count as usize {
+            self.mistakes.add(entries["id"], format!("there are more ids than its count of {count}; give one each"));
+        }
+        if let Some(node) = entries.get("off_table")
+            && super::value(node, &Input::Flag, self.forces.ruleset, &mut self.mistakes) == Some(Value::Flag(true))
+        {
+            if !ids.is_empty() {
+                self.mistakes.add(node, "a battery off the table has no base; leave out its `id`");
+            }
+            let before = self.forces.units.iter().filter(|unit| unit.is_off_table()).count() as u32;
+            ids = (before..before + count).map(|place| UnitId(Profile::FIRST_OFF_TABLE - place)).collect();
+        }
         if self.forces.units.len() + count as usize > MOST_UNITS as usize {
             return self.mistakes.add(node, format!("this goes over the limit of {MOST_UNITS} units; list fewer"));
         }
@@ -93,8 +111,21 @@ impl Reader {
                 name if count == 1 => name.into(),
                 name => format!("{name} {number}"),
             };
-            self.forces.units.push(Profile { name, ..profile.clone() });
+            self.forces.units.push(Profile { id: ids.get(number - 1).copied(), name, ..profile.clone() });
         }
+    }
+
+    /// The numbers that the camera gives to bases: one, or a list.
+    fn ids(&mut self, node: &Node) -> Vec<UnitId> {
+        let mut ids = Vec::new();
+        for item in node.items() {
+            let Some(id) = self.mistakes.count(item, 1, 1_000_000).map(UnitId) else { continue };
+            if !self.named.insert(id) {
+                self.mistakes.add(item, format!("unit {id} is named twice; give each base one profile"));
+            }
+            ids.push(id);
+        }
+        ids
     }
 }
 
@@ -127,8 +158,8 @@ impl Forces {
     /// `expected` is the ruleset in play, if one is.
     pub fn parse(toml: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
         let root = super::read(toml, Node::from_toml)?;
-        let mut reader =
-            Reader { forces: Self::empty(super::header(&root, expected, VERSION)?), mistakes: Mistakes::default() };
+        let forces = Self::empty(super::header(&root, expected, VERSION)?);
+        let mut reader = Reader { forces, named: BTreeSet::new(), mistakes: Mistakes::default() };
         let entries = reader.mistakes.entries(&root, &["version", "rules", "side"]);
         let sides = entries.get("side").map_or(&[][..], |sides| sides.items());
         if !(1..=2).contains(&sides.len()) {
@@ -174,5 +205,6 @@ fn entries(unit: &Profile) -> Vec<String> {
     });
     let base = unit.base.map(|base| text("base", base.to_string()));
     let height = unit.height_in.map(|inches| text("height", Length::from_inches(inches).to_string()));
-    [text("name", unit.name.clone())].into_iter().chain(sheet).chain(base).chain(height).collect()
+    let off_table = unit.is_off_table().then(|| "off_table = true".into());
+    [text("name", unit.name.clone())].into_iter().chain(sheet).chain(base).chain(height).chain(off_table).collect()
 }

@@ -32,6 +32,12 @@ impl HouseRules {
         Self::with(&standard, standard.read(&file)?)
     }
 
+    /// The same, or a club's own ruleset, which takes the place of the one in play.
+    pub fn parse_any(toml: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
+        let is_club = sets::is_club_file(&super::read(toml, Node::from_toml)?);
+        if is_club { Ruleset::parse(toml).map(Self::standard) } else { Self::parse(toml, expected) }
+    }
+
     /// Changes one value or switch, as in `set("general.g3_centre_to_centre", "true")`.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), RulesError> {
         let (standard, mut values) = (Standard::of(self.ruleset), Values::clone(&self.values));

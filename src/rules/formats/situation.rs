@@ -4,28 +4,32 @@ use crate::files::{Mistakes, Node, Word};
 use crate::rules::engine::*;
 
 impl Situation {
-    pub fn parse(json: &str) -> Result<Self, RulesError> {
+    /// `expected` is the ruleset to judge it by, if one has been given.
+    pub fn parse(json: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
         let root = super::read(json, Node::from_json)?;
         let mut mistakes = Mistakes::default();
         let parts = mistakes.entries(&root, &["rules", "action", "measured", "attacker", "target", "house"]);
-        let Some(ruleset) = mistakes.required::<Ruleset>(&root, &parts, "rules", Ruleset::WORDS) else {
+        let Some(ruleset) = super::ruleset_named(&root, &parts, expected, &mut mistakes) else {
             return Err(mistakes.into());
         };
         let actions: Vec<_> = ruleset.actions().iter().map(|spec| spec.action.word()).collect();
         let action = mistakes.required(&root, &parts, "action", &actions);
         let mut situation = Self::new(ruleset, action.unwrap_or(Action::Shoot));
+        let is_club = ruleset.source().is_some();
+        let own: Vec<_> = ruleset.0.typed.iter().map(|(key, _)| *key).collect();
+        let of_unit = if is_club { &own } else { Key::OF_UNIT };
         let sections = [
             ("measured", Key::MEASURED, Fact::Measured as fn(Key) -> Fact),
-            ("attacker", Key::OF_UNIT, Fact::Attacker),
-            ("target", Key::OF_UNIT, Fact::Target),
+            ("attacker", of_unit, Fact::Attacker),
+            ("target", of_unit, Fact::Target),
         ];
         for (name, keys, fact) in sections {
             let Some(section) = parts.get(name) else { continue };
             let names: Vec<_> = keys.iter().map(|key| key.name()).collect();
             let given = mistakes.entries(section, &names);
             for key in keys {
-                let value =
-                    given.get(key.name()).and_then(|node| super::value(node, &key.input(), ruleset, &mut mistakes));
+                let input = if is_club { ruleset.input(*key) } else { key.input() };
+                let value = given.get(key.name()).and_then(|node| super::value(node, &input, ruleset, &mut mistakes));
                 situation.facts.extend(value.map(|value| (fact(*key), value)));
             }
         }

@@ -26,7 +26,9 @@ impl Standard {
         // Spans are counted with bare line feeds, whatever a checkout has done to the files.
         let mut text = format!("{}\n{}", ruleset.0.values, include_str!("../engine/general.toml")).replace('\r', "");
         for (section, switches) in switches(ruleset) {
-            let lines: String = switches.iter().map(|(key, label)| format!("{key} = false # {label}\n")).collect();
+            let line =
+                |(key, label): &(&str, &str)| format!("{key} = {} # {label}\n", ruleset.0.usually_on.contains(key));
+            let lines: String = switches.iter().map(line).collect();
             text = text.replace(&format!("\n[{section}]\n"), &format!("\n[{section}]\n{lines}"));
         }
         let root = Node::from_toml(&text).expect("the embedded values are tested");
@@ -87,7 +89,7 @@ impl Standard {
             let (least, most) = bounds.map_or((0, 10_000), |(_, bounds)| bounds.clone().into_inner());
             Input::Count { least, most }
         } else {
-            let words = [Face::WORDS, Cover::WORDS].into_iter().find(|words| words.contains(&model.as_str()));
+            let words = [OpenSide::WORDS, Cover::WORDS].into_iter().find(|words| words.contains(&model.as_str()));
             words.map_or(Input::Length, |words| Input::Choice(words.to_vec()))
         };
         super::value(theirs, &input, self.ruleset, mistakes).map(|value| json!(value))

@@ -2,11 +2,14 @@
 
 mod battlers;
 mod blaze_away;
+mod club;
 mod d6;
 mod ostfront;
 mod simples;
 
-use super::engine::{Rules, Ruleset};
+pub use club::is_club_file;
+
+use super::engine::{Rules, RulesError, Ruleset};
 use crate::files::{Word, pick};
 use serde::de::{Deserialize, Deserializer, Error};
 use std::sync::Arc;
@@ -30,7 +33,7 @@ macro_rules! rulesets {
         pub fn load(ruleset: Ruleset, values: &serde_json::Value) -> serde_json::Result<Arc<dyn Rules>> {
             match ruleset {
                 $(_ if ruleset == Ruleset::$name => Ok(Arc::new($set::Values::deserialize(values)?)),)+
-                _ => Err(Error::custom(format!("{ruleset} is not listed"))),
+                _ => Ok(club::load(ruleset.source().unwrap_or_default()).map_err(Error::custom)?.1),
             }
         }
     };
@@ -39,6 +42,16 @@ macro_rules! rulesets {
 rulesets!(SIMPLES = simples, BATTLERS = battlers, D6 = d6, OSTFRONT = ostfront, BLAZE_AWAY = blaze_away);
 
 impl Ruleset {
+    /// What files and commands call any club's own ruleset.
+    pub const CLUB_ID: &str = club::ID;
+    /// With its comments, for a club to start from.
+    pub const CLUB_EXAMPLE: &str = club::EXAMPLE;
+
+    /// Reads a club's own ruleset.
+    pub fn parse(toml: &str) -> Result<Self, RulesError> {
+        Ok(club::ruleset(toml)?)
+    }
+
     /// `a, b or c`, for help texts.
     pub fn ids() -> String {
         let (last, rest) = Self::WORDS.split_last().unwrap_or((&"", &[]));
@@ -56,7 +69,15 @@ impl std::str::FromStr for Ruleset {
 
 impl<'de> Deserialize<'de> for Ruleset {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let id = String::deserialize(deserializer)?;
-        Self::from_word(&id).ok_or_else(|| Error::unknown_variant(&id, Self::WORDS))
+        #[derive(serde::Deserialize)]
+        #[serde(untagged)]
+        enum Stored {
+            Id(String),
+            File { club: String },
+        }
+        match Stored::deserialize(deserializer)? {
+            Stored::Id(id) => Self::from_word(&id).ok_or_else(|| Error::unknown_variant(&id, Self::WORDS)),
+            Stored::File { club } => Self::parse(&club).map_err(Error::custom),
+        }
     }
 }

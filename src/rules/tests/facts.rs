@@ -142,11 +142,12 @@ fn works_stop_infantry_and_are_crushed_shot_or_suffered() {
     mentions(&game.propose(&cross).ruling.lines(), "wire stops infantry");
     let cut = game.play(&game.aimed(Demolish, tank, [2.2, 10.0], ""), &[6, 6, 1]);
     mentions(&cut.summary, "1 hit point left");
-    let drive = game.shift(tank, [11.8, 0.0]);
+    game.step_to("Turn 1, Allies: Movement");
+    game.shift(tank, [11.8, 0.0]);
     assert_eq!(game.propose(&cross).ruling.refusal, None);
-    game.play(&drive.follow_ups[0].1, &[6, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
-    game.play(&drive.follow_ups[1].1, &[4]);
-    assert_eq!(game.status(tank), "pips 2, moved, fired, immobilised");
+    game.play(&game.next_order(), &[6, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
+    game.play(&game.next_order(), &[4]);
+    assert_eq!(game.status(tank), "pips 2, moved, immobilised");
 }
 
 #[test]
@@ -174,6 +175,7 @@ fn friends_height_and_facing_count_in_ostfront() {
     game.enlist(friend, 0, "Rota", "dug_in=yes");
     assert_eq!(game.ask(Shoot, &[squad, enemy], "").ruling.refusal, None);
     assert_eq!(game.act(Spot, &[lookout, enemy], "", &[]).outcome["rows_up"], "-1");
+    game.step_to("Turn 1, Allies: Movement");
     game.shift(squad, [0.0, 3.0]);
     game.placed(squad).front_deg = Some(0.0);
     // Half of 150 m for turning, less 3 x 10 m for the hedge.
@@ -182,17 +184,20 @@ fn friends_height_and_facing_count_in_ostfront() {
 }
 
 #[test]
-fn command_runs_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
+fn command_may_run_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
     let mut game = Game::new(Ruleset::OSTFRONT, Vec::new());
     let hq = game.add([0.0, 0.0], 0, "Rota", "kind=hq");
     let squads = [6.5, 11.0, 20.0, 22.0].map(|x| game.add([x, 0.0], 0, "Rota", ""));
     let staff = game.add([0.0, 20.0], 0, "Staff", "kind=hq level=battalion");
     let stray =
         |game: &Game| squads.map(|unit| fact(&game.ask(Command, &[unit], ""), "out_of_command") == "true (measured)");
+    assert_eq!(stray(&game), [false; 4]);
+    game.rules.set("readings.o9_any_neighbour_commands", "false").unwrap();
     assert_eq!(stray(&game), [false, false, true, true]);
     game.apply(&[Effect::Lose { unit: hq }]);
-    assert_eq!(stray(&game), [true; 4]);
+    assert_eq!(stray(&game), [false; 4]);
     game.act(ReplaceHq, &[staff, squads[2]], "", &[]);
+    (1..=5).for_each(|turn| game.step_to(&format!("Turn {turn}, Allies: Command")));
     assert_eq!(stray(&game), [true, true, false, false]);
 }
 
@@ -247,7 +252,10 @@ fn dummies_and_cards_are_kept_from_the_other_side() {
     game.act(OrderCard, &[unit], "card=prone", &[]);
     let viewers = [Some(0), Some(1), None];
     let cards = |game: &Game| viewers.map(|side| game.battle.seen_by(side, &game.forces).markers(unit).count());
-    assert_eq!(viewers.map(|side| game.forces.seen_by(side).units[0].sheet.flag(Key::Dummy)), [true, false, false]);
+    assert_eq!(
+        viewers.map(|side| game.forces.seen_by(side, &game.battle).units[0].sheet.flag(Key::Dummy)),
+        [true, false, false]
+    );
     game.step_to("Turn 1: Charge");
     assert_eq!(cards(&game), [1, 0, 0]);
     game.step_to("Turn 1: Prone");

@@ -90,7 +90,7 @@ fn files_survive_windows_and_typists() {
     }
     let plain = r#"{"rules": "blaze-away", "action": "spot", "measured": {"range": "300mm", "line_of_sight": false}}"#;
     let typed = "{“Rules”: “Blaze Away”,\r\n\u{a0}\"ACTION\": \" Spot \", \"measured\": {\"range\": 300, \"Line of sight\": \"No\"}}";
-    assert_eq!(Situation::parse(typed), Ok(Situation::parse(plain).unwrap()));
+    assert_eq!(Situation::parse(typed, None), Ok(Situation::parse(plain, None).unwrap()));
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_file_that_is_read_is_exported_without_change() {
 
 fn absurd_rules(ruleset: Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
     let standard = HouseRules::standard(ruleset);
-    let mut rules = HouseRules::parse(&misnumbered(&standard.export(), random), None).unwrap_or(standard);
+    let mut rules = HouseRules::parse(&misnumbered(&standard.export(), random), Some(ruleset)).unwrap_or(standard);
     rules.set(&rules.switches().choose(random).unwrap().key, "true").unwrap();
     rules
 }
@@ -97,7 +97,8 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
     let mut sums = 0;
     for mut random in rounds(100) {
         let text = situations.choose(&mut random).unwrap();
-        let situation = Situation::parse(&mangled(text, &mut random)).or_else(|_| Situation::parse(text)).unwrap();
+        let situation =
+            Situation::parse(&mangled(text, &mut random), None).or_else(|_| Situation::parse(text, None)).unwrap();
         let Ok(ruling) = situation.ruling(&absurd_rules(situation.ruleset, &mut random)) else { continue };
         for (name, values) in ruling.odds.quantities() {
             assert!(
@@ -111,8 +112,29 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
 }
 
 #[test]
+fn a_clubs_file_that_is_read_can_be_played() {
+    let mut shots = 0;
+    // Only so many rulesets can be kept in one run.
+    for mut random in rounds(600).take(2000) {
+        let mangled = if random.random_bool(0.8) { mangled } else { misnumbered };
+        let Ok(ruleset) = Ruleset::parse(&mangled(Ruleset::CLUB_EXAMPLE, &mut random)) else { continue };
+        let mut game = Game::new(ruleset, vec![Piece::block(Kind::Hedge, 0.6, [4.0, -2.0, 4.3, 2.0])]);
+        let [man, _, foe] = [(0.0, 0), (1.0, 0), (5.0, 1)].map(|(x, side)| game.add([x, x / 4.0], side, "Squad", ""));
+        game.step_to("Turn 1: Move or shoot");
+        game.shift(man, [0.0, 1.0]);
+        let order = game.field().attack(man, foe);
+        if let Some(dice) = game.propose(&order).ruling.dice {
+            assert!(!game.play(&order, &dice.roll(random.random()).faces()).summary.is_empty());
+            shots += 1;
+        }
+    }
+    at_least([shots], [100]);
+}
+
+#[test]
 fn players_may_do_anything_in_any_order() {
-    for (mut random, &ruleset) in rounds(Ruleset::ALL.len() as u64).zip(Ruleset::ALL.iter().cycle()) {
+    let rulesets = [Ruleset::ALL, &[Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap()]].concat();
+    for (mut random, &ruleset) in rounds(rulesets.len() as u64).zip(rulesets.iter().cycle()) {
         let place = |random: &mut ChaCha12Rng| [random.random_range(0.0..14.0), random.random_range(0.0..14.0)];
         let piece = |kind: Kind| {
             let [x, y] = place(&mut random);
@@ -120,6 +142,7 @@ fn players_may_do_anything_in_any_order() {
         };
         let mut game = Game::new(ruleset, Kind::ALL.iter().copied().map(piece).collect());
         (game.forces, game.rules) = (Forces::ready(ruleset), absurd_rules(ruleset, &mut random));
+        game.apply(&game.field().next_step());
         for index in 0..game.forces.units.len() + 2 {
             let [x, y] = place(&mut random);
             let id = game.stand(x, y);

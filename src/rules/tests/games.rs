@@ -67,9 +67,8 @@ fn simples() {
         (game.status(C), game.heading()),
         ("grenades 2, has acted".into(), "Turn 2, Axis: Move or shoot".into())
     );
-    let charge = game.shift(Z, [24.3, 12.0]);
-    assert_eq!(game.field().advice().orders, charge.follow_ups);
-    game.play(&charge.follow_ups[0].1, &[4, 3, 2, 2]);
+    mentions(&game.shift(Z, [24.3, 12.0]).told, "must stop and fight");
+    game.play(&game.next_order(), &[4, 3, 2, 2]);
     assert_eq!(lost(&game), [X, Z]);
     game.step_to("Turn 3, Allies: Move or shoot");
     assert_eq!(game.status(C), "grenades 2");
@@ -183,11 +182,10 @@ fn ostfront() {
 
     game.step_to("Turn 2, Axis: Movement");
     game.shift(Y, [26.0, 12.6]);
-    let closing = game.shift(Y, [18.6, 14.4]);
-    mentions(&closing.warnings, "only an assault may end within 50 m");
+    mentions(&game.shift(Y, [18.6, 14.4]).told, "assaults");
     game.step_to("Turn 2, Axis: Assaults");
-    game.play(&closing.follow_ups[0].1, &[2, 5]);
-    let rout = game.play(&closing.follow_ups[0].1, &[1, 2]);
+    game.play(&game.next_order(), &[2, 5]);
+    let rout = game.play(&game.next_order(), &[1, 2]);
     game.play(&rout.follow_ups[0].1, &[3]);
     assert_eq!((lost(&game), game.status(Z)), (vec![X, Y], "halted".into()));
 }

@@ -1,3 +1,4 @@
+mod club;
 mod facts;
 mod files;
 mod fuzz;
@@ -109,9 +110,9 @@ impl Game {
     /// A move as the camera reports one.
     fn shift(&mut self, unit: UnitId, to: [f64; 2]) -> MoveCheck {
         let (to, placed) = (TablePoint::from(to), self.placed(unit));
-        let from = std::mem::replace(&mut placed.base.footprint.at, to);
-        (placed.came_from, placed.front_deg) = (Some(from), None);
-        let check = self.field().check_move(unit, &[from, to]);
+        let before = *placed;
+        (placed.came_from, placed.front_deg, placed.base.footprint.at) = (Some(before.base.footprint.at), None, to);
+        let check = self.field().check_move(&before, None);
         self.apply(&check.effects);
         check
     }
@@ -127,12 +128,17 @@ impl Game {
         }
     }
 
+    /// The first that the turn panel offers.
+    fn next_order(&self) -> Order {
+        self.field().advice().orders.remove(0).1
+    }
+
     fn heading(&self) -> String {
         self.field().advice().heading
     }
 
     fn status(&self, unit: UnitId) -> String {
-        self.field().status(unit).join(", ")
+        self.field().status(unit, true).join(", ")
     }
 }
 

@@ -11,13 +11,13 @@ pub fn cases() -> impl Iterator<Item = Json> {
 }
 
 fn judged(situation: &Json) -> Result<Ruling, RulesError> {
-    let situation = Situation::parse(&situation.to_string())?;
+    let situation = Situation::parse(&situation.to_string(), None)?;
     situation.ruling(&HouseRules::standard(situation.ruleset))
 }
 
 #[test]
 fn every_worked_case_is_exact() {
-    assert_eq!(cases().count(), 239);
+    assert_eq!(cases().count(), 238);
     for case in cases() {
         let reply = json!(judged(&case["situation"]).unwrap());
         assert_eq!(reply["allowed"], case["expect"]["allowed"], "{}", case["name"]);

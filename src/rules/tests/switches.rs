@@ -7,6 +7,9 @@ use serde_json::{Value as Json, json};
 /// The switch, an action with its overrides, a part of the proposal, and that part off and on. Empty is no chance.
 type Row = (&'static str, Action, &'static str, &'static str, [&'static str; 2]);
 
+/// In place of overrides: the enemy was spotted, but begins his turn behind a deep wood.
+const IN_DEEP_WOODS: &str = "in deep woods";
+
 #[rustfmt::skip]
 const ROWS: &[(Ruleset, &[Row])] = &[
     (Ruleset::SIMPLES, &[
@@ -14,6 +17,7 @@ const ROWS: &[(Ruleset, &[Row])] = &[
         ("g3_centre_to_centre", Shoot, "", "facts/range", ["7in", "8in"]),
         ("g6_best_face_always_succeeds", Shoot, "range=18 cover=hard", "kills/1", ["", "1/6"]),
         ("g7_friends_block_fire", Shoot, "weapon=lmg friend_in_line=exposed", "kills/1", ["1/2", ""]),
+        ("g10_any_depth_of_woods", Shoot, IN_DEEP_WOODS, "facts/line_of_sight", ["false", "true"]),
         ("s1_penalty_only_beyond_half", Shoot, "range=12", "kills/1", ["1/6", "1/3"]),
         // Both others at once, or one and then the other: 1/2 x (1/4 + 1/2 x 1/2).
         ("s5_kills_spread", Shoot, "weapon=hmg figures=2 nearby=2", "kills/3", ["1/8", "1/4"]),
@@ -22,6 +26,7 @@ const ROWS: &[(Ruleset, &[Row])] = &[
         ("s5_enemies_only", Shoot, "weapon=hmg figures=2", "facts/nearby", ["1", "0"]),
         ("s6_grenades_take_modifiers", Shoot, "weapon=grenade range=2 cover=hard", "kills/0", ["1/2", "2/3"]),
         ("g4_grenades_lobbed_unseen", Shoot, "weapon=grenade range=2 line_of_sight=no", "kills/0", ["", "1/2"]),
+        ("s10_flamethrower_only_at_rooms", Shoot, "weapon=flamethrower range=3", "kills/1", ["1", ""]),
         ("s11_worst_penalty_only", Move, "ground=rough obstacles=1", "allowance/4in", ["", "1/6"]),
         ("s15_men_act_again", Shoot, "", "warnings", ["1", "0"]),
     ]),
@@ -32,6 +37,8 @@ const ROWS: &[(Ruleset, &[Row])] = &[
         ("d5_any_weapon_harms_tanks", Shoot, "range=3 target.kind=light-tank target.spotted=yes", "hits/1", ["", "1/6"]),
         ("d9_cover_or_defilade", Bombard, "weapon=mortar cover=hard target.hull_down=yes", "hits/3", ["", "1/216"]),
         ("d11_natural_one_spots", Spot, "range=20 terrain=woods", "spotted/true", ["", "1/6"]),
+        ("d17_always_pay_the_fraction", Move, "enemy_in_sight=yes defilade=enter", "allowance/1.5in", ["", "1"]),
+        ("d21_spotted_for_good", Shoot, IN_DEEP_WOODS, "facts/target.spotted", ["false", "true"]),
         ("d20_fire_at_anything_in_sight", Shoot, "range=3", "hits/1", ["", "1/6"]),
     ]),
     (Ruleset::BATTLERS, &[
@@ -75,13 +82,22 @@ fn each_switch_changes_what_it_says() {
     let mut untested: std::collections::BTreeSet<_> = all.map(|switch| switch.key).collect();
     for &(ruleset, rows) in ROWS {
         for &(name, action, overrides, pointer, expected) in rows {
-            let (mut game, ends) = skirmish(ruleset);
             let key = untested.extract_if(.., |key| key.ends_with(name)).next().unwrap();
-            let off = game.ask(action, &ends, overrides);
-            game.rules.set(&key, "true").unwrap();
-            let on = game.ask(action, &ends, overrides);
-            assert_eq!([part(&off, pointer), part(&on, pointer)], expected, "{name}");
-            mentions(&on.ruling.house, name);
+            let proposals = [false, true].map(|on| {
+                let (mut game, ends) = skirmish(ruleset);
+                game.rules.set(&key, &on.to_string()).unwrap();
+                if overrides == IN_DEEP_WOODS {
+                    game.terrain.add(Piece::block(crate::table::Kind::Woods, 3.0, [2.0, -3.0, 6.0, 5.0]));
+                    game.apply(&[Effect::flag(ends[1], Key::Spotted, true), Effect::Lose { unit: UnitId(3) }]);
+                    game.step_to(&format!(
+                        "Turn 1, Axis: {}",
+                        if ruleset == Ruleset::D6 { "Movement" } else { "Move or shoot" }
+                    ));
+                }
+                game.ask(action, &ends, overrides.trim_start_matches(IN_DEEP_WOODS))
+            });
+            assert_eq!(proposals.each_ref().map(|proposal| part(proposal, pointer)), expected, "{name}");
+            mentions(&proposals.map(|proposal| proposal.ruling.house).concat(), name);
         }
     }
     assert!(untested.is_empty(), "{untested:?}");

@@ -50,8 +50,13 @@ impl ForcesPage {
         }
         ui.collapsing("Names and forces files", |ui| self.files(ui, cx, forces));
         ui.collapsing("House rules", |ui| house_rules(ui, cx, rules));
-        let gone: Vec<_> =
-            state.troops.all().filter(|unit| !unit.is_on_table() && state.side(unit.id).is_some()).collect();
+        let gone: Vec<_> = state
+            .troops
+            .all()
+            .filter(|unit| {
+                !unit.is_on_table() && state.side(unit.id).is_some() && state.battle.carrier(unit.id).is_none()
+            })
+            .collect();
         if !gone.is_empty() {
             ui.collapsing("Off the table", |ui| {
                 for unit in gone {

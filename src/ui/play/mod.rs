@@ -196,7 +196,7 @@ impl PlayPage {
 impl Page for PlayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let view = cx.view();
-        self.selected.take_if(|unit| !view.state.troops.on_table().any(|placed| placed.id == *unit));
+        self.selected.take_if(|unit| !view.state.standing().any(|placed| placed.id == *unit));
         if let Some(tape) = &mut self.tape {
             tape.panel(ui, cx);
         } else if let Some(action) = &view.action {

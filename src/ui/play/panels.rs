@@ -24,11 +24,9 @@ impl PlayPage {
             for line in advice.lines {
                 ui.label(line);
             }
-            for (text, order) in advice.orders {
-                if widgets::wide(ui, &text).clicked() {
-                    self.begin(order, cx);
-                }
-            }
+            let (due, offered) = advice.orders.split_at(advice.due);
+            self.due_rolls(ui, cx, due);
+            self.order_buttons(ui, cx, offered.iter());
         } else {
             ui.heading("Measure a shot");
             widgets::instruction(ui, "Click the shooter's base, then the target's.");
@@ -42,6 +40,35 @@ impl PlayPage {
         if !view.just_now.is_empty() && view.has_forces() {
             caption(ui, "Just now");
             note(ui, view.just_now[..view.just_now.len().min(6)].join("\n"));
+        }
+    }
+
+    pub(super) fn order_buttons<'a>(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        orders: impl Iterator<Item = &'a (String, Order)>,
+    ) {
+        for (text, order) in orders {
+            if widgets::wide(ui, text).clicked() {
+                self.begin(order.clone(), cx);
+            }
+        }
+    }
+
+    /// They wait until they are rolled or skipped.
+    pub(super) fn due_rolls(&mut self, ui: &mut Ui, cx: &mut Cx, due: &[(String, Order)]) {
+        for (place, roll @ (text, order)) in due.iter().enumerate() {
+            ui.push_id(place, |ui| {
+                ui.horizontal(|ui| {
+                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                        if widgets::small(ui, "Skip").on_hover_text(format!("Let this pass: {text}")).clicked() {
+                            cx.send(Command::Waive(order.clone()));
+                        }
+                        self.order_buttons(ui, cx, [roll].into_iter());
+                    });
+                });
+            });
         }
     }
 
@@ -75,7 +102,7 @@ impl PlayPage {
             return widgets::instruction(ui, "Click the target's base.");
         };
         let sheet = cx.view().sheet(unit);
-        if let Some(profile) = forces.profile(unit) {
+        if let Some(profile) = forces.profile(unit).filter(|_| !cx.view().is_concealed(unit)) {
             let main = rules.ruleset().sheet().iter().filter(|key| key.is_main());
             let values = main.filter_map(|&key| sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))));
             let words = values.map(|value| spelt(&value.to_string()));
@@ -91,6 +118,9 @@ impl PlayPage {
         }
         if !self.prompt(ui) {
             widgets::instruction(ui, "Click the target to shoot.");
+        }
+        if cx.view().has_passengers(unit) && widgets::wide(ui, "Set down its passengers").clicked() {
+            cx.send(Command::SetDown(unit));
         }
         caption(ui, "Or choose an action");
         self.actions(ui, cx, Some(unit), |needs| needs != Needs::Nothing);

@@ -135,11 +135,10 @@ impl PlayPage {
         for house in &resolution.house {
             note(ui, format!("House value: {house}"));
         }
-        for (text, order) in &resolution.follow_ups {
-            if widgets::wide(ui, text).clicked() {
-                self.begin(order.clone(), cx);
-            }
-        }
+        let advice = cx.view().advice().unwrap_or_default();
+        self.due_rolls(ui, cx, &advice.orders[..advice.due]);
+        let battle = &cx.state().battle;
+        self.order_buttons(ui, cx, resolution.follow_ups.iter().filter(|(_, order)| !battle.is_due(order)));
         if cx.view().can_finish_move()
             && cx.table.camera.is_none()
             && widgets::wide(ui, "Put it at the end of the path").clicked()

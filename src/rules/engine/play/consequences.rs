@@ -1,5 +1,6 @@
 //! From a roll to what it leaves behind.
 
+use super::context::Wanted;
 use crate::rules::engine::*;
 use crate::units::sentence;
 
@@ -53,6 +54,28 @@ impl Consequences {
     pub fn offer(&mut self, text: impl ToString, order: Order) {
         self.follow_ups.push((text.to_string(), order));
     }
+
+    /// A follow-up that waits in the game until it is rolled.
+    pub fn owe(&mut self, (text, order): (String, Order)) {
+        self.effects.push(Effect::Due { text: text.clone(), order: order.clone() });
+        self.follow_ups.push((text, order));
+    }
+
+    /// The roll for a unit that a shell fell on. What the players declared of their target still holds for it.
+    pub fn owe_for_shell(&mut self, context: &ActionContext, name: &str, mut order: Order) {
+        if order.target == context.order.target {
+            order.overrides.extend(context.order.overrides.iter().filter(|(fact, _)| fact.key() != Key::Range));
+        }
+        self.owe((format!("Roll for {name}"), order));
+    }
+
+    pub fn note_doings(&mut self, unit: Fighter, change: impl FnOnce(&mut Doings)) {
+        let mut doings = unit.doings().clone();
+        change(&mut doings);
+        if doings != *unit.doings() {
+            self.effects.push(Effect::Doings { unit: unit.id, doings });
+        }
+    }
 }
 
 impl Field<'_> {
@@ -62,23 +85,21 @@ impl Field<'_> {
         let mut after = Consequences::default();
         let mut side = None;
         self.indexed(|field| {
-            let Ok(context) = ActionContext::gather(field, order.clone(), false) else { return };
+            let Ok(context) = ActionContext::gather(field, order.clone(), Wanted::All) else { return };
             side = context
                 .unit
                 .and_then(Fighter::side)
                 .or((order.action == Action::Command).then(|| self.battle.turn().side));
             after.effects.extend(context.unit.and_then(|unit| start_of_play(field, unit, order.action)));
+            after.effects.extend(self.battle.is_due(order).then(|| Effect::Done { order: order.clone() }));
             if context.spec.needs == Needs::Path {
-                field.settle_move(&context, ruling, &roll.outcome, &mut after);
+                context.settle_move(ruling, &roll.outcome, &mut after);
+            } else if order.action == Action::Board {
+                context.settle_boarding(&mut after);
             }
             self.rules.own.settle(&context, roll, &mut after);
-            let arrives = context.spec.needs == Needs::Path && roll.outcome.is(REACHES);
-            if let Some(unit) = context.unit.filter(|unit| arrives && context.is_at_start(*unit)) {
-                after.mark(unit, Key::Moving, true);
-                self.rules.own.moved(&context, unit, &mut after);
-            }
         });
-        let luck = [KILLS, HITS].into_iter().find_map(|counts| {
+        let luck = [KILLS, LOSSES, HITS].into_iter().find_map(|counts| {
             let number = |amount| if let Amount::Number(number) = amount { number as f64 } else { 0.0 };
             let expected =
                 ruling.odds.of(counts.name()).into_iter().map(|(amount, chance)| number(amount) * chance).sum();

@@ -9,8 +9,31 @@ use std::collections::BTreeMap;
 /// With no terrain outlined, these are not measured but taken for granted.
 const OF_SCENERY: &[Key] = {
     use Key::*;
-    &[LineOfSight, Cover, Terrain, AtOpening, Higher, Ground, Obstacles, Hedges, Walls, Wire]
+    &[
+        LineOfSight,
+        Cover,
+        Terrain,
+        AtOpening,
+        Higher,
+        Ground,
+        Obstacles,
+        Hedges,
+        Walls,
+        Wire,
+        ShareSeen,
+        Woods,
+        InBunker,
+    ]
 };
+
+/// How much of an action is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    All,
+    Chance,
+    /// The dice that its unit would add to another's attack.
+    OwnDice,
+}
 
 pub struct ActionContext<'a> {
     pub field: &'a IndexedField<'a>,
@@ -21,12 +44,23 @@ pub struct ActionContext<'a> {
     /// Only the chance of success is wanted, so whatever cannot change it may be skipped.
     pub chance_only: bool,
     pub measurement: Option<Measurement>,
-    /// Start included. Empty when there is no move.
+    pub(super) wanted: Wanted,
+    /// The whole of this turn's move, start included. Empty when there is none.
     pub path: Vec<TablePoint>,
+    /// The end of `path` that has not been checked before.
+    pub leg: Vec<TablePoint>,
+    /// Of `path`.
     pub route: Route,
+    /// The unit already stands at the end of `path`.
+    pub has_moved: bool,
+    /// It may be done in the other side's turn.
+    pub is_free_of_turn: bool,
     pub templates: Vec<Template>,
     pub caught: Vec<Fighter<'a>>,
     pub joining: Vec<Fighter<'a>>,
+    joined: Vec<Situation>,
+    /// What is against the rules, each worded to follow "but". The players are told, and may go on.
+    pub breaches: Vec<String>,
     pub warnings: Vec<String>,
     pub house: Vec<String>,
     /// The house value that classed the cover in use.
@@ -40,16 +74,15 @@ pub struct ActionContext<'a> {
 }
 
 impl<'a> ActionContext<'a> {
-    pub(super) fn gather(field: &'a IndexedField<'a>, order: Order, chance_only: bool) -> Result<Self, RulesError> {
+    pub(super) fn gather(field: &'a IndexedField<'a>, order: Order, wanted: Wanted) -> Result<Self, RulesError> {
         let rules = field.rules;
         let spec = rules.ruleset().spec(order.action)?;
         let gone = |id| RulesError::Malformed(format!("unit {id} is not on the table; choose another"));
         let find = |id: Option<_>| id.map(|id| field.unit(id).ok_or_else(|| gone(id))).transpose();
         let (unit, target) = (find(order.unit)?, find(order.target)?);
-        let off_table = order.action == Action::Bombard && order.aim.is_some();
         let lacking = match spec.needs {
             Needs::Unit | Needs::Path if unit.is_none() => Some("a unit"),
-            Needs::Target if unit.is_none() && !off_table => Some("a unit"),
+            Needs::Target if unit.is_none() && !order.is_under_shell() => Some("a unit"),
             Needs::Target if target.is_none() || order.unit == order.target => Some("another unit as its target"),
             Needs::Aim if order.aim.is_none() && target.is_none() => Some("a place to aim at"),
             _ => None,
@@ -63,13 +96,19 @@ impl<'a> ActionContext<'a> {
             spec,
             unit,
             target,
-            chance_only,
+            chance_only: wanted != Wanted::All,
             measurement: None,
+            wanted,
             path: Vec::new(),
+            leg: Vec::new(),
+            has_moved: false,
+            is_free_of_turn: false,
             route: Route::default(),
             templates: Vec::new(),
             caught: Vec::new(),
             joining: Vec::new(),
+            joined: Vec::new(),
+            breaches: Vec::new(),
             warnings: Vec::new(),
             house: Vec::new(),
             cover_class: None,
@@ -82,6 +121,9 @@ impl<'a> ActionContext<'a> {
             Needs::Target | Needs::Aim => context.look(),
             Needs::Path => context.walk(),
             Needs::Nothing | Needs::Unit => {}
+        }
+        if unit.is_some_and(Fighter::is_off_table) {
+            context.require(spec.needs == Needs::Aim || context.order.is_under_shell(), "it is off the table");
         }
         rules.own.observe(&mut context);
         Ok(context)
@@ -135,7 +177,7 @@ impl<'a> ActionContext<'a> {
 
     /// Where the unit's base is when its move ends.
     pub fn end(&self, unit: Fighter) -> Footprint {
-        Footprint { at: self.path.last().copied().unwrap_or(unit.at()), ..*unit.footprint() }
+        unit.footprint_at(self.path.last().copied().unwrap_or(unit.at()))
     }
 
     pub fn set(&mut self, fact: Fact, value: impl Into<Value>, source: FactSource) {
@@ -166,12 +208,50 @@ impl<'a> ActionContext<'a> {
         }
     }
 
+    pub fn breach(&mut self, applies: bool, breach: impl ToString) {
+        if applies && !self.chance_only {
+            self.breaches.push(breach.to_string());
+        }
+    }
+
+    /// Refuses the action unless the table shows that `holds`.
+    pub fn require(&mut self, holds: bool, refusal: impl ToString) {
+        if !holds && self.refusal.is_none() {
+            self.refusal = Some(refusal.to_string());
+        }
+    }
+
+    pub fn is_declared(&self, fact: Fact) -> bool {
+        self.order.overrides.contains_key(&fact)
+    }
+
+    /// Adds to the attack each of these that could make it alone, with what is declared of the target.
+    pub fn join(&mut self, others: impl IntoIterator<Item = Fighter<'a>>) {
+        if self.wanted == Wanted::OwnDice {
+            return;
+        }
+        for other in others {
+            let mut order = Order { unit: Some(other.id), ..self.order.clone() };
+            order
+                .overrides
+                .retain(|fact, _| matches!(fact, Fact::Target(_) | Fact::Measured(Key::Cover | Key::Observed)));
+            let own = Self::gather(self.field, order, Wanted::OwnDice).ok().filter(|own| own.ruling().dice.is_some());
+            if let Some(own) = own {
+                self.joined.push(own.situation(self.order.action));
+                self.joining.push(other);
+            }
+        }
+    }
+
     /// The facts that somebody gave, as they bear on `action`.
     pub fn situation(&self, action: Action) -> Situation {
         let ruleset = self.field.rules.ruleset();
         let mut situation = Situation::new(ruleset, action);
         let facts = ruleset.action(action).into_iter().flat_map(ActionSpec::facts);
         situation.facts = facts.filter_map(|fact| Some((fact, self.sourced(fact)?.0))).collect();
+        if action == self.order.action {
+            situation.joined.clone_from(&self.joined);
+        }
         situation
     }
 

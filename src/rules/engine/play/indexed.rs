@@ -1,8 +1,8 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
-use crate::measure::{LineOfSight, Ruler, Sight, Survey};
+use crate::measure::{LineOfSight, Ruler, Survey};
 use crate::rules::engine::*;
-use crate::table::{self, Base, Footprint, Piece, Terrain};
+use crate::table::{self, Base, Footprint, Piece, Presence, Terrain};
 use crate::units::{Measured, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use std::borrow::Cow;
@@ -24,6 +24,8 @@ pub struct IndexedField<'a> {
     pub units: Vec<Fighter<'a>>,
     /// Of `units`.
     pub(super) bases: Vec<Base>,
+    /// Those still fighting that stand nowhere: passengers, and batteries off the table.
+    pub aside: Vec<Fighter<'a>>,
     fallen: Vec<Fighter<'a>>,
     squads: BTreeMap<(usize, &'a str), Vec<Fighter<'a>>>,
     ruler: OnceCell<Ruler<'a>>,
@@ -61,14 +63,23 @@ impl Field<'_> {
         let terrain = self.terrain_in_play();
         let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
         let (rules, battle) = (self.rules, self.battle);
-        let all = (self.troops.on_table()).map(|placed| Fighter {
+        let nowhere = Base::declared(Footprint::round(TablePoint::default(), 1.0), 0.0);
+        let batteries = profiles.iter().filter(|(_, profile)| profile.is_off_table());
+        let batteries: Vec<_> = batteries.map(|(id, _)| table::Unit::new(*id, nowhere)).collect();
+        let in_play = |placed: &&table::Unit| {
+            placed.is_on_table() || (placed.presence == Presence::Missing && battle.carrier(placed.id).is_some())
+        };
+        let all = self.troops.all().filter(in_play).chain(&batteries);
+        let all = all.map(|placed| Fighter {
             id: placed.id,
             placed,
             profile: profiles.get(&placed.id).copied(),
             rules,
             battle,
         });
-        let (fallen, units): (Vec<_>, Vec<_>) = all.partition(|unit| battle.is_lost(unit.id));
+        let (fallen, fighting): (Vec<_>, Vec<_>) = all.partition(|unit| battle.is_lost(unit.id));
+        let (aside, units): (Vec<_>, Vec<_>) =
+            fighting.into_iter().partition(|unit| unit.is_off_table() || battle.carrier(unit.id).is_some());
         let mut squads: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (unit, squad) in units.iter().filter_map(|unit| Some((unit, unit.squad()?))) {
             squads.entry(squad).or_default().push(*unit);
@@ -81,6 +92,7 @@ impl Field<'_> {
             terrain: &terrain,
             bases: units.iter().map(|unit| unit.placed.base).collect(),
             units,
+            aside,
             fallen,
             squads,
             ruler: OnceCell::new(),
@@ -132,12 +144,29 @@ impl<'a> Fighter<'a> {
     }
 
     pub fn name(self) -> String {
-        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.name.clone())
+        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.open_name(self.battle))
     }
 
     /// Its squad's name, or its own if it has none.
     pub fn squad_name(self) -> String {
-        self.squad().map_or_else(|| self.name(), |(_, name)| name.into())
+        self.squad().filter(|_| !self.is_concealed()).map_or_else(|| self.name(), |(_, name)| name.into())
+    }
+
+    pub fn is_concealed(self) -> bool {
+        self.profile.is_some_and(|profile| profile.is_concealed(self.battle))
+    }
+
+    pub fn is_off_table(self) -> bool {
+        self.profile.is_some_and(Profile::is_off_table)
+    }
+
+    pub fn doings(self) -> &'a Doings {
+        self.battle.doings(self.id)
+    }
+
+    /// As a player set it, else from its moves.
+    pub fn front_deg(self) -> Option<f64> {
+        super::facing::front_deg(self.placed, self.kind(), self.battle)
     }
 
     pub fn side(self) -> Option<usize> {
@@ -169,6 +198,11 @@ impl<'a> Fighter<'a> {
         &self.placed.base.footprint
     }
 
+    /// Its base, were it to stand there.
+    pub fn footprint_at(self, at: TablePoint) -> Footprint {
+        Footprint { at, ..*self.footprint() }
+    }
+
     pub fn at(self) -> TablePoint {
         self.footprint().at
     }
@@ -179,7 +213,7 @@ impl<'a> IndexedField<'a> {
     pub fn unit(&self, id: UnitId) -> Option<Fighter<'a>> {
         let find =
             |units: &[Fighter<'a>]| units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| units[index]);
-        find(&self.units).or_else(|| find(&self.fallen))
+        find(&self.units).or_else(|| find(&self.aside)).or_else(|| find(&self.fallen))
     }
 
     pub fn of_side(&self, side: usize) -> impl Iterator<Item = Fighter<'a>> {
@@ -304,13 +338,6 @@ impl<'a> IndexedField<'a> {
         joined
     }
 
-    /// Whether any of the target is in sight.
-    pub fn sees(&self, unit: Fighter, target: &Base) -> bool {
-        let view = self.line_of_sight(unit);
-        let usual = target.height_in >= Base::USUAL_HEIGHT_IN;
-        (usual && view.sees(target.footprint.at)) || view.sight(target, &[]).sight != Sight::Blocked
-    }
-
     pub fn line_of_sight(&self, unit: Fighter) -> Rc<LineOfSight<'a>> {
         let new = || Rc::new(LineOfSight::new(&unit.placed.base, self.terrain));
         self.lines_of_sight.borrow_mut().entry(unit.id).or_insert_with(new).clone()
@@ -325,15 +352,13 @@ impl<'a> IndexedField<'a> {
         self.ruler.get_or_init(|| Ruler::new(self.calibration))
     }
 
+    /// A unit's base, were it to stand there.
+    pub fn base_at(&self, unit: Fighter, at: TablePoint) -> Base {
+        Base { footprint: unit.footprint_at(at), ground_in: self.terrain.ground_at(at), ..unit.placed.base }
+    }
+
     /// A spot on the ground, to measure to.
     pub fn spot(&self, at: TablePoint) -> Base {
         Base::declared(Footprint::round(at, 1e-3), self.terrain.ground_at(at))
-    }
-
-    /// Takes these markers off every unit of a side.
-    pub fn unmark(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
-        let marked = self.of_side(side).flat_map(|unit| keys.iter().map(move |key| (unit.id, *key)));
-        let marked = marked.filter(|(unit, key)| self.battle.marker(*unit, *key).is_some());
-        marked.map(|(unit, key)| Effect::Unmark { unit, key }).collect()
     }
 }

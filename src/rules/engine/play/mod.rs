@@ -2,7 +2,10 @@
 
 mod consequences;
 mod context;
+mod facing;
 mod indexed;
+mod moves;
+mod passengers;
 mod paths;
 mod propose;
 mod reach;
@@ -12,8 +15,9 @@ mod turns;
 
 pub use consequences::Consequences;
 pub use context::ActionContext;
+pub use facing::{angle_between, long_axis_deg};
 pub use indexed::{Fighter, IndexedField};
-pub use paths::{MoveCheck, angle_between};
+pub use moves::MoveCheck;
 pub use reach::Band;
 pub use rules::{HouseRules, Rules};
 pub use turns::{Advice, Sequence};
@@ -44,23 +48,30 @@ impl Field<'_> {
         ruleset.sheet().iter().chain(ruleset.markers()).filter_map(value).collect()
     }
 
-    /// What play has left on it: `pinned`, `pips 2`.
-    pub fn status(&self, unit: UnitId) -> Vec<String> {
+    /// Whether an entry on a sheet, or a marker, is now kept from the other side.
+    pub fn is_face_down(&self, key: Key, value: Value) -> bool {
+        (self.rules.ruleset().0.hides)(key, value, self.battle.turn())
+    }
+
+    /// What play has left on it: `pinned`, `pips 2`. Only its owner is told what lies face down.
+    pub fn status(&self, unit: UnitId, to_owner: bool) -> Vec<String> {
         if self.battle.is_lost(unit) {
             return vec!["a casualty".into()];
         }
-        let shown = self.battle.markers(unit).filter(|(key, _)| self.rules.ruleset().markers().contains(key));
+        let is_shown = |&(key, value): &(Key, Value)| {
+            self.rules.ruleset().markers().contains(&key) && (to_owner || !self.is_face_down(key, value))
+        };
         let phrase = |(key, value): (Key, Value)| match value {
             Value::Flag(on) => on.then(|| key.label().to_lowercase()),
             value => Some(format!("{} {value}", key.label().to_lowercase())),
         };
-        shown.filter_map(phrase).collect()
+        self.battle.markers(unit).filter(is_shown).filter_map(phrase).chain(self.ride_status(unit)).collect()
     }
 
-    /// As a player set it, else from its last move.
+    /// As a player set it, else from its moves.
     pub fn front_deg(&self, unit: UnitId) -> Option<f64> {
         let placed = self.troops.get(unit).filter(|placed| placed.is_on_table())?;
-        sight::front_deg(placed, self.state(unit).kind())
+        facing::front_deg(placed, self.state(unit).kind(), self.battle)
     }
 
     /// What two clicks mean: fire with the unit's own weapon, or spot the target if that must come first.

@@ -1,38 +1,32 @@
-//! Moves: the ground that a path covers, and the check of a move that the camera saw.
+//! The path of a move, with all that the unit has moved before it in this turn, and the ground that it covers.
 
-use crate::measure;
+use crate::measure::{self, Crossing, Route};
 use crate::rules::engine::*;
-use crate::table::{Base, Footprint, Kind};
-use crate::units::{Measured, Reach, TablePoint, UnitId};
+use crate::table::{Footprint, Kind as Scenery, polygon};
+use crate::units::{Measured, Reach, TablePoint};
 
-/// What the rules make of a move that has been made.
-#[derive(Clone, Debug, PartialEq)]
-pub struct MoveCheck {
-    pub distance: Measured,
-    /// As rolled, or with the best of dice not yet rolled. `None` when the unit has no profile.
-    pub allowance_in: Option<f64>,
-    /// Longer than the allowance by more than the error.
-    pub overlong: bool,
-    pub effects: Vec<Effect>,
-    pub warnings: Vec<String>,
-    pub follow_ups: Vec<(String, Order)>,
-}
+/// A leg that begins this near the end of the last carries on from it, since a rim may have been mended between.
+const JOINS_IN: f64 = 1.0;
+/// How far a base's centre may miss the edge of a door that it goes through.
+const BESIDE_DOOR_IN: f64 = 0.3;
 
-/// From 0 to 180.
-pub fn angle_between(one_deg: f64, other_deg: f64) -> f64 {
-    180.0 - ((one_deg - other_deg).rem_euclid(360.0) - 180.0).abs()
+impl IndexedField<'_> {
+    /// Without the wire and obstacles that have been destroyed where it meets them.
+    pub fn route(&self, path: &[TablePoint]) -> Route {
+        let mut route = measure::route(path, self.terrain);
+        route.crossings.retain(|crossing| {
+            let at = measure::point_along(path, (crossing.from_in + crossing.to_in) / 2.0);
+            self.terrain.get(crossing.piece).is_some_and(|piece| self.battle.hit_points(piece, at) != Some(0))
+        });
+        route
+    }
 }
 
 impl<'a> ActionContext<'a> {
     pub(super) fn walk(&mut self) {
         let field = self.field;
         let Some(unit) = self.unit else { return };
-        let just_moved = unit.flag(Key::Moving);
-        self.path = match self.order.path[..] {
-            [] => unit.placed.came_from.filter(|_| just_moved).map_or(Vec::new(), |from| vec![from, unit.at()]),
-            [to] => vec![unit.at(), to],
-            _ => self.order.path.clone(),
-        };
+        self.trace(unit);
         let slows = |kind| field.rules.own.is_rough(kind);
         let [start, .., end] = self.path[..] else {
             // Wherever it goes, it starts from here.
@@ -41,15 +35,9 @@ impl<'a> ActionContext<'a> {
             }
             return;
         };
-        self.route = measure::route(&self.path, field.terrain);
-        let standing = |id| field.terrain.get(id).is_some_and(|piece| field.battle.hit_points(piece) != Some(0));
-        self.route.crossings.retain(|crossing| standing(crossing.piece));
-        let base_at = |at| Base {
-            footprint: Footprint { at, ..*unit.footprint() },
-            ground_in: field.terrain.ground_at(at),
-            ..unit.placed.base
-        };
-        let uncertainty_in = field.ruler().centres(&base_at(start), &base_at(end)).uncertainty_in;
+        self.route = field.route(&self.path);
+        let uncertainty_in =
+            field.ruler().centres(&field.base_at(unit, start), &field.base_at(unit, end)).uncertainty_in;
         self.measure_length(Key::Distance, Measured { inches: self.route.length_in, uncertainty_in });
         let ground = match &self.route {
             route if route.all_on_road() => Ground::Road,
@@ -58,109 +46,79 @@ impl<'a> ActionContext<'a> {
         };
         self.measure(Key::Ground, ground);
         let obstacles = self.route.obstacles();
-        let crossed = |kinds: &[Kind]| obstacles.iter().filter(|kind| kinds.contains(kind)).count().min(10) as u32;
+        let crossed = |kinds: &[Scenery]| obstacles.iter().filter(|kind| kinds.contains(kind)).count().min(10) as u32;
         self.measure(Key::Obstacles, obstacles.len() as u32);
-        self.measure(Key::Hedges, crossed(&[Kind::Hedge, Kind::Fence]));
-        self.measure(Key::Walls, crossed(&[Kind::Wall, Kind::Stream]));
-        self.measure(Key::Wire, crossed(&[Kind::Wire]));
+        self.measure(Key::Hedges, crossed(&[Scenery::Hedge, Scenery::Fence]));
+        self.measure(Key::Walls, crossed(&[Scenery::Wall, Scenery::Stream]));
+        self.measure(Key::Wire, crossed(&[Scenery::Wire]));
+        if field.terrain.pieces().iter().any(|piece| piece.kind == Scenery::Water) {
+            let afloat_in = self.route.inches_in(|kind| matches!(kind, Scenery::Water | Scenery::Stream));
+            self.measure(Key::Overland, Length::from_inches(self.route.length_in - afloat_in));
+        }
+        self.check_way(self.choice(Fact::Attacker));
     }
 
-    /// Whether the unit has yet to set out along the path.
-    pub fn is_at_start(&self, unit: Fighter) -> bool {
-        let away = |end: Option<&TablePoint>| end.map_or(0.0, |at| at.distance_to(unit.at()));
-        away(self.path.first()) <= away(self.path.last())
-    }
-}
-
-fn on_table(allowance: Amount) -> Option<Length> {
-    match allowance {
-        Amount::Inches(length) | Amount::Millimetres(length) | Amount::Metres(_, length) => Some(length),
-        _ => None,
-    }
-}
-
-/// The least and the most that the dice can give.
-fn allowances(ruling: &Ruling) -> Option<[Length; 2]> {
-    let all: Vec<_> = ruling.odds.exactly(ALLOWANCE.name()).filter_map(|(amount, _)| on_table(amount)).collect();
-    Some([*all.first()?, *all.last()?])
-}
-
-impl IndexedField<'_> {
-    /// Tells of a move that was ordered, and keeps its dice for when the camera sees it made.
-    pub(super) fn settle_move(
-        &self,
-        context: &ActionContext,
-        ruling: &Ruling,
-        outcome: &Outcome,
-        after: &mut Consequences,
-    ) {
-        let allowance = outcome.get(ALLOWANCE).and_then(on_table);
-        let (Some(unit), Some(allowance), Some([_, most])) = (context.unit, allowance, allowances(ruling)) else {
+    fn trace(&mut self, unit: Fighter) {
+        let trail = &unit.doings().trail;
+        let Some((&last, _)) = self.order.path.split_last() else {
+            let last_move = unit.placed.came_from.filter(|_| unit.flag(Key::Moving)).map(|from| vec![from, unit.at()]);
+            self.path = if trail.len() > 1 { trail.clone() } else { last_move.unwrap_or_default() };
+            self.has_moved = !self.path.is_empty();
             return;
         };
-        let (name, shown) = (unit.name(), self.show(allowance));
-        after.say(match outcome.get(REACHES) {
-            Some(true) => format!("{name} may move {shown}, which is enough."),
-            Some(_) => format!("{name} may move only {shown}, and stops short."),
-            None => format!("{name} may move {shown}."),
-        });
-        if context.is_at_start(unit) {
-            for mover in context.joining.iter().chain([&unit]) {
-                after.mark(*mover, Key::Shortfall, most.less(allowance));
-            }
+        self.leg = if self.order.path.len() == 1 { vec![unit.at(), last] } else { self.order.path.clone() };
+        self.has_moved = last.distance_to(unit.at()) < self.leg[0].distance_to(unit.at());
+        let carries_on = |(end, _): &(&TablePoint, _)| end.distance_to(self.leg[0]) < JOINS_IN;
+        let before = trail.split_last().filter(carries_on).map_or(&[][..], |(_, before)| before);
+        self.path = [before, &self.leg].concat();
+        if !before.is_empty() && !self.has_moved {
+            let gone = self.field.show(Length::from_inches(measure::length_of(trail)));
+            self.warn(true, format_args!("it has moved {gone} already this turn, which is counted"));
         }
     }
-}
 
-impl Field<'_> {
-    /// The least and the most that it can move over open ground, which differ when dice decide.
-    pub fn allowance_in(&self, unit: UnitId) -> Option<[f64; 2]> {
-        self.indexed(|field| {
-            let unit = field.unit(unit)?;
-            let order = Order { path: vec![unit.at()], ..unit.order(Action::Move) };
-            // Far from any enemy, since a ruleset may keep a move away from one.
-            let order = order.with(Fact::Measured(Key::Range), Length::from_inches(f64::MAX));
-            let [least, most] = allowances(&ActionContext::gather(field, order, false).ok()?.ruling())?;
-            let rolled = shortfall(unit).map(|shortfall| [most.less(shortfall); 2]);
-            Some(rolled.unwrap_or([least, most]).map(Length::inches))
-        })
-    }
-
-    /// `path` is the whole move, start included. The unit may stand at either end of it.
-    pub fn check_move(&self, unit: UnitId, path: &[TablePoint]) -> MoveCheck {
-        let inches = measure::route(path, &Default::default()).length_in;
-        let mut check = MoveCheck {
-            distance: Measured { inches, uncertainty_in: 0.0 },
-            allowance_in: None,
-            overlong: false,
-            effects: Vec::new(),
-            warnings: Vec::new(),
-            follow_ups: Vec::new(),
+    /// What no ruleset lets a move go through.
+    fn check_way(&mut self, kind: Kind) {
+        let (terrain, route) = (self.field.terrain, self.field.route(&self.leg));
+        let is_blank = |&(inches, wall): &(f64, &Crossing)| {
+            let at = measure::point_along(&self.leg, inches);
+            let mut doors = terrain.get(wall.piece).into_iter().flat_map(|piece| piece.openings_on_walls()).peekable();
+            doors.peek().is_some() && doors.all(|door| door.at.distance_to(at) > door.width_in / 2.0 + BESIDE_DOOR_IN)
         };
-        self.indexed(|field| {
-            let order = Order { path: path.into(), ..Order::new(Action::Move, Some(unit), None) };
-            let Ok(context) = ActionContext::gather(field, order, false) else { return };
-            check.distance = context.errors.get(&Key::Distance).copied().unwrap_or(check.distance);
-            let Some(unit) = context.unit.filter(|unit| unit.profile.is_some() && !self.battle.is_lost(unit.id)) else {
-                return;
-            };
-            let ruling = context.ruling();
-            let most = allowances(&ruling).map(|[_, most]| most.less(shortfall(unit).unwrap_or_default()));
-            check.allowance_in = most.map(Length::inches);
-            check.overlong = check.allowance_in.is_some_and(|most| check.distance.against(most) == Reach::Beyond);
-            let mut after = Consequences::default();
-            self.rules.own.moved(&context, unit, &mut after);
-            after.mark(unit, Key::Moving, true);
-            after.unmark(unit, &[Key::Shortfall, Key::Defilade, Key::Order]);
-            let refusal = ruling.refusal.map(|reason| format!("The rules do not allow this move: {reason}."));
-            check.warnings = refusal.into_iter().chain(after.summary).collect();
-            (check.effects, check.follow_ups) = (after.effects, after.follow_ups);
-        });
-        check
+        let through_wall = route.walls_passed().iter().any(is_blank);
+        let wades = route.crossings.iter().any(|it| it.kind == Scenery::Water && !route.is_bridged(it));
+        self.breach(
+            through_wall && kind != Kind::Aircraft,
+            "no door or window is marked where the path passes the wall",
+        );
+        self.breach(wades && kind != Kind::Aircraft && !kind.is_boat(), "the path crosses open water");
     }
-}
 
-/// How far the dice that it rolled to move fell short of the best; `None` if it has not rolled.
-fn shortfall(unit: Fighter) -> Option<Length> {
-    if let Some(Value::Length(length)) = unit.get(Key::Shortfall) { Some(length) } else { None }
+    /// Whether the move is longer than that by more than its error.
+    pub fn is_surely_beyond(&self, allowance: Length) -> bool {
+        self.errors.get(&Key::Distance).is_some_and(|distance| distance.against(allowance.inches()) == Reach::Beyond)
+    }
+
+    /// Where on the last leg its base comes nearest to another. `None` if that is where it sets out.
+    pub fn nearest_pass(&self, unit: Fighter, other: Fighter) -> Option<Footprint> {
+        let places = self.leg.windows(2).map(|leg| polygon::nearest_on_segment(leg[0], leg[1], other.at()));
+        let nearest = places.min_by(|a, b| a.distance_to(other.at()).total_cmp(&b.distance_to(other.at())))?;
+        (nearest != self.leg[0]).then(|| unit.footprint_at(nearest))
+    }
+
+    /// The share of the last leg that takes it away from a place: 1 if straight away, -1 if straight towards.
+    pub fn share_away_from(&self, place: TablePoint) -> Option<f64> {
+        let [start, .., end] = self.leg[..] else { return None };
+        (start != end).then(|| (end.distance_to(place) - start.distance_to(place)) / start.distance_to(end))
+    }
+
+    /// The same, from the enemy that was nearest when it set out.
+    pub fn share_away_from_enemy(&self, unit: Fighter<'a>) -> Option<f64> {
+        self.share_away_from(self.field.nearest_enemy(unit, &unit.footprint_at(*self.leg.first()?))?.at())
+    }
+
+    /// Whether the last leg heads more away from the enemy than across his front.
+    pub fn falls_back(&self, unit: Fighter<'a>) -> bool {
+        self.share_away_from_enemy(unit).is_some_and(|share| share >= 0.5)
+    }
 }

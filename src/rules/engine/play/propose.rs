@@ -1,5 +1,6 @@
 //! From an order to a proposal: its facts, its odds, and both answers when a length is too close to call.
 
+use super::context::Wanted;
 use crate::rules::engine::*;
 use crate::units::{LengthUnit, Measured, Reach};
 
@@ -9,14 +10,16 @@ const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
 impl Field<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
         self.indexed(|field| {
-            let mut context = ActionContext::gather(field, order.clone(), false)?;
+            let mut context = ActionContext::gather(field, order.clone(), Wanted::All)?;
             warn_of_units(&mut context);
-            warn_of_turn(&mut context);
+            context.check_turn();
             let ruling = context.ruling();
             let ids = |units: &[Fighter]| units.iter().map(|unit| unit.id).collect();
+            let is_open =
+                |fact: &Fact| !matches!(fact, Fact::Target(_)) || !context.target.is_some_and(Fighter::is_concealed);
             Ok(Proposal {
                 title: title(&context),
-                facts: context.spec.facts().map(|fact| fact_line(&context, fact)).collect(),
+                facts: context.spec.facts().filter(is_open).map(|fact| fact_line(&context, fact)).collect(),
                 close_call: close_call(&context, &ruling),
                 situation: context.situation(order.action),
                 caught: ids(&context.caught),
@@ -25,7 +28,7 @@ impl Field<'_> {
                 order: context.order,
                 measurement: context.measurement,
                 templates: context.templates,
-                warnings: context.warnings,
+                warnings: [context.warnings, context.breaches].concat(),
             })
         })
     }
@@ -65,7 +68,8 @@ fn close_call(context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
     doubts.into_iter().find_map(|(key, measured, limit)| {
         let (fact, best) = (Fact::Measured(key), Length::from_inches(measured.inches));
         let case = |length| {
-            let context = ActionContext::gather(context.field, context.order.clone().with(fact, length), false).ok()?;
+            let context =
+                ActionContext::gather(context.field, context.order.clone().with(fact, length), Wanted::All).ok()?;
             Some((Value::Length(length), context.ruling()))
         };
         let cases = [case(best.min(limit.less(HAIR)))?, case(best.max(limit.plus(HAIR)))?];
@@ -83,26 +87,15 @@ fn warn_of_units(context: &mut ActionContext) {
         context.warn(true, format_args!("{} is already a casualty", unit.name()));
     }
     let friendly = context.unit.zip(context.target).is_some_and(|(unit, target)| unit.is_friend(target));
-    context.warn(friendly && !matches!(action, Action::ReplaceHq | Action::Smoke), "the target is on the same side");
+    let may_be = matches!(action, Action::ReplaceHq | Action::Smoke | Action::Board) || context.order.is_under_shell();
+    context.warn(friendly && !may_be, "the target is on the same side");
+    for rider in [context.unit, context.target].into_iter().flatten() {
+        let rides = context.field.battle.carrier(rider.id).is_some();
+        context.warn(rides, format_args!("{} is a passenger; set it down first", rider.name()));
+    }
     let own = context.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| context.spec.needs != Needs::Unit);
     if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, context.sourced(Fact::Attacker(Key::Weapon))) {
         context
             .warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));
-    }
-}
-
-fn warn_of_turn(context: &mut ActionContext) {
-    let field = context.field;
-    let (turn, own, action) = (field.turn(), &field.rules.own, context.order.action);
-    let steps = own.steps_for(action);
-    if turn.step == TurnStep::Deploy || steps.is_empty() {
-        return;
-    }
-    let side = context.unit.and_then(Fighter::side).filter(|_| !own.sequence().simultaneous);
-    if side.is_some_and(|side| side != turn.side) {
-        context.warn(true, format_args!("it is the turn of {}", field.side_name(turn.side)));
-    } else {
-        let (now, proper) = (turn.step.label(), steps[0].label());
-        context.warn(!steps.contains(&turn.step), format_args!("the step is {now}, and this belongs in {proper}"));
     }
 }

@@ -1,5 +1,6 @@
 //! What one unit could do from where it stands.
 
+use super::context::Wanted;
 use crate::rules::engine::*;
 use crate::units::UnitId;
 
@@ -15,7 +16,7 @@ impl Field<'_> {
     /// Nearest first.
     pub fn range_bands(&self, unit: UnitId) -> Vec<Band> {
         self.indexed(|field| {
-            let Some(unit) = field.unit(unit) else { return Vec::new() };
+            let Some(unit) = field.unit(unit).filter(|unit| !unit.is_concealed()) else { return Vec::new() };
             let footprint = unit.footprint();
             let radii = if self.rules.general.g3_centre_to_centre { 2.0 * footprint.inner_radius() } else { 0.0 };
             let band = |(name, to)| Band {
@@ -30,7 +31,7 @@ impl Field<'_> {
     /// taken to have been. Empty for a weapon whose shells deviate, since its chance is not that of one target.
     pub fn hit_chances(&self, unit: UnitId) -> Vec<(UnitId, Option<f64>)> {
         self.indexed(|field| {
-            let Some(unit) = field.unit(unit) else { return Vec::new() };
+            let Some(unit) = field.unit(unit).filter(|unit| !unit.is_concealed()) else { return Vec::new() };
             let targets = field.units.iter().filter(|other| other.id != unit.id && !other.is_friend(unit));
             targets.filter_map(|target| Some((target.id, hit_chance(field, shot(field, unit, *target)?)))).collect()
         })
@@ -41,7 +42,7 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
     let rules = field.rules;
     let order = rules.own.fire(unit, target);
     match order.action {
-        Action::AntiAir => None,
+        Action::AntiAir | Action::Spot => None,
         Action::Barrage if rules.own.shells_deviate() => None,
         Action::Barrage => Some(Order { action: Action::Bombard, aim: Some(target.at()), ..order }),
         _ if rules.own.needs_spotting() => Some(order.with(Fact::Target(Key::Spotted), true)),
@@ -50,5 +51,5 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
 }
 
 fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<f64> {
-    Some(ActionContext::gather(field, order, true).ok()?.ruling().dice?.chance_of(succeeds))
+    Some(ActionContext::gather(field, order, Wanted::Chance).ok()?.ruling().dice?.chance_of(succeeds))
 }

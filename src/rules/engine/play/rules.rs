@@ -15,8 +15,8 @@ pub trait Rules: Send + Sync {
 
     fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences);
 
-    /// What follows from a move along the context's route, whether it was ordered or only seen.
-    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences);
+    /// What follows from the context's last leg, once it has been made: seen by the camera, or put right by hand.
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, is_overlong: bool, after: &mut Consequences);
 
     fn sequence(&self) -> Sequence;
 
@@ -62,6 +62,16 @@ pub trait Rules: Send + Sync {
     /// Whether a barrage may miss the place aimed at, and so has no chance against one target.
     fn shells_deviate(&self) -> bool {
         false
+    }
+
+    /// Whether the attack comes down on its target, so that only what the target stands in or touches is cover.
+    fn falls_from_above(&self, context: &ActionContext) -> bool {
+        context.order.action == Action::Bombard
+    }
+
+    /// Whether all that a unit moves in a turn is one move.
+    fn legs_add_up(&self) -> bool {
+        true
     }
 
     fn is_building(&self, kind: table::Kind) -> bool {
@@ -150,12 +160,24 @@ impl Situation {
     }
 
     pub(super) fn ruling_without_odds(&self, rules: &HouseRules) -> Result<Ruling, RulesError> {
-        let (ruleset, action) = (self.ruleset, self.action);
+        let ruleset = self.ruleset;
         if rules.ruleset() != ruleset {
             let theirs = rules.ruleset();
             return Err(RulesError::Malformed(format!("these house rules are for {theirs}; give ones for {ruleset}")));
         }
-        let spec = ruleset.spec(action)?;
+        let mut judge = self.judge(rules)?;
+        let judged = match rules.own.judge(&mut judge) {
+            Ok(dice) => Ruling { dice: Some(dice), ..judge.ruling },
+            Err(Stop::Refused(reason)) => {
+                Ruling { house: judge.ruling.house, limits: judge.ruling.limits, ..Ruling::refused(reason) }
+            }
+            Err(Stop::Malformed(fault)) => return Err(RulesError::Malformed(fault)),
+        };
+        Ok(judged)
+    }
+
+    fn judge<'a>(&'a self, rules: &'a HouseRules) -> Result<Judge<'a>, RulesError> {
+        let (ruleset, spec) = (self.ruleset, self.ruleset.spec(self.action)?);
         let mut judge = Judge {
             situation: self,
             spec,
@@ -165,11 +187,13 @@ impl Situation {
             attacker: Facts::default(),
             target: Facts::default(),
             ruling: Ruling::default(),
+            joined: self.joined.iter().map(|other| other.judge(rules)).collect::<Result<_, _>>()?,
         };
         for fact in spec.facts() {
             let Some(value) = self.facts.get(&fact).copied().or_else(|| rules.default_for(fact)) else { continue };
             // A weapon is checked where it is used, since a tank's is ignored.
-            let input = if fact.key() == Key::Weapon { Key::Weapon.input() } else { ruleset.input(fact.key()) };
+            let is_ours = fact.key() == Key::Weapon && ruleset.source().is_none();
+            let input = if is_ours { Key::Weapon.input() } else { ruleset.input(fact.key()) };
             input.check(value).map_err(|fault| RulesError::Malformed(format!("{fact} in {ruleset}: {fault}")))?;
             match fact {
                 Fact::Measured(key) => judge.measured.set(key, value),
@@ -177,12 +201,6 @@ impl Situation {
                 Fact::Target(key) => judge.target.set(key, value),
             }
         }
-        match rules.own.judge(&mut judge) {
-            Ok(dice) => Ok(Ruling { dice: Some(dice), ..judge.ruling }),
-            Err(Stop::Refused(reason)) => {
-                Ok(Ruling { house: judge.ruling.house, limits: judge.ruling.limits, ..Ruling::refused(reason) })
-            }
-            Err(Stop::Malformed(fault)) => Err(RulesError::Malformed(fault)),
-        }
+        Ok(judge)
     }
 }

@@ -1,60 +1,79 @@
 //! The facts that one unit's view of another gives, under any ruleset.
 
-use crate::measure::{self, Higher, Sight, Sighting, bearing_deg};
+use crate::measure::{Higher, LineOfSight, Sight, Sighting};
 use crate::rules::engine::*;
-use crate::table::{self, Base, Footprint, Piece, Rim, Shape};
-use crate::units::TablePoint;
+use crate::table::{self, Base, Footprint, Piece, Rim};
+use crate::units::{LengthUnit, TablePoint, UnitId};
 
-/// The front and the rear are each a quarter of the circle.
-const HALF_ARC_DEG: f64 = 45.0;
-/// A base no longer than this many times its width shows no axis.
-const LEAST_HULL_RATIO: f64 = 1.15;
+/// A base this near a piece touches it; scenery is outlined less exactly than bases are fitted.
+const TOUCHING_IN: f64 = 0.2;
 
-/// The direction of a vehicle's long side, one way or the other.
-fn hull_axis_deg(footprint: &Footprint, kind: Kind) -> Option<f64> {
-    let [first, second] = footprint.size_in;
-    let long = first.max(second) > LEAST_HULL_RATIO * first.min(second);
-    (kind.is_vehicle() && footprint.shape != Shape::Round && long)
-        .then_some(footprint.angle_deg + if first > second { 0.0 } else { 90.0 })
+fn best_cover<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<&'a Piece> {
+    pieces.filter(|piece| piece.gives_cover() != Cover::None).max_by_key(|piece| piece.gives_cover())
 }
 
-/// A vehicle faces along its hull, whichever way is nearer its last move.
-pub(super) fn front_deg(placed: &table::Unit, kind: Kind) -> Option<f64> {
-    let footprint = &placed.base.footprint;
-    placed.front_deg.or_else(|| {
-        let travel = bearing_deg(placed.came_from.filter(|from| *from != footprint.at)?, footprint.at);
-        let along = |axis: f64| if angle_between(axis, travel) <= 90.0 { axis } else { axis + 180.0 };
-        Some(hull_axis_deg(footprint, kind).map_or(travel, along).rem_euclid(360.0))
-    })
+impl Field<'_> {
+    /// Whether a unit would see a man at each of these places.
+    pub fn places_seen(&self, unit: UnitId, places: impl Iterator<Item = TablePoint>) -> Option<Vec<bool>> {
+        self.indexed(|field| field.unit(unit).map(|unit| places.map(|at| field.sees_place(unit, at)).collect()))
+    }
 }
 
 impl<'a> IndexedField<'a> {
-    pub fn front_deg(&self, unit: Fighter) -> Option<f64> {
-        front_deg(unit.placed, unit.kind())
+    /// The best cover that a unit stands in, or has between it and a threat, with the piece that gives it.
+    pub fn cover(&self, unit: Fighter, threat: Option<Fighter>) -> Option<&'a Piece> {
+        let around = self.terrain.pieces_at(unit.at()).filter(|piece| piece.kind != table::Kind::Hill);
+        let between = threat.and_then(|threat| self.line_of_sight(threat).sight(&unit.placed.base, &[]).cover_from);
+        best_cover(around.chain(between.and_then(|id| self.terrain.get(id))))
     }
 
-    /// The best cover that a unit stands in, or has between it and a threat, with the piece that gives it.
-    pub fn cover(&self, unit: Fighter, threat: Option<&Base>) -> Option<&'a Piece> {
-        let around = self.terrain.pieces_at(unit.at());
-        let between = threat.and_then(|from| measure::sight(from, &unit.placed.base, self.terrain, &[]).cover_from);
-        let pieces = around.filter(|piece| piece.kind != table::Kind::Hill);
-        let pieces = pieces.chain(between.and_then(|id| self.terrain.get(id)));
-        pieces.filter(|piece| piece.gives_cover() != Cover::None).max_by_key(|piece| piece.gives_cover())
+    /// Against a shell, as reading G5 has it: the best that it stands in or touches.
+    pub fn shelter(&self, unit: Fighter) -> Option<&'a Piece> {
+        let touches = |piece: &&Piece| piece.kind != table::Kind::Hill && piece.gap_to(unit.footprint()) <= TOUCHING_IN;
+        best_cover(self.terrain.pieces().iter().filter(touches))
+    }
+
+    pub fn is_in_works(&self, at: TablePoint) -> bool {
+        self.terrain.pieces_at(at).any(|piece| matches!(piece.kind, table::Kind::Trench | table::Kind::Bunker))
+    }
+
+    /// Whether any of the target is in sight.
+    pub fn sees(&self, unit: Fighter, target: &Base) -> bool {
+        self.is_in_view(&self.line_of_sight(unit), target)
+    }
+
+    pub fn is_in_view(&self, view: &LineOfSight, target: &Base) -> bool {
+        let shows_head = target.height_in >= Base::USUAL_HEIGHT_IN && view.sees(target.footprint.at);
+        (shows_head || view.sight(target, &[]).sight != Sight::Blocked) && !self.woods_hide(view.woods_before(target))
+    }
+
+    /// Whether it would see a man who stood there.
+    pub fn sees_place(&self, unit: Fighter, at: TablePoint) -> bool {
+        let (view, man) =
+            (self.line_of_sight(unit), Base::declared(Footprint::round(at, 1.0), self.terrain.ground_at(at)));
+        view.sees(at) && !self.woods_hide(view.woods_before(&man))
+    }
+
+    /// As reading G10 has it.
+    fn woods_hide(&self, [own_in, others_in]: [f64; 2]) -> bool {
+        let general = &self.rules.general;
+        let depth_in = (own_in - general.own_wood_depth.inches()).max(0.0) + others_in;
+        !general.g10_any_depth_of_woods && depth_in > general.woods_depth.inches()
     }
 }
 
 impl<'a> ActionContext<'a> {
     pub(super) fn look(&mut self) {
         let field = self.field;
-        let burst = self.order.aim;
-        match (self.unit, self.target, burst) {
+        let on_table = self.unit.filter(|unit| !unit.is_off_table());
+        match (on_table, self.target, self.order.aim) {
             (Some(unit), Some(target), None) => self.look_at(unit, target),
             (Some(unit), _, Some(aim)) if self.spec.needs == Needs::Aim => {
                 self.measure_range(&unit.placed.base, &field.spot(aim));
             }
-            (unit, Some(target), Some(burst)) if self.spec.needs == Needs::Target => {
-                self.take_cover(field.cover(target, Some(&field.spot(burst))));
-                self.face(target, unit.map_or(burst, Fighter::at));
+            (unit, Some(target), burst) if self.spec.needs == Needs::Target => {
+                self.take_cover(field.shelter(target));
+                self.face(target, unit.map(Fighter::at).or(burst).unwrap_or(target.at()));
             }
             _ => {}
         }
@@ -68,18 +87,33 @@ impl<'a> ActionContext<'a> {
         let measurement = field.survey(unit).to(&target.placed.base, others);
         let sighting = &measurement.sighting;
         self.measure_length(Key::Range, field.as_played(measurement.range, &measurement.shooter, &measurement.target));
-        self.measure(Key::LineOfSight, sighting.sight != Sight::Blocked);
+        let woods = if sighting.woods_in > 0.0 {
+            field.line_of_sight(unit).woods_before(&measurement.target)
+        } else {
+            [0.0; 2]
+        };
+        let (is_hidden, is_behind_woods) = (field.woods_hide(woods), woods[1] > 0.0);
+        self.measure(Key::LineOfSight, sighting.sight != Sight::Blocked && !is_hidden);
+        self.measure(Key::ShareSeen, if is_hidden { 0 } else { (100.0 * sighting.share_seen).round() as u32 });
+        self.measure(Key::Woods, Length::from_inches(sighting.woods_in));
+        if is_hidden && self.spec.measured.contains(&Key::LineOfSight) {
+            self.house.push(format!(
+                "nobody sees through more than {} of woods",
+                rules.general.woods_depth.show(LengthUnit::Inch)
+            ));
+        } else if is_behind_woods && self.spec.measured.contains(&Key::Terrain) {
+            self.house.push("a target behind woods is treated as in them".into());
+        }
         self.measure(Key::Smoke, sighting.smoke_clouds as u32);
         self.measure(Key::Higher, sighting.higher == Higher::Shooter);
         let place = match &sighting.target_in {
             kinds if kinds.iter().any(|kind| rules.own.is_building(*kind)) => Place::Building,
-            kinds if kinds.contains(&table::Kind::Woods) => Place::Woods,
+            kinds if kinds.contains(&table::Kind::Woods) || is_behind_woods => Place::Woods,
             _ => Place::Open,
         };
         self.measure(Key::Terrain, place);
-        // A shell comes over whatever hides its target from the gun.
-        if sighting.sight == Sight::Blocked && self.order.action == Action::Bombard {
-            self.take_cover(field.cover(target, None));
+        if rules.own.falls_from_above(self) {
+            self.take_cover(field.shelter(target));
         } else {
             self.take_cover(sighting.cover_from.and_then(|id| field.terrain.get(id)));
         }
@@ -89,6 +123,13 @@ impl<'a> ActionContext<'a> {
             self.warn(true, format_args!("no rim was found for {}, so the range is rough", end.name()));
         }
         self.measurement = Some(measurement);
+    }
+
+    /// Takes the cover that most of a squad have.
+    pub fn share_cover(&mut self, covers: impl Iterator<Item = Option<&'a Piece>>) {
+        let mut covers: Vec<_> = covers.collect();
+        covers.sort_by_key(|piece| piece.map(Piece::gives_cover));
+        self.take_cover(covers.get(covers.len() / 2).copied().flatten());
     }
 
     /// A bunker is no cover to itself.
@@ -107,10 +148,7 @@ impl<'a> ActionContext<'a> {
     fn find_friends(&mut self, unit: Fighter<'a>, sighting: &Sighting, they_block: bool) {
         let in_line = || sighting.units_in_line.iter().map(|index| self.field.units[*index]);
         let friends = in_line().filter(|other| other.is_friend(unit) && !other.kind().is_tank());
-        let dug_in = |friend: Fighter| {
-            let works = |kind| matches!(kind, table::Kind::Trench | table::Kind::Bunker);
-            friend.flag(Key::DugIn) || self.field.terrain.pieces_at(friend.at()).any(|piece| works(piece.kind))
-        };
+        let dug_in = |friend: Fighter| friend.flag(Key::DugIn) || self.field.is_in_works(friend.at());
         let worst = friends.map(|friend| if dug_in(friend) { Friend::DugIn } else { Friend::Exposed }).min();
         let fact = Fact::Measured(Key::FriendInLine);
         if worst != Some(Friend::Exposed) && in_line().any(|other| other.side().is_none()) {
@@ -119,23 +157,6 @@ impl<'a> ActionContext<'a> {
             self.warn(matters, "a unit of unknown side stands in the line; a friend there would block the shot");
         } else {
             self.set(fact, worst.unwrap_or(Friend::None), FactSource::Measured);
-        }
-    }
-
-    fn face(&mut self, target: Fighter, seen_from: TablePoint) {
-        let (fact, kind) = (Fact::Measured(Key::Arc), self.choice::<Kind>(Fact::Target));
-        let face = |front| match angle_between(front, bearing_deg(target.at(), seen_from)) {
-            off if off <= HALF_ARC_DEG => Face::Front,
-            off if off > 180.0 - HALF_ARC_DEG => Face::Rear,
-            _ => Face::Side,
-        };
-        if let Some(front) = front_deg(target.placed, kind) {
-            self.measure(Key::Arc, face(front));
-        } else if hull_axis_deg(target.footprint(), kind).map(face) == Some(Face::Side) {
-            self.measure(Key::Arc, Face::Side);
-        } else if kind.is_vehicle() && self.spec.measured.contains(&Key::Arc) {
-            let unsaid = !self.order.overrides.contains_key(&fact);
-            self.warn(unsaid, "the target's front is not known, so it is taken to face the shot");
         }
     }
 }

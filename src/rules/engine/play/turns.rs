@@ -1,6 +1,7 @@
 //! The turn sequence. It advises and never locks.
 
 use crate::rules::engine::*;
+use crate::units::UnitId;
 
 /// More buttons or names than this would bury the rest of the advice.
 const MOST_LISTED: usize = 8;
@@ -12,6 +13,8 @@ pub struct Advice {
     pub lines: Vec<String>,
     /// What the rules call for now, each with its button's text.
     pub orders: Vec<(String, Order)>,
+    /// How many of the first orders are rolls that wait until they are made or waived.
+    pub due: usize,
     /// The text of the button for [`Field::next_step`].
     pub next: String,
 }
@@ -61,14 +64,46 @@ impl Advice {
     }
 
     pub fn offer_all(&mut self, orders: impl IntoIterator<Item = (String, Order)>) {
-        let room = MOST_LISTED.saturating_sub(self.orders.len());
-        self.orders.extend(orders.into_iter().take(room));
+        let room = (self.due + MOST_LISTED).saturating_sub(self.orders.len());
+        let is_new =
+            |(_, order): &(String, Order)| !self.orders[..self.due].iter().any(|(_, due)| due.is_same_roll(order));
+        let new: Vec<_> = orders.into_iter().filter(is_new).take(room).collect();
+        self.orders.extend(new);
     }
 }
 
 impl IndexedField<'_> {
     pub fn turn(&self) -> Turn {
         self.battle.turn()
+    }
+
+    /// Takes these markers off every unit of a side.
+    pub fn unmark(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
+        let marked = self.all_of_side(side).flat_map(|unit| keys.iter().map(move |key| (unit.id, *key)));
+        let marked = marked.filter(|(unit, key)| self.battle.marker(*unit, *key).is_some());
+        marked.map(|(unit, key)| Effect::Unmark { unit, key }).collect()
+    }
+
+    /// The same, and gives each its whole move again.
+    pub fn begin_afresh(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
+        let busy = self.all_of_side(side).filter(|unit| *unit.doings() != Doings::default());
+        let rested = busy.map(|unit| Effect::Doings { unit: unit.id, doings: Doings::default() });
+        rested.chain(self.unmark(side, &[keys, &[Key::Moving, Key::Shortfall]].concat())).collect()
+    }
+
+    fn all_of_side(&self, side: usize) -> impl Iterator<Item = Fighter<'_>> {
+        self.units.iter().chain(&self.aside).copied().filter(move |unit| unit.side() == Some(side))
+    }
+
+    /// The rolls owed that can still be made.
+    fn due(&self) -> Vec<(String, Order)> {
+        let fights = |unit: &UnitId| self.unit(*unit).is_some() && !self.battle.is_lost(*unit);
+        let live = |(text, order): &(String, Order)| {
+            let order =
+                Order { unit: order.unit.filter(|gun| fights(gun) || !order.is_under_shell()), ..order.clone() };
+            order.unit.iter().chain(&order.target).all(fights).then(|| (text.clone(), order))
+        };
+        self.battle.due().iter().filter_map(live).collect()
     }
 
     /// The step after `now`, with the markers that it brings and takes.
@@ -99,12 +134,31 @@ impl IndexedField<'_> {
     }
 }
 
+impl ActionContext<'_> {
+    pub(super) fn check_turn(&mut self) {
+        let field = self.field;
+        let (turn, own) = (field.turn(), &field.rules.own);
+        let steps = own.steps_for(self.order.action);
+        if turn.step == TurnStep::Deploy || steps.is_empty() || self.is_free_of_turn {
+            return;
+        }
+        let side = self.unit.and_then(Fighter::side).filter(|_| !own.sequence().simultaneous);
+        if side.is_some_and(|side| side != turn.side) {
+            self.breach(true, format_args!("it is the turn of {}", field.side_name(turn.side)));
+        } else {
+            let (now, proper) = (turn.step.label(), steps[0].label());
+            self.breach(!steps.contains(&turn.step), format_args!("the step is {now}, and this belongs in {proper}"));
+        }
+    }
+}
+
 impl Field<'_> {
     pub fn advice(&self) -> Advice {
         self.indexed(|field| {
             let (now, sequence) = (field.turn(), self.rules.own.sequence());
             let next = sequence.after(now);
-            let mut advice = Advice { heading: field.heading(now), ..Advice::default() };
+            let orders = field.due();
+            let mut advice = Advice { heading: field.heading(now), due: orders.len(), orders, ..Advice::default() };
             advice.next = match now.step {
                 TurnStep::Deploy => "Start the game".into(),
                 TurnStep::Initiative => format!("No roll: {} first", field.side_name(next.side)),
@@ -123,6 +177,9 @@ impl Field<'_> {
                 }
                 _ => self.rules.own.advise(field, &mut advice),
             }
+            field
+                .wrecks_with_passengers()
+                .for_each(|wreck| advice.say(format_args!("Set down the passengers of {wreck}.")));
             advice
         })
     }

@@ -6,12 +6,16 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use {Kind::*, Weapon::*};
 
+mod morale;
 mod play;
+mod squads;
 
 const DIRECT: &[Weapon] = &[Rifle, Hmg, Cannon];
 const INDIRECT: &[Weapon] = &[Mortar, Cannon, MediumArtillery, HeavyArtillery, AirAttack];
 const WEAPONS: &[Weapon] = &[Rifle, Hmg, Cannon, Mortar, MediumArtillery, HeavyArtillery, AirAttack];
 const KINDS: &[Kind] = &[Infantry, Truck, LightTank, MediumTank, HeavyTank, Bunker];
+/// Each failed save is counted, so the states to follow grow with the cube of this.
+const MOST_AT_A_GARRISON: u32 = 60;
 const CASUALTIES: Quantity<u32> = Quantity::new("casualties");
 const DEVIATION: Quantity<Amount> = Quantity::new("deviation");
 const ORDERS: Quantity<Amount> = Quantity::new("orders");
@@ -29,7 +33,7 @@ pub static DEFINITION: Definition = {
         actions: &[
             ActionSpec::new(Action::Shoot, "Direct fire", Needs::Target)
                 .weapons(DIRECT)
-                .measured(&[Range, LineOfSight, Cover, FriendInLine])
+                .measured(&[Range, LineOfSight, Cover, InBunker, FriendInLine])
                 .attacker(&[Weapon, Figures, Dice])
                 .target(&[Kind, Figures]),
             ActionSpec::new(Action::Barrage, "Indirect fire", Needs::Aim)
@@ -39,10 +43,11 @@ pub static DEFINITION: Definition = {
                 .attacker(&[Weapon]),
             ActionSpec::new(Action::Bombard, "Roll for a template", Needs::Target)
                 .weapons(INDIRECT)
-                .measured(&[UnderTemplate, Cover, Range])
+                .measured(&[UnderTemplate, Cover, InBunker, Range])
                 .attacker(&[Weapon])
                 .target(&[Kind, Figures]),
-            ActionSpec::new(Action::Move, "Move", Needs::Path).measured(&[Distance]).attacker(&[Kind]),
+            ActionSpec::new(Action::Move, "Move", Needs::Path).measured(&[Distance]).attacker(&[Kind, Retreating]),
+            ActionSpec::BOARD,
             ActionSpec::new(Action::Morale, "Morale test", Needs::Unit).measured(&[Cover])
                 .target(&[Casualties, TransportLost, TankAttack, Shelled]),
             ActionSpec::new(Action::Command, "Command roll", Needs::Nothing),
@@ -145,9 +150,14 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
         }
         Action::Deviate => Ok(Dice::new(Total::new(vec![(distance, 1)], deviation))),
         Action::Morale => morale(values, judge),
+        Action::Board => judge.board(),
         Action::Move => {
             let allowance = match judge.attacker.kind() {
                 Bunker => return refuse("a bunker cannot move"),
+                _ if judge.attacker.flag(Key::Retreating) => {
+                    judge.house(format_args!("a squad that fails falls back {}", judge.show(values.house.fall_back)));
+                    values.house.fall_back
+                }
                 Infantry => values.movement.infantry,
                 _ => values.movement.vehicle,
             };
@@ -181,6 +191,9 @@ fn direct_dice(fire: &Fire, judge: &mut Judge) -> Judged<u32> {
     if weapon != Cannon && (target.is_tank() || target == Bunker) {
         return refuse(format!("{weapon} fire cannot harm a {target}"));
     }
+    if weapon != Cannon && judge.measured.flag(Key::InBunker) {
+        return refuse(format!("{weapon} fire cannot harm those inside a bunker"));
+    }
     if dice == 0 {
         return refuse("no figure can fire");
     }
@@ -201,14 +214,23 @@ fn hit(values: &Values, judge: &mut Judge, dice: u32) -> Judged {
     let cover = if fortified { Cover::Hard } else { judge.measured.cover() };
     let score = values.fire.to_hit[&cover];
     judge.explain(format_args!("{score}+"), format_args!("the target is {}", cover.phrase()));
+    if kind == Infantry && judge.measured.flag(Key::InBunker) && dice > MOST_AT_A_GARRISON {
+        return Err(Stop::Malformed(format!(
+            "{dice} dice at a garrison is over the limit of {MOST_AT_A_GARRISON}; split the roll"
+        )));
+    }
     let volley = vec![judge.volley(dice.into(), 6, score, "to hit")?];
     if let Some(save) = values.saves.get(&kind) {
-        let pool = Pool::new(volley, |tally| Outcome::of(HITS, tally.hits).and(DESTROYED, tally.unsaved));
-        return Ok(Dice::new(pool.with_save(judge.need(*save, 6))));
+        let pool = Pool::new(volley, |tally| Outcome::of(HITS, tally.hits).and(DESTROYED, tally.unsaved > 0));
+        return Ok(Dice::new(pool.with_save(judge.need(*save, 6), 1)));
     }
     let present = judge.target.count(Key::Figures);
     if !judge.is_given(Fact::Target(Key::Figures)) {
         judge.house(format_args!("a squad has {present} figures"));
+    }
+    if judge.measured.flag(Key::InBunker) {
+        let pool = Pool::new(volley, |tally| Outcome::of(HITS, tally.hits).and(CASUALTIES, tally.unsaved));
+        return Ok(Dice::new(pool.with_save(judge.need(values.saves[&Bunker], 6), present)));
     }
     Ok(Dice::new(Pool::new(volley, move |tally| {
         Outcome::of(HITS, tally.hits).and(CASUALTIES, tally.hits.min(present))

@@ -1,68 +1,29 @@
-//! Battlers on the table. A squad is the infantry bases that share its name, with any number of figures on each.
+//! Battlers on the table: squad fire, templates, casualties and orders.
 
-use super::{CASUALTIES, DIRECT, ORDERS, Values};
+use super::squads::{bodies, body, body_name, figures, on_foot, orders_in_words, orders_used, over_orders};
+use super::{CASUALTIES, DIRECT, ORDERS, Values, morale};
 use crate::rules::engine::*;
-use crate::table::{Base, Footprint};
+use crate::table::{self, Footprint};
 use crate::units::TablePoint;
 
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
 
-/// Those who act, suffer and test as one with it, itself first. A vehicle is by itself.
-fn body<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
-    if unit.kind() == Kind::Infantry { on_foot(field.squad(unit)) } else { vec![unit] }
-}
-
-fn on_foot(mut units: Vec<Fighter>) -> Vec<Fighter> {
-    units.retain(|unit| unit.kind() == Kind::Infantry);
-    units
-}
-
-fn body_name(unit: Fighter) -> String {
-    if unit.kind() == Kind::Infantry { unit.squad_name() } else { unit.name() }
-}
-
-fn figures(units: &[Fighter]) -> u32 {
-    units.iter().map(|unit| unit.count(Key::Figures)).sum()
-}
-
-/// One unit for each squad and vehicle among `units`.
-fn bodies<'a>(units: impl IntoIterator<Item = Fighter<'a>>) -> Vec<Fighter<'a>> {
-    let mut seen = std::collections::BTreeSet::new();
-    let mut is_new = |unit: &Fighter<'a>| {
-        unit.squad().filter(|_| unit.kind() == Kind::Infantry).is_none_or(|squad| seen.insert(squad))
+/// Those that the dice may kill decide the cover, and whether a bunker shelters them.
+fn expose<'a>(context: &mut ActionContext<'a>, mut exposed: Vec<Fighter<'a>>, firer: Option<Fighter>) {
+    let field = context.field;
+    let is_inside = |unit: &Fighter| {
+        unit.kind() == Kind::Infantry
+            && field.terrain.pieces_at(unit.at()).any(|piece| piece.kind == table::Kind::Bunker)
     };
-    units.into_iter().filter(|unit| is_new(unit)).collect()
-}
-
-/// The squads and the tanks of a side that have acted this turn.
-fn orders_used(field: &IndexedField, side: usize) -> [u32; 2] {
-    let acted = bodies(field.of_side(side).filter(|unit| unit.flag(Key::Acted)));
-    let squads = acted.iter().filter(|unit| !unit.kind().is_vehicle()).count();
-    [squads as u32, (acted.len() - squads) as u32]
-}
-
-fn orders_in_words([squads, tanks]: [u32; 2]) -> String {
-    format!("{} and {}", counted(squads as usize, "squad"), counted(tanks as usize, "tank"))
-}
-
-fn over_orders(field: &IndexedField, unit: Fighter, body: &[Fighter]) -> Option<String> {
-    let (turn, class) = (field.turn(), usize::from(unit.kind().is_vehicle()));
-    let orders =
-        turn.orders.filter(|_| unit.side() == Some(turn.side) && !body.iter().any(|it| it.flag(Key::Acted)))?;
-    (orders_used(field, turn.side)[class] >= orders[class])
-        .then(|| format!("the command roll lets only {} act", orders_in_words(orders)))
-}
-
-fn morale_test(unit: Fighter, threat: Option<Fighter>) -> (String, Order) {
-    let order = Order::new(Action::Morale, Some(unit.id), threat.map(|threat| threat.id));
-    (format!("Morale test: {}", unit.squad_name()), order)
-}
-
-/// The cover that most of them have.
-fn shared_cover<'a>(context: &mut ActionContext<'a>, units: &[Fighter<'a>], threat: Option<&Base>) {
-    let mut covers: Vec<_> = units.iter().map(|unit| context.field.cover(*unit, threat)).collect();
-    covers.sort_by_key(|piece| piece.map(|piece| piece.gives_cover()));
-    context.take_cover(covers.get(covers.len() / 2).copied().flatten());
+    let is_garrison = exposed.first().is_some_and(is_inside);
+    exposed.retain(|unit| is_inside(unit) == is_garrison);
+    context.measure(Key::InBunker, is_garrison);
+    match firer {
+        Some(_) if exposed.len() > 1 => context.share_cover(exposed.iter().map(|unit| field.cover(*unit, firer))),
+        None if !exposed.is_empty() => context.share_cover(exposed.iter().map(|unit| field.shelter(*unit))),
+        _ => {}
+    }
+    context.caught = exposed;
 }
 
 impl Values {
@@ -92,38 +53,41 @@ impl Values {
         }
     }
 
+    /// Hits fall only on those of the squad whom one of the firers could have aimed at.
+    fn observe_direct<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
+        let (field, weapon) = (context.field, context.weapon());
+        if weapon == Weapon::Rifle {
+            self.observe_rifles(context, unit, target);
+        }
+        let range = self.fire.range.get(&weapon).copied().unwrap_or_default();
+        if context.chance_only && !field.within(unit.footprint(), target.footprint(), range) {
+            return;
+        }
+        let reaches = |firer: &Fighter, member: &Fighter| {
+            field.within(firer.footprint(), member.footprint(), range) && field.sees(*firer, &member.placed.base)
+        };
+        let mut exposed = body(field, target);
+        exposed
+            .retain(|it| it.id == target.id || [unit].iter().chain(&context.joining).any(|firer| reaches(firer, it)));
+        expose(context, exposed, Some(unit));
+    }
+
     fn observe_burst<'a>(&self, context: &mut ActionContext<'a>, target: Fighter<'a>, at: TablePoint) {
         let field = context.field;
         let area = self.template(context.weapon(), at);
         let squad = body(field, target);
         let mut under = field.under(&area);
         under.retain(|unit| squad.iter().any(|member| member.id == unit.id));
+        expose(context, under, None);
         let on_foot = context.choice::<Kind>(Fact::Target) == Kind::Infantry;
-        context.measure(Key::UnderTemplate, if on_foot { figures(&under) } else { under.len().min(1) as u32 });
+        context.measure(
+            Key::UnderTemplate,
+            if on_foot { figures(&context.caught) } else { context.caught.len().min(1) as u32 },
+        );
         if target.squad().is_none() && target.get(Key::Figures).is_none() {
             context.set(Fact::Target(Key::Figures), 1, FactSource::Measured);
         }
-        if !under.is_empty() {
-            shared_cover(context, &under, Some(&field.spot(at)));
-        }
         context.draw(context.weapon(), area);
-        context.caught = under;
-    }
-
-    fn observe_morale<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
-        let field = context.field;
-        let mut squad = body(field, unit);
-        squad.retain(|member| !field.battle.is_lost(member.id));
-        let threat = context.target.or_else(|| field.nearest_enemy(unit, unit.footprint()));
-        shared_cover(context, &squad, threat.map(|threat| &threat.placed.base));
-        if unit.squad().is_some() {
-            let infantry = field.mustered(unit).filter(|sheet| sheet.kind() == Kind::Infantry);
-            let full: u32 = infantry.map(|sheet| sheet.count(Key::Figures)).sum();
-            context.set(Fact::Target(Key::Casualties), full.saturating_sub(figures(&squad)), FactSource::Roster);
-        }
-        if unit.kind() != Kind::Infantry {
-            context.refusal = Some("only squads test morale".into());
-        }
     }
 
     fn settle_barrage(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
@@ -136,7 +100,7 @@ impl Values {
         for target in bodies(under) {
             let firer = context.order.unit.filter(|firer| *firer != target.id);
             let order = Order { aim: Some(area.at), ..Order::new(Action::Bombard, firer, Some(target.id)) };
-            after.offer(format_args!("Roll for {}", body_name(target)), order.with(WEAPON, context.weapon()));
+            after.owe_for_shell(context, &body_name(target), order.with(WEAPON, context.weapon()));
         }
     }
 
@@ -146,15 +110,18 @@ impl Values {
         if roll.outcome.get(DESTROYED).is_some() {
             if roll.outcome.is(DESTROYED) {
                 after.lose(target, "is knocked out");
-                let passengers =
+                let own_squad =
                     if target.kind() == Kind::Truck { on_foot(context.field.squad(target)) } else { Vec::new() };
-                passengers.into_iter().for_each(|passenger| after.mark(passenger, Key::TransportLost, true));
+                own_squad
+                    .into_iter()
+                    .chain(context.field.passengers(target))
+                    .for_each(|passenger| after.mark(passenger, Key::TransportLost, true));
             } else if hits > 0 {
                 after.say("Every hit is saved.");
             }
             return;
         }
-        // Casualties come from under the template first, and otherwise from nearest the figure aimed at.
+        // Casualties come from those who are exposed, nearest the figure aimed at first.
         let mut squad = body(context.field, target);
         squad.sort_by_key(|member| context.caught.iter().all(|caught| caught.id != member.id));
         let casualties = roll.outcome.count(CASUALTIES);
@@ -186,21 +153,7 @@ impl Values {
         }
         after
             .follow_ups
-            .extend(survivors.first().filter(|_| casualties > 0).map(|unit| morale_test(*unit, context.unit)));
-    }
-
-    fn settle_morale<'a>(&self, field: &IndexedField<'a>, unit: Fighter<'a>, holds: bool, after: &mut Consequences) {
-        for member in body(field, unit) {
-            after.unmark(member, &[Key::TestDue, Key::TankAttack, Key::Shelled, Key::Retreating]);
-            if !holds {
-                after.mark(member, Key::Retreating, true);
-            }
-        }
-        let (name, back) = (unit.squad_name(), field.show(self.house.fall_back));
-        after.say(match holds {
-            true => format!("{name} holds."),
-            false => format!("{name} falls back {back} from the enemy, and tests again next move."),
-        });
+            .extend(survivors.first().filter(|_| casualties > 0).map(|unit| morale::test(*unit, context.unit)));
     }
 }
 
@@ -213,12 +166,11 @@ impl Rules for Values {
         let field = context.field;
         let action = context.order.action;
         match (action, context.unit, context.target, context.aim()) {
-            (Action::Shoot, Some(unit), Some(target), _) if context.weapon() == Weapon::Rifle => {
-                self.observe_rifles(context, unit, target);
-            }
+            (Action::Shoot, Some(unit), Some(target), _) => self.observe_direct(context, unit, target),
+            (Action::Board, Some(unit), ..) => context.joining = body(field, unit).split_off(1),
             (Action::Barrage, _, _, Some(aim)) => context.draw(context.weapon(), self.template(context.weapon(), aim)),
             (Action::Bombard, _, Some(target), Some(at)) => self.observe_burst(context, target, at),
-            (Action::Morale, Some(unit), ..) => self.observe_morale(context, unit),
+            (Action::Morale, Some(unit), ..) => morale::observe(context, unit),
             _ => {}
         }
         if context.chance_only {
@@ -227,16 +179,21 @@ impl Rules for Values {
         if let (Action::Shoot | Action::Bombard, Some(target)) =
             (action, context.target.filter(|it| it.squad().is_some()))
         {
-            context.set(Fact::Target(Key::Figures), figures(&body(field, target)), FactSource::Roster);
+            let at_risk = if context.caught.is_empty() { body(field, target) } else { context.caught.clone() };
+            context.set(Fact::Target(Key::Figures), figures(&at_risk), FactSource::Roster);
         }
-        if let (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) = (action, context.unit) {
-            context.warnings.extend(over_orders(field, unit, &body(field, unit)));
-            let name = unit.name();
-            context.warn(
-                action != Action::Move && unit.flag(Key::Fired),
-                format_args!("{name} has already fired this turn"),
-            );
-            context.warn(unit.flag(Key::Retreating), format_args!("{name} is retreating, and must fall back"));
+        match (action, context.unit) {
+            (Action::Move, Some(unit)) if unit.flag(Key::Retreating) => morale::observe_retreat(context, unit),
+            (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) => {
+                context.breaches.extend(over_orders(field, unit, &body(field, unit)));
+                let name = unit.name();
+                context.breach(
+                    action != Action::Move && unit.flag(Key::Fired),
+                    format_args!("{name} has already fired this turn"),
+                );
+                context.breach(unit.flag(Key::Retreating), format_args!("{name} is retreating, and must fall back"));
+            }
+            _ => {}
         }
     }
 
@@ -260,7 +217,8 @@ impl Rules for Values {
             _ => {}
         }
         if let (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) = (action, context.unit) {
-            for actor in context.joining.iter().chain([&unit]) {
+            let falls_back = action == Action::Move && unit.flag(Key::Retreating);
+            for actor in context.joining.iter().chain([&unit]).filter(|_| !falls_back) {
                 after.mark(*actor, Key::Acted, true);
                 if action != Action::Move {
                     after.mark(*actor, Key::Fired, true);
@@ -269,12 +227,11 @@ impl Rules for Values {
         }
     }
 
-    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
-        // Falling back takes no order.
+    fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, _: bool, after: &mut Consequences) {
         if !unit.flag(Key::Retreating) {
-            let over = over_orders(context.field, unit, &body(context.field, unit));
-            after.summary.extend(over.map(|reason| format!("{} moved, but {reason}.", unit.name())));
             after.mark(unit, Key::Acted, true);
+        } else if context.is_free_of_turn {
+            after.mark(unit, Key::FellBack, true);
         }
     }
 
@@ -286,7 +243,7 @@ impl Rules for Values {
         if next.step != TurnStep::Command {
             return Vec::new();
         }
-        let mut effects = field.unmark(next.side, &[Key::Acted, Key::Fired, Key::Moving, Key::Shortfall]);
+        let mut effects = field.begin_afresh(next.side, &[Key::Acted, Key::Fired]);
         let untested = field.of_side(next.other_side()).filter(|unit| !unit.flag(Key::TestDue));
         let attacks = untested.flat_map(|unit| [Key::TankAttack, Key::Shelled].map(|key| (unit, key)));
         effects.extend(
@@ -310,14 +267,12 @@ impl Rules for Values {
             }
             None => advice.say("Every unit may move, shoot or both."),
         }
-        let marked = |key| bodies(field.units.iter().copied().filter(move |unit| unit.flag(key)));
-        advice.list("Retreating", marked(Key::Retreating).into_iter().map(body_name));
-        advice.offer_all(marked(Key::TestDue).into_iter().map(|unit| morale_test(unit, None)));
+        self.advise_morale(field, advice);
     }
 
     fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
-            Action::Shoot | Action::Barrage | Action::Move => &[TurnStep::Act],
+            Action::Shoot | Action::Barrage | Action::Move | Action::Board => &[TurnStep::Act],
             Action::Command => &[TurnStep::Command],
             _ => &[],
         }

@@ -5,6 +5,8 @@ use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use {Kind::*, Weapon::*};
 
+mod cards;
+mod fire;
 mod play;
 mod values;
 
@@ -60,41 +62,58 @@ pub static DEFINITION: Definition = {
                 .target(&[Kind, Armour, HullDown, Spotted]),
             ActionSpec::new(Action::Bombard, "High explosive", Needs::Target)
                 .weapons(SHELLS)
-                .measured(&[Range, Cover, Arc])
-                .attacker(&[Kind, Weapon, Crew, Stands, GunGroup, Moving, Disordered, FixedDefence])
-                .target(&[Kind, Armour, HullDown]),
-            ActionSpec::new(Action::Spot, "Spot", Needs::Target).measured(&[Range, LineOfSight, Cover]).target(&[Kind]),
-            ActionSpec::new(Action::Move, "Move", Needs::Path).measured(&[Distance, Ground])
-                .attacker(&[Kind, Crew, Order, Immobilised]),
+                .measured(&[Range, LineOfSight, Cover, Arc, FriendInLine])
+                .attacker(&[Kind, Weapon, OpenSights, Crew, Stands, GunGroup, Moving, Disordered, FixedDefence])
+                .target(&[Kind, Armour, HullDown, Spotted]),
+            ActionSpec::new(Action::SecondGun, "Fire its second gun", Needs::Target)
+                .weapons(&[Mmg, Cannon])
+                .measured(&[Range, LineOfSight, Cover, Arc, FriendInLine])
+                .attacker(&[Kind, Weapon, Crew, Stands, Dice, GunGroup, Moving, Disordered])
+                .target(&[Kind, Armour, HullDown, Spotted]),
+            ActionSpec::new(Action::Strike, "Air attack", Needs::Target)
+                .measured(&[Cover, Arc])
+                .attacker(&[Kind, Dice, SecondDice, GunGroup, Attacks, Turns])
+                .target(&[Kind, Armour]),
+            ActionSpec::new(Action::Spot, "Spot", Needs::Target).measured(&[Range, LineOfSight, Cover])
+                .target(&[Kind, Hidden]),
+            ActionSpec::new(Action::Move, "Move", Needs::Path).measured(&[Distance, Ground, Overland])
+                .attacker(&[Kind, Crew, Order, Immobilised, OffRoadMove, RoadMove]),
+            ActionSpec::BOARD,
             ActionSpec::new(Action::Melee, "Melee", Needs::Target)
                 .measured(&[Range])
                 .attacker(&[Kind, Weapon, HqAttached])
                 .target(&[Kind, Weapon, HqAttached, Disordered, ActionCard]),
             ActionSpec::new(Action::OrderCard, "Give an order card", Needs::Unit).attacker(&[Card]),
             ActionSpec::new(Action::Damage, "Record what hits did", Needs::Unit).attacker(&[Harm]),
+            ActionSpec::new(Action::Reveal, "Reveal it", Needs::Unit),
             ActionSpec::new(Action::AntiAir, "Anti-aircraft fire at it", Needs::Unit),
         ],
         kinds: KINDS,
         weapons: WEAPONS,
         sheet: &[
-            Kind, Weapon, Stands, Dice, Crew, Armour, GunGroup, HqAttached, FixedDefence, HullDown, CommandRating,
-            BreakPoint, Turns, Dummy,
+            Kind, Weapon, Stands, Dice, Crew, Armour, GunGroup, Calibre, SecondGunGroup, SecondDice, OffRoadMove,
+            RoadMove, HqAttached, FixedDefence, HullDown, CommandRating, BreakPoint, Turns, Hidden, Dummy,
         ],
-        markers: &[Card, Stands, Turns, Spotted, Moving, Fired, Disordered, Immobilised, HullDown, DrivenOff],
-        hides: play::hides,
+        markers: &[
+            Card, Stands, Turns, Attacks, Spotted, Moving, Fired, Disordered, Immobilised, HullDown, FixedDefence,
+            DrivenOff, Broken, Hidden,
+        ],
+        hides: cards::hides,
         ..Definition::BLANK
     }
 };
 
 fn judge(values: &Values, judge: &mut Judge) -> Judged {
     match judge.spec.action {
-        Action::Shoot => {
+        Action::Shoot | Action::SecondGun => {
             if !judge.is_given(Fact::Attacker(Key::Dice)) {
                 judge.house(format_args!("dice for each stand or gun: {}", values.house.dice_per_stand));
             }
             shoot(values, judge)
         }
         Action::Bombard => bombard(values, judge),
+        Action::Strike => air_attack(values, judge),
+        Action::Board => judge.board(),
         Action::Spot => spot(values, judge),
         Action::Move => advance(values, judge),
         Action::Melee => melee(values, judge),
@@ -134,6 +153,11 @@ fn gun_group(judge: &Judge) -> Judged<usize> {
     }
 }
 
+fn require_target_seen(judge: &Judge) -> Judged<()> {
+    judge.require_line_of_fire()?;
+    if judge.target.flag(Key::Spotted) { Ok(()) } else { refuse("the target has not been spotted") }
+}
+
 fn hits(volleys: Vec<Prompt>) -> Dice {
     Dice::new(Pool::new(volleys, |tally| Outcome::of(HITS, tally.hits)))
 }
@@ -145,10 +169,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
         return Err(Stop::Malformed("a cannon needs target.armour; at anything else use `bombard` for its HE".into()));
     }
     let group = if weapon == Cannon { gun_group(judge)? } else { 5 };
-    judge.require_line_of_fire()?;
-    if !judge.target.flag(Key::Spotted) {
-        return refuse("the target has not been spotted");
-    }
+    require_target_seen(judge)?;
     let moving = judge.attacker.flag(Key::Moving);
     if moving {
         require_fire_on_the_move(values, judge)?;
@@ -240,6 +261,9 @@ fn bombard(values: &Values, judge: &mut Judge) -> Judged {
     let (shell, tubes) = (&values.high_explosive[&weapon], u64::from(judge.attacker.count(Key::Stands)));
     let armoured = judge.target.choice::<Armour>() != Armour::None;
     let group = if armoured { Some(judge.required_range().and_then(|_| gun_group(judge))?) } else { None };
+    if judge.attacker.flag(Key::OpenSights) {
+        require_target_seen(judge)?;
+    }
     if judge.attacker.flag(Key::Moving) {
         require_fire_on_the_move(values, judge)?;
     }
@@ -248,6 +272,8 @@ fn bombard(values: &Values, judge: &mut Judge) -> Judged {
     }
     if shell.most > Length::ZERO {
         judge.require_within(shell.most, format_args!("the {weapon}"))?;
+    } else {
+        judge.house("no greatest range survives for this HE, so none is applied");
     }
     let Some(group) = group else { return at_troops(values, judge, tubes * u64::from(shell.d10_dice)) };
     judge.house("HE at armour uses the declared gun group, the measured band and the gun modifiers");
@@ -255,6 +281,28 @@ fn bombard(values: &Values, judge: &mut Judge) -> Judged {
         - gun_modifiers(values, judge)
         - judge.add(true, values.guns.high_explosive, "indirect fire or HE");
     Ok(hits(vec![judge.volley(tubes * u64::from(shell.d20_dice), 20, score, "to hit")?]))
+}
+
+fn air_attack(values: &Values, judge: &mut Judge) -> Judged {
+    let plane = judge.attacker.clone();
+    let dice = match plane.count(Key::Attacks) {
+        _ if plane.kind() != Aircraft => return refuse("only an aircraft makes an air attack"),
+        _ if judge.is_given(Fact::Attacker(Key::Turns)) && plane.count(Key::Turns) == 0 => {
+            return refuse("it has no turns left over the table");
+        }
+        0 => plane.count(Key::Dice),
+        1 if plane.count(Key::SecondDice) > 0 => plane.count(Key::SecondDice),
+        1 => return refuse("it has made its attack, and has no second"),
+        _ => return refuse("it has made both its attacks"),
+    };
+    judge.house(
+        "an air attack rolls the sheet's dice on the to-hit table, or at armour as its gun group at short range",
+    );
+    if judge.target.choice::<Armour>() == Armour::None {
+        return at_troops(values, judge, dice.into());
+    }
+    let score = armour_score(values, judge, gun_group(judge)?)?;
+    Ok(hits(vec![judge.volley(dice.into(), 20, score, "to hit")?]))
 }
 
 fn spot(values: &Values, judge: &mut Judge) -> Judged {
@@ -266,7 +314,7 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
         AntiTankGun => table.anti_tank_gun,
         FieldGun => table.field_gun,
         _ => {
-            if !kind.is_vehicle() {
+            if !kind.is_vehicle() && !judge.target.flag(Key::Hidden) {
                 judge.house("cavalry and boats are seen as vehicles are");
             }
             table.vehicle
@@ -274,6 +322,7 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
     };
     let in_sight = judge.measured.flag(Key::LineOfSight);
     judge.note(match in_sight {
+        true if judge.target.flag(Key::Hidden) => "How near it must be depends on what it is.".into(),
         true => format!("The {kind} {} is seen within {}.", cover.phrase(), judge.show(limit)),
         false => "There is no line of sight.".into(),
     });
@@ -282,23 +331,29 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
 
 fn advance(values: &Values, judge: &mut Judge) -> Judged {
     let (kind, order) = (judge.attacker.kind(), judge.attacker.choice::<Pace>());
-    let Some(speeds) = values.movement.get(&kind) else { return refuse("no move for aircraft survives") };
+    let Some(speeds) = values.movement.get(&kind) else { return Ok(judge.free_move("No move for aircraft survives")) };
     if judge.attacker.flag(Key::Immobilised) {
         return refuse("it is immobilised");
     }
-    let on_road = judge.measured.choice::<Ground>() == Ground::Road && speeds.road > Length::ZERO;
-    let (mut allowance, mut column) = if on_road { (speeds.road, "Road") } else { (speeds.pace, "Move") };
+    let own = |key| judge.attacker.length(key);
+    let (pace, road) = (own(Key::OffRoadMove).unwrap_or(speeds.pace), own(Key::RoadMove).unwrap_or(speeds.road));
+    let firing = own(Key::OffRoadMove).map_or(speeds.firing, |pace| pace.min(speeds.firing));
+    let on_road = judge.measured.choice::<Ground>() == Ground::Road && road > Length::ZERO;
+    let (mut allowance, mut column) = if on_road { (road, "Road") } else { (pace, "Move") };
     if order == Pace::MoveAndFire {
         require_fire_on_the_move(values, judge)?;
         if crew(judge) < Crew::Confident {
-            (allowance, column) = (speeds.firing, "Move & Fire");
-            if allowance > speeds.pace {
+            (allowance, column) = (firing, "Move & Fire");
+            if allowance > pace {
                 judge.note("As printed, but more than its ordinary move: probably a misprint.");
             }
         }
     }
     judge.explain(judge.show(allowance), format_args!("the {column} figure for the {kind}"));
     if let Some(beach) = speeds.beach {
+        if judge.measured.length(Key::Overland).is_some_and(|overland| overland > beach) {
+            return refuse(format!("a boat may beach only {}", judge.show(beach)));
+        }
         judge.note(format!("It may beach {} onto land.", judge.show(beach)));
     }
     let (dice, pip) = (if order == Pace::Charge { speeds.charge_dice } else { 0 }, values.house.charge_pip);

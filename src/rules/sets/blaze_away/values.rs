@@ -13,6 +13,7 @@ pub struct Values {
     pub seen_within: Visibility,
     pub guns: Guns,
     pub high_explosive: BTreeMap<Weapon, Shell>,
+    pub calibres: Calibres,
     pub anti_air: AntiAir,
     pub melee: Melee,
     pub house: House,
@@ -82,6 +83,26 @@ pub struct Shell {
     pub d20_dice: u32,
     pub least: Length,
     pub most: Length,
+}
+
+#[derive(Deserialize)]
+pub struct Calibres {
+    pub automatic_mm: u32,
+    pub medium_from_mm: u32,
+    pub heavy_from_mm: u32,
+    pub super_heavy_from_mm: u32,
+}
+
+impl Calibres {
+    /// The row of the HE table for a gun.
+    pub fn shell(&self, calibre_mm: u32) -> Weapon {
+        match calibre_mm {
+            _ if calibre_mm >= self.super_heavy_from_mm => Weapon::SuperHeavyArtillery,
+            _ if calibre_mm >= self.heavy_from_mm => Weapon::HeavyArtillery,
+            _ if calibre_mm >= self.medium_from_mm || calibre_mm == self.automatic_mm => Weapon::MediumArtillery,
+            _ => Weapon::LightArtillery,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

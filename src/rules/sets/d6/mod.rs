@@ -1,13 +1,17 @@
 //! Lion's Den D-6: stands with pips, firepower counted in dice, spotting and defilade.
 
 use crate::rules::engine::*;
+use crate::units::{LengthUnit, sentence};
 use {Kind::*, Weapon::*};
+
 mod play;
 mod points;
+mod support;
 mod values;
+mod works;
 
-use values::Readings;
 pub use values::Values;
+use values::{Movement, Readings};
 
 const DIRECT: &[Weapon] = &[Rifle, Smg, Lmg, Mmg, Hmg, AntiTank];
 #[rustfmt::skip]
@@ -39,7 +43,7 @@ pub static DEFINITION: Definition = {
         actions: &[
             ActionSpec::new(Action::Shoot, "Direct fire or overrun", Needs::Target)
                 .weapons(DIRECT)
-                .measured(&[Range, LineOfSight, Cover, Arc, FriendInLine])
+                .measured(&[Range, LineOfSight, Cover, Arc, Flank, FriendInLine])
                 .attacker(&[Kind, Weapon, Quality, Pips])
                 .target(&[Kind, Pips, HullDown, OpenSide, Spotted]),
             ActionSpec::new(Action::Spot, "Spot", Needs::Target)
@@ -49,13 +53,14 @@ pub static DEFINITION: Definition = {
             ActionSpec::new(Action::Move, "Move", Needs::Path)
                 .measured(&[Distance, Ground, EnemyInSight, Wire, Turn])
                 .attacker(&[Kind, UnderFire, Defilade, Immobilised]),
+            ActionSpec::BOARD,
             ActionSpec::new(Action::Barrage, "Call artillery or aircraft", Needs::Aim)
                 .companion(Action::Bombard)
                 .weapons(SUPPORT)
                 .attacker(&[Weapon, Shots]),
             ActionSpec::new(Action::Bombard, "Roll for a stand under a circle", Needs::Target)
                 .weapons(SUPPORT)
-                .measured(&[Cover, Arc])
+                .measured(&[Cover, Arc, Flank])
                 .attacker(&[Weapon])
                 .target(&[Kind, Pips, HullDown, OpenSide]),
             ActionSpec::new(Action::Smoke, "Lay smoke", Needs::Aim).attacker(&[SmokeRounds]),
@@ -79,6 +84,7 @@ pub static DEFINITION: Definition = {
             TestDue,
         ],
         defences: &["wire", "small_minefield", "large_minefield", "tank_obstacle"],
+        has_batteries: true,
         ..Definition::BLANK
     }
 };
@@ -104,6 +110,7 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
             refuse("it has no shots left")
         }
         Action::Smoke if judge.attacker.count(Key::SmokeRounds) == 0 => refuse("it has no smoke left"),
+        Action::Board => judge.board(),
         Action::Hazard => hazard(values, judge),
         Action::Initiative => Ok(Dice::new(Opposed::initiative())),
         _ => Ok(Dice::certain(Outcome::default())),
@@ -165,7 +172,15 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
 /// The dice that hard cover and defilade take away.
 fn shelter(values: &Values, judge: &mut Judge, target: Kind) -> i32 {
     let hard = judge.measured.cover() == Cover::Hard;
-    let exposed = target.is_vehicle() && judge.measured.get(Key::Arc) == judge.target.get(Key::OpenSide);
+    let (face, flank) = (judge.measured.choice::<Face>(), judge.measured.choice::<Flank>());
+    let exposed = target.is_vehicle()
+        && match judge.target.choice::<OpenSide>() {
+            OpenSide::Front => face == Face::Front,
+            OpenSide::Rear => face == Face::Rear,
+            OpenSide::Side => face == Face::Side,
+            OpenSide::Left => face == Face::Side && flank != Flank::Right,
+            OpenSide::Right => face == Face::Side && flank != Flank::Left,
+        };
     let defilade = judge.target.flag(Key::HullDown) && target != Bunker && !exposed;
     let counts = defilade && !(hard && values.readings.d9_cover_or_defilade);
     judge.add_dice(hard, values.fire.hard_cover, "the target is in hard cover")
@@ -244,18 +259,23 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
     Ok(Dice::new(Pool::test(6, Need::AtMost(most), "to spot", SPOTTED)))
 }
 
+/// What is wrong with an aircraft's turn, if anything.
+fn overturn(rules: &Movement, flown: Option<Length>, turned_deg: u32) -> Option<String> {
+    let flown = flown.unwrap_or(rules.aircraft);
+    let most =
+        (flown.inches() / rules.aircraft_turn_every.inches()).floor().min(8.0) as u32 * rules.aircraft_turn_degrees;
+    (turned_deg > most)
+        .then(|| format!("it turns {turned_deg} degrees, and {} allows only {most}", flown.show(LengthUnit::Inch)))
+}
+
 fn advance(values: &Values, judge: &mut Judge) -> Judged {
     let (rules, kind, ground) = (&values.movement, judge.attacker.kind(), judge.measured.choice::<Ground>());
     if kind == Bunker || judge.attacker.flag(Key::Immobilised) {
         return refuse(if kind == Bunker { "a pill box cannot move" } else { "it is disabled" });
     }
     if kind == Aircraft {
-        let flown = judge.measured.length(Key::Distance).unwrap_or(rules.aircraft);
-        let legs = (flown.inches() / rules.aircraft_turn_every.inches()).floor().min(8.0) as u32;
-        let (turned, most) = (judge.measured.count(Key::Turn), legs * rules.aircraft_turn_degrees);
-        if turned > most {
-            judge.note(format!("It turns {turned} degrees, but {} allows only {most}.", judge.show(flown)));
-        }
+        let (flown, turned) = (judge.measured.length(Key::Distance), judge.measured.count(Key::Turn));
+        judge.ruling.notes.extend(overturn(rules, flown, turned).map(|fault| sentence(fault) + "."));
         return Ok(judge.fixed_move(rules.aircraft, Amount::Inches(rules.aircraft)));
     }
     let on_foot = kind == Infantry;
@@ -275,9 +295,14 @@ fn advance(values: &Values, judge: &mut Judge) -> Judged {
         Defilade::Enter => rules.vehicle_defilade[&ground],
         _ => Length::ZERO,
     };
-    if cost > limit {
-        return refuse(format!("defilade costs {} and it can move only {}", judge.show(cost), judge.show(limit)));
-    }
+    let cost = if cost > limit || values.readings.d17_always_pay_the_fraction {
+        // The author prints each cost as a share of the move over that ground, too. A road costs as open ground.
+        let whole = if on_foot { &rules.infantry } else { &rules.vehicle }
+            [&if ground == Ground::Road { Ground::Open } else { ground }];
+        Length::from_inches(limit.inches() * (cost.inches() / whole.inches().max(1e-6)).min(1.0))
+    } else {
+        cost
+    };
     if cost > Length::ZERO {
         judge.explain(format_args!("-{}", judge.show(cost)), "entering or leaving defilade");
     }

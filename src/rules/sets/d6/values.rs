@@ -25,8 +25,10 @@ switches! {
         d5_any_weapon_harms_tanks "D5: weapons with no dice listed against tanks use their ordinary firepower";
         d9_cover_or_defilade "D9: hard cover and defilade do not add up";
         d11_natural_one_spots "D11: a natural 1 always spots";
+        d17_always_pay_the_fraction "D17: defilade always costs its fraction of the move, never its inches";
         d20_fire_at_anything_in_sight "D20: a target need not be spotted first";
-        + d10_open_side: Face,
+        d21_spotted_for_good "D21: a stand once spotted stays so, even out of every enemy's sight";
+        + d10_open_side: OpenSide,
     }
 }
 
@@ -63,6 +65,7 @@ pub struct Works {
     pub obstacle_disables_on: i32,
     pub obstacle_hit_points: u32,
     pub wire_hit_points: u32,
+    pub section: Length,
     pub smoke_circle: Length,
 }
 
@@ -115,4 +118,5 @@ pub struct Points {
 #[derive(Deserialize)]
 pub struct House {
     pub anti_tank_dice_at_carriers: i32,
+    pub aircraft_strike_reach: Length,
 }

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use {Kind::*, Weapon::*};
 
+mod command;
+mod fire;
 mod play;
 
 const KINDS: &[Kind] = &[Infantry, HeavyWeapons, Hq, Scout, AssaultTroops, Truck, LightTank, MediumTank, HeavyTank];
@@ -29,6 +31,8 @@ pub static DEFINITION: Definition = {
         unit: LengthUnit::Centimetre,
         values: include_str!("values.toml"),
         switches: Readings::SWITCHES,
+        usually_on: &["o9_any_neighbour_commands"],
+        first_values: &[("readings.o9_any_neighbour_commands", "false")],
         bounds: &[("metres_per_cm", DIVISOR), ("die", SIDES), ("dice", DICE)],
         forces: include_str!("forces.toml"),
         actions: &[
@@ -36,7 +40,12 @@ pub static DEFINITION: Definition = {
                 .companion(Action::Spot)
                 .measured(&[Range, LineOfSight, Observed, Cover, FriendInLine])
                 .attacker(&[Kind, Quality, OutOfCommand, ExtraShots])
-                .target(&[Quality, Hits]),
+                .target(&[Kind, Quality, Hits]),
+            ActionSpec::new(Action::Allot, "Allot its shots", Needs::Target)
+                .companion(Action::Spot)
+                .measured(&[Range, LineOfSight, Observed, Cover, FriendInLine])
+                .attacker(&[Kind, OutOfCommand])
+                .target(&[Kind]),
             ActionSpec::new(Action::Spot, "Observe", Needs::Target)
                 .measured(&[Range, LineOfSight, Cover, Smoke, Higher])
                 .attacker(&[Kind, Moving])
@@ -49,8 +58,11 @@ pub static DEFINITION: Definition = {
                 .target(&[Quality, OutOfCommand]),
             ActionSpec::new(Action::Barrage, "Barrage", Needs::Aim)
                 .companion(Action::Bombard)
-                .measured(&[Range, UnderTemplate])
-                .attacker(&[Kind, Moving, HalfSquad]),
+                .measured(&[Range, LineOfSight, UnderTemplate])
+                .attacker(&[Kind, Quality, Moving, HalfSquad, OutOfCommand]),
+            ActionSpec::new(Action::Strike, "Call artillery or air", Needs::Aim)
+                .measured(&[LineOfSight, UnderTemplate])
+                .attacker(&[Shots]),
             ActionSpec::new(Action::Bombard, "Roll a barrage's effect", Needs::Target)
                 .measured(&[UnderTemplate, Cover])
                 .attacker(&[Kind, Moving, HalfSquad]),
@@ -58,11 +70,15 @@ pub static DEFINITION: Definition = {
                 .measured(&[Range])
                 .attacker(&[OutOfCommand, DugIn]),
             ActionSpec::new(Action::Morale, "Resolve test", Needs::Unit).target(&[Quality]),
+            ActionSpec::new(Action::GiveOrders, "Give its company orders", Needs::Unit).attacker(&[Orders]),
             ActionSpec::new(Action::ReplaceHq, "Send a replacement HQ", Needs::Target).attacker(&[Kind, Level, Radio]),
         ],
         kinds: KINDS,
-        sheet: &[Kind, Quality, HalfSquad, Commander, Level, Figures, Radio, DugIn],
-        markers: &[Hits, Pinned, Moving, Fired, UnderFire, OutOfCommand, DugIn, Halted, Commander, TestDue],
+        sheet: &[Kind, Quality, HalfSquad, Commander, Level, Battalion, Figures, Radio, DugIn, Mortars, Shots],
+        markers: &[
+            Hits, Pinned, Moving, Fired, UnderFire, OutOfCommand, DugIn, Halted, Commander, TestDue, Orders, Shots,
+            Detached, ReplacementIn,
+        ],
         carriers: CARRIERS,
         narrowed: &[(Order, &["move", "charge"])],
         ..Definition::BLANK
@@ -160,6 +176,19 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
     let umpire = Umpire { readings, text, house, metres_per_cm };
     match judge.spec.action {
         Action::Shoot => umpire.shoot(judge),
+        Action::Allot if judge.attacker.flag(Key::OutOfCommand) => {
+            refuse("out of command, it shoots by itself after its test")
+        }
+        Action::Allot => umpire.volley(judge).map(|_| Dice::certain(Outcome::default())),
+        Action::Strike if judge.attacker.count(Key::Shots) == 0 => {
+            refuse("it has no strikes left; give it `shots` in the forces")
+        }
+        Action::Strike if !judge.measured.flag(Key::LineOfSight) => refuse("there is no line of sight"),
+        Action::Strike => {
+            judge.house("the table is lost, so a strike comes at once and falls as a barrage does");
+            Ok(Dice::certain(Outcome::of(PINNED, judge.measured.count(Key::UnderTemplate))))
+        }
+        Action::GiveOrders => Ok(Dice::certain(Outcome::default())),
         Action::Spot => Ok(umpire.spot(judge)),
         Action::Move => umpire.advance(judge),
         Action::Melee => umpire.assault(judge),
@@ -206,7 +235,8 @@ impl Umpire<'_> {
         Ok(Dice::new(Gated { test: self.test(judge, quality, "for being out of command")?, failed, then }))
     }
 
-    fn shoot(&self, judge: &mut Judge) -> Judged {
+    /// One element's dice. `None` if there is no range to read them at.
+    fn volley(&self, judge: &mut Judge) -> Judged<Option<Prompt>> {
         let kind = judge.attacker.kind();
         match kind {
             Hq => return refuse("a bare HQ has no firepower"),
@@ -214,13 +244,13 @@ impl Umpire<'_> {
             _ if kind.is_vehicle() => return refuse("only the infantry rules survive"),
             _ => judge.require_line_of_fire()?,
         }
+        if judge.target.kind().is_tank() {
+            return refuse("only the infantry rules survive, so what harms a tank is for the players to agree");
+        }
         if !judge.measured.flag(Key::Observed) {
             return refuse("the target is too far off to be observed");
         }
-        let Some(range) = judge.range() else {
-            judge.note("The text allows the shot. Give measured.range for its odds on the house tables.");
-            return Ok(Dice::certain(Outcome::default()));
-        };
+        let Some(range) = judge.range() else { return Ok(None) };
         let (arms, stray) = (self.house.arms(kind), judge.attacker.flag(Key::OutOfCommand));
         judge.house(format_args!("close range {} m, maximum {} m, shots {}", arms.close_m, arms.most_m, arms.dice));
         let (close_range, most) = (self.on_table(judge, arms.close_m), self.on_table(judge, arms.most_m));
@@ -237,17 +267,39 @@ impl Umpire<'_> {
         );
         let extra = judge.attacker.count(Key::ExtraShots);
         judge.add_dice(true, extra as i32, "other elements' shots in the same attack");
-        let quality = judge.target.quality();
-        let (to_remove, taken) = (self.house.hits_to_remove[&quality], judge.target.count(Key::Hits));
-        judge.house(format_args!("{score}+ on a D{die} hits, and {to_remove} hits remove a {quality} element"));
-        let outcome = move |hits: u32| Outcome::of(HITS, hits).and(REMOVED, hits > 0 && hits + taken >= to_remove);
-        let pool = Pool::new(vec![judge.volley((arms.dice + extra).into(), die, score, "to hit")?], move |tally| {
-            outcome(tally.hits)
-        });
-        if stray && !self.readings.o10_test_only_to_defend {
-            return self.tested(judge, judge.attacker.quality(), outcome(0), pool);
+        judge.volley((arms.dice + extra).into(), die, score, "to hit").map(Some)
+    }
+
+    fn shoot(&self, judge: &mut Judge) -> Judged {
+        let Some(own) = self.volley(judge)? else {
+            judge.note("The text allows the shot. Give measured.range for its odds on the house tables.");
+            return Ok(Dice::certain(Outcome::default()));
+        };
+        let mut volleys = vec![own];
+        for volley in std::mem::take(&mut judge.joined).iter_mut().filter_map(|other| self.volley(other).ok()?) {
+            judge.add_dice(true, volley.count as i32, "another element's allotted shots, at its own score");
+            match volleys.iter_mut().find(|alike| alike.need == volley.need) {
+                Some(alike) => alike.count += volley.count,
+                None => volleys.push(volley),
+            }
         }
-        Ok(Dice::new(pool))
+        judge.volley(volleys.iter().map(|volley| u64::from(volley.count)).sum(), own.sides, 0, "")?;
+        let (quality, taken) = (judge.target.quality(), judge.target.count(Key::Hits));
+        let to_remove = self.house.hits_to_remove[&quality];
+        judge.house(format_args!(
+            "the scores to hit on a D{}, and that {to_remove} hits remove a {quality} element",
+            own.sides
+        ));
+        let outcome = move |hits: u32| Outcome::of(HITS, hits).and(REMOVED, hits > 0 && hits + taken >= to_remove);
+        self.unless_stray(judge, outcome(0), Pool::new(volleys, move |tally| outcome(tally.hits)))
+    }
+
+    /// As reading O10 has it.
+    fn unless_stray(&self, judge: &mut Judge, failed: Outcome, fire: impl Mechanic) -> Judged {
+        if judge.attacker.flag(Key::OutOfCommand) && !self.readings.o10_test_only_to_defend {
+            return self.tested(judge, judge.attacker.quality(), failed, fire);
+        }
+        Ok(Dice::new(fire))
     }
 
     fn spot(&self, judge: &mut Judge) -> Dice {
@@ -280,7 +332,7 @@ impl Umpire<'_> {
     fn advance(&self, judge: &mut Judge) -> Judged {
         let (kind, house) = (judge.attacker.kind(), self.house);
         if kind.is_vehicle() {
-            return refuse("only the infantry rules survive");
+            return Ok(judge.free_move("Only the infantry rules survive"));
         }
         if judge.attacker.flag(Key::Pinned) {
             judge.house("a pinned element cannot move in its next turn");
@@ -292,7 +344,7 @@ impl Umpire<'_> {
         if judge.range().is_some() && judge.attacker.choice::<Pace>() != Pace::Charge {
             let keep_away = self.on_table(judge, self.text.keep_away_m);
             if judge.within(keep_away) {
-                return refuse(format!("only an assault may end within {} m of an enemy", self.text.keep_away_m));
+                return refuse(format!("only an assault may come within {} m of an enemy", self.text.keep_away_m));
             }
         }
         let mut metres = if kind == HeavyWeapons { self.text.heavy_move_m } else { self.text.move_m };
@@ -357,11 +409,22 @@ impl Umpire<'_> {
         }
         let pinned = judge.measured.count(Key::UnderTemplate).min(if half { 1 } else { u32::MAX });
         if judge.spec.action == Action::Barrage {
-            let most_m = self.house.heavy_weapons.most_m;
+            if !judge.measured.flag(Key::LineOfSight) {
+                return refuse("there is no line of sight, for it or for an observer of its mortars");
+            }
+            let Arms { close_m, most_m, .. } = self.house.heavy_weapons;
             judge.house(format_args!("heavy weapons reach {most_m} m"));
             let most = self.on_table(judge, most_m);
             judge.require_within(most, "heavy weapons")?;
-            return Ok(Dice::certain(Outcome::of(PINNED, pinned)));
+            if judge.attacker.flag(Key::OutOfCommand) {
+                let close = self.on_table(judge, close_m);
+                judge.require_within(close, "an element out of command")?;
+            }
+            return self.unless_stray(
+                judge,
+                Outcome::of(PINNED, 0),
+                Total::new(Vec::new(), move |_| Outcome::of(PINNED, pinned)),
+            );
         }
         let (cover, die) = (judge.measured.cover(), self.house.die);
         let score = self.house.artillery_score[&cover];

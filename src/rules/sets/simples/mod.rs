@@ -6,6 +6,7 @@ use Weapon::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
+mod crews;
 mod play;
 
 /// When kills spread, the states to follow grow with the cube of this.
@@ -34,10 +35,10 @@ pub static DEFINITION: Definition = {
                 .target(&[Quality, Bayonet]),
             ActionSpec::new(Action::Move, "Move", Needs::Path)
                 .measured(&[Distance, Ground, Obstacles])
-                .attacker(&[Weapon, Group]),
+                .attacker(&[Weapon, Loader, Group]),
             ActionSpec::new(Action::GroupMove, "Group move", Needs::Path)
                 .measured(&[Distance, Ground, Obstacles])
-                .attacker(&[Weapon, Group]),
+                .attacker(&[Weapon, Loader, Group]),
             ActionSpec::new(Action::Initiative, "Dice to start", Needs::Nothing),
         ],
         weapons: WEAPONS,
@@ -64,6 +65,7 @@ switches! {
         s5_enemies_only "S5: a chain of kills spares friends";
         s6_grenades_take_modifiers "S6: grenades take the same modifiers as firearms";
         g4_grenades_lobbed_unseen "G4: grenades need no line of sight";
+        s10_flamethrower_only_at_rooms "S10: a flamethrower cannot be used on a man outdoors";
         s11_worst_penalty_only "S11: only the worst movement penalty counts";
         s15_men_act_again "S15: a man may act more than once in a turn";
     }
@@ -134,7 +136,8 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
     let (rules, readings, arm) = (&values.shoot, &values.readings, &values.weapons[&weapon]);
     let place = judge.measured.choice::<Place>();
     let nearby = judge.measured.count(Key::Nearby);
-    if !(is_grenade(weapon) && readings.g4_grenades_lobbed_unseen) {
+    let is_posted = weapon == Grenade && place == Place::Building && judge.measured.flag(Key::AtOpening);
+    if !(is_posted || is_grenade(weapon) && readings.g4_grenades_lobbed_unseen) {
         judge.require_line_of_fire()?;
     }
     judge.require_within(arm.range, format_args!("the {weapon}"))?;
@@ -151,6 +154,12 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
         (Grenade, Place::Woods) => judge.require_within(rules.grenade_into_woods, "a grenade into woods")?,
         (Grenade, Place::Building) if !judge.measured.flag(Key::AtOpening) => {
             return refuse("the thrower must touch a window, door or slit");
+        }
+        (Flamethrower, Place::Open | Place::Woods) if readings.s10_flamethrower_only_at_rooms => {
+            return refuse("a flamethrower is only for rooms and bunkers");
+        }
+        (Flamethrower, Place::Open | Place::Woods) => {
+            judge.house("a flamethrower kills the one man outdoors that it is aimed at, and never passes the turn");
         }
         _ => {}
     }
@@ -266,6 +275,7 @@ fn melee(rules: &Melee, judge: &mut Judge) -> Judged {
 fn advance(values: &Values, judge: &mut Judge) -> Dice {
     let rules = &values.movement;
     let (obstacles, weapon) = (judge.measured.count(Key::Obstacles), judge.attacker.weapon());
+    let weapon = if judge.attacker.flag(Key::Loader) { Hmg } else { weapon };
     let worst_only = values.readings.s11_worst_penalty_only;
     let mut penalties = vec![
         (u32::from(judge.measured.choice::<Ground>() == Ground::Rough), rules.rough, "rough ground".into()),

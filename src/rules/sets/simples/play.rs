@@ -1,31 +1,37 @@
-//! Simples on the table: chains of kills, crews and groups, and the passing turn.
+//! Simples on the table: chains of kills, rooms, groups, close combat and the passing turn.
 
 use super::{TURN_PASSES, Values, is_grenade};
 use crate::rules::engine::*;
-use crate::table::{Footprint, Piece, polygon};
+use crate::table::Piece;
+use crate::units::TablePoint;
 
 /// A base this near a door or window touches it; scenery is outlined less exactly than bases are fitted.
 const AT_OPENING_IN: f64 = 0.2;
+
+/// Rooms are outlined as buildings, side by side or inside a larger one.
+fn room_at<'a>(field: &IndexedField<'a>, at: TablePoint) -> Option<&'a Piece> {
+    field.terrain.pieces_at(at).filter(|piece| piece.kind.is_roofed()).min_by(|a, b| a.area().total_cmp(&b.area()))
+}
 
 impl Values {
     fn observe_shot<'a>(&self, context: &mut ActionContext<'a>, man: Fighter<'a>, target: Fighter<'a>) {
         let field = context.field;
         let weapon = context.weapon();
         let indoors = context.choice::<Place>(Fact::Measured) == Place::Building;
-        let mut pieces = field.terrain.pieces_at(target.at());
-        let room = if indoors { pieces.find(|piece| piece.kind.is_roofed()) } else { None };
+        let room = room_at(field, target.at()).filter(|_| indoors);
         let touches = |room: &Piece| room.contains(man.at()) || room.gap_to_opening(man.footprint()) <= AT_OPENING_IN;
         let at_opening = (weapon == Weapon::Grenade || !context.chance_only) && room.is_some_and(touches);
         context.measure(Key::AtOpening, at_opening);
         if weapon == Weapon::Hmg {
-            self.find_crew(context, man);
+            self.observe_crew(context, man);
         }
         if context.chance_only {
             return;
         }
         let mut others = match room.filter(|_| is_grenade(weapon) || weapon == Weapon::Flamethrower) {
             Some(room) => {
-                field.units.iter().copied().filter(|it| it.id != target.id && room.contains(it.at())).collect()
+                let shares_it = |other: &Fighter| room_at(field, other.at()).is_some_and(|own| own.id == room.id);
+                field.units.iter().copied().filter(|other| other.id != target.id && shares_it(other)).collect()
             }
             None => field.around(target, self.shoot.chain_reach),
         };
@@ -52,20 +58,17 @@ impl Values {
         }
     }
 
-    /// The gunner's base may hold the whole crew; if not, whoever stands beside him loads.
-    fn find_crew<'a>(&self, context: &mut ActionContext<'a>, man: Fighter<'a>) {
-        let (fact, on_base) = (Fact::Attacker(Key::Figures), man.count(Key::Figures));
-        let mut mates = context.field.around(man, self.movement.group_link);
-        mates.retain(|mate| !mate.is_enemy(man) && context.target.is_none_or(|target| target.id != mate.id));
-        mates.sort_by_key(|mate| mate.weapon() != Weapon::Hmg);
-        mates.truncate(self.shoot.hmg_crew.saturating_sub(on_base) as usize);
-        if mates.is_empty() && man.squad().is_none() {
-            let unsaid = !context.order.overrides.contains_key(&fact) && context.order.action == Action::Shoot;
-            context.warn(unsaid, "nobody stands beside the gunner, so the crew is taken to share his base");
-        } else {
-            context.set(fact, on_base + mates.len() as u32, FactSource::Measured);
+    /// He may shoot at the man that he is engaged with, as reading S14 has it.
+    fn check_engaged<'a>(&self, context: &mut ActionContext<'a>, man: Fighter<'a>) {
+        let field = context.field;
+        let start = man.footprint_at(context.leg.first().copied().unwrap_or(man.at()));
+        let is_aimed_at = |foe: &Fighter| context.order.action == Action::Shoot && context.order.target == Some(foe.id);
+        let foe =
+            field.nearest_enemy(man, &start).filter(|foe| field.within(&start, foe.footprint(), self.melee.reach));
+        let is_rolling_late = context.has_moved && context.leg.is_empty();
+        if let Some(foe) = foe.filter(|foe| !is_aimed_at(foe) && !is_rolling_late) {
+            context.breach(true, format_args!("he is in close combat, and must fight {} first", foe.name()));
         }
-        context.joining = mates;
     }
 
     fn settle_shot<'a>(
@@ -136,8 +139,7 @@ impl Rules for Values {
         let Some(man) = context.unit else { return };
         match (context.order.action, context.target) {
             (Action::Shoot, Some(target)) => self.observe_shot(context, man, target),
-            (Action::Move, _) if context.weapon() == Weapon::Hmg => self.find_crew(context, man),
-            (Action::Move, _) => {}
+            (Action::Move, _) => self.observe_crew_move(context, man),
             (Action::GroupMove, _) => {
                 let friends = context.field.units.iter().copied().filter(|other| other.is_friend(man));
                 let group = context.field.chain(vec![man], friends, |_, _| self.movement.group_link);
@@ -150,11 +152,20 @@ impl Rules for Values {
             }
             _ => return,
         }
-        // A move that the camera saw first is being rolled for, not repeated.
-        let rolling_late = !context.path.is_empty() && !context.is_at_start(man);
-        if man.flag(Key::Acted) && !rolling_late && !self.readings.s15_men_act_again {
-            context.warn(true, format_args!("{} has already acted this turn (a house rule)", man.name()));
+        if context.chance_only {
+            return;
         }
+        self.check_engaged(context, man);
+        // A move is one action, whether its die is rolled before, between or after its legs.
+        let has_rolled = man.get(Key::Shortfall).is_some();
+        let is_same_move = context.spec.needs == Needs::Path
+            && if context.has_moved && !context.leg.is_empty() {
+                man.flag(Key::Moving) || has_rolled
+            } else {
+                man.flag(Key::Moving) && !has_rolled
+            };
+        let acts_again = man.flag(Key::Acted) && !is_same_move && !self.readings.s15_men_act_again;
+        context.breach(acts_again, "he has already acted this turn (a house rule)");
     }
 
     fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
@@ -174,25 +185,25 @@ impl Rules for Values {
         }
     }
 
-    fn moved<'a>(&self, context: &ActionContext<'a>, man: Fighter<'a>, after: &mut Consequences) {
-        let field = context.field;
+    fn moved<'a>(&self, context: &ActionContext<'a>, man: Fighter<'a>, _: bool, after: &mut Consequences) {
+        let (field, reach) = (context.field, self.melee.reach);
         after.mark(man, Key::Acted, true);
-        for enemy in field.enemies(man) {
-            let passing = |leg: &[_]| {
-                let at = polygon::nearest_on_segment(leg[0], leg[1], enemy.at());
-                let leaving = at == context.path[0];
-                !leaving && field.within(&Footprint { at, ..*man.footprint() }, enemy.footprint(), self.melee.reach)
-            };
-            if context.path.windows(2).any(passing) {
-                let reach = field.show(self.melee.reach);
-                after.say(format_args!(
-                    "{} comes within {reach} of {}, and must stop and fight.",
-                    man.name(),
-                    enemy.name()
-                ));
-                after.follow_ups.push(close_combat(man, enemy));
+        let is_passed = |enemy: &Fighter| {
+            context.nearest_pass(man, *enemy).is_some_and(|at| field.within(&at, enemy.footprint(), reach))
+        };
+        for enemy in field.enemies(man).filter(is_passed) {
+            let (names, shown) = ([man, enemy].map(Fighter::name), field.show(reach));
+            after.say(format_args!("{} comes within {shown} of {}, and must stop and fight.", names[0], names[1]));
+            // While they stand together the advice offers the fight.
+            let (text, fight) = close_combat(man, enemy);
+            if !field.within(man.footprint(), enemy.footprint(), reach) && !field.battle.is_due(&fight) {
+                after.owe((text, fight.with(Fact::Measured(Key::Range), Length::ZERO)));
             }
         }
+    }
+
+    fn legs_add_up(&self) -> bool {
+        !self.readings.s15_men_act_again
     }
 
     fn sequence(&self) -> Sequence {
@@ -200,7 +211,7 @@ impl Rules for Values {
     }
 
     fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
-        field.unmark(next.side, &[Key::Acted, Key::Moving, Key::Shortfall])
+        field.begin_afresh(next.side, &[Key::Acted])
     }
 
     fn advise(&self, field: &IndexedField, advice: &mut Advice) {
@@ -210,6 +221,7 @@ impl Rules for Values {
             let waiting = field.of_side(side).filter(|man| !man.flag(Key::Acted)).count();
             advice.say(format_args!("Yet to act: {waiting}. Each man acts once a turn (a house rule)."));
         }
+        self.advise_crews(field, side, advice);
         advice.offer_all(field.engaged(side, self.melee.reach).map(|(man, enemy)| close_combat(man, enemy)));
     }
 

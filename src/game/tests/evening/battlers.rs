@@ -1,0 +1,100 @@
+use super::*;
+
+fn started(pieces: Vec<Piece>) -> Evening {
+    let mut game = Evening::new(Ruleset::BATTLERS, pieces);
+    game.step_to("Turn 1, Allies: Move or shoot");
+    game
+}
+
+#[test]
+fn squads_that_move_in_one_photo_use_up_the_orders() {
+    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let moves =
+        [("A", 2.0), ("A", 4.0), ("B", 6.0), ("C", 8.0)].map(|(squad, y)| (game.add([2.0, y], 0, squad, ""), [8.0, y]));
+    game.step_to("Turn 1, Allies: Command");
+    game.act("command", &[], "", &[1, 1]);
+    has(game.see_all(&moves), "B #1 and C #1 moved, but the command roll lets only 1 squad");
+}
+
+#[test]
+fn one_man_in_the_street_does_not_strip_his_squad_of_cover() {
+    let mut game = started(vec![piece(Kind::Building, [12.0, 4.0, 17.0, 9.0])]);
+    let squad = game.add([2.0, 10.0], 0, "Us", "figures=6");
+    let [street, ..] = [[14.0, 11.0], [13.0, 5.0], [13.0, 7.0]].map(|at| game.add(at, 1, "Them", ""));
+    assert_eq!(game.aim(squad, street).ruling.need, "Roll 6 D6 to hit, need 6+");
+}
+
+#[test]
+fn casualties_fall_only_on_men_in_range_and_sight() {
+    let mut game = started(vec![piece(Kind::Building, [8.0, 14.0, 11.0, 20.0])]);
+    let squad = game.add([2.0, 10.0], 0, "Us", "figures=4");
+    let them = [[14.0, 10.0], [15.0, 8.0], [25.0, 10.0], [13.0, 20.0]].map(|at| game.add(at, 1, "Them", ""));
+    game.act("shoot", &[squad, them[0]], "", &[6; 4]);
+    assert_eq!(them.map(|man| game.is_lost(man)), [true, true, false, false]);
+}
+
+#[test]
+fn an_outlined_bunker_stops_rifles_and_saves_its_garrison() {
+    let mut game = started(vec![piece(Kind::Bunker, [12.0, 8.0, 15.0, 12.0])]);
+    let [rifles, tank] = [game.add([2.0, 10.0], 0, "Us", ""), game.add([2.0, 13.0], 0, "Tank", "kind=light-tank")];
+    let garrison = game.add([13.0, 10.0], 1, "Them", "figures=4");
+    has(said(&game.aim(rifles, garrison)), "cannot harm");
+    let shell = game.act("shoot", &[tank, garrison], "", &[6, 6, 6, 1, 1, 1, 1, 2, 1]);
+    assert_eq!(shell.outcome["casualties"], "2");
+}
+
+#[test]
+fn morale_counts_the_cover_that_the_squad_is_in() {
+    let mut game = started(vec![piece(Kind::Building, [6.0, 6.0, 9.0, 14.0])]);
+    let [mortar, squad] = [game.add([2.0, 10.0], 0, "Us", "weapon=mortar"), game.add([14.0, 10.0], 1, "Them", "")];
+    has(said(&game.ask("morale", &[squad, mortar], "target.casualties=3 target.shelled=yes")), "need 5+");
+}
+
+#[test]
+fn a_squad_that_fails_its_test_is_held_to_falling_back() {
+    for (to, complains) in [([22.0, 10.0], false), ([9.0, 10.0], true)] {
+        let mut game = started(Vec::new());
+        let [us, them] = [game.add([2.0, 10.0], 0, "Us", "figures=4"), game.add([14.0, 10.0], 1, "Them", "figures=9")];
+        game.act("shoot", &[us, them], "", &[6; 4]);
+        game.play(game.buttons("Morale").remove(0), &[1]);
+        has(game.advice(), "Yet to fall back 9 in: Them");
+        let told = game.see(them, to);
+        assert_eq!([told.contains("must fall back"), game.advice().contains("Yet to fall")], [complains; 2], "{told}");
+        assert_eq!(told.contains("it is the turn of"), complains);
+    }
+}
+
+#[test]
+fn a_squad_rides_out_of_sight_and_comes_back_as_itself() {
+    let mut game = started(Vec::new());
+    let men = [2.0, 3.2].map(|y| game.add([2.0, y], 0, "Section", "figures=2"));
+    let carrier = game.enlist(oblong([5.0, 2.0], [3.0, 1.5], 0.0), 0, "Vehicles", "kind=light-tank");
+    let gun = game.add([30.0, 2.0], 1, "Gun", "weapon=cannon");
+    game.act("board", &[men[0], carrier], "", &[]);
+    game.photograph(men.map(|unit| Change::Missing { unit }).into(), Vec::new());
+    assert_eq!((game.view().questions, game.status(carrier)), (Vec::new(), "carries 2 bases".into()));
+    game.see(carrier, [20.0, 2.0]);
+    game.step_to("Turn 1, Axis: Move or shoot");
+    game.act("shoot", &[gun, carrier], "", &[6, 1, 1, 1, 1, 1, 1]);
+    has(game.advice(), "Set down the passengers of Vehicles #1");
+
+    lacks(game.photograph(Vec::new(), vec![man(17.0, 2.0), man(17.0, 3.5)]), "but");
+    assert_eq!((game.view().questions, game.0.state().troops.all().count()), (Vec::new(), 4));
+    game.act("shoot", &[gun, men[0]], "", &[6, 1, 1, 1, 1, 1]);
+    let test = said(&game.declare(game.buttons("Morale").remove(0)));
+    has(&test, "casualties so far: 1");
+    has(&test, "-1: its transport is knocked out");
+}
+
+#[test]
+fn with_no_camera_passengers_are_set_down_beside_their_carrier() {
+    let mut game = started(Vec::new());
+    let [man, truck] = [game.add([2.0, 2.0], 0, "Section", ""), game.add([4.0, 2.0], 0, "Truck", "kind=truck")];
+    let foe = game.add([2.0, 9.0], 1, "Them", "");
+    game.act("board", &[man, truck], "", &[]);
+    assert_eq!(game.view().prospects(foe).unwrap().chances.len(), 1);
+    game.drag(truck, [20.0, 2.0]);
+    game.send(json!({ "set-down": truck }));
+    assert!((0.0..1.0).contains(&game.base(man).footprint.gap_to(&game.base(truck).footprint)));
+    assert_eq!((game.overlong(man), game.view().prospects(foe).unwrap().chances.len()), (None, 2));
+}

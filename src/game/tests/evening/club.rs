@@ -1,0 +1,51 @@
+use super::*;
+
+fn started(pieces: Vec<Piece>) -> Evening {
+    let mut game = Evening::new(Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap(), pieces);
+    game.step_to("Turn 1");
+    game
+}
+
+#[test]
+fn a_squad_fires_each_at_his_own_score_and_the_game_file_keeps_the_rules() {
+    let mut game = started(vec![piece(Kind::Hedge, [15.0, 0.0, 15.3, 9.0])]);
+    let sheets = [(2.0, ""), (3.5, ""), (5.0, "weapon=lmg training=seasoned"), (6.5, "weapon=smg")];
+    let us = sheets.map(|(y, sheet)| game.add([2.0, y], 0, "Section", sheet));
+    let them = [2.0, 4.0, 6.0].map(|y| game.add([16.0, y], 1, "Gruppe", ""));
+    let volley = game.declare(game.order("shoot", &[us[0], them[0]], "target.prone=no"));
+    let save = "then for each, 1 D6 to save, need 6+";
+    assert_eq!(volley.ruling.need, format!("Roll 2 D8 to hit, need 6+; {save}. Roll 5 D8 to hit, need 4+; {save}"));
+    has(said(&volley), "-1 to hit: long range");
+    game.roll(&[6, 5, 1, 4, 4, 1, 1, 1, 6, 5]);
+    assert_eq!(them.map(|man| game.is_lost(man)), [true, true, false]);
+    assert_eq!([them[2], us[2], us[3]].map(|man| game.status(man)), ["shock 1", "fired", ""]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("club.game");
+    game.0.save_as(&file, crate::record::Existing::Refuse).unwrap();
+    assert_eq!(Game::open(&file).unwrap().state(), game.0.state());
+    let stored = std::fs::read(file).unwrap();
+    assert!(stored.windows(15).any(|bytes| bytes == b"Hedgerow nights"));
+}
+
+#[test]
+fn a_long_move_is_taken_for_a_faster_pace_until_the_next_turn() {
+    let mut game = started(Vec::new());
+    let [man, foe] = [game.add([2.0, 2.0], 0, "Section", ""), game.add([20.0, 2.0], 1, "Gruppe", "")];
+    lacks(game.see(man, [6.0, 2.0]), "sprint");
+    has(said(&game.aim(man, foe)), "it has moved");
+    has(game.see(man, [12.0, 2.0]), "that is its sprint");
+    has(said(&game.aim(man, foe)), "it has sprinted");
+    game.see(man, [14.0, 2.0]);
+    assert_eq!(game.overlong(man), Some([12.0, 11.0]));
+    game.send(json!({ "mark": { "unit": man, "key": "prone", "value": true } }));
+    game.step_to("Turn 2");
+    assert_eq!((game.status(man), game.aim(man, foe).ruling.refusal), (String::new(), None));
+}
+
+#[test]
+fn a_dash_in_a_table_forbids_it() {
+    let mut game = started(vec![piece(Kind::Rough, [4.0, 0.0, 6.0, 4.0])]);
+    let truck = game.add([2.0, 2.0], 0, "Lorry", "kind=truck");
+    has(game.see(truck, [7.0, 2.0]), "the table gives nothing for ground rough");
+}

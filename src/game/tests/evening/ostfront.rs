@@ -1,0 +1,159 @@
+use super::*;
+
+/// A company of an HQ and two platoons, and an enemy platoon 20 in to the east.
+fn company(pieces: Vec<Piece>) -> (Evening, [UnitId; 4]) {
+    let mut game = Evening::new(Ruleset::OSTFRONT, pieces);
+    let hq = game.add([7.0, 10.0], 0, "Rota", "kind=hq");
+    let [first, second] = [10.0, 12.0].map(|y| game.add([10.0, y], 0, "Rota", ""));
+    let foe = game.add([30.0, 10.0], 1, "Zug", "");
+    (game, [hq, first, second, foe])
+}
+
+fn lose(game: &mut Evening, unit: UnitId) {
+    game.0.play(Command::SetLost { unit, lost: true });
+}
+
+#[test]
+fn a_lost_hq_freezes_orders_and_routs_nobody() {
+    for any_neighbour in [true, false] {
+        let (mut game, [hq, first, ..]) = company(Vec::new());
+        game.switch("readings.o9_any_neighbour_commands", any_neighbour);
+        lose(&mut game, hq);
+        game.step_to("Turn 1, Allies: Command");
+        has(game.advice(), "Every element is in command");
+        has(said(&game.ask("give-orders", &[first], "orders=hold")), "frozen");
+    }
+}
+
+#[test]
+fn a_company_is_held_to_its_orders() {
+    let (mut game, [hq, first, second, _]) = company(Vec::new());
+    game.act("give-orders", &[hq], "orders=withdraw", &[]);
+    game.step_to("Turn 1, Allies: Movement");
+    has(game.see(first, [13.0, 10.0]), "the company's orders are to withdraw");
+    lacks(game.see(second, [7.0, 12.0]), "but");
+}
+
+#[test]
+fn a_lost_battalion_hq_freezes_its_own_companies_and_their_artillery() {
+    let mut game = Evening::new(Ruleset::OSTFRONT, Vec::new());
+    let [own, other] = [1, 2]
+        .map(|it| game.add([2.0, it.into()], 0, &format!("Rota {it}"), &format!("kind=hq shots=1 battalion={it}")));
+    let staff = game.add([2.0, 9.0], 0, "Staff", "kind=hq level=battalion battalion=1");
+    let scout = game.add([2.0, 12.0], 0, "Rota 1", "kind=scout shots=1 battalion=1");
+    game.add([20.0, 10.0], 1, "Zug", "");
+    lose(&mut game, staff);
+    let may_call =
+        [own, other, scout].map(|unit| game.declare(game.aimed("strike", unit, [20.0, 10.0])).ruling.dice.is_some());
+    assert_eq!(may_call, [false, true, true]);
+    game.roll(&[]);
+    assert_eq!(game.play(game.buttons("Roll for Zug").remove(0), &[5]).outcome["hits"], "1");
+    has(said(&game.declare(game.aimed("strike", scout, [20.0, 10.0]))), "no strikes left");
+}
+
+#[test]
+fn a_replacement_takes_its_time_and_an_hq_has_one_to_send() {
+    let (mut game, [hq, first, ..]) = company(Vec::new());
+    let staff = game.add([10.0, 0.5], 0, "Staff", "kind=hq level=battalion");
+    lose(&mut game, hq);
+    game.step_to("Turn 1, Allies: Movement");
+    has(game.act("replace-hq", &[staff, first], "", &[]).summary.concat(), "2 turns");
+    has(said(&game.ask("replace-hq", &[staff, first], "")), "Not allowed");
+    game.step_to("Turn 2, Allies: Command");
+    has(game.advice(), "frozen");
+    game.step_to("Turn 3, Allies: Command");
+    lacks(game.advice(), "frozen");
+}
+
+#[test]
+fn a_stray_must_rejoin_or_retire_and_may_not_attack() {
+    for (to, is_proper) in [([18.0, 17.0], true), ([17.5, 23.0], true), ([24.0, 23.0], false)] {
+        let (mut game, [.., foe]) = company(Vec::new());
+        let stray = game.add([21.0, 20.0], 0, "Rota", "");
+        game.step_to("Turn 1, Allies: Movement");
+        has(game.advice(), "Must rejoin or retire");
+        assert_eq!(!game.see(stray, to).contains("out of command"), is_proper, "{to:?}");
+        has(said(&game.ask("melee", &[stray, foe], "range=0")), "only defend");
+    }
+}
+
+#[test]
+fn a_trench_keeps_its_garrison_in_command_until_they_leave_it() {
+    let (mut game, [.., foe]) = company(vec![piece(Kind::Trench, [27.0, 14.0, 29.0, 30.0])]);
+    let [flagged, outlined] =
+        [(15.0, "dug_in=yes"), (29.0, "")].map(|(y, sheet)| game.add([28.0, y], 0, "Rota", sheet));
+    let foxhole = game.add([30.0, 7.0], 0, "Rota", "dug_in=yes");
+    game.step_to("Turn 1, Allies: Movement");
+    assert_eq!(game.status(outlined), "");
+    lacks(game.see(flagged, [28.0, 17.0]), "left its prepared position");
+    has(game.see(flagged, [25.5, 17.0]), "left its prepared position");
+    has(said(&game.aim(foe, foxhole)), "in hard cover");
+}
+
+#[test]
+fn a_move_that_ends_by_the_enemy_is_an_assault_of_no_extra_length_and_nobody_runs_past() {
+    let (mut game, [_, first, second, _]) = company(Vec::new());
+    game.add([19.0, 10.0], 1, "Zug", "");
+    game.add([12.0, 15.0], 1, "Zug", "");
+    game.step_to("Turn 1, Allies: Movement");
+    lacks(game.see(first, [17.5, 10.0]), "do not allow");
+    assert_eq!(game.overlong(first), Some([7.5, 5.9]));
+    has(game.see(second, [9.8, 17.8]), "only an assault");
+}
+
+#[test]
+fn a_stand_that_ends_sideways_has_half_its_move() {
+    let mut game = Evening::new(Ruleset::OSTFRONT, Vec::new());
+    let stand = |at, angle_deg| oblong(at, [2.4, 1.2], angle_deg);
+    let [square, sideways] = [2.0, 5.0].map(|y| game.enlist(stand([2.0, y], 90.0), 0, "Rota", ""));
+    game.step_to("Turn 1, Allies: Movement");
+    let changes = vec![game.change(square, stand([7.0, 2.0], 100.0)), game.change(sideways, stand([7.0, 5.0], 10.0))];
+    game.photograph(changes, Vec::new());
+    assert_eq!([square, sideways].map(|unit| game.overlong(unit)), [None, Some([5.0, 3.0])]);
+    game.send(json!({ "face": { "unit": square, "towards": [0.0, 2.0] } }));
+    assert_eq!(game.overlong(square), Some([5.0, 3.0]));
+}
+
+#[test]
+fn tanks_move_as_agreed_and_rifles_cannot_harm_them() {
+    let (mut game, [_, first, ..]) = company(Vec::new());
+    let tank = game.add([30.0, 20.0], 1, "Panzer", "kind=heavy-tank");
+    game.step_to("Turn 1, Axis: Movement");
+    lacks(game.see(tank, [14.0, 9.0]), "do not allow");
+    has(said(&game.aim(first, tank)), "Not allowed");
+}
+
+#[test]
+fn a_machine_gun_barrage_needs_sight_and_mortars_an_observer() {
+    let (mut game, _) = company(vec![piece(Kind::Building, [12.0, 2.0, 15.0, 8.0])]);
+    let [guns, mortars] = [(7.0, ""), (5.5, "mortars=yes")]
+        .map(|(y, more)| game.add([9.0, y], 0, "Rota", &format!("kind=heavy-weapons {more}")));
+    let mut barrage = |unit, aim| said(&game.declare(game.aimed("barrage", unit, aim)));
+    has(barrage(guns, [25.0, 8.0]), "no line of sight");
+    lacks(barrage(mortars, [25.0, 8.0]), "Not allowed");
+    has(barrage(mortars, [16.0, 4.0]), "no line of sight");
+}
+
+#[test]
+fn a_barrage_out_of_command_is_at_close_range_after_a_test_and_is_not_repeated() {
+    let (mut game, [.., foe]) = company(Vec::new());
+    let guns = game.add([30.0, 16.0], 0, "Rota", "kind=heavy-weapons");
+    game.step_to("Turn 1, Allies: Direct fire");
+    has(said(&game.declare(game.aimed("barrage", guns, [30.0, 3.0]))), "out of command");
+    game.play(game.aimed("barrage", guns, [30.0, 10.0]), &[1]);
+    assert_eq!(game.status(foe), "");
+    has(said(&game.declare(game.aimed("barrage", guns, [30.0, 10.0]))), "already fired");
+}
+
+#[test]
+fn allotted_shots_make_one_attack_each_at_its_own_score() {
+    let (mut game, [_, first, second, _]) = company(Vec::new());
+    let foe = game.add([10.0, 16.0], 1, "Zug", "");
+    game.0.play(Command::Mend { unit: first, footprint: man(13.0, 11.0).footprint, magnified: false });
+    game.step_to("Turn 1, Allies: Direct fire");
+    _ = [first, second].map(|unit| game.act("allot", &[unit, foe], "", &[]));
+    let attack = game.declare(game.buttons("attack on Zug").remove(0));
+    assert_eq!(attack.ruling.need, "Roll 1 D6 to hit, need 5+. Roll 1 D6 to hit, need 4+");
+    assert_eq!(game.roll(&[4, 4]).outcome["hits"], "1");
+    assert_eq!((game.status(second), game.buttons("attack on")), ("fired".into(), Vec::new()));
+}

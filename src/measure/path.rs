@@ -1,0 +1,48 @@
+//! The way that a base took between two places where it was seen.
+
+use crate::table::{Piece, Terrain, polygon};
+use crate::units::TablePoint;
+
+/// A base put down this near a drawn path is on it.
+const ON_PATH_IN: f64 = 0.75;
+
+pub fn length_of(path: &[TablePoint]) -> f64 {
+    path.windows(2).fold(0.0, |gone, leg| gone + leg[0].distance_to(leg[1]))
+}
+
+pub fn point_along(path: &[TablePoint], inches: f64) -> TablePoint {
+    let mut left = inches;
+    for leg in path.windows(2) {
+        let length = leg[0].distance_to(leg[1]);
+        if left < length {
+            return leg[0].towards(leg[1], left / length);
+        }
+        left -= length;
+    }
+    path.last().copied().unwrap_or_default()
+}
+
+/// The part of a drawn path between two places, if both lie on it in that order.
+pub fn followed(drawn: &[TablePoint], from: TablePoint, to: TablePoint) -> Option<Vec<TablePoint>> {
+    let leg_under = |at: TablePoint| {
+        let gaps = drawn.windows(2).map(|leg| polygon::nearest_on_segment(leg[0], leg[1], at).distance_to(at));
+        gaps.enumerate().filter(|(_, gap)| *gap <= ON_PATH_IN).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(leg, _)| leg)
+    };
+    let bends = drawn.get(leg_under(from)? + 1..=leg_under(to)?)?;
+    Some([&[from], bends, &[to]].concat())
+}
+
+/// Straight, but in and out of a building by the handiest door or window that can be walked to.
+pub fn through_openings(from: TablePoint, to: TablePoint, terrain: &Terrain) -> Vec<TablePoint> {
+    let way = |inside: TablePoint, outside: TablePoint| {
+        let parts_them = |piece: &&Piece| piece.kind.is_roofed() && !piece.contains(outside);
+        let building = terrain.pieces_at(inside).filter(parts_them).max_by(|a, b| a.area().total_cmp(&b.area()))?;
+        let is_in_view = |door: &TablePoint| {
+            polygon::stretches_inside(&building.outline, outside, *door).iter().all(|[from, to]| to - from < 0.05)
+        };
+        let by = |door: &TablePoint| length_of(&[inside, *door, outside]);
+        let doors = building.openings_on_walls().map(|opening| opening.at);
+        doors.filter(is_in_view).min_by(|a, b| by(a).total_cmp(&by(b)))
+    };
+    [Some(from), way(from, to), way(to, from), Some(to)].into_iter().flatten().collect()
+}

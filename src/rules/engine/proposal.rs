@@ -1,0 +1,121 @@
+//! What the rules make of an order: its proposal before the dice, and its resolution after.
+
+use super::battle::Effect;
+use super::facts::Fact;
+use super::keys::{Input, Value};
+use super::order::Order;
+use super::ruling::{Modifier, Ruling};
+use super::situation::Situation;
+use crate::dice::Throw;
+use crate::measure::Measurement;
+use crate::table::Footprint;
+use crate::units::{Length, Measured, UnitId};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Where a fact's value came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FactSource {
+    Measured,
+    /// The players overruled it for this action.
+    Declared,
+    /// From the forces, or a marker left by earlier play.
+    Roster,
+    /// Nobody said, so it is the ruleset's default.
+    Assumed,
+}
+
+impl FactSource {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Measured => "measured",
+            Self::Declared => "declared",
+            Self::Roster => "roster",
+            Self::Assumed => "assumed",
+        }
+    }
+}
+
+/// One fact of a proposal. To overrule it, put a value that suits `input` into the order's overrides.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FactLine {
+    pub fact: Fact,
+    #[serde(skip)]
+    pub input: Input,
+    /// `None` when it is not known and has no default, as for a move with no path.
+    pub value: Option<Value>,
+    /// The value for people, with its error: `13.2 in ± 0.04 in`.
+    pub shown: String,
+    pub source: FactSource,
+}
+
+/// An area to draw on the table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Template {
+    pub label: String,
+    pub area: Footprint,
+}
+
+/// A measured length whose interval straddles a limit that changes the answer.
+#[derive(Clone, Debug)]
+pub struct CloseCall {
+    pub fact: Fact,
+    pub limit: Length,
+    /// The shorter case, then the longer. To settle it, overrule `fact` with either value, or with a tape reading.
+    pub cases: [(Value, Ruling); 2],
+}
+
+/// An order with its facts filled in and its odds worked out. Nothing has happened yet.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    pub order: Order,
+    /// `Shoot: Sergeant at Rifleman 2`.
+    pub title: String,
+    pub facts: Vec<FactLine>,
+    /// The answer at the best estimate of every fact.
+    pub ruling: Ruling,
+    pub close_call: Option<CloseCall>,
+    /// Range and sight, when the action runs from one unit to another.
+    pub measurement: Option<Measurement>,
+    pub templates: Vec<Template>,
+    /// Advice that never stops the action: out of turn, already acted, a doubtful measurement.
+    pub warnings: Vec<String>,
+    /// Units besides the target that it may hit, in the order of their dice.
+    pub caught: Vec<UnitId>,
+    /// Units that act with the attacker: the rest of a firing squad, a crew or a group.
+    pub joining: Vec<UnitId>,
+    /// The same question as `odds` reads it.
+    pub situation: Situation,
+}
+
+/// Everything about a settled action, for the game file. Showing it again needs no rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resolution {
+    pub order: Order,
+    pub title: String,
+    /// The side that rolled, as an index into the forces' sides.
+    pub side: Option<usize>,
+    pub facts: Vec<(Fact, Value, FactSource)>,
+    /// Between the two units, as measured, whatever was declared.
+    pub range: Option<Measured>,
+    /// `Roll 4 D10, need 5+`.
+    pub need: String,
+    pub modifiers: Vec<Modifier>,
+    /// The values used that are not the author's.
+    pub house: Vec<String>,
+    /// What [`Ruling::chance`] was: `("a kill", 0.33)`.
+    pub chance: Option<(String, f64)>,
+    pub throws: Vec<Throw>,
+    /// Each quantity of the odds with its value.
+    pub outcome: BTreeMap<String, String>,
+    /// The hits or kills expected, then those rolled, when the action is an attack.
+    pub luck: Option<[f64; 2]>,
+    /// What happened, a sentence each.
+    pub summary: Vec<String>,
+    pub effects: Vec<Effect>,
+    /// Where shells landed.
+    pub templates: Vec<Template>,
+    /// What the rules call for next, each with its button's text: a morale test, a roll for each unit under a shell.
+    pub follow_ups: Vec<(String, Order)>,
+}

@@ -1,0 +1,71 @@
+//! Order cards and hidden movement cards: when each is turned up, and what it binds its unit to.
+
+use crate::rules::engine::*;
+
+const BROKEN: &str = "it has reached its break point, so it may only fall back (a house rule)";
+pub const STEPS: &[TurnStep] = {
+    use TurnStep::*;
+    &[OrderCards, ActionCards, FallBack, Charge, Prone, AimedFire, Move, MoveAndFire, OpportunityFire, Melee]
+};
+/// Each card with the step in which it is played.
+pub const CARDS: [(TurnStep, Card); 7] = [
+    (TurnStep::ActionCards, Card::Action),
+    (TurnStep::FallBack, Card::FallBack),
+    (TurnStep::Charge, Card::Charge),
+    (TurnStep::Prone, Card::Prone),
+    (TurnStep::AimedFire, Card::AimedFire),
+    (TurnStep::Move, Card::Move),
+    (TurnStep::MoveAndFire, Card::MoveAndFire),
+];
+
+/// Nobody is told which bases are dummies, and a card lies face down until its step.
+pub fn hides(key: Key, value: Value, turn: Turn) -> bool {
+    let place = |step| STEPS.iter().position(|each| *each == step);
+    let shown_in =
+        CARDS.iter().find(|(_, card)| value == (*card).into()).map_or(TurnStep::OpportunityFire, |card| card.0);
+    key == Key::Dummy || (key == Key::Card && place(turn.step) < place(shown_in))
+}
+
+pub fn card(unit: Fighter) -> Card {
+    unit.choice::<Card>()
+}
+
+/// It has been seen, or has given itself away.
+pub fn reveal(unit: Fighter, after: &mut Consequences) {
+    if unit.flag(Key::Dummy) {
+        return after.lose(unit, "is only a dummy, and comes off the table");
+    }
+    if let Some(profile) = unit.profile.filter(|_| unit.flag(Key::Hidden)) {
+        after.say(format_args!("{} is {}: put the unit in its card's place.", unit.name(), profile.name));
+        after.mark(unit, Key::Hidden, false);
+    }
+    if !unit.flag(Key::Spotted) {
+        after.mark(unit, Key::Spotted, true);
+    }
+}
+
+pub fn observe_move<'a>(context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+    match card(unit) {
+        Card::Charge => context.set(Fact::Attacker(Key::Order), Pace::Charge, FactSource::Roster),
+        Card::MoveAndFire => context.set(Fact::Attacker(Key::Order), Pace::MoveAndFire, FactSource::Roster),
+        Card::FallBack => {
+            let closes = context.share_away_from_enemy(unit).is_some_and(|share| share < 0.0);
+            context.breach(closes, "its order card is fall-back, and it ends nearer the enemy");
+        }
+        card => context.breach(
+            matches!(card, Card::AimedFire | Card::Prone | Card::Dummy),
+            format_args!("its order card is {card}"),
+        ),
+    }
+    let stands_firm = unit.flag(Key::Broken) && !context.leg.is_empty() && !context.falls_back(unit);
+    context.breach(stands_firm, BROKEN);
+}
+
+pub fn observe_fire(context: &mut ActionContext, unit: Fighter) {
+    if card(unit) == Card::MoveAndFire && !unit.flag(Key::Moving) {
+        context.set(Fact::Attacker(Key::Moving), true, FactSource::Roster);
+    }
+    let may_fire = matches!(card(unit), Card::None | Card::Action | Card::AimedFire | Card::MoveAndFire);
+    context.breach(!may_fire, format_args!("its order card is {}", card(unit)));
+    context.breach(unit.flag(Key::Broken), BROKEN);
+}

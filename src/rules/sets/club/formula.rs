@@ -1,0 +1,192 @@
+//! The sums, tables and conditions of a club's file, and their values for one shot or move.
+
+use crate::rules::engine::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Far beyond any sum that dice are rolled on, and far short of overflow.
+const LARGEST: i64 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Figure {
+    Number(i64),
+    Length(Length),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Least,
+    Most,
+}
+
+pub enum Formula {
+    Fixed(Figure),
+    Fact(Fact),
+    /// What the first step kept, or the last.
+    Kept {
+        is_last: bool,
+    },
+    Sum(Arc<Formula>, Operator, Arc<Formula>),
+    /// Rows of numbers and lengths are the far edges of bands, nearest first.
+    Table {
+        by: Fact,
+        rows: Vec<(Value, Arc<Formula>)>,
+        other: Option<Arc<Formula>>,
+    },
+    /// A dash in a table.
+    Never,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Comparison {
+    Under,
+    AtMost,
+    Equal,
+}
+
+pub enum Test {
+    Among(Fact, Vec<Value>),
+    Range(Comparison, Arc<Formula>),
+    Compare(Arc<Formula>, Comparison, Arc<Formula>),
+}
+
+pub struct Condition {
+    pub test: Test,
+    pub is_negated: bool,
+    /// As the club wrote it.
+    pub text: String,
+}
+
+/// The facts that formulas are read against.
+#[derive(Default)]
+pub struct Known {
+    pub facts: BTreeMap<Fact, Value>,
+    /// Reading G2.
+    pub edge_is_beyond: bool,
+    /// Each length that the range was compared with.
+    pub limits: Vec<Length>,
+    pub kept: [u32; 2],
+    /// The rows of tables that were taken, for a refusal to name.
+    pub(super) rows: Vec<String>,
+}
+
+/// The error says why the rules have no answer.
+type Worked<T> = Result<T, String>;
+
+impl Known {
+    pub fn new(facts: impl IntoIterator<Item = (Fact, Value)>) -> Self {
+        Self { facts: facts.into_iter().collect(), ..Self::default() }
+    }
+
+    pub fn number(&mut self, formula: &Formula) -> Worked<i32> {
+        self.rows.clear();
+        Ok(if let Figure::Number(number) = self.figure(formula)? { number as i32 } else { 0 })
+    }
+
+    pub fn length(&mut self, formula: &Formula) -> Worked<Length> {
+        self.rows.clear();
+        Ok(if let Figure::Length(length) = self.figure(formula)? { length } else { Length::ZERO })
+    }
+
+    pub fn all_hold(&mut self, conditions: &[Condition]) -> Worked<bool> {
+        for condition in conditions {
+            if !self.holds(condition)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn holds(&mut self, condition: &Condition) -> Worked<bool> {
+        let compare = |left, comparison, right| match comparison {
+            Comparison::Under => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Equal => left == right,
+        };
+        let holds = match &condition.test {
+            Test::Among(fact, values) => values.contains(&self.value(*fact)?),
+            Test::Compare(left, comparison, right) => compare(self.figure(left)?, *comparison, self.figure(right)?),
+            Test::Range(comparison, limit) => {
+                let limit = self.length(limit)?;
+                let range = self.figure(&Formula::Fact(Fact::Measured(Key::Range)))?;
+                compare(range, self.at_limit(*comparison, limit), Figure::Length(limit))
+            }
+        };
+        Ok(holds != condition.is_negated)
+    }
+
+    fn at_limit(&mut self, comparison: Comparison, limit: Length) -> Comparison {
+        self.limits.push(limit);
+        let is_beyond = self.edge_is_beyond && comparison == Comparison::AtMost && limit > Length::ZERO;
+        if is_beyond { Comparison::Under } else { comparison }
+    }
+
+    fn value(&self, fact: Fact) -> Worked<Value> {
+        self.facts.get(&fact).copied().ok_or_else(|| format!("{} is not known; declare it", fact.short_name()))
+    }
+
+    fn figure(&mut self, formula: &Formula) -> Worked<Figure> {
+        match formula {
+            Formula::Fixed(figure) => Ok(*figure),
+            Formula::Fact(fact) => self.value(*fact).map(figure_of),
+            Formula::Kept { is_last } => Ok(Figure::Number(self.kept[usize::from(*is_last)].into())),
+            Formula::Sum(left, operator, right) => sum(self.figure(left)?, *operator, self.figure(right)?),
+            Formula::Table { by, rows, other } => {
+                let value = self.value(*by)?;
+                self.rows.push(format!("{} {value}", by.short_name()));
+                let row = rows.iter().find(|(edge, _)| match (value, *edge) {
+                    (Value::Length(length), Value::Length(edge)) if by.key() == Key::Range => {
+                        length < edge
+                            || (self.at_limit(Comparison::AtMost, edge) == Comparison::AtMost && length == edge)
+                    }
+                    (Value::Length(_) | Value::Count(_), edge) => figure_of(value) <= figure_of(edge),
+                    (value, word) => value == word,
+                });
+                if let (Key::Range, Some((Value::Length(edge), _))) = (by.key(), row) {
+                    self.limits.push(*edge);
+                }
+                self.figure(row.map(|(_, entry)| entry).or(other.as_ref()).map_or(&Formula::Never, |entry| entry))
+            }
+            Formula::Never => Err(format!("the table gives nothing for {}", self.rows.join(", "))),
+        }
+    }
+}
+
+fn figure_of(value: Value) -> Figure {
+    match value {
+        Value::Length(length) => Figure::Length(length),
+        Value::Count(count) => Figure::Number(count.into()),
+        Value::Flag(_) | Value::Word(_) => Figure::Number(0),
+    }
+}
+
+/// A division rounds down, and a length stops at zero.
+fn sum(left: Figure, operator: Operator, right: Figure) -> Worked<Figure> {
+    use Figure::{Length as Long, Number};
+    let whole = |number: i64| number.clamp(0, LARGEST) as u32;
+    Ok(match (left, operator, right) {
+        (_, Operator::Over, Number(..=0)) => return Err("a sum in the rules divides by less than 1".into()),
+        (_, Operator::Least, _) => left.min(right),
+        (_, Operator::Most, _) => left.max(right),
+        (Long(a), Operator::Plus, Long(b)) => Long(a.plus(b)),
+        (Long(a), Operator::Minus, Long(b)) => Long(a.less(b)),
+        (Long(a), Operator::Over, Number(b)) => Long(a.scaled(1, whole(b))),
+        (Long(a), _, Number(b)) | (Number(b), _, Long(a)) => {
+            Long(a.scaled(whole(b), 1).min(Length::from_inches(f64::MAX)))
+        }
+        (Long(_), _, Long(_)) => left,
+        (Number(a), _, Number(b)) => Number(
+            match operator {
+                Operator::Plus => a + b,
+                Operator::Minus => a - b,
+                Operator::Times => a * b,
+                _ => a.div_euclid(b),
+            }
+            .clamp(-LARGEST, LARGEST),
+        ),
+    })
+}

@@ -1,0 +1,134 @@
+//! A club's own ruleset, read from one file: weapons, moves, and shooting as steps of dice.
+
+mod formula;
+mod play;
+mod read;
+mod read_shooting;
+mod scope;
+mod shooting;
+mod syntax;
+
+use crate::files::{Body, Mistakes, Node};
+use crate::rules::engine::*;
+use crate::units::LengthUnit;
+use formula::Formula;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub const ID: &str = "club";
+pub const EXAMPLE: &str = include_str!("example.toml");
+const MOST_BYTES: usize = 64 << 10;
+/// Each is kept for the life of the program, so that a [`Ruleset`] stays `Copy`.
+const MOST_RULESETS: usize = 1000;
+const USUAL_PACE: &str = "move";
+
+static READ: Mutex<Vec<(Ruleset, Arc<Club>)>> = Mutex::new(Vec::new());
+
+pub struct Club {
+    title: String,
+    unit: LengthUnit,
+    typed: Vec<(Key, Input)>,
+    defaults: Facts,
+    /// The markers that come off at each new turn.
+    resets: Vec<Key>,
+    /// By kind, or by the name of a pace.
+    moves: BTreeMap<&'static str, Arc<Formula>>,
+    move_facts: BTreeSet<Fact>,
+    shot_facts: BTreeSet<Fact>,
+    /// The weapons' `range`.
+    reach: Option<Arc<Formula>>,
+    shooting: shooting::Shooting,
+}
+
+/// Whether a file sets out rules of its own, and does not change those of another ruleset.
+pub fn is_club_file(root: &Node) -> bool {
+    let entries = |node, names| Mistakes::default().entries(node, names);
+    let top = entries(root, &["title", "shoot"]);
+    top.contains_key("title") || top.get("shoot").is_some_and(|shoot| !entries(shoot, &["step"]).is_empty())
+}
+
+pub fn ruleset(source: &str) -> Result<Ruleset, Mistakes> {
+    load(source).map(|(ruleset, _)| ruleset)
+}
+
+pub fn load(source: &str) -> Result<(Ruleset, Arc<Club>), Mistakes> {
+    if source.len() > MOST_BYTES {
+        return Err("the file is over the limit of 64 KB; check that it is the right one".to_string().into());
+    }
+    let mut all = READ.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = all.iter().find(|(ruleset, _)| ruleset.source() == Some(source)) {
+        return Ok(known.clone());
+    }
+    if all.len() >= MOST_RULESETS {
+        return Err(
+            format!("{MOST_RULESETS} rulesets have been read, which is the limit; start tablesight again").into()
+        );
+    }
+    let club = read::read(&Node::from_toml(source)?)?;
+    let loaded = (Ruleset(Box::leak(Box::new(club.definition(source)))), Arc::new(club));
+    all.push(loaded.clone());
+    Ok(loaded)
+}
+
+impl Club {
+    fn definition(&self, source: &str) -> Definition {
+        let spec = |action, label, needs, always: &[Fact], used: &BTreeSet<Fact>| {
+            let facts: BTreeSet<_> = used.iter().chain(always).copied().collect();
+            let of = |whose: fn(Key) -> Fact| -> &'static [Key] {
+                facts
+                    .iter()
+                    .map(|fact| fact.key())
+                    .filter(|key| facts.contains(&whose(*key)))
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect::<Vec<_>>()
+                    .leak()
+            };
+            ActionSpec::new(action, label, needs)
+                .measured(of(Fact::Measured))
+                .attacker(of(Fact::Attacker))
+                .target(of(Fact::Target))
+        };
+        let in_a_shot = [Fact::Measured(Key::Range), Fact::Measured(Key::FriendInLine), Fact::Attacker(Key::Weapon)];
+        let in_a_move = [Fact::Measured(Key::Distance), Fact::Attacker(Key::Kind), Fact::Attacker(Key::Order)];
+        let actions = vec![
+            spec(Action::Shoot, "Shoot", Needs::Target, &in_a_shot, &self.shot_facts),
+            spec(Action::Move, "Move", Needs::Path, &in_a_move, &self.move_facts),
+        ];
+        let is_read = |key: &Key| self.shot_facts.iter().chain(&self.move_facts).any(|fact| fact.key() == *key);
+        let keys = self.typed.iter().map(|(key, _)| *key).filter(|key| *key != Key::Quality || is_read(key));
+        let without =
+            |left_out: &[Key]| &*keys.clone().filter(|key| !left_out.contains(key)).collect::<Vec<_>>().leak();
+        Definition {
+            id: ID,
+            title: self.title.clone().leak(),
+            unit: self.unit,
+            values: include_str!("values.toml"),
+            forces: include_str!("forces.toml"),
+            actions: actions.leak(),
+            kinds: &[],
+            sheet: without(&[Key::Order, Key::Moving, Key::Fired]),
+            markers: without(&[Key::Kind, Key::Weapon, Key::Quality]),
+            source: Some(source.to_owned().leak()),
+            typed: self.typed.clone().leak(),
+            ..Definition::BLANK
+        }
+    }
+}
+
+/// The entries of a table whose names are the club's own.
+fn named_entries<'tree>(node: &'tree Node, example: &str, mistakes: &mut Mistakes) -> &'tree [(String, Node)] {
+    let Body::Table(entries) = &node.body else {
+        mistakes.add(node, format!("give named values here, as in {{ {example} }}"));
+        return &[];
+    };
+    entries
+}
+
+fn plain_text(text: &str) -> Result<String, String> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if !(1..=120).contains(&text.chars().count()) || text.contains(char::is_control) {
+        return Err("give plain text, up to the limit of 120 characters".into());
+    }
+    Ok(text)
+}

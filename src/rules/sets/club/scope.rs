@@ -1,0 +1,87 @@
+//! The names that a club's formulas may use, and what each stands for.
+
+use super::formula::Formula;
+use crate::files::pick;
+use crate::rules::engine::*;
+use crate::units::LengthUnit;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub const SEEN_IN_A_SHOT: &[Key] = {
+    use Key::*;
+    &[Range, LineOfSight, Cover, Terrain, Arc, Flank, ShareSeen, Woods, Smoke, Higher, FriendInLine]
+};
+pub const SEEN_IN_A_MOVE: &[Key] = &[Key::Ground, Key::Obstacles, Key::Hedges, Key::Walls, Key::Wire];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Number,
+    Length,
+}
+
+impl Sort {
+    pub fn name(self) -> &'static str {
+        if self == Self::Number { "a whole number" } else { "a length, such as 6in" }
+    }
+}
+
+/// One column of the weapons.
+#[derive(Clone)]
+pub enum Column {
+    Figures(Arc<Formula>, Sort, BTreeSet<Fact>),
+    /// The weapons for which it is true.
+    Flag(Vec<Value>),
+}
+
+pub enum Meaning {
+    Fact(Fact, Input),
+    Figure(Arc<Formula>, Sort),
+    WeaponFlag(Vec<Value>),
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    pub unit: LengthUnit,
+    /// Every key that a unit has.
+    pub typed: Vec<(Key, Input)>,
+    pub measured: &'static [Key],
+    pub has_target: bool,
+    pub columns: BTreeMap<String, Column>,
+    /// The names of the first step and the last, once the dice are down.
+    pub steps: Vec<String>,
+    /// The facts that have been named so far.
+    pub used: BTreeSet<Fact>,
+}
+
+impl Scope {
+    pub fn input(&self, key: Key) -> Input {
+        self.typed.iter().find(|(own, _)| *own == key).map_or_else(|| key.input(), |(_, input)| input.clone())
+    }
+
+    pub fn meaning(&mut self, name: &str) -> Result<Meaning, String> {
+        let own = self.typed.iter().map(|(key, _)| *key);
+        let targets = own.clone().filter(|_| self.has_target).map(Fact::Target);
+        let facts: Vec<_> =
+            self.measured.iter().copied().map(Fact::Measured).chain(own.map(Fact::Attacker)).chain(targets).collect();
+        let columns = self.columns.keys().map(|column| format!("weapon.{column}"));
+        let names: Vec<_> =
+            facts.iter().map(|fact| fact.short_name()).chain(columns).chain(self.steps.clone()).collect();
+        let plain = name.strip_prefix("attacker.").or(name.strip_prefix("measured.")).unwrap_or(name);
+        let index = pick(plain, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
+        if let Some(&fact) = facts.get(index) {
+            self.used.insert(fact);
+            return Ok(Meaning::Fact(fact, self.input(fact.key())));
+        }
+        Ok(match self.columns.values().nth(index - facts.len()).cloned() {
+            Some(Column::Figures(formula, sort, used)) => {
+                self.used.extend(used.into_iter().chain([Fact::Attacker(Key::Weapon)]));
+                Meaning::Figure(formula, sort)
+            }
+            Some(Column::Flag(weapons)) => {
+                self.used.insert(Fact::Attacker(Key::Weapon));
+                Meaning::WeaponFlag(weapons)
+            }
+            None => Meaning::Figure(Arc::new(Formula::Kept { is_last: index + 1 == names.len() }), Sort::Number),
+        })
+    }
+}
