@@ -183,6 +183,18 @@ fn photos_are_taken_in_order_and_the_rest_of_a_folder_is_passed_over() {
 }
 
 #[test]
+fn a_forces_file_names_the_units_whose_ids_it_gives() {
+    let club = Club::new();
+    club.add_photo(1, "1.jpg");
+    let forces = "rules = 'simples'\n[[side]]\n[[side]]\n[[side.squad]]\nunits = [{ name = 'Feldwebel', id = 3 }]";
+    std::fs::write(club.path("forces.toml"), forces).unwrap();
+    json(&club.record(&club.path("photos"), &["--forces", &club.path("forces.toml")]));
+    let frames = club.frames();
+    let named: Vec<_> = list(&frames[0]["units"]).iter().filter(|unit| unit["side"] == 1).collect();
+    assert_eq!((named.len(), &named[0]["id"], &named[0]["name"]), (1, &3.into(), &"Feldwebel".into()));
+}
+
+#[test]
 fn photos_from_a_moving_hand_are_registered_one_by_one() {
     let club = Club::new();
     club.add_photo(1, "1.jpg");

@@ -65,6 +65,30 @@ fn a_club_exports_edits_and_loads_its_files() {
 }
 
 #[test]
+fn a_club_plays_its_own_file_with_every_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rules, forces] = ["ours.toml", "forces.toml"].map(|name| folder.path().join(name).display().to_string());
+    json(&["rules", "export", "club", "-o", &rules]);
+    json(&["forces", "export", "club", "-o", &forces]);
+    assert!(text(&["rules", "check", &rules]).starts_with("Hedgerow nights, a club's own ruleset"));
+    assert_eq!(json(&["rules", "list", &rules])["actions"]["shoot"]["attacker.training"]["default"], "trained");
+    assert_eq!(json(&["forces", "check", &forces, "--rules", &rules])["rules"], "club");
+    assert!(refusal(&["forces", "check", &forces]).contains("--rules FILE"));
+
+    let (photo, table) = (sample("crossroads/photos/01.jpg"), sample_table(folder.path()));
+    let shot = ["shoot", &photo, "--table", &table, "--pair", "995,713:1574,601", "--rules", &rules];
+    let reply = json(&[&shot[..], &["--set", "training=seasoned", "--dice", "5"]].concat());
+    assert_eq!([&reply["odds"]["need"], &reply["roll"]["outcome"]["losses"]], ["Roll 1 D8 to hit, need 5+", "1"]);
+    let situation = write(folder.path(), "shot.json", &reply["situation"].to_string());
+    assert_eq!(json(&["odds", &situation, "--rules", &rules])["chances"], reply["odds"]["chances"]);
+    assert!(refusal(&[&shot[..], &["-o", &rules]].concat()).contains("is read by this command"));
+
+    let broken = std::fs::read_to_string(&rules).unwrap().replace("sides = 8", "sides = 1");
+    let broken = write(folder.path(), "broken.toml", &broken);
+    assert!(refusal(&["rules", "check", &broken]).contains("broken.toml: line 35, key `shoot.step.sides`"));
+}
+
+#[test]
 fn the_demo_measures_rolls_and_draws_a_shot() {
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("shot.png");

@@ -74,6 +74,7 @@ fn a_dragged_move_is_checked_as_a_seen_one_is() {
         let mut game = Game::of_log(deployed());
         game.play(Command::ChooseRules(Some(Ruleset::D6)));
         game.play(Command::AddPiece(Piece::block(Kind::Mines, 0.0, [4.0, 2.0, 6.0, 4.0])));
+        (0..2).for_each(|_| _ = game.play(Command::NextStep));
         game
     };
     let (mut dragged, mut seen) = (mined(), mined());

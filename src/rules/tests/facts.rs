@@ -142,7 +142,7 @@ fn works_stop_infantry_and_are_crushed_shot_or_suffered() {
     mentions(&game.propose(&cross).ruling.lines(), "wire stops infantry");
     let cut = game.play(&game.aimed(Demolish, tank, [2.2, 10.0], ""), &[6, 6, 1]);
     mentions(&cut.summary, "1 hit point left");
-    game.step_to("Turn 1, Allies: Movement");
+    game.step_to("Turn 2, Allies: Movement");
     game.shift(tank, [11.8, 0.0]);
     assert_eq!(game.propose(&cross).ruling.refusal, None);
     game.play(&game.next_order(), &[6, 1, 1, 1, 1, 1, 1, 1, 1, 1]);

@@ -56,6 +56,44 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
 }
 
 #[test]
+fn a_clubs_own_file_is_chosen_and_played() {
+    let mut player = Player::at_the_sample();
+    std::fs::write(player.folder.path().join("ours.toml"), Ruleset::CLUB_EXAMPLE).unwrap();
+    player.press("Forces");
+    player.press("Ruleset");
+    player.press_for_file("A club's own file", "ours.toml");
+    player.wait_for("Loaded");
+    player.press("Play");
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.expect("chance of a loss");
+    player.expect("D8 to hit");
+    player.press("Roll");
+    assert!(!player.faces_rolled().is_empty());
+}
+
+#[test]
+fn the_rolls_under_a_shell_wait_in_the_panel_until_each_is_made_or_skipped() {
+    let mut player = Player::at_the_sample();
+    player.play_by(Ruleset::D6);
+    let aim = Some(player.state().troops.get(BY_THE_HEDGE).unwrap().base.footprint.at);
+    let (fact, shell) = Ruleset::D6.declaration("weapon=heavy-artillery").unwrap();
+    let order = crate::rules::Order { aim, ..crate::rules::Order::new(crate::rules::Action::Barrage, None, None) };
+    for command in [crate::game::Command::Declare(order.with(fact, shell)), crate::game::Command::Roll] {
+        player.session().send(crate::game::Player::Table, command).unwrap();
+    }
+    player.wait_for("Skip");
+    let owed = |player: &Player| player.words_on_screen().iter().filter(|words| *words == "Skip").count();
+    let under = owed(&player);
+    assert!(under >= 3, "{under}");
+    player.press(&format!("Roll for {}", player.state().name(BY_THE_HEDGE)));
+    player.press("Roll");
+    player.press("Play on");
+    assert_eq!(owed(&player), under - 1);
+    player.press("Skip");
+    assert_eq!(owed(&player), under - 2);
+}
+
+#[test]
 fn every_action_of_every_ruleset_can_be_declared() {
     let mut player = Player::at_the_sample();
     for &ruleset in Ruleset::ALL {

@@ -8,6 +8,7 @@ mod moves;
 mod ostfront;
 mod ready;
 mod simples;
+mod stored;
 
 use super::log::man;
 use crate::game::{Command, Game, Opening, Player, View};

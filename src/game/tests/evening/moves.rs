@@ -118,6 +118,10 @@ fn setting_troops_out_is_not_a_move() {
     }
 }
 
+fn under_the_shell(game: &Evening) -> Vec<Order> {
+    game.buttons("Roll for").into_iter().filter(|order| order.aim.is_some()).collect()
+}
+
 #[test]
 fn every_roll_under_a_shell_waits_until_it_is_made_or_waived() {
     for (ruleset, gun, scatter, dice) in [
@@ -129,12 +133,12 @@ fn every_roll_under_a_shell_waits_until_it_is_made_or_waived() {
         let gun = game.add([2.0, 10.0], 0, "Guns", gun);
         _ = [("A", 9.0), ("B", 10.0), ("C", 11.0)].map(|(squad, y)| game.add([12.0, y], 1, squad, ""));
         game.play(game.aimed("barrage", gun, [12.0, 10.0]), scatter);
-        game.play(game.buttons("#1").remove(1), &vec![1; dice]);
+        game.play(under_the_shell(&game).remove(1), &vec![1; dice]);
         game.0.play(Command::NextStep);
-        game.send(json!({ "waive": game.buttons("#1").remove(0) }));
-        assert_eq!(game.buttons("#1").len(), 1, "{ruleset}");
+        game.send(json!({ "waive": under_the_shell(&game).remove(0) }));
+        assert_eq!(under_the_shell(&game).len(), 1, "{ruleset}");
         game.0.play(Command::Undo);
-        assert_eq!(game.buttons("#1").len(), 2, "{ruleset}");
+        assert_eq!(under_the_shell(&game).len(), 2, "{ruleset}");
     }
 }
 

@@ -52,6 +52,15 @@ fn a_lost_battalion_hq_freezes_its_own_companies_and_their_artillery() {
 }
 
 #[test]
+fn a_lost_regimental_hq_freezes_every_battalion() {
+    let (mut game, [hq, ..]) = company(Vec::new());
+    let staff = game.add([2.0, 30.0], 0, "Polk", "kind=hq level=regiment radio=yes");
+    lacks(said(&game.ask("give-orders", &[hq], "orders=hold")), "frozen");
+    lose(&mut game, staff);
+    has(said(&game.ask("give-orders", &[hq], "orders=hold")), "frozen");
+}
+
+#[test]
 fn a_replacement_takes_its_time_and_an_hq_has_one_to_send() {
     let (mut game, [hq, first, ..]) = company(Vec::new());
     let staff = game.add([10.0, 0.5], 0, "Staff", "kind=hq level=battalion");

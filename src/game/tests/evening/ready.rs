@@ -19,12 +19,14 @@ impl Battle {
         let scenery = vec![piece(Kind::Hedge, [20.0, 2.0, 20.4, 8.0]), piece(Kind::Woods, [18.0, 30.0, 23.0, 36.0])];
         let (mut game, forces) = (Evening::new(ruleset, scenery), Forces::ready(ruleset));
         game.0.play(Command::SetForces(forces.clone()));
+        // Battlers' squads would decide it in the first volleys.
+        let far_edge = if ruleset == Ruleset::BATTLERS { 45.0 } else { 31.0 };
         let mut placed = [0_u32; 2];
         for (side, squad) in forces.squads() {
             let waiting = forces.units.iter().filter(|it| (it.side, it.squad.as_str(), it.id) == (side, squad, None));
             let mut set_out = |_| {
                 placed[side] += 1;
-                game.put(man([10.0, 31.0][side], 2.0 + 1.6 * f64::from(placed[side])))
+                game.put(man([10.0, far_edge][side], 2.0 + 1.6 * f64::from(placed[side])))
             };
             let units = waiting.map(&mut set_out).collect();
             game.0.play(Command::Assign { units, side, squad: squad.into() });

@@ -1,6 +1,7 @@
 //! Who is in command, a company's orders, and the HQs that give them. A squad of the forces is a company.
 
 use super::Values;
+use crate::files::Word;
 use crate::rules::engine::*;
 
 const STRAY: Fact = Fact::Attacker(Key::OutOfCommand);
@@ -23,19 +24,27 @@ fn has_lost_hq<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> bool {
     !has_one && lists_an_hq(field.mustered(unit))
 }
 
-/// Its company has lost its HQ, or its battalion has. One with no number is under every higher HQ of its side.
+/// Its company has lost its HQ, or has lost every HQ of some level above it. Those of a battalion are known by its
+/// number; an element with no number is under them all.
 pub fn is_frozen<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> bool {
-    let is_over_it = |hq: &&Profile| {
-        let (own, theirs) = (unit.count(Key::Battalion), hq.sheet.count(Key::Battalion));
-        hq.sheet.kind() == Kind::Hq
-            && hq.sheet.choice::<Level>() == Level::Battalion
+    let own = unit.count(Key::Battalion);
+    let is_over_it = |hq: &Profile, level: Level| {
+        let is_its = level > Level::Battalion || own == 0 || own == hq.sheet.count(Key::Battalion);
+        hq.id.is_some()
             && Some(hq.side) == unit.side()
-            && (own == theirs || own == 0)
+            && hq.sheet.kind() == Kind::Hq
+            && hq.sheet.choice::<Level>() == level
+            && is_its
     };
-    let is_replaced =
-        |hq: &Profile| field.of_side(hq.side).any(|it| it.squad() == Some((hq.side, hq.squad.as_str())) && is_hq(it));
-    let mut staffs = field.forces.units.iter().filter(|hq| hq.id.is_some()).filter(is_over_it).peekable();
-    has_lost_hq(field, unit) || (staffs.peek().is_some() && !staffs.any(is_replaced))
+    let is_manned = |hq: &Profile| {
+        let has_its_post = |it: &Fighter| it.squad() == Some((hq.side, hq.squad.as_str())) && it.flag(Key::Commander);
+        field.of_side(hq.side).any(|it| Some(it.id) == hq.id || has_its_post(&it))
+    };
+    let is_lost = |level: &Level| {
+        let mut staffs = field.forces.units.iter().filter(|hq| is_over_it(hq, *level)).peekable();
+        staffs.peek().is_some() && !staffs.any(is_manned)
+    };
+    has_lost_hq(field, unit) || Level::ALL[1..].iter().any(is_lost)
 }
 
 pub fn settle_orders(context: &ActionContext, unit: Fighter, after: &mut Consequences) {

@@ -1,0 +1,32 @@
+//! Games that were left in the middle of a turn, as format 3 stores them.
+
+use super::*;
+
+fn resumed(name: &str) -> (tempfile::TempDir, Evening) {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join(name);
+    std::fs::copy(format!("{}/tests/fixtures/game/{name}", env!("CARGO_MANIFEST_DIR")), &copy).unwrap();
+    assert_eq!(crate::files::game_version(&copy).unwrap(), Some(3));
+    let game = Evening(Game::open(&copy).unwrap());
+    (folder, game)
+}
+
+#[test]
+fn moves_rolls_owed_passengers_and_broken_wire_are_resumed() {
+    let (_folder, mut game) = resumed("format-3.game");
+    let [tank, carrier] = [1, 2].map(UnitId);
+    assert_eq!((game.buttons("minefield").len(), game.status(carrier)), (1, "carries 1 base".into()));
+    let state = game.view().state;
+    assert_eq!(state.battle.remains(&state.terrain.pieces()[0]).len(), 2);
+    game.see(tank, [16.0, 4.5]);
+    assert_eq!(game.overlong(tank), Some([14.0, 12.0]));
+    game.step_to("Turn 1, Allies: Artillery calls");
+    assert_eq!(game.buttons("Call Guns").len(), 1);
+}
+
+#[test]
+fn a_clubs_rules_are_resumed_with_no_file_of_theirs() {
+    let (_folder, mut game) = resumed("format-3-club.game");
+    assert_eq!((game.ruleset().title(), game.status(UnitId(2))), ("Hedgerow nights", "figures 2, shock 1".into()));
+    assert_eq!(game.aim(UnitId(1), UnitId(2)).ruling.need, "Roll 5 D8 to hit, need 5+");
+}
