@@ -20,7 +20,7 @@ pub use file_action::{ChooseFile, FileAction, draw_verdict, system_dialog};
 pub use job::{Job, Wake};
 pub use lens_guide::LensGuide;
 pub use preview::Preview;
-pub use recorder::{Recorded, Recorder};
+pub use recorder::{Footage, Recorded, Recorder};
 pub use session::{News, Session, Snapshot};
 pub use settings::{KnownTable, Options, SavedGame, Store};
 pub use tasks::{Opened, Tasks};

@@ -2,10 +2,24 @@
 
 use crate::game::{Game, Observed, Opening, Outcome, Player, Rehearsal};
 use crate::record::Existing;
-use crate::vision::track::Recording;
-use std::path::{Path, PathBuf};
+use crate::vision::calib::Calibration;
+use crate::vision::photo::{NamedPhoto, Roll};
+use crate::vision::scale::Rulers;
+use crate::vision::track::{Pin, Placing, Recording};
+use std::path::PathBuf;
 
 const PHOTOS_LOOKED_AHEAD: usize = 8;
+
+/// The pictures of a game.
+pub enum Footage {
+    /// A folder of photos or a video. `empty` may lie among the others, and is not in play.
+    Path {
+        source: PathBuf,
+        empty: Option<PathBuf>,
+        order: Vec<String>,
+    },
+    Photos(Roll, Vec<Pin>),
+}
 
 pub struct Recorder {
     pub game: Game,
@@ -14,45 +28,88 @@ pub struct Recorder {
     rehearsal: Option<(Rehearsal, Recording)>,
     /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
     file: (PathBuf, Existing),
+    /// With no table, all the photos are placed before the first is recorded.
+    placing: Option<Placing>,
+    /// Then, where each of those still to come lies.
+    placed: Option<std::vec::IntoIter<Option<Calibration>>>,
+    /// How many of the photos to come have been scouted.
+    scouted: usize,
+    warnings: Vec<String>,
 }
 
 /// What came of one picture.
 pub enum Recorded {
+    /// It was looked at, to be recorded later.
+    Placing {
+        name: String,
+    },
     Frame {
         name: String,
         warning: Option<String>,
+    },
+    /// It is kept, though it says nothing of the units.
+    Unplaced {
+        name: String,
     },
     /// Why it could not be used.
     Skipped(String),
 }
 
+impl Footage {
+    fn open(&self, calibration: Option<&Calibration>) -> Outcome<Recording> {
+        match self {
+            Self::Photos(roll, _) => Ok(Recording::of_roll(roll.clone())),
+            Self::Path { source, empty, order } => {
+                let mut recording = Recording::open(source, calibration, empty.as_deref())?;
+                recording.reorder(order)?;
+                Ok(recording)
+            }
+        }
+    }
+}
+
 impl Recorder {
-    /// It begins after the last picture that the game already has. `empty` may lie among the others, and is not in play.
+    /// It begins after the last picture that the game already has. With no table, the `rulers` give the scale.
     pub fn new(
         mut game: Game,
         opening: Opening,
-        source: &Path,
-        empty: Option<&Path>,
+        rulers: Rulers,
+        footage: Footage,
         file: (PathBuf, Existing),
     ) -> Outcome<Self> {
-        let calibration = opening
-            .calibration
-            .clone()
-            .or(game.view(Player::Table).state.calibration)
-            .ok_or("the game has no table")?;
-        let open = || Recording::open(source, &calibration, empty);
+        let calibration = opening.calibration.clone().or(game.view(Player::Table).state.calibration);
+        let open = || footage.open(calibration.as_ref());
         let mut recording = open()?;
         game.set_up(opening)?;
         let rehearsal = game.begin_rehearsal(&recording)?.zip(Some(open()?));
         if rehearsal.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
-        game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
-        Ok(Self { game, recording, rehearsal, file })
+        let (mut placing, mut placed, mut warnings) = (None, None, Vec::new());
+        if calibration.is_some() {
+            game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
+        } else if rulers == Rulers::default() {
+            placed = Some(Default::default());
+            warnings.push("with no table and no base sizes the photos are kept, but no unit is followed".into());
+        } else {
+            let pins = if let Footage::Photos(_, pins) = &footage { pins.clone() } else { Vec::new() };
+            placing = Some(Placing::new(recording.photos_to_come(), rulers, pins));
+        }
+        Ok(Self { game, recording, rehearsal, file, placing, placed, scouted: 0, warnings })
     }
 
     /// `None` at the end.
     pub fn step(&mut self) -> Outcome<Option<Recorded>> {
+        if let Some(name) = self.placing.as_mut().and_then(Placing::step) {
+            return Ok(Some(Recorded::Placing { name }));
+        }
+        if let Some(done) = self.placing.take().map(Placing::finish) {
+            self.game.set_up(Opening { calibration: done.table, ..Opening::default() })?;
+            self.warnings.extend(done.warnings);
+            self.placed = Some(done.calibrations.into_iter());
+        }
+        let placed = self.placed.as_mut().map(|all| all.next().flatten());
+        self.scouted = self.scouted.saturating_sub(1);
         let photo = match self.recording.next() {
             None => {
                 // Another release may have found a video's rests at other times.
@@ -70,25 +127,49 @@ impl Recorder {
             self.game.rehearse(rehearsal, &photo);
             return Ok(Some(Recorded::Frame { name, warning: None }));
         }
-        let warning = match self.game.observe(photo)? {
-            Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
-            Observed::Accepted { warning, .. } => warning.map(|warning| warning.to_string()),
-            Observed::Unchanged | Observed::Overtaken => None,
+        let observed = match placed {
+            Some(placed) => placed.map(|placed| self.game.observe_placed(photo.clone(), placed)).transpose()?,
+            None => Some(self.observe(&photo)?),
+        };
+        let recorded = match observed {
+            Some(Observed::Unaligned(cause)) if self.is_video() => {
+                return Ok(Some(Recorded::Skipped(format!("{name}: {cause}"))));
+            }
+            Some(Observed::Unaligned(_)) | None => {
+                self.game.keep_unplaced(&photo).map(|()| Recorded::Unplaced { name })?
+            }
+            Some(Observed::Accepted { warning, .. }) => {
+                Recorded::Frame { name, warning: warning.map(|it| it.to_string()) }
+            }
+            Some(Observed::Unchanged | Observed::Overtaken) => Recorded::Frame { name, warning: None },
         };
         if self.game.path().is_none() {
             self.game.save_as(&self.file.0, self.file.1)?;
         }
-        Ok(Some(Recorded::Frame { name, warning }))
+        Ok(Some(recorded))
     }
 
-    /// Photos, or frames of video: how many are done, and how many there are.
+    /// A photo that shares no ground with those before it may share some with the next few.
+    fn observe(&mut self, photo: &NamedPhoto) -> Outcome<Observed> {
+        let observed = self.game.observe(photo.clone())?;
+        let ahead = self.recording.photos_to_come().iter().take(PHOTOS_LOOKED_AHEAD).skip(self.scouted);
+        if !matches!(observed, Observed::Unaligned(_)) || ahead.len() == 0 {
+            return Ok(observed);
+        }
+        self.scouted += ahead.len();
+        self.game.scout(ahead.flat_map(NamedPhoto::of_roll).map(|named| named.photo))?;
+        self.game.observe(photo.clone())
+    }
+
+    /// Of the placing while that lasts, then of the photos or the frames of video: how many are done, of how many.
     pub fn progress(&self) -> (u64, u64) {
-        self.recording.progress()
+        let placing = self.placing.as_ref().map(Placing::progress);
+        placing.map_or_else(|| self.recording.progress(), |(done, all)| (done as u64, all as u64))
     }
 
-    /// What of a video could not be followed, each once.
+    /// What is unsure, or could not be followed, each once.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.recording.take_warnings()
+        [self.recording.take_warnings(), std::mem::take(&mut self.warnings)].concat()
     }
 
     pub fn is_video(&self) -> bool {

@@ -12,6 +12,7 @@ mod replay;
 mod rules;
 mod setup;
 mod shoot;
+mod story;
 #[cfg(test)]
 mod tests;
 mod text;

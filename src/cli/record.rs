@@ -4,9 +4,10 @@ use super::Output;
 use super::parse::{self, RulesChoice};
 use super::replay::{headcount, open_questions};
 use super::setup::SetupArgs;
-use crate::app::{Recorded, Recorder, read_file};
+use super::story::StoryArgs;
+use crate::app::{Footage, Recorded, Recorder, read_file};
 use crate::game::terms::{Existing, Forces, HouseRules};
-use crate::game::{Game, Opening, Outcome, Player};
+use crate::game::{Command, Game, Opening, Outcome, Player};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -14,8 +15,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  tablesight record photos --table table.json --empty empty.jpg --rules simples -o friday.game",
-    mut_arg("table", |arg| arg.required_unless_present("resume"))
+    after_help = "Examples:\n  tablesight record photos --bases 20mm -o friday.game\n  tablesight record photos --table table.json --empty empty.jpg --rules simples -o friday.game"
 )]
 pub struct Arguments {
     /// A folder of photos, or a video file
@@ -41,9 +41,11 @@ pub struct Arguments {
     /// A forces file, for the names, sides and speeds of the units whose ids it gives
     #[arg(long, value_name = "FILE")]
     forces: Option<PathBuf>,
-    /// The heading of the battle report
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
+    /// Photos' file names, which then take the places that they have between them in this order
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    order: Vec<String>,
+    #[command(flatten)]
+    story: StoryArgs,
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
@@ -55,15 +57,15 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     }
     let game = if arguments.resume && exists { Game::open(path)? } else { Game::in_memory()? };
     let before = game.view(Player::Table).state;
-    if arguments.setup.table.is_none() && before.calibration.is_none() {
-        return Err(format!("{name} has no table to carry on with; give one with --table").into());
-    }
+    let words = arguments.story.words();
+    words.check()?;
     let opening = arguments.opening(&game, before.rules.as_ref(), output)?;
     let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
-    let mut recorder =
-        Recorder::new(game, opening, &arguments.source, arguments.setup.empty.as_deref(), (path.clone(), existing))?;
-    let mut warnings = Vec::new();
-    let skipped = follow(&mut recorder, &mut warnings, output);
+    let (source, empty) = (arguments.source.clone(), arguments.setup.empty.clone());
+    let footage = Footage::Path { source, empty, order: arguments.order.clone() };
+    let mut recorder = Recorder::new(game, opening, arguments.setup.rulers.read()?, footage, (path.clone(), existing))?;
+    let (mut warnings, mut unplaced) = (Vec::new(), Vec::new());
+    let skipped = follow(&mut recorder, &mut warnings, &mut unplaced, output);
 
     let (state, is_saved) = (recorder.game.view(Player::Table).state, recorder.game.path().is_some());
     let skipped = skipped.map_err(|error| match is_saved {
@@ -71,8 +73,20 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         false => error,
     })?;
     if !is_saved {
-        let (source, cure) = (arguments.source.display(), "check that they show the table that --table describes");
+        let cure = if recorder.is_video() {
+            "check that it shows the table that --table describes"
+        } else {
+            "copy the photos again"
+        };
+        let source = arguments.source.display();
         return Err(format!("no picture in {source} could be used, so no game was saved; {cure}").into());
+    }
+    let narrated = recorder.game.apply(Player::Table, Command::Narrate(words));
+    narrated.map_err(|error| format!("{error}\n{name} is recorded; give the words to `tablesight report`"))?;
+    if arguments.setup.table.is_some() && state.key_frame.is_none() {
+        let warning = "no photo could be placed; check that they show the table that --table describes";
+        output.warn(warning);
+        warnings.push(warning.into());
     }
     if recorder.is_video() && state.frames == 1 {
         let warning =
@@ -87,16 +101,24 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         text += &format!(", which now has {}", state.frames);
     }
     text += &format!(". On the table at the end: {}.", headcount(&state));
+    if !unplaced.is_empty() && state.key_frame.is_some() {
+        text += &format!("\nKept, but not placed on the table: {}.", unplaced.join(", "));
+    }
     if !questions.is_empty() {
         let count = counted(questions.len(), "question");
         text += &format!("\n{count} for the players: see `tablesight replay`, and answer in the app.");
     }
-    let reply = json!({ "frames": state.frames, "added": added, "skipped": skipped, "units": units, "questions": questions, "warnings": warnings });
+    let reply = json!({ "frames": state.frames, "added": added, "skipped": skipped, "unplaced": unplaced, "units": units, "questions": questions, "warnings": warnings });
     output.reply(&reply, text)
 }
 
 /// Returns why each picture that was passed over could not be used.
-fn follow(recorder: &mut Recorder, warnings: &mut Vec<String>, output: Output) -> Outcome<Vec<String>> {
+fn follow(
+    recorder: &mut Recorder,
+    warnings: &mut Vec<String>,
+    unplaced: &mut Vec<String>,
+    output: Output,
+) -> Outcome<Vec<String>> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
     let (done, total) = recorder.progress();
     let bar = ProgressBar::new(total).with_style(style).with_position(done).with_finish(ProgressFinish::AndClear);
@@ -104,13 +126,17 @@ fn follow(recorder: &mut Recorder, warnings: &mut Vec<String>, output: Output) -
     let mut skipped = Vec::new();
     loop {
         let recorded = recorder.step()?;
-        bar.set_position(recorder.progress().0);
+        let (done, total) = recorder.progress();
+        bar.set_length(total);
+        bar.set_position(done);
         let mut fresh = recorder.take_warnings();
         match &recorded {
             Some(Recorded::Frame { name, warning }) => {
                 fresh.extend(warning.iter().map(|warning| format!("{name}: {warning}")));
                 bar.set_message(name.clone());
             }
+            Some(Recorded::Placing { name }) => bar.set_message(format!("placing {name}")),
+            Some(Recorded::Unplaced { name }) => unplaced.push(name.clone()),
             Some(Recorded::Skipped(why)) => {
                 bar.suspend(|| output.warn(format!("skipped a picture: {why}")));
                 skipped.push(why.clone());
@@ -144,7 +170,7 @@ impl Arguments {
             terrain: self.setup.terrain.is_some().then_some(known.terrain),
             bases: self.setup.rulers.bases.is_some().then_some(known.rulers.bases),
             empty: known.empty,
-            title: self.title.clone(),
+            title: self.story.words().title,
             rules: rules.or(ruleset.filter(|_| played.is_none()).map(HouseRules::standard)),
             forces: self
                 .forces

@@ -1,8 +1,9 @@
 //! The commands that read a saved game: `replay`, `report` and `salvage`.
 
 use super::Output;
+use super::story::StoryArgs;
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
-use crate::game::{Game, Outcome};
+use crate::game::{Command, Game, Outcome, Player};
 use crate::report;
 use crate::units::{UnitId, counted};
 use serde_json::json;
@@ -12,14 +13,17 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "Example:\n  tablesight report friday.game -o report.html -o battle.gif -o events.json")]
 pub struct ReportArguments {
     game: PathBuf,
-    /// A name that ends in .html, .gif or .json; may be repeated
+    /// A name that ends in .html, .gif, .md (with numbered pictures) or .json; may be repeated
     #[arg(short, long = "output", value_name = "FILE", required = true)]
     outputs: Vec<PathBuf>,
+    #[command(flatten)]
+    story: StoryArgs,
 }
 
-pub fn report(ReportArguments { game, outputs }: &ReportArguments, output: Output) -> Outcome<()> {
+pub fn report(ReportArguments { game, outputs, story }: &ReportArguments, output: Output) -> Outcome<()> {
     outputs.iter().try_for_each(|file| report::Format::of(file).map(drop))?;
-    let game = Game::open(game)?;
+    let mut game = Game::open(game)?;
+    game.apply(Player::Table, Command::Narrate(story.words()))?;
     outputs.iter().try_for_each(|file| report::save(game.log(), file))?;
     let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
     output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
@@ -48,8 +52,14 @@ pub fn run(path: &Path, output: Output) -> Outcome<()> {
         let told = state.tell(entry);
         for event in &entry.events {
             if let Event::Frame(frame) = event {
-                lines.push(format!("{}: {}", frame.photo, headcount(state)));
-                frames.push(Replayed { photo: frame.photo.clone(), taken: frame.taken.clone(), ..Replayed::default() });
+                let shows = if frame.unplaced { "not placed on the table".into() } else { headcount(state) };
+                lines.push(format!("{}: {shows}", frame.photo));
+                frames.push(Replayed {
+                    photo: frame.photo.clone(),
+                    taken: frame.taken.clone(),
+                    placed: !frame.unplaced,
+                    ..Replayed::default()
+                });
             }
         }
         lines.extend(told.iter().map(|line| format!("{}{line}", if frames.is_empty() { "" } else { "  " })));
@@ -76,6 +86,7 @@ pub fn run(path: &Path, output: Output) -> Outcome<()> {
 struct Replayed {
     photo: String,
     taken: Option<String>,
+    placed: bool,
     units: Vec<ReplayedUnit>,
     told: Vec<String>,
 }
@@ -94,7 +105,7 @@ struct ReplayedUnit {
 impl ReplayedUnit {
     fn of(unit: &Unit, state: &State) -> Self {
         let Unit { id, moved_in, base, presence, .. } = *unit;
-        let hidden = presence == Presence::Hidden;
+        let hidden = presence == Presence::Hidden || state.unplaced.is_some();
         Self { id, footprint: base.footprint, moved_in, hidden, name: state.name(id), side: state.side(id) }
     }
 }

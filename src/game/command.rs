@@ -1,7 +1,9 @@
 //! Everything that a player can ask of a game. A command is an intention, never a result: it holds no roll, no error
 //! and no new id.
 
-use super::{Game, NO_RULES, NOT_SET_UP, Outcome, action, by_eye, field, footing, forces, moves, passengers, terrain};
+use super::{
+    Game, NO_RULES, NOT_SET_UP, Outcome, Words, action, by_eye, field, footing, forces, moves, passengers, terrain,
+};
 use crate::record::{Entry, Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
@@ -26,6 +28,7 @@ pub enum Command {
     Undo,
     Redo,
     NoPremeasuring(bool),
+    Narrate(Words),
 
     SetTerrain(Terrain),
     AddPiece(Piece),
@@ -184,6 +187,7 @@ impl Game {
                 Vec::new()
             }
 
+            Command::Narrate(words) => self.narration(words)?,
             Command::SetTerrain(all) => terrain::set(state, all)?,
             Command::AddPiece(piece) => terrain::edit(state, |terrain| _ = terrain.add(piece))?,
             Command::ReplacePiece(piece) => terrain::edit(state, |terrain| terrain.replace(piece))?,

@@ -4,7 +4,7 @@ use super::moves::Moves;
 use super::{Game, Outcome, finding, forces, passengers};
 use crate::record::{Event, Frame, Question, State};
 use crate::table::{Change, Terrain, Troops};
-use crate::units::UnitId;
+use crate::units::{PictureId, UnitId};
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
@@ -22,6 +22,8 @@ pub struct Observation {
     epoch: u64,
     troops: Troops,
     terrain: Terrain,
+    /// The photo's calibration, if that is known already.
+    placed: Option<Calibration>,
 }
 
 /// With what is wrong with the picture, if it was looked at closely.
@@ -48,7 +50,10 @@ pub enum Observed {
 
 impl Observation {
     pub fn run(mut self) -> Seen {
-        let update = self.tracker.observe(&self.photo.photo, &self.troops, &self.terrain);
+        let update = match self.placed.take() {
+            Some(placed) => self.tracker.observe_placed(&self.photo.photo, placed, &self.troops, &self.terrain),
+            None => self.tracker.observe(&self.photo.photo, &self.troops, &self.terrain),
+        };
         let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
         let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
         Seen(self, update, flaw)
@@ -61,13 +66,35 @@ impl Game {
         self.finish_observing(seen)
     }
 
+    /// As [`Game::observe`], for a photo that has been placed on the table already.
+    pub fn observe_placed(&mut self, photo: NamedPhoto, calibration: Calibration) -> Outcome<Observed> {
+        let seen = Observation { placed: Some(calibration), ..self.begin_observing(photo)? }.run();
+        self.finish_observing(seen)
+    }
+
+    /// A close-up, or the dice: it says nothing of the units, and is still part of the story.
+    pub fn keep_unplaced(&mut self, photo: &NamedPhoto) -> Outcome<()> {
+        let frame = Frame { unplaced: true, ..frame_of(photo, self.log.next_picture_id()) };
+        let jpeg = encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY);
+        self.log.commit(vec![Event::Frame(frame)], Some(&jpeg), photo.photo.unix_time_ms)?;
+        Ok(())
+    }
+
+    /// Learns the ground in photos that are still to come, by which an earlier one may then be placed.
+    pub fn scout(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Outcome<()> {
+        let tracker = self.take_tracker()?;
+        let tracker = self.tracker.insert(tracker);
+        photos.for_each(|photo| tracker.scout(&photo));
+        Ok(())
+    }
+
     /// Commands may be applied before [`Game::finish_observing`], but no other photo begun.
     pub fn begin_observing(&mut self, photo: NamedPhoto) -> Outcome<Observation> {
         self.progress = Progress::default();
         let (mut tracker, state) = (self.take_tracker()?, self.state());
         tracker.brief(state.lessons.values().cloned().collect(), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
-        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain })
+        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, placed: None })
     }
 
     pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Outcome<Observed> {
@@ -137,13 +164,8 @@ impl Game {
             let picture = pictured.map_or(self.log.next_picture_id(), |key| key.picture);
             let newcomers = (state.troops.next_id().0..).map(UnitId).zip(&update.appeared);
             let newcomers = newcomers.map(|(unit, &base)| Change::Appeared { unit, base });
-            let frame = Frame {
-                photo: photo.name.clone(),
-                file_bytes: photo.file_bytes,
-                taken: photo.photo.taken.clone(),
-                picture,
-                changes: update.changes.iter().copied().chain(newcomers).collect(),
-            };
+            let changes = update.changes.iter().copied().chain(newcomers).collect();
+            let frame = Frame { changes, ..frame_of(photo, picture) };
             let is_realigned = state.calibration.as_ref() != Some(&update.calibration);
             let calibration = is_realigned.then(|| Event::Calibration(Box::new(update.calibration.clone())));
             let mut events = Vec::from_iter(calibration);
@@ -151,7 +173,7 @@ impl Game {
             events.push(Event::Frame(frame));
             let heights = forces::heights(&state.after(&events), |unit| unit >= state.troops.next_id());
             events.extend(moves.into_iter().chain(questions(state, &update)).chain(heights));
-            self.log.commit(events, jpeg.as_deref())?;
+            self.log.commit(events, jpeg.as_deref(), photo.photo.unix_time_ms)?;
         }
         self.picture = Some(photo.photo.clone());
         Ok(Observed::Accepted {
@@ -161,6 +183,11 @@ impl Game {
             warning,
         })
     }
+}
+
+fn frame_of(NamedPhoto { name, photo, file_bytes, .. }: &NamedPhoto, picture: PictureId) -> Frame {
+    let (file_bytes, taken) = (*file_bytes, photo.taken.clone());
+    Frame { photo: name.clone(), file_bytes, taken, picture, changes: Vec::new(), unplaced: false }
 }
 
 fn is_tremor(before: &Calibration, now: &Calibration) -> bool {

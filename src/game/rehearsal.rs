@@ -2,13 +2,14 @@
 
 use super::{Game, Outcome};
 use crate::record::{Event, State};
+use crate::vision::calib::Calibration;
 use crate::vision::detect::Progress;
 use crate::vision::photo::NamedPhoto;
 use crate::vision::track::{Recording, Tracker};
 use std::collections::VecDeque;
 
-/// Each frame still to be shown again: its photo's name and length, and the state just before it.
-pub struct Rehearsal(VecDeque<((String, u64), State)>);
+/// Each frame still to be shown again: its photo's name and length, the state just before it, and where it was placed.
+pub struct Rehearsal(VecDeque<((String, u64), State, Option<Calibration>)>);
 
 impl Rehearsal {
     pub fn is_over(&self) -> bool {
@@ -27,10 +28,15 @@ impl Game {
                 |event: &Event| matches!(event, Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. });
             is_set_up_again |= frame.is_none() && !frames.is_empty() && entry.events.iter().any(sets_up);
             let before = std::mem::replace(&mut before, state.clone());
-            frames.extend(frame.map(|frame| ((frame.photo.clone(), frame.file_bytes.unwrap_or_default()), before)));
+            frames.extend(frame.map(|frame| {
+                let placed = state.calibration.clone().filter(|_| !frame.unplaced);
+                ((frame.photo.clone(), frame.file_bytes.unwrap_or_default()), before, placed)
+            }));
         });
-        let recorded: Vec<_> = frames.iter().map(|(photo, _)| photo.clone()).collect();
-        let Some((_, first)) = frames.front().filter(|_| !is_set_up_again && recording.goes_on_from(&recorded)) else {
+        let recorded: Vec<_> = frames.iter().map(|(photo, ..)| photo.clone()).collect();
+        let Some((_, first, _)) = frames.front().filter(|(_, first, _)| {
+            first.calibration.is_some() && !is_set_up_again && recording.goes_on_from(&recorded)
+        }) else {
             return Ok(None);
         };
         self.tracker = Some(Tracker::new(self.table_knowledge_in(first)?));
@@ -39,12 +45,18 @@ impl Game {
 
     /// Records nothing. A photo that was passed over the first time is passed over again.
     pub fn rehearse(&mut self, rehearsal: &mut Rehearsal, photo: &NamedPhoto) {
-        let Some(((name, _), state)) = rehearsal.0.front() else { return };
+        let Some(((name, _), state, placed)) = rehearsal.0.front() else { return };
         let is_due = *name == photo.name;
         // A video's second look left no frame if it showed nothing new, but the tracker saw it.
-        if let Some(tracker) = self.tracker.as_mut().filter(|_| is_due || !photo.deliberate) {
+        if let Some(tracker) =
+            self.tracker.as_mut().filter(|_| if is_due { placed.is_some() } else { !photo.deliberate })
+        {
             tracker.brief(state.lessons.values().cloned().collect(), Progress::default());
-            if tracker.observe(&photo.photo, &state.troops, &state.terrain).is_err() && is_due {
+            let (photo, troops, terrain) = (&photo.photo, &state.troops, &state.terrain);
+            let has_failed = tracker.observe(photo, troops, terrain).is_err() && is_due;
+            // It may have been placed by a later photo, or by hand.
+            let placed = placed.clone().filter(|_| has_failed);
+            if placed.is_some_and(|placed| tracker.observe_placed(photo, placed, troops, terrain).is_err()) {
                 self.drop_tracker();
             }
         }

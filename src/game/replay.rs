@@ -2,6 +2,7 @@
 
 use super::{Game, Outcome};
 use crate::record::{Event, State};
+use crate::rules::TurnStep;
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
 
@@ -9,6 +10,10 @@ use crate::vision::photo::Photo;
 #[derive(Clone)]
 pub struct Moment {
     pub entry: EntryId,
+    /// Once the players have begun counting.
+    pub turn: Option<u32>,
+    /// The latest, counted from 1.
+    pub photo: usize,
     pub told: Vec<String>,
     pub events: Vec<Event>,
 }
@@ -20,12 +25,19 @@ impl Game {
         self.log.replay(|entry, state| {
             let mut told = state.tell(entry);
             if told.is_empty() && entry.events.iter().any(|event| matches!(event, Event::Frame(_))) {
-                told.push("Nothing was seen to move.".into());
+                let words = if state.unplaced.is_some() {
+                    "This photo is not placed on the table."
+                } else {
+                    "Nothing was seen to move."
+                };
+                told.push(words.into());
             }
-            if !told.is_empty() && state.key_frame.is_some() {
+            if !told.is_empty() && state.frames > 0 && !matches!(entry.events[..], [Event::Title(_), ..]) {
                 let mut events = entry.events.clone();
                 events.retain(|event| !matches!(event, Event::Shot(_)));
-                moments.push(Moment { entry: entry.id, told, events });
+                let turn =
+                    Some(state.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy).map(|turn| turn.number);
+                moments.push(Moment { entry: entry.id, turn, photo: state.frames, told, events });
             }
         });
         moments

@@ -43,10 +43,11 @@ impl Game {
                 format!("this game is on another table, of {width:.1} x {depth:.1} in; start a new game").into()
             );
         }
-        let calibration = opening.calibration.as_ref().or(state.calibration.as_ref()).ok_or(NOT_SET_UP)?;
+        let calibration = opening.calibration.as_ref().or(state.calibration.as_ref());
         let is_new = opening.calibration.is_some();
         let empty = opening.empty.filter(|_| is_new || state.empty_table.is_none());
-        let empty = empty.map(|photo| fit_empty(calibration, &photo).map(|own| (photo, own))).transpose()?;
+        let empty =
+            empty.map(|photo| fit_empty(calibration.ok_or(NOT_SET_UP)?, &photo).map(|own| (photo, own))).transpose()?;
 
         let mut events = Vec::from_iter(opening.calibration.map(|it| Event::Calibration(Box::new(it))));
         if let Some(new) = opening.terrain.filter(|it| *it != state.terrain) {

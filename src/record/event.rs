@@ -7,7 +7,7 @@ use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 
-/// Events that were committed together, and are undone together.
+/// Events that were committed together, and are undone together. A photo's have the time at which it was taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
     pub id: EntryId,
@@ -63,12 +63,26 @@ pub enum Event {
     /// Changes to the battle outside an action: the next step of the turn, a marker set by hand.
     Effects(Vec<Effect>),
     Note(String),
+    Credits(Credits),
+    /// The players' words for the moment of an earlier entry. Empty ones take them back.
+    Caption {
+        entry: EntryId,
+        text: String,
+    },
     /// See [`super::Log::undo`].
     Undo(EntryId),
     Redo(EntryId),
 }
 
-/// The table at rest.
+/// What a battle report says beside its title. Whatever was not said is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Credits {
+    pub players: String,
+    pub scenario: String,
+    pub result: String,
+}
+
+/// The table at rest, or any other photo of the evening.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     /// The photo's file name, or a name for a moment of a video.
@@ -80,6 +94,9 @@ pub struct Frame {
     /// A frame in which nothing changed shares the picture of the one before.
     pub picture: PictureId,
     pub changes: Vec<Change>,
+    /// It could not be placed on the table, so it says nothing of the units.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unplaced: bool,
 }
 
 /// What the detector made of a unit that the players added or dropped.

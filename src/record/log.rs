@@ -57,13 +57,13 @@ impl Log {
 
     /// Commits `events` as one entry. When this returns they are on the disk.
     pub fn record(&mut self, events: Vec<Event>) -> Result<EntryId, RecordError> {
-        self.commit(events, None)
+        self.commit(events, None, None)
     }
 
     /// Keeps a photo of the table with no troops, with that photo's own calibration.
     pub fn record_empty_table(&mut self, photo: &Photo, calibration: &Calibration) -> Result<EntryId, RecordError> {
         let event = Event::EmptyTable { picture: self.next_picture_id(), calibration: Box::new(calibration.clone()) };
-        self.commit(vec![event], Some(&encode_jpeg(&photo.pixels, EMPTY_TABLE_QUALITY)))
+        self.commit(vec![event], Some(&encode_jpeg(&photo.pixels, EMPTY_TABLE_QUALITY)), None)
     }
 
     /// What [`Log::undo`] would take back: the players' latest entry that stands. The camera's are never undone,
@@ -126,10 +126,15 @@ impl Log {
         EntryId(self.entries.last().map_or(1, |entry| entry.id.0 + 1))
     }
 
-    /// As [`Log::record`], with a picture.
-    pub fn commit(&mut self, events: Vec<Event>, jpeg: Option<&[u8]>) -> Result<EntryId, RecordError> {
-        let unix_time_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
-        let entry = Entry { id: self.next_id(), unix_time_ms, events };
+    /// As [`Log::record`], with a picture and the time at which it was taken.
+    pub fn commit(
+        &mut self,
+        events: Vec<Event>,
+        jpeg: Option<&[u8]>,
+        taken_ms: Option<i64>,
+    ) -> Result<EntryId, RecordError> {
+        let now_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
+        let entry = Entry { id: self.next_id(), unix_time_ms: taken_ms.unwrap_or(now_ms), events };
         self.file.append(&entry, jpeg)?;
         let (id, rewinds) = (entry.id, matches!(entry.events[..], [Event::Undo(_) | Event::Redo(_)]));
         entry.events.iter().for_each(|event| self.state.apply(event));

@@ -12,7 +12,7 @@ mod narration;
 mod salvage;
 mod state;
 
-pub use event::{Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SettledBy, Settlement};
+pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SettledBy, Settlement};
 pub use file::{Existing, RecordError};
 pub use log::Log;
 pub use salvage::{Salvaged, salvage};

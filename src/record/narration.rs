@@ -62,6 +62,7 @@ impl State {
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();
             }
+            Event::Credits(_) | Event::Caption { .. } => return Vec::new(),
             Event::Dismissed(_) | Event::Shot(_) | Event::Undo(_) | Event::Redo(_) => return Vec::new(),
         };
         vec![sentence]

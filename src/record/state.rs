@@ -1,15 +1,17 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Entry, Event, KeyFrame, Learnt, PendingAction, Question};
+use super::{Credits, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
 use crate::rules::{Battle, Effect, Forces, HouseRules, TurnStep};
 use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops, Unit};
-use crate::units::{EntryId, UnitId};
+use crate::units::{EntryId, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub title: Option<String>,
+    pub credits: Credits,
+    pub captions: BTreeMap<EntryId, String>,
     pub calibration: Option<Calibration>,
     pub terrain: Terrain,
     pub bases: Vec<BaseSpec>,
@@ -23,6 +25,8 @@ pub struct State {
     pub empty_table: Option<KeyFrame>,
     /// The latest picture of the table.
     pub key_frame: Option<KeyFrame>,
+    /// The latest photo, if it could not be placed on the table.
+    pub unplaced: Option<PictureId>,
     /// How many frames there have been.
     pub frames: usize,
     /// Those still open, oldest first.
@@ -56,7 +60,10 @@ impl State {
 
     pub fn apply(&mut self, event: &Event) {
         match event {
-            Event::Title(title) => self.title = Some(title.clone()),
+            Event::Title(title) => self.title = Some(title.clone()).filter(|title| !title.is_empty()),
+            Event::Credits(credits) => self.credits = credits.clone(),
+            Event::Caption { entry, text } if text.is_empty() => _ = self.captions.remove(entry),
+            Event::Caption { entry, text } => _ = self.captions.insert(*entry, text.clone()),
             Event::Calibration(calibration) => self.calibration = Some((**calibration).clone()),
             Event::Terrain(terrain) => self.terrain = terrain.clone(),
             Event::Bases(bases) => self.bases = bases.clone(),
@@ -68,8 +75,11 @@ impl State {
             }
             Event::Frame(frame) => {
                 self.frames += 1;
-                self.key_frame =
-                    self.calibration.clone().map(|calibration| KeyFrame { picture: frame.picture, calibration });
+                self.unplaced = frame.unplaced.then_some(frame.picture);
+                if !frame.unplaced {
+                    self.key_frame =
+                        self.calibration.clone().map(|calibration| KeyFrame { picture: frame.picture, calibration });
+                }
                 self.troops.see(&frame.changes);
                 frame.changes.iter().for_each(|change| self.close_overtaken(change));
             }

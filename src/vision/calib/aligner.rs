@@ -1,10 +1,11 @@
 //! Keeps a calibration true when the camera is bumped, or is in someone's hand.
 
+use super::features::Stranger;
 use super::register::{Found, Reference, cards_are_still};
-use super::sampler::Sampler;
 use super::texture::{self, Watch};
-use super::{Calibration, CalibrationError, Warning};
+use super::{Atlas, Calibration, CalibrationError, Warning};
 use crate::vision::photo::Photo;
+use std::sync::Arc;
 
 impl Calibration {
     /// The calibration of another photo of this table: this one if the camera has not moved, or one realigned from
@@ -23,7 +24,7 @@ impl Calibration {
         if cards_are_still(&expected, photo) {
             return Ok(reference.slipped(photo, &expected).unwrap_or(expected));
         }
-        match reference.find(photo, &expected)? {
+        match reference.find(&Stranger::new(photo), &expected)? {
             Found::WhereExpected => Ok(expected),
             Found::Elsewhere(realigned) => Ok(*realigned),
             Found::Nowhere if from == to && reference.can_be_recognised() => Err(CalibrationError::TableUnseen),
@@ -41,17 +42,27 @@ impl Calibration {
 
 /// Follows the camera through a series of photos. Each is compared with the first, so errors do not add up.
 pub struct Aligner {
-    first: Reference,
+    first: Arc<Reference>,
     /// The view since the camera last moved, to fall back on once the table no longer looks as it first did.
-    latest: Option<Reference>,
+    latest: Option<Arc<Reference>>,
+    /// For a photo that shares little with the first.
+    atlas: Atlas,
     watch: Watch,
 }
 
 impl Aligner {
     /// `calibration` must be that of `photo`, as `Calibration::for_photo` gives it.
     pub fn new(calibration: Calibration, photo: &Photo) -> Self {
-        let first = reference(calibration, photo);
-        Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None }
+        let (first, mut atlas) = (Arc::new(Reference::of_photo(calibration, photo)), Atlas::default());
+        atlas.keep(first.clone());
+        Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None, atlas }
+    }
+
+    /// Learns the ground in a photo that is still to come, by which an earlier one may then be placed.
+    pub fn scout(&mut self, photo: &Photo) {
+        if let Some(calibration) = (!self.watch.is_steady(photo)).then(|| self.atlas.place(photo)).flatten() {
+            self.atlas.add(calibration, photo);
+        }
     }
 
     /// Exactly the last photo's calibration unless the camera has moved. After an error nothing has changed, and
@@ -65,15 +76,13 @@ impl Aligner {
         let found = if cards_are_still(current, photo) {
             self.first.slipped(photo, current).map_or(Found::WhereExpected, |it| Found::Elsewhere(it.into()))
         } else {
-            match (self.first.find(photo, current), &self.latest) {
-                (Ok(Found::Nowhere) | Err(_), Some(latest)) => latest.find(photo, current)?,
-                (found, _) => found?,
-            }
+            self.search(&Stranger::new(photo), current)?
         };
         match found {
             Found::WhereExpected => {}
             Found::Elsewhere(calibration) => {
-                self.latest = Some(reference((*calibration).clone(), photo));
+                let view = Arc::new(Reference::of_photo((*calibration).clone(), photo));
+                self.atlas.keep(self.latest.insert(view).clone());
                 aligned = *calibration;
             }
             // A bare table gives nothing to go by, and never did.
@@ -83,8 +92,16 @@ impl Aligner {
         self.watch = Watch::new(photo, &aligned, &self.first.spots);
         Ok(aligned)
     }
-}
 
-fn reference(calibration: Calibration, photo: &Photo) -> Reference {
-    Reference::new(calibration, Some(Sampler::working_size(&photo.pixels).into_owned()))
+    fn search(&self, stranger: &Stranger, current: &Calibration) -> Result<Found, CalibrationError> {
+        let by_first = self.first.find(stranger, current);
+        if matches!(by_first, Ok(Found::WhereExpected | Found::Elsewhere(_))) {
+            return by_first;
+        }
+        let by_latest = self.latest.as_ref().map_or(by_first, |latest| latest.find(stranger, current));
+        if matches!(by_latest, Ok(Found::WhereExpected)) {
+            return by_latest;
+        }
+        self.atlas.place_stranger(stranger).map_or(by_latest, |placed| Ok(Found::Elsewhere(placed.into())))
+    }
 }

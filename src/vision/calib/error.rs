@@ -84,6 +84,11 @@ pub enum CalibrationError {
          or calibrate on this photo"
     )]
     TableUnseen,
+    #[error(
+        "those clicks fit no view of the table; click four or more spots on the ground, spread wide and not in a line, \
+         the same in both photos"
+    )]
+    ClicksDisagree,
     #[error("{0:?} is not a chessboard; count its inner corners each way, from 3 to 40, as in 9x6")]
     BadChessboard(String),
     #[error(

@@ -1,6 +1,7 @@
 //! The lens and the camera's pose over the table, with their errors.
 
 mod aligner;
+mod atlas;
 pub(super) mod belief;
 mod boundary;
 mod calibration;
@@ -10,16 +11,19 @@ mod chessboard;
 pub(super) mod corners;
 mod edges;
 mod error;
+mod features;
 mod fit;
 pub(super) mod framing;
 pub(super) mod homography;
 mod lens;
 pub(super) mod median;
 pub(super) mod optics;
+mod overlap;
 mod printable;
 mod quality;
 mod register;
 pub(super) mod sampler;
+mod shown;
 pub(super) mod solver;
 mod source;
 mod stored;
@@ -31,6 +35,7 @@ mod warning;
 mod yaml;
 
 pub use aligner::Aligner;
+pub use atlas::{Atlas, LEAST_CLICKS, frame_together};
 pub(super) use calibration::{CLICK_PX, SIDES_IN, TAPE_IN};
 pub use calibration::{Calibration, TapeCheck};
 pub use cards::{Card, find_cards};

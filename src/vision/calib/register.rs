@@ -4,6 +4,7 @@ use super::belief::Belief;
 use super::calibration::{Landmarks, PlacedCard};
 use super::camera::Camera;
 use super::cards::{self, Card};
+use super::features::{Features, Stranger};
 use super::fit::{Doubt, Landmark, Model, Priors, Sightings, Solution};
 use super::homography::Homography;
 use super::median::median;
@@ -14,12 +15,12 @@ use super::{Calibration, CalibrationError, Warning, edges, texture};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::cv;
 use crate::vision::photo::Photo;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A shift of less than this, in working pixels, is noise. It is about 1/64 in on a 6x4 ft table.
 const STILL_PX: f64 = 0.4;
 /// Fewer patches than this may agree by chance.
-const LEAST_SPOTS: usize = 12;
+pub const LEAST_SPOTS: usize = 12;
 
 /// Less than this is the error of a small stored picture. More is a mat that was laid afresh.
 const SLIP_IN: std::ops::Range<f64> = 0.08..3.0;
@@ -27,8 +28,9 @@ const SLIP_IN: std::ops::Range<f64> = 0.08..3.0;
 /// The table as it was when calibrated.
 pub struct Reference {
     pub calibration: Calibration,
-    picture: Option<Sampler<'static>>,
+    pub picture: Option<Sampler<'static>>,
     pub spots: Vec<TablePoint>,
+    features: OnceLock<Features>,
 }
 
 /// The outcome of looking for the table.
@@ -55,7 +57,24 @@ pub fn cards_are_still(expected: &Calibration, photo: &Photo) -> bool {
 impl Reference {
     pub fn new(calibration: Calibration, picture: Option<Sampler<'static>>) -> Self {
         let spots = picture.as_ref().map(|picture| texture::choose_spots(picture, &calibration)).unwrap_or_default();
-        Self { calibration, picture, spots }
+        Self { calibration, picture, spots, features: OnceLock::new() }
+    }
+
+    pub fn of_photo(calibration: Calibration, photo: &Photo) -> Self {
+        Self::new(calibration, Some(Sampler::working_size(&photo.pixels).into_owned()))
+    }
+
+    /// Matches with the features of `photo`, which need no guess at the view and are good to a few pixels.
+    pub fn rough_matches(&self, features: &Features, photo: &Photo) -> Option<Vec<Landmark>> {
+        let (picture, old) = (self.picture.as_ref()?, &self.calibration);
+        let own = self.features.get_or_init(|| Features::of(picture, &old.shown()));
+        let sigma_px = 2.0 * f64::from(working_step(photo.size()));
+        let landmark =
+            |[then, pixel]: [PixelPoint; 2]| Some(Landmark { at: old.camera.locate(then, 0.0)?, pixel, sigma_px });
+        let landmarks = own.matches(features).into_iter().filter_map(landmark).collect();
+        let mut agreed = on_one_plane(landmarks, &similar_lens(old, photo.size()).optics, 3.0 * sigma_px);
+        agreed.truncate(150);
+        (agreed.len() >= 8).then_some(agreed)
     }
 
     /// Whether failing to find it in a photo means anything.
@@ -64,7 +83,8 @@ impl Reference {
     }
 
     /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
-    pub fn find(&self, photo: &Photo, expected: &Calibration) -> Result<Found, CalibrationError> {
+    pub fn find(&self, stranger: &Stranger, expected: &Calibration) -> Result<Found, CalibrationError> {
+        let photo = stranger.photo;
         let same_size = expected.image_size == photo.size();
         let sampler = self.matching_sampler(photo);
         let near = if same_size { self.find_spots(&sampler, &expected.camera, 1.0) } else { Vec::new() };
@@ -90,7 +110,7 @@ impl Reference {
         let mut fitted = convincing.then(|| search.by_texture(&near)).flatten();
         fitted = fitted.or_else(|| search.by_texture(&cards.concat()).filter(|_| cards.len() >= 2));
         fitted = fitted.or_else(|| search.by_cards());
-        fitted = fitted.or_else(|| search.by_texture(&search.rough_matches()?));
+        fitted = fitted.or_else(|| search.by_texture(&self.first_matches(stranger)?));
         let step = f64::from(working_step(photo.size()));
         match fitted {
             Some((_, landmarks)) if same_size && are_still(&landmarks, &expected.camera, sampler.step()) => {
@@ -124,13 +144,22 @@ impl Reference {
         let sampler = (self.spots.len() >= 2 * LEAST_SPOTS).then(|| self.matching_sampler(photo))?;
         let search = Search { reference: self, photo, sampler: &sampler, cards: &[] };
         let near = self.find_spots(&sampler, &expected.camera, 1.0);
-        let rough = if near.len() >= LEAST_SPOTS.max(self.spots.len() / 3) { near } else { search.rough_matches()? };
+        let rough = if near.len() >= LEAST_SPOTS.max(self.spots.len() / 3) {
+            near
+        } else {
+            self.first_matches(&Stranger::new(photo))?
+        };
         is_slip(&rough)?;
         let (mut slipped, landmarks) =
             search.by_texture(&rough).filter(|(_, seen)| seen.len() >= self.spots.len() / 3)?;
         slipped.warnings = vec![Warning::MatSlipped { inches: is_slip(&landmarks)? }];
         Arc::make_mut(&mut slipped.landmarks).cards = place(&cards::find_cards(photo), &slipped.camera);
         Some(slipped)
+    }
+
+    fn first_matches(&self, stranger: &Stranger) -> Option<Vec<Landmark>> {
+        self.picture.as_ref()?;
+        stranger.tilts().find_map(|features| self.rough_matches(features, stranger.photo))
     }
 
     /// The photo about as sharp as the reference picture, so that their patches look alike.
@@ -176,7 +205,7 @@ fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
     camera.project(landmark.at, 0.0).map_or(f64::MAX, |due| due.distance_to(landmark.pixel))
 }
 
-fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
+pub fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
     let straightened = |pixel: PixelPoint| optics.ray_from_pixel(pixel).map(|part| part * optics.focal_px[0]);
     let pairs: Vec<_> = landmarks.iter().map(|landmark| (landmark.at.into(), straightened(landmark.pixel))).collect();
     let agreed = cv::agree_on_a_plane(&pairs, tolerance_px).unwrap_or_default();
@@ -199,33 +228,8 @@ impl Search<'_> {
         let (old, size) = (&self.reference.calibration, self.photo.size());
         let (optics, Landmarks { zoom, stretch, .. }) = (old.camera.optics, &*old.landmarks);
         let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, camera_height_in: None };
-
-        let half_diagonal_px = half_diagonal_px(size);
-        let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
-        let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
-        let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
-        let zoom = Belief::new(zoom.mean - unit.ln(), 0.25);
-        let similar = Priors {
-            stretch: *stretch,
-            ..unknown_lens(Optics::centred(half_diagonal_px, distortion, size), zoom, 0.03)
-        };
+        let similar = similar_lens(old, size);
         if size == old.image_size { vec![same, similar] } else { vec![similar] }
-    }
-
-    /// Matches that need no guess at the view, good to a few pixels.
-    fn rough_matches(&self) -> Option<Vec<Landmark>> {
-        let (picture, old) = (self.reference.picture.as_ref()?, &self.reference.calibration);
-        let sigma_px = 2.0 * f64::from(working_step(self.photo.size()));
-        let on_table = |(then, now): (PixelPoint, PixelPoint)| {
-            let at = old.camera.locate(picture.in_photo(then), 0.0)?;
-            let inside = (0.0..old.size_in[0]).contains(&at.x) && (0.0..old.size_in[1]).contains(&at.y);
-            inside.then(|| Landmark { at, pixel: self.sampler.in_photo(now), sigma_px })
-        };
-        let matches = cv::match_features(picture.pixels(), self.sampler.pixels()).ok()?;
-        let landmarks = matches.into_iter().filter_map(on_table).collect();
-        let mut agreed = on_one_plane(landmarks, &self.lenses().first()?.optics, 2.0 * sigma_px);
-        agreed.truncate(150);
-        (agreed.len() >= 8).then_some(agreed)
     }
 
     /// From a rough view, finds patches and refits by turns.
@@ -278,9 +282,14 @@ impl Search<'_> {
         let seen = Sightings { landmarks, ..Sightings::default() };
         let Doubt { mut errors, zoom, stretch } =
             Model { size_in: old.size_in, priors, seen: &seen }.doubt(solution)?;
+        let [width, depth] = old.size_in;
+        let in_grid = |index: u8| {
+            TablePoint::new(width * (f64::from(index % 4) + 0.5) / 4.0, depth * (f64::from(index / 4) + 0.5) / 4.0)
+        };
+        let (grid, middle) = (Vec::from_iter((0..16).map(in_grid)), TablePoint::new(width / 2.0, depth / 2.0));
         for error in &old.errors {
             let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
-            errors.push(inherited(old, error, &camera, optics)?);
+            errors.push(inherited(old, error, (&camera, optics), &grid, middle)?);
         }
         let cards = old.landmarks.cards.clone();
         let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*old.landmarks });
@@ -290,16 +299,30 @@ impl Search<'_> {
     }
 }
 
-/// The new camera as it would have been fitted had the old one been `error`, and the new lens `optics`.
-fn inherited(old: &Calibration, error: &Camera, new: &Camera, optics: Optics) -> Option<Camera> {
-    let [width, depth] = old.size_in;
-    let grid = (0..16).map(|index| {
-        TablePoint::new(width * (f64::from(index % 4) + 0.5) / 4.0, depth * (f64::from(index / 4) + 0.5) / 4.0)
-    });
+/// For a picture of this size from a lens that only resembles the old one.
+pub fn similar_lens(old: &Calibration, size: [u32; 2]) -> Priors {
+    let (optics, half_diagonal_px) = (old.camera.optics, half_diagonal_px(size));
+    let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
+    let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
+    let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
+    let zoom = Belief::new(old.landmarks.zoom.mean - unit.ln(), 0.25);
+    let lens = unknown_lens(Optics::centred(half_diagonal_px, distortion, size), zoom, 0.03);
+    Priors { stretch: old.landmarks.stretch, ..lens }
+}
+
+/// The new camera as it would have been fitted at `places` had the old one been `error`, and the new lens `optics`.
+/// Its depth is 1 at `anchor`.
+pub fn inherited(
+    old: &Calibration,
+    error: &Camera,
+    (new, optics): (&Camera, Optics),
+    places: &[TablePoint],
+    anchor: TablePoint,
+) -> Option<Camera> {
     let pair = |at| {
         Some((error.locate(old.camera.project(at, 0.0)?, 0.0)?.into(), optics.ray_from_pixel(new.project(at, 0.0)?)))
     };
-    let plane = Homography::fit(&grid.filter_map(pair).collect::<Vec<_>>(), [width / 2.0, depth / 2.0])?;
+    let plane = Homography::fit(&places.iter().copied().filter_map(pair).collect::<Vec<_>>(), anchor.into())?;
     let (was, moved, now) = (old.camera.position_in(), error.position_in(), new.position_in());
     let position_in = [now[0] + moved[0] - was[0], now[1] + moved[1] - was[1], now[2] * moved[2] / was[2]];
     Some(Camera::over_plane(optics, &plane, position_in))

@@ -1,52 +1,44 @@
-//! Finds the same spots in two pictures taken from different places.
+//! Describes the distinct spots of a picture, so that they can be known in another.
 
-use super::pixels::{grey_mat, shrink_mat};
-use super::{pixel, unshrunk};
+use super::pixel;
 use crate::units::PixelPoint;
-use image::RgbImage;
-use opencv::core::{DMatch, KeyPoint, Mat, Vector, no_array};
+use image::GrayImage;
+use opencv::core::{KeyPoint, Mat, Size, Vector, no_array};
 use opencv::prelude::*;
 
-opencv::opencv_branch_4! { use opencv::features2d::{BFMatcher, SIFT}; }
-opencv::opencv_branch_5! { use opencv::features::{BFMatcher, SIFT}; }
+opencv::opencv_branch_4! { use opencv::features2d::SIFT; }
+opencv::opencv_branch_5! { use opencv::features::SIFT; }
 
-/// SIFT's time and memory follow the pixel count, and the matches need only be rough.
-const LONGEST_PX: i32 = 1100;
-const MOST_FEATURES: usize = 2000;
-/// A match counts when the next best is this much worse.
-const DISTINCT_RATIO: f32 = 0.8;
-
-/// Likely pairs, some of them wrong.
-pub fn match_features(first: &RgbImage, second: &RgbImage) -> opencv::Result<Vec<(PixelPoint, PixelPoint)>> {
-    let ((first_spots, first_looks), (second_spots, second_looks)) = (features(first)?, features(second)?);
-    if first_spots.len() < 2 || second_spots.len() < 2 {
-        return Ok(Vec::new());
-    }
-    let mut nearest = Vector::<Vector<DMatch>>::new();
-    BFMatcher::new_def()?.knn_train_match_def(&first_looks, &second_looks, &mut nearest, 2)?;
-    let pairs = nearest.iter().filter_map(|two| match two.as_slice() {
-        [best, next] if best.distance < DISTINCT_RATIO * next.distance => {
-            Some((*first_spots.get(best.query_idx as usize)?, *second_spots.get(best.train_idx as usize)?))
-        }
-        _ => None,
-    });
-    Ok(pairs.collect())
+pub struct Feature {
+    pub at: PixelPoint,
+    pub size_px: f64,
+    pub angle_deg: f64,
+    /// Of length one, so that the product of two says how alike they are.
+    pub look: Vec<f32>,
 }
 
-fn features(pixels: &RgbImage) -> opencv::Result<(Vec<PixelPoint>, Mat)> {
-    let grey = grey_mat(pixels)?;
-    let small = shrink_mat(&grey, (grey.cols().max(grey.rows()) + LONGEST_PX - 1) / LONGEST_PX)?;
+/// The likeliest to outlast a change of viewpoint come first. The smallest are mostly noise.
+pub fn find_features(picture: &GrayImage) -> opencv::Result<Vec<Feature>> {
+    let grey = Mat::new_rows_cols_with_data(picture.height() as i32, picture.width() as i32, picture.as_raw())?;
     // Mats are low in contrast, and SIFT's threshold is absolute.
     let mut even = Mat::default();
-    opencv::imgproc::equalize_hist(&small, &mut even)?;
+    opencv::imgproc::create_clahe(5.0, Size::new(8, 8))?.apply(&grey, &mut even)?;
     let (mut keypoints, mut looks) = (Vector::<KeyPoint>::new(), Mat::default());
     SIFT::create_def()?.detect_and_compute_def(&even, &no_array(), &mut keypoints, &mut looks)?;
 
-    // Large features outlast a change of viewpoint; the smallest are mostly noise.
-    let mut kept: Vec<(usize, KeyPoint)> = keypoints.iter().enumerate().collect();
-    kept.sort_by(|(_, a), (_, b)| (b.size() * b.response()).total_cmp(&(a.size() * a.response())));
-    kept.truncate(MOST_FEATURES);
-    let rows = kept.iter().map(|(row, _)| looks.at_row::<f32>(*row as i32)).collect::<opencv::Result<Vec<_>>>()?;
-    let spots = kept.iter().map(|(_, keypoint)| pixel(unshrunk(keypoint.pt(), &small, &grey))).collect();
-    Ok((spots, if rows.is_empty() { Mat::default() } else { Mat::from_slice_2d(&rows)? }))
+    let mut ranked: Vec<_> =
+        keypoints.iter().enumerate().map(|(row, it)| (it.size() * it.response(), row, it)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let feature = |(_, row, keypoint): (f32, usize, KeyPoint)| {
+        let bins = looks.at_row::<f32>(row as i32)?;
+        let sum = bins.iter().sum::<f32>().max(1.0);
+        let look = bins.iter().map(|bin| (bin / sum).sqrt()).collect();
+        Ok(Feature {
+            at: pixel(keypoint.pt()),
+            size_px: keypoint.size().into(),
+            angle_deg: keypoint.angle().into(),
+            look,
+        })
+    };
+    ranked.into_iter().map(feature).collect()
 }

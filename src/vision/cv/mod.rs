@@ -10,7 +10,7 @@ mod targets;
 mod video;
 
 pub use geometry::{LensFit, agree_on_a_plane, fit_lens};
-pub use matching::match_features;
+pub use matching::{Feature, find_features};
 pub use pixels::{decode_jpeg, encode_jpeg, shrink};
 pub use targets::{find_chessboard, find_markers};
 pub use video::{Filmed, Video, silence_ffmpeg};

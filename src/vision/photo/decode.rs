@@ -39,8 +39,8 @@ pub fn is_photo(path: &Path) -> bool {
     File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok() && Format::of(&head).is_some()
 }
 
-/// What [`Photo::taken`] will be, without decoding the picture.
-pub fn time_taken(path: &Path) -> Option<String> {
+/// Without decoding the picture.
+pub(super) fn tags_of(path: &Path) -> Option<Tags> {
     let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
     file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).ok()?;
     let format = admit(&bytes, "").ok()?;
@@ -48,7 +48,7 @@ pub fn time_taken(path: &Path) -> Option<String> {
     if format != Format::Jpeg {
         file.read_to_end(&mut bytes).ok()?;
     }
-    Tags::read(&bytes, format)?.taken()
+    Tags::read(&bytes, format)
 }
 
 impl Photo {
@@ -89,7 +89,7 @@ impl Photo {
         }
         let pixels = picture.into_rgb8();
         let focal_px = tags.as_ref().and_then(|tags| tags.focal_px(pixels.dimensions().into()));
-        Ok(Self { pixels, focal_px, taken: tags.as_ref().and_then(Tags::taken) })
+        Ok(Self { pixels, focal_px, taken: tags.as_ref().and_then(Tags::taken), unix_time_ms: None })
     }
 }
 

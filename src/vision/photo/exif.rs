@@ -52,6 +52,13 @@ impl Tags {
         (time.year > 0).then(|| format!("{time}.{:03}", time.nanosecond.unwrap_or(0) / 1_000_000))
     }
 
+    /// How many minutes ahead of UTC the camera's clock was.
+    pub fn zone_minutes(&self) -> Option<i16> {
+        let mut time = exif::DateTime::from_ascii(self.text(Tag::DateTimeOriginal)?).ok()?;
+        time.parse_offset(self.text(Tag::OffsetTimeOriginal)?).ok()?;
+        time.offset
+    }
+
     fn number(&self, tag: Tag) -> Option<u32> {
         self.0.get_field(tag, In::PRIMARY)?.value.get_uint(0)
     }

@@ -6,13 +6,16 @@ mod folder;
 mod header;
 mod jpeg;
 mod named;
+mod order;
 #[cfg(test)]
 mod tests;
+mod time;
 
 pub use decode::{PhotoError, is_photo};
 pub use folder::{ENDINGS, files_in, has_photo_ending, is_meant_as_photo, photos_in};
 pub use jpeg::next_jpeg;
 pub use named::{NamedPhoto, file_name};
+pub use order::{Dated, Roll};
 
 use image::{ImageEncoder, RgbImage};
 
@@ -24,11 +27,13 @@ pub struct Photo {
     pub focal_px: Option<f64>,
     /// When it was taken, in a form that sorts: `2026-03-01 19:04:11.250`.
     pub taken: Option<String>,
+    /// The same as an instant, by whatever its file says.
+    pub unix_time_ms: Option<i64>,
 }
 
 impl Photo {
     pub fn from_pixels(pixels: RgbImage) -> Self {
-        Self { pixels, focal_px: None, taken: None }
+        Self { pixels, focal_px: None, taken: None, unix_time_ms: None }
     }
 
     /// Width and height.

@@ -1,6 +1,7 @@
 //! A photo with what a game's record needs to know of where it came from.
 
-use super::{Photo, PhotoError};
+use super::time::Clues;
+use super::{Dated, Photo, PhotoError};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,8 +18,13 @@ pub struct NamedPhoto {
 
 impl NamedPhoto {
     pub fn open(path: &Path) -> Result<Self, PhotoError> {
+        Self::of_roll(&Dated { path: path.into(), unix_time_ms: Clues::of(path).stated_ms(None) })
+    }
+
+    pub fn of_roll(Dated { path, unix_time_ms }: &Dated) -> Result<Self, PhotoError> {
+        let photo = Arc::new(Photo { unix_time_ms: *unix_time_ms, ..Photo::open(path)? });
         let file_bytes = path.metadata().ok().map(|file| file.len());
-        Ok(Self { name: file_name(path), photo: Arc::new(Photo::open(path)?), file_bytes, deliberate: true })
+        Ok(Self { name: file_name(path), photo, file_bytes, deliberate: true })
     }
 }
 

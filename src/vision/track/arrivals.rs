@@ -2,10 +2,11 @@
 
 use super::appearance::Appearance;
 use super::association::{
-    Arrival, Association, Evidence, FRAMES_TO_RETURN, LEAST_MOVE_IN, POOR_FIT_IN, TrackedUnit, least_move, overlap,
+    Arrival, Association, Evidence, LEAST_MOVE_IN, POOR_FIT_IN, TrackedUnit, least_move, overlap,
 };
 use super::detector::Detector;
 use super::matching::{Matchable, Matching};
+use super::new_side::is_in_place;
 use super::orthophoto::Orthophoto;
 use super::patch::{PlaceState, SAME_TEXTURE, texture_likeness};
 use crate::table::{Base, Footprint, Presence};
@@ -32,7 +33,10 @@ impl Association<'_> {
                 .tracked
                 .iter_mut()
                 .filter(|it| it.confirmed.is_none() && overlap(&it.unit.base.footprint, &detection.base.footprint));
-            let here = here.filter(|it| has_stayed(it, &detection.base, self.observed.now));
+            let here = here.filter(|it| match self.observed.is_new_side {
+                true => is_in_place(&it.unit.base, &detection.base) && it.may_return(),
+                false => has_stayed(it, &detection.base, self.observed.now),
+            });
             match here.min_by(|a, b| {
                 (!a.unit.is_on_table(), gap(a))
                     .partial_cmp(&(!b.unit.is_on_table(), gap(b)))
@@ -70,12 +74,13 @@ impl Association<'_> {
             false if observed.ground.is_some_and(|ground| is_like(ground, SEE_THROUGH)) => Evidence::Faint,
             false => Evidence::Doubtful,
         };
-        let is_fresh = observed
-            .before
-            .is_some_and(|(orthophoto, changes)| changes.touches(footprint) && !is_like(orthophoto, SAME_TEXTURE));
+        let is_fresh = observed.is_new_side
+            || observed
+                .before
+                .is_some_and(|(orthophoto, changes)| changes.touches(footprint) && !is_like(orthophoto, SAME_TEXTURE));
         // What the players ruled out stays so, though a unit may move to where it stood.
         let is_ruled_out = self.ignored.iter().any(|place| overlap(place, &footprint));
-        if is_ruled_out && !is_fresh {
+        if is_ruled_out && (!is_fresh || observed.is_new_side) {
             return;
         }
         if evidence != Evidence::Faint {
@@ -89,15 +94,26 @@ impl Association<'_> {
         let leaver = |(index, it): (usize, &TrackedUnit)| {
             let reluctance = match (it.unit.presence, it.place) {
                 _ if it.stays() => return None,
-                (Presence::Missing, _) if it.track.frames_missing > FRAMES_TO_RETURN => return None,
+                _ if !it.may_return() => return None,
                 (Presence::Missing, _) => 2.5,
                 (_, PlaceState::Empty) => 0.0,
                 _ if self.observed.arm.is_some() => return None,
+                _ if it.should_show => 0.3,
+                _ if self.observed.is_new_side => 2.0,
                 (Presence::Seen, _) => 1.5,
                 _ => 2.0,
             };
             let (footprint, appearance) = (it.unit.base.footprint, it.track.appearance);
-            Some((index, Matchable { footprint, appearance, reluctance, is_doubtful: it.track.unproven }))
+            Some((
+                index,
+                Matchable {
+                    footprint,
+                    appearance,
+                    reluctance,
+                    is_doubtful: it.track.unproven,
+                    is_new_side: self.observed.is_new_side,
+                },
+            ))
         };
         let (indices, leavers): (Vec<_>, Vec<_>) = self.tracked.iter().enumerate().filter_map(leaver).unzip();
         let candidate = |Arrival { found, evidence, .. }: &Arrival| {
@@ -105,7 +121,13 @@ impl Association<'_> {
             Matchable {
                 footprint,
                 appearance: Appearance::of(self.observed.now, footprint),
-                reluctance: 0.0,
+                // Where no photo has looked before, a unit may have stood all along.
+                reluctance: if self.observed.is_hand_held && self.observed.is_new_ground(footprint) {
+                    2.5
+                } else {
+                    0.0
+                },
+                is_new_side: self.observed.is_new_side,
                 is_doubtful,
             }
         };
@@ -191,7 +213,7 @@ fn has_stayed(it: &TrackedUnit, found: &Base, now: &Orthophoto) -> bool {
     match it.place {
         PlaceState::Same => it.track.shows_unit || shift <= POOR_FIT_IN,
         // Another unit may have stepped into a dead man's place.
-        _ if !it.unit.is_on_table() => shift <= LEAST_MOVE_IN && similar && it.track.frames_missing <= FRAMES_TO_RETURN,
+        _ if !it.unit.is_on_table() => shift <= LEAST_MOVE_IN && similar && it.may_return(),
         PlaceState::Alike if it.unit.held => true,
         _ if it.unit.held => shift <= POOR_FIT_IN,
         PlaceState::Alike if shift <= least_move(known, found) => true,

@@ -17,7 +17,7 @@ pub const POOR_FIT_IN: f64 = 0.35;
 /// A base's centre is this near to some block that it has changed.
 const SCAN_REACH_IN: f64 = 0.6;
 /// A missing unit may turn up elsewhere for this many frames; after that only in its own place.
-pub const FRAMES_TO_RETURN: u32 = 2;
+const FRAMES_TO_RETURN: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Observation<'a> {
@@ -30,9 +30,19 @@ pub struct Observation<'a> {
     pub arm: Option<&'a Arm>,
     /// A find with less confidence than this may not be a base.
     pub sure: f32,
+    /// It was taken from another place than the last photo.
+    pub is_new_side: bool,
+    /// The camera has been elsewhere before, so it may show only a part of the game.
+    pub is_hand_held: bool,
+    /// For each cell, whether any earlier photo showed it.
+    pub shown_before: &'a [bool],
 }
 
 impl Observation<'_> {
+    pub fn is_new_ground(&self, footprint: Footprint) -> bool {
+        self.now.grid.under(footprint, 0.0).any(|cell| self.shown_before.get(cell) != Some(&true))
+    }
+
     fn changes(&self) -> Option<&Changes> {
         self.before.map(|(_, changes)| changes)
     }
@@ -44,9 +54,15 @@ pub struct TrackedUnit {
     pub place: PlaceState,
     /// A base found where it stood.
     pub confirmed: Option<Base>,
+    /// From a new side: nothing known stands between its place and the camera.
+    pub should_show: bool,
 }
 
 impl TrackedUnit {
+    pub fn may_return(&self) -> bool {
+        self.unit.is_on_table() || self.track.frames_missing <= FRAMES_TO_RETURN
+    }
+
     pub fn stays(&self) -> bool {
         let looks_it = matches!(self.place, PlaceState::Same | PlaceState::Alike) && self.track.shows_unit;
         self.confirmed.is_some() || looks_it
@@ -124,7 +140,7 @@ impl<'a> Association<'a> {
                 PlaceState::Empty if unit.held && !track.shows_unit => PlaceState::Obscured,
                 place => place,
             };
-            TrackedUnit { unit, track, place, confirmed: None }
+            TrackedUnit { unit, track, place, confirmed: None, should_show: false }
         };
         Self { observed, calibration, tracked: units.into_iter().map(follow).collect(), ignored, arrivals: Vec::new() }
     }

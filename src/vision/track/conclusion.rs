@@ -46,7 +46,11 @@ impl Association<'_> {
             match evidence {
                 _ if *is_ruled_out => {}
                 Evidence::Faint => {}
-                Evidence::Doubtful if self.observed.before.is_some() && !is_found_again => {
+                Evidence::Doubtful
+                    if self.observed.before.is_some()
+                        && !is_found_again
+                        && !(self.observed.is_new_side && self.observed.is_new_ground(base.footprint)) =>
+                {
                     conclusion.rescans.on_trial.push(at)
                 }
                 Evidence::Doubtful | Evidence::Sure => {
@@ -81,17 +85,19 @@ impl Association<'_> {
     /// For a unit that did not move.
     fn presence(&self, it: &mut TrackedUnit) -> Option<Change> {
         let unit = it.unit.id;
+        // It may be in the hand, or just out of the frame.
+        let would_be_seen = self.observed.arm.is_none()
+            && (!self.observed.is_hand_held || self.shows_all_around(it.unit.base.footprint.at));
         match (it.unit.presence, it.place) {
             (presence, _) if it.stays() => {
                 it.track.frames_missing = 0;
                 (presence != Presence::Seen).then_some(Change::Shown { unit })
             }
             (Presence::Missing, _) => {
-                it.track.frames_missing = it.track.frames_missing.saturating_add(self.observed.arm.is_none().into());
+                it.track.frames_missing = it.track.frames_missing.saturating_add(would_be_seen.into());
                 None
             }
-            // It may be in the hand.
-            (_, PlaceState::Empty) if self.observed.arm.is_none() => {
+            (_, PlaceState::Empty) if would_be_seen => {
                 it.track.frames_missing = 1;
                 Some(if it.track.unproven && !it.unit.held {
                     Change::Withdrawn { unit }

@@ -26,6 +26,8 @@ pub struct Matchable {
     pub reluctance: f64,
     /// It may not be a miniature at all, so its looks must bear a pairing out.
     pub is_doubtful: bool,
+    /// The two photos are from different places, so only its colours can be compared, and those roughly.
+    pub is_new_side: bool,
 }
 
 pub struct Matching {
@@ -152,9 +154,11 @@ fn own_cost(leaver: &Matchable, arrival: &Matchable, most_for_distance: f64) -> 
     let unlike = |apart: f64| {
         2.0 * (0.4 * (apart / USUAL_LOOK_DISTANCE).powi(2)).ln_1p() + 30.0 * (apart - SHADED_LOOK_DISTANCE).max(0.0)
     };
-    let appearance = looks.map_or(1.0, |(a, b)| unlike(a.distance_to(b)));
+    let leniency = if arrival.is_new_side { 0.7 } else { 1.0 };
+    let appearance = looks.map_or(1.0, |(a, b)| unlike(leniency * a.distance_to(b)));
     // A match says much and a mismatch little: bases may be plain, and a figure looks otherwise from another side.
-    let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
+    let same_side = looks.filter(|_| !arrival.is_new_side);
+    let pattern = same_side.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
     let doubt = |it: &Matchable| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };

@@ -12,8 +12,10 @@ mod conclusion;
 mod detector;
 mod history;
 mod matching;
+mod new_side;
 mod orthophoto;
 mod patch;
+mod placing;
 mod recording;
 mod rest;
 #[cfg(test)]
@@ -23,6 +25,7 @@ mod tests;
 mod tracker;
 mod update;
 
+pub use placing::{Pin, Placing};
 pub use recording::Recording;
 pub use rest::{Missed, Motion, Stillness};
 pub use tracker::{TrackError, Tracker};

@@ -4,7 +4,7 @@ use super::rest::{Missed, Motion, Stillness};
 use crate::units::minutes_and_seconds;
 use crate::vision::calib::Calibration;
 use crate::vision::cv::{Filmed, Video};
-use crate::vision::photo::{self, NamedPhoto, Photo, PhotoError, file_name};
+use crate::vision::photo::{self, Dated, NamedPhoto, Photo, PhotoError, Roll, file_name};
 use image::RgbImage;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,6 +17,8 @@ pub enum RecordingError {
     NoPhotos(PathBuf),
     #[error("{} is a single photo; give the folder that holds the game's photos", .0.display())]
     OnePhoto(PathBuf),
+    #[error("{} is a video, which needs a fixed camera and its table; give one with --table", .0.display())]
+    NoTable(PathBuf),
     #[error("{0}")]
     Video(String),
 }
@@ -25,13 +27,17 @@ pub enum RecordingError {
 pub struct Recording(Kind);
 
 enum Kind {
-    Folder { photos: Vec<PathBuf>, done: usize },
+    Folder { roll: Roll, done: usize },
     Video(Box<VideoRests>),
 }
 
 impl Recording {
     /// `not_in_play` is the photo of the empty table, which may lie among the others.
-    pub fn open(path: &Path, calibration: &Calibration, not_in_play: Option<&Path>) -> Result<Self, RecordingError> {
+    pub fn open(
+        path: &Path,
+        calibration: Option<&Calibration>,
+        not_in_play: Option<&Path>,
+    ) -> Result<Self, RecordingError> {
         let unreadable = |cause| RecordingError::Unreadable { path: path.into(), cause };
         let file = path.metadata().map_err(unreadable)?;
         if !file.is_dir() {
@@ -42,25 +48,46 @@ impl Recording {
                 video: Video::open(path).map_err(RecordingError::Video)?,
                 file_name: file_name(path),
                 file_bytes: file.len(),
-                stillness: Stillness::new(Some(calibration)),
+                stillness: Stillness::new(Some(calibration.ok_or_else(|| RecordingError::NoTable(path.into()))?)),
                 early_end: None,
             }))));
         }
-        let mut photos = photo::photos_in(path).map_err(unreadable)?;
+        let mut photos = photo::files_in(path, photo::is_meant_as_photo).map_err(unreadable)?;
         if let Some(left_out) = not_in_play.and_then(|path| path.canonicalize().ok()) {
             photos.retain(|photo| !photo.canonicalize().is_ok_and(|photo| photo == left_out));
         }
         if photos.is_empty() {
             return Err(RecordingError::NoPhotos(path.into()));
         }
-        Ok(Self(Kind::Folder { photos, done: 0 }))
+        Ok(Self::of_roll(Roll::of(photos)))
+    }
+
+    pub fn of_roll(roll: Roll) -> Self {
+        Self(Kind::Folder { roll, done: 0 })
+    }
+
+    /// See [`Roll::reorder`].
+    pub fn reorder(&mut self, names: &[String]) -> Result<(), String> {
+        match &mut self.0 {
+            Kind::Folder { roll, .. } => roll.reorder(names),
+            Kind::Video(_) if names.is_empty() => Ok(()),
+            Kind::Video(_) => Err("a video has its own order; leave --order out".into()),
+        }
+    }
+
+    /// None, of a video.
+    pub fn photos_to_come(&self) -> &[Dated] {
+        if let Kind::Folder { roll, done } = &self.0 { &roll.photos[*done..] } else { &[] }
     }
 
     /// Whether it has all these pictures in this order, by their names and their files' lengths, and may have more.
     pub fn goes_on_from(&self, recorded: &[(String, u64)]) -> bool {
         match &self.0 {
-            Kind::Folder { photos, .. } => {
-                let mut photos = photos.iter().filter_map(|path| Some((file_name(path), path.metadata().ok()?.len())));
+            Kind::Folder { roll, .. } => {
+                let mut photos = roll
+                    .photos
+                    .iter()
+                    .filter_map(|Dated { path, .. }| Some((file_name(path), path.metadata().ok()?.len())));
                 recorded.iter().all(|wanted| photos.any(|photo| photo == *wanted)) && photos.next().is_some()
             }
             Kind::Video(rests) => recorded.iter().all(|(name, bytes)| rests.gave(name, *bytes)),
@@ -70,11 +97,11 @@ impl Recording {
     /// Moves on to just after the last picture that is in `recorded`, by its name and the length of its file.
     pub fn skip_past(&mut self, recorded: &BTreeSet<(&str, u64)>) {
         match &mut self.0 {
-            Kind::Folder { photos, done } => {
-                let is_recorded = |path: &PathBuf| {
+            Kind::Folder { roll, done } => {
+                let is_recorded = |Dated { path, .. }: &Dated| {
                     path.metadata().is_ok_and(|file| recorded.contains(&(&file_name(path), file.len())))
                 };
-                *done = photos.iter().rposition(is_recorded).map_or(0, |last| last + 1);
+                *done = roll.photos.iter().rposition(is_recorded).map_or(0, |last| last + 1);
             }
             Kind::Video(rests) => rests.skip_past(recorded),
         }
@@ -83,14 +110,17 @@ impl Recording {
     /// Photos, or frames of video: how many are done, and how many there are.
     pub fn progress(&self) -> (u64, u64) {
         match &self.0 {
-            Kind::Folder { photos, done } => (*done as u64, photos.len() as u64),
+            Kind::Folder { roll, done } => (*done as u64, roll.photos.len() as u64),
             Kind::Video(rests) => (rests.video.position(), rests.video.frame_count()),
         }
     }
 
-    /// What could not be followed since this was last asked, and at the end, whether that came early.
+    /// Each once: what is unsure in a folder's order, what of a video could not be followed, and whether it ended early.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        let Kind::Video(rests) = &mut self.0 else { return Vec::new() };
+        let rests = match &mut self.0 {
+            Kind::Folder { roll, .. } => return std::mem::take(&mut roll.doubts),
+            Kind::Video(rests) => rests,
+        };
         let missed = rests.stillness.take_missed();
         missed.iter().map(Missed::in_a_video).chain(rests.early_end.take()).collect()
     }
@@ -105,9 +135,7 @@ impl Iterator for Recording {
 
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
-            Kind::Folder { photos, done } => {
-                photos.get(*done).inspect(|_| *done += 1).map(|path| NamedPhoto::open(path))
-            }
+            Kind::Folder { roll, done } => roll.photos.get(*done).inspect(|_| *done += 1).map(NamedPhoto::of_roll),
             Kind::Video(rests) => rests.next_rest().map(Ok),
         }
     }

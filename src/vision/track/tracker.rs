@@ -64,6 +64,17 @@ impl Tracker {
         self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
     }
 
+    /// Learns the ground in a photo that is still to come, by which an earlier one may then be placed.
+    pub fn scout(&mut self, photo: &Photo) {
+        match &mut self.aligner {
+            Some(aligner) => aligner.scout(photo),
+            None => {
+                let found = self.table.calibration.for_photo(photo).ok().filter(is_confirmed);
+                self.aligner = found.map(|calibration| Aligner::new(calibration, photo));
+            }
+        }
+    }
+
     /// Takes `photo` as showing the troops as they now stand, to carry on a saved game.
     pub fn recall(&mut self, photo: Photo, calibration: Calibration) {
         if calibration.size_in() == self.table.calibration.size_in() {
@@ -102,6 +113,17 @@ impl Tracker {
                 calibration
             }
         };
+        self.observe_placed(photo, calibration, troops, terrain)
+    }
+
+    /// As [`Tracker::observe`], for a photo whose calibration is known.
+    pub fn observe_placed(
+        &mut self,
+        photo: &Photo,
+        calibration: Calibration,
+        troops: &Troops,
+        terrain: &Terrain,
+    ) -> Result<Update, TrackError> {
         let before = std::mem::replace(&mut self.table.calibration, calibration);
         self.table.terrain.clone_from(terrain);
         let detector = PhotoDetector { photo, table: &self.table };
@@ -121,6 +143,8 @@ pub(super) struct UnitTracker {
     clear: Option<Arc<Orthophoto>>,
     last: Option<Arc<Orthophoto>>,
     tracks: BTreeMap<PlaceKey, Track>,
+    is_hand_held: bool,
+    shown_before: Vec<bool>,
     rescans: Rescans,
     usual_confidence: f32,
     held_frames: u32,
@@ -138,6 +162,8 @@ impl UnitTracker {
             clear: None,
             last: None,
             tracks: BTreeMap::new(),
+            is_hand_held: false,
+            shown_before: Vec::new(),
             rescans: Rescans::default(),
             usual_confidence: USUAL_CONFIDENCE,
             held_frames: 0,
@@ -190,7 +216,16 @@ impl UnitTracker {
             || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE && arm.is_none());
         let whole_table = scan_all.then(|| detector.scan()).transpose()?;
         self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
+        let is_new_side = !same_viewpoint && self.clear.is_some();
+        self.is_hand_held |= is_new_side;
+        self.shown_before.resize(now.cells.len(), false);
+        for (shown, cell) in self.shown_before.iter_mut().zip(self.last.iter().flat_map(|last| &last.cells)) {
+            *shown |= !cell[0].is_nan();
+        }
         let observed = Observation {
+            is_new_side,
+            is_hand_held: self.is_hand_held,
+            shown_before: &self.shown_before,
             now: &now,
             empty: self.empty.as_deref(),
             ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
@@ -214,7 +249,13 @@ impl UnitTracker {
         let mut association =
             Association::begin(observed, units.map(with_track).collect(), troops.ignored(), calibration);
 
+        if is_new_side {
+            association.look_from_new_side(&table.terrain);
+        }
         association.take_in(whole_table.map_or_else(|| association.scan_changes(detector, &self.rescans), Ok)?);
+        if is_new_side {
+            association.look_for_the_rest(detector);
+        }
         let conclusion = association.finish(detector, &self.rescans);
 
         let update = Update { camera_moved: before != calibration, obstructed: arm.is_some(), ..conclusion.update };

@@ -1,0 +1,91 @@
+//! The players' own words for a battle report.
+
+use super::{Game, Outcome};
+use crate::record::{Credits, Event};
+use crate::units::EntryId;
+use serde::{Deserialize, Serialize};
+
+const LONGEST_TEXT: usize = 2000;
+
+/// Whatever is left out stays as it is, and empty text takes words back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Words {
+    pub title: Option<String>,
+    pub players: Option<String>,
+    pub scenario: Option<String>,
+    pub result: Option<String>,
+    pub captions: Vec<(Captioned, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Captioned {
+    Moment(EntryId),
+    /// Its file's name, or its number from 1.
+    Photo(String),
+}
+
+impl Words {
+    pub fn check(&self) -> Outcome<()> {
+        let said = [&self.title, &self.players, &self.scenario, &self.result].into_iter().flatten();
+        match said.chain(self.captions.iter().map(|(_, text)| text)).map(|text| text.chars().count()).max() {
+            Some(letters) if letters > LONGEST_TEXT => {
+                Err(format!("one text has {letters} letters, over the limit of {LONGEST_TEXT}; shorten it").into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Game {
+    pub(super) fn narration(&self, words: Words) -> Outcome<Vec<Event>> {
+        words.check()?;
+        let (state, old) = (self.state(), &self.state().credits);
+        let or = |new: Option<String>, old: &str| new.as_deref().unwrap_or(old).trim().to_owned();
+        let (players, scenario) = (or(words.players, &old.players), or(words.scenario, &old.scenario));
+        let credits = Credits { players, scenario, result: or(words.result, &old.result) };
+        let old_title = state.title.as_deref().unwrap_or_default();
+        let title = words.title.map(|title| title.trim().to_owned()).filter(|title| title != old_title);
+        let mut events = Vec::from_iter(title.map(Event::Title));
+        events.extend((credits != *old).then_some(Event::Credits(credits)));
+        for (captioned, text) in words.captions {
+            let (entry, text) = (self.entry_of(&captioned)?, text.trim().to_owned());
+            let is_new = state.captions.get(&entry).map_or("", String::as_str) != text;
+            events.extend(is_new.then_some(Event::Caption { entry, text }));
+        }
+        Ok(events)
+    }
+
+    /// All that the players have said, with the captions of photos, for telling the same photos again.
+    pub fn words(&self) -> Words {
+        let (state, Credits { players, scenario, result }) = (self.state(), self.state().credits.clone());
+        let caption =
+            |(entry, name): (EntryId, &str)| Some((Captioned::Photo(name.into()), state.captions.get(&entry)?.clone()));
+        let (title, captions) = (state.title.clone(), self.photos().filter_map(caption).collect());
+        Words { title, players: Some(players), scenario: Some(scenario), result: Some(result), captions }
+    }
+
+    fn photos(&self) -> impl Iterator<Item = (EntryId, &str)> {
+        self.log.entries().iter().flat_map(|entry| {
+            entry
+                .events
+                .iter()
+                .filter_map(|it| if let Event::Frame(frame) = it { Some((entry.id, &*frame.photo)) } else { None })
+        })
+    }
+
+    fn entry_of(&self, captioned: &Captioned) -> Outcome<EntryId> {
+        match captioned {
+            Captioned::Moment(entry) if self.log.entries().iter().any(|it| it.id == *entry) => Ok(*entry),
+            Captioned::Moment(_) => Err("this game has no such moment; choose one in the replay".into()),
+            Captioned::Photo(wanted) => {
+                let numbered = || self.photos().nth(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+                let found = self.photos().find(|(_, name)| name == wanted).or_else(numbered);
+                let count = self.state().frames;
+                let cure = format!("give a photo's file name, or its number from 1 to {count}");
+                Ok(found.ok_or_else(|| format!("this game has no photo {wanted} to caption; {cure}"))?.0)
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The photos that have been placed on the table, against all of which the next one is placed.
+
+use super::features::Stranger;
+use super::fit::Landmark;
+use super::overlap::Overlap;
+use super::register::Reference;
+use super::shown::bounds;
+use super::{Calibration, CalibrationError};
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::photo::Photo;
+use std::sync::Arc;
+
+/// With more, the one that adds least is let go, so that each photo costs the same however many came before.
+const MOST_VIEWS: usize = 12;
+/// A view inherits the errors of the one that it was placed by. This many stand for a chain of about six.
+const MOST_ERRORS: usize = 120;
+/// Unrelated photos agree on up to about seven features. The mat's own texture must bear out fewer than this.
+const CONVINCING: usize = 16;
+/// No table is longer than this.
+const LONGEST_IN: f64 = 144.0;
+pub const LEAST_CLICKS: usize = 4;
+
+#[derive(Default)]
+pub struct Atlas {
+    views: Vec<Arc<Reference>>,
+}
+
+impl Atlas {
+    pub fn add(&mut self, calibration: Calibration, photo: &Photo) {
+        self.keep(Reference::of_photo(calibration, photo).into());
+    }
+
+    pub(super) fn keep(&mut self, view: Arc<Reference>) {
+        if self.views.is_empty() || view.calibration.errors.len() <= MOST_ERRORS {
+            self.views.push(view);
+        }
+        if self.views.len() > MOST_VIEWS {
+            let shown: Vec<_> = self.views.iter().map(|view| view.calibration.shown()).collect();
+            let adds = |me: &usize| {
+                let others = || shown.iter().enumerate().filter(|(other, _)| other != me);
+                let is_new =
+                    |at: &&TablePoint| others().all(|(_, it)| it.sharpness(**at) < 0.4 * shown[*me].sharpness(**at));
+                let area = |at: &TablePoint| shown[*me].sharpness(*at).max(1.0).powi(-2);
+                shown[*me].places.iter().filter(is_new).map(area).sum::<f64>()
+            };
+            // The first is the truest, and the newest is the likeliest to resemble the next.
+            let least = (1..MOST_VIEWS).map(|view| (adds(&view), view)).min_by(|a, b| a.0.total_cmp(&b.0));
+            self.views.remove(least.map_or(1, |(_, view)| view));
+        }
+    }
+
+    pub fn place(&self, photo: &Photo) -> Option<Calibration> {
+        self.place_stranger(&Stranger::new(photo))
+    }
+
+    pub(super) fn place_stranger(&self, stranger: &Stranger) -> Option<Calibration> {
+        let (photo, mut unconfirmed) = (stranger.photo, Vec::new());
+        for features in stranger.tilts() {
+            let matched = self.views.iter().filter_map(|view| Some((view, view.rough_matches(features, photo)?)));
+            let mut matched: Vec<_> = matched.collect();
+            // Errors add up along a chain of views, so a short one is worth a few matches.
+            matched.sort_by_key(|(view, rough)| 1000 * view.calibration.errors.len() / rough.len());
+            for (view, rough) in matched.into_iter().take(3) {
+                if let Some(placed) = (Overlap { view, photo }).by_texture(&rough) {
+                    return Some(placed);
+                }
+                unconfirmed.extend((rough.len() >= CONVINCING).then_some((view, rough)));
+            }
+        }
+        unconfirmed.sort_by_key(|(_, rough)| std::cmp::Reverse(rough.len()));
+        unconfirmed.into_iter().find_map(|(view, rough)| Overlap { view, photo }.by_landmarks(&rough))
+    }
+}
+
+impl Calibration {
+    /// The calibration of `photo`, from pairs of clicks on the ground: first in `own`, which this fits, then in `photo`.
+    pub fn by_clicks(&self, own: &Photo, photo: &Photo, pairs: &[[PixelPoint; 2]]) -> Result<Self, CalibrationError> {
+        let sigma_px = 5.0 * f64::from(super::sampler::working_step(photo.size()));
+        let landmark =
+            |&[then, pixel]: &[PixelPoint; 2]| Ok(Landmark { at: self.table_from_image(then, 0.0)?, pixel, sigma_px });
+        let clicked = pairs.iter().map(landmark).collect::<Result<Vec<_>, CalibrationError>>()?;
+        let overlap = Overlap { view: &Reference::of_photo(self.clone(), own), photo };
+        let placed = || overlap.by_texture(&clicked).or_else(|| overlap.by_clicks(&clicked));
+        (pairs.len() >= LEAST_CLICKS).then(placed).flatten().ok_or(CalibrationError::ClicksDisagree)
+    }
+}
+
+/// Makes the table of some views of one open plane the stretch that they show between them.
+pub fn frame_together(views: &mut [&mut Calibration]) {
+    let Some([width, depth]) = views.first().map(|first| first.size_in) else { return };
+    let is_near = |at: &TablePoint| (at.x - width / 2.0).abs().max((at.y - depth / 2.0).abs()) < LONGEST_IN / 2.0;
+    let Some([low, high]) = bounds(views.iter().flat_map(|view| view.shown().places).filter(is_near)) else { return };
+    for view in views {
+        let cameras = view.errors.iter_mut().chain([&mut view.camera]);
+        cameras.for_each(|camera| *camera = camera.with_origin_called(TablePoint::new(-low.x, -low.y)));
+        view.size_in = [high.x - low.x, high.y - low.y].map(|side| side.max(1.0));
+    }
+}
