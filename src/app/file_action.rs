@@ -32,37 +32,50 @@ pub enum FileAction {
     LoadRules,
     SaveRules,
     SaveVerdict(LengthUnit),
-    SaveReport,
+    /// With the ending that says which kind.
+    SaveReport(&'static str),
+    ImportFolder,
+    ImportPhotos,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileWanted {
     /// With one of these endings; any file if there are none.
     Existing(&'static [&'static str]),
+    Photos,
     Folder,
     /// With the name to suggest.
     New(String),
 }
 
-/// Asks a player for a file, given a title and the folder to begin in. It may block until they answer.
-pub type ChooseFile = Arc<dyn Fn(&str, &FileWanted, &Path) -> Outcome<Option<PathBuf>> + Send + Sync>;
+/// Asks a player for files, given a title and the folder to begin in. It may block until they answer.
+pub type ChooseFile = Arc<dyn Fn(&str, &FileWanted, &Path) -> Outcome<Vec<PathBuf>> + Send + Sync>;
 
-pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Outcome<Option<PathBuf>> {
+pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Outcome<Vec<PathBuf>> {
     let (dialog, opened) = (rfd::FileDialog::new().set_title(title).set_directory(folder), Instant::now());
+    let only = |dialog: rfd::FileDialog, endings: &[&str]| {
+        let either_case: Vec<_> = endings.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
+        dialog.add_filter(endings.join(", "), &either_case)
+    };
     let chosen = match wanted {
-        FileWanted::Existing([]) => dialog.pick_file(),
-        FileWanted::Existing(endings) => {
-            let either_case: Vec<_> = endings.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
-            dialog.add_filter(endings.join(", "), &either_case).pick_file()
-        }
-        FileWanted::Folder => dialog.pick_folder(),
-        FileWanted::New(name) => dialog.set_file_name(name).save_file(),
+        FileWanted::Existing([]) => Vec::from_iter(dialog.pick_file()),
+        FileWanted::Existing(endings) => Vec::from_iter(only(dialog, endings).pick_file()),
+        FileWanted::Photos => only(dialog, photo::ENDINGS).pick_files().unwrap_or_default(),
+        FileWanted::Folder => Vec::from_iter(dialog.pick_folder()),
+        FileWanted::New(name) => Vec::from_iter(dialog.set_file_name(name).save_file()),
     };
     // A dialog that could not open looks like one that was cancelled, but no player is so quick.
-    if chosen.is_none() && opened.elapsed() < Duration::from_millis(200) {
+    if chosen.is_empty() && opened.elapsed() < Duration::from_millis(200) {
         return Err("this desktop has no file dialog; install zenity or xdg-desktop-portal".into());
     }
     Ok(chosen)
+}
+
+/// Shows a file in whichever program the desktop has for it.
+pub fn open_outside(path: &Path) -> Outcome<()> {
+    let opened = std::path::absolute(path).and_then(open::that_detached);
+    Ok(opened
+        .map_err(|cause| format!("no program would open {} ({cause}); open it from its folder", path.display()))?)
 }
 
 impl FileAction {
@@ -86,16 +99,20 @@ impl FileAction {
             Self::LoadRules => ("Load house rules, or a club's own ruleset", Existing(&["toml", "txt"])),
             Self::SaveRules => ("Save the house rules", new("house rules.toml")),
             Self::SaveVerdict(_) => ("Save the verdict as a picture", new("verdict.png")),
-            Self::SaveReport => ("Export the battle report", new("battle report.html")),
+            Self::SaveReport(ending) => ("Export the battle report", new(&format!("battle report.{ending}"))),
+            Self::ImportFolder => ("Choose the folder of the game's photos", Folder),
+            Self::ImportPhotos => ("Choose the game's photos", FileWanted::Photos),
         }
     }
 
-    /// `None` if the player cancels.
-    pub fn choose(self, choose: ChooseFile, folder: PathBuf, tasks: &Tasks) -> Job<Option<PathBuf>> {
+    /// Empty if the player cancels.
+    pub fn choose(self, choose: ChooseFile, folder: PathBuf, tasks: &Tasks) -> Job<Vec<PathBuf>> {
         Job::start(&tasks.wake, move || {
             let (title, wanted) = self.dialog();
-            let Some(mut path) = choose(title, &wanted, &folder)? else { return Ok(None) };
-            if let (FileWanted::New(suggested), None) = (&wanted, path.extension()) {
+            let mut chosen = choose(title, &wanted, &folder)?;
+            if let (FileWanted::New(suggested), [path]) = (&wanted, &mut chosen[..])
+                && path.extension().is_none()
+            {
                 path.set_extension(Path::new(suggested).extension().unwrap_or_default());
                 // The dialog did not ask about this name.
                 if path.exists() {
@@ -104,7 +121,7 @@ impl FileAction {
                     );
                 }
             }
-            Ok(Some(path))
+            Ok(chosen)
         })
     }
 
@@ -135,7 +152,7 @@ impl FileAction {
                 Self::SaveForces => write(state.forces.as_ref().ok_or("there are no forces")?.export())?,
                 Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
-                Self::SaveReport => {
+                Self::SaveReport(_) => {
                     let file = session.file().ok_or("this game has no file; use Menu, Save the game as, first")?;
                     crate::report::save(Game::open(&file)?.log(), &path)?;
                 }
@@ -144,6 +161,8 @@ impl FileAction {
                 | Self::OpenGame
                 | Self::PlayVideo
                 | Self::WatchFolder
+                | Self::ImportFolder
+                | Self::ImportPhotos
                 | Self::LoadLens
                 | Self::LensPhotos => {
                     return Err("that file is not loaded into a game".into());

@@ -2,6 +2,7 @@
 
 pub mod calibrate;
 mod file_action;
+mod import;
 mod job;
 mod lens_guide;
 mod preview;
@@ -14,9 +15,13 @@ mod wizard;
 mod worker;
 
 pub use crate::files::{is_same_file, parse as read_file, write_atomically};
+pub use crate::vision::calib::LEAST_CLICKS;
 pub use crate::vision::camera::{CameraError, Device, Origin, Status, close_all as restore_cameras, devices};
 pub use crate::vision::photo::is_photo;
-pub use file_action::{ChooseFile, FileAction, draw_verdict, system_dialog};
+pub use crate::vision::photo::{Dated, Roll, file_name};
+pub use crate::vision::track::Pin;
+pub use file_action::{ChooseFile, FileAction, draw_verdict, open_outside, system_dialog};
+pub use import::{Import, ImportWatch, count_photos};
 pub use job::{Job, Wake};
 pub use lens_guide::LensGuide;
 pub use preview::Preview;

@@ -187,9 +187,7 @@ fn read(path: &Path) -> Outcome<Option<Settings>> {
 /// A name in `folder` that no game has yet: `Sample game 2026-03-01 19.04.tablesight`.
 pub(super) fn new_game_path(folder: &Path, title: &str) -> Outcome<PathBuf> {
     std::fs::create_dir_all(folder).map_err(|cause| files::FileError::Write { path: folder.into(), cause })?;
-    // SQLite knows the local time, which the standard library does not.
-    let query = "SELECT strftime('%Y-%m-%d %H.%M', 'now', 'localtime')";
-    let now: String = rusqlite::Connection::open_in_memory()?.query_row(query, [], |row| row.get(0))?;
+    let now = jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).strftime("%Y-%m-%d %H.%M").to_string();
     let title: String = title.chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).take(40).collect();
     let numbered = |number| if number == 1 { String::new() } else { format!(" ({number})") };
     let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{title} {now}{}.{GAME_ENDING}", numbered(number))));

@@ -204,12 +204,25 @@ impl Worker {
         if self.camera.is_some() || self.view.state.frames > 0 {
             self.give_it_a_file();
         }
-        let passed_over = |cause: &dyn std::fmt::Display| format!("{} was passed over: {cause}", picture.source.name);
-        match self.game.finish_observing(seen).map_err(|error| passed_over(&error))? {
+        match self
+            .game
+            .finish_observing(seen)
+            .map_err(|cause| format!("{} was passed over: {cause}", picture.source.name))?
+        {
             Observed::Overtaken => {}
             Observed::Unchanged => self.unaligned = None,
-            Observed::Unaligned(cause) if self.camera.is_some() => self.unaligned = Some(cause),
-            Observed::Unaligned(cause) => return Err(passed_over(&cause).into()),
+            Observed::Unaligned(cause)
+                if self.camera.as_ref().is_some_and(|it| !matches!(it.origin, Origin::Folder { .. })) =>
+            {
+                self.unaligned = Some(cause)
+            }
+            Observed::Unaligned(_) => {
+                self.game.keep_unplaced(&picture.source)?;
+                let name = &picture.source.name;
+                self.news
+                    .push(News::Said(format!("{name} is kept for the report, but could not be placed on the table.")));
+                self.changed();
+            }
             Observed::Accepted { calibration, camera_moved, obstructed, warning } => {
                 if let Some(camera) = self.camera.as_ref().filter(|_| camera_moved) {
                     camera.follow(&calibration);

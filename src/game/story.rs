@@ -75,7 +75,7 @@ impl Game {
         })
     }
 
-    fn entry_of(&self, captioned: &Captioned) -> Outcome<EntryId> {
+    pub fn entry_of(&self, captioned: &Captioned) -> Outcome<EntryId> {
         match captioned {
             Captioned::Moment(entry) if self.log.entries().iter().any(|it| it.id == *entry) => Ok(*entry),
             Captioned::Moment(_) => Err("this game has no such moment; choose one in the replay".into()),

@@ -23,5 +23,6 @@ pub use picture::{
     BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, resized, save, verdict,
 };
 pub use troops::{
-    casualty, chances, found_base, front, highlight, move_arrow, moves, name_tag, put_back, question, unit_rim, units,
+    casualty, chances, found_base, front, highlight, move_arrow, moves, name_tag, put_back, question, unanswered,
+    unit_rim, units,
 };

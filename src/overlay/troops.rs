@@ -28,6 +28,11 @@ pub fn casualty(base: &Base) -> Mark {
     Mark::new(Form::Cross(Spot::rim(base)), Ink::Bad)
 }
 
+/// Where a unit was last seen, of which nobody has said whether it is lost.
+pub fn unanswered(base: &Base) -> Mark {
+    Mark::new(Form::Badge(Spot::rim(base), '?'), Ink::Accent)
+}
+
 /// A sign for a unit that is in trouble, or has had its turn.
 fn badge(state: &State, unit: &Unit) -> Option<Mark> {
     let has =

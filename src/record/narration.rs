@@ -1,10 +1,22 @@
 //! Events and questions, for people.
 
-use super::{Entry, Event, Learnt, Question, SettledBy, State};
+use super::{Entry, Event, Learnt, Question, SettledBy, Settlement, State};
 use crate::measure::Measurement;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
 use crate::units::counted;
+
+impl Settlement {
+    /// `Over 12 in, by a roll-off, 5 to 2.`
+    pub fn verdict(&self) -> String {
+        let by = match self.by {
+            SettledBy::Tape { inches } => format!("the tape, at {inches:.2} in"),
+            SettledBy::Agreement => "agreement".into(),
+            SettledBy::RollOff { faces: [a, b] } => format!("a roll-off, {a} to {b}"),
+        };
+        format!("{}, by {by}.", self.decision.trim_end_matches('.'))
+    }
+}
 
 impl State {
     /// With no terrain, sight and cover were only assumed.
@@ -50,14 +62,7 @@ impl State {
                 format!("{} to {}: {}.", self.name(*shooter), self.name(*target), self.tell_measurement(measurement))
             }
             Event::Measurement { measurement, .. } => format!("Measured {}.", self.tell_measurement(measurement)),
-            Event::Ruling(ruling) => {
-                let by = match ruling.by {
-                    SettledBy::Tape { inches } => format!("the tape, at {inches:.2} in"),
-                    SettledBy::Agreement => "agreement".into(),
-                    SettledBy::RollOff { faces: [a, b] } => format!("a roll-off, {a} to {b}"),
-                };
-                format!("{} {}, by {by}.", ruling.question, ruling.decision.trim_end_matches('.'))
-            }
+            Event::Ruling(ruling) => format!("{} {}", ruling.question, ruling.verdict()),
             Event::Note(note) | Event::Warned(note) => note.clone(),
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();

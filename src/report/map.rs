@@ -1,8 +1,8 @@
 //! The table seen from straight above, so that every scene lines up with the last.
 
 use super::story::Scene;
-use crate::overlay::{self, Canvas, Ink, Mark, Spot, resized};
-use crate::record::{Log, RecordError, State};
+use crate::overlay::{self, Canvas, Ink, Spot, resized};
+use crate::record::{KeyFrame, State};
 use crate::units::{LengthUnit, PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use image::{Rgb, RgbImage, imageops};
@@ -11,7 +11,9 @@ use rayon::prelude::*;
 /// For a game with no camera, unless its troops stand farther out.
 const USUAL_TABLE_IN: [f64; 2] = [72.0, 48.0];
 /// Marks are drawn as they would look on a table this long in the window.
-const WINDOW_POINTS: f64 = 1250.0;
+const WINDOW_POINTS: f64 = 900.0;
+/// Of the brightness of ground that only an earlier photo showed.
+const REMEMBERED: f32 = 0.7;
 const CLOTH: Rgb<u8> = Rgb([74, 98, 62]);
 
 pub struct Map {
@@ -52,7 +54,9 @@ impl Map {
     /// The picture is flat, so whatever stands on a hill is seen a little way from its place.
     pub fn pixel(&self, scene: &Scene, Spot { at, height_in }: Spot) -> PixelPoint {
         let camera = scene.key_frame.as_ref().map(|key| &key.calibration);
-        let flat = camera.and_then(|it| it.table_from_image(it.image_from_table(at, height_in)?, 0.0).ok());
+        let flat = camera
+            .filter(|_| height_in != 0.0)
+            .and_then(|it| it.table_from_image(it.image_from_table(at, height_in)?, 0.0).ok());
         let TablePoint { x, y } = flat.unwrap_or(at);
         let [width, depth] = self.size_in;
         let turned = [[x, y], [depth - y, x], [width - x, depth - y], [y, width - x]][self.quarter_turns];
@@ -65,42 +69,40 @@ impl Map {
         [[x, y], [y, depth - x], [width - x, depth - y], [width - y, x]][self.quarter_turns].into()
     }
 
-    /// The table's surface and nothing beyond it. With no photo, its scenery on a plain cloth.
-    pub fn picture(&self, game: &Log, scene: &Scene) -> Result<RgbImage, RecordError> {
-        let [width, height] = self.size();
-        let Some(key) = &scene.key_frame else { return Ok(self.sketch(scene)) };
-        let mut photo = game.picture(key.picture)?.pixels;
-        let seen = |column, row| key.calibration.image_from_table(self.place(column, row), 0.0);
-        let (column, row) = (width as usize / 2, height as usize / 2);
-        let step = seen(column, row).zip(seen(column + 1, row)).map_or(1.0, |(a, b)| a.distance_to(b));
+    /// The table's surface and nothing beyond it. `ground` gathers it from photo to photo, to stand in where one shows none.
+    pub fn picture(&self, key: &KeyFrame, photo: &RgbImage, ground: &mut RgbImage) -> RgbImage {
+        let ([width, height], shown) = (self.size(), key.calibration.shown());
+        let on_map = |at: &TablePoint| {
+            Some(shown.pixel(*at)?.distance_to(shown.pixel(at.offset(1.0 / self.pixels_per_inch, 0.0))?))
+        };
+        let step = shown.places.get(shown.places.len() / 2).and_then(on_map).unwrap_or(1.0);
         // A much finer photo is shrunk first, or the grass would sparkle.
-        if step > 1.5 {
-            let size = [photo.width(), photo.height()].map(|side| (f64::from(side) * 1.2 / step) as u32);
-            photo = resized(photo, size);
-        }
-        let [across, down] = key.calibration.image_size().map(f64::from);
+        let size = key.calibration.image_size().map(|side| (f64::from(side) * 1.2 / step) as u32);
+        let shrunk = (3 * size[0] < 2 * photo.width()).then(|| resized(photo.clone(), size));
+        let (photo, [across, down]) = (shrunk.as_ref().unwrap_or(photo), key.calibration.image_size().map(f64::from));
         let mut picture = RgbImage::new(width, height);
-        picture.par_chunks_mut(3 * width as usize).enumerate().for_each(|(row, line)| {
-            for (column, pixel) in line.as_chunks_mut::<3>().0.iter_mut().enumerate() {
-                let shown = seen(column, row).and_then(|at| {
-                    imageops::sample_bilinear(&photo, ((at.x + 0.5) / across) as f32, ((at.y + 0.5) / down) as f32)
+        let lines = picture.par_chunks_mut(3 * width as usize).zip(ground.par_chunks_mut(3 * width as usize));
+        lines.enumerate().for_each(|(row, (line, known))| {
+            for (column, (pixel, known)) in
+                line.as_chunks_mut::<3>().0.iter_mut().zip(known.as_chunks_mut::<3>().0).enumerate()
+            {
+                let seen = shown.pixel(self.place(column, row)).and_then(|at| {
+                    imageops::sample_bilinear(photo, ((at.x + 0.5) / across) as f32, ((at.y + 0.5) / down) as f32)
                 });
-                *pixel = shown.map_or(Ink::Shade.rgb(), |shown| shown.0);
+                *known = seen.map_or(*known, |seen| seen.0);
+                *pixel = seen.map_or(known.map(|level| (f32::from(level) * REMEMBERED) as u8), |seen| seen.0);
             }
         });
-        Ok(picture)
+        picture
     }
 
-    fn sketch(&self, scene: &Scene) -> RgbImage {
+    /// For a game with no photo: its scenery on a plain cloth.
+    pub fn sketch(&self, scene: &Scene) -> RgbImage {
         let [width, height] = self.size();
         let named = |piece| overlay::named_piece(piece, scene.terrain.foot_of(piece), Ink::Quiet, LengthUnit::Inch);
         let marks: Vec<_> = scene.terrain.pieces().iter().flat_map(named).collect();
-        self.marked(RgbImage::from_pixel(width, height, CLOTH), scene, &marks).finish()
-    }
-
-    pub fn marked(&self, picture: RgbImage, scene: &Scene, marks: &[Mark]) -> Canvas {
-        let mut canvas = Canvas::new(picture);
-        canvas.draw(marks, &|spot| Some(self.pixel(scene, spot)), [self.scale(); 2]);
-        canvas
+        let mut canvas = Canvas::new(RgbImage::from_pixel(width, height, CLOTH));
+        canvas.draw(&marks, &|spot| Some(self.pixel(scene, spot)), [self.scale(); 2]);
+        canvas.finish()
     }
 }

@@ -1,11 +1,15 @@
-//! A saved game, made fit to share. It is drawn afresh from pixels, so no photo's metadata can be in it, and it ends at
-//! the table's edges where those are known.
+//! A saved game, made fit to share. It is drawn afresh from pixels, so no photo's metadata can be in it.
 
 mod animation;
+mod caption;
 mod events;
 mod map;
 mod page;
+mod plates;
+mod post;
+mod sides;
 mod story;
+mod stretch;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -16,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
-    #[error("cannot tell what kind of report {} should be; end its name in .html, .gif or .json", .0.display())]
+    #[error("cannot tell what kind of report {} should be; end its name in .html, .gif, .md or .json", .0.display())]
     UnknownFormat(PathBuf),
     #[error("{} is not a report of that kind, and was left as it is; choose another name", .0.display())]
     OtherKind(PathBuf),
@@ -32,6 +36,7 @@ pub enum ReportError {
 pub enum Format {
     Page,
     Animation,
+    Post,
     Events,
 }
 
@@ -41,6 +46,7 @@ impl Format {
             || match self {
                 Self::Page => old.trim_ascii_start().starts_with(b"<"),
                 Self::Animation => old.starts_with(b"GIF"),
+                Self::Post => String::from_utf8_lossy(old).contains(post::SIGNATURE),
                 Self::Events => {
                     serde_json::from_slice::<serde_json::Value>(old).is_ok_and(|it| it["events"].is_array())
                 }
@@ -51,13 +57,14 @@ impl Format {
         match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("html" | "htm") => Ok(Self::Page),
             Some("gif") => Ok(Self::Animation),
+            Some("md") => Ok(Self::Post),
             Some("json") => Ok(Self::Events),
             _ => Err(ReportError::UnknownFormat(path.into())),
         }
     }
 }
 
-/// Writes a web page, an animated GIF or the events as JSON, as the name says, whole or not at all.
+/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as the name says, whole or not at all.
 pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
     let format = Format::of(path)?;
     if path.is_file() && !files::is_game(path) && !format.may_replace(&files::read(path)?) {
@@ -66,6 +73,7 @@ pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
     let bytes = match format {
         Format::Page => page::page(game)?.into_bytes(),
         Format::Animation => animation::gif(game)?,
+        Format::Post => post::post(game, path)?.into_bytes(),
         Format::Events => format!("{:#}\n", events::json(game)).into_bytes(),
     };
     Ok(files::write_atomically(path, &bytes)?)

@@ -1,13 +1,16 @@
-//! A game cut into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
+//! What happened in each scene of a game, as the players finally had it.
 
+use super::stretch::{Room, stretches};
 use crate::overlay::{self, Ink, Mark, Spot};
-use crate::record::{Entry, Event, KeyFrame, Log, State};
-use crate::rules::{Resolution, Turn, TurnStep};
+use crate::record::{Event, KeyFrame, Log, Settlement, State};
+use crate::rules::{Fact, FactSource, Key, Resolution, Turn, Value};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
-use crate::units::{EntryId, Measured, TablePoint, UnitId};
+use crate::units::{LengthUnit, Measured, PictureId, TablePoint, UnitId};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub struct Story {
+    pub title: String,
     /// Never empty.
     pub scenes: Vec<Scene>,
 }
@@ -18,16 +21,35 @@ pub struct Scene {
     pub turn: Option<Turn>,
     /// The first and last of its frames, counted from 1.
     pub frames: Option<[usize; 2]>,
+    /// It is the first that shows the table, before the first turn.
+    pub is_deployment: bool,
     pub key_frame: Option<KeyFrame>,
+    /// Its photo, if that could not be placed on the table.
+    pub unplaced: Option<PictureId>,
+    /// The players' own.
+    pub captions: Vec<String>,
     pub terrain: Terrain,
     /// As they stand at its end.
     pub units: Vec<Unit>,
     pub moves: Vec<Move>,
     pub actions: Vec<Action>,
-    /// Those who fell here, and did not come back.
+    /// Those who fell here and did not come back, each as it stood when it fell.
     pub losses: Vec<Unit>,
-    /// Arrivals, measurements, rulings and notes.
+    /// Those who left the table here, of whom nobody has said that they are lost.
+    pub unanswered: Vec<Unit>,
+    pub arrivals: Vec<UnitId>,
+    /// Warnings and notes, and the ranges of a game that only measures.
     pub remarks: Vec<String>,
+}
+
+/// What is carried from one entry to the next.
+#[derive(Default)]
+struct Thread {
+    places: BTreeMap<UnitId, Base>,
+    /// The disputes settled for the action under way.
+    rulings: Vec<Settlement>,
+    /// The latest range told, which the players may yet cancel.
+    measured: Option<String>,
 }
 
 pub struct Move {
@@ -41,6 +63,10 @@ pub struct Move {
 
 pub struct Action {
     pub resolution: Resolution,
+    /// The range as measured, unless the players ruled on it.
+    pub range: Option<Measured>,
+    /// Whatever the players ruled, a sentence each.
+    pub rulings: Vec<String>,
     /// Taken at the time, since its units may move on within the scene.
     marks: Vec<Mark>,
 }
@@ -54,24 +80,39 @@ pub struct Luck {
 }
 
 impl Story {
-    pub fn of(game: &Log, most_scenes: usize) -> Self {
-        let stretches = stretches(game, most_scenes);
+    pub fn of(game: &Log, room: Room) -> Self {
+        let (stretches, last) = (stretches(game, room), game.state());
         let mut scenes: Vec<_> = stretches.iter().map(|it| Scene { turn: it.turn, ..Scene::default() }).collect();
-        let (mut fallen, mut places) = (BTreeMap::new(), BTreeMap::new());
+        let (mut gone, mut thread) = (BTreeMap::new(), Thread::default());
         game.replay(|entry, state| {
             let index = stretches.partition_point(|it| it.first <= entry.id) - 1;
-            entry.events.iter().for_each(|event| scenes[index].take_in(event, state, game.state(), &places));
+            entry.events.iter().for_each(|event| scenes[index].take_in(event, state, last, &mut thread));
+            scenes[index].captions.extend(last.captions.get(&entry.id).cloned());
             scenes[index].end_at(state);
-            places = state.troops.all().map(|unit| (unit.id, unit.base)).collect();
-            let down = state.troops.all().filter(|unit| is_down(unit, state));
-            fallen =
-                down.map(|unit| (unit.id, (fallen.get(&unit.id).map_or(index, |(first, _)| *first), *unit))).collect();
+            thread.places = state.troops.all().map(|unit| (unit.id, unit.base)).collect();
+            let since = |unit: &Unit| (unit.id, gone.get(&unit.id).copied().unwrap_or((index, *unit)));
+            gone = state.troops.all().filter(|unit| is_gone(unit, state)).map(since).collect();
         });
-        fallen.into_values().for_each(|(index, unit)| scenes[index].losses.push(unit));
-        for scene in &mut scenes {
-            scene.moves.retain(|it| game.state().troops.get(it.unit).is_some());
+        for (index, unit) in gone.into_values() {
+            let is_removed = last.troops.get(unit.id).is_some_and(|unit| unit.presence == Presence::Removed);
+            let Scene { losses, unanswered, .. } = &mut scenes[index];
+            if is_removed || last.battle.is_lost(unit.id) { losses } else { unanswered }.push(unit);
         }
-        Self { scenes }
+        for scene in &mut scenes {
+            scene.moves.retain(|it| last.troops.get(it.unit).is_some());
+            scene.arrivals.retain(|unit| last.troops.get(*unit).is_some());
+        }
+        let first = scenes.iter_mut().find(|scene| scene.unplaced.is_none() && !scene.units.is_empty());
+        if let Some(first) = first.filter(|scene| scene.turn.is_none()) {
+            first.is_deployment = true;
+            // Figures that are shuffled about as they are set out have not moved.
+            first.moves.retain(|_| first.frames.is_none_or(|[from, to]| from == to));
+        }
+        // A game that began from one photo is named after its file, which is no title.
+        let is_file_name =
+            |title: &str| game.frames().any(|it| Path::new(&it.photo).file_stem() == Some(title.as_ref()));
+        let title = last.title.as_deref().filter(|title| !is_file_name(title)).unwrap_or("Battle report").into();
+        Self { title, scenes }
     }
 
     pub fn luck(&self, side: usize) -> Luck {
@@ -85,13 +126,30 @@ impl Story {
     }
 }
 
-fn is_down(unit: &Unit, state: &State) -> bool {
-    unit.presence == Presence::Removed || is_presumed(unit, state) || state.battle.is_lost(unit.id)
+fn is_gone(unit: &Unit, state: &State) -> bool {
+    let is_missing = unit.presence == Presence::Missing && state.battle.carrier(unit.id).is_none();
+    unit.presence == Presence::Removed || is_missing || state.battle.is_lost(unit.id)
 }
 
-/// Whether only the camera says that it is lost.
-pub fn is_presumed(unit: &Unit, state: &State) -> bool {
-    unit.presence == Presence::Missing && !state.battle.is_lost(unit.id) && state.battle.carrier(unit.id).is_none()
+impl Action {
+    fn new(resolution: &Resolution, settled: &[Settlement], state: &State) -> Self {
+        let unit = state.rules.as_ref().map_or(LengthUnit::Inch, |rules| rules.ruleset().unit());
+        let overruled = |&&(fact, _, source): &&(Fact, Value, FactSource)| {
+            source == FactSource::Declared && matches!(fact, Fact::Measured(_))
+        };
+        let overruled = resolution.facts.iter().filter(overruled);
+        let is_range_ruled = overruled.clone().any(|(fact, ..)| fact.key() == Key::Range);
+        // A settled dispute leaves a length just under or over the limit, which nobody measured.
+        let said = overruled.filter(|(_, value, _)| settled.is_empty() || !matches!(value, Value::Length(_)));
+        let said =
+            said.map(|(fact, value, _)| format!("{}: {}, by the players' word.", fact.label(), value.show(unit)));
+        Self {
+            resolution: resolution.clone(),
+            range: resolution.range.filter(|_| !is_range_ruled),
+            rulings: settled.iter().map(Settlement::verdict).chain(said).collect(),
+            marks: overlay::settled(state, resolution),
+        }
+    }
 }
 
 impl Scene {
@@ -99,16 +157,26 @@ impl Scene {
     pub fn heading(&self, last: &State) -> String {
         match (self.turn, self.frames) {
             (Some(turn), _) => last.tell_turn(turn),
+            (None, _) if self.is_deployment => "Deployment".into(),
             (None, Some([first, end])) if first < end => format!("Photos {first} to {end}"),
             (None, Some([frame, _])) => format!("Photo {frame}"),
             (None, None) => "Deployment".into(),
         }
     }
 
-    /// Units, moves, shots and losses, from the bottom up.
-    pub fn marks(&self, last: &State) -> Vec<Mark> {
+    /// `Turn 2`, or else as [`Scene::heading`].
+    pub fn chapter(&self, last: &State) -> String {
+        self.turn.map_or_else(|| self.heading(last), |turn| format!("Turn {}", turn.number))
+    }
+
+    /// Units, moves, shots and losses, from the bottom up. A photo rings only those that it shows.
+    pub fn marks(&self, last: &State, is_on_photo: bool) -> Vec<Mark> {
         let ink = |unit| Ink::side(last.side(unit));
-        let units = self.units.iter().map(|unit| overlay::unit_rim(unit, ink(unit.id)).titled(last.name(unit.id)));
+        let units = self
+            .units
+            .iter()
+            .filter(|unit| !is_on_photo || unit.presence == Presence::Seen)
+            .map(|unit| overlay::unit_rim(unit, ink(unit.id)).titled(last.name(unit.id)));
         let moves = self.moves.iter().map(|it| {
             let [from, to] = [it.from, it.to].map(|at| Spot::on_ground(at, &self.terrain));
             let radius_in = last.troops.get(it.unit).map_or(0.0, |unit| unit.base.footprint.inner_radius());
@@ -117,25 +185,31 @@ impl Scene {
         });
         let lost = |unit: &Unit| overlay::casualty(&unit.base).titled(format!("{} was lost", last.name(unit.id)));
         let actions = self.actions.iter().flat_map(|action| action.marks.clone());
-        units.chain(moves).chain(actions).chain(self.losses.iter().map(lost)).collect()
+        let left =
+            |unit: &Unit| overlay::unanswered(&unit.base).titled(format!("{} left the table", last.name(unit.id)));
+        let gone = self.losses.iter().map(lost).chain(self.unanswered.iter().map(left));
+        units.chain(moves).chain(actions).chain(gone).collect()
     }
 
     /// Units get their names from the `last` state, since the forces are often mustered after the first photo.
-    fn take_in(&mut self, event: &Event, state: &State, last: &State, before: &BTreeMap<UnitId, Base>) {
+    fn take_in(&mut self, event: &Event, state: &State, last: &State, thread: &mut Thread) {
         match event {
             Event::Frame(frame) => {
                 self.frames = Some([self.frames.map_or(state.frames, |[first, _]| first), state.frames]);
+                (self.unplaced, thread.measured) = (state.unplaced, None);
                 for change in &frame.changes {
-                    if let Change::Moved { unit, from, base, distance } = *change {
-                        self.moves.push(Move { unit, from, to: base.footprint.at, distance, over_in: None });
+                    match *change {
+                        // A fallen figure is only being cleared away.
+                        Change::Moved { unit, from, base, distance } if !state.battle.is_lost(unit) => {
+                            self.moves.push(Move { unit, from, to: base.footprint.at, distance, over_in: None })
+                        }
+                        Change::Appeared { unit, .. } => self.arrivals.push(unit),
+                        _ => {}
                     }
                 }
-                let stayed = |change: &&Change| matches!(change, Change::Appeared { unit, .. } if last.troops.get(*unit).is_some());
-                self.remarks
-                    .extend(last.tell_changes(&frame.changes.iter().filter(stayed).copied().collect::<Vec<_>>()));
             }
-            Event::Correction(Correction::Move { unit, base }) => {
-                let (from, to) = (before.get(unit).unwrap_or(base).footprint.at, base.footprint.at);
+            Event::Correction(Correction::Move { unit, base }) if !state.battle.is_lost(*unit) => {
+                let (from, to) = (thread.places.get(unit).unwrap_or(base).footprint.at, base.footprint.at);
                 let distance = Measured { inches: from.distance_to(to), uncertainty_in: 0.0 };
                 self.moves.push(Move { unit: *unit, from, to, distance, over_in: None });
             }
@@ -148,12 +222,21 @@ impl Scene {
                     .for_each(|it| it.over_in = *allowance_in);
             }
             Event::Resolution(resolution) => {
-                let marks = overlay::settled(state, resolution);
-                self.actions.push(Action { resolution: (**resolution).clone(), marks });
+                self.actions.push(Action::new(resolution, &std::mem::take(&mut thread.rulings), state))
             }
-            Event::Measurement { .. } | Event::Ruling(_) | Event::Note(_) | Event::Warned(_) => {
-                self.remarks.extend(last.tell_event(event))
+            Event::Ruling(ruling) => thread.rulings.push(ruling.clone()),
+            Event::Shot(Some(pending)) if pending.order.overrides.is_empty() => thread.rulings.clear(),
+            Event::Shot(None) => {
+                let cancelled = thread.measured.take();
+                self.remarks.pop_if(|remark| cancelled.as_ref() == Some(remark));
+                thread.rulings.clear();
             }
+            // With rules, a range is told with the action that it was for.
+            Event::Measurement { .. } if state.rules.is_none() => {
+                thread.measured = last.tell_event(event).pop();
+                self.remarks.extend(thread.measured.clone());
+            }
+            Event::Note(_) | Event::Warned(_) => self.remarks.extend(last.tell_event(event)),
             _ => {}
         }
     }
@@ -175,57 +258,6 @@ impl Scene {
     fn end_at(&mut self, state: &State) {
         self.key_frame.clone_from(&state.key_frame);
         self.terrain.clone_from(&state.terrain);
-        self.units = state.standing().filter(|unit| !is_down(unit, state)).copied().collect();
+        self.units = state.standing().filter(|unit| !is_gone(unit, state)).copied().collect();
     }
-}
-
-/// The entries of one scene, which run to the first of the next.
-#[derive(Default)]
-struct Stretch {
-    first: EntryId,
-    turn: Option<Turn>,
-    /// How much happens in it.
-    weight: usize,
-    has_frame: bool,
-}
-
-fn stretches(game: &Log, most_scenes: usize) -> Vec<Stretch> {
-    // An entry belongs to the step that was under way before it, since a shot may end the turn.
-    let (mut stretches, mut turn) = (vec![Stretch::default()], None::<Turn>);
-    game.replay(|entry, state| {
-        let (has_frame, weight) = (entry.events.iter().any(|event| matches!(event, Event::Frame(_))), weight(entry));
-        let step = |turn: Option<Turn>| turn.map(|it| (it.number, it.side, it.step));
-        let last = stretches.len() - 1;
-        match &mut stretches[last] {
-            _ if weight == 0 && !has_frame => {}
-            last if last.weight == 0 && !last.has_frame => {
-                *last = Stretch { first: last.first, turn, weight, has_frame }
-            }
-            last if !has_frame && step(last.turn) == step(turn) => last.weight += weight,
-            _ => stretches.push(Stretch { first: entry.id, turn, weight, has_frame }),
-        }
-        turn = Some(state.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy);
-    });
-    while stretches.len() > most_scenes {
-        // The quietest neighbours join first, within one turn if they can. The deployment keeps its own scene.
-        let cost = |index: &usize| {
-            let (a, b) = (&stretches[index - 1], &stretches[*index]);
-            (a.turn.map(|it| it.number) != b.turn.map(|it| it.number), a.weight.min(b.weight) > 0, a.weight + b.weight)
-        };
-        let Some(index) = (2..stretches.len()).min_by_key(cost) else { break };
-        stretches[index - 1].weight += stretches.remove(index).weight;
-    }
-    stretches
-}
-
-fn weight(entry: &Entry) -> usize {
-    let shows =
-        |change: &&Change| matches!(change, Change::Moved { .. } | Change::Missing { .. } | Change::Appeared { .. });
-    let of_event = |event: &Event| match event {
-        Event::Frame(frame) => frame.changes.iter().filter(shows).count(),
-        Event::Resolution(_) => 3,
-        Event::Correction(_) | Event::Measurement { .. } | Event::Ruling(_) => 1,
-        _ => 0,
-    };
-    entry.events.iter().map(of_event).sum()
 }

@@ -1,8 +1,7 @@
 //! Renders marks as SVG. The page's style sets how thick a point is, so that lines read on a phone too.
 
-use super::map::Map;
-use super::story::Scene;
-use crate::overlay::{Drawn, Ink, Mark, Pen, Shape, Viewport, plate_size};
+use super::plates::Plate;
+use crate::overlay::{Drawn, Ink, Pen, Shape, Viewport, plate_size};
 use crate::units::PixelPoint;
 
 /// Whatever a player typed, as text that is safe between tags and in a quoted attribute.
@@ -15,13 +14,13 @@ pub fn hex(ink: Ink) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-pub fn marks(map: &Map, scene: &Scene, marks: &[Mark]) -> String {
+pub fn marks(plate: &Plate) -> String {
     // Pixels are counted from the middle of the first; SVG counts from its corner.
-    let pixel = |spot| Some(<[f64; 2]>::from(map.pixel(scene, spot)).map(|place| place + 0.5).into());
-    let frame = [PixelPoint::default(), map.size().map(f64::from).into()];
+    let pixel = |spot| Some(<[f64; 2]>::from((plate.pixel)(spot)?).map(|place| place + 0.5).into());
+    let frame = [PixelPoint::default(), [plate.pixels.width(), plate.pixels.height()].map(f64::from).into()];
     let view =
-        Viewport { pixel: &pixel, frame, pen_scale: map.scale(), text_scale: map.scale(), plate_size: &plate_size };
-    view.flatten(marks).into_iter().map(|drawn| element(drawn, map.scale())).collect()
+        Viewport { pixel: &pixel, frame, pen_scale: plate.scale, text_scale: plate.scale, plate_size: &plate_size };
+    view.flatten(&plate.marks).into_iter().map(|drawn| element(drawn, plate.scale)).collect()
 }
 
 fn element(Drawn { shape, mark }: Drawn, scale: f32) -> String {
@@ -43,7 +42,7 @@ fn element(Drawn { shape, mark }: Drawn, scale: f32) -> String {
         Shape::Fill { outline } => format!("<polygon {ink} points=\"{}\">{title}</polygon>", through(&outline)),
         Shape::Disc { centre, radius, sign } => {
             let disc = format!("<circle {ink} cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\"/>", centre.x, centre.y);
-            disc + &words(centre, 1.5 * radius, &String::from_iter(sign))
+            disc + &words(centre, 1.5 * radius, &String::from_iter(sign)).replacen("<text", "<text class=\"sign\"", 1)
         }
         Shape::Tag { centre, text, size } => words(centre, size, &text),
     }

@@ -1,24 +1,29 @@
-use super::map::Map;
+use super::caption::caption;
+use super::page::ROOM;
+use super::plates::Plates;
 use super::story::Story;
+use super::stretch::Room;
 use super::*;
-use crate::game::tests::log::{deployed, man, moved, played, see};
+use crate::game::tests::log::{AWKWARD_TEXT, deployed, man, moved, played, see};
 use crate::overlay::{Ink, Mark, Spot, on_photo};
-use crate::record::Event;
-use crate::table::Correction;
+use crate::record::{Credits, Event};
+use crate::rules::Effect;
+use crate::table::{Change, Correction, Kind, Piece, Terrain};
 use crate::units::UnitId;
 use crate::units::{PixelPoint, TablePoint};
 use image::AnimationDecoder;
 
 #[test]
 fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
-    let story = Story::of(&played(), 60);
+    let story = Story::of(&played(), ROOM);
     let [deployment, turn, aftermath] = &story.scenes[..] else { panic!("{} scenes", story.scenes.len()) };
     assert_eq!((deployment.units.len(), aftermath.units.len()), (5, 3));
     let arrows: Vec<_> = turn.moves.iter().map(|it| (it.unit.0, it.from.y, it.to.y, it.over_in)).collect();
     assert_eq!(arrows, [(1, 3.0, 3.0, Some(10.0)), (2, 5.0, 7.0, None), (3, 7.0, 5.0, None)]);
     let lost: Vec<Vec<_>> =
         story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id.0).collect()).collect();
-    assert_eq!(lost, [vec![], vec![4], vec![2]]);
+    assert_eq!(lost, [vec![], vec![4], vec![]]);
+    assert_eq!(Vec::from_iter(aftermath.unanswered.iter().map(|unit| unit.id.0)), [2], "an open question is no loss");
     let (british, german) = (story.luck(0), story.luck(1));
     assert_eq!((british.attacks, british.rolled, german.attacks, german.rolled), (1, 1.0, 1, 0.0));
     assert!((british.expected - 1.0 / 3.0).abs() < 1e-9);
@@ -28,9 +33,9 @@ fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
 fn a_long_game_is_told_in_few_scenes_and_loses_no_move() {
     let mut game = deployed();
     (0..12).for_each(|_| see(&mut game, |update, state| update.changes = vec![moved(state, 1, 0.5)]));
-    let story = Story::of(&game, 4);
+    let story = Story::of(&game, Room { usual: 4, most: 4 });
     let headings: Vec<_> = story.scenes.iter().map(|scene| scene.heading(game.state())).collect();
-    assert_eq!(headings, ["Photo 1", "Photos 2 to 5", "Photos 6 to 9", "Photos 10 to 13"]);
+    assert_eq!(headings, ["Deployment", "Photos 2 to 5", "Photos 6 to 9", "Photos 10 to 13"]);
     assert_eq!(story.scenes.iter().map(|scene| scene.moves.len()).sum::<usize>(), 12);
 }
 
@@ -41,22 +46,68 @@ fn the_page_needs_nothing_else_and_keeps_names_as_text() {
     assert!(!page.contains("<b onclick") && page.matches("</script>").count() == 1);
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:image/jpeg")));
     assert!(!page.contains("src=") && !page.contains("Taken back"));
-    for told in
-        ["5.08 in ± 0.00", "33.3% chance of a kill", ">6</span>", "Luck: +0.7", "over its 10.0 in", "roll-off, 5 to 2"]
-    {
+    for told in ["5.08 in ± 0.00", "33.3% chance of a kill", ">6</span>", "Luck: +0.7", "over its 10.0 in"] {
         assert!(page.contains(told), "{told}");
     }
 }
 
 #[test]
-fn a_picture_shows_nothing_beyond_the_table() {
+fn the_map_shows_nothing_beyond_the_table_and_the_photo_is_whole() {
     let game = deployed();
-    let scenes = Story::of(&game, 60).scenes;
-    for longest_px in [90.0, 300.0] {
-        let picture = Map::new(&scenes, game.state(), longest_px).picture(&game, &scenes[0]).unwrap();
-        assert_eq!(2 * picture.width(), 3 * picture.height());
-        assert!(picture.pixels().all(|pixel| pixel[1] > 90 && pixel[0] < 100));
+    let scenes = Story::of(&game, ROOM).scenes;
+    for longest_px in [90, 300] {
+        let mut plates = Plates::new(&game, &scenes, [1000, longest_px]);
+        let [photo, map] = &plates.of(&scenes[0]).unwrap()[..] else { panic!("a photo and a map") };
+        assert_eq!(2 * map.pixels.width(), 3 * map.pixels.height());
+        assert!(map.pixels.pixels().all(|pixel| pixel[1] > 90 && pixel[0] < 100) && photo.pixels[(0, 0)][0] > 200);
     }
+}
+
+#[test]
+fn a_cross_stands_where_the_man_fell_and_the_caption_says_what_happened() {
+    let mut game = deployed();
+    game.record(vec![Event::Terrain(Terrain::new(vec![Piece::block(Kind::Road, 0.0, [3.0, 0.0, 4.0, 16.0])]))])
+        .unwrap();
+    see(&mut game, |update, state| update.changes = [1, 2, 3].map(|unit| moved(state, unit, 4.0)).into());
+    game.record(vec![Event::Effects([4, 5].map(|unit| Effect::Lose { unit: UnitId(unit) }).into())]).unwrap();
+    see(&mut game, |update, state| update.changes = vec![moved(state, 4, 3.0), Change::Missing { unit: UnitId(5) }]);
+    let scenes = Story::of(&game, ROOM).scenes;
+    assert_eq!((scenes[1].losses[0].base.footprint.at.x, scenes[2].moves.len()), (20.0, 0));
+    let captions: Vec<_> = scenes.iter().map(|scene| caption(scene, game.state())).collect();
+    assert_eq!(
+        captions,
+        ["Three Baker men and two Gruppe men stand ready.", "Baker crosses the road; two Gruppe men fall.", ""]
+    );
+}
+
+#[test]
+fn the_story_begins_with_the_troops_and_a_captioned_photo_is_never_merged_away() {
+    let mut game = Log::in_memory().unwrap();
+    see(&mut game, |_, _| ());
+    see(&mut game, |update, _| update.appeared = vec![man(2.0, 3.0)]);
+    (0..8).for_each(|_| see(&mut game, |update, state| update.changes = vec![moved(state, 1, 0.5)]));
+    game.record(vec![Event::Caption { entry: game.entries()[3].id, text: "The dash".into() }]).unwrap();
+    let scenes = Story::of(&game, Room { usual: 2, most: 9 }).scenes;
+    assert_eq!(Vec::from_iter(scenes.iter().map(|it| it.frames.unwrap())), [[1, 2], [3, 4], [5, 10]]);
+    assert!(scenes[0].is_deployment && caption(&scenes[1], game.state()) == "The dash");
+}
+
+#[test]
+fn a_post_has_numbered_pictures_keeps_words_as_text_and_replaces_only_its_own() {
+    let (folder, mut game) = (tempfile::tempdir().unwrap(), played());
+    let credits = Credits { players: AWKWARD_TEXT.into(), result: "[a](b)\n# won".into(), ..Credits::default() };
+    game.record(vec![Event::Credits(credits)]).unwrap();
+    let path = folder.path().join("my (first) post.md");
+    (0..2).for_each(|_| save(&game, &path).unwrap());
+    let post = std::fs::read_to_string(&path).unwrap();
+    assert!(post.contains("## Turn 1\n") && post.contains("(my%20%28first%29%20post-pictures/03.jpg)"), "{post}");
+    assert!(post.contains(r"**Result:** \[a\](b) \# won") && !post.contains('<'), "{post}");
+    assert!(!post.contains(folder.path().to_str().unwrap()));
+    assert_eq!(folder.path().join("my (first) post-pictures").read_dir().unwrap().count(), 3);
+    std::fs::write(&path, "My notes").unwrap();
+    assert!(matches!(save(&game, &path), Err(ReportError::OtherKind(_))));
+    std::fs::remove_file(&path).unwrap();
+    assert!(matches!(save(&game, &path), Err(ReportError::OtherKind(_))));
 }
 
 #[test]
@@ -73,8 +124,8 @@ fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
 #[test]
 fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
     let game = deployed();
-    let (scenes, last) = (Story::of(&game, 60).scenes, game.state());
-    let (scene, map, camera) = (&scenes[0], Map::new(&scenes, last, 480.0), last.calibration.as_ref().unwrap());
+    let (scenes, last) = (Story::of(&game, ROOM).scenes, game.state());
+    let (scene, camera) = (&scenes[0], last.calibration.as_ref().unwrap());
     let marks = [Mark::dot(Spot::new(TablePoint::new(4.0, 3.0), 2.0), Ink::Plain)];
     let middle_of_dot = |picture: &image::RgbImage| {
         let lit: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[2] > 150).collect();
@@ -87,11 +138,12 @@ fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
     assert!(behind.distance_to(TablePoint::new(4.0, 3.0)) > 0.2, "a raised mark is seen off its place");
     // The map has 20 pixels to the inch.
     let expected = PixelPoint::new(20.0 * behind.x - 0.5, 20.0 * behind.y - 0.5);
-    assert!(
-        middle_of_dot(&map.marked(map.picture(&game, scene).unwrap(), scene, &marks).finish()).distance_to(expected)
-            < 0.4
-    );
-    let svg = svg::marks(&map, scene, &marks);
+    let mut plates = Plates::new(&game, &scenes, [1000, 480]);
+    let mut plates = plates.of(scene).unwrap();
+    plates.iter_mut().for_each(|plate| plate.marks = marks.to_vec());
+    assert!(middle_of_dot(&plates[0].marked()).distance_to(middle_of_dot(&on_photo(&photo, camera, &marks))) < 0.4);
+    assert!(middle_of_dot(&plates[1].marked()).distance_to(expected) < 0.4);
+    let svg = svg::marks(&plates[1]);
     let number = |name: &str| svg.split_once(name).unwrap().1.split('"').nth(1).unwrap().parse::<f64>().unwrap() - 0.5;
     assert!(PixelPoint::new(number("cx="), number("cy=")).distance_to(expected) < 0.4, "{svg}");
 }

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, is_lone_photo: bool, ruler: Opt
         for (tab, name) in TABS.into_iter().skip(usize::from(!is_lone_photo)) {
             let text = strong(name, 20.0).color(if tab == open { ACCENT } else { TEXT });
             let response = ui.add_enabled(
-                is_set_up || matches!(tab, Tab::Scale | Tab::SetUp),
+                is_set_up || matches!(tab, Tab::Scale | Tab::SetUp) || (tab == Tab::Replay && cx.state().frames > 0),
                 Button::new(text).frame_when_inactive(false),
             );
             if tab == open {

@@ -194,7 +194,7 @@ impl Canvas {
     }
 }
 
-fn texture(ctx: &Context, pixels: &RgbImage, from: [u32; 2], to: [u32; 2]) -> TextureHandle {
+pub fn texture(ctx: &Context, pixels: &RgbImage, from: [u32; 2], to: [u32; 2]) -> TextureHandle {
     let [left, top, right, bottom] = [from[0], from[1], to[0], to[1]].map(|value| value as usize);
     let rows = pixels.as_raw().chunks_exact(pixels.width() as usize * 3).take(bottom).skip(top);
     let rgb = rows.map(|row| &row[left * 3..right * 3]).collect::<Vec<_>>().concat();

@@ -37,7 +37,12 @@ pub enum Request {
     ChooseFile(FileAction),
     /// A photo or a game, whichever it proves to be.
     Open(PathBuf),
+    OpenOutside(PathBuf),
     Salvage(PathBuf),
+    /// Makes a report from these photos and folders, or from those still to be chosen.
+    Import(Vec<PathBuf>),
+    /// From a game to the roll that it was made from.
+    BackToRoll,
     /// The lone photo has been measured.
     UseSession(Session),
     UseTable(Box<TableSetUp>),
@@ -53,8 +58,8 @@ pub struct Message {
     /// A failure stays until it is read; other news goes by itself.
     pub failure: bool,
     pub shown_at: Option<f64>,
-    /// A damaged game that it offers to salvage.
-    pub damaged: Option<PathBuf>,
+    /// A button, and what it does. The message then stays until it is answered.
+    pub offer: Option<(&'static str, Request)>,
 }
 
 pub struct Shell {
@@ -62,6 +67,8 @@ pub struct Shell {
     pub store: Store,
     pub requests: Vec<Request>,
     pub message: Option<Message>,
+    /// The game on screen was made from a roll that can be gone back to.
+    pub has_roll: bool,
 }
 
 /// What a page of the game screen draws from, and speaks to.
@@ -103,11 +110,18 @@ impl Shell {
     }
 
     pub fn say(&mut self, text: impl ToString) {
-        self.message = Some(Message { text: text.to_string(), failure: false, shown_at: None, damaged: None });
+        self.message = Some(Message { text: text.to_string(), failure: false, shown_at: None, offer: None });
     }
 
     pub fn fail(&mut self, error: impl ToString) {
-        self.message = Some(Message { text: sentence(error), failure: true, shown_at: None, damaged: None });
+        self.message = Some(Message { text: sentence(error), failure: true, shown_at: None, offer: None });
+    }
+
+    /// Adds a button to the latest message.
+    pub fn offer(&mut self, button: &'static str, request: Request) {
+        if let Some(message) = &mut self.message {
+            message.offer = Some((button, request));
+        }
     }
 
     pub fn report(&mut self, outcome: Outcome<()>) {

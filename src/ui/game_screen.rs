@@ -9,12 +9,12 @@ use super::replay::ReplayPage;
 use super::resume::PutBack;
 use super::set_up::SetUpPage;
 use super::terrain::TerrainPage;
-use super::theme::{BACKDROP, BAD, PANEL, PANEL_WIDTH};
+use super::theme::{BACKDROP, BAD, PANEL};
 use super::widgets::{self, strong};
 use crate::app::{KnownTable, News, Origin, Preview, Session, Snapshot, TableSetUp};
 use crate::game::{Command, Game, Outcome, Player};
 use crate::units::sentence;
-use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use std::sync::Arc;
 
 pub struct GameScreen {
@@ -52,6 +52,7 @@ impl GameScreen {
                 screen.session.use_camera(Some(origin.clone()));
                 screen.greet_camera(shell);
             }
+            None if table.picture.is_none() && table.view.state.frames > 0 => screen.go(Tab::Replay, shell),
             None if table.picture.is_none() => screen.go(Tab::SetUp, shell),
             None => {}
         }
@@ -96,6 +97,9 @@ impl GameScreen {
             | Request::SamplePhoto(_)
             | Request::ChooseFile(_)
             | Request::Open(_)
+            | Request::OpenOutside(_)
+            | Request::Import(_)
+            | Request::BackToRoll
             | Request::Salvage(_) => {}
         }
         Ok(())
@@ -179,13 +183,11 @@ impl GameScreen {
             (Tab::Forces, ..) => &mut self.forces,
             (Tab::Play, None, _) => &mut self.play,
         };
-        let padded = |top, bottom| Frame::new().inner_margin(Margin { left: 16, right: 16, top, bottom });
-        Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).frame(Frame::new().fill(PANEL)).show(ui, |ui| {
-            Panel::bottom("footer").resizable(false).frame(padded(10, 12)).show(ui, |ui| page.footer(ui, cx));
-            ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| {
-                padded(12, 8).show(ui, |ui| page.panel(ui, cx));
-            });
-        });
+        widgets::side_panel(
+            ui,
+            self.tab,
+            |ui, is_footer| if is_footer { page.footer(ui, cx) } else { page.panel(ui, cx) },
+        );
         CentralPanel::no_frame().frame(Frame::new().fill(BACKDROP)).show(ui, |ui| {
             super::bar::banner(ui, cx);
             let room = ui.available_rect_before_wrap();

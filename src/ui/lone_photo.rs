@@ -7,23 +7,12 @@ use super::paint::tag;
 use super::theme::{ACCENT, BAD, GOOD, QUIET};
 use super::widgets::{self, caption, coloured, note};
 use crate::app::{Job, Options, Preview, Session};
-use crate::game::terms::{BaseSpec, Paper, Progress, Rectangle, Rulers, TapeMarks};
+use crate::game::terms::{Paper, Progress, Rectangle, Rulers, TapeMarks};
 use crate::units::length::{Length, parse_size};
 use crate::units::{PixelPoint, sentence};
 use egui::{Ui, vec2};
 use std::sync::Arc;
 
-const USUAL_BASES: [(&str, &str); 9] = [
-    ("20 mm", "20mm"),
-    ("25 mm", "25mm"),
-    ("32 mm", "32mm"),
-    ("40 mm", "40mm"),
-    ("1p coin", "20.3mm"),
-    ("2p coin", "25.9mm"),
-    ("20 × 20 mm", "20x20mm"),
-    ("32 × 25 mm", "32x25mm"),
-    ("50 × 32 mm", "50x32mm"),
-];
 const PLAYING_CARD: &str = "63x88mm";
 
 /// What gives the scale.
@@ -121,20 +110,8 @@ impl LonePhotoPage {
     }
 
     fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let chosen = &mut cx.options_mut().base_size;
         caption(ui, "The shooter's base is");
-        let chips = USUAL_BASES.map(|(name, size)| (*chosen == size.parse().ok(), name));
-        if let Some(place) = widgets::chip_grid(ui, 3, &chips) {
-            (*chosen, self.typed_base) = (USUAL_BASES[place].1.parse().ok(), String::new());
-        }
-        let other = chosen.filter(|_| chips.iter().all(|chip| !chip.0)).map_or("like 28mm".into(), |it| it.to_string());
-        let typed =
-            widgets::row(ui, "Or type it", |ui| widgets::field(ui, "Base size", &mut self.typed_base, &other, 190.0));
-        match self.typed_base.parse::<BaseSpec>() {
-            Ok(size) if typed.lost_focus() => *chosen = Some(size),
-            Err(error) if !self.typed_base.is_empty() && !typed.has_focus() => coloured(ui, BAD, sentence(error)),
-            _ => {}
-        }
+        super::base_size::choose(ui, &mut cx.options_mut().base_size, &mut self.typed_base);
         note(
             ui,
             "Bases are seldom quite their stated size, which adds about 3% to the error. A sheet of paper does better.",

@@ -1,22 +1,23 @@
 //! The window. Its screens draw a view of the game and send commands; they decide nothing.
 
 mod bar;
-
+mod base_size;
 mod canvas;
 mod context;
 mod facts;
 mod forces;
-mod paint;
-mod play;
-mod replay;
-mod resume;
-mod set_up;
-
 mod game_screen;
 mod handles;
 mod lone_photo;
 mod magnifier;
+mod paint;
+mod play;
+mod replay;
+mod resume;
+mod roll;
+mod set_up;
 mod start;
+mod story;
 mod table_view;
 mod terrain;
 #[cfg(test)]

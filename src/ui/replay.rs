@@ -1,21 +1,23 @@
 //! The game so far, a moment at a time.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, whole};
 use super::context::{Cx, Page, Request};
 use super::play::show_dice;
 use super::table_view::TableView;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{FileAction, Preview};
-use crate::game::Moment;
 use crate::game::terms::{Event, State};
+use crate::game::{Captioned, Command, Moment, Words};
 use crate::overlay;
 use crate::units::{EntryId, PictureId};
 use egui::{Button, Key, RichText, Slider, Ui};
 use std::sync::Arc;
 
-const LINES_TOLD: usize = 8;
-const MOMENTS_LISTED: usize = 6;
+const LINES_TOLD: usize = 4;
+const MOMENTS_LISTED: usize = 4;
+const MOMENT_SECONDS: f64 = 2.0;
+const EXPORTS: [(&str, &str); 3] = [("Web page", "html"), ("GIF", "gif"), ("Blog post", "md")];
 
 #[derive(Default)]
 pub struct ReplayPage {
@@ -25,12 +27,23 @@ pub struct ReplayPage {
     at: usize,
     shown: Option<(EntryId, State)>,
     picture: Option<(PictureId, Arc<Preview>)>,
+    /// While it plays, when the next moment is due.
+    next_at: Option<f64>,
+    /// As they are being typed.
+    words: Words,
+    caption: Option<(EntryId, String)>,
 }
 
 impl ReplayPage {
-    fn catch_up(&mut self, cx: &mut Cx) {
+    fn catch_up(&mut self, ui: &Ui, cx: &mut Cx) {
+        let is_typing = ui.memory(|memory| memory.focused().is_some()) || ui.input(|input| input.pointer.any_down());
         let (session, revision) = (cx.session, cx.table.revision);
         if self.revision.replace(revision) != Some(revision) {
+            // A live camera must not wipe what is being typed.
+            if !is_typing {
+                (self.words, self.caption) =
+                    (Words { captions: Vec::new(), ..session.with_game(|game| game.words()) }, None);
+            }
             (self.moments, self.shown) = (session.with_game(|game| game.moments()), None);
             self.at = self.at.min(self.moments.len().saturating_sub(1));
         }
@@ -39,7 +52,8 @@ impl ReplayPage {
             return;
         }
         let (_, state) = self.shown.insert((moment.entry, session.with_game(|game| game.state_at(moment.entry))));
-        let wanted = state.key_frame.as_ref().map(|key| key.picture);
+        state.unplaced.take_if(|_| !moment.events.iter().any(|event| matches!(event, Event::Frame(_))));
+        let wanted = state.unplaced.or(state.key_frame.as_ref().map(|key| key.picture));
         if let Some(id) = wanted.filter(|id| self.picture.as_ref().is_none_or(|(held, _)| held != id)) {
             self.picture = match session.with_game(|game| game.stored_picture(id)) {
                 Ok(photo) => Some((id, Preview::named("", photo))),
@@ -51,6 +65,59 @@ impl ReplayPage {
         }
     }
 
+    fn write_caption(&mut self, ui: &mut Ui, cx: &mut Cx, entry: EntryId) {
+        let send = |cx: &mut Cx, (entry, text): (EntryId, String)| {
+            cx.send(Command::Narrate(Words { captions: vec![(Captioned::Moment(entry), text)], ..Words::default() }))
+        };
+        self.caption.take_if(|(of, _)| *of != entry).into_iter().for_each(|left| send(cx, left));
+        let typed =
+            self.caption.get_or_insert_with(|| (entry, cx.state().captions.get(&entry).cloned().unwrap_or_default()));
+        let field = widgets::field(
+            ui,
+            "Caption",
+            &mut typed.1,
+            "Write a caption, or leave it to the report",
+            ui.available_width(),
+        );
+        self.next_at.take_if(|_| field.has_focus());
+        if field.lost_focus() {
+            send(cx, typed.clone());
+        }
+    }
+
+    /// The first moment of each turn, or of each photo before there are turns.
+    fn chapters(&self) -> Vec<(usize, String)> {
+        let name = |it: &Moment| it.turn.map_or_else(|| format!("Photo {}", it.photo), |turn| format!("Turn {turn}"));
+        let mut chapters: Vec<_> = self.moments.iter().map(name).enumerate().collect();
+        chapters.dedup_by(|a, b| a.1 == b.1);
+        chapters
+    }
+
+    fn steer(&mut self, ui: &mut Ui) {
+        let (last, now) = (self.moments.len().saturating_sub(1), ui.input(|input| input.time));
+        let chapters = self.chapters();
+        let mut chapter = chapters.iter().map(|(first, _)| *first).rfind(|first| *first <= self.at).unwrap_or(0);
+        let count = strong(format!("Moment {} of {}", self.at + 1, last + 1), theme::BODY).color(ACCENT);
+        if widgets::row(ui, count, |ui| widgets::pick(ui, "Jump to", &mut chapter, chapters)) {
+            (self.at, self.next_at) = (chapter, None);
+        }
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.add(Slider::new(&mut self.at, 0..=last).show_value(false)).accessible_name("Moment").surrender_focus();
+        let play = if self.next_at.is_some() { "Pause" } else { "Play it" };
+        let pressed = widgets::buttons(ui, &[Some("◀ Back"), Some(play), Some("Forward ▶")]);
+        if pressed == Some(0) || widgets::key(ui, Key::ArrowLeft) {
+            (self.at, self.next_at) = (self.at.saturating_sub(1), None);
+        } else if pressed == Some(2) || widgets::key(ui, Key::ArrowRight) {
+            (self.at, self.next_at) = (last.min(self.at + 1), None);
+        } else if (pressed == Some(1) || widgets::key(ui, Key::Space)) && self.next_at.take().is_none() {
+            (self.at, self.next_at) = (if self.at == last { 0 } else { self.at }, Some(now + MOMENT_SECONDS));
+        } else if self.next_at.is_some_and(|due| due <= now) {
+            self.at = last.min(self.at + 1);
+            self.next_at = (self.at < last).then_some(now + MOMENT_SECONDS);
+        }
+        self.next_at.iter().for_each(|due| ui.ctx().request_repaint_after_secs((due - now) as f32));
+    }
+
     fn events(&self) -> &[Event] {
         self.moments.get(self.at).map_or(&[], |moment| &moment.events)
     }
@@ -58,15 +125,17 @@ impl ReplayPage {
 
 impl Page for ReplayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.catch_up(cx);
-        let (Some(moment), Some((_, state))) = (self.moments.get(self.at), &self.shown) else {
+        self.catch_up(ui, cx);
+        let Some(moment) = self.moments.get(self.at).cloned() else {
             ui.heading("Replay");
             ui.label("Nothing has happened yet.");
             return;
         };
-        let turn = state.battle.turn();
-        let heading = state.rules.as_ref().map(|_| format!("Turn {}: {}", turn.number, turn.step.label()));
-        ui.label(strong(heading.unwrap_or("Replay".into()), 25.0));
+        let step = self.shown.as_ref().map_or("", |(_, state)| state.battle.turn().step.label());
+        let heading =
+            moment.turn.map_or_else(|| format!("Photo {}", moment.photo), |turn| format!("Turn {turn}: {step}"));
+        ui.label(strong(heading, 25.0));
+        self.write_caption(ui, cx, moment.entry);
         card(ui, |ui| {
             for line in moment.told.iter().take(LINES_TOLD) {
                 ui.label(line);
@@ -78,6 +147,16 @@ impl Page for ReplayPage {
                 show_dice(ui, &resolution.throws);
             }
         });
+        if cx.shell.has_roll && widgets::wide(ui, "Reorder or place the photos").clicked() {
+            cx.shell.ask(Request::BackToRoll);
+        }
+        caption(ui, "The story");
+        if super::story::fields(ui, &mut self.words) {
+            cx.send(Command::Narrate(self.words.clone()));
+        }
+        if cx.table.picture.is_some() && widgets::wide(ui, "Put figures back").clicked() {
+            cx.shell.ask(Request::PutBack(true));
+        }
         if self.at + 1 < self.moments.len() {
             caption(ui, "Then");
         }
@@ -90,29 +169,21 @@ impl Page for ReplayPage {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.catch_up(cx);
-        let last = self.moments.len().saturating_sub(1);
-        ui.label(strong(format!("Moment {} of {}", self.at + 1, last + 1), theme::BODY).color(ACCENT));
-        ui.spacing_mut().slider_width = ui.available_width();
-        ui.add(Slider::new(&mut self.at, 0..=last).show_value(false)).accessible_name("Moment").surrender_focus();
-        let pressed = widgets::buttons(ui, &[Some("◀ Back"), Some("Forward ▶")]);
-        if pressed == Some(0) || widgets::key(ui, Key::ArrowLeft) {
-            self.at = self.at.saturating_sub(1);
-        } else if pressed == Some(1) || widgets::key(ui, Key::ArrowRight) {
-            self.at = last.min(self.at + 1);
-        }
-        ui.separator();
-        match widgets::buttons(ui, &[Some("Export report"), Some("Put figures back")]) {
-            Some(0) => cx.shell.browse(FileAction::SaveReport),
-            Some(_) => cx.shell.ask(Request::PutBack(true)),
-            None => {}
+        self.catch_up(ui, cx);
+        self.steer(ui);
+        caption(ui, "Save the report as");
+        if let Some(pressed) = widgets::buttons(ui, &EXPORTS.map(|(name, _)| Some(name))) {
+            cx.shell.browse(FileAction::SaveReport(EXPORTS[pressed].1));
         }
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        self.catch_up(cx);
+        self.catch_up(ui, cx);
         let (Some((_, state)), Some((_, view))) = (&self.shown, &self.picture) else { return };
-        let Some(key) = &state.key_frame else { return };
+        let Some(key) = state.key_frame.as_ref().filter(|_| state.unplaced.is_none()) else {
+            canvas.show(ui, view, whole(view), true);
+            return;
+        };
         let table_view = TableView::show(ui, canvas, view, &key.calibration, true);
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));

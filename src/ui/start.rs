@@ -1,4 +1,4 @@
-//! The first screen: a shot in the sample game, and the four ways to begin.
+//! The first screen: a shot in the sample game, and the ways to begin.
 
 use super::canvas::{Canvas, Placement, whole};
 use super::context::{Request, Shell};
@@ -60,6 +60,10 @@ impl StartScreen {
         }
         if choice(ui, "Use a camera", "A webcam or a phone, for a whole game", false) {
             shell.ask(Request::ChooseCamera);
+        }
+        if choice(ui, "Make a report from photos", "Last night's game, from your camera roll", false) {
+            shell.ask(Request::Import(Vec::new()));
+            shell.browse(FileAction::ImportFolder);
         }
         if choice(ui, "Resume a game", "Carry on, or watch the replay", false) {
             shell.browse(FileAction::OpenGame);

@@ -1,7 +1,9 @@
 //! The few kinds of control that every panel is made of.
 
-use super::theme::{self, ACCENT, BACKDROP, CARD, QUIET};
-use egui::{Align, Button, Color32, ComboBox, Frame, Layout, Response, RichText, TextEdit, Ui, vec2};
+use super::theme::{self, ACCENT, BACKDROP, CARD, PANEL, PANEL_WIDTH, QUIET};
+use egui::{
+    Align, Button, Color32, ComboBox, Frame, Layout, Margin, Panel, Response, RichText, ScrollArea, TextEdit, Ui, vec2,
+};
 
 pub fn strong(text: impl Into<String>, size: f32) -> RichText {
     RichText::new(text).font(theme::bold(size))
@@ -95,6 +97,17 @@ pub fn chip_grid(ui: &mut Ui, across: usize, chips: &[(bool, &str)]) -> Option<u
         });
     }
     pressed
+}
+
+/// The panel on the right. `contents` is called for the footer, which stays in view, and then for the part that scrolls.
+pub fn side_panel(ui: &mut Ui, page: impl std::hash::Hash + std::fmt::Debug, mut contents: impl FnMut(&mut Ui, bool)) {
+    let padded = |top, bottom| Frame::new().inner_margin(Margin { left: 16, right: 16, top, bottom });
+    Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).frame(Frame::new().fill(PANEL)).show(ui, |ui| {
+        Panel::bottom("footer").resizable(false).frame(padded(10, 12)).show(ui, |ui| contents(ui, true));
+        ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
+            padded(12, 8).show(ui, |ui| contents(ui, false));
+        });
+    });
 }
 
 /// What to do next on the table.

@@ -2,10 +2,11 @@
 
 use super::context::{Request, Shell, Tab};
 use super::game_screen::GameScreen;
+use super::roll::RollScreen;
 use super::start::StartScreen;
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
-use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks, is_same_file};
+use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside};
 use crate::game::{Outcome, Player};
 use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Label, Order, Stroke, Ui, vec2};
 use std::path::PathBuf;
@@ -17,15 +18,18 @@ const MESSAGE_SECONDS: f64 = 6.0;
 pub struct Window {
     pub shell: Shell,
     pub game: Option<GameScreen>,
+    /// On screen while no game is.
+    pub roll: Option<RollScreen>,
     start: StartScreen,
     choose_file: ChooseFile,
-    choosing: Option<(FileAction, Job<Option<PathBuf>>)>,
+    choosing: Option<(FileAction, Job<Vec<PathBuf>>)>,
     opening: Job<Opened>,
     /// What is being opened, in words.
     busy_with: String,
     /// If that proves to be a photo, it is a later one of the game on screen.
     is_later_photo: bool,
-    file_jobs: Vec<Job<String>>,
+    /// Each with the report that it writes, if it does.
+    file_jobs: Vec<(Job<String>, Option<PathBuf>)>,
     /// The file last opened, which a verdict must not be saved over.
     opened_file: Option<PathBuf>,
 }
@@ -35,12 +39,19 @@ impl Window {
         theme::install(ctx);
         let ((store, problem), woken) = (Store::open(store_folder), ctx.clone());
         let tasks = Tasks { wake: Arc::new(move || woken.request_repaint()), games_folder: store.games_folder() };
-        let mut shell = Shell { tasks, store, requests: file.map(Request::Open).into_iter().collect(), message: None };
+        let mut shell = Shell {
+            tasks,
+            store,
+            requests: file.map(Request::Open).into_iter().collect(),
+            message: None,
+            has_roll: false,
+        };
         problem.into_iter().for_each(|problem| shell.fail(problem));
         let (game, start, choosing, opening, busy_with, is_later_photo, file_jobs) = Default::default();
         Self {
             shell,
             game,
+            roll: None,
             start,
             choose_file,
             choosing,
@@ -63,9 +74,24 @@ impl Window {
         let Shell { tasks, store, .. } = &self.shell;
         match (request, &mut self.game) {
             (Request::Home, game) => {
-                *game = None;
+                (*game, self.roll) = (None, None);
                 self.start.refresh();
             }
+            (Request::Import(paths), game) => {
+                self.roll.take_if(|_| game.take().is_some());
+                let roll = self.roll.get_or_insert_default();
+                *game = None;
+                if !paths.is_empty() {
+                    roll.choose(paths, &self.shell);
+                }
+            }
+            (Request::BackToRoll, game) => {
+                if let Some((roll, game)) = self.roll.as_mut().and_then(|roll| Some((roll, game.take()?))) {
+                    roll.import.words = game.session.with_game(|game| game.words());
+                }
+            }
+            (Request::OpenOutside(path), _) => open_outside(&path)?,
+            (Request::Open(path), _) if path.is_dir() => self.shell.ask(Request::Import(vec![path])),
             (Request::TrySample, _) => {
                 self.open("Finding the bases in the sample game…", tasks.open_sample_game(), false)
             }
@@ -101,8 +127,10 @@ impl Window {
     }
 
     fn take_up(&mut self, opened: Opened) -> Outcome<()> {
+        self.roll.take_if(|_| !self.is_later_photo);
         match (opened, &mut self.game) {
             (Opened::Game(session), game) => {
+                self.roll = None;
                 // The camera is let go first, in case the new game wants it.
                 *game = None;
                 *game = Some(GameScreen::resumed(session, &self.shell));
@@ -113,7 +141,7 @@ impl Window {
             }
             (Opened::Damaged(path, cause), _) => {
                 self.shell.fail(cause);
-                self.shell.message.iter_mut().for_each(|message| message.damaged = Some(path.clone()));
+                self.shell.offer("Salvage a copy", Request::Salvage(path));
             }
             (Opened::Photo(photo), Some(game)) if self.is_later_photo => {
                 game.session.show_photo(photo);
@@ -124,7 +152,8 @@ impl Window {
         Ok(())
     }
 
-    fn use_file(&mut self, action: FileAction, path: PathBuf) {
+    fn use_files(&mut self, action: FileAction, paths: Vec<PathBuf>) {
+        let Some(path) = paths.first().cloned() else { return };
         if action != FileAction::OpenGame {
             self.shell.store.settings.last_folder = path.parent().map(Into::into);
         }
@@ -133,7 +162,16 @@ impl Window {
             (FileAction::OpenGame | FileAction::OpenPhoto, _) => self.open_file(path, false),
             (FileAction::LaterPhoto, _) => self.open_file(path, true),
             (FileAction::PlayVideo, _) => self.shell.ask(Request::UseCamera(Origin::Video { path })),
-            (FileAction::WatchFolder, _) => self.shell.ask(Request::UseCamera(Origin::Folder { path })),
+            (FileAction::ImportFolder | FileAction::ImportPhotos, _) => self.shell.ask(Request::Import(paths)),
+            (FileAction::WatchFolder, _) => {
+                if let earlier @ 1.. = count_photos(&path).saturating_sub(1) {
+                    let earlier = crate::units::counted(earlier, "earlier photo");
+                    self.shell
+                        .say(format!("This game begins with the folder's newest photo, and leaves out {earlier}."));
+                    self.shell.offer("Make a report from them all", Request::Import(vec![path.clone()]));
+                }
+                self.shell.ask(Request::UseCamera(Origin::Folder { path }));
+            }
             (FileAction::LoadLens | FileAction::LensPhotos, Some(game)) => {
                 game.set_up.measure_lens(tasks.load_lens(path))
             }
@@ -142,15 +180,23 @@ impl Window {
             {
                 self.shell.fail("that is the photo itself, which would be lost; save the picture under another name");
             }
-            (_, Some(game)) => self.file_jobs.push(action.run(path, game.session.clone(), tasks)),
+            (_, Some(game)) => {
+                let report = matches!(action, FileAction::SaveReport(_)).then(|| path.clone());
+                self.file_jobs.push((action.run(path, game.session.clone(), tasks), report));
+            }
             (_, None) => {}
         }
     }
 
-    /// A photo or a game that was dropped on the window, or a picture that was pasted.
+    /// A game, photos or a folder that were dropped on the window, or a picture that was pasted.
     fn take_input(&mut self, ctx: &Context) {
-        let dropped = ctx.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned()));
-        self.shell.requests.extend(dropped.map(Request::Open));
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        match &dropped[..] {
+            [] => {}
+            [one] => self.shell.ask(Request::Open(one.clone())),
+            _ => self.shell.ask(Request::Import(dropped)),
+        }
         let pasted = |event: &Event| if let Event::PasteImage(image) = event { rgb(image) } else { None };
         if let Some(pixels) = ctx.input(|input| input.events.iter().find_map(pasted)) {
             self.open("Opening the pasted photo…", self.shell.tasks.open_pasted(pixels), self.is_in_play());
@@ -159,31 +205,38 @@ impl Window {
 
     fn message(&mut self, ctx: &Context) {
         let now = ctx.input(|input| input.time);
-        if let Some(message) = self.shell.message.as_mut().filter(|message| !message.failure) {
+        if let Some(message) = self.shell.message.as_mut().filter(|message| !message.failure && message.offer.is_none())
+        {
             match Duration::try_from_secs_f64(*message.shown_at.get_or_insert(now) + MESSAGE_SECONDS - now) {
                 Ok(left) => ctx.request_repaint_after(left),
                 Err(_) => self.shell.message = None,
             }
         }
-        let dropping = ctx.input(|input| !input.raw.hovered_files.is_empty()).then_some("Drop the photo or the game");
+        let dropping = ctx
+            .input(|input| !input.raw.hovered_files.is_empty())
+            .then_some("Drop a photo, a game, or the photos of one");
         let busy = Some(self.busy_with.as_str()).filter(|words| self.opening.is_running() && !words.is_empty());
         let busy = busy.or(self.choosing.is_some().then_some("Choose the file in the dialog…"));
-        let told = self.shell.message.as_ref().map(|message| (message.text.as_str(), message.failure));
-        let Some((text, failure)) = dropping.or(busy).map(|text| (text, false)).or(told) else { return };
-        let (mut read, mut salvage) = (false, None);
-        let area = Area::new(Id::unique(("message", text))).order(Order::Foreground).interactable(failure);
+        let told =
+            self.shell.message.as_ref().map(|it| (it.text.as_str(), it.failure, it.offer.as_ref().map(|it| it.0)));
+        let Some((text, failure, offer)) = dropping.or(busy).map(|text| (text, false, None)).or(told) else { return };
+        let (mut read, mut accepted, stays) = (false, false, failure || offer.is_some());
+        let area = Area::new(Id::unique(("message", text))).order(Order::Foreground).interactable(stays);
         area.anchor(Align2::CENTER_BOTTOM, vec2(-theme::PANEL_WIDTH / 2.0, -64.0)).show(ctx, |ui| {
             let plate = Frame::new().fill(CARD).stroke(Stroke::new(2.0, if failure { BAD } else { ACCENT }));
             plate.corner_radius(12).inner_margin(14).show(ui, |ui| {
                 ui.set_max_width(700.0);
                 ui.add(Label::new(strong(text, 21.0)).wrap());
-                let damaged = self.shell.message.as_ref().and_then(|message| message.damaged.clone());
-                salvage = damaged.filter(|_| ui.button("Salvage a copy").clicked());
-                read = salvage.is_some() || (failure && ui.button("OK").clicked());
+                if stays {
+                    ui.horizontal(|ui| {
+                        accepted = offer.is_some_and(|offer| ui.button(offer).clicked());
+                        read = accepted || ui.button("OK").clicked();
+                    });
+                }
             });
         });
-        self.shell.message.take_if(|_| read);
-        self.shell.requests.extend(salvage.map(Request::Salvage));
+        let offered = self.shell.message.take_if(|_| read).and_then(|message| message.offer);
+        self.shell.requests.extend(offered.filter(|_| accepted).map(|(_, request)| request));
     }
 }
 
@@ -200,17 +253,26 @@ impl eframe::App for Window {
         {
             self.choosing = None;
             match chosen {
-                Ok(path) => path.into_iter().for_each(|path| self.use_file(action, path)),
+                Ok(paths) => self.use_files(action, paths),
                 Err(failure) => self.shell.fail(failure),
             }
         }
-        for done in self.file_jobs.iter_mut().filter_map(Job::finished) {
-            match done {
-                Ok(words) => self.shell.say(words),
-                Err(failure) => self.shell.fail(failure),
+        for (job, report) in &mut self.file_jobs {
+            match job.finished() {
+                Some(Ok(words)) => {
+                    self.shell.say(words);
+                    report.take().into_iter().for_each(|path| self.shell.offer("Open", Request::OpenOutside(path)));
+                }
+                Some(Err(failure)) => self.shell.fail(failure),
+                None => {}
             }
         }
-        self.file_jobs.retain(Job::is_running);
+        self.file_jobs.retain(|(job, _)| job.is_running());
+        if let Some(session) = self.roll.as_mut().and_then(|roll| roll.poll(&mut self.shell)) {
+            self.game = Some(GameScreen::resumed(session, &self.shell));
+            self.shell.ask(Request::Go(Tab::Replay));
+        }
+        self.shell.has_roll = self.roll.is_some();
         if let Some(game) = &mut self.game {
             game.poll(&mut self.shell);
         }
@@ -222,9 +284,10 @@ impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         theme::fit_to_window(&ctx, self.shell.store.settings.options.large_text);
-        match &mut self.game {
-            Some(game) => game.show(ui, &mut self.shell),
-            None => self.start.show(ui, &mut self.shell, self.opening.is_running()),
+        match (&mut self.game, &mut self.roll) {
+            (Some(game), _) => game.show(ui, &mut self.shell),
+            (None, Some(roll)) => roll.show(ui, &mut self.shell),
+            (None, None) => self.start.show(ui, &mut self.shell, self.opening.is_running()),
         }
 
         self.message(&ctx);
@@ -244,7 +307,7 @@ impl eframe::App for Window {
         self.game = None;
         crate::app::restore_cameras();
         // A picture or a report that was asked for is finished first.
-        self.file_jobs.drain(..).for_each(Job::wait);
+        self.file_jobs.drain(..).for_each(|(job, _)| job.wait());
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

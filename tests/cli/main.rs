@@ -11,6 +11,7 @@ mod compat;
 mod game;
 mod live;
 mod play;
+mod roll;
 mod survey;
 
 /// A file under `samples/`.

@@ -3,6 +3,7 @@
 pub mod live;
 pub mod lone_photo;
 mod play;
+mod roll;
 mod set_up;
 
 use super::theme::LAYOUT;
@@ -42,7 +43,7 @@ impl Player {
         let builder = Harness::builder().with_size(LAYOUT).with_step_dt(0.02);
         let chosen = Arc::new(Mutex::new(None));
         let answer = chosen.clone();
-        let dialog: crate::app::ChooseFile = Arc::new(move |_, _, _| Ok(answer.lock().unwrap().take()));
+        let dialog: crate::app::ChooseFile = Arc::new(move |_, _, _| Ok(Vec::from_iter(answer.lock().unwrap().take())));
         let window = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, dialog, file));
         Self { window, folder, chosen, clicks: 0 }
     }

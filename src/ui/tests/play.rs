@@ -294,7 +294,7 @@ fn a_game_resumes_in_the_middle_of_a_shot_and_replays() {
     player.expect("5: ");
     player.press("◀ Back");
     player.expect(&format!("{:.2} in ±", true_range(SCOUT, NEAR_THE_SCOUT)));
-    let report = player.press_for_file("Export report", "report.html");
+    let report = player.press_for_file("Web page", "report.html");
     player.wait_for("Saved");
     assert!(std::fs::read_to_string(report).unwrap().contains(&before.name(SCOUT)));
 }

@@ -207,3 +207,18 @@ fn a_thousand_units_are_followed() {
     assert_eq!(world.movers(), (960..1000).collect::<Vec<_>>());
     assert!((0..1000).all(|index| world.error_in(index) < 0.1));
 }
+
+#[test]
+fn from_a_new_side_a_unit_that_may_have_left_the_frame_is_hidden_until_a_photo_shows_that_it_is_gone() {
+    both_ways(|world| {
+        // The grey men are out of this frame, and the khaki man who has gone may have joined them.
+        world.calibration = camera(TABLE_IN, [-13.0, 0.0]);
+        world.shift(3, OFF_THE_TABLE);
+        world.shift(2, [0.0, 3.0]);
+        world.look();
+        assert_eq!((world.those(Presence::Hidden), world.movers()), (vec![3, 5, 6, 7], vec![2]));
+        world.calibration = camera(TABLE_IN, [0.0; 2]);
+        assert!(world.look().appeared.is_empty());
+        assert_eq!((world.those(Presence::Missing), world.those(Presence::Hidden)), (vec![3], vec![]));
+    });
+}

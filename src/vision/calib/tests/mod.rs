@@ -1,5 +1,6 @@
 //! Calibration against known truth: the sample game, and tables rendered here.
 
+mod atlas;
 mod cards;
 mod corners;
 mod files;
