@@ -5,10 +5,13 @@ use super::story::Story;
 use super::stretch::Room;
 use super::*;
 use crate::game::tests::log::{AWKWARD_TEXT, deployed, man, moved, played, see};
+use crate::game::tests::play::at_a_close_call;
+use crate::game::{Command, Dispute, Player};
 use crate::overlay::{Ink, Mark, Spot, on_photo};
 use crate::record::{Credits, Event};
-use crate::rules::Effect;
+use crate::rules::{Action, Effect, Fact, Key, Order, Value};
 use crate::table::{Change, Correction, Kind, Piece, Terrain};
+use crate::units::Length;
 use crate::units::UnitId;
 use crate::units::{PixelPoint, TablePoint};
 use image::AnimationDecoder;
@@ -167,4 +170,25 @@ fn a_report_never_replaces_a_game() {
     game.save_as(&path, crate::record::Existing::Refuse).unwrap();
     assert!(matches!(save(&game, &path), Err(ReportError::File(FileError::IsGame { .. }))));
     assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
+}
+
+#[test]
+fn a_ruling_is_given_as_one_and_what_was_called_off_is_left_out() {
+    let report = |commands: [Command; 2]| {
+        let mut game = at_a_close_call(0.02);
+        commands.into_iter().for_each(|command| _ = game.apply(Player::Table, command).unwrap());
+        page::page(game.log()).unwrap()
+    };
+    let rolled_off = report([Command::Settle(Dispute::RollOff), Command::Roll]);
+    assert!(
+        rolled_off.contains(" 12 in, by a roll-off, ")
+            && !rolled_off.contains(" in ±")
+            && !rolled_off.contains("12.01 in")
+    );
+    let order = Order::new(Action::Shoot, Some(UnitId(1)), Some(UnitId(2)));
+    let order = order.with(Fact::Measured(Key::Range), Value::Length(Length::from_inches(2.5)));
+    let overruled = report([Command::Declare(order), Command::Roll]);
+    assert!(overruled.contains("Ruled: Range: 2.5 in") && !overruled.contains(" in ±"));
+    let called_off = report([Command::Settle(Dispute::RollOff), Command::CallOff]);
+    assert!(!called_off.contains("roll-off") && !called_off.contains(" in ±"));
 }

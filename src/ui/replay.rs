@@ -72,13 +72,7 @@ impl ReplayPage {
         self.caption.take_if(|(of, _)| *of != entry).into_iter().for_each(|left| send(cx, left));
         let typed =
             self.caption.get_or_insert_with(|| (entry, cx.state().captions.get(&entry).cloned().unwrap_or_default()));
-        let field = widgets::field(
-            ui,
-            "Caption",
-            &mut typed.1,
-            "Write a caption, or leave it to the report",
-            ui.available_width(),
-        );
+        let field = widgets::field(ui, "Caption", &mut typed.1, "Write a caption", ui.available_width());
         self.next_at.take_if(|_| field.has_focus());
         if field.lost_focus() {
             send(cx, typed.clone());
@@ -184,7 +178,9 @@ impl Page for ReplayPage {
             canvas.show(ui, view, whole(view), true);
             return;
         };
-        let table_view = TableView::show(ui, canvas, view, &key.calibration, true);
+        let mut table_view = TableView::show(ui, canvas, view, &key.calibration, true);
+        let photo = table_view.paint.placement.cover([0, 0], view.photo().size());
+        table_view.paint.painter.shrink_clip_rect(photo);
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));
         for event in self.events() {

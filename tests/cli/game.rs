@@ -125,7 +125,7 @@ fn a_recording_that_is_killed_carries_on_and_is_reported() {
     assert_eq!(json(&["record", &sample("crossroads/photos"), "--resume", "-o", &game])["added"], 0);
 
     assert!(refusal(&["report", &game, "-o", &game]).contains("is read by this command"));
-    assert!(refusal(&["report", &game, "-o", &club.path("report.pdf")]).contains(".html, .gif or .json"));
+    assert!(refusal(&["report", &game, "-o", &club.path("report.pdf")]).contains(".html, .gif, .md or .json"));
     json(&["report", &game, "-o", &club.path("events.json")]);
     let events: Value = serde_json::from_slice(&std::fs::read(club.path("events.json")).unwrap()).unwrap();
     assert_eq!(list(&events["events"]).iter().filter(|event| event["kind"] == "move-checked").count(), 8);
@@ -177,9 +177,10 @@ fn photos_are_taken_in_order_and_the_rest_of_a_folder_is_passed_over() {
     std::fs::write(photos.join("._2.jpg"), "a Mac's own notes").unwrap();
     let recorded = run(&club.record(&club.path("photos"), &[]));
     let warnings = String::from_utf8(recorded.stderr).unwrap();
-    assert!(recorded.status.success() && warnings.lines().count() == 3, "{warnings}");
-    assert!(["1.png: ", "3.jpg is cut short", "4.png: "].iter().all(|told| warnings.contains(told)), "{warnings}");
-    assert_eq!(club.names(), ["2.jpg", "10 Café.JPG"]);
+    assert!(recorded.status.success() && warnings.lines().count() == 2, "{warnings}");
+    assert!(["the name gave the order", "3.jpg is cut short"].iter().all(|told| warnings.contains(told)), "{warnings}");
+    assert!(String::from_utf8(recorded.stdout).unwrap().contains("not placed on the table: 1.png, 4.png."));
+    assert_eq!(club.names(), ["1.png", "2.jpg", "4.png", "10 Café.JPG"]);
 }
 
 #[test]

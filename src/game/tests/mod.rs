@@ -2,7 +2,7 @@
 
 mod evening;
 pub mod log;
-mod play;
+pub mod play;
 mod views;
 
 use super::*;

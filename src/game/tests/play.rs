@@ -1,7 +1,7 @@
 use super::log::{deployed, man, moved, see};
 use super::*;
 use crate::record::{Question, SettledBy};
-use crate::rules::{Action, Fact, Facts, Key, Order, Ruleset, Value};
+use crate::rules::{Action, Facts, Order, Ruleset};
 use crate::table::{Kind, Piece, Shape};
 use crate::units::length::Length;
 use crate::units::{PixelPoint, TablePoint};
@@ -18,7 +18,7 @@ fn apart(range_in: f64, error_in: f64) -> Game {
 }
 
 /// At half a rifle's range, where Simples has a penalty.
-fn at_a_close_call(error_in: f64) -> Game {
+pub fn at_a_close_call(error_in: f64) -> Game {
     let mut game = apart(12.0, error_in);
     game.play(Command::ChooseRules(Some(Ruleset::SIMPLES)));
     game.play(AIM);
@@ -58,28 +58,6 @@ fn the_attacker_gets_his_way_when_he_wins_the_roll_off() {
         let SettledBy::RollOff { faces: [attacker, defender] } = settled.by else { panic!("{settled:?}") };
         assert_eq!(settled.decision, if attacker > defender { "Under 12 in" } else { "Over 12 in" });
     }
-}
-
-#[test]
-fn a_report_gives_a_ruling_as_one_and_leaves_out_what_was_called_off() {
-    let report = |commands: Vec<Command>| {
-        let (mut game, folder) = (at_a_close_call(0.02), tempfile::tempdir().unwrap());
-        commands.into_iter().for_each(|command| _ = game.play(command));
-        crate::report::save(game.log(), &folder.path().join("report.html")).unwrap();
-        std::fs::read_to_string(folder.path().join("report.html")).unwrap()
-    };
-    let rolled_off = report(vec![Command::Settle(Dispute::RollOff), Command::Roll]);
-    assert!(
-        rolled_off.contains(" 12 in, by a roll-off, ")
-            && !rolled_off.contains(" in ±")
-            && !rolled_off.contains("12.01 in")
-    );
-    let order = Order::new(Action::Shoot, Some(SHOOTER), Some(TARGET));
-    let order = order.with(Fact::Measured(Key::Range), Value::Length(Length::from_inches(2.5)));
-    let overruled = report(vec![Command::Declare(order), Command::Roll]);
-    assert!(overruled.contains("Ruled: Range: 2.5 in") && !overruled.contains(" in ±"));
-    let called_off = report(vec![Command::Settle(Dispute::RollOff), Command::CallOff]);
-    assert!(!called_off.contains("roll-off") && !called_off.contains(" in ±"));
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! Finds the photos in a folder.
 
-use super::Roll;
 use super::decode::is_photo;
-use super::named::file_name;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +22,7 @@ pub fn files_in(folder: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<Vec
     Ok(paths)
 }
 
-/// In the order in which they were taken.
-pub fn photos_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    Ok(Roll::of(files_in(folder, is_meant_as_photo)?).photos.into_iter().map(|photo| photo.path).collect())
+/// What a photo or a video at `path` is called in a game's record.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

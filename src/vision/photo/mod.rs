@@ -12,10 +12,10 @@ mod tests;
 mod time;
 
 pub use decode::{PhotoError, is_photo};
-pub use folder::{ENDINGS, files_in, has_photo_ending, is_meant_as_photo, photos_in};
+pub use folder::{ENDINGS, file_name, files_in, has_photo_ending, is_meant_as_photo};
 pub use jpeg::next_jpeg;
-pub use named::{NamedPhoto, file_name};
-pub use order::{Dated, Roll};
+pub use named::NamedPhoto;
+pub use order::{Dated, Roll, photos_in};
 
 use image::{ImageEncoder, RgbImage};
 

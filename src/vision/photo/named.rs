@@ -1,5 +1,6 @@
 //! A photo with what a game's record needs to know of where it came from.
 
+use super::folder::file_name;
 use super::time::Clues;
 use super::{Dated, Photo, PhotoError};
 use std::path::Path;
@@ -26,9 +27,4 @@ impl NamedPhoto {
         let file_bytes = path.metadata().ok().map(|file| file.len());
         Ok(Self { name: file_name(path), photo, file_bytes, deliberate: true })
     }
-}
-
-/// What a photo or a video at `path` is called in a game's record.
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

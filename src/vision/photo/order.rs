@@ -1,9 +1,9 @@
 //! Puts the photos of one evening in the order in which they were taken, and says when that is a guess.
 
-use super::named::file_name;
+use super::folder::{file_name, files_in, is_meant_as_photo};
 use super::time::Clues;
 use crate::units::counted;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A file's own time is believed this near to the others'. Farther off, it is when it was copied.
 const SAME_EVENING_MS: i64 = 3 * 3_600_000;
@@ -21,6 +21,11 @@ pub struct Roll {
     pub photos: Vec<Dated>,
     /// Why the order may be wrong.
     pub doubts: Vec<String>,
+}
+
+/// In the order in which they were taken.
+pub fn photos_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    Ok(Roll::of(files_in(folder, is_meant_as_photo)?).photos.into_iter().map(|photo| photo.path).collect())
 }
 
 impl Roll {

@@ -1,7 +1,7 @@
 //! What a photo's tags, name and file say of when it was taken.
 
 use super::decode::tags_of;
-use super::named::file_name;
+use super::folder::file_name;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};

@@ -34,7 +34,7 @@ impl Association<'_> {
                 .iter_mut()
                 .filter(|it| it.confirmed.is_none() && overlap(&it.unit.base.footprint, &detection.base.footprint));
             let here = here.filter(|it| match self.observed.is_new_side {
-                true => is_in_place(&it.unit.base, &detection.base) && it.may_return(),
+                true => is_in_place(&it.unit.base, &detection.base, self.calibration) && it.may_return(),
                 false => has_stayed(it, &detection.base, self.observed.now),
             });
             match here.min_by(|a, b| {
@@ -74,10 +74,9 @@ impl Association<'_> {
             false if observed.ground.is_some_and(|ground| is_like(ground, SEE_THROUGH)) => Evidence::Faint,
             false => Evidence::Doubtful,
         };
-        let is_fresh = observed.is_new_side
-            || observed
-                .before
-                .is_some_and(|(orthophoto, changes)| changes.touches(footprint) && !is_like(orthophoto, SAME_TEXTURE));
+        let is_fresh = observed.before.is_some_and(|(orthophoto, changes)| {
+            (observed.is_new_side || changes.touches(footprint)) && !is_like(orthophoto, SAME_TEXTURE)
+        });
         // What the players ruled out stays so, though a unit may move to where it stood.
         let is_ruled_out = self.ignored.iter().any(|place| overlap(place, &footprint));
         if is_ruled_out && (!is_fresh || observed.is_new_side) {

@@ -26,7 +26,7 @@ pub struct Matchable {
     pub reluctance: f64,
     /// It may not be a miniature at all, so its looks must bear a pairing out.
     pub is_doubtful: bool,
-    /// The two photos are from different places, so only its colours can be compared, and those roughly.
+    /// The two photos are from different places, so its looks count for less.
     pub is_new_side: bool,
 }
 
@@ -157,9 +157,11 @@ fn own_cost(leaver: &Matchable, arrival: &Matchable, most_for_distance: f64) -> 
     let leniency = if arrival.is_new_side { 0.7 } else { 1.0 };
     let appearance = looks.map_or(1.0, |(a, b)| unlike(leniency * a.distance_to(b)));
     // A match says much and a mismatch little: bases may be plain, and a figure looks otherwise from another side.
-    let same_side = looks.filter(|_| !arrival.is_new_side);
-    let pattern = same_side.map_or(0.0, |(a, b)| (7.0 * (0.48 - a.pattern_likeness(b))).clamp(-2.2, 0.6));
+    let (by_chance, most) = if arrival.is_new_side { (0.55, 0.0) } else { (0.48, 0.6) };
+    let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (by_chance - a.pattern_likeness(b))).clamp(-2.2, most));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };
+    // Nothing shows that a unit which is out of sight has moved at all, so only a base near it may be that unit.
+    let usual_move_in = if leaver.is_new_side && leaver.reluctance > 1.0 { 0.6 * usual_move_in } else { usual_move_in };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
     let doubt = |it: &Matchable| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };
     size + shape + appearance + pattern + distance.min(most_for_distance) + doubt(leaver) + doubt(arrival)

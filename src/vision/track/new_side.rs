@@ -31,7 +31,7 @@ impl Association<'_> {
             }
             let least = if it.place == PlaceState::Empty { 1.0 } else { EXPECTED_SHARE } * self.observed.sure;
             let found = detector.look_closely(known.footprint.at).filter(|found| found.confidence >= least);
-            it.confirmed = found.map(|found| found.base).filter(|found| is_in_place(&known, found));
+            it.confirmed = found.map(|found| found.base).filter(|found| is_in_place(&known, found, self.calibration));
         }
     }
 
@@ -47,10 +47,12 @@ impl Association<'_> {
 }
 
 /// The two photos' own errors, and the other half of the rim being hidden, shift a base by up to this much.
-pub fn is_in_place(known: &Base, found: &Base) -> bool {
+pub fn is_in_place(known: &Base, found: &Base, calibration: &Calibration) -> bool {
     let (known, found) = (known.footprint, found.footprint);
     let is_similar = (known.outer_radius() / found.outer_radius()).ln().abs() < 0.45;
-    is_similar && known.at.distance_to(found.at) <= POOR_FIT_IN.max(0.7 * known.inner_radius())
+    // A plane that was worked out from bases is less sure than a table.
+    let radii = if calibration.has_table_edges() { 0.7 } else { 1.4 };
+    is_similar && known.at.distance_to(found.at) <= POOR_FIT_IN.max(radii * known.inner_radius())
 }
 
 fn is_in_frame(at: TablePoint, height_in: f64, calibration: &Calibration) -> bool {

@@ -206,7 +206,8 @@ impl World {
     }
 
     fn find(&self, wanted: impl Fn(TablePoint) -> bool) -> Vec<Detection> {
-        let wanted = |at: TablePoint| at.x < self.calibration.size_in()[0] && wanted(at);
+        let shown = self.calibration.shown();
+        let wanted = |at: TablePoint| shown.pixel(at).is_some() && wanted(at);
         let seen = self.miniatures.iter().filter(|it| !it.overlooked && !self.is_under_arm(it.at) && wanted(it.at));
         let dice = self.clutter.iter().filter(|at| wanted(**at)).map(|at| self.fit(*at, 1.0, 0.5));
         seen.map(|it| self.fit(it.at, it.diameter_in, 0.9)).chain(dice).collect()

@@ -25,6 +25,8 @@ const FULL_SCAN_SHARE: f64 = 0.03;
 const MOST_HELD_FRAMES: u32 = 2;
 /// From a viewpoint this far away everything tall has shifted, and an arm cannot be told from that.
 const NEW_VIEWPOINT_IN: f64 = 4.0;
+/// For a close-up, this share of the camera's height is enough.
+const NEW_VIEWPOINT_SHARE: f64 = 0.12;
 /// How sure the detector is of real bases depends on the table and the camera, so a find is doubtful when it has less
 /// than this share of the usual confidence.
 const SURE_SHARE: f32 = 0.78;
@@ -199,7 +201,8 @@ impl UnitTracker {
         let now = Arc::new(self.orthophoto(photo, calibration, &table.terrain));
         let changes = self.clear.as_ref().map(|clear| Changes::between(clear, &now, self.empty.as_deref()));
         let (from, to) = (before.camera_position_in(), calibration.camera_position_in());
-        let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < NEW_VIEWPOINT_IN);
+        let near_in = NEW_VIEWPOINT_IN.min(NEW_VIEWPOINT_SHARE * to[2]);
+        let same_viewpoint = (0..3).all(|axis| (from[axis] - to[axis]).abs() < near_in);
         let earlier = self
             .last
             .as_deref()

@@ -1,4 +1,4 @@
-//! Games that were left in the middle of a turn, as format 3 stores them.
+//! Games as format 3 stores them.
 
 use super::*;
 
@@ -29,4 +29,16 @@ fn a_clubs_rules_are_resumed_with_no_file_of_theirs() {
     let (_folder, mut game) = resumed("format-3-club.game");
     assert_eq!((game.ruleset().title(), game.status(UnitId(2))), ("Hedgerow nights", "figures 2, shock 1".into()));
     assert_eq!(game.aim(UnitId(1), UnitId(2)).ruling.need, "Roll 5 D8 to hit, need 5+");
+}
+
+#[test]
+fn a_story_and_its_unplaced_photos_are_resumed() {
+    let (_folder, game) = resumed("format-3-story.game");
+    let state = game.view().state;
+    assert_eq!((state.frames, state.unplaced.is_some(), state.key_frame), (2, true, None));
+    assert_eq!(
+        [state.credits.players, state.credits.scenario, state.credits.result],
+        ["Red and Blue", "The ford", "A draw"]
+    );
+    assert_eq!(Vec::from_iter(state.captions.values()), ["Two sixes"]);
 }
