@@ -72,7 +72,7 @@ impl Recorder {
     /// It begins after the last picture that the game already has. With no table, the `rulers` give the scale.
     pub fn new(
         mut game: Game,
-        opening: Opening,
+        mut opening: Opening,
         rulers: Rulers,
         footage: Footage,
         file: (PathBuf, Existing),
@@ -80,12 +80,15 @@ impl Recorder {
         let calibration = opening.calibration.clone().or(game.view(Player::Table).state.calibration);
         let open = || footage.open(calibration.as_ref());
         let mut recording = open()?;
+        let unused = opening.empty.take_if(|_| calibration.is_none());
+        let mut warnings =
+            Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
         let rehearsal = game.begin_rehearsal(&recording)?.zip(Some(open()?));
         if rehearsal.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
-        let (mut placing, mut placed, mut warnings) = (None, None, Vec::new());
+        let (mut placing, mut placed) = (None, None);
         if calibration.is_some() {
             game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
         } else if rulers == Rulers::default() {

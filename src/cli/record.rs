@@ -108,7 +108,10 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         let count = counted(questions.len(), "question");
         text += &format!("\n{count} for the players: see `tablesight replay`, and answer in the app.");
     }
-    let reply = json!({ "frames": state.frames, "added": added, "skipped": skipped, "unplaced": unplaced, "units": units, "questions": questions, "warnings": warnings });
+    let reply = json!({
+        "frames": state.frames, "added": added, "skipped": skipped, "unplaced": unplaced, "units": units,
+        "questions": questions, "warnings": warnings,
+    });
     output.reply(&reply, text)
 }
 

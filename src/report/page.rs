@@ -112,7 +112,7 @@ fn told(scene: &Scene, last: &State) -> String {
     let told = [
         list("Shots and other rolls", scene.actions.iter().map(action)),
         list("Losses", scene.losses.iter().map(named)),
-        list("Left the table, and not counted as lost", scene.unanswered.iter().map(named)),
+        list("Gone, but not counted as lost", scene.unanswered.iter().map(named)),
         list("Notes", scene.remarks.iter().map(|remark| escaped(remark))),
         if scene.moves.is_empty() { String::new() } else { moves },
     ];

@@ -29,7 +29,7 @@ pub fn primary(ui: &mut Ui, text: &str) -> Response {
 }
 
 pub fn wide(ui: &mut Ui, text: &str) -> Response {
-    ui.add_sized([ui.available_width(), 38.0], Button::new(text))
+    ui.add_sized([ui.available_width(), 38.0], Button::new(text).wrap())
 }
 
 /// A row of equal buttons, leaving out the `None`s. Gives the place in `texts` of the one pressed.

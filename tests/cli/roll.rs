@@ -50,3 +50,23 @@ fn every_photo_is_kept_in_the_order_and_at_the_time_that_it_was_taken() {
     assert_eq!(json(&["replay", &game])["frames"][0]["photo"], last);
     json(&["report", &game, "-o", &path("report.gif"), "-o", &path("report.md")]);
 }
+
+#[test]
+fn with_no_table_the_bases_give_the_scale_of_every_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("evening.game").to_str().unwrap().to_owned();
+    let (photos, empty) = (sample("crossroads/photos"), sample("crossroads/empty.jpg"));
+    let reply = json(&["record", &photos, "--bases", "25mm,32mm", "--empty", &empty, "-o", &game]);
+    assert!(reply["warnings"][0].as_str().unwrap().contains("only with --table") && reply["unplaced"][0].is_null());
+    let truth: serde_json::Value = serde_json::from_slice(&fs::read(sample("crossroads/truth.json")).unwrap()).unwrap();
+    let units = |frame: &serde_json::Value| frame["units"].as_array().unwrap().clone();
+    let shift = |now: &serde_json::Value| {
+        let then = units(&truth["photos"][0]).into_iter().find(|then| then["id"] == now["id"]).unwrap();
+        let [x, y] = [0, 1].map(|axis| now["at_in"][axis].as_f64().unwrap() - then["at_in"][axis].as_f64().unwrap());
+        x.hypot(y)
+    };
+    let moved_in = units(&truth["photos"][1]).iter().map(shift).fold(0.0, f64::max);
+    let told: Vec<_> =
+        units(&json(&["replay", &game])["frames"][1]).iter().map(|it| it["moved_in"].as_f64().unwrap()).collect();
+    assert!(moved_in > 2.0 && told.iter().any(|told| (told / moved_in - 1.0).abs() < 0.06), "{moved_in} {told:?}");
+}

@@ -350,3 +350,16 @@ fn a_damaged_game_is_salvaged_into_a_copy() {
     player.wait_for("Kept 3 of the 4 entries");
     assert!(player.state().troops == troops && player.table().file != Some(file));
 }
+
+#[test]
+fn a_long_roll_that_is_owed_stays_inside_the_panel() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("evening.tablesight");
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/game/format-3.game"), &game).unwrap();
+    let mut player = Player::open(folder, Some(game));
+    player.wait_for("minefield");
+    let button = player.window.query_all_by_label_contains("minefield").next().unwrap().rect();
+    assert!(button.left() > LAYOUT.x - crate::ui::theme::PANEL_WIDTH, "{button:?}");
+    player.press("Skip");
+    assert!(!player.sees("Skip"));
+}
