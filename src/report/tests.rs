@@ -185,6 +185,8 @@ fn a_ruling_is_given_as_one_and_what_was_called_off_is_left_out() {
             && !rolled_off.contains(" in ±")
             && !rolled_off.contains("12.01 in")
     );
+    let agreed = report([Command::Settle(Dispute::Agreed { over: true }), Command::Roll]);
+    assert!(agreed.contains("Ruled: Over 12 in, by agreement.") && !agreed.contains("12.01 in"));
     let order = Order::new(Action::Shoot, Some(UnitId(1)), Some(UnitId(2)));
     let order = order.with(Fact::Measured(Key::Range), Value::Length(Length::from_inches(2.5)));
     let overruled = report([Command::Declare(order), Command::Roll]);
