@@ -84,7 +84,7 @@ impl Recorder {
         let mut warnings =
             Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
-        let rehearsal = game.begin_rehearsal(&recording)?.zip(Some(open()?));
+        let rehearsal = game.begin_rehearsal(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
         if rehearsal.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }

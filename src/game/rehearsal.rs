@@ -22,8 +22,7 @@ impl Game {
     pub fn begin_rehearsal(&mut self, recording: &Recording) -> Outcome<Option<Rehearsal>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
-            let frame =
-                entry.events.iter().find_map(|it| if let Event::Frame(frame) = it { Some(frame) } else { None });
+            let frame = entry.frame();
             let sets_up =
                 |event: &Event| matches!(event, Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. });
             is_set_up_again |= frame.is_none() && !frames.is_empty() && entry.events.iter().any(sets_up);

@@ -2,7 +2,6 @@
 
 use super::{Game, Outcome};
 use crate::record::{Event, State};
-use crate::rules::TurnStep;
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
 
@@ -24,7 +23,7 @@ impl Game {
         let mut moments = Vec::new();
         self.log.replay(|entry, state| {
             let mut told = state.tell(entry);
-            if told.is_empty() && entry.events.iter().any(|event| matches!(event, Event::Frame(_))) {
+            if told.is_empty() && entry.frame().is_some() {
                 let words = if state.unplaced.is_some() {
                     "This photo is not placed on the table."
                 } else {
@@ -35,8 +34,7 @@ impl Game {
             if !told.is_empty() && state.frames > 0 && !matches!(entry.events[..], [Event::Title(_), ..]) {
                 let mut events = entry.events.clone();
                 events.retain(|event| !matches!(event, Event::Shot(_)));
-                let turn =
-                    Some(state.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy).map(|turn| turn.number);
+                let turn = state.turn().map(|turn| turn.number);
                 moments.push(Moment { entry: entry.id, turn, photo: state.frames, told, events });
             }
         });

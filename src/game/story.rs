@@ -67,12 +67,7 @@ impl Game {
     }
 
     fn photos(&self) -> impl Iterator<Item = (EntryId, &str)> {
-        self.log.entries().iter().flat_map(|entry| {
-            entry
-                .events
-                .iter()
-                .filter_map(|it| if let Event::Frame(frame) = it { Some((entry.id, &*frame.photo)) } else { None })
-        })
+        self.log.entries().iter().filter_map(|entry| Some((entry.id, &*entry.frame()?.photo)))
     }
 
     pub fn entry_of(&self, captioned: &Captioned) -> Outcome<EntryId> {

@@ -15,6 +15,13 @@ pub struct Entry {
     pub events: Vec<Event>,
 }
 
+impl Entry {
+    /// No entry has two.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.events.iter().find_map(|event| if let Event::Frame(frame) = event { Some(frame) } else { None })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {

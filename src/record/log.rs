@@ -113,8 +113,7 @@ impl Log {
     }
 
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
-        let events = self.entries.iter().flat_map(|entry| &entry.events);
-        events.filter_map(|event| if let Event::Frame(frame) = event { Some(frame) } else { None })
+        self.entries.iter().filter_map(Entry::frame)
     }
 
     /// A picture takes the number of the entry that it is committed with.

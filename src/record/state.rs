@@ -1,7 +1,7 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
 use super::{Credits, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
-use crate::rules::{Battle, Effect, Forces, HouseRules, TurnStep};
+use crate::rules::{Battle, Effect, Forces, HouseRules, Turn, TurnStep};
 use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops, Unit};
 use crate::units::{EntryId, PictureId, UnitId};
 use crate::vision::calib::Calibration;
@@ -52,6 +52,11 @@ impl State {
     /// Those on the table that are not passengers.
     pub fn standing(&self) -> impl Iterator<Item = &Unit> {
         self.troops.on_table().filter(|unit| self.battle.carrier(unit.id).is_none())
+    }
+
+    /// `None` until the deployment is over.
+    pub fn turn(&self) -> Option<Turn> {
+        Some(self.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy)
     }
 
     pub fn side(&self, unit: UnitId) -> Option<usize> {
@@ -108,9 +113,9 @@ impl State {
     }
 
     fn take_effects(&mut self, effects: &[Effect]) {
-        let was_deploying = self.battle.turn().step == TurnStep::Deploy;
+        let was_deploying = self.turn().is_none();
         effects.iter().for_each(|effect| self.battle.apply(effect));
-        if was_deploying && self.battle.turn().step != TurnStep::Deploy {
+        if was_deploying && self.turn().is_some() {
             self.questions.retain(|open| !matches!(open, Question::Overlong { .. }));
         }
     }

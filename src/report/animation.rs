@@ -27,7 +27,7 @@ pub fn gif(game: &Log) -> Result<Vec<u8>, ReportError> {
     for (index, scene) in scenes.iter().enumerate() {
         let (plates, is_last) = (plates.of(scene)?, index + 1 == scenes.len());
         // There is room for the map only beside an upright photo.
-        let shown = if plates[0].pixels.width() < plates[0].pixels.height() { &plates[..] } else { &plates[..1] };
+        let shown = if plates[0].shape() < 1.0 { &plates[..] } else { &plates[..1] };
         let (mut frame, below) = (Canvas::blank([width, height + CAPTION_PX]), height as f32);
         frame.paste(&side_by_side(shown, PICTURE_PX), [0.0; 2]);
         let told = [caption(scene, last), if is_last { last.credits.result.clone() } else { String::new() }].join(" ");

@@ -50,7 +50,7 @@ pub fn page(game: &Log) -> Result<String, RecordError> {
             figures += &format!(
                 "<svg class=\"{kind}\" style=\"--shape:{:.3}\" viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"The {kind}\">\
                  <use href=\"#{id}\"/><g class=\"marks\">{}</g></svg>",
-                f64::from(width) / f64::from(height),
+                plate.shape(),
                 svg::marks(&plate)
             );
         }

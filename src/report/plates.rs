@@ -23,6 +23,11 @@ pub struct Plate<'a> {
 }
 
 impl Plate<'_> {
+    /// Its width over its height.
+    pub fn shape(&self) -> f32 {
+        self.pixels.width() as f32 / self.pixels.height() as f32
+    }
+
     pub fn marked(&self) -> RgbImage {
         let mut canvas = Canvas::new((*self.pixels).clone());
         canvas.draw(&self.marks, &self.pixel, [self.scale; 2]);
@@ -88,12 +93,11 @@ impl<'a> Plates<'a> {
 
 /// Marked, each as large as fits its share of `size`, and centred.
 pub fn side_by_side(plates: &[Plate], [width, height]: [u32; 2]) -> Canvas {
-    let shape = |plate: &Plate| plate.pixels.width() as f32 / plate.pixels.height() as f32;
-    let all: f32 = plates.iter().map(shape).sum();
+    let all: f32 = plates.iter().map(Plate::shape).sum();
     let tall = (width as f32 / all).min(height as f32);
     let (mut canvas, mut left) = (Canvas::blank([width, height]), (width as f32 - tall * all) / 2.0);
     for plate in plates {
-        let wide = tall * shape(plate);
+        let wide = tall * plate.shape();
         let fitted = resized(plate.marked(), [wide, tall].map(|side| side.round() as u32));
         canvas.paste(&Canvas::new(fitted), [left, (height as f32 - tall) / 2.0]);
         left += wide;

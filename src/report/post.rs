@@ -3,7 +3,7 @@
 use super::ReportError;
 use super::caption::caption;
 use super::page::ROOM;
-use super::plates::{Plates, side_by_side};
+use super::plates::{Plate, Plates, side_by_side};
 use super::story::Story;
 use crate::files::{self, FileError};
 use crate::record::Log;
@@ -35,7 +35,7 @@ pub fn post(game: &Log, path: &Path) -> Result<String, ReportError> {
     let (mut plates, mut chapter) = (Plates::new(game, &story.scenes, [1400, 1100]), String::new());
     for (number, scene) in (1..).zip(&story.scenes) {
         let plates = plates.of(scene)?;
-        let shape: f32 = plates.iter().map(|plate| plate.pixels.width() as f32 / plate.pixels.height() as f32).sum();
+        let shape: f32 = plates.iter().map(Plate::shape).sum();
         let height = (WIDTH_PX as f32 / shape).min(TALLEST_PX);
         let picture = side_by_side(&plates, [height * shape, height].map(|side| side.ceil() as u32)).finish();
         files::write_atomically(&folder.join(format!("{number:02}.jpg")), &encode_jpeg(&picture, QUALITY))?;

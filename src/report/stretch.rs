@@ -1,7 +1,7 @@
 //! Cuts a game's entries into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
-use crate::record::{Entry, Event, Frame, Log};
-use crate::rules::{Turn, TurnStep};
+use crate::record::{Entry, Event, Log};
+use crate::rules::Turn;
 use crate::table::{Change, Correction};
 use crate::units::EntryId;
 
@@ -31,9 +31,9 @@ pub fn stretches(game: &Log, room: Room) -> Vec<Stretch> {
     // An entry belongs to the step that was under way before it, since a shot may end the turn.
     let (mut stretches, mut turn) = (vec![Stretch::default()], None::<Turn>);
     game.replay(|entry, state| {
-        let after = Some(state.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy);
+        let after = state.turn();
         let turn = std::mem::replace(&mut turn, after).or(after);
-        let (has_frame, is_unplaced) = (frame(entry).is_some(), frame(entry).is_some_and(|it| it.unplaced));
+        let (has_frame, is_unplaced) = (entry.frame().is_some(), entry.frame().is_some_and(|it| it.unplaced));
         let is_from_new_place = has_frame && entry.id > set_out && matches!(entry.events[0], Event::Calibration(_));
         let is_chosen = is_unplaced || is_from_new_place || captions.contains_key(&entry.id);
         let next = Stretch { first: entry.id, turn, weight: weight(entry), has_frame, is_unplaced, is_chosen };
@@ -71,20 +71,15 @@ pub fn stretches(game: &Log, room: Room) -> Vec<Stretch> {
 
 /// The picture that completes the deployment: the first with troops in it, or the last before turn 1 that adds several.
 fn end_of_setting_out(game: &Log) -> EntryId {
-    let (mut last, has_turns) = (None, game.state().battle.turn().step != TurnStep::Deploy);
+    let (mut last, has_turns) = (None, game.state().turn().is_some());
     game.replay(|entry, state| {
-        let changes = frame(entry).into_iter().flat_map(|frame| &frame.changes);
+        let changes = entry.frame().into_iter().flat_map(|frame| &frame.changes);
         let appeared = changes.filter(|change| matches!(change, Change::Appeared { .. })).count();
-        let is_deploying = state.battle.turn().step == TurnStep::Deploy;
-        if is_deploying && appeared > 0 && (last.is_none() || (has_turns && appeared > 1)) {
+        if state.turn().is_none() && appeared > 0 && (last.is_none() || (has_turns && appeared > 1)) {
             last = Some(entry.id);
         }
     });
     last.unwrap_or_default()
-}
-
-fn frame(entry: &Entry) -> Option<&Frame> {
-    entry.events.iter().find_map(|event| if let Event::Frame(frame) = event { Some(frame) } else { None })
 }
 
 fn weight(entry: &Entry) -> usize {

@@ -78,9 +78,10 @@ impl Window {
                 self.start.refresh();
             }
             (Request::Import(paths), game) => {
-                self.roll.take_if(|_| game.take().is_some());
+                if game.take().is_some() {
+                    self.roll = None;
+                }
                 let roll = self.roll.get_or_insert_default();
-                *game = None;
                 if !paths.is_empty() {
                     roll.choose(paths, &self.shell);
                 }

@@ -1,19 +1,17 @@
 //! Fits the camera of a photo that shares only some of its ground with one that is already placed.
 
 use super::belief::Belief;
-use super::calibration::Landmarks;
 use super::camera::Camera;
 use super::fit::{Doubt, Landmark, Model, Priors, Sightings};
 use super::median::median;
 use super::optics::half_diagonal_px;
-use super::register::{LEAST_SPOTS, Reference, inherited, on_one_plane, similar_lens};
+use super::register::{LEAST_SPOTS, Reference, inherited, miss_px, on_one_plane, similar_lens};
 use super::sampler::{Sampler, working_step};
 use super::shown::Shown;
-use super::{Calibration, Warning, texture};
+use super::{Calibration, texture};
 use crate::units::TablePoint;
 use crate::vision::cv;
 use crate::vision::photo::Photo;
-use std::sync::Arc;
 
 /// A photo is not placed if its usual spot could be farther than this from where the other view has it.
 const MOST_ERROR_IN: f64 = 0.25;
@@ -50,7 +48,10 @@ impl Overlap<'_> {
         for tolerance_px in [2.5, 1.5, 1.2] {
             let found = spots.iter().filter_map(|&spot| texture::find_spot(spot, reference, (&sampler, &fit.camera)));
             let landmarks = on_one_plane(found.collect(), &fit.camera.optics, tolerance_px * sampler.step());
-            fit = self.fit(&landmarks).filter(|_| landmarks.len() >= LEAST_SPOTS)?;
+            if landmarks.len() < LEAST_SPOTS {
+                return None;
+            }
+            fit = self.fit(&landmarks)?;
         }
         self.is_sure(&fit).then(|| self.calibration(fit))?
     }
@@ -100,11 +101,9 @@ impl Overlap<'_> {
         }
         doubt.errors.iter_mut().for_each(|error| *error = error.with_origin_called(origin));
         let camera = solution.camera.with_origin_called(origin);
-        let miss_px = median(
-            landmarks.iter().map(|it| camera.project(it.at, 0.0).map_or(f64::MAX, |due| due.distance_to(it.pixel))),
-        )?;
+        let usual_miss_px = median(landmarks.iter().map(|it| miss_px(it, &camera)))?;
         let allowed_px = (MOST_MISFIT_PX * f64::from(working_step(self.photo.size()))).max(3.0 * landmarks[0].sigma_px);
-        (miss_px < allowed_px).then(|| Fit { camera, doubt, landmarks: landmarks.to_vec() })
+        (usual_miss_px < allowed_px).then(|| Fit { camera, doubt, landmarks: landmarks.to_vec() })
     }
 
     fn is_sure(&self, Fit { camera, doubt, .. }: &Fit) -> bool {
@@ -115,16 +114,13 @@ impl Overlap<'_> {
         median(self.shown(*camera).places.iter().map(error_in)).is_some_and(|inches| inches < MOST_ERROR_IN)
     }
 
-    fn calibration(&self, Fit { camera, doubt, landmarks }: Fit) -> Option<Calibration> {
-        let (old, Doubt { mut errors, zoom, stretch }) = (&self.view.calibration, doubt);
+    fn calibration(&self, Fit { camera, mut doubt, landmarks }: Fit) -> Option<Calibration> {
+        let (old, anchor) = (&self.view.calibration, centroid(&landmarks));
         let shared: Vec<_> = landmarks.iter().map(|it| it.at).collect();
         for error in &old.errors {
-            errors.push(inherited(old, error, (&camera, camera.optics), &shared, centroid(&landmarks))?);
+            doubt.errors.push(inherited(old, error, (&camera, camera.optics), &shared, anchor)?);
         }
-        let landmarks =
-            Landmarks { zoom, stretch, cards: old.landmarks.cards.clone(), thumbnail: None, ..*old.landmarks };
-        let (image_size, warnings) = (self.photo.size(), vec![Warning::Realigned]);
-        Some(Calibration { image_size, camera, errors, warnings, landmarks: Arc::new(landmarks), ..old.clone() })
+        Some(old.realigned(self.photo.size(), camera, doubt))
     }
 }
 

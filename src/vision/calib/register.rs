@@ -201,7 +201,7 @@ fn are_still(landmarks: &[Landmark], camera: &Camera, step: f64) -> bool {
     still * 4 >= landmarks.len() * 3
 }
 
-fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
+pub fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
     camera.project(landmark.at, 0.0).map_or(f64::MAX, |due| due.distance_to(landmark.pixel))
 }
 
@@ -291,11 +291,22 @@ impl Search<'_> {
             let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
             errors.push(inherited(old, error, (&camera, optics), &grid, middle)?);
         }
-        let cards = old.landmarks.cards.clone();
-        let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*old.landmarks });
-        let (image_size, warnings) = (self.photo.size(), vec![Warning::Realigned]);
-        let new = Calibration { image_size, camera, errors, warnings, landmarks, ..old.clone() };
+        let new = old.realigned(self.photo.size(), camera, Doubt { errors, zoom, stretch });
         (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))
+    }
+}
+
+impl Calibration {
+    /// The same table from another camera. The doubt's errors must include those inherited from this one.
+    pub(super) fn realigned(
+        &self,
+        image_size: [u32; 2],
+        camera: Camera,
+        Doubt { errors, zoom, stretch }: Doubt,
+    ) -> Self {
+        let cards = self.landmarks.cards.clone();
+        let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*self.landmarks });
+        Self { image_size, camera, errors, warnings: vec![Warning::Realigned], landmarks, ..self.clone() }
     }
 }
 

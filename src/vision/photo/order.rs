@@ -52,13 +52,13 @@ impl Roll {
 
     fn by_clues(mut files: Vec<(Clues, PathBuf)>) -> Self {
         files.sort_by_cached_key(|(_, path)| (natural(&file_name(path)), path.clone()));
-        let (mut clues, mut names): (Vec<_>, Vec<_>) = files.iter().map(|(it, path)| (*it, file_name(path))).unzip();
+        let mut names: Vec<_> = files.iter().map(|(_, path)| file_name(path)).collect();
         let is_one_series = names.windows(2).all(|pair| series(&pair[0]) == series(&pair[1]));
         if let Some(first) = after_wrap(&names).filter(|_| is_one_series) {
             files.rotate_left(first);
-            clues.rotate_left(first);
             names.rotate_left(first);
         }
+        let (clues, paths): (Vec<_>, Vec<_>) = files.into_iter().unzip();
         let usual_zone = clues.iter().find(|it| it.is_local_zone).and_then(|it| it.zone);
         let stated: Vec<_> = clues.iter().map(|it| it.stated_ms(usual_zone)).collect();
         let span = stated.iter().flatten().min().zip(stated.iter().flatten().max());
@@ -74,8 +74,8 @@ impl Roll {
 
         // A photo that has no time keeps the place that its name gives it. So does all of a series that someone numbered.
         let goes_by_name = span.is_none() && is_one_series;
-        let places: Vec<_> = (0..files.len()).filter(|place| times[*place].is_some() && !goes_by_name).collect();
-        let (mut order, mut timed) = (Vec::from_iter(0..files.len()), places.clone());
+        let places: Vec<_> = (0..paths.len()).filter(|place| times[*place].is_some() && !goes_by_name).collect();
+        let (mut order, mut timed) = (Vec::from_iter(0..paths.len()), places.clone());
         timed.sort_by_key(|place| times[*place]);
         places.into_iter().zip(timed).for_each(|(place, photo)| order[place] = photo);
 
@@ -94,7 +94,7 @@ impl Roll {
             those(&|photo| some_have_zones && clues[photo].clock.is_some() && clues[photo].zone.is_none())
                 .map(|those| format!("{those}: the time zone is a guess, so the order may be wrong")),
         ];
-        let dated = |photo: usize| Dated { path: files[photo].1.clone(), unix_time_ms: times[photo] };
+        let dated = |photo: usize| Dated { path: paths[photo].clone(), unix_time_ms: times[photo] };
         Self { photos: order.into_iter().map(dated).collect(), doubts: doubts.into_iter().flatten().collect() }
     }
 }
