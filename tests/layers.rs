@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
     "units",
     "files",
     "table",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 24] = [
     "vision::range",
     "vision::detect",
     "vision::scale",
+    "vision::scenery",
     "vision::track",
     "measure",
     "dice",

@@ -57,7 +57,7 @@ pub fn lens_from_photos(photos: &[PathBuf], board: Chessboard, mut warn: impl Fn
 }
 
 /// From whichever photos in a folder show the printed board, with the warnings.
-pub(super) fn lens_from_folder(folder: &Path) -> Outcome<(Lens, Vec<String>)> {
+pub fn lens_from_folder(folder: &Path) -> Outcome<(Lens, Vec<String>)> {
     let paths = photos_in(folder).map_err(|cause| crate::files::FileError::Read { path: folder.into(), cause })?;
     let mut warnings = Vec::new();
     Ok((lens_from_photos(&paths, Chessboard::PRINTED, |warning| warnings.push(warning))?.lens, warnings))

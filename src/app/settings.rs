@@ -5,7 +5,6 @@ use crate::game::{Outcome, sample};
 use crate::rules::Ruleset;
 use crate::table::BaseSpec;
 use crate::units::LengthUnit;
-use crate::units::length::{Length, rounded};
 use crate::vision::calib::{Calibration, Lens};
 use crate::vision::camera::Origin;
 use serde::{Deserialize, Serialize};
@@ -54,10 +53,6 @@ impl Default for Options {
 impl Options {
     pub fn unit(self) -> LengthUnit {
         if self.centimetres { LengthUnit::Centimetre } else { LengthUnit::Inch }
-    }
-
-    pub fn length(self, inches: f64) -> String {
-        format!("{} {}", rounded(Length::from_inches(inches).in_unit(self.unit()), 2), self.unit().symbol())
     }
 }
 

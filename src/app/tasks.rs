@@ -1,10 +1,10 @@
 //! The slow things that a screen may ask for. Each runs as a [`Job`].
 
 use super::{Device, Job, Preview, Session, Wake, calibrate, settings};
-use crate::game::{Game, Known, LoneShot, Reading, Survey, View, sample};
+use crate::game::{self, Game, Gesture, Known, LoneShot, ProposedSquad, Reading, Recalled, Survey, View, sample};
 use crate::record::RecordError;
 use crate::rules::{HouseRules, Ruleset};
-use crate::table::Terrain;
+use crate::table::{Kind, Piece, Terrain};
 use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::{Calibration, Lens};
 use crate::vision::detect::Progress;
@@ -118,6 +118,26 @@ impl Tasks {
 
     pub fn list_cameras(&self) -> Job<Vec<Device>> {
         Job::start(&self.wake, || Ok(super::devices()))
+    }
+
+    pub fn trace(&self, view: Arc<View>, picture: Arc<Preview>, kind: Kind, gesture: Gesture) -> Job<Vec<Piece>> {
+        Job::start(&self.wake, move || game::trace(&view.state, picture.photo(), kind, &gesture))
+    }
+
+    /// From the first of these saved games whose terrain the picture shows.
+    pub fn recall_terrain(
+        &self,
+        games: Vec<PathBuf>,
+        picture: Arc<Preview>,
+        table: Calibration,
+    ) -> Job<Option<Recalled>> {
+        Job::start(&self.wake, move || {
+            Ok(games.iter().find_map(|path| Game::open(path).ok()?.terrain_seen_in(picture.photo(), &table)))
+        })
+    }
+
+    pub fn propose_squads(&self, view: Arc<View>, picture: Arc<Preview>) -> Job<Vec<ProposedSquad>> {
+        Job::start(&self.wake, move || game::propose_squads(&view.state, picture.photo()))
     }
 
     pub fn ground_seen(&self, view: Arc<View>, unit: UnitId, cells: [usize; 2]) -> Job<Option<Vec<bool>>> {

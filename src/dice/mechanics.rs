@@ -158,13 +158,15 @@ pub enum Contest {
 }
 
 impl Opposed {
+    pub const FIGHTERS: [&str; 2] = ["for the attacker", "for the defender"];
+    pub const SIDES: [&str; 2] = ["for the first side", "for the second side"];
+
     pub fn fight(sides: u16, advantage: i32, reroll_ties: bool) -> Self {
-        let purposes = ["for the attacker", "for the defender"];
-        Self { sides, advantage, reroll_ties, purposes, lead: Outcome::default() }
+        Self { sides, advantage, reroll_ties, purposes: Self::FIGHTERS, lead: Outcome::default() }
     }
 
     pub fn initiative() -> Self {
-        Self { purposes: ["for the first side", "for the second side"], ..Self::fight(6, 0, true) }
+        Self { purposes: Self::SIDES, ..Self::fight(6, 0, true) }
     }
 }
 

@@ -89,11 +89,12 @@ impl fmt::Display for Prompt {
         write!(out, "Roll {count} D{sides} {purpose}")?;
         let Some(need) = need else { return Ok(()) };
         match need {
-            _ if need.met_by(1) && need.met_by(sides) => return write!(out, ", any face will do"),
-            Need::AtLeast(score) => write!(out, ", need {score}+")?,
-            Need::AtMost(score) => write!(out, ", need {score} or less")?,
+            _ if need.met_by(1) && need.met_by(sides) => write!(out, ", any face will do"),
+            Need::AtLeast(score) if !need.met_by(sides) => write!(out, ": it cannot succeed, as it would take {score}"),
+            Need::AtMost(_) if !need.met_by(1) => write!(out, ": it cannot succeed, even on a 1"),
+            Need::AtLeast(score) => write!(out, ", need {score}+"),
+            Need::AtMost(score) => write!(out, ", need {score} or less"),
         }
-        if need.met_by(1) || need.met_by(sides) { Ok(()) } else { write!(out, ", which no face gives") }
     }
 }
 
@@ -105,6 +106,9 @@ pub struct Throw {
     /// `None` when the die had no score to reach.
     pub success: Option<bool>,
     pub did: String,
+    /// Who rolled it or was rolled at, where the dice of one roll are not all alike in that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whose: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -156,9 +160,14 @@ impl Dice {
         self.0.odds()
     }
 
-    /// The chance of an outcome that `wanted` accepts, in floats, for when many are needed quickly.
-    pub fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64 {
-        self.0.chance_of(wanted)
+    /// The mean of some number that each outcome has, in floats, for when many are needed quickly.
+    pub fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64 {
+        self.0.mean_of(number)
+    }
+
+    /// Whether several dice are thrown together at the start.
+    pub fn is_handful(&self) -> bool {
+        matches!(self.enter(&[]), Ok(Entered::More(first)) if first.count > 1)
     }
 
     /// The same seed gives the same faces on every machine and in every release.
@@ -216,7 +225,7 @@ pub fn fresh_seed() -> u64 {
 trait Driver: Send + Sync {
     fn procedure(&self) -> String;
     fn odds(&self) -> Odds;
-    fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64;
+    fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64;
     fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered;
 }
 
@@ -229,8 +238,8 @@ impl<M: Mechanic> Driver for M {
         odds::exact(self)
     }
 
-    fn chance_of(&self, wanted: fn(&Outcome) -> bool) -> f64 {
-        odds::approximate(self, wanted)
+    fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64 {
+        odds::mean(self, number)
     }
 
     fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered {
@@ -239,7 +248,7 @@ impl<M: Mechanic> Driver for M {
         while let Some(prompt) = self.next(&now) {
             let Some(face) = draw(&prompt) else { return Entered::More(prompt) };
             let success = self.succeeds(&now, &prompt, face);
-            throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face) });
+            throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face), whose: None });
             now = self.apply(&now, face);
         }
         Entered::Done(Roll { throws, outcome: self.outcome(&now) })

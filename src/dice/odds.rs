@@ -103,8 +103,8 @@ pub fn exact<M: Mechanic>(mechanic: &M) -> Odds {
     Odds(weights.into_iter().map(|(name, values)| (name, values.into_iter().map(chance).collect())).collect())
 }
 
-pub fn approximate<M: Mechanic>(mechanic: &M, wanted: fn(&Outcome) -> bool) -> f64 {
+pub fn mean<M: Mechanic>(mechanic: &M, number: fn(&Outcome) -> f64) -> f64 {
     let endings = endings::<M, f64>(mechanic);
-    let good = endings.iter().filter(|(end, _)| wanted(&mechanic.outcome(end))).fold(0.0, |sum, (_, part)| sum + part);
-    good / endings.values().sum::<f64>()
+    let sum = endings.iter().fold(0.0, |sum, (end, part)| sum + part * number(&mechanic.outcome(end)));
+    sum / endings.values().sum::<f64>()
 }

@@ -64,13 +64,13 @@ pub(super) fn settle(state: &State, dispute: Dispute) -> Outcome<(Vec<Event>, Re
     let UnderWay { field, pending, proposal } = under_way(state)?;
     let call = proposal.close_call.as_ref().ok_or("nothing is too close to call; overrule the fact instead")?;
     let (unit, mut reply) = (field.rules.ruleset().unit(), Reply::Done);
-    let limit = call.limit.show(unit);
+    let limit = call.limit.plainly(unit);
     let case =
         |over: bool| (call.cases[usize::from(over)].0, format!("{} {limit}", if over { "Over" } else { "Under" }));
     let ((value, decision), by) = match dispute {
         Dispute::Agreed { over } => (case(over), SettledBy::Agreement),
         Dispute::Taped(length) => {
-            ((Value::Length(length), length.show(unit)), SettledBy::Tape { inches: length.inches() })
+            ((Value::Length(length), length.plainly(unit)), SettledBy::Tape { inches: length.inches() })
         }
         Dispute::RollOff => {
             if let Some(rough) = proposal.measurement.and_then(|it| Reading::in_game(it, state).too_rough) {

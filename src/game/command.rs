@@ -2,7 +2,8 @@
 //! and no new id.
 
 use super::{
-    Game, NO_RULES, NOT_SET_UP, Outcome, Words, action, by_eye, field, footing, forces, moves, passengers, terrain,
+    Answer, Game, NO_RULES, NOT_SET_UP, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves,
+    passengers, questions, terrain, with_squads,
 };
 use crate::record::{Entry, Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
@@ -45,6 +46,8 @@ pub enum Command {
     },
     SetForces(Forces),
     NameSides([String; 2]),
+    /// Makes each a squad, with a name and the usual arms.
+    Muster(Vec<ProposedSquad>),
     Enlist {
         units: Vec<UnitId>,
         side: usize,
@@ -62,6 +65,11 @@ pub enum Command {
     FindBase(PixelPoint),
     /// It is not a miniature.
     Drop(UnitId),
+    /// The base that is taken for one unit is really another.
+    Really {
+        base: UnitId,
+        is: UnitId,
+    },
     TakeOff(UnitId),
     BringBack(UnitId),
     /// It has stood so all along. Under the magnifier a rim is placed to about a pixel.
@@ -113,10 +121,9 @@ pub enum Command {
         lost: bool,
     },
     NextStep,
-    /// `as_guessed` lets the camera's guess stand.
     Answer {
-        question: Question,
-        as_guessed: bool,
+        questions: Vec<Question>,
+        answer: Answer,
     },
 
     /// What two clicks mean: the shooter's usual attack, or the range alone in a game that only measures.
@@ -198,6 +205,7 @@ impl Game {
             Command::Switch { key, on } => forces::switch(state, &key, on)?,
             Command::SetForces(all) => forces::set(state, all),
             Command::NameSides(names) => forces::name_sides(state, names)?,
+            Command::Muster(squads) => forces::set(state, with_squads(state, &squads)?),
             Command::Enlist { units, side, squad, sheet } => forces::enlist(state, &units, side, &squad, &sheet)?,
             Command::Assign { units, side, squad } => forces::assign(state, &units, side, &squad)?,
 
@@ -206,6 +214,7 @@ impl Game {
                 return self.adopt(base).map(Reply::Found);
             }
             Command::Drop(unit) => return self.drop_unit(unit).map(|()| Reply::Done),
+            Command::Really { base, is } => self.really(base, is)?,
             Command::TakeOff(unit) => correct(Correction::Remove { unit: known(state, unit)? }),
             Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),
@@ -229,7 +238,7 @@ impl Game {
             Command::SetLost { unit, lost: true } => mark(Effect::Lose { unit: known(state, unit)? }),
             Command::SetLost { unit, lost: false } => mark(Effect::Restore { unit: known(state, unit)? }),
             Command::NextStep => vec![Event::Effects(field(state).ok_or(NO_RULES)?.next_step())],
-            Command::Answer { question, as_guessed } => vec![answer(state, question, as_guessed)?],
+            Command::Answer { questions, answer } => questions::answer(state, &questions, answer)?,
 
             Command::Aim { shooter, target } => action::aim(state, shooter, target)?,
             Command::Declare(order) => action::declare(state, order)?,
@@ -270,16 +279,4 @@ impl Game {
 
 fn known(state: &State, unit: UnitId) -> Outcome<UnitId> {
     by_eye::base_of(state, unit).map(|_| unit)
-}
-
-fn answer(state: &State, question: Question, as_guessed: bool) -> Outcome<Event> {
-    if !state.questions.contains(&question) {
-        return Err("that question has been answered already".into());
-    }
-    Ok(match (question, as_guessed) {
-        (Question::Swapped(units), false) => Event::Correction(Correction::Swap { units }),
-        (Question::Casualty(unit), true) => Event::Correction(Correction::Remove { unit }),
-        (Question::Casualty(unit), false) => Event::Correction(Correction::Restore { unit }),
-        (Question::Swapped(_) | Question::Overlong { .. }, _) => Event::Dismissed(question),
-    })
 }

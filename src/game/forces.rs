@@ -13,7 +13,7 @@ pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> 
     let (ruleset, mut events) = (rules.ruleset(), Vec::new());
     match &state.forces {
         Some(forces) if forces.ruleset == ruleset => {}
-        Some(forces) => events = [fresh_start(), vec![event(carried_over(forces, ruleset))]].concat(),
+        Some(forces) => events = [fresh_start(state), vec![event(carried_over(forces, ruleset))]].concat(),
         None => events.push(event(Forces::empty(ruleset))),
     }
     events.extend((state.rules.as_ref() != Some(&rules)).then(|| Event::Rules(Box::new(rules))));
@@ -41,7 +41,7 @@ pub(super) fn switch(state: &State, key: &str, on: bool) -> Outcome<Vec<Event>> 
 pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
     let mut events = Vec::new();
     if state.forces.as_ref().is_some_and(|own| own.ruleset != forces.ruleset) {
-        events = fresh_start();
+        events = fresh_start(state);
     }
     if state.rules.as_ref().map(HouseRules::ruleset) != Some(forces.ruleset) {
         events.push(Event::Rules(Box::new(HouseRules::standard(forces.ruleset))));
@@ -91,8 +91,9 @@ fn event(forces: Forces) -> Event {
 }
 
 /// One ruleset's steps and actions mean nothing in another.
-fn fresh_start() -> Vec<Event> {
-    vec![Event::Shot(None), Event::Effects(vec![Effect::Turn { turn: Default::default() }])]
+fn fresh_start(state: &State) -> Vec<Event> {
+    let waived = state.battle.due().iter().map(|(_, order)| Effect::Done { order: order.clone() });
+    vec![Event::Shot(None), Event::Effects(waived.chain([Effect::Turn { turn: Default::default() }]).collect())]
 }
 
 /// The same sides and squads, with whatever on each sheet still means something.

@@ -113,6 +113,16 @@ pub(super) fn by_hand(state: &State, unit: UnitId, to: TablePoint) -> Outcome<Ve
     Ok(Moves::on(state).by_hand(unit, to)?.events())
 }
 
+/// To where this turn's move began, with the whole of it to make again.
+pub(super) fn take_back(state: &State, unit: UnitId) -> Outcome<Vec<Event>> {
+    let (start, effects) =
+        field(state).and_then(|field| field.move_taken_back(unit)).ok_or("it has no move to take back")?;
+    Ok(vec![
+        Event::Correction(Correction::PutBack { unit, base: to_place(state, unit, start)? }),
+        Event::Effects(effects),
+    ])
+}
+
 /// Turning may cost some of this turn's move, or give it back.
 pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Outcome<Vec<Event>> {
     let mut events = vec![Event::Correction(by_eye::face(state, unit, towards)?)];

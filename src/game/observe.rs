@@ -1,8 +1,8 @@
 //! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
 
 use super::moves::Moves;
-use super::{Game, Outcome, finding, forces, passengers};
-use crate::record::{Event, Frame, Question, State};
+use super::{Game, Outcome, finding, forces, passengers, questions, squads};
+use crate::record::{Event, Frame};
 use crate::table::{Change, Terrain, Troops};
 use crate::units::{PictureId, UnitId};
 use crate::vision::calib::{Calibration, Warning};
@@ -92,7 +92,7 @@ impl Game {
     pub fn begin_observing(&mut self, photo: NamedPhoto) -> Outcome<Observation> {
         self.progress = Progress::default();
         let (mut tracker, state) = (self.take_tracker()?, self.state());
-        tracker.brief(state.lessons.values().cloned().collect(), self.progress.clone());
+        tracker.brief(state.lessons.values().cloned().collect(), squads::roster(state), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
         Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, placed: None })
     }
@@ -171,8 +171,9 @@ impl Game {
             let mut events = Vec::from_iter(calibration);
             let moves = Moves::on(&state.after(&events)).seen(&frame.changes).events();
             events.push(Event::Frame(frame));
-            let heights = forces::heights(&state.after(&events), |unit| unit >= state.troops.next_id());
-            events.extend(moves.into_iter().chain(questions(state, &update)).chain(heights));
+            let framed = state.after(&events);
+            let heights = forces::heights(&framed, |unit| unit >= state.troops.next_id());
+            events.extend(moves.into_iter().chain(questions::after_frame(&framed, &update)).chain(heights));
             self.log.commit(events, jpeg.as_deref(), photo.photo.unix_time_ms)?;
         }
         self.picture = Some(photo.photo.clone());
@@ -202,20 +203,4 @@ fn is_tremor(before: &Calibration, now: &Calibration) -> bool {
 
 fn is_move_of(change: &Change, mover: UnitId) -> bool {
     matches!(change, Change::Moved { unit, .. } if *unit == mover)
-}
-
-fn questions(state: &State, update: &Update) -> Vec<Event> {
-    let is_expected = |unit| state.battle.is_lost(unit) || state.battle.carrier(unit).is_some();
-    let casualties = update.changes.iter().filter_map(|change| match *change {
-        Change::Missing { unit } if !is_expected(unit) => Some(Question::Casualty(unit)),
-        _ => None,
-    });
-    // Two riflemen of one squad, in the same state, may be swapped at no cost to anyone.
-    let standing = |unit: UnitId| {
-        let profile = state.forces.as_ref()?.profile(unit)?;
-        let markers: Vec<_> = state.battle.markers(unit).collect();
-        Some((profile.side, &profile.squad, &profile.sheet, markers, state.battle.is_lost(unit)))
-    };
-    let swaps = update.doubts.iter().filter(|[a, b]| standing(*a) != standing(*b));
-    casualties.chain(swaps.copied().map(Question::Swapped)).map(Event::Asked).collect()
 }

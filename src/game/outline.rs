@@ -1,25 +1,23 @@
-//! A piece of terrain while the players outline it.
+//! A piece of terrain while the players mend it.
 //!
 //! From above, a building shows its roof, which lies well outside its foot. So the corners are kept as pixels, and
 //! only the piece's kind and height say where on the table they are.
 
-use super::{Command, Outcome};
+use super::Outcome;
 use crate::record::State;
 use crate::table::polygon::{nearest_on_outline, signed_area};
 use crate::table::{Cover, Kind, Opening, Piece, Terrain};
-use crate::units::{PixelPoint, TablePoint};
+use crate::units::PixelPoint;
 
-/// Half the thickness of a wall or hedge given by its two ends.
-const HALF_THICKNESS_IN: f64 = 0.18;
-
+#[derive(Clone)]
 pub struct Outline {
     pub kind: Kind,
     pub height_in: f64,
     pub cover: Option<Cover>,
     pub corners: Vec<PixelPoint>,
     openings: Vec<(PixelPoint, f64)>,
-    /// The locked piece that this is a change to.
-    pub replaces: Option<Piece>,
+    /// The piece that this is a change to.
+    replaces: Option<Piece>,
 }
 
 /// The smallest piece that shows at a pixel, so that a wall on a hill can be picked.
@@ -34,15 +32,8 @@ pub fn piece_at(pixel: PixelPoint, state: &State) -> Option<&Piece> {
 }
 
 impl Outline {
-    pub fn new(kind: Kind) -> Self {
-        Self {
-            kind,
-            height_in: kind.usual_height_in(),
-            cover: None,
-            corners: Vec::new(),
-            openings: Vec::new(),
-            replaces: None,
-        }
+    pub(super) fn new(kind: Kind, corners: Vec<PixelPoint>) -> Self {
+        Self { kind, height_in: kind.usual_height_in(), cover: None, corners, openings: Vec::new(), replaces: None }
     }
 
     pub fn of(piece: &Piece, state: &State) -> Option<Self> {
@@ -62,20 +53,11 @@ impl Outline {
         })
     }
 
-    /// Two clicks are enough for these.
-    pub fn is_line(kind: Kind) -> bool {
-        matches!(kind, Kind::Wall | Kind::Hedge | Kind::Fence | Kind::Wire)
-    }
-
     /// The terrain without this piece.
     pub fn others(&self, terrain: &Terrain) -> Terrain {
         let mut others = terrain.clone();
         self.replaces.iter().for_each(|piece| others.remove(piece.id));
         others
-    }
-
-    pub fn lock(&self, state: &State) -> Outcome<Command> {
-        self.piece(state).map(if self.replaces.is_some() { Command::ReplacePiece } else { Command::AddPiece })
     }
 
     pub fn piece(&self, state: &State) -> Outcome<Piece> {
@@ -108,7 +90,7 @@ impl Outline {
     }
 
     /// The height of the hill that it stands on, if it does.
-    fn foot_in(&self, state: &State) -> f64 {
+    pub(super) fn foot_in(&self, state: &State) -> f64 {
         let others = self.others(&state.terrain);
         let hills = others.pieces().iter().filter(|piece| piece.kind == Kind::Hill);
         let stands_on =
@@ -119,10 +101,7 @@ impl Outline {
     fn standing_at(&self, foot_in: f64, state: &State) -> Outcome<Piece> {
         let calibration = state.calibration.as_ref().ok_or("the table is not set up yet")?;
         let place = |pixel| calibration.table_from_image(pixel, foot_in + self.kind.outlined_at(self.height_in));
-        let outline = match self.corners.iter().map(|&corner| place(corner)).collect::<Result<Vec<_>, _>>()?[..] {
-            [a, b] if Self::is_line(self.kind) => thickened(a, b),
-            ref corners => corners.to_vec(),
-        };
+        let outline = self.corners.iter().map(|&corner| place(corner)).collect::<Result<_, _>>()?;
         let openings = self.openings.iter().filter(|_| self.kind.is_roofed());
         Ok(Piece {
             id: self.replaces.as_ref().map(|piece| piece.id).unwrap_or_default(),
@@ -134,10 +113,4 @@ impl Outline {
             outline,
         })
     }
-}
-
-fn thickened(a: TablePoint, b: TablePoint) -> Vec<TablePoint> {
-    let share = HALF_THICKNESS_IN / a.distance_to(b).max(1e-6);
-    let (dx, dy) = ((a.y - b.y) * share, (b.x - a.x) * share);
-    vec![a.offset(dx, dy), b.offset(dx, dy), b.offset(-dx, -dy), a.offset(-dx, -dy)]
 }

@@ -50,7 +50,7 @@ impl Game {
         if let Some(tracker) =
             self.tracker.as_mut().filter(|_| if is_due { placed.is_some() } else { !photo.deliberate })
         {
-            tracker.brief(state.lessons.values().cloned().collect(), Progress::default());
+            tracker.brief(state.lessons.values().cloned().collect(), super::squads::roster(state), Progress::default());
             let (photo, troops, terrain) = (&photo.photo, &state.troops, &state.terrain);
             let has_failed = tracker.observe(photo, troops, terrain).is_err() && is_due;
             // It may have been placed by a later photo, or by hand.

@@ -4,12 +4,14 @@
 pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
 pub use crate::files::Word;
 pub use crate::measure::{Sight, bearing_deg};
-pub use crate::record::{Event, Existing, Question, State};
+pub use crate::record::{Event, Existing, State};
 pub use crate::rules::{
-    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Needs, Order, Proposal,
-    Resolution, Ruleset, Ruling, Situation, Value,
+    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Needs, Offers, Order,
+    Proposal, Resolution, Ruleset, Ruling, Situation, Value,
 };
-pub use crate::table::{Base, BaseSpec, Cover, Footprint, Kind, Presence, Shape, Terrain, Unit, parse_base_list};
+pub use crate::table::{
+    Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, Unit, parse_base_list,
+};
 pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
 pub use crate::vision::detect::{Detection, Example, Miniature, Progress, Underway};
 pub use crate::vision::photo::{NamedPhoto, Photo};

@@ -1,10 +1,13 @@
 //! The game as one player may see it. Whatever a view works out, it works out from that alone.
 
-use super::{Game, Player, Reading, action, by_eye, field, moves, passengers};
+use super::{Game, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
 use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
-use crate::record::{Event, Question, State};
-use crate::rules::{Advice, Band, Facts, Needs, Order, Proposal, Resolution, Template, TurnStep};
+use crate::record::{Event, State};
+use crate::rules::{
+    Advice, Band, Effect, Facts, Field, Forecast, Key, Needs, Offers, Order, Proposal, Resolution, Ruleset, Template,
+    TurnStep,
+};
 use crate::table::Footprint;
 use crate::units::{EntryId, Measured, TablePoint, UnitId};
 
@@ -16,8 +19,8 @@ pub struct View {
     pub reading: Option<Reading>,
     /// The action just settled, while it is still the players' latest doing.
     pub result: Option<(EntryId, Resolution)>,
-    /// The open questions that matter, oldest first.
-    pub questions: Vec<Question>,
+    /// The open questions that matter: losses, then moves, then mix-ups.
+    pub questions: Vec<Query>,
     /// What the latest entry has to tell.
     pub just_now: Vec<String>,
     pub can_undo: bool,
@@ -36,6 +39,8 @@ pub struct ActionView {
     pub is_ready: bool,
     /// The dice wanted next, if it is ready and needs any.
     pub prompt: Option<Prompt>,
+    /// That prompt in words, with the names of whoever rolls or is rolled at.
+    pub wanted: String,
 }
 
 /// What one unit could do from where it stands.
@@ -44,7 +49,7 @@ pub struct Prospects {
     /// The least and the most that it can move.
     pub allowance_in: Option<[f64; 2]>,
     /// Against each unit that is not its friend; `None` where it cannot be shot.
-    pub chances: Vec<(UnitId, Option<f64>)>,
+    pub chances: Vec<(UnitId, Option<Forecast>)>,
 }
 
 impl Game {
@@ -53,10 +58,13 @@ impl Game {
         let action = state.pending.take().zip(field(&state)).and_then(|(pending, field)| {
             let proposal = field.propose(&pending.order).ok()?;
             let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&pending.faces));
+            let is_ready = next.is_some();
+            let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
             Some(ActionView {
+                wanted: prompt.map(|it| wanted(it, &proposal, &pending.faces, &state)).unwrap_or_default(),
                 needs: field.rules.ruleset().spec(pending.order.action).ok()?.needs,
-                is_ready: next.is_some(),
-                prompt: if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None },
+                is_ready,
+                prompt,
                 faces: pending.faces,
                 proposal,
             })
@@ -75,7 +83,7 @@ impl Game {
         let latest = latest.filter(|entry| !entry.events.iter().any(is_set_up) || entry.events.iter().any(is_frame));
         View {
             reading: measurement.map(|measurement| Reading::in_game(measurement, &state)),
-            questions: questions_that_matter(&state),
+            questions: questions::queries(&state),
             just_now: latest.map(|entry| state.tell(entry)).unwrap_or_default(),
             can_undo: self.undoable().is_some(),
             can_redo: self.log.redoable().is_some(),
@@ -93,6 +101,17 @@ impl Game {
     }
 }
 
+fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> String {
+    if let Some(roller) = proposal.roller(prompt.purpose) {
+        return format!("Roll 1 D{} for {roller}", prompt.sides);
+    }
+    // After a first die of its own, a chain has one for each of those caught, in turn.
+    let is_chain =
+        proposal.ruling.dice.as_ref().is_some_and(|dice| !dice.is_handful()) && proposal.ruling.counts_kills();
+    let next = faces.len().checked_sub(1).and_then(|rolled| proposal.caught.get(rolled)).filter(|_| is_chain);
+    next.map_or_else(|| prompt.to_string(), |unit| format!("{prompt}. Next: {}", state.name(*unit)))
+}
+
 fn seen_by(mut state: State, player: Player) -> State {
     let side = match player {
         Player::Table => return state,
@@ -104,17 +123,6 @@ fn seen_by(mut state: State, player: Player) -> State {
         state.battle = state.battle.seen_by(side, &forces);
     }
     state
-}
-
-/// None about bases of no side, and no move is too long while troops are set out.
-fn questions_that_matter(state: &State) -> Vec<Question> {
-    let enlisted = || state.troops.all().filter(|unit| state.side(unit.id).is_some());
-    let is_deploying = state.battle.turn().step == TurnStep::Deploy;
-    let matters = |question: &&Question| {
-        enlisted().any(|unit| question.concerns(unit.id))
-            && !(is_deploying && matches!(question, Question::Overlong { .. }))
-    };
-    state.questions.iter().filter(matters).copied().collect()
 }
 
 impl View {
@@ -178,11 +186,38 @@ impl View {
         self.result.as_ref().is_some_and(|(_, result)| moves::unfinished(&self.state, result).is_some())
     }
 
-    /// `None` with no pre-measuring.
-    pub fn prospects(&self, unit: UnitId) -> Option<Prospects> {
+    /// With the weapon that the order names, if it does. `None` with no pre-measuring.
+    pub fn prospects(&self, unit: UnitId, order: Option<&Order>) -> Option<Prospects> {
         let field = field(&self.state).filter(|_| !self.no_premeasuring)?;
-        let (bands, allowance_in) = (field.range_bands(unit), field.allowance_in(unit));
-        Some(Prospects { bands, allowance_in, chances: field.hit_chances(unit) })
+        let battle = order.map(|order| field.battle_with(order));
+        let field = Field { battle: battle.as_ref().unwrap_or(field.battle), ..field };
+        let allowance_in = field.allowance_in(unit).filter(|_| order.is_none() && !field.is_only_for_fire());
+        Some(Prospects { bands: field.range_bands(unit), allowance_in, chances: field.hit_chances(unit) })
+    }
+
+    /// What a unit can do now; with no unit, what a whole side can.
+    pub fn offers(&self, unit: Option<UnitId>) -> Offers {
+        field(&self.state).map(|field| field.offers(unit)).unwrap_or_default()
+    }
+
+    /// How far each unit of a move that has just been settled may still go.
+    pub fn reach_after(&self, resolution: &Resolution) -> Vec<(UnitId, f64)> {
+        let reach = |effect: &Effect| match *effect {
+            Effect::Mark { unit, key: Key::Shortfall, .. } => Some((unit, field(&self.state)?.allowance_in(unit)?[1])),
+            _ => None,
+        };
+        resolution.effects.iter().filter_map(reach).filter(|(_, inches)| *inches > 0.0).collect()
+    }
+
+    /// What a change to other rules would cost, if the players have anything to lose by it.
+    pub fn cost_of_new_rules(&self) -> Option<String> {
+        let old =
+            self.state.rules.as_ref().map(|rules| rules.ruleset()).map(Ruleset::title).filter(|_| self.has_forces())?;
+        let turn = self.state.turn()?.number;
+        Some(format!(
+            "This game is in turn {turn} of {old}. Other rules start again from deployment, with the same squads and \
+             losses, and drop any weapons and ratings that they do not know. Undo brings it all back."
+        ))
     }
 
     /// Whether a unit sees the ground in each cell of a grid over the table, row by row. `None` with no pre-measuring.

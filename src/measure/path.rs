@@ -33,7 +33,7 @@ pub fn followed(drawn: &[TablePoint], from: TablePoint, to: TablePoint) -> Optio
 }
 
 /// Straight, but in and out of a building by the handiest door or window that can be walked to.
-pub fn through_openings(from: TablePoint, to: TablePoint, terrain: &Terrain) -> Vec<TablePoint> {
+fn through_openings(from: TablePoint, to: TablePoint, terrain: &Terrain) -> Vec<TablePoint> {
     let way = |inside: TablePoint, outside: TablePoint| {
         let parts_them = |piece: &&Piece| piece.kind.is_roofed() && !piece.contains(outside);
         let building = terrain.pieces_at(inside).filter(parts_them).max_by(|a, b| a.area().total_cmp(&b.area()))?;
@@ -45,4 +45,24 @@ pub fn through_openings(from: TablePoint, to: TablePoint, terrain: &Terrain) -> 
         doors.filter(is_in_view).min_by(|a, b| by(a).total_cmp(&by(b)))
     };
     [Some(from), way(from, to), way(to, from), Some(to)].into_iter().flatten().collect()
+}
+
+/// From one place to another by any doors, and round the first building that lies right across the way, by its shorter side.
+pub fn likeliest_way(from: TablePoint, to: TablePoint, radius_in: f64, terrain: &Terrain) -> Vec<TablePoint> {
+    let (direct, pieces) = (through_openings(from, to, terrain), terrain.pieces().iter());
+    let is_across = |piece: &&Piece| {
+        let is_crossed = !polygon::stretches_inside(&piece.outline, from, to).is_empty();
+        piece.kind.is_roofed() && is_crossed && !piece.contains(from) && !piece.contains(to)
+    };
+    let Some(building) = pieces.filter(|_| direct.len() == 2).find(is_across) else { return direct };
+    // An end that is too near the wall to be on the way round is inside the hull, and the way is then tight.
+    let round = |margin_in: f64| {
+        let mut hull = polygon::hull([polygon::grown(&building.outline, margin_in), vec![from, to]].concat());
+        let start = hull.iter().position(|at| *at == from)?;
+        hull.rotate_left(start);
+        let end = hull.iter().position(|at| *at == to)?;
+        let back = [from].into_iter().chain(hull[end..].iter().rev().copied()).collect();
+        [hull[..=end].to_vec(), back].into_iter().min_by(|a: &Vec<_>, b| length_of(a).total_cmp(&length_of(b)))
+    };
+    round(radius_in).or_else(|| round(0.02)).unwrap_or(direct)
 }

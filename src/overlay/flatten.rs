@@ -40,7 +40,12 @@ pub struct Drawn<'m> {
 impl Viewport<'_> {
     /// In the order to draw them, labels last.
     pub fn flatten<'m>(&self, marks: &'m [Mark]) -> Vec<Drawn<'m>> {
-        let (mut drawn, mut room) = (Vec::new(), Room::new(Bounds::between(self.frame)));
+        self.flatten_into(marks, &mut Room::new(self.frame))
+    }
+
+    /// As [`Viewport::flatten`], with its labels clear of all that is in the room already.
+    pub fn flatten_into<'m>(&self, marks: &'m [Mark], room: &mut Room) -> Vec<Drawn<'m>> {
+        let mut drawn = Vec::new();
         for mark in marks {
             if let Form::KeepClear(around) = &mark.form {
                 room.taken.extend(self.bounds(around));
@@ -55,7 +60,7 @@ impl Viewport<'_> {
         for mark in marks {
             if let Form::Label(anchor, text, size) = &mark.form {
                 drawn.extend(
-                    self.tag(anchor, text, *size, &mut room).into_iter().flatten().map(|shape| Drawn { shape, mark }),
+                    self.tag(anchor, text, *size, room).into_iter().flatten().map(|shape| Drawn { shape, mark }),
                 );
             }
         }
@@ -108,29 +113,25 @@ impl Viewport<'_> {
     }
 
     fn tag(&self, anchor: &Anchor, text: &str, size: f32, room: &mut Room) -> Option<Vec<Shape>> {
-        let (mut size, mut leader) = (size * self.text_scale, None);
-        let plate = |centre, size| Bounds::centred(centre, (self.plate_size)(text, size));
-        let wanted = match anchor {
-            Anchor::At(spot) => plate(self.point(*spot)?, size),
+        let size = size * self.text_scale;
+        let plate = |centre| Bounds::centred(centre, (self.plate_size)(text, size));
+        let beside = |rim: &[Spot], down: f64| {
+            let named = self.bounds(rim)?.at(0.0, down);
+            Some((Some(named), room.here_or_near(plate(named).shifted(1.2 * down))))
+        };
+        let (named, place) = match anchor {
+            Anchor::At(spot) => (self.point(*spot), room.here_or_near(plate(self.point(*spot)?))),
             Anchor::Near(spot) => {
                 let named = self.point(*spot)?;
-                let place = room.nearest_free(plate(named, size));
-                leader = room.leader(named, place).map(|points| Shape::Stroke { points, pen: Pen::Faint(1.5) });
-                place
+                // No line is drawn across a miniature.
+                (room.is_free(Bounds::centred(named, [0.0; 2])).then_some(named), room.nearest_free(plate(named)))
             }
-            Anchor::Below(rim) => plate(self.bounds(rim)?.at(0.0, 1.0), size).shifted(1.3),
-            Anchor::Above(rim) => {
-                let rim = self.bounds(rim)?;
-                let above = plate(rim.at(0.0, -1.0), size).shifted(-1.1);
-                if room.is_free(above) {
-                    above
-                } else {
-                    size *= 0.78;
-                    plate(rim.centre, size)
-                }
-            }
+            Anchor::Below(rim) => beside(rim, 1.0)?,
+            Anchor::Above(rim) => beside(rim, -1.0)?,
         };
-        Some(leader.into_iter().chain([Shape::Tag { centre: room.take(wanted)?, text: text.into(), size }]).collect())
+        let leader = named.and_then(|named| room.leader(named, place));
+        let leader = leader.map(|points| Shape::Stroke { points, pen: Pen::Faint(1.5) });
+        Some(leader.into_iter().chain([Shape::Tag { centre: room.take(place)?, text: text.into(), size }]).collect())
     }
 }
 

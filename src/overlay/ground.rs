@@ -35,11 +35,20 @@ pub fn piece(piece: &Piece, foot_in: f64, pen: Pen, ink: Ink) -> Vec<Mark> {
     marks
 }
 
-/// A piece with its name and height on it.
+/// A piece with its name on it, and its height if that is not the usual one.
 pub fn named_piece(it: &Piece, foot_in: f64, ink: Ink, unit: LengthUnit) -> Vec<Mark> {
-    let middle = Spot::new(polygon::bounding_circle(&it.outline).0, foot_in + it.kind.outlined_at(it.height_in));
-    let height = if it.height_in > 0.0 { format!(" {}", length(it.height_in, unit)) } else { String::new() };
-    let name = Mark::label(Anchor::At(middle), sentence(it.label()) + &height, 16.0, ink);
+    let centre = polygon::bounding_circle(&it.outline).0;
+    let is_strip = it.kind.usual_width_in().is_some() || !it.contains(centre);
+    let on_it = if is_strip { polygon::nearest_on_outline(&it.outline, centre) } else { centre };
+    let middle = Spot::new(on_it, foot_in + it.kind.outlined_at(it.height_in));
+    let is_usual = it.height_in == it.kind.usual_height_in();
+    let height = if is_usual { String::new() } else { format!(", {}", length(it.height_in, unit)) };
+    let name = Mark::label(
+        if is_strip { Anchor::Near(middle) } else { Anchor::At(middle) },
+        sentence(it.label()) + &height,
+        14.0,
+        ink,
+    );
     [piece(it, foot_in, Pen::Solid(2.0), ink), vec![name]].concat()
 }
 
@@ -98,7 +107,9 @@ pub fn contour(
         (-180..=180).map(|degrees| out_from(&base.footprint, inches, facing + f64::from(degrees))).collect();
     let runs = points.split(|point| !on_table(point)).filter(|run| run.len() > 1);
     let ahead = points.iter().zip(-180_i32..).filter(|(point, _)| on_table(point)).min_by_key(|(_, turn)| turn.abs());
-    let label = ahead.map(|(&at, _)| Mark::label(Anchor::At(Spot::new(at, 0.0)), sentence(label), 17.0, ink));
+    let label = ahead
+        .filter(|_| !label.is_empty())
+        .map(|(&at, _)| Mark::label(Anchor::At(Spot::new(at, 0.0)), sentence(label), 17.0, ink));
     runs.map(|run| Mark::path(run, 0.0, pen, ink)).chain(label).collect()
 }
 

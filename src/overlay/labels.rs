@@ -74,13 +74,18 @@ impl Bounds {
 pub struct Room {
     frame: Bounds,
     /// Labels and miniatures.
-    pub taken: Vec<Bounds>,
-    pub lines: Vec<[PixelPoint; 2]>,
+    pub(super) taken: Vec<Bounds>,
+    pub(super) lines: Vec<[PixelPoint; 2]>,
 }
 
 impl Room {
-    pub fn new(frame: Bounds) -> Self {
-        Self { frame, taken: Vec::new(), lines: Vec::new() }
+    pub fn new(frame: [PixelPoint; 2]) -> Self {
+        Self { frame: Bounds::between(frame), taken: Vec::new(), lines: Vec::new() }
+    }
+
+    /// Keeps labels off a button that lies over the table.
+    pub fn reserve(&mut self, corners: [PixelPoint; 2]) {
+        self.taken.push(Bounds::between(corners));
     }
 
     pub fn is_free(&self, plate: Bounds) -> bool {
@@ -89,6 +94,11 @@ impl Room {
 
     fn shows(&self, plate: Bounds) -> bool {
         self.frame.overlaps(Bounds::centred(plate.centre, [2.0 * JUST_OUTSIDE_PX; 2]))
+    }
+
+    /// Where it is wanted, if that is free once all of it shows.
+    pub fn here_or_near(&self, plate: Bounds) -> Bounds {
+        if self.is_free(plate.pulled_into(self.frame)) { plate } else { self.nearest_free(plate) }
     }
 
     /// Of places equally near, one above comes first.
@@ -102,18 +112,19 @@ impl Room {
         };
         let padded = |place: &Bounds| place.grown(0.2 * height);
         let free = |rings: u32| (0..rings * DIRECTIONS).map(place).filter(|place| self.is_free(padded(place)));
-        let off_lines = |place: &Bounds| !self.lines.iter().any(|line| padded(place).is_crossed_by(*line));
+        let close = plate.grown((f64::from(CLOSE_RINGS) * RING_GAP + 1.0) * height);
+        let lines: Vec<_> = self.lines.iter().filter(|line| close.overlaps(Bounds::between(**line))).collect();
+        let off_lines = |place: &Bounds| !lines.iter().any(|line| padded(place).is_crossed_by(**line));
         if !self.shows(plate) {
             return plate;
         }
         free(CLOSE_RINGS).find(off_lines).or_else(|| free(ALL_RINGS).next()).unwrap_or(plate)
     }
 
-    /// A line to a label that had to stray from what it names. None is drawn across a miniature.
+    /// A line to a label that had to stray from what it names.
     pub fn leader(&self, named: PixelPoint, plate: Bounds) -> Option<Vec<PixelPoint>> {
-        let from = Bounds::centred(named, [0.0; 2]);
-        let to = from.pulled_into(plate).centre;
-        (named.distance_to(to) > 1.5 * plate.half[1] && self.is_free(from)).then(|| vec![named, to])
+        let to = Bounds::centred(named, [0.0; 2]).pulled_into(plate).centre;
+        (named.distance_to(to) > 1.5 * plate.half[1]).then(|| vec![named, to])
     }
 
     /// Gives the label's centre, which is moved so that all of it shows; `None` if it is out of the frame.

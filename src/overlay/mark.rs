@@ -45,14 +45,14 @@ pub struct Spot {
     pub height_in: f64,
 }
 
-/// Where a label goes.
+/// Where a label goes. It moves aside from another label, a miniature or the edge, and a line then leads to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Anchor {
     At(Spot),
     /// As near as it can be without covering a line, a miniature or another label.
     Near(Spot),
-    /// Over a rim. In a crowd it sits on the base instead, where it cannot be taken for a neighbour's.
+    /// Over a rim.
     Above(Vec<Spot>),
     Below(Vec<Spot>),
 }

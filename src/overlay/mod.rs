@@ -18,11 +18,12 @@ mod words;
 pub use action::{measurement, proposal, result, settled, templates};
 pub use flatten::{Drawn, Shape, Viewport};
 pub use ground::{contour, from_edges, grid, named_piece, piece, scenery};
+pub use labels::Room;
 pub use mark::{Anchor, Ink, Mark, Pen, Spot};
 pub use picture::{
     BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, resized, save, verdict,
 };
 pub use troops::{
-    casualty, chances, found_base, front, highlight, move_arrow, moves, name_tag, put_back, question, unanswered,
-    unit_rim, units,
+    casualty, chances, found_base, front, highlight, move_arrow, moves, name_tag, put_back, questions, squad_outline,
+    squad_tags, unanswered, unit_rim, units,
 };

@@ -77,6 +77,35 @@ fn labels_cover_neither_miniature_nor_each_other_from_any_side() {
 }
 
 #[test]
+fn labels_in_a_crowd_keep_off_each_other_the_bases_and_the_edge() {
+    let pixel = |spot: Spot| Some(PixelPoint::new(20.0 * spot.at.x, 20.0 * spot.at.y));
+    let plate_size = |text: &str, size: f32| [0.6 * text.len() as f64, 1.4].map(|ems| ems * f64::from(size));
+    let frame = [PixelPoint::default(), PixelPoint::new(400.0, 300.0)];
+    let view = Viewport { pixel: &pixel, frame, pen_scale: 1.0, text_scale: 1.0, plate_size: &plate_size };
+    let rims: Vec<_> =
+        (0..9).map(|at| Spot::rim(&man(0.6 + 1.1 * f64::from(at % 3), 0.6 + 1.1 * f64::from(at / 3)))).collect();
+    let mut taken: Vec<_> = rims.iter().flat_map(|rim| Bounds::around(rim.iter().copied().filter_map(pixel))).collect();
+    let mut room = Room::new(frame);
+    view.flatten_into(&Vec::from_iter(rims.iter().cloned().map(Mark::keep_clear)), &mut room);
+    for anchor in
+        rims.iter().flat_map(|rim| [Anchor::Above(rim.clone()), Anchor::Below(rim.clone()), Anchor::At(rim[0])])
+    {
+        let marks = [Mark::label(anchor, "33%", 16.0, Ink::Plain)];
+        let Some(Shape::Tag { centre, text, size }) = view.flatten_into(&marks, &mut room).pop().map(|it| it.shape)
+        else {
+            panic!()
+        };
+        let plate = Bounds::centred(centre, plate_size(&text, size));
+        assert!(
+            !taken.iter().any(|other| other.overlaps(plate))
+                && plate.at(-1.0, -1.0).x >= 0.0
+                && plate.at(-1.0, -1.0).y >= 0.0
+        );
+        taken.push(plate);
+    }
+}
+
+#[test]
 fn the_grid_is_drawn_on_the_inches_and_not_between() {
     let camera = sample_camera();
     let picture = on_photo(&blank(camera.image_size()), &camera, &grid(&camera, LengthUnit::Inch));

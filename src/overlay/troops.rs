@@ -3,19 +3,69 @@
 use super::ground::piece;
 use super::mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 use super::words::whole_percent;
-use crate::game::View;
-use crate::record::{Question, State};
-use crate::rules::{Key, Value};
-use crate::table::{Base, Presence, Rim, Shape, Unit};
-use crate::units::UnitId;
+use crate::game::{Query, Squad, View, squads};
+use crate::record::State;
+use crate::rules::{Arm, Forecast, Key, Value};
+use crate::table::{Base, Footprint, Presence, Rim, Shape, Unit, polygon};
+use crate::units::{TablePoint, UnitId};
 
-/// Every unit in its side's colour, crossed out if it is lost.
+/// Targets this close, with the same chance, share a label.
+const SHARED_LABEL_IN: f64 = 2.2;
+
+/// Every unit in its side's colour, crossed out if it is lost. Labels keep off them all.
 pub fn units(state: &State) -> Vec<Mark> {
     let marks = |unit: &Unit| {
+        let (ink, clear) = (Ink::side(state.side(unit.id)), Mark::keep_clear(Spot::rim(&unit.base)));
         let sign = if state.battle.is_lost(unit.id) { Some(casualty(&unit.base)) } else { badge(state, unit) };
-        [unit_rim(unit, Ink::side(state.side(unit.id)))].into_iter().chain(sign)
+        emblem(state, unit, ink).into_iter().chain([unit_rim(unit, ink), clear]).chain(sign)
     };
     state.standing().flat_map(marks).collect()
+}
+
+/// A vehicle is tinted, a tank has a turret too, and a gun has a second ring. One that was moved by hand is filled in
+/// as a counter, since its miniature is not there in the picture.
+fn emblem(state: &State, unit: &Unit, ink: Ink) -> Vec<Mark> {
+    let (Base { footprint, ground_in, .. }, profile) =
+        (unit.base, state.forces.as_ref().and_then(|it| it.profile(unit.id)));
+    let tint = |opacity| Mark::area(&footprint, ground_in, ink).faded(opacity);
+    let ring = |footprint| Mark::rim(&Base { footprint, ..unit.base }, Pen::Solid(2.0), ink);
+    let mut marks = match profile.map_or(Arm::Foot, |profile| profile.open_arm(&state.battle)) {
+        Arm::Foot => Vec::new(),
+        Arm::Gun => vec![ring(Footprint { size_in: footprint.size_in.map(|side| side + 0.4), ..footprint })],
+        Arm::Tank => vec![tint(0.25), ring(Footprint::round(footprint.at, footprint.inner_radius()))],
+        Arm::Vehicle | Arm::Aircraft => vec![tint(0.25)],
+    };
+    marks.extend((unit.held && unit.came_from.is_some() && unit.base.rim == Rim::Declared).then(|| tint(0.6)));
+    marks
+}
+
+fn rims(state: &State, units: &[UnitId], margin_in: f64) -> Vec<Spot> {
+    let around = |unit: &Unit| {
+        let size_in = unit.base.footprint.size_in.map(|side| side + 2.0 * margin_in);
+        Spot::level(&Footprint { size_in, ..unit.base.footprint }.outline(12), unit.base.ground_in)
+    };
+    state.standing().filter(|unit| units.contains(&unit.id)).flat_map(around).collect()
+}
+
+/// A band around some units.
+pub fn squad_outline(state: &State, units: &[UnitId], ink: Ink) -> Vec<Mark> {
+    let rims = rims(state, units, 0.25);
+    let (hull, ground_in) =
+        (polygon::hull(rims.iter().map(|it| it.at).collect()), rims.first().map_or(0.0, |it| it.height_in));
+    vec![
+        Mark::new(Form::Area(Spot::level(&hull, ground_in)), ink).faded(0.14),
+        Mark::ring(&hull, ground_in, Pen::Faint(1.5), ink),
+    ]
+}
+
+/// Each squad's name and strength.
+pub fn squad_tags(state: &State) -> Vec<Mark> {
+    let tag = |squad: Squad| {
+        let first = state.standing().filter(|unit| squad.fighting.contains(&unit.id));
+        let top = first.min_by(|a, b| a.base.footprint.at.y.total_cmp(&b.base.footprint.at.y))?;
+        Some(Mark::label(Anchor::Above(Spot::rim(&top.base)), squad.label(), 14.0, Ink::Side(squad.side)))
+    };
+    squads(state).into_iter().filter_map(tag).collect()
 }
 
 /// Dashed if the camera cannot see it or found no rim.
@@ -68,10 +118,15 @@ pub fn name_tag(state: &State, unit: UnitId, text: &str) -> Vec<Mark> {
     state.troops.get(unit).map(tag).into_iter().collect()
 }
 
-/// Points out the units that the players are being asked about.
-pub fn question(state: &State, question: &Question) -> Vec<Mark> {
-    let marks = |id| [highlight(state, id, Ink::Accent), name_tag(state, id, &format!("{}?", state.name(id)))].concat();
-    state.troops.all().map(|unit| unit.id).filter(|id| question.concerns(*id)).flat_map(marks).collect()
+/// Points out the units that the players are being asked about, and names those of one question.
+pub fn questions(state: &State, all: &[Query], named: Option<&Query>) -> Vec<Mark> {
+    let mark = |id: UnitId| {
+        let unit = state.troops.get(id)?;
+        let pen = if unit.is_on_table() { Pen::Solid(3.5) } else { Pen::Dashed(2.5) };
+        Some([Mark::rim(&unit.base, pen, Ink::Accent), unanswered(&unit.base), Mark::keep_clear(Spot::rim(&unit.base))])
+    };
+    let names = named.into_iter().flat_map(Query::units).flat_map(|id| name_tag(state, id, &state.name(id)));
+    all.iter().flat_map(Query::units).filter_map(mark).flatten().chain(names).collect()
 }
 
 /// Where the scenery and the survivors stood, for setting a saved game out again.
@@ -96,22 +151,31 @@ pub fn front(view: &View, unit: UnitId) -> Vec<Mark> {
     vec![Mark::arrow(ahead(0.0), ahead(0.8), Pen::Solid(3.0), Ink::Accent)]
 }
 
-/// The chance of hitting each target. One that may not be shot at is dimmed.
-pub fn chances(state: &State, chances: &[(UnitId, Option<f64>)]) -> Vec<Mark> {
-    let mark = |&(target, chance): &(UnitId, Option<f64>)| {
-        let base = state.troops.get(target)?.base;
-        let Some(chance) = chance else {
-            return Some(Mark::area(&base.footprint, base.ground_in, Ink::Shade).faded(0.55));
+/// What a shot at each target should come to, once for neighbours who are alike in that. One that may not be shot at
+/// is dimmed.
+pub fn chances(state: &State, chances: &[(UnitId, Option<Forecast>)]) -> Vec<Mark> {
+    let (mut marks, mut labelled) = (Vec::new(), Vec::<(TablePoint, String)>::new());
+    for (base, forecast) in chances.iter().filter_map(|(unit, it)| Some((state.troops.get(*unit)?.base, it))) {
+        let (text, worth) = match *forecast {
+            Some(Forecast::Chance(chance)) => (whole_percent(chance), chance),
+            Some(Forecast::Hits(hits)) => (format!("{hits:.1} hits"), hits / 2.0),
+            None => {
+                marks.push(Mark::area(&base.footprint, base.ground_in, Ink::Shade).faded(0.55));
+                continue;
+            }
         };
-        let ink = match chance {
+        let ink = match worth {
             0.5.. => Ink::Good,
             0.0 => Ink::Quiet,
             _ => Ink::Plain,
         };
-        Some(Mark::label(Anchor::Above(Spot::rim(&base)), whole_percent(chance), 18.0, ink))
-    };
-    let bases = state.standing().map(|unit| Mark::keep_clear(Spot::rim(&unit.base)));
-    bases.chain(chances.iter().filter_map(mark)).collect()
+        let at = base.footprint.at;
+        if !labelled.iter().any(|(other, its)| *its == text && other.distance_to(at) < SHARED_LABEL_IN) {
+            marks.push(Mark::label(Anchor::Above(Spot::rim(&base)), &text, 16.0, ink));
+            labelled.push((at, text));
+        }
+    }
+    marks
 }
 
 /// A base that the detector found, in a warning colour if it has no rim.

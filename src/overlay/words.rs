@@ -1,10 +1,9 @@
 //! Numbers, short enough for a label.
 
-use crate::units::length::rounded;
 use crate::units::{Length, LengthUnit};
 
 pub fn length(inches: f64, unit: LengthUnit) -> String {
-    format!("{} {}", rounded(Length::from_inches(inches).in_unit(unit), 2), unit.symbol())
+    Length::from_inches(inches).plainly(unit)
 }
 
 /// Never 0% or 100% for what is merely close to it.

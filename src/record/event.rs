@@ -43,6 +43,11 @@ pub enum Event {
 
     Frame(Frame),
     Correction(Correction),
+    /// Beside the correction that puts it right: the camera has taken each for the other since the frame of that entry.
+    Mistaken {
+        units: [UnitId; 2],
+        since: EntryId,
+    },
     Learnt(Learnt),
     /// A move against the ruleset's allowance, if it has one for that unit.
     MoveChecked {
@@ -145,11 +150,15 @@ pub enum Question {
 }
 
 impl Question {
-    pub fn concerns(&self, id: UnitId) -> bool {
-        match *self {
-            Self::Swapped(units) => units.contains(&id),
-            Self::Casualty(unit) | Self::Overlong { unit, .. } => unit == id,
+    pub fn units(&self) -> &[UnitId] {
+        match self {
+            Self::Swapped(units) => units,
+            Self::Casualty(unit) | Self::Overlong { unit, .. } => std::slice::from_ref(unit),
         }
+    }
+
+    pub fn concerns(&self, id: UnitId) -> bool {
+        self.units().contains(&id)
     }
 }
 

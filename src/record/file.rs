@@ -8,7 +8,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use std::path::{Path, PathBuf};
 
 /// Each format has only added to the events of the one before, which are read as they are.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const SCHEMA: &str = "
     CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
     CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";

@@ -91,9 +91,9 @@ impl Log {
         self.record(vec![Event::Redo(id)]).map(|_| true)
     }
 
-    /// Shows `visit` each entry that stands, in order, with the state just after it.
+    /// Shows `visit` each entry that stands, in order, with the state just after it, as the players have since put it right.
     pub fn replay(&self, visit: impl FnMut(&Entry, &State)) {
-        fold(&self.entries, visit);
+        super::hindsight::replay(&self.entries, visit);
     }
 
     /// The state just after an entry, as [`Log::replay`] has it.

@@ -7,6 +7,7 @@
 
 mod event;
 mod file;
+mod hindsight;
 mod log;
 mod narration;
 mod salvage;

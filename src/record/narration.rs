@@ -4,7 +4,7 @@ use super::{Entry, Event, Learnt, Question, SettledBy, Settlement, State};
 use crate::measure::Measurement;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
-use crate::units::counted;
+use crate::units::{Length, LengthUnit, counted};
 
 impl Settlement {
     /// `Over 12 in, by a roll-off, 5 to 2.`
@@ -21,7 +21,18 @@ impl Settlement {
 impl State {
     /// With no terrain, sight and cover were only assumed.
     fn tell_measurement(&self, measurement: &Measurement) -> String {
-        if self.terrain.pieces().is_empty() { measurement.range.to_string() } else { measurement.to_string() }
+        let range = measurement.range.show(self.unit());
+        if self.terrain.pieces().is_empty() { range } else { format!("{range}, {}", measurement.sighting) }
+    }
+
+    fn unit(&self) -> LengthUnit {
+        self.metric_unit().unwrap_or(LengthUnit::Inch)
+    }
+
+    /// As near as a move is worth telling: `7.3 in`, `185 mm`.
+    pub fn tell_length(&self, inches: f64) -> String {
+        let (unit, decimals) = (self.unit(), usize::from(self.unit() != LengthUnit::Millimetre));
+        format!("{:.decimals$} {}", Length::from_inches(inches).in_unit(unit), unit.symbol())
     }
 
     /// A sentence for each thing worth telling, or none. Units get the names that they have in this state.
@@ -36,7 +47,8 @@ impl State {
             }
             Question::Casualty(unit) => format!("{} has left the table. Is it a casualty?", self.name(unit)),
             Question::Overlong { unit, distance, allowance_in } => {
-                format!("{} moved {}, but may move only {allowance_in:.1} in.", self.name(unit), distance)
+                let (distance, allowance) = (distance.show(self.unit()), self.tell_length(allowance_in));
+                format!("{} moved {distance}, but may move only {allowance}.", self.name(unit))
             }
         }
     }
@@ -67,7 +79,7 @@ impl State {
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();
             }
-            Event::Credits(_) | Event::Caption { .. } => return Vec::new(),
+            Event::Credits(_) | Event::Caption { .. } | Event::Mistaken { .. } => return Vec::new(),
             Event::Dismissed(_) | Event::Shot(_) | Event::Undo(_) | Event::Redo(_) => return Vec::new(),
         };
         vec![sentence]
@@ -75,8 +87,11 @@ impl State {
 
     pub fn tell_changes(&self, changes: &[Change]) -> Vec<String> {
         let each = changes.iter().filter_map(|change| match *change {
+            Change::Moved { unit, .. } if changes.contains(&Change::Hidden { unit }) => {
+                Some(format!("{} is taken to have moved out of the camera's view.", self.name(unit)))
+            }
             Change::Moved { unit, distance, .. } => {
-                Some(format!("{} moved {:.1} in.", self.name(unit), distance.inches))
+                Some(format!("{} moved {}.", self.name(unit), self.tell_length(distance.inches)))
             }
             Change::Missing { unit } if self.battle.carrier(unit).is_none() => {
                 Some(format!("{} left the table.", self.name(unit)))
@@ -117,6 +132,8 @@ impl State {
             Correction::Remove { unit } => format!("{} was removed as a casualty.", self.name(unit)),
             Correction::Restore { unit } => format!("{} is not a casualty.", self.name(unit)),
             Correction::Swap { units: [a, b] } => format!("{} and {} were swapped.", self.name(a), self.name(b)),
+            Correction::Recognise { unit, .. } => format!("What looked like a newcomer is {}.", self.name(unit)),
+            Correction::PutBack { unit, .. } => format!("{} goes back to where its move began.", self.name(unit)),
             Correction::Face { unit, .. } => format!("The front of {} was set.", self.name(unit)),
             Correction::Height { unit, height_in } => format!("{} is {height_in:.1} in tall.", self.name(unit)),
         }

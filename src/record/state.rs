@@ -3,7 +3,7 @@
 use super::{Credits, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
 use crate::rules::{Battle, Effect, Forces, HouseRules, Turn, TurnStep};
 use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops, Unit};
-use crate::units::{EntryId, PictureId, UnitId};
+use crate::units::{EntryId, LengthUnit, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -59,6 +59,11 @@ impl State {
         Some(self.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy)
     }
 
+    /// What the rules in play measure in, if that is not inches.
+    pub fn metric_unit(&self) -> Option<LengthUnit> {
+        Some(self.rules.as_ref()?.ruleset().unit()).filter(|unit| *unit != LengthUnit::Inch)
+    }
+
     pub fn side(&self, unit: UnitId) -> Option<usize> {
         Some(self.forces.as_ref()?.profile(unit)?.side)
     }
@@ -107,7 +112,7 @@ impl State {
                 self.take_effects(&resolution.effects);
             }
             Event::Effects(effects) => self.take_effects(effects),
-            Event::MoveChecked { .. } | Event::Ruling(_) | Event::Note(_) => {}
+            Event::MoveChecked { .. } | Event::Mistaken { .. } | Event::Ruling(_) | Event::Note(_) => {}
             Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
         }
     }
@@ -115,6 +120,7 @@ impl State {
     fn take_effects(&mut self, effects: &[Effect]) {
         let was_deploying = self.turn().is_none();
         effects.iter().for_each(|effect| self.battle.apply(effect));
+        self.questions.retain(|open| !matches!(open, Question::Casualty(unit) if self.battle.is_lost(*unit)));
         if was_deploying && self.turn().is_some() {
             self.questions.retain(|open| !matches!(open, Question::Overlong { .. }));
         }
@@ -148,9 +154,11 @@ impl State {
     fn close_answered(&mut self, correction: &Correction) {
         let units = match *correction {
             Correction::Swap { units } => units,
+            Correction::Recognise { newcomer, unit } => [newcomer, unit],
             Correction::Drop { unit }
             | Correction::Place { unit, .. }
             | Correction::Move { unit, .. }
+            | Correction::PutBack { unit, .. }
             | Correction::Remove { unit }
             | Correction::Restore { unit } => [unit; 2],
             Correction::Add { .. } | Correction::Face { .. } | Correction::Height { .. } => return,

@@ -145,7 +145,8 @@ fn action(Action { resolution, range, rulings, .. }: &Action) -> String {
     )
 }
 
-fn die(Throw { sides, face, success, did }: &Throw) -> String {
+fn die(Throw { sides, face, success, did, whose }: &Throw) -> String {
     let class = success.map_or("die", |success| if success { "die good" } else { "die bad" });
-    format!("<span class=\"{class}\" title=\"D{sides}, {}\">{face}</span>", escaped(did))
+    let whose = whose.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+    format!("<span class=\"{class}\" title=\"D{sides}, {}\">{face}</span>", escaped(&format!("{did}{whose}")))
 }

@@ -13,9 +13,11 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
-pub use engine::{Action, Advice, Band, Battle, CloseCall, Effect, Fact, FactLine, FactSource, Facts, Field, Forces};
+pub use engine::{
+    Action, Advice, Arm, Band, Battle, CloseCall, Effect, Fact, FactLine, FactSource, Facts, Field, Forces,
+};
+pub use engine::{Forecast, Offers, Situation, Template, Turn, TurnStep, Value};
 pub use engine::{HouseRules, Input, Key, MoveCheck, Needs, Order, Profile, Proposal, Resolution, Ruleset, Ruling};
-pub use engine::{Situation, Template, Turn, TurnStep, Value};
 
 /// A game is played on one thread and shown on others.
 const _: fn() = || {

@@ -40,6 +40,19 @@ impl Kind {
         }
     }
 
+    /// `None` for what covers an area, and is not drawn as a line.
+    pub fn usual_width_in(self) -> Option<f64> {
+        match self {
+            Self::Fence => Some(0.2),
+            Self::Wall => Some(0.35),
+            Self::Hedge | Self::Wire | Self::TankObstacle => Some(0.6),
+            Self::Trench => Some(1.25),
+            Self::Stream => Some(1.75),
+            Self::Road => Some(2.5),
+            _ => None,
+        }
+    }
+
     pub fn usual_cover(self) -> Cover {
         match self {
             Self::Building | Self::Wall | Self::Hill | Self::Bunker | Self::Wreck | Self::Ruins | Self::Trench => {

@@ -111,19 +111,79 @@ pub fn clipped(outline: &[TablePoint], place: impl Fn(TablePoint) -> f64, [least
 /// The outline with every side pushed outwards by a hair's breadth, `by`.
 pub fn grown(outline: &[TablePoint], by: f64) -> Vec<TablePoint> {
     let outwards = by * signed_area(outline).signum();
-    let normal = |a: TablePoint, b: TablePoint| {
-        let length = a.distance_to(b).max(f64::MIN_POSITIVE);
-        [(b.y - a.y) / length, (a.x - b.x) / length]
-    };
     let count = outline.len();
     (0..count)
         .map(|index| {
             let corner = outline[index];
             let before = normal(outline[(index + count - 1) % count], corner);
-            let after = normal(corner, outline[(index + 1) % count]);
-            // The floor keeps a needle-sharp corner from shooting out.
-            let reach = outwards / (1.0 + before[0] * after[0] + before[1] * after[1]).max(0.25);
-            corner.offset((before[0] + after[0]) * reach, (before[1] + after[1]) * reach)
+            let [x, y] = mitred(before, normal(corner, outline[(index + 1) % count]));
+            corner.offset(x * outwards, y * outwards)
         })
         .collect()
+}
+
+/// The outline of a strip along a line, with square ends.
+pub fn thickened(line: &[TablePoint], width: f64) -> Vec<TablePoint> {
+    let beside = |index: usize, side: f64| {
+        let [x, y] = mitre(line, index);
+        line[index].offset(x * side * width / 2.0, y * side * width / 2.0)
+    };
+    let indices = || 0..line.len();
+    indices().map(|index| beside(index, 1.0)).chain(indices().rev().map(|index| beside(index, -1.0))).collect()
+}
+
+/// The step from a point of an open line that takes the sides on either hand of it one unit sideways.
+pub fn mitre(line: &[TablePoint], index: usize) -> [f64; 2] {
+    let side = |first: usize| {
+        let first = first.min(line.len().saturating_sub(2));
+        line.get(first..first + 2).map_or([0.0; 2], |ends| normal(ends[0], ends[1]))
+    };
+    mitred(side(index.saturating_sub(1)), side(index))
+}
+
+fn normal(a: TablePoint, b: TablePoint) -> [f64; 2] {
+    let length = a.distance_to(b).max(f64::MIN_POSITIVE);
+    [(b.y - a.y) / length, (a.x - b.x) / length]
+}
+
+fn mitred(before: [f64; 2], after: [f64; 2]) -> [f64; 2] {
+    // The floor keeps a needle-sharp corner from shooting out.
+    let reach = 1.0 / (1.0 + before[0] * after[0] + before[1] * after[1]).max(0.25);
+    [(before[0] + after[0]) * reach, (before[1] + after[1]) * reach]
+}
+
+/// The ends of an open line, and as few of its other points as keep all of it within `slack`.
+pub fn simplified(line: &[TablePoint], slack: f64) -> Vec<TablePoint> {
+    let [first, inner @ .., last] = line else { return line.to_vec() };
+    let off = inner.iter().map(|point| nearest_on_segment(*first, *last, *point).distance_to(*point));
+    match (1..).zip(off).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, off)| *off > slack) {
+        Some((bend, _)) => [&simplified(&line[..=bend], slack)[..], &simplified(&line[bend..], slack)[1..]].concat(),
+        None => vec![*first, *last],
+    }
+}
+
+/// The corners of the smallest convex outline around the points.
+pub fn hull(mut points: Vec<TablePoint>) -> Vec<TablePoint> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &TablePoint>| {
+        let mut chain: Vec<TablePoint> = Vec::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if signed_area(&[a, b, point]) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
+}
+
+/// The farthest that either outline's corners, or the middles of its sides, lie from the other.
+pub fn farthest_apart(one: &[TablePoint], other: &[TablePoint]) -> f64 {
+    let from = |own: &[TablePoint], theirs: &[TablePoint]| {
+        let points = sides(own).flat_map(|(a, b)| [a, a.towards(b, 0.5)]);
+        points.map(|point| nearest_on_outline(theirs, point).distance_to(point)).fold(0.0, f64::max)
+    };
+    from(one, other).max(from(other, one))
 }

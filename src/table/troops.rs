@@ -78,6 +78,24 @@ pub enum Change {
     },
 }
 
+impl Change {
+    pub fn unit_mut(&mut self) -> &mut UnitId {
+        use Change::*;
+        let (Appeared { unit, .. }
+        | Moved { unit, .. }
+        | Refined { unit, .. }
+        | Hidden { unit }
+        | Shown { unit }
+        | Missing { unit }
+        | Withdrawn { unit }) = self;
+        unit
+    }
+
+    pub fn unit(mut self) -> UnitId {
+        *self.unit_mut()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "correction", rename_all = "kebab-case")]
 pub enum Correction {
@@ -111,6 +129,16 @@ pub enum Correction {
     /// Each is really the other. If one is missing, the other was not a newcomer but that one.
     Swap {
         units: [UnitId; 2],
+    },
+    /// What was taken for a newcomer is that unit.
+    Recognise {
+        newcomer: UnitId,
+        unit: UnitId,
+    },
+    /// Its move is taken back. If the camera saw that move, the miniature has yet to be put there.
+    PutBack {
+        unit: UnitId,
+        base: Base,
     },
     Face {
         unit: UnitId,
@@ -234,9 +262,28 @@ impl Troops {
                 }
             }),
             Correction::Swap { units } => self.swap(units),
+            Correction::Recognise { newcomer, unit } if self.units.contains_key(&unit) => {
+                self.swap([newcomer, unit]);
+                self.units.remove(&newcomer);
+            }
+            Correction::Recognise { .. } => {}
+            Correction::PutBack { unit, base } => {
+                self.leave_behind(unit);
+                self.with(unit, |unit| {
+                    let presence = if unit.held { Presence::Seen } else { Presence::Hidden };
+                    unit.go(base, 0.0, true);
+                    (unit.presence, unit.came_from) = (presence, None);
+                });
+            }
             Correction::Face { unit, front_deg } => self.with(unit, |unit| unit.front_deg = front_deg),
             Correction::Height { unit, height_in } => self.with(unit, |unit| unit.base.height_in = height_in),
         }
+    }
+
+    /// Each takes the other's id, and nothing else changes.
+    pub fn relabel(&mut self, [a, b]: [UnitId; 2]) {
+        let relabelled = [(a, b), (b, a)].map(|(old, id)| Some((id, Unit { id, ..self.units.remove(&old)? })));
+        self.units.extend(relabelled.into_iter().flatten());
     }
 
     /// Each takes the other's place, and keeps its own height and the place that it came from.

@@ -22,6 +22,9 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Replay, "Replay"),
 ];
 
+/// The areas that lie over the table.
+pub const CORNERS: [&str; 2] = ["zoom", "sample"];
+
 /// `ruler` is `None` while nothing may be measured.
 pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, is_lone_photo: bool, ruler: Option<&mut Option<Tape>>) {
     let is_set_up = cx.table.picture.is_some();
@@ -177,11 +180,11 @@ pub fn over_table(ui: &Ui, room: Rect, cx: &mut Cx, canvas: &mut Canvas, open: T
         super::underway::show(ui, placement, underway);
     }
     if canvas.placement.is_some() {
-        corner("zoom", Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| ui.horizontal(|ui| canvas.controls(ui)));
+        corner(CORNERS[0], Align2::LEFT_BOTTOM).show(ui.ctx(), |ui| ui.horizontal(|ui| canvas.controls(ui)));
     }
     let shown = cx.table.sample_photos_shown.filter(|shown| open == Tab::Play && *shown < sample::PHOTOS.len());
     if let Some(shown) = shown {
-        corner("sample", Align2::RIGHT_BOTTOM).show(ui.ctx(), |ui| {
+        corner(CORNERS[1], Align2::RIGHT_BOTTOM).show(ui.ctx(), |ui| {
             let text = format!("Sample photo {shown} of {}: show the next ▶", sample::PHOTOS.len());
             let button = Button::new(text).fill(PANEL).min_size(vec2(0.0, 40.0)).wrap_mode(egui::TextWrapMode::Extend);
             if ui.add_enabled(!cx.table.is_looking, button).clicked() {

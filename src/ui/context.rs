@@ -2,9 +2,9 @@
 
 use super::canvas::Canvas;
 use crate::app::{FileAction, Options, Origin, Session, Snapshot, Store, TableSetUp, Tasks};
-use crate::game::terms::State;
+use crate::game::terms::{Ruleset, State};
 use crate::game::{Command, Outcome, Player, View};
-use crate::units::sentence;
+use crate::units::{Length, LengthUnit, sentence};
 use egui::Ui;
 use std::path::PathBuf;
 
@@ -31,6 +31,7 @@ pub trait Page {
 /// What changes the window itself. It carries these out once it has drawn.
 pub enum Request {
     Go(Tab),
+    ChooseRules(Option<Ruleset>),
     Home,
     TrySample,
     SamplePhoto(usize),
@@ -93,6 +94,15 @@ impl<'a> Cx<'a> {
 
     pub fn options(&self) -> Options {
         self.shell.store.settings.options
+    }
+
+    /// Metric rules speak in their own unit.
+    pub fn unit(&self) -> LengthUnit {
+        self.state().metric_unit().unwrap_or(self.options().unit())
+    }
+
+    pub fn length(&self, inches: f64) -> String {
+        Length::from_inches(inches).plainly(self.unit())
     }
 
     pub fn options_mut(&mut self) -> &mut Options {

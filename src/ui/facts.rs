@@ -1,20 +1,16 @@
 //! Editors for the rules' facts, chosen by each fact's type, so that no panel knows a ruleset.
 
-use super::context::Cx;
+use super::context::{Cx, Request};
 use super::theme::BAD;
 use super::widgets::{self, entered, field};
 use crate::app::FileAction;
-use crate::game::Command;
 use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
-use crate::units::{LengthUnit, sentence};
+use crate::units::{LengthUnit, sentence, spoken};
 use egui::{RichText, Ui};
 
 /// `assault-rifle` as `Assault rifle`, `lmg` as `LMG`.
 pub fn spelt(word: &str) -> String {
-    match word {
-        "smg" | "lmg" | "mmg" | "hmg" | "hq" => word.to_uppercase(),
-        _ => sentence(word.replace(['-', '_'], " ").replace("nti tank", "nti-tank")),
-    }
+    sentence(spoken(word))
 }
 
 /// One row. Gives the new value when the player changes it.
@@ -48,7 +44,10 @@ pub fn edit(
             let id = ui.scope_id().with(name);
             let (mut text, mut refusal): (String, Option<String>) =
                 ui.data(|data| data.get_temp(id)).unwrap_or_default();
-            let example = value.map_or_else(|| "type it".into(), |value| value.show(unit));
+            let example = value.map_or_else(
+                || "type it".into(),
+                |value| if let Value::Length(length) = value { length.plainly(unit) } else { value.show(unit) },
+            );
             let typed = field(ui, name, &mut text, &example, 190.0);
             refusal.take_if(|_| typed.changed());
             let read = entered(ui, &typed).then(|| input.parse(&text, unit));
@@ -73,6 +72,10 @@ pub fn sheet(ui: &mut Ui, rules: &HouseRules, keys: &[Key], facts: &Facts) -> Op
     let ruleset = rules.ruleset();
     let mut changed = None;
     for &key in keys {
+        if key == Key::Weapon && ruleset.has_own_gun(facts) {
+            widgets::row(ui, key.label(), |ui| ui.label("Tank gun"));
+            continue;
+        }
         let value = facts.get(key).or_else(|| rules.default_for(Fact::Attacker(key)));
         let edited = edit(ui, &key.label(), key.label().into(), &ruleset.input(key), value, ruleset.unit());
         changed = edited.map(|value| (key, value)).or(changed);
@@ -92,12 +95,18 @@ pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
     let rulesets = Ruleset::ALL.iter().copied().chain(club).map(|it| (Choice::Rules(Some(it)), it.title().to_owned()));
     let (first, last) = ((Choice::Rules(None), "Measure only".into()), (Choice::File, "A club's own file".into()));
     let (mut chosen, choices) = (Choice::Rules(playing), [first].into_iter().chain(rulesets).chain([last]).collect());
-    match widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)).then_some(chosen) {
-        Some(Choice::Rules(ruleset)) => {
-            cx.send(Command::ChooseRules(ruleset));
-            cx.options_mut().ruleset = ruleset;
+    if !widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)) {
+        return;
+    }
+    let request = match chosen {
+        Choice::Rules(ruleset) => Request::ChooseRules(ruleset),
+        Choice::File => Request::ChooseFile(FileAction::LoadRules),
+    };
+    match cx.view().cost_of_new_rules().filter(|_| chosen != Choice::Rules(None)) {
+        Some(cost) => {
+            cx.shell.say(cost);
+            cx.shell.offer("Change the rules", request);
         }
-        Some(Choice::File) => cx.shell.browse(FileAction::LoadRules),
-        None => {}
+        None => cx.shell.ask(request),
     }
 }

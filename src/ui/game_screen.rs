@@ -74,6 +74,10 @@ impl GameScreen {
     pub fn carry_out(&mut self, request: Request, shell: &mut Shell) -> Outcome<()> {
         match request {
             Request::Go(tab) => self.go(tab, shell),
+            Request::ChooseRules(ruleset) => {
+                self.session.send(Player::Table, Command::ChooseRules(ruleset))?;
+                shell.store.settings.options.ruleset = ruleset;
+            }
             Request::UseSession(session) => *self = Self::new(session, Tab::Play, self.lone_photo.take()),
             Request::UseTable(set_up) => self.use_table(*set_up, shell)?,
             Request::ChooseCamera => {
@@ -151,6 +155,7 @@ impl GameScreen {
         if no_premeasuring != table.view.no_premeasuring {
             shell.report(self.session.send(Player::Table, Command::NoPremeasuring(no_premeasuring)));
         }
+        self.terrain.poll(&mut Cx { table: &table, session: &self.session, shell });
         for news in self.session.take_news() {
             match news {
                 News::Said(words) => shell.say(words),
@@ -210,7 +215,7 @@ impl Page for Unaligned {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if widgets::primary(ui, "Set the table up again").clicked() {
+        if widgets::primary(ui, "Set the table up again") {
             cx.shell.ask(Request::Go(Tab::SetUp));
         }
         if widgets::wide(ui, "Play on without the camera").clicked() {

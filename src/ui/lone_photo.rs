@@ -185,7 +185,7 @@ impl Page for LonePhotoPage {
         let is_busy =
             self.ends.held().or(self.marks.held()).is_some() || ui.memory(|memory| memory.focused().is_some());
         let pressed = self.tried.is_some()
-            && ui.add_enabled_ui(question.is_some(), |ui| widgets::primary(ui, "Measure again")).inner.clicked();
+            && ui.add_enabled_ui(question.is_some(), |ui| widgets::primary(ui, "Measure again")).inner;
         if let Some((rulers, ends)) = question.filter(|_| pressed || (self.tried.is_none() && !is_busy)) {
             let ruleset = cx.state().rules.as_ref().map(|rules| rules.ruleset());
             self.progress = Progress::default();

@@ -57,7 +57,7 @@ impl Magnifier {
         let room = Footprint::round(base.footprint.at, 2.0 * 1.5 * base.footprint.outer_radius()).outline(16);
         let room = room.into_iter().filter_map(|point| calibration.image_from_table(point, base.ground_in));
         let placement = Placement::fitting(rect, Rect::from_points(&room.map(to_pos).collect::<Vec<_>>()));
-        let paint = Paint { painter: ui.painter_at(rect), placement, calibration };
+        let paint = Paint::new(ui.painter_at(rect), placement, calibration);
         paint.painter.rect_filled(rect, 0, BACKDROP);
         canvas.paint(&paint.painter, picture, placement);
 

@@ -4,17 +4,44 @@ use super::canvas::Placement;
 use super::theme::{self, BACKDROP, SHADOW};
 use crate::game::ground_under;
 use crate::game::terms::{Base, Calibration, Terrain};
-use crate::overlay::{self, Drawn, Mark, Pen, Spot, Viewport};
+use crate::overlay::{self, Drawn, Mark, Pen, Room, Spot, Viewport};
 use crate::units::{PixelPoint, TablePoint};
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureId, Vec2, pos2, vec2};
+use std::cell::{RefCell, RefMut};
 
 pub struct Paint<'a> {
     pub painter: Painter,
     pub placement: Placement,
     pub calibration: &'a Calibration,
+    /// All that has been drawn so far, which later labels keep off.
+    room: RefCell<Option<Room>>,
 }
 
-impl Paint<'_> {
+fn point(at: Pos2) -> PixelPoint {
+    PixelPoint::new(at.x.into(), at.y.into())
+}
+
+impl<'a> Paint<'a> {
+    pub fn new(painter: Painter, placement: Placement, calibration: &'a Calibration) -> Self {
+        Self { painter, placement, calibration, room: RefCell::default() }
+    }
+
+    fn room(&self) -> RefMut<'_, Room> {
+        let frame = [self.painter.clip_rect().min, self.painter.clip_rect().max].map(point);
+        RefMut::map(self.room.borrow_mut(), |room| room.get_or_insert_with(|| Room::new(frame)))
+    }
+
+    /// Before anything is drawn.
+    pub fn clip_to(&mut self, rect: Rect) {
+        self.painter.shrink_clip_rect(rect);
+        self.room = RefCell::default();
+    }
+
+    /// Keeps labels off something that lies over the table.
+    pub fn reserve(&self, rect: Rect) {
+        self.room().reserve([rect.min, rect.max].map(point));
+    }
+
     pub fn at(&self, point: TablePoint, height_in: f64) -> Option<Pos2> {
         Some(self.placement.screen(self.calibration.image_from_table(point, height_in)?))
     }
@@ -33,7 +60,7 @@ impl Paint<'_> {
     }
 
     pub fn draw(&self, marks: &[Mark]) {
-        let (painter, point) = (&self.painter, |at: Pos2| PixelPoint::new(at.x.into(), at.y.into()));
+        let painter = &self.painter;
         let view = Viewport {
             pixel: &|spot: Spot| self.at(spot.at, spot.height_in).map(point),
             frame: [painter.clip_rect().min, painter.clip_rect().max].map(point),
@@ -42,7 +69,7 @@ impl Paint<'_> {
             plate_size: &|text, size| <[f32; 2]>::from(plate_size(painter, text, size)).map(f64::from),
         };
         let on_screen = |points: Vec<PixelPoint>| points.into_iter().map(to_pos).collect();
-        for Drawn { shape, mark } in view.flatten(marks) {
+        for Drawn { shape, mark } in view.flatten_into(marks, &mut self.room()) {
             let colour = theme::colour(mark.ink).gamma_multiply(mark.opacity);
             match shape {
                 overlay::Shape::Stroke { points, pen } => stroke(painter, on_screen(points), pen, colour),

@@ -179,15 +179,14 @@ impl Page for ReplayPage {
             return;
         };
         let mut table_view = TableView::show(ui, canvas, view, &key.calibration, true);
-        let photo = table_view.paint.placement.cover([0, 0], view.photo().size());
-        table_view.paint.painter.shrink_clip_rect(photo);
+        table_view.paint.clip_to(table_view.paint.placement.cover([0, 0], view.photo().size()));
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));
         for event in self.events() {
             match event {
                 Event::Frame(_) => table_view.draw(&overlay::moves(state)),
                 Event::Measurement { measurement, .. } => {
-                    table_view.draw(&overlay::measurement(measurement, &state.terrain, cx.options().unit()))
+                    table_view.draw(&overlay::measurement(measurement, &state.terrain, cx.unit()))
                 }
                 Event::Resolution(resolution) => table_view.draw(&overlay::result(state, resolution)),
                 _ => {}

@@ -75,7 +75,7 @@ impl Page for PutBack {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if widgets::primary(ui, "All in place: carry on").clicked() {
+        if widgets::primary(ui, "All in place: carry on") {
             cx.shell.ask(Request::PutBack(false));
         }
         if cx.table.camera.is_some() && widgets::wide(ui, "Play on without the camera").clicked() {
@@ -111,7 +111,7 @@ impl Page for PutBack {
 fn places(table_view: &TableView, state: &State, cx: &Cx) {
     table_view.draw(&overlay::put_back(state));
     if let Some(unit) = table_view.hovered_unit(state).and_then(|unit| state.troops.get(unit)) {
-        table_view.draw(&overlay::from_edges(&unit.base, cx.options().unit()));
+        table_view.draw(&overlay::from_edges(&unit.base, cx.unit()));
         table_view.draw(&overlay::name_tag(state, unit.id, &state.name(unit.id)));
     }
 }

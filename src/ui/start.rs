@@ -103,7 +103,7 @@ impl StartScreen {
         let painter = ui.painter_at(room);
         self.canvas.paint(&painter, photo, placement);
         if let Some((calibration, terrain, shot)) = &self.shot {
-            let paint = Paint { painter, placement, calibration };
+            let paint = Paint::new(painter, placement, calibration);
             paint.draw(&overlay::measurement(&shot.measurement, terrain, shell.store.settings.options.unit()));
         }
     }

@@ -6,7 +6,7 @@ use crate::app::Preview;
 use crate::game::terms::{Calibration, State};
 use crate::overlay::Mark;
 use crate::units::UnitId;
-use egui::{PointerButton, Pos2, Response, Ui, vec2};
+use egui::{Id, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
 
 /// A click this near a base, in screen points, is meant for it.
@@ -26,7 +26,14 @@ impl<'a> TableView<'a> {
         drag_pans: bool,
     ) -> Self {
         let (response, placement) = canvas.show(ui, view, table_area(calibration), drag_pans);
-        Self { paint: Paint { painter: ui.painter_at(placement.rect), placement, calibration }, response }
+        Self { paint: Paint::new(ui.painter_at(placement.rect), placement, calibration), response }.reserve_corners()
+    }
+
+    /// Keeps labels off the buttons in the table's corners, where they were last drawn.
+    fn reserve_corners(self) -> Self {
+        let rects = super::bar::CORNERS.map(|name| self.response.ctx.memory(|it| it.area_rect(Id::unique(name))));
+        rects.into_iter().flatten().for_each(|rect| self.paint.reserve(rect));
+        self
     }
 
     pub fn click(&self) -> Option<Pos2> {

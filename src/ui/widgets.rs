@@ -2,7 +2,8 @@
 
 use super::theme::{self, ACCENT, BACKDROP, CARD, PANEL, PANEL_WIDTH, QUIET};
 use egui::{
-    Align, Button, Color32, ComboBox, Frame, Layout, Margin, Panel, Response, RichText, ScrollArea, TextEdit, Ui, vec2,
+    Align, Button, Color32, ComboBox, Context, Frame, Id, Layout, Margin, Panel, Response, RichText, ScrollArea,
+    TextEdit, Ui, vec2,
 };
 
 pub fn strong(text: impl Into<String>, size: f32) -> RichText {
@@ -22,27 +23,40 @@ pub fn caption(ui: &mut Ui, text: &str) {
     ui.label(strong(text, theme::SMALL).color(QUIET));
 }
 
-/// The one thing to press next.
-pub fn primary(ui: &mut Ui, text: &str) -> Response {
+/// The one thing to press next, which Enter presses too.
+pub fn primary(ui: &mut Ui, text: &str) -> bool {
     let button = Button::new(strong(text, 22.0).color(BACKDROP)).fill(ACCENT);
-    ui.add_sized([ui.available_width(), 48.0], button)
+    ui.add_sized([ui.available_width(), 48.0], button).clicked()
+        || (ui.is_enabled() && !is_asking(ui.ctx()) && key(ui, egui::Key::Enter))
+}
+
+/// While a message waits for its answer, Enter is for that.
+pub fn set_asking(ctx: &Context, is_asking: bool) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("asking"), is_asking));
+}
+
+fn is_asking(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp(Id::unique("asking"))).unwrap_or(false)
 }
 
 pub fn wide(ui: &mut Ui, text: &str) -> Response {
     ui.add_sized([ui.available_width(), 38.0], Button::new(text).wrap())
 }
 
-/// A row of equal buttons, leaving out the `None`s. Gives the place in `texts` of the one pressed.
+/// A row of buttons, leaving out the `None`s. Gives the place in `texts` of the one pressed.
 pub fn buttons(ui: &mut Ui, texts: &[Option<&str>]) -> Option<usize> {
     let count = texts.iter().flatten().count() as f32;
-    let width = (ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count;
-    let size = if count > 2.0 { 17.0 } else { theme::BODY };
+    let room = ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0);
+    let size = [theme::BODY, theme::BODY, theme::BODY, 17.0].get(count as usize).copied().unwrap_or(14.0);
+    // Four only fit if each is as wide as its words.
+    let letters = |text: &&str| if count > 3.0 { text.len() as f32 + 2.0 } else { 1.0 };
+    let width = |text: &str| room * letters(&text) / texts.iter().flatten().map(letters).sum::<f32>();
     let mut pressed = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         for (place, text) in texts.iter().enumerate() {
             if text.is_some_and(|text| {
-                ui.add_sized([width, 38.0], Button::new(RichText::new(text).size(size)).truncate()).clicked()
+                ui.add_sized([width(text), 38.0], Button::new(RichText::new(text).size(size)).truncate()).clicked()
             }) {
                 pressed = Some(place);
             }
@@ -138,9 +152,13 @@ pub fn row<R>(ui: &mut Ui, name: impl Into<RichText>, control: impl FnOnce(&mut 
 pub fn pick<T: PartialEq>(ui: &mut Ui, name: &str, value: &mut T, options: Vec<(T, String)>) -> bool {
     let chosen = options.iter().find(|(option, _)| option == value).map_or("Choose", |(_, text)| text).to_owned();
     let mut changed = false;
-    let list = ComboBox::from_id_salt(name).selected_text(chosen).width(190.0).truncate();
+    // A list that fits neither under its button nor over it would be pushed away from it.
+    let (top, row) = (ui.cursor().top(), ui.spacing().interact_size.y);
+    let room = top.max(ui.ctx().content_rect().bottom() - top - row) - row;
+    let list = ComboBox::from_id_salt(name).selected_text(chosen).width(190.0).height(room).truncate();
     ui.allocate_ui(vec2(190.0, ui.spacing().interact_size.y), |ui| {
         let list = list.show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
             for (option, text) in options {
                 if ui.selectable_label(*value == option, text).clicked() && *value != option {
                     (*value, changed) = (option, true);

@@ -8,7 +8,7 @@ use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
 use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside};
 use crate::game::{Outcome, Player};
-use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Label, Order, Stroke, Ui, vec2};
+use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Key, Label, Order, Stroke, Ui, vec2};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -220,6 +220,7 @@ impl Window {
         let busy = busy.or(self.choosing.is_some().then_some("Choose the file in the dialog…"));
         let told =
             self.shell.message.as_ref().map(|it| (it.text.as_str(), it.failure, it.offer.as_ref().map(|it| it.0)));
+        super::widgets::set_asking(ctx, told.is_some_and(|(_, failure, offer)| failure || offer.is_some()));
         let Some((text, failure, offer)) = dropping.or(busy).map(|text| (text, false, None)).or(told) else { return };
         let (mut read, mut accepted, stays) = (false, false, failure || offer.is_some());
         let area = Area::new(Id::unique(("message", text))).order(Order::Foreground).interactable(stays);
@@ -230,8 +231,10 @@ impl Window {
                 ui.add(Label::new(strong(text, 21.0)).wrap());
                 if stays {
                     ui.horizontal(|ui| {
-                        accepted = offer.is_some_and(|offer| ui.button(offer).clicked());
-                        read = accepted || ui.button("OK").clicked();
+                        let [enter, escape] = [Key::Enter, Key::Escape].map(|key| super::widgets::key(ui, key));
+                        accepted = offer.is_some_and(|offer| ui.button(offer).clicked() || enter);
+                        let closed = ui.button(if offer.is_some() { "Not now" } else { "OK" }).clicked();
+                        read = accepted || closed || enter || escape;
                     });
                 }
             });
@@ -293,7 +296,7 @@ impl eframe::App for Window {
 
         self.message(&ctx);
         self.take_input(&ctx);
-        if ctx.input(|input| input.key_pressed(egui::Key::F11)) {
+        if ctx.input(|input| input.key_pressed(Key::F11)) {
             super::bar::toggle_full_screen(&ctx);
         }
         // The table is drawn after the panel, so what a click on it changes shows only in the next frame.

@@ -117,12 +117,13 @@ impl Length {
 
     /// For people, in `unit` with inches beside it: `13.2 in`, `300 mm (11.81 in)`.
     pub fn show(self, unit: LengthUnit) -> String {
-        let inches = format!("{} in", rounded(self.inches(), 2));
-        match unit {
-            LengthUnit::Inch => inches,
-            LengthUnit::Millimetre => format!("{} mm ({inches})", rounded(self.in_unit(unit), 1)),
-            _ => format!("{} {} ({inches})", rounded(self.in_unit(unit), 2), unit.symbol()),
-        }
+        let inches = self.plainly(LengthUnit::Inch);
+        if unit == LengthUnit::Inch { inches } else { format!("{} ({inches})", self.plainly(unit)) }
+    }
+
+    /// In `unit` alone: `300 mm`.
+    pub fn plainly(self, unit: LengthUnit) -> String {
+        format!("{} {}", rounded(self.in_unit(unit), if unit == LengthUnit::Millimetre { 1 } else { 2 }), unit.symbol())
     }
 }
 

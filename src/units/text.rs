@@ -28,6 +28,14 @@ pub fn listed(names: &[String]) -> String {
     }
 }
 
+/// A word of a file as a person says it: `medium tank`, `anti-tank gun`, `SMG`.
+pub fn spoken(word: &str) -> String {
+    match word {
+        "smg" | "lmg" | "mmg" | "hmg" | "hq" => word.to_uppercase(),
+        _ => word.replace(['-', '_'], " ").replace("anti tank", "anti-tank"),
+    }
+}
+
 /// `12:05`.
 pub fn minutes_and_seconds(seconds: f64) -> String {
     let whole = seconds as u64;

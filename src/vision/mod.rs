@@ -8,4 +8,5 @@ pub mod ground;
 pub mod photo;
 pub mod range;
 pub mod scale;
+pub mod scenery;
 pub mod track;

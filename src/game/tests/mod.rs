@@ -52,6 +52,11 @@ pub fn at_the_crossroads(bases: Vec<Base>) -> Game {
     game
 }
 
+/// Makes it the game's picture, with no look at it.
+pub fn show(game: &mut Game, photo: &crate::vision::photo::NamedPhoto) {
+    game.accept(photo, Update { camera_moved: true, ..Update::nothing(&CALIBRATION) }).unwrap();
+}
+
 pub fn events(game: &Game) -> Vec<Event> {
     game.log.entries().iter().flat_map(|entry| entry.events.clone()).collect()
 }

@@ -38,10 +38,10 @@ fn a_dummy_is_known_only_to_its_own_side() {
 #[test]
 fn no_premeasuring_binds_every_player_and_only_the_table_sets_it() {
     let mut game = Game::of_log(deployed());
-    assert_eq!(game.view(Player::Side(0)).prospects(BRITISH).unwrap().chances.len(), 2);
+    assert_eq!(game.view(Player::Side(0)).prospects(BRITISH, None).unwrap().chances.len(), 2);
     game.play(Command::NoPremeasuring(true));
     assert!(game.refusal(Player::Side(0), Command::NoPremeasuring(false)).contains("binds both sides"));
     assert!(game.refusal(Player::Watcher, Command::NextStep).contains("watcher"));
     let view = game.view(Player::Side(0));
-    assert!(view.prospects(BRITISH).is_none() && view.ground_seen(BRITISH, [4, 4]).is_none());
+    assert!(view.prospects(BRITISH, None).is_none() && view.ground_seen(BRITISH, [4, 4]).is_none());
 }

@@ -59,7 +59,7 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn show(&self, length: Length) -> String {
-        length.show(self.situation.ruleset.unit())
+        length.plainly(self.situation.ruleset.unit())
     }
 
     /// Whether somebody gave it, so that it is not a default.

@@ -227,6 +227,11 @@ impl Key {
         matches!(self, Self::Kind | Self::Weapon | Self::Quality | Self::Crew)
     }
 
+    /// A marker that any move leaves behind.
+    pub fn is_of_a_move(self) -> bool {
+        matches!(self, Self::Moving | Self::Acted)
+    }
+
     /// A marker that hinders the unit that has it.
     pub fn is_trouble(self) -> bool {
         use Key::*;

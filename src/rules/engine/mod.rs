@@ -1,6 +1,7 @@
 //! All that the rulesets share. It names none of them.
 
 mod actions;
+mod arms;
 mod battle;
 mod coined;
 mod facts;
@@ -19,7 +20,7 @@ mod turn;
 mod vocabulary;
 
 pub(crate) use ruleset::switches;
-pub use {actions::*, battle::*, coined::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
+pub use {actions::*, arms::Arm, battle::*, coined::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
 pub use {proposal::*, quantities::*, ruleset::*, ruling::*, situation::*, turn::*, vocabulary::*};
 // So that a ruleset needs one import.
 pub use crate::dice::*;

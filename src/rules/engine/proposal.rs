@@ -2,7 +2,7 @@
 
 use super::battle::Effect;
 use super::facts::Fact;
-use super::keys::{Input, Value};
+use super::keys::{Input, Key, Value};
 use super::order::Order;
 use super::ruling::{Modifier, Ruling};
 use super::situation::Situation;
@@ -87,6 +87,21 @@ pub struct Proposal {
     pub joining: Vec<UnitId>,
     /// The same question as `odds` reads it.
     pub situation: Situation,
+    /// Who rolls each die of an opposed roll, by the die's purpose.
+    pub(super) rollers: Vec<(&'static str, String)>,
+}
+
+impl Proposal {
+    /// Who rolls the die whose purpose these words begin with.
+    pub fn roller(&self, words: &str) -> Option<&str> {
+        self.rollers.iter().find(|(purpose, _)| words.starts_with(purpose)).map(|(_, name)| name.as_str())
+    }
+
+    /// Whether the attacker's kind says what it fires, so that its weapon is no fact to show.
+    pub fn ignores_weapon(&self) -> bool {
+        let kind = self.situation.facts.get(&Fact::Attacker(Key::Kind));
+        self.situation.ruleset.has_own_gun(&kind.map(|kind| (Key::Kind, *kind)).into_iter().collect())
+    }
 }
 
 /// Everything about a settled action, for the game file. Showing it again needs no rule.

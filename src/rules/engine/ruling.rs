@@ -1,8 +1,8 @@
 //! A ruleset's answer to a situation.
 
 use super::keys::Key;
-use super::quantities::{HEADLINES, is_success};
-use crate::dice::{Dice, Odds};
+use super::quantities::{HEADLINES, HITS, KILLS, is_success};
+use crate::dice::{Amount, Dice, Odds, Quantity};
 use crate::files::Mistakes;
 use crate::units::{Length, percent};
 use serde::{Deserialize, Serialize};
@@ -61,11 +61,30 @@ impl Ruling {
         })
     }
 
+    /// For a volley, where the chance of at least one hit says little.
+    pub fn expected_hits(&self) -> Option<f64> {
+        self.expected(HITS).filter(|_| self.dice.as_ref().is_some_and(Dice::is_handful))
+    }
+
+    /// Whether each die that succeeds kills the figure that it is rolled at.
+    pub fn counts_kills(&self) -> bool {
+        self.expected(KILLS).is_some()
+    }
+
+    pub(super) fn expected(&self, count: Quantity<u32>) -> Option<f64> {
+        let number = |amount| if let Amount::Number(number) = amount { number as f64 } else { 0.0 };
+        self.odds.of(count.name()).into_iter().map(|(amount, chance)| number(amount) * chance).reduce(|a, b| a + b)
+    }
+
     /// The score needed and the chance, or the refusal, in one line.
     pub fn headline(&self) -> String {
         match (&self.refusal, self.chance()) {
             (Some(reason), _) => format!("Not allowed: {reason}"),
-            (None, Some((of, chance))) => format!("{}: {} chance of {of}", self.need, percent(chance)),
+            (None, Some((of, chance))) => {
+                let expected =
+                    self.expected_hits().map(|hits| format!(", {hits:.1} hits expected")).unwrap_or_default();
+                format!("{}: {} chance of {of}{expected}", self.need, percent(chance))
+            }
             (None, None) => self.need.clone(),
         }
     }

@@ -1,5 +1,6 @@
 //! What lies face down: order cards, dummies and hidden units.
 
+use super::arms::Arm;
 use super::battle::Battle;
 use super::forces::{Forces, Profile};
 use super::keys::{Key, Value};
@@ -15,6 +16,15 @@ impl Profile {
 
     pub(super) fn open_name(&self, battle: &Battle) -> String {
         if self.is_concealed(battle) { self.marker_name() } else { self.name.clone() }
+    }
+
+    /// Its own name, if it has no squad or is concealed.
+    pub fn open_squad(&self, battle: &Battle) -> String {
+        if self.squad.is_empty() || self.is_concealed(battle) { self.open_name(battle) } else { self.squad.clone() }
+    }
+
+    pub fn open_arm(&self, battle: &Battle) -> Arm {
+        if self.is_concealed(battle) { Arm::Foot } else { Arm::of(&self.sheet) }
     }
 
     fn marker_name(&self) -> String {

@@ -1,6 +1,6 @@
 //! The closed vocabularies of situations, forces and house rules.
 
-use crate::files::words;
+use crate::files::{Word, word_enum, words};
 pub use crate::table::Cover;
 
 words! {
@@ -12,23 +12,6 @@ words! {
         LiftSmoke = "lift-smoke", Demolish = "demolish", ReplaceHq = "replace-hq", OrderCard = "order-card",
         Damage = "damage", Board = "board", Strike = "strike", Allot = "allot", GiveOrders = "give-orders",
         SecondGun = "second-gun", Reveal = "reveal",
-    }
-    Kind {
-        Infantry = "infantry", Hq = "hq", Cavalry = "cavalry", HeavyWeapons = "heavy-weapons", Scout = "scout",
-        AssaultTroops = "assault-troops", Truck = "truck", Halftrack = "halftrack", ArmouredCar = "armoured-car",
-        LightTank = "light-tank", MediumTank = "medium-tank", HeavyTank = "heavy-tank",
-        AntiTankGun = "anti-tank-gun", FieldGun = "field-gun", Bunker = "bunker", Aircraft = "aircraft",
-        Dinghy = "dinghy", LandingCraft = "landing-craft",
-    }
-    Weapon {
-        Rifle = "rifle", Pistol = "pistol", Smg = "smg", Lmg = "lmg", Mmg = "mmg", Hmg = "hmg",
-        AssaultRifle = "assault-rifle", Grenade = "grenade", GrenadeLauncher = "grenade-launcher",
-        Flamethrower = "flamethrower", AntiTank = "anti-tank", Cannon = "cannon", Mortar = "mortar",
-        MediumMortar = "medium-mortar", HeavyMortar = "heavy-mortar", LightArtillery = "light-artillery",
-        MediumArtillery = "medium-artillery", HeavyArtillery = "heavy-artillery",
-        SuperHeavyArtillery = "super-heavy-artillery", AirAttack = "air-attack", LightAircraft = "light-aircraft",
-        MediumAircraft = "medium-aircraft", HeavyAircraft = "heavy-aircraft", Bomber = "bomber",
-        SmallMinefield = "small-minefield", LargeMinefield = "large-minefield", TankObstacle = "tank-obstacle",
     }
     Quality { Green = "green", Regular = "regular", Veteran = "veteran", Elite = "elite" }
     Crew { Poor = "poor", Average = "average", Confident = "confident", Excellent = "excellent" }
@@ -46,10 +29,6 @@ words! {
     Friend { None = "none", Exposed = "exposed", DugIn = "dug-in" }
     Defilade { None = "none", Enter = "enter", Leave = "leave" }
     Pace { Move = "move", MoveAndFire = "move-and-fire", Charge = "charge" }
-    Card {
-        None = "none", Action = "action", FallBack = "fall-back", Charge = "charge", Prone = "prone",
-        AimedFire = "aimed-fire", Move = "move", MoveAndFire = "move-and-fire", Dummy = "dummy",
-    }
     Level {
         Company = "company", Battalion = "battalion", Regiment = "regiment", Brigade = "brigade",
         Division = "division", Corps = "corps",
@@ -57,6 +36,43 @@ words! {
     Harm {
         LoseStand = "lose-stand", Disordered = "disordered", Immobilised = "immobilised", Destroyed = "destroyed",
         Recovered = "recovered",
+    }
+}
+
+/// As `words!`, for those that sentences are made with.
+macro_rules! spoken_words {
+    ($($name:ident $variants:tt)+) => {$(
+        word_enum! { $name $variants }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+                out.write_str(&crate::units::spoken(self.word()))
+            }
+        }
+    )+};
+}
+
+spoken_words! {
+    Kind {
+        Infantry = "infantry", Hq = "hq", Cavalry = "cavalry", HeavyWeapons = "heavy-weapons", Scout = "scout",
+        AssaultTroops = "assault-troops", Truck = "truck", Halftrack = "halftrack", ArmouredCar = "armoured-car",
+        LightTank = "light-tank", MediumTank = "medium-tank", HeavyTank = "heavy-tank",
+        AntiTankGun = "anti-tank-gun", FieldGun = "field-gun", Bunker = "bunker", Aircraft = "aircraft",
+        Dinghy = "dinghy", LandingCraft = "landing-craft",
+    }
+    Weapon {
+        Rifle = "rifle", Pistol = "pistol", Smg = "smg", Lmg = "lmg", Mmg = "mmg", Hmg = "hmg",
+        AssaultRifle = "assault-rifle", Grenade = "grenade", GrenadeLauncher = "grenade-launcher",
+        Flamethrower = "flamethrower", AntiTank = "anti-tank", Cannon = "cannon", Mortar = "mortar",
+        MediumMortar = "medium-mortar", HeavyMortar = "heavy-mortar", LightArtillery = "light-artillery",
+        MediumArtillery = "medium-artillery", HeavyArtillery = "heavy-artillery",
+        SuperHeavyArtillery = "super-heavy-artillery", AirAttack = "air-attack", LightAircraft = "light-aircraft",
+        MediumAircraft = "medium-aircraft", HeavyAircraft = "heavy-aircraft", Bomber = "bomber",
+        SmallMinefield = "small-minefield", LargeMinefield = "large-minefield", TankObstacle = "tank-obstacle",
+    }
+    Card {
+        None = "none", Action = "action", FallBack = "fall-back", Charge = "charge", Prone = "prone",
+        AimedFire = "aimed-fire", Move = "move", MoveAndFire = "move-and-fire", Dummy = "dummy",
     }
 }
 

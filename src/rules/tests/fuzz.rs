@@ -169,10 +169,14 @@ fn players_may_do_anything_in_any_order() {
             let Ok(proposal) = field.propose(&order) else { continue };
             assert_ne!(proposal.ruling.dice.is_some(), proposal.ruling.refusal.is_some());
             if unit.0 % 4 == 0 {
-                assert!(
-                    field.hit_chances(unit).iter().flat_map(|(_, chance)| *chance).all(|it| (0.0..=1.0).contains(&it))
-                );
+                assert!(field.hit_chances(unit).iter().flat_map(|(_, chance)| *chance).all(|it| match it {
+                    Forecast::Chance(chance) => (0.0..=1.0).contains(&chance),
+                    Forecast::Hits(hits) => (0.0..=f64::from(MOST_DICE)).contains(&hits),
+                }));
             }
+            assert!(
+                !field.offers(Some(unit)).lead.is_empty() || field.troops.get(unit).is_none_or(|it| !it.is_on_table())
+            );
             assert!(field.range_bands(unit).iter().all(|band| band.to_in >= 0.0));
             assert!(field.allowance_in(unit).is_none_or(|[least, most]| least <= most));
             offered.extend(field.advice().orders.pop().map(|(_, order)| order).filter(|_| random.random_bool(0.3)));

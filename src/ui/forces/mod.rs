@@ -1,5 +1,6 @@
 //! Selecting bases on the table, and correcting what the camera found.
 
+mod proposal;
 mod squads;
 
 use super::canvas::Canvas;
@@ -9,8 +10,8 @@ use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::theme::ACCENT;
 use super::widgets::{self, note};
-use crate::game::Command;
-use crate::game::terms::{Base, Facts, Footprint, Forces, Presence, State};
+use crate::game::terms::{Base, Facts, Footprint, Presence, State};
+use crate::game::{Command, free_name, meant_by, squads};
 use crate::overlay::{self, Ink, Mark, Pen};
 use crate::units::{TablePoint, UnitId, counted};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
@@ -33,6 +34,7 @@ enum Drag {
 #[derive(Default)]
 pub struct ForcesPage {
     tool: Tool,
+    proposal: proposal::Proposal,
     selected: Vec<UnitId>,
     drag: Option<Drag>,
     magnifier: Magnifier,
@@ -46,20 +48,25 @@ pub struct ForcesPage {
 
 impl ForcesPage {
     pub fn select(&mut self, units: Vec<UnitId>, state: &State) {
-        let profile = state.forces.as_ref().and_then(|forces| units.iter().find_map(|&unit| forces.profile(unit)));
+        let (units, profile) = meant_by(state, units);
         self.base.clear();
-        match profile {
-            Some(profile) => {
-                (self.side, self.squad, self.sheet) = (profile.side, profile.squad.clone(), profile.sheet.clone())
+        self.side = units.iter().find_map(|unit| state.side(*unit)).unwrap_or(self.side);
+        (self.squad, self.sheet) = match profile {
+            Some(profile) if !profile.is_concealed(&state.battle) => (profile.squad.clone(), profile.sheet.clone()),
+            _ => {
+                (state.forces.as_ref().map(|forces| free_name(forces, self.side)).unwrap_or_default(), Facts::default())
             }
-            None => {
-                let squads = state.forces.as_ref().map(Forces::squads).unwrap_or_default();
-                let mut names = (1..).map(|number| format!("Squad {number}"));
-                self.squad = names.find(|name| squads.iter().all(|(_, taken)| taken != name)).unwrap_or_default();
-                self.sheet = Facts::default();
-            }
-        }
+        };
         self.selected = units;
+    }
+
+    fn is_proposing(&mut self, cx: &mut Cx) -> bool {
+        self.proposal.keep_up(cx) && self.tool == Tool::Select && self.selected.is_empty()
+    }
+
+    fn enlist(&mut self, cx: &mut Cx) {
+        let (units, squad) = (std::mem::take(&mut self.selected), self.squad.trim().into());
+        cx.send(Command::Enlist { units, side: self.side, squad, sheet: self.sheet.clone() });
     }
 
     fn drag(&mut self, table_view: &TableView, shift: bool, cx: &mut Cx) {
@@ -89,7 +96,7 @@ impl ForcesPage {
                     .troops
                     .on_table()
                     .filter(|unit| swept.contains(table_view.paint.bounds(&unit.base).center()) || kept(unit.id));
-                let inside: Vec<_> = inside.map(|unit| unit.id).collect();
+                let inside = meant_by(state, inside.map(|unit| unit.id).collect()).0;
                 inside.iter().for_each(|&unit| table_view.draw(&overlay::highlight(state, unit, Ink::Accent)));
                 if released {
                     self.select(inside, state);
@@ -102,7 +109,9 @@ impl ForcesPage {
                 let at = held.base.footprint.at.offset(to.x - from.x, to.y - from.y);
                 let base = Base { footprint: Footprint { at, ..held.base.footprint }, ..held.base };
                 table_view.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent)]);
-                if released {
+                if released && !held.base.footprint.contains(at) && cx.table.sample_photos_shown.is_some() {
+                    cx.shell.say(super::play::SAMPLE_STAYS);
+                } else if released {
                     cx.send(Command::Mend { unit, footprint: base.footprint, magnified: false });
                 }
             }
@@ -132,9 +141,20 @@ impl Page for ForcesPage {
         if let Some(place) = widgets::chip_grid(ui, 2, &tools.map(|(tool, name)| (tool == self.tool, name))) {
             self.tool = tools[place].0;
         }
+        if self.is_proposing(cx) {
+            self.proposal.panel(ui);
+            facts::ruleset(ui, cx);
+            ui.collapsing("Names and forces files", |ui| {
+                state.forces.iter().for_each(|forces| self.files(ui, cx, forces))
+            });
+            return;
+        }
         match (self.tool, self.selected.len()) {
             (Tool::Select, 0) if state.rules.is_none() => {
                 _ = note(ui, "Click a base to mend it. Squads need a ruleset.")
+            }
+            (Tool::Select, 0) if cx.view().has_forces() => {
+                _ = note(ui, "Press a squad to arm it. Drag a box over some bases to make them another.")
             }
             (Tool::Select, 0) => widgets::instruction(ui, "Drag a box over some bases to make them a squad."),
             (Tool::Select, 1) => _ = note(ui, "Shift-click adds more. Mend its outline in the magnifier."),
@@ -156,8 +176,11 @@ impl Page for ForcesPage {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if self.is_proposing(cx) {
+            return self.proposal.footer(ui, cx);
+        }
         if self.selected.is_empty() || cx.state().rules.is_none() {
-            if widgets::primary(ui, "Next: play").clicked() {
+            if widgets::primary(ui, "Next: play") {
                 cx.shell.ask(Request::Go(Tab::Play));
             }
             return;
@@ -165,9 +188,8 @@ impl Page for ForcesPage {
         let in_squad = |unit| cx.state().forces.as_ref()?.profile(unit).filter(|its| its.squad == self.squad.trim());
         let known = self.selected.iter().all(|&unit| in_squad(unit).is_some());
         let text = if known { "Save changes" } else { "Make a squad" };
-        if ui.add_enabled_ui(!self.squad.trim().is_empty(), |ui| widgets::primary(ui, text)).inner.clicked() {
-            let (units, squad) = (std::mem::take(&mut self.selected), self.squad.trim().into());
-            cx.send(Command::Enlist { units, side: self.side, squad, sheet: self.sheet.clone() });
+        if ui.add_enabled_ui(!self.squad.trim().is_empty(), |ui| widgets::primary(ui, text)).inner {
+            self.enlist(cx);
         }
         if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, egui::Key::Escape) {
             self.selected.clear();
@@ -179,7 +201,13 @@ impl Page for ForcesPage {
         let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view = TableView::show(ui, canvas, view, calibration, self.tool != Tool::Select);
         table_view.draw(&overlay::scenery(state));
-        table_view.draw(&overlay::units(state));
+        if self.is_proposing(cx) {
+            return self.proposal.table(&table_view, state);
+        }
+        for squad in squads(state) {
+            table_view.draw(&overlay::squad_outline(state, &squad.fighting, Ink::Side(squad.side)));
+        }
+        table_view.draw(&[overlay::units(state), overlay::squad_tags(state)].concat());
         for &unit in &self.selected {
             table_view.draw(&overlay::highlight(state, unit, Ink::Accent));
         }

@@ -2,8 +2,8 @@
 
 use super::ForcesPage;
 use crate::app::FileAction;
-use crate::game::Command;
 use crate::game::terms::{BaseSpec, Forces, HouseRules};
+use crate::game::{Command, free_name, squads};
 use crate::ui::context::Cx;
 use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD};
@@ -15,27 +15,22 @@ impl ForcesPage {
     pub(super) fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
         let state = cx.state();
 
-        let points = forces.points(rules);
+        let (points, squads) = (forces.points(rules), squads(state));
         for (side, name) in forces.sides.iter().enumerate() {
             card(ui, |ui| {
                 let cost = points.map_or_else(String::new, |points| format!(", {} points", points[side]));
                 ui.label(widgets::strong(format!("{name}{cost}"), theme::BODY).color(theme::side_colour(Some(side))));
-                let squads: Vec<_> = forces.squads().into_iter().filter(|squad| squad.0 == side).collect();
-                if squads.is_empty() {
+                let own: Vec<_> = squads.iter().filter(|squad| squad.side == side).collect();
+                if own.is_empty() {
                     note(ui, "No squads yet.");
                 }
                 ui.horizontal_wrapped(|ui| {
-                    for (_, squad) in squads {
-                        let members = forces.units.iter().filter(|unit| unit.side == side && unit.squad == squad);
-                        let placed: Vec<_> = members.clone().filter_map(|unit| unit.id).collect();
-                        let wanted = if placed.len() < members.clone().count() {
-                            format!(" of {}", members.count())
-                        } else {
-                            String::new()
-                        };
-                        let squad = if squad.is_empty() { "Others" } else { squad };
-                        if widgets::small(ui, &format!("{squad}: {}{wanted}", placed.len())).clicked() {
-                            self.select(placed, state);
+                    for squad in own {
+                        let text = egui::RichText::new(squad.label()).size(theme::SMALL);
+                        let text =
+                            if squad.fighting.is_empty() && squad.waiting == 0 { text.strikethrough() } else { text };
+                        if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+                            self.select(squad.fighting.clone(), state);
                         }
                     }
                 });
@@ -44,6 +39,9 @@ impl ForcesPage {
         let strangers = state.troops.on_table().filter(|unit| state.side(unit.id).is_none()).count();
         if strangers > 0 {
             coloured(ui, ACCENT, format!("{} with no side yet, in white.", counted(strangers, "base")));
+            if squads.iter().all(|squad| squad.waiting == 0) && widgets::wide(ui, "Propose squads for them").clicked() {
+                self.proposal.offer_again();
+            }
         }
         for remark in forces.remarks(rules) {
             note(ui, sentence(remark));
@@ -68,7 +66,7 @@ impl ForcesPage {
         }
     }
 
-    fn files(&mut self, ui: &mut Ui, cx: &mut Cx, forces: &Forces) {
+    pub(super) fn files(&mut self, ui: &mut Ui, cx: &mut Cx, forces: &Forces) {
         let mut names = self.sides.take().unwrap_or_else(|| forces.sides.clone());
         let mut typing = false;
         for (name, label) in names.iter_mut().zip(["First side", "Second side"]) {
@@ -120,11 +118,17 @@ impl ForcesPage {
             for (side, name) in sides.rev() {
                 let text = egui::RichText::new(name).color(theme::side_colour(Some(side)));
                 if ui.add(egui::Button::new(text).selected(self.side == side)).clicked() {
+                    if self.squad == free_name(forces, self.side) {
+                        self.squad = free_name(forces, side);
+                    }
                     self.side = side;
                 }
             }
         });
-        widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
+        let name = widgets::row(ui, "Squad", |ui| widgets::field(ui, "Squad name", &mut self.squad, "a name", 190.0));
+        if widgets::entered(ui, &name) && !self.squad.trim().is_empty() {
+            return self.enlist(cx);
+        }
 
         let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(|key| key.is_main());
         let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
@@ -133,7 +137,7 @@ impl ForcesPage {
             self.base_size(ui, cx);
         });
         if let Some((key, value)) = changed {
-            self.sheet.set(key, value);
+            self.sheet = rules.amended(&self.sheet, key, value);
         }
     }
 

@@ -16,18 +16,18 @@ fn enter(cx: &mut Cx, more: &[u16]) {
 pub fn controls(ui: &mut Ui, cx: &mut Cx, action: &ActionView, typed: &mut String) -> Option<&'static str> {
     let faces = &action.faces;
     let Some(prompt) = action.prompt else {
-        if widgets::primary(ui, "Carry it out").clicked() || widgets::key(ui, Key::Space) {
+        if widgets::primary(ui, "Carry it out") || widgets::key(ui, Key::Space) {
             cx.send(Command::Roll);
         }
         return None;
     };
     if !cx.options().own_dice && faces.is_empty() {
-        if widgets::primary(ui, "Roll").clicked() || widgets::key(ui, Key::Space) {
+        if widgets::primary(ui, "Roll") || widgets::key(ui, Key::Space) {
             cx.send(Command::Roll);
         }
         return Some("My own dice");
     }
-    ui.label(strong(prompt.to_string(), 21.0).color(ACCENT));
+    ui.label(strong(&action.wanted, 21.0).color(ACCENT));
     if !faces.is_empty() {
         let so_far = faces.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
         if widgets::row(ui, format!("So far: {so_far}"), |ui| widgets::small(ui, "Take back").clicked()) {
@@ -78,31 +78,41 @@ fn pad(ui: &mut Ui, cx: &mut Cx, sides: u16) {
 }
 
 pub fn show(ui: &mut Ui, throws: &[Throw]) {
-    let size = if throws.len() > 10 { 40.0 } else { 60.0 };
-    ui.horizontal_wrapped(|ui| {
-        for throw in throws {
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
-            response.accessible_name(format!("{}: {}", throw.face, throw.did)).on_hover_text(&throw.did);
-            let (fill, ink) = match throw.success {
-                Some(true) => (GOOD, BACKDROP),
-                Some(false) => (CONTROL, TEXT),
-                None => (TEXT, BACKDROP),
-            };
-            ui.painter().rect_filled(rect, size / 5.0, fill);
-            if throw.sides == 6 {
-                for pip in pips(throw.face) {
-                    ui.painter().circle_filled(rect.center() + pip * size * 0.25, size * 0.09, ink);
-                }
-            } else {
-                let (text, scale) = if throw.sides == DIRECTION_SIDES {
-                    (format!("{}°", throw.face), 0.36)
-                } else {
-                    (throw.face.to_string(), 0.55)
-                };
-                ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::bold(size * scale), ink);
-            }
+    if throws.iter().all(|throw| throw.whose.is_none()) {
+        ui.horizontal_wrapped(|ui| {
+            throws.iter().for_each(|throw| die(ui, throw, if throws.len() > 10 { 40.0 } else { 60.0 }))
+        });
+        return;
+    }
+    for throw in throws {
+        ui.horizontal(|ui| {
+            die(ui, throw, if throws.len() > 4 { 36.0 } else { 48.0 });
+            ui.add(egui::Label::new(throw.whose.as_deref().unwrap_or(&throw.did)).truncate());
+        });
+    }
+}
+
+fn die(ui: &mut Ui, throw: &Throw, size: f32) {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
+    response.accessible_name(format!("{}: {}", throw.face, throw.did)).on_hover_text(&throw.did);
+    let (fill, ink) = match throw.success {
+        Some(true) => (GOOD, BACKDROP),
+        Some(false) => (CONTROL, TEXT),
+        None => (TEXT, BACKDROP),
+    };
+    ui.painter().rect_filled(rect, size / 5.0, fill);
+    if throw.sides == 6 {
+        for pip in pips(throw.face) {
+            ui.painter().circle_filled(rect.center() + pip * size * 0.25, size * 0.09, ink);
         }
-    });
+    } else {
+        let (text, scale) = if throw.sides == DIRECTION_SIDES {
+            (format!("{}°", throw.face), 0.36)
+        } else {
+            (throw.face.to_string(), 0.55)
+        };
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::bold(size * scale), ink);
+    }
 }
 
 fn pips(face: u16) -> impl Iterator<Item = Vec2> {

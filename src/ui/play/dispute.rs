@@ -18,7 +18,11 @@ pub struct DisputePanel {
 fn outcome(ruling: &Ruling) -> String {
     match (&ruling.refusal, ruling.chance()) {
         (Some(_), _) => "Not allowed".into(),
-        (None, Some((_, chance))) => format!("{}: {}", sentence(&ruling.need), percent(chance)),
+        (None, Some((_, chance))) => {
+            let worth =
+                ruling.expected_hits().map_or_else(|| percent(chance), |hits| format!("{hits:.1} hits expected"));
+            format!("{}: {worth}", sentence(&ruling.need))
+        }
         (None, None) => sentence(&ruling.need),
     }
 }
@@ -30,7 +34,7 @@ impl DisputePanel {
         let mut settled = None;
         for ((_, ruling), (over, side)) in call.cases.iter().zip([(false, "under"), (true, "over")]) {
             card(ui, |ui| {
-                let name = strong(format!("{} {}", sentence(side), call.limit.show(unit)), 19.0);
+                let name = strong(format!("{} {}", sentence(side), call.limit.plainly(unit)), 19.0);
                 if widgets::row(ui, name, |ui| ui.button("Agree").accessible_name(format!("Agree: {side}")).clicked()) {
                     settled = Some(Dispute::Agreed { over });
                 }

@@ -4,6 +4,7 @@ mod dice;
 mod dispute;
 mod panels;
 mod prospects;
+mod questions;
 mod ruler;
 mod shot;
 
@@ -16,19 +17,26 @@ use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::widgets;
 use crate::game::Command;
-use crate::game::terms::{Base, DIRECTION_SIDES, Footprint, Needs, Order, Resolution};
+use crate::game::terms::{Base, DIRECTION_SIDES, Footprint, Needs, Offers, Order, Resolution};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
 use crate::units::{EntryId, TablePoint, UnitId};
 use egui::{Key, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
+pub const SAMPLE_STAYS: &str = "In the sample the figures move only in its photos. Show the next one to see a move.";
+
 /// What the next click on the table is for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 enum Awaited {
     #[default]
     Unit,
     Target(Order),
     Aim(Order),
     Front(UnitId),
+    /// The other of two who were mixed up. The players may mean any of `among` instead.
+    Really {
+        unit: UnitId,
+        among: Vec<UnitId>,
+    },
 }
 
 #[derive(Default)]
@@ -47,6 +55,10 @@ pub struct PlayPage {
     is_magnified: bool,
     magnifier: Magnifier,
     typed_faces: String,
+    /// The place in the list of the question under the pointer.
+    pointed_at: Option<usize>,
+    /// With the unit, and the game's revision, that they are for.
+    offers: Option<((Option<UnitId>, u64), Offers)>,
 }
 
 impl PlayPage {
@@ -84,6 +96,15 @@ impl PlayPage {
         let finished =
             self.result(cx).is_some() || (is_under_way && !(view.has_forces() && view.state.side(unit).is_some()));
         match (std::mem::take(&mut self.awaited), self.selected.filter(|_| !finished)) {
+            (Awaited::Really { unit: other, .. }, _) if other != unit => {
+                let is_gone = !view.state.troops.get(other).is_some_and(|it| it.is_on_table());
+                self.start_over(cx, None);
+                cx.send(if is_gone {
+                    Command::Really { base: unit, is: other }
+                } else {
+                    Command::Really { base: other, is: unit }
+                });
+            }
             (Awaited::Target(order), _) if order.unit != Some(unit) => {
                 self.begin(Order { target: Some(unit), ..order }, cx)
             }
@@ -106,6 +127,10 @@ impl PlayPage {
             let templates = view.templates(&Order { aim: Some(aim), ..order.clone() });
             table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
         } else if let Some(unit) = table_view.hovered_unit(state) {
+            if let Awaited::Target(order) = &self.awaited {
+                let templates = view.templates(&Order { target: Some(unit), ..order.clone() });
+                table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
+            }
             table_view.response.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
             table_view.draw(&overlay::name_tag(
                 state,
@@ -184,10 +209,12 @@ impl PlayPage {
         let tape = Mark::path(&[start.at, to.at], base.ground_in, Pen::Solid(2.0), Ink::Accent);
         table_view.draw(&[Mark::rim(&base, Pen::Dashed(3.0), Ink::Accent), tape]);
         if !cx.view().no_premeasuring {
-            let length = cx.options().length(start.at.distance_to(to.at));
+            let length = cx.length(start.at.distance_to(to.at));
             table_view.draw(&[Mark::label(Anchor::Above(Spot::rim(&base)), length, 22.0, Ink::Plain)]);
         }
-        if released && table_view.paint.is_on_table(to.at) {
+        if released && cx.table.sample_photos_shown.is_some() {
+            cx.shell.say(SAMPLE_STAYS);
+        } else if released && table_view.paint.is_on_table(to.at) {
             cx.send(Command::Move { unit, to: to.at });
         }
     }
@@ -205,6 +232,8 @@ impl Page for PlayPage {
             self.reading_panel(ui, cx, reading);
         } else if let Some(resolution) = self.result(cx) {
             self.result_panel(ui, cx, resolution);
+        } else if let Awaited::Really { unit, among } = self.awaited.clone() {
+            self.really_panel(ui, cx, unit, &among);
         } else if let Some(unit) = self.selected {
             self.unit_panel(ui, cx, unit);
         } else {
@@ -215,7 +244,7 @@ impl Page for PlayPage {
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let view = cx.view();
         if self.tape.is_some() {
-            if widgets::primary(ui, "Put the ruler away").clicked() || widgets::key(ui, Key::Escape) {
+            if widgets::primary(ui, "Put the ruler away") || widgets::key(ui, Key::Escape) {
                 self.tape = None;
             }
         } else if let Some(action) = &view.action {
@@ -228,8 +257,16 @@ impl Page for PlayPage {
             if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
                 self.clear(cx);
             }
-        } else if let Some(advice) = view.advice().filter(|_| view.has_forces()) {
-            if widgets::primary(ui, &advice.next).clicked() {
+        } else if let Some(mut advice) = view.advice().filter(|_| view.has_forces()) {
+            let main = advice.take_main_order();
+            if let Some((_, order)) = main.as_ref().filter(|(words, _)| widgets::primary(ui, words)) {
+                self.begin(order.clone(), cx);
+            }
+            if if main.is_some() {
+                widgets::wide(ui, &advice.next).clicked()
+            } else {
+                widgets::primary(ui, &advice.next)
+            } {
                 cx.send(Command::NextStep);
             }
         } else if widgets::wide(ui, "Play a whole game with forces").clicked() {
@@ -238,15 +275,20 @@ impl Page for PlayPage {
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
-        let (view, state, unit) = (cx.view(), cx.state(), cx.options().unit());
+        let (view, state, unit) = (cx.view(), cx.state(), cx.unit());
         let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view =
             TableView::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
         let result = self.result(cx);
         let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
-        let surveyed = self.selected.filter(|_| is_idle);
+        let (naming, order) = match &self.awaited {
+            Awaited::Really { unit, .. } => (Some(*unit), None),
+            Awaited::Target(order) => (None, Some(order)),
+            _ => (None, None),
+        };
+        let surveyed = self.selected.filter(|_| is_idle && naming.is_none());
         if let Some(unit) = surveyed {
-            self.prospects.ground(&table_view, cx, unit);
+            self.prospects.ground(&table_view, cx, unit, order);
         }
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));
@@ -258,15 +300,18 @@ impl Page for PlayPage {
         } else if let Some(reading) = &view.reading {
             overlay::measurement(&reading.measurement, &state.terrain, unit)
         } else if let Some(resolution) = result {
-            overlay::result(state, resolution)
+            [overlay::result(state, resolution), prospects::reach_after(resolution, cx)].concat()
+        } else if let Some(unit) = naming {
+            [overlay::highlight(state, unit, Ink::Accent), overlay::name_tag(state, unit, &state.name(unit))].concat()
         } else if let Some(unit) = self.selected {
             [overlay::highlight(state, unit, Ink::Accent), overlay::front(view, unit)].concat()
         } else {
-            let question = view.questions.first().map(|question| overlay::question(state, question));
-            [overlay::moves(state), question.unwrap_or_default()].concat()
+            let named = self.pointed_at.and_then(|place| view.questions.get(place));
+            [overlay::moves(state), overlay::questions(state, &view.questions, named), overlay::squad_tags(state)]
+                .concat()
         });
         if surveyed.is_some() {
-            self.prospects.chances(&table_view, cx);
+            self.prospects.over(&table_view, cx);
         }
         self.under_pointer(&table_view, cx);
         self.magnify(ui, canvas, &table_view, cx);

@@ -2,40 +2,41 @@
 
 use super::{Awaited, PlayPage};
 use crate::game::Command;
-use crate::game::terms::{Fact, Needs, Order, Presence, Question};
+use crate::game::terms::{Fact, Key, Offers, Order, Presence};
 use crate::ui::context::Cx;
 use crate::ui::facts::{self, spelt};
 use crate::ui::theme::{self, ACCENT};
-use crate::ui::widgets::{self, caption, card, chip, coloured, note};
+use crate::ui::widgets::{self, caption, chip, coloured, note};
 use crate::units::{UnitId, sentence};
-use egui::Ui;
+use egui::{RichText, Ui};
 
 impl PlayPage {
     pub(super) fn turn_panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         if self.prompt(ui) {
             return;
         }
-        question(ui, cx);
         let view = cx.view();
-        if let Some(advice) = view.advice().filter(|_| view.has_forces()) {
+        if let Some(mut advice) = view.advice().filter(|_| view.has_forces()) {
+            advice.take_main_order();
             let side = view.state.battle.turn().side;
             ui.label(widgets::strong(advice.heading, 25.0).color(theme::side_colour(Some(side))));
-            widgets::instruction(ui, "To shoot, click a unit, then its target.");
-            for line in advice.lines {
-                ui.label(line);
-            }
+            widgets::instruction(ui, &advice.lead);
             let (due, offered) = advice.orders.split_at(advice.due);
             self.due_rolls(ui, cx, due);
             self.order_buttons(ui, cx, offered.iter());
+            for line in advice.lines {
+                ui.label(RichText::new(line).size(17.0));
+            }
+            self.questions(ui, cx);
         } else {
             ui.heading("Measure a shot");
             widgets::instruction(ui, "Click the shooter's base, then the target's.");
             note(ui, "Any base will do, outlined or not. Scroll to zoom in.");
             facts::ruleset(ui, cx);
         }
-        let unitless = |needs| matches!(needs, Needs::Nothing | Needs::Aim);
-        if view.state.rules.iter().flat_map(|rules| rules.ruleset().actions()).any(|spec| unitless(spec.needs)) {
-            ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, None, unitless));
+        let offers = self.offers(None, cx);
+        if !offers.other.is_empty() {
+            ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, &offers.other));
         }
         if !view.just_now.is_empty() && view.has_forces() {
             caption(ui, "Just now");
@@ -75,7 +76,7 @@ impl PlayPage {
     /// Says what the next click is for, if it is for anything special.
     fn prompt(&self, ui: &mut Ui) -> bool {
         let text = match self.awaited {
-            Awaited::Unit => return false,
+            Awaited::Unit | Awaited::Really { .. } => return false,
             Awaited::Target(_) => "Click the target.",
             Awaited::Aim(_) => "Click the place to aim at.",
             Awaited::Front(_) => "Click where it faces.",
@@ -84,12 +85,18 @@ impl PlayPage {
         true
     }
 
-    fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, unit: Option<UnitId>, offered: fn(Needs) -> bool) {
+    fn offers(&mut self, unit: Option<UnitId>, cx: &Cx) -> Offers {
+        let key = (unit, cx.table.revision);
+        self.offers.take_if(|(known, _)| *known != key);
+        self.offers.get_or_insert_with(|| (key, cx.view().offers(unit))).1.clone()
+    }
+
+    fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, offers: &[(String, Order)]) {
         ui.horizontal_wrapped(|ui| {
-            for spec in cx.state().rules.iter().flat_map(|rules| rules.ruleset().actions()).filter(|spec| offered(spec.needs)) {
-                let begun = matches!(&self.awaited, Awaited::Target(order) | Awaited::Aim(order) if order.action == spec.action);
-                if chip(ui, begun, spec.label).clicked() {
-                    self.begin(Order::new(spec.action, unit, None), cx);
+            for (text, offered) in offers {
+                let begun = matches!(&self.awaited, Awaited::Target(order) | Awaited::Aim(order) if order == offered);
+                if chip(ui, begun, text).clicked() {
+                    self.begin(offered.clone(), cx);
                 }
             }
         });
@@ -104,8 +111,11 @@ impl PlayPage {
         let sheet = cx.view().sheet(unit);
         if let Some(profile) = forces.profile(unit).filter(|_| !cx.view().is_concealed(unit)) {
             let main = rules.ruleset().sheet().iter().filter(|key| key.is_main());
-            let values = main.filter_map(|&key| sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))));
-            let words = values.map(|value| spelt(&value.to_string()));
+            let word = |&key: &Key| match key {
+                Key::Weapon if rules.ruleset().has_own_gun(&sheet) => Some("Tank gun".into()),
+                _ => sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))).map(|it| spelt(&it.to_string())),
+            };
+            let words = main.filter_map(word);
             let side = [forces.sides[profile.side].clone(), profile.squad.clone()];
             note(ui, side.into_iter().chain(words).collect::<Vec<_>>().join(" · "));
         }
@@ -116,14 +126,14 @@ impl PlayPage {
         if !status.is_empty() {
             coloured(ui, ACCENT, sentence(status.join(", ")));
         }
+        let offers = self.offers(Some(unit), cx);
         if !self.prompt(ui) {
-            widgets::instruction(ui, "Click the target to shoot.");
+            widgets::instruction(ui, &offers.lead);
         }
         if cx.view().has_passengers(unit) && widgets::wide(ui, "Set down its passengers").clicked() {
             cx.send(Command::SetDown(unit));
         }
-        caption(ui, "Or choose an action");
-        self.actions(ui, cx, Some(unit), |needs| needs != Needs::Nothing);
+        self.actions(ui, cx, &offers.now);
         if cx.view().no_premeasuring {
             note(ui, "No pre-measuring: nothing is shown until a shot is declared.");
         } else {
@@ -138,6 +148,12 @@ impl PlayPage {
             if let Some(place) = widgets::chip_grid(ui, 2, &switches.each_ref().map(|(on, text)| (**on, *text))) {
                 *switches[place].0 ^= true;
             }
+        }
+        if cx.view().has_forces() && widgets::wide(ui, "This is really…").clicked() {
+            self.awaited = Awaited::Really { unit, among: Vec::new() };
+        }
+        if !offers.other.is_empty() {
+            ui.collapsing("Other actions", |ui| self.actions(ui, cx, &offers.other));
         }
         ui.collapsing("Markers and corrections", |ui| {
             if let Some((key, value)) = facts::sheet(ui, rules, rules.ruleset().markers(), &sheet) {
@@ -158,25 +174,4 @@ impl PlayPage {
             note(ui, "Drag it on the table for a move that the camera has not seen.");
         });
     }
-}
-
-/// The oldest open question. Play goes on with the camera's guess whether or not anyone answers.
-fn question(ui: &mut Ui, cx: &mut Cx) {
-    let state = cx.state();
-    let questions = &cx.view().questions;
-    let Some(&question) = questions.first() else { return };
-    card(ui, |ui| {
-        if questions.len() > 1 {
-            note(ui, format!("1 of {} questions", questions.len()));
-        }
-        ui.label(state.ask(&question));
-        let answers = match question {
-            Question::Swapped(_) => [Some("They are right"), Some("Swap them")],
-            Question::Casualty(_) => [Some("A casualty"), Some("Still there")],
-            Question::Overlong { .. } => [Some("Let it stand"), None],
-        };
-        if let Some(pressed) = widgets::buttons(ui, &answers) {
-            cx.send(Command::Answer { question, as_guessed: pressed == 0 });
-        }
-    });
 }

@@ -2,7 +2,8 @@
 
 use crate::app::Job;
 use crate::game::Prospects;
-use crate::overlay::{self, Ink, Pen};
+use crate::game::terms::{Order, Resolution};
+use crate::overlay::{self, Ink, Mark, Pen};
 use crate::ui::context::Cx;
 use crate::ui::table_view::TableView;
 use crate::units::UnitId;
@@ -13,23 +14,23 @@ const SAMPLES: f64 = 420.0;
 
 #[derive(Default)]
 pub struct ProspectsLayer {
-    /// The unit, and the game's revision, that the rest was worked out for.
-    of: Option<(UnitId, u64)>,
+    /// The unit, its order and the game's revision that the rest was worked out for.
+    of: Option<(UnitId, Option<Order>, u64)>,
     prospects: Option<Prospects>,
     shading: Job<Option<Vec<bool>>>,
     shade: Option<TextureHandle>,
 }
 
 impl ProspectsLayer {
-    /// Everything that lies under the units.
-    pub fn ground(&mut self, table_view: &TableView, cx: &Cx, unit: UnitId) {
+    /// What lies under the units.
+    pub fn ground(&mut self, table_view: &TableView, cx: &Cx, unit: UnitId, order: Option<&Order>) {
         let (paint, shown) = (&table_view.paint, cx.options());
-        let Some(base) = cx.state().troops.get(unit).map(|unit| unit.base) else { return };
         let [width, depth] = paint.calibration.size_in();
         let cells = [width, depth].map(|side| (side * SAMPLES / width.max(depth)).ceil() as usize);
-        if self.of.replace((unit, cx.table.revision)) != Some((unit, cx.table.revision)) {
+        let of = (unit, order.cloned(), cx.table.revision);
+        if self.of.replace(of.clone()) != Some(of) {
             self.shading = cx.shell.tasks.ground_seen(cx.table.view.clone(), unit, cells);
-            (self.prospects, self.shade) = (cx.view().prospects(unit), None);
+            (self.prospects, self.shade) = (cx.view().prospects(unit, order), None);
         }
         if let Some(Ok(Some(seen))) = self.shading.finished() {
             let shade = seen.into_iter().map(|seen| Color32::from_black_alpha(if seen { 0 } else { 130 }));
@@ -39,27 +40,46 @@ impl ProspectsLayer {
         if let Some(shade) = self.shade.as_ref().filter(|_| shown.ground_seen) {
             paint.drape(shade.id(), Color32::WHITE, |at| Some(pos2((at.x / width) as f32, (at.y / depth) as f32)));
         }
-        let Some(prospects) = &self.prospects else { return };
-        let contour = |inches, pen, ink, label: &str, turn_deg| {
-            paint.draw(&overlay::contour(&base, inches, [width, depth], pen, ink, label, turn_deg));
-        };
-        if shown.range_bands {
-            for band in &prospects.bands {
-                contour(band.to_in, Pen::Solid(2.0), Ink::Accent, &band.label, 25.0);
-            }
-        }
-        if let Some([least, most]) = prospects.allowance_in.filter(|_| shown.move_reach) {
-            let words = |verb: &str, inches| format!("{verb} {}", cx.options().length(inches));
-            contour(most, Pen::Dashed(2.5), Ink::Good, &words("Moves up to", most), -25.0);
-            if least < most && least > 0.0 {
-                contour(least, Pen::Dashed(2.5), Ink::Good, &words("At least", least), -50.0);
-            }
-        }
     }
 
-    pub fn chances(&self, table_view: &TableView, cx: &Cx) {
-        if let Some(prospects) = self.prospects.as_ref().filter(|_| cx.options().hit_chances) {
-            table_view.draw(&overlay::chances(cx.state(), &prospects.chances));
+    /// What is drawn after the units, so that its labels keep off them.
+    pub fn over(&self, table_view: &TableView, cx: &Cx) {
+        let Some((prospects, &(unit, ..))) = self.prospects.as_ref().zip(self.of.as_ref()) else { return };
+        let (shown, mut marks) = (cx.options(), Vec::new());
+        if shown.hit_chances {
+            marks = overlay::chances(cx.state(), &prospects.chances);
         }
+        for band in prospects.bands.iter().filter(|_| shown.range_bands) {
+            marks.extend(contour(unit, band.to_in, Ink::Accent, &band.label, 25.0, cx));
+        }
+        if let Some([least, most]) = prospects.allowance_in.filter(|[_, most]| shown.move_reach && *most > 0.0) {
+            marks.extend(contour(unit, most, Ink::Good, &format!("Moves up to {}", cx.length(most)), -25.0, cx));
+            if least < most && least > 0.0 {
+                marks.extend(contour(unit, least, Ink::Good, &format!("At least {}", cx.length(least)), -50.0, cx));
+            }
+        }
+        table_view.draw(&marks);
     }
+}
+
+/// A move's ring is green and dashed.
+fn contour(unit: UnitId, inches: f64, ink: Ink, label: &str, turn_deg: f64, cx: &Cx) -> Vec<Mark> {
+    let Some((unit, calibration)) = cx.state().troops.get(unit).zip(cx.state().calibration.as_ref()) else {
+        return Vec::new();
+    };
+    let pen = if ink == Ink::Good { Pen::Dashed(2.5) } else { Pen::Solid(2.0) };
+    overlay::contour(&unit.base, inches, calibration.size_in(), pen, ink, label, turn_deg)
+}
+
+/// The ring of each unit whose move has just been rolled. Only the leader's is labelled.
+pub fn reach_after(resolution: &Resolution, cx: &Cx) -> Vec<Mark> {
+    let ring = |(unit, inches)| {
+        let label = if Some(unit) == resolution.order.unit {
+            format!("Moves up to {}", cx.length(inches))
+        } else {
+            String::new()
+        };
+        contour(unit, inches, Ink::Good, &label, 0.0, cx)
+    };
+    cx.view().reach_after(resolution).into_iter().flat_map(ring).collect()
 }

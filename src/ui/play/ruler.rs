@@ -32,10 +32,12 @@ impl Tape {
     pub(super) fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.heading("Ruler");
         match cx.state().calibration.as_ref().and_then(|calibration| self.length(calibration, &cx.state().terrain)) {
-            Some(length) => big_range(ui, cx.options(), length),
+            Some(length) => big_range(ui, cx.unit(), length),
             None => _ = ui.label("Click two places on the ground, or drag between them."),
         }
-        widgets::chips(ui, &mut cx.options_mut().centimetres, [(false, "Inches"), (true, "Centimetres")]);
+        if cx.state().metric_unit().is_none() {
+            widgets::chips(ui, &mut cx.options_mut().centimetres, [(false, "Inches"), (true, "Centimetres")]);
+        }
         note(ui, "Drag an end to adjust it.");
     }
 
@@ -74,12 +76,7 @@ impl Tape {
         let mut marks = vec![Mark::line(ends.clone(), Pen::Solid(3.0), Ink::Accent)];
         marks.extend(ends.iter().map(|end| Mark::dot(*end, Ink::Accent)));
         if let (&[from, to], Some(length)) = (&ends[..], self.length(paint.calibration, terrain)) {
-            marks.push(Mark::label(
-                Anchor::Near(from.towards(to, 0.5)),
-                length.parts(cx.options().unit()).0,
-                26.0,
-                Ink::Plain,
-            ));
+            marks.push(Mark::label(Anchor::Near(from.towards(to, 0.5)), length.parts(cx.unit()).0, 26.0, Ink::Plain));
         }
         paint.draw(&marks);
         let placing = self.held.is_some() || self.ends.len() < 2;

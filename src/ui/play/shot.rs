@@ -1,19 +1,18 @@
 //! A range, an action under way, and its result, in the panel.
 
 use super::{PlayPage, dice};
-use crate::app::{FileAction, Options};
+use crate::app::FileAction;
 use crate::game::terms::{Fact, FactLine, FactSource, Key, Needs, Proposal, Resolution, Ruling, Sight};
 use crate::game::{ActionView, Command, Reading};
 use crate::ui::context::Cx;
 use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
-use crate::units::length::Length;
-use crate::units::{Measured, percent, sentence};
+use crate::units::{LengthUnit, Measured, percent, sentence};
 use egui::{Color32, RichText, Ui};
 
-pub fn big_range(ui: &mut Ui, options: Options, range: Measured) {
-    let (length, error) = range.parts(options.unit());
+pub fn big_range(ui: &mut Ui, unit: LengthUnit, range: Measured) {
+    let (length, error) = range.parts(unit);
     ui.horizontal(|ui| {
         ui.label(strong(length, 50.0).color(ACCENT));
         ui.label(strong(error, 24.0).color(QUIET));
@@ -24,7 +23,7 @@ impl PlayPage {
     /// The range as it stands, or as the rim being dragged would make it.
     fn range(&self, ui: &mut Ui, cx: &mut Cx, reading: &Reading) {
         let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
-        big_range(ui, cx.options(), mended.unwrap_or(reading.measurement.range));
+        big_range(ui, cx.unit(), mended.unwrap_or(reading.measurement.range));
         for doubt in reading.doubts() {
             ui.label(RichText::new(sentence(doubt) + ".").size(theme::SMALL).color(BAD));
         }
@@ -56,8 +55,8 @@ impl PlayPage {
     }
 
     pub(super) fn reading_footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if widgets::primary(ui, "Save picture").clicked() {
-            cx.shell.browse(FileAction::SaveVerdict(cx.options().unit()));
+        if widgets::primary(ui, "Save picture") {
+            cx.shell.browse(FileAction::SaveVerdict(cx.unit()));
         }
         if widgets::wide(ui, "Done").clicked() || widgets::key(ui, egui::Key::Escape) {
             self.clear(cx);
@@ -67,12 +66,9 @@ impl PlayPage {
     pub(super) fn shot_panel(&mut self, ui: &mut Ui, cx: &mut Cx, ActionView { proposal, needs, .. }: &ActionView) {
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.label(strong(&proposal.title, theme::BODY));
-        let (unit, reading) = (proposal.situation.ruleset.unit(), cx.view().reading.as_ref());
+        let reading = cx.view().reading.as_ref();
         if let Some(reading) = reading {
             self.range(ui, cx, reading);
-            if unit != cx.options().unit() {
-                note(ui, Length::from_inches(reading.measurement.range.inches).show(unit));
-            }
         }
         if let Some(call) = &proposal.close_call {
             return self.dispute.show(ui, cx, proposal, call);
@@ -89,7 +85,8 @@ impl PlayPage {
             line.source == FactSource::Declared
                 || matches!(line.fact, Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance))
         };
-        let (first, more): (Vec<_>, Vec<_>) = proposal.facts.iter().partition(at_hand);
+        let matters = |line: &&FactLine| line.fact != Fact::Attacker(Key::Weapon) || !proposal.ignores_weapon();
+        let (first, more): (Vec<_>, Vec<_>) = proposal.facts.iter().filter(matters).partition(at_hand);
         overrule(ui, cx, proposal, &first);
         if !more.is_empty() {
             ui.collapsing("Overrule something else", |ui| overrule(ui, cx, proposal, &more));
@@ -113,8 +110,12 @@ impl PlayPage {
         let other_dice = action.is_ready.then(|| dice::controls(ui, cx, action, &mut self.typed_faces)).flatten();
         let picture = cx.view().reading.is_some().then_some("Save picture");
         match widgets::buttons(ui, &[other_dice, picture, Some("Cancel")]) {
-            Some(0) => cx.options_mut().own_dice ^= true,
-            Some(1) => cx.shell.browse(FileAction::SaveVerdict(cx.options().unit())),
+            Some(0) if cx.options().own_dice => {
+                cx.options_mut().own_dice = false;
+                cx.send(Command::Roll);
+            }
+            Some(0) => cx.options_mut().own_dice = true,
+            Some(1) => cx.shell.browse(FileAction::SaveVerdict(cx.unit())),
             pressed if pressed.is_some() || widgets::key(ui, egui::Key::Escape) => self.clear(cx),
             _ => {}
         }
@@ -122,11 +123,12 @@ impl PlayPage {
 
     pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut Cx, resolution: &Resolution) {
         ui.label(strong(&resolution.title, theme::BODY));
-        let range = resolution
-            .range
-            .map(|range| range.parts(cx.options().unit()))
-            .map(|(length, error)| format!("{length} {error}"));
-        let chance = resolution.chance.as_ref().map(|(of, chance)| format!("{} for {of}", percent(*chance)));
+        let range =
+            resolution.range.map(|range| range.parts(cx.unit())).map(|(length, error)| format!("{length} {error}"));
+        let chance = resolution.chance.as_ref().map(|(of, chance)| match resolution.luck {
+            Some([expected, _]) if *chance > 0.0 && expected > *chance + 1e-9 => format!("{expected:.1} expected"),
+            _ => format!("{} for {of}", percent(*chance)),
+        });
         note(ui, [range, Some(resolution.need.clone()), chance].into_iter().flatten().collect::<Vec<_>>().join(" · "));
         dice::show(ui, &resolution.throws);
         for (place, line) in resolution.summary.iter().enumerate() {
@@ -149,14 +151,14 @@ impl PlayPage {
 
     pub(super) fn result_footer(&mut self, ui: &mut Ui, cx: &mut Cx, resolution: &Resolution) {
         let keyed = [egui::Key::Space, egui::Key::Escape].into_iter().any(|key| widgets::key(ui, key));
-        if widgets::primary(ui, "Play on").clicked() || keyed {
+        if widgets::primary(ui, "Play on") || keyed {
             self.clear(cx);
         }
         if resolution.range.is_some()
             && resolution.order.target.is_some()
             && widgets::wide(ui, "Save picture").clicked()
         {
-            cx.shell.browse(FileAction::SaveVerdict(cx.options().unit()));
+            cx.shell.browse(FileAction::SaveVerdict(cx.unit()));
         }
     }
 }
@@ -186,10 +188,16 @@ fn odds(ui: &mut Ui, ruling: &Ruling) {
         ui.label(sentence(refusal));
         return;
     }
-    if let Some((of, chance)) = ruling.chance() {
+    let headline = match (ruling.expected_hits(), ruling.chance()) {
+        (Some(hits), Some((of, chance))) => {
+            Some((format!("{hits:.1}"), format!("hits expected\n{} chance of {of}", percent(chance))))
+        }
+        (_, chance) => chance.map(|(of, chance)| (percent(chance), format!("chance of {of}"))),
+    };
+    if let Some((figure, words)) = headline {
         ui.horizontal(|ui| {
-            ui.label(strong(percent(chance), 44.0));
-            ui.add(egui::Label::new(format!("chance of {of}")).wrap());
+            ui.label(strong(figure, 44.0));
+            ui.add(egui::Label::new(words).wrap());
         });
     }
     ui.label(strong(sentence(&ruling.need), 21.0));

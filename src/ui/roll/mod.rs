@@ -111,7 +111,7 @@ impl RollScreen {
             return;
         }
         let has_photos = !self.import.roll.photos.is_empty();
-        if ui.add_enabled_ui(has_photos, |ui| widgets::primary(ui, "Make the report")).inner.clicked() {
+        if ui.add_enabled_ui(has_photos, |ui| widgets::primary(ui, "Make the report")).inner {
             self.begin(shell);
         }
         if widgets::wide(ui, "Back to the start").clicked() {

@@ -120,7 +120,7 @@ impl Pinning {
     fn footer(&mut self, ui: &mut Ui, tasks: &Tasks) -> bool {
         let (pairs, [then, now]) = (self.pairs(), &self.halves);
         let is_ready = pairs.len() >= LEAST_CLICKS && !self.trying.is_running();
-        let is_pressed = ui.add_enabled_ui(is_ready, |ui| widgets::primary(ui, "Place it")).inner.clicked();
+        let is_pressed = ui.add_enabled_ui(is_ready, |ui| widgets::primary(ui, "Place it")).inner;
         if let Some(photos) = then.photo.clone().zip(now.photo.clone()).filter(|_| is_pressed) {
             self.trying = tasks.try_clicks(self.placed[self.by].1.clone(), photos.into(), pairs);
         }

@@ -38,7 +38,7 @@ pub fn panel(guide: &mut LensGuide, ui: &mut Ui, cx: &mut Cx) {
 pub fn footer(guide: &LensGuide, measuring: &mut Job<(Lens, Vec<String>)>, ui: &mut Ui, cx: &Cx) -> bool {
     let (ready, busy) = (guide.kept.len() >= LEAST_VIEWS, measuring.is_running());
     let words = if busy { "Measuring the lens…" } else { "Use these views" };
-    if ui.add_enabled_ui(ready && !busy, |ui| widgets::primary(ui, words)).inner.clicked() {
+    if ui.add_enabled_ui(ready && !busy, |ui| widgets::primary(ui, words)).inner {
         *measuring = guide.finish(&cx.shell.tasks.wake);
     }
     widgets::wide(ui, "Cancel").clicked()

@@ -22,7 +22,7 @@ impl SetUpPage {
         let painter = ui.painter_at(placement.rect);
         let mut magnified = None;
         if let Some(calibration) = self.wizard.calibration() {
-            let paint = Paint { painter: painter.clone(), placement, calibration };
+            let paint = Paint::new(painter.clone(), placement, calibration);
             paint.draw(&overlay::grid(calibration, cx.options().unit()));
             magnified = self.tape.as_mut().and_then(|tape| tape.lay(&paint, &response, &Terrain::default(), cx));
         }

@@ -193,7 +193,7 @@ impl SetUpPage {
             ui,
             format!(
                 "This set-up adds about ± {} to a range across half the table.",
-                cx.options().length(calibration.typical_error_in().max(0.01))
+                cx.length(calibration.typical_error_in().max(0.01))
             ),
         );
         for warning in calibration.warnings().iter().filter(|warning| !warning.is_about_photo()) {
@@ -305,7 +305,7 @@ impl Page for SetUpPage {
             coloured(ui, BAD, sentence(error));
         }
         let ready = self.wizard.calibration().zip(self.wizard.picture.as_ref()).zip(bases.ok());
-        if ui.add_enabled_ui(ready.is_some(), |ui| widgets::primary(ui, "Use this table")).inner.clicked()
+        if ui.add_enabled_ui(ready.is_some(), |ui| widgets::primary(ui, "Use this table")).inner
             && let Some(((calibration, picture), bases)) = ready
         {
             let (picture, calibration, lens) = (picture.clone(), calibration.clone(), self.wizard.answers.lens.clone());
@@ -335,19 +335,18 @@ fn tape_check(ui: &mut Ui, cx: &Cx, tape: &Tape, taped: &mut String, calibration
     let Some([from, to]) = tape.pixels() else {
         return coloured(ui, ACCENT, "Lay a tape on the table. Click two marks on it, well apart.");
     };
-    let options = cx.options();
     let typed =
         widgets::row(ui, "The tape says", |ui| widgets::field(ui, "The tape says", taped, "its reading", 190.0));
-    let reading = Length::parse(taped, options.unit()).map_err(|error| error.to_string());
+    let reading = Length::parse(taped, cx.unit()).map_err(|error| error.to_string());
     let check = reading
         .and_then(|reading| calibration.check_length(from, to, reading.inches()).map_err(|error| error.to_string()));
     let said = match check {
         Ok(check) if check.agrees => {
-            ui.colored_label(GOOD, format!("✓ They agree, to {}.", options.length(check.difference_in.abs())))
+            ui.colored_label(GOOD, format!("✓ They agree, to {}.", cx.length(check.difference_in.abs())))
         }
         Ok(check) => ui.colored_label(
             BAD,
-            format!("They differ by {}. Check the size and the corners.", options.length(check.difference_in.abs())),
+            format!("They differ by {}. Check the size and the corners.", cx.length(check.difference_in.abs())),
         ),
         Err(error) if !taped.trim().is_empty() && !typed.has_focus() => ui.colored_label(BAD, sentence(error)),
         Err(_) => return,

@@ -40,7 +40,7 @@ fn a_table_is_set_up_from_its_cards_and_recognised_the_next_time() {
     player.type_into("Table size", "80x60cm");
     player.wait_for("Check the inch grid");
     player.press("Use this table");
-    player.expect("Outline a piece");
+    player.expect("Click each wood");
     let first = player.calibration();
     let far_corner = first.table_from_image(PixelPoint::new(1629.89, 990.56), 0.0).unwrap();
     assert!(far_corner.distance_to(first.size_in().into()) < 0.05, "{far_corner:?}");

@@ -4,7 +4,9 @@ pub mod live;
 pub mod lone_photo;
 mod play;
 mod roll;
+mod scene;
 mod set_up;
+mod terrain;
 
 use super::theme::LAYOUT;
 use super::window::Window;
@@ -57,7 +59,7 @@ impl Player {
         let game = folder.path().join("evening.tablesight");
         at_the_crossroads(bases).save_as(&game, Existing::Refuse).unwrap();
         let mut player = Self::open(folder, Some(game));
-        player.wait_for("click a unit, then its target");
+        player.wait_for("Set out both sides");
         player
     }
 
@@ -179,6 +181,11 @@ impl Player {
 
     /// With both ends alike it is a click.
     fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.stroke(&[from, from.lerp(to, 0.5), to]);
+    }
+
+    fn stroke(&mut self, through: &[Pos2]) {
+        let (from, to) = (through[0], through[through.len() - 1]);
         let button = |pos, pressed| egui::Event::PointerButton {
             pos,
             button: PointerButton::Primary,
@@ -188,8 +195,7 @@ impl Player {
         self.clicks += 1;
         self.window.hover_at(from);
         self.window.event(button(from, true));
-        self.window.hover_at(from.lerp(to, 0.5));
-        self.window.hover_at(to);
+        through[1..].iter().for_each(|at| self.window.hover_at(*at));
         self.window.event(button(to, false));
         self.settle();
     }

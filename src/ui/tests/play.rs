@@ -2,15 +2,18 @@ use super::*;
 use crate::files::Word;
 use crate::record::SettledBy;
 use crate::rules::Needs;
-use crate::table::{Kind, Presence};
+use crate::table::Presence;
 
-const SCOUT: UnitId = UnitId(22);
-const NEAR_THE_SCOUT: UnitId = UnitId(18);
+pub const SCOUT: UnitId = UnitId(22);
+pub const NEAR_THE_SCOUT: UnitId = UnitId(18);
 
 impl Player {
     fn play_by(&mut self, ruleset: Ruleset) {
         self.press("Forces");
         self.choose("Ruleset", ruleset.title());
+        if self.sees("Change the rules") {
+            self.press("Change the rules");
+        }
         self.press("Play");
         assert_eq!(self.state().rules.as_ref().unwrap().ruleset(), ruleset);
     }
@@ -45,7 +48,8 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
     for &ruleset in Ruleset::ALL {
         player.play_by(ruleset);
         player.aim(SCOUT, NEAR_THE_SCOUT);
-        player.expect(&format!("{:.2} in", true_range(SCOUT, NEAR_THE_SCOUT)));
+        let range = crate::units::Measured { inches: true_range(SCOUT, NEAR_THE_SCOUT), uncertainty_in: 0.0 };
+        player.expect(&range.parts(ruleset.unit()).0);
         player.expect("chance of");
         player.press("Roll");
         assert!(!player.faces_rolled().is_empty(), "{ruleset}");
@@ -103,7 +107,7 @@ fn every_action_of_every_ruleset_can_be_declared() {
                 player.click(player.base_of(SCOUT));
             }
             if !player.sees(spec.label) {
-                player.press("Actions for a whole side");
+                player.press(if spec.needs == Needs::Nothing { "Actions for a whole side" } else { "Other actions" });
             }
             player.press(spec.label);
             match spec.needs {
@@ -180,9 +184,8 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
     player.press("Select");
     player.drag(player.place(TablePoint::new(27.5, 12.5), 0.0), player.place(TablePoint::new(31.3, 15.5), 0.0));
     player.expect("3 bases selected");
-    player.type_into("Squad name", "Gun team");
     player.choose("Weapon", "LMG");
-    player.press("Make a squad");
+    player.type_into("Squad name", "Gun team");
     let profile = player.state().forces.unwrap().profile(ON_THE_ROAD).unwrap().clone();
     assert_eq!(
         (profile.squad.as_str(), profile.sheet.get(crate::rules::Key::Weapon)),
@@ -198,42 +201,71 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
 }
 
 #[test]
-fn a_wall_outlined_mid_game_gives_cover_and_can_be_moved_away() {
+fn other_rules_in_mid_game_are_warned_of_and_undone_whole() {
     let mut player = Player::at_the_sample();
-    player.press("Terrain");
-    player.press("Outline a piece");
-    let height_in = Kind::Wall.usual_height_in();
-    for y in [12.0, 13.6] {
-        player.click(player.place(TablePoint::new(13.0, y), height_in));
-    }
-    player.press("Lock it");
-    player.press("Play");
-    player.aim(SCOUT, NEAR_THE_SCOUT);
-    player.expect("hard cover");
-    player.press("Terrain");
-    let wall = player.place(TablePoint::new(13.0, 12.7), height_in);
-    player.click(wall);
-    player.drag(wall, wall - egui::vec2(0.0, 90.0));
-    player.press("Lock it");
-    player.press("Play");
-    assert!(!player.sees("hard cover"));
+    player.press("Start the game");
+    let before = player.state();
+    player.press("Forces");
+    player.choose("Ruleset", Ruleset::D6.title());
+    player.expect("This game is in turn 1 of Simples");
+    player.press("Not now");
+    assert_eq!(player.state(), before);
+    player.choose("Ruleset", Ruleset::D6.title());
+    player.window.key_press(Key::Enter);
+    player.settle();
+    assert_eq!((player.state().rules.unwrap().ruleset(), player.state().turn()), (Ruleset::D6, None));
+    player.press("Undo");
+    assert_eq!(player.state(), before);
 }
 
 #[test]
-fn a_base_rises_with_a_hill_outlined_under_it_and_stays_put_in_the_picture() {
+fn roll_for_me_rolls_and_enter_plays_on() {
     let mut player = Player::at_the_sample();
-    let (before, pixel) = (player.state().troops.get(ON_THE_ROAD).unwrap().base, player.base_of(ON_THE_ROAD));
-    player.press("Terrain");
-    player.press("Outline a piece");
-    player.press("Hill");
-    [[-22.0, -22.0], [22.0, -22.0], [22.0, 22.0], [-22.0, 22.0]]
-        .into_iter()
-        .for_each(|by| player.click(pixel + by.into()));
-    player.press("Lock it");
-    let after = player.state().troops.get(ON_THE_ROAD).unwrap().base;
-    assert_eq!(after.ground_in, Kind::Hill.usual_height_in());
-    assert!(player.place(after.footprint.at, after.ground_in).distance(pixel) < 0.01);
-    assert!(after.footprint.at.x < before.footprint.at.x - 0.3 && after.footprint.size_in < before.footprint.size_in);
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.press("My own dice");
+    player.press("Roll for me");
+    assert_eq!(player.faces_rolled().len(), 1);
+    player.window.key_press(Key::Enter);
+    player.settle();
+    player.expect("Turn 1");
+}
+
+#[test]
+fn the_longest_list_opens_at_its_button() {
+    let mut player = Player::at_the_sample();
+    player.play_by(Ruleset::BLAZE_AWAY);
+    player.press("Forces");
+    player.click(player.base_of(SCOUT));
+    player.press("Weapon");
+    let (button, first) = (player.control("Weapon").rect(), player.control("Rifle").rect());
+    assert!(
+        (0.0..30.0).contains(&(first.top() - button.bottom())) || first.top() < button.top() - 300.0,
+        "{button:?} {first:?}"
+    );
+    assert!(!button.intersects(player.control("SMG").rect()));
+}
+
+#[test]
+fn in_the_sample_a_dragged_ring_stays_on_its_figure() {
+    let mut player = Player::at_the_sample();
+    let (before, at) = (player.state().troops, player.base_of(SCOUT));
+    for tab in ["Play", "Forces"] {
+        player.press(tab);
+        player.click(at);
+        player.drag(at, at + egui::vec2(60.0, -60.0));
+        player.expect("the figures move only in its photos");
+        assert_eq!(player.state().troops, before);
+    }
+}
+
+#[test]
+fn two_rings_are_given_each_others_names() {
+    let mut player = Player::at_the_sample();
+    let (scout, other) = (player.base_of(SCOUT), player.base_of(NEAR_THE_SCOUT));
+    player.click(scout);
+    player.press("This is really…");
+    player.click(other);
+    assert_eq!([player.base_of(SCOUT), player.base_of(NEAR_THE_SCOUT)], [other, scout]);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_folder_is_a_report_in_six_clicks_and_a_photo_can_then_be_placed_by_hand() {
     let page = std::fs::read_to_string(report).unwrap();
     assert_eq!((page.matches("<svg class=\"photo\"").count(), page.matches("<svg class=\"map\"").count()), (3, 2));
 
-    player.press("OK");
+    player.press("Not now");
     player.type_into("Title", "The crossroads");
     player.choose("Jump to", "Photo 2");
     player.type_into("Caption", "Fog");

@@ -93,10 +93,12 @@ fn a_file_that_is_no_photo_and_no_game_is_refused_by_name() {
 fn the_sample_game_opens_with_two_sides_and_follows_its_photos() {
     let mut player = Player::open(tempfile::tempdir().unwrap(), None);
     player.press("Try the sample game");
-    player.wait_for("click a unit, then its target");
+    player.wait_for("Click a man");
     let state = player.state();
     let sides: Vec<_> = state.troops.on_table().map(|unit| state.side(unit.id)).collect();
     assert!([0, 1].iter().all(|&side| sides.iter().filter(|its| **its == Some(side)).count() >= 8), "{sides:?}");
+    // One stands under a tree in every photo.
+    assert_eq!((sides.len(), sides.contains(&None)), (true_bases(0).len() - 1, false));
     player.press("Sample photo 1 of 4: show the next ▶");
     player.wait_for("Sample photo 2 of 4");
     player.expect("left the table");

@@ -9,7 +9,7 @@ use super::matching::{Matchable, Matching};
 use super::new_side::is_in_place;
 use super::orthophoto::Orthophoto;
 use super::patch::{PlaceState, SAME_TEXTURE, texture_likeness};
-use crate::table::{Base, Footprint, Presence};
+use crate::table::{Base, Footprint, Presence, Rim};
 use crate::units::TablePoint;
 use crate::vision::detect::Detection;
 
@@ -111,15 +111,21 @@ impl Association<'_> {
                     reluctance,
                     is_doubtful: it.track.unproven,
                     is_new_side: self.observed.is_new_side,
+                    allegiance: self.allegiance(it),
+                    leaning: 0.0,
                 },
             ))
         };
         let (indices, leavers): (Vec<_>, Vec<_>) = self.tracked.iter().enumerate().filter_map(leaver).unzip();
+        let uniforms = self.uniforms();
         let candidate = |Arrival { found, evidence, .. }: &Arrival| {
             let (footprint, is_doubtful) = (found.base.footprint, *evidence != Evidence::Sure);
+            let appearance = Appearance::of(self.observed.now, footprint);
             Matchable {
                 footprint,
-                appearance: Appearance::of(self.observed.now, footprint),
+                appearance,
+                allegiance: None,
+                leaning: appearance.map_or(0.0, |look| uniforms.leaning(&look)),
                 // Where no photo has looked before, a unit may have stood all along.
                 reluctance: if self.observed.is_hand_held && self.observed.is_new_ground(footprint) {
                     2.5
@@ -135,11 +141,27 @@ impl Association<'_> {
         let mut matching = Matching::none(leavers.len());
         matching.extend(&leavers, &arrivals, |_| true, is_fresh, f64::INFINITY);
 
-        // A base that was there in the last photo too can only be a unit that was already missing by then.
-        let is_missing = |leaver: usize| !self.tracked[indices[leaver]].unit.is_on_table();
+        // One that is known to be under a roof has the first claim on whoever comes out, before any that is missing.
+        let unit = |leaver: usize| &self.tracked[indices[leaver]].unit;
+        let is_missing = |leaver: usize| !unit(leaver).is_on_table();
+        let is_indoors = |leaver: usize| {
+            let is_unseen =
+                unit(leaver).presence == Presence::Hidden || !self.tracked[indices[leaver]].track.shows_unit;
+            is_unseen && !is_missing(leaver) && self.is_under_roof(&unit(leaver).base)
+        };
+        let willing: Vec<_> = leavers.iter().map(|leaver| Matchable { reluctance: 0.5, ..*leaver }).collect();
+        let claims: Vec<_> =
+            (0..leavers.len()).filter(|it| is_missing(*it)).map(|it| (it, matching.went_to[it].take())).collect();
+        let is_sure = |index: usize| is_fresh(index) && !arrivals[index].is_doubtful;
+        matching.extend(&willing, &arrivals, is_indoors, is_sure, f64::INFINITY);
+        for (leaver, claim) in claims {
+            matching.went_to[leaver] = claim.filter(|_| !matching.went_to.contains(&claim));
+        }
+
+        // A base that was there in the last photo too can only be a unit that was already unseen by then.
         let was_overlooked = |index: usize| !is_fresh(index) && self.arrivals[index].evidence != Evidence::Faint;
-        let overlooked: Vec<_> = leavers.iter().map(|leaver| Matchable { reluctance: 0.5, ..*leaver }).collect();
-        matching.extend(&overlooked, &arrivals, is_missing, was_overlooked, f64::INFINITY);
+        let is_guessed = |leaver: usize| is_indoors(leaver) && unit(leaver).base.rim == Rim::NotFitted;
+        matching.extend(&willing, &arrivals, |it| is_missing(it) || is_guessed(it), was_overlooked, f64::INFINITY);
 
         // Away from the edges a lost unit's double is that unit, however far it has come.
         let [width, depth] = self.calibration.size_in();

@@ -5,7 +5,8 @@ use super::detector::Detector;
 use super::history::Track;
 use super::orthophoto::Orthophoto;
 use super::patch::PlaceState;
-use crate::table::{Base, Footprint, Presence, Unit};
+use super::roster::Roster;
+use crate::table::{Base, Footprint, Presence, Terrain, Unit};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{DetectError, Detection};
@@ -36,6 +37,8 @@ pub struct Observation<'a> {
     pub is_hand_held: bool,
     /// For each cell, whether any earlier photo showed it.
     pub shown_before: &'a [bool],
+    pub terrain: &'a Terrain,
+    pub roster: &'a Roster,
 }
 
 impl Observation<'_> {

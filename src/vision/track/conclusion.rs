@@ -61,6 +61,9 @@ impl Association<'_> {
                 }
             }
         }
+        let may_follow = |index: &&usize| !went_to.contains_key(index) && self.observed.arm.is_none();
+        let follower = |index: &usize| Some((*index, self.with_its_squad(&self.tracked[*index], &went_to)?));
+        let followers: BTreeMap<_, _> = lost.iter().filter(may_follow).filter_map(follower).collect();
         let ruler = Ruler::new(Some(self.calibration));
         for (index, mut it) in std::mem::take(&mut self.tracked).into_iter().enumerate() {
             let (unit, mut at) = (it.unit.id, it.unit.base.footprint.at);
@@ -70,6 +73,11 @@ impl Association<'_> {
                 changes.push(Change::Moved { unit, from: at, base, distance: ruler.centres(&it.unit.base, &base) });
                 let unproven = it.track.unproven && self.arrivals[arrival].evidence != Evidence::Sure;
                 (it.track, at) = (Track::of_find(self.observed.now, &base, unproven), base.footprint.at);
+            } else if let Some(&base) = followers.get(&index) {
+                let moved = Change::Moved { unit, from: at, base, distance: ruler.centres(&it.unit.base, &base) };
+                changes.extend([moved, Change::Hidden { unit }]);
+                it.track.hide_at(self.observed.now, &base);
+                at = base.footprint.at;
             } else {
                 changes.extend(self.presence(&mut it));
                 if let Some(base) = self.refinement(&mut it) {

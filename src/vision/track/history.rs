@@ -59,6 +59,11 @@ impl Track {
         Self { shows_unit, appearance: fresh.appearance.filter(|_| shows_unit), frames_missing, ..fresh }
     }
 
+    /// It has gone where it cannot be seen, and still looks as it did.
+    pub fn hide_at(&mut self, orthophoto: &Orthophoto, base: &Base) {
+        *self = Self { shows_unit: false, appearance: self.appearance, ..Self::of_base(orthophoto, base) };
+    }
+
     pub fn refresh(&mut self, orthophoto: &Orthophoto, footprint: Footprint) {
         (self.patch, self.appearance) = (Patch::cut(orthophoto, footprint), Appearance::of(orthophoto, footprint));
         self.shows_unit = true;

@@ -1,6 +1,7 @@
 //! Which of the units that left went to which of the bases that arrived. Costs are rough negative log odds.
 
 use super::appearance::Appearance;
+use super::roster::Allegiance;
 use crate::table::Footprint;
 use pathfinding::{kuhn_munkres::kuhn_munkres_min, matrix::Matrix};
 
@@ -13,8 +14,10 @@ const DOUBTFUL: f64 = 1.9;
 const USUAL_LOOK_DISTANCE: f64 = 0.06;
 /// Walking into a shadow seldom changes a miniature's colours by more.
 const SHADED_LOOK_DISTANCE: f64 = 0.17;
-/// Units this near each other may be a squad, and move together.
+/// Until the players name the squads, units this near each other may be one, and move together.
 const SQUAD_IN: f64 = 5.0;
+/// What it costs to look more like the enemy than like any friend, for each unit of [`Appearance::distance_to`].
+const TURNCOAT: f64 = 200.0;
 const MOST_OPTIONS: usize = 48;
 
 /// A unit that may have left, or a base that has arrived.
@@ -28,6 +31,10 @@ pub struct Matchable {
     pub is_doubtful: bool,
     /// The two photos are from different places, so its looks count for less.
     pub is_new_side: bool,
+    /// Of a leaver.
+    pub allegiance: Option<Allegiance>,
+    /// How much more an arrival looks like the second side than the first.
+    pub leaning: f64,
 }
 
 pub struct Matching {
@@ -89,8 +96,10 @@ fn pair(leavers: &[Matchable], arrivals: &[Matchable], most_for_distance: f64) -
     };
     let options: Vec<_> = leavers.iter().map(options_of).collect();
     let squad_of = |me: usize| {
-        let near = |other: &usize| {
-            *other != me && leavers[*other].footprint.at.distance_to(leavers[me].footprint.at) < SQUAD_IN
+        let near = |other: &usize| match leavers[*other].allegiance.zip(leavers[me].allegiance) {
+            _ if *other == me => false,
+            Some((theirs, mine)) => theirs.squad == mine.squad,
+            None => leavers[*other].footprint.at.distance_to(leavers[me].footprint.at) < SQUAD_IN,
         };
         (0..leavers.len()).filter(near).collect()
     };
@@ -164,7 +173,26 @@ fn own_cost(leaver: &Matchable, arrival: &Matchable, most_for_distance: f64) -> 
     let usual_move_in = if leaver.is_new_side && leaver.reluctance > 1.0 { 0.6 * usual_move_in } else { usual_move_in };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
     let doubt = |it: &Matchable| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };
-    size + shape + appearance + pattern + distance.min(most_for_distance) + doubt(leaver) + doubt(arrival)
+    side_cost(leaver, arrival)
+        + size
+        + shape
+        + appearance
+        + pattern
+        + distance.min(most_for_distance)
+        + doubt(leaver)
+        + doubt(arrival)
+}
+
+/// A unit that was not seen to leave just now has only its looks to go by, so they must be its own side's.
+fn side_cost(leaver: &Matchable, arrival: &Matchable) -> f64 {
+    let Some(own) = leaver.allegiance else { return 0.0 };
+    let towards_enemy = if own.side == 0 { arrival.leaning } else { -arrival.leaning };
+    let fallen = if own.is_lost { 1.5 } else { 0.0 };
+    match towards_enemy > 0.0 {
+        true if leaver.reluctance > 0.0 && !leaver.is_new_side => 2.0 * UNMATCHED,
+        true => fallen + TURNCOAT * towards_enemy,
+        false => fallen,
+    }
 }
 
 /// Near 1 for two moves in formation, and a little for two that only go the same way.

@@ -5,6 +5,7 @@
 //! changed are scanned, and the units that left are then matched to the bases that arrived.
 
 mod appearance;
+mod armies;
 mod arrivals;
 mod association;
 mod changes;
@@ -18,6 +19,7 @@ mod patch;
 mod placing;
 mod recording;
 mod rest;
+mod roster;
 #[cfg(test)]
 pub mod simulation;
 #[cfg(test)]
@@ -25,8 +27,10 @@ mod tests;
 mod tracker;
 mod update;
 
+pub use armies::armies;
 pub use placing::{Pin, Placing};
 pub use recording::Recording;
 pub use rest::{Missed, Motion, Stillness};
+pub use roster::{Allegiance, Roster};
 pub use tracker::{TrackError, Tracker};
 pub use update::Update;

@@ -14,9 +14,9 @@ const USUAL_MOVE_IN: f64 = 8.0;
 const EXPECTED_SHARE: f32 = 0.6;
 
 impl Association<'_> {
-    pub fn look_from_new_side(&mut self, terrain: &Terrain) {
+    pub fn look_from_new_side(&mut self) {
         for it in &mut self.tracked {
-            it.should_show = is_in_plain_view(&it.unit.base, self.calibration, terrain);
+            it.should_show = is_in_plain_view(&it.unit.base, self.calibration, self.observed.terrain);
             let is_bare = !it.unit.is_on_table() || (it.place == PlaceState::Empty && it.should_show);
             it.place = if is_bare { PlaceState::Empty } else { PlaceState::Obscured };
         }
@@ -63,14 +63,17 @@ fn is_in_frame(at: TablePoint, height_in: f64, calibration: &Calibration) -> boo
 }
 
 fn is_in_plain_view(base: &Base, calibration: &Calibration, terrain: &Terrain) -> bool {
-    let (at, [x, y, camera_in]) = (base.footprint.at, calibration.camera_position_in());
     let hides = |piece: &Piece| {
-        let above_in = terrain.foot_of(piece) + piece.height_in - base.ground_in;
-        let level_with_top = at.towards(TablePoint::new(x, y), above_in / (camera_in - base.ground_in));
-        let is_in_the_way =
-            || piece.contains(at) || !polygon::stretches_inside(&piece.outline, at, level_with_top).is_empty();
-        (piece.kind.is_solid() || piece.kind == Kind::Woods) && above_in > 0.2 && is_in_the_way()
+        (piece.kind.is_solid() || piece.kind == Kind::Woods) && is_behind(piece, base, calibration, terrain)
     };
     base.footprint.outline(8).into_iter().all(|at| is_in_frame(at, base.ground_in, calibration))
         && !terrain.pieces().iter().any(hides)
+}
+
+/// Whether the piece holds the base's middle, or stands between it and the camera.
+pub fn is_behind(piece: &Piece, base: &Base, calibration: &Calibration, terrain: &Terrain) -> bool {
+    let (at, [x, y, camera_in]) = (base.footprint.at, calibration.camera_position_in());
+    let above_in = terrain.foot_of(piece) + piece.height_in - base.ground_in;
+    let level_with_top = at.towards(TablePoint::new(x, y), above_in / (camera_in - base.ground_in));
+    above_in > 0.2 && (piece.contains(at) || !polygon::stretches_inside(&piece.outline, at, level_with_top).is_empty())
 }

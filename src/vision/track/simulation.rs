@@ -114,6 +114,19 @@ impl World {
         update
     }
 
+    /// Each range of places in `miniatures` is a squad of that side.
+    pub fn muster(&mut self, squads: &[(usize, std::ops::Range<u32>)]) {
+        for (squad, (side, members)) in squads.iter().cloned().enumerate() {
+            let allegiance = super::Allegiance { side, squad, is_lost: false };
+            self.unit_tracker.roster.extend(members.map(|index| (UnitId(index + 1), allegiance)));
+        }
+    }
+
+    /// Only its outline: whoever is in it must be taken out of the picture.
+    pub fn build_house(&mut self, corners: [f64; 4]) {
+        self.table.terrain.add(crate::table::Piece::block(crate::table::Kind::Building, 3.0, corners));
+    }
+
     pub fn shift(&mut self, index: usize, [dx, dy]: [f64; 2]) {
         self.miniatures[index].at = self.miniatures[index].at.offset(dx, dy);
     }

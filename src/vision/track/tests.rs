@@ -222,3 +222,38 @@ fn from_a_new_side_a_unit_that_may_have_left_the_frame_is_hidden_until_a_photo_s
         assert_eq!((world.those(Presence::Missing), world.those(Presence::Hidden)), (vec![3], vec![]));
     });
 }
+
+#[test]
+fn a_man_who_goes_indoors_with_his_squad_is_no_casualty_and_comes_out_as_himself() {
+    both_ways(|world| {
+        world.muster(&[(0, 0..5), (1, 5..8)]);
+        world.build_house([9.3, 0.5, 13.0, 3.2]);
+        [0, 1, 2, 4].into_iter().for_each(|index| world.shift(index, [4.0, 0.0]));
+        world.shift(3, OFF_THE_TABLE);
+        world.look();
+        assert_eq!((world.those(Presence::Hidden), world.those(Presence::Missing)), (vec![3], vec![]));
+        // A comrade falls, and is missing when the other comes out near where he stood.
+        world.shift(4, OFF_THE_TABLE);
+        world.look();
+        world.miniatures[3].at = TablePoint::new(10.5, 6.0);
+        assert!(world.look().appeared.is_empty());
+        assert_eq!((world.movers(), world.those(Presence::Missing)), (vec![3], vec![4]));
+    });
+}
+
+#[test]
+fn a_fallen_man_never_comes_back_in_the_enemys_uniform() {
+    // Hardly to be told apart, as two drab armies are.
+    let drab = [138.0, 120.0, 92.0];
+    for is_mustered in [false, true] {
+        let (ours, theirs) =
+            (squad(KHAKI, &[[3.0, 3.0], [4.5, 3.4], [9.0, 7.0]]), squad(drab, &[[17.0, 10.0], [18.4, 10.5]]));
+        let mut world = World::new(TABLE_IN, [ours, theirs].concat(), true);
+        world.muster(if is_mustered { &[(0, 0..3), (1, 3..5)] } else { &[] });
+        world.shift(2, OFF_THE_TABLE);
+        world.look();
+        world.miniatures.extend(squad(drab, &[[11.0, 7.0]]));
+        world.look();
+        assert_eq!(world.those(Presence::Missing).len(), usize::from(is_mustered));
+    }
+}

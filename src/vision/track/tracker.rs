@@ -6,6 +6,7 @@ use super::detector::{Detector, PhotoDetector};
 use super::history::{PlaceKey, Track, key};
 use super::orthophoto::{Orthophoto, Projection};
 use super::rest::Thumbnail;
+use super::roster::Roster;
 use super::update::Update;
 use crate::table::{Change, Lesson, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
@@ -89,9 +90,9 @@ impl Tracker {
         }
     }
 
-    /// Before each photo: all that the players have taught so far, and whom to tell how it goes.
-    pub fn brief(&mut self, lessons: Vec<Lesson>, progress: Progress) {
-        (self.table.lessons, self.table.progress) = (lessons, progress);
+    /// Before each photo: all that the players have taught and said so far, and whom to tell how it goes.
+    pub fn brief(&mut self, lessons: Vec<Lesson>, roster: Roster, progress: Progress) {
+        (self.table.lessons, self.unit_tracker.roster, self.table.progress) = (lessons, roster, progress);
     }
 
     /// `troops` must have every earlier update in them; if one could not be recorded, make a new tracker.
@@ -137,6 +138,7 @@ impl Tracker {
 
 /// All of the tracker but the camera and the detector.
 pub(super) struct UnitTracker {
+    pub roster: Roster,
     projection: Option<Projection>,
     empty: Option<Arc<Orthophoto>>,
     /// Every orthophoto is put in the light of this one: the empty table, else the first photo.
@@ -158,6 +160,7 @@ impl UnitTracker {
     pub fn new(empty: Option<Orthophoto>) -> Self {
         let empty = empty.map(Arc::new);
         Self {
+            roster: Roster::new(),
             projection: None,
             daylight: empty.clone(),
             empty,
@@ -229,6 +232,8 @@ impl UnitTracker {
             is_new_side,
             is_hand_held: self.is_hand_held,
             shown_before: &self.shown_before,
+            terrain: &table.terrain,
+            roster: &self.roster,
             now: &now,
             empty: self.empty.as_deref(),
             ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
@@ -253,7 +258,7 @@ impl UnitTracker {
             Association::begin(observed, units.map(with_track).collect(), troops.ignored(), calibration);
 
         if is_new_side {
-            association.look_from_new_side(&table.terrain);
+            association.look_from_new_side();
         }
         association.take_in(whole_table.map_or_else(|| association.scan_changes(detector, &self.rescans), Ok)?);
         if is_new_side {

@@ -92,9 +92,9 @@ fn with_no_camera_passengers_are_set_down_beside_their_carrier() {
     let [man, truck] = [game.add([2.0, 2.0], 0, "Section", ""), game.add([4.0, 2.0], 0, "Truck", "kind=truck")];
     let foe = game.add([2.0, 9.0], 1, "Them", "");
     game.act("board", &[man, truck], "", &[]);
-    assert_eq!(game.view().prospects(foe).unwrap().chances.len(), 1);
+    assert_eq!(game.view().prospects(foe, None).unwrap().chances.len(), 1);
     game.drag(truck, [20.0, 2.0]);
     game.send(json!({ "set-down": truck }));
     assert!((0.0..1.0).contains(&game.base(man).footprint.gap_to(&game.base(truck).footprint)));
-    assert_eq!((game.overlong(man), game.view().prospects(foe).unwrap().chances.len()), (None, 2));
+    assert_eq!((game.overlong(man), game.view().prospects(foe, None).unwrap().chances.len()), (None, 2));
 }

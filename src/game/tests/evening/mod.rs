@@ -5,7 +5,9 @@ mod blaze_away;
 mod club;
 mod d6;
 mod moves;
+mod offers;
 mod ostfront;
+mod questions;
 mod ready;
 mod simples;
 mod stored;
@@ -169,7 +171,8 @@ impl Evening {
     }
 
     fn advice(&self) -> String {
-        self.view().advice().unwrap().lines.join("\n")
+        let advice = self.view().advice().unwrap();
+        [vec![advice.lead], advice.lines].concat().join("\n")
     }
 
     fn heading(&self) -> String {
@@ -197,7 +200,7 @@ impl Evening {
 
     /// How far it is said to have gone and how far it may, to a tenth of an inch, if the players are asked about that.
     fn overlong(&self, mover: UnitId) -> Option<[f64; 2]> {
-        self.view().questions.iter().find_map(|question| match *question {
+        self.view().questions.iter().flat_map(|query| &query.questions).find_map(|question| match *question {
             Question::Overlong { unit, distance, allowance_in } if unit == mover => {
                 Some([distance.inches, allowance_in].map(|inches| (inches * 10.0).round() / 10.0))
             }

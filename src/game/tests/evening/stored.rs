@@ -1,4 +1,4 @@
-//! Games as format 3 stores them.
+//! Games as formats 3 and 4 store them.
 
 use super::*;
 
@@ -6,7 +6,7 @@ fn resumed(name: &str) -> (tempfile::TempDir, Evening) {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join(name);
     std::fs::copy(format!("{}/tests/fixtures/game/{name}", env!("CARGO_MANIFEST_DIR")), &copy).unwrap();
-    assert_eq!(crate::files::game_version(&copy).unwrap(), Some(3));
+    assert_eq!(crate::files::game_version(&copy).unwrap(), name[7..8].parse().ok());
     let game = Evening(Game::open(&copy).unwrap());
     (folder, game)
 }
@@ -41,4 +41,15 @@ fn a_story_and_its_unplaced_photos_are_resumed() {
         ["Red and Blue", "The ford", "A draw"]
     );
     assert_eq!(Vec::from_iter(state.captions.values()), ["Two sixes"]);
+}
+
+#[test]
+fn a_move_taken_back_and_a_man_recognised_are_resumed() {
+    let (_folder, game) = resumed("format-4.game");
+    assert_eq!(
+        [1, 2].map(|unit| game.base(UnitId(unit)).footprint.at),
+        [[10.0, 10.0], [16.0, 12.0]].map(TablePoint::from)
+    );
+    assert_eq!((game.view().questions, game.0.state().troops.all().count()), (Vec::new(), 2));
+    assert!(game.0.moments().iter().any(|moment| moment.told == ["Able #2 moved 4.5 in."]));
 }

@@ -11,6 +11,8 @@ pub struct Consequences {
     pub effects: Vec<Effect>,
     pub templates: Vec<Template>,
     pub follow_ups: Vec<(String, Order)>,
+    /// Whom each die was rolled at, if they were rolled at several.
+    pub rolled_at: Vec<String>,
 }
 
 impl Consequences {
@@ -99,12 +101,14 @@ impl Field<'_> {
             }
             self.rules.own.settle(&context, roll, &mut after);
         });
-        let luck = [KILLS, LOSSES, HITS].into_iter().find_map(|counts| {
-            let number = |amount| if let Amount::Number(number) = amount { number as f64 } else { 0.0 };
-            let expected =
-                ruling.odds.of(counts.name()).into_iter().map(|(amount, chance)| number(amount) * chance).sum();
-            Some([expected, roll.outcome.get(counts)?.into()])
-        });
+        let luck = [KILLS, LOSSES, HITS]
+            .into_iter()
+            .find_map(|counts| Some([ruling.expected(counts)?, roll.outcome.get(counts)?.into()]));
+        let mut rolled_at = after.rolled_at.into_iter();
+        let named = |throw: &Throw| Throw {
+            whose: rolled_at.next().or_else(|| proposal.roller(&throw.did).map(Into::into)),
+            ..throw.clone()
+        };
         Resolution {
             order: order.clone(),
             title: proposal.title.clone(),
@@ -115,7 +119,7 @@ impl Field<'_> {
             modifiers: ruling.modifiers.clone(),
             house: ruling.house.clone(),
             chance: ruling.chance().map(|(of, chance)| (of.into(), chance)),
-            throws: roll.throws.clone(),
+            throws: roll.throws.iter().map(named).collect(),
             outcome: roll.outcome.iter().map(|(name, amount)| (name.into(), amount.to_string())).collect(),
             luck,
             summary: after.summary,

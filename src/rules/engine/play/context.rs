@@ -39,6 +39,8 @@ pub struct ActionContext<'a> {
     pub field: &'a IndexedField<'a>,
     pub order: Order,
     pub spec: &'static ActionSpec,
+    /// What the action is called, with this weapon.
+    pub label: &'static str,
     pub unit: Option<Fighter<'a>>,
     pub target: Option<Fighter<'a>>,
     /// Only the chance of success is wanted, so whatever cannot change it may be skipped.
@@ -94,6 +96,7 @@ impl<'a> ActionContext<'a> {
             field,
             order,
             spec,
+            label: spec.label,
             unit,
             target,
             chance_only: wanted != Wanted::All,

@@ -149,7 +149,7 @@ impl<'a> Fighter<'a> {
 
     /// Its squad's name, or its own if it has none.
     pub fn squad_name(self) -> String {
-        self.squad().filter(|_| !self.is_concealed()).map_or_else(|| self.name(), |(_, name)| name.into())
+        self.profile.map_or_else(|| self.name(), |profile| profile.open_squad(self.battle))
     }
 
     pub fn is_concealed(self) -> bool {
@@ -250,7 +250,7 @@ impl<'a> IndexedField<'a> {
     }
 
     pub fn show(&self, length: Length) -> String {
-        length.show(self.rules.ruleset().unit())
+        length.plainly(self.rules.ruleset().unit())
     }
 
     /// As reading G3 has it. Contact is 0 either way.

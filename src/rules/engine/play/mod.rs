@@ -5,6 +5,7 @@ mod context;
 mod facing;
 mod indexed;
 mod moves;
+mod offers;
 mod passengers;
 mod paths;
 mod propose;
@@ -18,13 +19,14 @@ pub use context::ActionContext;
 pub use facing::{angle_between, long_axis_deg};
 pub use indexed::{Fighter, IndexedField};
 pub use moves::MoveCheck;
-pub use reach::Band;
+pub use offers::Offers;
+pub use reach::{Band, Forecast};
 pub use rules::{HouseRules, Rules};
 pub use turns::{Advice, Sequence};
 
 use super::*;
 use crate::table::{Terrain, Troops};
-use crate::units::UnitId;
+use crate::units::{UnitId, spoken};
 use crate::vision::calib::Calibration;
 use std::collections::BTreeMap;
 
@@ -63,7 +65,7 @@ impl Field<'_> {
         };
         let phrase = |(key, value): (Key, Value)| match value {
             Value::Flag(on) => on.then(|| key.label().to_lowercase()),
-            value => Some(format!("{} {value}", key.label().to_lowercase())),
+            value => Some(format!("{} {}", key.label().to_lowercase(), spoken(&value.to_string()))),
         };
         self.battle.markers(unit).filter(is_shown).filter_map(phrase).chain(self.ride_status(unit)).collect()
     }
@@ -81,14 +83,8 @@ impl Field<'_> {
 
     /// The same with facts overruled, which may change the action: a mortar lays a barrage.
     pub fn attack_with(&self, unit: UnitId, target: UnitId, overrides: BTreeMap<Fact, Value>) -> Order {
-        let mut battle = self.battle.clone();
-        for (fact, &value) in &overrides {
-            match *fact {
-                Fact::Attacker(key) => battle.apply(&Effect::Mark { unit, key, value }),
-                Fact::Target(key) => battle.apply(&Effect::Mark { unit: target, key, value }),
-                Fact::Measured(_) => {}
-            }
-        }
+        let plain = Order { overrides, ..Order::new(Action::Shoot, Some(unit), Some(target)) };
+        let (battle, overrides) = (self.battle_with(&plain), plain.overrides.clone());
         let (own, named) = (&self.rules.own, overrides.contains_key(&Fact::Attacker(Key::Weapon)));
         let order = Field { battle: &battle, ..*self }.indexed(|field| {
             let (unit, target) = field.unit(unit).zip(field.unit(target))?;
@@ -96,6 +92,20 @@ impl Field<'_> {
             let unseen = order.action == Action::Shoot && own.needs_spotting() && !target.flag(Key::Spotted);
             Some(if unseen { Order { action: Action::Spot, ..order } } else { order })
         });
-        Order { overrides, ..order.unwrap_or_else(|| Order::new(Action::Shoot, Some(unit), Some(target))) }
+        Order { overrides, ..order.unwrap_or(plain) }
+    }
+
+    /// As if what an order overrules of its two units were marked on them.
+    pub fn battle_with(&self, order: &Order) -> Battle {
+        let mut battle = self.battle.clone();
+        for (fact, &value) in &order.overrides {
+            let whose = match fact {
+                Fact::Attacker(_) => order.unit,
+                Fact::Target(_) => order.target,
+                Fact::Measured(_) => None,
+            };
+            whose.into_iter().for_each(|unit| battle.apply(&Effect::Mark { unit, key: fact.key(), value }));
+        }
+        battle
     }
 }

@@ -97,7 +97,7 @@ impl Field<'_> {
         let Some(now) = self.troops.get(before.id) else { return MoveCheck::default() };
         let (from, to, done) = (before.base.footprint.at, now.base.footprint.at, self.battle.doings(before.id));
         let leg = measure::followed(&done.plan, from, to)
-            .unwrap_or_else(|| measure::through_openings(from, to, self.terrain));
+            .unwrap_or_else(|| measure::likeliest_way(from, to, now.base.footprint.inner_radius(), self.terrain));
         let front_deg = facing::front_deg(before, self.state(before.id).kind(), self.battle);
         let mut battle = self.battle.clone();
         if done.trail.is_empty() {
@@ -109,6 +109,18 @@ impl Field<'_> {
         Field { battle: &battle, ..*self }
             .indexed(|field| check_leg(field, before.id, leg, front_deg, seen))
             .unwrap_or_default()
+    }
+
+    /// Where its move began, and what gives that move back. Dice that were rolled for it stand.
+    pub fn move_taken_back(&self, unit: UnitId) -> Option<(TablePoint, Vec<Effect>)> {
+        self.indexed(|field| {
+            let (unit, mut after) = (field.unit(unit)?, Consequences::default());
+            let start = unit.doings().trail.first().copied().or(unit.placed.came_from)?;
+            let has_done_more = shortfall(unit).is_some() || unit.flag(Key::Fired);
+            after.unmark(unit, if has_done_more { &[Key::Moving] } else { &[Key::Moving, Key::Acted] });
+            after.note_doings(unit, |doings| doings.trail.clear());
+            Some((start, after.effects))
+        })
     }
 
     /// This turn's move against its allowance once more, as after its front has been set. `None` if it has not moved.

@@ -13,7 +13,11 @@ impl Field<'_> {
             let mut context = ActionContext::gather(field, order.clone(), Wanted::All)?;
             warn_of_units(&mut context);
             context.check_turn();
-            let ruling = context.ruling();
+            let mut ruling = context.ruling();
+            let rollers = rollers(&context);
+            for (purpose, name) in &rollers {
+                ruling.need = ruling.need.replacen(purpose, &format!("for {name}"), 1);
+            }
             let ids = |units: &[Fighter]| units.iter().map(|unit| unit.id).collect();
             let is_open =
                 |fact: &Fact| !matches!(fact, Fact::Target(_)) || !context.target.is_some_and(Fighter::is_concealed);
@@ -25,6 +29,7 @@ impl Field<'_> {
                 caught: ids(&context.caught),
                 joining: ids(&context.joining),
                 ruling,
+                rollers,
                 order: context.order,
                 measurement: context.measurement,
                 templates: context.templates,
@@ -34,8 +39,24 @@ impl Field<'_> {
     }
 }
 
+impl ActionContext<'_> {
+    pub(super) fn is_too_close_to_call(&self) -> bool {
+        close_call(self, &self.ruling()).is_some()
+    }
+}
+
+fn rollers(context: &ActionContext) -> Vec<(&'static str, String)> {
+    match (context.order.action, context.unit.zip(context.target)) {
+        (Action::Initiative, _) => Opposed::SIDES.into_iter().zip(context.field.forces.sides.clone()).collect(),
+        (Action::Melee, Some((unit, target))) => {
+            Opposed::FIGHTERS.into_iter().zip([unit.name(), target.name()]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn title(context: &ActionContext) -> String {
-    let label = context.spec.label;
+    let label = context.label;
     match (context.unit, context.target.filter(|_| matches!(context.spec.needs, Needs::Target | Needs::Aim))) {
         (Some(unit), Some(target)) => format!("{label}: {} at {}", unit.name(), target.name()),
         (Some(one), None) | (None, Some(one)) => format!("{label}: {}", one.name()),
@@ -95,6 +116,7 @@ fn warn_of_units(context: &mut ActionContext) {
     }
     let own = context.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| context.spec.needs != Needs::Unit);
     if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, context.sourced(Fact::Attacker(Key::Weapon))) {
+        let [own, stand_in] = [own, stand_in].map(|weapon| crate::units::spoken(&weapon.to_string()));
         context
             .warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));
     }

@@ -12,6 +12,15 @@ pub struct Band {
     pub to_in: f64,
 }
 
+/// What a shot should come to.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Forecast {
+    Chance(f64),
+    /// Expected of a volley.
+    Hits(f64),
+}
+
 impl Field<'_> {
     /// Nearest first.
     pub fn range_bands(&self, unit: UnitId) -> Vec<Band> {
@@ -29,7 +38,7 @@ impl Field<'_> {
 
     /// For every unit that is not its friend; `None` where it cannot be shot. A target that must be spotted first is
     /// taken to have been. Empty for a weapon whose shells deviate, since its chance is not that of one target.
-    pub fn hit_chances(&self, unit: UnitId) -> Vec<(UnitId, Option<f64>)> {
+    pub fn hit_chances(&self, unit: UnitId) -> Vec<(UnitId, Option<Forecast>)> {
         self.indexed(|field| {
             let Some(unit) = field.unit(unit).filter(|unit| !unit.is_concealed()) else { return Vec::new() };
             let targets = field.units.iter().filter(|other| other.id != unit.id && !other.is_friend(unit));
@@ -50,6 +59,11 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
     }
 }
 
-fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<f64> {
-    Some(ActionContext::gather(field, order, Wanted::Chance).ok()?.ruling().dice?.chance_of(succeeds))
+fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<Forecast> {
+    let dice = ActionContext::gather(field, order, Wanted::Chance).ok()?.ruling().dice?;
+    Some(if dice.is_handful() && dice.roll(0).outcome.get(HITS).is_some() {
+        Forecast::Hits(dice.mean_of(|outcome| outcome.count(HITS).into()))
+    } else {
+        Forecast::Chance(dice.mean_of(|outcome| succeeds(outcome).into()))
+    })
 }

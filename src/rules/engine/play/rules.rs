@@ -30,6 +30,21 @@ pub trait Rules: Send + Sync {
 
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)>;
 
+    /// Whether an action is one to offer a unit, beyond its having the weapon and the rules not refusing it outright.
+    fn is_for(&self, _field: &IndexedField, _unit: Fighter, _action: Action) -> bool {
+        true
+    }
+
+    /// Ways to act with something other than its own weapon, each with its button's text.
+    fn also_offers(&self, _unit: Fighter) -> Vec<(String, Order)> {
+        Vec::new()
+    }
+
+    /// What a kind usually has on its sheet, besides its weapon.
+    fn usual_arms(&self, _kind: Kind) -> Vec<(Key, Value)> {
+        Vec::new()
+    }
+
     /// How a unit would fire at a target with the weapon that it has.
     fn fire(&self, unit: Fighter, target: Fighter) -> Order {
         unit.order_at(Action::Shoot, target)

@@ -6,10 +6,12 @@ use crate::units::UnitId;
 /// More buttons or names than this would bury the rest of the advice.
 const MOST_LISTED: usize = 8;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Advice {
     /// `Turn 2, British: Movement`.
     pub heading: String,
+    /// What to do now. Unless the ruleset says, it is what the step is for, or else the first of the lines.
+    pub lead: String,
     pub lines: Vec<String>,
     /// What the rules call for now, each with its button's text.
     pub orders: Vec<(String, Order)>,
@@ -17,6 +19,14 @@ pub struct Advice {
     pub due: usize,
     /// The text of the button for [`Field::next_step`].
     pub next: String,
+}
+
+impl Advice {
+    /// A whole side's roll that the step is for, taken out of the orders to be the main button.
+    pub fn take_main_order(&mut self) -> Option<(String, Order)> {
+        let is_alone = self.due == 0 && self.orders.len() == 1;
+        self.orders.pop_if(|(_, order)| is_alone && order.unit.is_none())
+    }
 }
 
 pub struct Sequence {
@@ -172,6 +182,7 @@ impl Field<'_> {
                 TurnStep::Deploy => advice.say("Set out both sides, then start the game."),
                 TurnStep::Initiative => {
                     let [first, second] = &self.forces.sides;
+                    advice.lead = "Roll for who goes first.".into();
                     advice.say(format_args!("A die for {first}, then one for {second}: the higher goes first."));
                     advice.offer("Roll for who goes first", Order::new(Action::Initiative, None, None));
                 }
@@ -180,6 +191,12 @@ impl Field<'_> {
             field
                 .wrecks_with_passengers()
                 .for_each(|wreck| advice.say(format_args!("Set down the passengers of {wreck}.")));
+            if advice.due > 0 {
+                advice.lead = "First make the rolls that are owed.".into();
+            } else if advice.lead.is_empty() {
+                let first_line = || advice.lines.drain(..advice.lines.len().min(1)).collect();
+                advice.lead = field.lead().map_or_else(first_line, Into::into);
+            }
             advice
         })
     }

@@ -1,12 +1,16 @@
 //! Battlers on the table: squad fire, templates, casualties and orders.
 
 use super::squads::{bodies, body, body_name, figures, on_foot, orders_in_words, orders_used, over_orders};
-use super::{CASUALTIES, DIRECT, ORDERS, Values, morale};
+use super::{CASUALTIES, DIRECT, INDIRECT, ORDERS, Values, morale};
 use crate::rules::engine::*;
 use crate::table::{self, Footprint};
 use crate::units::TablePoint;
 
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
+
+fn is_armed(unit: Fighter) -> bool {
+    unit.kind() != Kind::Truck || unit.get(Key::Weapon).is_some()
+}
 
 /// Those that the dice may kill decide the cover, and whether a bunker shelters them.
 fn expose<'a>(context: &mut ActionContext<'a>, mut exposed: Vec<Fighter<'a>>, firer: Option<Fighter>) {
@@ -258,6 +262,7 @@ impl Rules for Values {
         let turn = field.turn();
         match turn.orders {
             _ if turn.step == TurnStep::Command => {
+                advice.lead = "Roll for command.".into();
                 advice.say("Two dice say how many squads and tanks may act.");
                 advice.offer("Roll for command", Order::new(Action::Command, None, None));
             }
@@ -279,7 +284,23 @@ impl Rules for Values {
     }
 
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)> {
-        self.fire.range.get(&unit.weapon()).map(|range| ("range", *range)).into_iter().collect()
+        self.fire
+            .range
+            .get(&unit.weapon())
+            .filter(|_| is_armed(unit))
+            .map(|range| ("range", *range))
+            .into_iter()
+            .collect()
+    }
+
+    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+        let may_fire = is_armed(unit) && !unit.flag(Key::Fired) && !unit.flag(Key::Retreating);
+        match action {
+            Action::Shoot => may_fire && DIRECT.contains(&unit.weapon()),
+            Action::Barrage => may_fire && INDIRECT.contains(&unit.weapon()),
+            Action::Morale => unit.flag(Key::TestDue),
+            _ => true,
+        }
     }
 
     fn fire(&self, unit: Fighter, target: Fighter) -> Order {

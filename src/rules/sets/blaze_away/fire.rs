@@ -11,6 +11,10 @@ pub fn record_harm(unit: Fighter) -> (String, Order) {
     (format!("Record what it did to {}", unit.name()), unit.order(Action::Damage))
 }
 
+pub fn has_second_gun(unit: Fighter) -> bool {
+    unit.get(Key::SecondGunGroup).is_some() || unit.count(Key::SecondDice) > 0
+}
+
 /// A gun with no group of its own, or at a target with no armour, is a machine gun.
 fn arm_second_gun(context: &mut ActionContext, unit: Fighter) {
     let (group, dice) = (unit.get(Key::SecondGunGroup), unit.count(Key::SecondDice));
@@ -92,8 +96,7 @@ pub fn settle_fire(context: &ActionContext, hits: u32, unit: Fighter, target: Fi
         after.say("What a hit does is lost with Part I: agree it between you.");
         after.owe(record_harm(target));
     }
-    let has_second = unit.get(Key::SecondGunGroup).is_some() || unit.count(Key::SecondDice) > 0;
-    if has_second && matches!(action, Action::Shoot | Action::Bombard) && !unit.flag(Key::FiredSecond) {
+    if has_second_gun(unit) && matches!(action, Action::Shoot | Action::Bombard) && !unit.flag(Key::FiredSecond) {
         after.offer("Fire its second gun", unit.order_at(Action::SecondGun, target));
     }
 }

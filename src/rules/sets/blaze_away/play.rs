@@ -2,7 +2,7 @@
 
 use super::cards::{self, CARDS, STEPS, card, reveal};
 use super::fire::{self, record_harm, settle_anti_air, settle_harm};
-use super::{RESULT, SHELLS, Values};
+use super::{DIRECT, RESULT, SHELLS, Values};
 use crate::rules::engine::*;
 
 fn melee(unit: Fighter, enemy: Fighter) -> (String, Order) {
@@ -119,7 +119,7 @@ impl Rules for Values {
                 let holders = squads().filter(|unit| CARDS.contains(&(step, card(*unit))));
                 advice.list("Holding this card", holders.map(Fighter::squad_name));
                 if advice.lines.is_empty() {
-                    advice.say("No unit holds this card.");
+                    advice.lead = "No unit holds this card. Go on to the next step.".into();
                 }
             }
         }
@@ -151,6 +151,37 @@ impl Rules for Values {
         };
         bands.retain(|(_, edge)| *edge > Length::ZERO);
         bands
+    }
+
+    fn is_for(&self, field: &IndexedField, unit: Fighter, action: Action) -> bool {
+        let (weapon, flies, step) = (unit.weapon(), unit.kind() == Kind::Aircraft, field.turn().step);
+        let is_its_step =
+            card(unit) == Card::None || step == TurnStep::OpportunityFire || CARDS.contains(&(step, card(unit)));
+        let may_fire = is_its_step && !flies && !unit.flag(Key::Fired);
+        match action {
+            Action::Shoot => may_fire && DIRECT.contains(&weapon),
+            Action::Bombard => may_fire && (weapon == Weapon::Cannon || SHELLS.contains(&weapon)),
+            Action::SecondGun => is_its_step && !flies && fire::has_second_gun(unit) && !unit.flag(Key::FiredSecond),
+            Action::Move | Action::Board => is_its_step,
+            Action::Strike | Action::AntiAir => flies,
+            Action::Reveal => unit.flag(Key::Hidden) || unit.flag(Key::Dummy),
+            Action::Damage => false,
+            _ => true,
+        }
+    }
+
+    /// The unit sheets survive only blank, so these are ours: a gun group, an armour class and a calibre.
+    fn usual_arms(&self, kind: Kind) -> Vec<(Key, Value)> {
+        let (group, armour, calibre): (u32, _, u32) = match kind {
+            Kind::HeavyTank => (2, Armour::B, 88),
+            Kind::MediumTank => (3, Armour::C, 75),
+            Kind::LightTank => (4, Armour::D, 37),
+            Kind::ArmouredCar => (4, Armour::E, 37),
+            Kind::AntiTankGun => (2, Armour::None, 75),
+            Kind::Halftrack => return vec![(Key::Armour, Armour::E.into())],
+            _ => return Vec::new(),
+        };
+        vec![(Key::GunGroup, group.into()), (Key::Armour, armour.into()), (Key::Calibre, calibre.into())]
     }
 
     fn fire(&self, unit: Fighter, target: Fighter) -> Order {

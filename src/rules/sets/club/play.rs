@@ -197,6 +197,10 @@ impl Rules for Club {
         reach.map(|reach| ("range", reach)).into_iter().collect()
     }
 
+    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+        action != Action::Shoot || !unit.flag(Key::Fired)
+    }
+
     fn default_for(&self, fact: Fact) -> Option<Value> {
         self.defaults.get(fact.key())
     }

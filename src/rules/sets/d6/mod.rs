@@ -130,7 +130,7 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
         return refuse("the target has not been spotted");
     }
     if weapon == Some(Smg) {
-        judge.require_within(fire.smg_range, "the smg")?;
+        judge.require_within(fire.smg_range, "the SMG")?;
     }
     judge.require_within(fire.bands[3], "direct fire")?;
     let band = judge.band(&fire.bands).unwrap_or(3);
@@ -151,7 +151,7 @@ fn shoot(values: &Values, judge: &mut Judge, target: Kind) -> Judged {
         ));
     }
     let quality = judge.attacker.quality();
-    let mut dice = judge.add_dice(true, firepower, format_args!("the {name}'s firepower"))
+    let mut dice = judge.add_dice(true, firepower, format_args!("the firepower of the {name}"))
         + judge.add_dice(true, fire.quality[&quality], format_args!("it is {quality}"));
     let mut multiply = |judge: &mut Judge, times: i32, reason| {
         judge.explain(format_args!("x{times}"), reason);

@@ -11,6 +11,10 @@ const PIPS: Fact = Fact::Target(Key::Pips);
 /// Nobody flies a model straighter than this by eye.
 const BY_EYE_DEG: u32 = 10;
 
+fn is_armed(unit: Fighter) -> bool {
+    !matches!(unit.kind(), Kind::Truck | Kind::Bunker) || unit.get(Key::Weapon).is_some()
+}
+
 fn observe_fire(context: &mut ActionContext, unit: Fighter) {
     let must_buy_arms = matches!(context.choice(Fact::Attacker), Kind::Truck | Kind::Bunker);
     let is_armed = !must_buy_arms || unit.get(Key::Weapon).is_some() || context.is_declared(WEAPON);
@@ -224,7 +228,6 @@ impl Rules for Values {
         let Turn { side, step, .. } = field.turn();
         match step {
             TurnStep::Move => {
-                advice.say("Move any of your units.");
                 let pinned =
                     field.of_side(side).filter(|unit| unit.flag(Key::UnderFire) && unit.kind() == Kind::Infantry);
                 advice.list(
@@ -233,12 +236,12 @@ impl Rules for Values {
                 );
             }
             TurnStep::Artillery => {
-                advice.say("Call artillery and aircraft, or lay smoke.");
+                advice.say("To call artillery or aircraft, or lay smoke, click the unit that does.");
                 support::advise(field, side, true, advice);
             }
             TurnStep::Fire => advice.say("Spot, then fire. Stands in contact overrun."),
             _ => {
-                advice.say("Shots are tallied as they are fired.");
+                advice.say("Nothing to do: shots are tallied as they are fired.");
                 support::advise(field, side, false, advice);
             }
         }
@@ -257,10 +260,29 @@ impl Rules for Values {
     }
 
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)> {
-        match unit.weapon() {
-            weapon if SUPPORT.contains(&weapon) => Vec::new(),
-            Weapon::Smg if !unit.kind().is_tank() => vec![("range", self.fire.smg_range)],
-            _ => self.fire.bands.iter().map(|edge| ("to", *edge)).collect(),
+        let firer = self.tanks.get(&unit.kind()).or(self.weapons.get(&unit.weapon()));
+        let Some(firer) = firer.filter(|_| is_armed(unit)) else { return Vec::new() };
+        if unit.weapon() == Weapon::Smg && !unit.kind().is_tank() {
+            return vec![("range", self.fire.smg_range)];
+        }
+        let pips = if self.readings.d3_firepower_per_pip { unit.count(Key::Pips) as i32 } else { 1 };
+        let best = firer.firepower.max(firer.at_tank).max(firer.at_pill_box) + self.fire.quality[&unit.choice()];
+        let has_dice = |(_, more): &(Length, i32)| best * pips + more > 0 || self.readings.d4_always_one_die;
+        self.fire.bands.into_iter().zip(firer.by_band).filter(has_dice).map(|(edge, _)| ("to", edge)).collect()
+    }
+
+    fn is_for(&self, field: &IndexedField, unit: Fighter, action: Action) -> bool {
+        let has_works =
+            || field.terrain.pieces().iter().any(|it| matches!(it.kind, table::Kind::Wire | table::Kind::TankObstacle));
+        let may_fire = || !self.bands(unit).is_empty() && !unit.flag(Key::Fired);
+        match action {
+            Action::Shoot => may_fire(),
+            Action::Demolish => may_fire() && has_works(),
+            Action::Spot => self.needs_spotting(),
+            Action::Barrage => SUPPORT.contains(&unit.weapon()) && unit.count(Key::Shots) > 0,
+            Action::Smoke => unit.count(Key::SmokeRounds) > 0,
+            Action::LiftSmoke | Action::Hazard => false,
+            _ => true,
         }
     }
 

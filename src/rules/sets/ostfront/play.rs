@@ -9,6 +9,10 @@ fn assault(unit: Fighter, enemy: Fighter) -> (String, Order) {
     (format!("Assault: {} on {}", unit.name(), enemy.name()), unit.order_at(Action::Melee, enemy))
 }
 
+fn shoots(unit: Fighter) -> bool {
+    matches!(unit.kind(), Kind::Infantry | Kind::HeavyWeapons | Kind::Scout)
+}
+
 /// How far from its line of travel it ends facing. A stand faces one of its long sides, and is taken to face the nearer.
 fn degrees_turned(unit: Fighter, heading_deg: f64) -> f64 {
     let base = &unit.placed.base;
@@ -201,10 +205,29 @@ impl Rules for Values {
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)> {
         let arms = self.house.arms(unit.kind());
         let mut bands = vec![("assault", self.text.keep_away_m)];
-        if matches!(unit.kind(), Kind::Infantry | Kind::HeavyWeapons | Kind::Scout) {
-            bands.extend([("close range (house)", arms.close_m), ("range (house)", arms.most_m)]);
+        if shoots(unit) {
+            // Nobody is shot at who cannot be observed.
+            let row = self.house.observation_row.foot - 1 + i32::from(unit.kind() == Kind::Scout)
+                - i32::from(unit.flag(Key::Moving));
+            let seen_m = self.house.observation_m[row.clamp(0, 4) as usize];
+            let most_m = if unit.flag(Key::OutOfCommand) { arms.close_m } else { arms.most_m };
+            bands.extend((arms.close_m < most_m.min(seen_m)).then_some(("close range (house)", arms.close_m)));
+            bands.push((if seen_m < most_m { "sees men (house)" } else { "range (house)" }, most_m.min(seen_m)));
+            bands.extend((unit.kind() == Kind::HeavyWeapons && seen_m < most_m).then_some(("barrage (house)", most_m)));
         }
         bands.into_iter().map(|(name, metres)| (name, self.house.on_table(metres))).collect()
+    }
+
+    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+        match action {
+            Action::Shoot | Action::Allot => shoots(unit) && !(unit.flag(Key::Fired) && unit.flag(Key::Moving)),
+            Action::Barrage => unit.kind() == Kind::HeavyWeapons && !unit.flag(Key::Moving) && !unit.flag(Key::Fired),
+            Action::Strike => unit.count(Key::Shots) > 0,
+            Action::Command => unit.flag(Key::OutOfCommand),
+            Action::Morale => unit.flag(Key::TestDue),
+            Action::ReplaceHq => unit.kind() == Kind::Hq && unit.choice::<Level>() > Level::Company,
+            _ => true,
+        }
     }
 
     fn fire(&self, unit: Fighter, target: Fighter) -> Order {

@@ -25,7 +25,7 @@ pub static DEFINITION: Definition = {
         switches: Readings::SWITCHES,
         forces: include_str!("forces.toml"),
         actions: &[
-            ActionSpec::new(Action::Shoot, "Shoot or throw", Needs::Target)
+            ActionSpec::new(Action::Shoot, "Shoot", Needs::Target)
                 .weapons(WEAPONS)
                 .measured(&[Range, LineOfSight, Cover, Terrain, Nearby, AtOpening, FriendInLine])
                 .attacker(&[Weapon, Quality, Figures, Grenades]),
@@ -170,7 +170,7 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
     if weapon == AssaultRifle && judge.within(rules.assault_rifle_near) {
         score = rules.assault_rifle_near_kills_on;
     }
-    judge.explain(format_args!("{score}+"), format_args!("the {weapon}'s score to kill"));
+    judge.explain(format_args!("{score}+"), format_args!("to kill with the {weapon}"));
     if !is_grenade(weapon) || readings.s6_grenades_take_modifiers {
         let (cover, quality, shown) = (judge.measured.cover(), judge.attacker.quality(), judge.show(range));
         let far = !judge.range_under(arm.range.scaled(1, 2), readings.s1_penalty_only_beyond_half);

@@ -2,7 +2,7 @@
 
 use super::{TURN_PASSES, Values, is_grenade};
 use crate::rules::engine::*;
-use crate::table::Piece;
+use crate::table::{Footprint, Piece};
 use crate::units::TablePoint;
 
 /// A base this near a door or window touches it; scenery is outlined less exactly than bases are fitted.
@@ -27,6 +27,13 @@ impl Values {
         }
         if context.chance_only {
             return;
+        }
+        if weapon == Weapon::Grenade {
+            context.label = "Grenade";
+        }
+        if is_grenade(weapon) && room.is_none() {
+            let size_in = target.footprint().size_in.map(|side| side + 2.0 * self.shoot.chain_reach.inches());
+            context.draw("blast", Footprint { size_in, ..*target.footprint() });
         }
         let mut others = match room.filter(|_| is_grenade(weapon) || weapon == Weapon::Flamethrower) {
             Some(room) => {
@@ -83,6 +90,8 @@ impl Values {
             after.mark(man, Key::Grenades, context.count(Fact::Attacker(Key::Grenades)).saturating_sub(1));
         }
         let kills = roll.outcome.count(KILLS) as usize;
+        after.templates.clone_from(&context.templates);
+        after.rolled_at.extend((roll.throws.len() > 1).then(|| target.name()));
         if kills == 0 {
             return after.say(format_args!("{} is unharmed.", target.name()));
         }
@@ -96,6 +105,7 @@ impl Values {
             None => vec![true; kills - 1],
         };
         for killed in dice {
+            after.rolled_at.push(standing.front().copied().flatten().map_or("another figure".into(), Fighter::name));
             match (standing.pop_front(), killed) {
                 (Some(Some(other)), true) => after.lose(other, "is killed too"),
                 (Some(None), true) => after.say("Another figure is killed: take it off by hand."),
@@ -216,7 +226,8 @@ impl Rules for Values {
 
     fn advise(&self, field: &IndexedField, advice: &mut Advice) {
         let (side, low) = (field.turn().side, self.shoot.turn_passes_up_to);
-        advice.say(format_args!("Man by man: move, shoot or throw. A natural {low} or less passes the turn."));
+        advice.lead = "Click a man. Then click his target, or roll his move.".into();
+        advice.say(format_args!("A natural {low} or less passes the turn."));
         if !self.readings.s15_men_act_again {
             let waiting = field.of_side(side).filter(|man| !man.flag(Key::Acted)).count();
             advice.say(format_args!("Yet to act: {waiting}. Each man acts once a turn (a house rule)."));
@@ -238,6 +249,20 @@ impl Rules for Values {
             arm.kills_on.is_some() && (!is_grenade(man.weapon()) || self.readings.s6_grenades_take_modifiers);
         let half = modified.then(|| ("half range", arm.range.scaled(1, 2)));
         half.into_iter().chain([("range", arm.range)]).collect()
+    }
+
+    fn is_for(&self, _: &IndexedField, man: Fighter, action: Action) -> bool {
+        // A man who moved before his die was rolled may still roll it.
+        let owes_die = action == Action::Move && man.flag(Key::Moving) && man.get(Key::Shortfall).is_none();
+        action == Action::Melee || !man.flag(Key::Acted) || self.readings.s15_men_act_again || owes_die
+    }
+
+    fn also_offers(&self, man: Fighter) -> Vec<(String, Order)> {
+        let left = Key::Grenades.count(man.get(Key::Grenades).or(Some(self.shoot.grenades.into())));
+        let may_throw =
+            left > 0 && !is_grenade(man.weapon()) && (!man.flag(Key::Acted) || self.readings.s15_men_act_again);
+        let order = man.order(Action::Shoot).with(Fact::Attacker(Key::Weapon), Weapon::Grenade);
+        may_throw.then(|| (format!("Throw a grenade ({left} left)"), order)).into_iter().collect()
     }
 
     fn default_for(&self, fact: Fact) -> Option<Value> {

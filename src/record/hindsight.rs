@@ -1,0 +1,102 @@
+//! The game as it is told again, with two units that the camera mixed up put right from the photo in which it did.
+
+use super::state::{fold, undone};
+use super::{Entry, Event, State};
+use crate::rules::Order;
+use crate::table::{Change, Presence, Troops};
+use crate::units::{EntryId, Measured, UnitId};
+use std::ops::Range;
+
+struct MixUp {
+    units: [UnitId; 2],
+    /// From the frame to the correction.
+    entries: Range<EntryId>,
+    /// The one of the two that never was.
+    newcomer: Option<UnitId>,
+}
+
+pub(super) fn replay(entries: &[Entry], mut visit: impl FnMut(&Entry, &State)) {
+    let (undone, mut mix_ups, mut before) = (undone(entries), Vec::new(), Troops::default());
+    for entry in entries.iter().filter(|entry| !undone.contains(&entry.id)) {
+        for event in &entry.events {
+            if let &Event::Mistaken { units, since } = event {
+                mix_ups.push(MixUp { units, entries: since..entry.id, newcomer: None });
+            }
+        }
+    }
+    fold(entries, |entry, state| {
+        if mix_ups.is_empty() {
+            return visit(entry, state);
+        }
+        let (id, mut entry, mut state) = (entry.id, entry.clone(), state.clone());
+        for mix_up in mix_ups.iter_mut().filter(|it| it.entries.contains(&id)) {
+            if id == mix_up.entries.start {
+                mix_up.begin(&mut entry, &mut state, &before);
+            } else {
+                mix_up.carry_on(&mut entry, &mut state);
+            }
+        }
+        visit(&entry, &state);
+        before = state.troops;
+    });
+}
+
+impl MixUp {
+    /// Each goes from its own old place to the other's new one.
+    fn begin(&mut self, entry: &mut Entry, state: &mut State, before: &Troops) {
+        let [a, b] = self.units;
+        self.newcomer = self.units.into_iter().find(|unit| before.get(*unit).is_none());
+        let mut own_changes = Vec::new();
+        for (was, now) in
+            [(a, b), (b, a)].into_iter().filter_map(|(own, other)| before.get(own).zip(state.troops.get(other)))
+        {
+            let (unit, from, base) = (was.id, was.base.footprint.at, now.base);
+            let error_in = was.base.spread.centre_in.hypot(base.spread.centre_in) * crate::units::SIGMAS_FOR_95_PERCENT;
+            let distance = Measured { inches: from.distance_to(base.footprint.at), uncertainty_in: error_in };
+            own_changes.push(match now.is_on_table() {
+                true => Change::Moved { unit, from, base, distance },
+                false => Change::Missing { unit },
+            });
+            own_changes.extend((now.presence == Presence::Hidden).then_some(Change::Hidden { unit }));
+        }
+        entry.events.retain(|event| !matches!(event, Event::Asked(it) if it.concerns(a) || it.concerns(b)));
+        for event in &mut entry.events {
+            if let Event::Frame(frame) = event {
+                frame.changes.retain(|change| !self.units.contains(&change.unit()));
+                frame.changes.append(&mut own_changes);
+                state.troops = before.clone();
+                state.troops.see(&frame.changes);
+            }
+        }
+    }
+
+    /// A roll keeps the words that it was made with, and its arrow stays on the bases that made it.
+    fn carry_on(&self, entry: &mut Entry, state: &mut State) {
+        let [a, b] = self.units;
+        let rename = |unit: &mut UnitId| {
+            *unit = if *unit == a {
+                b
+            } else if *unit == b {
+                a
+            } else {
+                *unit
+            }
+        };
+        let rename_in = |order: &mut Order| order.unit.iter_mut().chain(&mut order.target).for_each(rename);
+        state.troops.relabel(self.units);
+        state.troops.revise(&Vec::from_iter(self.newcomer.map(|unit| Change::Withdrawn { unit })));
+        state.pending.iter_mut().for_each(|pending| rename_in(&mut pending.order));
+        for event in &mut entry.events {
+            match event {
+                Event::Frame(frame) => {
+                    frame.changes.iter_mut().map(Change::unit_mut).for_each(rename);
+                    frame.changes.retain(|change| Some(change.unit()) != self.newcomer);
+                }
+                Event::Measurement { shooter, target, .. } => shooter.iter_mut().chain(target).for_each(rename),
+                Event::Shot(Some(pending)) => rename_in(&mut pending.order),
+                Event::Resolution(resolution) => rename_in(&mut resolution.order),
+                _ => {}
+            }
+        }
+    }
+}
