@@ -9,7 +9,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use tablesight::workloads::{Crowd, Evening, decode, doubled, patched};
+use tablesight::workloads::{Crowd, Evening, decode, enlarged, patched, snap_to_verdict};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -128,7 +128,7 @@ fn scans(scene: &Scene, with_empty: &[&str], [stock, lone_stock]: [Yardstick; 2]
     let options = [with_empty, &["--bases", &scene.bases]].concat();
     report("A full scan with the empty photo", timed(scene.scan(program, photo, &options)?)?, stock);
     report("A full scan without it", timed(scene.scan(program, photo, &[])?)?, stock);
-    std::fs::write(&large, doubled(&scene.frames[0])?)?;
+    std::fs::write(&large, enlarged(&scene.frames[0], 2.0)?)?;
     report("The same at twice the size", timed(scene.scan(program, &large, &[])?)?, stock);
     report("A lone photo, with no table", timed(scene.lone_scan(program))?, lone_stock);
     Ok(())
@@ -174,6 +174,25 @@ fn still_frame(scene: &Scene) -> Outcome<()> {
     Ok(())
 }
 
+fn phones(scene: &Scene, stock: Yardstick) -> Outcome<()> {
+    // The sample is 1600x1200.
+    let (times, pair) = (2.5, [[596.0, 909.0], [509.0, 148.0]]);
+    let photo = enlarged(include_bytes!("../samples/snapshot/photo.jpg"), times)?;
+    let (mut least, mut range) = (f64::MAX, String::new());
+    let mut watched = [f64::MAX; 2];
+    for _ in 0..TRIES {
+        let (seconds, shown) = snap_to_verdict(&photo, "25 mm", pair.map(|end| end.map(|along| along * times)))?;
+        (least, range) = (least.min(seconds), shown);
+        for (least, phones) in watched.iter_mut().zip([0, 8]) {
+            *least = least.min(scene.evening()?.watched_updates(&scene.frames[1..], phones)?);
+        }
+    }
+    report(&format!("12 MP from upload to verdict ({range})"), least, stock);
+    report("All the updates, with no phone", watched[0], None);
+    report("The same with eight phones watching", watched[1], Some(("none", watched[0])));
+    Ok(())
+}
+
 fn main() -> Outcome<()> {
     let setting = |name: &str| std::env::var_os(name).map(PathBuf::from);
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads");
@@ -193,6 +212,7 @@ fn main() -> Outcome<()> {
     scans(&scene, &with_empty, [stock, lone_stock])?;
     updates(&scene, stock)?;
     still_frame(&scene)?;
+    phones(&scene, stock)?;
     for (targets, pieces) in [(100, 30), (1000, 300)] {
         let crowd = Crowd::new(targets, pieces);
         report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);

@@ -12,6 +12,7 @@ mod overlay;
 mod record;
 mod report;
 mod rules;
+mod serve;
 mod table;
 mod ui;
 mod units;

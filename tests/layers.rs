@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 25] = [
+const LAYERS: [&str; 26] = [
     "units",
     "files",
     "table",
@@ -28,12 +28,13 @@ const LAYERS: [&str; 25] = [
     "overlay",
     "report",
     "app",
+    "serve",
     "ui",
     "cli",
 ];
 /// Screens show views and send commands.
-const SCREENS: [&str; 2] = ["ui", "cli"];
-const FOR_SCREENS: [&str; 6] = ["units", "game", "overlay", "report", "app", "ui"];
+const SCREENS: [&str; 3] = ["serve", "ui", "cli"];
+const FOR_SCREENS: [&str; 7] = ["units", "game", "overlay", "report", "app", "serve", "ui"];
 /// What a layer must not so much as mention.
 const FORBIDDEN: [(&[&str], &[&str]); 4] = [
     (&["table", "measure", "dice", "rules"], &["std::fs", "std::time", "std::thread", "files::read", "files::write"]),
@@ -124,7 +125,8 @@ impl Source {
 
     fn faults(&self) -> Vec<String> {
         let Some(own) = layer(&self.module) else {
-            let is_root = ["lib", "main", "workloads", "vision"].contains(&self.module.as_str());
+            let is_root =
+                ["lib", "main", "vision"].contains(&self.module.as_str()) || is_within(&self.module, "workloads");
             return Vec::from_iter((!is_root).then(|| format!("{} is in no layer", self.module)));
         };
         let is_screen = SCREENS.contains(&LAYERS[own]) && !self.is_test();

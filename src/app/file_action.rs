@@ -173,9 +173,15 @@ impl FileAction {
     }
 }
 
-pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {
+fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
     let Verdict { photo, calibration, terrain, reading, heading, caption, areas } = verdict;
-    let picture =
-        crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, heading, caption);
-    Ok(crate::overlay::save(&picture, path)?)
+    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, heading, caption)
+}
+
+pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {
+    Ok(crate::overlay::save(&picture_of(verdict, unit), path)?)
+}
+
+pub fn verdict_jpeg(verdict: &Verdict, unit: LengthUnit) -> Vec<u8> {
+    photo::encode_jpeg(&picture_of(verdict, unit), 90)
 }

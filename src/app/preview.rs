@@ -1,24 +1,31 @@
 //! A photo with the reduced copy that a screen needs, made away from the window's thread.
 
-use crate::vision::photo::{NamedPhoto, Photo};
+use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use image::RgbImage;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 /// The largest texture that every graphics driver takes.
 const LONGEST_SIDE: u32 = 2048;
+const SENT_QUALITY: u8 = 82;
 
 pub struct Preview {
     pub source: NamedPhoto,
+    /// No other picture in this run has it.
+    pub id: u64,
     reduced: Option<(RgbImage, u32)>,
+    jpeg: OnceLock<Vec<u8>>,
 }
 
 impl Preview {
     pub fn new(source: NamedPhoto) -> Arc<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let id = MADE.fetch_add(1, Ordering::Relaxed);
         let pixels = &source.photo.pixels;
         let shrink = pixels.width().max(pixels.height()).div_ceil(LONGEST_SIDE);
         // OpenCV refuses only a sliver too thin to shrink, of which the screen can show nothing.
         let reduced = || crate::vision::cv::shrink(pixels, shrink).unwrap_or_else(|_| RgbImage::new(1, 1));
-        Arc::new(Self { reduced: (shrink > 1).then(|| (reduced(), shrink)), source })
+        Arc::new(Self { reduced: (shrink > 1).then(|| (reduced(), shrink)), source, id, jpeg: OnceLock::new() })
     }
 
     /// Of a photo that came from no file.
@@ -33,5 +40,16 @@ impl Preview {
     /// A copy small enough for one texture, and how many of the photo's pixels lie along each of its own.
     pub fn overview(&self) -> (&RgbImage, u32) {
         self.reduced.as_ref().map_or((&self.photo().pixels, 1), |(reduced, shrink)| (reduced, *shrink))
+    }
+
+    /// The overview, encoded once however many ask for it.
+    pub fn jpeg(&self) -> &[u8] {
+        self.jpeg.get_or_init(|| encode_jpeg(self.overview().0, SENT_QUALITY))
+    }
+
+    /// A part at full size: left, top, width and height. Empty if it lies outside the photo.
+    pub fn part_jpeg(&self, [left, top, width, height]: [u32; 4]) -> Vec<u8> {
+        let [width, height] = [width, height].map(|side| side.min(LONGEST_SIDE));
+        encode_jpeg(&image::imageops::crop_imm(&self.photo().pixels, left, top, width, height).to_image(), 90)
     }
 }

@@ -2,11 +2,12 @@
 
 use super::watcher::Watcher;
 use super::worker::Worker;
-use super::{CameraState, Origin, Preview, TableSetUp, Wake};
-use crate::game::{Command, Game, Outcome, Player, View};
-use crate::record::Existing;
+use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
+use crate::game::{Command, Game, Outcome, Player, Verdict, View};
+use crate::overlay::Ink;
+use crate::record::{Existing, RecordError};
 use crate::rules::Ruleset;
-use crate::units::UnitId;
+use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Feed;
 use crate::vision::detect::Underway;
@@ -21,6 +22,11 @@ pub enum News {
     /// A click has found this unit.
     Found(UnitId),
 }
+
+/// The game has changed since the view that a command was chosen from.
+#[derive(Debug, thiserror::Error)]
+#[error("the game has moved on, so that was not done; look again")]
+pub struct Stale;
 
 /// One player's view, with how the pictures stand.
 pub struct Snapshot {
@@ -41,12 +47,33 @@ pub struct Snapshot {
     pub first_look: Option<Underway>,
     pub is_fitting: bool,
     pub is_learning: bool,
+    /// The latest news that is for every player, and how many such there have been.
+    pub announced: (u64, String),
     pub file: Option<PathBuf>,
     /// How many of its photos have been shown, if this is the sample game.
     pub sample_photos_shown: Option<usize>,
 }
 
 impl Snapshot {
+    /// What the camera or the finder is doing, in a few words.
+    pub fn status(&self) -> Option<(&'static str, Ink)> {
+        let is_focusing = self.camera.as_ref().is_some_and(|camera| camera.held.is_adjusting);
+        Some(match self.camera.as_ref().map(|camera| (&camera.status, camera.moving)) {
+            Some((Status::Lost(_), _)) => ("No picture", Ink::Bad),
+            _ if self.unaligned.is_some() => ("Not lined up", Ink::Bad),
+            _ if self.is_fitting => ("Finding the rim…", Ink::Accent),
+            Some(_) if is_focusing => ("Focusing…", Ink::Accent),
+            Some((Status::Live, true)) => ("Holding: something is moving", Ink::Accent),
+            _ if self.is_looking => ("Looking at the table…", Ink::Accent),
+            _ if self.is_learning => ("Looking for more like it…", Ink::Accent),
+            _ if self.obstructed => ("Holding: an arm is over the table", Ink::Accent),
+            Some((Status::Starting, _)) => ("Waiting for a picture…", Ink::Quiet),
+            Some((Status::Ended, _)) => ("The video has ended", Ink::Quiet),
+            Some((Status::Live, false)) => ("Live", Ink::Good),
+            None => return None,
+        })
+    }
+
     /// The camera's newest picture.
     pub fn live(&self) -> Option<Arc<Preview>> {
         self.camera.as_ref()?.newest.clone()
@@ -66,8 +93,9 @@ impl Session {
         // It ends with the last handle, which takes the senders with it.
         std::thread::spawn(move || {
             while let Some(session) = nudges.recv().ok().and_then(|()| worker.upgrade()).map(Self) {
-                session.lock().advance();
+                let listener = session.lock().advance();
                 wake();
+                listener.inspect(|listener| listener());
             }
         });
         Ok(session)
@@ -80,6 +108,41 @@ impl Session {
     /// It never waits for a rim to be fitted: [`News::Found`] follows.
     pub fn send(&self, player: Player, command: Command) -> Outcome<()> {
         self.lock().apply(player, command)
+    }
+
+    /// As [`Session::send`] for each in turn, but [`Stale`] unless the game is still at that revision. No error names a file.
+    pub fn send_at(&self, revision: u64, player: Player, commands: Vec<Command>) -> Outcome<()> {
+        let mut worker = self.lock();
+        if worker.revision != revision {
+            return Err(Stale.into());
+        }
+        commands.into_iter().try_for_each(|command| worker.apply(player, command)).map_err(without_paths)
+    }
+
+    /// Waits for the rim to be fitted, without holding the game. No error names a file.
+    pub fn find_base(&self, player: Player, pixel: PixelPoint) -> Outcome<UnitId> {
+        let click = self.lock().game.click(player, pixel);
+        let base = click.map_err(without_paths)?.fit()?;
+        self.lock().adopt(base).map_err(without_paths)
+    }
+
+    /// No error names a file.
+    pub fn verdict(&self, player: Player) -> Outcome<Verdict> {
+        self.lock().game.verdict_for(player).map_err(without_paths)
+    }
+
+    /// Is woken as well as whoever started the session.
+    pub fn set_listener(&self, listener: Wake) {
+        self.lock().listener = Some(listener);
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// A game is given a file as soon as there is anything to lose, unless this says not to.
+    pub fn set_saved(&self, is_saved: bool) {
+        self.lock().is_unsaved = !is_saved;
     }
 
     pub fn snapshot(&self, player: Player) -> Snapshot {
@@ -107,6 +170,11 @@ impl Session {
     /// A later photo of the same table.
     pub fn show_photo(&self, photo: Arc<Preview>) {
         self.lock().show_photo(photo);
+    }
+
+    /// How many later photos have yet to be looked at.
+    pub fn photos_waiting(&self) -> usize {
+        self.lock().waiting.len()
     }
 
     /// Changes the camera, or goes on without one. A new camera is held until [`Session::hold`] lets it go.
@@ -155,5 +223,12 @@ impl Session {
     /// The players have already agreed to replace whatever is there.
     pub fn save_as(&self, path: &Path) -> Outcome<()> {
         self.lock().game.save_as(path, Existing::Replace)
+    }
+}
+
+fn without_paths(error: Box<dyn std::error::Error + Send + Sync>) -> Box<dyn std::error::Error + Send + Sync> {
+    match error.downcast_ref() {
+        None | Some(RecordError::Unfit(_)) => error,
+        Some(_) => "the laptop could not save or read the game, so nothing was changed; make room on its disk".into(),
     }
 }

@@ -1,6 +1,6 @@
 //! The slow things that a screen may ask for. Each runs as a [`Job`].
 
-use super::{Device, Job, Preview, Session, Wake, calibrate, settings};
+use super::{Device, Job, Preview, Session, Ticket, Wake, calibrate, settings};
 use crate::game::{self, Game, Gesture, Known, LoneShot, ProposedSquad, Reading, Recalled, Survey, View, sample};
 use crate::record::RecordError;
 use crate::rules::{HouseRules, Ruleset};
@@ -97,6 +97,16 @@ impl Tasks {
             tasks.session(
                 LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() }.aim(survey)?,
             )
+        })
+    }
+
+    /// Every base in a photo that has no table set up, as a game that is not saved unless it is kept.
+    pub fn survey_photo(&self, photo: &Preview, known: Known, rules: Option<HouseRules>, turn: Ticket) -> Job<Session> {
+        let (tasks, photo) = (self.clone(), photo.source.clone());
+        Job::start(&self.wake, move || {
+            let session = tasks.session(turn.run(|| Survey::new(photo, known)?.into_game(&[], rules))?)?;
+            session.set_saved(false);
+            Ok(session)
         })
     }
 

@@ -6,7 +6,7 @@ use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Revi
 use crate::record::Existing;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
-use crate::units::{PixelPoint, sentence};
+use crate::units::{PixelPoint, UnitId, sentence};
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Feed;
 use std::collections::VecDeque;
@@ -22,7 +22,11 @@ pub struct Worker {
     pub nudge: Wake,
     /// The table's own, which is drawn many times a second.
     view: Arc<View>,
-    revision: u64,
+    /// Those of the other players who have asked since the last change.
+    views: Vec<(Player, Arc<View>)>,
+    pub revision: u64,
+    pub listener: Option<Wake>,
+    announced: (u64, String),
     sample_photos_shown: Option<usize>,
     picture: Option<Arc<Preview>>,
     measured: Option<(Arc<Preview>, Calibration)>,
@@ -30,8 +34,8 @@ pub struct Worker {
     obstructed: bool,
     held: bool,
     games_folder: PathBuf,
-    /// The players have been told that there is nowhere to save.
-    is_unsaved: bool,
+    /// It is not to be saved, or the players have been told that there is nowhere to save it.
+    pub is_unsaved: bool,
     observing: Job<(Seen, Arc<Preview>)>,
     clicks: VecDeque<(Player, PixelPoint)>,
     fitting: Job<Base>,
@@ -52,7 +56,10 @@ impl Worker {
             news: Vec::new(),
             nudge,
             view,
+            views: Vec::new(),
             revision: 0,
+            listener: None,
+            announced: Default::default(),
             picture,
             unaligned: None,
             obstructed: false,
@@ -66,9 +73,28 @@ impl Worker {
         })
     }
 
-    pub fn snapshot(&self, player: Player) -> Snapshot {
+    fn view(&mut self, player: Player) -> Arc<View> {
+        if player == Player::Table {
+            return self.view.clone();
+        }
+        let known = self.views.iter().find(|(whose, _)| *whose == player).map(|(_, view)| view.clone());
+        known.unwrap_or_else(|| {
+            let view = Arc::new(self.game.view(player));
+            self.views.push((player, view.clone()));
+            view
+        })
+    }
+
+    /// For every screen, and not only the table's.
+    fn announce(&mut self, words: String) {
+        self.announced = (self.announced.0 + 1, words.clone());
+        self.news.push(News::Said(words));
+    }
+
+    pub fn snapshot(&mut self, player: Player) -> Snapshot {
         Snapshot {
-            view: if player == Player::Table { self.view.clone() } else { Arc::new(self.game.view(player)) },
+            view: self.view(player),
+            announced: self.announced.clone(),
             revision: self.revision,
             picture: self.picture.clone(),
             measured: self.measured.clone(),
@@ -95,7 +121,7 @@ impl Worker {
             _ => self.give_it_a_file(),
         }
         if let Reply::Said(words) = self.game.apply(player, command)? {
-            self.news.push(News::Said(words));
+            self.announce(words);
         }
         self.changed();
         Ok(())
@@ -169,8 +195,9 @@ impl Worker {
         (self.nudge)();
     }
 
-    /// Takes in whatever the jobs have finished, and starts what is waiting. It never waits for them.
-    pub fn advance(&mut self) {
+    /// Takes in whatever the jobs have finished, and starts what is waiting. It never waits for them. Gives the
+    /// listener, to be woken once the lock is let go.
+    pub fn advance(&mut self) -> Option<Wake> {
         let steps = [
             Self::accept_photo,
             Self::accept_base,
@@ -181,6 +208,7 @@ impl Worker {
         ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
         self.news.extend(failures.into_iter().map(News::Failed).chain(self.camera.iter().flat_map(Watcher::take_news)));
+        self.listener.clone()
     }
 
     fn start_observing(&mut self) -> Outcome<()> {
@@ -219,8 +247,7 @@ impl Worker {
             Observed::Unaligned(_) => {
                 self.game.keep_unplaced(&picture.source)?;
                 let name = &picture.source.name;
-                self.news
-                    .push(News::Said(format!("{name} is kept for the report, but could not be placed on the table.")));
+                self.announce(format!("{name} is kept for the report, but could not be placed on the table."));
                 self.changed();
             }
             Observed::Accepted { calibration, camera_moved, obstructed, warning } => {
@@ -247,11 +274,17 @@ impl Worker {
 
     fn accept_base(&mut self) -> Outcome<()> {
         if let Some(base) = self.fitting.finished().transpose()? {
-            self.give_it_a_file();
-            self.news.push(News::Found(self.game.adopt(base)?));
-            self.changed();
+            let unit = self.adopt(base)?;
+            self.news.push(News::Found(unit));
         }
         Ok(())
+    }
+
+    pub fn adopt(&mut self, base: Base) -> Outcome<UnitId> {
+        self.give_it_a_file();
+        let unit = self.game.adopt(base)?;
+        self.changed();
+        Ok(unit)
     }
 
     fn start_review(&mut self) -> Outcome<()> {
@@ -285,6 +318,7 @@ impl Worker {
     }
 
     fn changed(&mut self) {
+        self.views.clear();
         self.sample_photos_shown = sample::photos_shown(&self.game);
         (self.view, self.revision) = (Arc::new(self.game.view(Player::Table)), self.revision + 1);
         (self.nudge)();

@@ -10,6 +10,7 @@ mod parse;
 mod record;
 mod replay;
 mod rules;
+mod serve;
 mod setup;
 mod shoot;
 mod story;
@@ -69,6 +70,8 @@ enum Command {
     Report(replay::ReportArguments),
     /// Copy all that can still be trusted out of a damaged game
     Salvage(replay::SalvageArguments),
+    /// Let phones snap, measure and play, with no window
+    Serve(serve::Arguments),
     /// List the cameras and their modes
     #[command(after_help = "Example:\n  tablesight cameras")]
     Cameras,
@@ -138,6 +141,7 @@ fn carry_out(Arguments { json, command }: Arguments) -> Outcome<()> {
         Command::Replay { game } => replay::run(&game, output),
         Command::Report(arguments) => replay::report(&arguments, output),
         Command::Salvage(arguments) => replay::salvage(&arguments, output),
+        Command::Serve(arguments) => serve::run(&arguments, output),
         Command::Cameras => camera::list(output),
         Command::Snap(arguments) => camera::snap(&arguments, output),
         Command::Open { file } => crate::ui::run(file),

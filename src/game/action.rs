@@ -105,6 +105,12 @@ pub(super) fn enter(state: &State, faces: Vec<u16>) -> Outcome<Vec<Event>> {
     })
 }
 
+/// `5 2 6`, or with commas.
+pub fn parse_faces(typed: &str) -> Outcome<Vec<u16>> {
+    let faces = typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<_, _>>();
+    Ok(faces.map_err(|_| format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))?)
+}
+
 pub(super) fn point_die(state: &State, towards: TablePoint) -> Outcome<Vec<Event>> {
     let UnderWay { pending, proposal, .. } = under_way(state)?;
     let next = dice_of(&proposal)?.enter(&pending.faces)?;

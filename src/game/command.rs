@@ -179,11 +179,42 @@ impl Command {
     }
 }
 
+impl Player {
+    /// Whether the unit is this player's to give orders to. One of no side is anybody's.
+    pub(super) fn commands(self, unit: UnitId, state: &State) -> bool {
+        match self {
+            Self::Table => true,
+            Self::Side(own) => state.side(unit).is_none_or(|side| side == own),
+            Self::Watcher => false,
+        }
+    }
+}
+
+/// A side may roll what is owed, and overrule or roll the other's action, but begins only its own and keeps off secrets.
+fn check_whose(command: &Command, player: Player, state: &State) -> Outcome<()> {
+    let pending = state.pending.as_ref().map(|pending| &pending.order);
+    let is_joined = |order: &Order| {
+        let ends = |order: &Order| (order.action, order.unit, order.target);
+        order.secret().is_none() && (state.battle.is_due(order) || pending.map(ends) == Some(ends(order)))
+    };
+    let unit = match command {
+        Command::Aim { shooter: unit, .. } | Command::Mark { unit, .. } => Some(*unit),
+        Command::Declare(order) => order.unit.filter(|_| !is_joined(order)),
+        Command::Roll | Command::Faces(_) => pending.filter(|order| !is_joined(order)).and_then(|order| order.unit),
+        _ => None,
+    };
+    match unit.filter(|unit| !player.commands(*unit, state)) {
+        Some(unit) => Err(format!("{} is the other side's; choose one of your own", state.name(unit)).into()),
+        None => Ok(()),
+    }
+}
+
 impl Game {
     /// Nothing changes unless it is safely recorded.
     pub fn apply(&mut self, player: Player, command: Command) -> Outcome<Reply> {
         command.check_allowed(player)?;
         let state = self.state();
+        check_whose(&command, player, state)?;
         let correct = |correction| vec![Event::Correction(correction)];
         let mark = |effect| vec![Event::Effects(vec![effect])];
         let events = match command {

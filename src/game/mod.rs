@@ -5,6 +5,7 @@ mod action;
 mod by_eye;
 mod command;
 mod finding;
+mod focus;
 mod footing;
 mod forces;
 mod identity;
@@ -31,11 +32,12 @@ mod tracing;
 mod verdict;
 mod view;
 
-pub use action::hits_under_shell;
+pub use action::{hits_under_shell, parse_faces};
 pub use by_eye::{Pointed, tape_length};
 pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
+pub use focus::{Awaited, Focus, unit_at};
 pub use learning::Reviewed;
 pub use lone_shot::LoneShot;
 pub use observe::{Observed, Seen};

@@ -1,6 +1,6 @@
 //! What the players are asked about the camera's guesses, gathered by squad, and what their answers do.
 
-use super::{Outcome, moves};
+use super::{Command, Outcome, View, moves};
 use crate::record::{Event, Question, State};
 use crate::rules::TurnStep;
 use crate::table::{Change, Correction};
@@ -42,6 +42,10 @@ impl Query {
         self.questions.iter().flat_map(Question::units).copied().collect()
     }
 
+    pub fn answer(&self, answer: Answer) -> Command {
+        Command::Answer { questions: self.questions.clone(), answer }
+    }
+
     /// The words for [`Answer::AsGuessed`] and for [`Answer::Otherwise`].
     pub fn answers(&self) -> [&'static str; 2] {
         match self.topic {
@@ -49,6 +53,18 @@ impl Query {
             Topic::Move => ["Let it stand", "Move it back"],
             Topic::Swap => ["They are right", "Swap them"],
         }
+    }
+}
+
+impl View {
+    /// One answer for all the losses and one for all the moves, where there are several of them.
+    pub fn sweeping_answers(&self) -> Vec<(&'static str, Command)> {
+        let sweep = |(topic, words)| {
+            let on: Vec<_> = self.questions.iter().filter(|query| query.topic == topic).collect();
+            let questions = on.iter().flat_map(|query| query.questions.clone()).collect();
+            (on.len() > 1).then_some((words, Command::Answer { questions, answer: Answer::AsGuessed }))
+        };
+        [(Topic::Losses, "All casualties"), (Topic::Move, "Let them all stand")].into_iter().filter_map(sweep).collect()
     }
 }
 

@@ -10,7 +10,7 @@ pub use crate::rules::{
     Proposal, Resolution, Ruleset, Ruling, Situation, Value,
 };
 pub use crate::table::{
-    Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, Unit, parse_base_list,
+    Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, USUAL_BASES, Unit, parse_base_list,
 };
 pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
 pub use crate::vision::detect::{Detection, Example, Miniature, Progress, Underway};

@@ -1,6 +1,6 @@
 //! The words of a verdict picture, for the shot under way or the one just settled.
 
-use super::{Game, Outcome, Reading, action, field, hits_under_shell};
+use super::{Game, Outcome, Player, Reading, action, field, hits_under_shell, view};
 use crate::record::{Event, State};
 use crate::rules::{FactSource, Order, Proposal, Resolution};
 use crate::table::{Footprint, Terrain};
@@ -87,6 +87,11 @@ impl Verdict {
 
 impl Game {
     pub fn verdict(&mut self) -> Outcome<Verdict> {
+        self.verdict_for(Player::Table)
+    }
+
+    /// With nothing that is kept from that player.
+    pub fn verdict_for(&mut self, player: Player) -> Outcome<Verdict> {
         let (photo, state) = (self.picture()?.ok_or(NO_SHOT)?, self.state());
         let calibration = state.calibration.clone().ok_or(NO_SHOT)?;
         let begin =
@@ -101,7 +106,7 @@ impl Game {
                 story.declared = Some(entry.id);
             }
         });
-        let then = self.log.state_at(story.declared.ok_or(NO_SHOT)?);
+        let then = view::seen_by(self.log.state_at(story.declared.ok_or(NO_SHOT)?), player);
         let proposal = field(&then).zip(then.pending.as_ref()).map(|(field, it)| field.propose(&it.order));
         let proposal = proposal.ok_or(NO_SHOT)??;
         let mut verdict = begin(action::measure_order(&then, &proposal).ok_or(NO_SHOT)?);

@@ -5,11 +5,11 @@ use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
 use crate::record::{Event, State};
 use crate::rules::{
-    Advice, Band, Effect, Facts, Field, Forecast, Key, Needs, Offers, Order, Proposal, Resolution, Ruleset, Template,
-    TurnStep,
+    Advice, Band, Effect, Fact, Facts, Field, Forecast, Key, Needs, Offers, Order, Proposal, Resolution, Ruleset,
+    Template, TurnStep,
 };
-use crate::table::Footprint;
-use crate::units::{EntryId, Measured, TablePoint, UnitId};
+use crate::table::{Footprint, Presence};
+use crate::units::{EntryId, LengthUnit, Measured, TablePoint, UnitId, sentence, spelt};
 
 pub struct View {
     /// With no seed in it, and nothing that the other side keeps hidden.
@@ -55,27 +55,36 @@ pub struct Prospects {
 impl Game {
     pub fn view(&self, player: Player) -> View {
         let mut state = seen_by(self.state().clone(), player);
-        let action = state.pending.take().zip(field(&state)).and_then(|(pending, field)| {
-            let proposal = field.propose(&pending.order).ok()?;
-            let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&pending.faces));
-            let is_ready = next.is_some();
-            let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
-            Some(ActionView {
-                wanted: prompt.map(|it| wanted(it, &proposal, &pending.faces, &state)).unwrap_or_default(),
-                needs: field.rules.ruleset().spec(pending.order.action).ok()?.needs,
-                is_ready,
-                prompt,
-                faces: pending.faces,
-                proposal,
-            })
-        });
+        let is_open = |order: &Order| {
+            order.secret().is_none() || order.unit.is_some_and(|unit| player.commands(unit, self.state()))
+        };
+        let action = state.pending.take().filter(|pending| is_open(&pending.order)).zip(field(&state)).and_then(
+            |(pending, field)| {
+                let proposal = field.propose(&pending.order).ok()?;
+                let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&pending.faces));
+                let is_ready = next.is_some();
+                let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
+                Some(ActionView {
+                    wanted: prompt.map(|it| wanted(it, &proposal, &pending.faces, &state)).unwrap_or_default(),
+                    needs: field.rules.ruleset().spec(pending.order.action).ok()?.needs,
+                    is_ready,
+                    prompt,
+                    faces: pending.faces,
+                    proposal,
+                })
+            },
+        );
         let measurement = match &action {
             Some(action) => action::measure_order(&state, &action.proposal),
             None => state.measuring.and_then(|ends| action::measure(&state, ends).ok()),
         };
-        let result = self.latest_result().map(|(entry, result)| match player {
+        let result = self.latest_result().filter(|(_, it)| is_open(&it.order)).map(|(entry, result)| match player {
             Player::Table => (entry, result.clone()),
-            _ => (entry, Resolution { facts: Vec::new(), effects: Vec::new(), ..result.clone() }),
+            _ => {
+                let of_a_move = |effect: &&Effect| matches!(effect, Effect::Mark { key: Key::Shortfall, .. });
+                let effects = result.effects.iter().filter(of_a_move).cloned().collect();
+                (entry, Resolution { facts: Vec::new(), effects, ..result.clone() })
+            }
         });
         let is_set_up = |event: &Event| matches!(event, Event::Calibration(_));
         let is_frame = |event: &Event| matches!(event, Event::Frame(_));
@@ -112,7 +121,7 @@ fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> 
     next.map_or_else(|| prompt.to_string(), |unit| format!("{prompt}. Next: {}", state.name(*unit)))
 }
 
-fn seen_by(mut state: State, player: Player) -> State {
+pub(super) fn seen_by(mut state: State, player: Player) -> State {
     let side = match player {
         Player::Table => return state,
         Player::Side(side) => Some(side),
@@ -158,6 +167,38 @@ impl View {
     pub fn is_concealed(&self, unit: UnitId) -> bool {
         let profile = self.state.forces.as_ref().and_then(|forces| forces.profile(unit));
         !self.owns(unit) && profile.is_some_and(|profile| profile.is_concealed(&self.state.battle))
+    }
+
+    /// Whether this player may give it orders.
+    pub fn commands(&self, unit: UnitId) -> bool {
+        self.player.commands(unit, &self.state)
+    }
+
+    /// Its side, its squad and the main things on its sheet; `None` if this player may not know them.
+    pub fn describe(&self, unit: UnitId) -> Option<String> {
+        let (rules, forces) = self.state.rules.as_ref().zip(self.state.forces.as_ref())?;
+        let (profile, sheet) = (forces.profile(unit).filter(|_| !self.is_concealed(unit))?, self.sheet(unit));
+        let word = |&key: &Key| match key {
+            Key::Weapon if rules.ruleset().has_own_gun(&sheet) => Some("Tank gun".into()),
+            _ => sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))).map(|it| spelt(&it.to_string())),
+        };
+        let words = rules.ruleset().sheet().iter().filter(|key| key.is_main()).filter_map(word);
+        let side = [forces.sides[profile.side].clone(), profile.squad.clone()];
+        Some(side.into_iter().chain(words).collect::<Vec<_>>().join(" · "))
+    }
+
+    /// Its status as a sentence, with whether the camera sees it.
+    pub fn condition(&self, unit: UnitId) -> Option<String> {
+        let mut status = self.status(unit);
+        if self.state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden) {
+            status.push("out of the camera's view, so taken to be where it last stood".into());
+        }
+        (!status.is_empty()).then(|| sentence(status.join(", ")))
+    }
+
+    /// Metric rules speak in their own unit.
+    pub fn unit_or(&self, preferred: LengthUnit) -> LengthUnit {
+        self.state.metric_unit().unwrap_or(preferred)
     }
 
     fn owns(&self, unit: UnitId) -> bool {

@@ -1,10 +1,12 @@
 //! Marks for the table itself: its scenery, its grid, and lines at a distance from a base.
 
+use super::labels::Bounds;
 use super::mark::{Anchor, Ink, Mark, Pen, Spot};
 use super::words::length;
 use crate::measure::bearing_deg;
 use crate::record::State;
 use crate::table::{Base, Footprint, Piece, polygon};
+use crate::units::PixelPoint;
 use crate::units::{LengthUnit, TablePoint, sentence};
 use crate::vision::calib::Calibration;
 
@@ -77,6 +79,24 @@ pub fn grid(calibration: &Calibration, unit: LengthUnit) -> Vec<Mark> {
         }
     }
     marks
+}
+
+/// The top left and bottom right of the part of the photo that shows the table, with a little room around it.
+pub fn table_area(calibration: &Calibration) -> [PixelPoint; 2] {
+    let ([width, depth], [across, down]) = (calibration.size_in(), calibration.image_size().map(f64::from));
+    let corners = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]];
+    let table = Bounds::around(corners.into_iter().filter_map(|it| calibration.image_from_table(it.into(), 0.0)));
+    let with_room = |table: Bounds| {
+        let room = 0.03 * table.half[0].max(table.half[1]);
+        [-1.0, 1.0].map(|way| {
+            let PixelPoint { x, y } = table.at(way, way);
+            PixelPoint::new((x + way * room).clamp(0.0, across), (y + way * room).clamp(0.0, down))
+        })
+    };
+    // A small rectangle, such as a sheet of paper, only gives the scale, and the troops stand around it.
+    let is_large = |[low, high]: &[PixelPoint; 2]| (high.x - low.x) * (high.y - low.y) > 0.15 * across * down;
+    let shown = table.filter(|_| calibration.has_table_edges()).map(with_room).filter(is_large);
+    shown.unwrap_or([PixelPoint::default(), PixelPoint::new(across, down)])
 }
 
 /// How far a base's centre is from the table's first two edges.

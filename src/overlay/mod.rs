@@ -10,20 +10,22 @@ mod ground;
 mod labels;
 mod mark;
 mod picture;
+mod play;
 #[cfg(test)]
 mod tests;
 mod troops;
 mod words;
 
-pub use action::{measurement, proposal, result, settled, templates};
+pub use action::{measurement, result, settled, templates};
 pub use flatten::{Drawn, Shape, Viewport};
-pub use ground::{contour, from_edges, grid, named_piece, piece, scenery};
+pub use ground::{from_edges, grid, named_piece, piece, scenery, table_area};
 pub use labels::Room;
-pub use mark::{Anchor, Ink, Mark, Pen, Spot};
+pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 pub use picture::{
     BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, resized, save, verdict,
 };
+pub use play::{Layers, in_focus, prospects};
 pub use troops::{
-    casualty, chances, found_base, front, highlight, move_arrow, moves, name_tag, put_back, questions, squad_outline,
-    squad_tags, unanswered, unit_rim, units,
+    casualty, found_base, highlight, move_arrow, moves, name_tag, put_back, squad_outline, squad_tags, unanswered,
+    unit_rim, units,
 };

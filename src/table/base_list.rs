@@ -5,6 +5,19 @@ use crate::units::MM_PER_INCH;
 
 const SIDES_MM: std::ops::RangeInclusive<f64> = 5.0..=500.0;
 
+/// The sizes to offer, each by its name and as a list would give it.
+pub const USUAL_BASES: [(&str, &str); 9] = [
+    ("20 mm", "20mm"),
+    ("25 mm", "25mm"),
+    ("32 mm", "32mm"),
+    ("40 mm", "40mm"),
+    ("1p coin", "20.3mm"),
+    ("2p coin", "25.9mm"),
+    ("20 × 20 mm", "20x20mm"),
+    ("32 × 25 mm", "32x25mm"),
+    ("50 × 32 mm", "50x32mm"),
+];
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("the base {entry:?} {fault}; write a list such as 25mm,28.5mm,50x32mm,oval:60x35mm")]
 pub struct BaseListError {

@@ -11,6 +11,12 @@ impl BaseSpec {
 }
 
 impl Footprint {
+    /// `25 mm`, `50 × 32 mm`.
+    pub fn whole_mm(&self) -> String {
+        let [a, b] = self.size_in.map(|side| (side * crate::units::MM_PER_INCH).round());
+        if a == b && self.shape == Shape::Round { format!("{a} mm") } else { format!("{a} × {b} mm") }
+    }
+
     pub fn round(at: TablePoint, diameter_in: f64) -> Self {
         Self { shape: Shape::Round, size_in: [diameter_in; 2], at, angle_deg: 0.0 }
     }

@@ -3,15 +3,13 @@
 use super::canvas::Canvas;
 use super::context::{Cx, Request, Tab};
 use super::play::Tape;
-use super::theme::{ACCENT, BACKDROP, BAD, GOOD, PANEL, QUIET, TEXT};
+use super::theme::{self, ACCENT, BACKDROP, BAD, PANEL, TEXT};
 use super::widgets::{self, caption, strong};
-use crate::app::{FileAction, Snapshot, Status};
+use crate::app::{FileAction, Status};
 use crate::game::{Command, sample};
 use crate::units::sentence;
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{
-    Align, Align2, Area, Button, Color32, Context, Frame, Id, Key, Layout, Margin, Modifiers, Rect, RichText, Ui, vec2,
-};
+use egui::{Align, Align2, Area, Button, Context, Frame, Id, Key, Layout, Margin, Modifiers, Rect, RichText, Ui, vec2};
 
 const TABS: [(Tab, &str); 6] = [
     (Tab::Scale, "Scale"),
@@ -55,8 +53,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, is_lone_photo: bool, ruler: Opt
             undo_and_redo(ui, cx);
             ruler_button(ui, cx, open, ruler.filter(|_| is_set_up));
             ui.add_space(8.0);
-            if let Some((words, colour)) = status(cx.table) {
-                ui.add(egui::Label::new(RichText::new(format!("● {words}")).color(colour)).truncate());
+            if let Some((words, ink)) = cx.table.status() {
+                ui.add(egui::Label::new(RichText::new(format!("● {words}")).color(theme::colour(ink))).truncate());
             }
         });
     });
@@ -88,24 +86,6 @@ fn ruler_button(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<T
     ruler.take_if(|_| !allowed);
 }
 
-fn status(table: &Snapshot) -> Option<(&'static str, Color32)> {
-    let is_focusing = table.camera.as_ref().is_some_and(|camera| camera.held.is_adjusting);
-    Some(match table.camera.as_ref().map(|camera| (&camera.status, camera.moving)) {
-        Some((Status::Lost(_), _)) => ("No picture", BAD),
-        _ if table.unaligned.is_some() => ("Not lined up", BAD),
-        _ if table.is_fitting => ("Finding the rim…", ACCENT),
-        Some(_) if is_focusing => ("Focusing…", ACCENT),
-        Some((Status::Live, true)) => ("Holding: something is moving", ACCENT),
-        _ if table.is_looking => ("Looking at the table…", ACCENT),
-        _ if table.is_learning => ("Looking for more like it…", ACCENT),
-        _ if table.obstructed => ("Holding: an arm is over the table", ACCENT),
-        Some((Status::Starting, _)) => ("Waiting for a picture…", QUIET),
-        Some((Status::Ended, _)) => ("The video has ended", QUIET),
-        Some((Status::Live, false)) => ("Live", GOOD),
-        None => return None,
-    })
-}
-
 fn menu(ui: &mut Ui, cx: &mut Cx) {
     ui.set_width(380.0);
     let item = |ui: &mut Ui, text: &str| {
@@ -135,6 +115,9 @@ fn menu(ui: &mut Ui, cx: &mut Cx) {
         if cx.table.picture.is_some() && item(ui, text) {
             cx.shell.browse(action);
         }
+    }
+    if item(ui, "Let phones join") {
+        cx.shell.ask(Request::Phones);
     }
     if item(ui, "Full screen (F11)") {
         toggle_full_screen(ui.ctx());

@@ -33,6 +33,8 @@ pub enum Request {
     Go(Tab),
     ChooseRules(Option<Ruleset>),
     Home,
+    /// Lets phones join, and shows their code.
+    Phones,
     TrySample,
     SamplePhoto(usize),
     ChooseFile(FileAction),
@@ -96,9 +98,8 @@ impl<'a> Cx<'a> {
         self.shell.store.settings.options
     }
 
-    /// Metric rules speak in their own unit.
     pub fn unit(&self) -> LengthUnit {
-        self.state().metric_unit().unwrap_or(self.options().unit())
+        self.view().unit_or(self.options().unit())
     }
 
     pub fn length(&self, inches: f64) -> String {

@@ -5,13 +5,8 @@ use super::theme::BAD;
 use super::widgets::{self, entered, field};
 use crate::app::FileAction;
 use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
-use crate::units::{LengthUnit, sentence, spoken};
+use crate::units::{LengthUnit, sentence, spelt};
 use egui::{RichText, Ui};
-
-/// `assault-rifle` as `Assault rifle`, `lmg` as `LMG`.
-pub fn spelt(word: &str) -> String {
-    sentence(spoken(word))
-}
 
 /// One row. Gives the new value when the player changes it.
 pub fn edit(

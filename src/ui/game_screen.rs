@@ -97,6 +97,7 @@ impl GameScreen {
                 (self.put_back, self.tab) = (begin.then(PutBack::default), Tab::Play);
             }
             Request::Home
+            | Request::Phones
             | Request::TrySample
             | Request::SamplePhoto(_)
             | Request::ChooseFile(_)

@@ -96,7 +96,7 @@ impl Magnifier {
         super::paint::tag(
             &paint.painter,
             rect.center_top() + vec2(0.0, 14.0),
-            &format!("{name}, {}", size(&footprint)),
+            &format!("{name}, {}", footprint.whole_mm()),
             15.0,
             TEXT,
         );
@@ -147,11 +147,6 @@ fn pulled(mut footprint: Footprint, grip: Grip, to: TablePoint) -> Footprint {
         }
     }
     footprint
-}
-
-fn size(footprint: &Footprint) -> String {
-    let [a, b] = footprint.size_in.map(|side| (side * MM_PER_INCH).round());
-    if footprint.shape == Shape::Round { format!("{a} mm") } else { format!("{a} × {b} mm") }
 }
 
 /// A button for each shape, along the foot of the magnifier.

@@ -11,6 +11,7 @@ mod handles;
 mod lone_photo;
 mod magnifier;
 mod paint;
+mod phones;
 mod play;
 mod replay;
 mod resume;

@@ -114,22 +114,6 @@ impl<'a> Paint<'a> {
     }
 }
 
-/// The part of the photo that shows the table, with a little room around it.
-pub fn table_area(calibration: &Calibration) -> Rect {
-    let ([width, depth], [across, down]) = (calibration.size_in(), calibration.image_size());
-    let photo = Rect::from_min_size(Pos2::ZERO, vec2(across as f32, down as f32));
-    let corners = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]];
-    let pixels = corners.into_iter().filter_map(|corner| calibration.image_from_table(corner.into(), 0.0));
-    let table = Rect::from_points(&pixels.map(to_pos).collect::<Vec<_>>());
-    let shown = table.expand(table.size().max_elem() * 0.015).intersect(photo);
-    // A small rectangle, such as a sheet of paper, only gives the scale, and the troops stand around it.
-    if calibration.has_table_edges() && shown.is_positive() && shown.area() > photo.area() * 0.15 {
-        shown
-    } else {
-        photo
-    }
-}
-
 pub fn to_pos(pixel: PixelPoint) -> Pos2 {
     pos2(pixel.x as f32, pixel.y as f32)
 }

@@ -58,6 +58,9 @@ impl StartScreen {
         if choice(ui, "Try the sample game", "Nothing to set up: click a unit, then a target", false) {
             shell.ask(Request::TrySample);
         }
+        if choice(ui, "Let phones join", "Snap, measure and play from a phone", false) {
+            shell.ask(Request::Phones);
+        }
         if choice(ui, "Use a camera", "A webcam or a phone, for a whole game", false) {
             shell.ask(Request::ChooseCamera);
         }
@@ -113,8 +116,8 @@ impl StartScreen {
 fn choice(ui: &mut Ui, title: &str, explanation: &str, first: bool) -> bool {
     let (fill, ink, faint) = if first { (ACCENT, BACKDROP, BACKDROP) } else { (CONTROL, TEXT, QUIET) };
     let button = if first { Button::new("").fill(fill) } else { Button::new("") };
-    let response = ui.add_sized([ui.available_width(), 76.0], button.corner_radius(12)).accessible_name(title);
-    let (painter, corner) = (ui.painter(), response.rect.left_top() + vec2(18.0, 11.0));
+    let response = ui.add_sized([ui.available_width(), 70.0], button.corner_radius(12)).accessible_name(title);
+    let (painter, corner) = (ui.painter(), response.rect.left_top() + vec2(18.0, 8.0));
     painter.text(corner, egui::Align2::LEFT_TOP, title, super::theme::bold(25.0), ink);
     painter.text(
         corner + vec2(0.0, 33.0),

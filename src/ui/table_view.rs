@@ -1,10 +1,10 @@
 //! The calibrated table on screen, with its units, scenery and smoke.
 
 use super::canvas::Canvas;
-use super::paint::{Paint, table_area};
+use super::paint::{Paint, to_pos};
 use crate::app::Preview;
 use crate::game::terms::{Calibration, State};
-use crate::overlay::Mark;
+use crate::overlay::{Mark, table_area};
 use crate::units::UnitId;
 use egui::{Id, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
@@ -25,7 +25,8 @@ impl<'a> TableView<'a> {
         calibration: &'a Calibration,
         drag_pans: bool,
     ) -> Self {
-        let (response, placement) = canvas.show(ui, view, table_area(calibration), drag_pans);
+        let (response, placement) =
+            canvas.show(ui, view, egui::Rect::from_points(&table_area(calibration).map(to_pos)), drag_pans);
         Self { paint: Paint::new(ui.painter_at(placement.rect), placement, calibration), response }.reserve_corners()
     }
 
@@ -40,19 +41,9 @@ impl<'a> TableView<'a> {
         self.response.interact_pointer_pos().filter(|_| self.response.clicked())
     }
 
-    /// The unit whose base is under a point. Failing that, a figure that leans there in the picture.
     pub fn unit_at(&self, screen: Pos2, state: &State) -> Option<UnitId> {
-        let nearest = |share_of_height: f64| {
-            let gaps = state.standing().filter_map(|unit| {
-                let height_in = unit.base.ground_in + unit.base.height_in * share_of_height;
-                let place = self.paint.place(screen, height_in)?;
-                let slack = place.distance_to(self.paint.place(screen + vec2(NEAR_ENOUGH, 0.0), height_in)?);
-                let gap = unit.base.footprint.signed_distance(place);
-                (gap < if share_of_height == 0.0 { slack.min(0.25) } else { -0.2 }).then_some((gap, unit.id))
-            });
-            gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, unit)| unit)
-        };
-        nearest(0.0).or_else(|| nearest(0.5))
+        let [pixel, aside] = [0.0, NEAR_ENOUGH].map(|by| self.paint.placement.pixel(screen + vec2(by, 0.0)));
+        crate::game::unit_at(state, pixel, pixel.distance_to(aside), 0.25)
     }
 
     pub fn hovered_unit(&self, state: &State) -> Option<UnitId> {

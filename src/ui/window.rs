@@ -2,6 +2,7 @@
 
 use super::context::{Request, Shell, Tab};
 use super::game_screen::GameScreen;
+use super::phones::Phones;
 use super::roll::RollScreen;
 use super::start::StartScreen;
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
@@ -20,6 +21,7 @@ pub struct Window {
     pub game: Option<GameScreen>,
     /// On screen while no game is.
     pub roll: Option<RollScreen>,
+    pub phones: Phones,
     start: StartScreen,
     choose_file: ChooseFile,
     choosing: Option<(FileAction, Job<Vec<PathBuf>>)>,
@@ -52,6 +54,7 @@ impl Window {
             shell,
             game,
             roll: None,
+            phones: Phones::default(),
             start,
             choose_file,
             choosing,
@@ -77,6 +80,7 @@ impl Window {
                 (*game, self.roll) = (None, None);
                 self.start.refresh();
             }
+            (Request::Phones, _) => self.phones.let_join(&self.shell)?,
             (Request::Import(paths), game) => {
                 if game.take().is_some() {
                     self.roll = None;
@@ -134,6 +138,7 @@ impl Window {
                 self.roll = None;
                 // The camera is let go first, in case the new game wants it.
                 *game = None;
+                self.phones.follow(None, &self.shell);
                 *game = Some(GameScreen::resumed(session, &self.shell));
             }
             (Opened::Salvaged(session, told), _) => {
@@ -276,11 +281,15 @@ impl eframe::App for Window {
             self.game = Some(GameScreen::resumed(session, &self.shell));
             self.shell.ask(Request::Go(Tab::Replay));
         }
+        if let Some(session) = self.phones.server.as_ref().and_then(|server| server.take_started()) {
+            self.game = Some(GameScreen::resumed(session, &self.shell));
+        }
         self.shell.has_roll = self.roll.is_some();
         if let Some(game) = &mut self.game {
             game.poll(&mut self.shell);
         }
         self.carry_out_requests();
+        self.phones.follow(self.game.as_ref().map(|game| &game.session), &self.shell);
         let saved = self.shell.store.save();
         self.shell.report(saved);
     }
@@ -294,6 +303,7 @@ impl eframe::App for Window {
             (None, None) => self.start.show(ui, &mut self.shell, self.opening.is_running()),
         }
 
+        self.phones.show(&ctx);
         self.message(&ctx);
         self.take_input(&ctx);
         if ctx.input(|input| input.key_pressed(Key::F11)) {
@@ -308,7 +318,7 @@ impl eframe::App for Window {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.game = None;
+        (self.game, self.phones) = Default::default();
         crate::app::restore_cameras();
         // A picture or a report that was asked for is finished first.
         self.file_jobs.drain(..).for_each(|(job, _)| job.wait());

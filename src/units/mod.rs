@@ -8,7 +8,7 @@ mod text;
 pub use ids::{EntryId, PictureId, PieceId, UnitId};
 pub use length::{Length, LengthUnit};
 pub use measured::{Measured, Reach};
-pub use text::{counted, listed, minutes_and_seconds, percent, sentence, spoken};
+pub use text::{counted, listed, minutes_and_seconds, percent, sentence, spelt, spoken};
 
 use serde::{Deserialize, Serialize};
 

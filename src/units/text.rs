@@ -49,6 +49,11 @@ pub fn sentence(text: impl ToString) -> String {
     letters.next().map_or_else(String::new, |first| first.to_uppercase().chain(letters).collect())
 }
 
+/// `assault-rifle` as `Assault rifle`, `lmg` as `LMG`.
+pub fn spelt(word: &str) -> String {
+    sentence(spoken(word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

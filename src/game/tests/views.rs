@@ -45,3 +45,16 @@ fn no_premeasuring_binds_every_player_and_only_the_table_sets_it() {
     let view = game.view(Player::Side(0));
     assert!(view.prospects(BRITISH, None).is_none() && view.ground_seen(BRITISH, [4, 4]).is_none());
 }
+
+#[test]
+fn a_roll_that_is_owed_goes_with_the_rules_that_asked_for_it() {
+    let mut game = Game::of_log(deployed());
+    let order = crate::rules::Order::new(crate::rules::Action::Melee, Some(BRITISH), Some(GERMAN));
+    let owed = crate::rules::Effect::Due { text: "Close combat".into(), order: order.clone() };
+    game.record(vec![Event::Effects(vec![owed])]).unwrap();
+    let other = Ruleset::ALL.iter().copied().find(|it| Some(*it) != game.state().rules.as_ref().map(|it| it.ruleset()));
+    game.play(Command::ChooseRules(other));
+    assert!(!game.state().battle.is_due(&order));
+    game.play(Command::Undo);
+    assert!(game.state().battle.is_due(&order));
+}

@@ -7,7 +7,7 @@ use crate::overlay::action::{blast, tape, with_rims_in};
 use crate::overlay::labels::Bounds;
 use crate::overlay::mark::{Anchor, Ink, Mark, Spot};
 use crate::table::{Base, Footprint, Terrain};
-use crate::units::{LengthUnit, MM_PER_INCH, PixelPoint};
+use crate::units::{LengthUnit, PixelPoint};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use image::{RgbImage, imageops};
@@ -68,15 +68,10 @@ pub fn verdict(
         let left = WIDTH - place * (INSET + MARGIN);
         let rim = Crop::around(photo, calibration, &beyond(base, BEYOND_RIM_IN));
         page.paste(&rim.drawn([INSET.into(); 2], &tape(shot, Ink::Rim), [0.5; 2]), [left, top]);
-        let label = Text::medium(&format!("{name}, {}", whole_mm(base)), 20.0, None);
+        let label = Text::medium(&format!("{name}, {}", base.footprint.whole_mm()), 20.0, None);
         page.write(label, [left, top + INSET + 8.0], Ink::Rim);
     }
     page.finish()
-}
-
-fn whole_mm(base: &Base) -> String {
-    let [a, b] = base.footprint.size_in.map(|side| (side * MM_PER_INCH).round());
-    if a == b { format!("{a} mm") } else { format!("{a} × {b} mm") }
 }
 
 /// A circle on the ground, `margin_in` out from a base.

@@ -36,6 +36,11 @@ impl Order {
         (self.action, self.target) == (other.action, other.target) && (self.unit == other.unit || self.is_under_shell())
     }
 
+    /// The fact that is all there is to choose in this order, and that the other side must not learn.
+    pub fn secret(&self) -> Option<Fact> {
+        (self.action == Action::OrderCard).then_some(Fact::Attacker(super::keys::Key::Card))
+    }
+
     /// It is the roll for one of the units that a shell fell on.
     pub fn is_under_shell(&self) -> bool {
         self.action == Action::Bombard && self.aim.is_some()

@@ -9,7 +9,7 @@ use super::situation::Situation;
 use crate::dice::Throw;
 use crate::measure::Measurement;
 use crate::table::Footprint;
-use crate::units::{Length, Measured, UnitId};
+use crate::units::{Length, LengthUnit, Measured, UnitId, percent};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -48,6 +48,16 @@ pub struct FactLine {
     /// The value for people, with its error: `13.2 in ± 0.04 in`.
     pub shown: String,
     pub source: FactSource,
+}
+
+impl FactLine {
+    /// `Cover (measured)`.
+    pub fn label(&self) -> String {
+        match self.source {
+            FactSource::Declared | FactSource::Measured => format!("{} ({})", self.fact.label(), self.source.label()),
+            FactSource::Roster | FactSource::Assumed => self.fact.label(),
+        }
+    }
 }
 
 /// An area to draw on the table.
@@ -97,8 +107,19 @@ impl Proposal {
         self.rollers.iter().find(|(purpose, _)| words.starts_with(purpose)).map(|(_, name)| name.as_str())
     }
 
+    /// The facts that players most often overrule, then the rest.
+    pub fn facts_to_show(&self) -> [Vec<&FactLine>; 2] {
+        let is_at_hand = |line: &&FactLine| match line.fact {
+            Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance) => true,
+            Fact::Measured(Key::LineOfSight) if line.value == Some(Value::Flag(false)) => true,
+            fact => line.source == FactSource::Declared || Some(fact) == self.order.secret(),
+        };
+        let matters = |line: &&FactLine| line.fact != Fact::Attacker(Key::Weapon) || !self.ignores_weapon();
+        self.facts.iter().filter(matters).partition::<Vec<_>, _>(is_at_hand).into()
+    }
+
     /// Whether the attacker's kind says what it fires, so that its weapon is no fact to show.
-    pub fn ignores_weapon(&self) -> bool {
+    fn ignores_weapon(&self) -> bool {
         let kind = self.situation.facts.get(&Fact::Attacker(Key::Kind));
         self.situation.ruleset.has_own_gun(&kind.map(|kind| (Key::Kind, *kind)).into_iter().collect())
     }
@@ -133,4 +154,21 @@ pub struct Resolution {
     pub templates: Vec<Template>,
     /// What the rules call for next, each with its button's text: a morale test, a roll for each unit under a shell.
     pub follow_ups: Vec<(String, Order)>,
+}
+
+impl Resolution {
+    /// The range, the score needed and the chance, in one line.
+    pub fn terms(&self, unit: LengthUnit) -> String {
+        let range = self.range.map(|range| range.parts(unit)).map(|(length, error)| format!("{length} {error}"));
+        let chance = self.chance.as_ref().map(|(of, chance)| match self.luck {
+            Some([expected, _]) if *chance > 0.0 && expected > *chance + 1e-9 => format!("{expected:.1} expected"),
+            _ => format!("{} for {of}", percent(*chance)),
+        });
+        [range, Some(self.need.clone()), chance].into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+
+    /// Whether it ran from one unit to another, and so has a verdict picture.
+    pub fn has_picture(&self) -> bool {
+        self.range.is_some() && self.order.target.is_some()
+    }
 }

@@ -122,6 +122,11 @@ impl Ruleset {
         self.0.unit
     }
 
+    /// Whether a side keeps anything from the other.
+    pub fn has_secrets(self) -> bool {
+        self.markers().iter().any(|key| [Key::Card, Key::Hidden].contains(key))
+    }
+
     pub fn actions(self) -> &'static [ActionSpec] {
         self.0.actions
     }

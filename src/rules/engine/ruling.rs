@@ -4,7 +4,7 @@ use super::keys::Key;
 use super::quantities::{HEADLINES, HITS, KILLS, is_success};
 use crate::dice::{Amount, Dice, Odds, Quantity};
 use crate::files::Mistakes;
-use crate::units::{Length, percent};
+use crate::units::{Length, percent, sentence};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -64,6 +64,30 @@ impl Ruling {
     /// For a volley, where the chance of at least one hit says little.
     pub fn expected_hits(&self) -> Option<f64> {
         self.expected(HITS).filter(|_| self.dice.as_ref().is_some_and(Dice::is_handful))
+    }
+
+    /// The figure to show large, and the words beside it: `33.3%` and `chance of a kill`.
+    pub fn figure(&self) -> Option<(String, String)> {
+        let (of, chance) = self.chance()?;
+        Some(match self.expected_hits() {
+            Some(hits) => (format!("{hits:.1}"), format!("hits expected\n{} chance of {of}", percent(chance))),
+            None => (percent(chance), format!("chance of {of}")),
+        })
+    }
+
+    /// As one of the two cases of a close call.
+    pub fn briefly(&self) -> String {
+        match (&self.refusal, self.chance(), self.expected_hits()) {
+            (Some(_), ..) => "Not allowed".into(),
+            (None, Some(_), Some(hits)) => format!("{}: {hits:.1} hits expected", sentence(&self.need)),
+            (None, Some((_, chance)), None) => format!("{}: {}", sentence(&self.need), percent(chance)),
+            (None, None, _) => sentence(&self.need),
+        }
+    }
+
+    /// The notes and the house values, a sentence each.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        self.notes.iter().cloned().chain(self.house_lines()).map(sentence)
     }
 
     /// Whether each die that succeeds kills the figure that it is rolled at.

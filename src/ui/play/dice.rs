@@ -1,7 +1,7 @@
 //! Rolling on screen, taking the faces of real dice, and showing what was thrown.
 
 use crate::game::terms::{DIRECTION_SIDES, Throw};
-use crate::game::{ActionView, Command};
+use crate::game::{ActionView, Command, parse_faces};
 use crate::ui::context::Cx;
 use crate::ui::theme::{self, ACCENT, BACKDROP, CONTROL, GOOD, TEXT};
 use crate::ui::widgets::{self, note, strong};
@@ -43,12 +43,9 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx, action: &ActionView, typed: &mut Strin
         let example = if prompt.sides == DIRECTION_SIDES { "or type degrees" } else { "or type them all: 5 2 6" };
         let field = widgets::field(ui, "Faces rolled", typed, example, ui.available_width());
         if widgets::entered(ui, &field) {
-            match typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<Vec<_>, _>>()
-            {
+            match parse_faces(typed) {
                 Ok(more) => enter(cx, &more),
-                Err(_) => {
-                    cx.shell.fail(format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))
-                }
+                Err(error) => cx.shell.fail(error),
             }
             typed.clear();
         }

@@ -1,30 +1,18 @@
 //! Too close to call: both outcomes, and three ways to settle it.
 
-use crate::game::terms::{CloseCall, Proposal, Ruling};
+use crate::game::terms::{CloseCall, Proposal};
 use crate::game::{Command, Dispute};
 use crate::ui::context::Cx;
 use crate::ui::theme::BAD;
 use crate::ui::widgets::{self, card, coloured, note, strong};
 use crate::units::length::Length;
-use crate::units::{percent, sentence};
+use crate::units::sentence;
 use egui::Ui;
 
 #[derive(Default)]
 pub struct DisputePanel {
     tape: String,
     problem: Option<String>,
-}
-
-fn outcome(ruling: &Ruling) -> String {
-    match (&ruling.refusal, ruling.chance()) {
-        (Some(_), _) => "Not allowed".into(),
-        (None, Some((_, chance))) => {
-            let worth =
-                ruling.expected_hits().map_or_else(|| percent(chance), |hits| format!("{hits:.1} hits expected"));
-            format!("{}: {worth}", sentence(&ruling.need))
-        }
-        (None, None) => sentence(&ruling.need),
-    }
 }
 
 impl DisputePanel {
@@ -38,7 +26,7 @@ impl DisputePanel {
                 if widgets::row(ui, name, |ui| ui.button("Agree").accessible_name(format!("Agree: {side}")).clicked()) {
                     settled = Some(Dispute::Agreed { over });
                 }
-                ui.label(outcome(ruling));
+                ui.label(ruling.briefly());
             });
         }
         let taped = ui.horizontal(|ui| {

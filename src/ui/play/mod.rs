@@ -16,37 +16,19 @@ use super::context::{Cx, Page, Request, Tab};
 use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::widgets;
-use crate::game::Command;
-use crate::game::terms::{Base, DIRECTION_SIDES, Footprint, Needs, Offers, Order, Resolution};
+use crate::game::terms::{Base, Footprint, Offers, Order};
+use crate::game::{Awaited, Command, Focus, View};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
-use crate::units::{EntryId, TablePoint, UnitId};
+use crate::units::{TablePoint, UnitId};
 use egui::{Key, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
 pub const SAMPLE_STAYS: &str = "In the sample the figures move only in its photos. Show the next one to see a move.";
 
-/// What the next click on the table is for.
-#[derive(Clone, Default)]
-enum Awaited {
-    #[default]
-    Unit,
-    Target(Order),
-    Aim(Order),
-    Front(UnitId),
-    /// The other of two who were mixed up. The players may mean any of `among` instead.
-    Really {
-        unit: UnitId,
-        among: Vec<UnitId>,
-    },
-}
-
 #[derive(Default)]
 pub struct PlayPage {
-    pub selected: Option<UnitId>,
-    awaited: Awaited,
+    focus: Focus,
     /// The free ruler, while it is out.
     pub tape: Option<Tape>,
-    /// The entry whose result the players have finished with.
-    seen: Option<EntryId>,
     /// A unit being moved by hand, and where it was picked up.
     carried: Option<(UnitId, TablePoint)>,
     prospects: prospects::ProspectsLayer,
@@ -62,72 +44,34 @@ pub struct PlayPage {
 }
 
 impl PlayPage {
-    fn result<'a>(&self, cx: &Cx<'a>) -> Option<&'a Resolution> {
-        cx.view().result.as_ref().filter(|(entry, _)| self.seen != Some(*entry)).map(|(_, resolution)| resolution)
+    /// Sends whatever the step calls for. What was open for the last shot closes with it.
+    fn step(&mut self, cx: &mut Cx, step: impl FnOnce(&mut Focus, &View) -> Option<Command>) {
+        if let Some(command) = step(&mut self.focus, cx.view()) {
+            (self.dispute, self.is_magnified) = Default::default();
+            cx.send(command);
+        }
     }
 
-    fn start_over(&mut self, cx: &Cx, selected: Option<UnitId>) {
-        (self.awaited, self.dispute, self.is_magnified) = Default::default();
-        (self.selected, self.seen) = (selected, cx.view().result.as_ref().map(|(entry, _)| *entry));
-    }
-
-    /// Back to nothing chosen.
     fn clear(&mut self, cx: &mut Cx) {
-        if cx.view().aimed().is_some() || cx.view().action.is_some() {
-            cx.send(Command::CallOff);
-        }
-        self.start_over(cx, None);
+        self.step(cx, Focus::clear);
     }
 
-    /// Declares an order, once the table has been clicked for whatever it lacks.
     fn begin(&mut self, order: Order, cx: &mut Cx) {
-        self.start_over(cx, order.unit);
-        match cx.state().rules.as_ref().and_then(|rules| rules.ruleset().action(order.action)).map(|spec| spec.needs) {
-            Some(Needs::Target) if order.target.is_none() => self.awaited = Awaited::Target(order),
-            Some(Needs::Aim) if order.aim.is_none() && order.target.is_none() => self.awaited = Awaited::Aim(order),
-            _ => cx.send(Command::Declare(order)),
-        }
+        self.step(cx, |focus, view| focus.begin(view, order));
     }
 
     pub fn unit_clicked(&mut self, unit: UnitId, cx: &mut Cx) {
-        let view = cx.view();
-        let is_under_way = view.action.is_some() || view.aimed().is_some();
-        // After a result, or between two bases of no side, a click starts a new shot and does not aim the last one anew.
-        let finished =
-            self.result(cx).is_some() || (is_under_way && !(view.has_forces() && view.state.side(unit).is_some()));
-        match (std::mem::take(&mut self.awaited), self.selected.filter(|_| !finished)) {
-            (Awaited::Really { unit: other, .. }, _) if other != unit => {
-                let is_gone = !view.state.troops.get(other).is_some_and(|it| it.is_on_table());
-                self.start_over(cx, None);
-                cx.send(if is_gone {
-                    Command::Really { base: unit, is: other }
-                } else {
-                    Command::Really { base: other, is: unit }
-                });
-            }
-            (Awaited::Target(order), _) if order.unit != Some(unit) => {
-                self.begin(Order { target: Some(unit), ..order }, cx)
-            }
-            (_, Some(shooter)) if shooter == unit && !is_under_way => self.clear(cx),
-            (_, Some(shooter)) if shooter != unit && !view.are_friends(shooter, unit) => {
-                self.start_over(cx, Some(shooter));
-                cx.send(Command::Aim { shooter, target: unit });
-            }
-            _ => {
-                self.clear(cx);
-                self.selected = Some(unit);
-            }
-        }
+        self.step(cx, |focus, view| focus.unit_clicked(view, unit));
     }
 
     fn under_pointer(&self, table_view: &TableView, cx: &Cx) {
         let (view, state) = (cx.view(), cx.state());
         let ground = table_view.response.hover_pos().and_then(|at| table_view.paint.ground(at, &state.terrain));
-        if let (Awaited::Aim(order), Some(aim)) = (&self.awaited, ground) {
+        if let (Awaited::Aim(order), Some(aim)) = (&self.focus.awaited, ground) {
             let templates = view.templates(&Order { aim: Some(aim), ..order.clone() });
             table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
         } else if let Some(unit) = table_view.hovered_unit(state) {
-            if let Awaited::Target(order) = &self.awaited {
+            if let Awaited::Target(order) = &self.focus.awaited {
                 let templates = view.templates(&Order { target: Some(unit), ..order.clone() });
                 table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
             }
@@ -141,24 +85,10 @@ impl PlayPage {
     }
 
     fn clicked(&mut self, click: Pos2, table_view: &TableView, cx: &mut Cx) {
-        let (view, action) = (cx.view(), cx.view().action.as_ref());
-        let Some(ground) = table_view.paint.ground(click, &view.state.terrain) else { return };
-        let wants_direction =
-            action.and_then(|action| action.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
         // A click waits its turn behind one whose rim is still being fitted.
-        match (&self.awaited, table_view.unit_at(click, &view.state).filter(|_| !cx.table.is_fitting)) {
-            _ if wants_direction && cx.options().own_dice => cx.send(Command::PointDie(ground)),
-            (Awaited::Aim(order), _) => self.begin(Order { aim: Some(ground), ..order.clone() }, cx),
-            (&Awaited::Front(unit), _) => {
-                self.awaited = Awaited::Unit;
-                cx.send(Command::Face { unit, towards: ground });
-            }
-            _ if action.is_some_and(|action| action.needs == Needs::Path) => cx.send(Command::ExtendPath(ground)),
-            (_, Some(unit)) => self.unit_clicked(unit, cx),
-            _ if !view.has_forces() => cx.send(Command::FindBase(table_view.paint.placement.pixel(click))),
-            _ if action.is_none() => self.clear(cx),
-            _ => {}
-        }
+        let unit = table_view.unit_at(click, cx.state()).filter(|_| !cx.table.is_fitting);
+        let (pixel, own_dice) = (table_view.paint.placement.pixel(click), cx.options().own_dice);
+        self.step(cx, |focus, view| focus.clicked(view, pixel, unit, own_dice));
     }
 
     /// Both ends of the range, along whichever edge of the picture is farther from it.
@@ -188,7 +118,7 @@ impl PlayPage {
         if let Some(start) =
             drag_began(&table_view.response).or(pressed.filter(|_| table_view.response.is_pointer_button_down_on()))
         {
-            let held = table_view.unit_at(start, state).filter(|unit| Some(*unit) == self.selected);
+            let held = table_view.unit_at(start, state).filter(|unit| Some(*unit) == self.focus.selected);
             self.carried = self.carried.or(held.zip(table_view.paint.ground(start, &state.terrain)));
         }
         let Some((unit, from)) = self.carried else { return };
@@ -223,18 +153,18 @@ impl PlayPage {
 impl Page for PlayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let view = cx.view();
-        self.selected.take_if(|unit| !view.state.standing().any(|placed| placed.id == *unit));
+        self.focus.keep_up(view);
         if let Some(tape) = &mut self.tape {
             tape.panel(ui, cx);
         } else if let Some(action) = &view.action {
             self.shot_panel(ui, cx, action);
         } else if let Some(reading) = &view.reading {
             self.reading_panel(ui, cx, reading);
-        } else if let Some(resolution) = self.result(cx) {
+        } else if let Some(resolution) = self.focus.result(view) {
             self.result_panel(ui, cx, resolution);
-        } else if let Awaited::Really { unit, among } = self.awaited.clone() {
+        } else if let Awaited::Really { unit, among } = self.focus.awaited.clone() {
             self.really_panel(ui, cx, unit, &among);
-        } else if let Some(unit) = self.selected {
+        } else if let Some(unit) = self.focus.selected {
             self.unit_panel(ui, cx, unit);
         } else {
             self.turn_panel(ui, cx);
@@ -251,9 +181,9 @@ impl Page for PlayPage {
             self.shot_footer(ui, cx, action);
         } else if view.reading.is_some() {
             self.reading_footer(ui, cx);
-        } else if let Some(resolution) = self.result(cx) {
+        } else if let Some(resolution) = self.focus.result(view) {
             self.result_footer(ui, cx, resolution);
-        } else if self.selected.is_some() || !matches!(self.awaited, Awaited::Unit) {
+        } else if self.focus.selected.is_some() || !matches!(self.focus.awaited, Awaited::Unit) {
             if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
                 self.clear(cx);
             }
@@ -279,14 +209,10 @@ impl Page for PlayPage {
         let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view =
             TableView::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
-        let result = self.result(cx);
+        let result = self.focus.result(view);
         let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
-        let (naming, order) = match &self.awaited {
-            Awaited::Really { unit, .. } => (Some(*unit), None),
-            Awaited::Target(order) => (None, Some(order)),
-            _ => (None, None),
-        };
-        let surveyed = self.selected.filter(|_| is_idle && naming.is_none());
+        let order = if let Awaited::Target(order) = &self.focus.awaited { Some(order) } else { None };
+        let surveyed = self.focus.surveyed(view).filter(|_| is_idle);
         if let Some(unit) = surveyed {
             self.prospects.ground(&table_view, cx, unit, order);
         }
@@ -295,21 +221,8 @@ impl Page for PlayPage {
         if let Some(tape) = &mut self.tape {
             return tape.table(ui, &table_view, canvas, picture, cx);
         }
-        table_view.draw(&if let Some(action) = &view.action {
-            overlay::proposal(state, &action.proposal, unit)
-        } else if let Some(reading) = &view.reading {
-            overlay::measurement(&reading.measurement, &state.terrain, unit)
-        } else if let Some(resolution) = result {
-            [overlay::result(state, resolution), prospects::reach_after(resolution, cx)].concat()
-        } else if let Some(unit) = naming {
-            [overlay::highlight(state, unit, Ink::Accent), overlay::name_tag(state, unit, &state.name(unit))].concat()
-        } else if let Some(unit) = self.selected {
-            [overlay::highlight(state, unit, Ink::Accent), overlay::front(view, unit)].concat()
-        } else {
-            let named = self.pointed_at.and_then(|place| view.questions.get(place));
-            [overlay::moves(state), overlay::questions(state, &view.questions, named), overlay::squad_tags(state)]
-                .concat()
-        });
+        let named = self.pointed_at.and_then(|place| view.questions.get(place));
+        table_view.draw(&overlay::in_focus(view, &self.focus, named, unit));
         if surveyed.is_some() {
             self.prospects.over(&table_view, cx);
         }

@@ -1,13 +1,13 @@
 //! The panels between shots: the turn with its quiet prompts, and the chosen unit.
 
-use super::{Awaited, PlayPage};
-use crate::game::Command;
-use crate::game::terms::{Fact, Key, Offers, Order, Presence};
+use super::PlayPage;
+use crate::game::terms::{Offers, Order};
+use crate::game::{Awaited, Command};
 use crate::ui::context::Cx;
-use crate::ui::facts::{self, spelt};
+use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT};
 use crate::ui::widgets::{self, caption, chip, coloured, note};
-use crate::units::{UnitId, sentence};
+use crate::units::UnitId;
 use egui::{RichText, Ui};
 
 impl PlayPage {
@@ -18,8 +18,7 @@ impl PlayPage {
         let view = cx.view();
         if let Some(mut advice) = view.advice().filter(|_| view.has_forces()) {
             advice.take_main_order();
-            let side = view.state.battle.turn().side;
-            ui.label(widgets::strong(advice.heading, 25.0).color(theme::side_colour(Some(side))));
+            ui.label(widgets::strong(advice.heading, 25.0).color(theme::side_colour(advice.side)));
             widgets::instruction(ui, &advice.lead);
             let (due, offered) = advice.orders.split_at(advice.due);
             self.due_rolls(ui, cx, due);
@@ -75,14 +74,7 @@ impl PlayPage {
 
     /// Says what the next click is for, if it is for anything special.
     fn prompt(&self, ui: &mut Ui) -> bool {
-        let text = match self.awaited {
-            Awaited::Unit | Awaited::Really { .. } => return false,
-            Awaited::Target(_) => "Click the target.",
-            Awaited::Aim(_) => "Click the place to aim at.",
-            Awaited::Front(_) => "Click where it faces.",
-        };
-        widgets::instruction(ui, text);
-        true
+        self.focus.awaited.prompt().inspect(|text| widgets::instruction(ui, text)).is_some()
     }
 
     fn offers(&mut self, unit: Option<UnitId>, cx: &Cx) -> Offers {
@@ -94,7 +86,7 @@ impl PlayPage {
     fn actions(&mut self, ui: &mut Ui, cx: &mut Cx, offers: &[(String, Order)]) {
         ui.horizontal_wrapped(|ui| {
             for (text, offered) in offers {
-                let begun = matches!(&self.awaited, Awaited::Target(order) | Awaited::Aim(order) if order == offered);
+                let begun = self.focus.awaited.order() == Some(offered);
                 if chip(ui, begun, text).clicked() {
                     self.begin(offered.clone(), cx);
                 }
@@ -105,27 +97,12 @@ impl PlayPage {
     pub(super) fn unit_panel(&mut self, ui: &mut Ui, cx: &mut Cx, unit: UnitId) {
         let state = cx.state();
         ui.label(widgets::strong(state.name(unit), 25.0).color(theme::side_colour(state.side(unit))));
-        let Some((rules, forces)) = state.rules.as_ref().zip(state.forces.as_ref()) else {
+        let Some(rules) = &state.rules else {
             return widgets::instruction(ui, "Click the target's base.");
         };
         let sheet = cx.view().sheet(unit);
-        if let Some(profile) = forces.profile(unit).filter(|_| !cx.view().is_concealed(unit)) {
-            let main = rules.ruleset().sheet().iter().filter(|key| key.is_main());
-            let word = |&key: &Key| match key {
-                Key::Weapon if rules.ruleset().has_own_gun(&sheet) => Some("Tank gun".into()),
-                _ => sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))).map(|it| spelt(&it.to_string())),
-            };
-            let words = main.filter_map(word);
-            let side = [forces.sides[profile.side].clone(), profile.squad.clone()];
-            note(ui, side.into_iter().chain(words).collect::<Vec<_>>().join(" · "));
-        }
-        let mut status = cx.view().status(unit);
-        if state.troops.get(unit).is_some_and(|unit| unit.presence == Presence::Hidden) {
-            status.push("out of the camera's view, so taken to be where it last stood".into());
-        }
-        if !status.is_empty() {
-            coloured(ui, ACCENT, sentence(status.join(", ")));
-        }
+        cx.view().describe(unit).into_iter().for_each(|words| _ = note(ui, words));
+        cx.view().condition(unit).into_iter().for_each(|words| coloured(ui, ACCENT, words));
         let offers = self.offers(Some(unit), cx);
         if !self.prompt(ui) {
             widgets::instruction(ui, &offers.lead);
@@ -150,7 +127,7 @@ impl PlayPage {
             }
         }
         if cx.view().has_forces() && widgets::wide(ui, "This is really…").clicked() {
-            self.awaited = Awaited::Really { unit, among: Vec::new() };
+            self.focus.awaited = Awaited::Really { unit, among: Vec::new() };
         }
         if !offers.other.is_empty() {
             ui.collapsing("Other actions", |ui| self.actions(ui, cx, &offers.other));
@@ -164,7 +141,7 @@ impl PlayPage {
                 ui,
                 &[Some("Set its front"), Some(if lost { "Still fighting" } else { "A casualty" })],
             ) {
-                Some(0) => self.awaited = Awaited::Front(unit),
+                Some(0) => self.focus.awaited = Awaited::Front(unit),
                 Some(_) => cx.send(Command::SetLost { unit, lost: !lost }),
                 None => {}
             }

@@ -1,7 +1,7 @@
 //! The open questions as one list, and putting a name right. Play goes on with the camera's guess meanwhile.
 
-use super::{Awaited, PlayPage};
-use crate::game::{Answer, Command, Query, Topic};
+use super::PlayPage;
+use crate::game::{Answer, Awaited, Command, Query, Topic};
 use crate::ui::context::Cx;
 use crate::ui::theme;
 use crate::ui::widgets::{self, caption, card, note};
@@ -11,10 +11,6 @@ use egui::{RichText, Ui};
 /// More names than this would bury the nearest.
 const MOST_NAMES: usize = 8;
 
-fn answer<'a>(queries: impl IntoIterator<Item = &'a Query>, answer: Answer, cx: &mut Cx) {
-    cx.send(Command::Answer { questions: queries.into_iter().flat_map(|it| it.questions.clone()).collect(), answer });
-}
-
 impl PlayPage {
     pub(super) fn questions(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let queries = &cx.view().questions;
@@ -23,13 +19,10 @@ impl PlayPage {
             return;
         }
         caption(ui, &counted(queries.len(), "question"));
-        let on = |topic| queries.iter().filter(move |query| query.topic == topic);
-        let all = [(Topic::Losses, "All casualties"), (Topic::Move, "Let them all stand")];
-        let offered = all.map(|(topic, words)| (on(topic).count() > 1).then_some(words));
-        if offered != [None; 2]
-            && let Some(pressed) = widgets::buttons(ui, &offered)
-        {
-            answer(on(all[pressed].0), Answer::AsGuessed, cx);
+        let all = cx.view().sweeping_answers();
+        let offered: Vec<_> = all.iter().map(|(words, _)| Some(*words)).collect();
+        if let Some(pressed) = (!all.is_empty()).then(|| widgets::buttons(ui, &offered)).flatten() {
+            cx.send(all[pressed].1.clone());
         }
         for (place, query) in queries.iter().enumerate() {
             let drawn = ui.push_id(place, |ui| card(ui, |ui| self.question(ui, cx, query)));
@@ -45,10 +38,10 @@ impl PlayPage {
         let [as_guessed, otherwise] = query.answers();
         let wrong_man = (query.topic != Topic::Swap).then_some("Wrong man");
         match widgets::buttons(ui, &[Some(as_guessed), Some(otherwise), wrong_man, Some("Skip")]) {
-            Some(0) => answer([query], Answer::AsGuessed, cx),
-            Some(1) => answer([query], Answer::Otherwise, cx),
-            Some(2) => self.awaited = Awaited::Really { unit: query.units()[0], among: query.units() },
-            Some(_) => answer([query], Answer::Skip, cx),
+            Some(0) => cx.send(query.answer(Answer::AsGuessed)),
+            Some(1) => cx.send(query.answer(Answer::Otherwise)),
+            Some(2) => self.focus.awaited = Awaited::Really { unit: query.units()[0], among: query.units() },
+            Some(_) => cx.send(query.answer(Answer::Skip)),
             None => {}
         }
     }
@@ -58,7 +51,7 @@ impl PlayPage {
         let (view, state) = (cx.view(), cx.state());
         ui.heading("Who is who?");
         if among.len() > 1 && widgets::chips(ui, &mut unit, among.iter().map(|it| (*it, state.name(*it)))) {
-            self.awaited = Awaited::Really { unit, among: among.into() };
+            self.focus.awaited = Awaited::Really { unit, among: among.into() };
         }
         let name = state.name(unit);
         if !state.troops.get(unit).is_some_and(|unit| unit.is_on_table()) {
@@ -69,7 +62,7 @@ impl PlayPage {
                     questions: question.collect(),
                     answer: [Answer::AsGuessed, Answer::Otherwise][pressed],
                 });
-                self.awaited = Awaited::Unit;
+                self.focus.awaited = Awaited::Unit;
             }
             return;
         }
@@ -82,7 +75,7 @@ impl PlayPage {
             let whereabouts =
                 if state.troops.get(is).is_some_and(|it| it.is_on_table()) { "out of view" } else { "gone" };
             if widgets::wide(ui, &format!("{}, {whereabouts}", state.name(is))).clicked() {
-                self.start_over(cx, None);
+                self.focus.start_over(view, None);
                 cx.send(Command::Really { base: unit, is });
             }
         }

@@ -2,13 +2,13 @@
 
 use super::{PlayPage, dice};
 use crate::app::FileAction;
-use crate::game::terms::{Fact, FactLine, FactSource, Key, Needs, Proposal, Resolution, Ruling, Sight};
+use crate::game::terms::{FactLine, FactSource, Needs, Proposal, Resolution, Ruling, Sight};
 use crate::game::{ActionView, Command, Reading};
 use crate::ui::context::Cx;
 use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
-use crate::units::{LengthUnit, Measured, percent, sentence};
+use crate::units::{LengthUnit, Measured, sentence};
 use egui::{Color32, RichText, Ui};
 
 pub fn big_range(ui: &mut Ui, unit: LengthUnit, range: Measured) {
@@ -81,12 +81,7 @@ impl PlayPage {
         for warning in &proposal.warnings {
             ui.label(RichText::new(sentence(warning)).size(theme::SMALL).color(ACCENT));
         }
-        let at_hand = |line: &&FactLine| {
-            line.source == FactSource::Declared
-                || matches!(line.fact, Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance))
-        };
-        let matters = |line: &&FactLine| line.fact != Fact::Attacker(Key::Weapon) || !proposal.ignores_weapon();
-        let (first, more): (Vec<_>, Vec<_>) = proposal.facts.iter().filter(matters).partition(at_hand);
+        let [first, more] = proposal.facts_to_show();
         overrule(ui, cx, proposal, &first);
         if !more.is_empty() {
             ui.collapsing("Overrule something else", |ui| overrule(ui, cx, proposal, &more));
@@ -123,13 +118,7 @@ impl PlayPage {
 
     pub(super) fn result_panel(&mut self, ui: &mut Ui, cx: &mut Cx, resolution: &Resolution) {
         ui.label(strong(&resolution.title, theme::BODY));
-        let range =
-            resolution.range.map(|range| range.parts(cx.unit())).map(|(length, error)| format!("{length} {error}"));
-        let chance = resolution.chance.as_ref().map(|(of, chance)| match resolution.luck {
-            Some([expected, _]) if *chance > 0.0 && expected > *chance + 1e-9 => format!("{expected:.1} expected"),
-            _ => format!("{} for {of}", percent(*chance)),
-        });
-        note(ui, [range, Some(resolution.need.clone()), chance].into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        note(ui, resolution.terms(cx.unit()));
         dice::show(ui, &resolution.throws);
         for (place, line) in resolution.summary.iter().enumerate() {
             ui.label(if place == 0 { strong(line, 28.0).color(ACCENT) } else { strong(line, 21.0) });
@@ -154,10 +143,7 @@ impl PlayPage {
         if widgets::primary(ui, "Play on") || keyed {
             self.clear(cx);
         }
-        if resolution.range.is_some()
-            && resolution.order.target.is_some()
-            && widgets::wide(ui, "Save picture").clicked()
-        {
+        if resolution.has_picture() && widgets::wide(ui, "Save picture").clicked() {
             cx.shell.browse(FileAction::SaveVerdict(cx.unit()));
         }
     }
@@ -188,13 +174,7 @@ fn odds(ui: &mut Ui, ruling: &Ruling) {
         ui.label(sentence(refusal));
         return;
     }
-    let headline = match (ruling.expected_hits(), ruling.chance()) {
-        (Some(hits), Some((of, chance))) => {
-            Some((format!("{hits:.1}"), format!("hits expected\n{} chance of {of}", percent(chance))))
-        }
-        (_, chance) => chance.map(|(of, chance)| (percent(chance), format!("chance of {of}"))),
-    };
-    if let Some((figure, words)) = headline {
+    if let Some((figure, words)) = ruling.figure() {
         ui.horizontal(|ui| {
             ui.label(strong(figure, 44.0));
             ui.add(egui::Label::new(words).wrap());
@@ -204,22 +184,13 @@ fn odds(ui: &mut Ui, ruling: &Ruling) {
     for modifier in &ruling.modifiers {
         ui.label(RichText::new(modifier.to_string()).size(17.0));
     }
-    for remark in &ruling.notes {
-        note(ui, sentence(remark));
-    }
-    for house in &ruling.house {
-        note(ui, format!("House value: {house}"));
-    }
+    ruling.remarks().for_each(|remark| _ = note(ui, remark));
 }
 
 fn overrule(ui: &mut Ui, cx: &mut Cx, proposal: &Proposal, lines: &[&FactLine]) {
     for line in lines {
         let name = line.fact.label();
-        let label = match line.source {
-            FactSource::Declared => RichText::new(format!("{name} (declared)")).color(ACCENT),
-            FactSource::Measured => RichText::new(format!("{name} (measured)")).color(TEXT),
-            FactSource::Roster | FactSource::Assumed => RichText::new(&name).color(TEXT),
-        };
+        let label = RichText::new(line.label()).color(if line.source == FactSource::Declared { ACCENT } else { TEXT });
         if let Some(value) =
             facts::edit(ui, &name, label.size(17.0), &line.input, line.value, proposal.situation.ruleset.unit())
         {

@@ -5,11 +5,11 @@ use crate::game::{Command, Outline, Player, piece_at};
 use crate::overlay::{self, Ink, Pen};
 use crate::ui::canvas::{Canvas, Placement};
 use crate::ui::context::Cx;
-use crate::ui::facts::spelt;
 use crate::ui::paint::stroke;
 use crate::ui::table_view::{TableView, drag_began};
 use crate::ui::theme::{ACCENT, BACKDROP, BAD};
 use crate::ui::widgets::{self, card, chip, coloured, note, strong};
+use crate::units::spelt;
 use crate::units::{Length, PieceId, sentence};
 use egui::{Key, PointerButton, Pos2, Stroke, Ui};
 

@@ -4,7 +4,6 @@ mod in_hand;
 
 use super::canvas::Canvas;
 use super::context::{Cx, Page, Request, Tab};
-use super::facts::spelt;
 use super::paint::stroke;
 use super::table_view::{TableView, drag_began};
 use super::theme::{ACCENT, BACKDROP, GOOD};
@@ -13,6 +12,7 @@ use crate::app::{FileAction, Job};
 use crate::game::terms::{Kind, Piece, Word};
 use crate::game::{Command, Gesture, Recalled, piece_at};
 use crate::overlay::{self, Ink, Pen};
+use crate::units::spelt;
 use crate::units::{PixelPoint, counted, sentence};
 use egui::{Key, PointerButton, Pos2, Stroke, Ui};
 use in_hand::InHand;

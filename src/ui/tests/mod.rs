@@ -2,6 +2,7 @@
 
 pub mod live;
 pub mod lone_photo;
+mod phones;
 mod play;
 mod roll;
 mod scene;

@@ -63,6 +63,11 @@ impl Photo {
         Self::decode(&bytes, &name)
     }
 
+    /// The width and height that a file's header states.
+    pub fn stated_size(bytes: &[u8]) -> Option<[u32; 2]> {
+        Format::of(bytes)?.size(bytes)
+    }
+
     /// `name` is what an error calls the picture.
     pub fn decode(bytes: &[u8], name: &str) -> Result<Self, PhotoError> {
         let format = admit(bytes, name)?;

@@ -51,7 +51,7 @@ fn losses_are_asked_by_side_and_one_undo_takes_back_the_answer() {
     game.lift(&[units[4], units[6]]);
     game.lift(&[units[0], units[3]]);
     let words: Vec<_> = game.view().questions.into_iter().map(|query| query.words).collect();
-    assert_eq!(words[0], "Able #1, Baker #2 and Baker #1 have left the table. Are they casualties?");
+    assert_eq!(words[0], "Able #1, Baker #1 and Baker #2 have left the table. Are they casualties?");
     assert_eq!(
         (words.len(), game.labels()),
         (2, ["Able: 2 of 3", "Baker: 1 of 3", "Anton: 2 of 3"].map(String::from).into())

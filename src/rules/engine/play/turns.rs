@@ -10,6 +10,8 @@ const MOST_LISTED: usize = 8;
 pub struct Advice {
     /// `Turn 2, British: Movement`.
     pub heading: String,
+    /// Whose step it is, unless both sides take it.
+    pub side: Option<usize>,
     /// What to do now. Unless the ruleset says, it is what the step is for, or else the first of the lines.
     pub lead: String,
     pub lines: Vec<String>,
@@ -134,12 +136,16 @@ impl IndexedField<'_> {
         after.effects.extend(self.step_to(Turn { side, first: side, step, orders: None, ..self.turn() }));
     }
 
+    fn whose(&self, turn: Turn) -> Option<usize> {
+        let is_shared = self.rules.own.sequence().simultaneous;
+        (!is_shared && !matches!(turn.step, TurnStep::Deploy | TurnStep::Initiative)).then_some(turn.side)
+    }
+
     fn heading(&self, turn: Turn) -> String {
-        let whose = !self.rules.own.sequence().simultaneous && turn.step != TurnStep::Initiative;
-        match turn.step {
-            TurnStep::Deploy => turn.step.label().into(),
-            step if whose => format!("Turn {}, {}: {}", turn.number, self.side_name(turn.side), step.label()),
-            step => format!("Turn {}: {}", turn.number, step.label()),
+        match (turn.step, self.whose(turn)) {
+            (TurnStep::Deploy, _) => turn.step.label().into(),
+            (step, Some(side)) => format!("Turn {}, {}: {}", turn.number, self.side_name(side), step.label()),
+            (step, None) => format!("Turn {}: {}", turn.number, step.label()),
         }
     }
 }
@@ -169,6 +175,7 @@ impl Field<'_> {
             let next = sequence.after(now);
             let orders = field.due();
             let mut advice = Advice { heading: field.heading(now), due: orders.len(), orders, ..Advice::default() };
+            advice.side = field.whose(now);
             advice.next = match now.step {
                 TurnStep::Deploy => "Start the game".into(),
                 TurnStep::Initiative => format!("No roll: {} first", field.side_name(next.side)),

@@ -1,5 +1,10 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
+mod phones;
+pub(crate) mod visitor;
+
+pub use phones::snap_to_verdict;
+
 use crate::app::{Origin, Session, Status, Wake};
 use crate::game::{Game, Opening, Player};
 use crate::record::Existing;
@@ -25,11 +30,11 @@ pub fn decode(jpeg: &[u8]) -> Outcome<usize> {
     Ok(Photo::decode(jpeg, "frame")?.pixels.len())
 }
 
-/// The same view at twice the width and height.
-pub fn doubled(jpeg: &[u8]) -> Outcome<Vec<u8>> {
+/// The same view at so many times the width and height.
+pub fn enlarged(jpeg: &[u8], times: f64) -> Outcome<Vec<u8>> {
     let pixels = Photo::decode(jpeg, "frame")?.pixels;
-    let filter = image::imageops::FilterType::CatmullRom;
-    Ok(encode_jpeg(&image::imageops::resize(&pixels, 2 * pixels.width(), 2 * pixels.height(), filter), 88))
+    let size = [pixels.width(), pixels.height()].map(|side| (times * f64::from(side)) as u32);
+    Ok(encode_jpeg(&crate::overlay::resized(pixels, size), 88))
 }
 
 /// `before` with discs of `after` pasted in: each is a centre and a radius in pixels.

@@ -1,0 +1,135 @@
+//! What all the phones share: the game on show, the lobby, and the queue of scans.
+
+use super::lobby::Lobby;
+use super::phone::{Phone, Shared, Showing};
+use crate::app::{Queue, Session, Tasks, Wake};
+use crate::units::LengthUnit;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tokio::sync::{Semaphore, watch};
+
+/// One runs, and the rest wait.
+pub const MOST_SCANS: usize = 4;
+const MOST_UPLOADS: usize = 6;
+/// Each holds a whole photo in memory.
+const MOST_SNAPS: usize = 6;
+
+pub struct Host {
+    lobby: Mutex<Lobby<Phone>>,
+    showing: Mutex<Showing>,
+    /// By a phone, and not yet taken up by the window.
+    started: Mutex<Option<Session>>,
+    changes: watch::Sender<()>,
+    /// Its jobs wake the phones as well.
+    tasks: Tasks,
+    scans: Queue,
+    pub uploads: Semaphore,
+    /// Verdicts and enlargements are drawn one at a time.
+    pub easel: Arc<Semaphore>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Host {
+    pub fn new(Tasks { wake, games_folder }: Tasks) -> Self {
+        let changes = watch::Sender::new(());
+        let phones = changes.clone();
+        let wake: Wake = Arc::new(move || {
+            phones.send_replace(());
+            wake();
+        });
+        Self {
+            lobby: Mutex::default(),
+            showing: Mutex::new(Showing { game: None, number: 0, unit: LengthUnit::Inch }),
+            started: Mutex::default(),
+            changes,
+            tasks: Tasks { wake, games_folder },
+            scans: Queue::new(MOST_SCANS),
+            uploads: Semaphore::new(MOST_UPLOADS),
+            easel: Arc::new(Semaphore::new(1)),
+        }
+    }
+
+    pub fn lobby(&self) -> MutexGuard<'_, Lobby<Phone>> {
+        locked(&self.lobby)
+    }
+
+    pub fn changed(&self) {
+        self.changes.send_replace(());
+    }
+
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub fn show(&self, game: Option<&Session>, unit: LengthUnit) {
+        let mut showing = locked(&self.showing);
+        let is_same =
+            game.zip(showing.game.as_ref()).map_or(game.is_none() && showing.game.is_none(), |(a, b)| a.is_same(b));
+        // The window has yet to hear of a game that a phone has just started.
+        if (is_same && showing.unit == unit) || (game.is_none() && locked(&self.started).is_some()) {
+            return;
+        }
+        showing.unit = unit;
+        if !is_same {
+            self.put_on_show(&mut showing, game);
+        }
+        self.changed();
+    }
+
+    fn put_on_show(&self, showing: &mut Showing, game: Option<&Session>) {
+        let phones = self.changes.clone();
+        game.inspect(|game| game.set_listener(Arc::new(move || phones.send_replace(()))));
+        (showing.game, showing.number) = (game.cloned(), showing.number + 1);
+        self.lobby().free_the_sides();
+    }
+
+    pub fn take_started(&self) -> Option<Session> {
+        locked(&self.started).take()
+    }
+
+    /// Lets go of the oldest snaps.
+    pub async fn make_room(self: Arc<Self>) {
+        let (phones, mut holding) = (self.lobby().phones(), Vec::new());
+        for phone in &phones {
+            holding.extend(phone.lock().await.snap_taken().map(|taken| (taken, phone)));
+        }
+        holding.sort_by_key(|(taken, _)| std::cmp::Reverse(*taken));
+        for (_, phone) in holding.into_iter().skip(MOST_SNAPS) {
+            phone.lock().await.drop_snap();
+            self.changed();
+        }
+    }
+}
+
+impl Shared for Host {
+    fn showing(&self) -> Showing {
+        locked(&self.showing).clone()
+    }
+
+    fn tasks(&self) -> &Tasks {
+        &self.tasks
+    }
+
+    fn scans(&self) -> &Queue {
+        &self.scans
+    }
+
+    fn hold(&self, phone: &str, side: usize) -> super::refusal::Answer<()> {
+        self.lobby().hold(phone, side)
+    }
+
+    fn start_game(&self, game: &Session) -> bool {
+        let mut showing = locked(&self.showing);
+        let is_free = showing.game.is_none();
+        if is_free {
+            game.set_saved(true);
+            game.file();
+            *locked(&self.started) = Some(game.clone());
+            self.put_on_show(&mut showing, Some(game));
+            (self.tasks.wake)();
+        }
+        is_free
+    }
+}

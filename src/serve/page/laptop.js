@@ -1,0 +1,118 @@
+// Every request to the laptop.
+
+/** @import { Gesture, Look } from "./types.js" */
+
+/** The laptop answers a quiet game's look in 25 s, so a longer silence is a lost network. */
+const LOOK_MS = 32_000;
+const GESTURE_MS = 20_000;
+const NO_ANSWER = "The laptop did not answer. Check the wifi, and look whether it was done before you try again.";
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status 0 if no answer came.
+   * @param {string} [words]
+   */
+  constructor(status, words = NO_ANSWER) {
+    super(words);
+    this.status = status;
+  }
+}
+
+/** @returns {string} The same after a reload, so that the phone keeps its side and its snap. */
+function ownName() {
+  const fresh = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  try {
+    const name = localStorage.getItem("phone") ?? fresh;
+    localStorage.setItem("phone", name);
+    return name;
+  } catch {
+    return fresh;
+  }
+}
+
+const pass = { key: new URLSearchParams(location.search).get("key") ?? "", phone: ownName() };
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number>} query
+ * @returns {string}
+ */
+function address(path, query) {
+  const pairs = Object.entries({ ...pass, ...query }).map(([name, value]) => [name, String(value)]);
+  return `/api/${path}?${new URLSearchParams(pairs)}`;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} options
+ * @param {number} patienceMs
+ * @param {AbortController} [stop]
+ * @returns {Promise<Blob>}
+ */
+async function ask(url, options, patienceMs, stop = new AbortController()) {
+  const timer = setTimeout(() => stop.abort(), patienceMs);
+  try {
+    const response = await fetch(url, { ...options, signal: stop.signal });
+    if (response.ok) return await response.blob();
+    throw new Refusal(response.status, (await response.json()).error);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(0);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * Waits until the screen is no longer the one tagged `after`.
+ * @param {string} after
+ * @param {AbortController} stop
+ * @returns {Promise<Look>}
+ */
+export async function look(after, stop) {
+  return JSON.parse(await (await ask(address("view", { after }), {}, LOOK_MS, stop)).text());
+}
+
+/**
+ * @param {string} stamp
+ * @param {Gesture} gesture
+ * @returns {Promise<Look>}
+ */
+export async function send(stamp, gesture) {
+  const options = { method: "POST", body: JSON.stringify({ stamp, gesture }) };
+  return JSON.parse(await (await ask(address("gesture", {}), options, GESTURE_MS)).text());
+}
+
+/**
+ * @param {Record<string, number>} wanted Its id, and perhaps the part of it.
+ * @returns {Promise<ImageBitmap>}
+ */
+export async function picture(wanted) {
+  return createImageBitmap(await ask(address("picture", wanted), {}, LOOK_MS));
+}
+
+/** @returns {Promise<Blob>} */
+export function verdict() {
+  return ask(address("verdict", {}), {}, LOOK_MS);
+}
+
+/**
+ * Not by `fetch`, which tells nothing of an upload's progress.
+ * @param {string} to
+ * @param {Blob} photo
+ * @param {(share: number) => void} onProgress
+ * @returns {Promise<Look>}
+ */
+export function upload(to, photo, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", address("photo", { to }));
+    request.responseType = "json";
+    request.timeout = 5 * LOOK_MS;
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onloadend = () => {
+      if (request.status === 200) resolve(request.response);
+      else reject(new Refusal(request.status, request.response?.error));
+    };
+    request.send(photo);
+  });
+}

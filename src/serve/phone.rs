@@ -1,0 +1,319 @@
+//! One phone: its seat, its snap, the screen that it was last sent, and what its gestures do.
+
+use super::act::{Act, Gesture, Tab};
+use super::panels;
+use super::place::{Board, Place};
+use super::refusal::{Answer, Refusal};
+use super::scene::{colour, rounded};
+use super::screen::Screen;
+use super::snap::{self, Snap};
+use crate::app::{Preview, Queue, Session, Tasks, Ticket};
+use crate::game::terms::{HouseRules, Rulers, Underway, parse_base_list};
+use crate::game::{Command, Player, sample};
+use crate::units::LengthUnit;
+use serde::Serialize;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const MOST_PHOTOS_WAITING: usize = 2;
+
+/// The game on show, if there is one.
+#[derive(Clone)]
+pub struct Showing {
+    pub game: Option<Session>,
+    /// Goes up when another game is put on show.
+    pub number: u64,
+    pub unit: LengthUnit,
+}
+
+/// What a phone needs of the server.
+pub trait Shared {
+    fn showing(&self) -> Showing;
+    fn tasks(&self) -> &Tasks;
+    fn scans(&self) -> &Queue;
+    fn hold(&self, phone: &str, side: usize) -> Answer<()>;
+    /// False if a game is on show already.
+    fn start_game(&self, game: &Session) -> bool;
+}
+
+pub struct Phone {
+    id: String,
+    tab: Tab,
+    seat: Option<Player>,
+    /// Of the game that the seat and the place are in.
+    game_number: u64,
+    in_game: Place,
+    in_snap: Place,
+    snap: Snap,
+    /// A new one for each change to this phone alone.
+    revision: u64,
+    /// With its stamp.
+    shown: Option<(String, Arc<Screen>)>,
+    /// The board's latest announcement, and the notice that it last came to here.
+    heard: Option<(Tab, u64)>,
+    notice: (u64, String),
+    /// The hash of the last photo that it gave the game.
+    last_given: Option<u64>,
+}
+
+/// The answer to every request of a phone's.
+#[derive(Serialize)]
+pub struct Look {
+    /// A later look has a greater one.
+    serial: u64,
+    /// It changes whenever anything here does.
+    pub tag: String,
+    /// It changes with the screen, and a gesture must quote it.
+    stamp: String,
+    status: Option<(&'static str, String)>,
+    notice: (u64, String),
+    pub work: Option<Work>,
+    most_bytes: usize,
+    #[serde(serialize_with = "shared_screen")]
+    screen: Arc<Screen>,
+}
+
+fn shared_screen<S: serde::Serializer>(screen: &Arc<Screen>, to: S) -> Result<S::Ok, S::Error> {
+    Screen::serialize(screen, to)
+}
+
+/// How a scan is going.
+#[derive(Serialize)]
+pub struct Work {
+    doing: &'static str,
+    share: f32,
+    finds: Vec<Vec<[f32; 2]>>,
+}
+
+fn next_number() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(1);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
+fn hash(of: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    of.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Phone {
+    pub fn new(id: &str) -> Self {
+        let (seat, game_number, in_game, in_snap, snap, shown, heard, notice, last_given) = Default::default();
+        let (id, tab, revision) = (id.into(), Tab::Snap, next_number());
+        Self { id, tab, seat, game_number, in_game, in_snap, snap, revision, shown, heard, notice, last_given }
+    }
+
+    /// The game as this phone may see it. A seat that it has no right to is given up here, before anything is shown.
+    fn game(&mut self, shared: &impl Shared) -> Option<Board> {
+        let Showing { game, number, unit } = shared.showing();
+        if std::mem::replace(&mut self.game_number, number) != number {
+            (self.seat, self.in_game, self.heard, self.revision) = (None, Place::default(), None, next_number());
+            self.tab = if game.is_some() && self.snap.photo.is_none() { Tab::Game } else { Tab::Snap };
+        }
+        let (session, player) = (game?, self.seat.unwrap_or(Player::Watcher));
+        let table = session.snapshot(player);
+        let board = Board { unit: table.view.unit_or(unit), session, table, player };
+        if self.may_sit(player, &board, shared).is_err() {
+            (self.seat, self.in_game, self.revision) = (None, Place::default(), next_number());
+            return self.game(shared);
+        }
+        Some(board)
+    }
+
+    fn may_sit(&self, seat: Player, game: &Board, shared: &impl Shared) -> Answer<()> {
+        let has_secrets = game.view().state.rules.as_ref().is_some_and(|rules| rules.ruleset().has_secrets());
+        match seat {
+            Player::Side(side) if has_secrets => shared.hold(&self.id, side),
+            _ => Ok(()),
+        }
+    }
+
+    /// The table under the open tab. A snap would be pre-measuring.
+    fn board(&mut self, game: Option<Board>, shared: &impl Shared) -> Option<Board> {
+        if self.tab == Tab::Game {
+            return game;
+        }
+        let session = self.snap.session.clone().filter(|_| !forbids_snaps(game.as_ref()))?;
+        let table = session.snapshot(Player::Table);
+        Some(Board { unit: table.view.unit_or(shared.showing().unit), session, table, player: Player::Table })
+    }
+
+    pub fn table(&mut self, shared: &impl Shared) -> Option<Board> {
+        let game = self.game(shared);
+        self.board(game, shared)
+    }
+
+    fn place(&mut self) -> &mut Place {
+        if self.tab == Tab::Game { &mut self.in_game } else { &mut self.in_snap }
+    }
+
+    pub fn look(&mut self, shared: &impl Shared) -> Look {
+        self.look_at_board(shared).0
+    }
+
+    fn look_at_board(&mut self, shared: &impl Shared) -> (Look, Option<Board>) {
+        if self.snap.poll() {
+            (self.in_snap, self.heard, self.revision) = (Place::default(), None, next_number());
+        }
+        let game = self.game(shared);
+        let around = panels::Around { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
+        let board = self.board(game, shared);
+        let of_board = board.as_ref().map(|Board { table, unit, .. }| {
+            (
+                table.revision,
+                unit.symbol(),
+                table.unaligned.is_some(),
+                table.camera.is_some(),
+                table.sample_photos_shown,
+            )
+        });
+        let stamp = format!("{:x}", hash((self.revision, around, of_board)));
+        let screen = match &self.shown {
+            Some((shown, screen)) if *shown == stamp => screen.clone(),
+            _ => {
+                board.iter().for_each(|board| self.place().keep_up(board.view()));
+                let screen = match self.tab {
+                    Tab::Game => panels::game(around, board.as_ref(), &self.in_game, self.seat),
+                    Tab::Snap => panels::snap(around, board.as_ref(), &self.in_snap, &self.snap),
+                };
+                self.shown.insert((stamp.clone(), Arc::new(screen))).1.clone()
+            }
+        };
+        if let Some((count, words)) = board.as_ref().map(|board| &board.table.announced)
+            && self.heard.replace((self.tab, *count)).is_some_and(|(tab, heard)| tab == self.tab && heard < *count)
+        {
+            self.notice = (next_number(), words.clone());
+        }
+        let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, colour(ink)));
+        let underway = self.snap.underway().filter(|_| self.tab == Tab::Snap);
+        let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
+        let tag = format!("{:x}", hash((&stamp, &status, self.notice.0, of_work)));
+        let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
+            doing: if doing.is_empty() { "Getting ready…" } else { doing },
+            share: steps_done as f32 / steps.max(1) as f32,
+            finds: finds.into_iter().map(rounded).collect(),
+        });
+        let (serial, notice) = (next_number(), self.notice.clone());
+        (Look { serial, tag, stamp, status, notice, work, most_bytes: snap::MOST_BYTES, screen }, board)
+    }
+
+    /// Only if `stamp` is that of the screen as it now stands, so that nothing is done twice or out of date.
+    pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> Answer<()> {
+        let (look, board) = self.look_at_board(shared);
+        if look.stamp != stamp {
+            return Err(Refusal::stale());
+        }
+        let board = board.filter(|board| board.table.unaligned.is_none());
+        let (board, mut place) = (|| board.as_ref().ok_or_else(Refusal::stale), self.place().clone());
+        match gesture {
+            Gesture::Tap { at, reach } => place.tap(at, reach, board()?, shared.scans())?,
+            Gesture::Drag { by } => place.drag(by, board()?)?,
+            Gesture::Press { control, typed } => match look.screen.act(control).ok_or_else(Refusal::stale)?.clone() {
+                Act::Play(play) => place.carry_out(play, &typed, board()?)?,
+                act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
+            },
+        }
+        (*self.place(), self.revision) = (place, next_number());
+        Ok(())
+    }
+
+    fn carry_out(&mut self, act: Act, typed: &str, shared: &impl Shared) -> Answer<()> {
+        let game = self.game(shared);
+        let turn = || shared.scans().join().ok_or_else(Refusal::busy);
+        match act {
+            Act::Page(_) | Act::Play(_) => {}
+            Act::Go(tab) => self.tab = tab,
+            Act::Sit(seat) => {
+                seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
+                (self.seat, self.in_game) = (seat, Place::default());
+            }
+            Act::Scale(rulers) => self.survey(rulers.map(|rulers| *rulers), game, turn()?, shared),
+            Act::TypedScale => {
+                let rulers = Rulers { bases: parse_base_list(typed).map_err(Refusal::of)?, ..Rulers::default() };
+                self.survey(Some(rulers), game, turn()?, shared);
+            }
+            Act::SnapRules(ruleset) => {
+                let board = self.board(game, shared).ok_or_else(Refusal::stale)?;
+                board.session.send_at(board.table.revision, board.player, vec![Command::ChooseRules(ruleset)])?;
+                self.snap.rules = Some(ruleset.map(HouseRules::standard));
+            }
+            Act::StartGame => {
+                if !self.snap.session.as_ref().is_some_and(|session| shared.start_game(session)) {
+                    return Err(Refusal::stale());
+                }
+                self.drop_snap();
+            }
+            Act::SamplePhoto(index) => {
+                let game = game.ok_or_else(Refusal::stale)?;
+                if !game.table.is_looking {
+                    game.session.show_photo(Preview::new(sample::photo(index)?));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn survey(&mut self, rulers: Option<Rulers>, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
+        self.snap.rulers = rulers;
+        self.snap.survey(shared.tasks(), game.and_then(|game| game.view().state.rules.clone()), turn);
+    }
+
+    /// Why a photo would be refused, which is worth knowing before it is sent.
+    pub fn check_upload(&mut self, to: Tab, shared: &impl Shared) -> Answer<Option<Board>> {
+        let game = self.game(shared);
+        let fault = match (to, &game) {
+            (Tab::Snap, game) => forbids_snaps(game.as_ref()).then_some(panels::NO_SNAPS),
+            (Tab::Game, Some(game)) if game.player == Player::Watcher => {
+                Some("a watcher cannot add photos; choose a side")
+            }
+            (Tab::Game, Some(game)) if game.table.camera.is_some() => Some("this game's pictures come from its camera"),
+            (Tab::Game, Some(game)) if game.session.photos_waiting() >= MOST_PHOTOS_WAITING => {
+                return Err(Refusal::busy());
+            }
+            (Tab::Game, Some(game)) if game.table.picture.is_some() => None,
+            (Tab::Game, _) => Some("no game is set up on the laptop; start one there, or from a snap"),
+        };
+        fault.map_or(Ok(game), |fault| Err(Refusal::of(fault)))
+    }
+
+    pub fn take_photo(&mut self, to: Tab, bytes: &[u8], shared: &impl Shared) -> Answer<()> {
+        let (game, turn) = (self.check_upload(to, shared)?, shared.scans().join().ok_or_else(Refusal::busy)?);
+        match game {
+            Some(game) if to == Tab::Game => {
+                if self.last_given == Some(hash(bytes)) {
+                    return Err(Refusal::of("the game has that photo already"));
+                }
+                let name = format!("Photo {}", game.view().state.frames + game.session.photos_waiting() + 1);
+                game.session.show_photo(turn.run(|| snap::decode(bytes, name))?);
+                self.last_given = Some(hash(bytes));
+            }
+            game => {
+                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into()))?));
+                self.survey(self.snap.rulers.clone(), game, turn, shared);
+            }
+        }
+        (self.tab, self.revision) = (to, next_number());
+        Ok(())
+    }
+
+    /// The one on its screen, if that has this id.
+    pub fn picture(&mut self, id: u64, shared: &impl Shared) -> Option<Arc<Preview>> {
+        let on_table = self.table(shared).and_then(|board| board.table.picture);
+        on_table.into_iter().chain(self.snap.photo.clone()).find(|picture| picture.id == id)
+    }
+
+    /// A later snap has a greater number.
+    pub fn snap_taken(&self) -> Option<u64> {
+        self.snap.photo.as_ref().map(|photo| photo.id)
+    }
+
+    pub fn drop_snap(&mut self) {
+        self.snap.set_photo(None);
+        self.revision = next_number();
+    }
+}
+
+fn forbids_snaps(game: Option<&Board>) -> bool {
+    game.is_some_and(|game| game.view().no_premeasuring)
+}

@@ -1,0 +1,68 @@
+//! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
+
+use super::refusal::{Answer, Refusal};
+use crate::app::{Job, Preview, Session, Tasks, Ticket};
+use crate::game::Known;
+use crate::game::terms::{HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
+use axum::http::StatusCode;
+use std::sync::Arc;
+
+pub const MOST_BYTES: usize = 32 << 20;
+/// Phones save 12 unless they are told to save 48 or 64.
+const MOST_MEGAPIXELS: u64 = 65;
+
+#[derive(Default)]
+pub struct Snap {
+    pub photo: Option<Arc<Preview>>,
+    /// What gives the scale. It is kept from one photo to the next.
+    pub rulers: Option<Rulers>,
+    /// `None` until the player has chosen, and so for the game's own.
+    pub rules: Option<Option<HouseRules>>,
+    pub session: Option<Session>,
+    pub failure: Option<String>,
+    surveying: Job<Session>,
+    progress: Progress,
+}
+
+pub fn too_large() -> Refusal {
+    let most = MOST_BYTES >> 20;
+    let words =
+        format!("that photo is over {most} MB or {MOST_MEGAPIXELS} megapixels; take it at the camera's usual size");
+    Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, words)
+}
+
+/// The name that the phone gave its file is never sent.
+pub fn decode(bytes: &[u8], name: String) -> Answer<Arc<Preview>> {
+    let pixels = Photo::stated_size(bytes).map_or(0, |[width, height]| u64::from(width) * u64::from(height));
+    if pixels > MOST_MEGAPIXELS * 1_000_000 {
+        return Err(too_large());
+    }
+    let photo = Arc::new(Photo::decode(bytes, "that file").map_err(Refusal::of)?);
+    Ok(Preview::new(NamedPhoto { name, photo, file_bytes: Some(bytes.len() as u64), deliberate: true }))
+}
+
+impl Snap {
+    pub fn set_photo(&mut self, photo: Option<Arc<Preview>>) {
+        *self = Self { photo, rulers: self.rulers.take(), rules: self.rules.take(), ..Self::default() };
+    }
+
+    /// Starts afresh, if there is a photo and something to give its scale.
+    pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
+        self.set_photo(self.photo.clone());
+        if let Some((photo, rulers)) = self.photo.as_ref().zip(self.rulers.clone()) {
+            let known = Known { rulers, progress: self.progress.clone(), ..Known::default() };
+            self.surveying = tasks.survey_photo(photo, known, self.rules.clone().unwrap_or(usual_rules), turn);
+        }
+    }
+
+    /// True if the survey has just ended.
+    pub fn poll(&mut self) -> bool {
+        let Some(outcome) = self.surveying.finished() else { return false };
+        (self.failure, self.session) = (outcome.as_ref().err().cloned(), outcome.ok());
+        true
+    }
+
+    pub fn underway(&self) -> Option<Underway> {
+        self.surveying.is_running().then(|| self.progress.now())
+    }
+}

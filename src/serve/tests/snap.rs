@@ -1,0 +1,52 @@
+use super::*;
+
+const PHOTO: &[u8] = include_bytes!("../../../samples/snapshot/photo.jpg");
+const PAIR: [[f64; 2]; 2] = [[596.0, 909.0], [509.0, 148.0]];
+const TRUE_IN: f64 = 16.505;
+
+/// The range on screen, and its error.
+fn range(phone: &Visitor) -> [f64; 2] {
+    let figure = crate::workloads::visitor::having(&phone.look, "figure")[0];
+    ["figure", "beside"]
+        .map(|key| figure[key].as_str().unwrap().split_whitespace().find_map(|it| it.parse().ok()).unwrap())
+}
+
+#[test]
+fn a_snap_is_measured_with_no_game_mended_and_kept_as_a_game() {
+    let club = Club::open();
+    let (mut phone, mut other) = (club.phone("snapper"), club.phone("other"));
+    phone.ask("photo", "to=snap", Some(PHOTO)).unwrap();
+    refused(phone.enter("Use it", "large"), 422, "write a list such as 25mm");
+    phone.press("A4 sheet").unwrap();
+    phone.settle();
+    PAIR.into_iter().for_each(|end| phone.tap(end).unwrap());
+    let [inches, error] = range(&phone);
+    assert!((inches - TRUE_IN).abs() <= error && error < 0.3, "{inches} ± {error}");
+    phone.press("Simples").unwrap();
+    phone.expect("chance of a kill");
+
+    phone.press("Mend the target's rim").unwrap();
+    phone.send(serde_json::json!({ "kind": "drag", "by": [0.0, -20.0] })).unwrap();
+    assert!((0.3..1.0).contains(&(range(&phone)[0] - inches)), "{:?}", range(&phone));
+    phone.press("Done").unwrap();
+    phone.press("Cancel").unwrap();
+
+    let picture = &phone.look["screen"]["scene"]["picture"];
+    refused(other.fetch("picture", &format!("id={picture}"), None), 404, "");
+    assert!(!club.tasks.games_folder.exists());
+    phone.press("Start a game from this photo").unwrap();
+    assert!(club.server.take_started().unwrap().file().unwrap().starts_with(&club.tasks.games_folder));
+    other.refresh().expect("Choose your side");
+}
+
+#[test]
+fn a_photo_that_gives_no_scale_says_so_and_asks_again() {
+    let club = Club::open();
+    let mut phone = club.phone("snapper");
+    let bare = crate::vision::photo::encode_jpeg(&image::RgbImage::from_pixel(800, 600, [60, 110, 50].into()), 90);
+    phone.ask("photo", "to=snap", Some(&bare)).unwrap();
+    phone.press("A4 sheet").unwrap();
+    phone.settle();
+    phone.expect("A sheet of A4 was not found in this photo; lay a plain white one flat with all four sides in view.");
+    phone.expect("What size are most of the bases?");
+}

@@ -1,0 +1,76 @@
+//! Phones at the server, over loopback. Their own work runs on the same processors, and so counts against the server.
+
+use super::visitor::Visitor;
+use super::{Evening, Outcome, core};
+use crate::app::{Preview, Tasks};
+use crate::game::{Command, Player};
+use crate::rules::Ruleset;
+use crate::serve::Server;
+use crate::units::LengthUnit;
+use crate::vision::photo::Photo;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+
+fn serve(tasks: Tasks) -> Outcome<(Server, String)> {
+    let server = core(Server::start((Ipv4Addr::LOCALHOST, 0).into(), tasks))?;
+    let url = server.invitations().remove(0).url;
+    Ok((server, url))
+}
+
+/// From the first byte of a photo to the last of its verdict picture, with odds. `size` is the words on a base size's
+/// button. Gives the seconds, and the range as shown.
+pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Outcome<(f64, String)> {
+    let (_server, url) = serve(Tasks { wake: Arc::new(|| {}), games_folder: std::env::temp_dir() })?;
+    let (mut phone, started) = (Visitor::join(&url, "snapper")?, Instant::now());
+    phone.ask("photo", "to=snap", Some(jpeg))?;
+    phone.picture()?;
+    phone.press(size)?;
+    while !phone.look["work"].is_null() {
+        phone.wait_for_change()?;
+    }
+    phone.press(Ruleset::SIMPLES.title())?;
+    ends.into_iter().try_for_each(|end| phone.tap(end))?;
+    phone.fetch("verdict", "", None)?;
+    Ok((started.elapsed().as_secs_f64(), phone.words().lines().next().unwrap_or_default().into()))
+}
+
+fn watch(mut phone: Visitor) -> Outcome<()> {
+    loop {
+        let before = phone.look["screen"]["scene"]["picture"].clone();
+        phone.wait_for_change()?;
+        if phone.look["screen"]["scene"]["picture"] != before {
+            phone.picture()?;
+        }
+    }
+}
+
+impl Evening {
+    /// The seconds that the frames take, one straight after another, while so many phones fetch every screen and picture.
+    pub fn watched_updates(self, frames: &[Vec<u8>], phones: usize) -> Outcome<f64> {
+        let (wake, woken) = mpsc::channel();
+        let tasks = Tasks { wake: Arc::new(move || _ = wake.send(())), games_folder: std::env::temp_dir() };
+        let (session, (server, url)) = (core(tasks.session(self.game))?, serve(tasks)?);
+        core(session.send(Player::Table, Command::ChooseRules(Some(Ruleset::SIMPLES))))?;
+        server.show(Some(&session), LengthUnit::Inch);
+        let pictures = frames.iter().map(|frame| Ok(Preview::named("frame", Photo::decode(frame, "frame")?)));
+        let (pictures, mut watchers) = (pictures.collect::<Outcome<Vec<_>>>()?, Vec::new());
+        for number in 0..phones {
+            let mut phone = Visitor::join(&url, &number.to_string())?;
+            phone.press("Watch")?;
+            watchers.push(std::thread::spawn(move || _ = watch(phone)));
+        }
+        let started = Instant::now();
+        for picture in pictures {
+            session.show_photo(picture);
+            while session.snapshot(Player::Table).is_looking {
+                woken.recv()?;
+            }
+        }
+        let seconds = started.elapsed().as_secs_f64();
+        if watchers.iter().any(|watcher| watcher.is_finished()) {
+            return Err("a phone stopped watching".into());
+        }
+        Ok(seconds)
+    }
+}
