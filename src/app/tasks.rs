@@ -101,10 +101,17 @@ impl Tasks {
     }
 
     /// Every base in a photo that has no table set up, as a game that is not saved unless it is kept.
-    pub fn survey_photo(&self, photo: &Preview, known: Known, rules: Option<HouseRules>, turn: Ticket) -> Job<Session> {
+    pub fn survey_photo(
+        &self,
+        photo: &Preview,
+        rulers: Rulers,
+        progress: Progress,
+        rules: Option<HouseRules>,
+        turn: Ticket,
+    ) -> Job<Session> {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
-            let session = tasks.session(turn.run(|| Survey::new(photo, known)?.into_game(&[], rules))?)?;
+            let session = tasks.session(turn.run(|| Survey::ring_all(photo, rulers, progress, rules))?)?;
             session.set_saved(false);
             Ok(session)
         })

@@ -13,7 +13,7 @@ use crate::units::{PieceId, PixelPoint, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 
 /// Who is asking, or looking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Player {
     /// The screen that both sides share, and the command line.

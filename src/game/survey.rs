@@ -153,8 +153,23 @@ impl Survey {
             bases.push(base);
         }
         let others: Vec<_> = found.into_iter().filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
-        let update = Update { appeared: [bases, others].concat(), ..Update::nothing(&self.table.calibration) };
+        self.game_of([bases, others].concat(), rules)
+    }
 
+    /// A game in memory with every base in a photo that has no table set up, and no click yet made.
+    pub fn ring_all(photo: NamedPhoto, rulers: Rulers, progress: Progress, rules: Option<HouseRules>) -> Outcome<Game> {
+        let (calibration, done) = scale::calibrate_for_a_scan(&photo.photo, &rulers, &progress)?;
+        let table = TableKnowledge {
+            bases: rulers.bases,
+            progress,
+            ..TableKnowledge::new(calibration.noting_flaws(&photo.photo))
+        };
+        let bases = detect::scan_after(&photo.photo, &table, &done)?.iter().map(|found| found.base).collect();
+        Self { photo, table, standing: Vec::new() }.game_of(bases, rules)
+    }
+
+    fn game_of(self, bases: Vec<Base>, rules: Option<HouseRules>) -> Outcome<Game> {
+        let update = Update { appeared: bases, ..Update::nothing(&self.table.calibration) };
         let mut game = Game::in_memory()?;
         game.set_up(Opening {
             calibration: Some(self.table.calibration),

@@ -2,6 +2,7 @@
 
 use super::lobby::Lobby;
 use super::phone::{Phone, Shared, Showing};
+use super::sent::SharedScreens;
 use crate::app::{Queue, Session, Tasks, Wake};
 use crate::units::LengthUnit;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,6 +23,7 @@ pub struct Host {
     /// Its jobs wake the phones as well.
     tasks: Tasks,
     scans: Queue,
+    screens: SharedScreens,
     pub uploads: Semaphore,
     /// Verdicts and enlargements are drawn one at a time.
     pub easel: Arc<Semaphore>,
@@ -46,6 +48,7 @@ impl Host {
             changes,
             tasks: Tasks { wake, games_folder },
             scans: Queue::new(MOST_SCANS),
+            screens: SharedScreens::default(),
             uploads: Semaphore::new(MOST_UPLOADS),
             easel: Arc::new(Semaphore::new(1)),
         }
@@ -114,6 +117,10 @@ impl Shared for Host {
 
     fn scans(&self) -> &Queue {
         &self.scans
+    }
+
+    fn screens(&self) -> &SharedScreens {
+        &self.screens
     }
 
     fn hold(&self, phone: &str, side: usize) -> super::refusal::Answer<()> {

@@ -16,6 +16,7 @@ mod refusal;
 mod routes;
 mod scene;
 mod screen;
+mod sent;
 mod snap;
 #[cfg(test)]
 mod tests;

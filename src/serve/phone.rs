@@ -5,7 +5,7 @@ use super::panels;
 use super::place::{Board, Place};
 use super::refusal::{Answer, Refusal};
 use super::scene::{colour, rounded};
-use super::screen::Screen;
+use super::sent::{Sent, SharedScreens};
 use super::snap::{self, Snap};
 use crate::app::{Preview, Queue, Session, Tasks, Ticket};
 use crate::game::terms::{HouseRules, Rulers, Underway, parse_base_list};
@@ -32,6 +32,7 @@ pub trait Shared {
     fn showing(&self) -> Showing;
     fn tasks(&self) -> &Tasks;
     fn scans(&self) -> &Queue;
+    fn screens(&self) -> &SharedScreens;
     fn hold(&self, phone: &str, side: usize) -> Answer<()>;
     /// False if a game is on show already.
     fn start_game(&self, game: &Session) -> bool;
@@ -49,7 +50,7 @@ pub struct Phone {
     /// A new one for each change to this phone alone.
     revision: u64,
     /// With its stamp.
-    shown: Option<(String, Arc<Screen>)>,
+    shown: Option<(String, Sent)>,
     /// The board's latest announcement, and the notice that it last came to here.
     heard: Option<(Tab, u64)>,
     notice: (u64, String),
@@ -70,12 +71,16 @@ pub struct Look {
     notice: (u64, String),
     pub work: Option<Work>,
     most_bytes: usize,
-    #[serde(serialize_with = "shared_screen")]
-    screen: Arc<Screen>,
+    /// `None` for a phone that has it already.
+    screen: Option<Sent>,
 }
 
-fn shared_screen<S: serde::Serializer>(screen: &Arc<Screen>, to: S) -> Result<S::Ok, S::Error> {
-    Screen::serialize(screen, to)
+impl Look {
+    /// For a phone whose last look had that tag.
+    pub fn since(mut self, tag: &str) -> Self {
+        self.screen.take_if(|_| tag.split_once('-').is_some_and(|(stamp, _)| stamp == self.stamp));
+        self
+    }
 }
 
 /// How a scan is going.
@@ -174,10 +179,14 @@ impl Phone {
             _ => {
                 board.iter().for_each(|board| self.place().keep_up(board.view()));
                 let screen = match self.tab {
-                    Tab::Game => panels::game(around, board.as_ref(), &self.in_game, self.seat),
-                    Tab::Snap => panels::snap(around, board.as_ref(), &self.in_snap, &self.snap),
+                    Tab::Game => {
+                        let of_game = hash((self.game_number, self.seat, around, of_board));
+                        let make = || panels::game(around, board.as_ref(), &self.in_game, self.seat);
+                        shared.screens().get_or_make(of_game, &self.in_game, make)
+                    }
+                    Tab::Snap => Sent::new(panels::snap(around, board.as_ref(), &self.in_snap, &self.snap)),
                 };
-                self.shown.insert((stamp.clone(), Arc::new(screen))).1.clone()
+                self.shown.insert((stamp.clone(), screen)).1.clone()
             }
         };
         if let Some((count, words)) = board.as_ref().map(|board| &board.table.announced)
@@ -188,14 +197,14 @@ impl Phone {
         let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, colour(ink)));
         let underway = self.snap.underway().filter(|_| self.tab == Tab::Snap);
         let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
-        let tag = format!("{:x}", hash((&stamp, &status, self.notice.0, of_work)));
+        let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, of_work)));
         let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
             doing: if doing.is_empty() { "Getting ready…" } else { doing },
             share: steps_done as f32 / steps.max(1) as f32,
             finds: finds.into_iter().map(rounded).collect(),
         });
         let (serial, notice) = (next_number(), self.notice.clone());
-        (Look { serial, tag, stamp, status, notice, work, most_bytes: snap::MOST_BYTES, screen }, board)
+        (Look { serial, tag, stamp, status, notice, work, most_bytes: snap::MOST_BYTES, screen: Some(screen) }, board)
     }
 
     /// Only if `stamp` is that of the screen as it now stands, so that nothing is done twice or out of date.
@@ -209,10 +218,12 @@ impl Phone {
         match gesture {
             Gesture::Tap { at, reach } => place.tap(at, reach, board()?, shared.scans())?,
             Gesture::Drag { by } => place.drag(by, board()?)?,
-            Gesture::Press { control, typed } => match look.screen.act(control).ok_or_else(Refusal::stale)?.clone() {
-                Act::Play(play) => place.carry_out(play, &typed, board()?)?,
-                act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
-            },
+            Gesture::Press { control, typed } => {
+                match look.screen.and_then(|it| it.act(control).cloned()).ok_or_else(Refusal::stale)? {
+                    Act::Play(play) => place.carry_out(play, &typed, board()?)?,
+                    act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
+                }
+            }
         }
         (*self.place(), self.revision) = (place, next_number());
         Ok(())

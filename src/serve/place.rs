@@ -20,7 +20,7 @@ pub struct Board {
     pub unit: LengthUnit,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Place {
     pub focus: Focus,
     pub own_dice: bool,

@@ -128,15 +128,16 @@ async fn read(body: Body, most: usize, patience: Duration, too_long: fn() -> Ref
 #[derive(Deserialize)]
 struct Since {
     /// The tag of the look that the phone has.
-    after: Option<String>,
+    #[serde(default)]
+    after: String,
 }
 
 async fn view(caller: Caller, Query(Since { after }): Query<Since>) -> Answer<Json<Look>> {
     let (mut changes, deadline) = (caller.host.changes(), Instant::now() + LONGEST_WAIT);
     loop {
         let look = caller.look().await?;
-        if after.as_ref() != Some(&look.tag) || Instant::now() >= deadline {
-            return Ok(Json(look));
+        if after != look.tag || Instant::now() >= deadline {
+            return Ok(Json(look.since(&after)));
         }
         let until = if look.work.is_some() { Instant::now() + PROGRESS_EVERY } else { deadline };
         let _ = timeout_at(until, changes.changed()).await;

@@ -13,8 +13,9 @@ pub struct Screen {
     /// It scrolls.
     pub body: Vec<Block>,
     pub foot: Vec<Block>,
+    /// By the controls' numbers.
     #[serde(skip)]
-    acts: Vec<Act>,
+    pub acts: Vec<Act>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -129,10 +130,6 @@ impl Screen {
             number(blocks, is_watching, &mut self.acts);
         }
         self
-    }
-
-    pub fn act(&self, control: usize) -> Option<&Act> {
-        self.acts.get(control)
     }
 }
 

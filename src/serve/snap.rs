@@ -2,7 +2,6 @@
 
 use super::refusal::{Answer, Refusal};
 use crate::app::{Job, Preview, Session, Tasks, Ticket};
-use crate::game::Known;
 use crate::game::terms::{HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
 use axum::http::StatusCode;
 use std::sync::Arc;
@@ -50,8 +49,13 @@ impl Snap {
     pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
         self.set_photo(self.photo.clone());
         if let Some((photo, rulers)) = self.photo.as_ref().zip(self.rulers.clone()) {
-            let known = Known { rulers, progress: self.progress.clone(), ..Known::default() };
-            self.surveying = tasks.survey_photo(photo, known, self.rules.clone().unwrap_or(usual_rules), turn);
+            self.surveying = tasks.survey_photo(
+                photo,
+                rulers,
+                self.progress.clone(),
+                self.rules.clone().unwrap_or(usual_rules),
+                turn,
+            );
         }
     }
 

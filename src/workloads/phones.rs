@@ -8,6 +8,7 @@ use crate::rules::Ruleset;
 use crate::serve::Server;
 use crate::units::LengthUnit;
 use crate::vision::photo::Photo;
+use serde::Deserialize;
 use std::net::Ipv4Addr;
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
@@ -35,12 +36,31 @@ pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Outcome<
     Ok((started.elapsed().as_secs_f64(), phone.words().lines().next().unwrap_or_default().into()))
 }
 
-fn watch(mut phone: Visitor) -> Outcome<()> {
+/// As little of a look as says what to fetch next. A real phone reads the rest on its own processor.
+#[derive(Deserialize)]
+struct Glance {
+    tag: String,
+    screen: Option<GlancedScreen>,
+}
+
+#[derive(Deserialize)]
+struct GlancedScreen {
+    scene: GlancedScene,
+}
+
+#[derive(Deserialize)]
+struct GlancedScene {
+    picture: u64,
+}
+
+fn watch(phone: &Visitor) -> Outcome<()> {
+    let (mut tag, mut picture) = (String::new(), phone.look["screen"]["scene"]["picture"].as_u64());
     loop {
-        let before = phone.look["screen"]["scene"]["picture"].clone();
-        phone.wait_for_change()?;
-        if phone.look["screen"]["scene"]["picture"] != before {
-            phone.picture()?;
+        let glance: Glance = serde_json::from_slice(&phone.fetch("view", &format!("after={tag}"), None)?)?;
+        tag = glance.tag;
+        if let Some(new) = glance.screen.map(|screen| screen.scene.picture).filter(|new| picture != Some(*new)) {
+            // The next update may have replaced it already.
+            picture = phone.fetch("picture", &format!("id={new}"), None).ok().map(|_| new);
         }
     }
 }
@@ -58,7 +78,8 @@ impl Evening {
         for number in 0..phones {
             let mut phone = Visitor::join(&url, &number.to_string())?;
             phone.press("Watch")?;
-            watchers.push(std::thread::spawn(move || _ = watch(phone)));
+            phone.picture()?;
+            watchers.push(std::thread::spawn(move || _ = watch(&phone)));
         }
         let started = Instant::now();
         for picture in pictures {

@@ -38,7 +38,11 @@ impl Visitor {
     }
 
     pub fn ask(&mut self, path: &str, query: &str, body: Option<&[u8]>) -> Outcome<()> {
-        self.look = serde_json::from_slice(&self.fetch(path, query, body)?)?;
+        let mut look: Value = serde_json::from_slice(&self.fetch(path, query, body)?)?;
+        if look["screen"].is_null() {
+            look["screen"] = self.look["screen"].take();
+        }
+        self.look = look;
         Ok(())
     }
 

@@ -63,13 +63,14 @@ async function ask(url, options, patienceMs, stop = new AbortController()) {
 }
 
 /**
- * Waits until the screen is no longer the one tagged `after`.
- * @param {string} after
+ * Waits until there is a change from `known`. The screen is sent only if it is among the changes.
+ * @param {Look | null} known
  * @param {AbortController} stop
  * @returns {Promise<Look>}
  */
-export async function look(after, stop) {
-  return JSON.parse(await (await ask(address("view", { after }), {}, LOOK_MS, stop)).text());
+export async function look(known, stop) {
+  const next = JSON.parse(await (await ask(address("view", { after: known?.tag ?? "" }), {}, LOOK_MS, stop)).text());
+  return { ...next, screen: next.screen ?? known?.screen };
 }
 
 /**

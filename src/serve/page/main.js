@@ -157,7 +157,7 @@ async function keepUp() {
     waiting = new AbortController();
     try {
       // After a break the laptop is asked to answer at once, and not at the next change.
-      show(await laptop.look(isLost ? "" : (shown?.tag ?? ""), waiting));
+      show(await laptop.look(isLost ? null : shown, waiting));
       isLost = false;
       part("offline").hidden = true;
     } catch (error) {

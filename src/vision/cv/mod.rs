@@ -11,7 +11,7 @@ mod video;
 
 pub use geometry::{LensFit, agree_on_a_plane, fit_lens};
 pub use matching::{Feature, find_features};
-pub use pixels::{decode_jpeg, encode_jpeg, shrink};
+pub use pixels::{decode_jpeg, encode_jpeg, reduce, shrink};
 pub use targets::{find_chessboard, find_markers};
 pub use video::{Filmed, Video, silence_ffmpeg};
 

@@ -38,8 +38,21 @@ fn colour_mat(pixels: &RgbImage) -> opencv::Result<BoxedRef<'_, Mat>> {
 
 /// A copy with each `step` by `step` block averaged into one pixel.
 pub fn shrink(pixels: &RgbImage, step: u32) -> opencv::Result<RgbImage> {
-    let small = shrink_mat(&colour_mat(pixels)?, step as i32)?;
-    let copy = RgbImage::from_raw(small.cols() as u32, small.rows() as u32, small.data_bytes()?.to_vec());
+    reduce(pixels, [pixels.width(), pixels.height()].map(|side| side / step.max(1)))
+}
+
+/// A smaller copy, each of whose pixels is the mean of those that it covers.
+pub fn reduce(pixels: &RgbImage, [width, height]: [u32; 2]) -> opencv::Result<RgbImage> {
+    let mut small = Mat::default();
+    imgproc::resize(
+        &colour_mat(pixels)?,
+        &mut small,
+        Size::new(width as i32, height as i32),
+        0.0,
+        0.0,
+        imgproc::INTER_AREA,
+    )?;
+    let copy = RgbImage::from_raw(width, height, small.data_bytes()?.to_vec());
     copy.ok_or_else(|| opencv::Error::new(opencv::core::StsBadSize, "the shrunk copy is incomplete"))
 }
 

@@ -248,7 +248,7 @@ impl Candidate {
         HULL_OVERHANG_IN * self.proposal.kinds[3]
     }
 
-    fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
+    pub fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
         let (agreed, evidence) = self.weigh(cells, table, all)?;
         let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
         let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;

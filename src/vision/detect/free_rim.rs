@@ -1,6 +1,7 @@
 //! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
 
 use super::candidate::{self, Candidate, LOOKS};
+use super::judge::Opinion;
 use super::network::Cells;
 use super::proposal::Proposal;
 use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, shape, tiling, uncalibrated};
@@ -59,12 +60,13 @@ fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
     shapes.into_iter().max_by(|a, b| odds(a).total_cmp(&odds(b))).map_or(Shape::Round, |best| best.0)
 }
 
-/// From a search at every scale, which needs no calibration.
+/// From a search at every scale, which needs no calibration. The judge's opinions are left in `done`.
 pub fn rough_rims(
     photo: &Photo,
     listed: &[BaseSpec],
     click: Option<PixelPoint>,
     progress: &Progress,
+    done: &mut Groundwork,
 ) -> Result<Vec<FreeRim>, DetectError> {
     // Vehicles show first, and say nothing of the scale. Nor does the first look show any but the largest bases.
     let first_step = f64::from(photo.pixels.width().max(photo.pixels.height())) / uncalibrated::LONGER_SIDES[0];
@@ -72,8 +74,8 @@ pub fn rough_rims(
         step < first_step && sure.iter().filter(|one| one.kinds[3] < 0.8).count() >= ENOUGH_TO_START
     };
     let proposals = uncalibrated::propose(photo, are_enough, progress)?;
-    let found = uncalibrated::convincing(photo, proposals, MOST_JUDGED, &[], progress)?;
-    let found: Vec<Proposal> = found.into_iter().map(|(one, _)| one).collect();
+    done.judged = uncalibrated::convincing(photo, proposals, MOST_JUDGED, &[], progress)?;
+    let found: Vec<Proposal> = done.judged.iter().map(|(one, _)| *one).collect();
     let reach = |one: &Proposal| click.map_or(f64::MAX, |click| click.distance_to(one.px()) / one.radius());
     let nearest = found.iter().map(reach).fold(1.5, f64::min);
     let rim = |one: &Proposal| {
@@ -97,7 +99,29 @@ pub fn rough_rims(
     Ok(wanted.map(|(_, one)| rim(one)).collect())
 }
 
+/// What the networks have said of a photo while its scale was found, so that a scan need not ask them again.
+#[derive(Default)]
+pub struct Groundwork {
+    pub looks: CloseLooks,
+    judged: Vec<(Proposal, Opinion)>,
+}
+
+impl Groundwork {
+    pub(super) fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
+        self.looks.candidates(table)
+    }
+
+    pub(super) fn looks_at(&self, one: &Candidate) -> Option<&[Cells]> {
+        self.looks.looked_at.iter().find(|(its, ..)| its.centre == one.proposal.centre).map(|(_, cells, _)| &cells[..])
+    }
+
+    pub(super) fn opinion_of(&self, find: &Proposal) -> Option<Opinion> {
+        self.judged.iter().find(|(its, _)| its.is_same_as(find)).map(|(_, opinion)| opinion.clone())
+    }
+}
+
 /// The network's closer looks at the bases in a photo. They can be read again as the calibration improves.
+#[derive(Default)]
 pub struct CloseLooks {
     proposals: Vec<Proposal>,
     /// Each with whether it is the clicked one.
@@ -127,8 +151,12 @@ impl CloseLooks {
         Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
     }
 
+    fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
+        self.proposals.iter().filter_map(|&one| Candidate::place(one, table)).collect()
+    }
+
     pub fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {
-        let all: Vec<Candidate> = self.proposals.iter().filter_map(|&one| Candidate::place(one, table)).collect();
+        let all = self.candidates(table);
         let rim = |(proposal, cells, is_clicked): &(Proposal, Vec<Cells>, bool)| {
             let (agreed, evidence) = Candidate::place(*proposal, table)?.weigh(cells, table, &all)?;
             let shape = likeliest_shape(&agreed.proposal, &table.bases);

@@ -26,9 +26,10 @@ mod uncalibrated;
 mod view;
 
 pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
+pub use free_rim::Groundwork;
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
 pub use progress::{Progress, Underway};
-pub use scan::{lesson, scan, scan_before_and_after_lesson, scan_near};
+pub use scan::{lesson, scan, scan_after, scan_before_and_after_lesson, scan_near};
 pub use uncalibrated::{Sighted, scan_uncalibrated};
 
 use crate::table::{Base, BaseSpec, Lesson, Terrain};

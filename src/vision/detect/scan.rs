@@ -4,7 +4,9 @@ use super::candidate::{self, Candidate, Care};
 use super::judge::Opinion;
 use super::proposal::Proposal;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
-use super::{DetectError, Detection, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, novelty, size_prior};
+use super::{
+    DetectError, Detection, Groundwork, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, novelty, size_prior,
+};
 use crate::table::{Base, Footprint, Lesson};
 use crate::units::TablePoint;
 use crate::vision::photo::Photo;
@@ -21,6 +23,13 @@ pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, Det
     Ok(convincing(&measure_all(photo, table)?, table, &table.lessons))
 }
 
+/// As [`scan`], for a photo whose scale has just been found from its bases. The networks see only what that left out.
+pub fn scan_after(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
+    let candidates = done.candidates(table);
+    show_the_sure(&candidates, table);
+    Ok(convincing(&measure(photo, table, &candidates, |_| true, done)?, table, &table.lessons))
+}
+
 /// The bases whose centres are within `reach_in` of any of `places`.
 pub fn scan_near(
     photo: &Photo,
@@ -30,7 +39,7 @@ pub fn scan_near(
 ) -> Result<Vec<Detection>, DetectError> {
     let candidates = candidate::propose(photo, table, &tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH))?;
     let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
-    Ok(convincing(&measure(photo, table, &candidates, is_near)?, table, &table.lessons))
+    Ok(convincing(&measure(photo, table, &candidates, is_near, &Groundwork::default())?, table, &table.lessons))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
@@ -52,9 +61,13 @@ pub fn lesson(
 
 fn measure_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Measured>, DetectError> {
     let candidates = candidate::propose(photo, table, &novelty::views_to_scan(photo, table))?;
+    show_the_sure(&candidates, table);
+    measure(photo, table, &candidates, |_| true, &Groundwork::default())
+}
+
+fn show_the_sure(candidates: &[Candidate], table: &TableKnowledge) {
     let sure = candidates.iter().filter(|one| one.score >= SURE_AT_A_GLANCE);
     table.progress.show(sure.map(|one| one.proposal.outline()).collect());
-    measure(photo, table, &candidates, |_| true)
 }
 
 fn measure(
@@ -62,6 +75,7 @@ fn measure(
     table: &TableKnowledge,
     candidates: &[Candidate],
     wanted: impl Fn(TablePoint) -> bool,
+    done: &Groundwork,
 ) -> Result<Vec<Measured>, DetectError> {
     let [width, depth] = table.calibration.size_in();
     let on_table = |at: TablePoint| (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y);
@@ -70,7 +84,10 @@ fn measure(
     let chosen: Vec<&Candidate> = candidates.iter().filter(is_chosen).collect();
     table.progress.begin("Fitting each rim", chosen.len());
     let measure = |&one: &&Candidate| {
-        let found = table.progress.step(one.measure(photo, table, candidates, &[], Care::AsNeeded))?;
+        let found = table.progress.step(match done.looks_at(one) {
+            Some(cells) => Ok(one.fit(cells, table, candidates, &[])),
+            None => one.measure(photo, table, candidates, &[], Care::AsNeeded),
+        })?;
         Ok(found.filter(|found| found.confidence >= faintest).map(|found| (one.proposal.kinds[3], found)))
     };
     let fitted: Vec<_> =
@@ -82,17 +99,27 @@ fn measure(
         |found: &Detection| is_all_judged || (found.confidence < SURE_WITH_EMPTY && reported.contains(found));
     table.progress.begin("Judging each find", fitted.len());
     let judge = |&(hull, found): &(f64, Detection)| {
-        table.progress.step(if is_doubted(&found) { judged(photo, table, hull, found) } else { Ok((found, None)) })
+        table.progress.step(if is_doubted(&found) {
+            judged(photo, table, hull, found, done)
+        } else {
+            Ok((found, None))
+        })
     };
     fitted.par_iter().map(judge).collect()
 }
 
 /// `hull` is the finder's chance that it is one.
-fn judged(photo: &Photo, table: &TableKnowledge, hull: f64, found: Detection) -> Result<Measured, DetectError> {
+fn judged(
+    photo: &Photo,
+    table: &TableKnowledge,
+    hull: f64,
+    found: Detection,
+    done: &Groundwork,
+) -> Result<Measured, DetectError> {
     let Some(find) = Proposal::of_base(&found.base, &table.calibration) else {
         return Ok((found, None));
     };
-    let opinion = Opinion::of(photo, &find)?;
+    let opinion = done.opinion_of(&find).map_or_else(|| Opinion::of(photo, &find), Ok)?;
     let confidence = match table.empty {
         None => opinion.with_finders_on_table(found.confidence, &find),
         Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),

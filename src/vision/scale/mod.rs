@@ -21,7 +21,7 @@ use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::framing::Framing;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
-use crate::vision::detect::{self, CloseLooks, Progress, TableKnowledge};
+use crate::vision::detect::{self, CloseLooks, Groundwork, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use model::{Corners, Known};
 use outcome::Outcome;
@@ -61,7 +61,16 @@ pub struct TapeMarks {
 
 /// The calibration's table is the stretch of the plane that the photo shows well.
 pub fn calibrate(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<Calibration, ScaleError> {
-    let known = check(photo, rulers)?;
+    Ok(calibrate_for_a_scan(photo, rulers, progress)?.0)
+}
+
+/// With what [`detect::scan_after`] can use again.
+pub fn calibrate_for_a_scan(
+    photo: &Photo,
+    rulers: &Rulers,
+    progress: &Progress,
+) -> Result<(Calibration, Groundwork), ScaleError> {
+    let (known, mut done) = (check(photo, rulers)?, Groundwork::default());
     let click = rulers.clicked.map(|(pixel, _)| pixel);
     let table = |outcome: &Outcome| TableKnowledge {
         bases: known.sizes.clone(),
@@ -71,11 +80,11 @@ pub fn calibrate(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<
     let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[]).ok());
     let mut outcome = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
         Some(outcome) => outcome,
-        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?)?,
+        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress, &mut done)?)?,
     };
     for _ in 0..3 {
-        let looks = CloseLooks::take(photo, &table(&outcome), click)?;
-        let read = |earlier: &Outcome| Outcome::of(&known, &looks.rims(&table(earlier)));
+        done.looks = CloseLooks::take(photo, &table(&outcome), click)?;
+        let read = |earlier: &Outcome| Outcome::of(&known, &done.looks.rims(&table(earlier)));
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
         let better = read(&read(&outcome)?)?;
         let change = better.differs_from(&outcome);
@@ -84,7 +93,7 @@ pub fn calibrate(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<
             break;
         }
     }
-    Ok(outcome.if_useful()?.remembering(photo))
+    Ok((outcome.if_useful()?.remembering(photo), done))
 }
 
 fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
