@@ -1,7 +1,7 @@
 //! The two networks that are built into the program. Each is loaded when it is first needed.
 
 use super::DetectError;
-use rten::{Model, ModelOptions};
+use rten::{Model, ModelOptions, Value};
 use std::sync::LazyLock;
 
 pub fn finder() -> Result<&'static Model, DetectError> {
@@ -17,10 +17,17 @@ pub fn judge() -> Result<&'static Model, DetectError> {
 }
 
 fn load(onnx: &'static [u8]) -> Result<Model, String> {
-    let load =
-        move || ModelOptions::with_all_ops().prepack_weights(true).load_static_slice(onnx).map_err(|e| e.to_string());
-    // On a thread of its own: a rayon worker takes on other jobs while it waits, and they would wait for this one.
-    std::thread::spawn(load).join().unwrap_or_else(|_| Err("its weights are damaged".into()))
+    apart(|| ModelOptions::with_all_ops().prepack_weights(true).load_static_slice(onnx).map_err(|e| e.to_string()))
+}
+
+pub fn run(model: &Model, planes: Value) -> Result<Value, DetectError> {
+    apart(|| model.run_one(planes.into(), None).map_err(|e| e.to_string())).map_err(failed)
+}
+
+/// A rayon worker takes on other jobs while it waits for rten's pool. Those would wait for a load in turn, or pile up
+/// until its stack overflows. Waiting for a plain thread, it takes none.
+fn apart<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
+    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|_| Err("its weights are damaged".into()))
 }
 
 pub fn failed(cause: impl ToString) -> DetectError {

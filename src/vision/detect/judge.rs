@@ -47,7 +47,7 @@ impl Opinion {
         let mut planes = input_planes(crop, None);
         planes.truncate(3 * crop.len());
         let planes = Value::from_shape([1, 3, CROP_PX, CROP_PX], planes).map_err(failed)?;
-        let answer = embedded::judge()?.run_one(planes.into(), None).map_err(failed)?;
+        let answer = embedded::run(embedded::judge()?, planes)?;
         let ([_, _], answer): (_, Vec<f32>) = answer.into_shape_vec().map_err(failed)?;
         let (chances, features) = answer.split_at(ANSWERS);
         let unit = chances[..3].iter().sum::<f32>().max(f32::MIN_POSITIVE);

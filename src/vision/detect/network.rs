@@ -38,7 +38,7 @@ pub struct Cells {
 pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
     let [width, height] = view.size;
     let planes = Value::from_shape([1, PLANES, height, width], input_planes(photo, empty)).map_err(failed)?;
-    let answer = embedded::finder()?.run_one(planes.into(), None).map_err(failed)?;
+    let answer = embedded::run(embedded::finder()?, planes)?;
     let ([_, _, rows, columns], channels) = answer.into_shape_vec().map_err(failed)?;
     Ok(Cells { view, columns, rows, channels })
 }
@@ -124,6 +124,8 @@ impl Cells {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use rayon::prelude::*;
+    use std::cell::Cell;
 
     /// As `models/export.py` writes it.
     #[derive(serde::Deserialize)]
@@ -133,6 +135,17 @@ mod tests {
         empty: Vec<[f32; 3]>,
         cells_alone: Vec<f32>,
         cells_with_empty: Vec<f32>,
+    }
+
+    #[test]
+    fn runs_do_not_pile_up_on_one_stack() {
+        thread_local!(static IS_RUNNING: Cell<bool> = const { Cell::new(false) });
+        let view = View::over([0.0; 4], 1.0, 16.0);
+        (0..200).into_par_iter().for_each(|_| {
+            assert!(!IS_RUNNING.replace(true), "one run began inside another");
+            run(view, &[[0.0; 3]; 32 * 32], None).unwrap();
+            IS_RUNNING.set(false);
+        });
     }
 
     #[test]
