@@ -18,6 +18,8 @@ pub enum ScaleError {
     OneBase,
     #[error("no base in this photo has the shape of the sizes given; check them, or {LAY_A_SHEET}")]
     NoBaseOfThatShape,
+    #[error("the bases in this photo settle on no one scale; check the sizes given and their shape, or {LAY_A_SHEET}")]
+    Unsettled,
     #[error(
         "no base of that shape was found at pixel {:.0},{:.0}; click on one whose rim shows clearly",
         .0.x, .0.y

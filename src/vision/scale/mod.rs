@@ -28,8 +28,6 @@ use outcome::Outcome;
 
 /// A rectangle that gives ranges to this share needs no search for bases to start from.
 const GOOD_START: f64 = 0.1;
-/// The network sees bases well only at about the scale that it expects.
-const SAME_SCALE: f64 = 0.2;
 
 /// What is known to lie on the table. Any combination will do.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,21 +76,16 @@ pub fn calibrate_for_a_scan(
         ..TableKnowledge::new(outcome.calibration.clone())
     };
     let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[]).ok());
-    let mut outcome = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
+    let start = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
         Some(outcome) => outcome,
         None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress, &mut done)?)?,
     };
-    for _ in 0..3 {
-        done.looks = CloseLooks::take(photo, &table(&outcome), click)?;
+    let outcome = start.settled(|outcome| {
+        done.looks = CloseLooks::take(photo, &table(outcome), click)?;
         let read = |earlier: &Outcome| Outcome::of(&known, &done.looks.rims(&table(earlier)));
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
-        let better = read(&read(&outcome)?)?;
-        let change = better.differs_from(&outcome);
-        outcome = better;
-        if change < SAME_SCALE {
-            break;
-        }
-    }
+        read(&read(outcome)?)
+    })?;
     Ok((outcome.if_useful()?.remembering(photo), done))
 }
 

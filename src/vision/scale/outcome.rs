@@ -22,6 +22,10 @@ const WORTH_ALLOWING_FOR: f64 = 0.05;
 const A_SECOND_ANSWER: (f64, f64) = (0.15, 0.12);
 /// The sum of a ruler's squared misfits that chance all but never gives.
 const CONTRADICTED: f64 = 40.0;
+/// The network sees bases well only at about the scale that it expects.
+const SAME_SCALE: f64 = 0.2;
+/// What each look may change the ranges by. With sizes of the wrong shape they can double at every look, and its cost with them.
+const MOST_CHANGES: [f64; 3] = [f64::MAX, 0.5, SAME_SCALE];
 /// The table ends this many times farther from the camera than the rulers lie, or where it gets this coarse.
 const FARTHEST: f64 = 3.0;
 const LEAST_PIXELS_PER_INCH: f64 = 8.0;
@@ -67,9 +71,19 @@ impl Outcome {
         Ok(Self { calibration, error_share, camera, probes, fault })
     }
 
-    /// By what share typical ranges differ.
-    pub fn differs_from(&self, other: &Self) -> f64 {
-        difference(&self.camera, &other.camera, &self.probes)
+    /// Looks again at each new scale, until a look bears out the scale that it was taken at.
+    pub fn settled(mut self, mut look: impl FnMut(&Self) -> Result<Self, ScaleError>) -> Result<Self, ScaleError> {
+        for most_change in MOST_CHANGES {
+            let better = look(&self)?;
+            let change = difference(&better.camera, &self.camera, &better.probes);
+            self = better;
+            if change < SAME_SCALE {
+                return Ok(self);
+            } else if change > most_change {
+                break;
+            }
+        }
+        Err(self.fault.unwrap_or(ScaleError::Unsettled))
     }
 
     pub fn if_useful(self) -> Result<Calibration, ScaleError> {

@@ -227,3 +227,23 @@ fn a_photo_that_gives_no_useful_range_says_why() {
     assert_refused(troops().with_rectangle([8.0, 8.0], [12.0, 6.0]).calibrate(), "not those of a 12 x 6 in rectangle");
     assert_refused(troops().with_rectangle([8.0, 6.0], [8.0, 6.0]).with_tape(24.0).calibrate(), "disagree");
 }
+
+#[test]
+fn a_scale_that_keeps_changing_is_refused_before_it_runs_away() {
+    let taken_as = |mm: u32| {
+        let table = Table::new(9, 30.0, &format!("{mm}mm")).with(12, "25mm", 0.0);
+        Outcome::of(&table.known, &table.rims)
+    };
+    let settled = |sizes: &[u32]| {
+        let mut looks = sizes.iter();
+        let outcome = taken_as(25)?.settled(|_| taken_as(*looks.next().expect("one look too many")));
+        assert_eq!(looks.len(), 0);
+        outcome?.if_useful()
+    };
+    for sizes in [&[26][..], &[50, 52], &[50, 38, 40]] {
+        settled(sizes).unwrap();
+    }
+    for sizes in [&[50, 100][..], &[50, 25], &[34, 25, 34]] {
+        assert_refused(settled(sizes), "settle on no one scale");
+    }
+}
