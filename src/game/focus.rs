@@ -1,6 +1,6 @@
 //! What one screen has chosen so far, and so what its next click on the table means.
 
-use super::{Command, View, ground_under};
+use super::{Command, Secret, View, ground_under};
 use crate::dice::DIRECTION_SIDES;
 use crate::record::State;
 use crate::rules::{Needs, Order, Resolution};
@@ -14,6 +14,8 @@ pub enum Awaited {
     Target(Order),
     Aim(Order),
     Front(UnitId),
+    /// Nothing on the table: the order's secret is being chosen.
+    Secret(Order),
     /// The other of two who were mixed up. The players may mean any of `among` instead.
     Really {
         unit: UnitId,
@@ -51,7 +53,7 @@ impl Awaited {
     /// In words, if it is for anything special.
     pub fn prompt(&self) -> Option<&'static str> {
         match self {
-            Self::Unit | Self::Really { .. } => None,
+            Self::Unit | Self::Really { .. } | Self::Secret(_) => None,
             Self::Target(_) => Some("Click the target."),
             Self::Aim(_) => Some("Click the place to aim at."),
             Self::Front(_) => Some("Click where it faces."),
@@ -70,10 +72,14 @@ impl Focus {
         view.result.as_ref().filter(|(entry, _)| self.seen != Some(*entry)).map(|(_, resolution)| resolution)
     }
 
+    pub fn secret(&self, view: &View) -> Option<Secret> {
+        if let Awaited::Secret(order) = &self.awaited { view.secret(order) } else { None }
+    }
+
     /// The chosen unit, while it is what the screen is about.
     pub fn surveyed(&self, view: &View) -> Option<UnitId> {
         let is_idle = view.action.is_none() && view.reading.is_none() && self.result(view).is_none();
-        self.selected.filter(|_| is_idle && !matches!(self.awaited, Awaited::Really { .. }))
+        self.selected.filter(|_| is_idle && !matches!(self.awaited, Awaited::Really { .. } | Awaited::Secret(_)))
     }
 
     /// Lets go of a unit that has left the table.
@@ -95,6 +101,7 @@ impl Focus {
     pub fn begin(&mut self, view: &View, order: Order) -> Option<Command> {
         self.start_over(view, order.unit);
         match view.state.rules.as_ref().and_then(|rules| rules.ruleset().action(order.action)).map(|spec| spec.needs) {
+            _ if view.secret(&order).is_some() => self.awaited = Awaited::Secret(order),
             Some(Needs::Target) if order.target.is_none() => self.awaited = Awaited::Target(order),
             Some(Needs::Aim) if order.aim.is_none() && order.target.is_none() => self.awaited = Awaited::Aim(order),
             _ => return Some(Command::Declare(order)),
@@ -136,6 +143,7 @@ impl Focus {
         let action = view.action.as_ref();
         let wants_direction = action.and_then(|it| it.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
         match (&self.awaited, unit) {
+            (Awaited::Secret(_), _) => None,
             _ if wants_direction && own_dice => Some(Command::PointDie(ground)),
             (Awaited::Aim(order), _) => self.begin(view, Order { aim: Some(ground), ..order.clone() }),
             (&Awaited::Front(unit), _) => {

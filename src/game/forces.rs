@@ -2,7 +2,7 @@
 
 use super::{NO_RULES, Outcome, action};
 use crate::record::{Event, State};
-use crate::rules::{Effect, Facts, Forces, HouseRules, Ruleset, Value};
+use crate::rules::{Facts, Forces, HouseRules, Ruleset, Value};
 use crate::table::{Correction, Unit};
 use crate::units::UnitId;
 
@@ -92,8 +92,7 @@ fn event(forces: Forces) -> Event {
 
 /// One ruleset's steps and actions mean nothing in another.
 fn fresh_start(state: &State) -> Vec<Event> {
-    let waived = state.battle.due().iter().map(|(_, order)| Effect::Done { order: order.clone() });
-    vec![Event::Shot(None), Event::Effects(waived.chain([Effect::Turn { turn: Default::default() }]).collect())]
+    vec![Event::Shot(None), Event::Effects(state.battle.restart())]
 }
 
 /// The same sides and squads, with whatever on each sheet still means something.

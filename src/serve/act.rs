@@ -41,7 +41,7 @@ pub enum Play {
     Send(Command),
     Begin(Order),
     /// Declared and carried out at once, so that it never lies open on the table.
-    Secretly(Order),
+    Secretly(Box<[Command; 2]>),
     /// Calls off whatever is under way.
     Cancel,
     /// Leaves this screen, and changes nothing for anyone else.

@@ -3,7 +3,7 @@
 use super::act::Play;
 use super::refusal::{Answer, Refusal};
 use crate::app::{Queue, Session, Snapshot};
-use crate::game::terms::{Footprint, Order};
+use crate::game::terms::Footprint;
 use crate::game::{Awaited, Command, Dispute, Focus, Player, View, parse_faces, unit_at};
 use crate::units::{Length, LengthUnit, PixelPoint, UnitId};
 
@@ -25,8 +25,6 @@ pub struct Place {
     pub focus: Focus,
     pub own_dice: bool,
     pub mending: Option<UnitId>,
-    /// An order whose secret is being chosen.
-    pub drafting: Option<Order>,
 }
 
 impl Board {
@@ -54,20 +52,14 @@ impl Place {
         let bare_unit = view.state.rules.as_ref().map_or(board.unit, |rules| rules.ruleset().unit());
         let command = match play {
             Play::Send(command) => Some(command),
-            Play::Begin(order) if order.secret().is_some() => {
-                self.drafting = Some(order);
-                None
-            }
             Play::Begin(order) => self.focus.begin(view, order),
-            Play::Secretly(order) => {
-                board.send([Command::Declare(order), Command::Roll])?;
-                self.drafting = None;
+            Play::Secretly(commands) => {
+                board.send(*commands)?;
                 self.focus.start_over(&board.session.snapshot(board.player).view, None);
                 None
             }
             Play::Cancel => self.focus.clear(view),
             Play::Done => {
-                self.drafting = None;
                 self.focus.start_over(view, None);
                 None
             }
@@ -101,7 +93,7 @@ impl Place {
         let view = board.view();
         let near_in = if view.has_forces() { FINGER_AMONG_FORCES_IN } else { FINGER_IN };
         let unit = unit_at(&view.state, at, reach, near_in);
-        if self.mending.is_some() || self.drafting.is_some() {
+        if self.mending.is_some() {
             return Ok(());
         } else if board.player == Player::Watcher {
             self.focus.start_over(view, unit);

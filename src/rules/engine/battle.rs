@@ -191,7 +191,15 @@ impl Battle {
         self.doings.get(&unit).unwrap_or(&NONE)
     }
 
-    pub(crate) fn due(&self) -> &[(String, Order)] {
+    /// What takes it back to deployment, with its losses.
+    pub fn restart(&self) -> Vec<Effect> {
+        let waived = self.due.iter().map(|(_, order)| Effect::Done { order: order.clone() });
+        let marked = self.markers.iter().flat_map(|(&unit, facts)| facts.iter().map(move |(key, _)| (unit, key)));
+        let unmarked = marked.map(|(unit, key)| Effect::Unmark { unit, key });
+        waived.chain(unmarked).chain([Effect::Turn { turn: Turn::default() }]).collect()
+    }
+
+    pub(super) fn due(&self) -> &[(String, Order)] {
         &self.due
     }
 

@@ -57,7 +57,7 @@ pub fn game(around: Around, board: Option<&Board>, place: &Place, seat: Option<P
     } else if play(&mut screen, board, place) && board.table.camera.is_none() {
         let next = board.table.sample_photos_shown.filter(|shown| *shown < sample::PHOTOS.len());
         screen.body.push(buttons(next.map(|next| control("Show the sample's next photo", Act::SamplePhoto(next)))));
-        screen.body.push(photo_buttons(Tab::Game, ["Snap the next picture", "Choose one"], false));
+        screen.body.push(photo_buttons(Tab::Game, ["Snap the next picture", "Choose the next picture"], false));
     }
     screen.finished(board.player == Player::Watcher)
 }
@@ -80,8 +80,8 @@ fn play(screen: &mut Screen, board: &Board, place: &Place) -> bool {
     screen.scene = scene(board, place);
     if let Some(unit) = place.mending {
         mend::panel(screen, board, unit);
-    } else if let Some(order) = &place.drafting {
-        turn::secret(screen, view, order);
+    } else if let Some(secret) = place.focus.secret(view) {
+        turn::secret(screen, secret);
     } else if let Some(action) = &view.action {
         shot::action(screen, board, place, action);
     } else if let Some(reading) = &view.reading {

@@ -110,7 +110,7 @@ fn dispute(proposal: &Proposal, call: &CloseCall, reading: Option<&Reading>) -> 
 }
 
 /// Each value that a fact may be given, with its name; none if it is to be typed.
-pub fn values(input: &Input) -> Vec<(String, Value)> {
+fn values(input: &Input) -> Vec<(String, Value)> {
     match *input {
         Input::Flag => vec![("Yes".into(), Value::Flag(true)), ("No".into(), Value::Flag(false))],
         Input::Choice(ref words) => words.iter().map(|word| (spelt(word), Value::Word(word))).collect(),

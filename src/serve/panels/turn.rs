@@ -1,8 +1,7 @@
 //! The panels between shots: the turn with its questions, and the chosen unit.
 
-use super::shot::values;
 use crate::game::terms::Order;
-use crate::game::{Answer, Awaited, Command, Player, Query, Topic, View};
+use crate::game::{Answer, Awaited, Command, Player, Query, Secret, Topic, View};
 use crate::overlay::Ink;
 use crate::serve::act::Play;
 use crate::serve::place::{Board, Place};
@@ -113,16 +112,8 @@ pub fn unit(screen: &mut Screen, view: &View, place: &Place, unit: UnitId) {
     body.push(fold("Other actions", vec![buttons(offers.other.iter().map(offer)), buttons(corrections)]));
 }
 
-/// A choice that only this phone sees.
-pub fn secret(screen: &mut Screen, view: &View, order: &Order) {
-    let profile = order.unit.and_then(|unit| view.state.forces.as_ref()?.profile(unit));
-    let Some(((fact, rules), profile)) = order.secret().zip(view.state.rules.as_ref()).zip(profile) else { return };
-    let squad = if profile.squad.is_empty() { &profile.name } else { &profile.squad };
-    screen.body.push(text(Style::Heading, format!("{} for {squad}", fact.key().label())));
-    screen.body.push(text(Style::Note, "It lies face down until its step."));
-    let choices = values(&rules.ruleset().input(fact.key())).into_iter();
-    screen
-        .body
-        .push(buttons(choices.map(|(name, value)| control(name, Play::Secretly(order.clone().with(fact, value))))));
+pub fn secret(screen: &mut Screen, Secret { heading, choices }: Secret) {
+    let choices = choices.into_iter().map(|(name, commands)| control(name, Play::Secretly(Box::new(commands))));
+    screen.body.extend([text(Style::Heading, heading), text(Style::Note, Secret::NOTE), buttons(choices)]);
     screen.foot.push(buttons([control("Cancel", Play::Done)]));
 }

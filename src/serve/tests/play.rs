@@ -98,7 +98,7 @@ fn cards_and_hidden_units_never_reach_another_phone() {
     allies.tap(pixel_of(ALLY)).unwrap();
     allies.expect("Ambushers");
 
-    // The window's own way of giving a card leaves the order pending for a while.
+    // Between its two commands, a card is a pending order.
     let card = Order::new(Action::OrderCard, Some(ally), None).with(Fact::Attacker(Key::Card), Value::Word("prone"));
     session.send(Player::Table, Command::Declare(card)).unwrap();
     assert!(session.send(Player::Side(1), Command::Roll).is_err());

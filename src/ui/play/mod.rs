@@ -156,6 +156,8 @@ impl Page for PlayPage {
         self.focus.keep_up(view);
         if let Some(tape) = &mut self.tape {
             tape.panel(ui, cx);
+        } else if let Some(secret) = self.focus.secret(view) {
+            self.secret_panel(ui, cx, secret);
         } else if let Some(action) = &view.action {
             self.shot_panel(ui, cx, action);
         } else if let Some(reading) = &view.reading {
@@ -176,6 +178,10 @@ impl Page for PlayPage {
         if self.tape.is_some() {
             if widgets::primary(ui, "Put the ruler away") || widgets::key(ui, Key::Escape) {
                 self.tape = None;
+            }
+        } else if self.focus.secret(view).is_some() {
+            if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
+                self.focus.start_over(view, None);
             }
         } else if let Some(action) = &view.action {
             self.shot_footer(ui, cx, action);

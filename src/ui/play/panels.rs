@@ -2,7 +2,7 @@
 
 use super::PlayPage;
 use crate::game::terms::{Offers, Order};
-use crate::game::{Awaited, Command};
+use crate::game::{Awaited, Command, Player, Secret};
 use crate::ui::context::Cx;
 use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT};
@@ -69,6 +69,18 @@ impl PlayPage {
                     });
                 });
             });
+        }
+    }
+
+    pub(super) fn secret_panel(&mut self, ui: &mut Ui, cx: &mut Cx, secret: Secret) {
+        ui.heading(secret.heading);
+        note(ui, Secret::NOTE);
+        for (name, commands) in secret.choices {
+            if widgets::wide(ui, &name).clicked() {
+                let given = commands.into_iter().try_for_each(|command| cx.session.send(Player::Table, command));
+                cx.shell.report(given);
+                self.focus.start_over(&cx.session.snapshot(Player::Table).view, None);
+            }
         }
     }
 

@@ -115,11 +115,8 @@ fn every_action_of_every_ruleset_can_be_declared() {
                 Needs::Aim | Needs::Path => player.click(player.place(TablePoint::new(12.0, 11.0), 0.0)),
                 Needs::Unit | Needs::Nothing => {}
             }
-            assert_eq!(
-                player.table().view.action.as_ref().map(|action| action.proposal.order.action),
-                Some(spec.action),
-                "{ruleset}"
-            );
+            let declared = player.table().view.action.as_ref().map(|action| action.proposal.order.action);
+            assert!(declared == Some(spec.action) || player.sees("Order card for Scout"), "{ruleset}: {}", spec.label);
             player.press("Cancel");
         }
     }
@@ -216,6 +213,20 @@ fn other_rules_in_mid_game_are_warned_of_and_undone_whole() {
     assert_eq!((player.state().rules.unwrap().ruleset(), player.state().turn()), (Ruleset::D6, None));
     player.press("Undo");
     assert_eq!(player.state(), before);
+}
+
+#[test]
+fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
+    let mut player = Player::at_the_sample();
+    player.play_by(Ruleset::BLAZE_AWAY);
+    player.press("Start the game");
+    player.press("Card for Scout");
+    player.press("Aimed fire");
+    assert!(player.sees("Card for Patrol") && !player.sees("Card for Scout"));
+    assert_eq!(player.table().view.status(SCOUT), ["order card aimed fire"]);
+    player.play_by(Ruleset::D6);
+    player.play_by(Ruleset::BLAZE_AWAY);
+    assert!(player.table().view.status(SCOUT).is_empty());
 }
 
 #[test]

@@ -238,7 +238,7 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
         total += judge.add(true, rules.building[band], format_args!("a building at {shown}"));
     } else {
         let (open, moving) = (judge.measured.choice::<Place>() == Place::Open, target.flag(Key::Moving));
-        total += judge.add(open, rules.open[band], format_args!("it is in the open at {shown}"))
+        total += judge.add(open, rules.open[band], format_args!("it is on open ground at {shown}"))
             + judge.add(!open, rules.concealed[band], format_args!("it is in woods or urban ground at {shown}"))
             + judge.add(moving, rules.moving[band], "it is moving")
             + judge.add(target.flag(Key::Fired), rules.fired[band], "it fired")

@@ -112,7 +112,8 @@ impl Values {
             parts.push(part);
         }
         parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
-        parts.into_iter().skip(1).flatten().collect()
+        let is_stray = |stand: &&Fighter| parts.iter().skip(1).flatten().any(|stray| stray.id == stand.id);
+        unit.iter().filter(is_stray).copied().collect()
     }
 }
 
