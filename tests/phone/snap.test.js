@@ -28,10 +28,10 @@ test("a photo goes from the camera to a saved verdict, with no game open", async
   await phone.isSound();
   await phone.press("Mend the target's rim");
   await phone.swipe([[180, 260], [180, 200]]);
-  await phone.page.getByText(`${inches.toFixed(2)} in`, { exact: true }).waitFor({ state: "detached" });
+  await phone.press("Done");
+  await phone.sees("chance of a kill");
   const further = (await phone.range())[0] - inches;
   assert.ok(further > 0.1 && further < 1, `the rim moved ${further} in`);
-  await phone.press("Done");
 
   await phone.page.setViewportSize({ width: 740, height: 360 });
   await phone.isSound();

@@ -110,9 +110,9 @@ impl Proposal {
     /// The facts that players most often overrule, then the rest.
     pub fn facts_to_show(&self) -> [Vec<&FactLine>; 2] {
         let is_at_hand = |line: &&FactLine| match line.fact {
-            Fact::Attacker(Key::Weapon) | Fact::Measured(Key::Cover | Key::Distance) => true,
+            Fact::Attacker(Key::Weapon | Key::Harm) | Fact::Measured(Key::Cover | Key::Distance) => true,
             Fact::Measured(Key::LineOfSight) if line.value == Some(Value::Flag(false)) => true,
-            fact => line.source == FactSource::Declared || Some(fact) == self.order.secret(),
+            _ => line.source == FactSource::Declared,
         };
         let matters = |line: &&FactLine| line.fact != Fact::Attacker(Key::Weapon) || !self.ignores_weapon();
         self.facts.iter().filter(matters).partition::<Vec<_>, _>(is_at_hand).into()

@@ -61,6 +61,8 @@ export function follow(element, touched) {
     if (isTap && event.type === "pointerup") touched.tap(at);
     else touched.release();
   };
+  // Or Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   element.onwheel = (event) => {
     event.preventDefault();
     touched.pinch(place(event), [0, 0], Math.exp(-event.deltaY / 400));

@@ -223,10 +223,22 @@ fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
     player.press("Card for Scout");
     player.press("Aimed fire");
     assert!(player.sees("Card for Patrol") && !player.sees("Card for Scout"));
-    assert_eq!(player.table().view.status(SCOUT), ["order card aimed fire"]);
+    assert_eq!(player.table().view.condition(SCOUT).unwrap(), "Order card aimed fire");
     player.play_by(Ruleset::D6);
     player.play_by(Ruleset::BLAZE_AWAY);
-    assert!(player.table().view.status(SCOUT).is_empty());
+    assert_eq!(player.table().view.condition(SCOUT), None);
+}
+
+#[test]
+fn what_a_hit_did_is_chosen_in_plain_view() {
+    let mut player = Player::at_the_sample();
+    player.play_by(Ruleset::BLAZE_AWAY);
+    player.click(player.base_of(SCOUT));
+    player.press("Other actions");
+    player.press("Record what hits did");
+    player.choose("Agreed result", "Disordered");
+    player.press("Carry it out");
+    assert_eq!(player.table().view.status(SCOUT), ["disordered"]);
 }
 
 #[test]

@@ -129,7 +129,14 @@ impl<'a> ActionContext<'a> {
     pub fn share_cover(&mut self, covers: impl Iterator<Item = Option<&'a Piece>>) {
         let mut covers: Vec<_> = covers.collect();
         covers.sort_by_key(|piece| piece.map(Piece::gives_cover));
+        let own: Cover = self.choice(Fact::Measured);
         self.take_cover(covers.get(covers.len() / 2).copied().flatten());
+        let shared: Cover = self.choice(Fact::Measured);
+        let words = if shared == Cover::None { "no".into() } else { shared.to_string() };
+        self.warn(
+            self.measurement.is_some() && shared != own,
+            format_args!("most of the squad have {words} cover, and that counts"),
+        );
     }
 
     /// A bunker is no cover to itself.

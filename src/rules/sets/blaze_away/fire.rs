@@ -93,7 +93,7 @@ pub fn settle_fire(context: &ActionContext, hits: u32, unit: Fighter, target: Fi
         reveal(target, after);
     }
     if hits > 0 && !target.flag(Key::Dummy) {
-        after.say("What a hit does is lost with Part I: agree it between you.");
+        after.say("Agree what a hit does: the part of these rules that said so is lost.");
         after.owe(record_harm(target));
     }
     if has_second_gun(unit) && matches!(action, Action::Shoot | Action::Bombard) && !unit.flag(Key::FiredSecond) {
