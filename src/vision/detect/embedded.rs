@@ -2,7 +2,11 @@
 
 use super::DetectError;
 use rten::{Model, ModelOptions, Value};
+use std::cell::Cell;
 use std::sync::LazyLock;
+
+/// Runs that wait on one stack. A few keep rten's pool busy, which is a little quicker than one at a time.
+pub const MOST_WAITING: usize = 12;
 
 pub fn finder() -> Result<&'static Model, DetectError> {
     static MODEL: LazyLock<Result<Model, String>> =
@@ -21,7 +25,12 @@ fn load(onnx: &'static [u8]) -> Result<Model, String> {
 }
 
 pub fn run(model: &Model, planes: Value) -> Result<Value, DetectError> {
-    apart(|| model.run_one(planes.into(), None).map_err(|e| e.to_string())).map_err(failed)
+    thread_local!(static WAITING: Cell<usize> = const { Cell::new(0) });
+    let run = || model.run_one(planes.into(), None).map_err(|e| e.to_string());
+    WAITING.set(WAITING.get() + 1);
+    let answer = if WAITING.get() < MOST_WAITING { run() } else { apart(run) };
+    WAITING.set(WAITING.get() - 1);
+    answer.map_err(failed)
 }
 
 /// A rayon worker takes on other jobs while it waits for rten's pool. Those would wait for a load in turn, or pile up

@@ -139,12 +139,12 @@ mod tests {
 
     #[test]
     fn runs_do_not_pile_up_on_one_stack() {
-        thread_local!(static IS_RUNNING: Cell<bool> = const { Cell::new(false) });
+        thread_local!(static BEGUN: Cell<usize> = const { Cell::new(0) });
         let view = View::over([0.0; 4], 1.0, 16.0);
-        (0..200).into_par_iter().for_each(|_| {
-            assert!(!IS_RUNNING.replace(true), "one run began inside another");
+        (0..400).into_par_iter().with_max_len(1).for_each(|_| {
+            assert!(BEGUN.replace(BEGUN.get() + 1) < embedded::MOST_WAITING);
             run(view, &[[0.0; 3]; 32 * 32], None).unwrap();
-            IS_RUNNING.set(false);
+            BEGUN.set(BEGUN.get() - 1);
         });
     }
 
