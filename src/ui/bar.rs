@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::context::{Cx, Request, Tab};
 use super::play::Tape;
+use super::table_view::CORNERS;
 use super::theme::{self, ACCENT, BACKDROP, BAD, PANEL, TEXT};
 use super::widgets::{self, caption, strong};
 use crate::app::{FileAction, Status};
@@ -19,9 +20,6 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Play, "Play"),
     (Tab::Replay, "Replay"),
 ];
-
-/// The areas that lie over the table.
-pub const CORNERS: [&str; 2] = ["zoom", "sample"];
 
 /// `ruler` is `None` while nothing may be measured.
 pub fn show(ui: &mut Ui, cx: &mut Cx, open: Tab, is_lone_photo: bool, ruler: Option<&mut Option<Tape>>) {

@@ -9,6 +9,9 @@ use crate::units::UnitId;
 use egui::{Id, PointerButton, Pos2, Response, Ui, vec2};
 use std::sync::Arc;
 
+/// The areas that lie over the table.
+pub const CORNERS: [&str; 2] = ["zoom", "sample"];
+
 /// A click this near a base, in screen points, is meant for it.
 const NEAR_ENOUGH: f32 = 6.0;
 
@@ -32,7 +35,7 @@ impl<'a> TableView<'a> {
 
     /// Keeps labels off the buttons in the table's corners, where they were last drawn.
     fn reserve_corners(self) -> Self {
-        let rects = super::bar::CORNERS.map(|name| self.response.ctx.memory(|it| it.area_rect(Id::unique(name))));
+        let rects = CORNERS.map(|name| self.response.ctx.memory(|it| it.area_rect(Id::unique(name))));
         rects.into_iter().flatten().for_each(|rect| self.paint.reserve(rect));
         self
     }

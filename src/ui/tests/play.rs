@@ -223,10 +223,12 @@ fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
     player.press("Card for Scout");
     player.press("Aimed fire");
     assert!(player.sees("Card for Patrol") && !player.sees("Card for Scout"));
-    assert_eq!(player.table().view.condition(SCOUT).unwrap(), "Order card aimed fire");
+    let own_view = |player: &Player| player.session().snapshot(crate::game::Player::Side(0)).view.status(SCOUT);
+    assert_eq!(own_view(&player), ["order card aimed fire"]);
+    assert!(player.table().view.status(SCOUT).is_empty(), "it lies face down");
     player.play_by(Ruleset::D6);
     player.play_by(Ruleset::BLAZE_AWAY);
-    assert_eq!(player.table().view.condition(SCOUT), None);
+    assert!(own_view(&player).is_empty());
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod armies;
 mod arrivals;
 mod association;
 mod changes;
+mod comrades;
 mod conclusion;
 mod detector;
 mod history;
