@@ -116,7 +116,12 @@ fn every_action_of_every_ruleset_can_be_declared() {
                 Needs::Unit | Needs::Nothing => {}
             }
             let declared = player.table().view.action.as_ref().map(|action| action.proposal.order.action);
-            assert!(declared == Some(spec.action) || player.sees("Order card for Scout"), "{ruleset}: {}", spec.label);
+            if spec.action == crate::rules::Action::OrderCard {
+                player.expect("Order card for Scout");
+                assert_eq!(declared, None, "a card is not declared until it is chosen");
+            } else {
+                assert_eq!(declared, Some(spec.action), "{ruleset}");
+            }
             player.press("Cancel");
         }
     }

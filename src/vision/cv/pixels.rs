@@ -43,22 +43,17 @@ pub fn shrink(pixels: &RgbImage, step: u32) -> opencv::Result<RgbImage> {
 
 /// A smaller copy, each of whose pixels is the mean of those that it covers.
 pub fn reduce(pixels: &RgbImage, [width, height]: [u32; 2]) -> opencv::Result<RgbImage> {
-    let mut small = Mat::default();
-    imgproc::resize(
-        &colour_mat(pixels)?,
-        &mut small,
-        Size::new(width as i32, height as i32),
-        0.0,
-        0.0,
-        imgproc::INTER_AREA,
-    )?;
+    let small = reduce_mat(&colour_mat(pixels)?, Size::new(width as i32, height as i32))?;
     let copy = RgbImage::from_raw(width, height, small.data_bytes()?.to_vec());
     copy.ok_or_else(|| opencv::Error::new(opencv::core::StsBadSize, "the shrunk copy is incomplete"))
 }
 
 pub(super) fn shrink_mat(full: &(impl MatTraitConst + ToInputArray), step: i32) -> opencv::Result<Mat> {
+    reduce_mat(full, Size::new(full.cols() / step.max(1), full.rows() / step.max(1)))
+}
+
+fn reduce_mat(full: &impl ToInputArray, size: Size) -> opencv::Result<Mat> {
     let mut small = Mat::default();
-    let size = Size::new(full.cols() / step.max(1), full.rows() / step.max(1));
     imgproc::resize(full, &mut small, size, 0.0, 0.0, imgproc::INTER_AREA)?;
     Ok(small)
 }

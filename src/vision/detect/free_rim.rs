@@ -107,10 +107,6 @@ pub struct Groundwork {
 }
 
 impl Groundwork {
-    pub(super) fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
-        self.looks.candidates(table)
-    }
-
     pub(super) fn looks_at(&self, one: &Candidate) -> Option<&[Cells]> {
         self.looks.looked_at.iter().find(|(its, ..)| its.centre == one.proposal.centre).map(|(_, cells, _)| &cells[..])
     }
@@ -151,7 +147,7 @@ impl CloseLooks {
         Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
     }
 
-    fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
+    pub(super) fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
         self.proposals.iter().filter_map(|&one| Candidate::place(one, table)).collect()
     }
 

@@ -25,7 +25,7 @@ pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, Det
 
 /// As [`scan`], for a photo whose scale has just been found from its bases. The networks see only what that left out.
 pub fn scan_after(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
-    let candidates = done.candidates(table);
+    let candidates = done.looks.candidates(table);
     show_the_sure(&candidates, table);
     Ok(convincing(&measure(photo, table, &candidates, |_| true, done)?, table, &table.lessons))
 }
