@@ -53,6 +53,17 @@ fn morale_counts_the_cover_that_the_squad_is_in() {
 }
 
 #[test]
+fn the_command_roll_is_the_main_button_while_a_morale_test_waits() {
+    let mut game = started(Vec::new());
+    let [us, them] = [game.add([2.0, 10.0], 0, "Us", "figures=4"), game.add([14.0, 10.0], 1, "Them", "figures=9")];
+    game.act("shoot", &[us, them], "", &[6; 4]);
+    game.step_to("Turn 1, Axis: Command");
+    let mut advice = game.view().advice().unwrap();
+    assert_eq!(advice.take_main_order().unwrap().0, "Roll for command");
+    assert_eq!(Vec::from_iter(advice.orders.iter().map(|(words, _)| words)), ["Morale test: Them"]);
+}
+
+#[test]
 fn a_squad_that_fails_its_test_is_held_to_falling_back() {
     for (to, complains) in [([22.0, 10.0], false), ([9.0, 10.0], true)] {
         let mut game = started(Vec::new());

@@ -26,8 +26,9 @@ pub struct Advice {
 impl Advice {
     /// A whole side's roll that the step is for, taken out of the orders to be the main button.
     pub fn take_main_order(&mut self) -> Option<(String, Order)> {
-        let is_alone = self.due == 0 && self.orders.len() == 1;
-        self.orders.pop_if(|(_, order)| is_alone && order.unit.is_none())
+        let whole_side: Vec<_> = (self.due..self.orders.len()).filter(|&at| self.orders[at].1.unit.is_none()).collect();
+        let [only] = whole_side[..] else { return None };
+        Some(self.orders.remove(only))
     }
 }
 
