@@ -7,7 +7,7 @@ use crate::files::{self, write_atomically};
 use crate::game::{Command, Game, Outcome, Player, Verdict};
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, sentence};
 use crate::vision::calib::Paper;
 use crate::vision::photo;
 use std::path::{Path, PathBuf};
@@ -174,8 +174,9 @@ impl FileAction {
 }
 
 fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
-    let Verdict { photo, calibration, terrain, reading, heading, caption, areas } = verdict;
-    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, heading, caption)
+    let Verdict { photo, calibration, terrain, reading, caption, areas } = verdict;
+    let heading = sentence(reading.sight(unit));
+    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, caption)
 }
 
 pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {

@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         return Err(error.as_str().into());
     }
     let entry = |answer: &Result<Reading, String>| match answer {
-        Ok(reading) => (json!(reading), format!("{}, {}", reading.measurement.range, reading.sight())),
+        Ok(reading) => (json!(reading), format!("{}, {}", reading.measurement.range, reading.sight(LengthUnit::Inch))),
         Err(error) => (json!({ "error": error }), format!("not measured: {error}")),
     };
     let (measurements, mut lines): (Vec<_>, Vec<_>) = answers.iter().map(entry).unzip();

@@ -3,6 +3,7 @@
 use crate::measure::Measurement;
 use crate::record::State;
 use crate::table::{Rim, Terrain};
+use crate::units::LengthUnit;
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::ground::{self, GROUND_IN_DOUBT_IN};
 use serde::Serialize;
@@ -10,6 +11,7 @@ use serde::Serialize;
 /// A range settles nothing when its error is more than this, and also more than [`USEFUL_SHARE`] of it.
 const USEFUL_IN: f64 = 0.75;
 const USEFUL_SHARE: f64 = 0.1;
+const NOT_MEASURED: &str = "sight and cover not measured, and the ground taken as flat: no terrain is outlined";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reading {
@@ -68,16 +70,12 @@ impl Reading {
 
     /// The doubts, and what [`Reading::sight`] says when there is no terrain.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.doubts().cloned().chain((!self.sight_measured).then(|| self.sight()))
+        self.doubts().cloned().chain((!self.sight_measured).then(|| NOT_MEASURED.into()))
     }
 
     /// Sight and cover in words, as far as they were measured.
-    pub fn sight(&self) -> String {
-        if self.sight_measured {
-            self.measurement.sighting.to_string()
-        } else {
-            "sight and cover not measured, and the ground taken as flat: no terrain is outlined".into()
-        }
+    pub fn sight(&self, unit: LengthUnit) -> String {
+        if self.sight_measured { self.measurement.sighting.show(unit) } else { NOT_MEASURED.into() }
     }
 
     /// `Scale from 14 bases taken as 25 mm.`

@@ -18,7 +18,6 @@ pub struct Verdict {
     pub calibration: Calibration,
     pub terrain: Terrain,
     pub reading: Reading,
-    pub heading: String,
     pub caption: Vec<String>,
     /// Where shells fell, and the other bases that dice were rolled at.
     pub areas: Vec<Footprint>,
@@ -58,7 +57,7 @@ impl Verdict {
     pub(super) fn new(photo: Arc<Photo>, calibration: Calibration, terrain: Terrain, reading: Reading) -> Self {
         let warnings = reading.doubts().map(|warning| sentence(warning) + ".");
         let caption = warnings.chain(reading.scale()).collect();
-        Self { photo, calibration, terrain, heading: sentence(reading.sight()), reading, caption, areas: Vec::new() }
+        Self { photo, calibration, terrain, reading, caption, areas: Vec::new() }
     }
 
     fn add_odds(&mut self, proposal: &Proposal) {

@@ -2,7 +2,7 @@
 
 use crate::files::Word;
 use crate::table::{Cover, Kind};
-use crate::units::{PieceId, TablePoint};
+use crate::units::{Length, LengthUnit, PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +63,16 @@ pub struct Sighting {
 
 impl std::fmt::Display for Sighting {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.write(f, LengthUnit::Inch)
+    }
+}
+
+impl Sighting {
+    pub fn show(&self, unit: LengthUnit) -> String {
+        std::fmt::from_fn(|f| self.write(f, unit)).to_string()
+    }
+
+    fn write(&self, f: &mut std::fmt::Formatter, unit: LengthUnit) -> std::fmt::Result {
         let piece = self.hidden_by.first().map(|it| it.name.clone().unwrap_or_else(|| format!("the {}", it.kind)));
         let (piece, seen) = (piece.unwrap_or_else(|| "the scenery".into()), (self.share_seen * 100.0).clamp(1.0, 99.0));
         match self.sight {
@@ -73,7 +83,7 @@ impl std::fmt::Display for Sighting {
         write!(f, ", {} cover", if self.cover == Cover::None { "no" } else { self.cover.word() })?;
         for (inches, what) in [(self.woods_in, "woods"), (self.smoke_in, "smoke")] {
             if inches > 0.0 {
-                write!(f, ", through {inches:.1} in of {what}")?;
+                write!(f, ", through {} of {what}", Length::from_inches(inches).roughly(unit))?;
             }
         }
         match self.units_in_line.len() {

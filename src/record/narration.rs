@@ -4,13 +4,15 @@ use super::{Entry, Event, Learnt, Question, SettledBy, Settlement, State};
 use crate::measure::Measurement;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
-use crate::units::{Length, LengthUnit, counted};
+use crate::units::{Length, LengthUnit, Measured, counted};
 
 impl Settlement {
     /// `Over 12 in, by a roll-off, 5 to 2.`
-    pub fn verdict(&self) -> String {
+    pub fn verdict(&self, unit: LengthUnit) -> String {
         let by = match self.by {
-            SettledBy::Tape { inches } => format!("the tape, at {inches:.2} in"),
+            SettledBy::Tape { inches } => {
+                format!("the tape, at {}", Measured { inches, uncertainty_in: 0.0 }.parts(unit).0)
+            }
             SettledBy::Agreement => "agreement".into(),
             SettledBy::RollOff { faces: [a, b] } => format!("a roll-off, {a} to {b}"),
         };
@@ -22,17 +24,19 @@ impl State {
     /// With no terrain, sight and cover were only assumed.
     fn tell_measurement(&self, measurement: &Measurement) -> String {
         let range = measurement.range.show(self.unit());
-        if self.terrain.pieces().is_empty() { range } else { format!("{range}, {}", measurement.sighting) }
+        if self.terrain.pieces().is_empty() {
+            range
+        } else {
+            format!("{range}, {}", measurement.sighting.show(self.unit()))
+        }
     }
 
     fn unit(&self) -> LengthUnit {
         self.metric_unit().unwrap_or(LengthUnit::Inch)
     }
 
-    /// As near as a move is worth telling: `7.3 in`, `185 mm`.
     pub fn tell_length(&self, inches: f64) -> String {
-        let (unit, decimals) = (self.unit(), usize::from(self.unit() != LengthUnit::Millimetre));
-        format!("{:.decimals$} {}", Length::from_inches(inches).in_unit(unit), unit.symbol())
+        Length::from_inches(inches).roughly(self.unit())
     }
 
     /// A sentence for each thing worth telling, or none. Units get the names that they have in this state.
@@ -74,7 +78,7 @@ impl State {
                 format!("{} to {}: {}.", self.name(*shooter), self.name(*target), self.tell_measurement(measurement))
             }
             Event::Measurement { measurement, .. } => format!("Measured {}.", self.tell_measurement(measurement)),
-            Event::Ruling(ruling) => format!("{} {}", ruling.question, ruling.verdict()),
+            Event::Ruling(ruling) => format!("{} {}", ruling.question, ruling.verdict(self.unit())),
             Event::Note(note) | Event::Warned(note) => note.clone(),
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();
@@ -135,7 +139,9 @@ impl State {
             Correction::Recognise { unit, .. } => format!("What looked like a newcomer is {}.", self.name(unit)),
             Correction::PutBack { unit, .. } => format!("{} goes back to where its move began.", self.name(unit)),
             Correction::Face { unit, .. } => format!("The front of {} was set.", self.name(unit)),
-            Correction::Height { unit, height_in } => format!("{} is {height_in:.1} in tall.", self.name(unit)),
+            Correction::Height { unit, height_in } => {
+                format!("{} is {} tall.", self.name(unit), self.tell_length(height_in))
+            }
         }
     }
 }

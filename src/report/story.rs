@@ -156,7 +156,7 @@ impl Action {
         Self {
             resolution: told,
             range: resolution.range.filter(|_| !is_range_ruled),
-            rulings: settled.iter().map(Settlement::verdict).chain(said).collect(),
+            rulings: settled.iter().map(|it| it.verdict(LengthUnit::Inch)).chain(said).collect(),
             marks: overlay::settled(state, resolution),
         }
     }

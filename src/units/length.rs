@@ -121,6 +121,12 @@ impl Length {
         if unit == LengthUnit::Inch { inches } else { format!("{} ({inches})", self.plainly(unit)) }
     }
 
+    /// As near as a move is worth telling: `7.3 in`, `185 mm`.
+    pub fn roughly(self, unit: LengthUnit) -> String {
+        let decimals = usize::from(unit != LengthUnit::Millimetre);
+        format!("{:.decimals$} {}", self.in_unit(unit), unit.symbol())
+    }
+
     /// In `unit` alone: `300 mm`.
     pub fn plainly(self, unit: LengthUnit) -> String {
         format!("{} {}", rounded(self.in_unit(unit), if unit == LengthUnit::Millimetre { 1 } else { 2 }), unit.symbol())

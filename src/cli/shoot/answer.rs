@@ -21,7 +21,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
     let proposal = view.action.as_ref().map(|action| &action.proposal);
     let unit = proposal.map_or(LengthUnit::Inch, |proposal| proposal.situation.ruleset.unit());
     let mut lines = Vec::from_iter(proposal.map(|proposal| text::title(&proposal.situation)));
-    lines.push(format!("{}, {}", reading.measurement.range.show_with_inches(unit), reading.sight()));
+    lines.push(format!("{}, {}", reading.measurement.range.show_with_inches(unit), reading.sight(LengthUnit::Inch)));
     lines.extend(reading.scale());
     let (mut reply, mut warnings) = (json!({}), Vec::from_iter(reading.warnings()));
 

@@ -106,7 +106,8 @@ fn a_game_with_no_rules_only_measures_and_claims_no_sight() {
     game.play(AIM);
     let (view, verdict) = (game.view(Player::Table), game.verdict().unwrap());
     assert!(view.action.is_none() && (view.reading.unwrap().measurement.range.inches - 29.0).abs() < 1e-9);
-    assert!(verdict.heading.contains("not measured"), "{}", verdict.heading);
+    let heading = verdict.reading.sight(crate::units::LengthUnit::Inch);
+    assert!(heading.contains("not measured"), "{heading}");
     assert!(
         matches!(&verdict.caption[..], [scale] if scale.starts_with("Scale from the corner cards")),
         "{:?}",

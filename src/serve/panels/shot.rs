@@ -31,13 +31,13 @@ fn range(board: &Board, reading: &Reading) -> Vec<Block> {
         Sight::Partial => Ink::Accent,
         Sight::Blocked => Ink::Bad,
     };
-    blocks.extend(reading.sight_measured.then(|| inked(Style::Plain, sentence(reading.sight()), ink)));
+    blocks.extend(reading.sight_measured.then(|| inked(Style::Plain, sentence(reading.sight(board.unit)), ink)));
     blocks
 }
 
 /// What the range rests on, and the ways to better it.
 fn basis(board: &Board, reading: &Reading) -> Vec<Block> {
-    let assumed = (!reading.sight_measured).then(|| sentence(reading.sight()) + ".");
+    let assumed = (!reading.sight_measured).then(|| sentence(reading.sight(board.unit)) + ".");
     let mut blocks = vec![text(Style::Note, reading.scale().into_iter().chain(assumed).collect::<Vec<_>>().join(" "))];
     let ends = || board.view().aimed().into_iter().flatten().zip(["shooter", "target"]);
     for (unit, whose) in ends() {

@@ -48,7 +48,7 @@ impl PlayPage {
     pub(super) fn reading_panel(&mut self, ui: &mut Ui, cx: &mut Cx, reading: &Reading) {
         ui.heading("Range");
         self.range(ui, cx, reading);
-        basis(ui, reading);
+        basis(ui, reading, cx.unit());
         self.rims_button(ui);
         widgets::instruction(ui, "Click two other bases to measure again.");
         facts::ruleset(ui, cx);
@@ -73,7 +73,7 @@ impl PlayPage {
         if let Some(call) = &proposal.close_call {
             return self.dispute.show(ui, cx, proposal, call);
         }
-        reading.into_iter().for_each(|reading| basis(ui, reading));
+        reading.into_iter().for_each(|reading| basis(ui, reading, cx.unit()));
         if *needs == Needs::Path {
             coloured(ui, ACCENT, "Click along its path, or roll first for how far it may go.");
         }
@@ -150,11 +150,11 @@ impl PlayPage {
 }
 
 /// What was measured besides the range, and where its scale came from.
-fn basis(ui: &mut Ui, reading: &Reading) {
+fn basis(ui: &mut Ui, reading: &Reading, unit: LengthUnit) {
     if reading.sight_measured {
-        coloured(ui, sight_colour(reading.measurement.sighting.sight), sentence(reading.sight()));
+        coloured(ui, sight_colour(reading.measurement.sighting.sight), sentence(reading.sight(unit)));
     } else {
-        note(ui, sentence(reading.sight()) + ".");
+        note(ui, sentence(reading.sight(unit)) + ".");
     }
     reading.scale().into_iter().for_each(|scale| _ = note(ui, scale));
 }

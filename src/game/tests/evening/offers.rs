@@ -81,6 +81,22 @@ fn a_kind_brings_its_arms_and_takes_them_away_again() {
 }
 
 #[test]
+fn metric_rules_tell_woods_and_heights_in_metric() {
+    let mut game = Evening::new(Ruleset::OSTFRONT, vec![piece(Kind::Woods, [12.0, 5.0, 13.0, 15.0])]);
+    let [us, them] = [game.add([10.0, 10.0], 0, "Able", ""), game.add([15.0, 10.0], 1, "Anton", "")];
+    game.aim(us, them);
+    let (view, inch) = (game.view(), crate::units::LengthUnit::Inch);
+    has(view.reading.as_ref().unwrap().sight(view.unit_or(inch)), "through 2.5 cm of woods");
+    has(view.reading.as_ref().unwrap().sight(inch), "through 1.0 in of woods");
+    let told = |event| game.0.state().tell_event(&event).concat();
+    let by = crate::record::SettledBy::Tape { inches: 10.0 };
+    let taped = crate::record::Settlement { question: "Within?".into(), decision: "Over".into(), by };
+    has(told(crate::record::Event::Ruling(taped)), "by the tape, at 25.4 cm");
+    let taller = crate::table::Correction::Height { unit: us, height_in: 2.0 };
+    has(told(crate::record::Event::Correction(taller)), "is 5.1 cm tall");
+}
+
+#[test]
 fn metric_rules_speak_in_metric_and_no_word_is_spelt_as_in_a_file() {
     let mut game = Evening::new(Ruleset::BLAZE_AWAY, Vec::new());
     let tank = game.add([10.0, 10.0], 0, "Able", "kind=medium-tank");
