@@ -17,6 +17,15 @@ fn squads_that_move_in_one_photo_use_up_the_orders() {
 }
 
 #[test]
+fn a_roll_that_gives_no_squads_says_so_plainly() {
+    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let man = game.add([2.0, 2.0], 0, "A", "");
+    game.step_to("Turn 1, Allies: Command");
+    game.act("command", &[], "", &[6, 1]);
+    has(game.see(man, [8.0, 2.0]), "the command roll lets no squads and 3 tanks act");
+}
+
+#[test]
 fn one_man_in_the_street_does_not_strip_his_squad_of_cover() {
     let mut game = started(vec![piece(Kind::Building, [12.0, 4.0, 17.0, 9.0])]);
     let squad = game.add([2.0, 10.0], 0, "Us", "figures=6");

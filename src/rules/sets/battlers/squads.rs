@@ -44,6 +44,7 @@ pub fn over_orders(field: &IndexedField, unit: Fighter, body: &[Fighter]) -> Opt
     let (turn, class) = (field.turn(), usize::from(unit.kind().is_vehicle()));
     let orders =
         turn.orders.filter(|_| unit.side() == Some(turn.side) && !body.iter().any(|it| it.flag(Key::Acted)))?;
+    let only = if orders[0] > 0 { "only " } else { "" };
     (orders_used(field, turn.side)[class] >= orders[class])
-        .then(|| format!("the command roll lets only {} act", orders_in_words(orders)))
+        .then(|| format!("the command roll lets {only}{} act", orders_in_words(orders)))
 }
