@@ -31,7 +31,8 @@ impl State {
         }
     }
 
-    fn unit(&self) -> LengthUnit {
+    /// The unit that this game's lengths are told in.
+    pub fn unit(&self) -> LengthUnit {
         self.metric_unit().unwrap_or(LengthUnit::Inch)
     }
 

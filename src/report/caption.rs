@@ -4,7 +4,7 @@ use super::story::{Move, Scene};
 use crate::measure;
 use crate::record::State;
 use crate::table::{Kind, Piece};
-use crate::units::{TablePoint, UnitId, listed, sentence};
+use crate::units::{Length, TablePoint, UnitId, listed, sentence};
 
 /// A caption names this many squads' doings, and counts the rest.
 const MOST_CLAUSES: usize = 3;
@@ -121,8 +121,9 @@ fn deed(moves: &[&Move], scene: &Scene, last: &State) -> ([&'static str; 2], Str
         () if most(&|it| gain(it).is_some_and(|inches| inches < -TELLING_IN)) => ["falls back", "fall back"],
         () => ["moves", "move"],
     };
-    let farthest_in = moves.iter().map(|it| it.distance.inches).fold(1.0, f64::max);
-    (verb, format!("{}{farthest_in:.0} in", if moves.len() > 1 { "up to " } else { "" }))
+    let unit = last.unit();
+    let farthest = moves.iter().map(|it| Length::from_inches(it.distance.inches).in_unit(unit)).fold(1.0, f64::max);
+    (verb, format!("{}{farthest:.0} {}", if moves.len() > 1 { "up to " } else { "" }, unit.symbol()))
 }
 
 fn attacks(scene: &Scene, last: &State) -> Vec<String> {

@@ -21,6 +21,7 @@ pub struct Map {
     /// Which way up the table is drawn: as in the first photo, so that the figures do not stand on their heads.
     quarter_turns: usize,
     pixels_per_inch: f64,
+    unit: LengthUnit,
 }
 
 impl Map {
@@ -38,6 +39,7 @@ impl Map {
             size_in,
             quarter_turns: turns.unwrap_or(0.0) as usize,
             pixels_per_inch: longest_px / size_in[0].max(size_in[1]),
+            unit: last.unit(),
         }
     }
 
@@ -99,7 +101,7 @@ impl Map {
     /// For a game with no photo: its scenery on a plain cloth.
     pub fn sketch(&self, scene: &Scene) -> RgbImage {
         let [width, height] = self.size();
-        let named = |piece| overlay::named_piece(piece, scene.terrain.foot_of(piece), Ink::Quiet, LengthUnit::Inch);
+        let named = |piece| overlay::named_piece(piece, scene.terrain.foot_of(piece), Ink::Quiet, self.unit);
         let marks: Vec<_> = scene.terrain.pieces().iter().flat_map(named).collect();
         let mut canvas = Canvas::new(RgbImage::from_pixel(width, height, CLOTH));
         canvas.draw(&marks, &|spot| Some(self.pixel(scene, spot)), [self.scale(); 2]);

@@ -110,7 +110,7 @@ fn told(scene: &Scene, last: &State) -> String {
     let moves =
         format!("<details{open}><summary>{}</summary><ul>{moves}</ul></details>", counted(scene.moves.len(), "move"));
     let told = [
-        list("Shots and other rolls", scene.actions.iter().map(action)),
+        list("Shots and other rolls", scene.actions.iter().map(|it| action(it, last))),
         list("Losses", scene.losses.iter().map(named)),
         list("Gone, but not counted as lost", scene.unanswered.iter().map(named)),
         list("Notes", scene.remarks.iter().map(|remark| escaped(remark))),
@@ -120,14 +120,17 @@ fn told(scene: &Scene, last: &State) -> String {
 }
 
 fn movement(it: &Move, last: &State) -> String {
-    let over = it.over_in.map(|allowed| format!(" <b class=\"flag\">over its {allowed:.1} in</b>")).unwrap_or_default();
-    format!("{}{}: {:.1} in{over}", swatch(last.side(it.unit)), escaped(&last.name(it.unit)), it.distance.inches)
+    let over = it.over_in.map(|allowed| format!(" <b class=\"flag\">over its {}</b>", last.tell_length(allowed)));
+    let (name, distance) = (escaped(&last.name(it.unit)), last.tell_length(it.distance.inches));
+    format!("{}{name}: {distance}{}", swatch(last.side(it.unit)), over.unwrap_or_default())
 }
 
-fn action(Action { resolution, range, rulings, .. }: &Action) -> String {
+fn action(Action { resolution, range, rulings, .. }: &Action, last: &State) -> String {
     let chance = resolution.chance.as_ref().map(|(of, chance)| format!("{} chance of {of}", percent(*chance)));
-    let facts: Vec<_> =
-        [range.map(|range| range.to_string()), Some(resolution.need.clone()), chance].into_iter().flatten().collect();
+    let facts: Vec<_> = [range.map(|range| range.show(last.unit())), Some(resolution.need.clone()), chance]
+        .into_iter()
+        .flatten()
+        .collect();
     let reasons = resolution
         .modifiers
         .iter()

@@ -5,7 +5,7 @@ use crate::overlay::{self, Ink, Mark, Spot};
 use crate::record::{Event, KeyFrame, Log, SettledBy, Settlement, State};
 use crate::rules::{Fact, FactSource, Key, Resolution, Turn, Value};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
-use crate::units::{LengthUnit, Measured, PictureId, TablePoint, UnitId};
+use crate::units::{Measured, PictureId, TablePoint, UnitId};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -133,7 +133,7 @@ fn is_gone(unit: &Unit, state: &State) -> bool {
 
 impl Action {
     fn new(resolution: &Resolution, settled: &[Settlement], state: &State) -> Self {
-        let unit = state.rules.as_ref().map_or(LengthUnit::Inch, |rules| rules.ruleset().unit());
+        let unit = state.unit();
         let overruled = |&&(fact, _, source): &&(Fact, Value, FactSource)| {
             source == FactSource::Declared && matches!(fact, Fact::Measured(_))
         };
@@ -156,7 +156,7 @@ impl Action {
         Self {
             resolution: told,
             range: resolution.range.filter(|_| !is_range_ruled),
-            rulings: settled.iter().map(|it| it.verdict(LengthUnit::Inch)).chain(said).collect(),
+            rulings: settled.iter().map(|it| it.verdict(unit)).chain(said).collect(),
             marks: overlay::settled(state, resolution),
         }
     }
@@ -190,7 +190,7 @@ impl Scene {
         let moves = self.moves.iter().map(|it| {
             let [from, to] = [it.from, it.to].map(|at| Spot::on_ground(at, &self.terrain));
             let radius_in = last.troops.get(it.unit).map_or(0.0, |unit| unit.base.footprint.inner_radius());
-            let title = format!("{} moved {:.1} in", last.name(it.unit), it.distance.inches);
+            let title = format!("{} moved {}", last.name(it.unit), last.tell_length(it.distance.inches));
             overlay::move_arrow(from, to, radius_in, ink(it.unit)).titled(title)
         });
         let lost = |unit: &Unit| overlay::casualty(&unit.base).titled(format!("{} was lost", last.name(unit.id)));

@@ -9,7 +9,7 @@ use crate::game::tests::play::at_a_close_call;
 use crate::game::{Command, Dispute, Player};
 use crate::overlay::{Ink, Mark, Spot, on_photo};
 use crate::record::{Credits, Event};
-use crate::rules::{Action, Effect, Fact, Key, Order, Value};
+use crate::rules::{Action, Effect, Fact, HouseRules, Key, Order, Ruleset, Value};
 use crate::table::{Change, Correction, Kind, Piece, Terrain};
 use crate::units::Length;
 use crate::units::UnitId;
@@ -50,6 +50,16 @@ fn the_page_needs_nothing_else_and_keeps_names_as_text() {
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:image/jpeg")));
     assert!(!page.contains("src=") && !page.contains("Taken back"));
     for told in ["5.08 in ± 0.00", "33.3% chance of a kill", ">6</span>", "Luck: +0.7", "over its 10.0 in"] {
+        assert!(page.contains(told), "{told}");
+    }
+}
+
+#[test]
+fn a_game_under_metric_rules_is_told_in_metric() {
+    let mut game = played();
+    game.record(vec![Event::Rules(Box::new(HouseRules::standard(Ruleset::OSTFRONT)))]).unwrap();
+    let page = page::page(&game).unwrap();
+    for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "moved 30.5 cm", "up to 30 cm"] {
         assert!(page.contains(told), "{told}");
     }
 }
