@@ -8,7 +8,7 @@ use crate::ui::context::Cx;
 use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
-use crate::units::{LengthUnit, Measured, sentence};
+use crate::units::{LengthUnit, Measured, counted, sentence};
 use egui::{Color32, RichText, Ui};
 
 pub fn big_range(ui: &mut Ui, unit: LengthUnit, range: Measured) {
@@ -123,9 +123,7 @@ impl PlayPage {
         for (place, line) in resolution.summary.iter().enumerate() {
             ui.label(if place == 0 { strong(line, 28.0).color(ACCENT) } else { strong(line, 21.0) });
         }
-        for house in &resolution.house {
-            note(ui, format!("House value: {house}"));
-        }
+        house_values(ui, &resolution.house);
         let advice = cx.view().advice().unwrap_or_default();
         self.due_rolls(ui, cx, &advice.orders[..advice.due]);
         let battle = &cx.state().battle;
@@ -184,7 +182,20 @@ fn odds(ui: &mut Ui, ruling: &Ruling) {
     for modifier in &ruling.modifiers {
         ui.label(RichText::new(modifier.to_string()).size(17.0));
     }
-    ruling.remarks().for_each(|remark| _ = note(ui, remark));
+    ruling.notes.iter().for_each(|remark| _ = note(ui, sentence(remark)));
+    house_values(ui, &ruling.house);
+}
+
+/// Folded, since an Ostfront shot rests on so many that they would crowd out the dice.
+fn house_values(ui: &mut Ui, values: &[String]) {
+    if values.is_empty() {
+        return;
+    }
+    let heading = format!("{}, not the author's", counted(values.len(), "house value"));
+    // A close call shows two rulings, which may have the same heading.
+    egui::CollapsingHeader::new(heading)
+        .id_salt(ui.next_auto_id())
+        .show(ui, |ui| values.iter().for_each(|value| _ = note(ui, sentence(value))));
 }
 
 fn overrule(ui: &mut Ui, cx: &mut Cx, proposal: &Proposal, lines: &[&FactLine]) {

@@ -60,6 +60,19 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
 }
 
 #[test]
+fn house_values_are_counted_beside_a_shot_and_listed_on_request() {
+    let mut player = Player::at_the_sample();
+    player.play_by(Ruleset::OSTFRONT);
+    player.aim(SCOUT, NEAR_THE_SCOUT);
+    player.press("Roll");
+    let house = player.table().view.result.as_ref().unwrap().1.house.clone();
+    let first = crate::units::sentence(&house[0]);
+    assert!(!player.sees(&first));
+    player.press(&format!("{} house values, not the author's", house.len()));
+    player.expect(&first);
+}
+
+#[test]
 fn a_clubs_own_file_is_chosen_and_played() {
     let mut player = Player::at_the_sample();
     std::fs::write(player.folder.path().join("ours.toml"), Ruleset::CLUB_EXAMPLE).unwrap();
