@@ -39,13 +39,6 @@ pub struct Measurement {
     pub target: Base,
 }
 
-/// `12.30 in ± 0.05, partial sight (45% seen past the wall), hard cover`
-impl std::fmt::Display for Measurement {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}, {}", self.range, self.sighting)
-    }
-}
-
 /// Measures from one shooter to many targets, doing the shared work once.
 pub struct Survey<'a> {
     line_of_sight: LineOfSight<'a>,

@@ -2,7 +2,7 @@
 
 use crate::files::Word;
 use crate::table::{Cover, Kind};
-use crate::units::{Length, LengthUnit, PieceId, TablePoint};
+use crate::units::{Length, LengthUnit, PieceId, TablePoint, counted};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,40 +61,29 @@ pub struct Sighting {
     pub higher: Higher,
 }
 
-impl std::fmt::Display for Sighting {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.write(f, LengthUnit::Inch)
-    }
-}
-
 impl Sighting {
+    /// `partial sight (45% seen past the wall), hard cover`
     pub fn show(&self, unit: LengthUnit) -> String {
-        std::fmt::from_fn(|f| self.write(f, unit)).to_string()
-    }
-
-    fn write(&self, f: &mut std::fmt::Formatter, unit: LengthUnit) -> std::fmt::Result {
         let piece = self.hidden_by.first().map(|it| it.name.clone().unwrap_or_else(|| format!("the {}", it.kind)));
         let (piece, seen) = (piece.unwrap_or_else(|| "the scenery".into()), (self.share_seen * 100.0).clamp(1.0, 99.0));
-        match self.sight {
-            Sight::Blocked => return write!(f, "sight blocked by {piece}"),
-            Sight::Partial => write!(f, "partial sight ({seen:.0}% seen past {piece})")?,
-            Sight::Clear => write!(f, "clear sight")?,
-        }
-        write!(f, ", {} cover", if self.cover == Cover::None { "no" } else { self.cover.word() })?;
+        let mut told = match self.sight {
+            Sight::Blocked => return format!("sight blocked by {piece}"),
+            Sight::Partial => format!("partial sight ({seen:.0}% seen past {piece})"),
+            Sight::Clear => "clear sight".into(),
+        };
+        told += &format!(", {} cover", if self.cover == Cover::None { "no" } else { self.cover.word() });
         for (inches, what) in [(self.woods_in, "woods"), (self.smoke_in, "smoke")] {
             if inches > 0.0 {
-                write!(f, ", through {} of {what}", Length::from_inches(inches).roughly(unit))?;
+                told += &format!(", through {} of {what}", Length::from_inches(inches).roughly(unit));
             }
         }
-        match self.units_in_line.len() {
-            0 => {}
-            1 => write!(f, ", 1 unit in the line")?,
-            units => write!(f, ", {units} units in the line")?,
+        if !self.units_in_line.is_empty() {
+            told += &format!(", {} in the line", counted(self.units_in_line.len(), "unit"));
         }
-        match self.higher {
-            Higher::Neither => Ok(()),
-            Higher::Shooter => write!(f, ", shooter higher"),
-            Higher::Target => write!(f, ", target higher"),
+        told + match self.higher {
+            Higher::Neither => "",
+            Higher::Shooter => ", shooter higher",
+            Higher::Target => ", target higher",
         }
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::files::Word;
 use crate::table::fuzz::{TERRAIN, fuzz};
 use crate::table::{Cover, Footprint, Kind, Opening, Piece, Shape, Spread, any_footprint, seeded};
-use crate::units::TablePoint;
+use crate::units::{LengthUnit, TablePoint};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
 use serde_json::Value;
@@ -33,7 +33,7 @@ fn a_low_wall_hides_the_share_that_similar_triangles_give() {
     assert_eq!((sighting.sight, sighting.cover), (Sight::Partial, Cover::Hard));
     assert!((sighting.share_seen - 0.505).abs() < 0.01, "{sighting:?}");
     assert!(sighting.hidden_by[0].at.distance_to(TablePoint::new(8.0, 0.0)) < 0.05);
-    assert_eq!(sighting.to_string(), "partial sight (50% seen past the wall), hard cover");
+    assert_eq!(sighting.show(LengthUnit::Inch), "partial sight (50% seen past the wall), hard cover");
 }
 
 #[test]
