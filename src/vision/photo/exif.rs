@@ -6,6 +6,10 @@ use image::metadata::Orientation;
 
 /// The diagonal of a 35 mm film frame.
 const FILM_DIAGONAL_MM: f64 = 43.27;
+/// No phone's main camera is wider than this.
+const WIDEST_MAIN_LENS_MM: f64 = 22.0;
+/// A larger ratio is taken for a fault in the tag.
+const MOST_DIGITAL_ZOOM: f64 = 30.0;
 
 pub struct Tags(Exif);
 
@@ -37,10 +41,22 @@ impl Tags {
                 return None;
             }
         }
-        let equivalent_mm = self.number(Tag::FocalLengthIn35mmFilm).filter(|mm| (8..=600).contains(mm))?;
+        let stated_mm = f64::from(self.number(Tag::FocalLengthIn35mmFilm).filter(|mm| (8..=600).contains(mm))?);
+        // Some makers count a digital zoom in and some do not. It is not in, if that would leave too wide a lens.
+        let zoom = self.digital_zoom();
+        let equivalent_mm = if stated_mm / zoom < WIDEST_MAIN_LENS_MM { stated_mm * zoom } else { stated_mm };
         // A 16:9 picture is a strip of a 4:3 sensor, and the tag describes the whole sensor.
         let sensor_short = if long / short > 1.6 { long * 0.75 } else { short };
-        Some(f64::from(equivalent_mm) / FILM_DIAGONAL_MM * long.hypot(sensor_short))
+        Some(equivalent_mm / FILM_DIAGONAL_MM * long.hypot(sensor_short))
+    }
+
+    /// 1 if none was used, which cameras also write as 0 or 0/0.
+    pub fn digital_zoom(&self) -> f64 {
+        let ratio = match self.0.get_field(Tag::DigitalZoomRatio, In::PRIMARY).map(|field| &field.value) {
+            Some(Value::Rational(ratios)) => ratios.first().map(|ratio| ratio.to_f64()),
+            _ => None,
+        };
+        ratio.filter(|ratio| (1.0..=MOST_DIGITAL_ZOOM).contains(ratio)).unwrap_or(1.0)
     }
 
     pub fn taken(&self) -> Option<String> {
