@@ -4,7 +4,7 @@ use super::calibrate::targets_pdf;
 use super::settings::GAME_ENDING;
 use super::{Job, Session, Tasks};
 use crate::files::{self, write_atomically};
-use crate::game::{Command, Game, Outcome, Player, Verdict};
+use crate::game::{Command, Game, Outcome, Player, Verdict, View};
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
 use crate::units::{LengthUnit, sentence};
@@ -125,6 +125,17 @@ impl FileAction {
         })
     }
 
+    /// What would be lost by loading this file.
+    pub fn cost(self, path: &Path, view: &View) -> Option<String> {
+        let ruleset = view.state.rules.as_ref().map(HouseRules::ruleset);
+        let new = match self {
+            Self::LoadRules => files::parse(path, |text| HouseRules::parse_any(text, ruleset)).ok()?.ruleset(),
+            Self::LoadForces => files::parse(path, |text| Forces::parse(text, ruleset)).ok()?.ruleset,
+            _ => return None,
+        };
+        view.cost_of_loading(new)
+    }
+
     /// Loads the file into the game, or saves from the game to it. The job's answer says what was done.
     pub fn run(self, path: PathBuf, session: Session, tasks: &Tasks) -> Job<String> {
         Job::start(&tasks.wake, move || {
@@ -152,10 +163,11 @@ impl FileAction {
                 Self::SaveForces => write(state.forces.as_ref().ok_or("there are no forces")?.export())?,
                 Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
-                Self::SaveReport(_) => {
-                    let file = session.file().ok_or("this game has no file; use Menu, Save the game as, first")?;
-                    crate::report::save(Game::open(&file)?.log(), &path)?;
-                }
+                Self::SaveReport(_) => match session.file() {
+                    Some(file) => crate::report::save(Game::open(&file)?.log(), &path)?,
+                    // Only the game itself has all of it, so play must wait.
+                    None => session.with_game(|game| crate::report::save(game.log(), &path))?,
+                },
                 Self::OpenPhoto
                 | Self::LaterPhoto
                 | Self::OpenGame

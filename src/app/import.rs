@@ -1,7 +1,7 @@
 //! From a camera roll to a game that tells it, for the window.
 
 use super::{Footage, Job, Preview, Recorded, Recorder, Session, Tasks, settings};
-use crate::game::{Command, Game, Opening, Player, Words};
+use crate::game::{Game, Opening, Words};
 use crate::record::Existing;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
@@ -89,7 +89,7 @@ impl Tasks {
     }
 
     /// It makes a new game each time, so that nothing that was done in an earlier one is lost.
-    pub fn import(&self, Import { roll, pins, bases, mut words }: Import, watch: &ImportWatch) -> Job<Session> {
+    pub fn import(&self, Import { roll, pins, bases, words }: Import, watch: &ImportWatch) -> Job<Session> {
         let (tasks, watch) = (self.clone(), Arc::downgrade(&watch.0));
         Job::start(&self.wake, move || {
             words.check()?;
@@ -98,7 +98,7 @@ impl Tasks {
             let (opening, rulers) =
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
             let footage = Footage::Photos(Roll { doubts: Vec::new(), ..roll.clone() }, pins);
-            let mut recorder = Recorder::new(Game::in_memory()?, opening, rulers, footage, file)?;
+            let mut recorder = Recorder::new(Game::in_memory()?, opening, words, rulers, footage, file)?;
             while let Some(recorded) = recorder.step()? {
                 let (watch, (done, all)) = (ImportWatch(watch.upgrade().ok_or("it was stopped")?), recorder.progress());
                 let mut now = watch.now();
@@ -118,8 +118,8 @@ impl Tasks {
             }
             let mut game = recorder.game;
             game.path().ok_or("none of these photos could be read; copy them again")?;
-            words.captions.retain(|(photo, _)| game.entry_of(photo).is_ok());
-            game.apply(Player::Table, Command::Narrate(words))?;
+            // They are of photos that the players have since left out.
+            game.give_up_captions()?;
             tasks.session(game)
         })
     }

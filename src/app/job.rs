@@ -25,6 +25,7 @@ impl<T: Send + 'static> Job<T> {
                 Ok(outcome) => outcome.map_err(|error| error.to_string()),
                 Err(_) => Err("that step failed inside tablesight; the game is safe, so try it again".into()),
             };
+            give_back_memory();
             if reply.send(outcome).is_ok() {
                 wake();
             }
@@ -46,5 +47,14 @@ impl<T: Send + 'static> Job<T> {
         let outcome = self.0.as_ref()?.try_recv().ok()?;
         self.0 = None;
         Some(outcome)
+    }
+}
+
+/// glibc keeps what each thread has freed, and every job runs on a new one.
+pub fn give_back_memory() {
+    // SAFETY: it takes no pointer, and any thread may call it.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
     }
 }

@@ -33,6 +33,21 @@ impl Preview {
         Self::new(NamedPhoto { name: name.into(), photo: photo.into(), file_bytes: None, deliberate: true })
     }
 
+    /// Of a copy with at most that many pixels.
+    pub fn within(most_pixels: u64, mut source: NamedPhoto) -> Arc<Self> {
+        let [width, height] = source.photo.size().map(f64::from);
+        let scale = (most_pixels as f64 / (width * height)).sqrt();
+        let size = [width, height].map(|side| (side * scale).round() as u32);
+        if scale < 1.0
+            && let Ok(pixels) = crate::vision::cv::reduce(&source.photo.pixels, size)
+        {
+            let photo = Arc::make_mut(&mut source.photo);
+            photo.focal_px = photo.focal_px.map(|focal| focal * f64::from(size[0]) / width);
+            photo.pixels = pixels;
+        }
+        Self::new(source)
+    }
+
     pub fn photo(&self) -> &Arc<Photo> {
         &self.source.photo
     }

@@ -1,6 +1,6 @@
 //! Follows a game through a folder of photos or a video, unattended.
 
-use crate::game::{Game, Observed, Opening, Outcome, Player, Rehearsal};
+use crate::game::{Game, Observed, Opening, Outcome, Player, Rehearsal, Words};
 use crate::record::Existing;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{NamedPhoto, Roll};
@@ -73,6 +73,7 @@ impl Recorder {
     pub fn new(
         mut game: Game,
         mut opening: Opening,
+        words: Words,
         rulers: Rulers,
         footage: Footage,
         file: (PathBuf, Existing),
@@ -84,6 +85,7 @@ impl Recorder {
         let mut warnings =
             Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
+        game.narrate_ahead(words)?;
         let rehearsal = game.begin_rehearsal(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
         if rehearsal.is_none() {
             skip_what_is_recorded(&mut recording, &game);
@@ -146,6 +148,7 @@ impl Recorder {
             }
             Some(Observed::Unchanged | Observed::Overtaken) => Recorded::Frame { name, warning: None },
         };
+        self.game.narrate_ahead(Words::default())?;
         if self.game.path().is_none() {
             self.game.save_as(&self.file.0, self.file.1)?;
         }

@@ -1,5 +1,6 @@
 //! The handle on a game in play. Any thread may hold a clone, send commands and take snapshots.
 
+use super::saving::BETWEEN_TRIES;
 use super::watcher::Watcher;
 use super::worker::Worker;
 use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
@@ -50,6 +51,10 @@ pub struct Snapshot {
     /// The latest news that is for every player, and how many such there have been.
     pub announced: (u64, String),
     pub file: Option<PathBuf>,
+    /// The warning that every screen shows for as long as some of the game is not in its file.
+    pub unsaved: Option<String>,
+    /// How many photos were accepted and then could not be used.
+    pub photos_passed_over: u64,
     /// How many of its photos have been shown, if this is the sample game.
     pub sample_photos_shown: Option<usize>,
 }
@@ -90,12 +95,17 @@ impl Session {
         let session =
             Self(Arc::new(Mutex::new(Worker::new(game, games_folder, Arc::new(move || _ = nudge.send(())))?)));
         let (worker, wake) = (Arc::downgrade(&session.0), wake.clone());
-        // It ends with the last handle, which takes the senders with it.
+        // It ends with the last handle.
         std::thread::spawn(move || {
-            while let Some(session) = nudges.recv().ok().and_then(|()| worker.upgrade()).map(Self) {
-                let listener = session.lock().advance();
-                wake();
-                listener.inspect(|listener| listener());
+            loop {
+                let is_nudged = nudges.recv_timeout(BETWEEN_TRIES).is_ok();
+                let Some(session) = worker.upgrade().map(Self) else { return };
+                if is_nudged || session.unsaved().is_some() {
+                    let listener = session.lock().advance();
+                    drop(session);
+                    wake();
+                    listener.inspect(|listener| listener());
+                }
             }
         });
         Ok(session)
@@ -142,7 +152,7 @@ impl Session {
 
     /// A game is given a file as soon as there is anything to lose, unless this says not to.
     pub fn set_saved(&self, is_saved: bool) {
-        self.lock().is_unsaved = !is_saved;
+        self.lock().saving.is_wanted = is_saved;
     }
 
     pub fn snapshot(&self, player: Player) -> Snapshot {
@@ -213,22 +223,50 @@ impl Session {
         self.lock().waiting.clear();
     }
 
-    /// The game's file, for another thread to read.
+    /// The game's file, for another thread to read. `None` unless all of the game is in it.
     pub fn file(&self) -> Option<PathBuf> {
         let mut worker = self.lock();
-        worker.give_it_a_file();
-        worker.game.path().map(Into::into)
+        worker.saving.is_needed = true;
+        worker.save();
+        worker.game.path().filter(|_| worker.saving.warning().is_none()).map(Into::into)
     }
 
     /// The players have already agreed to replace whatever is there.
     pub fn save_as(&self, path: &Path) -> Outcome<()> {
-        self.lock().game.save_as(path, Existing::Replace)
+        let mut worker = self.lock();
+        worker.game.save_as(path, Existing::Replace)?;
+        worker.save();
+        Ok(())
+    }
+
+    /// The warning that every screen shows for as long as some of the game is not in its file.
+    pub fn unsaved(&self) -> Option<String> {
+        self.lock().saving.warning()
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    pub(super) fn wind_down(&self) -> bool {
+        self.lock().wind_down()
+    }
+
+    /// The last try, as the program ends. Gives the file that it had to be put in, if that is not its own.
+    pub(super) fn close(&self) -> Option<PathBuf> {
+        let worker = &mut *self.lock();
+        worker.save();
+        let rescued = worker.saving.rescue(&mut worker.game);
+        worker.game.let_go();
+        rescued
     }
 }
 
-fn without_paths(error: Box<dyn std::error::Error + Send + Sync>) -> Box<dyn std::error::Error + Send + Sync> {
+pub(super) fn without_paths(
+    error: Box<dyn std::error::Error + Send + Sync>,
+) -> Box<dyn std::error::Error + Send + Sync> {
     match error.downcast_ref() {
         None | Some(RecordError::Unfit(_)) => error,
-        Some(_) => "the laptop could not save or read the game, so nothing was changed; make room on its disk".into(),
+        Some(_) => "the laptop cannot read the game's file, so nothing was changed; check its disk".into(),
     }
 }

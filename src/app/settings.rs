@@ -2,6 +2,7 @@
 
 use crate::files;
 use crate::game::{Outcome, sample};
+use crate::record::RecordError;
 use crate::rules::Ruleset;
 use crate::table::BaseSpec;
 use crate::units::LengthUnit;
@@ -14,6 +15,7 @@ use std::time::SystemTime;
 pub const GAME_ENDING: &str = "tablesight";
 const VERSION: u64 = 1;
 const SETTINGS: &str = "settings.json";
+const GAMES: &str = "games";
 const MOST_TABLES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +97,15 @@ impl Store {
         dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("tablesight")
     }
 
+    /// For a command that uses no setting. Damaged ones are told of, and left for the window, which tells of them too.
+    pub fn usual_games_folder() -> (PathBuf, Option<String>) {
+        let (folder, path) = (Self::usual_folder(), Self::usual_folder().join(SETTINGS));
+        let cause = read(&path).err().filter(|_| path.exists());
+        let told =
+            |cause| format!("the settings in {} cannot be read ({cause}); the app will start afresh", path.display());
+        (folder.join(GAMES), cause.map(told))
+    }
+
     /// It always opens. The words say why it had to start from nothing.
     pub fn open(folder: PathBuf) -> (Self, Option<String>) {
         let path = folder.join(SETTINGS);
@@ -107,7 +118,9 @@ impl Store {
             }
             Err(_) if !path.exists() => (fresh, true, None),
             Err(cause) => {
-                let aside = folder.join("settings.damaged.json");
+                let numbered = (2..u32::MAX).map(|number| format!("settings.damaged-{number}.json"));
+                let names = std::iter::once("settings.damaged.json".into()).chain(numbered);
+                let aside = names.map(|name| folder.join(name)).find(|name| !name.exists()).unwrap_or_default();
                 let moved = std::fs::rename(&path, &aside).is_ok();
                 let kept = if moved { &aside } else { &path }.display();
                 (fresh, moved, Some(format!("the settings cannot be read ({cause}); set up again. They are in {kept}")))
@@ -151,7 +164,7 @@ impl Store {
     }
 
     pub fn games_folder(&self) -> PathBuf {
-        self.folder.join("games")
+        self.folder.join(GAMES)
     }
 
     /// The latest first.
@@ -180,13 +193,13 @@ fn read(path: &Path) -> Outcome<Option<Settings>> {
 }
 
 /// A name in `folder` that no game has yet: `Sample game 2026-03-01 19.04.tablesight`.
-pub(super) fn new_game_path(folder: &Path, title: &str) -> Outcome<PathBuf> {
-    std::fs::create_dir_all(folder).map_err(|cause| files::FileError::Write { path: folder.into(), cause })?;
+pub(super) fn new_game_path(folder: &Path, title: &str) -> Result<PathBuf, RecordError> {
+    std::fs::create_dir_all(folder).map_err(|cause| RecordError::unwritten(folder, cause))?;
     let now = jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).strftime("%Y-%m-%d %H.%M").to_string();
     let title: String = title.chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).take(40).collect();
     let numbered = |number| if number == 1 { String::new() } else { format!(" ({number})") };
     let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{title} {now}{}.{GAME_ENDING}", numbered(number))));
-    Ok(paths.find(|path| !path.exists()).ok_or("every name is taken")?)
+    paths.find(|path| !path.exists()).ok_or_else(|| RecordError::Exists(folder.into()))
 }
 
 #[cfg(test)]
@@ -220,6 +233,15 @@ mod tests {
         let (_folder, store, problem) = open_with(include_str!("../../tests/fixtures/release-1/settings.json"));
         let Options { ruleset, base_size, .. } = store.settings.options;
         assert!(problem.is_none() && ruleset.is_some() && base_size.is_none() && store.settings.last_folder.is_some());
+    }
+
+    #[test]
+    fn settings_that_are_damaged_twice_are_both_kept() {
+        let (folder, ..) = open_with("first");
+        std::fs::write(folder.path().join(SETTINGS), "second").unwrap();
+        assert!(Store::open(folder.path().into()).1.unwrap().contains("settings.damaged-2.json"));
+        let kept = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!([kept("settings.damaged.json"), kept("settings.damaged-2.json")], ["first", "second"]);
     }
 
     #[test]

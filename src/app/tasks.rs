@@ -42,7 +42,7 @@ impl Tasks {
             if photo::is_meant_as_photo(&path) {
                 return Ok(Opened::Photo(Preview::new(NamedPhoto::open(&path)?)));
             }
-            match Game::open(&std::path::absolute(&path)?).and_then(|game| tasks.session(game)) {
+            match Game::resume(&std::path::absolute(&path)?).and_then(|game| tasks.session(game)) {
                 Err(error) if matches!(error.downcast_ref(), Some(RecordError::Damaged { .. })) => {
                     Ok(Opened::Damaged(path, error.to_string()))
                 }
@@ -56,7 +56,7 @@ impl Tasks {
         Job::start(&self.wake, move || {
             let new = settings::new_game_path(&tasks.games_folder, "Salvaged game")?;
             let told = Game::salvage(&damaged, &new)?.to_string();
-            Ok(Opened::Salvaged(tasks.session(Game::open(&new)?)?, told))
+            Ok(Opened::Salvaged(tasks.session(Game::resume(&new)?)?, told))
         })
     }
 

@@ -4,7 +4,7 @@ use super::{News, Preview, Wake};
 use crate::game::Outcome;
 use crate::units::sentence;
 use crate::vision::calib::Calibration;
-use crate::vision::camera::{self, CameraError, Feed, Held, Origin, Picture, Status};
+use crate::vision::camera::{CameraError, Feed, Held, Origin, Picture, Status};
 use crate::vision::photo::NamedPhoto;
 use crate::vision::track::{Missed, Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -188,15 +188,6 @@ fn judge(Picture { named, filmed }: Picture, stillness: &mut Stillness, seconds:
         None => stillness.watch(&named.photo.pixels, seconds),
     };
     (Preview::new(named), motion)
-}
-
-/// On Ctrl-C, and when the system asks the program to end, every webcam is first put back as it was found.
-pub fn restore_cameras_if_stopped() {
-    // It fails only if the program that we are part of has a handler of its own.
-    let _ = ctrlc::set_handler(|| {
-        camera::close_all();
-        std::process::exit(130);
-    });
 }
 
 /// One picture, and which of the camera's controls were held fixed for it.

@@ -1,9 +1,10 @@
 //! What a session's lock guards: the game, and the slow work that is under way for it or waiting.
 
+use super::saving::{Saved, Saving};
+use super::session::without_paths;
 use super::watcher::Watcher;
-use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake, settings};
+use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake};
 use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Reviewed, Seen, View, sample};
-use crate::record::Existing;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
 use crate::units::{PixelPoint, UnitId, sentence};
@@ -33,10 +34,11 @@ pub struct Worker {
     unaligned: Option<String>,
     obstructed: bool,
     held: bool,
-    games_folder: PathBuf,
-    /// It is not to be saved, or the players have been told that there is nowhere to save it.
-    pub is_unsaved: bool,
-    observing: Job<(Seen, Arc<Preview>)>,
+    pub saving: Saving,
+    photos_passed_over: u64,
+    observing: Job<Seen>,
+    /// The picture that is being observed.
+    observed: Option<Arc<Preview>>,
     clicks: VecDeque<(Player, PixelPoint)>,
     fitting: Job<Base>,
     reviewing: Job<Option<Reviewed>>,
@@ -44,6 +46,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(mut game: Game, games_folder: PathBuf, nudge: Wake) -> Outcome<Self> {
+        game.keep_unsaved();
         let view = Arc::new(game.view(Player::Table));
         let picture =
             game.picture()?.map(|photo| Preview::named(view.state.title.as_deref().unwrap_or_default(), photo));
@@ -64,9 +67,10 @@ impl Worker {
             unaligned: None,
             obstructed: false,
             held: false,
-            games_folder,
-            is_unsaved: false,
+            saving: Saving::new(games_folder),
+            photos_passed_over: 0,
             observing: Job::default(),
+            observed: None,
             clicks: VecDeque::new(),
             fitting: Job::default(),
             reviewing: Job::default(),
@@ -106,6 +110,8 @@ impl Worker {
             is_learning: self.reviewing.is_running() || self.game.has_lessons_to_learn(),
             is_fitting: self.fitting.is_running() || !self.clicks.is_empty(),
             file: self.game.path().map(Into::into),
+            unsaved: self.saving.warning(),
+            photos_passed_over: self.photos_passed_over,
             sample_photos_shown: self.sample_photos_shown.filter(|_| self.camera.is_none()),
         }
     }
@@ -118,7 +124,7 @@ impl Worker {
                 return Ok(());
             }
             Command::NoPremeasuring(_) => {}
-            _ => self.give_it_a_file(),
+            _ => self.saving.is_needed = true,
         }
         if let Reply::Said(words) = self.game.apply(player, command)? {
             self.announce(words);
@@ -139,12 +145,20 @@ impl Worker {
         let mut opening = Opening { picture: Some(picture.photo().clone()), bases: Some(bases), ..Opening::default() };
         let is_other = self.game.is_other_table(&calibration) || is_remeasured;
         if is_other {
+            self.save();
+            if let Some(warning) = self.saving.warning() {
+                return Err(format!(
+                    "this set-up starts a new game, so the present one must be saved first. {warning}"
+                )
+                .into());
+            }
             if self.game.path().is_some() {
                 self.news.push(News::Said("This set-up starts a new game. The one before it is saved.".into()));
             }
             let is_same_size = state.calibration.as_ref().is_some_and(|own| own.size_in() == calibration.size_in());
             opening.terrain = is_same_size.then(|| state.terrain.clone());
-            self.game = Game::in_memory()?;
+            (self.game, self.saving.is_needed) = (Game::in_memory()?, false);
+            self.game.keep_unsaved();
             (self.observing, self.fitting, self.reviewing) = Default::default();
         }
         let is_new = is_other || state.calibration.is_none();
@@ -152,7 +166,11 @@ impl Worker {
         opening.title = stem.map(|stem| stem.to_string_lossy().into());
         opening.rules = ruleset.filter(|_| is_new).map(HouseRules::standard);
         self.game.set_up(Opening { calibration: Some(calibration), ..opening })?;
-        (self.picture, self.unaligned, self.waiting) = (Some(picture.clone()), None, [picture].into());
+        // Photos that players have sent meanwhile still wait their turn.
+        let earlier = self.picture.replace(picture.clone()).map(|earlier| earlier.id);
+        self.waiting.retain(|it| !is_other && self.camera.is_none() && Some(it.id) != earlier && it.id != picture.id);
+        self.waiting.push_front(picture);
+        self.unaligned = None;
         // A video has been playing all through the set-up.
         if let Some(video @ Origin::Video { .. }) = self.camera.as_ref().map(|it| it.origin.clone()).filter(|_| is_new)
         {
@@ -208,6 +226,9 @@ impl Worker {
         ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
         self.news.extend(failures.into_iter().map(News::Failed).chain(self.camera.iter().flat_map(Watcher::take_news)));
+        if self.saving.is_due() {
+            self.save();
+        }
         self.listener.clone()
     }
 
@@ -216,27 +237,43 @@ impl Worker {
             return Ok(());
         }
         if let Some(picture) = self.waiting.pop_front().or_else(|| self.camera.as_ref()?.take_still()) {
-            let observation = self.game.begin_observing(picture.source.clone())?;
-            self.observing = Job::start(&self.nudge, move || {
-                let seen = observation.run();
-                give_back_memory();
-                Ok((seen, picture))
-            });
+            match self.game.begin_observing(picture.source.clone()) {
+                Ok(observation) => {
+                    self.observed = Some(picture);
+                    self.observing = Job::start(&self.nudge, move || Ok(observation.run()));
+                }
+                Err(cause) => self.pass_over(&picture, cause),
+            }
         }
         Ok(())
     }
 
+    /// Whoever sent the photo may be on any screen, and may send it again.
+    fn pass_over(&mut self, picture: &Preview, cause: Box<dyn std::error::Error + Send + Sync>) {
+        let name = &picture.source.name;
+        self.news.push(News::Failed(format!("{name} was passed over: {cause}")));
+        self.announced = (self.announced.0 + 1, format!("{name} was passed over: {}.", without_paths(cause)));
+        self.photos_passed_over += 1;
+        (self.nudge)();
+    }
+
     fn accept_photo(&mut self) -> Outcome<()> {
-        let Some((seen, picture)) = self.observing.finished().transpose()? else { return Ok(()) };
-        // One photo that has only been looked at is nothing to lose.
-        if self.camera.is_some() || self.view.state.frames > 0 {
-            self.give_it_a_file();
-        }
-        match self
-            .game
-            .finish_observing(seen)
-            .map_err(|cause| format!("{} was passed over: {cause}", picture.source.name))?
+        if let Some(seen) = self.observing.finished()
+            && let Some(picture) = self.observed.take()
+            && let Err(cause) = seen.map_err(Into::into).and_then(|seen| self.record_photo(seen, picture.clone()))
         {
+            self.pass_over(&picture, cause);
+        }
+        Ok(())
+    }
+
+    fn record_photo(&mut self, seen: Seen, picture: Arc<Preview>) -> Outcome<()> {
+        // One photo that has only been looked at is nothing to lose.
+        self.saving.is_needed |= self.camera.is_some() || self.view.state.frames > 0;
+        match self.game.finish_observing(seen)? {
+            Observed::Overtaken if self.camera.is_none() && self.view.state.frames > 0 => {
+                return Err("the table was set up again meanwhile; add it again".into());
+            }
             Observed::Overtaken => {}
             Observed::Unchanged => self.unaligned = None,
             Observed::Unaligned(cause)
@@ -281,7 +318,7 @@ impl Worker {
     }
 
     pub fn adopt(&mut self, base: Base) -> Outcome<UnitId> {
-        self.give_it_a_file();
+        self.saving.is_needed = true;
         let unit = self.game.adopt(base)?;
         self.changed();
         Ok(unit)
@@ -304,32 +341,40 @@ impl Worker {
         Ok(())
     }
 
-    /// With nowhere to save, the evening still goes on, and the players are told once.
-    pub fn give_it_a_file(&mut self) {
-        if self.game.path().is_some() || self.is_unsaved {
-            return;
+    /// With nowhere to save, the evening still goes on.
+    pub fn save(&mut self) {
+        match self.saving.attempt(&mut self.game) {
+            None => return,
+            Some(Saved::Not(error)) => self.news.push(News::Failed(format!("this game is not being saved: {error}"))),
+            Some(Saved::Again) => self.announce("The game is being saved again, and nothing was lost.".into()),
+            Some(Saved::Apart(cause, path)) => {
+                self.announced = (self.announced.0 + 1, format!("The game is now saved under a new name, as {cause}."));
+                self.news.push(News::Failed(format!("the game is now saved in {}, as {cause}", path.display())));
+            }
         }
-        let path = settings::new_game_path(&self.games_folder, self.view.state.title.as_deref().unwrap_or("Game"));
-        if let Err(error) = path.and_then(|path| self.game.save_as(&path, Existing::Refuse)) {
-            self.is_unsaved = true;
-            self.news
-                .push(News::Failed(format!("this game is not being saved: {error}. Or use Menu, Save the game as")));
+        (self.nudge)();
+    }
+
+    /// Lets the camera go. True while a photo that the game has accepted is still on its way into the file.
+    pub fn wind_down(&mut self) -> bool {
+        // What a held camera showed is of figures that were still being put back.
+        if self.camera.take().is_some() {
+            self.saving.is_needed |= self.observing.is_running();
+            self.waiting.retain(|_| !self.held);
         }
+        self.hold(false);
+        let state = &self.view.state;
+        let is_kept = self.game.path().is_some() || (self.saving.is_wanted && state.frames > 0);
+        is_kept && state.calibration.is_some() && (self.observing.is_running() || !self.waiting.is_empty())
     }
 
     fn changed(&mut self) {
+        if self.saving.is_due() {
+            self.save();
+        }
         self.views.clear();
         self.sample_photos_shown = sample::photos_shown(&self.game);
         (self.view, self.revision) = (Arc::new(self.game.view(Player::Table)), self.revision + 1);
         (self.nudge)();
-    }
-}
-
-/// glibc keeps what each thread has freed, and every update runs on a new one.
-fn give_back_memory() {
-    // SAFETY: it takes no pointer, and any thread may call it.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::malloc_trim(0);
     }
 }

@@ -32,7 +32,7 @@ pub fn list(output: Output) -> Outcome<()> {
 
 pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output: Output) -> Outcome<()> {
     let origin = Origin::find(camera.as_deref().map(Path::to_string_lossy).as_deref(), *mode)?;
-    app::restore_cameras_if_stopped();
+    app::Keeper::default().finish_if_stopped();
     let (named, locked) = app::snap(&origin)?;
     crate::overlay::save(&named.photo.pixels, path)?;
     let ([width, height], source) = (named.photo.size(), origin.to_string());

@@ -6,8 +6,8 @@ use super::replay::{headcount, open_questions};
 use super::setup::SetupArgs;
 use super::story::StoryArgs;
 use crate::app::{Footage, Recorded, Recorder, read_file};
-use crate::game::terms::{Existing, Forces, HouseRules};
-use crate::game::{Command, Game, Opening, Outcome, Player};
+use crate::game::terms::{Existing, Forces, HouseRules, Ruleset};
+use crate::game::{Game, Opening, Outcome, Player, carries_on};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         let cure = "add --resume to carry it on or --replace to overwrite it, or give another name";
         return Err(format!("{name} already exists; {cure}").into());
     }
-    let game = if arguments.resume && exists { Game::open(path)? } else { Game::in_memory()? };
+    let game = if arguments.resume && exists { Game::resume(path)? } else { Game::in_memory()? };
     let before = game.view(Player::Table).state;
     let words = arguments.story.words();
     words.check()?;
@@ -63,7 +63,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
     let (source, empty) = (arguments.source.clone(), arguments.setup.empty.clone());
     let footage = Footage::Path { source, empty, order: arguments.order.clone() };
-    let mut recorder = Recorder::new(game, opening, arguments.setup.rulers.read()?, footage, (path.clone(), existing))?;
+    let mut recorder =
+        Recorder::new(game, opening, words, arguments.setup.rulers.read()?, footage, (path.clone(), existing))?;
     let (mut warnings, mut unplaced) = (Vec::new(), Vec::new());
     let skipped = follow(&mut recorder, &mut warnings, &mut unplaced, output);
 
@@ -81,8 +82,11 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
         let source = arguments.source.display();
         return Err(format!("no picture in {source} could be used, so no game was saved; {cure}").into());
     }
-    let narrated = recorder.game.apply(Player::Table, Command::Narrate(words));
-    narrated.map_err(|error| format!("{error}\n{name} is recorded; give the words to `tablesight report`"))?;
+    if let faults @ [_, ..] = &recorder.game.give_up_captions()?[..] {
+        return Err(
+            format!("{}\n{name} is recorded; give that caption to `tablesight report`", faults.join("\n")).into()
+        );
+    }
     if arguments.setup.table.is_some() && state.key_frame.is_none() {
         let warning = "no photo could be placed; check that they show the table that --table describes";
         output.warn(warning);
@@ -157,7 +161,8 @@ fn follow(
 impl Arguments {
     fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Outcome<Opening> {
         let (played, asked) = (played.map(HouseRules::ruleset), parse::ruleset(self.rules.as_ref())?);
-        if let Some(played) = played.filter(|played| self.rules.is_some() && asked != Some(*played)) {
+        let carries_on = |played: Ruleset| asked.is_some_and(|asked| carries_on(played, asked));
+        if let Some(played) = played.filter(|played| self.rules.is_some() && !carries_on(*played)) {
             return Err(
                 format!("this game is played with {}; leave --rules out, or start a new game", played.title()).into()
             );
@@ -166,6 +171,9 @@ impl Arguments {
         let rules =
             self.house.as_deref().map(|path| read_file(path, |text| HouseRules::parse(text, ruleset))).transpose()?;
         let ruleset = rules.as_ref().map(HouseRules::ruleset).or(ruleset);
+        if let Some(cost) = asked.and_then(|asked| game.view(Player::Table).cost_of_loading(asked)) {
+            output.warn(cost);
+        }
         let known = self.setup.read(output)?;
         Ok(Opening {
             // The camera may have moved since this table was last given, and the game knows where to.
@@ -174,7 +182,7 @@ impl Arguments {
             bases: self.setup.rulers.bases.is_some().then_some(known.rulers.bases),
             empty: known.empty,
             title: self.story.words().title,
-            rules: rules.or(ruleset.filter(|_| played.is_none()).map(HouseRules::standard)),
+            rules: rules.or(ruleset.filter(|_| played != ruleset).map(HouseRules::standard)),
             forces: self
                 .forces
                 .as_deref()

@@ -23,7 +23,12 @@ pub struct ReportArguments {
 pub fn report(ReportArguments { game, outputs, story }: &ReportArguments, output: Output) -> Outcome<()> {
     outputs.iter().try_for_each(|file| report::Format::of(file).map(drop))?;
     let mut game = Game::open(game)?;
+    game.keep_unsaved();
     game.apply(Player::Table, Command::Narrate(story.words()))?;
+    if let Err(error) = game.save() {
+        output.warn(format!("the words given are in this report, but are not kept in the game: {error}"));
+    }
+    game.let_go();
     outputs.iter().try_for_each(|file| report::save(game.log(), file))?;
     let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
     output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))

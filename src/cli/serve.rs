@@ -1,7 +1,7 @@
 //! `serve`: the phones' page, with no window.
 
 use super::{Output, printable};
-use crate::app::{News, Store, Tasks};
+use crate::app::{Keeper, News, Store, Tasks};
 use crate::game::{Command, Game, Outcome, Player, sample};
 use crate::serve::{IF_IT_DOES_NOT_OPEN, Invitation, Server, USUAL_PORT};
 use crate::units::LengthUnit;
@@ -32,21 +32,30 @@ pub struct Arguments {
 /// It returns only if it cannot start.
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let (wake, woken) = mpsc::sync_channel(1);
-    let games_folder = Store::open(Store::usual_folder()).0.games_folder();
+    let (games_folder, problem) = Store::usual_games_folder();
+    problem.into_iter().for_each(|problem| output.warn(problem));
     let tasks = Tasks { wake: Arc::new(move || _ = wake.try_send(())), games_folder };
     let server = Server::start(arguments.listen, tasks.clone())?;
-    let game = if arguments.demo { Some(sample::begin()) } else { arguments.game.as_deref().map(Game::open) };
+    let game = if arguments.demo { Some(sample::begin()) } else { arguments.game.as_deref().map(Game::resume) };
     let mut session = game.map(|game| tasks.session(game?)).transpose()?;
     if let Some(session) = &session {
         session.set_saved(!arguments.demo);
         session.send(Player::Table, Command::NoPremeasuring(arguments.no_premeasuring))?;
     }
+    let keeper = Keeper::default();
+    keeper.follow(session.as_ref());
+    keeper.finish_if_stopped();
     server.show(session.as_ref(), LengthUnit::Inch);
     invite(&server.invitations())?;
+    let mut is_file_told = true;
     for () in woken {
         if let Some(started) = server.take_started() {
-            started.file().inspect(|file| eprintln!("A phone started a game, saved in {}", printable(file.display())));
-            session = Some(started);
+            keeper.follow(Some(&started));
+            (session, is_file_told) = (Some(started), false);
+        }
+        if !is_file_told && let Some(file) = session.as_ref().and_then(|it| it.snapshot(Player::Table).file) {
+            eprintln!("A phone started a game, saved in {}", printable(file.display()));
+            is_file_told = true;
         }
         for news in session.iter().flat_map(|session| session.take_news()) {
             match news {

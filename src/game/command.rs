@@ -5,7 +5,7 @@ use super::{
     Answer, Game, NO_RULES, NOT_SET_UP, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves,
     passengers, questions, terrain, with_squads,
 };
-use crate::record::{Entry, Event, Question, State};
+use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
 use crate::units::length::Length;
@@ -210,7 +210,7 @@ fn check_whose(command: &Command, player: Player, state: &State) -> Outcome<()> 
 }
 
 impl Game {
-    /// Nothing changes unless it is safely recorded.
+    /// A command that is refused changes nothing.
     pub fn apply(&mut self, player: Player, command: Command) -> Outcome<Reply> {
         command.check_allowed(player)?;
         let state = self.state();
@@ -218,7 +218,8 @@ impl Game {
         let correct = |correction| vec![Event::Correction(correction)];
         let mark = |effect| vec![Event::Effects(vec![effect])];
         let events = match command {
-            Command::Undo => return self.undo(),
+            Command::Undo => return self.undo(player),
+            Command::Redo if self.redoable(player).is_none() => Vec::new(),
             Command::Redo => return self.rewind(|log| log.redo()).map(|()| Reply::Done),
             Command::NoPremeasuring(on) => {
                 self.no_premeasuring = on;
@@ -287,13 +288,8 @@ impl Game {
         self.record(events).map(|()| Reply::Done)
     }
 
-    /// A game's first entry is not the players' doing.
-    pub(super) fn undoable(&self) -> Option<&Entry> {
-        self.log.undoable().filter(|entry| entry.id.0 > 1)
-    }
-
-    fn undo(&mut self) -> Outcome<Reply> {
-        let Some(told) = self.undoable().map(|entry| self.state().tell(entry)) else { return Ok(Reply::Done) };
+    fn undo(&mut self, player: Player) -> Outcome<Reply> {
+        let Some(told) = self.undoable(player).map(|entry| self.state().tell(entry)) else { return Ok(Reply::Done) };
         self.rewind(|log| log.undo())?;
         Ok(told.first().map_or(Reply::Done, |told| Reply::Said(format!("Undone: {told}"))))
     }

@@ -1,8 +1,8 @@
 //! Changes to the rules in play, and to who each miniature is. A game that has rules always has forces for them.
 
-use super::{NO_RULES, Outcome, action};
+use super::{NO_RULES, Outcome, action, carry_over};
 use crate::record::{Event, State};
-use crate::rules::{Facts, Forces, HouseRules, Ruleset, Value};
+use crate::rules::{Facts, Forces, HouseRules, Ruleset};
 use crate::table::{Correction, Unit};
 use crate::units::UnitId;
 
@@ -13,7 +13,10 @@ pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> 
     let (ruleset, mut events) = (rules.ruleset(), Vec::new());
     match &state.forces {
         Some(forces) if forces.ruleset == ruleset => {}
-        Some(forces) => events = [fresh_start(state), vec![event(carried_over(forces, ruleset))]].concat(),
+        Some(forces) => {
+            events = carry_over::battle(state, forces, ruleset);
+            events.push(event(carry_over::forces(forces, ruleset)));
+        }
         None => events.push(event(Forces::empty(ruleset))),
     }
     events.extend((state.rules.as_ref() != Some(&rules)).then(|| Event::Rules(Box::new(rules))));
@@ -40,8 +43,8 @@ pub(super) fn switch(state: &State, key: &str, on: bool) -> Outcome<Vec<Event>> 
 /// Forces for another ruleset bring that ruleset with them.
 pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
     let mut events = Vec::new();
-    if state.forces.as_ref().is_some_and(|own| own.ruleset != forces.ruleset) {
-        events = fresh_start(state);
+    if let Some(own) = state.forces.as_ref().filter(|own| own.ruleset != forces.ruleset) {
+        events = carry_over::battle(state, own, forces.ruleset);
     }
     if state.rules.as_ref().map(HouseRules::ruleset) != Some(forces.ruleset) {
         events.push(Event::Rules(Box::new(HouseRules::standard(forces.ruleset))));
@@ -88,20 +91,4 @@ fn current(state: &State) -> Outcome<Forces> {
 
 fn event(forces: Forces) -> Event {
     Event::Forces(Box::new(forces))
-}
-
-/// One ruleset's steps and actions mean nothing in another.
-fn fresh_start(state: &State) -> Vec<Event> {
-    vec![Event::Shot(None), Event::Effects(state.battle.restart())]
-}
-
-/// The same sides and squads, with whatever on each sheet still means something.
-fn carried_over(forces: &Forces, ruleset: Ruleset) -> Forces {
-    let mut forces = Forces { ruleset, ..forces.clone() };
-    let fits = |&(key, value): &(_, Value)| {
-        ruleset.sheet().contains(&key) && ruleset.input(key).parse(&value.to_string(), ruleset.unit()).is_ok()
-    };
-    forces.units.retain(|profile| !profile.is_off_table());
-    forces.units.iter_mut().for_each(|profile| profile.sheet = profile.sheet.iter().filter(fits).collect());
-    forces
 }

@@ -3,6 +3,7 @@
 
 mod action;
 mod by_eye;
+mod carry_over;
 mod command;
 mod finding;
 mod focus;
@@ -30,11 +31,13 @@ mod terrain;
 #[cfg(test)]
 pub mod tests;
 mod tracing;
+mod undo;
 mod verdict;
 mod view;
 
 pub use action::{hits_under_shell, parse_faces};
 pub use by_eye::{Pointed, tape_length};
+pub use carry_over::carries_on;
 pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
@@ -56,7 +59,7 @@ pub use tracing::{Gesture, Recalled, trace};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
 
-use crate::record::{Event, Existing, Log, Salvaged, State};
+use crate::record::{Event, Existing, Log, RecordError, Salvaged, State};
 use crate::rules::Field;
 use crate::vision::calib::Warning;
 use crate::vision::detect::Progress;
@@ -96,9 +99,14 @@ impl Game {
         Ok(Self::of_log(Log::in_memory()?))
     }
 
-    /// To replay it or to carry on. Nothing is written until something happens.
+    /// To read it, whoever else is writing. Nothing is written until something happens.
     pub fn open(path: &Path) -> Outcome<Self> {
         Ok(Self::of_log(Log::open(path)?))
+    }
+
+    /// To carry on, as its one writer.
+    pub fn resume(path: &Path) -> Outcome<Self> {
+        Ok(Self::of_log(Log::resume(path)?))
     }
 
     /// Copies all that can still be trusted out of a damaged game, which is left untouched.
@@ -118,11 +126,25 @@ impl Game {
     }
 
     /// Copies the game to `path`, whole or not at all, and carries on there.
-    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Outcome<()> {
+    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {
         if self.path().is_some_and(|own| crate::files::is_same_file(own, path)) {
-            return Ok(());
+            return self.save();
         }
-        Ok(self.log.save_as(path, existing)?)
+        self.log.save_as(path, existing)
+    }
+
+    /// From now on play goes on when the file does not take it, and waits for [`Game::save`].
+    pub fn keep_unsaved(&mut self) {
+        self.log.keep_unsaved();
+    }
+
+    pub fn save(&mut self) -> Result<(), RecordError> {
+        self.log.save()
+    }
+
+    /// For a program that ends without dropping the game.
+    pub fn let_go(&mut self) {
+        self.log.let_go();
     }
 
     pub fn path(&self) -> Option<&Path> {

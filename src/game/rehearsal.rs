@@ -23,8 +23,10 @@ impl Game {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
             let frame = entry.frame();
-            let sets_up =
-                |event: &Event| matches!(event, Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. });
+            let sets_up = |event: &Event| match event {
+                Event::Calibration(_) => state.calibration != before.calibration,
+                _ => matches!(event, Event::Bases(_) | Event::EmptyTable { .. }),
+            };
             is_set_up_again |= frame.is_none() && !frames.is_empty() && entry.events.iter().any(sets_up);
             let before = std::mem::replace(&mut before, state.clone());
             frames.extend(frame.map(|frame| {

@@ -33,7 +33,7 @@ impl Game {
         self.state().calibration.as_ref().is_some_and(differs)
     }
 
-    /// It is one entry, which with a calibration in it cannot be undone.
+    /// It cannot be undone.
     pub fn set_up(&mut self, opening: Opening) -> Outcome<()> {
         let state = self.state();
         if let Some([width, depth]) = state.calibration.as_ref().map(Calibration::size_in)
@@ -60,6 +60,10 @@ impl Game {
         }
         if opening.rules.is_some() {
             events.extend(forces::set_rules(&state.after(&events), opening.rules));
+        }
+        // The calibration is what marks an entry as the set-up.
+        if !is_new && (!events.is_empty() || empty.is_some()) {
+            events.extend(state.calibration.clone().map(|it| Event::Calibration(Box::new(it))));
         }
         self.record(events)?;
         if let Some((photo, own)) = empty {

@@ -4,6 +4,7 @@ use super::{Game, Outcome};
 use crate::record::{Credits, Event};
 use crate::units::EntryId;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const LONGEST_TEXT: usize = 2000;
 
@@ -40,11 +41,41 @@ impl Words {
 
 impl Game {
     pub(super) fn narration(&self, words: Words) -> Outcome<Vec<Event>> {
+        self.narration_awaiting(words, self.state().credits.awaited.clone())
+    }
+
+    /// Records the words now, before their photos, so that no break in a recording can lose them. Each call also gives
+    /// their captions to the photos that have come since.
+    pub fn narrate_ahead(&mut self, mut words: Words) -> Outcome<()> {
+        words.check()?;
+        let earlier =
+            self.state().credits.awaited.clone().into_iter().map(|(name, text)| (Captioned::Photo(name), text));
+        let mut awaited = BTreeMap::new();
+        for (captioned, text) in earlier.chain(std::mem::take(&mut words.captions)) {
+            match (self.entry_of(&captioned), captioned) {
+                (Err(_), Captioned::Photo(name)) => _ = awaited.insert(name, text),
+                (_, captioned) => words.captions.push((captioned, text)),
+            }
+        }
+        let events = self.narration_awaiting(words, awaited)?;
+        self.record(events)
+    }
+
+    /// At the end of a recording. Says which photos never came.
+    pub fn give_up_captions(&mut self) -> Outcome<Vec<String>> {
+        let names = self.state().credits.awaited.keys();
+        let faults = names.filter_map(|name| self.entry_of(&Captioned::Photo(name.clone())).err());
+        let faults = faults.map(|fault| fault.to_string()).collect();
+        let events = self.narration_awaiting(Words::default(), BTreeMap::new())?;
+        self.record(events).map(|()| faults)
+    }
+
+    fn narration_awaiting(&self, words: Words, awaited: BTreeMap<String, String>) -> Outcome<Vec<Event>> {
         words.check()?;
         let (state, old) = (self.state(), &self.state().credits);
         let or = |new: Option<String>, old: &str| new.as_deref().unwrap_or(old).trim().to_owned();
         let (players, scenario) = (or(words.players, &old.players), or(words.scenario, &old.scenario));
-        let credits = Credits { players, scenario, result: or(words.result, &old.result) };
+        let credits = Credits { players, scenario, result: or(words.result, &old.result), awaited };
         let old_title = state.title.as_deref().unwrap_or_default();
         let title = words.title.map(|title| title.trim().to_owned()).filter(|title| title != old_title);
         let mut events = Vec::from_iter(title.map(Event::Title));
@@ -59,7 +90,7 @@ impl Game {
 
     /// All that the players have said, with the captions of photos, for telling the same photos again.
     pub fn words(&self) -> Words {
-        let (state, Credits { players, scenario, result }) = (self.state(), self.state().credits.clone());
+        let (state, Credits { players, scenario, result, .. }) = (self.state(), self.state().credits.clone());
         let caption =
             |(entry, name): (EntryId, &str)| Some((Captioned::Photo(name.into()), state.captions.get(&entry)?.clone()));
         let (title, captions) = (state.title.clone(), self.photos().filter_map(caption).collect());

@@ -6,6 +6,7 @@ use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
 use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Events that were committed together, and are undone together. A photo's have the time at which it was taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -92,6 +93,9 @@ pub struct Credits {
     pub players: String,
     pub scenario: String,
     pub result: String,
+    /// The captions of photos that have yet to be recorded, by each one's file name or number.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub awaited: BTreeMap<String, String>,
 }
 
 /// The table at rest, or any other photo of the evening.

@@ -1,14 +1,18 @@
 //! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
 
-use super::{Entry, Event};
+use super::lock::Lock;
+use super::{Entry, Event, Hindrance};
 use crate::files::{GAME_ID, game_version};
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
 use rusqlite::{Connection, ErrorCode, OpenFlags, params};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// Each format has only added to the events of the one before, which are read as they are.
 const VERSION: u32 = 4;
+/// For another program that is reading the file.
+const PATIENCE: Duration = Duration::from_secs(5);
 const SCHEMA: &str = "
     CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
     CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";
@@ -25,14 +29,29 @@ pub enum RecordError {
     Newer { path: PathBuf, version: u32 },
     #[error("{} is damaged ({cause}) and was left untouched; `tablesight salvage` copies out all that can still be trusted", path.display())]
     Damaged { path: PathBuf, cause: String },
-    #[error("cannot save to {}: {cause}; all that was recorded before is safe, so make room on the disk, check that the folder may be written to, and carry on", path.display())]
-    Write { path: PathBuf, cause: String },
+    #[error("cannot save to {}: {cause}; all that was recorded before is safe, so {}", path.display(), cause.cure())]
+    Write { path: PathBuf, cause: Hindrance },
     #[error("nothing in {} can be trusted; use a backup, or record the photos again under another name", .0.display())]
     NothingToSalvage(PathBuf),
-    #[error("another tablesight is writing to {}; close it, then open the game again", .0.display())]
-    Shared(PathBuf),
+    #[error("{} is open in another tablesight, and a game has one writer at a time; close that one first", .0.display())]
+    InUse(PathBuf),
     #[error("that cannot be recorded ({0}); check the numbers given")]
     Unfit(String),
+}
+
+impl RecordError {
+    pub fn unwritten(path: &Path, cause: impl Into<Hindrance>) -> Self {
+        Self::Write { path: path.into(), cause: cause.into() }
+    }
+
+    /// Its cause, with no file named.
+    pub fn hindrance(&self) -> Hindrance {
+        match self {
+            Self::Write { cause, .. } => cause.clone(),
+            Self::InUse(_) => Hindrance::Busy,
+            _ => Hindrance::Other("its file cannot be read".into()),
+        }
+    }
 }
 
 /// What to do about a file that is already there.
@@ -46,6 +65,38 @@ pub enum Existing {
 pub struct GameFile {
     pub(super) connection: Connection,
     path: Option<PathBuf>,
+    /// Held from the first write at the latest.
+    lock: Option<Lock>,
+}
+
+/// An entry as it is stored, with its picture.
+pub struct Row {
+    pub id: EntryId,
+    unix_time_ms: i64,
+    events: String,
+    pub jpeg: Option<Vec<u8>>,
+}
+
+impl Row {
+    pub fn of(entry: &Entry, jpeg: Option<&[u8]>) -> Result<Self, RecordError> {
+        // What could not be read back, such as a length that is not a number, would lock the players out of their game.
+        let events = serde_json::to_string(&entry.events)
+            .and_then(|json| serde_json::from_str::<Vec<Event>>(&json).map(|_| json))
+            .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
+        Ok(Self { id: entry.id, unix_time_ms: entry.unix_time_ms, events, jpeg: jpeg.map(Into::into) })
+    }
+
+    fn insert(&self, connection: &mut Connection) -> rusqlite::Result<()> {
+        let (Self { id, unix_time_ms, events, jpeg }, transaction) = (self, connection.transaction()?);
+        // An older tablesight must call what is written now newer, and not damaged.
+        transaction.pragma_update(None, "user_version", VERSION)?;
+        let row = params![id.0, unix_time_ms, events, checksum(events.as_bytes())];
+        transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
+        if let Some(jpeg) = jpeg {
+            transaction.execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![id.0, checksum(jpeg), jpeg])?;
+        }
+        transaction.commit()
+    }
 }
 
 impl GameFile {
@@ -55,7 +106,7 @@ impl GameFile {
             connection.execute_batch(&format!(
                 "PRAGMA application_id = {GAME_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
             ))?;
-            Ok(Self { connection, path: None })
+            Ok(Self { connection, path: None, lock: None })
         };
         start().map_err(|cause: rusqlite::Error| RecordError::Unfit(cause.to_string()))
     }
@@ -63,12 +114,9 @@ impl GameFile {
     /// It is opened for writing even to be read, since only a writer can roll back a commit that a crash cut short.
     pub fn open(path: &Path) -> Result<Self, RecordError> {
         check_header(path)?;
-        let unopened = |cause: String| RecordError::Open { path: path.into(), cause };
-        // An absolute name cannot be mistaken for one of SQLite's special ones.
-        let absolute = std::path::absolute(path).map_err(|cause| unopened(cause.to_string()))?;
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(absolute, flags).map_err(|cause| unopened(cause.to_string()))?;
-        let file = Self { connection, path: Some(path.into()) };
+        let connection =
+            connect(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })?;
+        let file = Self { connection, path: Some(path.into()), lock: None };
         let verdict: String = file
             .connection
             .execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF;")
@@ -85,6 +133,18 @@ impl GameFile {
             "ok" => Ok(file),
             _ => Err(file.damaged("its pages do not fit together")),
         }
+    }
+
+    /// Makes this its one writer, until it is dropped or lets go.
+    pub fn claim(&mut self) -> Result<(), RecordError> {
+        if let (None, Some(path)) = (&self.lock, &self.path) {
+            self.lock = Lock::take(path)?;
+        }
+        Ok(())
+    }
+
+    pub fn let_go(&mut self) {
+        self.lock = None;
     }
 
     /// A copy, with its journal if a crash left one, opened with every check off. It lasts as long as the folder.
@@ -106,60 +166,54 @@ impl GameFile {
         open().map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })
     }
 
-    pub fn copy_to(&self, path: &Path, existing: Existing) -> Result<Self, RecordError> {
-        let unwritten =
-            |cause: &dyn std::fmt::Display| RecordError::Write { path: path.into(), cause: cause.to_string() };
+    /// Of the entries before `end`, since any others are another writer's, and then of `more`.
+    pub fn copy_to(&self, path: &Path, existing: Existing, end: EntryId, more: &[Row]) -> Result<Self, RecordError> {
+        let unwritten = |cause| RecordError::unwritten(path, cause);
         if existing == Existing::Refuse && path.symlink_metadata().is_ok() {
             return Err(RecordError::Exists(path.into()));
         }
-        let absolute = std::path::absolute(path).map_err(|cause| unwritten(&cause))?;
+        let lock = Lock::take(path)?;
+        let absolute = std::path::absolute(path).map_err(unwritten)?;
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let draft =
-            builder.tempfile_in(absolute.parent().unwrap_or(&absolute)).map_err(|cause| unwritten(&cause.kind()))?;
-        let name = draft.path().as_os_str().as_encoded_bytes();
-        self.connection.execute("VACUUM INTO CAST(?1 AS TEXT)", [name]).map_err(|cause| unwritten(&cause))?;
-        draft.as_file().sync_all().map_err(|cause| unwritten(&cause))?;
+        let draft = builder.tempfile_in(absolute.parent().unwrap_or(&absolute)).map_err(unwritten)?;
+        let copy = || {
+            self.connection.execute("VACUUM INTO CAST(?1 AS TEXT)", [draft.path().as_os_str().as_encoded_bytes()])?;
+            let (mut copy, end) = (connect(draft.path())?, end.0);
+            copy.execute_batch(&format!(
+                "DELETE FROM entries WHERE id >= {end}; DELETE FROM pictures WHERE id >= {end};"
+            ))?;
+            more.iter().try_for_each(|row| row.insert(&mut copy))
+        };
+        copy().map_err(|cause| RecordError::unwritten(path, cause))?;
+        draft.as_file().sync_all().map_err(unwritten)?;
         let placed = if existing == Existing::Replace { draft.persist(path) } else { draft.persist_noclobber(path) };
         placed.map_err(|failure| match failure.error.kind() {
             std::io::ErrorKind::AlreadyExists => RecordError::Exists(path.into()),
-            _ => unwritten(&failure.error),
+            _ => unwritten(failure.error),
         })?;
         // The new name is safe from a power cut only once its folder is on the disk. Not every system can ask for that.
         _ = absolute.parent().map(|folder| std::fs::File::open(folder).and_then(|folder| folder.sync_all()));
         // A journal left by a crash of an earlier game of this name would be rolled into the new one.
         match std::fs::remove_file(journal_of(&absolute)) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(unwritten(&cause)),
-            _ => Self::open(path),
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => return Err(unwritten(cause)),
+            _ => drop(lock),
         }
+        let mut copy = Self::open(path)?;
+        copy.claim().map(|()| copy)
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    pub fn append(&mut self, entry: &Entry, jpeg: Option<&[u8]>) -> Result<(), RecordError> {
-        // What could not be read back, such as a length that is not a number, would lock the players out of their game.
-        let events = serde_json::to_string(&entry.events)
-            .and_then(|json| serde_json::from_str::<Vec<Event>>(&json).map(|_| json))
-            .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
-        let mut insert = || {
-            let transaction = self.connection.transaction()?;
-            // An older tablesight must call what is written now newer, and not damaged.
-            transaction.pragma_update(None, "user_version", VERSION)?;
-            let row = params![entry.id.0, entry.unix_time_ms, events, checksum(events.as_bytes())];
-            transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
-            if let Some(jpeg) = jpeg {
-                transaction
-                    .execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![entry.id.0, checksum(jpeg), jpeg])?;
-            }
-            transaction.commit()
-        };
-        insert().map_err(|cause| match cause.sqlite_error_code() {
-            Some(ErrorCode::ConstraintViolation | ErrorCode::DatabaseBusy) => RecordError::Shared(self.name()),
-            _ => RecordError::Write { path: self.name(), cause: cause.to_string() },
-        })
+    pub fn append(&mut self, row: &Row) -> Result<(), RecordError> {
+        self.claim()?;
+        let inserted = row.insert(&mut self.connection);
+        // A second try must not hold up play by waiting for another program again.
+        _ = self.connection.busy_timeout(if inserted.is_ok() { PATIENCE } else { Duration::ZERO });
+        inserted.map_err(|cause| RecordError::unwritten(&self.name(), cause))
     }
 
     pub fn read(&self) -> Result<Vec<Entry>, RecordError> {
@@ -198,13 +252,18 @@ impl GameFile {
 
     fn unreadable(&self, cause: rusqlite::Error) -> RecordError {
         match cause.sqlite_error_code() {
-            Some(ErrorCode::DatabaseBusy) => RecordError::Shared(self.name()),
-            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure) => {
-                RecordError::Open { path: self.name(), cause: cause.to_string() }
-            }
+            Some(
+                ErrorCode::DatabaseBusy | ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure,
+            ) => RecordError::Open { path: self.name(), cause: cause.to_string() },
             _ => self.damaged(cause),
         }
     }
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    // An absolute name cannot be mistaken for one of SQLite's special ones.
+    let absolute = std::path::absolute(path).map_err(|_| rusqlite::Error::InvalidPath(path.into()))?;
+    Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)
 }
 
 fn journal_of(path: &Path) -> PathBuf {

@@ -45,12 +45,18 @@ impl MixUp {
     /// Each goes from its own old place to the other's new one.
     fn begin(&mut self, entry: &mut Entry, state: &mut State, before: &Troops) {
         let [a, b] = self.units;
-        self.newcomer = self.units.into_iter().find(|unit| before.get(*unit).is_none());
         let mut own_changes = Vec::new();
-        for (was, now) in
-            [(a, b), (b, a)].into_iter().filter_map(|(own, other)| before.get(own).zip(state.troops.get(other)))
-        {
-            let (unit, from, base) = (was.id, was.base.footprint.at, now.base);
+        for (unit, other) in [(a, b), (b, a)] {
+            let (was, now) = (before.get(unit), state.troops.get(other));
+            let Some((was, now)) = was.zip(now) else {
+                // One who came with this photo stands where the other was seen. With the other unseen, he never was.
+                match now.filter(|now| now.presence == Presence::Seen) {
+                    Some(now) => own_changes.push(Change::Appeared { unit, base: now.base }),
+                    None => self.newcomer = Some(unit),
+                }
+                continue;
+            };
+            let (from, base) = (was.base.footprint.at, now.base);
             let error_in = was.base.spread.centre_in.hypot(base.spread.centre_in) * crate::units::SIGMAS_FOR_95_PERCENT;
             let distance = Measured { inches: from.distance_to(base.footprint.at), uncertainty_in: error_in };
             own_changes.push(match now.is_on_table() {

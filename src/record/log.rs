@@ -1,11 +1,12 @@
 //! An open game: its file, its entries and its state, always in step.
 
-use super::file::GameFile;
+use super::file::{GameFile, Row};
 use super::state::{fold, undone};
 use super::{Entry, Event, Existing, Frame, RecordError, State};
 use crate::units::{EntryId, PictureId};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, encode_jpeg};
+use std::collections::VecDeque;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -16,30 +17,82 @@ pub struct Log {
     file: GameFile,
     entries: Vec<Entry>,
     state: State,
+    /// The latest entries, if the file has not taken them yet.
+    unsaved: VecDeque<Row>,
+    keeps_unsaved: bool,
 }
 
 impl Log {
-    /// To replay it or to carry on. Nothing is written until something is recorded.
+    /// To read it, whoever else is writing. Nothing is written until something is recorded.
     pub fn open(path: &Path) -> Result<Self, RecordError> {
-        let file = GameFile::open(path)?;
+        Self::read(GameFile::open(path)?)
+    }
+
+    /// To carry on, as its one writer.
+    pub fn resume(path: &Path) -> Result<Self, RecordError> {
+        let mut file = GameFile::open(path)?;
+        file.claim()?;
+        Self::read(file)
+    }
+
+    fn read(file: GameFile) -> Result<Self, RecordError> {
         let entries = file.read()?;
-        Ok(Self { file, state: fold(&entries, |_, _| ()), entries })
+        Ok(Self { file, state: fold(&entries, |_, _| ()), entries, unsaved: VecDeque::new(), keeps_unsaved: false })
     }
 
     /// A game with no file, until [`Log::save_as`] gives it one.
     pub fn in_memory() -> Result<Self, RecordError> {
-        Ok(Self { file: GameFile::in_memory()?, entries: Vec::new(), state: State::default() })
+        Self::read(GameFile::in_memory()?)
     }
 
     /// The same entries with no file and no pictures, to try something out.
     pub fn copy_in_memory(&self) -> Result<Self, RecordError> {
-        Ok(Self { file: GameFile::in_memory()?, entries: self.entries.clone(), state: self.state.clone() })
+        Ok(Self { entries: self.entries.clone(), state: self.state.clone(), ..Self::in_memory()? })
+    }
+
+    /// From now on an entry that the file does not take stands all the same, and waits for [`Log::save`].
+    pub fn keep_unsaved(&mut self) {
+        self.keeps_unsaved = true;
+    }
+
+    /// Writes the entries that are waiting, in order.
+    pub fn save(&mut self) -> Result<(), RecordError> {
+        self.write_unsaved().or_else(|error| {
+            self.file = error.hindrance().outlasts_its_cause().then(|| self.file_afresh()).flatten().ok_or(error)?;
+            self.write_unsaved()
+        })
+    }
+
+    fn write_unsaved(&mut self) -> Result<(), RecordError> {
+        while let Some(row) = self.unsaved.front() {
+            self.file.append(row)?;
+            self.unsaved.pop_front();
+        }
+        Ok(())
+    }
+
+    /// The file that has its name now, if that holds just what was saved.
+    fn file_afresh(&self) -> Option<GameFile> {
+        let (file, end) = (GameFile::open(self.path()?).ok()?, self.first_unsaved());
+        let mark = |entry: &Entry| (entry.id, entry.unix_time_ms);
+        let saved = self.entries.iter().take_while(|entry| entry.id < end);
+        file.read().ok()?.iter().map(mark).eq(saved.map(mark)).then_some(file)
+    }
+
+    fn first_unsaved(&self) -> EntryId {
+        self.unsaved.front().map_or(self.next_id(), |row| row.id)
     }
 
     /// Copies the game to `path`, whole or not at all, and carries on there.
     pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {
-        self.file = self.file.copy_to(path, existing)?;
+        self.file = self.file.copy_to(path, existing, self.first_unsaved(), self.unsaved.make_contiguous())?;
+        self.unsaved.clear();
         Ok(())
+    }
+
+    /// Lets another write to the file, for a program that ends without dropping this.
+    pub fn let_go(&mut self) {
+        self.file.let_go();
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -55,7 +108,7 @@ impl Log {
         &self.entries
     }
 
-    /// Commits `events` as one entry. When this returns they are on the disk.
+    /// Commits `events` as one entry. When this returns they are on the disk, or kept as unsaved.
     pub fn record(&mut self, events: Vec<Event>) -> Result<EntryId, RecordError> {
         self.commit(events, None, None)
     }
@@ -109,7 +162,10 @@ impl Log {
 
     /// A key frame or the empty table, at its full size.
     pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
-        self.file.picture(id)
+        match self.unsaved.iter().find(|row| row.id.0 == id.0).and_then(|row| row.jpeg.as_ref()) {
+            Some(jpeg) => Photo::decode(jpeg, "the picture").map_err(|cause| RecordError::Unfit(cause.to_string())),
+            None => self.file.picture(id),
+        }
     }
 
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
@@ -134,7 +190,15 @@ impl Log {
     ) -> Result<EntryId, RecordError> {
         let now_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
         let entry = Entry { id: self.next_id(), unix_time_ms: taken_ms.unwrap_or(now_ms), events };
-        self.file.append(&entry, jpeg)?;
+        self.unsaved.push_back(Row::of(&entry, jpeg)?);
+        // Behind others it only waits its turn, so that play is not held up by a try that is likely to fail.
+        if self.unsaved.len() == 1
+            && let Err(error) = self.save()
+            && !self.keeps_unsaved
+        {
+            self.unsaved.clear();
+            return Err(error);
+        }
         let (id, rewinds) = (entry.id, matches!(entry.events[..], [Event::Undo(_) | Event::Redo(_)]));
         entry.events.iter().for_each(|event| self.state.apply(event));
         self.entries.push(entry);
@@ -150,10 +214,9 @@ impl Log {
     }
 }
 
-/// A calibration is not undone either: the frames since then rest on it.
+/// A calibration is not undone either, since the frames rest on it. Nor are a report's words, which are written over.
 fn by_players(entry: &Entry) -> bool {
-    let fixed = |event: &Event| {
-        matches!(event, Event::Frame(_) | Event::Learnt(_) | Event::Calibration(_) | Event::Undo(_) | Event::Redo(_))
-    };
-    !entry.events.iter().any(fixed)
+    use Event::*;
+    let is_fixed = |event: &Event| matches!(event, Frame(_) | Learnt(_) | Calibration(_) | Undo(_) | Redo(_));
+    !entry.events.iter().any(|event| is_fixed(event) || matches!(event, Title(_) | Credits(_) | Caption { .. }))
 }

@@ -1,6 +1,6 @@
 //! Copies what can still be trusted out of a damaged game.
 
-use super::file::{GameFile, checksum};
+use super::file::{GameFile, Row, checksum};
 use super::{Entry, Event, Existing, RecordError, State};
 use crate::units::{EntryId, counted};
 use crate::vision::photo::encode_jpeg;
@@ -50,9 +50,9 @@ pub fn salvage(damaged: &Path, new: &Path) -> Result<Salvaged, RecordError> {
     found.truncate(end.max(rows) as usize);
 
     // A draft on the disk, copied to its place whole, so that a long game is never all in memory.
-    let draft =
-        tempfile::tempdir().map_err(|cause| RecordError::Write { path: new.into(), cause: cause.to_string() })?;
-    let mut file = GameFile::in_memory()?.copy_to(&draft.path().join("draft"), Existing::Refuse)?;
+    let draft = tempfile::tempdir().map_err(|cause| RecordError::unwritten(new, cause))?;
+    let mut file = GameFile::in_memory()?.copy_to(&draft.path().join("draft"), Existing::Refuse, EntryId(1), &[])?;
+    let past_the_last = EntryId(found.len() as u32 + 1);
     let (mut salvaged, mut state, mut unix_time_ms) = (Salvaged::default(), State::default(), 0);
     let pictured: Vec<_> = found.iter().flatten().flat_map(|entry| &entry.events).filter_map(picture_of).collect();
     for (id, entry) in (1..).map(EntryId).zip(found) {
@@ -71,10 +71,10 @@ pub fn salvage(damaged: &Path, new: &Path) -> Result<Salvaged, RecordError> {
                     encode_jpeg(&RgbImage::from_pixel(width, height, Rgb([128; 3])), 50)
                 })
         });
-        file.append(&entry, jpeg.as_deref())?;
+        file.append(&Row::of(&entry, jpeg.as_deref())?)?;
         unix_time_ms = entry.unix_time_ms;
     }
-    file.copy_to(new, Existing::Refuse).map(|_| salvaged)
+    file.copy_to(new, Existing::Refuse, past_the_last, &[]).map(|_| salvaged)
 }
 
 fn picture_of(event: &Event) -> Option<u32> {

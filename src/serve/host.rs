@@ -11,8 +11,8 @@ use tokio::sync::{Semaphore, watch};
 /// One runs, and the rest wait.
 pub const MOST_SCANS: usize = 4;
 const MOST_UPLOADS: usize = 6;
-/// Each holds a whole photo in memory.
-const MOST_SNAPS: usize = 6;
+/// Each holds a photo of up to [`HELD_PIXELS`](super::snap::HELD_PIXELS) in memory.
+pub const MOST_SNAPS: usize = 6;
 
 pub struct Host {
     lobby: Mutex<Lobby<Phone>>,
@@ -100,7 +100,7 @@ impl Host {
         }
         holding.sort_by_key(|(taken, _)| std::cmp::Reverse(*taken));
         for (_, phone) in holding.into_iter().skip(MOST_SNAPS) {
-            phone.lock().await.drop_snap();
+            phone.lock().await.lose_snap("Your snap was let go, to make room for newer ones. Send it again.");
             self.changed();
         }
     }

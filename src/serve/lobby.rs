@@ -2,7 +2,7 @@
 
 use super::refusal::{Answer, Refusal};
 use axum::http::StatusCode;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use subtle::ConstantTimeEq;
@@ -17,19 +17,23 @@ const LONGEST_ID: usize = 64;
 pub struct Lobby<T> {
     pub key: String,
     phones: HashMap<String, (Instant, Arc<Mutex<T>>)>,
+    /// Those whose places were given to newcomers.
+    displaced: HashSet<String>,
     /// The phone that alone may see each side's secrets.
     holders: [Option<String>; 2],
 }
 
 impl<T> Default for Lobby<T> {
     fn default() -> Self {
-        Self { key: format!("{:032x}", rand::random::<u128>()), phones: HashMap::new(), holders: Default::default() }
+        let (phones, displaced, holders) = Default::default();
+        Self { key: format!("{:032x}", rand::random::<u128>()), phones, displaced, holders }
     }
 }
 
 impl<T> Lobby<T> {
     /// A phone names itself. When the room is full, a newcomer takes the place of the one that has been quiet longest.
-    pub fn admit(&mut self, key: &str, id: &str, newcomer: impl FnOnce() -> T) -> Answer<Arc<Mutex<T>>> {
+    /// `newcomer` is told whether this phone had lost its place so.
+    pub fn admit(&mut self, key: &str, id: &str, newcomer: impl FnOnce(bool) -> T) -> Answer<Arc<Mutex<T>>> {
         if !bool::from(key.as_bytes().ct_eq(self.key.as_bytes())) || id.len() > LONGEST_ID {
             let words = "this address has no key, or an old one; scan the code on the laptop again";
             return Err(Refusal::new(StatusCode::UNAUTHORIZED, words));
@@ -42,8 +46,9 @@ impl<T> Lobby<T> {
                 return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, words));
             };
             self.phones.remove(&gone);
+            self.displaced.insert(gone);
         }
-        let arrive = || (Instant::now(), Arc::new(Mutex::new(newcomer())));
+        let arrive = || (Instant::now(), Arc::new(Mutex::new(newcomer(self.displaced.remove(id)))));
         let (heard, phone) = self.phones.entry(id.into()).or_insert_with(arrive);
         *heard = Instant::now();
         Ok(phone.clone())

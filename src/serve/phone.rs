@@ -54,7 +54,7 @@ pub struct Phone {
     /// The board's latest announcement, and the notice that it last came to here.
     heard: Option<(Tab, u64)>,
     notice: (u64, String),
-    /// The hash of the last photo that it gave the game.
+    /// The hash of the last photo that it gave, with the game that took it and how many that had passed over.
     last_given: Option<u64>,
 }
 
@@ -69,6 +69,8 @@ pub struct Look {
     stamp: String,
     status: Option<(&'static str, String)>,
     notice: (u64, String),
+    /// Shown on either tab, for as long as it holds.
+    unsaved: Option<String>,
     pub work: Option<Work>,
     most_bytes: usize,
     /// `None` for a phone that has it already.
@@ -163,6 +165,7 @@ impl Phone {
         }
         let game = self.game(shared);
         let around = panels::Around { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
+        let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
         let board = self.board(game, shared);
         let of_board = board.as_ref().map(|Board { table, unit, .. }| {
             (
@@ -197,14 +200,27 @@ impl Phone {
         let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, colour(ink)));
         let underway = self.snap.underway().filter(|_| self.tab == Tab::Snap);
         let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
-        let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, of_work)));
+        let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
         let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
             doing: if doing.is_empty() { "Getting ready…" } else { doing },
             share: steps_done as f32 / steps.max(1) as f32,
             finds: finds.into_iter().map(rounded).collect(),
         });
         let (serial, notice) = (next_number(), self.notice.clone());
-        (Look { serial, tag, stamp, status, notice, work, most_bytes: snap::MOST_BYTES, screen: Some(screen) }, board)
+        (
+            Look {
+                serial,
+                tag,
+                stamp,
+                status,
+                notice,
+                unsaved,
+                work,
+                most_bytes: snap::MOST_BYTES,
+                screen: Some(screen),
+            },
+            board,
+        )
     }
 
     /// Only if `stamp` is that of the screen as it now stands, so that nothing is done twice or out of date.
@@ -292,15 +308,18 @@ impl Phone {
         let (game, turn) = (self.check_upload(to, shared)?, shared.scans().join().ok_or_else(Refusal::busy)?);
         match game {
             Some(game) if to == Tab::Game => {
-                if self.last_given == Some(hash(bytes)) {
+                let given = Some(hash((bytes, self.game_number, game.table.photos_passed_over)));
+                if self.last_given == given {
                     return Err(Refusal::of("the game has that photo already"));
                 }
                 let name = format!("Photo {}", game.view().state.frames + game.session.photos_waiting() + 1);
-                game.session.show_photo(turn.run(|| snap::decode(bytes, name))?);
-                self.last_given = Some(hash(bytes));
+                let [width, height] = game.table.picture.map_or([0; 2], |picture| picture.photo().size());
+                let held_pixels = snap::HELD_PIXELS.max(u64::from(width) * u64::from(height));
+                game.session.show_photo(turn.run(|| snap::decode(bytes, name, held_pixels))?);
+                self.last_given = given;
             }
             game => {
-                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into()))?));
+                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), snap::HELD_PIXELS))?));
                 self.survey(self.snap.rulers.clone(), game, turn, shared);
             }
         }
@@ -319,7 +338,13 @@ impl Phone {
         self.snap.photo.as_ref().map(|photo| photo.id)
     }
 
-    pub fn drop_snap(&mut self) {
+    /// The reason stays on its screen until the next photo.
+    pub fn lose_snap(&mut self, why: &'static str) {
+        self.drop_snap();
+        (self.snap.let_go, self.notice) = (Some(why), (next_number(), why.into()));
+    }
+
+    fn drop_snap(&mut self) {
         self.snap.set_photo(None);
         self.revision = next_number();
     }

@@ -85,7 +85,13 @@ impl FromRequestParts<Arc<Host>> for Caller {
 impl Caller {
     /// The key is checked each time, so a new one shuts out a request that is already waiting.
     fn phone(&self) -> Answer<Arc<Mutex<Phone>>> {
-        self.host.lobby().admit(&self.pass.key, &self.pass.phone, || Phone::new(&self.pass.phone))
+        self.host.lobby().admit(&self.pass.key, &self.pass.phone, |was_displaced| {
+            let mut phone = Phone::new(&self.pass.phone);
+            if was_displaced {
+                phone.lose_snap("Another phone took this one's place while it was away, so any snap was let go.");
+            }
+            phone
+        })
     }
 
     async fn with_phone<T: Send + 'static>(

@@ -1,7 +1,7 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
 use super::refusal::{Answer, Refusal};
-use crate::app::{Job, Preview, Session, Tasks, Ticket};
+use crate::app::{Job, Preview, Session, Tasks, Ticket, give_back_memory};
 use crate::game::terms::{HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
 use axum::http::StatusCode;
 use std::sync::Arc;
@@ -9,6 +9,8 @@ use std::sync::Arc;
 pub const MOST_BYTES: usize = 32 << 20;
 /// Phones save 12 unless they are told to save 48 or 64.
 const MOST_MEGAPIXELS: u64 = 65;
+/// A phone's usual photo. Its larger ones show little more, and would take up to five times the memory.
+pub const HELD_PIXELS: u64 = 4096 * 3072;
 
 #[derive(Default)]
 pub struct Snap {
@@ -19,6 +21,8 @@ pub struct Snap {
     pub rules: Option<Option<HouseRules>>,
     pub session: Option<Session>,
     pub failure: Option<String>,
+    /// Why the last photo is no longer here.
+    pub let_go: Option<&'static str>,
     surveying: Job<Session>,
     progress: Progress,
 }
@@ -31,13 +35,16 @@ pub fn too_large() -> Refusal {
 }
 
 /// The name that the phone gave its file is never sent.
-pub fn decode(bytes: &[u8], name: String) -> Answer<Arc<Preview>> {
+pub fn decode(bytes: &[u8], name: String, held_pixels: u64) -> Answer<Arc<Preview>> {
     let pixels = Photo::stated_size(bytes).map_or(0, |[width, height]| u64::from(width) * u64::from(height));
     if pixels > MOST_MEGAPIXELS * 1_000_000 {
         return Err(too_large());
     }
     let photo = Arc::new(Photo::decode(bytes, "that file").map_err(Refusal::of)?);
-    Ok(Preview::new(NamedPhoto { name, photo, file_bytes: Some(bytes.len() as u64), deliberate: true }))
+    let named = NamedPhoto { name, photo, file_bytes: Some(bytes.len() as u64), deliberate: true };
+    let held = Preview::within(held_pixels, named);
+    give_back_memory();
+    Ok(held)
 }
 
 impl Snap {

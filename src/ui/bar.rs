@@ -142,13 +142,16 @@ pub fn toggle_full_screen(ctx: &Context) {
 /// Across the top of the table, while the camera gives no pictures.
 pub fn banner(ui: &mut Ui, cx: &Cx) {
     let Some(Status::Lost(error)) = cx.table.camera.as_ref().map(|camera| &camera.status) else { return };
+    let words = format!("{}.", sentence(error));
+    alarm(ui, &words, "Nothing is lost, and it carries on by itself when the picture is back.");
+}
+
+pub fn alarm(ui: &mut Ui, words: &str, beneath: &str) {
     Frame::new().fill(BAD).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.label(strong(format!("{}.", sentence(error)), 20.0).color(BACKDROP));
-        ui.label(
-            RichText::new("Nothing is lost, and it carries on by itself when the picture is back.").color(BACKDROP),
-        );
+        ui.label(strong(words, 20.0).color(BACKDROP));
+        ui.label(RichText::new(beneath).color(BACKDROP));
     });
 }
 

@@ -33,11 +33,15 @@ pub enum Request {
     Go(Tab),
     ChooseRules(Option<Ruleset>),
     Home,
+    /// Closes the window, though a game is not saved.
+    CloseUnsaved,
     /// Lets phones join, and shows their code.
     Phones,
     TrySample,
     SamplePhoto(usize),
     ChooseFile(FileAction),
+    /// Loads it into the game, now that the players know the cost.
+    Load(FileAction, PathBuf),
     /// A photo or a game, whichever it proves to be.
     Open(PathBuf),
     OpenOutside(PathBuf),

@@ -97,7 +97,7 @@ pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
         Choice::Rules(ruleset) => Request::ChooseRules(ruleset),
         Choice::File => Request::ChooseFile(FileAction::LoadRules),
     };
-    match cx.view().cost_of_new_rules().filter(|_| chosen != Choice::Rules(None)) {
+    match cx.view().cost_of_new_rules().filter(|_| matches!(chosen, Choice::Rules(Some(_)))) {
         Some(cost) => {
             cx.shell.say(cost);
             cx.shell.offer("Change the rules", request);

@@ -97,10 +97,12 @@ impl GameScreen {
                 (self.put_back, self.tab) = (begin.then(PutBack::default), Tab::Play);
             }
             Request::Home
+            | Request::CloseUnsaved
             | Request::Phones
             | Request::TrySample
             | Request::SamplePhoto(_)
             | Request::ChooseFile(_)
+            | Request::Load(..)
             | Request::Open(_)
             | Request::OpenOutside(_)
             | Request::Import(_)

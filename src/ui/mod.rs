@@ -35,7 +35,6 @@ use std::sync::Arc;
 
 /// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
 pub fn run(file: Option<PathBuf>) -> Outcome<()> {
-    crate::app::restore_cameras_if_stopped();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)
@@ -43,7 +42,9 @@ pub fn run(file: Option<PathBuf>) -> Outcome<()> {
         .with_min_inner_size(theme::LAYOUT * 0.6)
         .with_maximized(true);
     let open: eframe::AppCreator = Box::new(|creation| {
-        Ok(Box::new(window::Window::new(&creation.egui_ctx, Store::usual_folder(), Arc::new(system_dialog), file)))
+        let window = window::Window::new(&creation.egui_ctx, Store::usual_folder(), Arc::new(system_dialog), file);
+        window.keeper.finish_if_stopped();
+        Ok(Box::new(window))
     });
     eframe::run_native("Tablesight", eframe::NativeOptions { viewport, ..Default::default() }, open).map_err(|error| {
         // The window system's errors begin with the place in its source that raised them.

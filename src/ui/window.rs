@@ -7,9 +7,14 @@ use super::roll::RollScreen;
 use super::start::StartScreen;
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
 use super::widgets::strong;
-use crate::app::{ChooseFile, FileAction, Job, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside};
+use crate::app::{
+    ChooseFile, FileAction, Job, Keeper, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside,
+};
 use crate::game::{Outcome, Player};
-use egui::{Align2, Area, ColorImage, Context, Event, Frame, Id, Key, Label, Order, Stroke, Ui, vec2};
+use crate::units::sentence;
+use egui::{
+    Align2, Area, ColorImage, Context, Event, Frame, Id, Key, Label, Order, Panel, Stroke, Ui, ViewportCommand, vec2,
+};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -22,6 +27,11 @@ pub struct Window {
     /// On screen while no game is.
     pub roll: Option<RollScreen>,
     pub phones: Phones,
+    pub keeper: Keeper,
+    /// The players have agreed to close it with a game unsaved.
+    may_close: bool,
+    /// What is wrong with the settings, until that has been read.
+    settings_problem: Option<String>,
     start: StartScreen,
     choose_file: ChooseFile,
     choosing: Option<(FileAction, Job<Vec<PathBuf>>)>,
@@ -41,20 +51,22 @@ impl Window {
         theme::install(ctx);
         let ((store, problem), woken) = (Store::open(store_folder), ctx.clone());
         let tasks = Tasks { wake: Arc::new(move || woken.request_repaint()), games_folder: store.games_folder() };
-        let mut shell = Shell {
+        let shell = Shell {
             tasks,
             store,
             requests: file.map(Request::Open).into_iter().collect(),
             message: None,
             has_roll: false,
         };
-        problem.into_iter().for_each(|problem| shell.fail(problem));
         let (game, start, choosing, opening, busy_with, is_later_photo, file_jobs) = Default::default();
         Self {
             shell,
             game,
             roll: None,
             phones: Phones::default(),
+            keeper: Keeper::default(),
+            may_close: false,
+            settings_problem: problem.map(sentence),
             start,
             choose_file,
             choosing,
@@ -80,6 +92,7 @@ impl Window {
                 (*game, self.roll) = (None, None);
                 self.start.refresh();
             }
+            (Request::CloseUnsaved, _) => self.may_close = true,
             (Request::Phones, _) => self.phones.let_join(&self.shell)?,
             (Request::Import(paths), game) => {
                 if game.take().is_some() {
@@ -111,6 +124,9 @@ impl Window {
             (request @ Request::ChooseCamera, None) => {
                 self.game.insert(GameScreen::empty(&self.shell, None)?).carry_out(request, &mut self.shell)?;
             }
+            (Request::Load(action, path), Some(game)) => {
+                self.file_jobs.push((action.run(path, game.session.clone(), tasks), None));
+            }
             (request, Some(game)) => game.carry_out(request, &mut self.shell)?,
             (_, None) => {}
         }
@@ -122,6 +138,10 @@ impl Window {
     }
 
     fn open_file(&mut self, path: PathBuf, is_later_photo: bool) {
+        if let Some(session) = self.keeper.game_at(&path) {
+            let outcome = self.take_up(Opened::Game(session));
+            return self.shell.report(outcome);
+        }
         let words = format!("Opening {}…", path.file_name().unwrap_or_default().display());
         self.opened_file = Some(path.clone());
         self.open(&words, self.shell.tasks.open_file(path), is_later_photo);
@@ -139,6 +159,7 @@ impl Window {
                 // The camera is let go first, in case the new game wants it.
                 *game = None;
                 self.phones.follow(None, &self.shell);
+                self.keeper.follow(None);
                 *game = Some(GameScreen::resumed(session, &self.shell));
             }
             (Opened::Salvaged(session, told), _) => {
@@ -187,6 +208,10 @@ impl Window {
                 self.shell.fail("that is the photo itself, which would be lost; save the picture under another name");
             }
             (_, Some(game)) => {
+                if let Some(cost) = action.cost(&path, &game.session.snapshot(Player::Table).view) {
+                    self.shell.say(cost);
+                    return self.shell.offer("Change the rules", Request::Load(action, path));
+                }
                 let report = matches!(action, FileAction::SaveReport(_)).then(|| path.clone());
                 self.file_jobs.push((action.run(path, game.session.clone(), tasks), report));
             }
@@ -209,7 +234,36 @@ impl Window {
         }
     }
 
+    /// Across the top of every screen.
+    fn warn_of_unsaved(&mut self, ui: &mut Ui) {
+        let Some((session, warning)) = self.keeper.unsaved() else { return };
+        Panel::top("unsaved").frame(Frame::new().fill(BAD)).show(ui, |ui| {
+            if self.game.as_ref().is_some_and(|game| game.session.is_same(&session)) {
+                return super::bar::alarm(ui, &warning, "Or put it elsewhere, with Menu, Save the game as.");
+            }
+            super::bar::alarm(ui, &warning, "It is the game that you left. Go back to it, to save it elsewhere.");
+            if ui.button("Back to that game").clicked() {
+                let outcome = self.take_up(Opened::Game(session));
+                self.shell.report(outcome);
+            }
+        });
+    }
+
+    /// It asks before it closes on a game that is not saved.
+    fn guard_closing(&mut self, ctx: &Context) {
+        if self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if ctx.input(|input| input.viewport().close_requested()) && self.keeper.unsaved().is_some() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.shell.fail("the latest play is not saved, and may be lost if the window is closed");
+            self.shell.offer("Close all the same", Request::CloseUnsaved);
+        }
+    }
+
     fn message(&mut self, ctx: &Context) {
+        if let (None, Some(problem)) = (&self.shell.message, &self.settings_problem) {
+            self.shell.fail(problem);
+        }
         let now = ctx.input(|input| input.time);
         if let Some(message) = self.shell.message.as_mut().filter(|message| !message.failure && message.offer.is_none())
         {
@@ -244,6 +298,7 @@ impl Window {
                 }
             });
         });
+        self.settings_problem.take_if(|problem| read && problem == text);
         let offered = self.shell.message.take_if(|_| read).and_then(|message| message.offer);
         self.shell.requests.extend(offered.filter(|_| accepted).map(|(_, request)| request));
     }
@@ -251,7 +306,7 @@ impl Window {
 
 impl eframe::App for Window {
     /// This also runs while the window is hidden, so the game is still followed.
-    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.carry_out_requests();
         if let Some(opened) = self.opening.finished() {
             let outcome = opened.map_err(Into::into).and_then(|opened| self.take_up(opened));
@@ -289,7 +344,10 @@ impl eframe::App for Window {
             game.poll(&mut self.shell);
         }
         self.carry_out_requests();
-        self.phones.follow(self.game.as_ref().map(|game| &game.session), &self.shell);
+        let shown = self.game.as_ref().map(|game| &game.session);
+        self.phones.follow(shown, &self.shell);
+        self.keeper.follow(shown);
+        self.guard_closing(ctx);
         let saved = self.shell.store.save();
         self.shell.report(saved);
     }
@@ -297,6 +355,7 @@ impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         theme::fit_to_window(&ctx, self.shell.store.settings.options.large_text);
+        self.warn_of_unsaved(ui);
         match (&mut self.game, &mut self.roll) {
             (Some(game), _) => game.show(ui, &mut self.shell),
             (None, Some(roll)) => roll.show(ui, &mut self.shell),
@@ -320,6 +379,7 @@ impl eframe::App for Window {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         (self.game, self.phones) = Default::default();
         crate::app::restore_cameras();
+        self.keeper.finish();
         // A picture or a report that was asked for is finished first.
         self.file_jobs.drain(..).for_each(|(job, _)| job.wait());
     }

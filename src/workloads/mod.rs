@@ -69,7 +69,7 @@ impl Evening {
             ..Opening::default()
         };
         let mut game = core(Game::in_memory())?;
-        core(game.set_up(opening).and_then(|()| game.save_as(save_as, Existing::Replace)))?;
+        core(game.set_up(opening).and_then(|()| Ok(game.save_as(save_as, Existing::Replace)?)))?;
         Ok(Self { game, stillness, seconds: 0.0 })
     }
 

@@ -144,7 +144,7 @@ fn a_full_disk_stops_a_recording_that_can_be_carried_on() {
     let limited = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
     let stopped = Command::new("sh")
         .args(["-c", &limited, "sh", BINARY])
-        .args(club.record(&photos, &["--resume"]))
+        .args(club.record(&photos, &["--resume", "--result", "A draw", "--caption", "2.jpg=The rush"]))
         .env("POSIXLY_CORRECT", "1")
         .output()
         .unwrap();
@@ -156,6 +156,32 @@ fn a_full_disk_stops_a_recording_that_can_be_carried_on() {
     assert_eq!(club.names(), ["1.jpg"]);
     json(&club.record(&photos, &["--resume"]));
     assert_follows_the_sample(&club.frames(), &[1, 2]);
+    json(&["report", &game, "-o", &club.path("report.html")]);
+    let page = std::fs::read_to_string(club.path("report.html")).unwrap();
+    assert!(page.contains("A draw") && page.contains("The rush"));
+}
+
+#[test]
+fn a_game_in_play_has_one_writer_and_can_still_be_reported_with_a_title() {
+    let club = Club::new();
+    let (photos, game, page) = (club.path("photos"), club.path("friday.game"), club.path("report.html"));
+    club.add_photo(1, "1.jpg");
+    json(&club.record(&photos, &[]));
+    let (serve, before) = (["serve", &game, "--listen", "127.0.0.1:0"], std::fs::read(&game).unwrap());
+    let mut server = Command::new(BINARY).args(serve).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    std::io::Read::read_exact(server.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let refusals = ["--resume", "--replace"].map(|how| run(&club.record(&photos, &[how])));
+    let (second, report) = (run(&serve), run(&["report", &game, "--title", "Half time", "-o", &page]));
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    for refused in refusals.iter().chain([&second]) {
+        assert!(
+            refused.status.code() == Some(1) && String::from_utf8_lossy(&refused.stderr).contains("open in another")
+        );
+    }
+    assert!(std::fs::read_to_string(page).unwrap().contains("Half time") && std::fs::read(&game).unwrap() == before);
+    assert!(String::from_utf8_lossy(&report.stderr).contains("not kept in the game"));
+    json(&club.record(&photos, &["--resume"]));
 }
 
 #[test]

@@ -142,6 +142,7 @@ fn a_game_reopens_as_it_was_left() {
     let reopened = Log::open(&path).unwrap();
     assert_eq!((reopened.state(), reopened.entries()), (game.state(), game.entries()));
     assert_eq!(reopened.picture(reopened.state().key_frame.as_ref().unwrap().picture).unwrap().size(), photo().size());
+    drop(game);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
@@ -232,6 +233,44 @@ fn a_full_disk_loses_nothing_and_the_game_carries_on() {
 }
 
 #[test]
+fn what_a_full_disk_does_not_take_can_be_kept_played_on_and_saved_later() {
+    let (_folder, path, mut game) = saved(deployed());
+    let (limit, before) =
+        (|game: &Log, pages: u32| game.connection().pragma_update(None, "max_page_count", pages), game.entries().len());
+    game.keep_unsaved();
+    limit(&game, 1).unwrap();
+    see(&mut game, |update, state| update.changes = vec![moved(state, 1, 2.0)]);
+    game.record(vec![Event::Note("Behind it".into())]).unwrap();
+    let picture = game.state().key_frame.as_ref().unwrap().picture;
+    assert_eq!(
+        (game.save().unwrap_err().hindrance(), game.picture(picture).unwrap().size()),
+        (Hindrance::Full, photo().size())
+    );
+    assert_eq!(Log::open(&path).unwrap().entries().len(), before);
+    limit(&game, 1000).unwrap();
+    game.save().unwrap();
+    let reopened = Log::open(&path).unwrap();
+    assert!(reopened.entries() == game.entries() && reopened.picture(picture).is_ok());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copy_that_is_put_in_the_files_place_is_written_to_and_another_game_is_not() {
+    let ((folder, path, mut game), (_elsewhere, other, _)) = (saved(deployed()), saved(played()));
+    let replace_by = |source: &std::path::Path| {
+        let copy = folder.path().join("copy");
+        std::fs::copy(source, &copy).and_then(|_| std::fs::rename(&copy, &path)).unwrap();
+    };
+    replace_by(&path);
+    game.record(vec![Event::Note("Synced".into())]).unwrap();
+    assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
+    assert!(matches!(Log::resume(&path), Err(RecordError::InUse(_))));
+    replace_by(&other);
+    assert_eq!(game.record(vec![Event::Note("Astray".into())]).unwrap_err().hindrance(), Hindrance::Gone);
+    assert_eq!(std::fs::read(&path).unwrap(), std::fs::read(&other).unwrap());
+}
+
+#[test]
 fn a_crash_in_the_middle_of_a_commit_leaves_all_that_came_before() {
     let (folder, path, game) = saved(played());
     let half_done =
@@ -271,6 +310,8 @@ fn a_game_is_replaced_only_when_asked() {
     let (_folder, path, game) = saved(deployed());
     assert!(matches!(Log::in_memory().unwrap().save_as(&path, Existing::Refuse), Err(RecordError::Exists(_))));
     assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
+    assert!(matches!(Log::in_memory().unwrap().save_as(&path, Existing::Replace), Err(RecordError::InUse(_))));
+    drop(game);
     Log::in_memory().unwrap().save_as(&path, Existing::Replace).unwrap();
     assert_eq!(Log::open(&path).unwrap().entries(), []);
 }
@@ -279,8 +320,11 @@ fn a_game_is_replaced_only_when_asked() {
 fn a_second_writer_and_a_length_that_is_no_number_are_refused() {
     let (_folder, path, mut first) = saved(deployed());
     let mut second = Log::open(&path).unwrap();
+    assert!(matches!(second.record(vec![Event::Note("Second".into())]), Err(RecordError::InUse(_))));
+    assert!(matches!(Log::resume(&path), Err(RecordError::InUse(_))));
     first.record(vec![Event::Note("First".into())]).unwrap();
-    assert!(matches!(second.record(vec![Event::Note("Second".into())]), Err(RecordError::Shared(_))));
+    first.let_go();
+    assert_eq!(second.record(vec![Event::Note("Second".into())]).unwrap_err().hindrance(), Hindrance::Overtaken);
     let unfit = first.record(vec![Event::Correction(Correction::Height { unit: UnitId(1), height_in: f64::NAN })]);
     assert!(matches!(unfit, Err(RecordError::Unfit(_))));
     assert_eq!(Log::open(&path).unwrap().entries(), first.entries());

@@ -55,7 +55,7 @@ function show(look) {
   const before = shown;
   if (before && look.serial < before.serial) return;
   shown = look;
-  const { screen, status, notice, work } = look;
+  const { screen, status, notice, unsaved, work } = look;
   const [width, height] = screen.scene?.size ?? [0, 0];
   Object.assign(part("table"), { hidden: !screen.scene, className: height > width ? "upright" : "" });
   for (const name of /** @type {const} */ (["head", "body", "foot"])) {
@@ -70,6 +70,7 @@ function show(look) {
   if (JSON.stringify(screen.body[0]) !== JSON.stringify(before?.screen.body[0])) part("panel").scrollTop = 0;
   board.show(screen.scene, work?.finds ?? []);
   Object.assign(part("status"), { hidden: !status, textContent: status?.[0] }).style.color = status?.[1] ?? "";
+  Object.assign(part("unsaved"), { hidden: !unsaved, textContent: unsaved });
   if (before && notice[0] !== before.notice[0]) tell(notice[1]);
   showWork();
 }

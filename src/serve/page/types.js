@@ -39,6 +39,7 @@
  * @property {string} stamp
  * @property {[string, string] | null} status Its words and their colour.
  * @property {[number, string]} notice
+ * @property {string | null} unsaved Why the game is not being saved.
  * @property {Work | null} work
  * @property {number} most_bytes
  * @property {Screen} screen

@@ -46,8 +46,9 @@ pub fn game(around: Around, board: Option<&Board>, place: &Place, seat: Option<P
         _ => "Watch".into(),
     };
     let seated = seat.map(|seat| control(format!("{} ▾", name(seat)), Act::Sit(None)));
-    let mut screen =
-        tabs(around, seated.into_iter().chain(view.can_undo.then(|| control("Undo", Command::Undo))).collect());
+    let undo = view.can_undo.then(|| control("Undo", Command::Undo));
+    let redo = view.can_redo.then(|| control("Redo", Command::Redo));
+    let mut screen = tabs(around, [seated, undo, redo].into_iter().flatten().collect());
     if seat.is_none() {
         let seats = (0..sides.map_or(1, |sides| sides.len())).map(Player::Side).chain([Player::Watcher]);
         screen.scene = scene(board, &Place::default());

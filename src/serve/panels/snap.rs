@@ -44,6 +44,7 @@ pub fn snap(around: Around, board: Option<&Board>, place: &Place, snap: &Snap) -
                 ),
                 text(Style::Plain, "A sheet of A4 or Letter lying flat in the photo makes it sharper still."),
             ];
+            screen.body.splice(..0, snap.let_go.map(|why| inked(Style::Strong, why, Ink::Bad)));
             screen.foot.push(photo_buttons(Tab::Snap, ["Take a photo", "Choose a photo"], true));
         }
     }

@@ -2,6 +2,7 @@
 
 mod limits;
 mod play;
+mod saving;
 mod snap;
 
 use super::Server;

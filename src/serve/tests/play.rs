@@ -158,10 +158,11 @@ fn a_phones_photo_is_the_games_next_picture_and_its_questions_are_answered_there
 }
 
 #[test]
-fn a_failure_to_save_names_no_file() {
+fn a_phone_can_redo_what_was_undone() {
     let (club, session) = Club::playing(under_way());
-    let mut elsewhere = crate::game::Game::open(&session.file().unwrap()).unwrap();
-    elsewhere.apply(Player::Table, Command::NextStep).unwrap();
-    let refusal = club.seated("Allies").press("Pass to Axis").unwrap_err().to_string();
-    assert!(refusal.contains("could not save") && !refusal.contains(club.folder.path().to_str().unwrap()), "{refusal}");
+    let (mut phone, before) = (club.seated("Allies"), session.snapshot(Player::Table).view.state.clone());
+    phone.press("Undo").unwrap();
+    assert!(session.snapshot(Player::Table).view.state != before);
+    phone.press("Redo").unwrap();
+    assert!(session.snapshot(Player::Table).view.state == before && !phone.words().contains("Redo"));
 }

@@ -50,3 +50,19 @@ fn a_photo_that_gives_no_scale_says_so_and_asks_again() {
     phone.expect("A sheet of A4 was not found in this photo; lay a plain white one flat with all four sides in view.");
     phone.expect("What size are most of the bases?");
 }
+
+#[test]
+fn a_large_snap_is_held_smaller_and_one_that_is_let_go_says_so() {
+    let club = Club::open();
+    let plain = |width, height| crate::vision::photo::encode_jpeg(&image::RgbImage::new(width, height), 50);
+    let mut first = club.phone("first");
+    first.ask("photo", "to=snap", Some(&plain(5712, 4284))).unwrap();
+    assert_eq!(first.look["screen"]["scene"]["size"], serde_json::json!([4096, 3072]));
+    for number in 0..crate::serve::host::MOST_SNAPS {
+        club.phone(&number.to_string()).ask("photo", "to=snap", Some(&plain(64, 48))).unwrap();
+    }
+    while !first.look["screen"]["scene"].is_null() {
+        first.wait_for_change().unwrap();
+    }
+    first.expect("Your snap was let go");
+}

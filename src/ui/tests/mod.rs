@@ -5,6 +5,7 @@ pub mod lone_photo;
 mod phones;
 mod play;
 mod roll;
+mod saving;
 mod scene;
 mod set_up;
 mod terrain;

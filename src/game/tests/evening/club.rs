@@ -49,3 +49,32 @@ fn a_dash_in_a_table_forbids_it() {
     let truck = game.add([2.0, 2.0], 0, "Lorry", "kind=truck");
     has(game.see(truck, [7.0, 2.0]), "the table gives nothing for ground rough");
 }
+
+#[test]
+fn a_mended_file_keeps_the_game_as_it_stands() {
+    let mut game = started(Vec::new());
+    let [gunner, foe] = [game.add([2.0, 2.0], 0, "Section", "weapon=tank-gun"), game.add([9.0, 2.0], 1, "Gruppe", "")];
+    game.step_to("Turn 2");
+    game.send(json!({ "mark": { "unit": foe, "key": "shock", "value": 2 } }));
+    game.send(json!({ "mark": { "unit": gunner, "key": "prone", "value": true } }));
+    let load = |game: &mut Evening, text: &str| {
+        game.0.play(Command::SetRules(HouseRules::standard(Ruleset::parse(text).unwrap())));
+        assert!(game.heading().starts_with("Turn 2"));
+        game.view().just_now.join("\n")
+    };
+    let battle = game.0.state().battle.clone();
+    load(&mut game, &Ruleset::CLUB_EXAMPLE.replace("22in", "24in"));
+    assert_eq!(game.0.state().battle, battle);
+
+    let respelt = Ruleset::CLUB_EXAMPLE.replace("shock", "shocks").replace("tank-gun", "tank-guns");
+    lacks(load(&mut game, &respelt), "no place");
+    let sheet = game.0.state().forces.as_ref().unwrap().profile(gunner).unwrap().sheet.clone();
+    assert_eq!(
+        (game.status(foe), sheet.get(crate::rules::Key::Weapon).unwrap().to_string()),
+        ("shocks 2".into(), "tank-guns".into())
+    );
+    let without = respelt.replace("prone", "dug_in");
+    has(game.view().cost_of_loading(Ruleset::parse(&without).unwrap()).unwrap(), "no place for prone");
+    has(load(&mut game, &without), "no place for prone");
+    assert_eq!([game.status(gunner), game.status(foe)], ["", "shocks 2"]);
+}

@@ -11,6 +11,7 @@ mod questions;
 mod ready;
 mod simples;
 mod stored;
+mod undo;
 
 use super::log::man;
 use crate::game::{Command, Game, Opening, Player, View};

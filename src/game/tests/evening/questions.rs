@@ -96,6 +96,27 @@ fn a_wrong_name_is_put_right_from_the_photo_that_gave_it() {
 }
 
 #[test]
+fn two_who_are_both_in_view_are_each_the_other_from_the_photo_that_brought_them() {
+    for has_moved in [false, true] {
+        let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+        let [a, b] = [1, 2].map(UnitId);
+        if has_moved {
+            game.put(man(8.0, 10.0));
+            game.photograph(vec![game.change(a, man(10.0, 10.0))], vec![man(12.0, 10.0)]);
+        } else {
+            game.photograph(Vec::new(), vec![man(10.0, 10.0), man(12.0, 10.0)]);
+        }
+        game.put(man(30.0, 30.0));
+        game.0.play(Command::Really { base: a, is: b });
+        let mut places = Vec::new();
+        game.0
+            .log()
+            .replay(|_, state| places.push([a, b].map(|id| state.troops.get(id).map(|it| it.base.footprint.at.x))));
+        assert_eq!(places[places.len() - 3..], [[Some(12.0), Some(10.0)]; 3]);
+    }
+}
+
+#[test]
 fn a_newcomer_who_is_really_a_missing_man_leaves_no_ghost() {
     let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
     let [first, second] = [10.0, 12.0].map(|x| game.add([x, 10.0], 0, "Able", ""));
