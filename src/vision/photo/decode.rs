@@ -1,8 +1,12 @@
 //! From a file's bytes to an upright picture, going by content and never by name.
 
+mod heic;
+mod levels;
+
+use self::heic::HeicError;
 use super::Photo;
 use super::exif::Tags;
-use super::header::Format;
+use super::header::{Format, foreign_format};
 use super::jpeg;
 use crate::files::FileError;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
@@ -30,13 +34,20 @@ pub enum PhotoError {
     #[error("{name} is {}x{} pixels, over the limit of {MAX_MEGAPIXELS} megapixels; save a smaller copy", size[0], size[1])]
     TooLarge { name: String, size: [u32; 2] },
     #[error("{name} is a kind of HEIF that cannot be read yet ({what}); save it as a JPEG, or set the camera to JPEG")]
-    Unsupported { name: String, what: &'static str },
+    Unsupported { name: String, what: String },
+    #[error("{name} is {format}, which cannot be read; save it as a JPEG")]
+    Foreign { name: String, format: &'static str },
 }
 
 /// Whether a file begins as a photo does. It may still be damaged.
 pub fn is_photo(path: &Path) -> bool {
+    Format::of(&first_bytes(path)).is_some()
+}
+
+/// Enough to tell its format by; none of a file that cannot be read.
+pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok() && Format::of(&head).is_some()
+    File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).map(|_| head).unwrap_or_default()
 }
 
 /// Without decoding the picture.
@@ -80,9 +91,9 @@ impl Photo {
             Format::Jpeg => decode_jpeg(bytes, name)?,
             Format::Png => sized().and_then(|_| decode_with_image(bytes, ImageFormat::Png).map_err(damaged))?,
             Format::WebP => sized().and_then(|_| decode_with_image(bytes, ImageFormat::WebP).map_err(damaged))?,
-            Format::Heic => decode_heic(bytes).map_err(|error| match error {
-                heic_rs::Error::Unsupported(what) => PhotoError::Unsupported { name: name.into(), what },
-                error => damaged(error.to_string()),
+            Format::Heic => heic::decode(bytes, MAX_MEGAPIXELS * 1_000_000).map_err(|error| match error {
+                HeicError::Unsupported(what) => PhotoError::Unsupported { name: name.into(), what },
+                HeicError::Damaged(cause) => damaged(cause),
             })?,
         };
 
@@ -103,7 +114,10 @@ fn admit(bytes: &[u8], name: &str) -> Result<Format, PhotoError> {
     if bytes.is_empty() {
         return Err(PhotoError::Empty { name: name.into() });
     }
-    let format = Format::of(bytes).ok_or_else(|| PhotoError::NotAPhoto { name: name.into() })?;
+    let format = Format::of(bytes).ok_or_else(|| match foreign_format(bytes) {
+        Some(format) => PhotoError::Foreign { name: name.into(), format },
+        None => PhotoError::NotAPhoto { name: name.into() },
+    })?;
     match format.size(bytes) {
         Some(size) if u64::from(size[0]) * u64::from(size[1]) > MAX_MEGAPIXELS * 1_000_000 => {
             Err(PhotoError::TooLarge { name: name.into(), size })
@@ -132,28 +146,6 @@ fn decode_with_image(bytes: &[u8], format: ImageFormat) -> Result<RgbImage, Stri
     // The size is checked already, and the reader's own limit is lower than ours.
     reader.no_limits();
     reader.decode().map(DynamicImage::into_rgb8).map_err(|error| error.to_string())
-}
-
-fn decode_heic(bytes: &[u8]) -> Result<RgbImage, heic_rs::Error> {
-    let options = heic_rs::DecodeOptions::default()
-        .with_layout(heic_rs::PixelLayout::Rgb8)
-        .with_max_pixels(Some(MAX_MEGAPIXELS * 1_000_000));
-    let picture = heic_rs::decode(with_colours_stated(bytes).as_deref().unwrap_or(bytes), &options)?;
-    RgbImage::from_raw(picture.width, picture.height, picture.data)
-        .ok_or(heic_rs::Error::Malformed("pixels are missing"))
-}
-
-/// An iPhone gives only a colour profile, and uses JPEG's full range of levels. The decoder would assume video's
-/// narrower range and clip the shadows, so this copy has a box that says so written over the profile.
-fn with_colours_stated(bytes: &[u8]) -> Option<Vec<u8>> {
-    const AS_JPEG: &[u8] = b"nclx\0\x01\0\x0d\0\x06\x80";
-    let file = heic_rs::context::Context::open(bytes).ok()?;
-    let properties = file.props(heic_rs::probe(bytes).ok()?.primary_item).ok()?;
-    let profile = properties.icc.filter(|profile| properties.nclx.is_none() && profile.len() >= AS_JPEG.len())?;
-    let kind_at = bytes.element_offset(&profile[0])?.checked_sub(b"prof".len())?;
-    let mut copy = bytes.to_vec();
-    copy[kind_at..][..AS_JPEG.len()].copy_from_slice(AS_JPEG);
-    Some(copy)
 }
 
 /// A webcam that drops part of a frame still closes it properly, and libjpeg fills the rest with exact mid-grey.

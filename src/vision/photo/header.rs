@@ -52,3 +52,18 @@ impl Format {
         }
     }
 }
+
+/// What a picture that we cannot read is, with its article.
+pub fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
+    let starts: [(usize, &[&[u8]], &str); 7] = [
+        (0, &[b"II*\0", b"MM\0*"], "a DNG, another RAW file or a TIFF"),
+        (0, &[b"IIRO", b"IIU\0", b"FUJIFILM"], "a RAW file"),
+        (4, &[b"ftypcrx "], "a RAW file"),
+        (4, &[b"ftypavif", b"ftypavis"], "an AVIF"),
+        (0, &[b"\xFF\x0A", b"\0\0\0\x0CJXL "], "a JPEG XL"),
+        (0, &[b"\0\0\0\x0CjP  "], "a JPEG 2000"),
+        (0, &[b"GIF8"], "a GIF"),
+    ];
+    let has = |at: usize, start: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(start));
+    starts.into_iter().find(|(at, all, _)| all.iter().any(|start| has(*at, start))).map(|(.., format)| format)
+}

@@ -64,7 +64,10 @@ fn every_format() -> Vec<(&'static str, Vec<u8>)> {
         ("with alpha", saved_as(DynamicImage::from(original()).into_rgba8(), ImageFormat::Png)),
         ("lossless", saved_as(original(), ImageFormat::WebP)),
     ];
-    files.extend(["progressive.jpg", "cmyk.jpg", "lossy.webp", "sideways.heic"].map(|name| (name, fixture(name))));
+    files.extend(
+        ["progressive.jpg", "cmyk.jpg", "lossy.webp", "sideways.heic", "tiles-full-range.heic"]
+            .map(|name| (name, fixture(name))),
+    );
     files
 }
 
@@ -108,6 +111,46 @@ fn a_heic_that_states_its_turn_twice_is_turned_once() {
     assert_eq!(tags.orientation(), Some(image::metadata::Orientation::Rotate90));
     assert_shows_original(&bytes, "sideways.heic");
     assert!(Photo::decode(&bytes, "sideways.heic").unwrap().focal_px.is_some());
+}
+
+/// With the box that states its colours turned into padding.
+fn without_colour_box(mut heic: Vec<u8>) -> Vec<u8> {
+    let at = heic.windows(4).position(|name| name == b"colr").unwrap();
+    heic[at..at + 4].copy_from_slice(b"free");
+    heic
+}
+
+#[test]
+fn a_heics_range_of_levels_is_read_from_its_tiles_or_else_from_its_stream() {
+    for name in ["tiles-full-range.heic", "video-range.heic", "sideways.heic"] {
+        let [boxed, bare] = [fixture(name), without_colour_box(fixture(name))];
+        assert_shows_original(&boxed, name);
+        assert!(Photo::decode(&boxed, name).unwrap().pixels == Photo::decode(&bare, name).unwrap().pixels, "{name}");
+    }
+}
+
+#[test]
+fn a_mirrored_heic_comes_upright() {
+    for name in ["mirrored-2.heic", "mirrored-7.heic"] {
+        assert_shows_original(&fixture(name), name);
+    }
+}
+
+#[test]
+fn a_format_that_cannot_be_read_is_named_and_not_called_damaged() {
+    let mut other_coding = fixture("video-range.heic");
+    let at = other_coding.windows(4).position(|name| name == b"hvc1").unwrap();
+    other_coding[at..at + 4].copy_from_slice(b"vvc1");
+    let files: [(&[u8], &str); 4] = [
+        (b"II*\0\x08\0\0\0", "DNG"),
+        (b"\0\0\0\x1Cftypavif", "AVIF"),
+        (b"\xFF\x0A\xFA", "JPEG XL"),
+        (&other_coding, "vvc1"),
+    ];
+    for (bytes, format) in files {
+        let message = Photo::decode(bytes, "photo").unwrap_err().to_string();
+        assert!(message.contains(format) && message.contains("as a JPEG") && !message.contains("damaged"), "{message}");
+    }
 }
 
 #[test]
