@@ -25,7 +25,10 @@ pub fn keep(command: &Command, matches: &ArgMatches) -> Outcome<()> {
         }
     }
     for (place, path) in written.iter().enumerate() {
-        let holds_it = |folder: &PathBuf| path.file_name().is_some_and(|name| is_same_file(&folder.join(name), path));
+        let holds_it = |folder: &PathBuf| {
+            let is_link_in = |name| is_same_file(&folder.join(name), path);
+            path.file_name().is_some_and(is_link_in) || path.ancestors().any(|above| is_same_file(folder, above))
+        };
         let is_read = |input: &&PathBuf| is_same_file(input, path) || (holds_it(input) && crate::app::is_photo(path));
         if read.iter().any(is_read) {
             return Err(format!(

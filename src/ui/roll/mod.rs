@@ -86,8 +86,14 @@ impl RollScreen {
             Some(_) => shell.browse(FileAction::ImportPhotos),
             None => {}
         }
+        if self.listing.is_running() {
+            note(ui, "Looking through the photos…");
+        }
         for doubt in &self.import.roll.doubts {
             coloured(ui, ACCENT, format!("{doubt}."));
+        }
+        for left_out in &self.import.roll.left_out {
+            note(ui, sentence(left_out) + ".");
         }
         let chosen = &mut shell.store.settings.options.base_size;
         caption(ui, "The commonest base, which gives the scale");

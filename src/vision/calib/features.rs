@@ -57,7 +57,17 @@ impl Features {
             around.into_iter().all(|side| is_shown(side).is_some()).then_some((in_photo(it.at)?, it))
         };
         let found = cv::find_features(&flat).unwrap_or_default();
-        let (pixels, found): (Vec<_>, Vec<_>) = found.into_iter().filter_map(inside).take(MOST_FEATURES).unzip();
+        Self::of_found(found.into_iter().filter_map(inside).take(MOST_FEATURES))
+    }
+
+    /// Of a picture as it is, to be matched with another from the same viewpoint.
+    pub fn of_flat(picture: &GrayImage, most: usize) -> Self {
+        Self::of_found(cv::find_features(picture).unwrap_or_default().into_iter().take(most).map(|it| (it.at, it)))
+    }
+
+    /// Each with its pixel in the photo.
+    fn of_found(found: impl Iterator<Item = (PixelPoint, Feature)>) -> Self {
+        let (pixels, found): (Vec<_>, Vec<_>) = found.unzip();
         let frame = |it: &Feature| {
             let (sin, cos) = it.angle_deg.to_radians().sin_cos();
             [Complex::new(it.at.x, it.at.y), Complex::new(cos, sin) * it.size_px]

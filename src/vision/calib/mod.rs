@@ -41,6 +41,7 @@ pub use calibration::{Calibration, TapeCheck};
 pub use cards::{Card, find_cards};
 pub use chessboard::{Chessboard, ChessboardView, Coverage, LEAST_VIEWS};
 pub use error::CalibrationError;
+pub(super) use features::Features;
 pub use lens::Lens;
 pub use printable::{Paper, targets_pdf};
 pub use quality::flaw;

@@ -26,3 +26,8 @@ pub fn files_in(folder: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<Vec
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
+
+/// The folder beside a report's post that holds its pictures.
+pub fn pictures_of(post: &Path) -> PathBuf {
+    post.with_file_name(format!("{}-pictures", post.file_stem().unwrap_or_default().display()))
+}

@@ -3,19 +3,24 @@
 mod decode;
 mod exif;
 mod folder;
+mod found;
 mod header;
 mod jpeg;
 mod named;
+mod numbering;
 mod order;
 #[cfg(test)]
 mod tests;
 mod time;
 
 pub use decode::{PhotoError, is_photo};
-pub use folder::{ENDINGS, file_name, files_in, has_photo_ending, is_meant_as_photo};
+pub use folder::{ENDINGS, file_name, files_in, has_photo_ending, is_meant_as_photo, pictures_of};
+pub(super) use found::Found;
 pub use jpeg::next_jpeg;
 pub use named::NamedPhoto;
+pub(super) use numbering::Numbering;
 pub use order::{Dated, Roll, photos_in};
+pub(super) use time::capture_time;
 
 use image::{ImageEncoder, RgbImage};
 

@@ -1,8 +1,10 @@
 //! Puts the photos of one evening in the order in which they were taken, and says when that is a guess.
 
 use super::folder::{file_name, files_in, is_meant_as_photo};
+use super::numbering::{Series, stem};
 use super::time::Clues;
 use crate::units::counted;
+use jiff::civil::DateTime;
 use std::path::{Path, PathBuf};
 
 /// A file's own time is believed this near to the others'. Farther off, it is when it was copied.
@@ -21,6 +23,8 @@ pub struct Roll {
     pub photos: Vec<Dated>,
     /// Why the order may be wrong.
     pub doubts: Vec<String>,
+    /// What lay among the photos and is not one of them, and why.
+    pub left_out: Vec<String>,
 }
 
 /// In the order in which they were taken.
@@ -37,10 +41,16 @@ impl Roll {
     pub fn reorder(&mut self, names: &[String]) -> Result<(), String> {
         let mut places = Vec::new();
         for name in names {
-            let place = self.photos.iter().position(|photo| file_name(&photo.path) == *name);
-            match place.ok_or_else(|| format!("no photo is named {name}; give each file's name with its ending"))? {
-                place if places.contains(&place) => return Err(format!("{name} is named twice; give it once")),
-                place => places.push(place),
+            let named = (0..self.photos.len()).filter(|place| self.photos[*place].path.ends_with(name));
+            match named.collect::<Vec<_>>()[..] {
+                [] => return Err(format!("no photo is named {name}; give each file's name with its ending")),
+                [place] if places.contains(&place) => return Err(format!("{name} is named twice; give it once")),
+                [place] => places.push(place),
+                _ => {
+                    return Err(format!(
+                        "several photos are named {name}; put its folder before it, as in phone/{name}"
+                    ));
+                }
             }
         }
         let chosen: Vec<_> = places.iter().map(|place| self.photos[*place].clone()).collect();
@@ -51,14 +61,10 @@ impl Roll {
     }
 
     fn by_clues(mut files: Vec<(Clues, PathBuf)>) -> Self {
-        files.sort_by_cached_key(|(_, path)| (natural(&file_name(path)), path.clone()));
-        let mut names: Vec<_> = files.iter().map(|(_, path)| file_name(path)).collect();
-        let is_one_series = names.windows(2).all(|pair| series(&pair[0]) == series(&pair[1]));
-        if let Some(first) = after_wrap(&names).filter(|_| is_one_series) {
-            files.rotate_left(first);
-            names.rotate_left(first);
-        }
-        let (clues, paths): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        let series = sort_by_name(&mut files);
+        let (mut clues, paths): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
+        let date_doubt = settle_day_and_month(&mut clues);
         let usual_zone = clues.iter().find(|it| it.is_local_zone).and_then(|it| it.zone);
         let stated: Vec<_> = clues.iter().map(|it| it.stated_ms(usual_zone)).collect();
         let span = stated.iter().flatten().min().zip(stated.iter().flatten().max());
@@ -73,7 +79,8 @@ impl Roll {
             stated.iter().zip(&clues).map(|(time, it)| time.or(it.file_ms.filter(is_believed))).collect();
 
         // A photo that has no time keeps the place that its name gives it. So does all of a series that someone numbered.
-        let goes_by_name = span.is_none() && is_one_series;
+        let goes_by_name = span.is_none() && series != Series::None;
+        let is_gainsaid = are_files_telling && !clues.iter().filter_map(|it| it.file_ms).is_sorted();
         let places: Vec<_> = (0..paths.len()).filter(|place| times[*place].is_some() && !goes_by_name).collect();
         let (mut order, mut timed) = (Vec::from_iter(0..paths.len()), places.clone());
         timed.sort_by_key(|place| times[*place]);
@@ -87,6 +94,9 @@ impl Roll {
         };
         let some_have_zones = clues.iter().any(|it| it.zone.is_some());
         let doubts = [
+            (goes_by_name && (series == Series::Loose || is_gainsaid))
+                .then(|| "no time is known, so the numbers in the names gave the order, which may be wrong".into()),
+            date_doubt,
             those(&|photo| times[photo].is_none())
                 .map(|those| format!("{those}: no time is known, so the name gave the order")),
             those(&|photo| times[photo].is_some() && stated[photo].is_none())
@@ -95,21 +105,45 @@ impl Roll {
                 .map(|those| format!("{those}: the time zone is a guess, so the order may be wrong")),
         ];
         let dated = |photo: usize| Dated { path: paths[photo].clone(), unix_time_ms: times[photo] };
-        Self { photos: order.into_iter().map(dated).collect(), doubts: doubts.into_iter().flatten().collect() }
+        let (photos, doubts) = (order.into_iter().map(dated).collect(), doubts.into_iter().flatten().collect());
+        Self { photos, doubts, left_out: Vec::new() }
     }
+}
+
+/// Folder by folder, unless one counter runs through them all.
+fn sort_by_name(files: &mut [(Clues, PathBuf)]) -> Series {
+    files.sort_by_cached_key(|(_, path)| (natural(&stem(&file_name(path))), path.clone()));
+    let mut names: Vec<_> = files.iter().map(|(_, path)| file_name(path)).collect();
+    if let Some(first) = after_wrap(&names).filter(|_| Series::of(&names) != Series::None) {
+        files.rotate_left(first);
+        names.rotate_left(first);
+    }
+    let (series, is_one_folder) = (Series::of(&names), files.windows(2).all(|it| it[0].1.parent() == it[1].1.parent()));
+    if is_one_folder || (series == Series::Counted && names.windows(2).all(|pair| pair[0] != pair[1])) {
+        return series;
+    }
+    files.sort_by_cached_key(|(_, path)| natural(&path.with_file_name("").to_string_lossy().to_lowercase()));
+    Series::None
+}
+
+/// Dates with the year last are read whichever way puts the photos closer together. Says so if that is a guess.
+fn settle_day_and_month(clues: &mut [Clues]) -> Option<String> {
+    let spread = |read: fn(&Clues) -> Option<DateTime>| {
+        let times = || clues.iter().filter_map(read);
+        Some(times().max()?.duration_since(times().min()?))
+    };
+    let [day_first, month_first] = [spread(|it| it.clock), spread(|it| it.month_first.or(it.clock))];
+    if month_first < day_first {
+        clues.iter_mut().for_each(|it| it.clock = it.month_first.or(it.clock));
+    }
+    let first = if month_first < day_first { "month" } else { "day" };
+    (month_first != day_first)
+        .then(|| format!("dates in the names were read with the {first} first, so the order may be wrong"))
 }
 
 fn is_spread(mut times: Vec<i64>) -> bool {
     times.sort_unstable();
     2 * times.windows(2).filter(|pair| pair[1] - pair[0] > COPYING_MS).count() >= times.len().max(2) - 1
-}
-
-fn stem(name: &str) -> String {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
-}
-
-fn series(name: &str) -> String {
-    stem(name).chars().filter(|letter| letter.is_alphabetic()).collect()
 }
 
 /// Where the photos begin, among sorted names whose counter went from 9999 back to 0001.
@@ -122,9 +156,9 @@ fn after_wrap(names: &[String]) -> Option<usize> {
     counters.windows(2).position(|pair| pair[0] < 1000 && pair[1] > 9000).map(|last| last + 1)
 }
 
-/// A key that puts `2.jpg` before `10.jpg`, and `a.jpg` before `a (2).jpg`, whatever the letters' case.
+/// A key that puts `2.jpg` before `10.jpg`, and `a.jpg` before `a (2).jpg`.
 fn natural(name: &str) -> Vec<(bool, usize, String)> {
-    let letters: Vec<char> = stem(name).chars().collect();
+    let letters: Vec<char> = name.chars().collect();
     let key = |run: &[char]| {
         let text = String::from_iter(run);
         let digits = text.trim_start_matches('0');
@@ -144,7 +178,7 @@ mod tests {
 
     fn tagged(name: &str, clock: &str, zone_hours: Option<i8>) -> (Clues, PathBuf) {
         let (clock, zone) = (format!("2026-03-15 {clock}").parse().ok(), zone_hours.map(offset));
-        (Clues { clock, zone, is_local_zone: zone.is_some(), file_ms: None }, name.into())
+        (Clues { clock, zone, is_local_zone: zone.is_some(), ..Clues::default() }, name.into())
     }
 
     fn saved((clues, path): (Clues, PathBuf), at: &str) -> (Clues, PathBuf) {
@@ -201,6 +235,42 @@ mod tests {
         assert!(keeps_order(&evening("2026-03-15T19:30Z"))[0].contains("only the file's own time"));
         assert!(Roll::by_clues(evening("2026-03-18T09:00Z").into()).doubts[0].contains("no time is known"));
         keeps_order(&[saved(named("01.jpg"), "2026-03-18T09:00Z"), saved(named("02.jpg"), "2026-03-15T09:00Z")]);
+    }
+
+    #[test]
+    fn only_a_counter_gives_the_order_with_no_doubt() {
+        for counted in [
+            ["Turn 1.jpg", "Turn 2.jpg", "Turn 2 (1).jpg"],
+            ["IMG-20260315-WA0012.jpg", "IMG-20260315-WA0019.jpg", "IMG-20260316-WA0001.jpg"],
+        ] {
+            assert!(keeps_order(&counted.map(named)).is_empty());
+        }
+        for ids in
+            [["465203117_88_n.jpg", "465812903_10_n.jpg"], ["18213.jpg", "48977.jpg"], ["01-11-26.jpg", "31-10-26.jpg"]]
+        {
+            assert!(keeps_order(&ids.map(named))[0].contains("order"));
+        }
+        let ids = [("465812903_n.jpg", "2026-03-15T19:00Z"), ("465203117_n.jpg", "2026-03-15T19:10Z")];
+        assert!(keeps_order(&ids.map(|(name, at)| saved(named(name), at)))[0].contains("the file's own time"));
+    }
+
+    #[test]
+    fn a_date_with_its_year_last_is_read_the_way_that_makes_one_evening() {
+        let midnight = |names: [&str; 2]| keeps_order(&names.map(named)).concat();
+        assert!(midnight(["31-10-2026 23.50.jpg", "01-11-2026 00.10.jpg"]).contains("day first"));
+        assert!(midnight(["Photo 10-31-2026, 11 50 PM.jpg", "Photo 11-1-2026, 12 10 AM.jpg"]).contains("month first"));
+        assert_eq!(midnight(["5.3.2026 9.50.07 AM.jpg", "5.3.2026 1.10.00 PM.jpg"]), "");
+    }
+
+    #[test]
+    fn folders_follow_one_another_unless_one_counter_runs_through_them() {
+        assert!(keeps_order(&["b/1.jpg", "a/2.jpg", "b/3.jpg"].map(named)).is_empty());
+        let turns = ["turn 2/1.jpg", "turn 2/2.jpg", "turn 10/1.jpg"].map(named);
+        assert!(keeps_order(&turns)[0].contains("the name gave the order"));
+        let mut roll = Roll::by_clues(turns.into());
+        assert!(roll.reorder(&["1.jpg".into()]).unwrap_err().contains("several"));
+        roll.reorder(&["turn 10/1.jpg".into(), "2.jpg".into()]).unwrap();
+        assert_eq!(names(&roll), ["1.jpg", "1.jpg", "2.jpg"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The pictures of a game, in the order of play: from a folder of photos, or each time that a video comes to rest.
 
+use super::gathering::{GatherError, gather};
 use super::rest::{Missed, Motion, Stillness};
 use crate::units::minutes_and_seconds;
 use crate::vision::calib::Calibration;
@@ -13,8 +14,8 @@ use std::path::{Path, PathBuf};
 pub enum RecordingError {
     #[error("cannot read {}: {cause}; give a folder of photos, or a video file", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
-    #[error("{} holds no photos; give the folder that has the game's JPEG, PNG, WebP or HEIC files in it", .0.display())]
-    NoPhotos(PathBuf),
+    #[error(transparent)]
+    Gather(#[from] GatherError),
     #[error("{} is a single photo; give the folder that holds the game's photos", .0.display())]
     OnePhoto(PathBuf),
     #[error("{} is a video, which needs a fixed camera and its table; give one with --table", .0.display())]
@@ -52,14 +53,7 @@ impl Recording {
                 early_end: None,
             }))));
         }
-        let mut photos = photo::files_in(path, photo::is_meant_as_photo).map_err(unreadable)?;
-        if let Some(left_out) = not_in_play.and_then(|path| path.canonicalize().ok()) {
-            photos.retain(|photo| !photo.canonicalize().is_ok_and(|photo| photo == left_out));
-        }
-        if photos.is_empty() {
-            return Err(RecordingError::NoPhotos(path.into()));
-        }
-        Ok(Self::of_roll(Roll::of(photos)))
+        Ok(Self::of_roll(gather(&[path.into()], not_in_play)?))
     }
 
     pub fn of_roll(roll: Roll) -> Self {
@@ -115,10 +109,10 @@ impl Recording {
         }
     }
 
-    /// Each once: what is unsure in a folder's order, what of a video could not be followed, and whether it ended early.
+    /// Each once: what a folder leaves out or is unsure of, and what of a video could not be followed or is missing.
     pub fn take_warnings(&mut self) -> Vec<String> {
         let rests = match &mut self.0 {
-            Kind::Folder { roll, .. } => return std::mem::take(&mut roll.doubts),
+            Kind::Folder { roll, .. } => return roll.left_out.drain(..).chain(roll.doubts.drain(..)).collect(),
             Kind::Video(rests) => rests,
         };
         let missed = rests.stillness.take_missed();
