@@ -3,6 +3,7 @@
 //! A [`Mechanic`] is a small state machine that never sees a generator or a probability. [`Dice`] drives it three
 //! ways, so the odds, a seeded roll and the players' own dice cannot disagree.
 
+mod convolution;
 mod mechanics;
 mod odds;
 mod outcome;
@@ -35,6 +36,11 @@ pub trait Mechanic: Send + Sync + 'static {
     /// Takes one die. Going back to the default state means "roll again", which the odds solve exactly.
     fn apply(&self, now: &Self::State, face: u16) -> Self::State;
     fn outcome(&self, end: &Self::State) -> Outcome;
+
+    /// The weight of every way that it can end.
+    fn endings<W: odds::Weight>(&self) -> Vec<(Self::State, W)> {
+        odds::followed(self)
+    }
 
     /// Whether a face did what was wanted; `None` for a die with no score to reach.
     fn succeeds(&self, _now: &Self::State, prompt: &Prompt, face: u16) -> Option<bool> {

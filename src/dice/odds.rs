@@ -1,4 +1,4 @@
-//! The chances of outcomes, found by following every face.
+//! The chances of outcomes, from the weight of each way that a mechanic can end.
 
 use super::{Amount, Mechanic, Outcome};
 use num_bigint::BigInt;
@@ -39,14 +39,19 @@ impl Serialize for Odds {
 }
 
 /// A chance, up to a factor that is shared by every state.
-trait Weight: Zero + One + AddAssign {
+pub trait Weight: Zero + One + AddAssign + Clone {
     /// The part of it that falls on `faces` out of `of`.
     fn share(&self, faces: u32, of: u32) -> Self;
+    fn times(&self, other: &Self) -> Self;
 }
 
 impl Weight for BigInt {
     fn share(&self, faces: u32, _: u32) -> Self {
         self * faces
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
     }
 }
 
@@ -54,16 +59,20 @@ impl Weight for f64 {
     fn share(&self, faces: u32, of: u32) -> Self {
         self * f64::from(faces) / f64::from(of)
     }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
 }
 
-/// The weight of every way that it can end. A re-roll's weight is dropped, which leaves the rest in proportion.
-fn endings<M: Mechanic, W: Weight>(mechanic: &M) -> BTreeMap<M::State, W> {
+/// The endings, by following every face. A re-roll's weight is dropped, which leaves the rest in proportion.
+pub fn followed<M: Mechanic + ?Sized, W: Weight>(mechanic: &M) -> Vec<(M::State, W)> {
     let start = M::State::default();
     let mut states = BTreeMap::from([(start.clone(), W::one())]);
     loop {
         let sides: Vec<_> = states.keys().map(|state| mechanic.next(state).map(|prompt| prompt.sides)).collect();
         if sides.iter().all(Option::is_none) {
-            return states;
+            return states.into_iter().collect();
         }
         let common = sides
             .iter()
@@ -89,7 +98,7 @@ fn endings<M: Mechanic, W: Weight>(mechanic: &M) -> BTreeMap<M::State, W> {
 pub fn exact<M: Mechanic>(mechanic: &M) -> Odds {
     let mut total = BigInt::zero();
     let mut weights: Vec<(&'static str, BTreeMap<Amount, BigInt>)> = Vec::new();
-    for (end, weight) in endings::<M, BigInt>(mechanic) {
+    for (end, weight) in mechanic.endings::<BigInt>() {
         for (index, (name, amount)) in mechanic.outcome(&end).iter().enumerate() {
             if index == weights.len() {
                 weights.push((name, BTreeMap::new()));
@@ -104,7 +113,7 @@ pub fn exact<M: Mechanic>(mechanic: &M) -> Odds {
 }
 
 pub fn mean<M: Mechanic>(mechanic: &M, number: fn(&Outcome) -> f64) -> f64 {
-    let endings = endings::<M, f64>(mechanic);
+    let endings = mechanic.endings::<f64>();
     let sum = endings.iter().fold(0.0, |sum, (end, part)| sum + part * number(&mechanic.outcome(end)));
-    sum / endings.values().sum::<f64>()
+    sum / endings.iter().map(|(_, part)| part).sum::<f64>()
 }

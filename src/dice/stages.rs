@@ -1,5 +1,7 @@
 //! Dice thrown in stages, such as to hit, to wound and to save. What one stage keeps gives the dice of the next.
 
+use super::convolution::Tallies;
+use super::odds::Weight;
 use super::{Mechanic, Need, Outcome, Prompt};
 use std::collections::BTreeMap;
 
@@ -54,6 +56,19 @@ impl Stage {
         if self.keeps_failures { (self.successes(face) == 0).into() } else { self.successes(face) }
     }
 
+    /// For 0, 1 and so on: in how many ways a die keeps that many, and out of how many.
+    pub(super) fn ways_to_keep(&self) -> impl Iterator<Item = (u32, u32)> {
+        let (sides, again) = (u32::from(self.sides), self.rerolled.len() as u32);
+        let (at_once, out_of) = if again == 0 { (1, sides) } else { (sides, sides * sides) };
+        let ways = move |face: u16| again + if self.rerolled.contains(&face) { 0 } else { at_once };
+        let keeping = move |kept| (1..=self.sides).filter(|face| self.kept(*face) == kept).map(ways).sum();
+        (0..=self.most_kept()).map(move |kept| (keeping(kept), out_of))
+    }
+
+    fn most_kept(&self) -> u32 {
+        (1..=self.sides).map(|face| self.kept(face)).fold(1, u32::max)
+    }
+
     fn prompt(&self, count: u32) -> Prompt {
         Prompt { count, sides: self.sides, need: Some(self.need), purpose: self.purpose }
     }
@@ -62,10 +77,9 @@ impl Stage {
 impl Volley {
     /// The most that any one stage could roll or keep.
     pub fn most_dice(&self) -> u32 {
-        let best = |stage: &Stage| (1..=stage.sides).map(|face| stage.kept(face)).fold(1, u32::max);
         self.stages
             .iter()
-            .fold(self.shots, |most, stage| most.saturating_mul(stage.dice.max(1)).saturating_mul(best(stage)))
+            .fold(self.shots, |most, stage| most.saturating_mul(stage.dice.max(1)).saturating_mul(stage.most_kept()))
     }
 }
 
@@ -125,6 +139,11 @@ impl Mechanic for Stages {
 
     fn outcome(&self, end: &Progress) -> Outcome {
         (self.read)(end.first, end.last)
+    }
+
+    fn endings<W: Weight>(&self) -> Vec<(Progress, W)> {
+        let end = |[first, last]: [u32; 2]| Progress { volley: self.volleys.len(), first, last, ..Progress::default() };
+        Tallies::of(&self.volleys).0.into_iter().map(|(kept, weight)| (end(kept), weight)).collect()
     }
 
     fn succeeds(&self, now: &Progress, _: &Prompt, face: u16) -> Option<bool> {
