@@ -11,8 +11,14 @@ pub fn quoted(text: &str) -> String {
 
 /// The readings to try of JSON that will not parse. A curly quote among straight ones is an inch mark.
 pub(super) fn json(text: &str) -> [String; 2] {
-    let spaced = text.replace('\u{a0}', " ");
+    let spaced = without_asides(&text.replace('\u{a0}', " "));
     [spaced.clone(), spaced.replace(CURLY_QUOTES, "\"")]
+}
+
+/// Empties each line that is a `//` comment, or the fence that a forum puts round a pasted file.
+fn without_asides(text: &str) -> String {
+    let is_aside = |line: &str| ["//", "```"].iter().any(|sign| line.trim_start().starts_with(sign));
+    text.lines().map(|line| if is_aside(line) { "" } else { line }).collect::<Vec<_>>().join("\n")
 }
 
 /// Strict TOML with the same lines: straight quotes round `12in`, `rifle` and `TRUE`, and keys in lower case.
@@ -23,7 +29,7 @@ pub(super) fn toml(text: &str) -> String {
         return text;
     }
     let mut scanner = Scanner::default();
-    for line in text.lines() {
+    for line in without_asides(&text).lines() {
         scanner.wants_value = scanner.open.last() == Some(&'[');
         let mut rest = line;
         while !rest.is_empty() {

@@ -1,6 +1,7 @@
 //! The name, type and default of everything that a rule may read.
 
 use super::coined::coin;
+use super::shorthand::{Role, one_figure, or_rolled, score};
 use super::vocabulary::*;
 use crate::dice::MOST_DICE;
 use crate::files::{Word, pick, whole_number};
@@ -301,8 +302,18 @@ impl Input {
             Self::Flag => pick(text, &["true", "false", "yes", "no"]).map(|index| Value::Flag(index % 2 == 0)),
             Self::Length => Length::parse(text, bare).map(Value::Length).map_err(|error| error.to_string()),
             Self::Choice(words) => pick(text, words).map(|index| Value::Word(words[index])),
-            Self::Count { least, most } => whole_number(text, *least, *most).map(Value::Count),
+            Self::Count { least, most } => whole_number(score(text).unwrap_or(text), *least, *most).map(Value::Count),
         }
+    }
+
+    /// The same, of a figure that may have been copied from a rulebook.
+    pub fn parse_printed(&self, text: &str, bare: LengthUnit) -> Result<Value, String> {
+        match self {
+            Self::Length => one_figure(text, Role::Length)?,
+            Self::Count { .. } => one_figure(text, Role::Number)?,
+            Self::Flag | Self::Choice(_) => return self.parse(text, bare),
+        }
+        self.parse(text, bare).map_err(|fault| or_rolled(text, fault))
     }
 }
 

@@ -15,6 +15,7 @@ mod quantities;
 mod ruleset;
 mod ruling;
 mod secrets;
+pub mod shorthand;
 mod situation;
 mod turn;
 mod vocabulary;

@@ -20,7 +20,7 @@ fn read(text: &str, parse: fn(&str) -> Result<Node, String>) -> Result<Node, Mis
 }
 
 fn value(node: &Node, input: &Input, ruleset: Ruleset, mistakes: &mut Mistakes) -> Option<Value> {
-    mistakes.check(node, |text| input.parse(text, ruleset.unit()))
+    mistakes.check(node, |text| input.parse_printed(text, ruleset.unit()))
 }
 
 /// The ruleset that a file names, which must be the one in play if there is one.

@@ -77,7 +77,7 @@ impl<'de> Deserialize<'de> for Ruleset {
         }
         match Stored::deserialize(deserializer)? {
             Stored::Id(id) => Self::from_word(&id).ok_or_else(|| Error::unknown_variant(&id, Self::WORDS)),
-            Stored::File { club } => Self::parse(&club).map_err(Error::custom),
+            Stored::File { club } => club::load(&club).map(|(ruleset, _)| ruleset).map_err(Error::custom),
         }
     }
 }

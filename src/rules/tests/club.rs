@@ -115,9 +115,9 @@ fn every_fault_is_named_with_its_line() {
 #[test]
 fn too_many_dice_are_refused_before_any_odds_are_worked() {
     let ruleset =
-        Ruleset::parse(&format!("{SMALLEST}dice = 31\n[[shoot.step]]\nname = 'wound'\ndice = 2\nneed = 4")).unwrap();
+        Ruleset::parse(&format!("{SMALLEST}dice = 61\n[[shoot.step]]\nname = 'wound'\ndice = 2\nneed = 4")).unwrap();
     let fault = judged(ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap_err();
-    mentions(&[fault.to_string()], "62 dice, over the limit of 60");
+    mentions(&[fault.to_string()], "122 dice, over the limit of 120");
 }
 
 #[test]
@@ -133,4 +133,129 @@ fn a_limit_in_a_clubs_condition_or_table_can_be_too_close_to_call() {
             assert_eq!(needs, ["Roll 1 D6 to hit, need 4+", "Roll 1 D6 to hit, need 5+"]);
         }
     }
+}
+
+/// The smallest file, with each of these replaced.
+fn retyped(changes: &[(&str, &str)]) -> String {
+    changes.iter().fold(SMALLEST.into(), |file, (from, to)| file.replace(from, to))
+}
+
+fn shot_at(ruleset: Ruleset, range: f64) -> Ruling {
+    judged(ruleset, &json!({ "action": "shoot", "measured": { "range": range } })).unwrap()
+}
+
+#[test]
+fn faces_and_scores_are_read_as_books_print_them_and_sums_as_sums() {
+    let rows = [
+        ("'5-6'", "1/3"),
+        ("4–6", "1/2"),
+        ("'5 — 6'", "1/3"),
+        ("'3 to 6'", "2/3"),
+        ("'5 or 6'", "1/3"),
+        ("4,5,6", "1/2"),
+        ("'5++'", "1/3"),
+        ("'7-10'\nsides = 'D10'", "2/5"),
+        ("{ by = 'cover', none = '3-6', other = '5-6' }", "2/3"),
+        ("4\nreroll = '1-2'", "2/3"),
+        ("4\nnatural = { 4-5 = 'fails' }", "1/6"),
+        ("'skill'", "2/3"),
+        ("'7-3'", "1/2"),
+        ("'10 / 2'", "1/3"),
+        ("'8 - skill'", "1/3"),
+        ("'skill * 2/3'", "5/6"),
+    ];
+    for (need, chance) in rows {
+        let file =
+            retyped(&[("need = 4", &format!("need = {need}")), ("[weapons]", "stats = { skill = 3+ }\n[weapons]")]);
+        assert_eq!(json!(shot_at(Ruleset::parse(&file).unwrap(), 10.0))["chances"]["hits"]["1"], chance, "{need}");
+    }
+    for (reach, inches) in [("'24in/2'", 12.0), ("'12 1/2'", 12.5), ("'12,5'", 12.5), ("'24in - 6in'", 18.0)] {
+        let required = "[shoot]\nrequire = ['range <= weapon.range', 'range > 1/2in']\n[[shoot.step]]";
+        let ruleset = Ruleset::parse(&retyped(&[("20", reach), ("[[shoot.step]]", required)])).unwrap();
+        let allowed = [0.4, inches - 0.1, inches + 0.1].map(|range| shot_at(ruleset, range).refusal.is_none());
+        assert_eq!(allowed, [false, true, false], "{reach}");
+    }
+}
+
+#[test]
+fn shorthand_that_cannot_be_played_is_queried_wherever_it_stands() {
+    let queried = |from: &str, to: String, told: &str| {
+        let fault = Ruleset::parse(&retyped(&[(from, &to)])).expect_err(&to).to_string();
+        assert!(fault.starts_with("line ") && fault.contains(told), "{to}: {fault}");
+    };
+    for lengths in [
+        "12/24",
+        "6/12/24",
+        "12-24",
+        "12–24in",
+        "12\"/24\"",
+        "12in-24in",
+        "12 / 24",
+        "24/12",
+        "24in-12in",
+        "3/4",
+        "12,24",
+    ] {
+        queried("20", format!("'{lengths}'"), "several lengths");
+        queried("[weapons]", format!("move = {{ infantry = '{lengths}' }}\n[weapons]"), "several lengths");
+    }
+    for (number, told) in [
+        ("1-2", "a span"),
+        ("6-5", "a span"),
+        ("2/1", "several numbers"),
+        ("3+/4+", "several"),
+        ("2D6", "roll of dice"),
+    ] {
+        queried("dice = 2", format!("dice = '{number}'"), told);
+        queried("need = 4", format!("need = 4\nmodifiers = [{{ add = '{number}' }}]"), told);
+        queried("[weapons]", format!("stats = {{ skill = '{number}' }}\n[weapons]"), told);
+    }
+    let needs = [
+        ("'1-2'", "need = 3 and turn the step round"),
+        ("'4-6'\nsides = 10", "run up to the 10"),
+        ("'6-4'", "run up to the 6"),
+        ("'4 or better'", "not a score"),
+        ("'5-6 + figures'", "comes to -1"),
+        ("4\ndice = '1/2 * figures'", "divide last"),
+        ("4\ndice = 'D3+1'", "roll of dice"),
+        ("{ by = 'range', 0-6 = 3, other = 4 }", "far edge"),
+        ("{ by = 'figures', '3+' = 3, other = 4 }", "far edge"),
+        ("{ by = 'range', '6/12' = 3, other = 4 }", "several lengths"),
+        ("4\nmodifiers = [{ when = 'figures = 5+', add = 1 }]", "`>= 5`"),
+        ("4\nmodifiers = [{ when = 'range > 12/24', add = 1 }]", "several lengths"),
+    ];
+    needs.into_iter().for_each(|(need, told)| queried("need = 4", format!("need = {need}"), told));
+}
+
+#[test]
+fn a_forces_file_takes_a_score_and_queries_the_rest() {
+    let ruleset = Ruleset::parse(&retyped(&[("[weapons]", "stats = { skill = 4, reach = 6in }\n[weapons]")])).unwrap();
+    let forces = |sheet: &str| {
+        Forces::parse(&format!("[[side]]\n[[side.squad]]\nunits = [{{ {sheet} }}]"), Some(ruleset))
+            .map_or_else(|fault| fault.to_string(), |forces| forces.export())
+    };
+    let rows = [
+        ("skill = 3+", "skill = 3 "),
+        ("reach = 3/4", "0.75in"),
+        ("skill = 5-6", "a span"),
+        ("skill = D6", "roll of dice"),
+        ("reach = 12/24", "several lengths"),
+    ];
+    rows.into_iter().for_each(|(sheet, told)| mentions(&[forces(sheet)], told));
+}
+
+#[test]
+fn a_game_that_holds_a_doubtful_file_opens_and_says_so() {
+    let file = retyped(&[("20", "'12/24'")]);
+    let stored = json!({ "version": 1, "rules": { "club": file }, "changes": {} });
+    let ruleset = serde_json::from_value::<HouseRules>(stored).unwrap().ruleset();
+    mentions(&shot_at(ruleset, 10.0).notes, "line 3, key `weapons.rifle.range`: `12/24` looks like several lengths");
+    assert!(Ruleset::parse(&file).is_err());
+}
+
+#[test]
+fn a_file_that_is_pasted_from_a_forum_keeps_its_meaning_and_its_line_numbers() {
+    let pasted = |file: &str| Ruleset::parse(&format!("```toml\n// Tuesday's\n{file}```\n"));
+    assert_eq!(json!(shot_at(pasted(SMALLEST).unwrap(), 10.0))["chances"], chances(""));
+    mentions(&[pasted(&retyped(&[("20", "12/24")])).unwrap_err().to_string()], "line 5, key `weapons.rifle.range`");
 }

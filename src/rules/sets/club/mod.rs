@@ -38,6 +38,8 @@ pub struct Club {
     /// The weapons' `range`.
     reach: Option<Arc<Formula>>,
     shooting: shooting::Shooting,
+    /// Figures that may not mean what they are read as. Only a file that a game has kept is played with any.
+    doubts: Option<Mistakes>,
 }
 
 /// Whether a file sets out rules of its own, and does not change those of another ruleset.
@@ -48,9 +50,11 @@ pub fn is_club_file(root: &Node) -> bool {
 }
 
 pub fn ruleset(source: &str) -> Result<Ruleset, Mistakes> {
-    load(source).map(|(ruleset, _)| ruleset)
+    let (ruleset, club) = load(source)?;
+    club.doubts.clone().map_or(Ok(ruleset), Err)
 }
 
+/// Takes a file in spite of its doubts, since a game that holds it must open.
 pub fn load(source: &str) -> Result<(Ruleset, Arc<Club>), Mistakes> {
     if source.len() > MOST_BYTES {
         return Err("the file is over the limit of 64 KB; check that it is the right one".to_string().into());
@@ -64,7 +68,11 @@ pub fn load(source: &str) -> Result<(Ruleset, Arc<Club>), Mistakes> {
             format!("{MOST_RULESETS} rulesets have been read, which is the limit; start tablesight again").into()
         );
     }
-    let club = read::read(&Node::from_toml(source)?)?;
+    let root = Node::from_toml(source)?;
+    let club = read::read(&root, true).or_else(|faults| match read::read(&root, false) {
+        Ok(club) => Ok(Club { doubts: Some(faults), ..club }),
+        Err(_) => Err(faults),
+    })?;
     let loaded = (Ruleset(Box::leak(Box::new(club.definition(source)))), Arc::new(club));
     all.push(loaded.clone());
     Ok(loaded)

@@ -131,6 +131,9 @@ impl Club {
 
 impl Rules for Club {
     fn judge(&self, judge: &mut Judge) -> Judged {
+        if let Some(doubts) = &self.doubts {
+            judge.note(format!("Mend the club's file and load it again: {doubts}"));
+        }
         if judge.spec.action == Action::Shoot { self.shooting.judge(judge) } else { self.advance(judge) }
     }
 

@@ -4,6 +4,7 @@ use super::formula::{Figure, Formula};
 use super::scope::{Column, SEEN_IN_A_MOVE, SEEN_IN_A_SHOT, Scope, Sort};
 use super::{Club, USUAL_PACE, named_entries, plain_text, read_shooting};
 use crate::files::{Body, Entries, Mistakes, Node, Word, pick};
+use crate::rules::engine::shorthand::{Role, or_rolled, score};
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,7 +27,7 @@ struct Reader {
     mistakes: Mistakes,
 }
 
-pub fn read(root: &Node) -> Result<Club, Mistakes> {
+pub fn read(root: &Node, is_wary: bool) -> Result<Club, Mistakes> {
     let mut mistakes = Mistakes::default();
     let keys = ["version", "title", "unit", "kinds", "stats", "flags", "resets", "move", "weapons", "shoot"];
     let entries = mistakes.entries(root, &keys);
@@ -48,8 +49,8 @@ pub fn read(root: &Node) -> Result<Club, Mistakes> {
     let unit =
         entries.get("unit").and_then(|node| mistakes.check(node, |text| pick(text, &["in", "cm", "mm", "inches"])));
     let unit = [LengthUnit::Inch, LengthUnit::Centimetre, LengthUnit::Millimetre][unit.unwrap_or(0) % 3];
-    let (typed, columns, steps, used) = Default::default();
-    let scope = Scope { unit, typed, measured: SEEN_IN_A_SHOT, has_target: true, columns, steps, used };
+    let (typed, columns, steps, used, role) = Default::default();
+    let scope = Scope { unit, typed, measured: SEEN_IN_A_SHOT, has_target: true, columns, steps, used, role, is_wary };
     let mut reader = Reader { scope, defaults: Facts::default(), mistakes };
     let [weapons, moves] = [("weapons", "rifle = { range = \"24in\" }"), ("move", "infantry = \"6in\"")]
         .map(|(key, example)| entries.get(key).map_or(&[][..], |node| reader.named(node, example)));
@@ -78,6 +79,7 @@ pub fn read(root: &Node) -> Result<Club, Mistakes> {
         shot_facts: scope.used,
         reach,
         shooting,
+        doubts: None,
     })
 }
 
@@ -184,15 +186,16 @@ impl Reader {
             let words = self.listed(node);
             return self.choice(key, words, Some(node));
         }
-        let unit = self.scope.unit;
         let read = |text: &str| {
             let input = match text.trim() {
                 word if word.starts_with(char::is_alphabetic) => Input::Flag,
-                length if length.ends_with(|letter: char| !letter.is_ascii_digit()) => Input::Length,
+                length if length.ends_with(|letter: char| !letter.is_ascii_digit()) && score(length).is_none() => {
+                    Input::Length
+                }
                 _ => Input::Count { least: 0, most: MOST_DICE },
             };
             let cure = |fault| format!("{fault}; a stat is a number, a length, true or false, or a list of words");
-            input.parse(text, unit).map(|value| (input, value)).map_err(cure)
+            self.scope.value(&input, text).map(|value| (input, value)).map_err(|fault| or_rolled(text, cure(fault)))
         };
         let (input, value) =
             self.mistakes.check(node, read).unwrap_or((Input::Count { least: 0, most: MOST_DICE }, Value::Count(0)));
@@ -202,7 +205,8 @@ impl Reader {
 
     /// By kind or by pace, with the facts that they read.
     fn moves(&mut self, entries: &[(String, Node)]) -> (BTreeMap<&'static str, Arc<Formula>>, BTreeSet<Fact>) {
-        let mut scope = Scope { measured: SEEN_IN_A_MOVE, has_target: false, ..self.scope.clone() };
+        let mut scope =
+            Scope { measured: SEEN_IN_A_MOVE, has_target: false, role: Some(Role::Reach), ..self.scope.clone() };
         let word = |scope: &Scope, name: &str| {
             [Key::Kind, Key::Order].into_iter().find_map(|key| match scope.input(key).parse(name, scope.unit) {
                 Ok(Value::Word(word)) => Some(word),
@@ -240,8 +244,8 @@ impl Reader {
             let on = entries.iter().filter(|(_, node)| flag(node, &mut self.mistakes) == Some(Value::Flag(true)));
             return Column::Flag(on.map(|(weapon, _)| *weapon).collect());
         }
-        let (mut scope, mut sort) =
-            (Scope { used: BTreeSet::new(), ..self.scope.clone() }, (name == "range").then_some(Sort::Length));
+        let (role, mut sort) = (name == "range").then_some((Role::Reach, Sort::Length)).unzip();
+        let mut scope = Scope { used: BTreeSet::new(), role, ..self.scope.clone() };
         let rows: Vec<_> = entries
             .iter()
             .map(|(weapon, node)| (*weapon, scope.formula(node, &mut sort, &mut self.mistakes)))

@@ -5,7 +5,9 @@ use super::scope::{Scope, Sort};
 use super::shooting::{Change, Marked, Marking, Modification, Reroll, Shooting, Step};
 use super::{named_entries, plain_text};
 use crate::files::{Entries, Mistakes, Node, pick, whole_number};
+use crate::rules::engine::shorthand::{Role, faces, plain_signs};
 use crate::rules::engine::*;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 const MOST_STEPS: usize = 5;
@@ -40,9 +42,22 @@ fn items<'tree>(entries: &Entries<'_, 'tree>, name: &str) -> &'tree [Node] {
     entries.get(name).map_or(&[], |node| node.items())
 }
 
+/// One face, or a run of them.
+fn named_faces(text: &str, sides: u32) -> Result<RangeInclusive<u16>, String> {
+    let run = faces(text, sides).map_or_else(|| whole_number(text, 1, sides).map(|face| face..=face), Ok)?;
+    Ok(*run.start() as u16..=*run.end() as u16)
+}
+
 impl Reader<'_> {
     fn number(&mut self, node: &Node) -> Arc<Formula> {
         self.scope.formula(node, &mut Some(Sort::Number), self.mistakes)
+    }
+
+    fn need(&mut self, node: &Node, sides: u32) -> Arc<Formula> {
+        self.scope.role = Some(Role::Need(sides));
+        let need = self.number(node);
+        self.scope.role = None;
+        need
     }
 
     fn when(&mut self, entries: &Entries, name: &str) -> Vec<Condition> {
@@ -81,8 +96,8 @@ impl Reader<'_> {
             .get("name")
             .and_then(|node| self.mistakes.check(node, |text| coin(&text.trim().to_lowercase())))
             .unwrap_or("hit");
-        let sides =
-            entries.get("sides").and_then(|node| self.mistakes.count(node, *SIDES.start(), *SIDES.end())).unwrap_or(6);
+        let die = |text: &str| whole_number(text.trim().trim_start_matches(['d', 'D']), *SIDES.start(), *SIDES.end());
+        let sides = entries.get("sides").and_then(|node| self.mistakes.check(node, die)).unwrap_or(6);
         let keep = entries
             .get("keep")
             .and_then(|node| self.mistakes.check(node, |text| pick(text, &["successes", "failures"])));
@@ -99,11 +114,11 @@ impl Reader<'_> {
             when: self.when(&entries, "when"),
             sides: sides as u16,
             dice: entries.get("dice").map(|node| self.number(node)),
-            need: entries.get("need").map_or(Arc::new(Formula::Never), |node| self.number(node)),
+            need: entries.get("need").map_or(Arc::new(Formula::Never), |node| self.need(node, sides)),
             modifiers: items(&entries, "modifiers").iter().filter_map(|node| self.modification(node)).collect(),
             keeps_failures: keep == Some(1),
             reroll: reroll.map(|reroll| (reroll, reroll_when)),
-            naturals: naturals.iter().filter_map(|(face, node)| self.natural(face, node, sides)).collect(),
+            naturals: naturals.iter().flat_map(|(face, node)| self.natural(face, node, sides)).collect(),
         }
     }
 
@@ -113,21 +128,17 @@ impl Reader<'_> {
             let chosen = self.mistakes.check(node, |text| pick(text, &["failures", "successes"]));
             return if chosen == Some(1) { Reroll::Successes } else { Reroll::Failures };
         }
-        Reroll::Faces(
-            node.items()
-                .iter()
-                .filter_map(|face| self.mistakes.count(face, 1, sides))
-                .map(|face| face as u16)
-                .collect(),
-        )
+        let listed = node.items().iter().filter_map(|item| self.mistakes.check(item, |text| named_faces(text, sides)));
+        Reroll::Faces(listed.flatten().collect())
     }
 
-    fn natural(&mut self, face: &str, node: &Node, sides: u32) -> Option<(u16, u32)> {
-        self.mistakes.check(node, |text| {
+    fn natural(&mut self, face: &str, node: &Node, sides: u32) -> Vec<(u16, u32)> {
+        let read = |text: &str| {
             let counts =
                 whole_number(text, 0, 10).or_else(|_| pick(text, &["fails", "succeeds"]).map(|index| index as u32))?;
-            Ok((whole_number(face, 1, sides)? as u16, counts))
-        })
+            Ok(named_faces(face, sides)?.map(|face| (face, counts)).collect())
+        };
+        self.mistakes.check(node, read).unwrap_or_default()
     }
 
     fn modification(&mut self, node: &Node) -> Option<Modification> {
@@ -171,12 +182,12 @@ impl Reader<'_> {
         let names: Vec<_> = keys.iter().map(|key| key.name()).chain(["when"]).collect();
         let entries = self.mistakes.entries(node, &names);
         let marking = |key: &Key| {
-            let (node, input, unit) = (*entries.get(key.name())?, self.scope.input(*key), self.scope.unit);
+            let (node, input) = (*entries.get(key.name())?, self.scope.input(*key));
             let is_signed =
-                Mistakes::default().check(node, |text| Ok(text.trim().starts_with(['+', '-', '−']))) != Some(false);
+                Mistakes::default().check(node, |text| Ok(plain_signs(text).starts_with(['+', '-']))) != Some(false);
             let to = match input {
                 Input::Count { .. } if is_signed => Marked::More(self.number(node)),
-                _ => Marked::Value(self.mistakes.check(node, |text| input.parse(text, unit))?),
+                _ => Marked::Value(self.mistakes.check(node, |text| self.scope.value(&input, text))?),
             };
             Some(Marking { when: self.when(&entries, "when"), key: *key, to })
         };

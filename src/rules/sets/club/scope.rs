@@ -2,6 +2,7 @@
 
 use super::formula::Formula;
 use crate::files::pick;
+use crate::rules::engine::shorthand::Role;
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,9 +52,21 @@ pub struct Scope {
     pub steps: Vec<String>,
     /// The facts that have been named so far.
     pub used: BTreeSet<Fact>,
+    /// What the formula in hand is for, where that says more than its sort does.
+    pub role: Option<Role>,
+    /// Whether a figure that may mean something else is a mistake.
+    pub is_wary: bool,
 }
 
 impl Scope {
+    pub fn query(&self, doubt: Result<(), String>) -> Result<(), String> {
+        if self.is_wary { doubt } else { Ok(()) }
+    }
+
+    pub fn value(&self, input: &Input, text: &str) -> Result<Value, String> {
+        if self.is_wary { input.parse_printed(text, self.unit) } else { input.parse(text, self.unit) }
+    }
+
     pub fn input(&self, key: Key) -> Input {
         self.typed.iter().find(|(own, _)| *own == key).map_or_else(|| key.input(), |(_, input)| input.clone())
     }

@@ -5,8 +5,8 @@ use crate::rules::engine::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// When dice go through several steps, the states to follow grow with the cube of this.
-const MOST_DICE_IN_STEPS: u32 = 60;
+/// When dice go through several steps, the time that their odds take grows with the fourth power of this.
+const MOST_DICE_IN_STEPS: u32 = 120;
 
 pub struct Shooting {
     pub by_squads: bool,

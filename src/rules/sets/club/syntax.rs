@@ -3,6 +3,7 @@
 use super::formula::{Comparison, Condition, Figure, Formula, Operator, Test};
 use super::scope::{Meaning, Scope, Sort};
 use crate::files::{Body, Mistakes, Node, whole_number};
+use crate::rules::engine::shorthand::{Role, faces, one_figure, or_rolled, plain_signs, score};
 use crate::rules::engine::*;
 use std::sync::Arc;
 
@@ -22,13 +23,11 @@ const SIGNS: [(&str, Comparison, bool); 7] = [
 
 type Typed = (Arc<Formula>, Sort);
 
-/// The signs as word processors set them.
 fn plain(text: &str) -> Result<String, String> {
     if text.chars().count() > MOST_LETTERS {
         return Err(format!("this is over the limit of {MOST_LETTERS} characters; shorten it"));
     }
-    let signs = [('−', "-"), ('–', "-"), ('×', "*"), ('≤', "<="), ('≥', ">="), ('≠', "!=")];
-    Ok(signs.into_iter().fold(text.trim().to_lowercase(), |text, (typed, sign)| text.replace(typed, sign)))
+    Ok(plain_signs(text))
 }
 
 struct Parser<'a> {
@@ -52,7 +51,9 @@ impl Parser<'_> {
     ) -> Result<Typed, String> {
         let mut left = part(self)?;
         while let Some((_, operator)) = signs.into_iter().find(|(sign, _)| self.takes(*sign)) {
-            left = joined(left, operator, part(self)?)?;
+            let right = part(self)?;
+            self.scope.query(worth_working(&left.0, operator, &right.0))?;
+            left = joined(left, operator, right)?;
         }
         Ok(left)
     }
@@ -86,7 +87,10 @@ impl Parser<'_> {
                 Ok((Arc::new(Formula::Fixed(Figure::Number(whole_number(number, 0, 10_000)?.into()))), Sort::Number))
             }
             length if length.starts_with(|letter: char| letter.is_ascii_digit() || letter == '.') => {
-                let length = length.parse::<Length>().map_err(|fault| fault.to_string())?;
+                let length = length.parse::<Length>().map_err(|fault| match self.scope.role {
+                    Some(Role::Need(_)) => format!("`{length}` is not a score; give the least face, as in 4+"),
+                    _ => fault.to_string(),
+                })?;
                 Ok((Arc::new(Formula::Fixed(Figure::Length(length))), Sort::Length))
             }
             name => match self.scope.meaning(name)? {
@@ -102,6 +106,20 @@ impl Parser<'_> {
     }
 }
 
+/// Refuses a part of a longer sum that is a span or a fraction to whoever wrote it.
+fn worth_working(left: &Formula, operator: Operator, right: &Formula) -> Result<(), String> {
+    let (Formula::Fixed(Figure::Number(a @ 1..)), Formula::Fixed(Figure::Number(b))) = (left, right) else {
+        return Ok(());
+    };
+    match operator {
+        Operator::Minus if a < b => Err(format!("`{a}-{b}` in a sum comes to {}; for a score, write {a}", a - b)),
+        Operator::Over if a < b => {
+            Err(format!("`{a}/{b}` comes to 0, since division rounds down; divide last, as in `figures * {a} / {b}`"))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn joined((left, first): Typed, operator: Operator, (right, second): Typed) -> Result<Typed, String> {
     let sort = match (first, operator, second) {
         (Sort::Number, _, Sort::Number) => Sort::Number,
@@ -114,15 +132,22 @@ fn joined((left, first): Typed, operator: Operator, (right, second): Typed) -> R
 }
 
 impl Scope {
-    /// Where a length is wanted, a bare number is one in the ruleset's unit. A score may be written `4+`.
-    fn sum(&mut self, text: &str, wanted: Option<Sort>) -> Result<Typed, String> {
-        let text = plain(text)?;
+    /// Where a length is wanted, a bare number is one in the ruleset's unit. A score may be written `4+`, and
+    /// a step's `4-6`.
+    fn sum(&mut self, typed: &str, wanted: Option<Sort>) -> Result<Typed, String> {
+        let text = plain(typed)?;
+        let role = self.role.unwrap_or(if wanted == Some(Sort::Length) { Role::Length } else { Role::Number });
+        if let Role::Need(sides) = role
+            && let Some(faces) = faces(&text, sides).filter(|faces| *faces.end() == sides)
+        {
+            return Ok((Arc::new(Formula::Fixed(Figure::Number((*faces.start()).into()))), Sort::Number));
+        }
+        self.query(one_figure(typed, role))?;
         if let (Some(Sort::Length), Ok(length)) = (wanted, Length::parse(&text, self.unit)) {
             return Ok((Arc::new(Formula::Fixed(Figure::Length(length))), Sort::Length));
         }
-        let score = text.strip_suffix('+').filter(|score| score.trim().parse::<u32>().is_ok());
-        let mut parser = Parser { rest: score.unwrap_or(&text), scope: self };
-        let (formula, sort) = parser.sum()?;
+        let mut parser = Parser { rest: score(&text).unwrap_or(&text), scope: self };
+        let (formula, sort) = parser.sum().map_err(|fault| or_rolled(typed, fault))?;
         match wanted {
             _ if !parser.rest.trim().is_empty() => {
                 Err(format!("`{}` is left over; check the brackets and signs", parser.rest.trim()))
@@ -159,6 +184,10 @@ impl Scope {
                 )
             }
             _ => {
+                if let Some(least) = score(right).filter(|_| comparison == Comparison::Equal) {
+                    let cure = format!("write `>= {least}` for that or more, or `= {least}` for just that");
+                    self.query(Err(format!("`= {least}+` can be read in two ways; {cure}")))?;
+                }
                 let (left, sort) = self.sum(left, None)?;
                 Test::Compare(left, comparison, self.sum(right, Some(sort))?.0)
             }
@@ -192,11 +221,21 @@ impl Scope {
         facts.map_or(Arc::new(Formula::Never), |facts| self.cell(node, &facts, sort, mistakes))
     }
 
+    /// A table's key: a word, or the far edge of a band.
+    fn row(&self, input: &Input, key: &str) -> Result<Value, String> {
+        let is_band = matches!(input, Input::Length | Input::Count { .. });
+        if is_band && (key.trim().ends_with('+') || plain_signs(key).contains('-')) {
+            let cure = "give only that, as in 12 for 6-12, and `other` for all beyond the last";
+            return Err(format!("`{key}` will not do, since each key is the far edge of a band; {cure}"));
+        }
+        self.value(input, key)
+    }
+
     /// The entry of a table that has `by` still to go by. A sum in place of a row holds for the whole of it.
     fn cell(&mut self, node: &Node, by: &[Fact], sort: &mut Option<Sort>, mistakes: &mut Mistakes) -> Arc<Formula> {
         let (Body::Table(entries), Some((&fact, deeper))) = (&node.body, by.split_first()) else {
             let read = |text: &str| {
-                if ["-", "–", "—"].contains(&text.trim()) { Ok(None) } else { self.sum(text, *sort).map(Some) }
+                if plain_signs(text) == "-" { Ok(None) } else { self.sum(text, *sort).map(Some) }
             };
             let Some((formula, own)) = mistakes.check(node, read).flatten() else { return Arc::new(Formula::Never) };
             *sort = Some(own);
@@ -205,7 +244,7 @@ impl Scope {
         let (input, mut rows, mut other) = (self.input(fact.key()), Vec::new(), None);
         for (key, child) in entries.iter().filter(|(key, _)| !key.eq_ignore_ascii_case("by")) {
             let entry = self.cell(child, deeper, sort, mistakes);
-            match input.parse(key, self.unit) {
+            match self.row(&input, key) {
                 Ok(value) if rows.iter().any(|(known, _)| *known == value) => {
                     mistakes.add(child, "it is given twice; keep one")
                 }
