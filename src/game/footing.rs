@@ -31,6 +31,7 @@ impl View {
         let Some((base, calibration)) = base.zip(self.state.calibration.as_ref()) else { return Vec::new() };
         let Some(perch) = ground::perch(&base, calibration, &self.state.terrain) else { return Vec::new() };
         let names = match perch.piece.kind {
+            Kind::Hill if perch.rise_in < 0.0 => ["On every tier", "Part way up", "On one tier"],
             Kind::Hill => ["At the foot", "Part way up", "High up"],
             _ => ["On the ground", "Upstairs", "On top"],
         };
@@ -72,5 +73,28 @@ mod tests {
         let range = reading.measurement.range;
         assert!((range.inches - true_in).abs() < 1e-6 && range.uncertainty_in < 0.15, "{range:?}");
         assert!(view.footings(UnitId(1)).is_empty() && reading.doubts().count() == 0);
+    }
+
+    #[test]
+    fn two_hills_with_one_outline_are_tiers_and_the_interval_covers_one_drawn_twice() {
+        let mut bases = true_bases(0);
+        bases.sort_by(|a, b| a.footprint.at.x.total_cmp(&b.footprint.at.x));
+        let (man, target, at) = (bases[0], bases[bases.len() / 2], bases[0].footprint.at);
+        let mut game = measuring(vec![man, target], Terrain::default());
+        let hill = Piece::block(Kind::Hill, 1.0, [at.x - 2.0, at.y - 2.0, at.x + 2.5, at.y + 2.0]);
+        let aim = Command::Aim { shooter: UnitId(1), target: UnitId(2) };
+        for command in [Command::AddPiece(hill.clone()), Command::AddPiece(hill), aim] {
+            game.apply(Player::Table, command).unwrap();
+        }
+        let view = game.view(Player::Table);
+        let reading = view.reading.as_ref().unwrap();
+        let range = reading.measurement.range;
+        let [on_one, on_two] = [1.0, 2.0].map(|height_in| {
+            let raised = at_height(&man, height_in, false, &CALIBRATION).unwrap();
+            (raised.footprint.gap_to(&target.footprint) - range.inches).abs()
+        });
+        assert!(on_two < 1e-6 && (0.15..range.uncertainty_in).contains(&on_one), "{range:?}, {on_one}, {on_two}");
+        assert!(reading.doubts().any(|doubt| doubt.contains("if the hill was outlined twice")));
+        assert_eq!(view.footings(UnitId(1))[2], ("On one tier", 1.0));
     }
 }

@@ -51,8 +51,7 @@ impl Reading {
         let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
             let perch =
                 ground::perch(base, calibration?, terrain).filter(|_| base.spread.ground_in > GROUND_IN_DOUBT_IN)?;
-            let piece = perch.piece.label();
-            Some(format!("the {whose} may be up on the {piece}, so the error is wider; say how high its base is"))
+            Some(format!("the {whose} may be {}, so the error is wider; say how high its base is", perch.place()))
         });
         let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched.into_iter().flatten()).collect();
         let scale_from = calibration.map(|calibration| calibration.scale_source());

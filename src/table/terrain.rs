@@ -3,8 +3,11 @@
 use super::{Cover, Footprint, Kind, polygon};
 use crate::units::{PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
 pub(super) const VERSION: u32 = 1;
+/// Two tracings of one outline may be this far apart.
+const TRACING_IN: f64 = 0.25;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -131,7 +134,19 @@ impl Piece {
         // Drawn in a little, a corner on the hill's very edge counts for the side that the piece lies on.
         let is_on = |corner: &&TablePoint| hill.contains(corner.towards(middle, 0.01));
         middle.distance_to(top) < radius + top_radius
-            && 2 * self.outline.iter().filter(is_on).count() > self.outline.len()
+            && (2 * self.outline.iter().filter(is_on).count() > self.outline.len() || self.has_outline_of(hill))
+    }
+
+    fn has_outline_of(&self, other: &Piece) -> bool {
+        let follows = |a: &Piece, b: &Piece| {
+            a.outline.iter().all(|&at| polygon::nearest_on_outline(&b.outline, at).distance_to(at) < TRACING_IN)
+        };
+        follows(self, other) && follows(other, self)
+    }
+
+    /// Of hills, the lowest in a stack first: the larger, or of two alike the earlier.
+    fn stacking_order(&self, other: &Piece) -> Ordering {
+        other.area().total_cmp(&self.area()).then(self.id.cmp(&other.id))
     }
 
     pub fn area(&self) -> f64 {
@@ -191,9 +206,19 @@ impl Terrain {
         top_of_stack(self.hills().filter(|hill| hill.contains(point)).collect())
     }
 
+    /// The hills under `point` that may be another one outlined again. Of those alike, the lowest is left out.
+    pub fn repeats_at(&self, point: TablePoint) -> Vec<&Piece> {
+        let hills: Vec<_> = self.hills().filter(|hill| hill.contains(point)).collect();
+        let repeats = |hill: &Piece, other: &Piece| {
+            (other.height_in, other.id) < (hill.height_in, hill.id) && other.has_outline_of(hill)
+        };
+        hills.iter().copied().filter(|hill| hills.iter().any(|other| repeats(hill, other))).collect()
+    }
+
     /// The height of the ground that a piece stands on: that of the hills which hold most of its corners.
     pub fn foot_of(&self, piece: &Piece) -> f64 {
-        let below = |hill: &&Piece| (piece.kind != Kind::Hill || hill.area() > piece.area()) && piece.stands_on(hill);
+        let below =
+            |hill: &&Piece| (piece.kind != Kind::Hill || hill.stacking_order(piece).is_lt()) && piece.stands_on(hill);
         top_of_stack(self.hills().filter(below).collect())
     }
 
@@ -207,15 +232,15 @@ impl Terrain {
     }
 }
 
-/// A hill on a larger one is raised by it; hills that merely overlap are not.
+/// A hill on a larger one, or on one with its outline, is raised by it; hills that merely overlap are not.
 fn top_of_stack(mut hills: Vec<&Piece>) -> f64 {
     if let [hill] = hills[..] {
         return hill.height_in;
     }
-    hills.sort_by(|a, b| b.area().total_cmp(&a.area()));
+    hills.sort_by(|a, b| a.stacking_order(b));
     let mut tops: Vec<f64> = Vec::new();
     for hill in &hills {
-        let below = hills.iter().zip(&tops).filter(|(lower, _)| lower.area() > hill.area() && hill.stands_on(lower));
+        let below = hills.iter().zip(&tops).filter(|(lower, _)| hill.stands_on(lower));
         tops.push(hill.height_in + below.map(|(_, top)| *top).fold(0.0, f64::max));
     }
     tops.into_iter().fold(0.0, f64::max)
@@ -245,6 +270,20 @@ mod tests {
         let ground = [1.0, 5.0, 9.5, 12.0, 20.0].map(|x| terrain.ground_at(TablePoint::new(x, 5.0)));
         assert_eq!(ground, [1.0, 1.5, 2.0, 2.0, 0.0]);
         assert_eq!(terrain.pieces.iter().map(|piece| terrain.foot_of(piece)).collect::<Vec<_>>(), [1.0, 0.0, 0.0, 1.5]);
+    }
+
+    #[test]
+    fn hills_with_one_outline_are_tiers_however_it_was_traced() {
+        let crescent = [[0, 0], [9, 0], [9, 9], [0, 9], [0, 7], [5, 7], [7, 6], [7, 3], [5, 2], [0, 2]];
+        let traced = |slip: f64| crescent.map(|[x, y]| TablePoint::new(f64::from(x) + slip, f64::from(y) - slip));
+        let hill = |height_in, outline| Piece { height_in, ..Piece::new(Kind::Hill, outline) };
+        let on_top = TablePoint::new(8.0, 4.0);
+        for again in [traced(0.0).to_vec(), traced(0.0).into_iter().rev().collect(), traced(0.1).to_vec()] {
+            let terrain = Terrain::new(vec![hill(0.5, traced(0.0).into()), hill(0.75, again)]);
+            let top = terrain.hills().map(|hill| terrain.foot_of(hill) + hill.height_in).fold(0.0, f64::max);
+            assert_eq!([terrain.ground_at(on_top), top], [1.25, 1.25]);
+            assert_eq!(terrain.repeats_at(on_top), [&terrain.pieces[1]]);
+        }
     }
 
     #[test]

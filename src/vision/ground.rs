@@ -31,11 +31,11 @@ pub fn ground_under(
 /// A piece that a base may be up on. One picture cannot tell, since higher is the same as nearer.
 pub struct Perch<'a> {
     pub piece: &'a Piece,
-    /// How far above its supposed ground the base may be.
+    /// How far above its supposed ground the base may be; negative on a hill that may have been outlined twice.
     pub rise_in: f64,
 }
 
-/// The roof, upper floor or slope that would raise a base the most. The base is in plain view, and taken to be on the ground.
+/// The roof, upper floor or slope that would shift a base the most. The base is in plain view, and taken to be on the ground.
 pub fn perch<'a>(base: &Base, calibration: &Calibration, terrain: &'a Terrain) -> Option<Perch<'a>> {
     let (at, pixel) = (base.footprint.at, calibration.image_from_table(base.footprint.at, base.ground_in)?);
     let on = |piece: &'a Piece| {
@@ -53,14 +53,27 @@ pub fn perch<'a>(base: &Base, calibration: &Calibration, terrain: &'a Terrain) -
         (share > 0.0 && rise_in > 0.0).then_some(Perch { piece, rise_in: share * rise_in })
     };
     let may_be_climbed = |piece: &&Piece| piece.kind.is_urban() || piece.kind == Kind::Hill;
-    terrain.pieces().iter().filter(may_be_climbed).filter_map(on).max_by(|a, b| a.rise_in.total_cmp(&b.rise_in))
+    let repeats = terrain.repeats_at(at);
+    let lower = repeats.first().map(|piece| Perch { piece, rise_in: repeats.iter().map(|it| -it.height_in).sum() });
+    let higher = terrain.pieces().iter().filter(may_be_climbed).filter_map(on);
+    higher.chain(lower).max_by(|a, b| a.rise_in.abs().total_cmp(&b.rise_in.abs()))
 }
 
 impl Perch<'_> {
     /// One standard deviation, such that a 95% interval holds every choice. A roof's top is as likely as its floor, but
     /// few hills are as gentle as the gentlest.
     pub fn error_in(&self) -> f64 {
-        self.rise_in * if self.piece.kind == Kind::Hill { 0.45 } else { 0.56 }
+        self.rise_in.abs() * if self.piece.kind == Kind::Hill && self.rise_in > 0.0 { 0.45 } else { 0.56 }
+    }
+
+    /// Where the base may be, in words.
+    pub fn place(&self) -> String {
+        let piece = self.piece.label();
+        if self.rise_in < 0.0 {
+            format!("lower, if the {piece} was outlined twice")
+        } else {
+            format!("up on the {piece}")
+        }
     }
 }
 
