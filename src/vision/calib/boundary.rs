@@ -4,7 +4,7 @@
 use super::belief::Belief;
 use super::camera::Camera;
 use super::edges::{Station, norm, stations};
-use super::fit::beside;
+use super::fit::{beside, table_corners};
 use super::median::median;
 use super::sampler::Sampler;
 use crate::units::PixelPoint;
@@ -15,41 +15,84 @@ const REACH: i32 = 22;
 const ECHO: f64 = 0.15;
 /// The weight, beside a strong edge's 1, of each pixel where the table might end without showing an edge.
 const UNMARKED: f64 = 0.004;
-/// The odds that a player clicks inside every corner, or outside it.
-const HABIT: f64 = 0.2;
+/// The share of players who click inside every corner, or outside it, and one standard deviation of how far.
+const HABITUAL: f64 = 0.4;
+const HABIT_PX: f64 = 4.0;
 
 type Corners = [(PixelPoint, f64); 4];
 
-/// How many working pixels outside `camera`'s side the table ends. `corners` are where it was said to, each with
-/// its error in pixels. `traced` are the sides that `camera` has on an edge.
-pub fn offset(
+/// One traced side: where its corners were said to be, and each place that the table may end, with its weight.
+struct Side {
+    ends: Vec<Belief>,
+    places: Vec<(f64, f64)>,
+}
+
+impl Side {
+    /// How well it suits clicks that all fall `habit` outside the table, and where the table then ends.
+    fn given(&self, habit: f64) -> (f64, Belief) {
+        // Student's t, with a floor: now and then one click is wild. No habit is quite the same at every corner.
+        let of_end = |end: &Belief, at: f64| {
+            let sigma = end.sigma.hypot(0.2 * habit);
+            (1.0 + ((at + habit - end.mean) / sigma).powi(2) / 6.0).powf(-3.5) * end.sigma / sigma + 0.002
+        };
+        let weighed =
+            |&(at, weight): &(f64, f64)| (at, weight * self.ends.iter().map(|end| of_end(end, at)).product::<f64>());
+        spread_of(self.places.iter().map(weighed))
+    }
+}
+
+/// How many working pixels outside each of `camera`'s sides the table ends, and how many outside that the clicks all fell.
+/// `corners` are the clicks, each with its error in pixels. `traced` are the sides that `camera` has on an edge.
+///
+/// The sides are weighed together, since a habit of clicking shows on all of them, and a thick board's foot does not.
+pub fn offsets(
     photo: &Sampler,
     camera: &Camera,
     size_in: [f64; 2],
-    side: usize,
     traced: &[usize],
     corners: &Corners,
-) -> Belief {
-    let ends_of = |side: usize| said_ends(photo, camera, size_in, side, corners);
-    // A habit shows on every other side too. A thick board's foot does not, since the far one is hidden.
-    let habit_on = |other: usize| {
-        let ends = if traced.contains(&other) { ends_of(other) } else { Vec::new() };
-        ends.iter().map(|end| end.mean).sum::<f64>() / 2.0
+) -> ([Belief; 4], Belief) {
+    let side = |&side: &usize| {
+        let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
+        places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
+        Side { ends: said_ends(photo, camera, size_in, side, corners), places }
     };
-    let habit = (1..4).map(|turn| habit_on((side + turn) % 4)).min_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let (ends, habit) = (ends_of(side), habit.unwrap_or(0.0));
-    // Student's t, with a floor: now and then one click is wild.
-    let of_end = |end: &Belief, at: f64| (1.0 + end.misfit(at).powi(2) / 6.0).powf(-3.5) + 0.002;
-    let of_ends = |at: f64| ends.iter().map(|end| of_end(end, at)).product::<f64>();
-    let likelihood = |at: f64| of_ends(at) + HABIT * of_ends(at + habit);
+    let sides: Vec<Side> = traced.iter().map(side).collect();
+    let account = |half_pixels: i32| {
+        let habit = f64::from(half_pixels) / 2.0;
+        let density = (-(habit / HABIT_PX).powi(2) / 2.0).exp() / (HABIT_PX * std::f64::consts::TAU.sqrt());
+        let prior = HABITUAL * density / 2.0 + if half_pixels == 0 { 1.0 - HABITUAL } else { 0.0 };
+        let (fits, ends): (Vec<f64>, Vec<Belief>) = sides.iter().map(|side| side.given(habit)).unzip();
+        (prior * fits.iter().product::<f64>(), ends)
+    };
+    let accounts: Vec<_> = (-REACH..=REACH).map(account).collect();
+    let mut offsets = [Belief::default(); 4];
+    for (index, &side) in traced.iter().enumerate() {
+        let (total, by_habit) = spread_of(accounts.iter().map(|(weight, ends)| (ends[index].mean, *weight)));
+        let own: f64 = accounts.iter().map(|(weight, ends)| weight / total * ends[index].sigma.powi(2)).sum();
+        // The fit takes the sides to err apart, but the habit moves two opposite ones at once.
+        offsets[side] = Belief::new(by_habit.mean, (own + 2.0 * by_habit.sigma.powi(2)).sqrt());
+    }
+    let habits = (-REACH..).zip(&accounts).map(|(half_pixels, (weight, _))| (f64::from(half_pixels) / 2.0, *weight));
+    (offsets, spread_of(habits).1)
+}
 
-    let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
-    places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
-    places.iter_mut().for_each(|(at, weight)| *weight *= likelihood(*at));
-    let total: f64 = places.iter().map(|place| place.1).sum();
-    let mean = places.iter().map(|(at, weight)| at * weight).sum::<f64>() / total;
-    let variance = places.iter().map(|(at, weight)| (at - mean).powi(2) * weight).sum::<f64>() / total;
-    Belief::new(mean, variance.sqrt())
+/// The camera if each of `sides` was clicked so many pixels outside the table.
+pub fn with_habit(camera: &Camera, size_in: [f64; 2], sides: impl Iterator<Item = usize>, habit_px: f64) -> Camera {
+    sides.fold(*camera, |moved, side| {
+        let [from, to] = [side, (side + 1) % 4].map(|corner| table_corners(size_in)[corner]);
+        let across = 1 - side % 2;
+        let habit_in = camera.pixels_per_inch(from.towards(to, 0.5)).map_or(0.0, |scale| habit_px / scale[across]);
+        moved.with_longer(across, habit_in / size_in[across])
+    })
+}
+
+/// The total weight of some values, and their mean and standard deviation.
+fn spread_of(values: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, Belief) {
+    let total: f64 = values.clone().map(|(_, weight)| weight).sum();
+    let mean = values.clone().map(|(at, weight)| at * weight).sum::<f64>() / total;
+    let variance = values.map(|(at, weight)| (at - mean).powi(2) * weight).sum::<f64>() / total;
+    (total, Belief::new(mean, variance.sqrt()))
 }
 
 /// How many working pixels outside the side each of its two corners was said to be.

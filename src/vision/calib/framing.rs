@@ -1,6 +1,7 @@
 //! Where the camera's own picture lies in a photo. A screenshot has bars around it, and a crop has lost its middle.
 
 use super::optics::{Optics, half_diagonal_px};
+use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 
 /// The shapes that cameras save, as the longer side over the shorter.
@@ -9,7 +10,9 @@ const CAMERA_SHAPES: [f64; 3] = [4.0 / 3.0, 3.0 / 2.0, 16.0 / 9.0];
 const FLAT_LEVELS: u8 = 2;
 const FLAT_SHARE: f64 = 0.8;
 /// One standard deviation of the lens's centre in a cropped picture, in half diagonals.
-const CROPPED_CENTRE: f64 = 0.12;
+pub(super) const CROPPED_CENTRE: f64 = 0.12;
+/// A table this near to all four borders, in shares of the picture, may have had the room cut away.
+const TIGHT_MARGIN: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
@@ -38,6 +41,21 @@ impl Framing {
     pub fn is_cropped(&self) -> bool {
         let shape = f64::from(self.size[0].max(self.size[1])) / f64::from(self.size[0].min(self.size[1]));
         !CAMERA_SHAPES.iter().any(|usual| (shape / usual - 1.0).abs() < 0.015)
+    }
+
+    /// Whether a picture of a table with these corners may be a crop. A camera's shape is no proof that it is not: editors
+    /// keep to that shape unless told otherwise, and most tables have it.
+    pub fn may_be_cropped_to(&self, corners: [PixelPoint; 4]) -> bool {
+        let is_tight = |axis: usize| {
+            let from_origin = |corner: PixelPoint| [corner.x, corner.y][axis] - f64::from(self.origin[axis]);
+            let shares = corners.map(|corner| from_origin(corner) / f64::from(self.size[axis]));
+            let (least, most) = (shares.into_iter().fold(1.0, f64::min), shares.into_iter().fold(0.0, f64::max));
+            least.abs() < TIGHT_MARGIN && (1.0 - most).abs() < TIGHT_MARGIN
+        };
+        // Sensors and chat apps give round numbers of pixels, and a crop seldom does.
+        let longer = self.size[0].max(self.size[1]);
+        let is_round = longer.is_multiple_of(16) || longer.is_multiple_of(100);
+        self.is_cropped() || !is_round || is_tight(0) && is_tight(1)
     }
 
     /// `usual` is the standard deviation for a whole picture. Both are in half diagonals.

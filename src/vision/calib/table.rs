@@ -7,7 +7,7 @@ use super::cards::{CARD_IN, Card, find_cards};
 use super::corners::{check_cards, check_corners, outside_by};
 use super::edges::{self, Trace, usual_distortion};
 use super::fit::{EdgePoint, Model, Priors, Sightings, Solution, beside, table_corners};
-use super::framing::Framing;
+use super::framing::{CROPPED_CENTRE, Framing};
 use super::median::median;
 use super::optics::{Optics, unrelated_errors};
 use super::sampler::{Sampler, working_step};
@@ -24,6 +24,8 @@ const TELLING: f64 = 9.0;
 const CARD_ASTRAY_IN: f64 = 0.15;
 /// Edges this far outside the cards are no hem, and no wider table either.
 const CARDS_INSET_IN: std::ops::Range<f64> = 0.12..0.7;
+/// The logarithm of how much a crop lengthens the lens, beside the picture that is left.
+const CROP: Belief = Belief::new(0.2, 0.25);
 
 /// How far what we were told is believed. The first that the photo does not contradict is used.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,6 +105,7 @@ impl Calibration {
 struct Survey<'a> {
     photo: &'a Photo,
     framing: Framing,
+    may_be_cropped: bool,
     size_in: [f64; 2],
     lens: Option<&'a Lens>,
     /// The lens's, or the best guess at them.
@@ -111,6 +114,8 @@ struct Survey<'a> {
     focal_px: Option<f64>,
     camera_height_in: Option<f64>,
     seen: Sightings,
+    /// How far the clicks may all be outside their corners, or inside, going by the sides that were traced.
+    habit_px: f64,
 }
 
 impl<'a> Survey<'a> {
@@ -129,7 +134,19 @@ impl<'a> Survey<'a> {
         let framing = Framing::of(photo);
         let optics = lens.map_or_else(|| Ok(framing.optics([0.0; 2])), |lens| lens.optics_for(photo.size()))?;
         let focal_px = photo.focal_px.filter(|_| lens.is_none());
-        Ok(Self { photo, framing, size_in, lens, optics, focal_px, camera_height_in, seen: Sightings::default() })
+        let (may_be_cropped, seen) = (framing.is_cropped(), Sightings::default());
+        Ok(Self {
+            photo,
+            framing,
+            may_be_cropped,
+            size_in,
+            lens,
+            optics,
+            focal_px,
+            camera_height_in,
+            seen,
+            habit_px: 0.0,
+        })
     }
 
     fn has_side(&self, side: usize) -> bool {
@@ -152,15 +169,22 @@ impl<'a> Survey<'a> {
             let zoom = Belief::new(0.0, if trust == Trust::Nothing { 0.1 } else { 0.005 });
             return Priors { optics, lens_errors: lens.errors.clone(), zoom, stretch, camera_height_in };
         }
-        let zoom = match self.focal_px.filter(|_| trust != Trust::Nothing) {
-            Some(focal_px) => Belief::new((focal_px / optics.focal_px[0]).ln(), 0.04),
+        let centre_sigma = if self.may_be_cropped { CROPPED_CENTRE } else { centre_sigma };
+        Priors { stretch, camera_height_in, ..unknown_lens(optics, self.zoom(trust), centre_sigma) }
+    }
+
+    /// What is believed of an unmeasured lens's focal length. Straight down, the photo cannot put it right.
+    fn zoom(&self, trust: Trust) -> Belief {
+        let digital = self.photo.digital_zoom.ln();
+        let Some(focal_px) = self.focal_px.filter(|_| trust != Trust::Nothing) else {
             // About 75 degrees corner to corner, and wider for a lens with more barrel.
-            None => Belief::new(
-                1.3_f64.ln() + optics.distortion[0].min(0.0),
-                if self.framing.is_cropped() { 0.4 } else { 0.25 },
-            ),
+            let usual = 1.3_f64.ln() + self.optics.distortion[0].min(0.0);
+            return Belief::new(usual + digital, if self.may_be_cropped { 0.4 } else { 0.25_f64 }.hypot(digital / 2.0));
         };
-        Priors { stretch, camera_height_in, ..unknown_lens(optics, zoom, self.framing.centre_sigma(centre_sigma)) }
+        // Editors leave the tag as it was when they crop, and its maker may have counted a digital zoom either way.
+        let crop = if self.may_be_cropped { CROP } else { Belief::default() };
+        let stated = (focal_px / self.optics.focal_px[0]).ln();
+        Belief::new(stated + crop.mean, crop.sigma.hypot(0.04).hypot(0.75 * digital))
     }
 
     fn solve(&self, trust: Trust, earlier: Option<&Solution>) -> Result<Solution, CalibrationError> {
@@ -172,6 +196,7 @@ impl<'a> Survey<'a> {
     fn follow_edges(&mut self, corners: [(PixelPoint, f64); 4]) {
         let sampler = Sampler::working_size(&self.photo.pixels);
         let framing = self.framing;
+        self.may_be_cropped = self.photo.is_edited || framing.may_be_cropped_to(corners.map(|corner| corner.0));
         let usual = (-45..=10)
             .map(|step| f64::from(step) / 100.0)
             .map(|k1| (framing.optics(usual_distortion(k1)), 0.5 * k1.abs()));
@@ -195,18 +220,33 @@ impl<'a> Survey<'a> {
     ) -> bool {
         let Some((optics, swept)) = edges::sweep(sampler, corners.map(|corner| corner.0), lenses) else { return false };
         let first_guess = std::mem::replace(&mut self.optics, optics);
-        // One curve may be anything's.
-        let Some((sides, camera)) = self.trace_sides(sampler, swept).filter(|(sides, _)| sides.len() >= 2) else {
+        let mut found = self.trace_sides(sampler, swept);
+        // On a ruled mat, some bend always leads a side from one line to the next. So a bend needs two sides to prove it.
+        if found.as_ref().is_some_and(|(sides, _)| sides.len() < 4) && !self.edges_refute(first_guess) {
+            self.optics = first_guess;
+            found = self.trace_sides(sampler, swept);
+        }
+        let Some((sides, camera)) = found else {
             self.optics = first_guess;
             self.seen.edges.clear();
             return false;
         };
-        self.seen.edges = sides.iter().flat_map(|side| &side.points).copied().collect();
         let traced: Vec<usize> = sides.iter().map(|trace| trace.side).collect();
-        for &side in &traced {
-            self.seen.boundaries[side] = boundary::offset(sampler, &camera, self.size_in, side, &traced, &corners);
-        }
+        let (boundaries, habit) = boundary::offsets(sampler, &camera, self.size_in, &traced, &corners);
+        (self.seen.boundaries, self.habit_px) = (boundaries, habit.mean.hypot(habit.sigma) * sampler.step());
         true
+    }
+
+    /// Whether the edges suit the present optics much better than those, whichever side is left out.
+    fn edges_refute(&self, other: Optics) -> bool {
+        (0..4).filter(|&side| self.has_side(side)).all(|left_out| {
+            let cost = |optics| {
+                let mut trial = Survey { optics, seen: self.seen.clone(), ..*self };
+                trial.seen.edges.retain(|point| point.side != left_out);
+                trial.solve(Trust::Nothing, None).map_or(f64::INFINITY, |fit| fit.cost)
+            };
+            cost(self.optics) + TELLING < cost(other)
+        })
     }
 
     /// A camera that writes EXIF straightens its own pictures, and wide webcams nearly all give 16:9.
@@ -230,7 +270,9 @@ impl<'a> Survey<'a> {
             solution = self.solve(Trust::Nothing, Some(&solution)).ok()?;
         }
         sides.retain(|side| side.is_an_edge(&solution.camera, self.size_in));
-        Some((sides, solution.camera))
+        self.seen.edges = sides.iter().flat_map(|side| &side.points).copied().collect();
+        // One curve may be anything's.
+        (sides.len() >= 2).then_some((sides, solution.camera))
     }
 
     /// The fit that trusts the most without contradicting the photo, and the shape that the table really shows.
@@ -288,6 +330,10 @@ impl<'a> Survey<'a> {
             |axis: usize| camera.with_longer(axis, (side_error_in / self.size_in[axis]).hypot(0.6 * misshape));
         errors.extend([0, 1].map(size_error));
         errors.extend(self.with_unseen_barrel(priors.clone(), &solution));
+        if (1..4).contains(&found) && self.seen.cards.is_empty() {
+            let untraced = (0..4).filter(|&side| !self.has_side(side));
+            errors.push(boundary::with_habit(&camera, self.size_in, untraced, self.habit_px));
+        }
 
         if misshape.abs() > 0.01 && !swapped {
             warnings.push(Warning::OtherShape { percent: misshape.exp_m1() * 100.0 });
@@ -321,12 +367,12 @@ impl<'a> Survey<'a> {
         median(insets.iter().copied()).filter(|_| insets.len() >= 2 && !self.seen.cards.is_empty())
     }
 
-    /// With no edge to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.
+    /// With too few edges to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.
     fn with_unseen_barrel(&self, priors: Priors, solution: &Solution) -> Option<Camera> {
-        if self.lens.is_some() || !self.seen.edges.is_empty() {
+        if self.lens.is_some() || self.sides_found() >= 3 || self.optics.distortion[0] != 0.0 {
             return None;
         }
-        let k1 = if self.may_be_wide() { -0.16 } else { -0.04 };
+        let k1 = if self.may_be_wide() && !self.framing.is_cropped() { -0.16 } else { -0.04 };
         let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
         Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
     }

@@ -104,8 +104,11 @@ impl Photo {
             picture.apply_orientation(orientation);
         }
         let pixels = picture.into_rgb8();
-        let focal_px = tags.as_ref().and_then(|tags| tags.focal_px(pixels.dimensions().into()));
-        Ok(Self { pixels, focal_px, taken: tags.as_ref().and_then(Tags::taken), unix_time_ms: None })
+        let (size, bare) = (pixels.dimensions().into(), Self::from_pixels(pixels));
+        let Some(tags) = tags else { return Ok(bare) };
+        let (focal_px, digital_zoom) = (tags.focal_px(size), tags.digital_zoom());
+        let is_edited = focal_px.is_some() && !tags.is_original(size);
+        Ok(Self { focal_px, digital_zoom, is_edited, taken: tags.taken(), ..bare })
     }
 }
 

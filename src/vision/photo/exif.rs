@@ -10,6 +10,8 @@ const FILM_DIAGONAL_MM: f64 = 43.27;
 const WIDEST_MAIN_LENS_MM: f64 = 22.0;
 /// A larger ratio is taken for a fault in the tag.
 const MOST_DIGITAL_ZOOM: f64 = 30.0;
+/// A smaller picture that has a camera's tags was made from a larger one.
+const FEWEST_CAMERA_PIXELS: u64 = 4_000_000;
 
 pub struct Tags(Exif);
 
@@ -35,7 +37,7 @@ impl Tags {
     pub fn focal_px(&self, size: [u32; 2]) -> Option<f64> {
         let long_and_short = |a: u32, b: u32| (f64::from(a.max(b)), f64::from(a.min(b)));
         let (long, short) = long_and_short(size[0], size[1]);
-        if let Some((width, height)) = self.number(Tag::PixelXDimension).zip(self.number(Tag::PixelYDimension)) {
+        if let Some([width, height]) = self.stated_size() {
             let (first_long, first_short) = long_and_short(width, height);
             if (first_long / first_short / (long / short) - 1.0).abs() > 0.01 {
                 return None;
@@ -50,11 +52,23 @@ impl Tags {
         Some(equivalent_mm / FILM_DIAGONAL_MM * long.hypot(sensor_short))
     }
 
+    /// Whether a picture of this size is as a camera saved it. An editor may have cropped any other and left its tags.
+    pub fn is_original(&self, [width, height]: [u32; 2]) -> bool {
+        let is_stated = self.stated_size().is_some_and(|stated| stated == [width, height] || stated == [height, width]);
+        is_stated && u64::from(width) * u64::from(height) >= FEWEST_CAMERA_PIXELS
+    }
+
+    fn stated_size(&self) -> Option<[u32; 2]> {
+        Some([self.number(Tag::PixelXDimension)?, self.number(Tag::PixelYDimension)?])
+    }
+
     /// 1 if none was used, which cameras also write as 0 or 0/0.
     pub fn digital_zoom(&self) -> f64 {
         let ratio = match self.0.get_field(Tag::DigitalZoomRatio, In::PRIMARY).map(|field| &field.value) {
             Some(Value::Rational(ratios)) => ratios.first().map(|ratio| ratio.to_f64()),
-            _ => None,
+            // Editors write it back in whatever type they hold it in.
+            Some(Value::Double(ratios)) => ratios.first().copied(),
+            _ => self.number(Tag::DigitalZoomRatio).map(f64::from),
         };
         ratio.filter(|ratio| (1.0..=MOST_DIGITAL_ZOOM).contains(ratio)).unwrap_or(1.0)
     }

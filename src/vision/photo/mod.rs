@@ -30,6 +30,10 @@ pub struct Photo {
     pub pixels: image::RgbImage,
     /// The focal length that the file's EXIF states, in pixels of this picture.
     pub focal_px: Option<f64>,
+    /// 1 if EXIF states none. It is in `focal_px`, by the best guess at how its maker counted it.
+    pub digital_zoom: f64,
+    /// It states a focal length, but is not as a camera saved it, so it may have been cropped since.
+    pub is_edited: bool,
     /// When it was taken, in a form that sorts: `2026-03-01 19:04:11.250`.
     pub taken: Option<String>,
     /// The same as an instant, by whatever its file says.
@@ -38,7 +42,7 @@ pub struct Photo {
 
 impl Photo {
     pub fn from_pixels(pixels: RgbImage) -> Self {
-        Self { pixels, focal_px: None, taken: None, unix_time_ms: None }
+        Self { pixels, focal_px: None, digital_zoom: 1.0, is_edited: false, taken: None, unix_time_ms: None }
     }
 
     /// Width and height.

@@ -168,6 +168,34 @@ fn the_focal_length_follows_a_shrunk_copy_and_not_a_cropped_one() {
 }
 
 #[test]
+fn a_digital_zoom_is_counted_once_however_it_is_written() {
+    let lens = |stated_mm, zoom| {
+        let tags = [short(Tag::FocalLengthIn35mmFilm, stated_mm), (Tag::DigitalZoomRatio, zoom)];
+        let photo = Photo::decode(&tagged(&RgbImage::new(400, 300), &tags), "photo").unwrap();
+        (photo.focal_px.unwrap().round(), photo.digital_zoom)
+    };
+    let ratio = |num, denom| Value::Rational(vec![exif::Rational { num, denom }]);
+    for twice in [ratio(200, 100), Value::Short(vec![2]), Value::Double(vec![2.0])] {
+        assert_eq!([lens(26, twice.clone()), lens(52, twice)], [(601.0, 2.0); 2]);
+    }
+    assert_eq!([lens(26, ratio(0, 0)), lens(26, ratio(0, 1))], [(300.0, 1.0); 2]);
+}
+
+#[test]
+fn only_a_cameras_own_picture_is_taken_to_be_uncropped() {
+    let is_edited = |[width, height]: [u32; 2], stated: &[u16]| {
+        let sides = [Tag::PixelXDimension, Tag::PixelYDimension].into_iter().zip(stated);
+        let mut tags: Vec<_> = sides.map(|(tag, side)| short(tag, *side)).collect();
+        tags.push(short(Tag::FocalLengthIn35mmFilm, 26));
+        Photo::decode(&tagged(&RgbImage::new(width, height), &tags), "photo").unwrap().is_edited
+    };
+    assert!(!is_edited([2400, 1800], &[2400, 1800]) && !is_edited([1800, 2400], &[2400, 1800]));
+    assert!(
+        is_edited([2400, 1800], &[4032, 3024]) && is_edited([2400, 1800], &[]) && is_edited([800, 600], &[800, 600])
+    );
+}
+
+#[test]
 fn the_time_is_read_to_the_millisecond() {
     let text = |tag, text: &str| (tag, Value::Ascii(vec![text.into()]));
     let taken = |tags: &[(Tag, Value)]| Photo::decode(&tagged(&original(), tags), "photo").unwrap().taken;

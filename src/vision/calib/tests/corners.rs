@@ -9,6 +9,8 @@ use crate::vision::calib::camera::Camera;
 use crate::vision::calib::fit::table_corners;
 use crate::vision::calib::{Calibration, CalibrationError, Warning};
 use crate::vision::photo::Photo;
+use rand::rngs::ChaCha12Rng;
+use rand::{RngExt, SeedableRng};
 
 const SIZE: [f64; 2] = [48.0, 36.0];
 
@@ -234,13 +236,88 @@ fn a_taped_length_shows_a_wrong_size_that_the_corners_cannot() {
     assert!(!wrong.agrees && (wrong.difference_in - 0.5).abs() < 0.03, "{wrong:?}");
 }
 
+/// With each corner clicked so far outside both of its sides.
+fn clicked_outside(stage: &Stage, outside_in: f64) -> Ranges {
+    let (truth, photo, _) = staged(Viewpoint::USUAL, stage);
+    let wider = table_corners(SIZE.map(|side| side + 2.0 * outside_in));
+    let corners = wider.map(|at| truth.project(at.offset(-outside_in, -outside_in), 0.0).unwrap());
+    Ranges::of(&Calibration::from_corners(&photo, SIZE, corners, None, None).unwrap(), &truth, 0.0)
+}
+
 #[test]
-fn clicks_that_all_fall_inside_the_corners_do_not_shrink_the_table() {
-    let (truth, photo, _) = staged(Viewpoint::USUAL, &Stage::bare(SIZE));
-    let inset =
-        table_corners(SIZE.map(|side| side - 0.24)).map(|at| truth.project(at.offset(0.12, 0.12), 0.0).unwrap());
-    let ranges = Ranges::of(&Calibration::from_corners(&photo, SIZE, inset, None, None).unwrap(), &truth, 0.0);
-    assert!(ranges.share_held() > 0.95 && ranges.error_p95() < 0.08, "{ranges}");
+fn clicks_that_all_fall_inside_the_corners_or_outside_do_not_resize_the_table() {
+    for outside_in in [-0.25, -0.12, 0.12, 0.25, 0.35] {
+        let ranges = clicked_outside(&Stage::bare(SIZE), outside_in);
+        assert!(ranges.share_held() > 0.95 && ranges.error_p95() < 0.08, "{outside_in}: {ranges}");
+    }
+}
+
+#[test]
+fn a_habit_of_clicking_outside_is_allowed_for_on_a_side_that_is_hidden() {
+    let heap = |step: i32| (TablePoint::new(4.0 * f64::from(step), 0.0), 2.6, [40.0 + 15.0 * f64::from(step); 3]);
+    let ranges = clicked_outside(&Stage { litter: (1..12).map(heap).collect(), ..Stage::bare(SIZE) }, 0.3);
+    assert!(ranges.share_held() > 0.95 && ranges.median_interval() < 0.3, "{ranges}");
+}
+
+/// A strip of a cutting mat, seen from low down, with figures in front of its far side.
+fn on_a_ruled_mat(seed: u64) -> Ranges {
+    let (size_in, mat, mut chance) = ([12.0, 3.2], [50.0, 160.0, 130.0], ChaCha12Rng::seed_from_u64(seed));
+    let mut between = |low: f64, high: f64| chance.random_range(low..high);
+    let view = Viewpoint {
+        image_size: [1240, 450],
+        focal: between(1.5, 2.2),
+        distortion: [0.0; 5],
+        tilt_deg: between(55.0, 68.0),
+        bearing_deg: between(-3.0, 3.0),
+        roll_deg: between(-1.0, 1.0),
+        fill: between(0.95, 1.1),
+        ..Viewpoint::USUAL
+    };
+    let figure =
+        |_| (TablePoint::new(between(0.5, 11.5), between(-0.3, 0.3)), 0.45, [0; 3].map(|_| between(20.0, 230.0)));
+    let litter = (0..14).map(figure).collect();
+    let stage = Stage { mat, surround: mat, mottle: 4.0, seed, litter, grid_in: Some(0.4), ..Stage::bare(size_in) };
+    let (truth, photo, _) = staged(view, &stage);
+    let corners = table_corners(size_in).map(|at| truth.project(at, 0.0).unwrap());
+    Ranges::of(&Calibration::from_corners(&photo, size_in, corners, None, None).unwrap(), &truth, 0.0)
+}
+
+#[test]
+fn true_corners_on_a_ruled_mat_give_the_plane_that_they_show() {
+    for seed in 0..6 {
+        let ranges = on_a_ruled_mat(seed);
+        assert!(ranges.share_held() > 0.95 && ranges.error_p95() < 0.06, "seed {seed}: {ranges}");
+    }
+}
+
+#[test]
+fn straight_down_a_digital_zoom_is_honest_about_hills_whichever_way_it_was_counted() {
+    let view = Viewpoint { tilt_deg: 3.0, focal: 2.0, ..Viewpoint::USUAL };
+    let (truth, photo, corners) = staged(view, &Stage::bare(SIZE));
+    for miscount in [0.5, 1.0, 2.0] {
+        let zoomed = Photo { focal_px: Some(view.focal_px() * miscount), digital_zoom: 2.0, ..photo.clone() };
+        let ranges = Ranges::of(&Calibration::from_corners(&zoomed, SIZE, corners, None, None).unwrap(), &truth, 2.0);
+        assert!(ranges.share_held() > 0.95 && ranges.median_interval() < 0.1, "{miscount}: {ranges}");
+    }
+}
+
+#[test]
+fn straight_down_a_crop_that_keeps_its_focal_length_is_honest_about_hills() {
+    let view = Viewpoint { image_size: [1920, 1440], tilt_deg: 3.0, fill: 0.6, ..Viewpoint::USUAL };
+    let (whole, photo, clicks) = staged(view, &Stage::bare(SIZE));
+    // Tight round the table, of an odd size, and betrayed only by its tags.
+    let crops = [([330, 245], [1280, 960], false), ([120, 90], [1508, 1131], false), ([60, 45], [1600, 1200], true)];
+    for ([left, top], size, is_edited) in crops {
+        let pixels = image::imageops::crop_imm(&photo.pixels, left, top, size[0], size[1]).to_image();
+        let stated_px = Viewpoint { image_size: size, ..view }.focal_px();
+        let crop = Photo { focal_px: Some(stated_px), is_edited, ..Photo::from_pixels(pixels) };
+        let moved = |at: PixelPoint| PixelPoint::new(at.x - f64::from(left), at.y - f64::from(top));
+        let calibration = Calibration::from_corners(&crop, SIZE, clicks.map(moved), None, None).unwrap();
+        let (mut truth, centre) = (whole, moved(whole.optics.centre_px.into()));
+        truth.optics.centre_px = [centre.x, centre.y];
+        let ranges = Ranges::of(&calibration, &truth, 2.0);
+        assert!(ranges.share_held() > 0.95 && ranges.median_interval() < 0.1, "{size:?}: {ranges}");
+    }
 }
 
 #[test]

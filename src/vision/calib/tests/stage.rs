@@ -91,12 +91,15 @@ pub struct Stage {
     pub cards: Vec<(usize, TablePoint)>,
     /// Round things lying about: middle, radius and colour.
     pub litter: Vec<(TablePoint, f64, Colour)>,
+    /// The pitch of pale lines that are ruled both ways, over the mat and its surround.
+    pub grid_in: Option<f64>,
 }
 
 impl Stage {
     pub fn bare(size_in: [f64; 2]) -> Self {
         let (mat, surround, none) = ([95.0, 130.0, 60.0], [70.0, 55.0, 45.0], (0.0, [0.0; 3]));
-        Self { size_in, mat, surround, mottle: 25.0, seed: 1, trim: none, sides: none, cards: vec![], litter: vec![] }
+        let (cards, litter) = Default::default();
+        Self { size_in, mat, surround, mottle: 25.0, seed: 1, trim: none, sides: none, cards, litter, grid_in: None }
     }
 
     pub fn with_cards(size_in: [f64; 2]) -> Self {
@@ -159,6 +162,10 @@ impl Stage {
                 let [column, row] = turned.map(|inches| (inches / 0.375 + 3.0).floor() as i32);
                 return ([if is_white(id, column, row) { 235.0 } else { 25.0 }; 3], 0.0);
             }
+        }
+        let is_ruled = |pitch: f64| [at.x, at.y].iter().any(|at| (at / pitch - (at / pitch).round()).abs() < 0.03);
+        if self.grid_in.is_some_and(is_ruled) {
+            return ([225.0; 3], 0.0);
         }
         let outside = |x: f64, y: f64| (-x).max(x - self.size_in[0]).max(-y).max(y - self.size_in[1]);
         let (outside_in, lower) = (outside(at.x, at.y), self.sides.0 / eye[2]);
