@@ -135,7 +135,8 @@ mod tests {
 
         let folder = tempfile::tempdir().unwrap();
         game.save_as(&folder.path().join("taught.game"), Existing::Refuse).unwrap();
-        let mut game = Game::open(&folder.path().join("taught.game")).unwrap();
+        drop(game);
+        let mut game = Game::resume(&folder.path().join("taught.game")).unwrap();
         assert_eq!((counts(&game), game.table_knowledge().unwrap().lessons.len()), ((6, 1), 1));
         game.apply(Player::Table, Command::Undo).unwrap();
         assert_eq!((counts(&game), game.state().troops.next_id()), ((3, 0), UnitId(7)));
