@@ -1,14 +1,14 @@
 //! From a camera roll to a game that tells it, for the window.
 
 use super::{Footage, Job, Preview, Recorded, Recorder, Session, Tasks, settings};
-use crate::game::{Game, Opening, Words};
+use crate::game::{Command, Game, Opening, Player, Words};
 use crate::record::Existing;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{self, NamedPhoto, Photo, Roll};
 use crate::vision::scale::Rulers;
-use crate::vision::track::Pin;
+use crate::vision::track::{Pin, gather};
 use image::RgbImage;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -53,23 +53,7 @@ pub fn count_photos(folder: &Path) -> usize {
 impl Tasks {
     /// Of these files, and of those in these folders.
     pub fn list_photos(&self, chosen: Vec<PathBuf>) -> Job<Roll> {
-        Job::start(&self.wake, move || {
-            let (folders, mut paths): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|path| path.is_dir());
-            paths.retain(|path| photo::is_meant_as_photo(path));
-            for path in folders {
-                let found = photo::files_in(&path, photo::is_meant_as_photo);
-                paths.extend(found.map_err(|cause| crate::files::FileError::Read { path, cause })?);
-            }
-            paths.sort();
-            paths.dedup();
-            if paths.is_empty() {
-                return Err(
-                    "there are no photos there; choose the game's JPEG, PNG, WebP or HEIC files, or their folder"
-                        .into(),
-                );
-            }
-            Ok(Roll::of(paths))
-        })
+        Job::start(&self.wake, move || Ok(gather(&chosen, None)?))
     }
 
     pub fn thumbnail(&self, path: PathBuf) -> Job<RgbImage> {
@@ -89,7 +73,7 @@ impl Tasks {
     }
 
     /// It makes a new game each time, so that nothing that was done in an earlier one is lost.
-    pub fn import(&self, Import { roll, pins, bases, words }: Import, watch: &ImportWatch) -> Job<Session> {
+    pub fn import(&self, Import { roll, pins, bases, mut words }: Import, watch: &ImportWatch) -> Job<Session> {
         let (tasks, watch) = (self.clone(), Arc::downgrade(&watch.0));
         Job::start(&self.wake, move || {
             words.check()?;
@@ -97,7 +81,8 @@ impl Tasks {
             let file = (settings::new_game_path(&tasks.games_folder, name)?, Existing::Refuse);
             let (opening, rulers) =
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
-            let footage = Footage::Photos(Roll { doubts: Vec::new(), ..roll.clone() }, pins);
+            let footage = Footage::Photos(Roll { photos: roll.photos.clone(), ..Roll::default() }, pins);
+            let mut showings = std::mem::take(&mut words.showings);
             let mut recorder = Recorder::new(Game::in_memory()?, opening, words, rulers, footage, file)?;
             while let Some(recorded) = recorder.step()? {
                 let (watch, (done, all)) = (ImportWatch(watch.upgrade().ok_or("it was stopped")?), recorder.progress());
@@ -120,6 +105,8 @@ impl Tasks {
             game.path().ok_or("none of these photos could be read; copy them again")?;
             // They are of photos that the players have since left out.
             game.give_up_captions()?;
+            showings.retain(|(photo, showing)| game.pictures_to_show(photo, *showing).is_ok());
+            game.apply(Player::Table, Command::Narrate(Words { showings, ..Words::default() }))?;
             tasks.session(game)
         })
     }

@@ -5,7 +5,7 @@ use crate::record::Existing;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{NamedPhoto, Roll};
 use crate::vision::scale::Rulers;
-use crate::vision::track::{Pin, Placing, Recording};
+use crate::vision::track::{Pin, Placing, Recording, gather};
 use std::path::PathBuf;
 
 const PHOTOS_LOOKED_AHEAD: usize = 8;
@@ -56,13 +56,24 @@ pub enum Recorded {
 }
 
 impl Footage {
+    /// A folder is looked through only once, however often its photos are then read.
+    fn gathered(self) -> Outcome<Self> {
+        match self {
+            Self::Path { source, empty, order } if source.is_dir() => {
+                let mut roll = gather(&[source], empty.as_deref())?;
+                roll.reorder(&order)?;
+                Ok(Self::Photos(roll, Vec::new()))
+            }
+            other => Ok(other),
+        }
+    }
+
     fn open(&self, calibration: Option<&Calibration>) -> Outcome<Recording> {
         match self {
             Self::Photos(roll, _) => Ok(Recording::of_roll(roll.clone())),
-            Self::Path { source, empty, order } => {
-                let mut recording = Recording::open(source, calibration, empty.as_deref())?;
-                recording.reorder(order)?;
-                Ok(recording)
+            Self::Path { source, order, .. } => {
+                let video = Recording::of_video(source, calibration)?;
+                order.is_empty().then_some(video).ok_or("a video has its own order; leave --order out".into())
             }
         }
     }
@@ -79,6 +90,7 @@ impl Recorder {
         file: (PathBuf, Existing),
     ) -> Outcome<Self> {
         let calibration = opening.calibration.clone().or(game.view(Player::Table).state.calibration);
+        let footage = footage.gathered()?;
         let open = || footage.open(calibration.as_ref());
         let mut recording = open()?;
         let unused = opening.empty.take_if(|_| calibration.is_none());

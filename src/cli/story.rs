@@ -26,7 +26,7 @@ impl StoryArgs {
     pub fn words(&self) -> Words {
         let [title, players, scenario, result] =
             [&self.title, &self.players, &self.scenario, &self.result].map(Clone::clone);
-        Words { title, players, scenario, result, captions: self.captions.clone() }
+        Words { title, players, scenario, result, captions: self.captions.clone(), showings: Vec::new() }
     }
 }
 

@@ -1,8 +1,8 @@
-//! The players' own words for a battle report.
+//! The players' own words for a battle report, and what they let it show.
 
 use super::{Game, Outcome};
-use crate::record::{Credits, Event};
-use crate::units::EntryId;
+use crate::record::{Credits, Event, Frame};
+use crate::units::{EntryId, PictureId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -17,6 +17,35 @@ pub struct Words {
     pub scenario: Option<String>,
     pub result: Option<String>,
     pub captions: Vec<(Captioned, String)>,
+    /// A later one wins. The photo `all` is each that the game has.
+    pub showings: Vec<(Captioned, Showing)>,
+}
+
+/// How much of a photo a report shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Showing {
+    /// Without the room, and not at all if it shows no game.
+    Game,
+    Whole,
+    Out,
+}
+
+impl Showing {
+    pub fn of(picture: PictureId, credits: &Credits) -> Self {
+        match (credits.left_out.contains(&picture), credits.put_in.contains(&picture)) {
+            (true, _) => Self::Out,
+            (_, true) => Self::Whole,
+            _ => Self::Game,
+        }
+    }
+
+    fn give_to(self, pictures: &[PictureId], credits: &mut Credits) {
+        for (showing, chosen) in [(Self::Whole, &mut credits.put_in), (Self::Out, &mut credits.left_out)] {
+            chosen.retain(|picture| !pictures.contains(picture));
+            chosen.extend(pictures.iter().filter(|_| showing == self));
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +104,10 @@ impl Game {
         let (state, old) = (self.state(), &self.state().credits);
         let or = |new: Option<String>, old: &str| new.as_deref().unwrap_or(old).trim().to_owned();
         let (players, scenario) = (or(words.players, &old.players), or(words.scenario, &old.scenario));
-        let credits = Credits { players, scenario, result: or(words.result, &old.result), awaited };
+        let mut credits = Credits { players, scenario, result: or(words.result, &old.result), awaited, ..old.clone() };
+        for (photo, showing) in &words.showings {
+            showing.give_to(&self.pictures_to_show(photo, *showing)?, &mut credits);
+        }
         let old_title = state.title.as_deref().unwrap_or_default();
         let title = words.title.map(|title| title.trim().to_owned()).filter(|title| title != old_title);
         let mut events = Vec::from_iter(title.map(Event::Title));
@@ -94,7 +126,24 @@ impl Game {
         let caption =
             |(entry, name): (EntryId, &str)| Some((Captioned::Photo(name.into()), state.captions.get(&entry)?.clone()));
         let (title, captions) = (state.title.clone(), self.photos().filter_map(caption).collect());
-        Words { title, players: Some(players), scenario: Some(scenario), result: Some(result), captions }
+        let showing = |it: &Frame| (Captioned::Photo(it.photo.clone()), Showing::of(it.picture, &state.credits));
+        let showings = self.log.frames().map(showing).filter(|(_, showing)| *showing != Showing::Game).collect();
+        Words { title, players: Some(players), scenario: Some(scenario), result: Some(result), captions, showings }
+    }
+
+    /// Photos from two folders or phones may have one name, which is enough to hide them but not to publish them.
+    pub fn pictures_to_show(&self, photo: &Captioned, showing: Showing) -> Outcome<Vec<PictureId>> {
+        let frames = || self.log.entries().iter().filter_map(|entry| Some((entry.id, entry.frame()?)));
+        let name = if let Captioned::Photo(name) = photo { name.as_str() } else { "" };
+        let named: Vec<_> =
+            frames().filter(|(_, it)| name == "all" || it.photo == name).map(|it| it.1.picture).collect();
+        if named.len() > 1 && name != "all" && showing == Showing::Whole {
+            return Err(format!("several photos are named {name}; give the number of the one that you mean").into());
+        } else if !named.is_empty() {
+            return Ok(named);
+        }
+        let entry = self.entry_of(photo)?;
+        Ok(frames().filter(|(id, _)| *id == entry).map(|(_, frame)| frame.picture).collect())
     }
 
     fn photos(&self) -> impl Iterator<Item = (EntryId, &str)> {
@@ -110,7 +159,7 @@ impl Game {
                 let found = self.photos().find(|(_, name)| name == wanted).or_else(numbered);
                 let count = self.state().frames;
                 let cure = format!("give a photo's file name, or its number from 1 to {count}");
-                Ok(found.ok_or_else(|| format!("this game has no photo {wanted} to caption; {cure}"))?.0)
+                Ok(found.ok_or_else(|| format!("this game has no photo {wanted} to caption or show; {cure}"))?.0)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The vocabulary of commands and views, for the screens above the core. These are values: nothing here can change a
 //! game, consult its rules on the table, or run the detector.
 
+pub use super::story::Showing;
 pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
 pub use crate::files::Word;
 pub use crate::measure::{Sight, bearing_deg};

@@ -6,7 +6,7 @@ use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
 use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Events that were committed together, and are undone together. A photo's have the time at which it was taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -96,6 +96,11 @@ pub struct Credits {
     /// The captions of photos that have yet to be recorded, by each one's file name or number.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub awaited: BTreeMap<String, String>,
+    /// The photos to be shown whole, whatever is in them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub put_in: BTreeSet<PictureId>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_out: BTreeSet<PictureId>,
 }
 
 /// The table at rest, or any other photo of the evening.

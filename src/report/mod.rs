@@ -3,29 +3,40 @@
 mod animation;
 mod caption;
 mod events;
+mod folder;
 mod map;
+mod own;
 mod page;
 mod plates;
 mod post;
+mod selection;
 mod sides;
 mod story;
 mod stretch;
 mod svg;
 #[cfg(test)]
 mod tests;
+mod veil;
 
 use crate::files::{self, FileError};
 use crate::record::{Log, RecordError};
+use crate::vision::detect::DetectError;
+use folder::Folder;
+use selection::Selection;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
     #[error("cannot tell what kind of report {} should be; end its name in .html, .gif, .md or .json", .0.display())]
     UnknownFormat(PathBuf),
-    #[error("{} is not a report of that kind, and was left as it is; choose another name", .0.display())]
-    OtherKind(PathBuf),
+    #[error("{} was not written by a report, or has been changed since, and was left as it is; move it, or choose another name", .0.display())]
+    NotOurs(PathBuf),
+    #[error("{} already holds files, and no post beside it owns them; move it, or choose another name", .0.display())]
+    FolderInUse(PathBuf),
     #[error("the animation could not be made ({0}); write the report as .html instead")]
-    Animation(#[from] image::ImageError),
+    Animation(#[from] gif::EncodingError),
+    #[error(transparent)]
+    Detect(#[from] DetectError),
     #[error(transparent)]
     Record(#[from] RecordError),
     #[error(transparent)]
@@ -41,18 +52,6 @@ pub enum Format {
 }
 
 impl Format {
-    fn may_replace(self, old: &[u8]) -> bool {
-        old.is_empty()
-            || match self {
-                Self::Page => old.trim_ascii_start().starts_with(b"<"),
-                Self::Animation => old.starts_with(b"GIF"),
-                Self::Post => String::from_utf8_lossy(old).contains(post::SIGNATURE),
-                Self::Events => {
-                    serde_json::from_slice::<serde_json::Value>(old).is_ok_and(|it| it["events"].is_array())
-                }
-            }
-    }
-
     pub fn of(path: &Path) -> Result<Self, ReportError> {
         match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("html" | "htm") => Ok(Self::Page),
@@ -64,17 +63,36 @@ impl Format {
     }
 }
 
-/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as the name says, whole or not at all.
-pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
+/// Refuses a name that says no kind of report, or under which something would be lost.
+fn check(path: &Path) -> Result<(), ReportError> {
     let format = Format::of(path)?;
-    if path.is_file() && !files::is_game(path) && !format.may_replace(&files::read(path)?) {
-        return Err(ReportError::OtherKind(path.into()));
+    if files::is_game(path) {
+        return Err(FileError::IsGame { path: path.into() }.into());
+    } else if path.is_file() && !format.is_own(&files::read(path)?) {
+        return Err(ReportError::NotOurs(path.into()));
     }
-    let bytes = match format {
-        Format::Page => page::page(game)?.into_bytes(),
-        Format::Animation => animation::gif(game)?,
-        Format::Post => post::post(game, path)?.into_bytes(),
+    if format == Format::Post { Folder::of(path).map(drop) } else { Ok(()) }
+}
+
+/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as the name says, each file whole
+/// or not at all.
+pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
+    check(path)?;
+    let selection = &Selection::of(game)?;
+    let bytes = match Format::of(path)? {
+        Format::Page => own::sealed_page(&page::page(game, selection)?).into_bytes(),
+        Format::Animation => animation::gif(game, selection)?,
+        Format::Post => return save_post(game, selection, path),
         Format::Events => format!("{:#}\n", events::json(game)).into_bytes(),
     };
     Ok(files::write_atomically(path, &bytes)?)
+}
+
+fn save_post(game: &Log, selection: &Selection, path: &Path) -> Result<(), ReportError> {
+    let folder = Folder::of(path)?;
+    let (text, pictures) = post::post(game, selection, &folder.path)?;
+    folder.has_room_for(pictures.len())?;
+    // The text goes first, since pictures with no post beside them would stop a second try.
+    files::write_atomically(path, own::sealed_post(&text).as_bytes())?;
+    Ok(folder.fill(&pictures)?)
 }

@@ -3,6 +3,7 @@
 
 use super::caption::caption;
 use super::plates::Plates;
+use super::selection::Selection;
 use super::sides::{list, sides, swatch};
 use super::story::{Action, Move, Scene, Story};
 use super::stretch::Room;
@@ -28,8 +29,8 @@ fn longest_px(scenes: usize) -> [u32; 2] {
     }
 }
 
-pub fn page(game: &Log) -> Result<String, RecordError> {
-    let (story, last) = (Story::of(game, ROOM), game.state());
+pub fn page(game: &Log, selection: &Selection) -> Result<String, RecordError> {
+    let (story, last) = (Story::of(game, selection, ROOM), game.state());
     let mut plates = Plates::new(game, &story.scenes, longest_px(story.scenes.len()));
     let (mut pictures, mut scenes, mut chapters, mut chapter) =
         (String::new(), String::new(), String::new(), String::new());
@@ -75,7 +76,7 @@ pub fn page(game: &Log) -> Result<String, RecordError> {
         title = escaped(&story.title),
         style = style,
         credits = said("players", &last.credits.players) + &said("scenario", &last.credits.scenario),
-        summary = escaped(&summary(game)),
+        summary = escaped(&summary(game, selection)),
         pictures = pictures,
         chapters = chapters,
         last = story.scenes.len(),
@@ -86,9 +87,10 @@ pub fn page(game: &Log) -> Result<String, RecordError> {
     ))
 }
 
-fn summary(game: &Log) -> String {
+fn summary(game: &Log, selection: &Selection) -> String {
     let last = game.state();
-    let day = game.frames().find_map(|frame| frame.taken.as_ref()?.parse::<jiff::civil::Date>().ok());
+    let shown = || game.frames().filter(|frame| selection.shows(frame.picture));
+    let day = shown().find_map(|frame| frame.taken.as_ref()?.parse::<jiff::civil::Date>().ok());
     let parts = [
         day.map(|day| day.strftime("%-d %B %Y").to_string()),
         last.forces.as_ref().filter(|forces| !forces.units.is_empty()).map(|forces| forces.sides.join(" against ")),
@@ -98,7 +100,7 @@ fn summary(game: &Log) -> String {
             .filter(|it| it.has_table_edges())
             .map(|it| it.size_in().map(|side| (side * 10.0).round() / 10.0))
             .map(|[width, depth]| format!("{width} × {depth} in table")),
-        (last.frames > 0).then(|| counted(last.frames, "photo")),
+        shown().next().map(|_| counted(shown().count(), "photo")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -1,5 +1,6 @@
 //! What happened in each scene of a game, as the players finally had it.
 
+use super::selection::{Cut, Selection};
 use super::stretch::{Room, stretches};
 use crate::overlay::{self, Ink, Mark, Spot};
 use crate::record::{Event, KeyFrame, Log, SettledBy, Settlement, State};
@@ -23,9 +24,12 @@ pub struct Scene {
     pub frames: Option<[usize; 2]>,
     /// It is the first that shows the table, before the first turn.
     pub is_deployment: bool,
+    /// The latest photo of the table, unless that is left out.
     pub key_frame: Option<KeyFrame>,
     /// Its photo, if that could not be placed on the table.
     pub unplaced: Option<PictureId>,
+    /// How much of its photo is shown.
+    pub cut: Cut,
     /// The players' own.
     pub captions: Vec<String>,
     pub terrain: Terrain,
@@ -80,13 +84,14 @@ pub struct Luck {
 }
 
 impl Story {
-    pub fn of(game: &Log, room: Room) -> Self {
-        let (stretches, last) = (stretches(game, room), game.state());
+    pub fn of(game: &Log, selection: &Selection, room: Room) -> Self {
+        let (stretches, last) = (stretches(game, selection, room), game.state());
         let mut scenes: Vec<_> = stretches.iter().map(|it| Scene { turn: it.turn, ..Scene::default() }).collect();
         let (mut gone, mut thread) = (BTreeMap::new(), Thread::default());
         game.replay(|entry, state| {
             let index = stretches.partition_point(|it| it.first <= entry.id) - 1;
-            entry.events.iter().for_each(|event| scenes[index].take_in(event, state, last, &mut thread));
+            let is_told = |event: &&Event| !matches!(event, Event::Frame(frame) if selection.skips(frame));
+            entry.events.iter().filter(is_told).for_each(|it| scenes[index].take_in(it, state, last, &mut thread));
             scenes[index].captions.extend(last.captions.get(&entry.id).cloned());
             scenes[index].end_at(state);
             thread.places = state.troops.all().map(|unit| (unit.id, unit.base)).collect();
@@ -99,6 +104,8 @@ impl Story {
             if is_removed || last.battle.is_lost(unit.id) { losses } else { unanswered }.push(unit);
         }
         for scene in &mut scenes {
+            scene.key_frame.take_if(|key| !selection.shows(key.picture));
+            scene.cut = scene.picture().map(|picture| selection.cut(picture)).unwrap_or_default();
             scene.moves.retain(|it| last.troops.get(it.unit).is_some());
             scene.arrivals.retain(|unit| last.troops.get(*unit).is_some());
         }
@@ -163,6 +170,10 @@ impl Action {
 }
 
 impl Scene {
+    pub fn picture(&self) -> Option<PictureId> {
+        self.unplaced.or(self.key_frame.as_ref().map(|key| key.picture))
+    }
+
     /// `Turn 2, British: Movement`, or `Photo 3`.
     pub fn heading(&self, last: &State) -> String {
         match (self.turn, self.frames) {

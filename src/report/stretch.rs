@@ -1,5 +1,6 @@
 //! Cuts a game's entries into scenes: one for each photo and each step of a turn, or several to a scene in a long game.
 
+use super::selection::Selection;
 use crate::record::{Entry, Event, Log};
 use crate::rules::Turn;
 use crate::table::{Change, Correction};
@@ -26,14 +27,15 @@ pub struct Room {
     pub most: usize,
 }
 
-pub fn stretches(game: &Log, room: Room) -> Vec<Stretch> {
+pub fn stretches(game: &Log, selection: &Selection, room: Room) -> Vec<Stretch> {
     let (set_out, captions) = (end_of_setting_out(game), &game.state().captions);
     // An entry belongs to the step that was under way before it, since a shot may end the turn.
     let (mut stretches, mut turn) = (vec![Stretch::default()], None::<Turn>);
     game.replay(|entry, state| {
         let after = state.turn();
         let turn = std::mem::replace(&mut turn, after).or(after);
-        let (has_frame, is_unplaced) = (entry.frame().is_some(), entry.frame().is_some_and(|it| it.unplaced));
+        let frame = entry.frame().filter(|frame| !selection.skips(frame));
+        let (has_frame, is_unplaced) = (frame.is_some(), frame.is_some_and(|it| it.unplaced));
         let is_from_new_place = has_frame && entry.id > set_out && matches!(entry.events[0], Event::Calibration(_));
         let is_chosen = is_unplaced || is_from_new_place || captions.contains_key(&entry.id);
         let next = Stretch { first: entry.id, turn, weight: weight(entry), has_frame, is_unplaced, is_chosen };

@@ -7,7 +7,7 @@ use super::table_view::TableView;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{FileAction, Preview};
-use crate::game::terms::{Event, State};
+use crate::game::terms::{Event, Showing, State};
 use crate::game::{Captioned, Command, Moment, Words};
 use crate::overlay;
 use crate::units::{EntryId, PictureId};
@@ -17,6 +17,8 @@ use std::sync::Arc;
 const LINES_TOLD: usize = 4;
 const MOMENTS_LISTED: usize = 4;
 const MOMENT_SECONDS: f64 = 2.0;
+const SHOWINGS: [(Showing, &str); 3] =
+    [(Showing::Game, "Game only"), (Showing::Whole, "Whole photo"), (Showing::Out, "Left out")];
 const EXPORTS: [(&str, &str); 3] = [("Web page", "html"), ("GIF", "gif"), ("Blog post", "md")];
 
 #[derive(Default)]
@@ -41,8 +43,8 @@ impl ReplayPage {
         if self.revision.replace(revision) != Some(revision) {
             // A live camera must not wipe what is being typed.
             if !is_typing {
-                (self.words, self.caption) =
-                    (Words { captions: Vec::new(), ..session.with_game(|game| game.words()) }, None);
+                let said = session.with_game(|game| game.words());
+                (self.words, self.caption) = (Words { captions: Vec::new(), showings: Vec::new(), ..said }, None);
             }
             (self.moments, self.shown) = (session.with_game(|game| game.moments()), None);
             self.at = self.at.min(self.moments.len().saturating_sub(1));
@@ -117,6 +119,19 @@ impl ReplayPage {
     }
 }
 
+/// What a report shows of this moment's photo, if it has one.
+fn choose_showing(ui: &mut Ui, cx: &mut Cx, moment: &Moment) {
+    let Some(Event::Frame(frame)) = moment.events.iter().find(|event| matches!(event, Event::Frame(_))) else { return };
+    let now = Showing::of(frame.picture, &cx.state().credits);
+    if let Some(pressed) = widgets::chip_grid(ui, SHOWINGS.len(), &SHOWINGS.map(|(it, name)| (it == now, name))) {
+        let showings = vec![(Captioned::Moment(moment.entry), SHOWINGS[pressed].0)];
+        cx.send(Command::Narrate(Words { showings, ..Words::default() }));
+    }
+    if frame.unplaced && now == Showing::Game {
+        note(ui, "With no figures in it and no caption, it stays out of the report.");
+    }
+}
+
 impl Page for ReplayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.catch_up(ui, cx);
@@ -130,6 +145,7 @@ impl Page for ReplayPage {
             moment.turn.map_or_else(|| format!("Photo {}", moment.photo), |turn| format!("Turn {turn}: {step}"));
         ui.label(strong(heading, 25.0));
         self.write_caption(ui, cx, moment.entry);
+        choose_showing(ui, cx, &moment);
         card(ui, |ui| {
             for line in moment.told.iter().take(LINES_TOLD) {
                 ui.label(line);

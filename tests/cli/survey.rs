@@ -176,7 +176,7 @@ fn no_command_writes_over_what_it_reads() {
         assert!(refusal(words).contains("is read by this command"), "{words:?}");
     }
     let game = format!("{}/tests/fixtures/game/format-1.game", env!("CARGO_MANIFEST_DIR"));
-    assert!(refusal(&["report", &game, "-o", &table]).contains("is not a report"));
+    assert!(refusal(&["report", &game, "-o", &table]).contains("was not written by a report"));
     assert!(std::fs::read(own).unwrap() == std::fs::read(photo()).unwrap());
 }
 

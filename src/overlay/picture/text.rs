@@ -63,6 +63,16 @@ impl Text {
         self.0.layout_runs().fold([0.0; 2], |[width, height], line| [line.line_w.max(width), height + line.line_height])
     }
 
+    /// The words of each line that has any.
+    pub fn lines(&self) -> Vec<String> {
+        let words = |line: cosmic_text::LayoutRun| {
+            let (start, end) =
+                (line.glyphs.iter().map(|it| it.start).min()?, line.glyphs.iter().map(|it| it.end).max()?);
+            Some(line.text.get(start..end)?.trim().to_owned()).filter(|words| !words.is_empty())
+        };
+        self.0.layout_runs().filter_map(words).collect()
+    }
+
     pub(super) fn draw(mut self, picture: &mut RgbaImage, [left, top]: [i32; 2], [red, green, blue]: [u8; 3]) {
         let fonts = &mut *fonts();
         self.0.draw(&mut fonts.system, &mut fonts.glyphs, Color::rgb(red, green, blue), |x, y, _, _, colour| {

@@ -26,6 +26,8 @@ pub struct RollScreen {
 
 impl RollScreen {
     pub fn choose(&mut self, paths: Vec<PathBuf>, shell: &Shell) {
+        // Other photos may have the same names.
+        self.import.words.showings.clear();
         let import = Import { words: std::mem::take(&mut self.import.words), ..Import::default() };
         *self = Self { import, listing: shell.tasks.list_photos(paths), ..Self::default() };
     }

@@ -33,11 +33,12 @@ fn a_folder_is_a_report_in_six_clicks_and_a_photo_can_then_be_placed_by_hand() {
     player.control("Open");
     assert_eq!(player.clicks, 6);
     let page = std::fs::read_to_string(report).unwrap();
-    assert_eq!((page.matches("<svg class=\"photo\"").count(), page.matches("<svg class=\"map\"").count()), (3, 2));
+    assert_eq!((page.matches("<svg class=\"photo\"").count(), page.matches("<svg class=\"map\"").count()), (2, 2));
 
     player.press("Not now");
     player.type_into("Title", "The crossroads");
     player.choose("Jump to", "Photo 2");
+    player.press("Whole photo");
     player.type_into("Caption", "Fog");
     player.press("Reorder or place the photos");
     player.press("Leave out: a3.jpg");
@@ -52,6 +53,7 @@ fn a_folder_is_a_report_in_six_clicks_and_a_photo_can_then_be_placed_by_hand() {
     player.press("Place it");
     player.wait_for("Kept 2 photos, and placed 2 on the table");
     let state = player.state();
+    assert_eq!(state.credits.put_in.len(), 1);
     assert_eq!(
         (state.title.as_deref(), Vec::from_iter(state.captions.values())),
         (Some("The crossroads"), vec![&"Fog".to_owned()])

@@ -31,6 +31,7 @@ mod tracker;
 mod update;
 
 pub use armies::armies;
+pub use gathering::gather;
 pub use placing::{Pin, Placing};
 pub use recording::Recording;
 pub use rest::{Missed, Motion, Stillness};

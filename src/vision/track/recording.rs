@@ -1,6 +1,5 @@
 //! The pictures of a game, in the order of play: from a folder of photos, or each time that a video comes to rest.
 
-use super::gathering::{GatherError, gather};
 use super::rest::{Missed, Motion, Stillness};
 use crate::units::minutes_and_seconds;
 use crate::vision::calib::Calibration;
@@ -14,8 +13,6 @@ use std::path::{Path, PathBuf};
 pub enum RecordingError {
     #[error("cannot read {}: {cause}; give a folder of photos, or a video file", path.display())]
     Unreadable { path: PathBuf, cause: std::io::Error },
-    #[error(transparent)]
-    Gather(#[from] GatherError),
     #[error("{} is a single photo; give the folder that holds the game's photos", .0.display())]
     OnePhoto(PathBuf),
     #[error("{} is a video, which needs a fixed camera and its table; give one with --table", .0.display())]
@@ -33,40 +30,22 @@ enum Kind {
 }
 
 impl Recording {
-    /// `not_in_play` is the photo of the empty table, which may lie among the others.
-    pub fn open(
-        path: &Path,
-        calibration: Option<&Calibration>,
-        not_in_play: Option<&Path>,
-    ) -> Result<Self, RecordingError> {
-        let unreadable = |cause| RecordingError::Unreadable { path: path.into(), cause };
-        let file = path.metadata().map_err(unreadable)?;
-        if !file.is_dir() {
-            if photo::is_photo(path) {
-                return Err(RecordingError::OnePhoto(path.into()));
-            }
-            return Ok(Self(Kind::Video(Box::new(VideoRests {
-                video: Video::open(path).map_err(RecordingError::Video)?,
-                file_name: file_name(path),
-                file_bytes: file.len(),
-                stillness: Stillness::new(Some(calibration.ok_or_else(|| RecordingError::NoTable(path.into()))?)),
-                early_end: None,
-            }))));
+    pub fn of_video(path: &Path, calibration: Option<&Calibration>) -> Result<Self, RecordingError> {
+        let file = path.metadata().map_err(|cause| RecordingError::Unreadable { path: path.into(), cause })?;
+        if photo::is_photo(path) {
+            return Err(RecordingError::OnePhoto(path.into()));
         }
-        Ok(Self::of_roll(gather(&[path.into()], not_in_play)?))
+        Ok(Self(Kind::Video(Box::new(VideoRests {
+            video: Video::open(path).map_err(RecordingError::Video)?,
+            file_name: file_name(path),
+            file_bytes: file.len(),
+            stillness: Stillness::new(Some(calibration.ok_or_else(|| RecordingError::NoTable(path.into()))?)),
+            early_end: None,
+        }))))
     }
 
     pub fn of_roll(roll: Roll) -> Self {
         Self(Kind::Folder { roll, done: 0 })
-    }
-
-    /// See [`Roll::reorder`].
-    pub fn reorder(&mut self, names: &[String]) -> Result<(), String> {
-        match &mut self.0 {
-            Kind::Folder { roll, .. } => roll.reorder(names),
-            Kind::Video(_) if names.is_empty() => Ok(()),
-            Kind::Video(_) => Err("a video has its own order; leave --order out".into()),
-        }
     }
 
     /// None, of a video.
