@@ -160,13 +160,13 @@ impl FileAction {
                 Self::SaveGame => session.save_as(&path)?,
                 Self::PrintTargets(paper) => write_atomically(&path, &targets_pdf(paper))?,
                 Self::SaveTerrain => write(state.terrain.to_json())?,
-                Self::SaveForces => write(state.forces.as_ref().ok_or("there are no forces")?.export())?,
+                Self::SaveForces => write(session.with_game(|game| game.forces_to_save())?.export())?,
                 Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
                 Self::SaveReport(_) => match session.file() {
-                    Some(file) => crate::report::save(Game::open(&file)?.log(), &path)?,
+                    Some(file) => crate::report::save(&Game::open(&file)?.published(), &path)?,
                     // Only the game itself has all of it, so play must wait.
-                    None => session.with_game(|game| crate::report::save(game.log(), &path))?,
+                    None => session.with_game(|game| crate::report::save(&game.published(), &path))?,
                 },
                 Self::OpenPhoto
                 | Self::LaterPhoto

@@ -29,7 +29,8 @@ pub fn report(ReportArguments { game, outputs, story }: &ReportArguments, output
         output.warn(format!("the words given are in this report, but are not kept in the game: {error}"));
     }
     game.let_go();
-    outputs.iter().try_for_each(|file| report::save(game.log(), file))?;
+    let published = game.published();
+    outputs.iter().try_for_each(|file| report::save(&published, file))?;
     let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
     output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
 }
@@ -51,9 +52,10 @@ pub fn salvage(SalvageArguments { game, output: new }: &SalvageArguments, output
 
 /// A frame shows its units as they stood just before the next one, so with the players' corrections.
 pub fn run(path: &Path, output: Output) -> Outcome<()> {
-    let game = Game::open(path)?;
+    let mut game = Game::open(path)?;
+    let published = game.published();
     let (mut frames, mut lines) = (Vec::<Replayed>::new(), Vec::new());
-    game.log().replay(|entry, state| {
+    published.replay(|entry, state| {
         let told = state.tell(entry);
         for event in &entry.events {
             if let Event::Frame(frame) = event {
@@ -73,7 +75,7 @@ pub fn run(path: &Path, output: Output) -> Outcome<()> {
             frame.told.extend(told);
         }
     });
-    let questions = open_questions(game.log().state());
+    let questions = open_questions(published.state());
     if !questions.is_empty() {
         lines.push(format!("{} for the players:", counted(questions.len(), "open question")));
         lines.extend(questions.iter().map(|question| format!("  {question}")));

@@ -8,7 +8,7 @@ use super::throwing::DiceArgs;
 use super::{Output, rules::house_rules};
 use crate::game::terms::{Action, Fact, Ruleset};
 use crate::game::{Game, LoneShot, Outcome, sample};
-use crate::units::PixelPoint;
+use crate::units::{Length, PixelPoint};
 use std::path::PathBuf;
 
 /// In the sample's first photo: a man by the house, and one beyond the wall.
@@ -61,9 +61,9 @@ struct ShotArgs {
     /// Another action than firing the weapon, such as spot, melee or move
     #[arg(long, value_name = "ACTION")]
     action: Option<Action>,
-    /// A pixel on another base of the shooter's squad; may be repeated
-    #[arg(long = "with", value_name = "X,Y", value_parser = pixel)]
-    squad: Vec<PixelPoint>,
+    /// A pixel on another base of the shooter's squad; may be repeated. X,Y=15.8in overrules its range
+    #[arg(long = "with", value_name = "X,Y", value_parser = comrade)]
+    squad: Vec<(PixelPoint, Option<String>)>,
     /// Where the shooter began this turn's move; repeat it for each bend in the path
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
     from: Vec<PixelPoint>,
@@ -94,9 +94,16 @@ pub fn demo(DemoArguments { dice, output: drawing }: DemoArguments, output: Outp
     answer::give(&mut shot.declare(sample::survey()?)?, dice.into(), Some(&drawing), output)
 }
 
+/// Its range is read later, since a bare number takes the rules' unit.
+fn comrade(text: &str) -> Result<(PixelPoint, Option<String>), &'static str> {
+    let (click, range) = text.split_once('=').map_or((text, None), |(click, range)| (click, Some(range.into())));
+    Ok((pixel(click)?, range))
+}
+
 impl ShotArgs {
     fn read(self) -> Outcome<LoneShot> {
-        let Self { pair: ends, action, squad, from: path, target_from, target_faces, .. } = self;
+        let Self { pair: ends, action, from: path, target_from, target_faces, .. } = self;
+        let squad = self.squad.iter().map(|(click, _)| (*click, None)).collect();
         let mut shot = LoneShot { ends, action, squad, path, target_from, target_faces, ..LoneShot::default() };
         let Some(ruleset) = parse::ruleset(self.rules.as_ref())? else {
             let is_plain = shot == LoneShot { ends, ..LoneShot::default() };
@@ -110,6 +117,10 @@ impl ShotArgs {
         if let Some(weapon) = &self.weapon {
             let (key, value) = ruleset.armament(weapon).map_err(|fault| format!("--weapon: {fault}"))?;
             shot.declared.insert(Fact::Attacker(key), value);
+        }
+        for ((_, range), (_, typed)) in shot.squad.iter_mut().zip(&self.squad) {
+            let read = |text| Length::parse(text, ruleset.unit()).map_err(|fault| format!("--with: {fault}"));
+            *range = typed.as_deref().map(read).transpose()?;
         }
         for text in &self.declared {
             let (fact, value) = ruleset.declaration(text).map_err(|fault| format!("--set {text}: {fault}"))?;

@@ -1,11 +1,14 @@
 //! An action from its declaration to its dice.
 
-use super::{Dispute, NO_RULES, Outcome, Reading, Reply, by_eye, field};
+use super::veil::Veiled;
+use super::{Dispute, NO_RULES, Outcome, Player, Reading, Reply, by_eye, field};
 use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
 use crate::measure::{self, Measurement};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
-use crate::rules::{Effect, Field, Order, Proposal, Resolution, Ruling, Value};
+use crate::rules::{Effect, Field, Order, Proposal, Resolution, Ruling};
 use crate::units::{TablePoint, UnitId};
+
+const BLIND: &str = "its odds are not known here, and so neither are its dice; press Carry it out";
 
 struct UnderWay<'a> {
     field: Field<'a>,
@@ -33,7 +36,8 @@ pub(super) fn measure_order(state: &State, proposal: &Proposal) -> Option<Measur
 }
 
 pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Outcome<Vec<Event>> {
-    if let Some(field) = field(state) {
+    let known = Veiled::now(state, state.side(shooter).map_or(Player::Watcher, Player::Side));
+    if let Some(field) = field(&known.state) {
         return declare(state, field.attack(shooter, target));
     }
     let measurement = Box::new(measure(state, [shooter, target])?);
@@ -60,18 +64,18 @@ pub(super) fn extend_path(state: &State, to: TablePoint) -> Outcome<Vec<Event>> 
     declare(state, order)
 }
 
-pub(super) fn settle(state: &State, dispute: Dispute) -> Outcome<(Vec<Event>, Reply)> {
+pub(super) fn settle(state: &State, player: Player, dispute: Dispute) -> Outcome<(Vec<Event>, Reply)> {
     let UnderWay { field, pending, proposal } = under_way(state)?;
-    let call = proposal.close_call.as_ref().ok_or("nothing is too close to call; overrule the fact instead")?;
+    let call = proposal.close_call.as_ref().filter(|_| !Veiled::now(state, player).is_blind());
+    let call = call.ok_or("nothing is too close to call; overrule the fact instead")?;
     let (unit, mut reply) = (field.rules.ruleset().unit(), Reply::Done);
     let limit = call.limit.plainly(unit);
+    let of = call.comrade.as_ref().map(|comrade| format!(" for {}", comrade.name)).unwrap_or_default();
     let case =
-        |over: bool| (call.cases[usize::from(over)].0, format!("{} {limit}", if over { "Over" } else { "Under" }));
-    let ((value, decision), by) = match dispute {
+        |over: bool| (call.cases[usize::from(over)].0, format!("{} {limit}{of}", if over { "Over" } else { "Under" }));
+    let ((length, decision), by) = match dispute {
         Dispute::Agreed { over } => (case(over), SettledBy::Agreement),
-        Dispute::Taped(length) => {
-            ((Value::Length(length), length.plainly(unit)), SettledBy::Tape { inches: length.inches() })
-        }
+        Dispute::Taped(length) => ((length, length.plainly(unit) + &of), SettledBy::Tape { inches: length.inches() }),
         Dispute::RollOff => {
             if let Some(rough) = proposal.measurement.and_then(|it| Reading::in_game(it, state).too_rough) {
                 return Err(rough.into());
@@ -80,24 +84,37 @@ pub(super) fn settle(state: &State, dispute: Dispute) -> Outcome<(Vec<Event>, Re
             let attacker_wants_over = worth(&call.cases[1].1) > worth(&call.cases[0].1);
             let faces @ [attacker, defender] = dice::roll_off(dice::fresh_seed());
             let won = case((attacker > defender) == attacker_wants_over);
-            reply =
-                Reply::Said(format!("Roll-off: the attacker rolled {attacker}, the defender {defender}. {}.", won.1));
+            // Everyone hears a reply.
+            if !Veiled::now(state, Player::Watcher).is_blind() {
+                let rolled = format!("Roll-off: the attacker rolled {attacker}, the defender {defender}.");
+                reply = Reply::Said(format!("{rolled} {}.", won.1));
+            }
             (won, SettledBy::RollOff { faces })
         }
     };
-    let order = pending.order.clone().with(call.fact, value);
+    let order = call.settled(&pending.order, length);
     field.propose(&order)?;
     let settlement = Settlement { question: format!("{}: under or over {limit}?", proposal.title), decision, by };
     let pending = PendingAction { order, seed: pending.seed, faces: Vec::new() };
     Ok((vec![Event::Ruling(settlement), Event::Shot(Some(pending))], reply))
 }
 
-pub(super) fn roll(state: &State) -> Outcome<Vec<Event>> {
-    let action = under_way(state)?;
+/// A player who may not know the odds can give only his own side's action, and is never refused it.
+pub(super) fn roll(state: &State, player: Player) -> Outcome<Vec<Event>> {
+    let (mut action, known) = (under_way(state)?, Veiled::now(state, player));
+    if known.is_blind() {
+        if !known.commands(&action.pending.order) {
+            return Err("that action turns on a secret, so it is the other side's to carry out".into());
+        }
+        action.proposal = action.proposal.taken_blind();
+    }
     Ok(action.resolve(&dice_of(&action.proposal)?.roll(action.pending.seed)))
 }
 
-pub(super) fn enter(state: &State, faces: Vec<u16>) -> Outcome<Vec<Event>> {
+pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Outcome<Vec<Event>> {
+    if Veiled::now(state, player).is_blind() {
+        return if faces.is_empty() { roll(state, player) } else { Err(BLIND.into()) };
+    }
     let action = under_way(state)?;
     Ok(match dice_of(&action.proposal)?.enter(&faces)? {
         Entered::Done(roll) => action.resolve(&roll),
@@ -111,13 +128,16 @@ pub fn parse_faces(typed: &str) -> Outcome<Vec<u16>> {
     Ok(faces.map_err(|_| format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))?)
 }
 
-pub(super) fn point_die(state: &State, towards: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> Outcome<Vec<Event>> {
+    if Veiled::now(state, player).is_blind() {
+        return Err(BLIND.into());
+    }
     let UnderWay { pending, proposal, .. } = under_way(state)?;
     let next = dice_of(&proposal)?.enter(&pending.faces)?;
     let aim = proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at));
     let aim = aim.filter(|_| matches!(next, Entered::More(prompt) if prompt.sides == DIRECTION_SIDES));
     let degrees = measure::bearing_deg(aim.ok_or("no direction die is wanted now")?, towards).round() as u16;
-    enter(state, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
+    enter(state, player, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
 }
 
 pub(super) fn dice_of(proposal: &Proposal) -> Outcome<&Dice> {

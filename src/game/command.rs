@@ -1,6 +1,7 @@
 //! Everything that a player can ask of a game. A command is an intention, never a result: it holds no roll, no error
 //! and no new id.
 
+use super::veil::Veiled;
 use super::{
     Answer, Game, NO_RULES, NOT_SET_UP, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves,
     passengers, questions, terrain, with_squads,
@@ -204,7 +205,10 @@ fn check_whose(command: &Command, player: Player, state: &State) -> Outcome<()> 
         _ => None,
     };
     match unit.filter(|unit| !player.commands(*unit, state)) {
-        Some(unit) => Err(format!("{} is the other side's; choose one of your own", state.name(unit)).into()),
+        Some(unit) => {
+            let name = Veiled::now(state, player).state.name(unit);
+            Err(format!("{name} is the other side's; choose one of your own").into())
+        }
         None => Ok(()),
     }
 }
@@ -278,18 +282,20 @@ impl Game {
             Command::CallOff => vec![Event::Shot(None)],
             Command::Waive(order) => action::waive(state, order)?,
             Command::Settle(dispute) => {
-                let (events, reply) = action::settle(state, dispute)?;
+                let (events, reply) = action::settle(state, player, dispute)?;
                 return self.record(events).map(|()| reply);
             }
-            Command::Roll => action::roll(state)?,
-            Command::Faces(faces) => action::enter(state, faces)?,
-            Command::PointDie(towards) => action::point_die(state, towards)?,
+            Command::Roll => action::roll(state, player)?,
+            Command::Faces(faces) => action::enter(state, player, faces)?,
+            Command::PointDie(towards) => action::point_die(state, player, towards)?,
         };
         self.record(events).map(|()| Reply::Done)
     }
 
     fn undo(&mut self, player: Player) -> Outcome<Reply> {
-        let Some(told) = self.undoable(player).map(|entry| self.state().tell(entry)) else { return Ok(Reply::Done) };
+        // Everyone hears the reply.
+        let tell = |entry| Veiled::now(self.state(), Player::Watcher).tell(entry);
+        let Some(told) = self.undoable(player).map(tell) else { return Ok(Reply::Done) };
         self.rewind(|log| log.undo())?;
         Ok(told.first().map_or(Reply::Done, |told| Reply::Said(format!("Undone: {told}"))))
     }

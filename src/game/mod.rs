@@ -32,6 +32,7 @@ mod terrain;
 pub mod tests;
 mod tracing;
 mod undo;
+mod veil;
 mod verdict;
 mod view;
 
@@ -52,7 +53,7 @@ pub use rehearsal::Rehearsal;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::Opening;
-pub use squads::{ProposedSquad, Squad, free_name, meant_by, propose_squads, squads, with_squads};
+pub use squads::{ProposedSquad, Squad, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in};
 pub use tracing::{Gesture, Recalled, trace};
@@ -151,7 +152,7 @@ impl Game {
         self.log.path()
     }
 
-    /// Everything that has happened, with nothing hidden, for a report.
+    /// Everything that has happened, with nothing hidden. What leaves the game comes from [`Game::published`].
     pub fn log(&self) -> &Log {
         &self.log
     }

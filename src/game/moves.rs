@@ -1,6 +1,6 @@
 //! Moves. One that the camera saw and one made by hand go through the same check.
 
-use super::{NOT_SET_UP, Outcome, by_eye, field};
+use super::{NOT_SET_UP, Outcome, by_eye, field, veil};
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Field, Forces, Key, MoveCheck, Resolution};
 use crate::table::{Base, Change, Correction, Footprint, Unit, polygon};
@@ -15,7 +15,7 @@ const APART_INDOORS_IN: f64 = 0.6;
 pub(super) struct Moves {
     state: State,
     events: Vec<Event>,
-    /// Each with the names of all who committed it.
+    /// Each with the names of all who committed it. Those of a unit with secrets are not among them.
     breaches: Vec<(String, Vec<String>)>,
 }
 
@@ -45,9 +45,7 @@ impl Moves {
     }
 
     pub fn events(self) -> Vec<Event> {
-        let told =
-            |(breach, names): (String, Vec<String>)| Event::Warned(format!("{} moved, but {breach}.", listed(&names)));
-        self.events.into_iter().chain(self.breaches.into_iter().map(told)).collect()
+        self.events.into_iter().chain(self.breaches.into_iter().map(breached)).collect()
     }
 
     fn record(&mut self, event: Event) {
@@ -58,15 +56,23 @@ impl Moves {
     fn check(&mut self, before: Unit, seen: Option<Measured>) {
         let Some((before, seen)) = self.start_of_leg(before, seen) else { return };
         let Some(field) = field(&self.state) else { return };
-        let is_unknown_man =
-            field.forces.profile(before.id).is_none() && before.base.footprint.outer_radius() <= FOOT_RADIUS_IN;
-        let check =
-            if is_unknown_man { check_as_rifleman(field, &before, seen) } else { field.check_move(&before, seen) };
+        let has_usual_kind = match before.base {
+            base if base.is_hull() => field.rules.usual_tank() != Facts::default(),
+            base => base.footprint.outer_radius() <= FOOT_RADIUS_IN,
+        };
+        let is_a_stranger = field.forces.profile(before.id).is_none() && has_usual_kind;
+        let check = if is_a_stranger { check_as_usual(field, &before, seen) } else { field.check_move(&before, seen) };
         let effects = (!check.effects.is_empty()).then(|| Event::Effects(check.effects.clone()));
         let events = verdict(before.id, &check).chain(effects).chain(check.told.into_iter().map(Event::Warned));
         events.for_each(|event| self.record(event));
+        // Its warnings can then be kept back without the others'.
+        let is_secret = veil::has_secrets(before.id, &self.state);
         for breach in check.breaches {
             let name = self.state.name(before.id);
+            if is_secret {
+                self.events.push(breached((breach, vec![name])));
+                continue;
+            }
             match self.breaches.iter_mut().find(|(known, _)| *known == breach) {
                 Some((_, names)) => names.push(name),
                 None => self.breaches.push((breach, vec![name])),
@@ -89,6 +95,10 @@ impl Moves {
     }
 }
 
+fn breached((breach, names): (String, Vec<String>)) -> Event {
+    Event::Warned(format!("{} moved, but {breach}.", listed(&names)))
+}
+
 fn verdict(unit: UnitId, check: &MoveCheck) -> impl Iterator<Item = Event> + use<> {
     let MoveCheck { distance, allowance_in, overlong, .. } = *check;
     let question =
@@ -96,8 +106,9 @@ fn verdict(unit: UnitId, check: &MoveCheck) -> impl Iterator<Item = Event> + use
     [Event::MoveChecked { unit, distance, allowance_in, overlong }].into_iter().chain(question.map(Event::Asked))
 }
 
-/// Nobody has said who it is, so a small base is taken for a man on foot. Only his allowance counts.
-fn check_as_rifleman(field: Field, before: &Unit, seen: Option<Measured>) -> MoveCheck {
+/// Nobody has said who it is, so a small base is taken for a man on foot, and a hull for a tank. Only its allowance
+/// counts.
+fn check_as_usual(field: Field, before: &Unit, seen: Option<Measured>) -> MoveCheck {
     let mut forces = Forces::empty(field.forces.ruleset);
     forces.enlist(&[before.id], 0, "", &Facts::default());
     let MoveCheck { distance, allowance_in, overlong, .. } =

@@ -73,6 +73,8 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
     let profile = |unit: UnitId| state.forces.as_ref()?.profile(unit).map(|it| (it.side, &it.squad, &it.sheet));
     let mut fallen: Vec<_> =
         state.troops.on_table().map(|unit| unit.id).filter(|it| state.battle.is_lost(*it)).collect();
+    // Under rules with secrets no two are taken to be alike, since that would tell that they are.
+    let has_secrets = state.rules.as_ref().is_some_and(|rules| rules.ruleset().has_secrets());
     let mut events = Vec::new();
     for change in &update.changes {
         let &Change::Missing { unit } = change else { continue };
@@ -81,7 +83,7 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
         }
         let is_alike =
             |other: &UnitId| profile(unit).is_some_and(|own| !own.1.is_empty() && Some(own) == profile(*other));
-        events.push(match fallen.iter().position(is_alike) {
+        events.push(match fallen.iter().position(is_alike).filter(|_| !has_secrets) {
             Some(comrade) => Event::Correction(Correction::Swap { units: [unit, fallen.remove(comrade)] }),
             None => Event::Asked(Question::Casualty(unit)),
         });
@@ -92,7 +94,7 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
         let markers: Vec<_> = state.battle.markers(unit).filter(is_lasting).collect();
         Some((profile(unit)?, markers, state.battle.is_lost(unit)))
     };
-    let swaps = update.doubts.iter().filter(|[a, b]| standing(*a) != standing(*b));
+    let swaps = update.doubts.iter().filter(|[a, b]| has_secrets || standing(*a) != standing(*b));
     events.extend(swaps.copied().map(Question::Swapped).map(Event::Asked));
     events
 }

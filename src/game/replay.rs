@@ -1,6 +1,7 @@
-//! The game so far, a moment at a time. Nothing here is worked out again: it is all in the log.
+//! The game so far, a moment at a time, as a watcher may know it.
 
-use super::{Game, Outcome};
+use super::veil::Veiled;
+use super::{Game, Outcome, Player};
 use crate::record::{Event, State};
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
@@ -22,7 +23,9 @@ impl Game {
     pub fn moments(&self) -> Vec<Moment> {
         let mut moments = Vec::new();
         self.log.replay(|entry, state| {
-            let mut told = state.tell(entry);
+            let known = Veiled::then(state, self.state(), Player::Watcher);
+            let mut events = known.events(&entry.events);
+            let mut told: Vec<_> = events.iter().flat_map(|event| known.state.tell_event(event)).collect();
             if told.is_empty() && entry.frame().is_some() {
                 let words = if state.unplaced.is_some() {
                     "This photo is not placed on the table."
@@ -32,7 +35,6 @@ impl Game {
                 told.push(words.into());
             }
             if !told.is_empty() && state.frames > 0 && !matches!(entry.events[..], [Event::Title(_), ..]) {
-                let mut events = entry.events.clone();
                 events.retain(|event| !matches!(event, Event::Shot(_)));
                 let turn = state.turn().map(|turn| turn.number);
                 moments.push(Moment { entry: entry.id, turn, photo: state.frames, told, events });
@@ -43,7 +45,8 @@ impl Game {
 
     /// Just after an entry. The dice of an action that was then under way may be still to come, so it is left out.
     pub fn state_at(&self, entry: EntryId) -> State {
-        State { pending: None, ..self.log.state_at(entry) }
+        let then = self.log.state_at(entry);
+        State { pending: None, ..Veiled::then(&then, self.state(), Player::Watcher).state.into_owned() }
     }
 
     pub fn stored_picture(&self, id: PictureId) -> Outcome<Photo> {

@@ -2,8 +2,8 @@
 
 use super::{NO_RULES, NOT_SET_UP, Outcome};
 use crate::record::State;
-use crate::rules::{Arm, Facts, Forces, Profile};
-use crate::table::{Footprint, Shape, Unit};
+use crate::rules::{Arm, Facts, Forces, HouseRules, Profile};
+use crate::table::Unit;
 use crate::units::UnitId;
 use crate::vision::photo::Photo;
 use crate::vision::track::{self, Allegiance, Roster};
@@ -14,8 +14,6 @@ use std::collections::BTreeMap;
 const LINK_IN: f64 = 2.5;
 const STRAGGLER_IN: f64 = 4.5;
 const MOST_IN_A_SQUAD: usize = 12;
-/// A longer rectangle is a hull, and not a stand of men.
-const LONGEST_STAND_IN: f64 = 2.7;
 /// The two armies' spelling alphabets.
 const NAMES: [[&str; 12]; 2] = [
     ["Able", "Baker", "Charlie", "Dog", "Easy", "Fox", "George", "How", "Item", "Jig", "King", "Love"],
@@ -26,10 +24,6 @@ const NAMES: [[&str; 12]; 2] = [
 pub struct ProposedSquad {
     pub units: Vec<UnitId>,
     pub side: usize,
-}
-
-fn is_hull(base: &Footprint) -> bool {
-    base.shape == Shape::Rect && base.size_in[0].max(base.size_in[1]) > LONGEST_STAND_IN
 }
 
 /// For the bases that have no side yet. Those that have one say which army is which.
@@ -56,7 +50,8 @@ pub fn propose_squads(state: &State, photo: &Photo) -> Outcome<Vec<ProposedSquad
 fn standing_together(units: &[&Unit]) -> Vec<Vec<UnitId>> {
     let link = |(a, b): (usize, usize)| {
         let (one, other) = (&units[a].base.footprint, &units[b].base.footprint);
-        let is_alike = (one.outer_radius() / other.outer_radius()).ln().abs() < 0.35 && is_hull(one) == is_hull(other);
+        let is_alike = (one.outer_radius() / other.outer_radius()).ln().abs() < 0.35
+            && units[a].base.is_hull() == units[b].base.is_hull();
         let gap_in = one.at.distance_to(other.at) - one.outer_radius() - other.outer_radius();
         (is_alike && gap_in < STRAGGLER_IN).then_some((gap_in, a, b))
     };
@@ -78,14 +73,18 @@ fn standing_together(units: &[&Unit]) -> Vec<Vec<UnitId>> {
 
 /// The forces with these squads in them, each named and armed as is usual.
 pub fn with_squads(state: &State, squads: &[ProposedSquad]) -> Outcome<Forces> {
-    let (rules, mut forces) = state.rules.as_ref().zip(state.forces.clone()).ok_or(NO_RULES)?;
+    let mut forces = state.rules.as_ref().and(state.forces.clone()).ok_or(NO_RULES)?;
     for ProposedSquad { units, side } in squads {
-        let (ids, bases): (Vec<_>, Vec<_>) =
-            units.iter().filter_map(|unit| Some((*unit, state.troops.get(*unit)?.base.footprint))).unzip();
-        let sheet = if bases.iter().all(is_hull) { rules.usual_tank() } else { Facts::default() };
-        forces.enlist(&ids, *side, &free_name(&forces, *side), &sheet);
+        let ids: Vec<_> = units.iter().copied().filter(|unit| state.troops.get(*unit).is_some()).collect();
+        forces.enlist(&ids, *side, &free_name(&forces, *side), &usual_sheet(state, &ids));
     }
     Ok(forces)
+}
+
+/// For a new squad: a tank's if most of its bases are hulls.
+pub fn usual_sheet(state: &State, units: &[UnitId]) -> Facts {
+    let hulls = units.iter().filter(|unit| state.troops.get(**unit).is_some_and(|it| it.base.is_hull())).count();
+    state.rules.as_ref().filter(|_| 2 * hulls > units.len()).map(HouseRules::usual_tank).unwrap_or_default()
 }
 
 pub fn free_name(forces: &Forces, side: usize) -> String {

@@ -1,7 +1,8 @@
 //! The words of a verdict picture, for the shot under way or the one just settled.
 
-use super::{Game, Outcome, Player, Reading, action, field, hits_under_shell, view};
-use crate::record::{Event, State};
+use super::veil::Veiled;
+use super::{Game, Outcome, Player, Reading, action, hits_under_shell};
+use crate::record::Event;
 use crate::rules::{FactSource, Order, Proposal, Resolution};
 use crate::table::{Footprint, Terrain};
 use crate::units::length::Length;
@@ -29,12 +30,12 @@ struct Story {
     /// The last entry at which it was still to be rolled. After that its target may be gone.
     declared: Option<EntryId>,
     order: Option<Order>,
-    settlements: Vec<String>,
+    settlements: Vec<Event>,
     results: Vec<Resolution>,
 }
 
 impl Story {
-    fn follow(&mut self, event: &Event, state: &State) {
+    fn follow(&mut self, event: &Event) {
         match event {
             Event::Shot(Some(pending)) => {
                 let ends = |order: &Order| (order.action, order.unit, order.target);
@@ -46,7 +47,7 @@ impl Story {
                 }
             }
             Event::Shot(None) if self.results.is_empty() => *self = Self::default(),
-            Event::Ruling(_) => self.settlements.extend(state.tell_event(event)),
+            Event::Ruling(_) => self.settlements.push(event.clone()),
             Event::Resolution(resolution) => self.results.push((**resolution).clone()),
             _ => {}
         }
@@ -70,6 +71,7 @@ impl Verdict {
         self.caption.extend((!declared.is_empty()).then(|| format!("Declared: {}", declared.join(", "))));
         let Some(call) = &proposal.close_call else { return self.caption.extend(proposal.ruling.lines()) };
         self.caption.push(format!("Too close to call against {}.", call.limit.show(ruleset.unit())));
+        self.caption.extend(call.whose(ruleset.unit()));
         let cases = ["Under", "Over"].into_iter().zip(&call.cases);
         self.caption.extend(cases.map(|(side, (_, ruling))| format!("{side}: {}", ruling.headline())));
         let house: std::collections::BTreeSet<_> = call.cases.iter().flat_map(|(_, it)| it.house_lines()).collect();
@@ -96,22 +98,22 @@ impl Game {
         let begin =
             |measurement| Verdict::new(photo, calibration, state.terrain.clone(), Reading::in_game(measurement, state));
         if let Some(ends) = state.measuring {
-            return Ok(begin(action::measure(state, ends)?));
+            return Ok(begin(action::measure(&Veiled::now(state, player).state, ends)?));
         }
         let mut story = Story::default();
         self.log.replay(|entry, state| {
-            entry.events.iter().for_each(|event| story.follow(event, state));
+            entry.events.iter().for_each(|event| story.follow(event));
             if state.pending.is_some() && story.results.is_empty() {
                 story.declared = Some(entry.id);
             }
         });
-        let then = view::seen_by(self.log.state_at(story.declared.ok_or(NO_SHOT)?), player);
-        let proposal = field(&then).zip(then.pending.as_ref()).map(|(field, it)| field.propose(&it.order));
-        let proposal = proposal.ok_or(NO_SHOT)??;
-        let mut verdict = begin(action::measure_order(&then, &proposal).ok_or(NO_SHOT)?);
+        let whole = self.log.state_at(story.declared.ok_or(NO_SHOT)?);
+        let known = Veiled::then(&whole, state, player);
+        let (then, proposal) = (&known.state, known.proposal().ok_or(NO_SHOT)?);
+        let mut verdict = begin(action::measure_order(then, &proposal).ok_or(NO_SHOT)?);
         verdict.add_odds(&proposal);
-        verdict.caption.extend(story.settlements);
-        story.results.iter().for_each(|result| verdict.add_result(result));
+        verdict.caption.extend(known.events(&story.settlements).iter().flat_map(|event| then.tell_event(event)));
+        story.results.iter().for_each(|result| verdict.add_result(&known.resolution(result)));
         verdict.areas.extend(proposal.caught.iter().filter_map(|&unit| Some(then.troops.get(unit)?.base.footprint)));
         Ok(verdict)
     }

@@ -1,18 +1,19 @@
 //! The game as one player may see it. Whatever a view works out, it works out from that alone.
 
+use super::veil::Veiled;
 use super::{Game, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
 use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
 use crate::record::{Event, State};
 use crate::rules::{
-    Advice, Band, Effect, Fact, Facts, Field, Forecast, Key, Needs, Offers, Order, Proposal, Resolution, Ruleset,
-    Template, TurnStep,
+    Advice, Band, Effect, Fact, Facts, Field, Forecast, Key, Needs, Offers, Order, Profile, Proposal, Resolution,
+    Ruleset, Template,
 };
 use crate::table::{Footprint, Presence};
 use crate::units::{EntryId, LengthUnit, Measured, TablePoint, UnitId, sentence, spelt};
 
 pub struct View {
-    /// With no seed in it, and nothing that the other side keeps hidden.
+    /// With no seed in it, and no secret that is not this player's own.
     pub state: State,
     pub action: Option<ActionView>,
     /// The range under discussion: that of the action under way, or of two units that are only being measured.
@@ -35,7 +36,7 @@ pub struct ActionView {
     pub needs: Needs,
     /// Of real dice, so far.
     pub faces: Vec<u16>,
-    /// Whether it is allowed, and no call is too close.
+    /// Whether it is allowed, and no call is too close. If that is not known, whether it is this player's to try.
     pub is_ready: bool,
     /// The dice wanted next, if it is ready and needs any.
     pub prompt: Option<Prompt>,
@@ -54,46 +55,25 @@ pub struct Prospects {
 
 impl Game {
     pub fn view(&self, player: Player) -> View {
-        let mut state = seen_by(self.state().clone(), player);
-        let is_open = |order: &Order| {
-            order.secret().is_none() || order.unit.is_some_and(|unit| player.commands(unit, self.state()))
-        };
-        let action = state.pending.take().filter(|pending| is_open(&pending.order)).zip(field(&state)).and_then(
-            |(pending, field)| {
-                let proposal = field.propose(&pending.order).ok()?;
-                let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&pending.faces));
-                let is_ready = next.is_some();
-                let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
-                Some(ActionView {
-                    wanted: prompt.map(|it| wanted(it, &proposal, &pending.faces, &state)).unwrap_or_default(),
-                    needs: field.rules.ruleset().spec(pending.order.action).ok()?.needs,
-                    is_ready,
-                    prompt,
-                    faces: pending.faces,
-                    proposal,
-                })
-            },
-        );
+        let known = Veiled::now(self.state(), player);
+        let is_open = |order: &Order| order.secret().is_none() || known.commands(order);
+        let action = ActionView::of(&known).filter(|action| is_open(&action.proposal.order));
         let measurement = match &action {
-            Some(action) => action::measure_order(&state, &action.proposal),
-            None => state.measuring.and_then(|ends| action::measure(&state, ends).ok()),
+            Some(action) => action::measure_order(&known.state, &action.proposal),
+            None => known.state.measuring.and_then(|ends| action::measure(&known.state, ends).ok()),
         };
-        let result = self.latest_result().filter(|(_, it)| is_open(&it.order)).map(|(entry, result)| match player {
-            Player::Table => (entry, result.clone()),
-            _ => {
-                let of_a_move = |effect: &&Effect| matches!(effect, Effect::Mark { key: Key::Shortfall, .. });
-                let effects = result.effects.iter().filter(of_a_move).cloned().collect();
-                (entry, Resolution { facts: Vec::new(), effects, ..result.clone() })
-            }
-        });
+        let result = self.latest_result().filter(|(_, it)| is_open(&it.order));
+        let result = result.map(|(entry, result)| (entry, known.resolution(result)));
         let is_set_up = |event: &Event| matches!(event, Event::Calibration(_));
         let is_frame = |event: &Event| matches!(event, Event::Frame(_));
         let latest = self.log.entries().last();
         let latest = latest.filter(|entry| !entry.events.iter().any(is_set_up) || entry.events.iter().any(is_frame));
+        let just_now = latest.map(|entry| known.tell(entry)).unwrap_or_default();
+        let state = State { pending: None, ..known.state.into_owned() };
         View {
             reading: measurement.map(|measurement| Reading::in_game(measurement, &state)),
             questions: questions::queries(&state),
-            just_now: latest.map(|entry| state.tell(entry)).unwrap_or_default(),
+            just_now,
             can_undo: self.undoable(player).is_some(),
             can_redo: self.redoable(player).is_some(),
             no_premeasuring: self.no_premeasuring,
@@ -110,6 +90,24 @@ impl Game {
     }
 }
 
+impl ActionView {
+    fn of(known: &Veiled) -> Option<Self> {
+        let (proposal, pending) = known.proposal().zip(known.state.pending.as_ref())?;
+        let faces = if proposal.is_known { pending.faces.clone() } else { Vec::new() };
+        let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&faces));
+        let is_ready = if proposal.is_known { next.is_some() } else { known.commands(&proposal.order) };
+        let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
+        Some(Self {
+            wanted: prompt.map(|it| wanted(it, &proposal, &faces, &known.state)).unwrap_or_default(),
+            needs: proposal.situation.ruleset.spec(proposal.order.action).ok()?.needs,
+            is_ready,
+            prompt,
+            faces,
+            proposal,
+        })
+    }
+}
+
 fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> String {
     if let Some(roller) = proposal.roller(prompt.purpose) {
         return format!("Roll 1 D{} for {roller}", prompt.sides);
@@ -119,19 +117,6 @@ fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> 
         proposal.ruling.dice.as_ref().is_some_and(|dice| !dice.is_handful()) && proposal.ruling.counts_kills();
     let next = faces.len().checked_sub(1).and_then(|rolled| proposal.caught.get(rolled)).filter(|_| is_chain);
     next.map_or_else(|| prompt.to_string(), |unit| format!("{prompt}. Next: {}", state.name(*unit)))
-}
-
-pub(super) fn seen_by(mut state: State, player: Player) -> State {
-    let side = match player {
-        Player::Table => return state,
-        Player::Side(side) => Some(side),
-        Player::Watcher => None,
-    };
-    if let Some(forces) = state.forces.take() {
-        state.forces = Some(forces.seen_by(side, &state.battle));
-        state.battle = state.battle.seen_by(side, &forces);
-    }
-    state
 }
 
 impl View {
@@ -158,15 +143,8 @@ impl View {
 
     /// A unit's profile under its markers.
     pub fn sheet(&self, unit: UnitId) -> Facts {
-        let Some(field) = field(&self.state).filter(|_| !self.is_concealed(unit)) else { return Facts::default() };
-        let is_open = self.owns(unit) || self.state.battle.turn().step == TurnStep::Deploy;
-        field.state(unit).iter().filter(|&(key, value)| is_open || !field.is_face_down(key, value)).collect()
-    }
-
-    /// Whether its base is only a marker to this player, who must not be shown its squad or its sheet.
-    pub fn is_concealed(&self, unit: UnitId) -> bool {
-        let profile = self.state.forces.as_ref().and_then(|forces| forces.profile(unit));
-        !self.owns(unit) && profile.is_some_and(|profile| profile.is_concealed(&self.state.battle))
+        let field = field(&self.state).filter(|field| !field.forces.profile(unit).is_some_and(Profile::is_masked));
+        field.map(|field| field.state(unit)).unwrap_or_default()
     }
 
     /// Whether this player may give it orders.
@@ -177,7 +155,7 @@ impl View {
     /// Its side, its squad and the main things on its sheet; `None` if this player may not know them.
     pub fn describe(&self, unit: UnitId) -> Option<String> {
         let (rules, forces) = self.state.rules.as_ref().zip(self.state.forces.as_ref())?;
-        let (profile, sheet) = (forces.profile(unit).filter(|_| !self.is_concealed(unit))?, self.sheet(unit));
+        let (profile, sheet) = (forces.profile(unit).filter(|profile| !profile.is_masked())?, self.sheet(unit));
         let word = |&key: &Key| match key {
             Key::Weapon if rules.ruleset().has_own_gun(&sheet) => Some("Tank gun".into()),
             _ => sheet.get(key).or_else(|| rules.default_for(Fact::Attacker(key))).map(|it| spelt(&it.to_string())),
@@ -201,17 +179,13 @@ impl View {
         self.state.metric_unit().unwrap_or(preferred)
     }
 
-    fn owns(&self, unit: UnitId) -> bool {
-        self.state.side(unit).map(Player::Side) == Some(self.player)
-    }
-
     pub fn has_passengers(&self, carrier: UnitId) -> bool {
         passengers::has_any(&self.state, carrier)
     }
 
     /// What play has left on it: `pinned`, `pips 2`.
     pub fn status(&self, unit: UnitId) -> Vec<String> {
-        field(&self.state).map(|field| field.status(unit, self.owns(unit))).unwrap_or_default()
+        field(&self.state).map(|field| field.status(unit)).unwrap_or_default()
     }
 
     pub fn front_deg(&self, unit: UnitId) -> Option<f64> {

@@ -29,7 +29,8 @@ fn emblem(state: &State, unit: &Unit, ink: Ink) -> Vec<Mark> {
         (unit.base, state.forces.as_ref().and_then(|it| it.profile(unit.id)));
     let tint = |opacity| Mark::area(&footprint, ground_in, ink).faded(opacity);
     let ring = |footprint| Mark::rim(&Base { footprint, ..unit.base }, Pen::Solid(2.0), ink);
-    let mut marks = match profile.map_or(Arm::Foot, |profile| profile.open_arm(&state.battle)) {
+    let usual = if unit.base.is_hull() { Arm::Vehicle } else { Arm::Foot };
+    let mut marks = match profile.map_or(usual, |profile| profile.open_arm(&state.battle)) {
         Arm::Foot => Vec::new(),
         Arm::Gun => vec![ring(Footprint { size_in: footprint.size_in.map(|side| side + 0.4), ..footprint })],
         Arm::Tank => vec![tint(0.25), ring(Footprint::round(footprint.at, footprint.inner_radius()))],

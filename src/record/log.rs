@@ -6,7 +6,7 @@ use super::{Entry, Event, Existing, Frame, RecordError, State};
 use crate::units::{EntryId, PictureId};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, encode_jpeg};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -20,6 +20,26 @@ pub struct Log {
     /// The latest entries, if the file has not taken them yet.
     unsaved: VecDeque<Row>,
     keeps_unsaved: bool,
+}
+
+/// A log that reads as it has been retold, until this is dropped. Nothing can be recorded meanwhile.
+pub struct Retold<'a> {
+    log: &'a mut Log,
+    whole: (Vec<Entry>, State),
+}
+
+impl std::ops::Deref for Retold<'_> {
+    type Target = Log;
+
+    fn deref(&self) -> &Log {
+        self.log
+    }
+}
+
+impl Drop for Retold<'_> {
+    fn drop(&mut self) {
+        (self.log.entries, self.log.state) = std::mem::take(&mut self.whole);
+    }
 }
 
 impl Log {
@@ -158,6 +178,18 @@ impl Log {
             }
         });
         found.unwrap_or_else(|| fold(&self.entries[..self.entries.len().min(id.0 as usize)], |_, _| ()))
+    }
+
+    /// With the same pictures, and each entry's events as `retell` has them. That is shown the state just after the
+    /// entry, or the latest for one that does not stand.
+    pub fn retold(&mut self, retell: impl Fn(&[Event], &State) -> Vec<Event>) -> Retold<'_> {
+        let mut standing = BTreeMap::new();
+        fold(&self.entries, |entry, state| _ = standing.insert(entry.id, retell(&entry.events, state)));
+        let mut events = |it: &Entry| standing.remove(&it.id).unwrap_or_else(|| retell(&it.events, &self.state));
+        let entries: Vec<_> = self.entries.iter().map(|entry| Entry { events: events(entry), ..*entry }).collect();
+        let state = fold(&entries, |_, _| ());
+        let whole = (std::mem::replace(&mut self.entries, entries), std::mem::replace(&mut self.state, state));
+        Retold { log: self, whole }
     }
 
     /// A key frame or the empty table, at its full size.

@@ -20,6 +20,6 @@ mod state;
 pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SettledBy, Settlement};
 pub use file::{Existing, RecordError};
 pub use hindrance::Hindrance;
-pub use log::Log;
+pub use log::{Log, Retold};
 pub use salvage::{Salvaged, salvage};
 pub use state::State;

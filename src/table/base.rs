@@ -3,6 +3,10 @@
 use crate::units::TablePoint;
 use serde::{Deserialize, Serialize};
 
+/// A rectangle is a hull if it is longer than one of these, and by that factor longer than it is wide. The first is for
+/// 15 mm vehicles, and leaves out a 50 x 25 mm horseman and a 65 x 50 mm gun team.
+const HULLS: [(f64, f64); 2] = [(2.1, 1.7), (2.7, 1.4)];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
@@ -71,6 +75,12 @@ impl Base {
     /// A base that a player placed, taken as exact.
     pub fn declared(footprint: Footprint, ground_in: f64) -> Self {
         Self { footprint, ground_in, height_in: Self::USUAL_HEIGHT_IN, rim: Rim::Declared, spread: Spread::default() }
+    }
+
+    pub fn is_hull(&self) -> bool {
+        let Footprint { shape, size_in: [first, second], .. } = self.footprint;
+        let (length, width) = (first.max(second), first.min(second));
+        shape == Shape::Rect && HULLS.iter().any(|(least_in, factor)| length > least_in.max(factor * width))
     }
 
     /// The height of the miniature's top above the table.

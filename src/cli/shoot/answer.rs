@@ -7,6 +7,7 @@ use crate::game::terms::{CloseCall, Proposal};
 use crate::game::{Command, Dispute, Game, Outcome, Player, View, hits_under_shell};
 use crate::units::{LengthUnit, PixelPoint};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
     }
 
     let (units, told) = (units(&view), [&lines[..], &warnings].concat().join(" ") + " ");
-    let is_named = |name: &String| [' ', ':', '.'].iter().any(|next| told.contains(&format!("{name}{next}")));
+    let is_named = |name: &String| [' ', ':', '.', ','].iter().any(|next| told.contains(&format!("{name}{next}")));
     let named = units.iter().skip(2).filter(|(name, _)| is_named(name));
     lines.extend(named.map(|(name, PixelPoint { x, y })| format!("{name} is the base at pixel {x:.0},{y:.0}.")));
     if let Some(path) = drawing {
@@ -110,13 +111,23 @@ fn play(game: &mut Game, thrower: &mut Thrower) -> Outcome<Answer> {
 /// Each side of the limit, with the same dice, in a copy of the game. The reply's own `odds` and `roll` are for the
 /// best estimate.
 fn both_ways(game: &Game, declared: &Proposal, call: &CloseCall, thrower: &Thrower) -> Outcome<Answer> {
-    let (limit, name) = (call.limit.show(declared.situation.ruleset.unit()), call.fact.short_name());
+    let unit = declared.situation.ruleset.unit();
+    let (limit, name) = (call.limit.show(unit), call.fact.short_name());
+    let of = call.comrade.as_ref().map(|it| format!(" of {}, {},", it.name, it.range.show(unit))).unwrap_or_default();
     let mut answer = Answer::default();
-    answer.lines.push(format!("Too close to call: the {name} may be either side of {limit}."));
-    let mut cases = Vec::new();
-    for ((value, ruling), (over, side)) in call.cases.iter().zip([(false, "under"), (true, "over")]) {
+    answer.lines.push(format!("Too close to call: the {name}{of} may be either side of {limit}."));
+    let (mut cases, mut others) = (Vec::new(), BTreeMap::new());
+    for ((length, ruling), (over, side)) in call.cases.iter().zip([(false, "under"), (true, "over")]) {
         let mut trial = game.trial()?;
         trial.apply(Player::Table, Command::Settle(Dispute::Agreed { over }))?;
+        // Each further comrade would double the cases, so he goes by his best estimate, and is named.
+        while let Some(CloseCall { comrade: Some(comrade), limit, .. }) = proposal(&trial)?.close_call {
+            trial.apply(
+                Player::Table,
+                Command::Settle(Dispute::Agreed { over: comrade.range.inches > limit.inches() }),
+            )?;
+            others.insert(comrade.unit, (comrade.name, comrade.range.show(unit)));
+        }
         let mut unrolled = odds(&proposal(&trial)?);
         // The players' dice may be too few for one side, whose odds are wanted all the same.
         let mut case = play(&mut trial, &mut thrower.clone()).unwrap_or_else(|fault| {
@@ -131,12 +142,24 @@ fn both_ways(game: &Game, declared: &Proposal, call: &CloseCall, thrower: &Throw
         {
             answer.json = case.json.clone();
         }
-        case.json["value"] = json!(value);
+        case.json["value"] = json!(length);
         cases.push(case.json);
     }
-    answer.lines.push(format!("Agree on one, or use the tape and add --set {name}=LENGTH."));
+    for (name, range) in others.values() {
+        answer
+            .lines
+            .push(format!("The range of {name}, {range}, is too close to call as well, and is taken as measured."));
+    }
+    let mut cures = Vec::from_iter(call.comrade.is_none().then(|| format!("--set {name}=LENGTH")));
+    cures
+        .extend((call.comrade.is_some() || !others.is_empty()).then(|| "a friend's range as --with X,Y=LENGTH".into()));
+    answer.lines.push(format!("Agree on one, or use the tape and add {}.", cures.join(", and ")));
+    let comrades = call.comrade.iter().map(|comrade| &comrade.name).chain(others.values().map(|(name, _)| name));
     answer.json["facts"] = json!(declared.facts);
     answer.json["odds"] = json!(declared.ruling);
-    answer.json["close_call"] = json!({ "fact": call.fact, "limit_in": call.limit.inches(), "cases": cases });
+    answer.json["close_call"] = json!({
+        "fact": call.fact, "limit_in": call.limit.inches(), "cases": cases,
+        "of": call.comrade.as_ref().map(|comrade| &comrade.name), "comrades": comrades.collect::<Vec<_>>(),
+    });
     Ok(answer)
 }

@@ -57,6 +57,16 @@ pub fn show(game: &mut Game, photo: &crate::vision::photo::NamedPhoto) {
     game.accept(photo, Update { camera_moved: true, ..Update::nothing(&CALIBRATION) }).unwrap();
 }
 
+/// Gives the action under way this seed.
+pub fn load_the_dice(game: &mut Game, seed: u64) {
+    let loaded = |event: &Event| match event.clone() {
+        Event::Shot(Some(pending)) => Event::Shot(Some(crate::record::PendingAction { seed, ..pending })),
+        other => other,
+    };
+    // Never dropped, so the log stays as it is retold.
+    std::mem::forget(game.log.retold(|events, _| events.iter().map(loaded).collect()));
+}
+
 pub fn events(game: &Game) -> Vec<Event> {
     game.log.entries().iter().flat_map(|entry| entry.events.clone()).collect()
 }

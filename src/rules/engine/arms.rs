@@ -1,6 +1,7 @@
 //! What each kind of unit usually carries, and the few sorts that a player must tell apart at a glance.
 
-use super::{Facts, HouseRules, Key, Kind, Ruleset, Value, Weapon};
+use super::{Facts, HouseRules, Input, Key, Kind, Ruleset, Value, Weapon};
+use crate::files::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -77,9 +78,25 @@ impl HouseRules {
         amended
     }
 
-    /// Empty under rules that have no tanks.
+    /// What a hull is taken for until the players say: a medium tank, or else the likeliest of a club's own kinds.
+    pub(super) fn kind_of_a_hull(&self) -> Option<Value> {
+        let Input::Choice(kinds) = self.ruleset().input(Key::Kind) else { return None };
+        let likeness = |kind: &str| {
+            let parts: Vec<_> = kind.split(['-', '_', ' ']).map(|part| part.trim_end_matches('s')).collect();
+            let says = |words: &[&str]| parts.iter().any(|part| words.contains(part));
+            match Kind::from_word(kind) {
+                Some(Kind::MediumTank) => Some(0),
+                _ if says(&["anti", "hunter", "infantry"]) => None,
+                _ if says(&["tank", "panzer", "afv", "armour", "armor"]) => Some(1),
+                ours => (ours.is_some_and(Kind::is_vehicle) || says(&["vehicle", "car", "transport"])).then_some(2),
+            }
+        };
+        let likely = kinds.into_iter().filter_map(|kind| Some((likeness(kind)?, kind)));
+        likely.min_by_key(|(rank, _)| *rank).map(|(_, kind)| Value::Word(kind))
+    }
+
+    /// The sheet that a hull is taken to have. Empty under rules that have no vehicles.
     pub fn usual_tank(&self) -> Facts {
-        let has_tanks = self.ruleset().0.kinds.contains(&Kind::MediumTank);
-        if has_tanks { self.amended(&Facts::default(), Key::Kind, Kind::MediumTank.into()) } else { Facts::default() }
+        self.kind_of_a_hull().map(|kind| self.amended(&Facts::default(), Key::Kind, kind)).unwrap_or_default()
     }
 }

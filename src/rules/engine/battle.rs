@@ -19,7 +19,7 @@ pub struct Battle {
     /// The latest comes last.
     damage: Vec<Damage>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    doings: BTreeMap<UnitId, Doings>,
+    pub(super) doings: BTreeMap<UnitId, Doings>,
     /// The rolls still owed, oldest first, each with its button's text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     due: Vec<(String, Order)>,
@@ -28,7 +28,7 @@ pub struct Battle {
     rides: BTreeMap<UnitId, UnitId>,
     /// Which way each vehicle faced after its last move, since a hull looks the same from both ends.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    fronts_deg: BTreeMap<UnitId, f64>,
+    pub(super) fronts_deg: BTreeMap<UnitId, f64>,
 }
 
 /// What a unit has done or declared in its present turn, where a marker cannot hold it.

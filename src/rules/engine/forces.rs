@@ -59,7 +59,8 @@ impl Forces {
         self.units.iter().map(|unit| (unit.side, unit.squad.as_str())).filter(|squad| seen.insert(*squad)).collect()
     }
 
-    /// Makes bases members of a squad, all with one sheet. Those already in it keep their names.
+    /// Makes bases members of a squad, all with one sheet. Those already in it keep their names, and any secret
+    /// that the sheet says nothing of, since whoever filled it in may not have been shown that.
     pub fn enlist(&mut self, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) {
         let side = side.min(1);
         let leaving = |profile: &Profile| profile.id.is_some_and(|id| units.contains(&id));
@@ -67,8 +68,10 @@ impl Forces {
         let taken: BTreeSet<_> = self.units.iter().map(|profile| profile.name.clone()).collect();
         let mut names = (1..).map(|number| format!("{squad} #{number}")).filter(|name| !taken.contains(name));
         for &unit in units {
+            let had = self.profile(unit).into_iter().flat_map(|profile| profile.sheet.iter());
+            let amended = had.filter(|entry| self.is_secret(*entry)).chain(sheet.iter()).collect();
             if let Some(profile) = self.profile_mut(unit) {
-                profile.sheet = sheet.clone();
+                profile.sheet = amended;
                 continue;
             }
             let (name, squad, sheet) = (names.next().unwrap_or_default(), squad.into(), sheet.clone());
@@ -76,13 +79,17 @@ impl Forces {
         }
     }
 
-    /// Gives a squad's waiting profiles to bases, in order. Bases left over get none.
+    /// Gives a squad's waiting profiles, or a hidden reserve's, to bases, in order. Bases left over get none.
     pub fn assign(&mut self, side: usize, squad: &str, units: &[UnitId]) {
         for profile in self.units.iter_mut() {
             profile.id.take_if(|id| units.contains(id));
         }
-        let waiting = self.units.iter_mut().filter(|it| it.id.is_none() && it.side == side && it.squad == squad);
-        waiting.zip(units).for_each(|(profile, unit)| profile.id = Some(*unit));
+        let is_meant = |place: &usize| {
+            let (it, reserve) = (&self.units[*place], self.reserve_name(*place));
+            it.id.is_none() && it.side == side && (it.squad == squad || reserve.as_deref() == Some(squad))
+        };
+        let waiting: Vec<_> = (0..self.units.len()).filter(is_meant).collect();
+        waiting.into_iter().zip(units).for_each(|(place, unit)| self.units[place].id = Some(*unit));
     }
 
     /// Whether these are forces, and not just the two ends of one shot.

@@ -22,7 +22,7 @@ mod vocabulary;
 
 pub(crate) use ruleset::switches;
 pub use {actions::*, arms::Arm, battle::*, coined::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
-pub use {proposal::*, quantities::*, ruleset::*, ruling::*, situation::*, turn::*, vocabulary::*};
+pub use {proposal::*, quantities::*, ruleset::*, ruling::*, secrets::Veil, situation::*, turn::*, vocabulary::*};
 // So that a ruleset needs one import.
 pub use crate::dice::*;
 pub use crate::units::{Length, counted};

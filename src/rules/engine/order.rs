@@ -3,7 +3,7 @@
 use super::facts::Fact;
 use super::keys::Value;
 use super::vocabulary::Action;
-use crate::units::{TablePoint, UnitId};
+use crate::units::{Length, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -19,16 +19,44 @@ pub struct Order {
     pub path: Vec<TablePoint>,
     /// The players' last word on any fact, the weapon among them.
     pub overrides: BTreeMap<Fact, Value>,
+    /// Their last word on the ranges of those who fire with the unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comrades_ranges: Vec<(UnitId, Length)>,
 }
 
 impl Order {
     pub fn new(action: Action, unit: Option<UnitId>, target: Option<UnitId>) -> Self {
-        Self { action, unit, target, aim: None, path: Vec::new(), overrides: BTreeMap::new() }
+        Self {
+            action,
+            unit,
+            target,
+            aim: None,
+            path: Vec::new(),
+            overrides: BTreeMap::new(),
+            comrades_ranges: Vec::new(),
+        }
     }
 
     pub fn with(mut self, fact: Fact, value: impl Into<Value>) -> Self {
         self.overrides.insert(fact, value.into());
         self
+    }
+
+    /// With nothing overruled. `None` if nothing is.
+    pub fn as_measured(&self) -> Option<Self> {
+        let plain = Self { overrides: BTreeMap::new(), comrades_ranges: Vec::new(), ..self.clone() };
+        (plain != *self).then_some(plain)
+    }
+
+    /// With a length settled: the fact's, or else the range of a comrade.
+    pub(super) fn with_length(mut self, fact: Fact, comrade: Option<UnitId>, length: Length) -> Self {
+        let Some(comrade) = comrade else { return self.with(fact, length) };
+        self.comrades_ranges.push((comrade, length));
+        self
+    }
+
+    pub(super) fn range_of(&self, comrade: UnitId) -> Option<Length> {
+        self.comrades_ranges.iter().rfind(|(unit, _)| *unit == comrade).map(|(_, range)| *range)
     }
 
     /// Whether they are one roll, whatever facts have been overruled. A shell falls even if its gun has been lost.

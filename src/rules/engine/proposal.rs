@@ -6,7 +6,7 @@ use super::keys::{Input, Key, Value};
 use super::order::Order;
 use super::ruling::{Modifier, Ruling};
 use super::situation::Situation;
-use crate::dice::Throw;
+use crate::dice::{Dice, Outcome, Throw};
 use crate::measure::Measurement;
 use crate::table::Footprint;
 use crate::units::{Length, LengthUnit, Measured, UnitId, percent};
@@ -72,8 +72,29 @@ pub struct Template {
 pub struct CloseCall {
     pub fact: Fact,
     pub limit: Length,
-    /// The shorter case, then the longer. To settle it, overrule `fact` with either value, or with a tape reading.
-    pub cases: [(Value, Ruling); 2],
+    /// The shorter case, then the longer. Either length settles it, and so does a tape reading.
+    pub cases: [(Length, Ruling); 2],
+    /// Whose range it is, if not the attacker's own.
+    pub comrade: Option<Comrade>,
+}
+
+/// One who would add his dice to an attack.
+#[derive(Clone, Debug)]
+pub struct Comrade {
+    pub unit: UnitId,
+    pub name: String,
+    pub range: Measured,
+}
+
+impl CloseCall {
+    pub fn settled(&self, order: &Order, length: Length) -> Order {
+        order.clone().with_length(self.fact, self.comrade.as_ref().map(|comrade| comrade.unit), length)
+    }
+
+    /// Says whose range is in doubt, unless it is the one on show.
+    pub fn whose(&self, unit: LengthUnit) -> Option<String> {
+        self.comrade.as_ref().map(|Comrade { name, range, .. }| format!("The range of {name} is {}.", range.show(unit)))
+    }
 }
 
 /// An order with its facts filled in and its odds worked out. Nothing has happened yet.
@@ -85,6 +106,8 @@ pub struct Proposal {
     pub facts: Vec<FactLine>,
     /// The answer at the best estimate of every fact.
     pub ruling: Ruling,
+    /// False if it turns on a secret that has been taken out. The ruling then has neither dice nor a refusal.
+    pub is_known: bool,
     pub close_call: Option<CloseCall>,
     /// Range and sight, when the action runs from one unit to another.
     pub measurement: Option<Measurement>,
@@ -99,9 +122,31 @@ pub struct Proposal {
     pub situation: Situation,
     /// Who rolls each die of an opposed roll, by the die's purpose.
     pub(super) rollers: Vec<(&'static str, String)>,
+    /// The rules refuse it, and it is taken all the same.
+    pub(super) is_in_vain: bool,
+    /// What was decided without asking, a sentence each.
+    pub(super) unasked: Vec<String>,
 }
 
 impl Proposal {
+    /// For a player who may not know its odds. A refusal or a close call would tell him a secret at no cost, so the
+    /// one comes to nothing and the other goes by the best estimate.
+    pub fn taken_blind(mut self) -> Self {
+        let mut unasked = Vec::new();
+        if let Some(reason) = self.ruling.refusal.take() {
+            unasked.push(format!("It comes to nothing: {reason}."));
+            (self.ruling.need, self.ruling.dice) = ("No dice".into(), Some(Dice::certain(Outcome::default())));
+            self.is_in_vain = true;
+        }
+        if let Some(call) = self.close_call.take() {
+            let (name, limit) = (call.fact.short_name(), call.limit.plainly(self.situation.ruleset.unit()));
+            unasked.push(format!("The {name} is too close to call against {limit}, and is taken as measured."));
+        }
+        self.ruling.notes.extend(unasked.clone());
+        self.unasked.extend(unasked);
+        self
+    }
+
     /// Who rolls the die whose purpose these words begin with.
     pub fn roller(&self, words: &str) -> Option<&str> {
         self.rollers.iter().find(|(purpose, _)| words.starts_with(purpose)).map(|(_, name)| name.as_str())
@@ -112,6 +157,7 @@ impl Proposal {
         let is_at_hand = |line: &&FactLine| match line.fact {
             Fact::Attacker(Key::Weapon | Key::Harm) | Fact::Measured(Key::Cover | Key::Distance) => true,
             Fact::Measured(Key::LineOfSight) if line.value == Some(Value::Flag(false)) => true,
+            Fact::Attacker(Key::Kind) | Fact::Target(Key::Kind) if line.source == FactSource::Measured => true,
             _ => line.source == FactSource::Declared,
         };
         let matters = |line: &&FactLine| line.fact != Fact::Attacker(Key::Weapon) || !self.ignores_weapon();
@@ -149,6 +195,9 @@ pub struct Resolution {
     pub luck: Option<[f64; 2]>,
     /// What happened, a sentence each.
     pub summary: Vec<String>,
+    /// Those of them that everyone hears, under rules that have secrets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub announced: Vec<String>,
     pub effects: Vec<Effect>,
     /// Where shells landed.
     pub templates: Vec<Template>,

@@ -52,6 +52,13 @@ impl Ruling {
         Self { refusal: Some(reason), ..Self::default() }
     }
 
+    /// For an action that turns on a secret.
+    pub(super) fn not_known() -> Self {
+        let note = "It turns on a hidden unit or a face-down card. Once it is carried out it counts, even if it comes \
+                    to nothing.";
+        Self { need: "The odds are not known".into(), notes: vec![note.into()], ..Self::default() }
+    }
+
     /// The one number that players want: `("a kill", 0.33)`.
     pub fn chance(&self) -> Option<(&'static str, f64)> {
         HEADLINES.iter().find_map(|(name, label)| {

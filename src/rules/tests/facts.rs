@@ -254,9 +254,12 @@ fn dummies_and_cards_are_kept_from_the_other_side() {
     game.step_to("Turn 1: Order cards");
     game.act(OrderCard, &[unit], "card=prone", &[]);
     let viewers = [Some(0), Some(1), None];
-    let cards = |game: &Game| viewers.map(|side| game.battle.seen_by(side, &game.forces).markers(unit).count());
+    let veil = |game: &Game, side| Veil::new(side, (&game.forces, &game.battle), (&game.forces, &game.battle)).unwrap();
+    let prone = |(_, value): &(Key, Value)| *value == Card::Prone.into();
+    let cards =
+        |game: &Game| viewers.map(|side| veil(game, side).battle(&game.battle).markers(unit).filter(prone).count());
     assert_eq!(
-        viewers.map(|side| game.forces.seen_by(side, &game.battle).units[0].sheet.flag(Key::Dummy)),
+        viewers.map(|side| veil(&game, side).forces(&game.forces).units[0].sheet.flag(Key::Dummy)),
         [true, false, false]
     );
     game.step_to("Turn 1: Charge");

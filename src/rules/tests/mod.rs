@@ -138,7 +138,7 @@ impl Game {
     }
 
     fn status(&self, unit: UnitId) -> String {
-        self.field().status(unit, true).join(", ")
+        self.field().status(unit).join(", ")
     }
 }
 

@@ -10,7 +10,7 @@ use crate::serve::act::{Act, InPage, Play};
 use crate::serve::place::{Board, Place};
 use crate::serve::scene::colour;
 use crate::serve::screen::{Block, Control, Screen, Style, buttons, control, field, fold, inked, lead, text};
-use crate::units::{LengthUnit, sentence, spelt};
+use crate::units::{Length, LengthUnit, sentence, spelt};
 
 /// A longer list of numbers is quicker to type.
 const MOST_COUNTS_LISTED: u32 = 12;
@@ -75,8 +75,9 @@ pub fn action(screen: &mut Screen, board: &Board, place: &Place, action: &Action
     let editors =
         |lines: Vec<&FactLine>| lines.into_iter().map(|line| fact(&proposal.order, line, unit)).collect::<Vec<_>>();
     let [at_hand, mut more] = proposal.facts_to_show().map(editors);
-    let as_measured = Command::Declare(Order { overrides: Default::default(), ..proposal.order.clone() });
-    more.push(buttons((!proposal.order.overrides.is_empty()).then(|| control("Back to as measured", as_measured))));
+    more.push(buttons(
+        proposal.order.as_measured().map(|order| control("Back to as measured", Command::Declare(order))),
+    ));
     body.extend(at_hand.into_iter().chain([fold("Overrule something else", more)]));
     body.extend(reading.into_iter().flat_map(|reading| basis(board, reading)));
     screen.foot = dice(action, place.own_dice);
@@ -97,11 +98,12 @@ fn odds(ruling: &Ruling) -> Block {
 
 fn dispute(proposal: &Proposal, call: &CloseCall, reading: Option<&Reading>) -> Vec<Block> {
     let limit = call.limit.plainly(proposal.situation.ruleset.unit());
-    let case = |((_, ruling), (over, side)): (&(Value, Ruling), (bool, &str))| {
+    let case = |((_, ruling), (over, side)): (&(Length, Ruling), (bool, &str))| {
         let agree = control(format!("Agree: {side} {limit}"), Command::Settle(Dispute::Agreed { over }));
         Block::Card { blocks: vec![text(Style::Plain, format!("If {side}: {}", ruling.briefly())), buttons([agree])] }
     };
     let mut blocks = vec![inked(Style::Heading, "Too close to call", Ink::Bad)];
+    blocks.extend(call.whose(proposal.situation.ruleset.unit()).map(|whose| text(Style::Strong, whose)));
     blocks.extend(call.cases.iter().zip([(false, "under"), (true, "over")]).map(case));
     blocks.push(field("The tape says", &limit, control("Use it", Play::TypedTape)));
     let is_sharp = reading.is_none_or(|reading| reading.too_rough.is_none());

@@ -3,6 +3,7 @@
 mod limits;
 mod play;
 mod saving;
+mod secrets;
 mod snap;
 
 use super::Server;

@@ -11,7 +11,7 @@ use super::table_view::{TableView, drag_began};
 use super::theme::ACCENT;
 use super::widgets::{self, note};
 use crate::game::terms::{Base, Facts, Footprint, Presence, State};
-use crate::game::{Command, free_name, meant_by, squads};
+use crate::game::{Command, free_name, meant_by, squads, usual_sheet};
 use crate::overlay::{self, Ink, Mark, Pen};
 use crate::units::{TablePoint, UnitId, counted};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
@@ -54,7 +54,8 @@ impl ForcesPage {
         (self.squad, self.sheet) = match profile {
             Some(profile) if !profile.is_concealed(&state.battle) => (profile.squad.clone(), profile.sheet.clone()),
             _ => {
-                (state.forces.as_ref().map(|forces| free_name(forces, self.side)).unwrap_or_default(), Facts::default())
+                let name = state.forces.as_ref().map(|forces| free_name(forces, self.side));
+                (name.unwrap_or_default(), usual_sheet(state, &units))
             }
         };
         self.selected = units;

@@ -19,6 +19,7 @@ impl DisputePanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, proposal: &Proposal, call: &CloseCall) {
         let unit = proposal.situation.ruleset.unit();
         ui.label(strong("Too close to call", 25.0).color(BAD));
+        call.whose(unit).into_iter().for_each(|whose| _ = ui.label(strong(whose, 19.0)));
         let mut settled = None;
         for ((_, ruling), (over, side)) in call.cases.iter().zip([(false, "under"), (true, "over")]) {
             card(ui, |ui| {

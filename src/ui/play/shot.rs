@@ -90,9 +90,9 @@ impl PlayPage {
             if reading.is_some() {
                 self.rims_button(ui);
             }
-            if !proposal.order.overrides.is_empty() && widgets::small(ui, "Back to as measured").clicked() {
-                let mut order = proposal.order.clone();
-                order.overrides.clear();
+            if let Some(order) = proposal.order.as_measured()
+                && widgets::small(ui, "Back to as measured").clicked()
+            {
                 cx.send(Command::Declare(order));
             }
         });

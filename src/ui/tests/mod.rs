@@ -7,6 +7,7 @@ mod play;
 mod roll;
 mod saving;
 mod scene;
+mod secrets;
 mod set_up;
 mod terrain;
 

@@ -44,7 +44,8 @@ fn a_card_binds_a_move_that_is_only_seen() {
     game.act("order-card", &[aiming], "card=aimed-fire", &[]);
     game.act("order-card", &[falling], "card=fall-back", &[]);
     game.step_to("Turn 1: Fall back");
-    has(game.see(aiming, [6.0, 2.0]), "order card is aimed fire");
+    game.see(aiming, [6.0, 2.0]);
+    has(game.0.view(Player::Side(0)).just_now.concat(), "order card is aimed fire");
     has(game.see(falling, [14.0, 4.0]), "nearer the enemy");
 }
 

@@ -3,12 +3,15 @@
 mod battlers;
 mod blaze_away;
 mod club;
+mod comrades;
 mod d6;
+mod hulls;
 mod moves;
 mod offers;
 mod ostfront;
 mod questions;
 mod ready;
+mod secrets;
 mod simples;
 mod stored;
 mod undo;

@@ -8,6 +8,7 @@ use crate::units::sentence;
 #[derive(Default)]
 pub struct Consequences {
     pub summary: Vec<String>,
+    announced: Vec<String>,
     pub effects: Vec<Effect>,
     pub templates: Vec<Template>,
     pub follow_ups: Vec<(String, Order)>,
@@ -20,20 +21,26 @@ impl Consequences {
         self.summary.push(line.to_string());
     }
 
+    /// As [`Consequences::say`], for what everyone at the table hears, even when the action turns on a secret.
+    pub fn announce(&mut self, line: impl ToString) {
+        self.announced.push(line.to_string());
+        self.say(line);
+    }
+
     /// `No hits on Tiger.`
     pub fn say_hits(&mut self, hits: u32, target: &str) {
-        self.say(format_args!("{} on {target}.", sentence(counted(hits as usize, "hit"))));
+        self.announce(format_args!("{} on {target}.", sentence(counted(hits as usize, "hit"))));
     }
 
     pub fn say_seen(&mut self, target: Fighter, seen: bool) {
-        self.say(format_args!("{} is {}seen.", target.name(), if seen { "" } else { "not " }));
+        self.announce(format_args!("{} is {}seen.", target.name(), if seen { "" } else { "not " }));
     }
 
     /// Tells how a fight went, and gives its loser unless it was a draw.
     pub fn say_fight<'a>(&mut self, fight: &str, outcome: &Outcome, pair: [Fighter<'a>; 2]) -> Option<Fighter<'a>> {
         let winner = outcome.get(WINNER);
         let loser = (winner != Some(Winner::Draw)).then(|| pair[usize::from(winner == Some(Winner::Attacker))]);
-        self.say(
+        self.announce(
             loser.map_or(format!("The {fight} is a draw."), |loser| format!("{} loses the {fight}.", loser.name())),
         );
         loser
@@ -49,7 +56,7 @@ impl Consequences {
     }
 
     pub fn lose(&mut self, unit: Fighter, how: &str) {
-        self.say(format_args!("{} {how}.", unit.name()));
+        self.announce(format_args!("{} {how}.", unit.name()));
         self.effects.push(Effect::Lose { unit: unit.id });
     }
 
@@ -94,7 +101,9 @@ impl Field<'_> {
                 .or((order.action == Action::Command).then(|| self.battle.turn().side));
             after.effects.extend(context.unit.and_then(|unit| start_of_play(field, unit, order.action)));
             after.effects.extend(self.battle.is_due(order).then(|| Effect::Done { order: order.clone() }));
-            if context.spec.needs == Needs::Path {
+            if proposal.is_in_vain {
+                return self.rules.own.settle_in_vain(&context, &mut after);
+            } else if context.spec.needs == Needs::Path {
                 context.settle_move(ruling, &roll.outcome, &mut after);
             } else if order.action == Action::Board {
                 context.settle_boarding(&mut after);
@@ -122,7 +131,8 @@ impl Field<'_> {
             throws: roll.throws.iter().map(named).collect(),
             outcome: roll.outcome.iter().map(|(name, amount)| (name.into(), amount.to_string())).collect(),
             luck,
-            summary: after.summary,
+            summary: [proposal.unasked.clone(), after.summary].concat(),
+            announced: if self.rules.ruleset().has_secrets() { after.announced } else { Vec::new() },
             effects: after.effects,
             templates: after.templates,
             follow_ups: after.follow_ups,

@@ -72,6 +72,8 @@ pub struct ActionContext<'a> {
     /// Ranges at which some gathered fact changes.
     pub limits: Vec<Length>,
     pub(super) errors: BTreeMap<Key, Measured>,
+    /// The measured range of each who might join in, with each limit that it was held to.
+    pub(super) comrades_limits: Vec<(Fighter<'a>, Measured, Length)>,
     gathered: BTreeMap<Fact, (Value, FactSource)>,
 }
 
@@ -80,8 +82,12 @@ impl<'a> ActionContext<'a> {
         let rules = field.rules;
         let spec = rules.ruleset().spec(order.action)?;
         let gone = |id| RulesError::Malformed(format!("unit {id} is not on the table; choose another"));
-        let find = |id: Option<_>| id.map(|id| field.unit(id).ok_or_else(|| gone(id))).transpose();
-        let (unit, target) = (find(order.unit)?, find(order.target)?);
+        let find = |id: Option<_>, whose: fn(Key) -> Fact| {
+            let declared = order.overrides.get(&whose(Key::Kind)).copied();
+            let as_declared = |unit: Fighter<'a>| unit.with_hull(unit.hull.and(declared.or(unit.hull)));
+            id.map(|id| field.unit(id).map(as_declared).ok_or_else(|| gone(id))).transpose()
+        };
+        let (unit, target) = (find(order.unit, Fact::Attacker)?, find(order.target, Fact::Target)?);
         let lacking = match spec.needs {
             Needs::Unit | Needs::Path if unit.is_none() => Some("a unit"),
             Needs::Target if unit.is_none() && !order.is_under_shell() => Some("a unit"),
@@ -118,6 +124,7 @@ impl<'a> ActionContext<'a> {
             refusal: None,
             limits: Vec::new(),
             errors: BTreeMap::new(),
+            comrades_limits: Vec::new(),
             gathered: BTreeMap::new(),
         };
         match spec.needs {
@@ -151,7 +158,13 @@ impl<'a> ActionContext<'a> {
         {
             return Some(((*stand_in).into(), FactSource::Assumed));
         }
-        value.map(|value| (value, if fact.key() == Key::Moving { FactSource::Measured } else { FactSource::Roster }))
+        let is_from_its_hull = unit.is_some_and(|unit| unit.hull.is_some() && unit.given(fact.key()).is_none());
+        let source = match (fact.key(), is_from_its_hull) {
+            (Key::Moving, _) | (Key::Kind, true) => FactSource::Measured,
+            (_, true) => FactSource::Assumed,
+            (_, false) => FactSource::Roster,
+        };
+        value.map(|value| (value, source))
     }
 
     pub fn get(&self, fact: Fact) -> Option<Value> {
@@ -238,12 +251,30 @@ impl<'a> ActionContext<'a> {
             order
                 .overrides
                 .retain(|fact, _| matches!(fact, Fact::Target(_) | Fact::Measured(Key::Cover | Key::Observed)));
-            let own = Self::gather(self.field, order, Wanted::OwnDice).ok().filter(|own| own.ruling().dice.is_some());
-            if let Some(own) = own {
+            let settled = self.order.range_of(other.id);
+            order.overrides.extend(settled.map(|range| (Fact::Measured(Key::Range), range.into())));
+            let Ok(own) = Self::gather(self.field, order, Wanted::OwnDice) else { continue };
+            let ruling = own.ruling();
+            if let Some(&range) = own.errors.get(&Key::Range).filter(|_| settled.is_none()) {
+                let limits = ruling.limits.iter().filter(|(key, _)| *key == Key::Range);
+                self.comrades_limits.extend(limits.map(|(_, limit)| (other, range, *limit)));
+            }
+            if ruling.dice.is_some() {
                 self.joined.push(own.situation(self.order.action));
                 self.joining.push(other);
             }
         }
+    }
+
+    /// Whether a comrade has the target within `limit`, as measured or as the players have settled it.
+    pub fn comrade_reaches(&mut self, comrade: Fighter<'a>, target: Fighter, limit: Length) -> bool {
+        if let Some(range) = self.order.range_of(comrade.id) {
+            return self.field.is_within(range, limit);
+        }
+        if !self.chance_only {
+            self.comrades_limits.push((comrade, self.field.range(&comrade.placed.base, &target.placed.base), limit));
+        }
+        self.field.within(comrade.footprint(), target.footprint(), limit)
     }
 
     /// The facts that somebody gave, as they bear on `action`.

@@ -1,12 +1,13 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
 use crate::measure::{LineOfSight, Ruler, Survey};
+use crate::rules::engine::secrets::NOT_KNOWN;
 use crate::rules::engine::*;
 use crate::table::{self, Base, Footprint, Piece, Presence, Terrain};
 use crate::units::{Measured, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -31,6 +32,8 @@ pub struct IndexedField<'a> {
     ruler: OnceCell<Ruler<'a>>,
     surveys: RefCell<BTreeMap<UnitId, Rc<Survey<'a>>>>,
     lines_of_sight: RefCell<BTreeMap<UnitId, Rc<LineOfSight<'a>>>>,
+    /// A rule has asked for a value that was taken out as a secret.
+    has_met_a_secret: &'a Cell<bool>,
 }
 
 /// A unit of the table, with its profile and its markers.
@@ -39,44 +42,30 @@ pub struct Fighter<'a> {
     pub id: UnitId,
     pub placed: &'a table::Unit,
     pub profile: Option<&'a Profile>,
+    /// The kind that it is taken for, if it is a hull that nobody has mustered.
+    pub(super) hull: Option<Value>,
     rules: &'a HouseRules,
     battle: &'a Battle,
+    has_met_a_secret: &'a Cell<bool>,
 }
 
-pub(super) fn roster_value(
-    rules: &HouseRules,
-    battle: &Battle,
-    unit: UnitId,
-    profile: Option<&Profile>,
-    key: Key,
-) -> Option<Value> {
-    // The two ends of a lone shot are taken to have been spotted.
-    let mustered = |profile: &Profile| match profile.sheet.get(key) {
-        None if key == Key::Spotted && profile.squad.is_empty() => None,
-        value => value.or_else(|| rules.own.at_muster(&profile.sheet, key)),
-    };
-    battle.marker(unit, key).or_else(|| mustered(profile?))
+/// Stands in for a unit that has no base.
+pub(super) fn nowhere(unit: UnitId) -> table::Unit {
+    table::Unit::new(unit, Base::declared(Footprint::round(TablePoint::default(), 1.0), 0.0))
 }
 
 impl Field<'_> {
     pub(super) fn indexed<T>(&self, ask: impl for<'a> FnOnce(&'a IndexedField<'a>) -> T) -> T {
         let terrain = self.terrain_in_play();
         let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
-        let (rules, battle) = (self.rules, self.battle);
-        let nowhere = Base::declared(Footprint::round(TablePoint::default(), 1.0), 0.0);
+        let (rules, battle, has_met_a_secret) = (self.rules, self.battle, &Cell::new(false));
         let batteries = profiles.iter().filter(|(_, profile)| profile.is_off_table());
-        let batteries: Vec<_> = batteries.map(|(id, _)| table::Unit::new(*id, nowhere)).collect();
+        let batteries: Vec<_> = batteries.map(|(id, _)| nowhere(*id)).collect();
         let in_play = |placed: &&table::Unit| {
             placed.is_on_table() || (placed.presence == Presence::Missing && battle.carrier(placed.id).is_some())
         };
         let all = self.troops.all().filter(in_play).chain(&batteries);
-        let all = all.map(|placed| Fighter {
-            id: placed.id,
-            placed,
-            profile: profiles.get(&placed.id).copied(),
-            rules,
-            battle,
-        });
+        let all = all.map(|placed| self.fighter(placed, profiles.get(&placed.id).copied(), has_met_a_secret));
         let (fallen, fighting): (Vec<_>, Vec<_>) = all.partition(|unit| battle.is_lost(unit.id));
         let (aside, units): (Vec<_>, Vec<_>) =
             fighting.into_iter().partition(|unit| unit.is_off_table() || battle.carrier(unit.id).is_some());
@@ -84,13 +73,18 @@ impl Field<'_> {
         for (unit, squad) in units.iter().filter_map(|unit| Some((unit, unit.squad()?))) {
             squads.entry(squad).or_default().push(*unit);
         }
+        // Whether a shot passes over a hidden unit must not tell its height.
+        let in_the_way = |unit: &Fighter| match unit.placed.base {
+            base if unit.is_hidden() => Base { height_in: Base::USUAL_HEIGHT_IN, ..base },
+            base => base,
+        };
         ask(&IndexedField {
             rules,
             forces: self.forces,
             battle,
             calibration: self.calibration,
             terrain: &terrain,
-            bases: units.iter().map(|unit| unit.placed.base).collect(),
+            bases: units.iter().map(in_the_way).collect(),
             units,
             aside,
             fallen,
@@ -98,7 +92,23 @@ impl Field<'_> {
             ruler: OnceCell::new(),
             surveys: RefCell::default(),
             lines_of_sight: RefCell::default(),
+            has_met_a_secret,
         })
+    }
+
+    pub(super) fn fighter<'a>(
+        &'a self,
+        placed: &'a table::Unit,
+        profile: Option<&'a Profile>,
+        has_met_a_secret: &'a Cell<bool>,
+    ) -> Fighter<'a> {
+        let Self { rules, battle, .. } = *self;
+        let unit = Fighter { id: placed.id, placed, profile, hull: None, rules, battle, has_met_a_secret };
+        let is_a_stranger = placed.base.is_hull() && unit.squad().is_none();
+        Fighter {
+            hull: is_a_stranger.then(|| unit.get(Key::Kind).or_else(|| rules.kind_of_a_hull())).flatten(),
+            ..unit
+        }
     }
 
     fn terrain_in_play(&self) -> Cow<'_, Terrain> {
@@ -118,9 +128,31 @@ impl Field<'_> {
 }
 
 impl<'a> Fighter<'a> {
-    /// From its markers, else its profile.
+    /// From its markers, else its profile, else what a hull of its kind usually has.
     pub fn get(self, key: Key) -> Option<Value> {
-        roster_value(self.rules, self.battle, self.id, self.profile, key)
+        let usual = || self.rules.amended(&Facts::default(), Key::Kind, self.hull?).get(key);
+        let value = self.given(key).or_else(usual).or_else(|| self.at_muster(key));
+        if value == Some(NOT_KNOWN) {
+            self.has_met_a_secret.set(true);
+        }
+        value
+    }
+
+    /// What the players, or play, have said of it.
+    pub(super) fn given(self, key: Key) -> Option<Value> {
+        let is_taken_out = || self.is_masked() && self.rules.ruleset().sheet().contains(&key);
+        let on_sheet = || self.profile?.sheet.get(key).or_else(|| is_taken_out().then_some(NOT_KNOWN));
+        self.battle.marker(self.id, key).or_else(on_sheet)
+    }
+
+    pub(super) fn with_hull(self, hull: Option<Value>) -> Self {
+        Self { hull, ..self }
+    }
+
+    fn at_muster(self, key: Key) -> Option<Value> {
+        // The two ends of a lone shot are taken to have been spotted.
+        let profile = self.profile.filter(|profile| key != Key::Spotted || !profile.squad.is_empty())?;
+        self.rules.own.at_muster(&profile.sheet, key)
     }
 
     pub fn flag(self, key: Key) -> bool {
@@ -143,17 +175,31 @@ impl<'a> Fighter<'a> {
         self.choice()
     }
 
+    /// As everyone may hear it, since the rules' words are kept in the game.
     pub fn name(self) -> String {
-        self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.open_name(self.battle))
+        match self.profile {
+            Some(profile) if self.is_hidden() => profile.marker_name(),
+            _ => self.profile.map_or_else(|| format!("Unit {}", self.id), |profile| profile.name.clone()),
+        }
     }
 
-    /// Its squad's name, or its own if it has none.
+    /// Its squad's name, or its own if it has none or is hidden.
     pub fn squad_name(self) -> String {
-        self.profile.map_or_else(|| self.name(), |profile| profile.open_squad(self.battle))
+        self.squad().filter(|_| !self.is_hidden()).map_or_else(|| self.name(), |(_, squad)| squad.into())
     }
 
-    pub fn is_concealed(self) -> bool {
-        self.profile.is_some_and(|profile| profile.is_concealed(self.battle))
+    pub fn is_hidden(self) -> bool {
+        self.profile.is_some_and(|profile| profile.is_hidden(self.battle))
+    }
+
+    /// It is hidden from whoever is asking.
+    pub(super) fn is_masked(self) -> bool {
+        self.profile.is_some_and(Profile::is_masked)
+    }
+
+    /// It is masked, or has a marker that whoever is asking may not see.
+    pub(super) fn has_secrets(self) -> bool {
+        self.is_masked() || self.battle.markers(self.id).any(|(_, value)| value == NOT_KNOWN)
     }
 
     pub fn is_off_table(self) -> bool {
@@ -209,6 +255,17 @@ impl<'a> Fighter<'a> {
 }
 
 impl<'a> IndexedField<'a> {
+    /// An answer, and whether it was reached without reading any value that was taken out as a secret.
+    pub(super) fn watching<T>(&self, ask: impl FnOnce() -> T) -> (T, bool) {
+        self.has_met_a_secret.set(false);
+        (ask(), !self.has_met_a_secret.get())
+    }
+
+    pub(super) fn if_known<T>(&self, ask: impl FnOnce() -> T) -> Option<T> {
+        let (answer, is_known) = self.watching(ask);
+        is_known.then_some(answer)
+    }
+
     /// Even a casualty, so long as its miniature is on the table.
     pub fn unit(&self, id: UnitId) -> Option<Fighter<'a>> {
         let find =
@@ -278,7 +335,10 @@ impl<'a> IndexedField<'a> {
 
     /// As readings G2 and G3 have it.
     pub fn within(&self, from: &Footprint, to: &Footprint, limit: Length) -> bool {
-        let gap = Length::from_inches(self.gap(from, to));
+        self.is_within(Length::from_inches(self.gap(from, to)), limit)
+    }
+
+    pub(super) fn is_within(&self, gap: Length, limit: Length) -> bool {
         gap < limit || (gap == limit && (limit == Length::ZERO || !self.rules.general.g2_edge_in_farther_band))
     }
 

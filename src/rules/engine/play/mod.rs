@@ -13,6 +13,7 @@ mod reach;
 mod rules;
 mod sight;
 mod turns;
+mod veiled;
 
 pub use consequences::Consequences;
 pub use context::ActionContext;
@@ -24,10 +25,12 @@ pub use reach::{Band, Forecast};
 pub use rules::{HouseRules, Rules};
 pub use turns::{Advice, Sequence};
 
+use super::secrets::NOT_KNOWN;
 use super::*;
 use crate::table::{Terrain, Troops};
 use crate::units::{UnitId, spoken};
 use crate::vision::calib::Calibration;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// A game as it stands. A unit needs no profile, so a bare photo works too.
@@ -42,27 +45,22 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
-    /// Its profile under its markers.
+    /// Its profile under its markers, as far as they are known.
     pub fn state(&self, unit: UnitId) -> Facts {
-        let ruleset = self.rules.ruleset();
-        let profile = self.forces.profile(unit);
-        let value = |key: &Key| Some((*key, indexed::roster_value(self.rules, self.battle, unit, profile, *key)?));
+        let (ruleset, unwatched) = (self.rules.ruleset(), Cell::default());
+        let placed = self.troops.get(unit).copied().unwrap_or_else(|| indexed::nowhere(unit));
+        let unit = self.fighter(&placed, self.forces.profile(unit), &unwatched);
+        let value = |key: &Key| Some((*key, unit.get(*key).filter(|value| *value != NOT_KNOWN)?));
         ruleset.sheet().iter().chain(ruleset.markers()).filter_map(value).collect()
     }
 
-    /// Whether an entry on a sheet, or a marker, is now kept from the other side.
-    pub fn is_face_down(&self, key: Key, value: Value) -> bool {
-        (self.rules.ruleset().0.hides)(key, value, self.battle.turn())
-    }
-
-    /// What play has left on it: `pinned`, `pips 2`. Only its owner is told what lies face down.
-    pub fn status(&self, unit: UnitId, to_owner: bool) -> Vec<String> {
+    /// What play has left on it: `pinned`, `pips 2`.
+    pub fn status(&self, unit: UnitId) -> Vec<String> {
         if self.battle.is_lost(unit) {
             return vec!["a casualty".into()];
         }
-        let is_shown = |&(key, value): &(Key, Value)| {
-            self.rules.ruleset().markers().contains(&key) && (to_owner || !self.is_face_down(key, value))
-        };
+        let is_shown =
+            |&(key, value): &(Key, Value)| self.rules.ruleset().markers().contains(&key) && value != NOT_KNOWN;
         let phrase = |(key, value): (Key, Value)| match value {
             Value::Flag(on) => on.then(|| key.label().to_lowercase()),
             value => Some(format!("{} {}", key.label().to_lowercase(), spoken(&value.to_string()))),

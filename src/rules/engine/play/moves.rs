@@ -80,11 +80,11 @@ impl Field<'_> {
     /// The least and the most that it can still move over open ground, which differ when dice decide.
     pub fn allowance_in(&self, unit: UnitId) -> Option<[f64; 2]> {
         self.indexed(|field| {
-            let unit = field.unit(unit).filter(|unit| !unit.is_concealed())?;
+            let unit = field.unit(unit)?;
             let order = Order { path: vec![unit.at()], ..unit.order(Action::Move) };
             // Far from any enemy, since a ruleset may keep a move away from one.
             let order = order.with(Fact::Measured(Key::Range), Length::from_inches(f64::MAX));
-            let context = ActionContext::gather(field, order, Wanted::All).ok()?;
+            let context = field.if_known(|| ActionContext::gather(field, order, Wanted::All))?.ok()?;
             let [least, most] = allowances(&context.ruling())?;
             let rolled = shortfall(unit).map(|shortfall| [most.less(shortfall); 2]);
             Some(rolled.unwrap_or([least, most]).map(|all| (all.inches() - context.route.length_in).max(0.0)))

@@ -74,7 +74,7 @@ impl Field<'_> {
             };
             // What a hidden unit could do would give it away.
             let is_plain = |spec: &ActionSpec| matches!(spec.action, Action::Move | Action::Reveal | Action::OrderCard);
-            let can = |spec: &ActionSpec| if unit.is_concealed() { is_plain(spec) } else { is_able(field, unit, spec) };
+            let can = |spec: &ActionSpec| if unit.is_masked() { is_plain(spec) } else { is_able(field, unit, spec) };
             let (now, other): (Vec<_>, Vec<_>) =
                 specs.filter(|spec| spec.needs != Needs::Nothing).partition(|spec| is_time(spec.action) && can(spec));
             let [mut now, mut other] = [now, other].map(|specs| specs.into_iter().map(offer).collect::<Vec<_>>());

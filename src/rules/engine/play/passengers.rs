@@ -39,6 +39,6 @@ impl ActionContext<'_> {
         let riders = self.joining.iter().chain([&unit]);
         after.effects.extend(riders.map(|rider| Effect::Ride { unit: rider.id, carrier: Some(carrier.id) }));
         let name = if self.joining.is_empty() { unit.name() } else { unit.squad_name() };
-        after.say(format_args!("{name} boards {}: lift the figures off.", carrier.name()));
+        after.announce(format_args!("{name} boards {}: lift the figures off.", carrier.name()));
     }
 }

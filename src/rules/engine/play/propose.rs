@@ -1,6 +1,7 @@
 //! From an order to a proposal: its facts, its odds, and both answers when a length is too close to call.
 
 use super::context::Wanted;
+use super::veiled::UNKNOWN_ACTION;
 use crate::rules::engine::*;
 use crate::units::{LengthUnit, Measured, Reach};
 
@@ -10,21 +11,34 @@ const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
 impl Field<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
         self.indexed(|field| {
-            let mut context = ActionContext::gather(field, order.clone(), Wanted::All)?;
-            warn_of_units(&mut context);
-            context.check_turn();
-            let mut ruling = context.ruling();
+            let (judged, has_read_no_secret) = field.watching(|| {
+                ActionContext::gather(field, order.clone(), Wanted::All).map(|context| (context.ruling(), context))
+            });
+            let (mut ruling, mut context) = judged?;
+            let is_known = has_read_no_secret && !context.names_a_secret();
+            if !is_known {
+                (ruling, context.warnings, context.breaches) = (Ruling::not_known(), Vec::new(), Vec::new());
+            }
+            if !context.is_action_secret() {
+                warn_of_units(&mut context);
+                warn_of_hulls(&mut context);
+                context.check_turn();
+            }
             let rollers = rollers(&context);
             for (purpose, name) in &rollers {
                 ruling.need = ruling.need.replacen(purpose, &format!("for {name}"), 1);
             }
             let ids = |units: &[Fighter]| units.iter().map(|unit| unit.id).collect();
-            let is_open =
-                |fact: &Fact| !matches!(fact, Fact::Target(_)) || !context.target.is_some_and(Fighter::is_concealed);
-            Ok(Proposal {
+            let facts = context.spec.facts().filter(|fact| is_known || context.may_show(*fact));
+            let is_at_a_hidden_enemy = context
+                .unit
+                .zip(context.target)
+                .is_some_and(|(unit, target)| target.is_hidden() && !target.is_friend(unit));
+            let proposal = Proposal {
                 title: title(&context),
-                facts: context.spec.facts().filter(is_open).map(|fact| fact_line(&context, fact)).collect(),
-                close_call: close_call(&context, &ruling),
+                facts: facts.map(|fact| fact_line(&context, fact)).collect(),
+                is_known,
+                close_call: if is_known { close_call(&context, &ruling) } else { None },
                 situation: context.situation(order.action),
                 caught: ids(&context.caught),
                 joining: ids(&context.joining),
@@ -34,7 +48,10 @@ impl Field<'_> {
                 measurement: context.measurement,
                 templates: context.templates,
                 warnings: [context.warnings, context.breaches].concat(),
-            })
+                is_in_vain: false,
+                unasked: Vec::new(),
+            };
+            Ok(if is_at_a_hidden_enemy { proposal.taken_blind() } else { proposal })
         })
     }
 }
@@ -56,7 +73,7 @@ fn rollers(context: &ActionContext) -> Vec<(&'static str, String)> {
 }
 
 fn title(context: &ActionContext) -> String {
-    let label = context.label;
+    let label = if context.is_action_secret() { UNKNOWN_ACTION } else { context.label };
     match (context.unit, context.target.filter(|_| matches!(context.spec.needs, Needs::Target | Needs::Aim))) {
         (Some(unit), Some(target)) => format!("{label}: {} at {}", unit.name(), target.name()),
         (Some(one), None) | (None, Some(one)) => format!("{label}: {}", one.name()),
@@ -75,29 +92,43 @@ fn fact_line(context: &ActionContext, fact: Fact) -> FactLine {
     FactLine { fact, input: ruleset.input_for(context.spec, fact), value, shown, source }
 }
 
-/// The nearest limit inside a measured length's interval that changes the answer.
+/// The nearest limit inside a measured length's interval that changes the answer. The attacker's own come first.
 fn close_call(context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
-    let doubtful = |&(key, limit): &(Key, Length)| {
-        let measured =
-            *context.errors.get(&key).filter(|_| !context.order.overrides.contains_key(&Fact::Measured(key)))?;
-        let touching = measured.inches == 0.0 && limit == Length::ZERO;
-        (measured.against(limit.inches()) == Reach::TooCloseToCall && !touching).then_some((key, measured, limit))
-    };
-    let mut doubts: Vec<_> = ruling.limits.iter().filter_map(doubtful).collect();
-    let off = |(_, measured, limit): &(Key, Measured, Length)| (measured.inches - limit.inches()).abs();
-    doubts.sort_by(|a, b| off(a).total_cmp(&off(b)));
-    doubts.into_iter().find_map(|(key, measured, limit)| {
+    let own = ruling.limits.iter().filter(|(key, _)| !context.is_declared(Fact::Measured(*key)));
+    let own = own.filter_map(|&(key, limit)| Some((None, key, *context.errors.get(&key)?, limit)));
+    let comrades = context.comrades_limits.iter().map(|&(unit, range, limit)| (Some(unit), Key::Range, range, limit));
+    let mut doubts: Vec<_> = own.chain(comrades).collect();
+    doubts.retain(|(_, _, measured, limit)| {
+        let touching = measured.inches == 0.0 && *limit == Length::ZERO;
+        measured.against(limit.inches()) == Reach::TooCloseToCall && !touching
+    });
+    let off = |measured: &Measured, limit: &Length| (measured.inches - limit.inches()).abs();
+    doubts.sort_by(|a, b| a.0.is_some().cmp(&b.0.is_some()).then(off(&a.2, &a.3).total_cmp(&off(&b.2, &b.3))));
+    doubts.into_iter().find_map(|(comrade, key, measured, limit)| {
         let (fact, best) = (Fact::Measured(key), Length::from_inches(measured.inches));
         let case = |length| {
-            let context =
-                ActionContext::gather(context.field, context.order.clone().with(fact, length), Wanted::All).ok()?;
-            Some((Value::Length(length), context.ruling()))
+            let order = context.order.clone().with_length(fact, comrade.map(|unit| unit.id), length);
+            Some((length, ActionContext::gather(context.field, order, Wanted::All).ok()?.ruling()))
         };
         let cases = [case(best.min(limit.less(HAIR)))?, case(best.max(limit.plus(HAIR)))?];
         let [(_, shorter), (_, longer)] = &cases;
         let differ = shorter.refusal.is_some() != longer.refusal.is_some() || shorter.odds != longer.odds;
-        differ.then_some(CloseCall { fact, limit, cases })
+        let comrade = comrade.map(|unit| Comrade { unit: unit.id, name: unit.name(), range: measured });
+        differ.then_some(CloseCall { fact, limit, cases, comrade })
     })
+}
+
+/// The picture shows that it is a vehicle, but not which.
+fn warn_of_hulls(context: &mut ActionContext) {
+    for (unit, fact) in [(context.unit, Fact::Attacker(Key::Kind)), (context.target, Fact::Target(Key::Kind))] {
+        let is_unsaid = |unit: &Fighter| unit.squad().is_none() && unit.given(Key::Kind).is_none();
+        let Some(unit) = unit.filter(|unit| unit.placed.base.is_hull() && is_unsaid(unit)) else { continue };
+        let taken = match unit.hull {
+            Some(kind) => format!("so its kind is taken to be {}", crate::units::spoken(&kind.to_string())),
+            None => "but these rules name no vehicle".into(),
+        };
+        context.warn(!context.is_declared(fact), format_args!("{} looks like a vehicle, {taken}", unit.name()));
+    }
 }
 
 fn warn_of_units(context: &mut ActionContext) {
@@ -115,7 +146,9 @@ fn warn_of_units(context: &mut ActionContext) {
         context.warn(rides, format_args!("{} is a passenger; set it down first", rider.name()));
     }
     let own = context.unit.and_then(|unit| unit.get(Key::Weapon)).filter(|_| context.spec.needs != Needs::Unit);
-    if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, context.sourced(Fact::Attacker(Key::Weapon))) {
+    if let (Some(own), Some((stand_in, FactSource::Assumed))) = (own, context.sourced(Fact::Attacker(Key::Weapon)))
+        && own != stand_in
+    {
         let [own, stand_in] = [own, stand_in].map(|weapon| crate::units::spoken(&weapon.to_string()));
         context
             .warn(true, format_args!("its {own} does not suit this action, so the weapon is taken to be {stand_in}"));

@@ -25,24 +25,26 @@ impl Field<'_> {
     /// Nearest first.
     pub fn range_bands(&self, unit: UnitId) -> Vec<Band> {
         self.indexed(|field| {
-            let Some(unit) = field.unit(unit).filter(|unit| !unit.is_concealed()) else { return Vec::new() };
+            let Some(unit) = field.unit(unit) else { return Vec::new() };
             let footprint = unit.footprint();
             let radii = if self.rules.general.g3_centre_to_centre { 2.0 * footprint.inner_radius() } else { 0.0 };
             let band = |(name, to)| Band {
                 label: format!("{name} {}", field.show(to)),
                 to_in: (to.inches() - radii).max(0.0),
             };
-            self.rules.own.bands(unit).into_iter().map(band).collect()
+            field.if_known(|| self.rules.own.bands(unit)).into_iter().flatten().map(band).collect()
         })
     }
 
     /// For every unit that is not its friend; `None` where it cannot be shot. A target that must be spotted first is
-    /// taken to have been. Empty for a weapon whose shells deviate, since its chance is not that of one target.
+    /// taken to have been. Empty for a weapon whose shells deviate, since its chance is not that of one target. A
+    /// chance that turns on a secret is left out.
     pub fn hit_chances(&self, unit: UnitId) -> Vec<(UnitId, Option<Forecast>)> {
         self.indexed(|field| {
-            let Some(unit) = field.unit(unit).filter(|unit| !unit.is_concealed()) else { return Vec::new() };
+            let Some(unit) = field.unit(unit) else { return Vec::new() };
             let targets = field.units.iter().filter(|other| other.id != unit.id && !other.is_friend(unit));
-            targets.filter_map(|target| Some((target.id, hit_chance(field, shot(field, unit, *target)?)))).collect()
+            let chance = |target: &Fighter| Some((target.id, hit_chance(field, shot(field, unit, *target)?)));
+            targets.filter_map(|target| field.if_known(|| chance(target))?).collect()
         })
     }
 }

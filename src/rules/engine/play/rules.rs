@@ -15,6 +15,9 @@ pub trait Rules: Send + Sync {
 
     fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences);
 
+    /// What an action costs that was taken blind, and that the rules then refused.
+    fn settle_in_vain(&self, _context: &ActionContext, _after: &mut Consequences) {}
+
     /// What follows from the context's last leg, once it has been made: seen by the camera, or put right by hand.
     fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, is_overlong: bool, after: &mut Consequences);
 

@@ -154,7 +154,8 @@ impl<'a> ActionContext<'a> {
 
     fn find_friends(&mut self, unit: Fighter<'a>, sighting: &Sighting, they_block: bool) {
         let in_line = || sighting.units_in_line.iter().map(|index| self.field.units[*index]);
-        let friends = in_line().filter(|other| other.is_friend(unit) && !other.kind().is_tank());
+        // A hidden friend counts as men on foot, or the line would tell what it is.
+        let friends = in_line().filter(|other| other.is_friend(unit) && (other.is_hidden() || !other.kind().is_tank()));
         let dug_in = |friend: Fighter| friend.flag(Key::DugIn) || self.field.is_in_works(friend.at());
         let worst = friends.map(|friend| if dug_in(friend) { Friend::DugIn } else { Friend::Exposed }).min();
         let fact = Fact::Measured(Key::FriendInLine);

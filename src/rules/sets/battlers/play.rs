@@ -45,12 +45,13 @@ impl Values {
         if context.chance_only && refused() {
             return;
         }
-        let can_fire = |mate: &Fighter| {
+        let mut mates = body(field, unit).split_off(1);
+        mates.retain(|mate| {
             mate.weapon() == Weapon::Rifle
-                && field.within(mate.footprint(), target.footprint(), range)
+                && context.comrade_reaches(*mate, target, range)
                 && field.sees(*mate, &target.placed.base)
-        };
-        context.joining = body(field, unit).into_iter().skip(1).filter(can_fire).collect();
+        });
+        context.joining = mates;
         if unit.squad().is_some() {
             let firing = unit.count(Key::Figures) + figures(&context.joining);
             context.set(Fact::Attacker(Key::Figures), firing, FactSource::Measured);

@@ -23,20 +23,34 @@ pub fn hides(key: Key, value: Value, turn: Turn) -> bool {
     let place = |step| STEPS.iter().position(|each| *each == step);
     let shown_in =
         CARDS.iter().find(|(_, card)| value == (*card).into()).map_or(TurnStep::OpportunityFire, |card| card.0);
-    key == Key::Dummy || (key == Key::Card && place(turn.step) < place(shown_in))
+    key == Key::Dummy || (key == Key::Card && value != Card::None.into() && place(turn.step) < place(shown_in))
 }
 
 pub fn card(unit: Fighter) -> Card {
     unit.choice::<Card>()
 }
 
+/// Those who take a card with it, itself first. A hidden unit takes its own, or the card would tell whom it is with.
+pub fn sharing<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
+    let mut squad = field.squad(unit);
+    squad.retain(|mate| mate.id == unit.id || !(mate.is_hidden() || unit.is_hidden()));
+    squad
+}
+
+/// One unit for each card that a side gives out. The hidden come last, and not by squads.
+pub fn holders<'a>(field: &IndexedField<'a>, side: usize) -> Vec<Fighter<'a>> {
+    let leaders = field.squads(side).filter_map(|squad| squad.iter().copied().find(|unit| !unit.is_hidden()));
+    leaders.chain(field.of_side(side).filter(|unit| unit.is_hidden())).collect()
+}
+
 /// It has been seen, or has given itself away.
 pub fn reveal(unit: Fighter, after: &mut Consequences) {
     if unit.flag(Key::Dummy) {
+        after.mark(unit, Key::Hidden, false);
         return after.lose(unit, "is only a dummy, and comes off the table");
     }
     if let Some(profile) = unit.profile.filter(|_| unit.flag(Key::Hidden)) {
-        after.say(format_args!("{} is {}: put the unit in its card's place.", unit.name(), profile.name));
+        after.announce(format_args!("{} is {}: put the unit in its card's place.", unit.name(), profile.name));
         after.mark(unit, Key::Hidden, false);
     }
     if !unit.flag(Key::Spotted) {

@@ -88,12 +88,13 @@ pub fn settle_fire(context: &ActionContext, hits: u32, unit: Fighter, target: Fi
         after.mark(unit, Key::Attacks, context.count(Fact::Attacker(Key::Attacks)) + 1);
     }
     reveal(unit, after);
-    let is_revealed = is_aimed(context) || (hits > 0 && target.flag(Key::Hidden));
+    let is_revealed = (is_aimed(context) && context.flag(REVEALED))
+        || (hits > 0 && (target.flag(Key::Hidden) || target.flag(Key::Dummy)));
     if is_revealed {
         reveal(target, after);
     }
     if hits > 0 && !target.flag(Key::Dummy) {
-        after.say("Agree what a hit does: the part of these rules that said so is lost.");
+        after.announce("Agree what a hit does: the part of these rules that said so is lost.");
         after.owe(record_harm(target));
     }
     if has_second_gun(unit) && matches!(action, Action::Shoot | Action::Bombard) && !unit.flag(Key::FiredSecond) {
@@ -115,11 +116,11 @@ pub fn settle_harm<'a>(field: &IndexedField<'a>, harm: Harm, unit: Fighter<'a>, 
         }
         Harm::Disordered | Harm::Immobilised => {
             after.mark(unit, if harm == Harm::Disordered { Key::Disordered } else { Key::Immobilised }, true);
-            return after.say(format_args!("{name} is {harm}."));
+            return after.announce(format_args!("{name} is {harm}."));
         }
         Harm::Recovered => {
             after.unmark(unit, &[Key::Disordered, Key::Immobilised, Key::Broken]);
-            return after.say(format_args!("{name} has recovered."));
+            return after.announce(format_args!("{name} has recovered."));
         }
     };
     let full: u32 = field.mustered(unit).map(|sheet| sheet.count(Key::Stands)).sum();

@@ -26,7 +26,10 @@ impl Rules for Values {
             (Action::Melee, _, Some(target)) if card(target) != Card::None => {
                 context.set(Fact::Target(Key::ActionCard), card(target) == Card::Action, FactSource::Roster);
             }
-            (Action::OrderCard, Some(unit), _) => context.joining = context.field.squad(unit).split_off(1),
+            (Action::OrderCard, Some(unit), _) => context.joining = cards::sharing(context.field, unit).split_off(1),
+            (Action::Board, Some(unit), Some(carrier)) => {
+                context.require(!carrier.is_hidden() || carrier.is_friend(unit), "that hidden unit is not a friend");
+            }
             _ => {}
         }
     }
@@ -50,7 +53,10 @@ impl Rules for Values {
             }
             (Action::Melee, Some(target)) => {
                 let loser = after.say_fight("melee", outcome, [unit, target]);
-                loser.into_iter().for_each(|loser| after.owe(record_harm(loser)));
+                let hidden: Vec<_> = [unit, target].into_iter().filter(|it| it.is_hidden()).collect();
+                hidden.iter().for_each(|it| reveal(*it, after));
+                let is_real = !hidden.iter().any(|it| it.flag(Key::Dummy));
+                loser.into_iter().filter(|_| is_real).for_each(|loser| after.owe(record_harm(loser)));
             }
             (Action::Move, _) if !context.has_moved => {
                 after.mark(unit, Key::Order, context.choice::<Pace>(Fact::Attacker));
@@ -58,7 +64,7 @@ impl Rules for Values {
             (Action::OrderCard, _) => {
                 let card: Card = context.choice(Fact::Attacker);
                 context.joining.iter().chain([&unit]).for_each(|member| after.mark(*member, Key::Card, card));
-                after.say(format_args!(
+                after.announce(format_args!(
                     "{} {}.",
                     unit.squad_name(),
                     if card == Card::None { "has no card" } else { "has its card" }
@@ -67,6 +73,14 @@ impl Rules for Values {
             (Action::Damage, _) => settle_harm(context.field, context.choice(Fact::Attacker), unit, after),
             (Action::AntiAir, _) => settle_anti_air(outcome.get(RESULT), unit, after),
             _ => {}
+        }
+    }
+
+    fn settle_in_vain(&self, context: &ActionContext, after: &mut Consequences) {
+        if let (Action::Shoot | Action::Bombard | Action::SecondGun | Action::Strike, Some(unit), Some(target)) =
+            (context.order.action, context.unit, context.target)
+        {
+            fire::settle_fire(context, 0, unit, target, after);
         }
     }
 
@@ -99,11 +113,11 @@ impl Rules for Values {
     }
 
     fn advise(&self, field: &IndexedField, advice: &mut Advice) {
-        let squads = || (0..2).flat_map(|side| field.squads(side)).map(|squad| squad[0]);
+        let squads = || (0..2).flat_map(|side| cards::holders(field, side));
         match field.turn().step {
             TurnStep::OrderCards => {
                 advice.say("Both sides give every unit an order card, face down.");
-                for unit in squads().filter(|unit| card(*unit) == Card::None) {
+                for unit in squads().filter(|unit| unit.get(Key::Card).is_none_or(|card| card == Card::None.into())) {
                     let order = unit.order(Action::OrderCard);
                     advice.offer(format_args!("Card for {}", unit.squad_name()), order);
                 }
@@ -118,6 +132,12 @@ impl Rules for Values {
             step => {
                 let holders = squads().filter(|unit| CARDS.contains(&(step, card(*unit))));
                 advice.list("Holding this card", holders.map(Fighter::squad_name));
+                // Nobody else could be told of it while the card lay face down.
+                let stays = |unit: Fighter| {
+                    matches!(card(unit), Card::Prone | Card::AimedFire) && CARDS.contains(&(step, card(unit)))
+                };
+                let movers = field.units.iter().copied().filter(|unit| stays(*unit) && unit.flag(Key::Moving));
+                advice.list("Moved, though this card forbids it", movers.map(Fighter::name));
                 if advice.lines.is_empty() {
                     advice.lead = "No unit holds this card. Go on to the next step.".into();
                 }
@@ -186,7 +206,7 @@ impl Rules for Values {
 
     fn fire(&self, unit: Fighter, target: Fighter) -> Order {
         let action = match unit.weapon() {
-            _ if target.is_concealed() && !SHELLS.contains(&unit.weapon()) => Action::Spot,
+            _ if target.is_hidden() && !SHELLS.contains(&unit.weapon()) => Action::Spot,
             _ if target.kind() == Kind::Aircraft => return target.order(Action::AntiAir),
             _ if unit.kind() == Kind::Aircraft => Action::Strike,
             Weapon::Flamethrower => Action::Melee,
