@@ -314,12 +314,12 @@ impl Phone {
                 }
                 let name = format!("Photo {}", game.view().state.frames + game.session.photos_waiting() + 1);
                 let [width, height] = game.table.picture.map_or([0; 2], |picture| picture.photo().size());
-                let held_pixels = snap::HELD_PIXELS.max(u64::from(width) * u64::from(height));
-                game.session.show_photo(turn.run(|| snap::decode(bytes, name, held_pixels))?);
+                let own_pixels = u64::from(width) * u64::from(height);
+                game.session.show_photo(turn.run(|| snap::decode(bytes, name, own_pixels))?);
                 self.last_given = given;
             }
             game => {
-                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), snap::HELD_PIXELS))?));
+                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), 0))?));
                 self.survey(self.snap.rulers.clone(), game, turn, shared);
             }
         }

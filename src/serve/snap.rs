@@ -9,8 +9,10 @@ use std::sync::Arc;
 pub const MOST_BYTES: usize = 32 << 20;
 /// Phones save 12 unless they are told to save 48 or 64.
 const MOST_MEGAPIXELS: u64 = 65;
-/// A phone's usual photo. Its larger ones show little more, and would take up to five times the memory.
+/// A phone's usual photo, which is held as it is.
 pub const HELD_PIXELS: u64 = 4096 * 3072;
+/// What a larger one is reduced to. Six of these and the networks fit in 500 MB.
+const REDUCED_PIXELS: u64 = 3072 * 2304;
 
 #[derive(Default)]
 pub struct Snap {
@@ -34,15 +36,16 @@ pub fn too_large() -> Refusal {
     Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, words)
 }
 
-/// The name that the phone gave its file is never sent.
-pub fn decode(bytes: &[u8], name: String, held_pixels: u64) -> Answer<Arc<Preview>> {
+/// The name that the phone gave its file is never sent. It is never reduced below the `least_pixels`.
+pub fn decode(bytes: &[u8], name: String, least_pixels: u64) -> Answer<Arc<Preview>> {
     let pixels = Photo::stated_size(bytes).map_or(0, |[width, height]| u64::from(width) * u64::from(height));
     if pixels > MOST_MEGAPIXELS * 1_000_000 {
         return Err(too_large());
     }
     let photo = Arc::new(Photo::decode(bytes, "that file").map_err(Refusal::of)?);
     let named = NamedPhoto { name, photo, file_bytes: Some(bytes.len() as u64), deliberate: true };
-    let held = Preview::within(held_pixels, named);
+    let most_pixels = if pixels > HELD_PIXELS { REDUCED_PIXELS } else { HELD_PIXELS };
+    let held = Preview::within(most_pixels.max(least_pixels), named);
     give_back_memory();
     Ok(held)
 }

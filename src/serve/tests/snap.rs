@@ -57,7 +57,7 @@ fn a_large_snap_is_held_smaller_and_one_that_is_let_go_says_so() {
     let plain = |width, height| crate::vision::photo::encode_jpeg(&image::RgbImage::new(width, height), 50);
     let mut first = club.phone("first");
     first.ask("photo", "to=snap", Some(&plain(5712, 4284))).unwrap();
-    assert_eq!(first.look["screen"]["scene"]["size"], serde_json::json!([4096, 3072]));
+    assert_eq!(first.look["screen"]["scene"]["size"], serde_json::json!([3072, 2304]));
     for number in 0..crate::serve::host::MOST_SNAPS {
         club.phone(&number.to_string()).ask("photo", "to=snap", Some(&plain(64, 48))).unwrap();
     }
