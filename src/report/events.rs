@@ -1,6 +1,7 @@
 //! Every event that stands, as JSON for other programs.
 
 use crate::record::{Event, Log};
+use crate::rules::HouseRules;
 use crate::vision::calib::Calibration;
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ pub fn json(game: &Log) -> Value {
             let tagged = match event {
                 Event::Calibration(calibration) => json!({ "calibration": camera(calibration) }),
                 Event::EmptyTable { calibration, .. } => json!({ "empty-table": camera(calibration) }),
+                Event::Rules(rules) => json!({ "rules": without_values(rules) }),
                 _ => json!(event),
             };
             events.extend(tagged.as_object().into_iter().flatten().map(|(kind, data)| {
@@ -22,6 +24,13 @@ pub fn json(game: &Log) -> Value {
         }
     });
     json!({ "version": VERSION, "events": events })
+}
+
+/// The ruleset and the club's changes. Its tables name every kind of unit, which would read as if each were in play.
+fn without_values(rules: &HouseRules) -> Value {
+    let mut rules = json!(rules);
+    rules.as_object_mut().map(|fields| fields.remove("values"));
+    rules
 }
 
 /// A whole calibration holds a picture.

@@ -33,7 +33,7 @@ fn once_play_starts_no_tab_and_no_file_names_a_hidden_unit() {
     shown.push(std::fs::read_to_string(report).unwrap());
     let shown = shown.concat();
     assert!(shown.contains("Hidden unit 12") && shown.contains("Red: Hidden reserve 2"), "{shown}");
-    for secret in ["Tiger", "Lynx", "Ambush", "Heavy tank", "has no armour class"] {
+    for secret in ["Tiger", "Lynx", "Ambush", "Heavy tank", "heavy-tank", "has no armour class"] {
         assert!(!shown.contains(secret), "{secret}");
     }
 }
