@@ -163,11 +163,16 @@ impl FileAction {
                 Self::SaveForces => write(session.with_game(|game| game.forces_to_save())?.export())?,
                 Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
-                Self::SaveReport(_) => match session.file() {
-                    Some(file) => crate::report::save(&Game::open(&file)?.published(), &path)?,
-                    // Only the game itself has all of it, so play must wait.
-                    None => session.with_game(|game| crate::report::save(&game.published(), &path))?,
-                },
+                Self::SaveReport(_) => {
+                    let held_back = match session.file() {
+                        Some(file) => crate::report::save(&Game::open(&file)?.published(), &[&path])?,
+                        // Only the game itself has all of it, so play must wait.
+                        None => session.with_game(|game| crate::report::save(&game.published(), &[&path]))?,
+                    };
+                    if let Some(held_back) = held_back {
+                        return Ok(format!("Saved {}, but {held_back}. Whole photo puts one in.", path.display()));
+                    }
+                }
                 Self::OpenPhoto
                 | Self::LaterPhoto
                 | Self::OpenGame

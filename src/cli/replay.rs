@@ -1,9 +1,9 @@
 //! The commands that read a saved game: `replay`, `report` and `salvage`.
 
 use super::Output;
-use super::story::StoryArgs;
+use super::story::{ShowingArgs, StoryArgs};
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
-use crate::game::{Command, Game, Outcome, Player};
+use crate::game::{Command, Game, Outcome, Player, Words};
 use crate::report;
 use crate::units::{UnitId, counted};
 use serde_json::json;
@@ -18,19 +18,22 @@ pub struct ReportArguments {
     outputs: Vec<PathBuf>,
     #[command(flatten)]
     story: StoryArgs,
+    #[command(flatten)]
+    showing: ShowingArgs,
 }
 
-pub fn report(ReportArguments { game, outputs, story }: &ReportArguments, output: Output) -> Outcome<()> {
-    outputs.iter().try_for_each(|file| report::Format::of(file).map(drop))?;
+pub fn report(ReportArguments { game, outputs, story, showing }: &ReportArguments, output: Output) -> Outcome<()> {
+    outputs.iter().try_for_each(|file| report::check(file))?;
     let mut game = Game::open(game)?;
     game.keep_unsaved();
-    game.apply(Player::Table, Command::Narrate(story.words()))?;
+    game.apply(Player::Table, Command::Narrate(Words { showings: showing.showings(), ..story.words() }))?;
     if let Err(error) = game.save() {
         output.warn(format!("the words given are in this report, but are not kept in the game: {error}"));
     }
     game.let_go();
-    let published = game.published();
-    outputs.iter().try_for_each(|file| report::save(&published, file))?;
+    if let Some(held_back) = report::save(&game.published(), outputs)? {
+        output.warn(format!("{held_back}; add --put-in PHOTO to publish one"));
+    }
     let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
     output.reply(&json!({ "written": names }), format!("Wrote {}", names.join(", ")))
 }

@@ -1,5 +1,6 @@
-//! The options that give a battle report the players' own words.
+//! The options that give a battle report the players' own words, and say what it shows.
 
+use crate::game::terms::Showing;
 use crate::game::{Captioned, Words};
 
 #[derive(clap::Args)]
@@ -27,6 +28,32 @@ impl StoryArgs {
         let [title, players, scenario, result] =
             [&self.title, &self.players, &self.scenario, &self.result].map(Clone::clone);
         Words { title, players, scenario, result, captions: self.captions.clone(), showings: Vec::new() }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Photos, each by its file name or number, or all; the choice is kept in the game")]
+pub struct ShowingArgs {
+    /// Show it whole, with the room, even if it shows no game
+    #[arg(long, value_name = "PHOTO")]
+    put_in: Vec<String>,
+    /// Show only the game in it, as is usual
+    #[arg(long, value_name = "PHOTO")]
+    game_only: Vec<String>,
+    /// Do not show it
+    #[arg(long, value_name = "PHOTO")]
+    leave_out: Vec<String>,
+}
+
+impl ShowingArgs {
+    /// A photo that is named is an exception to `all`. Otherwise the more private choice wins.
+    pub fn showings(&self) -> Vec<(Captioned, Showing)> {
+        let options =
+            [(&self.put_in, Showing::Whole), (&self.game_only, Showing::Game), (&self.leave_out, Showing::Out)];
+        let mut chosen: Vec<_> =
+            options.into_iter().flat_map(|(photos, it)| photos.iter().map(move |photo| (photo, it))).collect();
+        chosen.sort_by_key(|(photo, _)| *photo != "all");
+        chosen.into_iter().map(|(photo, showing)| (Captioned::Photo(photo.clone()), showing)).collect()
     }
 }
 

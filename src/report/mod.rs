@@ -20,6 +20,7 @@ mod veil;
 
 use crate::files::{self, FileError};
 use crate::record::{Log, RecordError};
+use crate::units::listed;
 use crate::vision::detect::DetectError;
 use folder::Folder;
 use selection::Selection;
@@ -44,7 +45,7 @@ pub enum ReportError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+enum Format {
     Page,
     Animation,
     Post,
@@ -52,7 +53,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn of(path: &Path) -> Result<Self, ReportError> {
+    fn of(path: &Path) -> Result<Self, ReportError> {
         match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("html" | "htm") => Ok(Self::Page),
             Some("gif") => Ok(Self::Animation),
@@ -64,7 +65,7 @@ impl Format {
 }
 
 /// Refuses a name that says no kind of report, or under which something would be lost.
-fn check(path: &Path) -> Result<(), ReportError> {
+pub fn check(path: &Path) -> Result<(), ReportError> {
     let format = Format::of(path)?;
     if files::is_game(path) {
         return Err(FileError::IsGame { path: path.into() }.into());
@@ -74,11 +75,19 @@ fn check(path: &Path) -> Result<(), ReportError> {
     if format == Format::Post { Folder::of(path).map(drop) } else { Ok(()) }
 }
 
-/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as the name says, each file whole
-/// or not at all.
-pub fn save(game: &Log, path: &Path) -> Result<(), ReportError> {
-    check(path)?;
-    let selection = &Selection::of(game)?;
+/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as each name says, each file whole
+/// or not at all. Says which photos were held back, if any were.
+pub fn save(game: &Log, paths: &[impl AsRef<Path>]) -> Result<Option<String>, ReportError> {
+    let paths = || paths.iter().map(AsRef::as_ref);
+    paths().try_for_each(check)?;
+    let has_pictures = paths().any(|path| !matches!(Format::of(path), Ok(Format::Events)));
+    let selection = if has_pictures { Selection::of(game)? } else { Selection::default() };
+    paths().try_for_each(|path| save_one(game, &selection, path))?;
+    let names = listed(&selection.held_back);
+    Ok((!selection.held_back.is_empty()).then(|| format!("left out {names}, in which no game was found")))
+}
+
+fn save_one(game: &Log, selection: &Selection, path: &Path) -> Result<(), ReportError> {
     let bytes = match Format::of(path)? {
         Format::Page => own::sealed_page(&page::page(game, selection)?).into_bytes(),
         Format::Animation => animation::gif(game, selection)?,

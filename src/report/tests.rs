@@ -214,11 +214,11 @@ fn a_report_replaces_its_own_files_and_those_of_the_first_release_and_nobody_els
     for (ending, theirs) in others {
         let path = folder.path().join("report").with_extension(ending);
         std::fs::copy(first_release("first").with_extension(ending), &path).unwrap();
-        (0..2).for_each(|_| save(&game, &path).unwrap());
+        (0..2).for_each(|_| _ = save(&game, &[&path]).unwrap());
         let edited = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).replace("stand ready", "wait");
         for kept in [theirs].into_iter().chain(["html", "md"].contains(&ending).then_some(edited.as_bytes())) {
             std::fs::write(&path, kept).unwrap();
-            assert!(matches!(save(&game, &path), Err(ReportError::NotOurs(_))), "{ending}");
+            assert!(matches!(save(&game, &[&path]), Err(ReportError::NotOurs(_))), "{ending}");
             assert_eq!(std::fs::read(&path).unwrap(), kept);
         }
     }
@@ -228,15 +228,15 @@ fn a_report_replaces_its_own_files_and_those_of_the_first_release_and_nobody_els
 fn a_shorter_post_takes_away_the_longer_ones_pictures_and_no_others() {
     let folder = tempfile::tempdir().unwrap();
     let (path, picture) = (folder.path().join("post.md"), |name: &str| folder.path().join("post-pictures").join(name));
-    save(&played(), &path).unwrap();
+    save(&played(), &[&path]).unwrap();
     std::fs::copy(picture("02.jpg"), picture("best.jpg")).unwrap();
     std::fs::copy(first_release("first-pictures/01.jpg"), picture("17.jpg")).unwrap();
     image::open(picture("03.jpg")).unwrap().save(picture("03.jpg")).unwrap();
     let retouched = std::fs::read(picture("03.jpg")).unwrap();
-    save(&deployed(), &path).unwrap();
+    save(&deployed(), &[&path]).unwrap();
     let left = ["01.jpg", "02.jpg", "03.jpg", "17.jpg", "best.jpg"].map(|name| picture(name).exists());
     assert_eq!(left, [true, false, true, false, true]);
-    assert!(matches!(save(&played(), &path), Err(ReportError::NotOurs(_))));
+    assert!(matches!(save(&played(), &[&path]), Err(ReportError::NotOurs(_))));
     assert!(std::fs::read(picture("03.jpg")).unwrap() == retouched && !picture("02.jpg").exists());
 }
 
@@ -275,16 +275,16 @@ fn a_post_has_numbered_pictures_keeps_words_as_text_and_replaces_only_its_own() 
     let credits = Credits { players: AWKWARD_TEXT.into(), result: "[a](b)\n# won".into(), ..Credits::default() };
     game.record(vec![Event::Credits(credits)]).unwrap();
     let path = folder.path().join("my (first) post.md");
-    (0..2).for_each(|_| save(&game, &path).unwrap());
+    (0..2).for_each(|_| _ = save(&game, &[&path]).unwrap());
     let post = std::fs::read_to_string(&path).unwrap();
     assert!(post.contains("## Turn 1\n") && post.contains("(my%20%28first%29%20post-pictures/03.jpg)"), "{post}");
     assert!(post.contains(r"**Result:** \[a\](b) \# won") && !post.contains('<'), "{post}");
     assert!(!post.contains(folder.path().to_str().unwrap()));
     assert_eq!(folder.path().join("my (first) post-pictures").read_dir().unwrap().count(), 3);
     std::fs::write(&path, "My notes").unwrap();
-    assert!(matches!(save(&game, &path), Err(ReportError::NotOurs(_))));
+    assert!(matches!(save(&game, &[&path]), Err(ReportError::NotOurs(_))));
     std::fs::remove_file(&path).unwrap();
-    assert!(matches!(save(&game, &path), Err(ReportError::FolderInUse(_))));
+    assert!(matches!(save(&game, &[&path]), Err(ReportError::FolderInUse(_))));
 }
 
 #[test]
@@ -349,7 +349,7 @@ fn a_report_never_replaces_a_game() {
     let folder = tempfile::tempdir().unwrap();
     let (mut game, path) = (deployed(), folder.path().join("friday.json"));
     game.save_as(&path, crate::record::Existing::Refuse).unwrap();
-    assert!(matches!(save(&game, &path), Err(ReportError::File(FileError::IsGame { .. }))));
+    assert!(matches!(save(&game, &[&path]), Err(ReportError::File(FileError::IsGame { .. }))));
     assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
 }
 

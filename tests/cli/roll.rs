@@ -1,6 +1,6 @@
 //! A camera roll, from its folder to a report.
 
-use super::{json, refusal, sample, sample_table};
+use super::{json, refusal, run, sample, sample_table};
 use std::fs;
 
 #[test]
@@ -42,6 +42,14 @@ fn every_photo_is_kept_in_the_order_and_at_the_time_that_it_was_taken() {
     let events: serde_json::Value = serde_json::from_str(&fs::read_to_string(path("events.json")).unwrap()).unwrap();
     let first = events["events"].as_array().unwrap().iter().find(|event| event["kind"] == "frame").unwrap();
     assert_eq!(first["unix_time_ms"], 1_773_601_200_000_i64);
+    let shown = |options: &[&str]| {
+        let ran = run(&[["report", &game, "-o", &path("report.html")].as_slice(), options].concat());
+        let photos = fs::read_to_string(path("report.html")).unwrap().matches("<svg class=\"photo\"").count();
+        (photos, String::from_utf8_lossy(&ran.stderr).contains("left out PXL_20260315_190500000.png"))
+    };
+    assert_eq!(shown(&["--caption", "2="]), (2, true));
+    assert_eq!(shown(&["--put-in", "2", "--leave-out", "all"]), (1, false));
+    assert_eq!(shown(&["--game-only", "1"]), (2, false));
     assert!(refusal(&["report", &game, "--caption", "9=Late", "-o", &path("report.html")]).contains("from 1 to 3"));
 
     let (last, first) = ("PXL_20260315_191000000.jpg", "PXL_20260315_190000000.jpg");

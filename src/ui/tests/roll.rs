@@ -29,7 +29,7 @@ fn a_folder_is_a_report_in_six_clicks_and_a_photo_can_then_be_placed_by_hand() {
     player.press("Make the report");
     player.wait_for("Kept 3 photos, and placed 2 on the table");
     let report = player.press_for_file("Web page", "report.html");
-    player.wait_for("Saved");
+    player.wait_for("but left out a2.jpg");
     player.control("Open");
     assert_eq!(player.clicks, 6);
     let page = std::fs::read_to_string(report).unwrap();
