@@ -4,7 +4,7 @@ use super::formula::{Figure, Formula};
 use super::scope::{Column, SEEN_IN_A_MOVE, SEEN_IN_A_SHOT, Scope, Sort};
 use super::{Club, USUAL_PACE, named_entries, plain_text, read_shooting};
 use crate::files::{Body, Entries, Mistakes, Node, Word, pick};
-use crate::rules::engine::shorthand::{Role, or_rolled, score};
+use crate::rules::engine::shorthand::{Role, or_rolled};
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
 use std::collections::{BTreeMap, BTreeSet};
@@ -189,9 +189,7 @@ impl Reader {
         let read = |text: &str| {
             let input = match text.trim() {
                 word if word.starts_with(char::is_alphabetic) => Input::Flag,
-                length if length.ends_with(|letter: char| !letter.is_ascii_digit()) && score(length).is_none() => {
-                    Input::Length
-                }
+                length if length.ends_with(|letter: char| !letter.is_ascii_digit() && letter != '+') => Input::Length,
                 _ => Input::Count { least: 0, most: MOST_DICE },
             };
             let cure = |fault| format!("{fault}; a stat is a number, a length, true or false, or a list of words");

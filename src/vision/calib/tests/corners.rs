@@ -284,7 +284,8 @@ fn on_a_ruled_mat(seed: u64) -> Ranges {
 
 #[test]
 fn true_corners_on_a_ruled_mat_give_the_plane_that_they_show() {
-    for seed in 0..6 {
+    // In each of these a bent lens would lead a side from one line to the next.
+    for seed in [16, 29, 30] {
         let ranges = on_a_ruled_mat(seed);
         assert!(ranges.share_held() > 0.95 && ranges.error_p95() < 0.06, "seed {seed}: {ranges}");
     }
@@ -303,10 +304,11 @@ fn straight_down_a_digital_zoom_is_honest_about_hills_whichever_way_it_was_count
 
 #[test]
 fn straight_down_a_crop_that_keeps_its_focal_length_is_honest_about_hills() {
-    let view = Viewpoint { image_size: [1920, 1440], tilt_deg: 3.0, fill: 0.6, ..Viewpoint::USUAL };
+    let square_on = Viewpoint { tilt_deg: 3.0, bearing_deg: 0.0, roll_deg: 0.0, ..Viewpoint::USUAL };
+    let view = Viewpoint { image_size: [1920, 1440], fill: 0.6, ..square_on };
     let (whole, photo, clicks) = staged(view, &Stage::bare(SIZE));
     // Tight round the table, of an odd size, and betrayed only by its tags.
-    let crops = [([330, 245], [1280, 960], false), ([120, 90], [1508, 1131], false), ([60, 45], [1600, 1200], true)];
+    let crops = [([360, 270], [1200, 900], false), ([120, 90], [1508, 1131], false), ([60, 45], [1600, 1200], true)];
     for ([left, top], size, is_edited) in crops {
         let pixels = image::imageops::crop_imm(&photo.pixels, left, top, size[0], size[1]).to_image();
         let stated_px = Viewpoint { image_size: size, ..view }.focal_px();
