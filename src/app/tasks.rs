@@ -1,7 +1,9 @@
 //! The slow things that a screen may ask for. Each runs as a [`Job`].
 
 use super::{Device, Job, Preview, Session, Ticket, Wake, calibrate, settings};
-use crate::game::{self, Game, Gesture, Known, LoneShot, ProposedSquad, Reading, Recalled, Survey, View, sample};
+use crate::game::{
+    self, Game, Gesture, Known, LoneShot, Looks, ProposedSquad, Reading, Recalled, Survey, View, sample,
+};
 use crate::record::RecordError;
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::{Kind, Piece, Terrain};
@@ -28,6 +30,12 @@ pub enum Opened {
     Damaged(PathBuf, String),
     /// With what was kept and lost.
     Salvaged(Session, String),
+}
+
+/// A lone photo's little game, and how the bases look if they gave its scale.
+pub struct Surveyed {
+    pub session: Session,
+    pub looks: Option<Looks>,
 }
 
 impl Tasks {
@@ -90,36 +98,45 @@ impl Tasks {
         ends: [PixelPoint; 2],
         ruleset: Option<Ruleset>,
         progress: Progress,
-    ) -> Job<Session> {
+    ) -> Job<Surveyed> {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
             let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
-            tasks.session(
-                LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() }.aim(survey)?,
-            )
+            let shot = LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() };
+            let mut game = shot.aim(survey)?;
+            Ok(Surveyed { looks: game.looks()?, session: tasks.session(game)? })
         })
     }
 
     /// Every base in a photo that has no table set up, as a game that is not saved unless it is kept.
+    /// It is aimed between `ends`.
     pub fn survey_photo(
         &self,
         photo: &Preview,
         rulers: Rulers,
         progress: Progress,
         rules: Option<HouseRules>,
+        ends: Option<[PixelPoint; 2]>,
         turn: Ticket,
-    ) -> Job<Session> {
+    ) -> Job<Surveyed> {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
-            let session = tasks.session(turn.run(|| Survey::ring_all(photo, rulers, progress, rules))?)?;
+            let (game, looks) = turn.run(|| -> game::Outcome<_> {
+                let mut game = Survey::ring_all(photo, rulers, progress, rules)?;
+                let looks = game.looks()?;
+                // A base that is not found at the new scale can be tapped again.
+                ends.and_then(|ends| game.aim_between(ends).ok());
+                Ok((game, looks))
+            })?;
+            let session = tasks.session(game)?;
             session.set_saved(false);
-            Ok(session)
+            Ok(Surveyed { session, looks })
         })
     }
 
-    pub fn find_sheet(&self, photo: &Preview, size_in: [f64; 2]) -> Job<Option<[PixelPoint; 4]>> {
+    pub fn find_sheet(&self, photo: &Preview, size_in: [f64; 2]) -> Job<[PixelPoint; 4]> {
         let photo = photo.photo().clone();
-        Job::start(&self.wake, move || Ok(calibrate::find_sheet(&photo, size_in)))
+        Job::start(&self.wake, move || Ok(calibrate::find_sheet(&photo, size_in)?))
     }
 
     pub fn recognise(&self, known: Calibration, photo: Arc<Preview>) -> Job<Option<Calibration>> {

@@ -57,7 +57,7 @@ fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, outpu
         let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
         overlay::save(&overlay::on_photo(&survey.photo.photo, survey.calibration(), &marks.collect::<Vec<_>>()), path)?;
     }
-    let entry = |Detection { base, px, kind, confidence }: &Detection| {
+    let entry = |Detection { base, px, kind, confidence, .. }: &Detection| {
         let (footprint, at) = (base.footprint, base.footprint.at);
         let fields = json!({
             "px": px, "kind": kind, "confidence": confidence, "at_in": at, "shape": footprint.shape, "size_in": footprint.size_in,

@@ -3,8 +3,8 @@
 
 use super::veil::Veiled;
 use super::{
-    Answer, Game, NO_RULES, NOT_SET_UP, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves,
-    passengers, questions, terrain, with_squads,
+    Answer, Game, NO_RULES, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves, passengers,
+    questions, terrain, with_squads,
 };
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
@@ -66,6 +66,8 @@ pub enum Command {
     FindBase(PixelPoint),
     /// It is not a miniature.
     Drop(UnitId),
+    /// Whether to add, or drop, the look-alikes that are on offer.
+    TakeOffer(bool),
     /// The base that is taken for one unit is really another.
     Really {
         base: UnitId,
@@ -250,20 +252,14 @@ impl Game {
                 return self.adopt(base).map(Reply::Found);
             }
             Command::Drop(unit) => return self.drop_unit(unit).map(|()| Reply::Done),
+            Command::TakeOffer(is_taken) => return self.take_offer(is_taken),
             Command::Really { base, is } => self.really(base, is)?,
             Command::TakeOff(unit) => correct(Correction::Remove { unit: known(state, unit)? }),
             Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),
             Command::Resize { units, size } => by_eye::resize(state, &units, size)?,
             Command::Face { unit, towards } => moves::face(state, unit, towards)?,
-            Command::Stand { unit, height_in } => {
-                let (base, calibration) =
-                    (by_eye::base_of(state, unit)?, state.calibration.as_ref().ok_or(NOT_SET_UP)?);
-                correct(Correction::Place {
-                    unit,
-                    base: footing::standing_at(&base, height_in, &state.bases, calibration)?,
-                })
-            }
+            Command::Stand { unit, height_in } => correct(footing::stand(state, unit, height_in)?),
             Command::PutInside { units, roof } => moves::put_inside(state, &units, roof)?,
             Command::Move { unit, to } => moves::by_hand(state, unit, to)?,
             Command::FinishMove => moves::finish(state, self.latest_result().map(|(_, resolution)| resolution))?,

@@ -1,12 +1,16 @@
 //! From a click on the photo to a unit.
 
-use super::{Command, Game, NOT_SET_UP, Outcome, Player, by_eye};
+use super::{Command, Game, NOT_SET_UP, Outcome, Player, by_eye, focus, unit_at};
 use crate::record::{Event, State};
 use crate::table::{Base, Correction, Presence, Rim, Unit};
 use crate::units::{PixelPoint, UnitId};
-use crate::vision::detect::{self, TableKnowledge};
+use crate::vision::detect::{self, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
+
+/// A click on no base at all is taken for a ring this near, or for an earlier click.
+const SLIP_IN: f64 = 0.3;
+const NO_BASE: &str = "no base there; try the base itself, or the same place again to put one there by eye";
 
 /// The slow part of [`Command::FindBase`], which needs no hold on the game. [`Game::adopt`] takes its answer.
 pub struct Click {
@@ -18,7 +22,8 @@ pub struct Click {
 
 impl Click {
     pub fn fit(self) -> Outcome<Base> {
-        let mut fits = detect::fit_clicks_among(&self.photo, &self.table, &self.others, &[self.pixel])?;
+        let others = Vec::from_iter(self.others.iter().map(|&base| Detection::of(base, PixelPoint::default(), 1.0)));
+        let mut fits = detect::fit_clicks_among(&self.photo, &self.table, &others, &[self.pixel])?;
         Ok(fits.pop().ok_or("nothing is there")??.base)
     }
 }
@@ -30,10 +35,21 @@ impl Game {
         Ok(Click { pixel, photo, table, others: self.state().troops.on_table().map(|unit| unit.base).collect() })
     }
 
-    /// The unit that stands there, which is a new one if none did.
+    /// The unit that stands there, which is a new one if none did. Where no rim was found, the players must insist.
     pub fn adopt(&mut self, base: Base) -> Outcome<UnitId> {
-        if let Some(unit) = units_under(self.state(), &base).next() {
+        let (state, at) = (self.log.state(), base.footprint.at);
+        let missed = self.missed.take();
+        if let Some(unit) = units_under(state, &base).next() {
             return Ok(unit.id);
+        } else if base.rim == Rim::NotFitted {
+            let pixel = state.calibration.as_ref().and_then(|it| it.image_from_table(at, base.ground_in));
+            let photo_width = state.calibration.as_ref().map_or(0.0, |it| f64::from(it.image_size()[0]));
+            if let Some(unit) = pixel.and_then(|pixel| unit_at(state, pixel, photo_width / 20.0, SLIP_IN)) {
+                return Ok(unit);
+            } else if missed.is_none_or(|before| before.distance_to(at) > SLIP_IN) {
+                self.missed = Some(at);
+                return Err(NO_BASE.into());
+            }
         }
         let unit = self.state().troops.next_id();
         self.record(vec![Event::Correction(Correction::Add { unit, base })])?;
@@ -41,6 +57,15 @@ impl Game {
             self.note_correction(unit, base, true);
         }
         Ok(unit)
+    }
+
+    /// From the base under one pixel at the base under another.
+    pub fn aim_between(&mut self, ends: [PixelPoint; 2]) -> Outcome<()> {
+        let [shooter, target] = ends.map(|pixel| match focus::unit_under(self.state(), pixel) {
+            Some(unit) => Ok(unit),
+            None => self.click(Player::Table, pixel)?.fit().and_then(|base| self.adopt(base)),
+        });
+        self.apply(Player::Table, Command::Aim { shooter: shooter?, target: target? }).map(drop)
     }
 
     pub(super) fn drop_unit(&mut self, unit: UnitId) -> Outcome<()> {

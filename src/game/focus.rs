@@ -4,6 +4,7 @@ use super::{Command, Secret, View, ground_under};
 use crate::dice::DIRECTION_SIDES;
 use crate::record::State;
 use crate::rules::{Needs, Order, Resolution};
+use crate::table::Base;
 use crate::units::{EntryId, PixelPoint, UnitId};
 
 /// What the next click on the table is for.
@@ -47,6 +48,14 @@ pub fn unit_at(state: &State, pixel: PixelPoint, near_px: f64, near_in: f64) -> 
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, unit)| unit)
     };
     nearest(0.0).or_else(|| nearest(0.5))
+}
+
+/// The unit whose base holds the pixel.
+pub(super) fn unit_under(state: &State, pixel: PixelPoint) -> Option<UnitId> {
+    let calibration = state.calibration.as_ref()?;
+    let holds =
+        |base: &Base| calibration.table_from_image(pixel, base.ground_in).is_ok_and(|at| base.footprint.contains(at));
+    state.standing().find(|unit| holds(&unit.base)).map(|unit| unit.id)
 }
 
 impl Awaited {
@@ -137,9 +146,11 @@ impl Focus {
         }
     }
 
-    /// `unit` is the one under the pixel, if any is. With `own_dice`, a click shows where a direction die points.
+    /// `unit` is the one at the pixel, if any is. With `own_dice`, a click shows where a direction die points.
     pub fn clicked(&mut self, view: &View, pixel: PixelPoint, unit: Option<UnitId>, own_dice: bool) -> Option<Command> {
         let (ground, _) = ground_under(pixel, view.state.calibration.as_ref()?, &view.state.terrain).ok()?;
+        // Until every base is a unit, a click beside a ring may be on a base that has none.
+        let unit = if view.has_forces() { unit } else { unit.and(unit_under(&view.state, pixel)) };
         let action = view.action.as_ref();
         let wants_direction = action.and_then(|it| it.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
         match (&self.awaited, unit) {

@@ -1,9 +1,10 @@
 //! A unit that the players add, or a false one that they drop, is a lesson for the rest of the photo and of the game.
+//! What it would change is offered to them.
 
-use super::{Game, NOT_SET_UP, Outcome};
+use super::{Command, Game, NOT_SET_UP, Outcome, Reply};
 use crate::record::{Event, Learnt, State};
 use crate::table::{Base, Change, Footprint, Lesson, Unit};
-use crate::units::{PictureId, UnitId};
+use crate::units::{PictureId, UnitId, counted};
 use crate::vision::detect::{self, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
@@ -32,9 +33,36 @@ pub struct Reviewed {
     lost: Vec<Base>,
 }
 
+/// The look-alikes of a corrected base, which wait for the players' word.
+pub struct Offer {
+    pub bases: Vec<Base>,
+    /// To be added; or else dropped.
+    pub are_units: bool,
+}
+
+impl Offer {
+    pub fn question(&self) -> String {
+        let (count, verb) = (self.bases.len(), if self.bases.len() == 1 { "looks" } else { "look" });
+        match self.are_units {
+            true => format!("{} {verb} like the base that was added.", counted(count, "dashed ring")),
+            false => format!("{} {verb} like the one that was removed.", counted(count, "marked ring")),
+        }
+    }
+
+    pub fn answers(&self) -> [(String, Command); 2] {
+        let (verb, them) =
+            (if self.are_units { "Add" } else { "Remove" }, if self.bases.len() == 1 { "it" } else { "them" });
+        [(format!("{verb} {them}"), Command::TakeOffer(true)), (format!("Leave {them}"), Command::TakeOffer(false))]
+    }
+}
+
 impl Review {
     pub fn run(self) -> Outcome<Option<Reviewed>> {
         let Self { corrected, photo, mut table } = self;
+        // A doubtful example is often scenery, and its like would be all the rest of that.
+        if corrected.is_unit && !detect::is_borne_out(&photo, &table.calibration, &corrected.base)? {
+            return Ok(None);
+        }
         let Some(lesson) = detect::lesson(&photo, &table, &corrected.base, corrected.is_unit)? else { return Ok(None) };
         table.lessons.push(lesson.clone());
         let [before, after] = detect::scan_before_and_after_lesson(&photo, &table)?;
@@ -64,39 +92,57 @@ impl Game {
         !self.unlearnt.is_empty()
     }
 
-    /// Says what changed, if anything did.
-    pub fn learn(&mut self, Reviewed { corrected, lesson, gained, lost }: Reviewed) -> Outcome<Option<String>> {
-        let state = self.state();
-        let is_lost = |unit: &&Unit| lost.iter().any(|base| base.footprint.overlaps_centre(&unit.base.footprint));
+    /// A lesson that changes nothing is kept at once. Any other is offered, and this asks about it.
+    pub fn learn(&mut self, reviewed: Reviewed) -> Outcome<Option<String>> {
+        match reviewed.applied_to(self.state()) {
+            Some(learnt) if learnt.changes.is_empty() => self.record(vec![Event::Learnt(learnt)]).map(|()| None),
+            Some(_) => {
+                self.offered = Some(reviewed);
+                Ok(self.offer().map(|offer| offer.question()))
+            }
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn offer(&self) -> Option<Offer> {
+        let Learnt { lesson, changes, .. } = self.offered.as_ref()?.applied_to(self.state())?;
+        let base = |change: &Change| match *change {
+            Change::Appeared { base, .. } => Some(base),
+            Change::Withdrawn { unit } => Some(self.state().troops.get(unit)?.base),
+            _ => None,
+        };
+        let bases: Vec<Base> = changes.iter().filter_map(base).collect();
+        (!bases.is_empty()).then_some(Offer { bases, are_units: lesson.is_unit })
+    }
+
+    pub(super) fn take_offer(&mut self, is_taken: bool) -> Outcome<Reply> {
+        let learnt = self.offered.take().and_then(|it| it.applied_to(self.state())).filter(|_| is_taken);
+        let Some(event) = learnt.map(Event::Learnt) else { return Ok(Reply::Done) };
+        let told = self.state().tell_event(&event).pop();
+        self.record(vec![event]).map(|()| told.map_or(Reply::Done, Reply::Said))
+    }
+}
+
+impl Reviewed {
+    /// `None` if the correction has been undone, or the table has changed since.
+    fn applied_to(&self, state: &State) -> Option<Learnt> {
+        let is_lost = |unit: &&Unit| self.lost.iter().any(|base| base.footprint.overlaps_centre(&unit.base.footprint));
         let is_vouched_for = |unit: &Unit| unit.held || state.side(unit.id).is_some();
         // What looks like a unit in play is a spare miniature, and to learn from it would lose the army.
-        if !lesson.is_unit && state.troops.on_table().filter(is_lost).any(is_vouched_for) {
-            return Ok(None);
+        if !self.lesson.is_unit && state.troops.on_table().filter(is_lost).any(is_vouched_for) {
+            return None;
         }
-        let mut changes: Vec<Change> = if lesson.is_unit {
-            let taken: Vec<Footprint> = state
-                .troops
-                .all()
-                .map(|unit| unit.base.footprint)
-                .chain(state.troops.ignored().iter().copied())
-                .collect();
-            let new = gained.into_iter().filter(|base| !taken.iter().any(|it| it.overlaps_centre(&base.footprint)));
-            (state.troops.next_id().0..)
-                .zip(new)
-                .map(|(id, base)| Change::Appeared { unit: UnitId(id), base })
-                .collect()
+        let changes: Vec<Change> = if self.lesson.is_unit {
+            let units = state.troops.all().map(|unit| unit.base.footprint);
+            let taken: Vec<Footprint> = units.chain(state.troops.ignored().iter().copied()).collect();
+            let new = self.gained.iter().filter(|base| !taken.iter().any(|it| it.overlaps_centre(&base.footprint)));
+            let ids = (state.troops.next_id().0..).map(UnitId);
+            ids.zip(new).map(|(unit, &base)| Change::Appeared { unit, base }).collect()
         } else {
             state.troops.on_table().filter(is_lost).map(|unit| Change::Withdrawn { unit: unit.id }).collect()
         };
-        // The table has changed meanwhile, so the lesson waits for the camera's next scan.
-        changes.retain(|_| corrected.picture == picture_of(state));
-        let learnt = Learnt { from: corrected.unit, lesson, changes };
-        if !learnt.stands(&state.troops) {
-            return Ok(None);
-        }
-        let event = Event::Learnt(learnt);
-        let told = state.tell_event(&event).pop();
-        self.record(vec![event]).map(|()| told)
+        let learnt = Learnt { from: self.corrected.unit, lesson: self.lesson.clone(), changes };
+        (learnt.stands(&state.troops) && self.corrected.picture == picture_of(state)).then_some(learnt)
     }
 }
 
@@ -107,8 +153,8 @@ fn picture_of(state: &State) -> Option<PictureId> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Player;
     use crate::game::tests::{at_the_crossroads, measuring, true_bases};
-    use crate::game::{Command, Player};
     use crate::record::Existing;
     use crate::table::{Likeness, Terrain};
 
@@ -120,17 +166,23 @@ mod tests {
         game.learn(Reviewed { corrected, lesson, gained, lost }).unwrap()
     }
 
+    fn answer(game: &mut Game, is_taken: bool) -> Reply {
+        game.apply(Player::Table, Command::TakeOffer(is_taken)).unwrap()
+    }
+
     fn counts(game: &Game) -> (usize, usize) {
         (game.state().troops.on_table().count(), game.state().lessons.len())
     }
 
     #[test]
-    fn an_added_unit_brings_its_like_and_one_undo_takes_back_all() {
+    fn an_added_units_like_are_offered_and_one_undo_takes_back_all() {
         let bases = true_bases(0);
         let mut game = measuring(bases[..3].to_vec(), Terrain::default());
         game.adopt(bases[3]).unwrap();
         // One of them is a unit already.
-        assert_eq!(learn(&mut game, &bases[2..6]).unwrap(), "Found 2 more like it.");
+        assert_eq!(learn(&mut game, &bases[2..6]).unwrap(), "2 dashed rings look like the base that was added.");
+        assert_eq!((counts(&game), game.view(Player::Table).offer.unwrap().bases), ((4, 0), bases[4..6].to_vec()));
+        assert_eq!(answer(&mut game, true), Reply::Said("Found 2 more like it.".into()));
         assert_eq!(counts(&game), (6, 1));
 
         let folder = tempfile::tempdir().unwrap();
@@ -149,7 +201,8 @@ mod tests {
         let bases = true_bases(0);
         let mut game = measuring(bases[..5].to_vec(), Terrain::default());
         game.apply(Player::Table, Command::Drop(UnitId(1))).unwrap();
-        assert_eq!(learn(&mut game, &bases[..3]).unwrap(), "Dropped 2 more like it.");
+        assert_eq!(learn(&mut game, &bases[..3]).unwrap(), "2 marked rings look like the one that was removed.");
+        assert_eq!((counts(&game), answer(&mut game, true)), ((4, 0), Reply::Said("Dropped 2 more like it.".into())));
         assert_eq!(counts(&game), (2, 1));
         game.apply(Player::Table, Command::Undo).unwrap();
         assert_eq!(counts(&game), (5, 0));
@@ -157,6 +210,20 @@ mod tests {
         let mut game = at_the_crossroads(bases[..5].to_vec());
         game.apply(Player::Table, Command::Drop(UnitId(1))).unwrap();
         assert_eq!((learn(&mut game, &bases[..3]), counts(&game)), (None, (4, 0)));
+    }
+
+    #[test]
+    fn an_offer_that_is_left_or_undone_adds_nothing_and_teaches_nothing() {
+        for command in [Command::TakeOffer(false), Command::Undo] {
+            let bases = true_bases(0);
+            let mut game = measuring(bases[..3].to_vec(), Terrain::default());
+            game.adopt(bases[3]).unwrap();
+            learn(&mut game, &bases[4..6]).unwrap();
+            let units = if command == Command::Undo { 3 } else { 4 };
+            game.apply(Player::Table, command).unwrap();
+            assert!(game.view(Player::Table).offer.is_none());
+            assert_eq!((answer(&mut game, true), counts(&game)), (Reply::Done, (units, 0)));
+        }
     }
 
     #[test]

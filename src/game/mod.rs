@@ -12,6 +12,7 @@ mod forces;
 mod identity;
 mod learning;
 mod lone_shot;
+mod looks;
 mod moves;
 mod observe;
 mod outline;
@@ -43,8 +44,9 @@ pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
 pub use focus::{Awaited, Focus, unit_at};
-pub use learning::Reviewed;
+pub use learning::{Offer, Reviewed};
 pub use lone_shot::LoneShot;
+pub use looks::{Familiar, Looks};
 pub use observe::{Observed, Seen};
 pub use outline::{Outline, piece_at};
 pub use questions::{Answer, Query, Topic};
@@ -62,6 +64,7 @@ pub use view::{ActionView, Prospects, View};
 
 use crate::record::{Event, Existing, Log, RecordError, Salvaged, State};
 use crate::rules::Field;
+use crate::units::TablePoint;
 use crate::vision::calib::Warning;
 use crate::vision::detect::Progress;
 use crate::vision::photo::Photo;
@@ -90,6 +93,9 @@ pub struct Game {
     /// What the players were last told is wrong with the picture.
     flaw: Option<Warning>,
     unlearnt: VecDeque<learning::Corrected>,
+    offered: Option<Reviewed>,
+    /// Where the last click found no base.
+    missed: Option<TablePoint>,
     /// Of the photo being observed.
     pub progress: Progress,
 }
@@ -118,7 +124,20 @@ impl Game {
     fn of_log(log: Log) -> Self {
         let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress) =
             Default::default();
-        Self { log, picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress }
+        let (offered, missed) = (None, None);
+        Self {
+            log,
+            picture,
+            tracker,
+            tracker_epoch,
+            empty_table,
+            no_premeasuring,
+            flaw,
+            unlearnt,
+            offered,
+            missed,
+            progress,
+        }
     }
 
     /// A copy with no file and no pictures, to see what a command would bring.

@@ -11,6 +11,8 @@ use serde::Serialize;
 /// A range settles nothing when its error is more than this, and also more than [`USEFUL_SHARE`] of it.
 const USEFUL_IN: f64 = 0.75;
 const USEFUL_SHARE: f64 = 0.1;
+const TOO_ROUGH: &str = "this photo is too rough to settle the range; take another from higher up, with more bases or a \
+                         sheet of paper in it, or use the tape";
 const NOT_MEASURED: &str = "sight and cover not measured, and the ground taken as flat: no terrain is outlined";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,23 +39,23 @@ impl Reading {
             (base.rim == Rim::NotFitted).then(|| format!("{at} for the {whose}"))
         });
         let guessed: Vec<_> = guessed.into_iter().flatten().collect();
-        let range = measurement.range;
+        let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
+            let place = match ground::perch(base, calibration?, terrain) {
+                Some(perch) => perch.place(),
+                None => "on a hill or a roof, as its base looks too large for its place".into(),
+            };
+            (base.spread.ground_in > GROUND_IN_DOUBT_IN)
+                .then(|| format!("the {whose} may be {place}, so the error is wider; say how high its base is"))
+        });
+        let (range, mut perched) = (measurement.range, perched.into_iter().flatten());
         let too_rough = if !guessed.is_empty() {
             let cure = "click on the base itself, mend its outline, or use the tape";
             Some(format!("no rim could be fitted{}, so the range is rough; {cure}", guessed.join(" or")))
         } else {
-            (range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches)).then(|| {
-                "this photo is too rough to settle the range; take another from higher up, with more bases or a \
-                 sheet of paper in it, or use the tape"
-                    .into()
-            })
+            let is_too_rough = range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches);
+            is_too_rough.then(|| perched.next().unwrap_or(TOO_ROUGH.into()))
         };
-        let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
-            let perch =
-                ground::perch(base, calibration?, terrain).filter(|_| base.spread.ground_in > GROUND_IN_DOUBT_IN)?;
-            Some(format!("the {whose} may be {}, so the error is wider; say how high its base is", perch.place()))
-        });
-        let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched.into_iter().flatten()).collect();
+        let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched).collect();
         let scale_from = calibration.map(|calibration| calibration.scale_source());
         Self { measurement, sight_measured: !terrain.pieces().is_empty(), scale_from, too_rough, of_photo }
     }

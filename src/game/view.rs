@@ -1,7 +1,7 @@
 //! The game as one player may see it. Whatever a view works out, it works out from that alone.
 
 use super::veil::Veiled;
-use super::{Game, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
+use super::{Game, Offer, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
 use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
 use crate::record::{Event, State};
@@ -10,7 +10,7 @@ use crate::rules::{
     Ruleset, Template,
 };
 use crate::table::{Footprint, Presence};
-use crate::units::{EntryId, LengthUnit, Measured, TablePoint, UnitId, sentence, spelt};
+use crate::units::{EntryId, LengthUnit, Measured, PixelPoint, TablePoint, UnitId, sentence, spelt};
 
 pub struct View {
     /// With no seed in it, and no secret that is not this player's own.
@@ -22,6 +22,7 @@ pub struct View {
     pub result: Option<(EntryId, Resolution)>,
     /// The open questions that matter: losses, then moves, then mix-ups.
     pub questions: Vec<Query>,
+    pub offer: Option<Offer>,
     /// What the latest entry has to tell.
     pub just_now: Vec<String>,
     pub can_undo: bool,
@@ -74,6 +75,7 @@ impl Game {
             reading: measurement.map(|measurement| Reading::in_game(measurement, &state)),
             questions: questions::queries(&state),
             just_now,
+            offer: self.offer(),
             can_undo: self.undoable(player).is_some(),
             can_redo: self.redoable(player).is_some(),
             no_premeasuring: self.no_premeasuring,
@@ -129,6 +131,15 @@ impl View {
     pub fn aimed(&self) -> Option<[UnitId; 2]> {
         let order = self.action.as_ref().map(|action| &action.proposal.order);
         self.state.measuring.or(order.and_then(|order| Some([order.unit?, order.target?])))
+    }
+
+    /// Where those two are in the picture.
+    pub fn aimed_pixels(&self) -> Option<[PixelPoint; 2]> {
+        let [shooter, target] = self.aimed()?.map(|unit| {
+            let base = self.state.troops.get(unit)?.base;
+            self.state.calibration.as_ref()?.image_from_table(base.footprint.at, base.ground_in)
+        });
+        Some([shooter?, target?])
     }
 
     /// Whether two clicks on these would be a shot, and not a change of mind.

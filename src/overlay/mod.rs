@@ -24,7 +24,7 @@ pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 pub use picture::{
     BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, resized, save, verdict,
 };
-pub use play::{Layers, in_focus, prospects};
+pub use play::{Layers, in_focus, offered, prospects};
 pub use troops::{
     casualty, found_base, highlight, move_arrow, moves, name_tag, put_back, squad_outline, squad_tags, unanswered,
     unit_rim, units,

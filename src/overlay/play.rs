@@ -3,7 +3,7 @@
 use super::mark::{Ink, Mark, Pen};
 use super::words::length;
 use super::{action, ground, troops};
-use crate::game::{Awaited, Focus, Prospects, Query, View};
+use crate::game::{Awaited, Focus, Offer, Prospects, Query, View};
 use crate::record::State;
 use crate::rules::Resolution;
 use crate::units::{LengthUnit, UnitId};
@@ -31,8 +31,22 @@ pub fn in_focus(view: &View, focus: &Focus, named: Option<&Query>, unit: LengthU
     } else if let Some(unit) = focus.selected {
         [troops::highlight(state, unit, Ink::Accent), troops::front(view, unit)].concat()
     } else {
-        [troops::moves(state), troops::questions(state, &view.questions, named), troops::squad_tags(state)].concat()
+        [
+            troops::moves(state),
+            troops::questions(state, &view.questions, named),
+            troops::squad_tags(state),
+            offered(view),
+        ]
+        .concat()
     }
+}
+
+/// The look-alikes that the players may add, or drop.
+pub fn offered(view: &View) -> Vec<Mark> {
+    let Some(Offer { bases, are_units }) = &view.offer else { return Vec::new() };
+    let mark =
+        |base| if *are_units { Mark::rim(base, Pen::Dashed(3.0), Ink::Accent) } else { troops::unanswered(base) };
+    bases.iter().map(mark).collect()
 }
 
 /// Every chance at once, the range bands, and how far it may move.

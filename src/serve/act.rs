@@ -30,6 +30,8 @@ pub enum Act {
     /// `None` to choose again.
     Scale(Option<Box<Rulers>>),
     TypedScale,
+    /// The last photo's size of base is right for this one too.
+    KeepScale,
     SnapRules(Option<Ruleset>),
     StartGame,
     SamplePhoto(usize),

@@ -255,11 +255,12 @@ impl Phone {
                 seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
                 (self.seat, self.in_game) = (seat, Place::default());
             }
-            Act::Scale(rulers) => self.survey(rulers.map(|rulers| *rulers), game, turn()?, shared),
+            Act::Scale(rulers) => self.rescale(rulers.map(|rulers| *rulers), game, turn()?, shared),
             Act::TypedScale => {
                 let rulers = Rulers { bases: parse_base_list(typed).map_err(Refusal::of)?, ..Rulers::default() };
-                self.survey(Some(rulers), game, turn()?, shared);
+                self.rescale(Some(rulers), game, turn()?, shared);
             }
+            Act::KeepScale => self.snap.keep_size(),
             Act::SnapRules(ruleset) => {
                 let board = self.board(game, shared).ok_or_else(Refusal::stale)?;
                 board.session.send_at(board.table.revision, board.player, vec![Command::ChooseRules(ruleset)])?;
@@ -281,8 +282,13 @@ impl Phone {
         Ok(())
     }
 
-    fn survey(&mut self, rulers: Option<Rulers>, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
-        self.snap.rulers = rulers;
+    fn rescale(&mut self, rulers: Option<Rulers>, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
+        let aimed = self.snap.session.as_ref().and_then(|session| session.snapshot(Player::Table).view.aimed_pixels());
+        self.snap.choose(rulers, aimed);
+        self.survey(game, turn, shared);
+    }
+
+    fn survey(&mut self, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
         self.snap.survey(shared.tasks(), game.and_then(|game| game.view().state.rules.clone()), turn);
     }
 
@@ -320,7 +326,7 @@ impl Phone {
             }
             game => {
                 self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), 0))?));
-                self.survey(self.snap.rulers.clone(), game, turn, shared);
+                self.survey(game, turn, shared);
             }
         }
         (self.tab, self.revision) = (to, next_number());

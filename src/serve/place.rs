@@ -7,10 +7,8 @@ use crate::game::terms::Footprint;
 use crate::game::{Awaited, Command, Dispute, Focus, Player, View, parse_faces, unit_at};
 use crate::units::{Length, LengthUnit, PixelPoint, UnitId};
 
-/// A tap takes a ringed base from this far off. Any farther, and it may be meant for one that has no ring.
-const FINGER_IN: f64 = 0.5;
-/// Where every base is a unit, a tap can only be meant for one of them.
-const FINGER_AMONG_FORCES_IN: f64 = 2.0;
+/// Where every base is a unit, a tap this far off can only be meant for one of them.
+const FINGER_IN: f64 = 2.0;
 
 /// The game or a snap, as this phone may see it.
 pub struct Board {
@@ -91,8 +89,7 @@ impl Place {
 
     pub fn tap(&mut self, at: PixelPoint, reach: f64, board: &Board, scans: &Queue) -> Answer<()> {
         let view = board.view();
-        let near_in = if view.has_forces() { FINGER_AMONG_FORCES_IN } else { FINGER_IN };
-        let unit = unit_at(&view.state, at, reach, near_in);
+        let unit = unit_at(&view.state, at, reach, FINGER_IN);
         if self.mending.is_some() {
             return Ok(());
         } else if board.player == Player::Watcher {

@@ -1,8 +1,10 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
 use super::refusal::{Answer, Refusal};
-use crate::app::{Job, Preview, Session, Tasks, Ticket, give_back_memory};
-use crate::game::terms::{HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
+use crate::app::{Job, Preview, Session, Surveyed, Tasks, Ticket, give_back_memory};
+use crate::game::Familiar;
+use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
+use crate::units::PixelPoint;
 use axum::http::StatusCode;
 use std::sync::Arc;
 
@@ -19,13 +21,20 @@ pub struct Snap {
     pub photo: Option<Arc<Preview>>,
     /// What gives the scale. It is kept from one photo to the next.
     pub rulers: Option<Rulers>,
+    /// The player chose the rulers with this photo before him.
+    is_chosen: bool,
+    familiar: Familiar,
+    /// Measured with the last photo's size of base, which the player has yet to confirm.
+    doubted: Option<Surveyed>,
+    /// The last range's two bases, to be measured again at another scale.
+    pub ends: Option<[PixelPoint; 2]>,
     /// `None` until the player has chosen, and so for the game's own.
     pub rules: Option<Option<HouseRules>>,
     pub session: Option<Session>,
     pub failure: Option<String>,
     /// Why the last photo is no longer here.
     pub let_go: Option<&'static str>,
-    surveying: Job<Session>,
+    surveying: Job<Surveyed>,
     progress: Progress,
 }
 
@@ -52,28 +61,57 @@ pub fn decode(bytes: &[u8], name: String, least_pixels: u64) -> Answer<Arc<Previ
 
 impl Snap {
     pub fn set_photo(&mut self, photo: Option<Arc<Preview>>) {
-        *self = Self { photo, rulers: self.rulers.take(), rules: self.rules.take(), ..Self::default() };
+        let Self { rulers, rules, familiar, .. } = std::mem::take(self);
+        *self = Self { photo, rulers, rules, familiar, ..Self::default() };
     }
 
-    /// Starts afresh, if there is a photo and something to give its scale.
-    pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
+    /// `None` to choose again.
+    pub fn choose(&mut self, rulers: Option<Rulers>, ends: Option<[PixelPoint; 2]>) {
+        let ends = ends.or(self.ends);
         self.set_photo(self.photo.clone());
+        (self.rulers, self.ends, self.is_chosen) = (rulers, ends, true);
+    }
+
+    /// If there is a photo and something to give its scale.
+    pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
         if let Some((photo, rulers)) = self.photo.as_ref().zip(self.rulers.clone()) {
-            self.surveying = tasks.survey_photo(
-                photo,
-                rulers,
-                self.progress.clone(),
-                self.rules.clone().unwrap_or(usual_rules),
-                turn,
-            );
+            let rules = self.rules.clone().unwrap_or(usual_rules);
+            self.surveying = tasks.survey_photo(photo, rulers, self.progress.clone(), rules, self.ends, turn);
         }
     }
 
     /// True if the survey has just ended.
     pub fn poll(&mut self) -> bool {
-        let Some(outcome) = self.surveying.finished() else { return false };
-        (self.failure, self.session) = (outcome.as_ref().err().cloned(), outcome.ok());
+        match self.surveying.finished() {
+            None => return false,
+            Some(Err(failure)) => self.failure = Some(failure),
+            Some(Ok(Surveyed { session, looks })) if looks.as_ref().is_none_or(|it| self.familiar.knows(it)) => {
+                (self.session, self.ends) = (Some(session), None);
+            }
+            Some(Ok(surveyed)) => {
+                self.doubted = Some(surveyed);
+                if self.is_chosen {
+                    self.keep_size();
+                }
+            }
+        }
         true
+    }
+
+    /// The size of base that gives the scale, if one does.
+    pub fn size(&self) -> Option<BaseSpec> {
+        self.rulers.as_ref()?.bases.first().copied()
+    }
+
+    pub fn is_in_doubt(&self) -> bool {
+        self.doubted.is_some()
+    }
+
+    pub fn keep_size(&mut self) {
+        if let Some(Surveyed { session, looks }) = self.doubted.take() {
+            looks.into_iter().for_each(|looks| self.familiar.learn(looks));
+            (self.session, self.ends) = (Some(session), None);
+        }
     }
 
     pub fn underway(&self) -> Option<Underway> {

@@ -3,7 +3,7 @@
 use crate::units::TablePoint;
 use serde::{Deserialize, Serialize};
 
-/// A rectangle is a hull if it is longer than one of these, and by that factor longer than it is wide. The first is for
+/// Where the detector cannot say, a rectangle is a hull if it is longer than one of these, and by that factor longer than it is wide. The first is for
 /// 15 mm vehicles, and leaves out a 50 x 25 mm horseman and a 65 x 50 mm gun team.
 const HULLS: [(f64, f64); 2] = [(2.1, 1.7), (2.7, 1.4)];
 
@@ -67,6 +67,9 @@ pub struct Base {
     pub height_in: f64,
     pub rim: Rim,
     pub spread: Spread,
+    /// What the detector made of it, if it could tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_vehicle: Option<bool>,
 }
 
 impl Base {
@@ -74,13 +77,21 @@ impl Base {
 
     /// A base that a player placed, taken as exact.
     pub fn declared(footprint: Footprint, ground_in: f64) -> Self {
-        Self { footprint, ground_in, height_in: Self::USUAL_HEIGHT_IN, rim: Rim::Declared, spread: Spread::default() }
+        Self {
+            footprint,
+            ground_in,
+            height_in: Self::USUAL_HEIGHT_IN,
+            rim: Rim::Declared,
+            spread: Spread::default(),
+            is_vehicle: None,
+        }
     }
 
     pub fn is_hull(&self) -> bool {
         let Footprint { shape, size_in: [first, second], .. } = self.footprint;
         let (length, width) = (first.max(second), first.min(second));
-        shape == Shape::Rect && HULLS.iter().any(|(least_in, factor)| length > least_in.max(factor * width))
+        let is_long = || HULLS.iter().any(|(least_in, factor)| length > least_in.max(factor * width));
+        shape == Shape::Rect && self.is_vehicle.unwrap_or_else(is_long)
     }
 
     /// The height of the miniature's top above the table.

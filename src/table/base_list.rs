@@ -2,6 +2,7 @@
 
 use super::{BaseSpec, Shape};
 use crate::units::MM_PER_INCH;
+use crate::units::length::rounded;
 
 const SIDES_MM: std::ops::RangeInclusive<f64> = 5.0..=500.0;
 
@@ -17,6 +18,27 @@ pub const USUAL_BASES: [(&str, &str); 9] = [
     ("32 × 25 mm", "32x25mm"),
     ("50 × 32 mm", "50x32mm"),
 ];
+
+impl BaseSpec {
+    /// The usual sizes that it is most easily mixed up with, and itself, smallest first.
+    pub fn and_its_like(self) -> Vec<Self> {
+        let usual =
+            USUAL_BASES.iter().filter(|(name, _)| name.ends_with("mm")).filter_map(|(_, size)| size.parse().ok());
+        let mut sizes: Vec<Self> =
+            usual.filter(|it: &Self| it.shape == self.shape && *it != self).chain([self]).collect();
+        sizes.sort_by(|a, b| a.size_in[0].total_cmp(&b.size_in[0]));
+        sizes
+    }
+
+    /// `25 mm`, `20.3 mm`, `50 × 32 mm`.
+    pub fn in_mm(self) -> String {
+        let [a, b] = self.size_in.map(|side| rounded(side * MM_PER_INCH, 1));
+        if self.shape == Shape::Round { format!("{a} mm") } else { format!("{a} × {b} mm") }
+    }
+}
+
+/// Round bases are nearly always one of these.
+pub const COMMON_DIAMETERS_MM: [f64; 7] = [20.0, 25.0, 30.0, 32.0, 40.0, 50.0, 60.0];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("the base {entry:?} {fault}; write a list such as 25mm,28.5mm,50x32mm,oval:60x35mm")]

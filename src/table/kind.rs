@@ -89,6 +89,11 @@ impl Kind {
         matches!(self, Self::Rough | Self::Woods | Self::Ruins)
     }
 
+    /// Things stand up in it, or it is itself something that stands up. Hills, roads and water are only ground.
+    pub fn is_cluttered(self) -> bool {
+        !matches!(self, Self::Hill | Self::Road | Self::Stream | Self::Water)
+    }
+
     pub fn is_urban(self) -> bool {
         self.is_roofed() || self == Self::Ruins
     }

@@ -1,21 +1,40 @@
 //! Choosing the size of base that gives a photo its scale.
 
-use super::theme::BAD;
+use super::context::{Cx, Request};
+use super::theme::{BAD, BODY};
 use super::widgets::{self, coloured};
+use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, USUAL_BASES};
 use crate::units::sentence;
 use egui::Ui;
 
-pub fn choose(ui: &mut Ui, chosen: &mut Option<BaseSpec>, typed: &mut String) {
+/// True if the player has just chosen one, which may be the same again.
+pub fn choose(ui: &mut Ui, chosen: &mut Option<BaseSpec>, typed: &mut String) -> bool {
     let chips = USUAL_BASES.map(|(name, size)| (*chosen == size.parse().ok(), name));
-    if let Some(place) = widgets::chip_grid(ui, 3, &chips) {
-        (*chosen, *typed) = (USUAL_BASES[place].1.parse().ok(), String::new());
+    let mut pressed = widgets::chip_grid(ui, 3, &chips).and_then(|place| USUAL_BASES[place].1.parse().ok());
+    if pressed.is_some() {
+        typed.clear();
     }
-    let other = chosen.filter(|_| chips.iter().all(|chip| !chip.0)).map_or("like 28mm".into(), |it| it.to_string());
+    let other = chosen.filter(|_| chips.iter().all(|chip| !chip.0)).map_or("like 30mm".into(), |it| it.to_string());
     let field = widgets::row(ui, "Or type it", |ui| widgets::field(ui, "Base size", typed, &other, 190.0));
     match typed.parse::<BaseSpec>() {
-        Ok(size) if field.lost_focus() => *chosen = Some(size),
+        Ok(size) if field.lost_focus() => pressed = Some(size),
         Err(error) if !typed.is_empty() && !field.has_focus() => coloured(ui, BAD, sentence(error)),
         _ => {}
+    }
+    widgets::note(ui, Familiar::WIDTH);
+    *chosen = pressed.or(*chosen);
+    pressed.is_some()
+}
+
+/// The size that a lone photo's range rests on. One press changes it.
+pub fn beside_the_range(ui: &mut Ui, cx: &mut Cx, size: BaseSpec) {
+    ui.label(widgets::strong(format!("Bases {} wide", size.in_mm()), BODY));
+    let sizes = size.and_its_like();
+    let names: Vec<String> = sizes.iter().map(|it| it.in_mm()).collect();
+    let chips: Vec<_> = sizes.iter().zip(&names).map(|(it, name)| (*it == size, name.as_str())).collect();
+    let pressed = ui.push_id("base size", |ui| widgets::chip_grid(ui, chips.len(), &chips)).inner;
+    if let Some(&other) = pressed.map(|place| &sizes[place]).filter(|other| **other != size) {
+        cx.shell.ask(Request::Rescale(other));
     }
 }

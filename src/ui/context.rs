@@ -2,8 +2,8 @@
 
 use super::canvas::Canvas;
 use crate::app::{FileAction, Options, Origin, Session, Snapshot, Store, TableSetUp, Tasks};
-use crate::game::terms::{Ruleset, State};
-use crate::game::{Command, Outcome, Player, View};
+use crate::game::terms::{BaseSpec, Ruleset, State};
+use crate::game::{Command, Familiar, Outcome, Player, View};
 use crate::units::{Length, LengthUnit, sentence};
 use egui::Ui;
 use std::path::PathBuf;
@@ -52,6 +52,8 @@ pub enum Request {
     BackToRoll,
     /// The lone photo has been measured.
     UseSession(Session),
+    /// Measures it again, with bases of this size.
+    Rescale(BaseSpec),
     UseTable(Box<TableSetUp>),
     ChooseCamera,
     UseCamera(Origin),
@@ -76,6 +78,8 @@ pub struct Shell {
     pub message: Option<Message>,
     /// The game on screen was made from a roll that can be gone back to.
     pub has_roll: bool,
+    /// The bases that the remembered size was given for.
+    pub familiar: Familiar,
 }
 
 /// What a page of the game screen draws from, and speaks to.

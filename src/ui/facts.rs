@@ -105,3 +105,15 @@ pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
         None => cx.shell.ask(request),
     }
 }
+
+/// The look-alikes of a base that was added or removed, if any wait for the players' word.
+pub fn offer(ui: &mut Ui, cx: &mut Cx) {
+    let Some(offer) = &cx.view().offer else { return };
+    let answers = offer.answers();
+    widgets::card(ui, |ui| {
+        ui.label(offer.question());
+        if let Some(place) = widgets::buttons(ui, &answers.each_ref().map(|(words, _)| Some(words.as_str()))) {
+            cx.send(answers[place].1.clone());
+        }
+    });
+}

@@ -78,7 +78,15 @@ impl GameScreen {
                 self.session.send(Player::Table, Command::ChooseRules(ruleset))?;
                 shell.store.settings.options.ruleset = ruleset;
             }
-            Request::UseSession(session) => *self = Self::new(session, Tab::Play, self.lone_photo.take()),
+            Request::UseSession(session) => {
+                *self = Self::new(session, Tab::Play, self.lone_photo.take());
+                self.play.ruler = self.lone_photo.as_ref().and_then(LonePhotoPage::size_measured_with);
+            }
+            Request::Rescale(size) => {
+                let aimed = self.snapshot().view.aimed_pixels();
+                self.lone_photo.iter_mut().for_each(|page| page.rescale(aimed));
+                (shell.store.settings.options.base_size, self.tab) = (Some(size), Tab::Scale);
+            }
             Request::UseTable(set_up) => self.use_table(*set_up, shell)?,
             Request::ChooseCamera => {
                 self.go(Tab::SetUp, shell);
@@ -131,6 +139,7 @@ impl GameScreen {
             ruleset = shell.store.settings.options.ruleset;
         }
         self.session.use_table(set_up, ruleset)?;
+        self.play.ruler = None;
         let is_new = self.snapshot().view.state.frames == 0;
         if is_new {
             (self.terrain, self.forces, self.play) = Default::default();

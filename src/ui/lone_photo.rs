@@ -6,8 +6,9 @@ use super::handles::Handles;
 use super::paint::tag;
 use super::theme::{ACCENT, BAD, GOOD, QUIET};
 use super::widgets::{self, caption, coloured, note};
-use crate::app::{Job, Options, Preview, Session};
-use crate::game::terms::{Paper, Progress, Rectangle, Rulers, TapeMarks};
+use crate::app::{Job, Options, Preview, Surveyed};
+use crate::game::Familiar;
+use crate::game::terms::{BaseSpec, Paper, Progress, Rectangle, Rulers, TapeMarks};
 use crate::units::length::{Length, parse_size};
 use crate::units::{PixelPoint, sentence};
 use egui::{Ui, vec2};
@@ -45,8 +46,16 @@ pub struct LonePhotoPage {
     typed_base: String,
     /// The card's size, or the length between the tape's marks.
     typed_ruler: String,
-    finding: Job<Option<[PixelPoint; 4]>>,
-    measuring: Job<Session>,
+    /// The player chose the size of base with this photo before him.
+    is_size_chosen: bool,
+    /// Measured with the remembered size, which the player has yet to confirm.
+    doubted: Option<Surveyed>,
+    /// The two bases to measure between, once they are others than those that were clicked here.
+    aimed: Option<[PixelPoint; 2]>,
+    finding: Job<[PixelPoint; 4]>,
+    /// Why no sheet was found.
+    no_sheet: Option<String>,
+    measuring: Job<Surveyed>,
     progress: Progress,
     /// What was last measured with, and why that failed if it did.
     tried: Option<(Question, Option<String>)>,
@@ -55,6 +64,7 @@ pub struct LonePhotoPage {
 impl LonePhotoPage {
     pub fn new(photo: Arc<Preview>) -> Self {
         let (ends, marks, typed_base, typed_ruler, finding, measuring, progress) = Default::default();
+        let (is_size_chosen, doubted, aimed, no_sheet) = Default::default();
         Self {
             photo,
             ends,
@@ -62,11 +72,30 @@ impl LonePhotoPage {
             marks,
             typed_base,
             typed_ruler,
+            is_size_chosen,
+            doubted,
+            aimed,
             finding,
+            no_sheet,
             measuring,
             progress,
             tried: None,
         }
+    }
+
+    pub fn size_measured_with(&self) -> Option<BaseSpec> {
+        self.tried.as_ref().and_then(|((rulers, _), _)| rulers.clicked).map(|(_, size)| size)
+    }
+
+    /// Measures again at once, with the size that the player has just chosen.
+    pub fn rescale(&mut self, aimed: Option<[PixelPoint; 2]>) {
+        (self.aimed, self.is_size_chosen, self.doubted, self.tried) = (aimed, true, None, None);
+    }
+
+    fn use_measured(&mut self, Surveyed { session, looks }: Surveyed, cx: &mut Cx) {
+        looks.into_iter().for_each(|looks| cx.shell.familiar.learn(looks));
+        self.aimed = None;
+        cx.shell.ask(Request::UseSession(session));
     }
 
     fn marks_wanted(&self) -> usize {
@@ -91,18 +120,19 @@ impl LonePhotoPage {
                 rulers.tape = Some(TapeMarks { ends: marks.try_into().ok()?, inches });
             }
         }
-        Some((rulers, ends))
+        Some((rulers, self.aimed.unwrap_or(ends)))
     }
 
     fn instruction(&self, options: Options) -> &'static str {
         match (self.ruler, self.ends.points.len()) {
             _ if self.finding.is_running() => "Looking for the sheet…",
             _ if self.measuring.is_running() => "Measuring…",
+            _ if self.doubted.is_some() => "How wide is the shooter's base?",
             (Ruler::Tape, _) if self.marks.points.len() < 2 => "Click two marks on the tape, well apart.",
-            (Ruler::Sheet(_), _) if self.marks.points.len() < 4 => "No sheet was found. Click its four corners.",
+            (Ruler::Sheet(_), _) if self.marks.points.len() < 4 => "Click the four corners of the sheet.",
             (Ruler::Rectangle, _) if self.marks.points.len() < 4 => "Click the four corners of the card.",
             (_, 0) => "Click the shooter's base.",
-            (Ruler::Bases, _) if options.base_size.is_none() => "What size is that base?",
+            (Ruler::Bases, _) if options.base_size.is_none() => "How wide is that base?",
             (_, 1) => "Click the target's base.",
             _ if self.question(options).is_none() => "Type its length below.",
             _ => "Drag any mark to adjust it.",
@@ -111,7 +141,16 @@ impl LonePhotoPage {
 
     fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
         caption(ui, "The shooter's base is");
-        super::base_size::choose(ui, &mut cx.options_mut().base_size, &mut self.typed_base);
+        if super::base_size::choose(ui, &mut cx.options_mut().base_size, &mut self.typed_base) {
+            self.is_size_chosen = true;
+            match self.doubted.take() {
+                Some(measured) if self.size_measured_with() == cx.options().base_size => {
+                    self.use_measured(measured, cx)
+                }
+                Some(_) => self.rescale(None),
+                None => {}
+            }
+        }
         note(
             ui,
             "Bases are seldom quite their stated size, which adds about 3% to the error. A sheet of paper does better.",
@@ -133,6 +172,7 @@ impl LonePhotoPage {
 
     fn choose(&mut self, ruler: Ruler, cx: &Cx) {
         (self.ruler, self.marks, self.finding) = (ruler, Handles::default(), Job::default());
+        (self.doubted, self.no_sheet) = (None, None);
         self.typed_ruler = if ruler == Ruler::Rectangle { PLAYING_CARD } else { "" }.into();
         if let Ruler::Sheet(paper) = ruler {
             self.finding = cx.shell.tasks.find_sheet(&self.photo, paper.size_in());
@@ -140,11 +180,19 @@ impl LonePhotoPage {
     }
 
     fn poll(&mut self, cx: &mut Cx) {
-        if let Some(Ok(Some(corners))) = self.finding.finished() {
-            self.marks.points = corners.into();
+        match self.finding.finished() {
+            Some(Ok(corners)) => self.marks.points = corners.into(),
+            Some(Err(cause)) => self.no_sheet = Some(cause),
+            None => {}
         }
         match (self.measuring.finished(), &mut self.tried) {
-            (Some(Ok(session)), _) => cx.shell.ask(Request::UseSession(session)),
+            (Some(Ok(Surveyed { session, looks })), _)
+                if looks.as_ref().is_none_or(|it| cx.shell.familiar.knows(it)) =>
+            {
+                self.use_measured(Surveyed { session, looks: None }, cx);
+            }
+            (Some(Ok(measured)), _) if self.is_size_chosen => self.use_measured(measured, cx),
+            (Some(Ok(measured)), _) => self.doubted = Some(measured),
             (Some(Err(cause)), Some((_, failure))) => *failure = Some(cause),
             _ => {}
         }
@@ -161,6 +209,9 @@ impl Page for LonePhotoPage {
             }
             _ => widgets::instruction(ui, self.instruction(options)),
         }
+        if self.doubted.is_some() {
+            coloured(ui, ACCENT, Familiar::DOUBT);
+        }
         caption(ui, "Take the scale from");
         let chips = RULERS.map(|(ruler, name)| (ruler == self.ruler, name));
         match widgets::chip_grid(ui, 3, &[&chips[..], &[(false, "Corners")]].concat()).map(|place| RULERS.get(place)) {
@@ -173,7 +224,10 @@ impl Page for LonePhotoPage {
             Ruler::Sheet(_) if self.marks.points.len() == 4 => {
                 coloured(ui, GOOD, "Drag a corner if it is off the sheet's.")
             }
-            Ruler::Sheet(_) => coloured(ui, QUIET, "It must lie flat, with all four corners in the photo."),
+            Ruler::Sheet(_) => match &self.no_sheet {
+                Some(cause) => coloured(ui, BAD, sentence(cause) + "."),
+                None => coloured(ui, QUIET, "It must lie flat, with all four corners in the photo."),
+            },
             Ruler::Rectangle | Ruler::Tape => self.ruler_size(ui, cx),
         }
     }
@@ -181,6 +235,15 @@ impl Page for LonePhotoPage {
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
         self.poll(cx);
         let question = self.question(cx.options()).filter(|_| !self.measuring.is_running());
+        self.doubted.take_if(|_| self.tried.as_ref().map(|(tried, _)| tried) != question.as_ref());
+        if let Some(size) = self.size_measured_with().filter(|_| self.doubted.is_some()) {
+            let is_kept = widgets::primary(ui, &format!("Still {}", size.in_mm()));
+            if let Some(measured) = self.doubted.take_if(|_| is_kept) {
+                self.is_size_chosen = true;
+                self.use_measured(measured, cx);
+            }
+            return;
+        }
         // The first time, the last click is enough. After that the player may have several things to change.
         let is_busy =
             self.ends.held().or(self.marks.held()).is_some() || ui.memory(|memory| memory.focused().is_some());
@@ -194,7 +257,7 @@ impl Page for LonePhotoPage {
             self.tried = Some(((rulers, ends), None));
         }
         if !self.ends.points.is_empty() && widgets::wide(ui, "Click other bases").clicked() {
-            (self.ends, self.measuring, self.tried) = Default::default();
+            (self.ends, self.aimed, self.measuring, self.tried) = Default::default();
         }
     }
 

@@ -57,6 +57,7 @@ impl Window {
             requests: file.map(Request::Open).into_iter().collect(),
             message: None,
             has_roll: false,
+            familiar: Default::default(),
         };
         let (game, start, choosing, opening, busy_with, is_later_photo, file_jobs) = Default::default();
         Self {

@@ -66,13 +66,31 @@ impl<'a> Ruler<'a> {
         // The calibration moves both ends together, so only the difference changes the range.
         let shifts = from.by_calibration.iter().zip(&to.by_calibration);
         let calibration: f64 = shifts.map(|(a, b)| (lengthwise(b) - lengthwise(a)).powi(2)).sum();
-        let (a, b) = (lengthwise(&from.by_ground), lengthwise(&to.by_ground));
-        // Two men by a house need not be on the same floor of it.
-        let is_sure = |end: &End| end.base.spread.ground_in <= GROUND_IN_DOUBT_IN;
-        let on_one_level = from.base.ground_in == to.base.ground_in && is_sure(from) && is_sure(to);
-        let ground = if on_one_level { (b - a).powi(2) } else { a * a + b * b };
-        calibration + ground + from.base.spread.centre_in.powi(2) + to.base.spread.centre_in.powi(2)
+        calibration
+            + ground_variance(from, to, along)
+            + from.base.spread.centre_in.powi(2)
+            + to.base.spread.centre_in.powi(2)
     }
+}
+
+/// Of the distance between two centres, from the errors in their heights.
+fn ground_variance(from: &End, to: &End, along: [f64; 2]) -> f64 {
+    let is_sure = |end: &End| end.base.spread.ground_in <= GROUND_IN_DOUBT_IN;
+    if is_sure(from) && is_sure(to) {
+        let [a, b] = [from, to].map(|end| end.by_ground[0] * along[0] + end.by_ground[1] * along[1]);
+        return if from.base.ground_in == to.base.ground_in { (b - a).powi(2) } else { a * a + b * b };
+    }
+    // Either or both may be up, or half way. Such a shift can be as long as the range, so each case is measured.
+    let gap = |[a, b]: [f64; 2]| {
+        let raised = |end: &End, share: f64| {
+            let [dx, dy] = end.by_ground.map(|shift| shift * share * SIGMAS_FOR_95_PERCENT);
+            Footprint { at: end.base.footprint.at.offset(dx, dy), ..end.base.footprint }
+        };
+        raised(from, a).gap_to(&raised(to, b))
+    };
+    let cases = [0.0, 0.5, 1.0].into_iter().flat_map(|a| [0.0, 0.5, 1.0].map(|b| [a, b]));
+    let level = gap([0.0; 2]);
+    cases.map(|case| ((gap(case) - level) / SIGMAS_FOR_95_PERCENT).powi(2)).fold(0.0, f64::max)
 }
 
 /// Of how far the rim reaches along the line, from the errors in its size and its angle.

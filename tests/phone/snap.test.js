@@ -9,7 +9,7 @@ const { clicks, distance_in: trueInches } = JSON.parse(readFileSync(sample("snap
 test("a photo goes from the camera to a saved verdict, with no game open", async (t) => {
   const phone = await (await serve(t)).join();
   await phone.upload("Take a photo", PHOTO);
-  await phone.sees("What size are most of the bases?");
+  await phone.sees("How wide are most of the bases?");
   await phone.isSound();
   await phone.press("25 mm");
   await phone.sees("Tap the shooter's base");
@@ -51,7 +51,7 @@ test("a broken or oversized photo is refused in plain words, and the next one wo
   await phone.upload("Choose a photo", file(Buffer.alloc(33 << 20)));
   await phone.sees("That photo is over 32 MB");
   await phone.upload("Choose a photo", PHOTO);
-  await phone.sees("What size are most of the bases?");
+  await phone.sees("How wide are most of the bases?");
   assert.ok(await phone.page.getByRole("alert").isHidden());
   await phone.isSound();
 });

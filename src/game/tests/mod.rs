@@ -3,6 +3,7 @@
 mod evening;
 pub mod log;
 pub mod play;
+mod snapshot;
 mod views;
 
 use super::*;

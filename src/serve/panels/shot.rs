@@ -10,7 +10,7 @@ use crate::serve::act::{Act, InPage, Play};
 use crate::serve::place::{Board, Place};
 use crate::serve::scene::colour;
 use crate::serve::screen::{Block, Control, Screen, Style, buttons, control, field, fold, inked, lead, text};
-use crate::units::{Length, LengthUnit, sentence, spelt};
+use crate::units::{Length, LengthUnit, UnitId, sentence, spelt};
 
 /// A longer list of numbers is quicker to type.
 const MOST_COUNTS_LISTED: u32 = 12;
@@ -19,13 +19,23 @@ fn verdict() -> Control {
     control("Verdict picture", Act::Page(InPage::Verdict))
 }
 
-/// With every reason to doubt it.
+fn ends(board: &Board) -> impl Iterator<Item = (UnitId, &'static str)> {
+    board.view().aimed().into_iter().flatten().zip(["shooter", "target"])
+}
+
+/// With every reason to doubt it, and the heights that would settle one.
 fn range(board: &Board, reading: &Reading) -> Vec<Block> {
     let (figure, beside) = reading.measurement.range.parts(board.unit);
     let mut blocks = vec![Block::Figure { figure, beside, colour: Some(colour(Ink::Accent)) }];
     blocks.extend(
         reading.doubts().map(|doubt| inked(Style::Note, sentence(doubt).replace("click", "tap") + ".", Ink::Bad)),
     );
+    for (unit, whose) in ends(board) {
+        let stand = |(name, height_in)| control(name, Command::Stand { unit, height_in });
+        let footings = board.view().footings(unit, board.unit);
+        blocks.extend((!footings.is_empty()).then(|| text(Style::Strong, format!("The {whose} is"))));
+        blocks.push(buttons(footings.into_iter().map(stand)));
+    }
     let ink = match reading.measurement.sighting.sight {
         Sight::Clear => Ink::Good,
         Sight::Partial => Ink::Accent,
@@ -39,14 +49,14 @@ fn range(board: &Board, reading: &Reading) -> Vec<Block> {
 fn basis(board: &Board, reading: &Reading) -> Vec<Block> {
     let assumed = (!reading.sight_measured).then(|| sentence(reading.sight(board.unit)) + ".");
     let mut blocks = vec![text(Style::Note, reading.scale().into_iter().chain(assumed).collect::<Vec<_>>().join(" "))];
-    let ends = || board.view().aimed().into_iter().flatten().zip(["shooter", "target"]);
-    for (unit, whose) in ends() {
-        let stand = |(name, height_in)| control(name, Command::Stand { unit, height_in });
-        let controls = board.view().footings(unit).into_iter().map(stand).collect();
-        blocks.push(Block::Choice { label: format!("The {whose} is"), controls });
+    for (unit, whose) in ends(board) {
+        let stand = |(name, height_in, is_own)| control(name, Command::Stand { unit, height_in }).chosen(is_own);
+        let controls = board.view().heights(unit, board.unit).into_iter().map(stand).collect();
+        blocks.push(Block::Choice { label: format!("The {whose} stands"), controls });
     }
-    blocks
-        .push(buttons(ends().map(|(unit, whose)| control(format!("Mend the {whose}'s rim"), Play::Mend(Some(unit))))));
+    blocks.push(buttons(
+        ends(board).map(|(unit, whose)| control(format!("Mend the {whose}'s rim"), Play::Mend(Some(unit)))),
+    ));
     blocks
 }
 

@@ -1,7 +1,7 @@
 //! The panels between shots: the turn with its questions, and the chosen unit.
 
 use crate::game::terms::Order;
-use crate::game::{Answer, Awaited, Command, Player, Query, Secret, Topic, View};
+use crate::game::{Answer, Awaited, Command, Offer, Player, Query, Secret, Topic, View};
 use crate::overlay::Ink;
 use crate::serve::act::Play;
 use crate::serve::place::{Board, Place};
@@ -31,6 +31,7 @@ pub fn idle(screen: &mut Screen, board: &Board, place: &Place) {
     }
     let Some(mut advice) = view.advice().filter(|_| view.has_forces()) else {
         body.push(lead("Tap the shooter's base, then the target's."));
+        body.extend(view.offer.iter().map(offer));
         return body.push(text(Style::Note, "Any base will do, ringed or not. Pinch to zoom."));
     };
     let is_ours = board.player != Player::Watcher && advice.side.is_none_or(|side| board.player == Player::Side(side));
@@ -44,13 +45,18 @@ pub fn idle(screen: &mut Screen, board: &Board, place: &Place) {
     let (due, offered) = advice.orders.split_at(advice.due);
     body.extend(owed(due).chain([order_buttons(view, offered)]));
     body.push(buttons(view.sweeping_answers().into_iter().map(|(words, command)| control(words, command))));
-    body.extend(view.questions.iter().map(question));
+    body.extend(view.questions.iter().map(question).chain(view.offer.iter().map(offer)));
     let told = advice.lines.iter().chain(view.just_now.iter().take(MOST_TOLD)).cloned();
     body.push(text(Style::Note, told.collect::<Vec<_>>().join("\n")));
     body.push(fold("Actions for a whole side", vec![order_buttons(view, &view.offers(None).other)]));
     let next = control(&advice.next, Command::NextStep).main(is_ours && main.is_none());
     let main = main.map(|(words, order)| control(words, Play::Begin(order)).main(true));
     screen.foot.push(buttons([next].into_iter().chain(main)));
+}
+
+fn offer(offer: &Offer) -> Block {
+    let answers = offer.answers().map(|(words, command)| control(words, command));
+    Block::Card { blocks: vec![text(Style::Plain, offer.question()), buttons(answers)] }
 }
 
 fn question(query: &Query) -> Block {
@@ -85,7 +91,8 @@ pub fn unit(screen: &mut Screen, view: &View, place: &Place, unit: UnitId) {
     let body = &mut screen.body;
     screen.foot.push(buttons([control("Cancel", Play::Done)]));
     if !view.has_forces() {
-        return body.push(lead(if view.commands(unit) { "Tap the target's base." } else { "" }));
+        body.push(lead(if view.commands(unit) { "Tap the target's base." } else { "" }));
+        return body.push(buttons([control("Remove this ring", Command::Drop(unit))]));
     }
     body.push(inked(Style::Heading, view.state.name(unit), Ink::side(view.state.side(unit))));
     body.extend(view.describe(unit).map(|words| text(Style::Note, words)));

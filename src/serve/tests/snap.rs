@@ -48,7 +48,7 @@ fn a_photo_that_gives_no_scale_says_so_and_asks_again() {
     phone.press("A4 sheet").unwrap();
     phone.settle();
     phone.expect("A sheet of A4 was not found in this photo; lay a plain white one flat with all four sides in view.");
-    phone.expect("What size are most of the bases?");
+    phone.expect("How wide are most of the bases?");
 }
 
 #[test]
@@ -65,4 +65,41 @@ fn a_large_snap_is_held_smaller_and_one_that_is_let_go_says_so() {
         first.wait_for_change().unwrap();
     }
     first.expect("Your snap was let go");
+}
+
+#[test]
+fn a_size_of_base_is_shown_beside_the_range_and_asked_for_again_of_another_army() {
+    let club = Club::open();
+    let mut phone = club.phone("snapper");
+    phone.ask("photo", "to=snap", Some(PHOTO)).unwrap();
+    phone.expect("not the figure's scale");
+    phone.press("32 mm").unwrap();
+    phone.settle();
+    PAIR.into_iter().for_each(|end| phone.tap(end).unwrap());
+    phone.expect("Bases 32 mm wide");
+    assert!(range(&phone)[0] > 1.2 * TRUE_IN);
+    phone.press("25").unwrap();
+    phone.settle();
+    let [inches, error] = range(&phone);
+    assert!((inches - TRUE_IN).abs() <= error, "{inches} ± {error}");
+
+    let mut nearer = crate::vision::photo::Photo::decode(PHOTO, "sample").unwrap().pixels;
+    nearer = image::imageops::crop_imm(&nearer, 80, 60, 1440, 1080).to_image();
+    phone.ask("photo", "to=snap", Some(&crate::vision::photo::encode_jpeg(&nearer, 90))).unwrap();
+    phone.settle();
+    phone.expect("Bases 25 mm wide");
+    phone.tap([343.0, 548.0]).unwrap();
+    phone.press("Remove this ring").unwrap();
+    let rings = |phone: &Visitor| phone.look["screen"]["scene"].to_string().len();
+    let without = rings(&phone);
+    phone.press("Undo").unwrap();
+    assert!(rings(&phone) > without && !phone.words().contains("Undo "), "{}", phone.words());
+    refused(phone.tap([820.0, 90.0]), 422, "o base there");
+
+    let other_army = include_bytes!("../../../samples/crossroads/photos/01.jpg");
+    phone.ask("photo", "to=snap", Some(other_army)).unwrap();
+    phone.settle();
+    phone.expect("These bases do not look like the last ones");
+    phone.press("Still 25 mm").unwrap();
+    phone.expect("Tap the shooter's base");
 }

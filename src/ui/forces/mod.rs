@@ -142,6 +142,7 @@ impl Page for ForcesPage {
         if let Some(place) = widgets::chip_grid(ui, 2, &tools.map(|(tool, name)| (tool == self.tool, name))) {
             self.tool = tools[place].0;
         }
+        facts::offer(ui, cx);
         if self.is_proposing(cx) {
             self.proposal.panel(ui);
             facts::ruleset(ui, cx);
@@ -202,6 +203,7 @@ impl Page for ForcesPage {
         let (Some(view), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view = TableView::show(ui, canvas, view, calibration, self.tool != Tool::Select);
         table_view.draw(&overlay::scenery(state));
+        table_view.draw(&overlay::offered(cx.view()));
         if self.is_proposing(cx) {
             return self.proposal.table(&table_view, state);
         }

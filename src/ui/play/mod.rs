@@ -16,7 +16,7 @@ use super::context::{Cx, Page, Request, Tab};
 use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::widgets;
-use crate::game::terms::{Base, Footprint, Offers, Order};
+use crate::game::terms::{Base, BaseSpec, Footprint, Offers, Order};
 use crate::game::{Awaited, Command, Focus, View};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
 use crate::units::{TablePoint, UnitId};
@@ -29,6 +29,8 @@ pub struct PlayPage {
     focus: Focus,
     /// The free ruler, while it is out.
     pub tape: Option<Tape>,
+    /// The size of base that gave a lone photo its scale.
+    pub ruler: Option<BaseSpec>,
     /// A unit being moved by hand, and where it was picked up.
     carried: Option<(UnitId, TablePoint)>,
     prospects: prospects::ProspectsLayer,

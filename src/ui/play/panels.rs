@@ -33,6 +33,7 @@ impl PlayPage {
             note(ui, "Any base will do, outlined or not. Scroll to zoom in.");
             facts::ruleset(ui, cx);
         }
+        facts::offer(ui, cx);
         let offers = self.offers(None, cx);
         if !offers.other.is_empty() {
             ui.collapsing("Actions for a whole side", |ui| self.actions(ui, cx, &offers.other));
@@ -109,9 +110,13 @@ impl PlayPage {
     pub(super) fn unit_panel(&mut self, ui: &mut Ui, cx: &mut Cx, unit: UnitId) {
         let state = cx.state();
         ui.label(widgets::strong(state.name(unit), 25.0).color(theme::side_colour(state.side(unit))));
-        let Some(rules) = &state.rules else {
-            return widgets::instruction(ui, "Click the target's base.");
-        };
+        if state.rules.is_none() {
+            widgets::instruction(ui, "Click the target's base.");
+        }
+        if !cx.view().has_forces() && widgets::small(ui, "Remove this ring").clicked() {
+            cx.send(Command::Drop(unit));
+        }
+        let Some(rules) = &state.rules else { return };
         let sheet = cx.view().sheet(unit);
         cx.view().describe(unit).into_iter().for_each(|words| _ = note(ui, words));
         cx.view().condition(unit).into_iter().for_each(|words| coloured(ui, ACCENT, words));

@@ -5,9 +5,9 @@ use crate::app::FileAction;
 use crate::game::terms::{FactLine, FactSource, Needs, Proposal, Resolution, Ruling, Sight};
 use crate::game::{ActionView, Command, Reading};
 use crate::ui::context::Cx;
-use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD, GOOD, QUIET, TEXT};
 use crate::ui::widgets::{self, card, coloured, note, strong};
+use crate::ui::{base_size, facts};
 use crate::units::{LengthUnit, Measured, counted, sentence};
 use egui::{Color32, RichText, Ui};
 
@@ -24,14 +24,19 @@ impl PlayPage {
     fn range(&self, ui: &mut Ui, cx: &mut Cx, reading: &Reading) {
         let mended = self.magnifier.dragged().and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
         big_range(ui, cx.unit(), mended.unwrap_or(reading.measurement.range));
+        // To measure again is to begin again, which is for a photo that nothing has been built on yet.
+        let is_bare = !cx.view().has_forces() && !reading.sight_measured;
+        if let Some(size) = self.ruler.filter(|_| is_bare) {
+            base_size::beside_the_range(ui, cx, size);
+        }
         for doubt in reading.doubts() {
             ui.label(RichText::new(sentence(doubt) + ".").size(theme::SMALL).color(BAD));
         }
         for (unit, whose) in cx.view().aimed().into_iter().flatten().zip(["The shooter is", "The target is"]) {
-            let footings = cx.view().footings(unit);
+            let footings = cx.view().footings(unit, cx.unit());
             if !footings.is_empty() {
                 widgets::caption(ui, whose);
-                let chips: Vec<_> = footings.iter().map(|&(name, _)| (false, name)).collect();
+                let chips: Vec<_> = footings.iter().map(|(name, _)| (false, name.as_str())).collect();
                 if let Some(chosen) = ui.push_id(whose, |ui| widgets::chip_grid(ui, 3, &chips)).inner {
                     cx.send(Command::Stand { unit, height_in: footings[chosen].1 });
                 }
@@ -49,6 +54,7 @@ impl PlayPage {
         ui.heading("Range");
         self.range(ui, cx, reading);
         basis(ui, reading, cx.unit());
+        heights(ui, cx);
         self.rims_button(ui);
         widgets::instruction(ui, "Click two other bases to measure again.");
         facts::ruleset(ui, cx);
@@ -86,6 +92,7 @@ impl PlayPage {
         if !more.is_empty() {
             ui.collapsing("Overrule something else", |ui| overrule(ui, cx, proposal, &more));
         }
+        heights(ui, cx);
         ui.horizontal_wrapped(|ui| {
             if reading.is_some() {
                 self.rims_button(ui);
@@ -155,6 +162,26 @@ fn basis(ui: &mut Ui, reading: &Reading, unit: LengthUnit) {
         note(ui, sentence(reading.sight(unit)) + ".");
     }
     reading.scale().into_iter().for_each(|scale| _ = note(ui, scale));
+}
+
+/// For a base that is raised too little for its rim to show it.
+fn heights(ui: &mut Ui, cx: &mut Cx) {
+    for (unit, whose) in cx.view().aimed().into_iter().flatten().zip(["The shooter stands", "The target stands"]) {
+        let heights = cx.view().heights(unit, cx.unit());
+        if heights.is_empty() {
+            continue;
+        }
+        let shown = heights.iter().find(|(_, _, is_own)| *is_own).map_or("How high?", |(name, ..)| name);
+        widgets::row(ui, whose, |ui| {
+            egui::ComboBox::from_id_salt(whose).selected_text(shown).show_ui(ui, |ui| {
+                for &(ref name, height_in, is_own) in &heights {
+                    if ui.selectable_label(is_own, name).clicked() {
+                        cx.send(Command::Stand { unit, height_in });
+                    }
+                }
+            })
+        });
+    }
 }
 
 fn sight_colour(sight: Sight) -> Color32 {

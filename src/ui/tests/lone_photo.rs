@@ -16,10 +16,10 @@ fn open_snapshot(folder: TempDir) -> Player {
 }
 
 #[test]
-fn five_clicks_give_a_saved_verdict_and_the_size_is_remembered() {
+fn five_clicks_give_a_saved_verdict_and_the_size_is_remembered_but_never_used_unseen() {
     let (mut player, (photo, [shooter, target], true_in)) = (open_snapshot(tempfile::tempdir().unwrap()), snapshot());
     player.click_pixel(shooter);
-    player.expect("What size is that base?");
+    player.expect("How wide is that base?");
     player.press("25 mm");
     player.click_pixel(target);
     player.wait_for("Scale from");
@@ -35,6 +35,14 @@ fn five_clicks_give_a_saved_verdict_and_the_size_is_remembered() {
     player.wait_for("Click the shooter's base");
     player.click_pixel(shooter);
     player.expect("Click the target's base");
+    player.click_pixel(target);
+    player.wait_for("These bases do not look like the last ones");
+    assert!(player.table().view.reading.is_none());
+    player.press("Still 25 mm");
+    player.wait_for("Bases 25 mm wide");
+    player.press("32 mm");
+    player.wait_for("Bases 32 mm wide");
+    assert!((player.range().inches / true_in - 1.28).abs() < 0.06, "{:?}", player.range());
 }
 
 /// Under Simples, with a real die that shows 6.

@@ -9,6 +9,8 @@ const CAMERA_SHAPES: [f64; 3] = [4.0 / 3.0, 3.0 / 2.0, 16.0 / 9.0];
 /// A line of a bar is this close to one colour, in levels, over this share of its length. The rest is a clock or a button.
 const FLAT_LEVELS: u8 = 2;
 const FLAT_SHARE: f64 = 0.8;
+/// The most of a picture's first line that has the colour of its bar.
+const BAR_IN_A_PICTURE: f64 = 0.35;
 /// One standard deviation of the lens's centre in a cropped picture, in half diagonals.
 pub(super) const CROPPED_CENTRE: f64 = 0.12;
 /// A table this near to all four borders, in shares of the picture, may have had the room cut away.
@@ -26,14 +28,24 @@ impl Framing {
         Self { photo_size: size, origin: [0; 2], size }
     }
 
-    /// Bars are believed only if what they leave has a camera's shape, since a plain backdrop looks like one.
+    /// A plain backdrop looks like bars, so they must leave a camera's shape, and end sharply all along their length.
     pub fn of(photo: &Photo) -> Self {
         let whole = Self::whole(photo.size());
         let between_bars = |axis: usize| {
-            let (start, length) = longest_run((0..whole.size[axis]).map(|line| !is_flat(photo, axis, line)));
+            let (start, length) =
+                longest_run((0..whole.size[axis]).map(|line| share_like(photo, axis, line, line) < FLAT_SHARE));
             let mut inner = whole;
             (inner.origin[axis], inner.size[axis]) = (start, length);
-            (length > 0 && length < whole.size[axis] * 9 / 10 && !inner.is_cropped()).then_some(inner)
+            let is_framed = length > 0 && length < whole.size[axis] * 9 / 10 && !inner.is_cropped();
+            let is_sharp = || {
+                let inset = length / 200;
+                let ends = [(start.checked_sub(1), start + inset), (Some(start + length), start + length - 1 - inset)];
+                ends.into_iter().all(|(bar, line)| {
+                    bar.filter(|bar| *bar < whole.size[axis])
+                        .is_none_or(|bar| share_like(photo, axis, line, bar) < BAR_IN_A_PICTURE)
+                })
+            };
+            (is_framed && is_sharp()).then_some(inner)
         };
         between_bars(1).or_else(|| between_bars(0)).unwrap_or(whole)
     }
@@ -74,15 +86,15 @@ impl Framing {
     }
 }
 
-/// The column or the row at `line`, for `axis` 0 or 1.
-fn is_flat(photo: &Photo, axis: usize, line: u32) -> bool {
+/// How much of the column or the row at `line`, for `axis` 0 or 1, has the colour with which `other` begins.
+fn share_like(photo: &Photo, axis: usize, line: u32, other: u32) -> f64 {
     const SAMPLES: u32 = 40;
     let along = |sample: u32| (2 * sample + 1) * photo.size()[1 - axis] / (2 * SAMPLES);
     let pixel =
-        |sample| if axis == 0 { photo.pixels[(line, along(sample))] } else { photo.pixels[(along(sample), line)] };
-    let is_like_first =
-        |&sample: &u32| pixel(sample).0.iter().zip(pixel(0).0).all(|(a, b)| a.abs_diff(b) <= FLAT_LEVELS);
-    (0..SAMPLES).filter(is_like_first).count() as f64 >= FLAT_SHARE * f64::from(SAMPLES)
+        |line: u32, sample| photo.pixels[if axis == 0 { (line, along(sample)) } else { (along(sample), line) }].0;
+    let is_alike =
+        |&sample: &u32| pixel(line, sample).iter().zip(pixel(other, 0)).all(|(a, b)| a.abs_diff(b) <= FLAT_LEVELS);
+    (0..SAMPLES).filter(is_alike).count() as f64 / f64::from(SAMPLES)
 }
 
 /// Its start and length.

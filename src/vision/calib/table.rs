@@ -372,7 +372,7 @@ impl<'a> Survey<'a> {
         if self.lens.is_some() || self.sides_found() >= 3 || self.optics.distortion[0] != 0.0 {
             return None;
         }
-        let k1 = if self.may_be_wide() && !self.framing.is_cropped() { -0.16 } else { -0.04 };
+        let k1 = if self.may_be_wide() && !self.framing.is_cropped() { -0.26 } else { -0.04 };
         let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
         Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
     }

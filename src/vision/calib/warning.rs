@@ -82,7 +82,7 @@ impl fmt::Display for Warning {
             Self::EdgesUnseen { found } => write!(
                 out,
                 "{found} of the table's 4 edges could be followed, so the lens's distortion is partly assumed and errors \
-                 are wider, and a wide-angle lens may exceed them; show more of the edges, or calibrate the lens"
+                 are wider; show more of the edges, or calibrate the lens"
             ),
             Self::CameraHeightAssumed { height_in } => write!(
                 out,

@@ -7,7 +7,7 @@ use super::proposal::{self, Proposal};
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
-use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, background, rim, shape};
+use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, background, blur, rim, shape};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
@@ -159,6 +159,17 @@ impl Candidate {
             * f64::from(self.score)
     }
 
+    pub fn blur_in(&self, photo: &Photo) -> f64 {
+        blur::excess_in(photo, &self.proposal, self.perspective.pixels_per_inch)
+    }
+
+    /// A blurred rim is misplaced, and its readings do not show it.
+    pub fn softened(&self, mut found: Detection, photo: &Photo) -> Detection {
+        let (error_in, spread) = (blur::ERROR * self.blur_in(photo), &mut found.base.spread);
+        (spread.centre_in, found.as_seen.1) = (spread.centre_in.hypot(error_in), found.as_seen.1.hypot(error_in));
+        found
+    }
+
     fn is_hull(&self) -> bool {
         self.proposal.kinds[3] > 0.6
     }
@@ -250,7 +261,7 @@ impl Candidate {
 
     pub fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
         let (agreed, evidence) = self.weigh(cells, table, all)?;
-        let (footprint, spread) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
+        let (footprint, spread, as_seen) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
         let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;
         let confidence = agreed.score * plausibility(&footprint, &table.bases);
         let unlisted_in = if table.bases.contains(&footprint.spec()) { 0.0 } else { agreed.overhang_in() };
@@ -262,10 +273,11 @@ impl Candidate {
         };
         let hidden_in = HIDDEN_SHIFT * footprint.outer_radius() * agreed.occluders(table).share_hidden(&footprint);
         let spread = doubted(Spread { centre_in: spread.centre_in.hypot(hidden_in), ..spread }, confidence);
-        let mut base =
-            Base { footprint, ground_in: agreed.ground_in, height_in: Base::USUAL_HEIGHT_IN, rim: Rim::Fitted, spread };
+        let kind = kind_by_shape(&footprint, agreed.proposal.kinds[3]);
+        let is_vehicle = (kind == Miniature::Vehicle).then_some(true);
+        let mut base = Base { rim: Rim::Fitted, spread, is_vehicle, ..Base::declared(footprint, agreed.ground_in) };
         base.spread.ground_in = ground_error(&base, table);
-        Some(Detection { base, px, kind: kind_by_shape(&footprint, agreed.proposal.kinds[3]), confidence })
+        Some(Detection { base, px, kind, confidence, as_seen })
     }
 }
 

@@ -2,25 +2,30 @@
 
 use super::candidate::{self, Care, claim_on};
 use super::judge::Opinion;
-use super::proposal::Proposal;
 use super::size_prior::{self, Estimate};
 use super::tiling::{self, CLICK_PIXELS_PER_INCH};
 use super::view::View;
-use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, embedded};
+use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, embedded, height};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::ground::ground_under;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 /// A click is evidence of a base in itself, so it needs less from the picture.
 const FOUND_WHEN_CLICKED: f32 = 0.17;
+/// Bare mat gives such finds too, so a fainter one than these is only a guess: the first for a click squarely on a base of
+/// a size in play, and the second for anything else.
+const LEAST_TO_BE_FITTED: [f32; 2] = [0.3, 0.45];
 const MOST_RIVALS: usize = 4;
 /// With such a claim and such confidence, no rival is looked at. The judge is not asked above the last.
 const SQUARELY_ON_IT: f64 = 0.3;
 const SURE: f32 = 0.7;
 const BEYOND_DOUBT: f32 = 0.8;
+/// Nor is it asked whether something is a hull below this chance.
+const NO_HULL: f64 = 0.1;
 /// A find fainter than this, of a size that no other base has, may be off by this share of its radius.
 const FAINT: f32 = 0.55;
 const SHIFT_OF_THE_ODD: f64 = 0.45;
@@ -44,18 +49,21 @@ pub fn fit_clicks(photo: &Photo, table: &TableKnowledge, clicks: &[PixelPoint]) 
 pub fn fit_clicks_among(
     photo: &Photo,
     table: &TableKnowledge,
-    known: &[Base],
+    known: &[Detection],
     clicks: &[PixelPoint],
 ) -> Result<Fits, DetectError> {
     embedded::finder()?;
-    let usual = if table.bases.is_empty() { size_prior::usual_sizes(known) } else { Vec::new() };
+    let unlisted = known.iter().map(|one| one.base).filter(|_| table.bases.is_empty());
+    let usual = size_prior::usual_sizes(&Vec::from_iter(unlisted));
     let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
     let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
     let fits: HashMap<_, _> = distinct
         .into_par_iter()
         .map(|(key, click)| (key, fit_click(photo, table, &usual, click, Care::Utmost)))
         .collect();
-    Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
+    let at_its_height =
+        |one: Detection| if one.base.rim == Rim::Fitted { height::doubted(one, known, table) } else { one };
+    Ok(clicks.iter().map(|click| fits[&key(click)].clone().map(at_its_height)).collect())
 }
 
 /// The base at a pixel, if there is one, for a third of what a click costs.
@@ -72,45 +80,71 @@ fn fit_click(
 ) -> Result<Detection, DetectError> {
     check_inside(photo, click)?;
     let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
-    let unfitted = Detection {
-        base: guess(at, ground_in, &table.bases, usual),
-        px: click,
-        kind: Miniature::Figure,
-        confidence: 0.0,
-    };
+    let unfitted = Detection::of(guess(at, ground_in, &table.bases, usual), click, 0.0);
     let reach_in = if care == Care::Utmost { CLICK_REACH_IN } else { GLANCE_REACH_IN };
     let views: Vec<View> = tiling::around(table, &[at], reach_in, CLICK_PIXELS_PER_INCH);
     let candidates = candidate::propose_for_a_click(photo, table, &views)?;
     let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
     claims.retain(|(claim, _)| *claim > 0.0);
     claims.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut rivals: Vec<(f64, Detection)> = Vec::new();
+    let mut rivals: Vec<Rival> = Vec::new();
     for (_, candidate) in claims.into_iter().take(MOST_RIVALS) {
         let Some(found) = candidate.measure(photo, table, &candidates, usual, care)? else { continue };
-        let found = second_opinion(photo, table, found)?;
+        let found = second_opinion(photo, table, candidate.softened(found, photo), candidate.proposal.kinds[3])?;
         if found.confidence >= FOUND_WHEN_CLICKED && is_on_table(&found.base, table) {
             let claim = claim_on(click, &found.base, found.kind == Miniature::Vehicle, &table.calibration);
-            rivals.push((claim * f64::from(found.confidence).powi(2), found));
+            let is_in_play =
+                table.bases.iter().chain(usual.iter().map(|it| &it.0)).any(|it| *it == found.base.footprint.spec());
+            rivals.push(Rival { found, claim, is_expected: is_in_play && claim >= SQUARELY_ON_IT });
             if claim >= SQUARELY_ON_IT && found.confidence >= SURE {
                 break;
             }
         }
     }
-    let Some(&(_, found)) = rivals.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(unfitted) };
-    let mut found = [doubted_if_odd(found, usual)];
+    let is_under = |one: &Rival| one.is_expected && one.is_fitted() && one.found.base.footprint.contains(at);
+    let rank = |one: &Rival| (is_under(one), one.is_fitted(), one.claim * f64::from(one.found.confidence).powi(2));
+    // The base under a click comes before a surer neighbour whose figure leans over it.
+    let Some(best) = rivals.iter().max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)) else {
+        return Ok(unfitted);
+    };
+    let mut found = [doubted_if_odd(best.found, usual)];
     size_prior::share_sizes(&mut found, &table.bases);
-    Ok(found[0])
+    let [mut found] = found;
+    if care == Care::Utmost && !best.is_fitted() {
+        found.base.rim = Rim::NotFitted;
+        return Ok(if best.claim >= SQUARELY_ON_IT { found } else { unfitted });
+    }
+    Ok(found)
 }
 
-/// The finder may take a man's chest, a turret or a stone for a base. The judge seldom does.
-fn second_opinion(photo: &Photo, table: &TableKnowledge, found: Detection) -> Result<Detection, DetectError> {
-    let Some(find) = Proposal::of_base(&found.base, &table.calibration).filter(|_| found.confidence < BEYOND_DOUBT)
-    else {
-        return Ok(found);
-    };
+/// One of the bases that a click may be on.
+struct Rival {
+    found: Detection,
+    claim: f64,
+    /// The click is squarely on it, and it is of a size in play.
+    is_expected: bool,
+}
+
+impl Rival {
+    fn is_fitted(&self) -> bool {
+        self.found.confidence >= LEAST_TO_BE_FITTED[usize::from(!self.is_expected)]
+    }
+}
+
+/// The finder may take a man's chest, a turret or a stone for a base, and a gun team for a hull. The judge seldom does.
+fn second_opinion(
+    photo: &Photo,
+    table: &TableKnowledge,
+    found: Detection,
+    hull: f64,
+) -> Result<Detection, DetectError> {
+    let (is_doubted, may_be_a_hull) = (found.confidence < BEYOND_DOUBT, hull > NO_HULL);
+    let ask = || Opinion::of_base(photo, &table.calibration, &found.base);
+    let Some(opinion) = (is_doubted || may_be_a_hull).then(ask).transpose()?.flatten() else { return Ok(found) };
+    let judged = opinion.with_finders(found.confidence).min(2.0 * found.confidence);
     Ok(Detection {
-        confidence: Opinion::of(photo, &find)?.with_finders(found.confidence).min(2.0 * found.confidence),
-        ..found
+        confidence: if is_doubted { judged } else { found.confidence },
+        ..found.of_kind(opinion.kind(hull))
     })
 }
 
@@ -137,13 +171,7 @@ fn guess(at: TablePoint, ground_in: f64, bases: &[BaseSpec], usual: &[Estimate])
     let (least, most) = (sides().reduce(f64::min).unwrap_or(1.0), sides().reduce(f64::max).unwrap_or(1.6));
     let spread = Spread { centre_in: most / 4.0, radius_in: (most - least) / 4.0, angle_deg: 0.0, ground_in: 0.1 };
     let commonest = usual.first().map(|(spec, _)| spec.size_in[0].min(spec.size_in[1]));
-    Base {
-        footprint: Footprint::round(at, commonest.unwrap_or(least)),
-        ground_in,
-        height_in: Base::USUAL_HEIGHT_IN,
-        rim: Rim::NotFitted,
-        spread,
-    }
+    Base { rim: Rim::NotFitted, spread, ..Base::declared(Footprint::round(at, commonest.unwrap_or(least)), ground_in) }
 }
 
 #[cfg(test)]
@@ -155,7 +183,7 @@ mod tests {
         let usual = [(Footprint::round(TablePoint::default(), 1.0).spec(), 0.01)];
         let doubt_in = |diameter_in, confidence| {
             let base = Base::declared(Footprint::round(TablePoint::default(), diameter_in), 0.0);
-            let found = Detection { base, px: PixelPoint::new(0.0, 0.0), kind: Miniature::Stand, confidence };
+            let found = Detection::of(base, PixelPoint::new(0.0, 0.0), confidence);
             doubted_if_odd(found, &usual).base.spread.centre_in
         };
         assert!(doubt_in(3.0, 0.4) > 0.6);

@@ -39,11 +39,9 @@ mod tests {
     #[test]
     fn a_faint_find_is_kept_only_beside_its_like() {
         let finds = [(1.0, 1.0, 0.9), (2.5, 1.0, 0.47), (-0.5, 0.5, 0.47), (20.0, 1.0, 0.5), (30.0, 1.0, 0.7)];
-        let finds = finds.map(|(x, diameter_in, confidence)| Detection {
-            base: Base::declared(Footprint::round(TablePoint::new(x, 0.0), diameter_in), 0.0),
-            px: PixelPoint::new(x, 0.0),
-            kind: super::super::Miniature::Figure,
-            confidence,
+        let finds = finds.map(|(x, diameter_in, confidence)| {
+            let base = Base::declared(Footprint::round(TablePoint::new(x, 0.0), diameter_in), 0.0);
+            Detection::of(base, PixelPoint::new(x, 0.0), confidence)
         });
         assert_eq!(convincing(&finds, false), [finds[0], finds[1], finds[4]]);
     }

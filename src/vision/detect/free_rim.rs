@@ -1,6 +1,7 @@
 //! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
 
 use super::candidate::{self, Candidate, LOOKS};
+use super::context_filter::FOUND_ALONE;
 use super::judge::Opinion;
 use super::network::Cells;
 use super::proposal::Proposal;
@@ -8,7 +9,7 @@ use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, shape, tiling, 
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
-use nalgebra::{Matrix3, Vector2};
+use nalgebra::{Matrix2, Matrix3, Vector2};
 use rayon::prelude::*;
 
 /// More bases than this add time and little else.
@@ -42,12 +43,25 @@ pub struct FreeRim {
     /// The chance that it is a vehicle's hull, whose footprint is mostly hidden.
     pub hull: f64,
     pub is_clicked: bool,
+    /// How much wider than is usual the edges around it are.
+    pub blur_in: f64,
 }
 
 impl FreeRim {
     pub fn centre(&self) -> PixelPoint {
         let [from, to] = self.axes[0];
         PixelPoint::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0)
+    }
+
+    /// Whether a scan would report it, standing alone. The finder by itself takes paving and roofs for bases.
+    pub fn is_convincing(&self, photo: &Photo) -> Result<bool, DetectError> {
+        let half_axis = |[from, to]: [PixelPoint; 2]| {
+            Vector2::new(to.x - from.x, to.y - from.y) / shape::side_per_half_axis(self.shape)
+        };
+        let (centre, ellipse) = (self.centre(), Matrix2::from_columns(&self.axes.map(half_axis)));
+        let find =
+            Proposal { centre: [centre.x, centre.y].into(), ellipse, kinds: [0.0; 4], score: self.confidence as f32 };
+        Ok(Opinion::of(photo, &find)?.with_finders_on_table(find.score, &find) >= FOUND_ALONE)
     }
 }
 
@@ -93,6 +107,7 @@ pub fn rough_rims(
             confidence: one.score.into(),
             hull: one.kinds[3],
             is_clicked: reach(one) == nearest,
+            blur_in: 0.0,
         }
     };
     let wanted = found.iter().enumerate().filter(|&(rank, one)| rank < MOST_RIMS || reach(one) == nearest);
@@ -108,7 +123,7 @@ pub struct Groundwork {
 
 impl Groundwork {
     pub(super) fn looks_at(&self, one: &Candidate) -> Option<&[Cells]> {
-        self.looks.looked_at.iter().find(|(its, ..)| its.centre == one.proposal.centre).map(|(_, cells, _)| &cells[..])
+        self.looks.looked_at.iter().find(|it| it.proposal.centre == one.proposal.centre).map(|it| &it.cells[..])
     }
 
     pub(super) fn opinion_of(&self, find: &Proposal) -> Option<Opinion> {
@@ -120,8 +135,14 @@ impl Groundwork {
 #[derive(Default)]
 pub struct CloseLooks {
     proposals: Vec<Proposal>,
-    /// Each with whether it is the clicked one.
-    looked_at: Vec<(Proposal, Vec<Cells>, bool)>,
+    looked_at: Vec<CloseLook>,
+}
+
+struct CloseLook {
+    proposal: Proposal,
+    cells: Vec<Cells>,
+    is_clicked: bool,
+    blur_in: f64,
 }
 
 impl CloseLooks {
@@ -139,11 +160,13 @@ impl CloseLooks {
                     cells.push(one.look_closer(photo, table, which)?);
                 }
             }
-            table.progress.step(Ok((one.proposal, cells, is_clicked)))
+            let is_whole = cells.len() == LOOKS.len();
+            let look = || CloseLook { proposal: one.proposal, is_clicked, blur_in: one.blur_in(photo), cells };
+            table.progress.step(Ok(is_whole.then(look)))
         };
         table.progress.begin("Reading the scale from the rims", all.len());
-        let mut looked_at: Vec<_> = all.par_iter().enumerate().map(look).collect::<Result<_, DetectError>>()?;
-        looked_at.retain(|(_, cells, _)| cells.len() == LOOKS.len());
+        let looks: Vec<_> = all.par_iter().enumerate().map(look).collect::<Result<_, DetectError>>()?;
+        let looked_at = looks.into_iter().flatten().collect();
         Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
     }
 
@@ -153,7 +176,7 @@ impl CloseLooks {
 
     pub fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {
         let all = self.candidates(table);
-        let rim = |(proposal, cells, is_clicked): &(Proposal, Vec<Cells>, bool)| {
+        let rim = |CloseLook { proposal, cells, is_clicked, blur_in }: &CloseLook| {
             let (agreed, evidence) = Candidate::place(*proposal, table)?.weigh(cells, table, &all)?;
             let shape = likeliest_shape(&agreed.proposal, &table.bases);
             let [long, short] = shape::sides_as(&agreed.footprint, shape);
@@ -173,6 +196,7 @@ impl CloseLooks {
                 confidence: agreed.score.into(),
                 hull: agreed.proposal.kinds[3],
                 is_clicked: *is_clicked,
+                blur_in: *blur_in,
             })
         };
         let mut rims: Vec<FreeRim> = self.looked_at.par_iter().filter_map(rim).collect();

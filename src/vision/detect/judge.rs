@@ -5,8 +5,9 @@ use super::network::input_planes;
 use super::proposal::Proposal;
 use super::view::View;
 use super::{DetectError, Miniature};
-use crate::table::Likeness;
+use crate::table::{Base, Likeness};
 use crate::units::PixelPoint;
+use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use rten::Value;
 
@@ -40,6 +41,11 @@ impl Opinion {
         let (centre, step) = (find.px(), 2.0 * half / CROP_PX as f64);
         let origin = PixelPoint::new(centre.x - half + step / 2.0, centre.y - half * (1.0 + CROP_RAISED) + step / 2.0);
         Self::of_crop(&View { origin, step: [step; 2], size: [CROP_PX; 2], core: [0.0; 4] }.sample(&photo.pixels))
+    }
+
+    /// `None` for one that the camera cannot see.
+    pub fn of_base(photo: &Photo, calibration: &Calibration, base: &Base) -> Result<Option<Self>, DetectError> {
+        Proposal::of_base(base, calibration).map(|find| Self::of(photo, &find)).transpose()
     }
 
     /// One crop at a time: the network rounds its sums to a batch's range, so company would change an answer.

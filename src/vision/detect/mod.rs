@@ -5,11 +5,13 @@
 
 mod apparent_size;
 mod background;
+mod blur;
 mod candidate;
 mod click;
 mod context_filter;
 mod embedded;
 mod free_rim;
+mod height;
 mod judge;
 mod lookalikes;
 mod network;
@@ -28,11 +30,12 @@ mod view;
 pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
 pub use free_rim::Groundwork;
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
+pub use height::allowed_for_in;
 pub use progress::{Progress, Underway};
-pub use scan::{lesson, scan, scan_after, scan_before_and_after_lesson, scan_near};
+pub use scan::{is_borne_out, lesson, likenesses, scan, scan_after, scan_before_and_after_lesson, scan_near};
 pub use uncalibrated::{Sighted, scan_uncalibrated};
 
-use crate::table::{Base, BaseSpec, Lesson, Terrain};
+use crate::table::{Base, BaseSpec, Lesson, Shape, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, CalibrationError};
 use crate::vision::photo::Photo;
@@ -96,6 +99,21 @@ pub struct Detection {
     pub kind: Miniature,
     /// From 0 to 1.
     pub confidence: f32,
+    /// The size of its rim with none imposed, and the error of that radius.
+    pub as_seen: size_prior::Estimate,
+}
+
+impl Detection {
+    /// For a base whose rim is not at hand.
+    pub fn of(base: Base, px: PixelPoint, confidence: f32) -> Self {
+        Self { base, px, kind: Miniature::Figure, confidence, as_seen: (base.footprint.spec(), base.spread.radius_in) }
+    }
+
+    /// As the judge takes it.
+    fn of_kind(mut self, kind: Miniature) -> Self {
+        self.base.is_vehicle = (self.base.footprint.shape == Shape::Rect).then_some(kind == Miniature::Vehicle);
+        Self { kind, ..self }
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -122,9 +140,9 @@ pub fn scan_and_fit(
     table: &TableKnowledge,
     clicks: &[PixelPoint],
 ) -> Result<(Vec<Base>, Fits), DetectError> {
-    let all: Vec<Base> = scan(photo, table)?.iter().map(|found| found.base).collect();
+    let all = scan(photo, table)?;
     let fits = fit_clicks_among(photo, table, &all, clicks)?;
-    Ok((all, fits))
+    Ok((all.iter().map(|found| found.base).collect(), fits))
 }
 
 pub(super) fn check_inside(photo: &Photo, click: PixelPoint) -> Result<(), DetectError> {

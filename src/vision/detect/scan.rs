@@ -5,16 +5,19 @@ use super::judge::Opinion;
 use super::proposal::Proposal;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
 use super::{
-    DetectError, Detection, Groundwork, TableKnowledge, WORTH_A_LOOK, context_filter, lookalikes, novelty, size_prior,
+    DetectError, Detection, Groundwork, TableKnowledge, WORTH_A_LOOK, context_filter, height, lookalikes, novelty,
+    size_prior,
 };
-use crate::table::{Base, Footprint, Lesson};
+use crate::table::{Base, Footprint, Lesson, Likeness};
 use crate::units::TablePoint;
+use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
 const SURE_AT_A_GLANCE: f32 = 0.65;
 const SURE_WITH_EMPTY: f32 = 0.75;
 const PLAINLY_SCENERY: f32 = 0.04;
+const BORNE_OUT: f32 = 0.5;
 
 /// A fitted base, with the judge's opinion if that was asked for.
 type Measured = (Detection, Option<Opinion>);
@@ -55,8 +58,19 @@ pub fn lesson(
     base: &Base,
     is_unit: bool,
 ) -> Result<Option<Lesson>, DetectError> {
-    let opinion = Proposal::of_base(base, &table.calibration).map(|find| Opinion::of(photo, &find)).transpose()?;
+    let opinion = Opinion::of_base(photo, &table.calibration, base)?;
     Ok(opinion.map(|Opinion { likeness, .. }| Lesson { is_unit, likeness }))
+}
+
+/// Whether the judge, by itself, takes it for a unit.
+pub fn is_borne_out(photo: &Photo, calibration: &Calibration, base: &Base) -> Result<bool, DetectError> {
+    Ok(Opinion::of_base(photo, calibration, base)?.is_some_and(|opinion| opinion.unit >= BORNE_OUT))
+}
+
+/// How each of them looks.
+pub fn likenesses(photo: &Photo, calibration: &Calibration, bases: &[Base]) -> Result<Vec<Likeness>, DetectError> {
+    let opinions = bases.par_iter().filter_map(|base| Opinion::of_base(photo, calibration, base).transpose());
+    opinions.map(|opinion| Ok(opinion?.likeness)).collect()
 }
 
 fn measure_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Measured>, DetectError> {
@@ -88,7 +102,9 @@ fn measure(
             Some(cells) => Ok(one.fit(cells, table, candidates, &[])),
             None => one.measure(photo, table, candidates, &[], Care::AsNeeded),
         })?;
-        Ok(found.filter(|found| found.confidence >= faintest).map(|found| (one.proposal.kinds[3], found)))
+        Ok(found
+            .filter(|found| found.confidence >= faintest)
+            .map(|found| (one.proposal.kinds[3], one.softened(found, photo))))
     };
     let fitted: Vec<_> =
         chosen.par_iter().map(measure).collect::<Result<Vec<_>, DetectError>>()?.into_iter().flatten().collect();
@@ -125,7 +141,7 @@ fn judged(
         Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),
         Some(_) => found.confidence,
     };
-    Ok((Detection { confidence, kind: opinion.kind(hull), ..found }, Some(opinion)))
+    Ok((Detection { confidence, ..found.of_kind(opinion.kind(hull)) }, Some(opinion)))
 }
 
 fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
@@ -138,12 +154,15 @@ fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson])
         let peers = measured.iter().filter(|(other, _)| is_peer(&other.base.footprint));
         let peers = peers.filter_map(|(other, opinion)| Some((other.confidence, &opinion.as_ref()?.likeness)));
         let confidence = lookalikes::among_peers(found.confidence, likeness, peers);
-        Detection { confidence: lookalikes::as_taught(confidence, likeness, lessons), ..*found }
+        let taught = lookalikes::as_taught(confidence, likeness, lessons);
+        // A tree's foot may look like a base that the players added, so in scenery a find must stand by itself.
+        let is_in_scenery = table.terrain.pieces().iter().any(|it| it.kind.is_cluttered() && it.contains(mine.at));
+        Detection { confidence: if is_in_scenery { taught.min(confidence) } else { taught }, ..*found }
     };
     let found = measured.iter().map(taught).collect();
     let found = candidate::strongest_apart(found, |one: &Detection| (one.base.footprint, one.confidence));
     let mut found = context_filter::convincing(&found, table.empty.is_some());
     size_prior::share_sizes(&mut found, &table.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
-    found
+    found.iter().map(|&one| height::doubted(one, &found, table)).collect()
 }

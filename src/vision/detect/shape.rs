@@ -21,13 +21,13 @@ pub fn side_per_half_axis(shape: Shape) -> f64 {
 }
 
 /// `kinds` are the network's chances of round, oval, stand and vehicle. `listed` sizes are the players', and `usual`
-/// ones were seen elsewhere on the table.
+/// ones were seen elsewhere on the table. Last comes the size that the rim has when none is imposed.
 pub fn choose(
     evidence: &Evidence,
     kinds: [f64; 4],
     listed: &[BaseSpec],
     usual: &[Estimate],
-) -> Option<(Footprint, Spread)> {
+) -> Option<(Footprint, Spread, Estimate)> {
     let rough = evidence.rough;
     let sides_as = |shape| sides_as(&rough, shape);
     let surprise = |shape| {
@@ -56,6 +56,7 @@ pub fn choose(
             shape == Shape::Rect || footprint.size_in[0] > LEAST_OVAL_ASPECT * footprint.size_in[1]
         }));
     }
+    let free_fits = fits.len();
     for (spec, radius_in) in listed.iter().map(|&spec| (spec, LISTED_RADIUS_ERROR_IN)).chain(usual.iter().copied()) {
         let [long, short] = sides_as(spec.shape);
         if (spec.size_in[0] * spec.size_in[1] / (long * short)).ln().abs() < 0.9 {
@@ -66,7 +67,9 @@ pub fn choose(
     let best = *fits.iter().min_by(|a, b| a.cost.total_cmp(&b.cost))?;
     let angle_deg = if best.footprint.shape == Shape::Round { 0.0 } else { best.footprint.angle_deg.rem_euclid(180.0) };
     let radius_in = best.spread.radius_in.hypot(disagreement(&best, &fits));
-    Some((Footprint { angle_deg, ..best.footprint }, Spread { radius_in, ..best.spread }))
+    let free = fits[..free_fits].iter().find(|fit| fit.footprint.shape == best.footprint.shape).unwrap_or(&best);
+    let as_seen = (free.footprint.spec(), free.spread.radius_in);
+    Some((Footprint { angle_deg, ..best.footprint }, Spread { radius_in, ..best.spread }, as_seen))
 }
 
 /// The sides of another shape with the same moments.
@@ -116,7 +119,7 @@ mod tests {
         let size_in = truth.size_in.map(|side| side * 2.0 / side_per_half_axis(truth.shape));
         let angle_deg = if size_in[0] == size_in[1] { 70.0 } else { 30.0 };
         let rough = Footprint { shape: Shape::Oval, size_in, at: truth.at.offset(0.04, 0.03), angle_deg };
-        let (found, _) = choose(&Evidence::of(truth, rough, |_| true), [0.25; 4], listed, &[]).unwrap();
+        let (found, ..) = choose(&Evidence::of(truth, rough, |_| true), [0.25; 4], listed, &[]).unwrap();
         assert!(
             truth.outline(16).iter().all(|&point| found.signed_distance(point).abs() < 0.02),
             "{found:?} for {truth:?}"

@@ -1,11 +1,10 @@
 //! Bases of one size share their estimate of it.
 
 use super::Detection;
-use crate::table::{Base, BaseSpec, Shape};
+use crate::table::{Base, BaseSpec, COMMON_DIAMETERS_MM, Shape};
 use crate::units::MM_PER_INCH;
 
-/// Round bases are nearly always one of these. They pull a fit that is already close, and no other.
-const COMMON_DIAMETERS_MM: [f64; 7] = [20.0, 25.0, 30.0, 32.0, 40.0, 50.0, 60.0];
+/// The common diameters pull a fit that is already close, and no other.
 const COMMON_RADIUS_ERROR_IN: f64 = 0.015;
 /// Bases of one kind are misread alike, so many of them leave this share of one's error.
 const SHARED_ERROR: f64 = 0.65;

@@ -6,7 +6,7 @@ mod levels;
 use self::heic::HeicError;
 use super::Photo;
 use super::exif::Tags;
-use super::header::{Format, foreign_format};
+use super::header::{Format, foreign_format, is_marked_as_panorama};
 use super::jpeg;
 use crate::files::FileError;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
@@ -104,7 +104,8 @@ impl Photo {
             picture.apply_orientation(orientation);
         }
         let pixels = picture.into_rgb8();
-        let (size, bare) = (pixels.dimensions().into(), Self::from_pixels(pixels));
+        let is_panorama = is_marked_as_panorama(bytes) || tags.as_ref().is_some_and(Tags::is_panorama);
+        let (size, bare) = (pixels.dimensions().into(), Self { is_panorama, ..Self::from_pixels(pixels) });
         let Some(tags) = tags else { return Ok(bare) };
         let (focal_px, digital_zoom) = (tags.focal_px(size), tags.digital_zoom());
         let is_edited = focal_px.is_some() && !tags.is_original(size);

@@ -1,4 +1,4 @@
-//! The three things wanted from EXIF: which way is up, the focal length and the time.
+//! What is wanted from EXIF: which way is up, the lens and the time.
 
 use super::header::Format;
 use exif::{Exif, In, Tag, Value};
@@ -71,6 +71,11 @@ impl Tags {
             _ => self.number(Tag::DigitalZoomRatio).map(f64::from),
         };
         ratio.filter(|ratio| (1.0..=MOST_DIGITAL_ZOOM).contains(ratio)).unwrap_or(1.0)
+    }
+
+    /// As an iPhone says it.
+    pub fn is_panorama(&self) -> bool {
+        self.number(Tag::CustomRendered) == Some(6)
     }
 
     pub fn taken(&self) -> Option<String> {

@@ -53,6 +53,14 @@ impl Format {
     }
 }
 
+/// By Google's XMP, which most Android phones write near the start, or by Samsung's trailer.
+pub fn is_marked_as_panorama(bytes: &[u8]) -> bool {
+    const SEARCHED_BYTES: usize = 256 << 10;
+    let ends = [bytes.chunks(SEARCHED_BYTES).next(), bytes.rchunks(SEARCHED_BYTES).next()];
+    let has = |mark: &[u8]| ends.iter().flatten().any(|end| end.windows(mark.len()).any(|run| run == mark));
+    has(b"GPano:ProjectionType") || has(b"Panorama_Shot_Info")
+}
+
 /// What a picture that we cannot read is, with its article.
 pub fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
     let starts: [(usize, &[&[u8]], &str); 7] = [

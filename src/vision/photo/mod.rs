@@ -34,6 +34,8 @@ pub struct Photo {
     pub digital_zoom: f64,
     /// It states a focal length, but is not as a camera saved it, so it may have been cropped since.
     pub is_edited: bool,
+    /// Its tags say that it was swept or stitched, so that no one lens made it.
+    pub is_panorama: bool,
     /// When it was taken, in a form that sorts: `2026-03-01 19:04:11.250`.
     pub taken: Option<String>,
     /// The same as an instant, by whatever its file says.
@@ -42,7 +44,15 @@ pub struct Photo {
 
 impl Photo {
     pub fn from_pixels(pixels: RgbImage) -> Self {
-        Self { pixels, focal_px: None, digital_zoom: 1.0, is_edited: false, taken: None, unix_time_ms: None }
+        Self {
+            pixels,
+            focal_px: None,
+            is_panorama: false,
+            digital_zoom: 1.0,
+            is_edited: false,
+            taken: None,
+            unix_time_ms: None,
+        }
     }
 
     /// Width and height.

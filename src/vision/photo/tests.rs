@@ -310,3 +310,12 @@ fn damaged_files_are_read_or_refused_by_name() {
 fn many_damaged_files_are_read_or_refused_by_name() {
     fuzz(20_000);
 }
+
+#[test]
+fn a_panorama_is_known_by_its_tags() {
+    let is_panorama = |bytes: &[u8]| Photo::decode(bytes, "photo").unwrap().is_panorama;
+    let plain = tagged(&original(), &[short(Tag::CustomRendered, 3)]);
+    let xmp = b"http://ns.adobe.com/xap/1.0/\0<rdf:Description GPano:ProjectionType='cylindrical'/>";
+    assert!(is_panorama(&with_segment(&plain, 0xE1, xmp)) && !is_panorama(&plain));
+    assert!(is_panorama(&tagged(&original(), &[short(Tag::CustomRendered, 6)])));
+}

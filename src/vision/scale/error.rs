@@ -1,8 +1,9 @@
 //! Why a photo gives no useful range, and what would help.
 
 use super::outcome::rectangle_in_words;
-use crate::units::PixelPoint;
+use crate::table::BaseSpec;
 use crate::units::length::rounded;
+use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::CalibrationError;
 use crate::vision::detect::DetectError;
 
@@ -46,10 +47,53 @@ pub enum ScaleError {
     )]
     NoSheet([f64; 2]),
     #[error(
+        "no sheet with straight sides was found in this wide picture; a panorama or a wide lens bends one, so take a \
+         plain photo with a phone's main camera and all four sides in view, or mark its corners"
+    )]
+    NoStraightSheet,
+    #[error(
+        "only part of the sheet shows as one flat face, so it is creased or lies against something white; \
+         lay an unfolded one flat by itself, or give the bases' size"
+    )]
+    PartOfASheet,
+    #[error("the sheet lies on another that shows round its edge; leave one sheet there, or give the bases' size")]
+    PileOfSheets,
+    #[error(
+        "a blank sheet and a larger, printed one are in this photo, and either may be {}; \
+         take the smaller away and turn the larger over, or give the bases' size",
+        rectangle_in_words(*.0)
+    )]
+    TwoSheets([f64; 2]),
+    #[error(
+        "that is shaped like {}, not {}; check the paper, and that it lies flat",
+        rectangle_in_words(*seen), rectangle_in_words(*said)
+    )]
+    OtherPaper { seen: [f64; 2], said: [f64; 2] },
+    #[error(
         "those corners are not those of {} that lies flat on this table; check the corners and the size",
         rectangle_in_words(*.0)
     )]
     NotThatRectangle([f64; 2]),
+    #[error(
+        "by {}, most of the bases are {} across{}; check {}, or give only the bases' size",
+        rectangle.map_or("the tape".into(), rectangle_in_words),
+        seen.at(TablePoint::default(), 0.0).whole_mm(),
+        said.map_or(", which is no usual size".into(), |it| format!(", not {}", it.in_mm())),
+        if rectangle.is_some() { "that it is the only sheet there and of that size" } else { "the length" }
+    )]
+    BasesDisagree { rectangle: Option<[f64; 2]>, seen: BaseSpec, said: Option<BaseSpec> },
+    #[error(
+        "this photo is bent, as a wide lens or a panorama bends one; \
+         take a plain photo with a phone's main camera, at 1x, or measure the lens"
+    )]
+    Bent,
+    #[error(
+        "too many of the bases are blurred to measure by; turn portrait mode off, tap the table to focus on it, \
+         or {LAY_A_SHEET}"
+    )]
+    Blurred,
+    #[error("this is a panorama, which bends the table; take a plain photo, from farther off if need be")]
+    Panorama,
     #[error("a length of {} in on a tape cannot be used; give one of 1 in to 40 ft", rounded(*.0, 2))]
     BadTapeLength(f64),
     #[error("the two marks on the tape are too close together in the photo; choose marks farther apart")]

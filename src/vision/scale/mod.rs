@@ -2,13 +2,16 @@
 //!
 //! Every base is a small ruler: its shape shows how the table slants there, and its size shows how far off that is.
 
+mod checks;
 mod error;
 mod model;
 mod outcome;
+mod rectangle;
 mod rim;
 mod search;
 mod sheet;
 mod sheet_edges;
+mod sheet_faults;
 #[cfg(test)]
 mod tests;
 
@@ -23,8 +26,10 @@ use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
 use crate::vision::detect::{self, CloseLooks, Groundwork, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
-use model::{Corners, Known};
+use model::Known;
 use outcome::Outcome;
+use rectangle::Corners;
+use sheet_faults::Fault;
 
 /// A rectangle that gives ranges to this share needs no search for bases to start from.
 const GOOD_START: f64 = 0.1;
@@ -80,16 +85,25 @@ pub fn calibrate_for_a_scan(
         Some(outcome) => outcome,
         None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress, &mut done)?)?,
     };
-    let outcome = start.settled(|outcome| {
+    let mut outcome = start.settled(|outcome| {
         done.looks = CloseLooks::take(photo, &table(outcome), click)?;
         let read = |earlier: &Outcome| Outcome::of(&known, &done.looks.rims(&table(earlier)));
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
         read(&read(outcome)?)
     })?;
+    if let Some(bases) = outcome.bases.take()
+        && !checks::are_bases(photo, bases)?
+    {
+        let is_the_cause = |fault: &ScaleError| matches!(fault, ScaleError::OneBase | ScaleError::Blurred);
+        return Err(outcome.if_useful().err().filter(is_the_cause).unwrap_or(ScaleError::NoBase));
+    }
     Ok((outcome.if_useful()?.remembering(photo), done))
 }
 
 fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
+    if photo.is_panorama {
+        return Err(ScaleError::Panorama);
+    }
     let image_size = photo.size();
     let click_px = CLICK_PX * f64::from(working_step(image_size));
     let mut pixels =
@@ -116,6 +130,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
         image_size,
         framing: Framing::of(photo),
         focal_px: photo.focal_px,
+        digital_zoom: photo.digital_zoom,
         lens: lens.transpose()?,
         sizes,
         first_is_commonest: !rulers.bases.is_empty(),
@@ -130,7 +145,7 @@ fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo, click_px
     if !size_in.iter().all(|side| SIDES_IN.contains(side)) {
         return Err(CalibrationError::BadSize(size_in).into());
     }
-    let clicks = corners.or_else(|| find_sheet(photo, size_in)).ok_or(ScaleError::NoSheet(size_in))?;
+    let clicks = corners.map_or_else(|| find_sheet(photo, size_in), Ok)?;
     let clicks = sheet_edges::clockwise(clicks);
     check_corners(clicks, photo.size())?;
     // The edges of something pale place its corners better than any click, but a corner dragged off them stays so.
@@ -139,5 +154,6 @@ fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo, click_px
         let traced = traced.map(|corners| corners[index]);
         traced.filter(|(at, _)| at.distance_to(clicks[index]) < 3.0 * click_px).unwrap_or((clicks[index], click_px))
     };
-    Ok(Corners { size_in, seen: [0, 1, 2, 3].map(corner) })
+    let seen = [0, 1, 2, 3].map(corner);
+    Ok(Corners { size_in, seen, is_folded: sheet_faults::fault(photo, seen.map(|it| it.0)) == Some(Fault::Fold) })
 }

@@ -1,9 +1,10 @@
 //! How well one camera, and one account of which base is which size, explain everything seen.
 
 use super::TapeMarks;
+use super::rectangle::{Corners, Hypothesis};
 use super::rim::{Bias, Form, Label, OUTLIER_FOR_A_LABEL, OUTLIER_IN_A_FIT, Rim, form_of};
 use crate::table::{BaseSpec, Shape};
-use crate::units::{PixelPoint, TablePoint};
+use crate::units::PixelPoint;
 use crate::vision::calib::TAPE_IN;
 use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
@@ -11,7 +12,7 @@ use crate::vision::calib::framing::Framing;
 use crate::vision::calib::optics::{Optics, Terms, unrelated_errors};
 use crate::vision::calib::solver::forgiving;
 use crate::vision::detect::FreeRim;
-use nalgebra::{Complex, Rotation3, Vector3};
+use nalgebra::{Rotation3, Vector3};
 
 // The parameters, in order. From LENS on they are in standard deviations.
 /// A rotation vector's x and y, from looking straight down.
@@ -21,15 +22,14 @@ pub const SCALE: usize = 2;
 /// The logarithm of the focal length over that of the optics.
 pub const ZOOM: usize = 3;
 /// One for each of the lens's errors. Then come the `Bias`'s, one for all listed sizes, and two for each size.
-const LENS: usize = 4;
+/// The first of an unknown lens's is how far it bends the photo's corners outwards, in hundredths.
+pub const LENS: usize = 4;
 
 /// Bases are not quite the size on their packet: all those in a photo alike, and each size on its own. They come
 /// to about 3% of a range, 19 times in 20.
 const NOMINAL_ERROR: f64 = 0.0115;
 const OWN_NOMINAL_ERROR: f64 = 0.008;
 const UNLISTED_ERROR: f64 = 0.4;
-/// Paper curls, and a card has thickness.
-const CORNER_STRAY_IN: f64 = 0.012;
 /// Less than how often it does, since a squad's rims err together and so overstate their case against it.
 const EXIF_MISLEADS: f64 = 0.002;
 /// The misfit of something that the trial camera cannot see at all.
@@ -42,6 +42,9 @@ const BACKWARDS: Belief = Belief::new(-0.15, 0.15);
 /// Its tilt to the side: most photos are level, and a few are not even the right way up.
 pub const ROLLS: [Chance; 2] = [(Belief::new(0.0, 0.1), 0.9), (Belief::new(0.0, 0.6), 0.1)];
 
+/// A lens that the camera has not straightened: a wide webcam's or an action camera's. A panorama is bent much as they are.
+pub const BARREL: Belief = Belief::new(-15.0, 10.0);
+
 /// One of several beliefs, with its probability.
 pub type Chance = (Belief, f64);
 
@@ -50,6 +53,8 @@ pub struct Known {
     pub image_size: [u32; 2],
     pub framing: Framing,
     pub focal_px: Option<f64>,
+    /// Its maker may or may not have counted this into the focal length.
+    pub digital_zoom: f64,
     pub lens: Option<(Optics, Vec<Terms>)>,
     pub sizes: Vec<BaseSpec>,
     pub first_is_commonest: bool,
@@ -60,13 +65,6 @@ pub struct Known {
     pub click_px: f64,
 }
 
-#[derive(Clone, Copy)]
-pub struct Corners {
-    pub size_in: [f64; 2],
-    /// Clockwise, each with its error in pixels.
-    pub seen: [(PixelPoint, f64); 4],
-}
-
 #[derive(Clone)]
 pub struct Account {
     pub parameters: Vec<f64>,
@@ -75,8 +73,8 @@ pub struct Account {
     pub labels: Vec<Label>,
     pub zoom: Chance,
     pub roll: Chance,
-    /// Whether the rectangle's second side runs from its first corner to its second.
-    pub is_sideways: bool,
+    pub bend: Chance,
+    pub rectangle: Hypothesis,
     /// How many times worse the rims are than they claim to be.
     pub noise: f64,
 }
@@ -87,6 +85,7 @@ pub struct Model<'a> {
     /// The pixel of the table's origin, in the midst of the rulers.
     pub anchor: PixelPoint,
     pub zooms: Vec<Chance>,
+    pub bends: Vec<Chance>,
     optics: Optics,
     lens_errors: Vec<Terms>,
 }
@@ -105,13 +104,22 @@ impl<'a> Model<'a> {
         let zooms = match (&known.lens, known.focal_px) {
             (Some(_), _) => vec![(Belief::new(0.0, 0.005), 1.0)],
             (None, Some(focal_px)) => {
-                vec![(Belief::new((focal_px / unit_px).ln(), 0.04), 1.0), (any, EXIF_MISLEADS)]
+                let sigma = 0.04_f64.hypot(0.75 * known.digital_zoom.ln());
+                vec![(Belief::new((focal_px / unit_px).ln(), sigma), 1.0), (any, EXIF_MISLEADS)]
             }
             (None, None) => vec![(phone, 0.7), (any, 0.3)],
         };
-        let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known));
+        // A wide picture with no EXIF may be a webcam's, which is not straightened.
+        let may_be_a_webcam = known.focal_px.is_none() && known.framing.size[0] * 5 > known.framing.size[1] * 8;
+        let bends = match (&known.lens, may_be_a_webcam) {
+            (Some(_), _) => vec![(Belief::new(0.0, 1.0), 1.0)],
+            (None, true) => vec![(Belief::new(0.0, 4.0), 0.7), (BARREL, 0.3)],
+            (None, false) => vec![(Belief::new(0.0, 1.0), 0.98), (BARREL, 0.02)],
+        };
+        let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known.framing));
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
-        Self { known, rims, anchor: PixelPoint::new(mean(|at| at.x), mean(|at| at.y)), zooms, optics, lens_errors }
+        let anchor = PixelPoint::new(mean(|at| at.x), mean(|at| at.y));
+        Self { known, rims, anchor, zooms, bends, optics, lens_errors }
     }
 
     /// How many of the parameters are the camera's.
@@ -168,6 +176,7 @@ impl<'a> Model<'a> {
         let labels = self.rims.iter().zip(self.forms(&account.parameters)).map(label);
         account.labels = labels.map(|label| label.unwrap_or(Label::NotABase)).collect();
         account.zoom = likeliest(&self.zooms, account.parameters[ZOOM]);
+        account.bend = likeliest(&self.bends, account.parameters[LENS]);
         account.roll = likeliest(&ROLLS, down(&account.parameters).x);
     }
 
@@ -175,12 +184,13 @@ impl<'a> Model<'a> {
     pub fn misfits(&self, account: &Account, parameters: &[f64]) -> Vec<f64> {
         let (camera, down) = (self.camera(parameters), down(parameters));
         let mut misfits = self.rim_misfits(account, parameters);
-        misfits.extend(&parameters[LENS..]);
+        misfits.push(account.bend.0.misfit(parameters[LENS]));
+        misfits.extend(&parameters[LENS + 1..]);
         misfits.extend([account.roll.0.misfit(down.x), PITCH.misfit(down.y), account.zoom.0.misfit(parameters[ZOOM])]);
         misfits.push(BACKWARDS.misfit(down.y).min(0.0));
         misfits.push(DISTANCE.misfit(parameters[ZOOM] - parameters[SCALE]));
         if let Some(rectangle) = &self.known.rectangle {
-            misfits.extend(rectangle.misfits(&camera, account.is_sideways).unwrap_or([UNSEEN; 8]));
+            misfits.extend(rectangle.misfits(&camera, &account.rectangle).unwrap_or([UNSEEN; 8]));
         }
         misfits.extend(self.tape_misfit(&camera));
         misfits
@@ -205,7 +215,9 @@ impl<'a> Model<'a> {
     pub fn cost(&self, account: &Account) -> f64 {
         let misfit: f64 = self.misfits(account, &account.parameters).iter().map(|one| one * one / 2.0).sum();
         let labels = self.rims.iter().zip(&account.labels).map(|(rim, &label)| rim.cost_of(label, account.noise));
-        misfit + labels.sum::<f64>() + breadth(account.zoom) + breadth(account.roll) + self.cost_of_sizes(account)
+        let beliefs: f64 = [account.zoom, account.roll, account.bend].map(breadth).iter().sum();
+        let rectangle = self.known.rectangle.map_or(0.0, |corners| corners.cost_of(&account.rectangle));
+        misfit + labels.sum::<f64>() + beliefs + rectangle + self.cost_of_sizes(account)
     }
 
     /// Players list the sizes that are there, with the commonest first, and leave few out.
@@ -240,27 +252,6 @@ impl Account {
     }
 }
 
-impl Corners {
-    /// How far each corner is from that of the true rectangle, laid where it fits best.
-    pub fn misfits(&self, camera: &Camera, is_sideways: bool) -> Option<[f64; 8]> {
-        let [a, b, c, d] = self.seen.map(|(pixel, _)| camera.locate(pixel, 0.0).map(|at| Complex::new(at.x, at.y)));
-        let placed = [a?, b?, c?, d?];
-        let [across, down] = [is_sideways, !is_sideways].map(|second| self.size_in[usize::from(second)] / 2.0);
-        let own = [(-across, -down), (across, -down), (across, down), (-across, down)].map(|(x, y)| Complex::new(x, y));
-        let centre = placed.iter().sum::<Complex<f64>>() / 4.0;
-        let turn: Complex<f64> = placed.iter().zip(own).map(|(placed, own)| placed * own.conj()).sum();
-        let pixels_per_inch = self.seen[0].0.distance_to(self.seen[2].0) / self.size_in[0].hypot(self.size_in[1]);
-        let mut misfits = [0.0; 8];
-        for (index, (pixel, sigma_px)) in self.seen.into_iter().enumerate() {
-            let due = centre + own[index] * turn / turn.norm_sqr().sqrt();
-            let due = camera.project(TablePoint::new(due.re, due.im), 0.0)?;
-            let sigma_px = sigma_px.hypot(CORNER_STRAY_IN * pixels_per_inch);
-            (misfits[2 * index], misfits[2 * index + 1]) = ((due.x - pixel.x) / sigma_px, (due.y - pixel.y) / sigma_px);
-        }
-        Some(misfits)
-    }
-}
-
 /// On the table, between two pixels.
 pub fn length(camera: &Camera, [from, to]: [PixelPoint; 2]) -> Option<f64> {
     Some(camera.locate(from, 0.0)?.distance_to(camera.locate(to, 0.0)?))
@@ -284,13 +275,10 @@ fn likeliest(chances: &[Chance], value: f64) -> Chance {
     chances.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(chances[0])
 }
 
-/// Phones and cameras straighten their own pictures, nearly. The optics' unit is half the diagonal.
-fn unknown_lens(&Known { framing, focal_px, .. }: &Known) -> (Optics, Vec<Terms>) {
-    // A wide picture with no EXIF may be a webcam's, which is not straightened.
-    let barrel = if focal_px.is_none() && framing.size[0] * 5 > framing.size[1] * 8 { 4.0 } else { 1.0 };
+/// The optics' unit is half the diagonal.
+fn unknown_lens(framing: Framing) -> (Optics, Vec<Terms>) {
     let centre_px = framing.centre_sigma(0.015) * framing.half_diagonal_px();
-    let mut errors = unrelated_errors([0.0, 0.0, centre_px, centre_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    let radial = [[0.01 * barrel, -0.003 * barrel], [0.02, -0.024]];
-    errors.extend(radial.map(|[k1, k2]| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, 0.0]));
-    (framing.optics([0.0; 2]), errors)
+    let radial = [[0.01, -0.003], [0.02, -0.024]].map(|[k1, k2]| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, 0.0]);
+    let centre = unrelated_errors([0.0, 0.0, centre_px, centre_px, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    (framing.optics([0.0; 2]), [&radial[..], &centre].concat())
 }

@@ -1,9 +1,9 @@
 //! Turns the likeliest account of a photo into a calibration, and judges whether that is of any use.
 
-use super::ScaleError;
 use super::model::{Known, Model, ZOOM, length};
 use super::rim::Label;
 use super::search::{self, Settled};
+use super::{ScaleError, checks};
 use crate::units::length::rounded;
 use crate::units::{MM_PER_INCH, PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
 use crate::vision::calib::belief::Belief;
@@ -20,8 +20,8 @@ const SAME_RANGES: f64 = 0.015;
 /// A rival account this likely widens the errors; one this likely and this different is a second answer.
 const WORTH_ALLOWING_FOR: f64 = 0.05;
 const A_SECOND_ANSWER: (f64, f64) = (0.15, 0.12);
-/// The sum of a ruler's squared misfits that chance all but never gives.
-const CONTRADICTED: f64 = 40.0;
+/// A squad's rims err together, and the beliefs about the camera are rough, so one account's lead is overstated.
+const TRUE_SHARE_OF_A_LEAD: f64 = 0.5;
 /// The network sees bases well only at about the scale that it expects.
 const SAME_SCALE: f64 = 0.2;
 /// What each look may change the ranges by. With sizes of the wrong shape they can double at every look, and its cost with them.
@@ -35,6 +35,8 @@ pub struct Outcome {
     /// The 95% error of a typical range, as a share of it.
     pub error_share: f64,
     camera: Camera,
+    /// The rims that were taken for bases, if there is no rectangle.
+    pub bases: Option<Vec<FreeRim>>,
     /// Typical ranges, from the midst of the rulers.
     probes: Vec<[PixelPoint; 2]>,
     /// Held back, since an outcome that is no answer may still be a start.
@@ -50,25 +52,32 @@ impl Outcome {
         let probes = probes(&model, &camera);
         let mut errors = own_errors(&model, best).ok_or(CalibrationError::NoFit)?;
         let mut second_answer = None;
-        for (rival, probability) in rivals(&model, &accounts, &probes) {
+        for (rank, (rival, probability)) in rivals(&model, &accounts, &probes).into_iter().enumerate() {
             let apart = difference(&camera, &rival, &probes);
             if probability > A_SECOND_ANSWER.0 && apart > A_SECOND_ANSWER.1 {
                 second_answer.get_or_insert(ScaleError::TwoWays { percent: 100.0 * apart.exp_m1() });
             }
-            errors.push(camera.towards(&rival, probability.sqrt()));
+            // A 95% interval must reach the farthest, however little it would add to a variance.
+            let least = if rank == 0 { SIGMAS_FOR_95_PERCENT.recip() } else { 0.0 };
+            errors.push(camera.towards(&rival, probability.sqrt().max(least)));
         }
         let variance: f64 = errors.iter().map(|error| difference(&camera, error, &probes).powi(2)).sum();
         let error_share = SIGMAS_FOR_95_PERCENT * variance.sqrt();
         let is_vague = error_share > USELESS || !errors.iter().all(Camera::is_sound);
         let vague = is_vague.then_some(ScaleError::TooVague { percent: 100.0 * error_share.min(1.0) });
-        let fault = fault(&model, best, &camera).or(second_answer).or(vague);
+        let contradiction = checks::contradiction(&model, &best.account, &camera);
+        let fault = contradiction.or(fault(&model, best, &camera)).or_else(|| {
+            second_answer.or(vague).map(|doubt| if checks::is_blurred(&model) { ScaleError::Blurred } else { doubt })
+        });
 
         let (origin, size_in) = extent(&model, &camera);
         let errors = errors.into_iter().map(|error| error.with_origin_called(origin)).collect();
         let cameras = (camera.with_origin_called(origin), errors);
         let zoom = Belief::new(best.account.parameters[ZOOM], best.covariance[(ZOOM, ZOOM)].sqrt());
         let calibration = Calibration::of_open_plane(known.image_size, size_in, cameras, zoom, in_words(known, best));
-        Ok(Self { calibration, error_share, camera, probes, fault })
+        let sized = model.rims.iter().zip(&best.account.labels).filter(|(_, label)| **label != Label::NotABase);
+        let bases = known.rectangle.is_none().then(|| sized.map(|(rim, _)| rim.seen).collect());
+        Ok(Self { calibration, error_share, bases, camera, probes, fault })
     }
 
     /// Looks again at each new scale, until a look bears out the scale that it was taken at.
@@ -127,45 +136,32 @@ fn own_errors(model: &Model, settled: &Settled) -> Option<Vec<Camera>> {
     Some(modes.as_slice().chunks(count).map(moved).collect())
 }
 
-/// The cameras of the other accounts that could be true, each with its probability.
+/// The cameras of the other accounts that could be true, each with its probability, the farthest first.
 fn rivals(model: &Model, accounts: &[Settled], probes: &[[PixelPoint; 2]]) -> Vec<(Camera, f64)> {
-    let mut distinct: Vec<(Camera, f64)> = Vec::new();
+    let (best, mut distinct) = (model.camera(&accounts[0].account.parameters), Vec::<(Camera, f64)>::new());
     for settled in accounts {
         let camera = model.camera(&settled.account.parameters);
         if distinct.iter().all(|(other, _)| difference(other, &camera, probes) > SAME_RANGES) {
-            distinct.push((camera, (accounts[0].cost - settled.cost).exp()));
+            distinct.push((camera, (TRUE_SHARE_OF_A_LEAD * (accounts[0].cost - settled.cost)).exp()));
         }
     }
     let total: f64 = distinct.iter().map(|(_, odds)| odds).sum();
     let others = distinct.into_iter().skip(1).map(|(camera, odds)| (camera, odds / total));
-    others.filter(|(_, probability)| *probability > WORTH_ALLOWING_FOR).collect()
+    let mut others: Vec<_> = others.filter(|(_, probability)| *probability > WORTH_ALLOWING_FOR).collect();
+    others.sort_by(|a, b| difference(&b.0, &best, probes).total_cmp(&difference(&a.0, &best, probes)));
+    others
 }
 
 fn fault(model: &Model, Settled { account, .. }: &Settled, camera: &Camera) -> Option<ScaleError> {
     let known = model.known;
     let degrees = (camera.position_in()[2] / distance_in(camera, TablePoint::default())).asin().to_degrees();
-    let rectangle_misfit = known.rectangle.map_or(0.0, |rectangle| {
-        rectangle.misfits(camera, account.is_sideways).map_or(f64::MAX, |all| all.iter().map(|one| one * one).sum())
-    });
-    let tape_misfit = model.tape_misfit(camera).unwrap_or(0.0).powi(2);
     let bases = account.labels.iter().filter(|&&label| label != Label::NotABase).count();
-    // Some camera suits nearly any four corners, but under the wrong one the bases are no longer round or square.
-    let sure = model.rims.iter().zip(&account.labels).filter(|(rim, _)| rim.credit() > 0.8);
-    let (misshapen, sound): (Vec<_>, Vec<_>) =
-        sure.partition(|(rim, label)| **label == Label::NotABase && rim.seen.hull < 0.8);
-    let bases_are_misshapen = misshapen.len() > 3 + 2 * sound.len();
     let bases_give_the_scale = known.rectangle.is_none() && known.tape.is_none();
     let mut labelled = model.rims.iter().zip(&account.labels);
     let missed_click = known.clicked.filter(|&(_, size)| {
         bases_give_the_scale && !labelled.any(|(rim, &label)| rim.seen.is_clicked && label == Label::OfSize(size))
     });
     Some(match (known.rectangle, missed_click) {
-        (Some(_), _) if known.tape.is_some() && rectangle_misfit + tape_misfit > CONTRADICTED => {
-            ScaleError::RulersDisagree
-        }
-        (Some(rectangle), _) if rectangle_misfit > CONTRADICTED || bases_are_misshapen => {
-            ScaleError::NotThatRectangle(rectangle.size_in)
-        }
         (_, Some((pixel, _))) => ScaleError::NoBaseClicked(pixel),
         _ if degrees < LEAST_DEGREES_DOWN => ScaleError::Grazing { degrees },
         (None, _) if bases == 0 => ScaleError::NoBase,

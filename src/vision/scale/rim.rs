@@ -22,6 +22,8 @@ const SURE: f64 = 0.88;
 /// What no reading shows, as a share: flock over the rim, a tilted base, a hull's overhang.
 const LEAST_ERROR: f64 = 0.006;
 const HULL_ERROR: f64 = 0.04;
+/// And as a share of how blurred the rim is.
+const BLUR_ERROR: f64 = 1.2;
 /// The odds of a base whose size no other has, or that stands alone on a hill.
 const ODDS_OF_ANOTHER_SIZE: f64 = 0.4;
 
@@ -44,10 +46,12 @@ pub struct Bias {
     thickness: f64,
     /// Shadows fall to one side.
     skew: f64,
+    /// As a share of how blurred a rim is.
+    of_blur: f64,
 }
 
 impl Bias {
-    pub const PARTS: usize = 4;
+    pub const PARTS: usize = 5;
 
     /// From how many standard deviations each part is from the usual.
     pub fn new(sigmas: &[f64]) -> Self {
@@ -56,24 +60,26 @@ impl Bias {
             Belief::new(-0.005, 0.015),
             Belief::new(0.035, 0.025),
             Belief::new(0.0, 0.012),
+            Belief::new(0.5, 1.2),
         ];
-        let [all_round, lengthwise, thickness, skew] =
-            [0, 1, 2, 3].map(|part| usual[part].mean + usual[part].sigma * sigmas[part]);
-        Self { all_round, lengthwise, thickness, skew }
+        let [all_round, lengthwise, thickness, skew, of_blur] =
+            [0, 1, 2, 3, 4].map(|part| usual[part].mean + usual[part].sigma * sigmas[part]);
+        Self { all_round, lengthwise, thickness, skew, of_blur }
     }
 
     /// `slant` points away from the camera, and is as long as the ground that an inch of height hides.
-    fn removed_from(self, axis: Vector2<f64>, side_in: f64, shape: Shape, slant: Vector2<f64>) -> Vector2<f64> {
+    fn removed_from(self, axis: Vector2<f64>, side_in: f64, rim: &FreeRim, slant: Vector2<f64>) -> Vector2<f64> {
         let (along, away) = (axis.normalize(), slant / (slant.norm() + 1e-9));
         // A smear moves a straight side bodily. It lengthens a circle, and widens the best ellipse a little too.
-        let smeared = match shape {
+        let smeared = match rim.shape {
             Shape::Rect => along * along.dot(&away).abs(),
             Shape::Round | Shape::Oval => 0.85 * away * along.dot(&away) + 0.15 * along,
         };
         let across = Vector2::new(-away.y, away.x);
         let skewed = across * along.dot(&away) + away * along.dot(&across);
+        let all_round = self.all_round + self.of_blur * rim.blur_in;
         let excess =
-            along * self.all_round + skewed * self.skew + smeared * (self.lengthwise + self.thickness * slant.norm());
+            along * all_round + skewed * self.skew + smeared * (self.lengthwise + self.thickness * slant.norm());
         // As a share, or a camera that made every base tiny would make them all alike.
         axis - excess * (axis.norm() / side_in)
     }
@@ -97,7 +103,8 @@ impl Rim {
             let skew = (RANGES[0] / SQRT_TAU).powi(2);
             covariance = Matrix3::from_diagonal(&Vector3::new(skew, covariance[(1, 1)], covariance[(2, 2)]));
         }
-        let least = LEAST_ERROR.hypot(HULL_ERROR * seen.hull.powi(2));
+        let blur = BLUR_ERROR * seen.blur_in / (seen.sides_in[0] * seen.sides_in[1]).sqrt();
+        let least = LEAST_ERROR.hypot(HULL_ERROR * seen.hull.powi(2)).hypot(blur);
         let root = (covariance + Matrix3::identity() * least.powi(2)).cholesky()?.l();
         Some(Self { seen, whitening: root.try_inverse()?, least_cost: (root.diagonal() * SQRT_TAU).map(f64::ln) })
     }
@@ -109,7 +116,7 @@ impl Rim {
             let (from, to) = (camera.locate(from, 0.0)?, camera.locate(to, 0.0)?);
             let axis = Vector2::new(to.x - from.x, to.y - from.y);
             let slant = Vector2::new((from.x + to.x) / 2.0 - foot[0], (from.y + to.y) / 2.0 - foot[1]) / foot[2];
-            Some(bias.removed_from(axis, self.seen.sides_in[index], self.seen.shape, slant))
+            Some(bias.removed_from(axis, self.seen.sides_in[index], &self.seen, slant))
         };
         let axes = Matrix2::from_columns(&[axis(0)?, axis(1)?]);
         let squares = axes.transpose() * axes;

@@ -1,6 +1,6 @@
 //! Finds the accounts of a photo that are worth believing: tries many cameras, and refines the best that differ.
 
-use super::model::{Account, DISTANCE, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
+use super::model::{Account, DISTANCE, LENS, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
 use super::rim::{Bias, Form, Label, form_of};
 use crate::table::{BaseSpec, Shape};
 use crate::vision::calib::solver;
@@ -41,7 +41,23 @@ pub fn accounts(model: &Model) -> Vec<Settled> {
     }
     let mut settled: Vec<Settled> = starts.into_par_iter().filter_map(|start| refine(model, start)).collect();
     settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let doubts = settled.first().map(|best| doubts(model, &best.account)).unwrap_or_default();
+    settled.par_extend(doubts.into_par_iter().filter_map(|start| refine(model, start)));
+    settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     settled
+}
+
+/// The account again, as it would start if the lens or the rectangle were not as it supposes.
+fn doubts(model: &Model, account: &Account) -> Vec<Account> {
+    let mut usual = Account { sizes: model.known.sizes.clone(), ..account.clone() };
+    usual.parameters.truncate(model.parameter_count(usual.sizes.len()));
+    let bent = model.bends.iter().filter(|bend| **bend != account.bend).map(|(belief, _)| {
+        let mut bent = usual.clone();
+        bent.parameters[LENS] = belief.mean;
+        bent
+    });
+    let rectangles = model.known.rectangle.into_iter().flat_map(|corners| corners.hypotheses().split_off(2));
+    bent.chain(rectangles.map(|rectangle| Account { rectangle, ..usual.clone() })).collect()
 }
 
 /// A camera drawn from what is usual, at the distance that makes one ruler the right size.
@@ -69,9 +85,17 @@ fn trial(model: &Model, seed: u64) -> Option<Account> {
         let (rim, size) = clicked.filter(|_| chance.random_bool(0.5)).unwrap_or(any);
         rim.form(&camera, camera.position_in(), Bias::default())?[2] - form_of(&known.sizes[size])[2]
     };
-    let (sizes, is_sideways) = (known.sizes.clone(), known.rectangle.is_some() && chance.random_bool(0.5));
-    let mut account =
-        Account { parameters, sizes, labels: Vec::new(), zoom, roll: ROLLS[0], is_sideways, noise: NOISES[0] };
+    let as_said = known.rectangle.map(|corners| corners.hypotheses()[usize::from(chance.random_bool(0.5))]);
+    let mut account = Account {
+        parameters,
+        sizes: known.sizes.clone(),
+        labels: Vec::new(),
+        zoom,
+        roll: ROLLS[0],
+        bend: model.bends[0],
+        rectangle: as_said.unwrap_or_default(),
+        noise: NOISES[0],
+    };
     model.relabel(&mut account);
     Some(account)
 }
@@ -82,7 +106,7 @@ fn differ(a: &Account, b: &Account) -> bool {
     let (either, unlike) =
         (pairs().filter(|(a, b)| a.or(*b).is_some()).count(), pairs().filter(|(a, b)| a != b).count());
     unlike * 3 > either
-        || a.is_sideways != b.is_sideways
+        || a.rectangle != b.rectangle
         || (a.parameters[ZOOM] - b.parameters[ZOOM]).abs() > 0.5
         || (down(&a.parameters) - down(&b.parameters)).norm() > 0.5
 }

@@ -1,9 +1,11 @@
 //! Finds a plain white sheet: a pale patch with four straight sides, of the right shape and with nothing on it.
 
+use super::ScaleError;
+use super::rectangle::other_paper;
 use super::sheet_edges::{self, Line};
+use super::sheet_faults::{self, Fault, from_unit_square};
 use crate::units::PixelPoint;
 use crate::vision::calib::corners::check_corners;
-use crate::vision::calib::homography::Homography;
 use crate::vision::calib::median::median;
 use crate::vision::calib::optics::{Optics, half_diagonal_px};
 use crate::vision::calib::sampler::Sampler;
@@ -12,7 +14,7 @@ use image::{GrayImage, Luma};
 use imageproc::contours::{BorderType, find_contours};
 use imageproc::geometry::{contour_area, convex_hull};
 use imageproc::point::Point;
-use nalgebra::{Vector2, Vector3};
+use nalgebra::{Matrix3, Vector2, Vector3};
 use rayon::prelude::*;
 
 /// The longer side of the copy that is searched.
@@ -27,10 +29,39 @@ const MOST_MISSHAPE: f64 = 0.05;
 const LEAST_SHARE_PLAIN: f64 = 0.8;
 /// Its weakest colour over its strongest: white paper under a warm lamp.
 const LEAST_WHITENESS: f64 = 0.55;
+/// Two rectangles whose sides differ by this ratio are not the same sheet, or two of one size.
+const ANOTHER_SIZE: f64 = 1.2;
 
-/// The corners, clockwise, of the largest plain sheet that could be of this size.
-pub fn find_sheet(photo: &Photo, size_in: [f64; 2]) -> Option<[PixelPoint; 4]> {
-    let small = Sampler::shrunk(&photo.pixels, photo.size().into_iter().max()?.div_ceil(SMALL_PX));
+/// The corners, clockwise, of the largest plain sheet that could be of this size, or be mistaken for it.
+pub fn find_sheet(photo: &Photo, size_in: [f64; 2]) -> Result<[PixelPoint; 4], ScaleError> {
+    let small = Sampler::shrunk(&photo.pixels, photo.size()[0].max(photo.size()[1]).div_ceil(SMALL_PX));
+    let rectangles = pale_rectangles(photo, &small, size_in);
+    let plain = rectangles.iter().filter(|it| share_bare(**it, &small).is_some_and(|share| share > LEAST_SHARE_PLAIN));
+    let extent = |[a, b, c, d]: &[PixelPoint; 4]| a.distance_to(*c) * b.distance_to(*d);
+    let sheet = *plain.max_by(|a, b| extent(a).total_cmp(&extent(b))).ok_or_else(|| {
+        let [width, height] = photo.size();
+        if 5 * width > 8 * height { ScaleError::NoStraightSheet } else { ScaleError::NoSheet(size_in) }
+    })?;
+    let is_printed_and_larger = |other: &[PixelPoint; 4]| {
+        size_beside(sheet, *other).is_some_and(|ratio| ratio > ANOTHER_SIZE) && share_bare(*other, &small).is_some()
+    };
+    match sheet_faults::fault(photo, sheet) {
+        Some(Fault::Part) => Err(ScaleError::PartOfASheet),
+        Some(Fault::Pile) => Err(ScaleError::PileOfSheets),
+        _ if rectangles.iter().any(is_printed_and_larger) => Err(ScaleError::TwoSheets(size_in)),
+        Some(Fault::Fold) | None => Ok(sheet),
+    }
+}
+
+/// How many times as large `other` is on the table as `sheet`, whatever their places in the photo.
+fn size_beside(sheet: [PixelPoint; 4], other: [PixelPoint; 4]) -> Option<f64> {
+    let plane = from_unit_square(sheet, Into::into)?.0;
+    let on_sheet = Matrix3::from_fn(|row, column| plane[row][column]).try_inverse()?;
+    let [a, b, c, d] = other.map(|corner| on_sheet * Vector3::new(corner.x, corner.y, 1.0)).map(|at| at.xy() / at.z);
+    Some(((c - a).perp(&(d - b)).abs() / 2.0).sqrt())
+}
+
+fn pale_rectangles(photo: &Photo, small: &Sampler, size_in: [f64; 2]) -> Vec<[PixelPoint; 4]> {
     let (width, height) = small.pixels().dimensions();
     let sheets_at = |level: u8| {
         let is_pale = |x, y| Luma([u8::from(small.pixels()[(x, y)].0.iter().all(|&colour| colour > level))]);
@@ -42,15 +73,13 @@ pub fn find_sheet(photo: &Photo, size_in: [f64; 2]) -> Option<[PixelPoint; 4]> {
             Some(sheet_edges::trace(photo, corners, 3.0 * small.step())?.map(|(corner, _)| corner))
         });
         let is_sheet = |corners: &[PixelPoint; 4]| {
+            let is_shaped_as = |size_in| misshape(*corners, size_in, photo).is_some_and(|share| share < MOST_MISSHAPE);
             check_corners(*corners, photo.size()).is_ok()
-                && misshape(*corners, size_in, photo).is_some_and(|share| share < MOST_MISSHAPE)
-                && is_plain(*corners, &small)
+                && (is_shaped_as(size_in) || other_paper(size_in).is_some_and(is_shaped_as))
         };
         traced.filter(is_sheet).collect::<Vec<_>>()
     };
-    let sheets: Vec<[PixelPoint; 4]> = (4..16).into_par_iter().flat_map_iter(|step| sheets_at(16 * step)).collect();
-    let extent = |[a, b, c, d]: &[PixelPoint; 4]| a.distance_to(*c) * b.distance_to(*d);
-    sheets.into_iter().max_by(|a, b| extent(a).total_cmp(&extent(b)))
+    (4..16).into_par_iter().flat_map_iter(|step| sheets_at(16 * step)).collect()
 }
 
 /// The corners where an outline's four longest straight runs meet. A corner itself may be hidden or out of the photo.
@@ -87,12 +116,6 @@ fn four_sides(outline: &[Point<i32>], [width, height]: [u32; 2]) -> Option<[Pixe
     (0..4).all(is_seen).then_some(corners)
 }
 
-/// From the unit square to what `place` makes of each corner.
-fn from_unit_square(corners: [PixelPoint; 4], place: impl Fn(PixelPoint) -> [f64; 2]) -> Option<Homography> {
-    let pairs: Vec<_> = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].into_iter().zip(corners.map(place)).collect();
-    Homography::fit(&pairs, [0.5, 0.5])
-}
-
 fn misshape(corners: [PixelPoint; 4], size_in: [f64; 2], photo: &Photo) -> Option<f64> {
     let optics = Optics::centred(half_diagonal_px(photo.size()), [0.0; 2], photo.size());
     let plane = from_unit_square(corners, |corner| optics.ray_from_pixel(corner))?.0;
@@ -105,10 +128,10 @@ fn misshape(corners: [PixelPoint; 4], size_in: [f64; 2], photo: &Photo) -> Optio
     (-15..40).map(under).reduce(f64::min)
 }
 
-/// Shadows may lie across it, but not print.
-fn is_plain(corners: [PixelPoint; 4], small: &Sampler) -> bool {
+/// How much of it is even, as it is under a shadow but not under print. `None` unless it is white.
+fn share_bare(corners: [PixelPoint; 4], small: &Sampler) -> Option<f64> {
     const STEPS: u32 = 14;
-    let Some(plane) = from_unit_square(corners, Into::into) else { return false };
+    let plane = from_unit_square(corners, Into::into)?;
     let place =
         |index: u32| plane.apply([index % STEPS, index / STEPS].map(|at| f64::from(at + 2) / f64::from(STEPS + 3)));
     let spot = |[x, y]: [f64; 2]| {
@@ -119,6 +142,6 @@ fn is_plain(corners: [PixelPoint; 4], small: &Sampler) -> bool {
         Some((ratio(&greys.into_iter().collect::<Option<Vec<_>>>()?) > 0.93, ratio(&colour)))
     };
     let spots: Vec<(bool, f64)> = (0..STEPS * STEPS).map(place).filter_map(spot).collect();
-    spots.iter().filter(|(is_even, _)| *is_even).count() as f64 > LEAST_SHARE_PLAIN * spots.len() as f64
-        && median(spots.iter().map(|spot| spot.1)).is_some_and(|whiteness| whiteness > LEAST_WHITENESS)
+    let is_white = median(spots.iter().map(|spot| spot.1)).is_some_and(|whiteness| whiteness > LEAST_WHITENESS);
+    is_white.then(|| spots.iter().filter(|(is_even, _)| *is_even).count() as f64 / spots.len() as f64)
 }

@@ -210,12 +210,8 @@ impl World {
         let mut error = || 3.0_f64.sqrt() * random.random_range(-FIT_ERROR_IN..FIT_ERROR_IN);
         let footprint = Footprint::round(at.offset(error(), error()), diameter_in);
         let spread = Spread { centre_in: FIT_ERROR_IN, ..Spread::default() };
-        Detection {
-            kind: crate::vision::detect::Miniature::Figure,
-            base: Base { rim: Rim::Fitted, spread, ..Base::declared(footprint, 0.0) },
-            px: PixelPoint::default(),
-            confidence,
-        }
+        let base = Base { rim: Rim::Fitted, spread, ..Base::declared(footprint, 0.0) };
+        Detection::of(base, PixelPoint::default(), confidence)
     }
 
     fn find(&self, wanted: impl Fn(TablePoint) -> bool) -> Vec<Detection> {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::game::ProposedSquad;
+use crate::table::Base;
 
 fn facing_a_hull(ruleset: Ruleset) -> (Evening, [UnitId; 2]) {
     let mut game = Evening::new(ruleset, Vec::new());
@@ -67,4 +68,8 @@ fn hulls_of_either_scale_are_told_from_stands() {
     let is_hull = |size_mm: [f64; 2]| oblong([0.0; 2], size_mm.map(|side| side / 25.4), 0.0).is_hull();
     assert_eq!([[57.0, 24.0], [30.0, 60.0], [82.0, 41.0], [112.0, 66.0]].map(is_hull), [true; 4]);
     assert_eq!([[50.0, 32.0], [25.0, 50.0], [65.0, 50.0], [60.0, 40.0], [80.0, 60.0]].map(is_hull), [false; 5]);
+
+    let seen_as =
+        |is_vehicle, size_in| Base { is_vehicle: Some(is_vehicle), ..oblong([0.0; 2], size_in, 0.0) }.is_hull();
+    assert!(seen_as(true, [2.0, 1.25]) && !seen_as(false, [2.4, 1.2]));
 }

@@ -41,6 +41,7 @@ fn barrel_distortion_is_measured_from_the_edges() {
     let unseen = Calibration::from_corners(&blank(view.image_size), [72.0, 48.0], corners, None, None).unwrap();
     let ranges = Ranges::of(&unseen, &truth, 1.0);
     assert!(ranges.error_p95() > 0.5 && ranges.median_interval() > 0.25, "{ranges}");
+    assert!(ranges.share_held() > 0.95, "{ranges}");
     assert!(unseen.warnings().contains(&Warning::EdgesUnseen { found: 0 }));
 }
 

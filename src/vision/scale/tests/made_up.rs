@@ -7,8 +7,9 @@ use crate::vision::calib::Calibration;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::optics::Optics;
 use crate::vision::detect::FreeRim;
-use crate::vision::scale::model::{Corners, Known};
+use crate::vision::scale::model::Known;
 use crate::vision::scale::outcome::Outcome;
+use crate::vision::scale::rectangle::Corners;
 use crate::vision::scale::{ScaleError, TapeMarks};
 use nalgebra::{Matrix3, Vector3};
 use rand::rngs::ChaCha12Rng;
@@ -35,6 +36,7 @@ impl Table {
             image_size: IMAGE_SIZE,
             framing: crate::vision::calib::framing::Framing::whole(IMAGE_SIZE),
             focal_px: Some(FOCAL_PX),
+            digital_zoom: 1.0,
             lens: None,
             sizes: if listed.is_empty() { Vec::new() } else { sizes(listed) },
             first_is_commonest: !listed.is_empty(),
@@ -87,6 +89,7 @@ impl Table {
                 confidence: 0.8,
                 hull: 0.0,
                 is_clicked: false,
+                blur_in: 0.0,
             });
         }
         self
@@ -105,7 +108,7 @@ impl Table {
     fn with_rectangle(mut self, [across, down]: [f64; 2], told_in: [f64; 2]) -> Self {
         let seen =
             [(0.0, 0.0), (across, 0.0), (across, down), (0.0, down)].map(|(x, y)| (self.pixel(x - 3.0, y - 4.0), 1.0));
-        self.known.rectangle = Some(Corners { size_in: told_in, seen });
+        self.known.rectangle = Some(Corners { size_in: told_in, seen, is_folded: false });
         self
     }
 
@@ -246,4 +249,39 @@ fn a_scale_that_keeps_changing_is_refused_before_it_runs_away() {
     for sizes in [&[50, 100][..], &[50, 25], &[34, 25, 34]] {
         assert_refused(settled(sizes), "settle on no one scale");
     }
+}
+
+#[test]
+fn a_bent_picture_is_refused_by_name() {
+    let mut table = Table::new(10, 30.0, "25mm");
+    table.camera.optics = Optics::centred(FOCAL_PX, [-0.3, 0.08], IMAGE_SIZE);
+    table.known.focal_px = None;
+    assert_refused(table.with(30, "25mm", 0.0).calibrate(), "as a wide lens or a panorama bends one");
+}
+
+#[test]
+fn far_rims_that_blur_has_swollen_do_not_tilt_the_table() {
+    let mut table = Table::new(11, 40.0, "25mm").with(16, "25mm", 0.0);
+    for rim in table.rims.iter_mut().filter(|rim| rim.centre().y < 650.0) {
+        let centre = rim.centre();
+        let swollen =
+            |end: PixelPoint| PixelPoint::new(end.x + 0.1 * (end.x - centre.x), end.y + 0.1 * (end.y - centre.y));
+        (rim.axes, rim.blur_in) = (rim.axes.map(|ends| ends.map(swollen)), 0.09);
+    }
+    table.assert_good_to(0.035);
+}
+
+#[test]
+fn a_sheet_of_another_size_is_told_by_the_bases() {
+    let a4_in = [210.0 / 25.4, 297.0 / 25.4];
+    let taken_for_a4 = |by: f64, listed| {
+        Table::new(12, 35.0, listed)
+            .with(12, "25mm", 0.0)
+            .with_rectangle(a4_in.map(|side| side * by), a4_in)
+            .calibrate()
+    };
+    assert_refused(taken_for_a4(0.5, "25mm"), "50 mm across, not 25 mm");
+    assert_refused(taken_for_a4(0.5, "25mm,50mm"), "50 mm across, not 25 mm");
+    assert_refused(taken_for_a4(0.5_f64.sqrt(), ""), "35 mm across, which is no usual size");
+    assert!(taken_for_a4(1.0, "").is_ok() && taken_for_a4(1.0, "32mm,25mm").is_ok());
 }

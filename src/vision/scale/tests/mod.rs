@@ -1,5 +1,6 @@
 //! Scale against known truth: rims made up under a known camera, and the sample snapshot.
 
+mod doubts;
 mod made_up;
 mod sample;
 

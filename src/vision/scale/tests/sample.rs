@@ -11,11 +11,11 @@ use image::{Rgb, RgbImage};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-const A4_IN: [f64; 2] = [210.0 / 25.4, 297.0 / 25.4];
+pub const A4_IN: [f64; 2] = [210.0 / 25.4, 297.0 / 25.4];
 
 #[derive(serde::Deserialize)]
-struct Truth {
-    sheet_corners: [PixelPoint; 4],
+pub struct Truth {
+    pub sheet_corners: [PixelPoint; 4],
     distances: Vec<Range>,
 }
 
@@ -25,15 +25,15 @@ struct Range {
     distance_in: f64,
 }
 
-static PHOTO: LazyLock<Photo> = LazyLock::new(|| Photo::open(&sample("snapshot/photo.jpg")).unwrap());
-static TRUTH: LazyLock<Truth> =
+pub static PHOTO: LazyLock<Photo> = LazyLock::new(|| Photo::open(&sample("snapshot/photo.jpg")).unwrap());
+pub static TRUTH: LazyLock<Truth> =
     LazyLock::new(|| serde_json::from_slice(&std::fs::read(sample("snapshot/truth.json")).unwrap()).unwrap());
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
 }
 
-fn sheet(corners: Option<[PixelPoint; 4]>) -> Rulers {
+pub fn sheet(corners: Option<[PixelPoint; 4]>) -> Rulers {
     Rulers { rectangle: Some(Rectangle { size_in: A4_IN, corners }), ..Rulers::default() }
 }
 
@@ -97,7 +97,7 @@ fn the_sheet_is_found_to_a_pixel_even_with_a_corner_hidden() {
             "{found:?}"
         );
     }
-    assert_eq!(find_sheet(&PHOTO, [4.0, 12.0]), None);
+    assert_refused(find_sheet(&PHOTO, [4.0, 12.0]), "was not found");
 }
 
 #[test]
@@ -132,5 +132,5 @@ fn rulers_that_cannot_be_used_are_refused() {
         assert_refused(calibrate(&blank, &rulers, &Progress::default()), cause);
     }
     let crossroads = Photo::open(&sample("crossroads/empty.jpg")).unwrap();
-    assert_eq!(find_sheet(&crossroads, A4_IN), None);
+    assert_refused(find_sheet(&crossroads, A4_IN), "found");
 }
