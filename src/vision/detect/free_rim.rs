@@ -1,7 +1,6 @@
 //! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
 
 use super::candidate::{self, Candidate, LOOKS};
-use super::context_filter::FOUND_ALONE;
 use super::judge::Opinion;
 use super::network::Cells;
 use super::proposal::Proposal;
@@ -53,7 +52,7 @@ impl FreeRim {
         PixelPoint::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0)
     }
 
-    /// Whether a scan would report it, standing alone. The finder by itself takes paving and roofs for bases.
+    /// Whether both networks are sure of it. The finder by itself takes paving, or the pips of dice, for bases.
     pub fn is_convincing(&self, photo: &Photo) -> Result<bool, DetectError> {
         let half_axis = |[from, to]: [PixelPoint; 2]| {
             Vector2::new(to.x - from.x, to.y - from.y) / shape::side_per_half_axis(self.shape)
@@ -61,7 +60,7 @@ impl FreeRim {
         let (centre, ellipse) = (self.centre(), Matrix2::from_columns(&self.axes.map(half_axis)));
         let find =
             Proposal { centre: [centre.x, centre.y].into(), ellipse, kinds: [0.0; 4], score: self.confidence as f32 };
-        Ok(Opinion::of(photo, &find)?.with_finders_on_table(find.score, &find) >= FOUND_ALONE)
+        Ok(Opinion::of(photo, &find)?.with_finders(find.score) >= uncalibrated::SURE)
     }
 }
 

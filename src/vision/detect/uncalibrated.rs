@@ -26,7 +26,7 @@ const MOST_JUDGED: usize = 140;
 /// Single figures are the easiest to be sure of, so a doubtful one is seldom real.
 const FIGURE_FOUND: f32 = 0.66;
 const OTHERS_FOUND: f32 = 0.56;
-const SURE: f32 = 0.75;
+pub const SURE: f32 = 0.75;
 
 /// A base whose place on a table is unknown.
 #[derive(Clone, Debug)]

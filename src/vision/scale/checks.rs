@@ -89,9 +89,9 @@ fn of_bases(model: &Model, account: &Account) -> Option<ScaleError> {
     is_doubtful.then_some(ScaleError::BasesDisagree { rectangle: ruler, seen, said: known.sizes.first().copied() })
 }
 
-/// Whether blur is what makes an account vague.
-pub fn is_blurred(model: &Model) -> bool {
-    3 * model.rims.iter().filter(|rim| rim.seen.blur_in > BLURRED_IN).count() > model.rims.len()
+/// Whether blur is the likeliest reason that they give no scale.
+pub fn are_blurred(rims: &[FreeRim]) -> bool {
+    3 * rims.iter().filter(|rim| rim.blur_in > BLURRED_IN).count() > rims.len()
 }
 
 /// Some camera makes a few scraps of any scenery one size, so the rims that gave the scale must look like bases too.

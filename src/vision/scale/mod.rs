@@ -91,11 +91,12 @@ pub fn calibrate_for_a_scan(
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
         read(&read(outcome)?)
     })?;
-    if let Some(bases) = outcome.bases.take()
-        && !checks::are_bases(photo, bases)?
+    if let Some(rims) = outcome.bases.take()
+        && !checks::are_bases(photo, rims.clone())?
     {
-        let is_the_cause = |fault: &ScaleError| matches!(fault, ScaleError::OneBase | ScaleError::Blurred);
-        return Err(outcome.if_useful().err().filter(is_the_cause).unwrap_or(ScaleError::NoBase));
+        let is_one = |fault: &ScaleError| matches!(fault, ScaleError::OneBase);
+        let too_few = outcome.if_useful().err().filter(is_one).unwrap_or(ScaleError::NoBase);
+        return Err(if checks::are_blurred(&rims) { ScaleError::Blurred } else { too_few });
     }
     Ok((outcome.if_useful()?.remembering(photo), done))
 }

@@ -67,7 +67,7 @@ impl Outcome {
         let vague = is_vague.then_some(ScaleError::TooVague { percent: 100.0 * error_share.min(1.0) });
         let contradiction = checks::contradiction(&model, &best.account, &camera);
         let fault = contradiction.or(fault(&model, best, &camera)).or_else(|| {
-            second_answer.or(vague).map(|doubt| if checks::is_blurred(&model) { ScaleError::Blurred } else { doubt })
+            second_answer.or(vague).map(|doubt| if checks::are_blurred(rims) { ScaleError::Blurred } else { doubt })
         });
 
         let (origin, size_in) = extent(&model, &camera);
