@@ -76,3 +76,13 @@ fn save_anew(game: &mut Game, folder: &Path) -> Result<PathBuf, RecordError> {
     let path = new_game_path(folder, game.log().state().title.as_deref().unwrap_or("Game"))?;
     game.save_as(&path, Existing::Refuse).map(|()| path)
 }
+
+/// For a phone, which is told of no file.
+pub(super) fn without_paths(
+    error: Box<dyn std::error::Error + Send + Sync>,
+) -> Box<dyn std::error::Error + Send + Sync> {
+    match error.downcast_ref() {
+        None | Some(RecordError::Unfit(_)) => error,
+        Some(_) => "the laptop cannot read the game's file, so nothing was changed; check its disk".into(),
+    }
+}

@@ -1,12 +1,12 @@
 //! The handle on a game in play. Any thread may hold a clone, send commands and take snapshots.
 
-use super::saving::BETWEEN_TRIES;
+use super::saving::{BETWEEN_TRIES, without_paths};
 use super::watcher::Watcher;
 use super::worker::Worker;
 use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
 use crate::game::{Command, Game, Outcome, Player, Verdict, View};
 use crate::overlay::Ink;
-use crate::record::{Existing, RecordError};
+use crate::record::Existing;
 use crate::rules::Ruleset;
 use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::Calibration;
@@ -259,14 +259,5 @@ impl Session {
         let rescued = worker.saving.rescue(&mut worker.game);
         worker.game.let_go();
         rescued
-    }
-}
-
-pub(super) fn without_paths(
-    error: Box<dyn std::error::Error + Send + Sync>,
-) -> Box<dyn std::error::Error + Send + Sync> {
-    match error.downcast_ref() {
-        None | Some(RecordError::Unfit(_)) => error,
-        Some(_) => "the laptop cannot read the game's file, so nothing was changed; check its disk".into(),
     }
 }

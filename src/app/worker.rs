@@ -1,7 +1,6 @@
 //! What a session's lock guards: the game, and the slow work that is under way for it or waiting.
 
-use super::saving::{Saved, Saving};
-use super::session::without_paths;
+use super::saving::{Saved, Saving, without_paths};
 use super::watcher::Watcher;
 use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake};
 use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Reviewed, Seen, View, sample};

@@ -3,7 +3,6 @@
 //! A [`Mechanic`] is a small state machine that never sees a generator or a probability. [`Dice`] drives it three
 //! ways, so the odds, a seeded roll and the players' own dice cannot disagree.
 
-mod convolution;
 mod mechanics;
 mod odds;
 mod outcome;

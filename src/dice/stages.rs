@@ -1,6 +1,8 @@
 //! Dice thrown in stages, such as to hit, to wound and to save. What one stage keeps gives the dice of the next.
 
-use super::convolution::Tallies;
+mod convolution;
+
+use self::convolution::Tallies;
 use super::odds::Weight;
 use super::{Mechanic, Need, Outcome, Prompt};
 use std::collections::BTreeMap;

@@ -1,9 +1,10 @@
 //! An action from its declaration to its dice.
 
+use super::reading::measure;
 use super::veil::Veiled;
 use super::{Dispute, NO_RULES, Outcome, Player, Reading, Reply, by_eye, field};
 use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
-use crate::measure::{self, Measurement};
+use crate::measure::{Measurement, bearing_deg};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
 use crate::rules::{Effect, Field, Order, Proposal, Resolution, Ruling};
 use crate::units::{TablePoint, UnitId};
@@ -20,13 +21,6 @@ fn under_way(state: &State) -> Outcome<UnderWay<'_>> {
     let pending = state.pending.as_ref().ok_or("no action is under way; choose a unit, then its target")?;
     let field = field(state).ok_or(NO_RULES)?;
     Ok(UnderWay { proposal: field.propose(&pending.order)?, field, pending })
-}
-
-/// Range, sight and cover between two units as they now stand, with no rule consulted.
-pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Outcome<Measurement> {
-    let (shooter, target) = (by_eye::base_of(state, shooter)?, by_eye::base_of(state, target)?);
-    let all: Vec<_> = state.standing().map(|unit| unit.base).collect();
-    Ok(measure::between(&shooter, &target, &state.terrain, &all, state.calibration.as_ref()))
 }
 
 /// Between an action's two units, even if the rules themselves had no need to measure.
@@ -136,7 +130,7 @@ pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> O
     let next = dice_of(&proposal)?.enter(&pending.faces)?;
     let aim = proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at));
     let aim = aim.filter(|_| matches!(next, Entered::More(prompt) if prompt.sides == DIRECTION_SIDES));
-    let degrees = measure::bearing_deg(aim.ok_or("no direction die is wanted now")?, towards).round() as u16;
+    let degrees = bearing_deg(aim.ok_or("no direction die is wanted now")?, towards).round() as u16;
     enter(state, player, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
 }
 

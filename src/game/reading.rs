@@ -1,9 +1,10 @@
 //! A measurement with all that must be said beside it, so that no screen claims more than was measured.
 
-use crate::measure::Measurement;
+use super::{Outcome, by_eye};
+use crate::measure::{self, Measurement};
 use crate::record::State;
 use crate::table::{Rim, Terrain};
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, UnitId};
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::ground::{self, GROUND_IN_DOUBT_IN};
 use serde::Serialize;
@@ -83,6 +84,13 @@ impl Reading {
     pub fn scale(&self) -> Option<String> {
         self.scale_from.as_ref().map(|source| format!("Scale from {source}."))
     }
+}
+
+/// Range, sight and cover between two units as they now stand, with no rule consulted.
+pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Outcome<Measurement> {
+    let (shooter, target) = (by_eye::base_of(state, shooter)?, by_eye::base_of(state, target)?);
+    let all: Vec<_> = state.standing().map(|unit| unit.base).collect();
+    Ok(measure::between(&shooter, &target, &state.terrain, &all, state.calibration.as_ref()))
 }
 
 /// Those that the interval already allows for are left out.

@@ -1,7 +1,7 @@
 //! The game with one player's unknowns taken out. Every screen, notice and export is worded from this, and never from
 //! the whole game, so that no wording has a secret to give away.
 
-use super::{Game, Outcome, Player, action, field};
+use super::{Game, Outcome, Player, field, reading};
 use crate::record::{Entry, Event, PendingAction, Question, Retold, State};
 use crate::rules::{Forces, Key, Order, Profile, Proposal, Resolution, Veil};
 use crate::table::{Base, Change, Correction};
@@ -113,14 +113,8 @@ impl<'a> Veiled<'a> {
     }
 
     pub fn events(&self, events: &[Event]) -> Vec<Event> {
-        let seen = |event: &Event| {
-            let mut event = event.clone();
-            if let Event::Shot(Some(pending)) = &mut event {
-                pending.seed = 0;
-            }
-            if let Some(veil) = &self.veil { self.event(event, veil) } else { Some(event) }
-        };
-        events.iter().filter_map(seen).collect()
+        let Some(veil) = &self.veil else { return events.to_vec() };
+        events.iter().filter_map(|event| self.event(event.clone(), veil)).collect()
     }
 
     /// Every kind is listed, so that a new one cannot go out unconsidered.
@@ -133,6 +127,7 @@ impl<'a> Veiled<'a> {
             Event::Effects(effects) => *effects = Some(veil.effects(effects)).filter(|it| !it.is_empty())?,
             Event::Resolution(resolution) => **resolution = self.resolution(resolution),
             Event::Shot(Some(pending)) if self.keeps_back(&pending.order) => return None,
+            Event::Shot(Some(pending)) => pending.seed = 0,
             Event::Ruling(_) if self.is_blind() => return None,
             Event::Warned(words) if self.names.iter().any(|name| mentions(words, name)) => return None,
             Event::Asked(question) | Event::Dismissed(question) if !is_open(question, veil) => return None,
@@ -141,7 +136,7 @@ impl<'a> Veiled<'a> {
             }
             // Sight goes by heights, and a hidden unit's is on its sheet.
             Event::Measurement { shooter, target, measurement } if !veil.masked().is_empty() => {
-                **measurement = action::measure(&self.state, [(*shooter)?, (*target)?]).ok()?
+                **measurement = reading::measure(&self.state, [(*shooter)?, (*target)?]).ok()?
             }
             Event::Correction(Correction::Height { unit, .. }) if veil.masked().contains(unit) => return None,
             Event::Correction(Correction::Place { unit, base } | Correction::Move { unit, base, .. }) => {
@@ -154,7 +149,7 @@ impl<'a> Veiled<'a> {
                     }
                 }
             }
-            Event::Shot(_) | Event::Ruling(_) | Event::Warned(_) | Event::Asked(_) | Event::Dismissed(_) => {}
+            Event::Shot(None) | Event::Ruling(_) | Event::Warned(_) | Event::Asked(_) | Event::Dismissed(_) => {}
             Event::MoveChecked { .. } | Event::Measurement { .. } | Event::Correction(_) => {}
             Event::Calibration(_) | Event::Terrain(_) | Event::Bases(_) | Event::EmptyTable { .. } => {}
             Event::Rules(_) | Event::MeasureOnly | Event::Mistaken { .. } | Event::Learnt(_) => {}

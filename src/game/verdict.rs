@@ -98,7 +98,7 @@ impl Game {
         let begin =
             |measurement| Verdict::new(photo, calibration, state.terrain.clone(), Reading::in_game(measurement, state));
         if let Some(ends) = state.measuring {
-            return Ok(begin(action::measure(&Veiled::now(state, player).state, ends)?));
+            return Ok(begin(super::reading::measure(&Veiled::now(state, player).state, ends)?));
         }
         let mut story = Story::default();
         self.log.replay(|entry, state| {

@@ -61,7 +61,7 @@ impl Game {
         let action = ActionView::of(&known).filter(|action| is_open(&action.proposal.order));
         let measurement = match &action {
             Some(action) => action::measure_order(&known.state, &action.proposal),
-            None => known.state.measuring.and_then(|ends| action::measure(&known.state, ends).ok()),
+            None => known.state.measuring.and_then(|ends| super::reading::measure(&known.state, ends).ok()),
         };
         let result = self.latest_result().filter(|(_, it)| is_open(&it.order));
         let result = result.map(|(entry, result)| (entry, known.resolution(result)));

@@ -1,6 +1,6 @@
 //! Every event that stands, as JSON for other programs.
 
-use crate::record::{Event, Log};
+use crate::record::{Event, Log, State};
 use crate::rules::HouseRules;
 use crate::vision::calib::Calibration;
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ pub fn json(game: &Log) -> Value {
             let tagged = match event {
                 Event::Calibration(calibration) => json!({ "calibration": camera(calibration) }),
                 Event::EmptyTable { calibration, .. } => json!({ "empty-table": camera(calibration) }),
-                Event::Rules(rules) => json!({ "rules": without_values(rules) }),
+                Event::Rules(rules) if has_hidden_units(game.state()) => json!({ "rules": without_values(rules) }),
                 _ => json!(event),
             };
             events.extend(tagged.as_object().into_iter().flatten().map(|(kind, data)| {
@@ -26,7 +26,11 @@ pub fn json(game: &Log) -> Value {
     json!({ "version": VERSION, "events": events })
 }
 
-/// The ruleset and the club's changes. Its tables name every kind of unit, which would read as if each were in play.
+fn has_hidden_units(state: &State) -> bool {
+    state.forces.iter().flat_map(|forces| &forces.units).any(|unit| unit.is_concealed(&state.battle))
+}
+
+/// The ruleset and the club's changes. Its tables name every kind of unit, which would read as a hidden one's.
 fn without_values(rules: &HouseRules) -> Value {
     let mut rules = json!(rules);
     rules.as_object_mut().map(|fields| fields.remove("values"));

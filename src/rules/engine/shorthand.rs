@@ -1,4 +1,4 @@
-//! What rulebooks print in place of one figure: `4+`, `5-6`, `12/24` and `2D6`. Taken as sums or fractions, most of
+//! What rulebooks print in place of one figure: `4+`, `5-6`, `12/24` and `2D10`. Taken as sums or fractions, most of
 //! them would give a wrong answer with no word.
 
 use crate::units::{Length, LengthUnit};

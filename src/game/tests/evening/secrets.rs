@@ -168,8 +168,8 @@ fn what_is_published_has_a_secret_only_once_it_is_out() {
 }
 
 #[test]
-fn what_is_published_has_no_seed_of_a_roll_to_come() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+fn under_rules_with_secrets_what_is_published_has_no_seed() {
+    let mut game = Evening::new(Ruleset::BLAZE_AWAY, Vec::new());
     let [shooter, target] = [(2.0, 0), (8.0, 1)].map(|(x, side)| game.add([x, 2.0], side, "Section", ""));
     game.aim(shooter, target);
     let seed = game.0.state().pending.as_ref().unwrap().seed;

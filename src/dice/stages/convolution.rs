@@ -1,7 +1,7 @@
 //! The odds of volleys. Each shot goes through the stages alone, so its chances are worked out once and multiplied up.
 
-use super::odds::Weight;
-use super::stages::{Stage, Volley};
+use super::{Stage, Volley};
+use crate::dice::odds::Weight;
 
 /// The weight of each pair of what the first stage kept and what the last did, in order. Only their proportions count.
 pub struct Tallies<W>(pub Vec<([u32; 2], W)>);
