@@ -101,10 +101,7 @@ fn fit_click(
             }
         }
     }
-    let is_under = |one: &Rival| one.is_expected && one.is_fitted() && one.found.base.footprint.contains(at);
-    let rank = |one: &Rival| (is_under(one), one.is_fitted(), one.claim * f64::from(one.found.confidence).powi(2));
-    // The base under a click comes before a surer neighbour whose figure leans over it.
-    let Some(best) = rivals.iter().max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)) else {
+    let Some(best) = rivals.iter().max_by(|a, b| a.rank(at).partial_cmp(&b.rank(at)).unwrap_or(Ordering::Equal)) else {
         return Ok(unfitted);
     };
     let mut found = [doubted_if_odd(best.found, usual)];
@@ -126,6 +123,12 @@ struct Rival {
 }
 
 impl Rival {
+    /// The base under a click, at `at`, comes before a surer neighbour whose figure leans over it.
+    fn rank(&self, at: TablePoint) -> (bool, f64) {
+        let is_under = self.is_expected && self.is_fitted() && self.found.base.footprint.contains(at);
+        (is_under, self.claim * f64::from(self.found.confidence).powi(2))
+    }
+
     fn is_fitted(&self) -> bool {
         self.found.confidence >= LEAST_TO_BE_FITTED[usize::from(!self.is_expected)]
     }
@@ -177,6 +180,17 @@ fn guess(at: TablePoint, ground_in: f64, bases: &[BaseSpec], usual: &[Estimate])
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_faint_base_under_a_click_comes_before_a_sure_neighbour() {
+        let rank = |x: f64, confidence, claim| {
+            let base = Base::declared(Footprint::round(TablePoint::new(x, 0.0), 1.0), 0.0);
+            let found = Detection::of(base, PixelPoint::default(), confidence);
+            Rival { found, claim, is_expected: claim >= SQUARELY_ON_IT }.rank(TablePoint::default())
+        };
+        assert!(rank(0.2, 0.35, 0.6) > rank(0.8, 0.9, 0.24), "though its figure leans over the click");
+        assert!(rank(0.2, 0.25, 0.6) > rank(1.2, 0.9, 0.02), "though the base is only a guess");
+    }
 
     #[test]
     fn a_faint_fit_of_a_size_that_no_other_base_has_may_be_far_off() {
