@@ -34,7 +34,10 @@ fn damaged_settings_are_told_of_though_another_message_came_first() {
     std::fs::write(folder.path().join("memory/settings.json"), "{").unwrap();
     let missing = folder.path().join("missing.game");
     let mut player = Player::open(folder, Some(missing));
-    player.wait_until(|player| player.sees("missing.game") && !player.sees("Opening missing.game"));
+    // `wait_until` gives up at any failure, and the settings' own may come before the file's.
+    while !player.sees("missing.game") || player.sees("Opening missing.game") {
+        player.settle();
+    }
     player.press("OK");
     player.expect("The settings cannot be read");
     player.press("OK");
