@@ -24,6 +24,12 @@ impl Camera {
         Self::posed(tilt, 0.0, r.scale(800.0, 2200.0) / pixels_per_inch, pixels_per_inch, [SIDE; 2])
     }
 
+    /// Near enough for the slant to change across the picture, as it does off the middle of a close photo.
+    pub fn close_up(r: &Random) -> Self {
+        let tilt = if r.odds(0.25) { r.range(0.0, 35.0) } else { r.range(30.0, 66.0) };
+        Self::posed(tilt, r.about(10.0), r.scale(18.0, 36.0), r.scale(32.0, 46.0), [SIDE; 2])
+    }
+
     /// `tilt` is from straight down. Both angles are in degrees.
     pub fn posed(tilt: f32, roll: f32, distance: f32, pixels_per_inch: f32, size: [usize; 2]) -> Self {
         let (sin, cos) = tilt.to_radians().sin_cos();

@@ -185,6 +185,14 @@ pub fn hero(kit: &mut Kit, livery: &Livery, bulk: f32) {
     ornaments(kit, livery, chest * 0.85, 0.12 * bulk);
 }
 
+/// A gown or a greatcoat that reaches the ground, on a base that is `room` wide.
+pub fn robe(kit: &mut Kit, livery: &Livery, room: f32) {
+    let r = kit.r;
+    let hem = room * r.range(0.5, 0.9);
+    kit.stand(Form::Cone(r.range(0.3, 0.6)), UP * 0.0, v(hem, hem * r.range(0.7, 1.0), 0.55), livery.any(r));
+    ornaments(kit, livery, UP * 0.3, hem * 0.35);
+}
+
 /// Pouches, spikes and horns.
 fn ornaments(kit: &mut Kit, livery: &Livery, around: V3, reach: f32) {
     let r = kit.r;

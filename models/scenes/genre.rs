@@ -57,6 +57,21 @@ impl Genre {
         }
     }
 
+    /// What one man stands on, where squares are as common as rounds.
+    pub fn single_mount(self, r: &Random) -> Mount {
+        let sized = |kind, choices: &[f32], aspect: f32| {
+            let length = r.pick(choices) / 25.4 * r.range(0.94, 1.06);
+            Mount { kind, length, width: length / aspect }
+        };
+        match (self, r.unit()) {
+            (Self::Classic, ..0.5) => sized(Kind::Stand, &[15.0, 18.0, 20.0, 20.0], r.pick(&[1.0, 1.0, 1.3])),
+            (Self::Classic, _) => sized(Kind::Round, &[19.0, 20.0, 25.0], 1.0),
+            (_, ..0.46) => sized(Kind::Stand, &[20.0, 20.0, 20.0, 25.0, 25.0, 30.0], 1.0),
+            (Self::Fantasy, ..0.52) => sized(Kind::Stand, &[50.0], r.pick(&[2.0, 2.0, 1.25, 1.0])),
+            _ => sized(Kind::Round, &[25.0, 25.0, 25.0, 30.0, 32.0, 32.0, 40.0], 1.0),
+        }
+    }
+
     pub fn mount(self, r: &Random) -> Mount {
         let mm = |choices: &[f32]| r.pick(choices) / 25.4 * r.range(0.94, 1.06);
         let shaped = |kind, length: f32, aspect: f32| Mount { kind, length, width: length / aspect };

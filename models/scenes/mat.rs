@@ -13,7 +13,7 @@ pub struct Mat {
 
 impl Mat {
     /// `printed` makes artwork, grids and bare tabletops likelier than grass and earth.
-    pub fn new(r: &Random, reach: f32, printed: bool) -> Self {
+    pub fn new(r: &Random, reach: f32, side: usize, printed: bool) -> Self {
         let colour = || {
             if r.odds(if printed { 0.45 } else { 0.06 }) {
                 r.any_colour().mix(r.grey(), r.unit() * 0.7)
@@ -23,7 +23,7 @@ impl Mat {
                 r.earthy()
             }
         };
-        let mut mat = Self::plain(colour(), reach, 512);
+        let mut mat = Self::plain(colour(), reach, side);
         let sometimes = |if_printed, otherwise| r.odds(if printed { if_printed } else { otherwise });
         if r.odds(0.7) {
             for _ in 0..r.count(1, 3) {
@@ -61,12 +61,7 @@ impl Mat {
         if sometimes(0.4, 0.22) {
             mat.tabletop(r);
         }
-        let (grain, pitch) = (r.scale(0.05, 0.9), r.scale(5.0, 20.0));
-        let speckle = r.scale(0.03, 1.2);
-        mat.everywhere(|p, old| {
-            let fleck = hash((p.x * 97.0) as i32, (p.y * 97.0) as i32, 4) - 0.5;
-            old * (1.0 + grain * clouds(p.x * pitch, p.y * pitch, 90, 2) + speckle * fleck)
-        });
+        mat.roughen(r.scale(0.05, 0.9), r.scale(5.0, 20.0), r.scale(0.03, 1.2));
         mat
     }
 
@@ -75,8 +70,40 @@ impl Mat {
         let mut mat = Self::plain(v(0.13, 0.19, 0.05), reach, 2048);
         mat.blotch(r, v(0.2, 0.22, 0.07));
         mat.road(r);
-        mat.everywhere(|p, old| old * (1.0 + 0.5 * clouds(p.x * 9.0, p.y * 9.0, 90, 2)));
+        mat.roughen(0.5, 9.0, 0.0);
         mat
+    }
+
+    /// A cutting mat, a sheet to draw dungeons on, or a pitch of printed squares.
+    pub fn ruled(r: &Random, reach: f32, side: usize) -> Self {
+        let cutting = r.pick(&[v(0.02, 0.3, 0.2), v(0.02, 0.12, 0.06), v(0.03, 0.1, 0.3), splat(0.04)]);
+        let sheet = r.pick(&[v(0.5, 0.42, 0.28), v(0.4, 0.25, 0.12), splat(0.7)]);
+        let (colour, ink, pitch, width) = match r.count(0, 2) {
+            0 => (cutting, r.pick(&[splat(0.8), v(0.7, 0.7, 0.2)]), 1.0 / 2.54, r.range(0.006, 0.02)),
+            1 => (sheet, sheet * r.range(0.2, 0.6), 1.0, r.range(0.01, 0.03)),
+            _ => (r.pick(&[r.grey(), r.grass(), r.earthy()]), r.pick(&[r.black(), r.grey()]), 1.34, r.range(0.02, 0.08)),
+        };
+        let mut mat = Self::plain(r.near_colour(colour, 0.3), reach, side);
+        mat.blotch(r, r.near_colour(colour, if pitch > 1.0 { 0.9 } else { 0.2 }));
+        mat.rule(pitch, width, ink, r.angle(), if pitch >= 1.0 && r.odds(0.25) { 3 } else { 2 });
+        if r.odds(0.4) {
+            mat.scribble(r);
+        }
+        if r.odds(0.3) {
+            mat.artwork(r);
+        }
+        if r.odds(0.25) {
+            mat.tabletop(r);
+        }
+        mat.roughen(r.scale(0.03, 0.6), r.scale(5.0, 20.0), r.scale(0.02, 0.4));
+        mat
+    }
+
+    fn roughen(&mut self, grain: f32, pitch: f32, speckle: f32) {
+        self.everywhere(|p, old| {
+            let fleck = hash((p.x * 97.0) as i32, (p.y * 97.0) as i32, 4) - 0.5;
+            old * (1.0 + grain * clouds(p.x * pitch, p.y * pitch, 90, 2) + speckle * fleck)
+        });
     }
 
     fn plain(colour: V3, reach: f32, side: usize) -> Self {
@@ -189,9 +216,11 @@ impl Mat {
     }
 
     fn grid(&mut self, r: &Random) {
-        let (pitch, width, colour, texel) =
-            (r.pick(&[1.0, 1.0, 1.3, 2.0, 6.0]), r.scale(0.01, 0.06), r.grey(), self.texel());
-        let (turn, lines) = (r.angle(), r.pick(&[2, 2, 2, 3]));
+        self.rule(r.pick(&[1.0, 1.0, 1.3, 2.0, 6.0]), r.scale(0.01, 0.06), r.grey(), r.angle(), r.pick(&[2, 2, 2, 3]));
+    }
+
+    fn rule(&mut self, pitch: f32, width: f32, colour: V3, turn: f32, lines: usize) {
+        let texel = self.texel();
         let ways: Vec<V3> = (0..lines).map(|k| heading(turn + k as f32 * TAU / (2 * lines) as f32)).collect();
         self.everywhere(|p, old| {
             let off = ways.iter().map(|&way| (p.dot(way).rem_euclid(pitch) - pitch / 2.0).abs()).fold(9.0, f32::min);

@@ -163,15 +163,32 @@ impl<'a> Layout<'a> {
                 (Some(_), None) => r.pick(&placed) + heading(r.angle()) * spacing,
             };
             let angle = rank.map_or(facing + r.about(0.8), |way| way + r.about(0.1) + f32::from(abreast) * FRAC_PI_2);
-            if let Some((centre, outline)) = self.claim(mount, at, angle) {
-                army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount, model);
-                self.units.push(Unit { mount, angle, centre, outline });
+            if self.deploy(army, mount, at, angle, model) {
                 placed.push(at);
             }
             if placed.len() == size {
                 break;
             }
         }
+    }
+
+    /// Ranks and files, base to base.
+    fn deploy_block(&mut self, army: &Army, mount: Mount) {
+        let r = self.r;
+        let (corner, facing, files, gap) = (self.camera.anywhere(r), r.angle(), r.count(2, 5), r.range(1.02, 1.15));
+        for k in 0..files * r.count(1, 3) {
+            let (rank, file) = ((k / files) as f32 * mount.length, (k % files) as f32 * mount.width);
+            let at = corner + (heading(facing) * rank + heading(facing + FRAC_PI_2) * file) * gap;
+            self.deploy(army, mount, at, facing + r.about((gap - 1.0) / 2.0), 0);
+        }
+    }
+
+    /// Whether there was room.
+    fn deploy(&mut self, army: &Army, mount: Mount, at: V3, angle: f32, model: u64) -> bool {
+        let Some((centre, outline)) = self.claim(mount, at, angle) else { return false };
+        army.build(&mut self.kit(centre, angle, Owner::Unit(self.units.len())), mount, model);
+        self.units.push(Unit { mount, angle, centre, outline });
+        true
     }
 }
 
@@ -200,8 +217,12 @@ impl Scene {
 
     pub fn new(r: &Random, venue: Venue) -> Self {
         let (genre, overhead) = (venue.genre(r), venue.is_overhead());
-        let (camera, fantasy) = (Camera::new(r, genre, overhead), genre.is_fantasy());
-        let mat = Mat::new(r, camera.reach(), fantasy == r.odds(0.88));
+        let (close, fantasy) = (venue == Venue::CloseUp, genre.is_fantasy());
+        let camera = if close { Camera::close_up(r) } else { Camera::new(r, genre, overhead) };
+        let mat = match close && r.odds(0.55) {
+            true => Mat::ruled(r, camera.reach(), 640),
+            false => Mat::new(r, camera.reach(), 512, fantasy == r.odds(0.88)),
+        };
         let plenty = (camera.reach() / 8.0).powi(2).clamp(0.3, 3.0);
         let mut layout = Layout::new(r, &camera);
         if r.odds(0.15) {
@@ -211,15 +232,21 @@ impl Scene {
         match venue {
             Venue::Murky => armies[..3].iter_mut().for_each(|it| it.camouflage(r, mat.colour_at(camera.anywhere(r)))),
             Venue::OverHeroes => armies[0].darken(r),
+            Venue::CloseUp => armies.iter_mut().for_each(|it| it.rebase(r)),
             Venue::HandHeld | Venue::Overhead => {}
         }
         let squads =
-            (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 } + 5.0 * f32::from(overhead)) as usize;
+            (plenty * r.range(3.0, 11.0) * if fantasy { 0.85 } else { 1.2 } + 5.0 * f32::from(overhead || close)) as usize;
         // Some troops come first, since little room for a hull is left among the scenery.
         for squad in 0..squads {
             if squad == squads / 4 {
                 layout.scatter(&SCENERY, fantasy, plenty, Owner::Scenery);
                 layout.scatter(&CLUTTER, fantasy, plenty * 0.4, Owner::Scenery);
+            }
+            if close {
+                let (army, mount) = (&armies[squad % 4], genre.single_mount(r));
+                if r.odds(0.25) { layout.deploy_block(army, mount) } else { layout.deploy_squad(army, mount) }
+                continue;
             }
             // Stands are the hardest to see, so a murky table has more of them.
             let mounts = (0..if venue == Venue::Murky { 2 } else { 1 }).map(|_| genre.mount(r));

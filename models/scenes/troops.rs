@@ -1,6 +1,6 @@
 //! Armies: how they are based, and one unit on its base.
 
-use crate::figures::{Livery, beast, gun, hero, soldier};
+use crate::figures::{Livery, beast, gun, hero, robe, soldier};
 use crate::genre::Genre;
 use crate::kit::Kit;
 use crate::mount::{Kind, Mount};
@@ -9,6 +9,17 @@ use crate::random::Random;
 use crate::solid::Form;
 use crate::vector::{UP, V3, heading, splat, v};
 use crate::vehicles::{armour_paint, vehicle};
+use std::f32::consts::PI;
+
+/// How the edge of a round base is made.
+#[derive(Clone, Copy, PartialEq)]
+enum Edge {
+    Straight,
+    /// A rounded black lip about a sunken middle.
+    Lipped,
+    /// Its footprint counts as the circle that touches its sides, since players give its width across them.
+    SixSided,
+}
 
 pub struct Army {
     genre: Genre,
@@ -22,6 +33,9 @@ pub struct Army {
     top: Paint,
     side: Option<Paint>,
     tufts: usize,
+    edge: Edge,
+    /// The share of its men whose robes hide most of their base.
+    robed: f32,
 }
 
 impl Army {
@@ -65,6 +79,8 @@ impl Army {
                 _ => Paint::plain(r.pick(&[r.brown(), r.brown(), r.grey()])),
             }),
             tufts: r.count(0, 7),
+            edge: Edge::Straight,
+            robed: 0.0,
         };
         match (genre, r.unit()) {
             (Genre::Classic, ..0.3) | (Genre::Company | Genre::Skirmish, ..0.12) => {
@@ -123,6 +139,23 @@ impl Army {
             (Paint::plain(r.black()).glossy(r.range(0.0, 0.5)).grainy(r.unit()), None, 0);
     }
 
+    /// Moves it to the thick plastic bases that shops sell, which are often left black or painted one colour.
+    pub fn rebase(&mut self, r: &Random) {
+        if r.odds(0.75) {
+            self.thickness = if r.odds(0.85) { r.range(0.11, 0.16) } else { r.range(0.16, 0.24) };
+            self.bevel = self.thickness * r.range(0.15, 0.45);
+        }
+        let coat = r.pick(&[r.black(), r.black(), r.black() * 2.0, r.green(), r.grass(), splat(0.7), r.any_colour()]);
+        let coat = Paint::plain(coat).glossy(r.range(0.0, 0.6)).grainy(r.range(0.0, 0.3)).worn(r.range(0.0, 1.5));
+        match r.unit() {
+            ..0.35 => (self.top, self.side, self.tufts) = (coat, None, 0),
+            ..0.55 => self.side = Some(coat),
+            _ => {}
+        }
+        self.edge = r.pick(&[Edge::Straight, Edge::Straight, Edge::Straight, Edge::Lipped, Edge::SixSided]);
+        self.robed = r.pick(&[0.0, 0.2, 0.8]);
+    }
+
     /// Vehicles of one `model` are built alike.
     pub fn build(&self, kit: &mut Kit, mount: Mount, model: u64) {
         let (r, Mount { kind, length, width }) = (kit.r, mount);
@@ -130,6 +163,9 @@ impl Army {
             return vehicle(kit, [length, width], model, self.armour, &self.livery);
         }
         let floor = self.lay_base(kit, mount);
+        if self.robed > 0.0 && kind != Kind::Vehicle && length < 1.4 && r.odds(self.robed) {
+            robe(&mut kit.part(floor + mount.spot(r, 0.2), r.angle(), self.height), &self.livery, width / self.height);
+        }
         if kind == Kind::Vehicle {
             let size = [length * r.range(0.8, 0.92), width * r.range(0.72, 0.88)];
             return vehicle(&mut kit.part(floor, 0.0, 1.0), size, model, self.armour, &self.livery);
@@ -164,9 +200,22 @@ impl Army {
             *shift = heading(r.angle()) * r.range(0.7, 9.0);
         }
         let narrowed = |size: f32| 1.0 - 2.0 * self.bevel / size;
-        let form =
-            if mount.cornered() { Form::block(narrowed(length), narrowed(width)) } else { Form::Cone(narrowed(width)) };
-        kit.stand(form, UP * 0.0, v(length, width, self.thickness), self.side.unwrap_or(top)).top = Some(top);
+        let (size, side) = (v(length, width, self.thickness), self.side.unwrap_or(top));
+        match (mount.kind, self.edge) {
+            (Kind::Round, Edge::Lipped) => {
+                let layers = [(0.0, 0.55, 1.0, 0.98), (0.55, 0.3, 0.98, 0.94), (0.85, 0.15, 0.92, 0.92)];
+                for (foot, tall, wide, narrowing) in layers {
+                    kit.stand(Form::Cone(narrowing), UP * (foot * size.z), size * v(wide, wide, tall), side);
+                }
+                kit.stand(Form::Cone(1.0), UP * 0.0, size * v(0.76, 0.76, 1.02), top);
+            }
+            (Kind::Round, Edge::SixSided) => {
+                let corners = 1.0 / (PI / 6.0).cos();
+                kit.stand(Form::prism(6), UP * 0.0, size * v(corners, corners, 1.0), side).top = Some(top);
+            }
+            (Kind::Round | Kind::Oval, _) => kit.stand(Form::Cone(narrowed(width)), UP * 0.0, size, side).top = Some(top),
+            _ => kit.stand(Form::block(narrowed(length), narrowed(width)), UP * 0.0, size, side).top = Some(top),
+        }
         let floor = UP * self.thickness;
         for _ in 0..(self.tufts as f32 * length * width * r.unit()).min(16.0) as usize {
             let paint = Paint::plain(if r.odds(0.6) { r.grass() } else { r.grey() }).grainy(0.8);

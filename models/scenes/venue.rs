@@ -13,6 +13,8 @@ pub enum Venue {
     Murky,
     /// Large figures from above, where a dark one is little more than its base.
     OverHeroes,
+    /// Single figures from close by: on square, six-sided and lipped bases, in ranks, and often on a ruled mat.
+    CloseUp,
 }
 
 impl Venue {
@@ -21,6 +23,7 @@ impl Venue {
             100_000..200_000 => Self::Overhead,
             200_000..300_000 => Self::Murky,
             300_000..400_000 => Self::OverHeroes,
+            400_000..500_000 => Self::CloseUp,
             _ => Self::HandHeld,
         }
     }
@@ -30,10 +33,11 @@ impl Venue {
             Self::HandHeld => Genre::choose(r),
             Self::Overhead | Self::Murky => Genre::Classic,
             Self::OverHeroes => r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish]),
+            Self::CloseUp => r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish, Genre::Skirmish, Genre::Classic]),
         }
     }
 
     pub fn is_overhead(self) -> bool {
-        self != Self::HandHeld
+        !matches!(self, Self::HandHeld | Self::CloseUp)
     }
 }
