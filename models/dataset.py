@@ -85,6 +85,9 @@ def photograph(pictures: list[Array], random: Random, softness: float = 1.0) -> 
     saturation = random.uniform(0.65, 1.35)
     mixing = saturation * np.eye(3) + (1 - saturation) / 3 + random.normal(0, 0.035, (3, 3))
     mixing *= log_uniform(random, 0.68, 1.4) / 255
+    if random.random() < 0.12:
+        # A dim room's lamps are orange, and the camera does not quite make up for either.
+        mixing *= (random.uniform(0.6, 0.9) * np.array([1.15, 0.95, 0.7]) ** random.uniform(0.3, 1.3))[:, None]
     gamma, haze = log_uniform(random, 0.75, 1.45), random.uniform(-14, 22)
     # A webcam exposed for a pale table leaves a dark figure as a silhouette.
     black = random.uniform(20, 55) if random.random() < 0.12 else 0

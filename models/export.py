@@ -13,8 +13,8 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 
+from from_onnx import finder_from_onnx
 from network import Finder, input_planes
-from released import finder_from_onnx
 
 MODELS = Path(__file__).resolve().parent
 ANSWERS = MODELS.parent / "tests/fixtures/network/pytorch.json"

@@ -9,10 +9,10 @@ import numpy as np
 import torch
 
 from dataset import LEAST_VISIBLE, Array, Random, Scene, ellipse_of, load_scene, log_uniform, miniature, photograph
+from from_onnx import finder_from_onnx
 from judge import CROP_PX, NOTHING, PART, Features, normalised
 from network import Finder, best_device
 from proposals import Proposal, crop_of, propose
-from released import finder_from_onnx
 
 FAINTEST = 0.14
 UNITS_PER_SCENE, PARTS_PER_SCENE, NOTHINGS_PER_SCENE = 5, 2, 6

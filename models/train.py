@@ -13,10 +13,12 @@ from torch.nn import functional
 
 import network as net
 from dataset import Scene, example, load_scene
-from released import start_from
+from from_onnx import start_from
 
 CROP_PX, BATCH = 160, 10
 PEAK_RATE, WARM_UP_STEPS = 1.3e-3, 60
+# A finder that is trained already would lose more to the full rate than a short run wins back.
+SHARE_WHEN_CARRYING_ON = 0.4
 # The published weights are about ten times the size of fresh ones, so the same step moves them far less.
 PRETRAINED_BOOST = 2.5
 STEPS_PER_CHECKPOINT = 250
@@ -145,7 +147,7 @@ def main() -> None:
         batch = make_batch([pool[index] for index in random.integers(len(pool), size=BATCH)], CROP_PX, random)
         batch = on_device(batch, device)
         for group, boost in zip(optimiser.param_groups, (PRETRAINED_BOOST, 1.0), strict=True):
-            group["lr"] = boost * learning_rate(step, args.steps)
+            group["lr"] = boost * learning_rate(step, args.steps) * (SHARE_WHEN_CARRYING_ON if args.start else 1)
         optimiser.zero_grad()
         with torch.autocast(device.type, torch.bfloat16, enabled=args.half):
             out = model(batch["planes"])

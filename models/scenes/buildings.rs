@@ -5,19 +5,22 @@ use crate::kit::Kit;
 use crate::paint::{Paint, Pattern};
 use crate::random::Random;
 use crate::solid::Form;
-use crate::vector::{UP, splat, v};
+use crate::vector::{UP, V3, splat, v};
 
-fn masonry(r: &Random) -> Paint {
+pub fn masonry(r: &Random) -> Paint {
     let colour = r.pick(&[r.grey(), r.grey(), r.brown(), r.near_colour(v(0.4, 0.12, 0.06), 0.3)]);
     let mortar = if r.odds(0.6) { colour * 0.3 } else { r.grey() };
     Paint::new(Pattern::Bricks, [colour, r.near_colour(colour, 0.7), mortar], r.range(1.5, 5.0))
         .grainy(r.range(0.1, 0.8))
 }
 
-/// Of brick, of dry stone or of sandbags, or a fence.
 pub fn wall(kit: &mut Kit, radius: f32) {
-    let r = kit.r;
-    let (thickness, height) = (r.range(0.2, 0.45), r.range(0.4, 0.9));
+    wall_of(kit, v(radius * 2.0, kit.r.range(0.2, 0.45), kit.r.range(0.4, 0.9)));
+}
+
+/// Of brick, of dry stone or of sandbags, or a fence.
+pub fn wall_of(kit: &mut Kit, size: V3) {
+    let (r, radius, thickness, height) = (kit.r, size.x / 2.0, size.y, size.z);
     let paint = Paint::mottled(r, r.pick(&[r.grey(), r.brown(), r.brown()]), 5.0).grainy(0.6).worn(r.range(0.0, 2.0));
     if r.odds(0.4) {
         kit.block(UP * 0.0, v(radius * 2.0, 0.8, 0.06), Paint::mottled(r, r.earthy(), 5.0).grainy(0.7));
@@ -41,10 +44,13 @@ pub fn wall(kit: &mut Kit, radius: f32) {
     }
 }
 
-/// A house, a shed or a bunker, with a pitched roof, a flat one or none.
 pub fn house(kit: &mut Kit, radius: f32) {
+    house_of(kit, v(radius * 1.6, radius * kit.r.range(0.9, 1.3), (radius * kit.r.range(0.5, 1.3)).min(3.0)));
+}
+
+/// A house, a shed or a bunker, with a pitched roof, a flat one or none. Its height is to the eaves.
+pub fn house_of(kit: &mut Kit, size: V3) {
     let r = kit.r;
-    let size = v(radius * 1.6, radius * r.range(0.9, 1.3), (radius * r.range(0.5, 1.3)).min(3.0));
     let plaster = r.pick(&[r.grey(), r.brown(), r.near_colour(v(0.7, 0.64, 0.5), 0.2), r.any_colour()]);
     let walls = if r.odds(0.4) { masonry(r) } else { Paint::plain(plaster).grainy(r.range(0.0, 0.4)) };
     match r.count(0, 4) {

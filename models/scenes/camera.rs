@@ -1,4 +1,4 @@
-//! A pinhole camera that looks at the origin.
+//! A camera, which looks at the origin unless it is aimed elsewhere.
 
 use crate::genre::Genre;
 use crate::random::Random;
@@ -7,6 +7,7 @@ use crate::vector::{V3, v};
 /// A training picture's width and height.
 pub const SIDE: usize = 384;
 
+#[derive(Clone, Copy)]
 pub struct Camera {
     pub position: V3,
     pub forward: V3,
@@ -15,6 +16,8 @@ pub struct Camera {
     pub focal: f32,
     pub pixels_per_inch: f32,
     pub size: [usize; 2],
+    /// The first radial term of its lens, as OpenCV has it.
+    pub distortion: f32,
 }
 
 impl Camera {
@@ -44,7 +47,23 @@ impl Camera {
             focal: pixels_per_inch * distance,
             pixels_per_inch,
             size,
+            distortion: 0.0,
         }
+    }
+
+    /// Swung round the vertical by `bearing` radians, and then carried until it looks at `target`.
+    pub fn aimed(self, target: V3, bearing: f32) -> Self {
+        let [position, forward, right, down] =
+            [self.position, self.forward, self.right, self.down].map(|it| it.turned(bearing));
+        Self { position: position + target, forward, right, down, ..self }
+    }
+
+    /// Whether a point shows, at least `margin` pixels inside the picture.
+    pub fn sees(&self, point: V3, margin: f32) -> bool {
+        let is_inside = |(at, side): (f32, usize)| (margin..side as f32 - margin).contains(&at);
+        // Far off the axis, distortion folds back into the picture.
+        (point - self.position).unit().dot(self.forward) > 0.6
+            && self.pixel(point).into_iter().zip(self.size).all(is_inside)
     }
 
     fn middle(&self, axis: usize) -> f32 {
@@ -57,13 +76,18 @@ impl Camera {
     }
 
     pub fn ray(&self, x: f32, y: f32) -> V3 {
-        (self.forward * self.focal + self.right * (x - self.middle(0)) + self.down * (y - self.middle(1))).unit()
+        let (x, y) = (x - self.middle(0), y - self.middle(1));
+        let square = (x * x + y * y) / (self.focal * self.focal);
+        let steps = if self.distortion == 0.0 { 0 } else { 8 };
+        let spread = (0..steps).fold(1.0, |spread, _| 1.0 + self.distortion * square / (spread * spread));
+        (self.forward * (self.focal * spread) + self.right * x + self.down * y).unit()
     }
 
     pub fn pixel(&self, point: V3) -> [f32; 2] {
         let offset = point - self.position;
-        let along = |axis: usize, way: V3| self.middle(axis) + self.focal * offset.dot(way) / offset.dot(self.forward);
-        [along(0, self.right), along(1, self.down)]
+        let [x, y] = [self.right, self.down].map(|way| offset.dot(way) / offset.dot(self.forward));
+        let focal = self.focal * (1.0 + self.distortion * (x * x + y * y));
+        [self.middle(0) + focal * x, self.middle(1) + focal * y]
     }
 
     /// A random place on the table, in view.

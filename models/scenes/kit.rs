@@ -24,8 +24,7 @@ impl Kit<'_> {
     }
 
     pub fn turned(&self, p: V3) -> V3 {
-        let forward = heading(self.angle);
-        (forward * p.x + UP.cross(forward) * p.y + UP * (p.z * self.stretch)) * self.scale
+        (p * v(1.0, 1.0, self.stretch)).turned(self.angle) * self.scale
     }
 
     pub fn add(&mut self, form: Form, centre: V3, axes: [V3; 3], paint: Paint) -> &mut Solid {

@@ -1,7 +1,9 @@
-//! Draws the detector's training scenes with their exact truth. A scene depends on its number alone.
+//! Draws scenes with their exact truth. A scene depends on its number alone.
 //!
-//! Usage: `scenes FOLDER FIRST COUNT`, or `scenes FOLDER NUMBER` for one whole hand-held photo.
+//! `scenes FOLDER FIRST COUNT` draws training scenes, `scenes FOLDER NUMBER` one like the sample snapshot, and
+//! `scenes --PART FOLDER NUMBER` one of the benchmark's.
 
+mod benchmark;
 mod buildings;
 mod camera;
 mod clutter;
@@ -9,6 +11,7 @@ mod figures;
 mod fittings;
 mod genre;
 mod kit;
+mod layout;
 mod mat;
 mod mount;
 mod paint;
@@ -24,25 +27,12 @@ mod venue;
 
 use camera::SIDE;
 use image::codecs::jpeg::JpegEncoder;
+use layout::Unit;
 use random::Random;
-use scene::{Scene, Unit};
-use solid::Owner;
+use scene::Scene;
 use std::path::Path;
 use vector::{UP, V3};
 use venue::Venue;
-
-/// The share of a unit's footprint that nothing but the unit itself hides.
-fn visible(scene: &Scene, index: usize) -> f32 {
-    let (unit, r) = (&scene.units[index], Random::new(1));
-    let seen = (0..100).filter(|_| {
-        let corner = r.count(0, unit.outline.len() - 1);
-        let rim = unit.outline[corner].mix(unit.outline[(corner + 1) % unit.outline.len()], r.unit());
-        let from = unit.centre.mix(rim, r.unit().sqrt()) + UP * 0.1;
-        let along = (scene.camera.position - from).unit();
-        scene.tree.cast(from, along, f32::MAX, true, |owner| owner != Owner::Unit(index)).is_none()
-    });
-    seen.count() as f32 / 100.0
-}
 
 fn truth(scene: &Scene) -> String {
     let (camera, list) = (&scene.camera, |p: V3| [p.x, p.y, p.z]);
@@ -54,7 +44,7 @@ fn truth(scene: &Scene) -> String {
             ("angle", &unit.angle),
             ("centre", &camera.pixel(unit.centre)),
             ("inch_above", &camera.pixel(unit.centre + UP)),
-            ("visible", &visible(scene, index)),
+            ("visible", &scene.visible(index)),
             ("outline", &unit.outline.iter().map(|&point| camera.pixel(point)).collect::<Vec<_>>()),
         ])
     });
@@ -79,14 +69,18 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 fn main() -> Outcome {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let Some((folder, numbers)) = words.split_first().filter(|(_, numbers)| matches!(numbers.len(), 1 | 2)) else {
-        return Err("usage: scenes FOLDER FIRST COUNT, or scenes FOLDER NUMBER".into());
-    };
-    std::fs::create_dir_all(folder)?;
-    match numbers.get(1) {
-        Some(count) => training_set(Path::new(folder), numbers[0].parse()?, count.parse()?),
-        None => snapshot(Path::new(folder), numbers[0].parse()?),
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        [part, folder, number] if part.starts_with("--") => {
+            benchmark::write(part[2..].parse()?, made(folder)?, number.parse()?)
+        }
+        [folder, first, count] => training_set(made(folder)?, first.parse()?, count.parse()?),
+        [folder, number] => snapshot(made(folder)?, number.parse()?),
+        _ => Err("usage: scenes FOLDER FIRST COUNT, scenes FOLDER NUMBER, or scenes --PART FOLDER NUMBER".into()),
     }
+}
+
+fn made(folder: &str) -> std::io::Result<&Path> {
+    std::fs::create_dir_all(folder).map(|()| Path::new(folder))
 }
 
 /// `photo.jpg`, and `truth.json` with the ranges between some of the bases that show clearly in it.
@@ -100,7 +94,7 @@ fn snapshot(folder: &Path, number: u64) -> Outcome {
 
     let click = |unit: &Unit| camera.pixel(unit.centre + UP * 0.1).map(f32::round);
     let is_inside = |[x, y]: [f32; 2]| x.min(y).min(width as f32 - x).min(height as f32 - y) > 50.0;
-    let is_clear = |(index, unit): &(usize, &Unit)| is_inside(click(unit)) && visible(&scene, *index) > 0.9;
+    let is_clear = |(index, unit): &(usize, &Unit)| is_inside(click(unit)) && scene.visible(*index) > 0.9;
     let clear: Vec<&Unit> = scene.units.iter().enumerate().filter(is_clear).map(|(_, unit)| unit).collect();
     let ranges = clear.iter().zip(&clear[clear.len().div_ceil(2)..]).map(|(from, to)| {
         let distance_in = (from.centre - to.centre).length() - from.mount.length;

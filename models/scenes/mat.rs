@@ -9,6 +9,8 @@ pub struct Mat {
     side: usize,
     /// The picture covers this far each way from the origin, and is mirrored beyond.
     reach: f32,
+    /// Half its sides, and the colour of what lies beyond them.
+    edge: Option<(V3, V3)>,
 }
 
 impl Mat {
@@ -81,7 +83,9 @@ impl Mat {
         let (colour, ink, pitch, width) = match r.count(0, 2) {
             0 => (cutting, r.pick(&[splat(0.8), v(0.7, 0.7, 0.2)]), 1.0 / 2.54, r.range(0.006, 0.02)),
             1 => (sheet, sheet * r.range(0.2, 0.6), 1.0, r.range(0.01, 0.03)),
-            _ => (r.pick(&[r.grey(), r.grass(), r.earthy()]), r.pick(&[r.black(), r.grey()]), 1.34, r.range(0.02, 0.08)),
+            _ => {
+                (r.pick(&[r.grey(), r.grass(), r.earthy()]), r.pick(&[r.black(), r.grey()]), 1.34, r.range(0.02, 0.08))
+            }
         };
         let mut mat = Self::plain(r.near_colour(colour, 0.3), reach, side);
         mat.blotch(r, r.near_colour(colour, if pitch > 1.0 { 0.9 } else { 0.2 }));
@@ -107,10 +111,17 @@ impl Mat {
     }
 
     fn plain(colour: V3, reach: f32, side: usize) -> Self {
-        Self { texels: vec![colour; side * side], side, reach }
+        Self { texels: vec![colour; side * side], side, reach, edge: None }
+    }
+
+    pub fn cut_to(self, half: V3, beyond: V3) -> Self {
+        Self { edge: Some((half, beyond)), ..self }
     }
 
     pub fn colour_at(&self, point: V3) -> V3 {
+        if let Some((_, beyond)) = self.edge.filter(|(half, _)| point.x.abs() > half.x || point.y.abs() > half.y) {
+            return beyond * (1.0 + 0.6 * noise2(point.x * 0.1, point.y * 2.0, 31));
+        }
         let place =
             |c: f32| (1.0 - ((c / self.reach + 1.0).rem_euclid(4.0) / 2.0 - 1.0).abs()) * (self.side as f32 - 1.01);
         let (x, y) = (place(point.x), place(point.y));

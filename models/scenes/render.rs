@@ -70,7 +70,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn sample(&mut self, ray: V3, sample: usize, twist: f32) -> V3 {
-        let (eye, mat) = (self.scene.camera.position, &self.scene.mat);
+        let (eye, mat) = (self.scene.camera.position, &*self.scene.mat);
         // Starting just above the scenery keeps single precision sharp on small solids.
         let from = eye + ray * ((TALLEST_IN - eye.z) / ray.z).max(0.0);
         let to_mat = -from.z / ray.z;
@@ -79,10 +79,14 @@ impl<'a> Tracer<'a> {
             Some(hit) => {
                 let point = from + ray * hit.distance;
                 let paint = hit.solid.top.as_ref().filter(|_| hit.normal.z > 0.98).unwrap_or(&hit.solid.paint);
-                let bump = |shift| noise3(point * 14.0 + splat(shift)) * paint.grain;
+                let painted = match hit.solid.owner {
+                    Owner::Unit(index) => self.scene.units[index].where_painted(point),
+                    _ => point,
+                };
+                let bump = |shift| noise3(painted * 14.0 + splat(shift)) * paint.grain;
                 let normal =
                     if paint.grain > 0.3 { (hit.normal + v(bump(3.0), bump(7.0), 0.0)).unit() } else { hit.normal };
-                let colour = paint.colour_at(point, hit.solid.local(point), hit.solid.local_inches(point), mat);
+                let colour = paint.colour_at(painted, hit.solid.local(point), hit.solid.local_inches(point), mat);
                 let on_edge = if paint.wear != 0.0 { step(0.018 - hit.solid.edge_distance(point), 0.02) } else { 0.0 };
                 (point, hit.normal, normal, colour * (1.0 + paint.wear * on_edge), paint.gloss)
             }

@@ -88,6 +88,7 @@ pub enum Owner {
     Unit(usize),
 }
 
+#[derive(Clone)]
 pub struct Solid {
     form: Form,
     centre: V3,
@@ -107,6 +108,13 @@ impl Solid {
             _ => axes.iter().fold(splat(0.0), |sum, axis| sum + axis.map(f32::abs)),
         };
         Self { form, centre, to_local: axes.map(|axis| axis * (1.0 / axis.dot(axis))), reach, paint, top: None, owner }
+    }
+
+    /// With the model that it is part of, whose middle goes `from` one place `to` another.
+    pub fn carry(&mut self, from: V3, to: V3, turn: f32) {
+        let axes = self.to_local.map(|axis| axis.turned(turn) * (1.0 / axis.dot(axis)));
+        let centre = to + (self.centre - from).turned(turn);
+        *self = Self { top: self.top, ..Self::new(self.form.clone(), centre, axes, self.paint, self.owner) };
     }
 
     fn turn(&self, direction: V3) -> V3 {

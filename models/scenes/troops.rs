@@ -213,7 +213,9 @@ impl Army {
                 let corners = 1.0 / (PI / 6.0).cos();
                 kit.stand(Form::prism(6), UP * 0.0, size * v(corners, corners, 1.0), side).top = Some(top);
             }
-            (Kind::Round | Kind::Oval, _) => kit.stand(Form::Cone(narrowed(width)), UP * 0.0, size, side).top = Some(top),
+            (Kind::Round | Kind::Oval, _) => {
+                kit.stand(Form::Cone(narrowed(width)), UP * 0.0, size, side).top = Some(top)
+            }
             _ => kit.stand(Form::block(narrowed(length), narrowed(width)), UP * 0.0, size, side).top = Some(top),
         }
         let floor = UP * self.thickness;

@@ -53,6 +53,12 @@ impl V3 {
         self + (o - self) * share
     }
 
+    /// About the vertical.
+    pub fn turned(self, angle: f32) -> V3 {
+        let forward = heading(angle);
+        forward * self.x + UP.cross(forward) * self.y + UP * self.z
+    }
+
     pub fn axis(self, index: usize) -> f32 {
         [self.x, self.y, self.z][index]
     }

@@ -33,7 +33,9 @@ impl Venue {
             Self::HandHeld => Genre::choose(r),
             Self::Overhead | Self::Murky => Genre::Classic,
             Self::OverHeroes => r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish]),
-            Self::CloseUp => r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish, Genre::Skirmish, Genre::Classic]),
+            Self::CloseUp => {
+                r.pick(&[Genre::Fantasy, Genre::Fantasy, Genre::Skirmish, Genre::Skirmish, Genre::Classic])
+            }
         }
     }
 
