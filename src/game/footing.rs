@@ -13,7 +13,7 @@ pub(super) const GIVEN_HEIGHT_IN: f64 = 0.06;
 /// And of one that is picked from a list, to the nearest step.
 const PICKED_HEIGHT_IN: f64 = 0.15;
 const HIGHEST_LISTED_IN: f64 = 6.0;
-/// A base that may be raised is offered the table, and so many steps up to the highest that it may be.
+/// A base that may be raised is offered the table, and so many steps up to the highest that it may be, or longer ones.
 const STEPS_OFFERED: usize = 5;
 
 /// `height_in` is above the table. `listed` are the sizes in play.
@@ -64,6 +64,8 @@ impl View {
         let Some(perch) = ground::perch(&base, calibration, &self.state.terrain) else {
             let mut steps = steps(lengths);
             steps.retain(|(_, inches)| *inches < allowed_for_in(&base) + PICKED_HEIGHT_IN);
+            let stride = (steps.len() / STEPS_OFFERED).max(1);
+            let mut steps = Vec::from_iter(steps.into_iter().step_by(stride));
             steps.drain(1..steps.len().saturating_sub(STEPS_OFFERED).max(1));
             return steps;
         };

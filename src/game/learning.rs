@@ -59,11 +59,11 @@ impl Offer {
 impl Review {
     pub fn run(self) -> Outcome<Option<Reviewed>> {
         let Self { corrected, photo, mut table } = self;
+        let judged = detect::lesson(&photo, &table.calibration, &corrected.base, corrected.is_unit)?;
         // A doubtful example is often scenery, and its like would be all the rest of that.
-        if corrected.is_unit && !detect::is_borne_out(&photo, &table.calibration, &corrected.base)? {
+        let Some((lesson, _)) = judged.filter(|&(_, is_borne_out)| is_borne_out || !corrected.is_unit) else {
             return Ok(None);
-        }
-        let Some(lesson) = detect::lesson(&photo, &table, &corrected.base, corrected.is_unit)? else { return Ok(None) };
+        };
         table.lessons.push(lesson.clone());
         let [before, after] = detect::scan_before_and_after_lesson(&photo, &table)?;
         let only_in = |these: &[Detection], those: &[Detection]| {

@@ -44,15 +44,24 @@ impl Familiar {
     pub const DOUBT: &str = "These bases do not look like the last ones.";
     pub const WIDTH: &str = "The base's width, not the figure's scale.";
 
-    /// Whether the size may be kept for these without asking: most are like one that it was given for.
-    pub fn knows(&self, looks: &Looks) -> bool {
+    /// Whether a photo may be measured without asking for its size of base. `is_chosen` if the player gave or confirmed
+    /// that with the photo before him, and then its bases are remembered.
+    pub fn admits(&mut self, looks: Option<&Looks>, is_chosen: bool) -> bool {
+        let Some(strange) = looks.filter(|looks| !self.knows(looks)) else { return true };
+        if is_chosen {
+            self.learn(strange.clone());
+        }
+        is_chosen
+    }
+
+    /// Most are like one that the size was given for.
+    fn knows(&self, looks: &Looks) -> bool {
         let is_known = |one: &&Likeness| self.likenesses.iter().any(|other| one.resemblance(other) > SAME_ARMY);
         let known = looks.likenesses.iter().filter(is_known).count();
         self.size == Some(looks.size) && looks.are_commonest && 2 * known > looks.likenesses.len()
     }
 
-    /// The player has said that they are of that size.
-    pub fn learn(&mut self, Looks { size, likenesses, .. }: Looks) {
+    fn learn(&mut self, Looks { size, likenesses, .. }: Looks) {
         if self.size.replace(size) != Some(size) {
             self.likenesses.clear();
         }

@@ -93,7 +93,9 @@ impl Survey {
             detect::fit_clicks(photo, &table, &clicks)?.into_iter().zip(examples)
         {
             let one = Some(fitted?).filter(|one| one.base.rim == Rim::Fitted).ok_or(DetectError::NoBase(click))?;
-            table.lessons.extend(detect::lesson(photo, &table, &one.base, is_unit)?);
+            table
+                .lessons
+                .extend(detect::lesson(photo, &table.calibration, &one.base, is_unit)?.map(|(lesson, _)| lesson));
             clicked.push((one, is_unit));
         }
         let mut found = detect::scan(photo, &table)?;

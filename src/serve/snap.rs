@@ -85,15 +85,7 @@ impl Snap {
         match self.surveying.finished() {
             None => return false,
             Some(Err(failure)) => self.failure = Some(failure),
-            Some(Ok(Surveyed { session, looks })) if looks.as_ref().is_none_or(|it| self.familiar.knows(it)) => {
-                (self.session, self.ends) = (Some(session), None);
-            }
-            Some(Ok(surveyed)) => {
-                self.doubted = Some(surveyed);
-                if self.is_chosen {
-                    self.keep_size();
-                }
-            }
+            Some(Ok(surveyed)) => self.take_or_doubt(surveyed),
         }
         true
     }
@@ -108,9 +100,17 @@ impl Snap {
     }
 
     pub fn keep_size(&mut self) {
-        if let Some(Surveyed { session, looks }) = self.doubted.take() {
-            looks.into_iter().for_each(|looks| self.familiar.learn(looks));
-            (self.session, self.ends) = (Some(session), None);
+        if let Some(surveyed) = self.doubted.take() {
+            self.is_chosen = true;
+            self.take_or_doubt(surveyed);
+        }
+    }
+
+    fn take_or_doubt(&mut self, surveyed: Surveyed) {
+        if self.familiar.admits(surveyed.looks.as_ref(), self.is_chosen) {
+            (self.session, self.ends) = (Some(surveyed.session), None);
+        } else {
+            self.doubted = Some(surveyed);
         }
     }
 

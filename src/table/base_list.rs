@@ -20,6 +20,18 @@ pub const USUAL_BASES: [(&str, &str); 9] = [
 ];
 
 impl BaseSpec {
+    /// Round bases are nearly always one of these.
+    pub fn common() -> [Self; 7] {
+        [20.0, 25.0, 30.0, 32.0, 40.0, 50.0, 60.0]
+            .map(|mm| Self { shape: Shape::Round, size_in: [mm / MM_PER_INCH; 2] })
+    }
+
+    /// The logarithms of its mean side in inches, and of its longer side over that.
+    pub fn log_side_and_stretch(self) -> (f64, f64) {
+        let [first, second] = self.size_in.map(f64::ln);
+        ((first + second) / 2.0, (first - second).abs() / 2.0)
+    }
+
     /// The usual sizes that it is most easily mixed up with, and itself, smallest first.
     pub fn and_its_like(self) -> Vec<Self> {
         let usual =
@@ -36,9 +48,6 @@ impl BaseSpec {
         if self.shape == Shape::Round { format!("{a} mm") } else { format!("{a} × {b} mm") }
     }
 }
-
-/// Round bases are nearly always one of these.
-pub const COMMON_DIAMETERS_MM: [f64; 7] = [20.0, 25.0, 30.0, 32.0, 40.0, 50.0, 60.0];
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("the base {entry:?} {fault}; write a list such as 25mm,28.5mm,50x32mm,oval:60x35mm")]

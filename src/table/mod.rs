@@ -14,7 +14,7 @@ mod terrain_file;
 mod troops;
 
 pub use base::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
-pub use base_list::{COMMON_DIAMETERS_MM, USUAL_BASES, parse_base_list};
+pub use base_list::{USUAL_BASES, parse_base_list};
 #[cfg(test)]
 pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};

@@ -92,10 +92,13 @@ impl LonePhotoPage {
         (self.aimed, self.is_size_chosen, self.doubted, self.tried) = (aimed, true, None, None);
     }
 
-    fn use_measured(&mut self, Surveyed { session, looks }: Surveyed, cx: &mut Cx) {
-        looks.into_iter().for_each(|looks| cx.shell.familiar.learn(looks));
-        self.aimed = None;
-        cx.shell.ask(Request::UseSession(session));
+    fn use_or_doubt(&mut self, measured: Surveyed, cx: &mut Cx) {
+        if cx.shell.familiar.admits(measured.looks.as_ref(), self.is_size_chosen) {
+            self.aimed = None;
+            cx.shell.ask(Request::UseSession(measured.session));
+        } else {
+            self.doubted = Some(measured);
+        }
     }
 
     fn marks_wanted(&self) -> usize {
@@ -145,7 +148,7 @@ impl LonePhotoPage {
             self.is_size_chosen = true;
             match self.doubted.take() {
                 Some(measured) if self.size_measured_with() == cx.options().base_size => {
-                    self.use_measured(measured, cx)
+                    self.use_or_doubt(measured, cx)
                 }
                 Some(_) => self.rescale(None),
                 None => {}
@@ -186,13 +189,7 @@ impl LonePhotoPage {
             None => {}
         }
         match (self.measuring.finished(), &mut self.tried) {
-            (Some(Ok(Surveyed { session, looks })), _)
-                if looks.as_ref().is_none_or(|it| cx.shell.familiar.knows(it)) =>
-            {
-                self.use_measured(Surveyed { session, looks: None }, cx);
-            }
-            (Some(Ok(measured)), _) if self.is_size_chosen => self.use_measured(measured, cx),
-            (Some(Ok(measured)), _) => self.doubted = Some(measured),
+            (Some(Ok(measured)), _) => self.use_or_doubt(measured, cx),
             (Some(Err(cause)), Some((_, failure))) => *failure = Some(cause),
             _ => {}
         }
@@ -240,7 +237,7 @@ impl Page for LonePhotoPage {
             let is_kept = widgets::primary(ui, &format!("Still {}", size.in_mm()));
             if let Some(measured) = self.doubted.take_if(|_| is_kept) {
                 self.is_size_chosen = true;
-                self.use_measured(measured, cx);
+                self.use_or_doubt(measured, cx);
             }
             return;
         }

@@ -57,13 +57,12 @@ pub fn fit_clicks_among(
     let usual = size_prior::usual_sizes(&Vec::from_iter(unlisted));
     let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
     let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
-    let fits: HashMap<_, _> = distinct
+    let mut fits: HashMap<_, _> = distinct
         .into_par_iter()
         .map(|(key, click)| (key, fit_click(photo, table, &usual, click, Care::Utmost)))
         .collect();
-    let at_its_height =
-        |one: Detection| if one.base.rim == Rim::Fitted { height::doubted(one, known, table) } else { one };
-    Ok(clicks.iter().map(|click| fits[&key(click)].clone().map(at_its_height)).collect())
+    height::doubt(fits.values_mut().flatten(), known, photo, table);
+    Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
 }
 
 /// The base at a pixel, if there is one, for a third of what a click costs.

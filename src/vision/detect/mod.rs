@@ -25,6 +25,7 @@ mod shape;
 mod size_prior;
 mod tiling;
 mod uncalibrated;
+mod underfoot;
 mod view;
 
 pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
@@ -32,7 +33,7 @@ pub use free_rim::Groundwork;
 pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
 pub use height::allowed_for_in;
 pub use progress::{Progress, Underway};
-pub use scan::{is_borne_out, lesson, likenesses, scan, scan_after, scan_before_and_after_lesson, scan_near};
+pub use scan::{lesson, likenesses, scan, scan_after, scan_before_and_after_lesson, scan_near};
 pub use uncalibrated::{Sighted, scan_uncalibrated};
 
 use crate::table::{Base, BaseSpec, Lesson, Shape, Terrain};

@@ -23,14 +23,14 @@ const BORNE_OUT: f32 = 0.5;
 type Measured = (Detection, Option<Opinion>);
 
 pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, DetectError> {
-    Ok(convincing(&measure_all(photo, table)?, table, &table.lessons))
+    Ok(convincing(&measure_all(photo, table)?, photo, table, &table.lessons))
 }
 
 /// As [`scan`], for a photo whose scale has just been found from its bases. The networks see only what that left out.
 pub fn scan_after(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
     let candidates = done.looks.candidates(table);
     show_the_sure(&candidates, table);
-    Ok(convincing(&measure(photo, table, &candidates, |_| true, done)?, table, &table.lessons))
+    Ok(convincing(&measure(photo, table, &candidates, |_| true, done)?, photo, table, &table.lessons))
 }
 
 /// The bases whose centres are within `reach_in` of any of `places`.
@@ -42,29 +42,24 @@ pub fn scan_near(
 ) -> Result<Vec<Detection>, DetectError> {
     let candidates = candidate::propose(photo, table, &tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH))?;
     let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
-    Ok(convincing(&measure(photo, table, &candidates, is_near, &Groundwork::default())?, table, &table.lessons))
+    Ok(convincing(&measure(photo, table, &candidates, is_near, &Groundwork::default())?, photo, table, &table.lessons))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
 pub fn scan_before_and_after_lesson(photo: &Photo, table: &TableKnowledge) -> Result<[Vec<Detection>; 2], DetectError> {
     let (measured, count) = (measure_all(photo, table)?, table.lessons.len());
-    Ok([count.saturating_sub(1), count].map(|count| convincing(&measured, table, &table.lessons[..count])))
+    Ok([count.saturating_sub(1), count].map(|count| convincing(&measured, photo, table, &table.lessons[..count])))
 }
 
-/// What to learn from the players' word that `base` is a unit, or is not.
+/// What to learn from the players' word that `base` is a unit, or is not; and whether the judge takes it for one.
 pub fn lesson(
     photo: &Photo,
-    table: &TableKnowledge,
+    calibration: &Calibration,
     base: &Base,
     is_unit: bool,
-) -> Result<Option<Lesson>, DetectError> {
-    let opinion = Opinion::of_base(photo, &table.calibration, base)?;
-    Ok(opinion.map(|Opinion { likeness, .. }| Lesson { is_unit, likeness }))
-}
-
-/// Whether the judge, by itself, takes it for a unit.
-pub fn is_borne_out(photo: &Photo, calibration: &Calibration, base: &Base) -> Result<bool, DetectError> {
-    Ok(Opinion::of_base(photo, calibration, base)?.is_some_and(|opinion| opinion.unit >= BORNE_OUT))
+) -> Result<Option<(Lesson, bool)>, DetectError> {
+    let opinion = Opinion::of_base(photo, calibration, base)?;
+    Ok(opinion.map(|Opinion { likeness, unit, .. }| (Lesson { is_unit, likeness }, unit >= BORNE_OUT)))
 }
 
 /// How each of them looks.
@@ -144,7 +139,7 @@ fn judged(
     Ok((Detection { confidence, ..found.of_kind(opinion.kind(hull)) }, Some(opinion)))
 }
 
-fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
+fn convincing(measured: &[Measured], photo: &Photo, table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
     let taught = |(found, opinion): &Measured| {
         let Some(Opinion { likeness, .. }) = opinion else { return *found };
         let mine = found.base.footprint;
@@ -164,5 +159,7 @@ fn convincing(measured: &[Measured], table: &TableKnowledge, lessons: &[Lesson])
     let mut found = context_filter::convincing(&found, table.empty.is_some());
     size_prior::share_sizes(&mut found, &table.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
-    found.iter().map(|&one| height::doubted(one, &found, table)).collect()
+    let others = found.clone();
+    height::doubt(&mut found, &others, photo, table);
+    found
 }

@@ -1,8 +1,7 @@
 //! Bases of one size share their estimate of it.
 
 use super::Detection;
-use crate::table::{Base, BaseSpec, COMMON_DIAMETERS_MM, Shape};
-use crate::units::MM_PER_INCH;
+use crate::table::{Base, BaseSpec};
 
 /// The common diameters pull a fit that is already close, and no other.
 const COMMON_RADIUS_ERROR_IN: f64 = 0.015;
@@ -18,8 +17,7 @@ pub type Estimate = (BaseSpec, f64);
 
 pub fn share_sizes(found: &mut [Detection], listed: &[BaseSpec]) {
     let measured = |base: &Base| !listed.contains(&base.footprint.spec());
-    let common = COMMON_DIAMETERS_MM
-        .map(|mm| (BaseSpec { shape: Shape::Round, size_in: [mm / MM_PER_INCH; 2] }, COMMON_RADIUS_ERROR_IN));
+    let common = BaseSpec::common().map(|spec| (spec, COMMON_RADIUS_ERROR_IN));
     let fitted =
         found.iter().map(|one| one.base).filter(measured).map(|base| (base.footprint.spec(), base.spread.radius_in));
     let estimates: Vec<Estimate> = fitted.chain(common).collect();
@@ -63,7 +61,7 @@ fn pooled((own, own_error): Estimate, estimates: &[Estimate]) -> ([f64; 2], f64)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::Footprint;
+    use crate::table::{Footprint, Shape};
     use crate::units::TablePoint;
 
     #[test]

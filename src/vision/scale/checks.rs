@@ -4,7 +4,7 @@ use super::ScaleError;
 use super::model::{Account, LENS, Model};
 use super::rectangle::{Corners, other_paper};
 use super::rim::Label;
-use crate::table::{BaseSpec, COMMON_DIAMETERS_MM, Shape};
+use crate::table::{BaseSpec, Shape};
 use crate::units::MM_PER_INCH;
 use crate::vision::calib::camera::Camera;
 use crate::vision::detect::{DetectError, FreeRim};
@@ -78,7 +78,10 @@ fn of_bases(model: &Model, account: &Account) -> Option<ScaleError> {
         Some(first) => counts[0] == 0 && first.shape == seen.shape && by_another_sheet(mean_side(first)),
         None => {
             let [most, nearly_all] = USUAL_UP_TO_MM.map(|largest| {
-                COMMON_DIAMETERS_MM.into_iter().filter(move |mm| *mm <= largest).map(|mm| mm / MM_PER_INCH)
+                BaseSpec::common()
+                    .into_iter()
+                    .map(|it| it.size_in[0])
+                    .filter(move |side| *side <= largest / MM_PER_INCH)
             });
             seen.shape == Shape::Round
                 && ruler.and_then(other_paper).is_some()

@@ -167,6 +167,6 @@ impl Rim {
 }
 
 pub fn form_of(spec: &BaseSpec) -> Form {
-    let [first, second] = spec.size_in.map(f64::ln);
-    Form::new(0.0, (first - second).abs() / 2.0, (first + second) / 2.0)
+    let (side, stretch) = spec.log_side_and_stretch();
+    Form::new(0.0, stretch, side)
 }
