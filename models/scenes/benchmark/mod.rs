@@ -22,7 +22,9 @@ use table::Table;
 const PHOTOS_OF_A_GAME: usize = 6;
 /// In a game under a fixed camera, an arm is in this photo, and before the next the camera is bumped and the light changes.
 const ARM_IN_PHOTO: usize = 3;
-const PHONE_PX: [usize; 2] = [1600, 1200];
+/// About what a phone's photos are once they have been sent on. A whole table needs more pixels than a snap.
+const SNAP_PX: [usize; 2] = [1600, 1200];
+const GAME_PX: [usize; 2] = [2304, 1728];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
@@ -123,13 +125,13 @@ impl Shoot<'_> {
         let r = self.r;
         self.set_up();
         self.sensor.writes_exif = r.odds(0.7);
-        let focal = phone_focal(r);
-        let first = self.framing_all(r.range(25.0, 45.0), r.about(0.1), focal, 0.0, PHONE_PX);
+        let focal = phone_focal(r, GAME_PX);
+        let first = self.framing_all(r.range(25.0, 45.0), r.about(0.1), focal, 0.0, GAME_PX);
         let lighting = Lighting::new(r, &self.table.seen_by(first));
         self.take(first, &lighting, false)?;
         for photo in 1..PHOTOS_OF_A_GAME {
             let (target, distance) = (self.play_a_turn(photo % 2) * 0.6, self.table.half.x * r.range(1.1, 1.6));
-            let camera = Camera::posed(r.range(25.0, 48.0), r.about(5.0), distance, focal / distance, PHONE_PX);
+            let camera = Camera::posed(r.range(25.0, 48.0), r.about(5.0), distance, focal / distance, GAME_PX);
             self.take(camera.aimed(target, r.angle()), &lighting, false)?;
         }
         Ok(())
@@ -139,8 +141,8 @@ impl Shoot<'_> {
     fn snap(&mut self, with_sheet: bool) -> Outcome {
         let (r, table) = (self.r, &mut self.table);
         let nearness = if table.genre == Genre::Plastics && !with_sheet { 0.7 } else { 1.0 };
-        let (distance, focal) = (nearness * r.scale(18.0, 32.0), phone_focal(r));
-        let camera = Camera::posed(r.range(15.0, 52.0), r.about(5.0), distance, focal / distance, PHONE_PX);
+        let (distance, focal) = (nearness * r.scale(18.0, 32.0), phone_focal(r, SNAP_PX));
+        let camera = Camera::posed(r.range(15.0, 52.0), r.about(5.0), distance, focal / distance, SNAP_PX);
         let (camera, middle) = (camera.aimed(splat(0.0), r.angle()), v(0.36, 0.36, 0.0) * distance);
         let angle = r.angle();
         if with_sheet {
@@ -208,6 +210,6 @@ impl Shoot<'_> {
 }
 
 /// From 24 to 29 mm on film.
-fn phone_focal(r: &Random) -> f32 {
-    r.range(1110.0, 1340.0)
+fn phone_focal(r: &Random, [width, _]: [usize; 2]) -> f32 {
+    r.range(0.69, 0.84) * width as f32
 }

@@ -156,7 +156,14 @@ impl<'a> Table<'a> {
         let is_single = self.basing == Basing::Plastic && !matches!(genre, Genre::Company | Genre::Plastics);
         let mut drawn = std::iter::repeat_with(|| if is_single { genre.single_mount(r) } else { genre.mount(r) });
         let infantry = drawn.find(|it| it.kind != Kind::Vehicle && (it.length < 1.35 || genre == Genre::Company));
-        let mounts = [infantry.unwrap_or_else(|| genre.mount(r)), genre.mount(r), genre.mount(r)].map(in_whole_mm);
+        let mut mounts = [infantry.unwrap_or_else(|| genre.mount(r)), genre.mount(r), genre.mount(r)].map(in_whole_mm);
+        // No force has two sizes of base that are a millimetre apart.
+        for (earlier, later) in [(0, 1), (0, 2), (1, 2)] {
+            let [one, other] = [mounts[earlier], mounts[later]];
+            if one.kind == other.kind && (one.length / other.length).ln().abs() < 0.15 {
+                mounts[later] = one;
+            }
+        }
         for (side, area) in areas.into_iter().enumerate() {
             let mut army = Army::new(r, genre);
             match self.basing {

@@ -66,9 +66,11 @@ impl FreeRim {
 
 fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
     let [round, oval, stand, hull] = proposal.kinds;
-    let odds = |(shape, chance): &(Shape, f64)| {
-        if listed.iter().any(|spec| spec.shape == *shape) { chance * LISTED_ODDS } else { *chance }
-    };
+    let is_listed = |shape: Shape| listed.iter().any(|spec| spec.shape == shape);
+    let odds = |&(shape, chance): &(Shape, f64)| if is_listed(shape) { chance * LISTED_ODDS } else { chance };
+    // A small oval looks like a round base at another slant, so there only the players' word tells them apart.
+    let [round, oval] =
+        if is_listed(Shape::Oval) && !is_listed(Shape::Round) { [0.0, round + oval] } else { [round, oval] };
     let shapes = [(Shape::Round, round), (Shape::Oval, oval), (Shape::Rect, stand + hull)];
     shapes.into_iter().max_by(|a, b| odds(a).total_cmp(&odds(b))).map_or(Shape::Round, |best| best.0)
 }

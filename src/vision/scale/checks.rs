@@ -23,11 +23,13 @@ const LEAST_BASES: usize = 2;
 /// So many bases of one size can speak against another ruler, if they are this many times those that speak for it.
 const WITNESSES: usize = 3;
 /// A sheet that is taken for another of its series makes everything larger by one of these.
-const OTHER_SHEETS: [f64; 4] = [0.5, 1.0 / SQRT_2, SQRT_2, 2.0];
+const OTHER_SHEETS: [f64; 3] = [1.0 / SQRT_2, SQRT_2, 2.0];
 /// Bases within this share of a size may be of it.
 const NEARLY: f64 = 0.05;
-/// Most figures stand on the first few of the common diameters, and nearly all on the first few more.
-const USUAL_UP_TO_MM: [f64; 2] = [32.0, 40.0];
+/// How wide the usual bases seem when A3, A5 or A6 is taken for A4. Few play beside A3, and many on small coins.
+const BY_THE_WRONG_SHEET_MM: [f64; 6] = [25.0 / SQRT_2, 20.0 * SQRT_2, 25.0 * SQRT_2, 32.0 * SQRT_2, 50.0, 64.0];
+/// Few armies stand mostly on anything wider.
+const WIDEST_USUAL_IN: f64 = 1.6;
 
 /// The rulers contradict themselves or each other, or the lens is not one that they can be measured through.
 pub fn contradiction(model: &Model, account: &Account, camera: &Camera) -> Option<ScaleError> {
@@ -77,16 +79,11 @@ fn of_bases(model: &Model, account: &Account) -> Option<ScaleError> {
         }
         Some(first) => counts[0] == 0 && first.shape == seen.shape && by_another_sheet(mean_side(first)),
         None => {
-            let [most, nearly_all] = USUAL_UP_TO_MM.map(|largest| {
-                BaseSpec::common()
-                    .into_iter()
-                    .map(|it| it.size_in[0])
-                    .filter(move |side| *side <= largest / MM_PER_INCH)
-            });
+            let is_usual = |it: &BaseSpec| it.size_in[0] < WIDEST_USUAL_IN && is_near(form[2].exp(), it.size_in[0]);
             seen.shape == Shape::Round
                 && ruler.and_then(other_paper).is_some()
-                && { most }.any(by_another_sheet)
-                && !{ nearly_all }.any(|usual| is_near(form[2].exp(), usual))
+                && BY_THE_WRONG_SHEET_MM.iter().any(|mm| is_near(form[2].exp(), mm / MM_PER_INCH))
+                && !BaseSpec::common().iter().any(is_usual)
         }
     };
     is_doubtful.then_some(ScaleError::BasesDisagree { rectangle: ruler, seen, said: known.sizes.first().copied() })
