@@ -43,7 +43,7 @@ impl Reading {
         let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
             let place = match ground::perch(base, calibration?, terrain) {
                 Some(perch) => perch.place(),
-                None => "on a hill or a roof, as its base looks too large for its place".into(),
+                None => "on a hill or a roof, by the size of its base or the ground around it".into(),
             };
             (base.spread.ground_in > GROUND_IN_DOUBT_IN)
                 .then(|| format!("the {whose} may be {place}, so the error is wider; say how high its base is"))

@@ -207,3 +207,24 @@ impl CloseLooks {
         rims
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::parse_base_list;
+
+    #[test]
+    fn a_base_that_looks_round_is_an_oval_where_the_players_have_only_ovals() {
+        let find = Proposal {
+            centre: Vector2::zeros(),
+            ellipse: Matrix2::identity(),
+            kinds: [0.9, 0.05, 0.05, 0.0],
+            score: 1.0,
+        };
+        let shape = |listed| likeliest_shape(&find, &parse_base_list(listed).unwrap());
+        assert_eq!(
+            ["oval:15x11mm", "oval:15x11mm,20mm", "20x20mm"].map(shape),
+            [Shape::Oval, Shape::Round, Shape::Round]
+        );
+    }
+}

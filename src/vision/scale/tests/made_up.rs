@@ -285,3 +285,12 @@ fn a_sheet_of_another_size_is_told_by_the_bases() {
     assert_refused(taken_for_a4(0.5_f64.sqrt(), ""), "35 mm across, which is no usual size");
     assert!(taken_for_a4(1.0, "").is_ok() && taken_for_a4(1.0, "32mm,25mm").is_ok());
 }
+
+#[test]
+fn a_right_sheet_is_taken_beside_small_coins_and_moulded_bases() {
+    let a4_in = [210.0 / 25.4, 297.0 / 25.4];
+    for size in ["12.5mm", "14mm", "16mm", "21.2mm", "22.5mm"] {
+        let calibrated = Table::new(12, 35.0, "").with(12, size, 0.0).with_rectangle(a4_in, a4_in).calibrate();
+        assert!(calibrated.is_ok(), "{size}: {:?}", calibrated.err());
+    }
+}
