@@ -149,13 +149,15 @@ fn updates(scene: &Scene, stock: Yardstick) -> Outcome<()> {
     };
     let events = (1..).map(|index| scene.truth["photos"][index]["event"].as_str());
     let one = least(&[scene.with_one_move()?])?.into_iter().zip([None]);
-    for ((moved, seconds), event) in one.chain(least(&scene.frames[1..])?.into_iter().zip(events)) {
+    let game = least(&scene.frames[1..])?;
+    for ((moved, seconds), event) in one.chain(game.iter().copied().zip(events)) {
         report(
             &format!("An update, {moved} moved{}", event.map_or(String::new(), |it| format!(" ({it})"))),
             seconds,
             stock,
         );
     }
+    report("The mean of the game's updates", game.iter().map(|it| it.1).sum::<f64>() / game.len() as f64, stock);
     Ok(())
 }
 

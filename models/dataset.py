@@ -50,7 +50,7 @@ def is_low_view(scene: Scene) -> bool:
     return bool(scene.truth["camera_axes"][2][2] > -np.cos(np.radians(35)))
 
 
-def choose_view(scene: Scene, size: int, random: Random) -> Array:
+def choose_view(scene: Scene, size: int, random: Random, share_from_afar: float) -> Array:
     """An affine map from the scene to a crop that lies inside it."""
     side = len(scene.photo)
     upright = random.random() < (0.88 if is_low_view(scene) else 0.25)
@@ -58,7 +58,7 @@ def choose_view(scene: Scene, size: int, random: Random) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
     span = size * (abs(cos) + abs(sin)) / 2
     # A scan looks from farther off than the rim fit does.
-    zoom = log_uniform(random, 0.45, 0.72) if random.random() < 0.36 else log_uniform(random, 0.72, 1.15)
+    zoom = log_uniform(random, 0.45, 0.72) if random.random() < share_from_afar else log_uniform(random, 0.72, 1.15)
     zoom = max(zoom, span / (side / 2 - 1))
     linear = zoom * np.array([[cos, -sin], [sin, cos]]) @ np.diag([random.choice([-1, 1]), 1])
     centre = random.uniform(span / zoom, side - 1 - span / zoom + 1e-6, 2)
@@ -178,8 +178,8 @@ def targets(scene: Scene, view: Array, size: int) -> dict[str, Array]:
     return want
 
 
-def example(scene: Scene, size: int, random: Random) -> dict[str, Array]:
-    view = choose_view(scene, size, random)
+def example(scene: Scene, size: int, random: Random, share_from_afar: float = 0.36) -> dict[str, Array]:
+    view = choose_view(scene, size, random, share_from_afar)
     views = [(scene.photo, view)]
     if scene.empty is not None and random.random() < 0.6:
         misaligned = np.column_stack([np.zeros((2, 2)), random.normal(0, log_uniform(random, 0.03, 0.6), 2)])

@@ -16,6 +16,33 @@ def rounded_to_bytes(weight: Tensor) -> tuple[Tensor, Tensor]:
     return (weight / step).round().to(torch.int8), step
 
 
+def row_sums(x: Tensor) -> Tensor:
+    """As a product, which every processor adds up in the same order.
+
+    A runtime's own sums depend on the width of its registers, and each rounding to bytes would magnify that last bit.
+    """
+    return (x.reshape(-1, x.shape[-1]) @ torch.ones(int(x.shape[-1]), 1, device=x.device)).reshape(*x.shape[:-1], 1)
+
+
+def standardised(x: Tensor) -> Tensor:
+    centred = x - row_sums(x) / WIDTH
+    return centred * (row_sums(centred * centred) / WIDTH + 1e-6).rsqrt()
+
+
+def softmax(x: Tensor) -> Tensor:
+    odds = (x - x.amax(-1, keepdim=True)).exp()
+    return odds * row_sums(odds).reciprocal()
+
+
+class Norm(nn.Module):
+    def __init__(self, published: dict[str, Tensor], name: str) -> None:
+        super().__init__()
+        self.weight, self.bias = (nn.Parameter(published[f"{name}.{part}"]) for part in ("weight", "bias"))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return standardised(x) * self.weight + self.bias
+
+
 class Block(nn.Module):
     def __init__(self, published: dict[str, Tensor]) -> None:
         super().__init__()
@@ -28,12 +55,7 @@ class Block(nn.Module):
             layer.load_state_dict({"weight": levels * step, "bias": bias * scale})
             return layer
 
-        def norm(name: str) -> nn.LayerNorm:
-            layer = nn.LayerNorm(WIDTH, eps=1e-6)
-            layer.load_state_dict({part: published[f"{name}.{part}"] for part in ("weight", "bias")})
-            return layer
-
-        self.norm1, self.norm2 = norm("norm1"), norm("norm2")
+        self.norm1, self.norm2 = Norm(published, "norm1"), Norm(published, "norm2")
         self.qkv = linear([f"attention.attention.{name}" for name in ("query", "key", "value")])
         self.mix = linear(["attention.output.dense"], published["layer_scale1.lambda1"])
         self.widen, self.narrow = linear(["mlp.fc1"]), linear(["mlp.fc2"], published["layer_scale2.lambda1"])
@@ -42,7 +64,7 @@ class Block(nn.Module):
         """`x` has a row for each token of each crop."""
         parts = self.qkv(self.norm1(x)).reshape(-1, tokens, 3 * HEADS, WIDTH // HEADS).transpose(1, 2)
         query, key, value = parts.split(HEADS, 1)
-        attention = (query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5).softmax(-1)
+        attention = softmax(query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5)
         x = x + self.mix((attention @ value).transpose(1, 2).reshape(-1, WIDTH))
         answer: Tensor = x + self.narrow(functional.gelu(self.widen(self.norm2(x))))
         return answer

@@ -1,6 +1,6 @@
-"""Writes the ONNX file that the program embeds, and PyTorch's answers with its weights, which a test compares.
+"""Writes the finder's or the scout's ONNX file, which the program embeds, and PyTorch's answers, which a test compares.
 
-With no checkpoint, the ONNX file is left as it is and only the answers are written.
+With no checkpoint, the ONNX files are left as they are and only the answers are written.
 """
 
 import argparse
@@ -12,29 +12,38 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from torch import nn
 
-from from_onnx import finder_from_onnx
+from from_onnx import filled_from
 from network import Finder, input_planes
+from scout import Scout
 
 MODELS = Path(__file__).resolve().parent
 ANSWERS = MODELS.parent / "tests/fixtures/network/pytorch.json"
+# Only the finder's coarsest layers have so many weights, and rounding those does not move a rim.
+STORED_IN_BYTES_FROM = 250_000
 
 
-def halve(model: onnx.ModelProto) -> None:
-    """Stores the large weights in 16 bits; they are widened again on loading."""
-    for tensor in model.graph.initializer:
+def shrink(model: onnx.ModelProto) -> None:
+    """Stores the convolutions' weights in 16 or 8 bits; they are widened again on loading."""
+    for tensor in list(model.graph.initializer):
         weights, name = numpy_helper.to_array(tensor), tensor.name
-        if weights.ndim == 4:
-            tensor.CopyFrom(numpy_helper.from_array(weights.astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+        if weights.ndim != 4:
+            continue
+        narrow, wide = weights.astype(np.float16), name
+        if weights.size >= STORED_IN_BYTES_FROM:
+            steps = np.abs(weights).max((1, 2, 3), keepdims=True).clip(1e-12) / 127
+            narrow, wide = (weights / steps).round().astype(np.int8), f"{name}.levels"
+            model.graph.initializer.append(numpy_helper.from_array(steps, f"{name}.steps"))
+            model.graph.node.insert(0, helper.make_node("Mul", [wide, f"{name}.steps"], [name]))
+        tensor.CopyFrom(numpy_helper.from_array(narrow, f"{name}.narrow"))
+        model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [wide], to=onnx.TensorProto.FLOAT))
 
 
-def export(checkpoint: Path, output: Path) -> None:
-    finder = Finder().eval()
-    finder.load_state_dict(torch.load(checkpoint, "cpu")["average"])
+def export(network: nn.Module, output: Path) -> None:
     exported = io.BytesIO()
     torch.onnx.export(
-        finder,
+        network.eval(),
         (torch.zeros(1, 7, 64, 64),),
         exported,  # type: ignore[arg-type]
         input_names=["planes"],
@@ -44,38 +53,40 @@ def export(checkpoint: Path, output: Path) -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(exported.getvalue())
-    halve(model)
+    shrink(model)
     onnx.checker.check_model(model)
     onnx.save(model, output)
 
 
-def write_answers(finder: Finder, path: Path) -> None:
+def write_answers(networks: dict[str, nn.Module], path: Path) -> None:
     """For seeded noise, with and without an empty table. It is not square, so that swapped axes show."""
     width, height = 48, 32
     photo, empty = np.random.default_rng(1).integers(0, 256, (2, height, width, 3))
 
-    def cells(planes: np.ndarray) -> list[float]:
+    def cells(network: nn.Module, planes: np.ndarray) -> list[float]:
         with torch.no_grad():
-            answer = finder(torch.from_numpy(planes).permute(2, 0, 1)[None])
+            answer = network(torch.from_numpy(planes).permute(2, 0, 1)[None])
         return [round(value, 5) for value in answer.flatten().tolist()]
 
     answers = {
         "size": [width, height],
         "photo": photo.reshape(-1, 3).tolist(),
         "empty": empty.reshape(-1, 3).tolist(),
-        "cells_alone": cells(input_planes(photo, None)),
-        "cells_with_empty": cells(input_planes(photo, empty)),
-    }
+    } | {name: [cells(one, input_planes(photo, it)) for it in (None, empty)] for name, one in networks.items()}
     path.write_text(json.dumps(answers, separators=(",", ":")) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoint", type=Path, nargs="?")
+    parser.add_argument("--finder", type=Path, help="a checkpoint of train.py")
+    parser.add_argument("--scout", type=Path, help="a checkpoint of train_scout.py")
     args = parser.parse_args()
-    if args.checkpoint:
-        export(args.checkpoint, MODELS / "finder.onnx")
-    write_answers(finder_from_onnx(MODELS / "finder.onnx"), ANSWERS)
+    networks: dict[str, nn.Module] = {"finder": Finder(), "scout": Scout()}
+    for name, checkpoint, key in (("finder", args.finder, "average"), ("scout", args.scout, "scout")):
+        if checkpoint:
+            networks[name].load_state_dict(torch.load(checkpoint, "cpu")[key])
+            export(networks[name], MODELS / f"{name}.onnx")
+    write_answers({name: filled_from(MODELS / f"{name}.onnx", one) for name, one in networks.items()}, ANSWERS)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-"""Reads an exported finder back into PyTorch, to check it or to train it further."""
+"""Reads an exported network back into PyTorch, to check it or to train it further."""
 
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import onnx
 import torch
@@ -12,24 +13,33 @@ from network import Finder
 
 # Training about doubles the weights' size, and the size decides how far a step moves them.
 GROWTH = 2.0
+Network = TypeVar("Network", bound=nn.Module)
+
+
+def filled_from(path: Path, network: Network) -> Network:
+    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
+    graph = onnx.load(path).graph
+    called: list[nn.Module] = []
+    for name, module in list(network.named_modules()):
+        if isinstance(module, nn.BatchNorm2d):
+            network.set_submodule(name, nn.Identity())
+    convolutions = (module for module in network.modules() if isinstance(module, nn.Conv2d))
+    hooks = [one.register_forward_pre_hook(lambda convolution, _: called.append(convolution)) for one in convolutions]
+    network.eval()(torch.zeros(1, 7, 16, 16))
+    for hook in hooks:
+        hook.remove()
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in graph.initializer}
+
+    def widened(name: str) -> Tensor:
+        return stored[name] if name in stored else stored[f"{name}.narrow"] * stored.get(f"{name}.steps", 1.0)
+
+    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
+        convolution.weight, convolution.bias = (nn.Parameter(widened(name)) for name in node.input[1:])
+    return network
 
 
 def finder_from_onnx(path: Path) -> Finder:
-    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
-    finder, graph = Finder().eval(), onnx.load(path).graph
-    called: list[nn.Module] = []
-    for name, module in list(finder.named_modules()):
-        if isinstance(module, nn.BatchNorm2d):
-            finder.set_submodule(name, nn.Identity())
-        elif isinstance(module, nn.Conv2d):
-            module.register_forward_pre_hook(lambda convolution, _: called.append(convolution))
-    finder(torch.zeros(1, 7, 16, 16))
-    stored = {tensor.name.removesuffix(".half"): numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
-        convolution.weight, convolution.bias = (
-            nn.Parameter(torch.tensor(stored[name], dtype=torch.float32)) for name in node.input[1:]
-        )
-    return finder
+    return filled_from(path, Finder())
 
 
 @torch.no_grad()

@@ -13,6 +13,7 @@ from from_onnx import finder_from_onnx
 from judge import CROP_PX, NOTHING, PART, Features, normalised
 from network import Finder, best_device
 from proposals import Proposal, crop_of, propose
+from train import save
 
 FAINTEST = 0.14
 UNITS_PER_SCENE, PARTS_PER_SCENE, NOTHINGS_PER_SCENE = 5, 2, 6
@@ -105,8 +106,7 @@ def main() -> None:
         if len(crops):
             with torch.autocast(device.type, torch.bfloat16, enabled=args.half):
                 kept = features(normalised(crops).to(device)).half().cpu()
-            torch.save((kept, torch.from_numpy(kinds)), path.with_suffix(".part"))
-            path.with_suffix(".part").replace(path)
+            save((kept, torch.from_numpy(kinds)), path)
 
 
 if __name__ == "__main__":

@@ -98,6 +98,12 @@ def blend_into(average: net.Finder, model: net.Finder, share: float) -> None:
             kept.lerp_(new, share)
 
 
+def save(states: object, path: Path) -> None:
+    """Whole or not at all, since a long run may be stopped at any moment."""
+    torch.save(states, path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("training", type=Path, help="a folder of scenes")
@@ -159,8 +165,7 @@ def main() -> None:
             blend_into(average, model, max(0.03, 25 / (done + 20)))
         if done % STEPS_PER_CHECKPOINT == 0 or done == args.steps:
             states = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state_dict()}
-            torch.save(states | {"step": done}, args.checkpoint.with_suffix(".part"))
-            args.checkpoint.with_suffix(".part").replace(args.checkpoint)
+            save(states | {"step": done}, args.checkpoint)
             pace = (time.monotonic() - started) / (done - first)
             print(f"step {done}, {len(pool)} scenes, {pace:.2f} s a step: {validate(average, held_out)}", flush=True)
 

@@ -50,10 +50,20 @@ def scenes_folder() -> Path:
     return ROOT / "target/benchmark" / hashlib.sha256(source).hexdigest()[:12]
 
 
-def run(args: argparse.Namespace, part: Part, seed: int) -> Seen:
+def rendered(args: argparse.Namespace, part: Part, seed: int) -> Path:
     scene = scenes_folder() / f"{part.scene}-{seed}"
     if not (scene / "truth.json").exists():
         subprocess.run([args.renderer, f"--{part.scene}", scene, str(seed)], check=True)
+    return scene
+
+
+def add_builds(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--program", type=Path, default=ROOT / "target/release/tablesight", help="another build")
+    parser.add_argument("--renderer", type=Path, default=ROOT / "target/release/examples/scenes", help="likewise")
+
+
+def run(args: argparse.Namespace, part: Part, seed: int) -> Seen:
+    scene = rendered(args, part, seed)
     with tempfile.TemporaryDirectory() as scratch:
         truth = json.loads((scene / "truth.json").read_text())
         seen = part.score(Trial(args.program.resolve(), scene, Path(scratch), truth))
@@ -70,8 +80,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="a fifth of the scenes")
     parser.add_argument("--publish", action="store_true", help="on the seeds that are kept for published figures")
     parser.add_argument("--each", action="store_true", help="each scene's figures too")
-    parser.add_argument("--program", type=Path, default=ROOT / "target/release/tablesight", help="another build")
-    parser.add_argument("--renderer", type=Path, default=ROOT / "target/release/examples/scenes", help="likewise")
+    add_builds(parser)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(sorted(unknown))}; choose from {', '.join(PARTS)}")

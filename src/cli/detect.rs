@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::pixel;
 use super::setup::SetupArgs;
 use crate::game::terms::{Detection, Example, Miniature, NamedPhoto, Photo};
-use crate::game::{Outcome, Survey, find_uncalibrated, flaw_in};
+use crate::game::{Outcome, Survey, find_uncalibrated, flaw_in, weigh_finds};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
 use serde_json::{Value, json};
@@ -28,10 +28,18 @@ pub struct Arguments {
     /// Draw the bases on the photo
     #[arg(short, long, value_name = "PICTURE")]
     output: Option<PathBuf>,
+    /// Give every find with the terms of its confidence, for `benches/accuracy/fit_confidence.py`
+    #[arg(long, hide = true)]
+    terms: bool,
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     let (photo, drawing) = (NamedPhoto::open(&arguments.photo)?, arguments.output.as_deref());
+    if arguments.terms {
+        let survey = arguments.setup.gives_scale().then(|| Survey::new(photo.clone(), arguments.setup.read(output)?));
+        return output
+            .reply(&json!({ "finds": weigh_finds(&photo.photo, survey.transpose()?.as_ref())? }), String::new());
+    }
     let marked = |clicks: &[PixelPoint], is_unit| clicks.iter().map(|&click| Example { click, is_unit }).collect();
     let examples: [Vec<_>; 2] = [marked(&arguments.like, true), marked(&arguments.unlike, false)];
     let examples = &examples.concat();

@@ -57,7 +57,7 @@ pub use secret::Secret;
 pub use set_up::Opening;
 pub use squads::{ProposedSquad, Squad, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
-pub use survey::{Known, Survey, find_uncalibrated, flaw_in};
+pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
 pub use tracing::{Gesture, Recalled, trace};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};

@@ -6,7 +6,9 @@ use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::{self, Calibration};
-use crate::vision::detect::{self, DetectError, Detection, Example, Fits, Progress, Sighted, TableKnowledge};
+use crate::vision::detect::{
+    self, DetectError, Detection, Example, Fits, Groundwork, Progress, Sighted, TableKnowledge, Weighed,
+};
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -27,6 +29,7 @@ pub struct Known {
 pub struct Survey {
     pub photo: NamedPhoto,
     pub(super) table: TableKnowledge,
+    done: Groundwork,
     /// Clicks whose bases the players say are this far above the table.
     pub standing: Vec<(PixelPoint, f64)>,
 }
@@ -34,6 +37,11 @@ pub struct Survey {
 /// The bases in a photo whose scale is not known.
 pub fn find_uncalibrated(photo: &Photo, examples: &[Example]) -> Outcome<Vec<Sighted>> {
     Ok(detect::scan_uncalibrated(photo, examples)?)
+}
+
+/// Every find, however unlikely, with the terms of its confidence. The `survey` is of the same photo, if it has a scale.
+pub fn weigh_finds(photo: &Photo, survey: Option<&Survey>) -> Outcome<Vec<Weighed>> {
+    Ok(survey.map_or_else(|| detect::weigh_all_uncalibrated(photo), |it| detect::weigh_all(photo, &it.table))?)
 }
 
 /// What is wrong with a photo whose scale is not known.
@@ -44,16 +52,16 @@ pub fn flaw_in(photo: &Photo) -> Option<String> {
 impl Survey {
     /// A saved table is realigned to the photo if the camera has moved.
     pub fn new(photo: NamedPhoto, known: Known) -> Outcome<Self> {
-        let fit = || -> Outcome<Calibration> {
-            let calibration = match &known.table {
-                Some(saved) => saved.for_photo(&photo.photo)?,
-                None => scale::calibrate(&photo.photo, &known.rulers, &known.progress)?,
+        let fit = || -> Outcome<(Calibration, Groundwork)> {
+            let (calibration, done) = match &known.table {
+                Some(saved) => (saved.for_photo(&photo.photo)?, Groundwork::default()),
+                None => scale::calibrate_for_a_scan(&photo.photo, &known.rulers, &known.progress)?,
             };
-            Ok(calibration.noting_flaws(&photo.photo))
+            Ok((calibration.noting_flaws(&photo.photo), done))
         };
         let fit_empty = |table: &Calibration| known.empty.as_ref().map(|empty| set_up::fit_empty(table, empty));
-        let (calibration, by_saved) = rayon::join(fit, || known.table.as_ref().and_then(fit_empty));
-        let calibration = calibration?;
+        let (fitted, by_saved) = rayon::join(fit, || known.table.as_ref().and_then(fit_empty));
+        let (calibration, done) = fitted?;
         let empty_calibration = by_saved.or_else(|| fit_empty(&calibration)).transpose()?;
         let Known { terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
@@ -68,6 +76,7 @@ impl Survey {
                 lessons: Vec::new(),
                 progress,
             },
+            done,
             standing: Vec::new(),
         })
     }
@@ -98,7 +107,7 @@ impl Survey {
                 .extend(detect::lesson(photo, &table.calibration, &one.base, is_unit)?.map(|(lesson, _)| lesson));
             clicked.push((one, is_unit));
         }
-        let mut found = detect::scan(photo, &table)?;
+        let mut found = detect::scan(photo, &table, &self.done)?;
         // Whatever the scan makes of the examples themselves, the players have the last word.
         for (one, is_unit) in clicked {
             found.retain(|other| !other.base.footprint.overlaps_centre(&one.base.footprint));
@@ -114,7 +123,7 @@ impl Survey {
             )
             .into());
         }
-        let (mut others, mut ends) = detect::scan_and_fit(&self.photo.photo, &self.table, clicks)?;
+        let (mut others, mut ends) = detect::scan_and_fit(&self.photo.photo, &self.table, &self.done, clicks)?;
         for (end, click) in ends.iter_mut().zip(clicks) {
             if let (Ok(end), Some(&(_, height_in))) = (end, self.standing.iter().find(|(pixel, _)| pixel == click)) {
                 others.retain(|other| !other.footprint.overlaps_centre(&end.base.footprint));
@@ -166,8 +175,8 @@ impl Survey {
             progress,
             ..TableKnowledge::new(calibration.noting_flaws(&photo.photo))
         };
-        let bases = detect::scan_after(&photo.photo, &table, &done)?.iter().map(|found| found.base).collect();
-        Self { photo, table, standing: Vec::new() }.game_of(bases, rules)
+        let bases = detect::scan(&photo.photo, &table, &done)?.iter().map(|found| found.base).collect();
+        Self { photo, table, done, standing: Vec::new() }.game_of(bases, rules)
     }
 
     fn game_of(self, bases: Vec<Base>, rules: Option<HouseRules>) -> Outcome<Game> {

@@ -4,13 +4,12 @@ use super::ReportError;
 use crate::game::terms::Showing;
 use crate::record::{Frame, Log};
 use crate::units::PictureId;
-use crate::vision::detect::{DetectError, Sighted, scan_uncalibrated};
+use crate::vision::detect::{DetectError, SURE, Sighted, scan_uncalibrated};
 use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 
-/// A photo that is not placed may be of anything. So many finds, each so sure, make it one of the game.
+/// A photo that is not placed may be of anything. So many sure finds make it one of the game.
 const LEAST_FIGURES: usize = 3;
-const SURE: f32 = 0.65;
 
 #[derive(Clone, Default)]
 pub enum Cut {

@@ -57,8 +57,15 @@ impl Footprint {
         if self.shape == Shape::Round {
             return self.at.distance_to(point) - self.size_in[0] / 2.0;
         }
-        let distance = self.nearest_on_rim(point).distance_to(point);
-        if self.contains(point) { -distance } else { distance }
+        self.nearest_and_distance(point).1
+    }
+
+    /// The nearest point of the rim, and the signed distance to it.
+    pub fn nearest_and_distance(&self, point: TablePoint) -> (TablePoint, f64) {
+        let rim = self.nearest_on_rim(point);
+        // Every footprint is convex, so a point is inside when it lies from the rim towards the centre.
+        let outward = (point.x - rim.x) * (rim.x - self.at.x) + (point.y - rim.y) * (rim.y - self.at.y);
+        (rim, rim.distance_to(point).copysign(outward))
     }
 
     pub fn contains(&self, point: TablePoint) -> bool {
@@ -70,6 +77,9 @@ impl Footprint {
     }
 
     pub fn nearest_on_rim(&self, point: TablePoint) -> TablePoint {
+        if self.shape == Shape::Round && point != self.at {
+            return self.at.towards(point, self.size_in[0] / 2.0 / self.at.distance_to(point));
+        }
         let ([x, y], [a, b]) = (self.local(point), self.halves());
         let [u, v] = match self.shape {
             Shape::Rect if x.abs() > a || y.abs() > b => [x.abs().min(a), y.abs().min(b)],

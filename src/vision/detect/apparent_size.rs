@@ -21,8 +21,8 @@ pub fn implied_scale(find: &Proposal) -> f64 {
     find.radius() / log_for_its_kind(find, USUAL_RADIUS_IN).exp()
 }
 
-/// From 0 to 1. The `witnesses` do not overlap.
-pub fn fitness(find: &Proposal, witnesses: &[Proposal]) -> f32 {
+/// The logarithm of how far its size is beyond those of its kind. The `witnesses` do not overlap.
+pub fn misfit(find: &Proposal, witnesses: &[Proposal]) -> f64 {
     let apart = |other: &Proposal| other.centre - find.centre;
     let others =
         witnesses.iter().filter(|it| it.score > WITNESS_FROM && apart(it).norm() > it.radius().min(find.radius()));
@@ -37,10 +37,10 @@ pub fn fitness(find: &Proposal, witnesses: &[Proposal]) -> f32 {
         left -= weight;
         left <= 0.0
     });
-    let Some((usual, _)) = median else { return 1.0 };
+    let Some((usual, _)) = median else { return 0.0 };
     let share = (implied_scale(find) / usual).ln();
     let beyond = (log_for_its_kind(find, LEAST_SHARE) - share).max(share - log_for_its_kind(find, GREATEST_SHARE));
-    (-beyond.max(0.0) * (others.map(trust).sum::<f64>() / FULL_PROOF).min(1.0)).exp() as f32
+    beyond.max(0.0) * (others.map(trust).sum::<f64>() / FULL_PROOF).min(1.0)
 }
 
 #[cfg(test)]
@@ -56,9 +56,9 @@ mod tests {
     fn a_size_is_judged_for_its_kind_by_the_finds_around_it() {
         let (round, hull) = ([1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0]);
         let squad = [0.0, 50.0, 100.0].map(|x| find(x, 20.0, round));
-        let fit = |radius, kinds| fitness(&find(400.0, radius, kinds), &squad);
-        assert_eq!([fit(18.0, round), fit(40.0, round), fit(70.0, hull)], [1.0; 3]);
-        assert!(fit(8.0, round) < 0.6 && fit(10.0, hull) < 0.6 && fit(180.0, hull) < 0.6);
-        assert_eq!(fitness(&find(0.0, 8.0, round), &[]), 1.0);
+        let fit = |radius, kinds| misfit(&find(400.0, radius, kinds), &squad);
+        assert_eq!([fit(18.0, round), fit(40.0, round), fit(70.0, hull)], [0.0; 3]);
+        assert!(fit(8.0, round) > 0.5 && fit(10.0, hull) > 0.5 && fit(180.0, hull) > 0.5);
+        assert_eq!(misfit(&find(0.0, 8.0, round), &[]), 0.0);
     }
 }

@@ -1,44 +1,36 @@
 //! A proposal put on the table, and the closer look that measures it.
 
-use super::context_filter::{FOUND_ALONE, FOUND_IN_A_SQUAD};
+use super::closer::{self, LOOKS, Sighting, Subject};
+use super::company::Company;
+use super::confidence::{Cues, FOUND, Size};
+use super::embedded::{FINDER, Network};
 use super::network::{self, Cells};
 use super::occlusion::Occluders;
-use super::proposal::{self, Proposal};
+use super::proposal::{self, Proposal, strongest};
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
-use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, background, blur, rim, shape};
-use crate::table::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
-use crate::units::PixelPoint;
+use super::{DetectError, Detection, Miniature, Search, TableKnowledge, WORTH_A_LOOK, background, blur, rim, shape};
+use crate::table::{Base, Footprint, Rim, Shape, Spread};
+use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use crate::vision::ground::{self, ground_under};
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
-/// Each closer look: pixels to the inch, and whether it is mirrored across and down. They err differently.
-pub const LOOKS: [(f64, bool, bool); 4] =
-    [(28.0, true, false), (35.0, false, true), (31.0, false, false), (33.0, true, true)];
-/// The network has seen few bases longer than this, so large ones are looked at from farther off.
-const LONGEST_BASE_PX: f64 = 96.0;
-/// Small ones are looked at from closer, while the photo has this many pixels to each of the view's.
-const SHORTEST_BASE_PX: f64 = 28.0;
-const PHOTO_PIXELS_TO_SPARE: f64 = 1.4;
-const LOOK_MARGIN_PX: f64 = 16.0;
-/// What the scan's opinion is worth beside a closer look's.
-const SCAN_WEIGHT: f32 = 0.5;
-/// One look settles a base unless its confidence is this near to deciding the other way, or its place less certain than this.
-const UNDECIDED: f32 = 0.06;
+/// Around the base in each of the looks. The first two are most of a scan's time, and a rim is read as well in them.
+const MARGINS_PX: [f64; LOOKS.len()] = [10.0, 10.0, 16.0, 16.0];
+/// One look is enough for a base that is beyond doubt, unless its place is less certain than this.
 const WELL_PLACED_IN: f64 = 0.04;
 /// Dice and counters are smaller than any usual base.
 const LEAST_USUAL_SIDE_IN: f64 = 0.72;
-const TRUST_IN_UNLISTED: f32 = 0.88;
 /// About how much of a hull's height the network may fail to allow for.
 const HULL_HEIGHT_IN: f64 = 0.5;
 /// Mudguards, stowage and shadows hide where a hull ends, by about this much.
 const HULL_OVERHANG_IN: f64 = 0.15;
 /// A base is fitted to the part of it that shows. Half hidden, it may be off by half this share of its radius.
 const HIDDEN_SHIFT: f64 = 0.2;
-/// A find fainter than this may be misplaced, the faintest by this much.
+/// A find that the finder sees less clearly than this may be misplaced, the faintest by this much.
 const CLEAR: f32 = 0.88;
 const DOUBT_OF_THE_FAINTEST_IN: f64 = 0.7;
 /// Nothing smaller or larger is a base.
@@ -53,31 +45,75 @@ pub enum Care {
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub footprint: Footprint,
-    pub score: f32,
     pub proposal: Proposal,
     ground_in: f64,
     pub perspective: Perspective,
 }
 
-fn look(view: View, photo: &Photo, table: &TableKnowledge) -> Result<Cells, DetectError> {
-    network::run(view, &view.sample(&photo.pixels), background::sample(&view, photo, table).as_deref())
+/// The other finds that one is measured among.
+pub struct Among<'a> {
+    all: &'a [Candidate],
+    company: Company,
+    /// The sizes that are known to be usual, when none are listed.
+    usual: &'a [Estimate],
 }
 
-/// Everything in `views` that might be a base, however faint.
-pub fn propose(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
-    Ok(strongest_apart(place_all(photo, table, views)?, |one| (one.footprint, one.score)))
+impl<'a> Among<'a> {
+    pub fn new(photo: &Photo, all: &'a [Candidate], usual: &'a [Estimate]) -> Self {
+        Self { all, company: Company::of(photo, all.iter().map(|one| one.proposal)), usual }
+    }
 }
 
-/// As `propose`, but a hull seems to reach beyond its far end, so a sure find that it overlaps is kept.
+/// A fitted base, and what speaks for its being one.
+#[derive(Clone)]
+pub struct Find {
+    pub found: Detection,
+    pub cues: Cues,
+}
+
+impl Find {
+    pub fn judged(mut self, photo: &Photo) -> Result<Self, DetectError> {
+        let hull = self.cues.find.kinds[3];
+        let kind = self.cues.judge(photo)?.kind(hull);
+        Ok(Self { found: Detection { confidence: self.cues.chance(), ..self.found.of_kind(kind) }, ..self })
+    }
+}
+
+fn look(network: &Network, view: View, photo: &Photo, table: &TableKnowledge) -> Result<Cells, DetectError> {
+    network::run(network, view, &view.sample(&photo.pixels), background::sample(&view, photo, table).as_deref())
+}
+
+/// Everything in `views` that might be a base at a `wanted` place, the clearest first. The `least` strongest proposals
+/// are followed up however faint they are.
+pub fn sight(
+    photo: &Photo,
+    table: &TableKnowledge,
+    views: &[View],
+    (network, faintest): Search,
+    least: usize,
+    wanted: impl Fn(TablePoint) -> bool,
+) -> Result<Vec<Sighting>, DetectError> {
+    let mut scouted = apart(place_all(network, photo, table, views)?);
+    scouted.retain(|one| wanted(one.footprint.at));
+    scouted.truncate(least.max(scouted.partition_point(|one| one.proposal.score >= faintest)));
+    let first_look =
+        |one: &Proposal| Candidate::place(*one, table).map(|it| it.look_closer(photo, table, 0)).transpose();
+    let seen = closer::sightings(&Vec::from_iter(scouted.iter().map(|one| one.proposal)), first_look, &table.progress)?;
+    let placed = seen.into_iter().filter_map(|it| Some((Candidate::place(it.proposal, table)?.footprint, it)));
+    let kept = strongest(placed.collect(), |(_, it)| it.proposal.score, |a, b| clash(&a.0, &b.0));
+    Ok(kept.into_iter().map(|(_, it)| it).collect())
+}
+
+/// By the finder itself, since a click is often on what the scout missed. A hull seems to reach beyond its far end, so a
+/// find that it overlaps is kept.
 pub fn propose_for_a_click(
     photo: &Photo,
     table: &TableKnowledge,
     views: &[View],
 ) -> Result<Vec<Candidate>, DetectError> {
-    let apart = |finds| strongest_apart(finds, |one: &Candidate| (one.footprint, one.score));
-    let placed = place_all(photo, table, views)?;
+    let placed = place_all(&FINDER, photo, table, views)?;
     let mut kept = apart(placed.clone());
-    for one in apart(placed.into_iter().filter(|one| !one.is_hull() && one.score >= FOUND_IN_A_SQUAD).collect()) {
+    for one in apart(placed.into_iter().filter(|one| !one.is_hull() && one.proposal.score >= WORTH_A_LOOK).collect()) {
         let mine = one.footprint;
         let leaves_room = |other: &Candidate| {
             (other.is_hull() && other.footprint.outer_radius() > 2.0 * mine.outer_radius())
@@ -90,31 +126,26 @@ pub fn propose_for_a_click(
     Ok(kept)
 }
 
-fn place_all(photo: &Photo, table: &TableKnowledge, views: &[View]) -> Result<Vec<Candidate>, DetectError> {
+fn place_all(
+    network: &Network,
+    photo: &Photo,
+    table: &TableKnowledge,
+    views: &[View],
+) -> Result<Vec<Candidate>, DetectError> {
     table.progress.begin("Looking for bases", views.len());
-    let peaks = views.par_iter().map(|view| Ok(proposal::peaks(&table.progress.step(look(*view, photo, table))?)));
-    let proposals: Vec<Vec<Proposal>> = peaks.collect::<Result<_, DetectError>>()?;
+    let peaks = |view: &View| Ok(proposal::peaks(&table.progress.step(look(network, *view, photo, table))?));
+    let proposals: Vec<Vec<Proposal>> = views.par_iter().map(peaks).collect::<Result<_, DetectError>>()?;
     Ok(proposals.into_iter().flatten().filter_map(|proposal| Candidate::place(proposal, table)).collect())
 }
 
-/// Bases cannot overlap, so where two finds do, the stronger is kept.
-pub fn strongest_apart<T>(mut finds: Vec<T>, describe: impl Fn(&T) -> (Footprint, f32)) -> Vec<T> {
-    finds.sort_by(|a, b| describe(b).1.total_cmp(&describe(a).1));
-    let mut kept: Vec<T> = Vec::new();
-    for find in finds {
-        let mine = describe(&find).0;
-        let clashes = |other: &T| {
-            let theirs = describe(other).0;
-            let inside =
-                |a: &Footprint, b: &Footprint| a.signed_distance(b.at) < 0.25 * b.inner_radius().min(a.inner_radius());
-            mine.at.distance_to(theirs.at) < mine.outer_radius() + theirs.outer_radius()
-                && (inside(&mine, &theirs) || inside(&theirs, &mine))
-        };
-        if !kept.iter().any(clashes) {
-            kept.push(find);
-        }
-    }
-    kept
+fn apart(all: Vec<Candidate>) -> Vec<Candidate> {
+    strongest(all, |one| one.proposal.score, |a, b| clash(&a.footprint, &b.footprint))
+}
+
+/// Whether they overlap by more than two bases that touch could seem to.
+pub fn clash(a: &Footprint, b: &Footprint) -> bool {
+    let inside = |a: &Footprint, b: &Footprint| a.signed_distance(b.at) < 0.25 * b.inner_radius().min(a.inner_radius());
+    a.at.distance_to(b.at) < a.outer_radius() + b.outer_radius() && (inside(a, b) || inside(b, a))
 }
 
 /// How well a base explains a click: best when it is on the base, less when it may be on the figure; else 0.
@@ -147,7 +178,6 @@ impl Candidate {
         let footprint = Footprint { shape, size_in, at, angle_deg };
         size_in.iter().all(|side| SIDES_IN.contains(side)).then_some(Self {
             footprint,
-            score: proposal.score,
             proposal,
             ground_in,
             perspective,
@@ -156,7 +186,7 @@ impl Candidate {
 
     pub fn claim_on(&self, click: PixelPoint, calibration: &Calibration) -> f64 {
         claim_on(click, &Base::declared(self.footprint, self.ground_in), self.is_hull(), calibration)
-            * f64::from(self.score)
+            * f64::from(self.proposal.score)
     }
 
     pub fn blur_in(&self, photo: &Photo) -> f64 {
@@ -164,7 +194,7 @@ impl Candidate {
     }
 
     /// A blurred rim is misplaced, and its readings do not show it.
-    pub fn softened(&self, mut found: Detection, photo: &Photo) -> Detection {
+    fn softened(&self, mut found: Detection, photo: &Photo) -> Detection {
         let (error_in, spread) = (blur::ERROR * self.blur_in(photo), &mut found.base.spread);
         (spread.centre_in, found.as_seen.1) = (spread.centre_in.hypot(error_in), found.as_seen.1.hypot(error_in));
         found
@@ -174,60 +204,59 @@ impl Candidate {
         self.proposal.kinds[3] > 0.6
     }
 
-    /// Looks closer and fits the rim. `None` when the base is gone on a closer look.
+    /// Fits the rim, after the `looks` that have been taken and any more that it needs. `None` when they show no base.
     pub fn measure(
         &self,
         photo: &Photo,
         table: &TableKnowledge,
-        all: &[Self],
-        usual: &[Estimate],
+        among: &Among,
+        mut looks: Vec<Cells>,
         care: Care,
-    ) -> Result<Option<Detection>, DetectError> {
-        let mut cells = vec![self.look_closer(photo, table, 0)?];
-        let settled = |found: &Detection| {
-            let well_placed = found.base.spread.centre_in < WELL_PLACED_IN;
-            found.confidence < FOUND_IN_A_SQUAD - UNDECIDED
-                || (found.confidence > FOUND_ALONE + UNDECIDED && well_placed)
+    ) -> Result<Option<Find>, DetectError> {
+        self.look_until(if care == Care::Utmost { LOOKS.len() } else { 1 }, &mut looks, photo, table)?;
+        let mut find = self.fit(&looks, photo, table, among);
+        let is_in_doubt = |Find { found, cues }: &Find| {
+            !cues.is_settled() || (found.confidence > FOUND && found.base.spread.centre_in > WELL_PLACED_IN)
         };
-        let more = if care == Care::Utmost {
-            1..LOOKS.len()
-        } else {
-            match self.fit(&cells, table, all, usual) {
-                Some(found) if !settled(&found) => 1..2,
-                found => return Ok(found),
-            }
-        };
-        for look in more {
-            cells.push(self.look_closer(photo, table, look)?);
+        if looks.len() == 1 && find.as_ref().is_some_and(is_in_doubt) {
+            self.look_until(2, &mut looks, photo, table)?;
+            find = self.fit(&looks, photo, table, among);
         }
-        Ok(self.fit(&cells, table, all, usual))
+        Ok(find.map(|find| Find { found: self.softened(find.found, photo), ..find }))
     }
 
-    /// `which` is one of `LOOKS`.
-    pub fn look_closer(&self, photo: &Photo, table: &TableKnowledge, which: usize) -> Result<Cells, DetectError> {
-        let (pixels_per_inch, across, down) = LOOKS[which];
+    pub fn look_until(
+        &self,
+        count: usize,
+        looks: &mut Vec<Cells>,
+        photo: &Photo,
+        table: &TableKnowledge,
+    ) -> Result<(), DetectError> {
+        for which in looks.len()..count {
+            looks.push(self.look_closer(photo, table, which)?);
+        }
+        Ok(())
+    }
+
+    fn look_closer(&self, photo: &Photo, table: &TableKnowledge, which: usize) -> Result<Cells, DetectError> {
         let outline = self.footprint.outline(16).into_iter();
-        let region =
-            tiling::bounds(outline.filter_map(|point| table.calibration.image_from_table(point, self.ground_in)));
-        let long_px = LOOKS[0].0 * self.footprint.size_in[0];
-        let nearest = (PHOTO_PIXELS_TO_SPARE * LOOKS[0].0 / self.perspective.pixels_per_inch).min(1.0);
-        let farther = (long_px / long_px.clamp(SHORTEST_BASE_PX, LONGEST_BASE_PX)).max(nearest);
-        let view = View::over(region, farther * self.perspective.pixels_per_inch / pixels_per_inch, LOOK_MARGIN_PX);
-        // Upside down is rare in training for a low camera.
-        look(view.mirrored(across, down && self.perspective.lean.norm() < 0.7), photo, table)
+        let subject = Subject {
+            region: tiling::bounds(outline.filter_map(|at| table.calibration.image_from_table(at, self.ground_in))),
+            long_in: self.footprint.size_in[0],
+            pixels_per_inch: self.perspective.pixels_per_inch,
+            is_from_above: self.perspective.lean.norm() < 0.7,
+            margin_px: MARGINS_PX[which],
+        };
+        look(&FINDER, subject.view(which), photo, table)
     }
 
-    /// What the closer looks agree on, with their confidence as its score, and their readings of its rim.
+    /// What the closer looks agree on, and their readings of its rim.
     pub fn weigh(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self]) -> Option<(Self, rim::Evidence)> {
-        let mut opinions: Vec<Proposal> = cells.iter().filter_map(|cells| self.proposal.again_in(cells)).collect();
-        opinions.push(Proposal { score: SCAN_WEIGHT * self.score, ..self.proposal });
-        let confidence = opinions.iter().map(|one| one.score).sum::<f32>() / (cells.len() as f32 + SCAN_WEIGHT);
-        let agreed = Self::place(Proposal { score: confidence, ..Proposal::mean(&opinions)? }, table)?;
-
+        let agreed = Self::place(self.proposal.as_agreed_in(cells)?, table)?;
         let reach = self.footprint.outer_radius() + 0.5;
         let near = |other: &&Self| {
             let apart = other.footprint.at.distance_to(self.footprint.at);
-            other.score >= WORTH_A_LOOK
+            other.proposal.score >= WORTH_A_LOOK
                 && other.ground_in == self.ground_in
                 && apart > 0.0
                 && apart < reach + other.footprint.outer_radius()
@@ -259,12 +288,13 @@ impl Candidate {
         HULL_OVERHANG_IN * self.proposal.kinds[3]
     }
 
-    pub fn fit(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self], usual: &[Estimate]) -> Option<Detection> {
-        let (agreed, evidence) = self.weigh(cells, table, all)?;
-        let (footprint, spread, as_seen) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, usual)?;
+    fn fit(&self, cells: &[Cells], photo: &Photo, table: &TableKnowledge, among: &Among) -> Option<Find> {
+        let (agreed, evidence) = self.weigh(cells, table, among.all)?;
+        let (footprint, spread, as_seen) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, among.usual)?;
         let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;
-        let confidence = agreed.score * plausibility(&footprint, &table.bases);
-        let unlisted_in = if table.bases.contains(&footprint.spec()) { 0.0 } else { agreed.overhang_in() };
+        let (size, misfit) = plausibility(&footprint, table);
+        let cues = Cues::of(photo, agreed.proposal, &among.company, size, misfit, table.empty.is_some());
+        let unlisted_in = if size == Size::Listed { 0.0 } else { agreed.overhang_in() };
         // A hull's top is easily taken for its footprint, on every side alike.
         let spread = Spread {
             radius_in: spread.radius_in.hypot(unlisted_in),
@@ -272,12 +302,12 @@ impl Candidate {
             ..spread
         };
         let hidden_in = HIDDEN_SHIFT * footprint.outer_radius() * agreed.occluders(table).share_hidden(&footprint);
-        let spread = doubted(Spread { centre_in: spread.centre_in.hypot(hidden_in), ..spread }, confidence);
+        let spread = doubted(Spread { centre_in: spread.centre_in.hypot(hidden_in), ..spread }, agreed.proposal.score);
         let kind = kind_by_shape(&footprint, agreed.proposal.kinds[3]);
         let is_vehicle = (kind == Miniature::Vehicle).then_some(true);
         let mut base = Base { rim: Rim::Fitted, spread, is_vehicle, ..Base::declared(footprint, agreed.ground_in) };
         base.spread.ground_in = ground_error(&base, table);
-        Some(Detection { base, px, kind, confidence, as_seen })
+        Some(Find { found: Detection { base, px, kind, confidence: cues.chance(), as_seen }, cues })
     }
 }
 
@@ -298,16 +328,17 @@ fn kind_by_shape(footprint: &Footprint, hull: f64) -> Miniature {
 }
 
 /// The network does not know the scale, and so cannot tell that a size is unlikely.
-fn plausibility(footprint: &Footprint, listed: &[BaseSpec]) -> f32 {
-    if listed.contains(&footprint.spec()) {
-        return 1.0;
+fn plausibility(footprint: &Footprint, table: &TableKnowledge) -> (Size, f64) {
+    let misfit = (LEAST_USUAL_SIDE_IN / footprint.size_in[0]).ln().max(0.0);
+    match &table.bases[..] {
+        [] => (Size::NoList, misfit),
+        listed if listed.contains(&footprint.spec()) => (Size::Listed, 0.0),
+        _ => (Size::Unlisted, misfit),
     }
-    let smallness = (footprint.size_in[0] / LEAST_USUAL_SIDE_IN).min(1.0) as f32;
-    if listed.is_empty() { smallness } else { smallness * TRUST_IN_UNLISTED }
 }
 
 /// A faint find may be the wrong shape or the wrong thing, which no fit can tell from its own residuals.
-fn doubted(spread: Spread, confidence: f32) -> Spread {
-    let doubt_in = DOUBT_OF_THE_FAINTEST_IN * f64::from((1.0 - confidence / CLEAR).max(0.0)).powi(2);
+fn doubted(spread: Spread, clarity: f32) -> Spread {
+    let doubt_in = DOUBT_OF_THE_FAINTEST_IN * f64::from((1.0 - clarity / CLEAR).max(0.0)).powi(2);
     Spread { centre_in: spread.centre_in.hypot(doubt_in), ..spread }
 }

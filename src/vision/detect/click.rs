@@ -1,11 +1,12 @@
 //! From a click to the base under it.
 
-use super::candidate::{self, Care, claim_on};
-use super::judge::Opinion;
+use super::candidate::{self, Among, Candidate, Care, claim_on};
+use super::confidence::{FOUND, SURE};
+use super::embedded::FINDER;
+use super::proposal::Proposal;
 use super::size_prior::{self, Estimate};
 use super::tiling::{self, CLICK_PIXELS_PER_INCH};
-use super::view::View;
-use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, embedded, height};
+use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, height};
 use crate::table::{Base, BaseSpec, Footprint, Rim, Spread};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::ground::ground_under;
@@ -14,20 +15,15 @@ use rayon::prelude::*;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-/// A click is evidence of a base in itself, so it needs less from the picture.
-const FOUND_WHEN_CLICKED: f32 = 0.17;
-/// Bare mat gives such finds too, so a fainter one than these is only a guess: the first for a click squarely on a base of
-/// a size in play, and the second for anything else.
-const LEAST_TO_BE_FITTED: [f32; 2] = [0.3, 0.45];
+/// A click is evidence in itself, and makes a base this many times likelier: the first for one of a size in play that it is
+/// squarely on, and the second for any other. A find that is still not likely is only a guess, since bare mat gives those.
+const ODDS_OF_A_CLICK: [f32; 2] = [10.0, 3.0];
+/// Below this chance a find is not even a guess.
+const HOPELESS: f32 = 0.005;
 const MOST_RIVALS: usize = 4;
-/// With such a claim and such confidence, no rival is looked at. The judge is not asked above the last.
+/// With such a claim a click is on the base itself, and not up its figure.
 const SQUARELY_ON_IT: f64 = 0.3;
-const SURE: f32 = 0.7;
-const BEYOND_DOUBT: f32 = 0.8;
-/// Nor is it asked whether something is a hull below this chance.
-const NO_HULL: f64 = 0.1;
-/// A find fainter than this, of a size that no other base has, may be off by this share of its radius.
-const FAINT: f32 = 0.55;
+/// An unlikely find, of a size that no other base has, may be off by this share of its radius.
 const SHIFT_OF_THE_ODD: f64 = 0.45;
 const LEAST_TABLE_IN: f64 = 20.0;
 const OVERHANG_IN: f64 = 1.0;
@@ -52,7 +48,7 @@ pub fn fit_clicks_among(
     known: &[Detection],
     clicks: &[PixelPoint],
 ) -> Result<Fits, DetectError> {
-    embedded::finder()?;
+    FINDER.model()?;
     let unlisted = known.iter().map(|one| one.base).filter(|_| table.bases.is_empty());
     let usual = size_prior::usual_sizes(&Vec::from_iter(unlisted));
     let key = |click: &PixelPoint| [click.x.to_bits(), click.y.to_bits()];
@@ -70,6 +66,29 @@ pub fn glance_at(photo: &Photo, table: &TableKnowledge, pixel: PixelPoint) -> Op
     fit_click(photo, table, &[], pixel, Care::AsNeeded).ok().filter(|found| found.base.rim == Rim::Fitted)
 }
 
+/// The proposal that best explains a click.
+pub fn likeliest_under(
+    photo: &Photo,
+    table: &TableKnowledge,
+    click: PixelPoint,
+) -> Result<Option<Proposal>, DetectError> {
+    let Ok((at, _)) = ground_under(click, &table.calibration, &table.terrain) else { return Ok(None) };
+    Ok(claimants(&around(photo, table, at, Care::Utmost)?, click, table).next().map(|one| one.proposal))
+}
+
+fn around(photo: &Photo, table: &TableKnowledge, at: TablePoint, care: Care) -> Result<Vec<Candidate>, DetectError> {
+    let reach_in = if care == Care::Utmost { CLICK_REACH_IN } else { GLANCE_REACH_IN };
+    candidate::propose_for_a_click(photo, table, &tiling::around(table, &[at], reach_in, CLICK_PIXELS_PER_INCH))
+}
+
+/// Those that the click may be on, the likeliest first.
+fn claimants(all: &[Candidate], click: PixelPoint, table: &TableKnowledge) -> impl Iterator<Item = Candidate> + use<> {
+    let mut claims: Vec<_> = all.iter().map(|one| (one.claim_on(click, &table.calibration), *one)).collect();
+    claims.retain(|(claim, _)| *claim > 0.0);
+    claims.sort_by(|a, b| b.0.total_cmp(&a.0));
+    claims.into_iter().map(|(_, one)| one)
+}
+
 fn fit_click(
     photo: &Photo,
     table: &TableKnowledge,
@@ -80,17 +99,14 @@ fn fit_click(
     check_inside(photo, click)?;
     let (at, ground_in) = ground_under(click, &table.calibration, &table.terrain)?;
     let unfitted = Detection::of(guess(at, ground_in, &table.bases, usual), click, 0.0);
-    let reach_in = if care == Care::Utmost { CLICK_REACH_IN } else { GLANCE_REACH_IN };
-    let views: Vec<View> = tiling::around(table, &[at], reach_in, CLICK_PIXELS_PER_INCH);
-    let candidates = candidate::propose_for_a_click(photo, table, &views)?;
-    let mut claims: Vec<_> = candidates.iter().map(|one| (one.claim_on(click, &table.calibration), one)).collect();
-    claims.retain(|(claim, _)| *claim > 0.0);
-    claims.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut rivals: Vec<Rival> = Vec::new();
-    for (_, candidate) in claims.into_iter().take(MOST_RIVALS) {
-        let Some(found) = candidate.measure(photo, table, &candidates, usual, care)? else { continue };
-        let found = second_opinion(photo, table, candidate.softened(found, photo), candidate.proposal.kinds[3])?;
-        if found.confidence >= FOUND_WHEN_CLICKED && is_on_table(&found.base, table) {
+    let candidates = around(photo, table, at, care)?;
+    let (among, mut rivals) = (Among::new(photo, &candidates, usual), Vec::<Rival>::new());
+    for candidate in claimants(&candidates, click, table).take(MOST_RIVALS) {
+        let Some(find) = candidate.measure(photo, table, &among, Vec::new(), care)? else { continue };
+        // A click can make a base of what a scan would settle against.
+        let is_judged = find.cues.needs_the_judge() || (care == Care::Utmost && find.found.confidence < FOUND);
+        let found = if is_judged { find.judged(photo)? } else { find }.found;
+        if found.confidence >= HOPELESS && is_on_table(&found.base, table) {
             let claim = claim_on(click, &found.base, found.kind == Miniature::Vehicle, &table.calibration);
             let is_in_play =
                 table.bases.iter().chain(usual.iter().map(|it| &it.0)).any(|it| *it == found.base.footprint.spec());
@@ -125,36 +141,20 @@ impl Rival {
     /// The base under a click, at `at`, comes before a surer neighbour whose figure leans over it.
     fn rank(&self, at: TablePoint) -> (bool, f64) {
         let is_under = self.is_expected && self.is_fitted() && self.found.base.footprint.contains(at);
-        (is_under, self.claim * f64::from(self.found.confidence).powi(2))
+        (is_under, self.claim * f64::from(self.found.confidence))
     }
 
     fn is_fitted(&self) -> bool {
-        self.found.confidence >= LEAST_TO_BE_FITTED[usize::from(!self.is_expected)]
+        let chance = self.found.confidence;
+        chance * ODDS_OF_A_CLICK[usize::from(!self.is_expected)] >= 1.0 - chance
     }
-}
-
-/// The finder may take a man's chest, a turret or a stone for a base, and a gun team for a hull. The judge seldom does.
-fn second_opinion(
-    photo: &Photo,
-    table: &TableKnowledge,
-    found: Detection,
-    hull: f64,
-) -> Result<Detection, DetectError> {
-    let (is_doubted, may_be_a_hull) = (found.confidence < BEYOND_DOUBT, hull > NO_HULL);
-    let ask = || Opinion::of_base(photo, &table.calibration, &found.base);
-    let Some(opinion) = (is_doubted || may_be_a_hull).then(ask).transpose()?.flatten() else { return Ok(found) };
-    let judged = opinion.with_finders(found.confidence).min(2.0 * found.confidence);
-    Ok(Detection {
-        confidence: if is_doubted { judged } else { found.confidence },
-        ..found.of_kind(opinion.kind(hull))
-    })
 }
 
 /// Such a fit is often two bases that match the mat, or part of one.
 fn doubted_if_odd(mut found: Detection, usual: &[Estimate]) -> Detection {
     let footprint = found.base.footprint;
     let is_odd = !usual.is_empty() && usual.iter().all(|(spec, _)| *spec != footprint.spec());
-    if is_odd && found.confidence < FAINT {
+    if is_odd && found.confidence < FOUND {
         found.base.spread.centre_in = found.base.spread.centre_in.max(SHIFT_OF_THE_ODD * footprint.outer_radius());
     }
     found
@@ -187,8 +187,8 @@ mod tests {
             let found = Detection::of(base, PixelPoint::default(), confidence);
             Rival { found, claim, is_expected: claim >= SQUARELY_ON_IT }.rank(TablePoint::default())
         };
-        assert!(rank(0.2, 0.35, 0.6) > rank(0.8, 0.9, 0.24), "though its figure leans over the click");
-        assert!(rank(0.2, 0.25, 0.6) > rank(1.2, 0.9, 0.02), "though the base is only a guess");
+        assert!(rank(0.2, 0.1, 0.6) > rank(0.8, 0.9, 0.24), "though its figure leans over the click");
+        assert!(rank(0.2, 0.04, 0.6) > rank(1.2, 0.9, 0.02), "though the base is only a guess");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The two networks that are built into the program. Each is loaded when it is first needed.
+//! The networks that are built into the program. Each is loaded when it is first needed.
 
 use super::DetectError;
 use rten::{Model, ModelOptions, Value};
@@ -8,29 +8,31 @@ use std::sync::LazyLock;
 /// Runs that wait on one stack. A few keep rten's pool busy, which is a little quicker than one at a time.
 pub const MOST_WAITING: usize = 12;
 
-pub fn finder() -> Result<&'static Model, DetectError> {
-    static MODEL: LazyLock<Result<Model, String>> =
-        LazyLock::new(|| load(include_bytes!("../../../models/finder.onnx")));
-    MODEL.as_ref().map_err(failed)
-}
+/// Proposes bases, for an eighth of the finder's sums.
+pub static SCOUT: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/scout.onnx"))));
+pub static FINDER: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/finder.onnx"))));
+pub static JUDGE: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/judge.onnx"))));
 
-pub fn judge() -> Result<&'static Model, DetectError> {
-    static MODEL: LazyLock<Result<Model, String>> =
-        LazyLock::new(|| load(include_bytes!("../../../models/judge.onnx")));
-    MODEL.as_ref().map_err(failed)
+pub struct Network(LazyLock<Result<Model, String>>);
+
+impl Network {
+    pub fn model(&self) -> Result<&Model, DetectError> {
+        self.0.as_ref().map_err(failed)
+    }
+
+    pub fn run(&self, planes: Value) -> Result<Value, DetectError> {
+        thread_local!(static WAITING: Cell<usize> = const { Cell::new(0) });
+        let model = self.model()?;
+        let run = || model.run_one(planes.into(), None).map_err(|e| e.to_string());
+        WAITING.set(WAITING.get() + 1);
+        let answer = if WAITING.get() < MOST_WAITING { run() } else { apart(run) };
+        WAITING.set(WAITING.get() - 1);
+        answer.map_err(failed)
+    }
 }
 
 fn load(onnx: &'static [u8]) -> Result<Model, String> {
     apart(|| ModelOptions::with_all_ops().prepack_weights(true).load_static_slice(onnx).map_err(|e| e.to_string()))
-}
-
-pub fn run(model: &Model, planes: Value) -> Result<Value, DetectError> {
-    thread_local!(static WAITING: Cell<usize> = const { Cell::new(0) });
-    let run = || model.run_one(planes.into(), None).map_err(|e| e.to_string());
-    WAITING.set(WAITING.get() + 1);
-    let answer = if WAITING.get() < MOST_WAITING { run() } else { apart(run) };
-    WAITING.set(WAITING.get() - 1);
-    answer.map_err(failed)
 }
 
 /// A rayon worker takes on other jobs while it waits for rten's pool. Those would wait for a load in turn, or pile up

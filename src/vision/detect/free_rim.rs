@@ -1,26 +1,28 @@
 //! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
 
-use super::candidate::{self, Candidate, LOOKS};
-use super::judge::Opinion;
-use super::network::Cells;
+use super::candidate::{self, Candidate};
+use super::closer::Sighting;
+use super::company::Company;
+use super::confidence::{Cues, SURE, Size};
 use super::proposal::Proposal;
-use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, shape, tiling, uncalibrated};
+use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, click, search, shape, tiling, uncalibrated};
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 use nalgebra::{Matrix2, Matrix3, Vector2};
 use rayon::prelude::*;
 
-/// More bases than this add time and little else.
+/// More bases than this, or more looks at each, add time and little else.
 const MOST_RIMS: usize = 40;
+const LOOKS_AT_A_RULER: usize = 2;
 /// Closer than a scan, which misses small bases in tight ranks and so would take the larger for the commonest.
 const PIXELS_PER_INCH: f64 = 24.0;
+/// A rough scale needs so many plain bases, and looks at no more than so many proposals at each scale for them.
 const ENOUGH_TO_START: usize = 5;
-const MOST_JUDGED: usize = 50;
-const LEAST_CONFIDENCE: f32 = 0.45;
-/// Fainter finds are often half hidden or false, so they are used only when the sure ones are few.
-const SURE: f64 = 0.7;
-const ENOUGH_SURE: usize = 10;
+const MOST_TO_START: usize = 16;
+const FAINTEST_RULER: f32 = 0.45;
+/// Fainter rims are often half hidden or false, so they are used only when the plain ones are fewer than this.
+const ENOUGH_PLAIN: usize = 10;
 /// One standard deviation of a proposal's sides, as a share.
 const ROUGH_ERROR: f64 = 0.07;
 const USUAL_SIDE_IN: f64 = 1.2;
@@ -38,7 +40,8 @@ pub struct FreeRim {
     pub is_square: bool,
     /// Of the logarithms of the axes' lengths, and of the cosine of the angle between them.
     pub covariance: Matrix3<f64>,
-    pub confidence: f64,
+    /// The finder's score. A faint rim is read less well.
+    pub clarity: f64,
     /// The chance that it is a vehicle's hull, whose footprint is mostly hidden.
     pub hull: f64,
     pub is_clicked: bool,
@@ -52,15 +55,19 @@ impl FreeRim {
         PixelPoint::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0)
     }
 
-    /// Whether both networks are sure of it. The finder by itself takes paving, or the pips of dice, for bases.
+    /// Whether it is surely a base with no comrade to speak for it, since paving and the pips of dice have those too.
     pub fn is_convincing(&self, photo: &Photo) -> Result<bool, DetectError> {
         let half_axis = |[from, to]: [PixelPoint; 2]| {
             Vector2::new(to.x - from.x, to.y - from.y) / shape::side_per_half_axis(self.shape)
         };
         let (centre, ellipse) = (self.centre(), Matrix2::from_columns(&self.axes.map(half_axis)));
         let find =
-            Proposal { centre: [centre.x, centre.y].into(), ellipse, kinds: [0.0; 4], score: self.confidence as f32 };
-        Ok(Opinion::of(photo, &find)?.with_finders(find.score) >= uncalibrated::SURE)
+            Proposal { centre: [centre.x, centre.y].into(), ellipse, kinds: [0.0; 4], score: self.clarity as f32 };
+        let mut cues = Cues::of(photo, find, &Company::of(photo, std::iter::empty()), Size::NoScale, 0.0, false);
+        if !cues.is_settled() {
+            cues.judge(photo)?;
+        }
+        Ok(cues.chance() >= SURE)
     }
 }
 
@@ -75,22 +82,21 @@ fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {
     shapes.into_iter().max_by(|a, b| odds(a).total_cmp(&odds(b))).map_or(Shape::Round, |best| best.0)
 }
 
-/// From a search at every scale, which needs no calibration. The judge's opinions are left in `done`.
+/// From a search at every scale, which needs no calibration.
 pub fn rough_rims(
     photo: &Photo,
     listed: &[BaseSpec],
     click: Option<PixelPoint>,
     progress: &Progress,
-    done: &mut Groundwork,
 ) -> Result<Vec<FreeRim>, DetectError> {
     // Vehicles show first, and say nothing of the scale. Nor does the first look show any but the largest bases.
-    let first_step = f64::from(photo.pixels.width().max(photo.pixels.height())) / uncalibrated::LONGER_SIDES[0];
-    let are_enough = |sure: &[Proposal], step: f64| {
-        step < first_step && sure.iter().filter(|one| one.kinds[3] < 0.8).count() >= ENOUGH_TO_START
+    let [first_step, ..] = uncalibrated::steps(photo);
+    let are_enough = |plain: &[Proposal], step: f64| {
+        step < first_step && plain.iter().filter(|one| one.kinds[3] < 0.8).count() >= ENOUGH_TO_START
     };
-    let proposals = uncalibrated::propose(photo, are_enough, progress)?;
-    done.judged = uncalibrated::convincing(photo, proposals, MOST_JUDGED, &[], progress)?;
-    let found: Vec<Proposal> = done.judged.iter().map(|(one, _)| *one).collect();
+    let sightings = uncalibrated::sight(photo, &[], MOST_TO_START, are_enough, progress)?;
+    let found =
+        uncalibrated::witnesses(sightings.iter().map(|it| it.proposal).filter(|one| one.score >= FAINTEST_RULER));
     let reach = |one: &Proposal| click.map_or(f64::MAX, |click| click.distance_to(one.px()) / one.radius());
     let nearest = found.iter().map(reach).fold(1.5, f64::min);
     let rim = |one: &Proposal| {
@@ -105,7 +111,7 @@ pub fn rough_rims(
             sides_in: [USUAL_SIDE_IN; 2],
             is_square: shape == Shape::Round,
             covariance: Matrix3::from_diagonal(&[1.0, 1.0, 2.0].into()) * ROUGH_ERROR.powi(2),
-            confidence: one.score.into(),
+            clarity: one.score.into(),
             hull: one.kinds[3],
             is_clicked: reach(one) == nearest,
             blur_in: 0.0,
@@ -115,70 +121,60 @@ pub fn rough_rims(
     Ok(wanted.map(|(_, one)| rim(one)).collect())
 }
 
-/// What the networks have said of a photo while its scale was found, so that a scan need not ask them again.
+/// The finder's closer looks at the bases in a photo. They are read again as its scale improves, and then by a scan.
 #[derive(Default)]
 pub struct Groundwork {
-    pub looks: CloseLooks,
-    judged: Vec<(Proposal, Opinion)>,
+    sightings: Vec<Sighting>,
+    rulers: Vec<Ruler>,
 }
 
-impl Groundwork {
-    pub(super) fn looks_at(&self, one: &Candidate) -> Option<&[Cells]> {
-        self.looks.looked_at.iter().find(|it| it.proposal.centre == one.proposal.centre).map(|it| &it.cells[..])
-    }
-
-    pub(super) fn opinion_of(&self, find: &Proposal) -> Option<Opinion> {
-        self.judged.iter().find(|(its, _)| its.is_same_as(find)).map(|(_, opinion)| opinion.clone())
-    }
-}
-
-/// The network's closer looks at the bases in a photo. They can be read again as the calibration improves.
-#[derive(Default)]
-pub struct CloseLooks {
-    proposals: Vec<Proposal>,
-    looked_at: Vec<CloseLook>,
-}
-
-struct CloseLook {
-    proposal: Proposal,
-    cells: Vec<Cells>,
+struct Ruler {
+    /// Its place among the sightings.
+    index: usize,
     is_clicked: bool,
     blur_in: f64,
 }
 
-impl CloseLooks {
-    pub fn take(photo: &Photo, table: &TableKnowledge, click: Option<PixelPoint>) -> Result<Self, DetectError> {
-        let all = candidate::propose(photo, table, &tiling::over_table(&table.calibration, PIXELS_PER_INCH))?;
-        let claim = |one: &Candidate| click.map_or(0.0, |click| one.claim_on(click, &table.calibration));
-        let best_claim = all.iter().map(claim).fold(f64::MIN_POSITIVE, f64::max);
-        let look = |(rank, one): (usize, &Candidate)| {
-            let is_clicked = claim(one) == best_claim;
-            let mut cells = Vec::new();
-            if is_clicked || (rank < MOST_RIMS && one.score >= WORTH_A_LOOK) {
-                cells.push(one.look_closer(photo, table, 0)?);
-                let confidence = one.weigh(&cells, table, &all).map_or(0.0, |(agreed, _)| agreed.score);
-                for which in (1..LOOKS.len()).filter(|_| is_clicked || confidence >= LEAST_CONFIDENCE) {
-                    cells.push(one.look_closer(photo, table, which)?);
-                }
-            }
-            let is_whole = cells.len() == LOOKS.len();
-            let look = || CloseLook { proposal: one.proposal, is_clicked, blur_in: one.blur_in(photo), cells };
-            table.progress.step(Ok(is_whole.then(look)))
+impl Groundwork {
+    pub(in crate::vision) fn take(
+        photo: &Photo,
+        table: &TableKnowledge,
+        click: Option<PixelPoint>,
+    ) -> Result<Self, DetectError> {
+        let mut sightings = candidate::sight(
+            photo,
+            table,
+            &tiling::over_table(&table.calibration, PIXELS_PER_INCH),
+            search(&[]),
+            MOST_RIMS,
+            |_| true,
+        )?;
+        let clicked = click.map(|click| click::likeliest_under(photo, table, click)).transpose()?.flatten();
+        if let Some(proposal) = clicked {
+            sightings.retain(|it| !it.proposal.lies_on(&proposal));
+            sightings.insert(0, Sighting { proposal, looks: Vec::new() });
+        }
+        table.progress.begin("Reading the scale from the rims", sightings.len().min(MOST_RIMS));
+        let ruler = |(index, Sighting { proposal, looks }): (usize, &mut Sighting)| {
+            let is_clicked = index == 0 && clicked.is_some();
+            let one = Candidate::place(*proposal, table).filter(|_| is_clicked || proposal.score >= FAINTEST_RULER)?;
+            let looked = table.progress.step(one.look_until(LOOKS_AT_A_RULER, looks, photo, table));
+            Some(looked.map(|()| Ruler { index, is_clicked, blur_in: one.blur_in(photo) }))
         };
-        table.progress.begin("Reading the scale from the rims", all.len());
-        let looks: Vec<_> = all.par_iter().enumerate().map(look).collect::<Result<_, DetectError>>()?;
-        let looked_at = looks.into_iter().flatten().collect();
-        Ok(Self { proposals: all.iter().map(|one| one.proposal).collect(), looked_at })
+        let rulers = sightings.par_iter_mut().enumerate().take(MOST_RIMS).filter_map(ruler);
+        Ok(Self { rulers: rulers.collect::<Result<_, _>>()?, sightings })
     }
 
-    pub(super) fn candidates(&self, table: &TableKnowledge) -> Vec<Candidate> {
-        self.proposals.iter().filter_map(|&one| Candidate::place(one, table)).collect()
+    /// `None` if no look has been taken.
+    pub(super) fn sightings(&self) -> Option<&[Sighting]> {
+        (!self.sightings.is_empty()).then_some(&self.sightings)
     }
 
-    pub fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {
-        let all = self.candidates(table);
-        let rim = |CloseLook { proposal, cells, is_clicked, blur_in }: &CloseLook| {
-            let (agreed, evidence) = Candidate::place(*proposal, table)?.weigh(cells, table, &all)?;
+    pub(in crate::vision) fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {
+        let all: Vec<_> = self.sightings.iter().filter_map(|it| Candidate::place(it.proposal, table)).collect();
+        let rim = |Ruler { index, is_clicked, blur_in }: &Ruler| {
+            let Sighting { proposal, looks } = &self.sightings[*index];
+            let (agreed, evidence) = Candidate::place(*proposal, table)?.weigh(looks, table, &all)?;
             let shape = likeliest_shape(&agreed.proposal, &table.bases);
             let [long, short] = shape::sides_as(&agreed.footprint, shape);
             let size_in = if shape == Shape::Round { [(long * short).sqrt(); 2] } else { [long, short] };
@@ -188,23 +184,23 @@ impl CloseLooks {
                 let arm = fit.half_axes.column(axis) * way;
                 table.calibration.image_from_table(fit.at.offset(arm.x, arm.y), 0.0)
             };
-            (agreed.score >= if *is_clicked { WORTH_A_LOOK } else { LEAST_CONFIDENCE }).then_some(FreeRim {
+            let rim = FreeRim {
                 shape,
                 axes: [[end(0, -1.0)?, end(0, 1.0)?], [end(1, -1.0)?, end(1, 1.0)?]],
                 sides_in: start.footprint.size_in,
                 is_square: shape != Shape::Oval,
                 covariance: fit.covariance,
-                confidence: agreed.score.into(),
+                clarity: agreed.proposal.score.into(),
                 hull: agreed.proposal.kinds[3],
                 is_clicked: *is_clicked,
                 blur_in: *blur_in,
-            })
+            };
+            let is_ruler = agreed.proposal.score >= if *is_clicked { WORTH_A_LOOK } else { FAINTEST_RULER };
+            is_ruler.then_some((rim, agreed.proposal.is_plain()))
         };
-        let mut rims: Vec<FreeRim> = self.looked_at.par_iter().filter_map(rim).collect();
-        if rims.iter().filter(|rim| rim.confidence >= SURE).count() >= ENOUGH_SURE {
-            rims.retain(|rim| rim.confidence >= SURE || rim.is_clicked);
-        }
-        rims
+        let rims: Vec<(FreeRim, bool)> = self.rulers.par_iter().filter_map(rim).collect();
+        let are_few = rims.iter().filter(|(_, is_plain)| *is_plain).count() < ENOUGH_PLAIN;
+        rims.into_iter().filter(|(rim, is_plain)| are_few || *is_plain || rim.is_clicked).map(|(rim, _)| rim).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A second opinion on one find, from features that were learnt on real pictures. See `models/judge.py`.
 
-use super::embedded::{self, failed};
+use super::embedded::{JUDGE, failed};
 use super::network::input_planes;
 use super::proposal::Proposal;
 use super::view::View;
@@ -19,12 +19,6 @@ const LEAST_CROP_RADII: f64 = 1.5;
 const CROP_RAISED: f64 = 1.0 / 7.0;
 /// Figure, stand, vehicle; a part of one, or a group; and nothing. The likeness follows them.
 const ANSWERS: usize = 5;
-/// The judge's share of a find's confidence. The rest is the finder's.
-const JUDGES_SHARE: f32 = 0.5;
-/// A webcam's bases are too few pixels across to show the judge much. Its share rises between these radii.
-const SHARE_OF_THE_SMALLEST: f32 = 0.22;
-const SMALLEST_PX: f64 = 18.0;
-const AMPLE_PX: f64 = 32.0;
 
 #[derive(Clone, Debug)]
 pub struct Opinion {
@@ -53,28 +47,11 @@ impl Opinion {
         let mut planes = input_planes(crop, None);
         planes.truncate(3 * crop.len());
         let planes = Value::from_shape([1, 3, CROP_PX, CROP_PX], planes).map_err(failed)?;
-        let answer = embedded::run(embedded::judge()?, planes)?;
+        let answer = JUDGE.run(planes)?;
         let ([_, _], answer): (_, Vec<f32>) = answer.into_shape_vec().map_err(failed)?;
         let (chances, features) = answer.split_at(ANSWERS);
         let unit = chances[..3].iter().sum::<f32>().max(f32::MIN_POSITIVE);
         Ok(Self { unit, kinds: [0, 1, 2].map(|kind| chances[kind] / unit), likeness: Likeness::of(features) })
-    }
-
-    /// The two err on different things, so their mean beats either.
-    pub fn with_finders(&self, confidence: f32) -> f32 {
-        blend(self.unit, confidence, JUDGES_SHARE)
-    }
-
-    /// The most that `with_finders` can give.
-    pub fn at_best(confidence: f32) -> f32 {
-        blend(1.0, confidence, JUDGES_SHARE)
-    }
-
-    /// As `with_finders`, for a find whose size on the table is known to be a base's.
-    pub fn with_finders_on_table(&self, confidence: f32, find: &Proposal) -> f32 {
-        let ampleness = ((find.radius() - SMALLEST_PX) / (AMPLE_PX - SMALLEST_PX)).clamp(0.0, 1.0) as f32;
-        let share = SHARE_OF_THE_SMALLEST + ampleness * (JUDGES_SHARE - SHARE_OF_THE_SMALLEST);
-        blend(self.unit, confidence, share)
     }
 
     /// The finder has a say in whether it is a hull, since it cannot tell a team from a figure.
@@ -85,10 +62,6 @@ impl Opinion {
             _ => Miniature::Figure,
         }
     }
-}
-
-fn blend(judges: f32, finders: f32, judges_share: f32) -> f32 {
-    judges_share * judges + (1.0 - judges_share) * finders
 }
 
 #[cfg(test)]

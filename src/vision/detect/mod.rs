@@ -1,14 +1,16 @@
 //! Finds bases in a photo and fits their rims.
 //!
-//! The finder proposes bases and reads how far each place lies from a rim. The rim fit turns those readings into a
-//! footprint on the table, and the judge says whether it is a unit's. A scan and a click end in the same fit.
+//! The scout proposes places, and there the finder reads how far each point lies from a rim. The rim fit turns those
+//! readings into a footprint on the table, and the judge is asked about the doubtful. A scan and a click end in the same fit.
 
 mod apparent_size;
 mod background;
 mod blur;
 mod candidate;
 mod click;
-mod context_filter;
+mod closer;
+mod company;
+mod confidence;
 mod embedded;
 mod free_rim;
 mod height;
@@ -29,12 +31,13 @@ mod underfoot;
 mod view;
 
 pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
+pub use confidence::SURE;
 pub use free_rim::Groundwork;
-pub(super) use free_rim::{CloseLooks, FreeRim, rough_rims};
+pub(super) use free_rim::{FreeRim, rough_rims};
 pub use height::allowed_for_in;
 pub use progress::{Progress, Underway};
-pub use scan::{lesson, likenesses, scan, scan_after, scan_before_and_after_lesson, scan_near};
-pub use uncalibrated::{Sighted, scan_uncalibrated};
+pub use scan::{lesson, likenesses, scan, scan_before_and_after_lesson, scan_near, weigh_all};
+pub use uncalibrated::{Sighted, scan_uncalibrated, weigh_all_uncalibrated};
 
 use crate::table::{Base, BaseSpec, Lesson, Shape, Terrain};
 use crate::units::PixelPoint;
@@ -42,8 +45,24 @@ use crate::vision::calib::{Calibration, CalibrationError};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
 
-/// A proposal this strong earns a closer look.
-const WORTH_A_LOOK: f32 = 0.3;
+/// A proposal this strong earns a closer look: the scout's, and the finder's.
+const WORTH_SCOUTING: f32 = 0.3;
+const WORTH_A_LOOK: f32 = 0.25;
+
+/// The network that searches a photo, and the faintest proposal that is followed up.
+type Search = (&'static embedded::Network, f32);
+
+/// The players add a unit when it was missed, so its like are sought with more care.
+fn search(lessons: &[Lesson]) -> Search {
+    match lookalikes::are_sought(lessons) {
+        true => (&embedded::FINDER, lookalikes::FAINTEST_SOUGHT),
+        false => (&embedded::SCOUT, WORTH_SCOUTING),
+    }
+}
+
+fn faintest_find(lessons: &[Lesson]) -> f32 {
+    if lookalikes::are_sought(lessons) { lookalikes::FAINTEST_SOUGHT } else { WORTH_A_LOOK }
+}
 
 /// What is known about the table in a photo.
 #[derive(Clone, Debug)]
@@ -98,7 +117,7 @@ pub struct Detection {
     /// The centre of the footprint.
     pub px: PixelPoint,
     pub kind: Miniature,
-    /// From 0 to 1.
+    /// The chance that it is a base.
     pub confidence: f32,
     /// The size of its rim with none imposed, and the error of that radius.
     pub as_seen: size_prior::Estimate,
@@ -115,6 +134,13 @@ impl Detection {
         self.base.is_vehicle = (self.base.footprint.shape == Shape::Rect).then_some(kind == Miniature::Vehicle);
         Self { kind, ..self }
     }
+}
+
+/// A find with the terms that its confidence is made of, for fitting their weights.
+#[derive(serde::Serialize)]
+pub struct Weighed {
+    px: PixelPoint,
+    terms: confidence::Terms,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -139,9 +165,10 @@ impl From<CalibrationError> for DetectError {
 pub fn scan_and_fit(
     photo: &Photo,
     table: &TableKnowledge,
+    done: &Groundwork,
     clicks: &[PixelPoint],
 ) -> Result<(Vec<Base>, Fits), DetectError> {
-    let all = scan(photo, table)?;
+    let all = scan(photo, table, done)?;
     let fits = fit_clicks_among(photo, table, &all, clicks)?;
     Ok((all.iter().map(|found| found.base).collect(), fits))
 }

@@ -1,7 +1,7 @@
-//! Runs the finder. Its planes and channels are those of `models/network.py`.
+//! Runs the finder or the scout. Their planes and channels are those of `models/network.py`.
 
 use super::DetectError;
-use super::embedded::{self, failed};
+use super::embedded::{Network, failed};
 use super::view::View;
 use crate::units::PixelPoint;
 use nalgebra::{Matrix2, Vector2};
@@ -25,7 +25,8 @@ const RIM: usize = 12;
 const WALL: usize = 13;
 const ERROR: usize = 15;
 
-/// The network's answer for one view.
+/// A network's answer for one view. The scout's has no rims.
+#[derive(Clone)]
 pub struct Cells {
     pub view: View,
     pub columns: usize,
@@ -35,10 +36,15 @@ pub struct Cells {
 }
 
 /// `photo` and `empty` are what the view samples of each.
-pub fn run(view: View, photo: &[[f32; 3]], empty: Option<&[[f32; 3]]>) -> Result<Cells, DetectError> {
+pub fn run(
+    network: &Network,
+    view: View,
+    photo: &[[f32; 3]],
+    empty: Option<&[[f32; 3]]>,
+) -> Result<Cells, DetectError> {
     let [width, height] = view.size;
     let planes = Value::from_shape([1, PLANES, height, width], input_planes(photo, empty)).map_err(failed)?;
-    let answer = embedded::run(embedded::finder()?, planes)?;
+    let answer = network.run(planes)?;
     let ([_, _, rows, columns], channels) = answer.into_shape_vec().map_err(failed)?;
     Ok(Cells { view, columns, rows, channels })
 }
@@ -124,6 +130,7 @@ impl Cells {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::vision::detect::embedded::{FINDER, MOST_WAITING, SCOUT};
     use rayon::prelude::*;
     use std::cell::Cell;
 
@@ -133,8 +140,9 @@ mod tests {
         size: [usize; 2],
         photo: Vec<[f32; 3]>,
         empty: Vec<[f32; 3]>,
-        cells_alone: Vec<f32>,
-        cells_with_empty: Vec<f32>,
+        /// The cells for the photo alone, and with the empty table.
+        finder: [Vec<f32>; 2],
+        scout: [Vec<f32>; 2],
     }
 
     #[test]
@@ -142,19 +150,22 @@ mod tests {
         thread_local!(static BEGUN: Cell<usize> = const { Cell::new(0) });
         let view = View::over([0.0; 4], 1.0, 16.0);
         (0..400).into_par_iter().with_max_len(1).for_each(|_| {
-            assert!(BEGUN.replace(BEGUN.get() + 1) < embedded::MOST_WAITING);
-            run(view, &[[0.0; 3]; 32 * 32], None).unwrap();
+            assert!(BEGUN.replace(BEGUN.get() + 1) < MOST_WAITING);
+            run(&FINDER, view, &[[0.0; 3]; 32 * 32], None).unwrap();
             BEGUN.set(BEGUN.get() - 1);
         });
     }
 
     #[test]
-    fn the_network_answers_as_it_does_in_pytorch() {
+    fn the_networks_answer_as_they_do_in_pytorch() {
         let torch: Answers =
             serde_json::from_str(include_str!("../../../tests/fixtures/network/pytorch.json")).unwrap();
         let view = View { size: torch.size, ..View::over([0.0; 4], 1.0, 0.0) };
-        for (empty, expected) in [(None, &torch.cells_alone), (Some(&torch.empty[..]), &torch.cells_with_empty)] {
-            let cells = run(view, &torch.photo, empty).unwrap();
+        let cases = |network, [alone, with_empty]: [Vec<f32>; 2]| {
+            [(network, None, alone), (network, Some(&torch.empty[..]), with_empty)]
+        };
+        for (network, empty, expected) in [cases(&FINDER, torch.finder), cases(&SCOUT, torch.scout)].concat() {
+            let cells = run(network, view, &torch.photo, empty).unwrap();
             assert_eq!([cells.columns, cells.rows].map(|side| side * STRIDE as usize), torch.size);
             assert_eq!(cells.channels.len(), expected.len());
             for (ours, theirs) in cells.channels.iter().zip(expected) {

@@ -1,5 +1,6 @@
 //! How far a slow look at a photo has got, for another thread to show.
 
+use super::proposal::Proposal;
 use crate::units::PixelPoint;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,7 +9,7 @@ pub struct Underway {
     pub doing: &'static str,
     pub steps_done: usize,
     pub steps: usize,
-    /// The outline of each base that is sure so far.
+    /// The outline of each base that is plain to see so far.
     pub finds: Vec<Vec<PixelPoint>>,
 }
 
@@ -36,7 +37,7 @@ impl Progress {
         outcome
     }
 
-    pub(super) fn show(&self, finds: Vec<Vec<PixelPoint>>) {
-        self.lock().finds = finds;
+    pub(super) fn show<'a>(&self, finds: impl Iterator<Item = &'a Proposal>) {
+        self.lock().finds = finds.filter(|one| one.is_plain()).map(Proposal::outline).collect();
     }
 }

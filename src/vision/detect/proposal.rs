@@ -10,6 +10,7 @@ use nalgebra::{Matrix2, Rotation2, Vector2};
 use std::f64::consts::TAU;
 
 const FAINTEST: f32 = 0.1;
+const PLAIN: f32 = 0.65;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Proposal {
@@ -46,6 +47,11 @@ impl Proposal {
         (0..48).map(point).collect()
     }
 
+    /// Whether it can be shown, or give a rough scale, before it has been weighed.
+    pub fn is_plain(&self) -> bool {
+        self.score >= PLAIN
+    }
+
     pub fn px(&self) -> PixelPoint {
         PixelPoint::new(self.centre.x, self.centre.y)
     }
@@ -70,6 +76,11 @@ impl Proposal {
         self.reach_to(other).min(other.reach_to(self)) < 0.6 && self.size_misfit(other) < 0.4
     }
 
+    /// Then only one of the two can be a base.
+    pub fn lies_on(&self, other: &Self) -> bool {
+        self.reach_to(other).min(other.reach_to(self)) <= 1.0
+    }
+
     /// How far `other` is from the centre: 1 on the ellipse.
     pub fn reach_to(&self, other: &Self) -> f64 {
         self.ellipse.try_inverse().map_or(f64::INFINITY, |inverse| (inverse * (other.centre - self.centre)).norm())
@@ -92,6 +103,25 @@ impl Proposal {
         let same = |other: &Self| self.reach_to(other) < 0.6 && self.size_misfit(other) < 0.6;
         peaks(cells).into_iter().filter(same).max_by(|a, b| a.score.total_cmp(&b.score))
     }
+
+    /// What several views agree on. One that does not show it counts against its score.
+    pub fn as_agreed_in(&self, looks: &[Cells]) -> Option<Self> {
+        let opinions: Vec<Self> = looks.iter().filter_map(|cells| self.again_in(cells)).collect();
+        let score = opinions.iter().map(|one| one.score).sum::<f32>() / looks.len() as f32;
+        Some(Self { score, ..Self::mean(&opinions)? })
+    }
+}
+
+/// Of finds that clash, keeps the strongest. The strongest of all comes first.
+pub fn strongest<T>(mut finds: Vec<T>, strength: impl Fn(&T) -> f32, clash: impl Fn(&T, &T) -> bool) -> Vec<T> {
+    finds.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    let mut kept: Vec<T> = Vec::new();
+    for find in finds {
+        if !kept.iter().any(|other| clash(other, &find)) {
+            kept.push(find);
+        }
+    }
+    kept
 }
 
 /// One proposal for each peak of heat in the view's core.

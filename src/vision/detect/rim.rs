@@ -90,7 +90,7 @@ impl Evidence {
     /// the network's guess, and they err together.
     pub fn doubting_far_side(mut self, seen: &Perspective, height_in: f64) -> Self {
         for reading in &mut self.readings {
-            let (rim, distance) = (self.rough.nearest_on_rim(reading.at), self.rough.signed_distance(reading.at));
+            let (rim, distance) = self.rough.nearest_and_distance(reading.at);
             let outward = (self.per_pixel * normal(&self.rough, reading.at, rim, distance)).normalize();
             reading.error = reading.error.hypot(outward.dot(&seen.lean).max(0.0) * height_in * seen.pixels_per_inch);
         }
@@ -129,11 +129,11 @@ impl Evidence {
         for round_of_fit in 0.. {
             let (mut curvature, mut gradient) = (Matrix5::from_diagonal(&ties), ties.component_mul(&(now - first)));
             let (mut cost, mut misfit) = (0.5 * gradient.dot(&(now - first)), 0.0);
-            let shape = footprint(&now);
+            let (shape, turn) = (footprint(&now), now[2].sin_cos());
             // The first steps must reach readings that are still far off.
             let outlier = OUTLIER * (4.0 - f64::from(round_of_fit)).max(1.0);
             for reading in &self.readings {
-                let (residual, slopes) = self.residual(&shape, reading);
+                let (residual, slopes) = self.residual(&shape, turn, reading);
                 let weight = self.worth / (1.0 + (residual / outlier).powi(2));
                 curvature += slopes * slopes.transpose() * weight;
                 gradient += slopes * (weight * residual);
@@ -180,7 +180,7 @@ impl Evidence {
             for reading in &self.readings {
                 let own = inverse * Vector2::new(reading.at.x - at.x, reading.at.y - at.y);
                 let own = TablePoint::new(own.x, own.y);
-                let (rim, distance) = (unit.nearest_on_rim(own), unit.signed_distance(own));
+                let (rim, distance) = unit.nearest_and_distance(own);
                 let outward = inverse.transpose() * normal(&unit, own, rim, distance);
                 let inches_per_pixel = (self.per_pixel * outward).norm();
                 let residual = (distance / inches_per_pixel - reading.distance) / reading.error;
@@ -204,11 +204,10 @@ impl Evidence {
     }
 
     /// In units of the reading's error, with its slope against each parameter.
-    fn residual(&self, shape: &Footprint, reading: &Reading) -> (f64, Parameters) {
-        let (rim, distance) = (shape.nearest_on_rim(reading.at), shape.signed_distance(reading.at));
+    fn residual(&self, shape: &Footprint, (sin, cos): (f64, f64), reading: &Reading) -> (f64, Parameters) {
+        let (rim, distance) = shape.nearest_and_distance(reading.at);
         let arm = Vector2::new(rim.x - shape.at.x, rim.y - shape.at.y);
         let outward = normal(shape, reading.at, rim, distance);
-        let (sin, cos) = shape.angle_deg.to_radians().sin_cos();
         let stretch = |side: Vector2<f64>, index: usize| outward.dot(&side) * arm.dot(&side) / shape.size_in[index];
         let sides = [stretch(Vector2::new(cos, sin), 0), stretch(Vector2::new(-sin, cos), 1)];
         let sides = if shape.shape == Shape::Round { [0.5, 0.0] } else { sides };

@@ -1,36 +1,25 @@
 //! Finds every base on a calibrated table.
 
-use super::candidate::{self, Candidate, Care};
+use super::candidate::{self, Among, Candidate, Care, Find};
+use super::closer::Sighting;
+use super::confidence::{EVENS, FOUND};
+use super::embedded::FINDER;
 use super::judge::Opinion;
-use super::proposal::Proposal;
+use super::proposal::strongest;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
 use super::{
-    DetectError, Detection, Groundwork, TableKnowledge, WORTH_A_LOOK, context_filter, height, lookalikes, novelty,
+    DetectError, Detection, Groundwork, Search, TableKnowledge, Weighed, faintest_find, height, novelty, search,
     size_prior,
 };
-use crate::table::{Base, Footprint, Lesson, Likeness};
+use crate::table::{Base, Lesson, Likeness};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
-const SURE_AT_A_GLANCE: f32 = 0.65;
-const SURE_WITH_EMPTY: f32 = 0.75;
-const PLAINLY_SCENERY: f32 = 0.04;
-const BORNE_OUT: f32 = 0.5;
-
-/// A fitted base, with the judge's opinion if that was asked for.
-type Measured = (Detection, Option<Opinion>);
-
-pub fn scan(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, DetectError> {
-    Ok(convincing(&measure_all(photo, table)?, photo, table, &table.lessons))
-}
-
-/// As [`scan`], for a photo whose scale has just been found from its bases. The networks see only what that left out.
-pub fn scan_after(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
-    let candidates = done.looks.candidates(table);
-    show_the_sure(&candidates, table);
-    Ok(convincing(&measure(photo, table, &candidates, |_| true, done)?, photo, table, &table.lessons))
+/// `done` is what the networks said of this photo while its scale was found, if it was.
+pub fn scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
+    Ok(likely(&measure_all(photo, table, done)?, photo, table, &table.lessons))
 }
 
 /// The bases whose centres are within `reach_in` of any of `places`.
@@ -40,15 +29,24 @@ pub fn scan_near(
     places: &[TablePoint],
     reach_in: f64,
 ) -> Result<Vec<Detection>, DetectError> {
-    let candidates = candidate::propose(photo, table, &tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH))?;
     let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
-    Ok(convincing(&measure(photo, table, &candidates, is_near, &Groundwork::default())?, photo, table, &table.lessons))
+    let views = tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH);
+    let sightings = candidate::sight(photo, table, &views, search_on(table), 0, |_| true)?;
+    Ok(likely(&measure(photo, table, &sightings, is_near)?, photo, table, &table.lessons))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
 pub fn scan_before_and_after_lesson(photo: &Photo, table: &TableKnowledge) -> Result<[Vec<Detection>; 2], DetectError> {
-    let (measured, count) = (measure_all(photo, table)?, table.lessons.len());
-    Ok([count.saturating_sub(1), count].map(|count| convincing(&measured, photo, table, &table.lessons[..count])))
+    let (measured, count) = (measure_all(photo, table, &Groundwork::default())?, table.lessons.len());
+    Ok([count.saturating_sub(1), count].map(|count| likely(&measured, photo, table, &table.lessons[..count])))
+}
+
+/// Every find, however unlikely, with the judge's word.
+pub fn weigh_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Weighed>, DetectError> {
+    let judged = |find: Find| if find.cues.opinion.is_some() { Ok(find) } else { find.judged(photo) };
+    let all =
+        measure_all(photo, table, &Groundwork::default())?.into_par_iter().map(judged).collect::<Result<_, _>>()?;
+    Ok(apart(all).iter().map(|find| Weighed { px: find.found.px, terms: find.cues.terms() }).collect())
 }
 
 /// What to learn from the players' word that `base` is a unit, or is not; and whether the judge takes it for one.
@@ -59,7 +57,7 @@ pub fn lesson(
     is_unit: bool,
 ) -> Result<Option<(Lesson, bool)>, DetectError> {
     let opinion = Opinion::of_base(photo, calibration, base)?;
-    Ok(opinion.map(|Opinion { likeness, unit, .. }| (Lesson { is_unit, likeness }, unit >= BORNE_OUT)))
+    Ok(opinion.map(|Opinion { likeness, unit, .. }| (Lesson { is_unit, likeness }, unit >= EVENS)))
 }
 
 /// How each of them looks.
@@ -68,95 +66,66 @@ pub fn likenesses(photo: &Photo, calibration: &Calibration, bases: &[Base]) -> R
     opinions.map(|opinion| Ok(opinion?.likeness)).collect()
 }
 
-fn measure_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Measured>, DetectError> {
-    let candidates = candidate::propose(photo, table, &novelty::views_to_scan(photo, table))?;
-    show_the_sure(&candidates, table);
-    measure(photo, table, &candidates, |_| true, &Groundwork::default())
+fn measure_all(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Find>, DetectError> {
+    // Those looks were taken with no empty table and no example.
+    if let Some(sightings) = done.sightings().filter(|_| table.empty.is_none() && table.lessons.is_empty()) {
+        return measure(photo, table, sightings, |_| true);
+    }
+    let sightings = candidate::sight(photo, table, &novelty::views_to_scan(photo, table), search_on(table), 0, |at| {
+        is_on(table, at)
+    })?;
+    measure(photo, table, &sightings, |_| true)
 }
 
-fn show_the_sure(candidates: &[Candidate], table: &TableKnowledge) {
-    let sure = candidates.iter().filter(|one| one.score >= SURE_AT_A_GLANCE);
-    table.progress.show(sure.map(|one| one.proposal.outline()).collect());
+/// With no empty table to compare with, the scout misses an army that matches the mat in a webcam's soft picture.
+fn search_on(table: &TableKnowledge) -> Search {
+    if table.empty.is_some() { search(&table.lessons) } else { (&FINDER, faintest_find(&table.lessons)) }
+}
+
+fn is_on(table: &TableKnowledge, at: TablePoint) -> bool {
+    let [width, depth] = table.calibration.size_in();
+    (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y)
 }
 
 fn measure(
     photo: &Photo,
     table: &TableKnowledge,
-    candidates: &[Candidate],
+    sightings: &[Sighting],
     wanted: impl Fn(TablePoint) -> bool,
-    done: &Groundwork,
-) -> Result<Vec<Measured>, DetectError> {
-    let [width, depth] = table.calibration.size_in();
-    let on_table = |at: TablePoint| (-0.25..width + 0.25).contains(&at.x) && (-0.25..depth + 0.25).contains(&at.y);
-    let faintest = if lookalikes::are_sought(&table.lessons) { lookalikes::FAINTEST_SOUGHT } else { WORTH_A_LOOK };
-    let is_chosen = |one: &&Candidate| one.score >= faintest && on_table(one.footprint.at) && wanted(one.footprint.at);
-    let chosen: Vec<&Candidate> = candidates.iter().filter(is_chosen).collect();
+) -> Result<Vec<Find>, DetectError> {
+    table.progress.show(sightings.iter().map(|it| &it.proposal));
+    let (all, mut chosen): (Vec<_>, Vec<_>) =
+        sightings.iter().filter_map(|it| Candidate::place(it.proposal, table).map(|one| (one, (one, it)))).unzip();
+    let faintest = faintest_find(&table.lessons);
+    chosen.retain(|(one, _)| {
+        one.proposal.score >= faintest && is_on(table, one.footprint.at) && wanted(one.footprint.at)
+    });
     table.progress.begin("Fitting each rim", chosen.len());
-    let measure = |&one: &&Candidate| {
-        let found = table.progress.step(match done.looks_at(one) {
-            Some(cells) => Ok(one.fit(cells, table, candidates, &[])),
-            None => one.measure(photo, table, candidates, &[], Care::AsNeeded),
-        })?;
-        Ok(found
-            .filter(|found| found.confidence >= faintest)
-            .map(|found| (one.proposal.kinds[3], one.softened(found, photo))))
+    let among = Among::new(photo, &all, &[]);
+    let measure = |(one, sighting): &(Candidate, &Sighting)| {
+        let find = one.measure(photo, table, &among, sighting.looks.clone(), Care::AsNeeded)?;
+        let is_judged = |find: &Find| !table.lessons.is_empty() || find.cues.needs_the_judge();
+        table.progress.step(find.map(|find| if is_judged(&find) { find.judged(photo) } else { Ok(find) }).transpose())
     };
-    let fitted: Vec<_> =
-        chosen.par_iter().map(measure).collect::<Result<Vec<_>, DetectError>>()?.into_iter().flatten().collect();
-    // The empty table tells scenery from troops better and sooner than the judge, unless the scenery has moved since.
-    let is_all_judged = table.empty.is_none() || !table.lessons.is_empty();
-    let reported = context_filter::convincing(&Vec::from_iter(fitted.iter().map(|it| it.1)), true);
-    let is_doubted =
-        |found: &Detection| is_all_judged || (found.confidence < SURE_WITH_EMPTY && reported.contains(found));
-    table.progress.begin("Judging each find", fitted.len());
-    let judge = |&(hull, found): &(f64, Detection)| {
-        table.progress.step(if is_doubted(&found) {
-            judged(photo, table, hull, found, done)
-        } else {
-            Ok((found, None))
-        })
-    };
-    fitted.par_iter().map(judge).collect()
+    chosen.par_iter().map(measure).filter_map(Result::transpose).collect()
 }
 
-/// `hull` is the finder's chance that it is one.
-fn judged(
-    photo: &Photo,
-    table: &TableKnowledge,
-    hull: f64,
-    found: Detection,
-    done: &Groundwork,
-) -> Result<Measured, DetectError> {
-    let Some(find) = Proposal::of_base(&found.base, &table.calibration) else {
-        return Ok((found, None));
-    };
-    let opinion = done.opinion_of(&find).map_or_else(|| Opinion::of(photo, &find), Ok)?;
-    let confidence = match table.empty {
-        None => opinion.with_finders_on_table(found.confidence, &find),
-        Some(_) if opinion.unit < PLAINLY_SCENERY => opinion.with_finders(found.confidence),
-        Some(_) => found.confidence,
-    };
-    Ok((Detection { confidence, ..found.of_kind(opinion.kind(hull)) }, Some(opinion)))
+fn apart(finds: Vec<Find>) -> Vec<Find> {
+    let clash = |a: &Find, b: &Find| candidate::clash(&a.found.base.footprint, &b.found.base.footprint);
+    strongest(finds, |find| find.found.confidence, clash)
 }
 
-fn convincing(measured: &[Measured], photo: &Photo, table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
-    let taught = |(found, opinion): &Measured| {
-        let Some(Opinion { likeness, .. }) = opinion else { return *found };
-        let mine = found.base.footprint;
-        let is_peer = |other: &Footprint| {
-            !other.overlaps_centre(&mine) && (other.outer_radius() / mine.outer_radius()).ln().abs() < 0.3
-        };
-        let peers = measured.iter().filter(|(other, _)| is_peer(&other.base.footprint));
-        let peers = peers.filter_map(|(other, opinion)| Some((other.confidence, &opinion.as_ref()?.likeness)));
-        let confidence = lookalikes::among_peers(found.confidence, likeness, peers);
-        let taught = lookalikes::as_taught(confidence, likeness, lessons);
+fn likely(measured: &[Find], photo: &Photo, table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
+    // Such an army is faint to the finder too. Within a table's edges there is no room to be mistaken for it.
+    let least = if table.empty.is_none() && table.calibration.has_table_edges() { EVENS } else { FOUND };
+    let taught = |find: &Find| {
+        let (taught, at) = (find.cues.chance_as_taught(lessons), find.found.base.footprint.at);
         // A tree's foot may look like a base that the players added, so in scenery a find must stand by itself.
-        let is_in_scenery = table.terrain.pieces().iter().any(|it| it.kind.is_cluttered() && it.contains(mine.at));
-        Detection { confidence: if is_in_scenery { taught.min(confidence) } else { taught }, ..*found }
+        let is_in_scenery = table.terrain.pieces().iter().any(|it| it.kind.is_cluttered() && it.contains(at));
+        let confidence = if is_in_scenery { taught.min(find.found.confidence) } else { taught };
+        (confidence >= least).then(|| Find { found: Detection { confidence, ..find.found }, cues: find.cues.clone() })
     };
-    let found = measured.iter().map(taught).collect();
-    let found = candidate::strongest_apart(found, |one: &Detection| (one.base.footprint, one.confidence));
-    let mut found = context_filter::convincing(&found, table.empty.is_some());
+    let mut found: Vec<_> = apart(measured.iter().filter_map(taught).collect()).iter().map(|find| find.found).collect();
     size_prior::share_sizes(&mut found, &table.bases);
     found.sort_by(|a, b| a.px.y.total_cmp(&b.px.y));
     let others = found.clone();

@@ -1,32 +1,31 @@
 //! Finds bases in a photo of unknown scale, by looking at it at every scale.
 
+use super::closer::{self, Sighting, Subject};
+use super::company::Company;
+use super::confidence::{Cues, FOUND, Size};
+use super::embedded::{FINDER, Network};
 use super::judge::Opinion;
-use super::network;
-use super::proposal::{self, Proposal};
+use super::network::{self, Cells};
+use super::proposal::{self, Proposal, strongest};
 use super::view::View;
-use super::{DetectError, Example, Miniature, Progress, apparent_size, check_inside, lookalikes};
+use super::{
+    DetectError, Example, Miniature, Progress, Weighed, apparent_size, check_inside, faintest_find, search, tiling,
+};
 use crate::table::Lesson;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
 /// The photo's longer side at each scale, in view pixels. Each answers for bases of about `RADII_PX`.
-pub const LONGER_SIDES: [f64; 3] = [380.0, 760.0, 1520.0];
+const LONGER_SIDES: [f64; 3] = [380.0, 760.0, 1520.0];
 const RADII_PX: std::ops::Range<f64> = 7.0..34.0;
 /// At so many view pixels to the inch even the smallest bases show, and a closer look would show only their details.
 const AMPLE_PIXELS_PER_INCH: f64 = 24.0;
-/// At the last scale, so many of the finds that are smaller than this get a look of their own, at the second radius.
-const MOST_ENLARGED: usize = 40;
-const SMALL_RADIUS_PX: f64 = 10.0;
-const ENLARGED_RADIUS_PX: f64 = 14.0;
 const TILE_PX: f64 = 800.0;
-const WORTH_JUDGING: f32 = 0.28;
-/// The judge takes most of the time.
-const MOST_JUDGED: usize = 140;
-/// Single figures are the easiest to be sure of, so a doubtful one is seldom real.
-const FIGURE_FOUND: f32 = 0.66;
-const OTHERS_FOUND: f32 = 0.56;
-pub const SURE: f32 = 0.75;
+/// Around a find in its two looks. The second is for the doubtful, and shows more of what they stand among.
+const MARGINS_PX: [f64; 2] = [10.0, 28.0];
+/// At each scale. It bounds the time that a photo of gravel can take.
+const MOST_LOOKED_AT: usize = 100;
 
 /// A base whose place on a table is unknown.
 #[derive(Clone, Debug)]
@@ -36,141 +35,170 @@ pub struct Sighted {
     pub outline: Vec<PixelPoint>,
     pub radius_px: f64,
     pub kind: Miniature,
+    /// The chance that it is a base.
     pub confidence: f32,
 }
 
-type Judged = (Proposal, Opinion);
+impl Sighted {
+    fn of(find: &Proposal, opinion: Option<&Opinion>, confidence: f32) -> Self {
+        let by_shape = if find.kinds[3] > 0.5 { Miniature::Vehicle } else { Miniature::Figure };
+        let kind = opinion.map_or(by_shape, |opinion| opinion.kind(find.kinds[3]));
+        Self { px: find.px(), outline: find.outline(), radius_px: find.radius(), kind, confidence }
+    }
+}
 
 pub fn scan_uncalibrated(photo: &Photo, examples: &[Example]) -> Result<Vec<Sighted>, DetectError> {
-    examples.iter().try_for_each(|example| check_inside(photo, example.click))?;
-    let all_are_large = |sure: &[Proposal], step: f64| {
-        sure.len() >= 3 && sure.iter().all(|one| apparent_size::implied_scale(one) / step > AMPLE_PIXELS_PER_INCH)
-    };
-    let progress = &Progress::default();
-    let mut proposals = propose(photo, all_are_large, progress)?;
-    let mut lessons = Vec::new();
+    let (mut lessons, mut clicked, mut found) = (Vec::new(), Vec::new(), Vec::new());
     for &Example { click, is_unit } in examples {
-        // A click may be on the figure or the turret, above the footprint.
-        let claim = |one: &Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
-        let clicked = proposals.iter_mut().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
-        let clicked = clicked.ok_or(DetectError::NoBase(click))?;
-        lessons.push(Lesson { is_unit, likeness: Opinion::of(photo, clicked)?.likeness });
+        let one = under(photo, click)?;
+        let opinion = Opinion::of(photo, &one)?;
+        found.extend(is_unit.then(|| Sighted::of(&one, Some(&opinion), 1.0)));
+        lessons.push(Lesson { is_unit, likeness: opinion.likeness });
         // The player's word stands for the finder's, and so vouches for its size too.
-        clicked.score = f32::from(is_unit);
+        clicked.push(Proposal { score: f32::from(is_unit), ..one });
     }
-    let sighted = |(one, opinion): Judged| Sighted {
-        px: one.px(),
-        outline: one.outline(),
-        radius_px: one.radius(),
-        kind: opinion.kind(one.kinds[3]),
-        confidence: one.score,
+    let finds = weigh(photo, sight(photo, &lessons, MOST_LOOKED_AT, are_all_large, &Progress::default())?, &clicked)?;
+    let is_contested =
+        |one: &Cues| finds.iter().filter(|other| other.find.lies_on(&one.find) && other.chance() > FOUND).count() > 1;
+    // With no scale, only the judge can tell a team's stand from one man's square base.
+    let may_be_a_stand = |one: &Cues| one.find.kinds[1] + one.find.kinds[2] > 0.5;
+    let is_judged = |one: &Cues| {
+        !lessons.is_empty()
+            || one.needs_the_judge()
+            || (one.chance() > FOUND && (may_be_a_stand(one) || is_contested(one)))
     };
-    Ok(convincing(photo, proposals, MOST_JUDGED, &lessons, progress)?.into_iter().map(sighted).collect())
-}
-
-/// Looks ever closer until the sure finds are enough, at so many of the photo's pixels to one of the view's.
-/// Rival accounts of one place are all kept.
-pub fn propose(
-    photo: &Photo,
-    are_enough: impl Fn(&[Proposal], f64) -> bool,
-    progress: &Progress,
-) -> Result<Vec<Proposal>, DetectError> {
-    let longer_side = f64::from(photo.pixels.width().max(photo.pixels.height()));
-    let steps = LONGER_SIDES.map(|side| longer_side / side);
-    progress.begin("Looking for bases", steps.iter().map(|&step| tiles(photo, step).len()).sum());
-    let mut proposals: Vec<Proposal> = Vec::new();
-    for (level, step) in steps.into_iter().enumerate() {
-        let suits = |one: &Proposal| {
-            let radius = one.radius() / step;
-            (radius > RADII_PX.start || level == steps.len() - 1) && (radius < RADII_PX.end || level == 0)
-        };
-        let look = |view: View| progress.step(network::run(view, &view.sample(&photo.pixels), None));
-        let looks = tiles(photo, step).into_par_iter().map(look).collect::<Result<Vec<_>, _>>()?;
-        let found: Vec<Proposal> = looks.iter().flat_map(proposal::peaks).filter(suits).collect();
-        let is_small = |one: &Proposal| level == steps.len() - 1 && one.radius() / step < SMALL_RADIUS_PX;
-        let (small, plain): (Vec<_>, Vec<_>) = found.into_iter().partition(is_small);
-        proposals.extend(plain.into_iter().chain(enlarged(photo, small)?));
-        let sure = strongest_apart(proposals.iter().filter(|one| one.score >= SURE).copied().collect(), |one| one);
-        progress.show(sure.iter().map(Proposal::outline).collect());
-        // Enlarging much more than twice shows nothing new.
-        if are_enough(&sure, step) || step < 0.8 {
-            break;
+    for one in apart(judged(photo, &finds, is_judged)?, &lessons) {
+        let chance = one.chance_as_taught(&lessons);
+        if chance >= FOUND && !clicked.iter().any(|it| it.lies_on(&one.find)) {
+            found.push(Sighted::of(&one.find, one.opinion.as_ref(), chance));
         }
     }
-    Ok(strongest(proposals, |one| one, Proposal::is_same_as))
-}
-
-/// Those that the judge, their sizes and their likenesses bear out, the surest first.
-pub fn convincing(
-    photo: &Photo,
-    mut proposals: Vec<Proposal>,
-    most_judged: usize,
-    lessons: &[Lesson],
-    progress: &Progress,
-) -> Result<Vec<Judged>, DetectError> {
-    let (faintest, most_judged) = match lookalikes::are_sought(lessons) {
-        true => (lookalikes::FAINTEST_SOUGHT, 2 * most_judged),
-        false => (WORTH_JUDGING, most_judged),
-    };
-    proposals.retain(|one| one.score >= faintest);
-    let witnesses = strongest_apart(proposals.clone(), |one| one);
-    let mut ranked: Vec<_> =
-        proposals.iter().map(|one| (one.score * apparent_size::fitness(one, &witnesses), one)).collect();
-    ranked.retain(|(promise, _)| *promise >= faintest);
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.truncate(most_judged);
-
-    progress.begin("Checking each find", ranked.len());
-    let judge = |&(_, one): &(f32, &Proposal)| {
-        let opinion = progress.step(Opinion::of(photo, one))?;
-        Ok((Proposal { score: opinion.with_finders(one.score), ..*one }, opinion))
-    };
-    let leaders = strongest_apart(ranked.clone(), |(_, one)| one);
-    let mut judged: Vec<Judged> = leaders.par_iter().map(judge).collect::<Result<_, DetectError>>()?;
-    // A rival account of a place is judged only if the judge's best word could make it win.
-    let may_win = |&&(_, rival): &&(f32, &Proposal)| {
-        let beats_it = |(leader, _): &Judged| {
-            lie_on_one_another(leader, rival)
-                && leader.score * apparent_size::fitness(leader, &witnesses) > Opinion::at_best(rival.score)
-        };
-        !leaders.iter().any(|(_, leader)| std::ptr::eq(*leader, rival))
-            && (!lessons.is_empty() || !judged.iter().any(beats_it))
-    };
-    let rivals: Vec<Judged> = ranked.par_iter().filter(may_win).map(judge).collect::<Result<_, DetectError>>()?;
-    judged.extend(rivals);
-
-    let witnesses = strongest_apart(judged.iter().map(|(one, _)| *one).collect(), |one| one);
-    judged.iter_mut().for_each(|(one, _)| one.score *= apparent_size::fitness(one, &witnesses));
-    let peers = strongest_apart(judged.clone(), |(one, _)| one);
-    for (one, Opinion { likeness, .. }) in &mut judged {
-        let alike = peers.iter().filter(|(other, _)| other.reach_to(one) > 1.0 && other.size_misfit(one) < 0.5);
-        let score = lookalikes::among_peers(one.score, likeness, alike.map(|(other, it)| (other.score, &it.likeness)));
-        one.score = lookalikes::as_taught(score, likeness, lessons);
-    }
-    let mut found = strongest_apart(judged, |(one, _)| one);
-    found.retain(|(one, opinion)| {
-        one.score >= if opinion.kind(one.kinds[3]) == Miniature::Figure { FIGURE_FOUND } else { OTHERS_FOUND }
-    });
-    progress.show(found.iter().map(|(one, _)| one.outline()).collect());
     Ok(found)
 }
 
-/// The far end of a table, or a whole one from across the room.
-fn enlarged(photo: &Photo, mut small: Vec<Proposal>) -> Result<Vec<Proposal>, DetectError> {
-    small.retain(|one| one.score >= WORTH_JUDGING);
-    small.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let look = |one: &Proposal| {
-        let view = View::over(
-            [one.centre.x, one.centre.y, one.centre.x, one.centre.y],
-            one.radius() / ENLARGED_RADIUS_PX,
-            40.0,
-        );
-        let view = View { core: super::tiling::bounds(one.outline()), ..view };
-        Ok(one.again_in(&network::run(view, &view.sample(&photo.pixels), None)?))
+/// Every find, however unlikely, with the judge's word.
+pub fn weigh_all_uncalibrated(photo: &Photo) -> Result<Vec<Weighed>, DetectError> {
+    let sightings = sight(photo, &[], MOST_LOOKED_AT, are_all_large, &Progress::default())?;
+    let all = apart(judged(photo, &weigh(photo, sightings, &[])?, |_| true)?, &[]);
+    Ok(all.iter().map(|one| Weighed { px: one.find.px(), terms: one.terms() }).collect())
+}
+
+fn are_all_large(plain: &[Proposal], step: f64) -> bool {
+    plain.len() >= 3 && plain.iter().all(|one| apparent_size::implied_scale(one) / step > AMPLE_PIXELS_PER_INCH)
+}
+
+/// The proposal that best explains a click, which may be on the figure or the turret, above the footprint.
+fn under(photo: &Photo, click: PixelPoint) -> Result<Proposal, DetectError> {
+    check_inside(photo, click)?;
+    let mut near = Vec::new();
+    for (level, step) in steps(photo).into_iter().enumerate() {
+        let reach = 1.5 * RADII_PX.end * step;
+        let view = View::over([click.x - reach, click.y - reach, click.x + reach, click.y + reach], step, RADII_PX.end);
+        near.extend(proposal::peaks(&look(&FINDER, view, photo)?).into_iter().filter(|one| suits(one, level, step)));
+    }
+    let claim = |one: &Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
+    let best = near.into_iter().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
+    best.ok_or(DetectError::NoBase(click))
+}
+
+/// The photo's pixels to one of the view's, at each scale.
+pub fn steps(photo: &Photo) -> [f64; 3] {
+    LONGER_SIDES.map(|side| f64::from(photo.pixels.width().max(photo.pixels.height())) / side)
+}
+
+fn suits(one: &Proposal, level: usize, step: f64) -> bool {
+    let radius = one.radius() / step;
+    (radius > RADII_PX.start || level == LONGER_SIDES.len() - 1) && (radius < RADII_PX.end || level == 0)
+}
+
+/// Searches ever closer, and follows up the `most` promising at each step, until the plain finds are enough.
+/// Rival accounts of one place are all kept.
+pub fn sight(
+    photo: &Photo,
+    lessons: &[Lesson],
+    most: usize,
+    are_enough: impl Fn(&[Proposal], f64) -> bool,
+    progress: &Progress,
+) -> Result<Vec<Sighting>, DetectError> {
+    let ((network, faintest), mut seen) = (search(lessons), Vec::<Sighting>::new());
+    for (level, step) in steps(photo).into_iter().enumerate() {
+        let tiles = tiles(photo, step);
+        progress.begin("Looking for bases", tiles.len());
+        let peaks = |view| progress.step(look(network, view, photo)).map(|cells| proposal::peaks(&cells));
+        let scouted: Vec<Vec<Proposal>> = tiles.into_par_iter().map(peaks).collect::<Result<_, _>>()?;
+
+        let known = witnesses(seen.iter().map(|it| it.proposal));
+        let is_new = |one: &Proposal| !seen.iter().any(|it| it.proposal.is_same_as(one));
+        let promise =
+            |one: Proposal| Proposal { score: one.score * (-apparent_size::misfit(&one, &known)).exp() as f32, ..one };
+        let scouted = scouted.into_iter().flatten().filter(|one| one.score >= faintest && suits(one, level, step));
+        let promising = scouted.map(promise).filter(|one| one.score >= faintest && is_new(one));
+        let mut promising = strongest(promising.collect(), |one| one.score, Proposal::is_same_as);
+        promising.truncate(most);
+
+        seen.extend(closer::sightings(&promising, |one| look_closer(photo, one, 0).map(Some), progress)?);
+        seen = strongest(seen, |it| it.proposal.score, |a, b| a.proposal.is_same_as(&b.proposal));
+        let plain = witnesses(seen.iter().map(|it| it.proposal).filter(Proposal::is_plain));
+        progress.show(plain.iter());
+        // Enlarging much more than twice shows nothing new.
+        if are_enough(&plain, step) || step < 0.8 {
+            break;
+        }
+    }
+    seen.retain(|it| it.proposal.score >= faintest_find(lessons));
+    Ok(seen)
+}
+
+/// What is known of each before the judge is asked. The doubtful get a second look.
+fn weigh(photo: &Photo, sightings: Vec<Sighting>, clicked: &[Proposal]) -> Result<Vec<Cues>, DetectError> {
+    let all = witnesses(sightings.iter().map(|it| it.proposal).chain(clicked.iter().copied()));
+    let company = Company::of(photo, all.iter().copied());
+    let cues = |find| Cues::of(photo, find, &company, Size::NoScale, apparent_size::misfit(&find, &all), false);
+    let weigh = |Sighting { proposal, mut looks }| {
+        if !cues(proposal).is_settled() {
+            looks.push(look_closer(photo, &proposal, 1)?);
+        }
+        Ok(proposal.as_agreed_in(&looks).map(cues))
     };
-    let again: Vec<Option<Proposal>> =
-        small.par_iter().take(MOST_ENLARGED).map(look).collect::<Result<_, DetectError>>()?;
-    Ok(again.into_iter().flatten().collect())
+    sightings.into_par_iter().map(weigh).filter_map(Result::transpose).collect()
+}
+
+fn judged(photo: &Photo, finds: &[Cues], is_judged: impl Fn(&Cues) -> bool + Sync) -> Result<Vec<Cues>, DetectError> {
+    let judge = |one: &Cues| {
+        let mut cues = one.clone();
+        if is_judged(one) {
+            cues.judge(photo)?;
+        }
+        Ok(cues)
+    };
+    finds.par_iter().map(judge).collect()
+}
+
+/// The likeliest comes first.
+fn apart(finds: Vec<Cues>, lessons: &[Lesson]) -> Vec<Cues> {
+    strongest(finds, |one| one.chance_as_taught(lessons), |a, b| a.find.lies_on(&b.find))
+}
+
+pub fn witnesses(finds: impl Iterator<Item = Proposal>) -> Vec<Proposal> {
+    strongest(finds.collect(), |one| one.score, Proposal::lies_on)
+}
+
+fn look(network: &Network, view: View, photo: &Photo) -> Result<Cells, DetectError> {
+    network::run(network, view, &view.sample(&photo.pixels), None)
+}
+
+/// No rim is read from these looks, so the larger kinds are seen from farther off, which is quicker.
+fn look_closer(photo: &Photo, one: &Proposal, which: usize) -> Result<Cells, DetectError> {
+    let (region, pixels_per_inch) =
+        (tiling::bounds(one.outline()), (2.0 * one.radius() * apparent_size::implied_scale(one)).sqrt());
+    let subject = Subject {
+        region,
+        long_in: 2.0 * one.radius() / pixels_per_inch,
+        pixels_per_inch,
+        is_from_above: false,
+        margin_px: MARGINS_PX[which],
+    };
+    look(&FINDER, subject.view(which), photo)
 }
 
 fn tiles(photo: &Photo, step: f64) -> Vec<View> {
@@ -183,29 +211,4 @@ fn tiles(photo: &Photo, step: f64) -> Vec<View> {
         View::over(core, step, if across * down > 1.0 { 24.0 } else { 8.0 })
     };
     (0..(across * down) as u32).map(tile).collect()
-}
-
-/// Of finds that lie on one another, keeps the strongest.
-fn strongest_apart<T>(finds: Vec<T>, proposal: impl Fn(&T) -> &Proposal) -> Vec<T> {
-    strongest(finds, proposal, lie_on_one_another)
-}
-
-fn lie_on_one_another(a: &Proposal, b: &Proposal) -> bool {
-    a.reach_to(b).min(b.reach_to(a)) <= 1.0
-}
-
-/// The strongest of all comes first.
-fn strongest<T>(
-    mut finds: Vec<T>,
-    proposal: impl Fn(&T) -> &Proposal,
-    clash: impl Fn(&Proposal, &Proposal) -> bool,
-) -> Vec<T> {
-    finds.sort_by(|a, b| proposal(b).score.total_cmp(&proposal(a).score));
-    let mut kept: Vec<T> = Vec::new();
-    for find in finds {
-        if !kept.iter().any(|other| clash(proposal(other), proposal(&find))) {
-            kept.push(find);
-        }
-    }
-    kept
 }

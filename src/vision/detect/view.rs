@@ -2,10 +2,12 @@
 
 use crate::units::PixelPoint;
 use image::RgbImage;
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// The network halves its input four times.
 const SIDE_MULTIPLE: usize = 16;
+const LEAST_ROWS_FOR_A_THREAD: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct View {
@@ -49,15 +51,25 @@ impl View {
         (left - slack..right + slack).contains(&pixel.x) && (top - slack..bottom + slack).contains(&pixel.y)
     }
 
+    /// Whether it shows `region` and `margin` view pixels around it.
+    pub fn holds(&self, region: [f64; 4], margin: f64) -> bool {
+        (0..4).all(|side| {
+            let at = (region[side] - [self.origin.x, self.origin.y][side % 2]) / self.step[side % 2];
+            (margin..self.size[side % 2] as f64 - margin).contains(&at)
+        })
+    }
+
     /// Rows of RGB values. The photo's edge pixels go on beyond it.
     pub fn sample(&self, photo: &RgbImage) -> Vec<[f32; 3]> {
         let columns = taps(self.origin.x, self.step[0], self.size[0], photo.width() as usize);
         let rows = taps(self.origin.y, self.step[1], self.size[1], photo.height() as usize);
         let left = columns.iter().map(|(span, _)| span.start).min().unwrap_or(0);
         let right = columns.iter().map(|(span, _)| span.end).max().unwrap_or(0);
-        let (stride, mut line) = (3 * photo.width() as usize, vec![0.0_f32; 3 * (right - left)]);
-        let mut sampled = Vec::with_capacity(self.size[0] * self.size[1]);
-        for (span, weights) in rows {
+        let stride = 3 * photo.width() as usize;
+        let mut sampled = vec![[0.0; 3]; self.size[0] * self.size[1]];
+        let each_row = sampled.par_chunks_mut(self.size[0]).zip(rows).with_min_len(LEAST_ROWS_FOR_A_THREAD);
+        let new_line = || vec![0.0_f32; 3 * (right - left)];
+        each_row.for_each_init(new_line, |line, (pixels, (span, weights))| {
             line.fill(0.0);
             for (row, weight) in span.zip(weights) {
                 for (sum, &value) in line.iter_mut().zip(&photo.as_raw()[row * stride + 3 * left..]) {
@@ -65,11 +77,12 @@ impl View {
                 }
             }
             let (line, _) = line.as_chunks::<3>();
-            sampled.extend(columns.iter().map(|(span, weights)| {
+            for (pixel, (span, weights)) in pixels.iter_mut().zip(&columns) {
                 let weighted = line[span.start - left..].iter().zip(weights);
-                weighted.fold([0.0; 3], |[r, g, b], (rgb, w)| [r + w * rgb[0], g + w * rgb[1], b + w * rgb[2]])
-            }));
-        }
+                *pixel =
+                    weighted.fold([0.0; 3], |[r, g, b], (rgb, w)| [r + w * rgb[0], g + w * rgb[1], b + w * rgb[2]]);
+            }
+        });
         sampled
     }
 }

@@ -96,7 +96,7 @@ pub fn are_blurred(rims: &[FreeRim]) -> bool {
 
 /// Some camera makes a few scraps of any scenery one size, so the rims that gave the scale must look like bases too.
 pub fn are_bases(photo: &Photo, mut rulers: Vec<FreeRim>) -> Result<bool, DetectError> {
-    rulers.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    rulers.sort_by(|a, b| b.clarity.total_cmp(&a.clarity));
     let convincing = rulers.iter().take(MOST_TRIED).map(|rim| rim.is_convincing(photo));
     let bases: Vec<bool> =
         convincing.filter(|it| !matches!(it, Ok(false))).take(LEAST_BASES).collect::<Result<_, _>>()?;

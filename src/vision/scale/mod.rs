@@ -24,11 +24,12 @@ use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::framing::Framing;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
-use crate::vision::detect::{self, CloseLooks, Groundwork, Progress, TableKnowledge};
+use crate::vision::detect::{self, Groundwork, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use model::Known;
 use outcome::Outcome;
 use rectangle::Corners;
+use search::Effort;
 use sheet_faults::Fault;
 
 /// A rectangle that gives ranges to this share needs no search for bases to start from.
@@ -67,7 +68,7 @@ pub fn calibrate(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<
     Ok(calibrate_for_a_scan(photo, rulers, progress)?.0)
 }
 
-/// With what [`detect::scan_after`] can use again.
+/// With what [`detect::scan`] can use again.
 pub fn calibrate_for_a_scan(
     photo: &Photo,
     rulers: &Rulers,
@@ -80,16 +81,16 @@ pub fn calibrate_for_a_scan(
         progress: progress.clone(),
         ..TableKnowledge::new(outcome.calibration.clone())
     };
-    let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[]).ok());
+    let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[], Effort::FULL).ok());
     let start = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
         Some(outcome) => outcome,
-        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress, &mut done)?)?,
+        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?, Effort::ROUGH)?,
     };
     let mut outcome = start.settled(|outcome| {
-        done.looks = CloseLooks::take(photo, &table(outcome), click)?;
-        let read = |earlier: &Outcome| Outcome::of(&known, &done.looks.rims(&table(earlier)));
+        done = Groundwork::take(photo, &table(outcome), click)?;
+        let read = |earlier: &Outcome, effort| Outcome::of(&known, &done.rims(&table(earlier)), effort);
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
-        read(&read(outcome)?)
+        read(&read(outcome, Effort::ROUGH)?, Effort::FULL)
     })?;
     if let Some(rims) = outcome.bases.take()
         && !checks::are_bases(photo, rims.clone())?

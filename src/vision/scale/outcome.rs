@@ -2,7 +2,7 @@
 
 use super::model::{Known, Model, ZOOM, length};
 use super::rim::Label;
-use super::search::{self, Settled};
+use super::search::{self, Effort, Settled};
 use super::{ScaleError, checks};
 use crate::units::length::rounded;
 use crate::units::{MM_PER_INCH, PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
@@ -44,9 +44,9 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(known: &Known, rims: &[FreeRim]) -> Result<Self, ScaleError> {
+    pub fn of(known: &Known, rims: &[FreeRim], effort: Effort) -> Result<Self, ScaleError> {
         let model = Model::new(known, rims);
-        let accounts = search::accounts(&model);
+        let accounts = search::accounts(&model, effort);
         let best = accounts.first().ok_or(ScaleError::NoBase)?;
         let camera = model.camera(&best.account.parameters);
         let probes = probes(&model, &camera);

@@ -17,8 +17,8 @@ pub const OUTLIER_IN_A_FIT: f64 = 2.5;
 pub const OUTLIER_FOR_A_LABEL: f64 = 4.0;
 /// The share of a rim's variance that is its own. The rest is the `Bias`.
 const OWN_SHARE: f64 = 0.42;
-/// A find less sure than this is worse than its readings say.
-const SURE: f64 = 0.88;
+/// A rim less clear than this is worse than its readings say.
+const CLEAR: f64 = 0.88;
 /// What no reading shows, as a share: flock over the rim, a tilted base, a hull's overhang.
 const LEAST_ERROR: f64 = 0.006;
 const HULL_ERROR: f64 = 0.04;
@@ -55,10 +55,11 @@ impl Bias {
 
     /// From how many standard deviations each part is from the usual.
     pub fn new(sigmas: &[f64]) -> Self {
+        // The first three are measured with the true camera, from one to another of the benchmark's snapshots.
         let usual = [
-            Belief::new(-0.004, 0.007),
-            Belief::new(-0.005, 0.015),
-            Belief::new(0.035, 0.025),
+            Belief::new(-0.007, 0.014),
+            Belief::new(0.012, 0.018),
+            Belief::new(0.025, 0.025),
             Belief::new(0.0, 0.012),
             Belief::new(0.5, 1.2),
         ];
@@ -97,7 +98,7 @@ pub struct Rim {
 impl Rim {
     pub fn new(seen: FreeRim) -> Option<Self> {
         let to_form = Matrix3::new(0.0, 0.0, 0.5, 0.5, -0.5, 0.0, 0.5, 0.5, 0.0);
-        let doubt = 1.0 + 2.5 * (SURE - seen.confidence).max(0.0);
+        let doubt = 1.0 + 2.5 * (CLEAR - seen.clarity).max(0.0);
         let mut covariance = to_form * seen.covariance * to_form.transpose() * OWN_SHARE * doubt.powi(2);
         if !seen.is_square {
             let skew = (RANGES[0] / SQRT_TAU).powi(2);
@@ -150,7 +151,7 @@ impl Rim {
 
     /// About the chance that it is a base, well seen.
     pub fn credit(&self) -> f64 {
-        ((self.seen.confidence - 0.2) / (SURE - 0.2)).clamp(0.1, 1.0)
+        ((self.seen.clarity - 0.2) / (CLEAR - 0.2)).clamp(0.1, 1.0)
     }
 
     /// A label's negative log-likelihood, apart from its misfits.
@@ -158,7 +159,7 @@ impl Rim {
         let odds = match label {
             Label::OfSize(_) => self.credit(),
             Label::OtherSize => ODDS_OF_ANOTHER_SIZE,
-            Label::NotABase => (0.5 * (SURE - self.seen.confidence)).max(0.08),
+            Label::NotABase => (0.5 * (CLEAR - self.seen.clarity)).max(0.08),
         };
         let parts = self.parts(label);
         let unknown: f64 = RANGES[parts..].iter().product();

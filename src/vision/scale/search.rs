@@ -9,8 +9,17 @@ use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-const TRIALS: u64 = 2000;
-const REFINED: usize = 14;
+/// How many cameras are tried, and how many of those are refined.
+#[derive(Clone, Copy)]
+pub struct Effort(u64, usize);
+
+impl Effort {
+    /// Finds the rivals of the likeliest account too.
+    pub const FULL: Self = Self(2000, 14);
+    /// For a camera that is only to read the rims by.
+    pub const ROUGH: Self = Self(600, 4);
+}
+
 /// A trial camera is only near the right one, so rims are judged leniently at first.
 const NOISES: [f64; 3] = [3.0, 2.0, 1.4];
 /// The rims' own claims count for this many misfits in judging how noisy they are.
@@ -29,13 +38,13 @@ pub struct Settled {
 }
 
 /// The likeliest comes first.
-pub fn accounts(model: &Model) -> Vec<Settled> {
+pub fn accounts(model: &Model, Effort(tried, refined): Effort) -> Vec<Settled> {
     let costed = |seed| trial(model, seed).map(|account| (model.cost(&account), account));
-    let mut trials: Vec<(f64, Account)> = (0..TRIALS).into_par_iter().filter_map(costed).collect();
+    let mut trials: Vec<(f64, Account)> = (0..tried).into_par_iter().filter_map(costed).collect();
     trials.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut starts: Vec<Account> = Vec::new();
     for (_, account) in trials {
-        if starts.len() < REFINED && starts.iter().all(|other| differ(other, &account)) {
+        if starts.len() < refined && starts.iter().all(|other| differ(other, &account)) {
             starts.push(account);
         }
     }

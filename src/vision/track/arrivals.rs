@@ -11,7 +11,7 @@ use super::orthophoto::Orthophoto;
 use super::patch::{PlaceState, SAME_TEXTURE, texture_likeness};
 use crate::table::{Base, Footprint, Presence, Rim};
 use crate::units::TablePoint;
-use crate::vision::detect::Detection;
+use crate::vision::detect::{Detection, SURE};
 
 /// How far, and how like the unit, a change must be to be taken for it when the scan found nothing there.
 const SEARCH_IN: f64 = 14.0;
@@ -44,7 +44,7 @@ impl Association<'_> {
             }) {
                 Some(it) => {
                     it.confirmed = Some(detection.base);
-                    it.track.unproven &= detection.confidence < self.observed.sure;
+                    it.track.unproven &= detection.confidence < SURE;
                 }
                 None => elsewhere.push(detection),
             }
@@ -58,7 +58,7 @@ impl Association<'_> {
     fn admit(&mut self, found: Detection, was_sought: bool) {
         let (footprint, observed) = (found.base.footprint, self.observed);
         let under = |it: &TrackedUnit| it.unit.is_on_table() && overlap(&it.unit.base.footprint, &footprint);
-        let is_sure = found.confidence >= observed.sure;
+        let is_sure = found.confidence >= SURE;
         let is_certain =
             |it: &TrackedUnit| it.confirmed.is_some() || it.place == PlaceState::Same || (!is_sure && it.stays());
         if self.tracked.iter().any(|it| under(it) && is_certain(it))
@@ -179,7 +179,7 @@ impl Association<'_> {
         let known = self.arrivals.len();
         for at in self.lookalikes(left).into_iter().take(2 * lost) {
             let is_likely = |found: &Detection| {
-                found.confidence >= self.observed.sure || self.unlike_any(left, |_| found.base.footprint) < SEARCH_LOOK
+                found.confidence >= SURE || self.unlike_any(left, |_| found.base.footprint) < SEARCH_LOOK
             };
             if let Some(found) = detector.look_closely(at).filter(is_likely) {
                 self.admit(found, true);

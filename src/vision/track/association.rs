@@ -29,8 +29,6 @@ pub struct Observation<'a> {
     /// The last photo with no arm in it, and what has changed since.
     pub before: Option<(&'a Orthophoto, &'a Changes)>,
     pub arm: Option<&'a Arm>,
-    /// A find with less confidence than this may not be a base.
-    pub sure: f32,
     /// It was taken from another place than the last photo.
     pub is_new_side: bool,
     /// The camera has been elsewhere before, so it may show only a part of the game.

@@ -1,7 +1,7 @@
 //! What the tracker asks of the detector.
 
 use crate::units::TablePoint;
-use crate::vision::detect::{self, DetectError, Detection, TableKnowledge};
+use crate::vision::detect::{self, DetectError, Detection, Groundwork, TableKnowledge};
 use crate::vision::photo::Photo;
 
 pub trait Detector {
@@ -20,7 +20,7 @@ pub struct PhotoDetector<'a> {
 
 impl Detector for PhotoDetector<'_> {
     fn scan(&self) -> Result<Vec<Detection>, DetectError> {
-        detect::scan(self.photo, self.table)
+        detect::scan(self.photo, self.table, &Groundwork::default())
     }
 
     fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError> {

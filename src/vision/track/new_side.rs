@@ -7,11 +7,12 @@ use super::patch::PlaceState;
 use crate::table::{Base, Footprint, Kind, Piece, Terrain, polygon};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
+use crate::vision::detect::SURE;
 
 /// A unit that has gone from its place may be this far away.
 const USUAL_MOVE_IN: f64 = 8.0;
-/// Where a unit is known to have stood, this share of the usual confidence will do.
-const EXPECTED_SHARE: f32 = 0.6;
+/// Where a unit is known to have stood, a find with this chance will do.
+const LIKELY_WHERE_EXPECTED: f32 = 0.2;
 
 impl Association<'_> {
     pub fn look_from_new_side(&mut self) {
@@ -29,7 +30,7 @@ impl Association<'_> {
             if self.arrivals.iter().any(|other| overlap(&other.found.base.footprint, &known.footprint)) {
                 continue;
             }
-            let least = if it.place == PlaceState::Empty { 1.0 } else { EXPECTED_SHARE } * self.observed.sure;
+            let least = if it.place == PlaceState::Empty { SURE } else { LIKELY_WHERE_EXPECTED };
             let found = detector.look_closely(known.footprint.at).filter(|found| found.confidence >= least);
             it.confirmed = found.map(|found| found.base).filter(|found| is_in_place(&known, found, self.calibration));
         }

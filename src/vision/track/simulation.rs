@@ -239,6 +239,6 @@ impl Detector for World {
             .miniatures
             .iter()
             .find(|it| it.at.distance_to(at) < it.diameter_in / 2.0 && !self.is_under_arm(it.at))?;
-        Some(self.fit(found.at, found.diameter_in, 0.3))
+        Some(self.fit(found.at, found.diameter_in, 0.1))
     }
 }

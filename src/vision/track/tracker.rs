@@ -10,7 +10,7 @@ use super::roster::Roster;
 use super::update::Update;
 use crate::table::{Change, Lesson, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
-use crate::vision::detect::{DetectError, Detection, Progress, TableKnowledge};
+use crate::vision::detect::{DetectError, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -28,10 +28,6 @@ const MOST_HELD_FRAMES: u32 = 2;
 const NEW_VIEWPOINT_IN: f64 = 4.0;
 /// For a close-up, this share of the camera's height is enough.
 const NEW_VIEWPOINT_SHARE: f64 = 0.12;
-/// How sure the detector is of real bases depends on the table and the camera, so a find is doubtful when it has less
-/// than this share of the usual confidence.
-const SURE_SHARE: f32 = 0.78;
-const USUAL_CONFIDENCE: f32 = 0.7;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrackError {
@@ -150,7 +146,6 @@ pub(super) struct UnitTracker {
     is_hand_held: bool,
     shown_before: Vec<bool>,
     rescans: Rescans,
-    usual_confidence: f32,
     held_frames: u32,
     since_full_scan: u32,
     full_scans_left: u32,
@@ -170,7 +165,6 @@ impl UnitTracker {
             is_hand_held: false,
             shown_before: Vec::new(),
             rescans: Rescans::default(),
-            usual_confidence: USUAL_CONFIDENCE,
             held_frames: 0,
             since_full_scan: 0,
             full_scans_left: IDLE_FULL_SCANS,
@@ -221,7 +215,6 @@ impl UnitTracker {
             || !same_viewpoint
             || changes.as_ref().is_none_or(|changes| changes.share_arrived() > FULL_SCAN_SHARE && arm.is_none());
         let whole_table = scan_all.then(|| detector.scan()).transpose()?;
-        self.usual_confidence = whole_table.as_deref().and_then(usual_confidence).unwrap_or(self.usual_confidence);
         let is_new_side = !same_viewpoint && self.clear.is_some();
         self.is_hand_held |= is_new_side;
         self.shown_before.resize(now.cells.len(), false);
@@ -239,7 +232,6 @@ impl UnitTracker {
             ground: self.daylight.as_deref().filter(|_| self.empty.is_some() || changes.is_some()),
             before: self.clear.as_deref().zip(changes.as_ref()),
             arm: arm.as_ref(),
-            sure: SURE_SHARE * self.usual_confidence,
         };
 
         let units = troops.all().filter(|unit| unit.presence != Presence::Removed);
@@ -284,10 +276,4 @@ impl UnitTracker {
 
 fn is_confirmed(calibration: &Calibration) -> bool {
     !calibration.warnings().contains(&Warning::Unconfirmed)
-}
-
-/// The median, if there are enough finds to have one.
-fn usual_confidence(found: &[Detection]) -> Option<f32> {
-    let mut all: Vec<_> = found.iter().map(|it| it.confidence).collect();
-    (all.len() >= 5).then(|| *all.select_nth_unstable_by(found.len() / 2, f32::total_cmp).1)
 }

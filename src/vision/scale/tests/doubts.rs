@@ -83,7 +83,7 @@ fn rims_on_bare_ground_and_scenery_give_no_scale() {
         sides_in: [1.0; 2],
         is_square: true,
         covariance: Default::default(),
-        confidence: 0.8,
+        clarity: 0.8,
         hull: 0.0,
         is_clicked: false,
         blur_in: 0.0,

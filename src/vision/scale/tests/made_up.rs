@@ -10,6 +10,7 @@ use crate::vision::detect::FreeRim;
 use crate::vision::scale::model::Known;
 use crate::vision::scale::outcome::Outcome;
 use crate::vision::scale::rectangle::Corners;
+use crate::vision::scale::search::Effort;
 use crate::vision::scale::{ScaleError, TapeMarks};
 use nalgebra::{Matrix3, Vector3};
 use rand::rngs::ChaCha12Rng;
@@ -86,7 +87,7 @@ impl Table {
                 sides_in: spec.size_in,
                 is_square,
                 covariance,
-                confidence: 0.8,
+                clarity: 0.8,
                 hull: 0.0,
                 is_clicked: false,
                 blur_in: 0.0,
@@ -118,7 +119,7 @@ impl Table {
     }
 
     fn calibrate(&self) -> Result<Calibration, ScaleError> {
-        Outcome::of(&self.known, &self.rims)?.if_useful()
+        Outcome::of(&self.known, &self.rims, Effort::FULL)?.if_useful()
     }
 
     /// The error of some ranges and their 95% intervals, as shares.
@@ -235,7 +236,7 @@ fn a_photo_that_gives_no_useful_range_says_why() {
 fn a_scale_that_keeps_changing_is_refused_before_it_runs_away() {
     let taken_as = |mm: u32| {
         let table = Table::new(9, 30.0, &format!("{mm}mm")).with(12, "25mm", 0.0);
-        Outcome::of(&table.known, &table.rims)
+        Outcome::of(&table.known, &table.rims, Effort::FULL)
     };
     let settled = |sizes: &[u32]| {
         let mut looks = sizes.iter();
