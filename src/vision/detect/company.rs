@@ -14,6 +14,8 @@ const LEVELS: usize = 9;
 /// Comrades differ by about this much: in their colours, from 0 to 1, and in the logarithm of their size.
 const COMRADES_COLOURS: f32 = 0.05;
 const COMRADES_SIZES: f64 = 0.25;
+/// Only a squad of the best count, or a mat's pattern would vouch for itself by sheer numbers.
+const MOST_COMRADES: usize = 8;
 /// A photo is taken to hold this many clear finds and this many faint ones besides, so that a few say little.
 const USUAL_FINDS: f32 = 5.0;
 
@@ -38,7 +40,9 @@ impl Company {
             let sizes = (find.size_misfit(other) / COMRADES_SIZES).powi(2) as f32;
             other.score.powi(4) * (-sizes - (1.0 - own.dot(theirs)) / COMRADES_COLOURS).exp()
         };
-        self.clear.iter().filter(|(other, _)| !other.lies_on(find)).map(comradeship).sum()
+        let mut each: Vec<f32> = self.clear.iter().filter(|(other, _)| !other.lies_on(find)).map(comradeship).collect();
+        each.sort_by(|a, b| b.total_cmp(a));
+        each.iter().take(MOST_COMRADES).sum()
     }
 }
 
@@ -81,5 +85,15 @@ mod tests {
         {
             assert!(comrades(stranger) < 0.01, "{stranger:?}");
         }
+    }
+
+    #[test]
+    fn a_pattern_of_doubtful_finds_counts_for_less_than_two_clear_comrades() {
+        let photo = Photo::from_pixels(RgbImage::from_pixel(4000, 100, Rgb([90, 110, 50])));
+        let comrades = |count: u32, score| {
+            let others = (1..=count).map(|place| find(40.0 + 35.0 * f64::from(place), 15.0, score));
+            Company::of(&photo, others).comrades(&photo, &find(40.0, 15.0, score))
+        };
+        assert!(comrades(100, 0.6) < comrades(2, 0.9));
     }
 }
