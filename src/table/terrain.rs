@@ -4,17 +4,26 @@ use super::{Cover, Footprint, Kind, polygon};
 use crate::units::{PieceId, TablePoint};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 pub(super) const VERSION: u32 = 1;
 /// Two tracings of one outline may be this far apart.
 const TRACING_IN: f64 = 0.25;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct Terrain {
     pieces: Vec<Piece>,
     /// An id is never given twice, so that no piece inherits another's damage.
     next_id: PieceId,
+    /// Each piece's. They are wanted for every find, and take a walk round every hill.
+    feet: OnceLock<Vec<f64>>,
+}
+
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.pieces, self.next_id) == (&other.pieces, other.next_id)
+    }
 }
 
 /// As a game keeps it. The first games gave pieces no ids, and knew them by their place in the list.
@@ -27,7 +36,7 @@ struct Stored {
 
 impl From<Stored> for Terrain {
     fn from(Stored { terrain: pieces, next_id, .. }: Stored) -> Self {
-        if let Some(next_id) = next_id { Self { pieces, next_id } } else { Self::new(pieces) }
+        if let Some(next_id) = next_id { Self { pieces, next_id, feet: OnceLock::new() } } else { Self::new(pieces) }
     }
 }
 
@@ -166,6 +175,11 @@ impl Terrain {
         &self.pieces
     }
 
+    fn pieces_mut(&mut self) -> &mut Vec<Piece> {
+        self.feet.take();
+        &mut self.pieces
+    }
+
     pub fn get(&self, id: PieceId) -> Option<&Piece> {
         self.pieces.iter().find(|piece| piece.id == id)
     }
@@ -173,28 +187,28 @@ impl Terrain {
     pub fn add(&mut self, piece: Piece) -> PieceId {
         let id = self.next_id;
         self.next_id.0 = id.0.saturating_add(1);
-        self.pieces.push(Piece { id, ..piece });
+        self.pieces_mut().push(Piece { id, ..piece });
         id
     }
 
     /// Puts it in place of the piece that has its id, if one has.
     pub fn replace(&mut self, piece: Piece) {
-        if let Some(old) = self.pieces.iter_mut().find(|old| old.id == piece.id) {
+        if let Some(old) = self.pieces_mut().iter_mut().find(|old| old.id == piece.id) {
             *old = piece;
         }
     }
 
     pub fn remove(&mut self, id: PieceId) {
-        self.pieces.retain(|piece| piece.id != id);
+        self.pieces_mut().retain(|piece| piece.id != id);
     }
 
     /// The pieces of `other`, as a later state of this terrain: those that stand as they did keep their ids.
     pub fn replaced_by(&self, other: Self) -> Self {
-        let mut terrain = Self { pieces: Vec::new(), next_id: self.next_id };
+        let mut terrain = Self { next_id: self.next_id, ..Self::default() };
         for piece in other.pieces {
             let same = |old: &&Piece| (old.kind, &old.outline) == (piece.kind, &piece.outline);
             match self.pieces.iter().filter(same).find(|old| terrain.get(old.id).is_none()) {
-                Some(old) => terrain.pieces.push(Piece { id: old.id, ..piece }),
+                Some(old) => terrain.pieces_mut().push(Piece { id: old.id, ..piece }),
                 None => _ = terrain.add(piece),
             }
         }
@@ -217,6 +231,12 @@ impl Terrain {
 
     /// The height of the ground that a piece stands on: that of the hills which hold most of its corners.
     pub fn foot_of(&self, piece: &Piece) -> f64 {
+        let feet = || self.feet.get_or_init(|| self.pieces.iter().map(|own| self.ground_below(own)).collect());
+        let place = self.pieces.iter().position(|own| std::ptr::eq(own, piece));
+        place.map_or_else(|| self.ground_below(piece), |place| feet()[place])
+    }
+
+    fn ground_below(&self, piece: &Piece) -> f64 {
         let below =
             |hill: &&Piece| (piece.kind != Kind::Hill || hill.stacking_order(piece).is_lt()) && piece.stands_on(hill);
         top_of_stack(self.hills().filter(below).collect())
@@ -266,10 +286,13 @@ mod tests {
             Piece::block(Kind::Hill, 2.0, [9.0, 2.0, 15.0, 8.0]),
             Piece::block(Kind::Wall, 0.5, [4.5, 4.5, 5.5, 4.8]),
         ];
-        let terrain = Terrain::new(pieces);
+        let mut terrain = Terrain::new(pieces);
         let ground = [1.0, 5.0, 9.5, 12.0, 20.0].map(|x| terrain.ground_at(TablePoint::new(x, 5.0)));
         assert_eq!(ground, [1.0, 1.5, 2.0, 2.0, 0.0]);
-        assert_eq!(terrain.pieces.iter().map(|piece| terrain.foot_of(piece)).collect::<Vec<_>>(), [1.0, 0.0, 0.0, 1.5]);
+        let feet = |terrain: &Terrain| Vec::from_iter(terrain.pieces.iter().map(|piece| terrain.foot_of(piece)));
+        assert_eq!(feet(&terrain), [1.0, 0.0, 0.0, 1.5]);
+        terrain.remove(PieceId(1));
+        assert_eq!(feet(&terrain), [0.0, 0.0, 0.5]);
     }
 
     #[test]
