@@ -1,6 +1,7 @@
 //! Where the camera's own picture lies in a photo. A screenshot has bars around it, and a crop has lost its middle.
 
 use super::optics::{Optics, half_diagonal_px};
+use super::plumb_lines;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 
@@ -53,6 +54,21 @@ impl Framing {
     pub fn is_cropped(&self) -> bool {
         let shape = f64::from(self.size[0].max(self.size[1])) / f64::from(self.size[0].min(self.size[1]));
         !CAMERA_SHAPES.iter().any(|usual| (shape / usual - 1.0).abs() < 0.015)
+    }
+
+    /// A camera that writes EXIF straightens its own pictures, and wide webcams nearly all give 16:9.
+    pub fn is_a_webcams(&self, photo: &Photo) -> bool {
+        photo.focal_px.is_none() && self.size[0] * 5 > self.size[1] * 8
+    }
+
+    pub fn may_be_wide(&self, photo: &Photo) -> bool {
+        self.is_a_webcams(photo) && !plumb_lines::rule_out_a_wide_lens(photo, *self)
+    }
+
+    pub fn is_well_inside(&self, PixelPoint { x, y }: PixelPoint) -> bool {
+        let margin = f64::from(self.size[1]) / 30.0;
+        let inner = |axis: usize| margin..f64::from(self.size[axis]) - margin;
+        [0, 1].into_iter().all(|axis| inner(axis).contains(&([x, y][axis] - f64::from(self.origin[axis]))))
     }
 
     /// Whether a picture of a table with these corners may be a crop. A camera's shape is no proof that it is not: editors

@@ -19,6 +19,7 @@ mod lens;
 pub(super) mod median;
 pub(super) mod optics;
 mod overlap;
+mod plumb_lines;
 mod printable;
 mod quality;
 mod register;

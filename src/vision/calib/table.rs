@@ -206,7 +206,9 @@ impl<'a> Survey<'a> {
             .flat_map(|k1| [0.55, 0.75].map(|share| (framing.optics([k1, share * k1 * k1]), 0.0)));
         if self.lens.is_some() {
             self.follow_edges_under(&[(self.optics, 0.0)], &sampler, corners);
-        } else if !self.follow_edges_under(&Vec::from_iter(usual), &sampler, corners) && self.may_be_wide() {
+        } else if !self.follow_edges_under(&Vec::from_iter(usual), &sampler, corners)
+            && framing.is_a_webcams(self.photo)
+        {
             self.follow_edges_under(&Vec::from_iter(extreme), &sampler, corners);
         }
     }
@@ -247,12 +249,6 @@ impl<'a> Survey<'a> {
             };
             cost(self.optics) + TELLING < cost(other)
         })
-    }
-
-    /// A camera that writes EXIF straightens its own pictures, and wide webcams nearly all give 16:9.
-    fn may_be_wide(&self) -> bool {
-        let [width, height] = self.framing.size;
-        self.photo.focal_px.is_none() && width * 5 > height * 8
     }
 
     /// Traces and fits by turns, each time keeping only the sides that the fit bears out.
@@ -372,7 +368,7 @@ impl<'a> Survey<'a> {
         if self.lens.is_some() || self.sides_found() >= 3 || self.optics.distortion[0] != 0.0 {
             return None;
         }
-        let k1 = if self.may_be_wide() && !self.framing.is_cropped() { -0.26 } else { -0.04 };
+        let k1 = if !self.framing.is_cropped() && self.framing.may_be_wide(self.photo) { -0.26 } else { -0.04 };
         let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
         Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
     }

@@ -128,9 +128,12 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
         return Err(ScaleError::NoRuler);
     }
     let lens = rulers.lens.as_ref().map(|lens| lens.optics_for(image_size).map(|optics| (optics, lens.errors.clone())));
+    let framing = Framing::of(photo);
     Ok(Known {
         image_size,
-        framing: Framing::of(photo),
+        framing,
+        is_a_webcams: framing.is_a_webcams(photo),
+        may_be_wide: lens.is_none() && framing.may_be_wide(photo),
         focal_px: photo.focal_px,
         digital_zoom: photo.digital_zoom,
         lens: lens.transpose()?,

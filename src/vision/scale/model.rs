@@ -52,6 +52,9 @@ pub type Chance = (Belief, f64);
 pub struct Known {
     pub image_size: [u32; 2],
     pub framing: Framing,
+    /// A webcam does not straighten its pictures, and may have a wide lens.
+    pub is_a_webcams: bool,
+    pub may_be_wide: bool,
     pub focal_px: Option<f64>,
     /// Its maker may or may not have counted this into the focal length.
     pub digital_zoom: f64,
@@ -109,12 +112,10 @@ impl<'a> Model<'a> {
             }
             (None, None) => vec![(phone, 0.7), (any, 0.3)],
         };
-        // A wide picture with no EXIF may be a webcam's, which is not straightened.
-        let may_be_a_webcam = known.focal_px.is_none() && known.framing.size[0] * 5 > known.framing.size[1] * 8;
-        let bends = match (&known.lens, may_be_a_webcam) {
-            (Some(_), _) => vec![(Belief::new(0.0, 1.0), 1.0)],
-            (None, true) => vec![(Belief::new(0.0, 4.0), 0.7), (BARREL, 0.3)],
-            (None, false) => vec![(Belief::new(0.0, 1.0), 0.98), (BARREL, 0.02)],
+        let (usual, barrel) = (if known.is_a_webcams { 4.0 } else { 1.0 }, if known.may_be_wide { 0.3 } else { 0.02 });
+        let bends = match known.lens {
+            Some(_) => vec![(Belief::new(0.0, 1.0), 1.0)],
+            None => vec![(Belief::new(0.0, usual), 1.0 - barrel), (BARREL, barrel)],
         };
         let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known.framing));
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();

@@ -34,6 +34,8 @@ impl Table {
         let optics = Optics::centred(FOCAL_PX, [0.004, 0.0], IMAGE_SIZE);
         let camera = Camera::aimed(optics, Vector3::new(-tilt_deg.to_radians(), 0.04, 0.0), [0.0; 2], 1.0 / 26.0, 1.0);
         let known = Known {
+            is_a_webcams: false,
+            may_be_wide: false,
             image_size: IMAGE_SIZE,
             framing: crate::vision::calib::framing::Framing::whole(IMAGE_SIZE),
             focal_px: Some(FOCAL_PX),
