@@ -12,6 +12,8 @@ const GREATEST_CAMERA_MOVE_IN: f64 = 3.0;
 const KNOT_SPACING: usize = 64;
 /// The light at a knot is judged from patches this many view pixels apart, up to four each way.
 const PATCH_SPACING: f64 = 22.0;
+/// Light and place change slowly, so one gain and one shift serve so many pixels in a row.
+const RUN: usize = 4;
 
 struct Knot {
     place: [f32; 2],
@@ -59,29 +61,41 @@ pub fn sample(view: &View, photo: &Photo, table: &TableKnowledge) -> Option<Vec<
         let ends = [view.in_photo(-3.0, -3.0), view.in_photo(view.size[0] as f64 + 2.0, view.size[1] as f64 + 2.0)];
         let corner = PixelPoint::new(ends[0].x.min(ends[1].x).floor(), ends[0].y.min(ends[1].y).floor());
         let (width, height) = ((ends[0].x - ends[1].x).abs() as u32 + 2, (ends[0].y - ends[1].y).abs() as u32 + 2);
-        let warped = RgbImage::from_fn(width, height, |x, y| {
-            let (x, y) = (corner.x + f64::from(x), corner.y + f64::from(y));
+        let mut warped = RgbImage::new(width.next_multiple_of(RUN as u32), height);
+        let runs_across = warped.width() as usize / RUN;
+        for (index, run) in warped.as_chunks_mut().0.iter_mut().enumerate() {
+            let (x, y) = (corner.x + (index % runs_across * RUN) as f64, corner.y + (index / runs_across) as f64);
+            let middle = x + (RUN - 1) as f64 / 2.0;
             let knots =
-                between(((x - view.origin.x) / view.step[0]) as f32, ((y - view.origin.y) / view.step[1]) as f32);
+                between(((middle - view.origin.x) / view.step[0]) as f32, ((y - view.origin.y) / view.step[1]) as f32);
             let shift = |axis: usize| knots.iter().map(|(knot, weight)| knot.place[axis] * weight).sum::<f32>();
-            let (x, y) = (
-                (x as f32 + shift(0)).clamp(0.0, empty.width() as f32 - 1.0),
-                (y as f32 + shift(1)).clamp(0.0, empty.height() as f32 - 1.0),
-            );
-            image::imageops::interpolate_bilinear(empty, x, y).unwrap_or(image::Rgb([0; 3]))
-        });
+            *run = run_from(empty, [x as f32 + shift(0), y as f32 + shift(1)]).unwrap_or(*run);
+        }
         View { origin: PixelPoint::new(view.origin.x - corner.x, view.origin.y - corner.y), ..*view }.sample(&warped)
     };
     for (y, row) in sampled.chunks_mut(view.size[0]).enumerate() {
-        // Light changes slowly, so one gain serves a short run of pixels.
-        for (run, pixels) in row.chunks_mut(4).enumerate() {
-            let knots = between(4.0 * run as f32 + 1.5, y as f32);
+        for (run, pixels) in row.chunks_mut(RUN).enumerate() {
+            let knots = between((RUN * run) as f32 + (RUN - 1) as f32 / 2.0, y as f32);
             let gain =
                 [0, 1, 2].map(|colour| knots.iter().map(|(knot, weight)| knot.gain[colour] * weight).sum::<f32>());
             pixels.iter_mut().for_each(|rgb| *rgb = [0, 1, 2].map(|colour| rgb[colour] * gain[colour]));
         }
     }
     Some(sampled)
+}
+
+/// The run that starts at a place between pixels, or the nearest one that lies inside the picture.
+fn run_from(image: &RgbImage, [x, y]: [f32; 2]) -> Option<[u8; 3 * RUN]> {
+    let (width, height) = (image.width() as usize, image.height() as usize);
+    let in_256ths = |at: f32, last: usize| ((256.0 * at + 0.5) as usize).min(256 * last);
+    let (x, y) = (in_256ths(x, width.checked_sub(RUN + 1)?), in_256ths(y, height.checked_sub(2)?));
+    let mix = |from: u8, to: u8, at: usize| {
+        let share = (at % 256) as u16;
+        ((u16::from(from) * (256 - share) + u16::from(to) * share + 128) >> 8) as u8
+    };
+    let [upper, lower] = [0, 1].map(|down| &image.as_raw()[3 * ((y / 256 + down) * width + x / 256)..][..3 * RUN + 3]);
+    let row: [u8; 3 * RUN + 3] = std::array::from_fn(|level| mix(upper[level], lower[level], y));
+    Some(std::array::from_fn(|level| mix(row[level], row[level + 3], x)))
 }
 
 /// How much brighter each colour is now. It is the median over patches, since some of them hold troops.

@@ -71,9 +71,13 @@ impl View {
         let new_line = || vec![0.0_f32; 3 * (right - left)];
         each_row.for_each_init(new_line, |line, (pixels, (span, weights))| {
             line.fill(0.0);
-            for (row, weight) in span.zip(weights) {
-                for (sum, &value) in line.iter_mut().zip(&photo.as_raw()[row * stride + 3 * left..]) {
-                    *sum += weight * f32::from(value);
+            let levels = |row: usize| &photo.as_raw()[row.min(span.end - 1) * stride..][3 * left..3 * right];
+            // Four rows at a time, since to load and store the sums costs more than to add to them.
+            for first in (0..span.len()).step_by(4) {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|row| levels(span.start + first + row));
+                let [wa, wb, wc, wd] = [0, 1, 2, 3].map(|row| weights.get(first + row).copied().unwrap_or(0.0));
+                for (sum, (((&a, &b), &c), &d)) in line.iter_mut().zip(a.iter().zip(b).zip(c).zip(d)) {
+                    *sum += wa * f32::from(a) + wb * f32::from(b) + wc * f32::from(c) + wd * f32::from(d);
                 }
             }
             let (line, _) = line.as_chunks::<3>();
