@@ -33,6 +33,6 @@ pub use queue::{Queue, Ticket};
 pub use recorder::{Footage, Recorded, Recorder};
 pub use session::{News, Session, Snapshot, Stale};
 pub use settings::{KnownTable, Options, SavedGame, Store};
-pub use tasks::{Opened, Surveyed, Tasks};
+pub use tasks::{Opened, Scale, Surveyed, Tasks};
 pub use watcher::{CameraState, snap};
 pub use wizard::{CalibrationWizard, TableSetUp, clockwise};

@@ -34,6 +34,8 @@ pub struct Snapshot {
     pub view: Arc<View>,
     /// Goes up with every change, for whoever keeps something worked out from the view.
     pub revision: u64,
+    /// The earliest revision that [`Session::send_at`] would take.
+    pub current_since: u64,
     /// The table as last accepted, which the game's calibration fits.
     pub picture: Option<Arc<Preview>>,
     /// The picture that the game was saved or last measured with, and its calibration then.
@@ -48,6 +50,7 @@ pub struct Snapshot {
     pub first_look: Option<Underway>,
     pub is_fitting: bool,
     pub is_learning: bool,
+    pub is_ringing: bool,
     /// The latest news that is for every player, and how many such there have been.
     pub announced: (u64, String),
     pub file: Option<PathBuf>,
@@ -70,6 +73,7 @@ impl Snapshot {
             Some(_) if is_focusing => ("Focusing…", Ink::Accent),
             Some((Status::Live, true)) => ("Holding: something is moving", Ink::Accent),
             _ if self.is_looking => ("Looking at the table…", Ink::Accent),
+            _ if self.is_ringing => ("Ringing the other bases…", Ink::Accent),
             _ if self.is_learning => ("Looking for more like it…", Ink::Accent),
             _ if self.obstructed => ("Holding: an arm is over the table", Ink::Accent),
             Some((Status::Starting, _)) => ("Waiting for a picture…", Ink::Quiet),
@@ -94,6 +98,7 @@ impl Session {
         let (nudge, nudges) = mpsc::channel();
         let session =
             Self(Arc::new(Mutex::new(Worker::new(game, games_folder, Arc::new(move || _ = nudge.send(())))?)));
+        (session.lock().nudge)();
         let (worker, wake) = (Arc::downgrade(&session.0), wake.clone());
         // It ends with the last handle.
         std::thread::spawn(move || {
@@ -120,10 +125,10 @@ impl Session {
         self.lock().apply(player, command)
     }
 
-    /// As [`Session::send`] for each in turn, but [`Stale`] unless the game is still at that revision. No error names a file.
+    /// As [`Session::send`] for each in turn, but [`Stale`] if the game has moved on from that revision. No error names a file.
     pub fn send_at(&self, revision: u64, player: Player, commands: Vec<Command>) -> Outcome<()> {
         let mut worker = self.lock();
-        if worker.revision != revision {
+        if revision < worker.current_since {
             return Err(Stale.into());
         }
         commands.into_iter().try_for_each(|command| worker.apply(player, command)).map_err(without_paths)

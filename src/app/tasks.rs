@@ -2,7 +2,7 @@
 
 use super::{Device, Job, Preview, Session, Ticket, Wake, calibrate, settings};
 use crate::game::{
-    self, Game, Gesture, Known, LoneShot, Looks, ProposedSquad, Reading, Recalled, Survey, View, sample,
+    self, Familiar, Game, Gesture, Known, LoneShot, Looks, ProposedSquad, Reading, Recalled, Survey, View, sample,
 };
 use crate::record::RecordError;
 use crate::rules::{HouseRules, Ruleset};
@@ -34,8 +34,28 @@ pub enum Opened {
 
 /// A lone photo's little game, and how the bases look if they gave its scale.
 pub struct Surveyed {
-    pub session: Session,
-    pub looks: Option<Looks>,
+    session: Session,
+    looks: Option<Looks>,
+    is_strange: bool,
+}
+
+/// What a lone photo is measured by.
+pub struct Scale {
+    pub rulers: Rulers,
+    /// What its size of base was last given for, unless the player has chosen that with this photo before him.
+    pub carried_over: Option<Familiar>,
+}
+
+impl Surveyed {
+    /// Its game, or else itself while the size of its bases must be asked for. `is_chosen` if the player has given or
+    /// confirmed that.
+    pub fn admitted(self, familiar: &mut Familiar, is_chosen: bool) -> Result<Session, Self> {
+        if self.is_strange && !is_chosen {
+            return Err(self);
+        }
+        self.looks.into_iter().filter(|_| is_chosen).for_each(|looks| familiar.learn(looks));
+        Ok(self.session)
+    }
 }
 
 impl Tasks {
@@ -94,7 +114,7 @@ impl Tasks {
     pub fn measure_photo(
         &self,
         photo: &Preview,
-        rulers: Rulers,
+        Scale { rulers, carried_over }: Scale,
         ends: [PixelPoint; 2],
         ruleset: Option<Ruleset>,
         progress: Progress,
@@ -103,8 +123,7 @@ impl Tasks {
         Job::start(&self.wake, move || {
             let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
             let shot = LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() };
-            let mut game = shot.aim(survey)?;
-            Ok(Surveyed { looks: game.looks()?, session: tasks.session(game)? })
+            tasks.surveyed(shot.aim(survey)?, carried_over)
         })
     }
 
@@ -113,7 +132,7 @@ impl Tasks {
     pub fn survey_photo(
         &self,
         photo: &Preview,
-        rulers: Rulers,
+        Scale { rulers, carried_over }: Scale,
         progress: Progress,
         rules: Option<HouseRules>,
         ends: Option<[PixelPoint; 2]>,
@@ -121,17 +140,20 @@ impl Tasks {
     ) -> Job<Surveyed> {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
-            let (game, looks) = turn.run(|| -> game::Outcome<_> {
-                let mut game = Survey::ring_all(photo, rulers, progress, rules)?;
-                let looks = game.looks()?;
+            turn.run(|| {
+                let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
+                let mut game = survey.into_game(&[], rules)?;
                 // A base that is not found at the new scale can be tapped again.
                 ends.and_then(|ends| game.aim_between(ends).ok());
-                Ok((game, looks))
-            })?;
-            let session = tasks.session(game)?;
-            session.set_saved(false);
-            Ok(Surveyed { session, looks })
+                tasks.surveyed(game, carried_over).inspect(|surveyed| surveyed.session.set_saved(false))
+            })
         })
+    }
+
+    fn surveyed(&self, mut game: Game, carried_over: Option<Familiar>) -> game::Outcome<Surveyed> {
+        let looks = game.looks.take();
+        let is_known = carried_over.zip(looks.as_ref()).map_or(Ok(true), |(familiar, looks)| familiar.knows(looks))?;
+        Ok(Surveyed { session: self.session(game)?, looks, is_strange: !is_known })
     }
 
     pub fn find_sheet(&self, photo: &Preview, size_in: [f64; 2]) -> Job<[PixelPoint; 4]> {

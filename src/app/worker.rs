@@ -25,6 +25,8 @@ pub struct Worker {
     /// Those of the other players who have asked since the last change.
     views: Vec<(Player, Arc<View>)>,
     pub revision: u64,
+    /// The first revision from which a command still means what it did. More rings change no command's meaning.
+    pub current_since: u64,
     pub listener: Option<Wake>,
     announced: (u64, String),
     sample_photos_shown: Option<usize>,
@@ -41,6 +43,7 @@ pub struct Worker {
     clicks: VecDeque<(Player, PixelPoint)>,
     fitting: Job<Base>,
     reviewing: Job<Option<Reviewed>>,
+    ringing: Job<Vec<Base>>,
 }
 
 impl Worker {
@@ -60,6 +63,7 @@ impl Worker {
             view,
             views: Vec::new(),
             revision: 0,
+            current_since: 0,
             listener: None,
             announced: Default::default(),
             picture,
@@ -73,6 +77,7 @@ impl Worker {
             clicks: VecDeque::new(),
             fitting: Job::default(),
             reviewing: Job::default(),
+            ringing: Job::default(),
         })
     }
 
@@ -99,6 +104,7 @@ impl Worker {
             view: self.view(player),
             announced: self.announced.clone(),
             revision: self.revision,
+            current_since: self.current_since,
             picture: self.picture.clone(),
             measured: self.measured.clone(),
             camera: self.camera.as_ref().map(Watcher::state),
@@ -107,6 +113,7 @@ impl Worker {
             is_looking: self.observing.is_running() || (!self.held && !self.waiting.is_empty()),
             first_look: (self.observing.is_running() && self.view.state.frames == 0).then(|| self.game.progress.now()),
             is_learning: self.reviewing.is_running() || self.game.has_lessons_to_learn(),
+            is_ringing: self.ringing.is_running() || self.game.has_more_to_ring(),
             is_fitting: self.fitting.is_running() || !self.clicks.is_empty(),
             file: self.game.path().map(Into::into),
             unsaved: self.saving.warning(),
@@ -158,7 +165,7 @@ impl Worker {
             opening.terrain = is_same_size.then(|| state.terrain.clone());
             (self.game, self.saving.is_needed) = (Game::in_memory()?, false);
             self.game.keep_unsaved();
-            (self.observing, self.fitting, self.reviewing) = Default::default();
+            (self.observing, self.fitting, self.reviewing, self.ringing) = Default::default();
         }
         let is_new = is_other || state.calibration.is_none();
         let stem = Path::new(&picture.source.name).file_stem().filter(|_| is_new && self.camera.is_none());
@@ -219,6 +226,7 @@ impl Worker {
             Self::accept_photo,
             Self::accept_base,
             Self::accept_review,
+            Self::ring_the_rest,
             Self::start_review,
             Self::start_observing,
             Self::start_fitting,
@@ -232,7 +240,11 @@ impl Worker {
     }
 
     fn start_observing(&mut self) -> Outcome<()> {
-        if self.held || self.observing.is_running() || self.view.state.calibration.is_none() {
+        if self.held
+            || self.observing.is_running()
+            || self.ringing.is_running()
+            || self.view.state.calibration.is_none()
+        {
             return Ok(());
         }
         if let Some(picture) = self.waiting.pop_front().or_else(|| self.camera.as_ref()?.take_still()) {
@@ -323,6 +335,17 @@ impl Worker {
         Ok(unit)
     }
 
+    fn ring_the_rest(&mut self) -> Outcome<()> {
+        if let Some(ringing) = self.game.begin_ringing() {
+            self.ringing = Job::start(&self.nudge, move || ringing.run());
+        }
+        if let Some(bases) = self.ringing.finished().transpose()? {
+            self.game.ring(bases)?;
+            self.redraw();
+        }
+        Ok(())
+    }
+
     fn start_review(&mut self) -> Outcome<()> {
         if !self.reviewing.is_running()
             && let Some(review) = self.game.begin_review()?
@@ -368,6 +391,11 @@ impl Worker {
     }
 
     fn changed(&mut self) {
+        self.redraw();
+        self.current_since = self.revision;
+    }
+
+    fn redraw(&mut self) {
         if self.saving.is_due() {
             self.save();
         }

@@ -48,6 +48,7 @@ impl LoneShot {
         ];
         let clicks: Vec<_> = self.ends.into_iter().chain(self.squad.iter().map(|(click, _)| *click)).collect();
         let mut game = survey.into_game(&clicks, self.rules.clone())?;
+        game.ring_the_rest()?;
         let forces = Command::SetForces(self.forces(rules, &game.state().troops));
         for command in moves.into_iter().flatten().chain([forces]) {
             game.apply(Player::Table, command)?;

@@ -21,6 +21,7 @@ mod questions;
 mod reading;
 mod rehearsal;
 mod replay;
+mod ringing;
 pub mod sample;
 mod secret;
 mod set_up;
@@ -94,6 +95,9 @@ pub struct Game {
     flaw: Option<Warning>,
     unlearnt: VecDeque<learning::Corrected>,
     offered: Option<Reviewed>,
+    ringing: Option<ringing::Ringing>,
+    /// Of a game that was made from one photo, for whoever made it to take.
+    pub looks: Option<Looks>,
     /// Where the last click found no base.
     missed: Option<TablePoint>,
     /// Of the photo being observed.
@@ -124,7 +128,7 @@ impl Game {
     fn of_log(log: Log) -> Self {
         let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress) =
             Default::default();
-        let (offered, missed) = (None, None);
+        let (offered, ringing, looks, missed) = Default::default();
         Self {
             log,
             picture,
@@ -135,6 +139,8 @@ impl Game {
             flaw,
             unlearnt,
             offered,
+            ringing,
+            looks,
             missed,
             progress,
         }

@@ -1,6 +1,7 @@
 //! One photo by itself: its scale, its bases, and the ranges between them.
 
-use super::{Game, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
+use super::ringing::Ringing;
+use super::{Game, Looks, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
@@ -116,17 +117,18 @@ impl Survey {
         Ok(found)
     }
 
-    fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Outcome<(Vec<Base>, Fits)> {
+    fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Outcome<(Vec<Detection>, Fits)> {
         if let Some((PixelPoint { x, y }, _)) = self.standing.iter().find(|(pixel, _)| !clicks.contains(pixel)) {
             return Err(format!(
                 "a height is given for pixel {x},{y}, which is not one of the clicks; give the same pixel"
             )
             .into());
         }
-        let (mut others, mut ends) = detect::scan_and_fit(&self.photo.photo, &self.table, &self.done, clicks)?;
+        let mut others = detect::first_scan(&self.photo.photo, &self.table, &self.done)?;
+        let mut ends = detect::fit_clicks_among(&self.photo.photo, &self.table, &others, clicks)?;
         for (end, click) in ends.iter_mut().zip(clicks) {
             if let (Ok(end), Some(&(_, height_in))) = (end, self.standing.iter().find(|(pixel, _)| pixel == click)) {
-                others.retain(|other| !other.footprint.overlaps_centre(&end.base.footprint));
+                others.retain(|other| !other.base.footprint.overlaps_centre(&end.base.footprint));
                 end.base = footing::standing_at(&end.base, height_in, &self.table.bases, self.calibration())?;
             }
         }
@@ -136,6 +138,7 @@ impl Survey {
     /// A reading for each pair of clicks, shooter first, or why there is none. No pair affects another.
     pub fn measure(&self, pairs: &[[PixelPoint; 2]]) -> Outcome<Vec<Result<Reading, String>>> {
         let (others, ends) = self.scan_and_fit(pairs.as_flattened())?;
+        let others = Vec::from_iter(others.iter().map(|other| other.base));
         let (terrain, calibration) = (self.terrain(), Some(self.calibration()));
         let read = |ends: &[Result<Detection, _>; 2]| match ends {
             [Ok(shooter), Ok(target)] => {
@@ -151,7 +154,8 @@ impl Survey {
         Verdict::new(self.photo.photo.clone(), self.calibration().clone(), self.terrain().clone(), reading)
     }
 
-    /// A game in memory whose first units are the bases under `clicks`, in that order, followed by all the others.
+    /// A game in memory whose first units are the bases under `clicks`, in that order, followed by the others that are
+    /// beyond doubt. [`Game::begin_ringing`] finds the rest.
     pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Outcome<Game> {
         let (found, ends) = self.scan_and_fit(clicks)?;
         let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
@@ -163,34 +167,20 @@ impl Survey {
             }
             bases.push(base);
         }
-        let others: Vec<_> = found.into_iter().filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
-        self.game_of([bases, others].concat(), rules)
-    }
-
-    /// A game in memory with every base in a photo that has no table set up, and no click yet made.
-    pub fn ring_all(photo: NamedPhoto, rulers: Rulers, progress: Progress, rules: Option<HouseRules>) -> Outcome<Game> {
-        let (calibration, done) = scale::calibrate_for_a_scan(&photo.photo, &rulers, &progress)?;
-        let table = TableKnowledge {
-            bases: rulers.bases,
-            progress,
-            ..TableKnowledge::new(calibration.noting_flaws(&photo.photo))
-        };
-        let bases = detect::scan(&photo.photo, &table, &done)?.iter().map(|found| found.base).collect();
-        Self { photo, table, done, standing: Vec::new() }.game_of(bases, rules)
-    }
-
-    fn game_of(self, bases: Vec<Base>, rules: Option<HouseRules>) -> Outcome<Game> {
-        let update = Update { appeared: bases, ..Update::nothing(&self.table.calibration) };
+        let settled = found.iter().filter(|it| it.is_settled).map(|it| it.base);
+        let others: Vec<_> = settled.filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
         let mut game = Game::in_memory()?;
         game.set_up(Opening {
-            calibration: Some(self.table.calibration),
-            terrain: Some(self.table.terrain),
-            bases: Some(self.table.bases),
+            calibration: Some(self.calibration().clone()),
+            terrain: Some(self.terrain().clone()),
+            bases: Some(self.table.bases.clone()),
             title: Path::new(&self.photo.name).file_stem().map(|stem| stem.to_string_lossy().into()),
             rules,
             ..Opening::default()
         })?;
-        game.accept(&self.photo, update)?;
+        game.accept(&self.photo, Update { appeared: [bases, others].concat(), ..Update::nothing(self.calibration()) })?;
+        game.looks = Looks::of(&self, &found);
+        game.ringing = detect::has_more_after_first_scan(&self.table, &self.done).then(|| Ringing(Box::new(self)));
         Ok(game)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
-use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops};
+use crate::table::{Base, BaseSpec, Change, Correction, Lesson, Terrain, Troops};
 use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,8 @@ pub enum Event {
     },
 
     Frame(Frame),
+    /// More bases in the latest frame, which were found after its first ranges had been given.
+    Ringed(Vec<(UnitId, Base)>),
     Correction(Correction),
     /// Beside the correction that puts it right: the camera has taken each for the other since the frame of that entry.
     Mistaken {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Each format has only added to the events of the one before, which are read as they are.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// For another program that is reading the file.
 const PATIENCE: Duration = Duration::from_secs(5);
 const SCHEMA: &str = "

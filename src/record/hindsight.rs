@@ -1,10 +1,12 @@
-//! The game as it is told again, with two units that the camera mixed up put right from the photo in which it did.
+//! The game as it is told again. Two units that the camera mixed up are put right from the photo in which it did, and
+//! bases that were ringed late are in their photo from the start.
 
 use super::state::{fold, undone};
 use super::{Entry, Event, State};
 use crate::rules::Order;
 use crate::table::{Change, Presence, Troops};
 use crate::units::{EntryId, Measured, UnitId};
+use std::borrow::Cow;
 use std::ops::Range;
 
 struct MixUp {
@@ -16,6 +18,7 @@ struct MixUp {
 }
 
 pub(super) fn replay(entries: &[Entry], mut visit: impl FnMut(&Entry, &State)) {
+    let entries = &ringed_at_once(entries)[..];
     let (undone, mut mix_ups, mut before) = (undone(entries), Vec::new(), Troops::default());
     for entry in entries.iter().filter(|entry| !undone.contains(&entry.id)) {
         for event in &entry.events {
@@ -39,6 +42,19 @@ pub(super) fn replay(entries: &[Entry], mut visit: impl FnMut(&Entry, &State)) {
         visit(&entry, &state);
         before = state.troops;
     });
+}
+
+fn ringed_at_once(entries: &[Entry]) -> Cow<'_, [Entry]> {
+    let mut told = Cow::Borrowed(entries);
+    for (place, entry) in entries.iter().enumerate() {
+        let [Event::Ringed(bases)] = &entry.events[..] else { continue };
+        told.to_mut()[place].events.clear();
+        let earlier = told.to_mut()[..place].iter_mut().rev().flat_map(|entry| &mut entry.events);
+        if let Some(Event::Frame(frame)) = { earlier }.find(|it| matches!(it, Event::Frame(frame) if !frame.unplaced)) {
+            frame.changes.extend(bases.iter().map(|&(unit, base)| Change::Appeared { unit, base }));
+        }
+    }
+    told
 }
 
 impl MixUp {

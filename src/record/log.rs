@@ -249,6 +249,7 @@ impl Log {
 /// A calibration is not undone either, since the frames rest on it. Nor are a report's words, which are written over.
 fn by_players(entry: &Entry) -> bool {
     use Event::*;
-    let is_fixed = |event: &Event| matches!(event, Frame(_) | Learnt(_) | Calibration(_) | Undo(_) | Redo(_));
+    let is_fixed =
+        |event: &Event| matches!(event, Frame(_) | Ringed(_) | Learnt(_) | Calibration(_) | Undo(_) | Redo(_));
     !entry.events.iter().any(|event| is_fixed(event) || matches!(event, Title(_) | Credits(_) | Caption { .. }))
 }

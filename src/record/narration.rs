@@ -84,7 +84,7 @@ impl State {
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();
             }
-            Event::Credits(_) | Event::Caption { .. } | Event::Mistaken { .. } => return Vec::new(),
+            Event::Credits(_) | Event::Caption { .. } | Event::Mistaken { .. } | Event::Ringed(_) => return Vec::new(),
             Event::Dismissed(_) | Event::Shot(_) | Event::Undo(_) | Event::Redo(_) => return Vec::new(),
         };
         vec![sentence]

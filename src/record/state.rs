@@ -93,6 +93,7 @@ impl State {
                 self.troops.see(&frame.changes);
                 frame.changes.iter().for_each(|change| self.close_overtaken(change));
             }
+            Event::Ringed(bases) => bases.iter().for_each(|&(unit, base)| self.troops.add(unit, base, false)),
             Event::Correction(correction) => {
                 self.troops.correct(correction);
                 self.close_answered(correction);

@@ -49,8 +49,10 @@ pub struct Phone {
     snap: Snap,
     /// A new one for each change to this phone alone.
     revision: u64,
-    /// With its stamp.
-    shown: Option<(String, Sent)>,
+    /// The screens that it has been sent since it or the game last moved on, with their stamps. The latest is last.
+    shown: Vec<(String, Sent)>,
+    /// The hash of all that those have in common.
+    shown_since: u64,
     /// The board's latest announcement, and the notice that it last came to here.
     heard: Option<(Tab, u64)>,
     notice: (u64, String),
@@ -107,8 +109,22 @@ fn hash(of: impl Hash) -> u64 {
 impl Phone {
     pub fn new(id: &str) -> Self {
         let (seat, game_number, in_game, in_snap, snap, shown, heard, notice, last_given) = Default::default();
-        let (id, tab, revision) = (id.into(), Tab::Snap, next_number());
-        Self { id, tab, seat, game_number, in_game, in_snap, snap, revision, shown, heard, notice, last_given }
+        let (id, tab, revision, shown_since) = (id.into(), Tab::Snap, next_number(), 0);
+        Self {
+            id,
+            tab,
+            seat,
+            game_number,
+            in_game,
+            in_snap,
+            snap,
+            revision,
+            shown,
+            shown_since,
+            heard,
+            notice,
+            last_given,
+        }
     }
 
     /// The game as this phone may see it. A seat that it has no right to is given up here, before anything is shown.
@@ -169,27 +185,31 @@ impl Phone {
         let board = self.board(game, shared);
         let of_board = board.as_ref().map(|Board { table, unit, .. }| {
             (
-                table.revision,
+                table.current_since,
                 unit.symbol(),
                 table.unaligned.is_some(),
                 table.camera.is_some(),
                 table.sample_photos_shown,
             )
         });
-        let stamp = format!("{:x}", hash((self.revision, around, of_board)));
-        let screen = match &self.shown {
+        let (since, drawn) = (hash((self.revision, around, of_board)), board.as_ref().map(|it| it.table.revision));
+        if std::mem::replace(&mut self.shown_since, since) != since {
+            self.shown.clear();
+        }
+        let stamp = format!("{:x}", hash((since, drawn)));
+        let screen = match self.shown.last() {
             Some((shown, screen)) if *shown == stamp => screen.clone(),
             _ => {
                 board.iter().for_each(|board| self.place().keep_up(board.view()));
                 let screen = match self.tab {
                     Tab::Game => {
-                        let of_game = hash((self.game_number, self.seat, around, of_board));
+                        let of_game = hash((self.game_number, self.seat, around, of_board, drawn));
                         let make = || panels::game(around, board.as_ref(), &self.in_game, self.seat);
                         shared.screens().get_or_make(of_game, &self.in_game, make)
                     }
                     Tab::Snap => Sent::new(panels::snap(around, board.as_ref(), &self.in_snap, &self.snap)),
                 };
-                self.shown.insert((stamp.clone(), screen)).1.clone()
+                self.shown.push_mut((stamp.clone(), screen)).1.clone()
             }
         };
         if let Some((count, words)) = board.as_ref().map(|board| &board.table.announced)
@@ -223,23 +243,23 @@ impl Phone {
         )
     }
 
-    /// Only if `stamp` is that of the screen as it now stands, so that nothing is done twice or out of date.
+    /// Only if nothing but more rings has come since the screen of that `stamp`, so that nothing is done twice or out of date.
     pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> Answer<()> {
-        let (look, board) = self.look_at_board(shared);
-        if look.stamp != stamp {
-            return Err(Refusal::stale());
+        let (_, board) = self.look_at_board(shared);
+        let (_, screen) = self.shown.iter().find(|(shown, _)| shown == stamp).cloned().ok_or_else(Refusal::stale)?;
+        // A photo that gave no scale has nothing to tap, and its screen says why.
+        if board.is_none() && matches!(gesture, Gesture::Tap { .. }) {
+            return Ok(());
         }
         let board = board.filter(|board| board.table.unaligned.is_none());
         let (board, mut place) = (|| board.as_ref().ok_or_else(Refusal::stale), self.place().clone());
         match gesture {
             Gesture::Tap { at, reach } => place.tap(at, reach, board()?, shared.scans())?,
             Gesture::Drag { by } => place.drag(by, board()?)?,
-            Gesture::Press { control, typed } => {
-                match look.screen.and_then(|it| it.act(control).cloned()).ok_or_else(Refusal::stale)? {
-                    Act::Play(play) => place.carry_out(play, &typed, board()?)?,
-                    act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
-                }
-            }
+            Gesture::Press { control, typed } => match screen.act(control).cloned().ok_or_else(Refusal::stale)? {
+                Act::Play(play) => place.carry_out(play, &typed, board()?)?,
+                act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
+            },
         }
         (*self.place(), self.revision) = (place, next_number());
         Ok(())

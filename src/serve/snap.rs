@@ -1,7 +1,7 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
 use super::refusal::{Answer, Refusal};
-use crate::app::{Job, Preview, Session, Surveyed, Tasks, Ticket, give_back_memory};
+use crate::app::{Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
 use crate::units::PixelPoint;
@@ -76,7 +76,8 @@ impl Snap {
     pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
         if let Some((photo, rulers)) = self.photo.as_ref().zip(self.rulers.clone()) {
             let rules = self.rules.clone().unwrap_or(usual_rules);
-            self.surveying = tasks.survey_photo(photo, rulers, self.progress.clone(), rules, self.ends, turn);
+            let scale = Scale { rulers, carried_over: (!self.is_chosen).then(|| self.familiar.clone()) };
+            self.surveying = tasks.survey_photo(photo, scale, self.progress.clone(), rules, self.ends, turn);
         }
     }
 
@@ -107,10 +108,9 @@ impl Snap {
     }
 
     fn take_or_doubt(&mut self, surveyed: Surveyed) {
-        if self.familiar.admits(surveyed.looks.as_ref(), self.is_chosen) {
-            (self.session, self.ends) = (Some(surveyed.session), None);
-        } else {
-            self.doubted = Some(surveyed);
+        match surveyed.admitted(&mut self.familiar, self.is_chosen) {
+            Ok(session) => (self.session, self.ends) = (Some(session), None),
+            Err(doubted) => self.doubted = Some(doubted),
         }
     }
 

@@ -304,7 +304,7 @@ impl Troops {
         self.ignored.extend(self.units.get(&id).filter(|unit| unit.is_on_table()).map(|unit| unit.base.footprint));
     }
 
-    fn add(&mut self, id: UnitId, base: Base, held: bool) {
+    pub fn add(&mut self, id: UnitId, base: Base, held: bool) {
         self.reserve(id);
         self.units.entry(id).or_insert(Unit { held, ..Unit::new(id, base) });
     }

@@ -6,7 +6,7 @@ use super::handles::Handles;
 use super::paint::tag;
 use super::theme::{ACCENT, BAD, GOOD, QUIET};
 use super::widgets::{self, caption, coloured, note};
-use crate::app::{Job, Options, Preview, Surveyed};
+use crate::app::{Job, Options, Preview, Scale, Surveyed};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, Paper, Progress, Rectangle, Rulers, TapeMarks};
 use crate::units::length::{Length, parse_size};
@@ -93,11 +93,12 @@ impl LonePhotoPage {
     }
 
     fn use_or_doubt(&mut self, measured: Surveyed, cx: &mut Cx) {
-        if cx.shell.familiar.admits(measured.looks.as_ref(), self.is_size_chosen) {
-            self.aimed = None;
-            cx.shell.ask(Request::UseSession(measured.session));
-        } else {
-            self.doubted = Some(measured);
+        match measured.admitted(&mut cx.shell.familiar, self.is_size_chosen) {
+            Ok(session) => {
+                self.aimed = None;
+                cx.shell.ask(Request::UseSession(session));
+            }
+            Err(doubted) => self.doubted = Some(doubted),
         }
     }
 
@@ -249,8 +250,9 @@ impl Page for LonePhotoPage {
         if let Some((rulers, ends)) = question.filter(|_| pressed || (self.tried.is_none() && !is_busy)) {
             let ruleset = cx.state().rules.as_ref().map(|rules| rules.ruleset());
             self.progress = Progress::default();
-            self.measuring =
-                cx.shell.tasks.measure_photo(&self.photo, rulers.clone(), ends, ruleset, self.progress.clone());
+            let carried_over = (!self.is_size_chosen).then(|| cx.shell.familiar.clone());
+            let scale = Scale { rulers: rulers.clone(), carried_over };
+            self.measuring = cx.shell.tasks.measure_photo(&self.photo, scale, ends, ruleset, self.progress.clone());
             self.tried = Some(((rulers, ends), None));
         }
         if !self.ends.points.is_empty() && widgets::wide(ui, "Click other bases").clicked() {

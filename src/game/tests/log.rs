@@ -165,7 +165,7 @@ fn a_game_saved_by_the_first_release_still_tells_the_same_story() {
     assert_eq!(game.entries().iter().flat_map(|entry| &entry.events).filter_map(faces).collect::<Vec<_>>(), [3, 6]);
 
     see(&mut game, |update, state| update.changes = vec![moved(state, 3, 1.0)]);
-    assert_eq!(crate::files::game_version(&path).unwrap(), Some(4));
+    assert_eq!(crate::files::game_version(&path).unwrap(), Some(5));
     assert!(Game::open(&path).unwrap().look_ahead(std::iter::empty()).is_ok());
 }
 
@@ -291,7 +291,7 @@ fn a_damaged_or_newer_file_is_named_and_left_untouched() {
     for (bytes, expected) in [
         (Vec::new(), "not a tablesight game"),
         (with(68, b"Else"), "not a tablesight game"),
-        (with(60, &[0, 0, 0, 5]), "format 5, from a newer tablesight"),
+        (with(60, &[0, 0, 0, 6]), "format 6, from a newer tablesight"),
         (sound[..sound.len() / 2].into(), "is damaged"),
         (sound[..sound.len() - 100].into(), "is damaged"),
         (sound[..80].into(), "is damaged"),

@@ -1,6 +1,6 @@
 //! Taps on the sample snapshot: on bare mat, beside a ring, and on a man who is off the ground.
 
-use crate::game::{Command, Focus, Game, Player, Reply, Survey};
+use crate::game::{Command, Focus, Game, Known, Player, Reply, Survey};
 use crate::table::{Rim, parse_base_list};
 use crate::units::{LengthUnit, PixelPoint, UnitId};
 use crate::vision::calib::{Calibration, Paper};
@@ -17,9 +17,16 @@ fn rulers() -> Rulers {
     Rulers { rectangle, bases: parse_base_list("25mm").unwrap(), ..Rulers::default() }
 }
 
-fn ringed(photo: Photo) -> Game {
+fn at_first(photo: Photo) -> Game {
     let photo = NamedPhoto { name: "snap".into(), photo: photo.into(), file_bytes: None, deliberate: true };
-    Survey::ring_all(photo, rulers(), Progress::default(), None).unwrap()
+    let survey = Survey::new(photo, Known { rulers: rulers(), ..Known::default() }).unwrap();
+    survey.into_game(&[], None).unwrap()
+}
+
+fn ringed(photo: Photo) -> Game {
+    let mut game = at_first(photo);
+    game.ring_the_rest().unwrap();
+    game
 }
 
 /// The photo with the inch of ground around a pixel raised, and where that pixel then is.
@@ -78,4 +85,33 @@ fn a_tap_means_the_base_under_it_and_bare_mat_is_none() {
     let command = Focus::default().clicked(&game.view(Player::Table), edge, neighbour, false).unwrap();
     let found = game.apply(Player::Table, command).unwrap();
     assert!(neighbour.is_some() && found == Reply::Found(under(&game, middle).unwrap()));
+}
+
+#[test]
+fn a_range_comes_before_the_doubtful_rings_which_then_change_nothing_that_the_players_did() {
+    // Out of focus on its left, so that the bases there are in doubt.
+    let (mut photo, soft) = (PHOTO.clone(), image::imageops::blur(&PHOTO.pixels, 3.5));
+    photo.pixels.enumerate_pixels_mut().filter(|(x, ..)| *x < 480).for_each(|(x, y, own)| *own = soft[(x, y)]);
+    let (mut game, count) = (at_first(photo), |game: &Game| game.state().troops.on_table().count());
+    game.aim_between([PixelPoint::new(596.0, 909.0), PixelPoint::new(509.0, 148.0)]).unwrap();
+    let range = game.view(Player::Table).reading.unwrap().measurement.range;
+    assert!((range.inches - 16.505).abs() < range.uncertainty_in, "{range:?}");
+    let removed = crate::game::focus::unit_under(game.state(), PixelPoint::new(1128.0, 327.0)).unwrap();
+    game.apply(Player::Table, Command::Drop(removed)).unwrap();
+
+    let at_first = count(&game);
+    game.ring_the_rest().unwrap();
+    let in_the_end = count(&game);
+    assert!(in_the_end > at_first && !game.has_more_to_ring(), "{at_first} and then {in_the_end}");
+    assert_eq!(crate::game::focus::unit_under(game.state(), PixelPoint::new(1128.0, 327.0)), None);
+    assert_eq!(game.view(Player::Table).reading.unwrap().measurement.range, range);
+    game.apply(Player::Table, Command::Undo).unwrap();
+    assert_eq!(count(&game), in_the_end + 1, "Undo takes back the removal, and no ring");
+
+    let frame = game.log().entries().iter().find(|entry| entry.frame().is_some()).unwrap().id;
+    assert_eq!(
+        game.log().state_at(frame).troops.on_table().count(),
+        in_the_end + 1,
+        "a replay has them from the start"
+    );
 }

@@ -48,7 +48,27 @@ fn a_photo_that_gives_no_scale_says_so_and_asks_again() {
     phone.press("A4 sheet").unwrap();
     phone.settle();
     phone.expect("A sheet of A4 was not found in this photo; lay a plain white one flat with all four sides in view.");
+    phone.tap([400.0, 300.0]).unwrap();
     phone.expect("How wide are most of the bases?");
+}
+
+#[test]
+fn a_tap_or_a_press_counts_though_more_rings_have_come_since_its_screen() {
+    let club = Club::open();
+    let mut phone = club.phone("snapper");
+    phone.ask("photo", "to=snap", Some(PHOTO)).unwrap();
+    phone.press("25 mm").unwrap();
+    while !phone.look["work"].is_null() {
+        phone.wait_for_change().unwrap();
+    }
+    let first = phone.look.clone();
+    phone.settle();
+    phone.look = first.clone();
+    phone.press("Simples").unwrap();
+    PAIR.into_iter().for_each(|end| phone.tap(end).unwrap());
+    phone.expect("chance of a kill");
+    phone.look = first;
+    refused(phone.tap(PAIR[0]), 409, "");
 }
 
 #[test]

@@ -7,10 +7,12 @@ use super::embedded::{FINDER, Network};
 use super::network::{self, Cells};
 use super::occlusion::Occluders;
 use super::proposal::{self, Proposal, strongest};
+use super::search::Search;
+use super::shape::Chosen;
 use super::size_prior::Estimate;
 use super::tiling::{self, Perspective};
 use super::view::View;
-use super::{DetectError, Detection, Miniature, Search, TableKnowledge, WORTH_A_LOOK, background, blur, rim, shape};
+use super::{DetectError, Detection, Miniature, TableKnowledge, WORTH_A_LOOK, background, blur, halves, rim, shape};
 use crate::table::{Base, Footprint, Rim, Shape, Spread};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
@@ -38,6 +40,7 @@ const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Care {
+    Least,
     AsNeeded,
     Utmost,
 }
@@ -75,7 +78,10 @@ impl Find {
     pub fn judged(mut self, photo: &Photo) -> Result<Self, DetectError> {
         let hull = self.cues.find.kinds[3];
         let kind = self.cues.judge(photo)?.kind(hull);
-        Ok(Self { found: Detection { confidence: self.cues.chance(), ..self.found.of_kind(kind) }, ..self })
+        Ok(Self {
+            found: Detection { confidence: self.cues.chance(), is_settled: true, ..self.found.of_kind(kind) },
+            ..self
+        })
     }
 }
 
@@ -89,13 +95,13 @@ pub fn sight(
     photo: &Photo,
     table: &TableKnowledge,
     views: &[View],
-    (network, faintest): Search,
+    search: Search,
     least: usize,
     wanted: impl Fn(TablePoint) -> bool,
 ) -> Result<Vec<Sighting>, DetectError> {
-    let mut scouted = apart(place_all(network, photo, table, views)?);
+    let mut scouted = apart(place_all(search.network, photo, table, views)?);
     scouted.retain(|one| wanted(one.footprint.at));
-    scouted.truncate(least.max(scouted.partition_point(|one| one.proposal.score >= faintest)));
+    scouted.truncate(least.max(scouted.partition_point(|one| one.proposal.score >= search.faintest_proposal)));
     let first_look =
         |one: &Proposal| Candidate::place(*one, table).map(|it| it.look_closer(photo, table, 0)).transpose();
     let seen = closer::sightings(&Vec::from_iter(scouted.iter().map(|one| one.proposal)), first_look, &table.progress)?;
@@ -218,7 +224,7 @@ impl Candidate {
         let is_in_doubt = |Find { found, cues }: &Find| {
             !cues.is_settled() || (found.confidence > FOUND && found.base.spread.centre_in > WELL_PLACED_IN)
         };
-        if looks.len() == 1 && find.as_ref().is_some_and(is_in_doubt) {
+        if care == Care::AsNeeded && looks.len() == 1 && find.as_ref().is_some_and(is_in_doubt) {
             self.look_until(2, &mut looks, photo, table)?;
             find = self.fit(&looks, photo, table, among);
         }
@@ -253,27 +259,29 @@ impl Candidate {
     /// What the closer looks agree on, and their readings of its rim.
     pub fn weigh(&self, cells: &[Cells], table: &TableKnowledge, all: &[Self]) -> Option<(Self, rim::Evidence)> {
         let agreed = Self::place(self.proposal.as_agreed_in(cells)?, table)?;
+        Some((
+            agreed,
+            agreed.evidence(cells, table, all.iter().filter(|other| other.footprint.at != self.footprint.at)),
+        ))
+    }
+
+    fn evidence<'a>(
+        &self,
+        cells: &[Cells],
+        table: &TableKnowledge,
+        others: impl Iterator<Item = &'a Self>,
+    ) -> rim::Evidence {
         let reach = self.footprint.outer_radius() + 0.5;
         let near = |other: &&Self| {
-            let apart = other.footprint.at.distance_to(self.footprint.at);
             other.proposal.score >= WORTH_A_LOOK
                 && other.ground_in == self.ground_in
-                && apart > 0.0
-                && apart < reach + other.footprint.outer_radius()
+                && other.footprint.at.distance_to(self.footprint.at) < reach + other.footprint.outer_radius()
         };
-        let neighbours: Vec<Footprint> = all.iter().filter(near).map(|other| other.footprint).collect();
-        let evidence = rim::Evidence::gather(
-            cells,
-            &table.calibration,
-            agreed.footprint,
-            agreed.ground_in,
-            &agreed.perspective,
-            &neighbours,
-        )
-        .doubting_far_side(&agreed.perspective, agreed.hull_in())
-        .doubting_all_by(agreed.overhang_in() * agreed.perspective.pixels_per_inch)
-        .doubting_what_is_hidden(&agreed.occluders(table));
-        Some((agreed, evidence))
+        let neighbours: Vec<Footprint> = others.filter(near).map(|other| other.footprint).collect();
+        rim::Evidence::gather(cells, &table.calibration, self.footprint, self.ground_in, &self.perspective, &neighbours)
+            .doubting_far_side(&self.perspective, self.hull_in())
+            .doubting_all_by(self.overhang_in() * self.perspective.pixels_per_inch)
+            .doubting_what_is_hidden(&self.occluders(table))
     }
 
     fn occluders(&self, table: &TableKnowledge) -> Occluders {
@@ -288,9 +296,31 @@ impl Candidate {
         HULL_OVERHANG_IN * self.proposal.kinds[3]
     }
 
+    /// The larger base in play that this is half of, if it is. Its `own` fit stays a rival, at even odds.
+    fn as_half(
+        &self,
+        own: Footprint,
+        cells: &[Cells],
+        table: &TableKnowledge,
+        among: &Among,
+    ) -> Option<(Self, Chosen)> {
+        let in_play: Vec<_> = table.bases.iter().copied().chain(among.usual.iter().map(|(spec, _)| *spec)).collect();
+        let apart_in = |other: &Proposal| Some(Self::place(*other, table)?.footprint.at.distance_to(self.footprint.at));
+        let whole = halves::joined(&self.proposal, cells.iter().flat_map(proposal::peaks), apart_in, &in_play)?;
+        let whole = Self::place(whole, table)?;
+        let others = among.all.iter().filter(|other| !whole.footprint.contains(other.footprint.at));
+        let (footprint, spread, as_seen) =
+            shape::choose(&whole.evidence(cells, table, others), whole.proposal.kinds, &table.bases, among.usual)?;
+        let radius_in = spread.radius_in.hypot((shape::squared_gap(&footprint, &own) / 2.0).sqrt());
+        (in_play.contains(&footprint.spec()) && halves::is_half_of(&own, &footprint))
+            .then_some((whole, (footprint, Spread { radius_in, ..spread }, as_seen)))
+    }
+
     fn fit(&self, cells: &[Cells], photo: &Photo, table: &TableKnowledge, among: &Among) -> Option<Find> {
         let (agreed, evidence) = self.weigh(cells, table, among.all)?;
-        let (footprint, spread, as_seen) = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, among.usual)?;
+        let chosen = shape::choose(&evidence, agreed.proposal.kinds, &table.bases, among.usual)?;
+        let (agreed, (footprint, spread, as_seen)) =
+            agreed.as_half(chosen.0, cells, table, among).unwrap_or((agreed, chosen));
         let px = table.calibration.image_from_table(footprint.at, agreed.ground_in)?;
         let (size, misfit) = plausibility(&footprint, table);
         let cues = Cues::of(photo, agreed.proposal, &among.company, size, misfit, table.empty.is_some());
@@ -307,7 +337,8 @@ impl Candidate {
         let is_vehicle = (kind == Miniature::Vehicle).then_some(true);
         let mut base = Base { rim: Rim::Fitted, spread, is_vehicle, ..Base::declared(footprint, agreed.ground_in) };
         base.spread.ground_in = ground_error(&base, table);
-        Some(Find { found: Detection { base, px, kind, confidence: cues.chance(), as_seen }, cues })
+        let (confidence, is_settled) = (cues.chance(), !cues.needs_the_judge());
+        Some(Find { found: Detection { base, px, kind, confidence, is_settled, as_seen }, cues })
     }
 }
 

@@ -25,8 +25,6 @@ const MOST_RIVALS: usize = 4;
 const SQUARELY_ON_IT: f64 = 0.3;
 /// An unlikely find, of a size that no other base has, may be off by this share of its radius.
 const SHIFT_OF_THE_ODD: f64 = 0.45;
-/// A base that is this many times the size of a fit within it is no mere other reading of the same rim.
-const WHOLE_TO_PART: f64 = 1.3;
 const LEAST_TABLE_IN: f64 = 20.0;
 const OVERHANG_IN: f64 = 1.0;
 /// Holds the largest base that a click can be on, and the squad around a small one.
@@ -57,9 +55,7 @@ pub fn fit_clicks_among(
     let distinct: HashMap<_, _> = clicks.iter().map(|click| (key(click), *click)).collect();
     let mut fits: HashMap<_, _> = distinct
         .into_par_iter()
-        .map(|(key, click)| {
-            (key, fit_click(photo, table, &usual, click, Care::Utmost).map(|it| or_the_whole(it, known)))
-        })
+        .map(|(key, click)| (key, fit_click(photo, table, &usual, click, Care::Utmost)))
         .collect();
     height::doubt(fits.values_mut().flatten(), known, photo, table);
     Ok(clicks.iter().map(|click| fits[&key(click)].clone()).collect())
@@ -107,8 +103,8 @@ fn fit_click(
     let (among, mut rivals) = (Among::new(photo, &candidates, usual), Vec::<Rival>::new());
     for candidate in claimants(&candidates, click, table).take(MOST_RIVALS) {
         let Some(find) = candidate.measure(photo, table, &among, Vec::new(), care)? else { continue };
-        // A click can make a base of what a scan would settle against.
-        let is_judged = find.cues.needs_the_judge() || (care == Care::Utmost && find.found.confidence < FOUND);
+        let is_judged =
+            if care == Care::Utmost { find.cues.needs_the_judge_under_a_click() } else { !find.found.is_settled };
         let found = if is_judged { find.judged(photo)? } else { find }.found;
         if found.confidence >= HOPELESS && is_on_table(&found.base, table) {
             let claim = claim_on(click, &found.base, found.kind == Miniature::Vehicle, &table.calibration);
@@ -154,22 +150,6 @@ impl Rival {
     }
 }
 
-/// A click may fit only the part of a stand that shows best, where the scan saw all of it. The part then counts as a rival
-/// fit at even odds.
-fn or_the_whole(part: Detection, known: &[Detection]) -> Detection {
-    let mine = part.base.footprint;
-    let is_whole = |it: &&Detection| {
-        let theirs = it.base.footprint;
-        !it.base.is_hull() && theirs.contains(mine.at) && theirs.outer_radius() > WHOLE_TO_PART * mine.outer_radius()
-    };
-    let Some(mut whole) = known.iter().find(is_whole).copied().filter(|_| part.base.rim == Rim::Fitted) else {
-        return part;
-    };
-    let squares = whole.base.footprint.outline(16).into_iter().map(|at| mine.signed_distance(at).powi(2) / 16.0);
-    whole.base.spread.radius_in = whole.base.spread.radius_in.hypot((0.5 * squares.sum::<f64>()).sqrt());
-    whole
-}
-
 /// Such a fit is often two bases that match the mat, or part of one.
 fn doubted_if_odd(mut found: Detection, usual: &[Estimate]) -> Detection {
     let footprint = found.base.footprint;
@@ -209,20 +189,6 @@ mod tests {
         };
         assert!(rank(0.2, 0.1, 0.6) > rank(0.8, 0.9, 0.24), "though its figure leans over the click");
         assert!(rank(0.2, 0.04, 0.6) > rank(1.2, 0.9, 0.02), "though the base is only a guess");
-    }
-
-    #[test]
-    fn a_fit_of_part_of_a_scanned_base_gives_the_whole_with_a_wider_error() {
-        let round = |x: f64, diameter_in| {
-            let base = Base::declared(Footprint::round(TablePoint::new(x, 0.0), diameter_in), 0.0);
-            Detection::of(Base { rim: Rim::Fitted, ..base }, PixelPoint::default(), 0.9)
-        };
-        let whole = or_the_whole(round(0.5, 1.0), &[round(0.0, 2.0)]).base;
-        assert_eq!(whole.footprint, round(0.0, 2.0).base.footprint);
-        assert!((0.35..0.55).contains(&whole.spread.radius_in), "{whole:?}");
-        for other in [round(0.45, 1.1), round(2.0, 2.0)] {
-            assert_eq!(or_the_whole(round(0.5, 1.0), &[other]), round(0.5, 1.0));
-        }
     }
 
     #[test]

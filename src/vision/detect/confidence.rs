@@ -97,7 +97,16 @@ impl Cues {
 
     /// Whether the judge could change the answer: that it is a base, or that it is a vehicle.
     pub fn needs_the_judge(&self) -> bool {
-        !self.is_settled() || (self.chance() > FOUND && !is_settled(self.find.kinds[3] as f32, EVENS))
+        !self.is_settled() || (self.chance() > FOUND && self.may_be_either_kind())
+    }
+
+    /// A click vouches for a find that is sure, and can make a base of one that a scan would settle against.
+    pub fn needs_the_judge_under_a_click(&self) -> bool {
+        self.chance() < SURE || self.may_be_either_kind()
+    }
+
+    fn may_be_either_kind(&self) -> bool {
+        !is_settled(self.find.kinds[3] as f32, EVENS)
     }
 
     pub fn judge(&mut self, photo: &Photo) -> Result<&Opinion, DetectError> {

@@ -5,7 +5,8 @@ use super::closer::Sighting;
 use super::company::Company;
 use super::confidence::{Cues, SURE, Size};
 use super::proposal::Proposal;
-use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, click, search, shape, tiling, uncalibrated};
+use super::search::Search;
+use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, click, shape, tiling, uncalibrated};
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -145,7 +146,7 @@ impl Groundwork {
             photo,
             table,
             &tiling::over_table(&table.calibration, PIXELS_PER_INCH),
-            search(&[]),
+            Search::QUICK,
             MOST_RIMS,
             |_| true,
         )?;
@@ -165,9 +166,9 @@ impl Groundwork {
         Ok(Self { rulers: rulers.collect::<Result<_, _>>()?, sightings })
     }
 
-    /// `None` if no look has been taken.
-    pub(super) fn sightings(&self) -> Option<&[Sighting]> {
-        (!self.sightings.is_empty()).then_some(&self.sightings)
+    /// `None` if no look has been taken, or if there is an empty table or an example, which these looks knew nothing of.
+    pub(super) fn sightings_for(&self, table: &TableKnowledge) -> Option<&[Sighting]> {
+        (!self.sightings.is_empty() && table.empty.is_none() && table.lessons.is_empty()).then_some(&self.sightings)
     }
 
     pub(in crate::vision) fn rims(&self, table: &TableKnowledge) -> Vec<FreeRim> {

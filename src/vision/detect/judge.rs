@@ -9,7 +9,9 @@ use crate::table::{Base, Likeness};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
+use rayon::prelude::*;
 use rten::Value;
+use std::sync::{Arc, OnceLock};
 
 const CROP_PX: usize = 98;
 /// A crop's half side in the footprint's mean radii, and at least so many of its longest.
@@ -29,12 +31,43 @@ pub struct Opinion {
     pub likeness: Likeness,
 }
 
+/// A find as the judge would be shown it. It is kept until its likeness is wanted, so that the judge need not be loaded.
+pub struct Portrait {
+    crop: Vec<[u8; 3]>,
+    likeness: OnceLock<Likeness>,
+}
+
+impl Portrait {
+    /// `None` for one that the camera cannot see.
+    pub fn of_base(photo: &Photo, calibration: &Calibration, base: &Base) -> Option<Self> {
+        let crop = crop(photo, &Proposal::of_base(base, calibration)?);
+        let crop = crop.into_iter().map(|rgb| rgb.map(|level| level.round() as u8)).collect();
+        Some(Self { crop, likeness: OnceLock::new() })
+    }
+
+    pub fn likenesses(all: &[Arc<Self>]) -> Result<Vec<&Likeness>, DetectError> {
+        all.par_iter().map(|one| one.likeness()).collect()
+    }
+
+    fn likeness(&self) -> Result<&Likeness, DetectError> {
+        if let Some(known) = self.likeness.get() {
+            return Ok(known);
+        }
+        let opinion = Opinion::of_crop(&Vec::from_iter(self.crop.iter().map(|rgb| rgb.map(f32::from))))?;
+        Ok(self.likeness.get_or_init(|| opinion.likeness))
+    }
+}
+
+fn crop(photo: &Photo, find: &Proposal) -> Vec<[f32; 3]> {
+    let half = (CROP_RADII * find.mean_radius()).max(LEAST_CROP_RADII * find.radius());
+    let (centre, step) = (find.px(), 2.0 * half / CROP_PX as f64);
+    let origin = PixelPoint::new(centre.x - half + step / 2.0, centre.y - half * (1.0 + CROP_RAISED) + step / 2.0);
+    View { origin, step: [step; 2], size: [CROP_PX; 2], core: [0.0; 4] }.sample(&photo.pixels)
+}
+
 impl Opinion {
     pub fn of(photo: &Photo, find: &Proposal) -> Result<Self, DetectError> {
-        let half = (CROP_RADII * find.mean_radius()).max(LEAST_CROP_RADII * find.radius());
-        let (centre, step) = (find.px(), 2.0 * half / CROP_PX as f64);
-        let origin = PixelPoint::new(centre.x - half + step / 2.0, centre.y - half * (1.0 + CROP_RAISED) + step / 2.0);
-        Self::of_crop(&View { origin, step: [step; 2], size: [CROP_PX; 2], core: [0.0; 4] }.sample(&photo.pixels))
+        Self::of_crop(&crop(photo, find))
     }
 
     /// `None` for one that the camera cannot see.

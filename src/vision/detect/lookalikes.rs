@@ -7,12 +7,6 @@ const ALIKE: f32 = 0.66;
 const OF_A_BATCH: f32 = 0.82;
 /// Being of one batch with an example gives a find at least these odds of being what that was.
 const ODDS_OF_A_BATCH: f32 = 300.0;
-/// Once the players have added a unit, proposals as faint as this are looked at for its like.
-pub const FAINTEST_SOUGHT: f32 = 0.16;
-
-pub fn are_sought(lessons: &[Lesson]) -> bool {
-    lessons.iter().any(|lesson| lesson.is_unit)
-}
 
 /// The logarithm of a find's odds, after the lesson that it is most like. However sure the networks were, the players
 /// have the last word, so kinship also takes away what spoke against the lesson.

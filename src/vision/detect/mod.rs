@@ -13,6 +13,7 @@ mod company;
 mod confidence;
 mod embedded;
 mod free_rim;
+mod halves;
 mod height;
 mod judge;
 mod lookalikes;
@@ -23,6 +24,7 @@ mod progress;
 mod proposal;
 mod rim;
 mod scan;
+mod search;
 mod shape;
 mod size_prior;
 mod tiling;
@@ -35,8 +37,11 @@ pub use confidence::SURE;
 pub use free_rim::Groundwork;
 pub(super) use free_rim::{FreeRim, rough_rims};
 pub use height::allowed_for_in;
+pub use judge::Portrait;
 pub use progress::{Progress, Underway};
-pub use scan::{lesson, likenesses, scan, scan_before_and_after_lesson, scan_near, weigh_all};
+pub use scan::{
+    first_scan, has_more_after_first_scan, lesson, scan, scan_before_and_after_lesson, scan_near, weigh_all,
+};
 pub use uncalibrated::{Sighted, scan_uncalibrated, weigh_all_uncalibrated};
 
 use crate::table::{Base, BaseSpec, Lesson, Shape, Terrain};
@@ -45,24 +50,8 @@ use crate::vision::calib::{Calibration, CalibrationError};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
 
-/// A proposal this strong earns a closer look: the scout's, and the finder's.
-const WORTH_SCOUTING: f32 = 0.3;
+/// A proposal of the finder's that is this strong is a find.
 const WORTH_A_LOOK: f32 = 0.25;
-
-/// The network that searches a photo, and the faintest proposal that is followed up.
-type Search = (&'static embedded::Network, f32);
-
-/// The players add a unit when it was missed, so its like are sought with more care.
-fn search(lessons: &[Lesson]) -> Search {
-    match lookalikes::are_sought(lessons) {
-        true => (&embedded::FINDER, lookalikes::FAINTEST_SOUGHT),
-        false => (&embedded::SCOUT, WORTH_SCOUTING),
-    }
-}
-
-fn faintest_find(lessons: &[Lesson]) -> f32 {
-    if lookalikes::are_sought(lessons) { lookalikes::FAINTEST_SOUGHT } else { WORTH_A_LOOK }
-}
 
 /// What is known about the table in a photo.
 #[derive(Clone, Debug)]
@@ -119,6 +108,8 @@ pub struct Detection {
     pub kind: Miniature,
     /// The chance that it is a base.
     pub confidence: f32,
+    /// False for one of a first scan's that the judge may yet overrule.
+    pub is_settled: bool,
     /// The size of its rim with none imposed, and the error of that radius.
     pub as_seen: size_prior::Estimate,
 }
@@ -126,7 +117,8 @@ pub struct Detection {
 impl Detection {
     /// For a base whose rim is not at hand.
     pub fn of(base: Base, px: PixelPoint, confidence: f32) -> Self {
-        Self { base, px, kind: Miniature::Figure, confidence, as_seen: (base.footprint.spec(), base.spread.radius_in) }
+        let as_seen = (base.footprint.spec(), base.spread.radius_in);
+        Self { base, px, kind: Miniature::Figure, confidence, is_settled: true, as_seen }
     }
 
     /// As the judge takes it.
@@ -159,18 +151,6 @@ impl From<CalibrationError> for DetectError {
     fn from(error: CalibrationError) -> Self {
         Self::Calibration(Arc::new(error))
     }
-}
-
-/// A scan, and the base under each click, which is fitted knowing the sizes that the scan found to be usual.
-pub fn scan_and_fit(
-    photo: &Photo,
-    table: &TableKnowledge,
-    done: &Groundwork,
-    clicks: &[PixelPoint],
-) -> Result<(Vec<Base>, Fits), DetectError> {
-    let all = scan(photo, table, done)?;
-    let fits = fit_clicks_among(photo, table, &all, clicks)?;
-    Ok((all.iter().map(|found| found.base).collect(), fits))
 }
 
 pub(super) fn check_inside(photo: &Photo, click: PixelPoint) -> Result<(), DetectError> {

@@ -3,15 +3,12 @@
 use super::candidate::{self, Among, Candidate, Care, Find};
 use super::closer::Sighting;
 use super::confidence::{EVENS, FOUND};
-use super::embedded::FINDER;
 use super::judge::Opinion;
 use super::proposal::strongest;
+use super::search::Search;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
-use super::{
-    DetectError, Detection, Groundwork, Search, TableKnowledge, Weighed, faintest_find, height, novelty, search,
-    size_prior,
-};
-use crate::table::{Base, Lesson, Likeness};
+use super::{DetectError, Detection, Groundwork, TableKnowledge, Weighed, height, novelty, size_prior};
+use crate::table::{Base, Lesson};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
@@ -20,6 +17,16 @@ use rayon::prelude::*;
 /// `done` is what the networks said of this photo while its scale was found, if it was.
 pub fn scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
     Ok(likely(&measure_all(photo, table, done)?, photo, table, &table.lessons))
+}
+
+/// As much of a scan as a first range needs. A photo that gave its own scale takes no more looks, and no judge.
+pub fn first_scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
+    let Some(sightings) = done.sightings_for(table) else { return scan(photo, table, done) };
+    Ok(likely(&measure(photo, table, sightings, Care::Least, |_| true)?, photo, table, &[]))
+}
+
+pub fn has_more_after_first_scan(table: &TableKnowledge, done: &Groundwork) -> bool {
+    done.sightings_for(table).is_some()
 }
 
 /// The bases whose centres are within `reach_in` of any of `places`.
@@ -31,8 +38,8 @@ pub fn scan_near(
 ) -> Result<Vec<Detection>, DetectError> {
     let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
     let views = tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH);
-    let sightings = candidate::sight(photo, table, &views, search_on(table), 0, |_| true)?;
-    Ok(likely(&measure(photo, table, &sightings, is_near)?, photo, table, &table.lessons))
+    let sightings = candidate::sight(photo, table, &views, Search::on(table), 0, |_| true)?;
+    Ok(likely(&measure(photo, table, &sightings, Care::AsNeeded, is_near)?, photo, table, &table.lessons))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
@@ -60,26 +67,15 @@ pub fn lesson(
     Ok(opinion.map(|Opinion { likeness, unit, .. }| (Lesson { is_unit, likeness }, unit >= EVENS)))
 }
 
-/// How each of them looks.
-pub fn likenesses(photo: &Photo, calibration: &Calibration, bases: &[Base]) -> Result<Vec<Likeness>, DetectError> {
-    let opinions = bases.par_iter().filter_map(|base| Opinion::of_base(photo, calibration, base).transpose());
-    opinions.map(|opinion| Ok(opinion?.likeness)).collect()
-}
-
 fn measure_all(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Find>, DetectError> {
-    // Those looks were taken with no empty table and no example.
-    if let Some(sightings) = done.sightings().filter(|_| table.empty.is_none() && table.lessons.is_empty()) {
-        return measure(photo, table, sightings, |_| true);
+    if let Some(sightings) = done.sightings_for(table) {
+        return measure(photo, table, sightings, Care::AsNeeded, |_| true);
     }
-    let sightings = candidate::sight(photo, table, &novelty::views_to_scan(photo, table), search_on(table), 0, |at| {
-        is_on(table, at)
-    })?;
-    measure(photo, table, &sightings, |_| true)
-}
-
-/// With no empty table to compare with, the scout misses an army that matches the mat in a webcam's soft picture.
-fn search_on(table: &TableKnowledge) -> Search {
-    if table.empty.is_some() { search(&table.lessons) } else { (&FINDER, faintest_find(&table.lessons)) }
+    let sightings =
+        candidate::sight(photo, table, &novelty::views_to_scan(photo, table), Search::on(table), 0, |at| {
+            is_on(table, at)
+        })?;
+    measure(photo, table, &sightings, Care::AsNeeded, |_| true)
 }
 
 fn is_on(table: &TableKnowledge, at: TablePoint) -> bool {
@@ -91,20 +87,21 @@ fn measure(
     photo: &Photo,
     table: &TableKnowledge,
     sightings: &[Sighting],
+    care: Care,
     wanted: impl Fn(TablePoint) -> bool,
 ) -> Result<Vec<Find>, DetectError> {
     table.progress.show(sightings.iter().map(|it| &it.proposal));
     let (all, mut chosen): (Vec<_>, Vec<_>) =
         sightings.iter().filter_map(|it| Candidate::place(it.proposal, table).map(|one| (one, (one, it)))).unzip();
-    let faintest = faintest_find(&table.lessons);
+    let faintest = Search::on(table).faintest_find;
     chosen.retain(|(one, _)| {
         one.proposal.score >= faintest && is_on(table, one.footprint.at) && wanted(one.footprint.at)
     });
     table.progress.begin("Fitting each rim", chosen.len());
     let among = Among::new(photo, &all, &[]);
     let measure = |(one, sighting): &(Candidate, &Sighting)| {
-        let find = one.measure(photo, table, &among, sighting.looks.clone(), Care::AsNeeded)?;
-        let is_judged = |find: &Find| !table.lessons.is_empty() || find.cues.needs_the_judge();
+        let find = one.measure(photo, table, &among, sighting.looks.clone(), care)?;
+        let is_judged = |find: &Find| care != Care::Least && !(find.found.is_settled && table.lessons.is_empty());
         table.progress.step(find.map(|find| if is_judged(&find) { find.judged(photo) } else { Ok(find) }).transpose())
     };
     chosen.par_iter().map(measure).filter_map(Result::transpose).collect()

@@ -20,14 +20,12 @@ pub fn side_per_half_axis(shape: Shape) -> f64 {
     if shape == Shape::Rect { 3.0_f64.sqrt() } else { 2.0 }
 }
 
+/// Last comes the size that the rim has when none is imposed.
+pub type Chosen = (Footprint, Spread, Estimate);
+
 /// `kinds` are the network's chances of round, oval, stand and vehicle. `listed` sizes are the players', and `usual`
-/// ones were seen elsewhere on the table. Last comes the size that the rim has when none is imposed.
-pub fn choose(
-    evidence: &Evidence,
-    kinds: [f64; 4],
-    listed: &[BaseSpec],
-    usual: &[Estimate],
-) -> Option<(Footprint, Spread, Estimate)> {
+/// ones were seen elsewhere on the table.
+pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec], usual: &[Estimate]) -> Option<Chosen> {
     let rough = evidence.rough;
     let sides_as = |shape| sides_as(&rough, shape);
     let surprise = |shape| {
@@ -102,10 +100,13 @@ fn longer_side_first(footprint: Footprint) -> Footprint {
 /// How far the rim would be from the best fit's if a rival were right, weighted by each rival's chance.
 fn disagreement(best: &Fit, fits: &[Fit]) -> f64 {
     let chance = |fit: &Fit| (best.cost - fit.cost).exp();
-    let apart = |fit: &Fit| {
-        fit.footprint.outline(16).iter().map(|&point| best.footprint.signed_distance(point).powi(2)).sum::<f64>() / 16.0
-    };
+    let apart = |fit: &Fit| squared_gap(&fit.footprint, &best.footprint);
     (fits.iter().map(|fit| chance(fit) * apart(fit)).sum::<f64>() / fits.iter().map(chance).sum::<f64>()).sqrt()
+}
+
+/// The mean square of the distance from one rim to the other.
+pub fn squared_gap(from: &Footprint, to: &Footprint) -> f64 {
+    from.outline(16).iter().map(|&point| to.signed_distance(point).powi(2)).sum::<f64>() / 16.0
 }
 
 #[cfg(test)]

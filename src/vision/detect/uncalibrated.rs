@@ -7,10 +7,9 @@ use super::embedded::{FINDER, Network};
 use super::judge::Opinion;
 use super::network::{self, Cells};
 use super::proposal::{self, Proposal, strongest};
+use super::search::Search;
 use super::view::View;
-use super::{
-    DetectError, Example, Miniature, Progress, Weighed, apparent_size, check_inside, faintest_find, search, tiling,
-};
+use super::{DetectError, Example, Miniature, Progress, Weighed, apparent_size, check_inside, tiling};
 use crate::table::Lesson;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -120,7 +119,8 @@ pub fn sight(
     are_enough: impl Fn(&[Proposal], f64) -> bool,
     progress: &Progress,
 ) -> Result<Vec<Sighting>, DetectError> {
-    let ((network, faintest), mut seen) = (search(lessons), Vec::<Sighting>::new());
+    let Search { network, faintest_proposal: faintest, faintest_find } = Search::after(lessons);
+    let mut seen = Vec::<Sighting>::new();
     for (level, step) in steps(photo).into_iter().enumerate() {
         let tiles = tiles(photo, step);
         progress.begin("Looking for bases", tiles.len());
@@ -145,7 +145,7 @@ pub fn sight(
             break;
         }
     }
-    seen.retain(|it| it.proposal.score >= faintest_find(lessons));
+    seen.retain(|it| it.proposal.score >= faintest_find);
     Ok(seen)
 }
 
@@ -155,9 +155,11 @@ fn weigh(photo: &Photo, sightings: Vec<Sighting>, clicked: &[Proposal]) -> Resul
     let company = Company::of(photo, all.iter().copied());
     let cues = |find| Cues::of(photo, find, &company, Size::NoScale, apparent_size::misfit(&find, &all), false);
     let weigh = |Sighting { proposal, mut looks }| {
-        if !cues(proposal).is_settled() {
-            looks.push(look_closer(photo, &proposal, 1)?);
+        let at_first = cues(proposal);
+        if at_first.is_settled() {
+            return Ok(Some(at_first));
         }
+        looks.push(look_closer(photo, &proposal, 1)?);
         Ok(proposal.as_agreed_in(&looks).map(cues))
     };
     sightings.into_par_iter().map(weigh).filter_map(Result::transpose).collect()

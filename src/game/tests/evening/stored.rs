@@ -1,4 +1,4 @@
-//! Games as formats 3 and 4 store them.
+//! Games as formats 3 to 5 store them.
 
 use super::*;
 
@@ -52,4 +52,11 @@ fn a_move_taken_back_and_a_man_recognised_are_resumed() {
     );
     assert_eq!((game.view().questions, game.0.state().troops.all().count()), (Vec::new(), 2));
     assert!(game.0.moments().iter().any(|moment| moment.told == ["Able #2 moved 4.5 in."]));
+}
+
+#[test]
+fn bases_that_were_ringed_late_are_resumed() {
+    let (_folder, game) = resumed("format-5.game");
+    assert_eq!((game.0.state().frames, game.0.state().troops.on_table().count()), (1, 3));
+    assert_eq!(game.base(UnitId(3)).footprint.at, TablePoint::new(18.0, 10.0));
 }

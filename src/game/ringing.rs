@@ -1,0 +1,41 @@
+//! A snap gives its first ranges as soon as it has a scale. Its doubtful finds are judged, and ringed, afterwards.
+
+use super::{Game, Outcome, Survey};
+use crate::record::Event;
+use crate::table::{Base, Footprint};
+use crate::units::UnitId;
+
+/// The slow part, which needs no hold on the game. [`Game::ring`] takes its answer.
+pub struct Ringing(pub(super) Box<Survey>);
+
+impl Ringing {
+    pub fn run(self) -> Outcome<Vec<Base>> {
+        Ok(self.0.bases(&[])?.iter().map(|found| found.base).collect())
+    }
+}
+
+impl Game {
+    /// No photo may be observed until its answer is in.
+    pub fn begin_ringing(&mut self) -> Option<Ringing> {
+        self.ringing.take()
+    }
+
+    pub fn has_more_to_ring(&self) -> bool {
+        self.ringing.is_some()
+    }
+
+    /// Leaves alone whatever the players have tapped or removed meanwhile.
+    pub fn ring(&mut self, bases: Vec<Base>) -> Outcome<()> {
+        let troops = &self.state().troops;
+        let taken: Vec<Footprint> =
+            troops.all().map(|unit| unit.base.footprint).chain(troops.ignored().iter().copied()).collect();
+        let new = bases.into_iter().filter(|base| !taken.iter().any(|it| it.overlaps_centre(&base.footprint)));
+        let ringed: Vec<_> = (troops.next_id().0..).map(UnitId).zip(new).collect();
+        self.record(Vec::from_iter((!ringed.is_empty()).then_some(Event::Ringed(ringed))))
+    }
+
+    /// For a caller that has no other thread.
+    pub fn ring_the_rest(&mut self) -> Outcome<()> {
+        self.begin_ringing().map_or(Ok(()), |ringing| self.ring(ringing.run()?))
+    }
+}
