@@ -1,7 +1,7 @@
 //! Rims as the photo shows them, with no size or squareness imposed, so that the table's plane can be found from them.
 
 use super::candidate::{self, Candidate};
-use super::closer::Sighting;
+use super::closer::{LOOKS, Sighting};
 use super::company::Company;
 use super::confidence::{Cues, SURE, Size};
 use super::proposal::Proposal;
@@ -13,9 +13,10 @@ use crate::vision::photo::Photo;
 use nalgebra::{Matrix2, Matrix3, Vector2};
 use rayon::prelude::*;
 
-/// More bases than this, or more looks at each, add time and little else.
+/// More bases than this add time and little else.
 const MOST_RIMS: usize = 40;
-const LOOKS_AT_A_RULER: usize = 2;
+/// They are shared among the rulers, so that a few are each read better.
+const LOOKS_IN_ALL: usize = 2 * MOST_RIMS;
 /// Closer than a scan, which misses small bases in tight ranks and so would take the larger for the commonest.
 const PIXELS_PER_INCH: f64 = 24.0;
 /// A rough scale needs so many plain bases, and looks at no more than so many proposals at each scale for them.
@@ -156,10 +157,12 @@ impl Groundwork {
             sightings.insert(0, Sighting { proposal, looks: Vec::new() });
         }
         table.progress.begin("Reading the scale from the rims", sightings.len().min(MOST_RIMS));
+        let count = sightings.iter().filter(|it| it.proposal.score >= FAINTEST_RULER).count();
+        let looks_at_each = (LOOKS_IN_ALL / count.clamp(1, MOST_RIMS)).min(LOOKS.len());
         let ruler = |(index, Sighting { proposal, looks }): (usize, &mut Sighting)| {
             let is_clicked = index == 0 && clicked.is_some();
             let one = Candidate::place(*proposal, table).filter(|_| is_clicked || proposal.score >= FAINTEST_RULER)?;
-            let looked = table.progress.step(one.look_until(LOOKS_AT_A_RULER, looks, photo, table));
+            let looked = table.progress.step(one.look_until(looks_at_each, looks, photo, table));
             Some(looked.map(|()| Ruler { index, is_clicked, blur_in: one.blur_in(photo) }))
         };
         let rulers = sightings.par_iter_mut().enumerate().take(MOST_RIMS).filter_map(ruler);
