@@ -11,33 +11,15 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
 from torch import nn
 
 from from_onnx import filled_from
 from network import Finder, input_planes
+from products import as_products
 from scout import Scout
 
 MODELS = Path(__file__).resolve().parent
 ANSWERS = MODELS.parent / "tests/fixtures/network/pytorch.json"
-# Only the finder's coarsest layers have so many weights, and rounding those does not move a rim.
-STORED_IN_BYTES_FROM = 250_000
-
-
-def shrink(model: onnx.ModelProto) -> None:
-    """Stores the convolutions' weights in 16 or 8 bits; they are widened again on loading."""
-    for tensor in list(model.graph.initializer):
-        weights, name = numpy_helper.to_array(tensor), tensor.name
-        if weights.ndim != 4:
-            continue
-        narrow, wide = weights.astype(np.float16), name
-        if weights.size >= STORED_IN_BYTES_FROM:
-            steps = np.abs(weights).max((1, 2, 3), keepdims=True).clip(1e-12) / 127
-            narrow, wide = (weights / steps).round().astype(np.int8), f"{name}.levels"
-            model.graph.initializer.append(numpy_helper.from_array(steps, f"{name}.steps"))
-            model.graph.node.insert(0, helper.make_node("Mul", [wide, f"{name}.steps"], [name]))
-        tensor.CopyFrom(numpy_helper.from_array(narrow, f"{name}.narrow"))
-        model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [wide], to=onnx.TensorProto.FLOAT))
 
 
 def export(network: nn.Module, output: Path) -> None:
@@ -53,7 +35,7 @@ def export(network: nn.Module, output: Path) -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(exported.getvalue())
-    shrink(model)
+    as_products(model)
     onnx.checker.check_model(model)
     onnx.save(model, output)
 
@@ -72,6 +54,7 @@ def write_answers(networks: dict[str, nn.Module], path: Path) -> None:
         "size": [width, height],
         "photo": photo.reshape(-1, 3).tolist(),
         "empty": empty.reshape(-1, 3).tolist(),
+        "planes": [round(value, 5) for value in input_planes(photo, empty)[0].T.flatten().tolist()],
     } | {name: [cells(one, input_planes(photo, it)) for it in (None, empty)] for name, one in networks.items()}
     path.write_text(json.dumps(answers, separators=(",", ":")) + "\n")
 

@@ -17,7 +17,10 @@ Network = TypeVar("Network", bound=nn.Module)
 
 
 def filled_from(path: Path, network: Network) -> Network:
-    """The file lists the convolutions as the network calls them, each with its normalisation folded in."""
+    """The file lists the convolutions as the network calls them, each with its normalisation folded in.
+
+    Most are stored as the columns of a product: see products.py.
+    """
     graph = onnx.load(path).graph
     called: list[nn.Module] = []
     for name, module in list(network.named_modules()):
@@ -29,12 +32,13 @@ def filled_from(path: Path, network: Network) -> Network:
     for hook in hooks:
         hook.remove()
     stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in graph.initializer}
-
-    def widened(name: str) -> Tensor:
-        return stored[name] if name in stored else stored[f"{name}.narrow"] * stored.get(f"{name}.steps", 1.0)
-
-    for convolution, node in zip(called, (node for node in graph.node if node.op_type == "Conv"), strict=True):
-        convolution.weight, convolution.bias = (nn.Parameter(widened(name)) for name in node.input[1:])
+    layers = (node.input for node in graph.node if node.op_type in ("Conv", "MatMul", "MatMulInteger"))
+    for convolution, (_, name, *others) in zip(called, layers, strict=True):
+        weight, (after, before, *size) = stored[name] * stored.get(f"{name}.steps", 1.0), convolution.weight.shape
+        if weight.ndim == 2:
+            weight = weight.T.reshape(after, *size, before).permute(0, 3, 1, 2).contiguous()
+        bias = stored[f"{name}.bias" if f"{name}.bias" in stored else others[0]]
+        convolution.weight, convolution.bias = nn.Parameter(weight), nn.Parameter(bias)
     return network
 
 

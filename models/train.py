@@ -104,6 +104,12 @@ def save(states: object, path: Path) -> None:
     path.with_suffix(".part").replace(path)
 
 
+def with_new_scenes(scenes: dict[Path, Scene], folder: Path) -> list[Scene]:
+    """The generator may still be adding them."""
+    scenes |= {path: load_scene(path) for path in sorted(folder.glob("*.json")) if path not in scenes}
+    return list(scenes.values())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("training", type=Path, help="a folder of scenes")
@@ -146,9 +152,7 @@ def main() -> None:
     started = time.monotonic()
     for step in range(first, args.steps):
         if step == first or step % 50 == 0:
-            # The generator may still be adding scenes.
-            scenes |= {path: load_scene(path) for path in sorted(args.training.glob("*.json")) if path not in scenes}
-            pool = list(scenes.values())
+            pool = with_new_scenes(scenes, args.training)
         random = np.random.default_rng([args.seed, step])
         batch = make_batch([pool[index] for index in random.integers(len(pool), size=BATCH)], CROP_PX, random)
         batch = on_device(batch, device)

@@ -15,7 +15,7 @@ import network as net
 from dataset import Random, Scene, example, load_scene
 from from_onnx import finder_from_onnx
 from scout import CHANNELS, WIDTH, Scout
-from train import STEPS_PER_CHECKPOINT, learning_rate, save
+from train import STEPS_PER_CHECKPOINT, learning_rate, save, with_new_scenes
 
 CROP_PX, BATCH, RATE_BOOST = 128, 14, 3.0
 # The finder's answer costs more than learning from it, so each is kept and used about five times.
@@ -114,8 +114,7 @@ def main() -> None:
     started = time.process_time()
     for step in range(first, args.steps):
         if step == first or step % 50 == 0:
-            scenes |= {path: load_scene(path) for path in sorted(args.training.glob("*.json")) if path not in scenes}
-            pool = list(scenes.values())
+            pool = with_new_scenes(scenes, args.training)
         random = np.random.default_rng([1, step])
         kept += teacher.lessons([pool[at] for at in random.integers(len(pool), size=NEW_PER_STEP)], CROP_PX, random)
         # The newer are the likelier, or the first would be used most.

@@ -14,6 +14,9 @@ use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
+/// A proposal is this near to the base that it is of.
+const PROPOSAL_ERROR_IN: f64 = 0.2;
+
 /// `done` is what the networks said of this photo while its scale was found, if it was.
 pub fn scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
     Ok(likely(&measure_all(photo, table, done)?, photo, table, &table.lessons))
@@ -36,10 +39,11 @@ pub fn scan_near(
     places: &[TablePoint],
     reach_in: f64,
 ) -> Result<Vec<Detection>, DetectError> {
-    let is_near = |at| places.iter().any(|place| place.distance_to(at) <= reach_in);
+    let is_within = |inches: f64| move |at| places.iter().any(|place| place.distance_to(at) <= inches);
     let views = tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH);
-    let sightings = candidate::sight(photo, table, &views, Search::on(table), 0, |_| true)?;
-    Ok(likely(&measure(photo, table, &sightings, Care::AsNeeded, is_near)?, photo, table, &table.lessons))
+    let sightings =
+        candidate::sight(photo, table, &views, Search::on(table), 0, is_within(reach_in + PROPOSAL_ERROR_IN))?;
+    Ok(likely(&measure(photo, table, &sightings, Care::AsNeeded, is_within(reach_in))?, photo, table, &table.lessons))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
