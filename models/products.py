@@ -97,7 +97,8 @@ def as_products(model: onnx.ModelProto) -> None:
         levels[answer] = level - 1 if kind == "Resize" else level + stride // 2
         if kind == "Conv" and (kernel := graph.stored[others[0]]).shape[1] >= LEAST_CHANNELS:
             product = graph.product(pixels(source), level, others[0], kernel, stride, given["pads"][0])
-            turned[answer] = graph.node("Add", product, graph.constant(graph.stored.pop(others[1]), f"{others[0]}.bias"))
+            bias = graph.constant(graph.stored.pop(others[1]), f"{others[0]}.bias")
+            turned[answer] = graph.node("Add", product, bias)
         elif kind == "Resize":
             turned[answer] = graph.doubled(pixels(source), level)
         elif kind in ("Relu", "Add", "Concat") and source in turned:

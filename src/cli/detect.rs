@@ -3,7 +3,7 @@
 use super::Output;
 use super::parse::pixel;
 use super::setup::SetupArgs;
-use crate::game::terms::{Detection, Example, Miniature, NamedPhoto, Photo};
+use crate::game::terms::{Detection, Example, Miniature, Photo};
 use crate::game::{Outcome, Survey, find_uncalibrated, flaw_in, weigh_finds};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
@@ -34,9 +34,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
-    let (photo, drawing) = (NamedPhoto::open(&arguments.photo)?, arguments.output.as_deref());
+    let ((photo, known), drawing) = (arguments.setup.read_with(&arguments.photo, output)?, arguments.output.as_deref());
     if arguments.terms {
-        let survey = arguments.setup.gives_scale().then(|| Survey::new(photo.clone(), arguments.setup.read(output)?));
+        let survey = arguments.setup.gives_scale().then(|| Survey::new(photo.clone(), known));
         return output
             .reply(&json!({ "finds": weigh_finds(&photo.photo, survey.transpose()?.as_ref())? }), String::new());
     }
@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     if !arguments.setup.gives_scale() {
         return in_pixels(&photo.photo, examples, Vec::new(), drawing, output);
     }
-    match Survey::new(photo.clone(), arguments.setup.read(output)?) {
+    match Survey::new(photo.clone(), known) {
         Ok(survey) => on_table(&survey, examples, drawing, output),
         Err(cause) if arguments.setup.table.is_none() => in_pixels(
             &photo.photo,

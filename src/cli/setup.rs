@@ -89,8 +89,15 @@ impl SetupArgs {
         })
     }
 
+    /// The two photos are decoded side by side.
+    pub fn read_with(&self, photo: &Path, output: Output) -> Outcome<(NamedPhoto, Known)> {
+        let (photo, known) = rayon::join(|| NamedPhoto::open(photo), || self.read(output));
+        Ok((photo?, known?))
+    }
+
     pub fn survey(&self, photo: &Path, heights: &HeightArgs, output: Output) -> Outcome<Survey> {
-        let mut survey = Survey::new(NamedPhoto::open(photo)?, self.read(output)?)?;
+        let (photo, known) = self.read_with(photo, output)?;
+        let mut survey = Survey::new(photo, known)?;
         survey.standing.clone_from(&heights.standing);
         Ok(survey)
     }

@@ -108,6 +108,8 @@ fn measure(
         let is_judged = |find: &Find| care != Care::Least && !(find.found.is_settled && table.lessons.is_empty());
         table.progress.step(find.map(|find| if is_judged(&find) { find.judged(photo) } else { Ok(find) }).transpose())
     };
+    // The doubtful come first, so that the judge is loaded while the others are fitted.
+    chosen.reverse();
     chosen.par_iter().map(measure).filter_map(Result::transpose).collect()
 }
 
