@@ -72,6 +72,10 @@ impl SetupArgs {
     }
 
     pub fn read(&self, output: Output) -> Outcome<Known> {
+        self.known(self.empty.as_deref().map(Photo::open).transpose()?, output)
+    }
+
+    fn known(&self, empty: Option<Photo>, output: Output) -> Outcome<Known> {
         if self.table.is_some() && self.rulers.has_more_than_bases() {
             output.warn("--table gives the scale, so --sheet and --tape are not used");
         }
@@ -84,15 +88,14 @@ impl SetupArgs {
                 .transpose()?
                 .unwrap_or_default(),
             rulers: self.rulers.read()?,
-            empty: self.empty.as_deref().map(Photo::open).transpose()?.map(Arc::new),
+            empty: empty.map(Arc::new),
             ..Known::default()
         })
     }
 
-    /// The two photos are decoded side by side.
     pub fn read_with(&self, photo: &Path, output: Output) -> Outcome<(NamedPhoto, Known)> {
-        let (photo, known) = rayon::join(|| NamedPhoto::open(photo), || self.read(output));
-        Ok((photo?, known?))
+        let (photo, empty) = NamedPhoto::open_with(photo, self.empty.as_deref())?;
+        Ok((photo, self.known(empty, output)?))
     }
 
     pub fn survey(&self, photo: &Path, heights: &HeightArgs, output: Output) -> Outcome<Survey> {

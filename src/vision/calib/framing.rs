@@ -1,7 +1,6 @@
 //! Where the camera's own picture lies in a photo. A screenshot has bars around it, and a crop has lost its middle.
 
 use super::optics::{Optics, half_diagonal_px};
-use super::plumb_lines;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 
@@ -59,10 +58,6 @@ impl Framing {
     /// A camera that writes EXIF straightens its own pictures, and wide webcams nearly all give 16:9.
     pub fn is_a_webcams(&self, photo: &Photo) -> bool {
         photo.focal_px.is_none() && self.size[0] * 5 > self.size[1] * 8
-    }
-
-    pub fn may_be_wide(&self, photo: &Photo) -> bool {
-        self.is_a_webcams(photo) && !plumb_lines::rule_out_a_wide_lens(photo, *self)
     }
 
     pub fn is_well_inside(&self, PixelPoint { x, y }: PixelPoint) -> bool {

@@ -19,7 +19,7 @@ mod lens;
 pub(super) mod median;
 pub(super) mod optics;
 mod overlap;
-mod plumb_lines;
+pub(super) mod plumb_lines;
 mod printable;
 mod quality;
 mod register;

@@ -33,7 +33,11 @@ const CHANCE_LENGTH: f64 = 0.1;
 /// A point of an edge, and another a little way along it.
 type Edgel = [PixelPoint; 2];
 
-pub fn rule_out_a_wide_lens(photo: &Photo, framing: Framing) -> bool {
+pub fn may_be_wide(photo: &Photo, framing: Framing) -> bool {
+    framing.is_a_webcams(photo) && !rule_out_a_wide_lens(photo, framing)
+}
+
+fn rule_out_a_wide_lens(photo: &Photo, framing: Framing) -> bool {
     let small = Sampler::shrunk(&photo.pixels, (framing.size[0] + LONGER_SIDE_PX / 2) / LONGER_SIDE_PX);
     let (edgels, length) = (edgels(&small, framing), small.step() / framing.half_diagonal_px());
     let lenses = [0.0, WIDE_LENSES[0], WIDE_LENSES[1]].map(|k1| framing.optics(usual_distortion(k1)));

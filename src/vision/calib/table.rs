@@ -10,6 +10,7 @@ use super::fit::{EdgePoint, Model, Priors, Sightings, Solution, beside, table_co
 use super::framing::{CROPPED_CENTRE, Framing};
 use super::median::median;
 use super::optics::{Optics, unrelated_errors};
+use super::plumb_lines::may_be_wide;
 use super::sampler::{Sampler, working_step};
 use super::source::Source;
 use super::stored::Version;
@@ -368,7 +369,7 @@ impl<'a> Survey<'a> {
         if self.lens.is_some() || self.sides_found() >= 3 || self.optics.distortion[0] != 0.0 {
             return None;
         }
-        let k1 = if !self.framing.is_cropped() && self.framing.may_be_wide(self.photo) { -0.26 } else { -0.04 };
+        let k1 = if !self.framing.is_cropped() && may_be_wide(self.photo, self.framing) { -0.26 } else { -0.04 };
         let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
         Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
     }

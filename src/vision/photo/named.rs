@@ -18,6 +18,12 @@ pub struct NamedPhoto {
 }
 
 impl NamedPhoto {
+    /// With the photo of the empty table, if there is one. The two are decoded side by side.
+    pub fn open_with(path: &Path, empty: Option<&Path>) -> Result<(Self, Option<Photo>), PhotoError> {
+        let (photo, empty) = rayon::join(|| Self::open(path), || empty.map(Photo::open).transpose());
+        Ok((photo?, empty?))
+    }
+
     pub fn open(path: &Path) -> Result<Self, PhotoError> {
         Self::of_roll(&Dated { path: path.into(), unix_time_ms: Clues::of(path).stated_ms(None) })
     }

@@ -22,6 +22,7 @@ use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::framing::Framing;
+use crate::vision::calib::plumb_lines::may_be_wide;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
 use crate::vision::detect::{self, Groundwork, Progress, TableKnowledge};
@@ -133,7 +134,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
         image_size,
         framing,
         is_a_webcams: framing.is_a_webcams(photo),
-        may_be_wide: lens.is_none() && framing.may_be_wide(photo),
+        may_be_wide: lens.is_none() && may_be_wide(photo, framing),
         focal_px: photo.focal_px,
         digital_zoom: photo.digital_zoom,
         lens: lens.transpose()?,
