@@ -151,7 +151,7 @@ impl Tasks {
     }
 
     fn surveyed(&self, mut game: Game, carried_over: Option<Familiar>) -> game::Outcome<Surveyed> {
-        let looks = game.looks.take();
+        let looks = game.looks()?;
         let is_known = carried_over.zip(looks.as_ref()).map_or(Ok(true), |(familiar, looks)| familiar.knows(looks))?;
         Ok(Surveyed { session: self.session(game)?, looks, is_strange: !is_known })
     }

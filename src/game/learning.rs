@@ -3,7 +3,7 @@
 
 use super::{Command, Game, NOT_SET_UP, Outcome, Reply};
 use crate::record::{Event, Learnt, State};
-use crate::table::{Base, Change, Footprint, Lesson, Unit};
+use crate::table::{Base, Change, Lesson, Unit};
 use crate::units::{PictureId, UnitId, counted};
 use crate::vision::detect::{self, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
@@ -133,11 +133,8 @@ impl Reviewed {
             return None;
         }
         let changes: Vec<Change> = if self.lesson.is_unit {
-            let units = state.troops.all().map(|unit| unit.base.footprint);
-            let taken: Vec<Footprint> = units.chain(state.troops.ignored().iter().copied()).collect();
-            let new = self.gained.iter().filter(|base| !taken.iter().any(|it| it.overlaps_centre(&base.footprint)));
-            let ids = (state.troops.next_id().0..).map(UnitId);
-            ids.zip(new).map(|(unit, &base)| Change::Appeared { unit, base }).collect()
+            let new = state.troops.newcomers(self.gained.iter().copied());
+            new.map(|(unit, base)| Change::Appeared { unit, base }).collect()
         } else {
             state.troops.on_table().filter(is_lost).map(|unit| Change::Withdrawn { unit: unit.id }).collect()
         };

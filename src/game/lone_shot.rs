@@ -37,7 +37,9 @@ impl LoneShot {
 
     /// The game with the shot declared, and nothing rolled.
     pub fn declare(self, survey: Survey) -> Outcome<Game> {
-        let Some(rules) = &self.rules else { return self.aim(survey) };
+        let Some(rules) = &self.rules else {
+            return self.aim(survey).and_then(|mut game| game.ring_the_rest().map(|()| game));
+        };
         let ground =
             |pixel: &PixelPoint| ground_under(*pixel, survey.calibration(), survey.terrain()).map(|(at, _)| at);
         let mut path = self.path.iter().map(ground).collect::<Result<Vec<_>, _>>()?;

@@ -1,8 +1,8 @@
 //! Whether a photo shows the army that a base size was given for. A wrong size cannot be seen in the photo itself.
 
-use super::{Outcome, Survey};
+use super::{Game, Outcome};
 use crate::table::BaseSpec;
-use crate::vision::detect::{Detection, Portrait};
+use crate::vision::detect::Portrait;
 use std::sync::Arc;
 
 /// Of one photo's bases, and of those that are remembered.
@@ -26,17 +26,19 @@ pub struct Familiar {
     portraits: Vec<Arc<Portrait>>,
 }
 
-impl Looks {
-    /// Of those `found` that have the first size in play; `None` if no size was given.
-    pub(super) fn of(survey: &Survey, found: &[Detection]) -> Option<Self> {
-        let &size = survey.table.bases.first()?;
-        let all = found.iter().map(|one| one.base).filter(|base| !base.is_hull());
+impl Game {
+    /// Of the units that have the first size in play; `None` if no size was given.
+    pub fn looks(&mut self) -> Outcome<Option<Looks>> {
+        let (photo, state) = (self.picture()?, self.state());
+        let (Some(photo), Some(calibration), Some(&size)) = (photo, &state.calibration, state.bases.first()) else {
+            return Ok(None);
+        };
+        let all = state.troops.on_table().map(|unit| unit.base).filter(|base| !base.is_hull());
         let (mut sized, others): (Vec<_>, Vec<_>) = all.partition(|base| base.footprint.spec() == size);
         let are_commonest = sized.len() >= others.len();
         sized.sort_by(|a, b| a.spread.centre_in.total_cmp(&b.spread.centre_in));
-        let portraits =
-            sized.iter().filter_map(|base| Portrait::of_base(&survey.photo.photo, survey.calibration(), base));
-        Some(Self { size, portraits: portraits.take(MOST_LOOKED_AT).map(Arc::new).collect(), are_commonest })
+        let portraits = sized.iter().filter_map(|base| Portrait::of_base(&photo, calibration, base));
+        Ok(Some(Looks { size, portraits: portraits.take(MOST_LOOKED_AT).map(Arc::new).collect(), are_commonest }))
     }
 }
 

@@ -96,8 +96,6 @@ pub struct Game {
     unlearnt: VecDeque<learning::Corrected>,
     offered: Option<Reviewed>,
     ringing: Option<ringing::Ringing>,
-    /// Of a game that was made from one photo, for whoever made it to take.
-    pub looks: Option<Looks>,
     /// Where the last click found no base.
     missed: Option<TablePoint>,
     /// Of the photo being observed.
@@ -128,7 +126,7 @@ impl Game {
     fn of_log(log: Log) -> Self {
         let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress) =
             Default::default();
-        let (offered, ringing, looks, missed) = Default::default();
+        let (offered, ringing, missed) = Default::default();
         Self {
             log,
             picture,
@@ -140,7 +138,6 @@ impl Game {
             unlearnt,
             offered,
             ringing,
-            looks,
             missed,
             progress,
         }

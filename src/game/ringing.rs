@@ -2,8 +2,7 @@
 
 use super::{Game, Outcome, Survey};
 use crate::record::Event;
-use crate::table::{Base, Footprint};
-use crate::units::UnitId;
+use crate::table::Base;
 
 /// The slow part, which needs no hold on the game. [`Game::ring`] takes its answer.
 pub struct Ringing(pub(super) Box<Survey>);
@@ -26,11 +25,7 @@ impl Game {
 
     /// Leaves alone whatever the players have tapped or removed meanwhile.
     pub fn ring(&mut self, bases: Vec<Base>) -> Outcome<()> {
-        let troops = &self.state().troops;
-        let taken: Vec<Footprint> =
-            troops.all().map(|unit| unit.base.footprint).chain(troops.ignored().iter().copied()).collect();
-        let new = bases.into_iter().filter(|base| !taken.iter().any(|it| it.overlaps_centre(&base.footprint)));
-        let ringed: Vec<_> = (troops.next_id().0..).map(UnitId).zip(new).collect();
+        let ringed = Vec::from_iter(self.state().troops.newcomers(bases));
         self.record(Vec::from_iter((!ringed.is_empty()).then_some(Event::Ringed(ringed))))
     }
 

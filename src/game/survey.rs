@@ -1,7 +1,7 @@
 //! One photo by itself: its scale, its bases, and the ranges between them.
 
 use super::ringing::Ringing;
-use super::{Game, Looks, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
+use super::{Game, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
@@ -179,7 +179,6 @@ impl Survey {
             ..Opening::default()
         })?;
         game.accept(&self.photo, Update { appeared: [bases, others].concat(), ..Update::nothing(self.calibration()) })?;
-        game.looks = Looks::of(&self, &found);
         game.ringing = detect::has_more_after_first_scan(&self.table, &self.done).then(|| Ringing(Box::new(self)));
         Ok(game)
     }

@@ -26,6 +26,11 @@ impl BaseSpec {
             .map(|mm| Self { shape: Shape::Round, size_in: [mm / MM_PER_INCH; 2] })
     }
 
+    /// The side of the square that has its sides' product.
+    pub fn mean_side_in(&self) -> f64 {
+        (self.size_in[0] * self.size_in[1]).sqrt()
+    }
+
     /// The logarithms of its mean side in inches, and of its longer side over that.
     pub fn log_side_and_stretch(self) -> (f64, f64) {
         let [first, second] = self.size_in.map(f64::ln);

@@ -200,6 +200,13 @@ impl Troops {
         UnitId(self.last_id.0.saturating_add(1))
     }
 
+    /// Numbers those of `bases` whose places have no unit, had none, and are not ignored.
+    pub fn newcomers(&self, bases: impl IntoIterator<Item = Base>) -> impl Iterator<Item = (UnitId, Base)> {
+        let taken = || self.all().map(|unit| &unit.base.footprint).chain(&self.ignored);
+        let new = bases.into_iter().filter(move |base| !taken().any(|it| it.overlaps_centre(&base.footprint)));
+        (self.next_id().0..).map(UnitId).zip(new)
+    }
+
     pub fn reserve(&mut self, id: UnitId) {
         self.last_id = self.last_id.max(id);
     }

@@ -1,7 +1,7 @@
 //! The finder has learnt that two touching bases are two, and so may split a stand that is flocked in two colours.
 //! It does not know the scale, and so cannot tell that no two bases in play could stand that close.
 
-use super::proposal::Proposal;
+use super::proposal::{Proposal, ellipse_with};
 use crate::table::{BaseSpec, Footprint, Shape};
 use nalgebra::Matrix2;
 
@@ -23,13 +23,8 @@ pub fn joined(
     let other = rivals.max_by(|a, b| a.score.total_cmp(&b.score))?;
     let between = other.centre - half.centre;
     let moments: Matrix2<f64> = [half, &other].iter().map(|one| one.ellipse * one.ellipse.transpose() / 2.0).sum();
-    let mut ellipse = (moments + between * between.transpose()).symmetric_eigen();
-    ellipse.eigenvalues.apply(|square| *square = square.sqrt());
-    Some(Proposal {
-        centre: half.centre + between / 2.0,
-        ellipse: ellipse.recompose(),
-        ..Proposal::mean(&[*half, other])?
-    })
+    let (centre, ellipse) = (half.centre + between / 2.0, ellipse_with(moments + between * between.transpose()));
+    Some(Proposal { centre, ellipse, ..Proposal::mean(&[*half, other])? })
 }
 
 /// Two finds side by side make no circle, and make about twice what one does.

@@ -28,14 +28,8 @@ impl Proposal {
         let (footprint, seen) = (base.footprint, Perspective::at(calibration, base.footprint.at, base.ground_in)?);
         let half_axes = Matrix2::from_diagonal(&footprint.size_in.into()) / side_per_half_axis(footprint.shape);
         let axes = seen.pixels_from_inches * Rotation2::new(footprint.angle_deg.to_radians()) * half_axes;
-        let mut ellipse = (axes * axes.transpose()).symmetric_eigen();
-        ellipse.eigenvalues.apply(|square| *square = square.sqrt());
-        Some(Self {
-            centre: Vector2::new(seen.px.x, seen.px.y),
-            ellipse: ellipse.recompose(),
-            kinds: [0.25; 4],
-            score: 1.0,
-        })
+        let (centre, ellipse) = (Vector2::new(seen.px.x, seen.px.y), ellipse_with(axes * axes.transpose()));
+        Some(Self { centre, ellipse, kinds: [0.25; 4], score: 1.0 })
     }
 
     pub fn outline(&self) -> Vec<PixelPoint> {
@@ -110,6 +104,13 @@ impl Proposal {
         let score = opinions.iter().map(|one| one.score).sum::<f32>() / looks.len() as f32;
         Some(Self { score, ..Self::mean(&opinions)? })
     }
+}
+
+/// The ellipse that has these second moments, which is their square root.
+pub fn ellipse_with(moments: Matrix2<f64>) -> Matrix2<f64> {
+    let mut axes = moments.symmetric_eigen();
+    axes.eigenvalues.apply(|square| *square = square.sqrt());
+    axes.recompose()
 }
 
 /// Of finds that clash, keeps the strongest. The strongest of all comes first.

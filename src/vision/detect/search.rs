@@ -20,12 +20,15 @@ impl Search {
     const FOR_LOOKALIKES: Self = Self { network: &FINDER, faintest_proposal: 0.16, faintest_find: 0.16 };
 
     pub fn after(lessons: &[Lesson]) -> Self {
-        if lessons.iter().any(|lesson| lesson.is_unit) { Self::FOR_LOOKALIKES } else { Self::QUICK }
+        Self::QUICK.unless_taught(lessons)
     }
 
     /// With no empty table to compare with, the scout misses an army that matches the mat in a webcam's soft picture.
     pub fn on(table: &TableKnowledge) -> Self {
-        let search = Self::after(&table.lessons);
-        if table.empty.is_none() && std::ptr::eq(search.network, &SCOUT) { Self::THOROUGH } else { search }
+        if table.empty.is_some() { Self::QUICK } else { Self::THOROUGH }.unless_taught(&table.lessons)
+    }
+
+    fn unless_taught(self, lessons: &[Lesson]) -> Self {
+        if lessons.iter().any(|lesson| lesson.is_unit) { Self::FOR_LOOKALIKES } else { self }
     }
 }
