@@ -35,8 +35,8 @@ const HIDDEN_SHIFT: f64 = 0.2;
 /// A find that the finder sees less clearly than this may be misplaced, the faintest by this much.
 const CLEAR: f32 = 0.88;
 const DOUBT_OF_THE_FAINTEST_IN: f64 = 0.7;
-/// Nothing smaller or larger is a base.
-const SIDES_IN: std::ops::Range<f64> = 0.4..8.0;
+/// Nothing smaller or larger is a base. A plastic man's own may be 9 mm wide, and seem less while the scale is rough.
+const SIDES_IN: std::ops::Range<f64> = 0.28..8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Care {

@@ -4,7 +4,7 @@ use super::candidate::{self, Candidate};
 use super::closer::{LOOKS, Sighting};
 use super::company::Company;
 use super::confidence::{Cues, SURE, Size};
-use super::proposal::Proposal;
+use super::proposal::{Proposal, ellipse_with};
 use super::search::Search;
 use super::{DetectError, Progress, TableKnowledge, WORTH_A_LOOK, click, shape, tiling, uncalibrated};
 use crate::table::{BaseSpec, Shape};
@@ -57,20 +57,40 @@ impl FreeRim {
         PixelPoint::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0)
     }
 
-    /// Whether it is surely a base with no comrade to speak for it, since paving and the pips of dice have those too.
-    pub fn is_convincing(&self, photo: &Photo) -> Result<bool, DetectError> {
+    pub fn is_plain(&self) -> bool {
+        self.as_proposal().is_plain()
+    }
+
+    fn as_proposal(&self) -> Proposal {
         let half_axis = |[from, to]: [PixelPoint; 2]| {
             Vector2::new(to.x - from.x, to.y - from.y) / shape::side_per_half_axis(self.shape)
         };
-        let (centre, ellipse) = (self.centre(), Matrix2::from_columns(&self.axes.map(half_axis)));
-        let find =
-            Proposal { centre: [centre.x, centre.y].into(), ellipse, kinds: [0.0; 4], score: self.clarity as f32 };
-        let mut cues = Cues::of(photo, find, &Company::of(photo, std::iter::empty()), Size::NoScale, 0.0, false);
-        if !cues.is_settled() {
-            cues.judge(photo)?;
-        }
-        Ok(cues.chance() >= SURE)
+        let (centre, axes) = (self.centre(), Matrix2::from_columns(&self.axes.map(half_axis)));
+        let (centre, ellipse) = ([centre.x, centre.y].into(), ellipse_with(axes * axes.transpose()));
+        Proposal { centre, ellipse, kinds: [0.0; 4], score: self.clarity as f32 }
     }
+}
+
+/// Whether `least` of the `tried` clearest rims are surely bases. Each must be so with no comrade to speak for it, since paving
+/// and the pips of dice have those too. Its comrades only spare it the judge, as they would in a scan.
+pub fn are_convincing(photo: &Photo, rims: &[FreeRim], least: usize, tried: usize) -> Result<bool, DetectError> {
+    let mut finds: Vec<Proposal> = rims.iter().map(FreeRim::as_proposal).collect();
+    finds.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let (nobody, mut comrades) = (Company::of(photo, std::iter::empty()), Company::of(photo, finds.iter().copied()));
+    // Rulers were picked for being clear, so they say nothing of the clutter.
+    comrades.clutter = 0.0;
+    let cues = |find: Proposal, company| Cues::of(photo, find, company, Size::NoScale, 0.0, false);
+    let is_settled = |alone: &Cues| alone.chance() >= SURE && cues(alone.find, &comrades).is_settled();
+    let (settled, doubtful): (Vec<_>, Vec<_>) =
+        finds.iter().take(tried).map(|&find| cues(find, &nobody)).partition(is_settled);
+    let mut count = settled.len();
+    for mut alone in doubtful {
+        if count < least && !alone.is_settled() {
+            alone.judge(photo)?;
+            count += usize::from(alone.chance() >= SURE);
+        }
+    }
+    Ok(count >= least)
 }
 
 fn likeliest_shape(proposal: &Proposal, listed: &[BaseSpec]) -> Shape {

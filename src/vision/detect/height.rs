@@ -49,7 +49,7 @@ impl Size {
     }
 
     fn seen((spec, radius_error_in): Estimate) -> Self {
-        let error = 2.0 * radius_error_in / (spec.size_in[0] * spec.size_in[1]).sqrt();
+        let error = 2.0 * radius_error_in / spec.mean_side_in();
         Self::of(spec, (TRUE_SHARE_OF_ERROR * error).max(LEAST_ERROR))
     }
 

@@ -35,7 +35,7 @@ mod view;
 pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
 pub use confidence::SURE;
 pub use free_rim::Groundwork;
-pub(super) use free_rim::{FreeRim, rough_rims};
+pub(super) use free_rim::{FreeRim, are_convincing, rough_rims};
 pub use height::allowed_for_in;
 pub use judge::Portrait;
 pub use progress::{Progress, Underway};

@@ -7,7 +7,7 @@ use super::rim::Label;
 use crate::table::{BaseSpec, Shape};
 use crate::units::MM_PER_INCH;
 use crate::vision::calib::camera::Camera;
-use crate::vision::detect::{DetectError, FreeRim};
+use crate::vision::detect::{self, DetectError, FreeRim};
 use crate::vision::photo::Photo;
 use std::f64::consts::SQRT_2;
 
@@ -71,13 +71,12 @@ fn of_bases(model: &Model, account: &Account) -> Option<ScaleError> {
     let is_near = |side_in: f64, other_in: f64| (side_in / other_in).ln().abs() < NEARLY;
     let by_another_sheet =
         |side_in: f64| ruler.is_some() && OTHER_SHEETS.iter().any(|by| is_near(form[2].exp(), side_in * by));
-    let mean_side = |spec: &BaseSpec| (spec.size_in[0] * spec.size_in[1]).sqrt();
     let is_doubtful = match known.sizes.first() {
         Some(_) if commonest >= listed => {
-            let is_nearly_listed = known.sizes.iter().any(|it| is_near(mean_side(it), form[2].exp()));
+            let is_nearly_listed = known.sizes.iter().any(|it| is_near(it.mean_side_in(), form[2].exp()));
             !is_nearly_listed && counts[commonest] > WITNESSES * counts[..listed].iter().sum::<usize>()
         }
-        Some(first) => counts[0] == 0 && first.shape == seen.shape && by_another_sheet(mean_side(first)),
+        Some(first) => counts[0] == 0 && first.shape == seen.shape && by_another_sheet(first.mean_side_in()),
         None => {
             let is_usual = |it: &BaseSpec| it.size_in[0] < WIDEST_USUAL_IN && is_near(form[2].exp(), it.size_in[0]);
             seen.shape == Shape::Round
@@ -95,10 +94,6 @@ pub fn are_blurred(rims: &[FreeRim]) -> bool {
 }
 
 /// Some camera makes a few scraps of any scenery one size, so the rims that gave the scale must look like bases too.
-pub fn are_bases(photo: &Photo, mut rulers: Vec<FreeRim>) -> Result<bool, DetectError> {
-    rulers.sort_by(|a, b| b.clarity.total_cmp(&a.clarity));
-    let convincing = rulers.iter().take(MOST_TRIED).map(|rim| rim.is_convincing(photo));
-    let bases: Vec<bool> =
-        convincing.filter(|it| !matches!(it, Ok(false))).take(LEAST_BASES).collect::<Result<_, _>>()?;
-    Ok(bases.len() == LEAST_BASES)
+pub fn are_bases(photo: &Photo, rulers: &[FreeRim]) -> Result<bool, DetectError> {
+    detect::are_convincing(photo, rulers, LEAST_BASES, MOST_TRIED)
 }

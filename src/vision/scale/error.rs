@@ -88,8 +88,8 @@ pub enum ScaleError {
     )]
     Bent,
     #[error(
-        "too many of the bases are blurred to measure by; turn portrait mode off, tap the table to focus on it, \
-         or {LAY_A_SHEET}"
+        "too few sharp bases were found to measure by; if they are blurred, turn portrait mode off and tap the table \
+         to focus on it, or {LAY_A_SHEET}"
     )]
     Blurred,
     #[error("this is a panorama, which bends the table; take a plain photo, from farther off if need be")]

@@ -12,6 +12,7 @@ mod search;
 mod sheet;
 mod sheet_edges;
 mod sheet_faults;
+mod start;
 #[cfg(test)]
 mod tests;
 
@@ -85,7 +86,7 @@ pub fn calibrate_for_a_scan(
     let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[], Effort::FULL).ok());
     let start = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
         Some(outcome) => outcome,
-        None => Outcome::of(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?, Effort::ROUGH)?,
+        None => start::from_rough_rims(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?)?,
     };
     let mut outcome = start.settled(|outcome| {
         done = Groundwork::take(photo, &table(outcome), click)?;
@@ -94,7 +95,7 @@ pub fn calibrate_for_a_scan(
         read(&read(outcome, Effort::ROUGH)?, Effort::FULL)
     })?;
     if let Some(rims) = outcome.bases.take()
-        && !checks::are_bases(photo, rims.clone())?
+        && !checks::are_bases(photo, &rims)?
     {
         let is_one = |fault: &ScaleError| matches!(fault, ScaleError::OneBase);
         let too_few = outcome.if_useful().err().filter(is_one).unwrap_or(ScaleError::NoBase);

@@ -30,6 +30,8 @@ pub const LENS: usize = 4;
 const NOMINAL_ERROR: f64 = 0.0115;
 const OWN_NOMINAL_ERROR: f64 = 0.008;
 const UNLISTED_ERROR: f64 = 0.4;
+/// Few armies stand on bases under 15 mm, so a squad that seems to has more likely been given the wrong scale.
+pub const TINY_IN: f64 = 0.6;
 /// Less than how often it does, since a squad's rims err together and so overstate their case against it.
 const EXIF_MISLEADS: f64 = 0.002;
 /// The misfit of something that the trial camera cannot see at all.
@@ -49,6 +51,7 @@ pub const BARREL: Belief = Belief::new(-15.0, 10.0);
 pub type Chance = (Belief, f64);
 
 /// The rulers, checked, and what is known of the camera.
+#[derive(Clone)]
 pub struct Known {
     pub image_size: [u32; 2],
     pub framing: Framing,
@@ -66,6 +69,13 @@ pub struct Known {
     pub rectangle: Option<Corners>,
     pub tape: Option<TapeMarks>,
     pub click_px: f64,
+}
+
+impl Known {
+    /// Then only their numbers say which are of which size.
+    pub fn has_only_unclicked_bases(&self) -> bool {
+        self.clicked.is_none() && self.rectangle.is_none() && self.tape.is_none()
+    }
 }
 
 #[derive(Clone)]
@@ -225,6 +235,7 @@ impl<'a> Model<'a> {
     fn cost_of_sizes(&self, account: &Account) -> f64 {
         const ABSENT: f64 = 1.0;
         const UNLISTED: f64 = 2.5;
+        const TINY: f64 = 3.0;
         const OUTNUMBERED: f64 = 2.5;
         // Enough that a few false finds, which happen to suit the other sizes, cannot relabel a whole army.
         const FOR_A_LANDSLIDE: f64 = 3.0;
@@ -235,6 +246,8 @@ impl<'a> Model<'a> {
             }
         }
         let mut cost = UNLISTED * (counts.len() - listed) as f64;
+        let unlisted = &self.size_forms(&account.sizes, &account.parameters)[listed..];
+        cost += TINY * unlisted.iter().filter(|form| form[2].exp() < TINY_IN).count() as f64;
         cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0.0).count() as f64;
         let most = counts.iter().copied().fold(0.0, f64::max);
         if self.known.first_is_commonest && most > counts[0] {

@@ -82,8 +82,15 @@ impl Outcome {
 
     /// Looks again at each new scale, until a look bears out the scale that it was taken at.
     pub fn settled(mut self, mut look: impl FnMut(&Self) -> Result<Self, ScaleError>) -> Result<Self, ScaleError> {
-        for most_change in MOST_CHANGES {
+        for (looks, most_change) in MOST_CHANGES.into_iter().enumerate() {
             let better = look(&self)?;
+            // A look at one of two scales that loses bases has not settled the doubt, but only hidden the other's witnesses.
+            if looks > 0
+                && matches!(self.fault, Some(ScaleError::TwoWays { .. }))
+                && better.base_count() < self.base_count()
+            {
+                break;
+            }
             let change = difference(&better.camera, &self.camera, &better.probes);
             self = better;
             if change < SAME_SCALE {
@@ -93,6 +100,14 @@ impl Outcome {
             }
         }
         Err(self.fault.unwrap_or(ScaleError::Unsettled))
+    }
+
+    fn base_count(&self) -> usize {
+        self.bases.as_ref().map_or(0, Vec::len)
+    }
+
+    pub fn mean_side_in(&self, rim: &FreeRim) -> Option<f64> {
+        Some((length(&self.camera, rim.axes[0])? * length(&self.camera, rim.axes[1])?).sqrt())
     }
 
     pub fn if_useful(self) -> Result<Calibration, ScaleError> {

@@ -88,8 +88,12 @@ fn rims_on_bare_ground_and_scenery_give_no_scale() {
         is_clicked: false,
         blur_in: 0.0,
     };
-    let are_bases = |places: &[[f64; 2]]| checks::are_bases(&PHOTO, places.iter().copied().map(rim).collect()).unwrap();
+    let are_bases =
+        |places: &[[f64; 2]]| checks::are_bases(&PHOTO, &Vec::from_iter(places.iter().copied().map(rim))).unwrap();
     let scenery = [[800.0, 900.0], [760.0, 1000.0], [1400.0, 500.0], [740.0, 200.0], [1240.0, 480.0]];
     assert!(!are_bases(&scenery) && !are_bases(&[&scenery[..], &[[425.0, 612.0]]].concat()));
     assert!(are_bases(&[[800.0, 900.0], [425.0, 612.0], [365.0, 706.0]]));
+
+    let other_way_round = |at| FreeRim { axes: [rim(at).axes[1], rim(at).axes[0]], ..rim(at) };
+    assert!(checks::are_bases(&PHOTO, &[[425.0, 612.0], [365.0, 706.0]].map(other_way_round)).unwrap());
 }

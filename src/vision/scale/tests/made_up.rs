@@ -19,7 +19,9 @@ use rand::{RngExt, SeedableRng};
 const IMAGE_SIZE: [u32; 2] = [2000, 1500];
 const FOCAL_PX: f64 = 1550.0;
 const RIM_ERROR: f64 = 0.012;
-const FAR_SIDE_IN: f64 = 0.03;
+/// As the finder misreads the benchmark's rims.
+const FAR_SIDE_IN: f64 = 0.045;
+const TOO_SMALL_IN: f64 = 0.015;
 
 struct Table {
     camera: Camera,
@@ -70,7 +72,7 @@ impl Table {
             let axes = [0, 1].map(|axis| {
                 let (sin, cos) =
                     (turn + axis as f64 * std::f64::consts::FRAC_PI_2 + self.normal() * RIM_ERROR).sin_cos();
-                let half = spec.size_in[axis] / 2.0 * (1.0 + self.normal() * RIM_ERROR);
+                let half = (spec.size_in[axis] - TOO_SMALL_IN) / 2.0 * (1.0 + self.normal() * RIM_ERROR);
                 let ends = [-half, half].map(|arm| at.offset(arm * cos, arm * sin));
                 // The far side of a base shows only its top.
                 let [x, y, _] = self.camera.position_in();
@@ -157,6 +159,17 @@ fn hills_other_sizes_and_false_finds_do_not_mislead() {
     troops().with(6, "25mm", 1.5).assert_good_to(0.02);
     troops().with(7, "32mm", 0.0).with(1, "60mm", 0.0).with(2, "80x40mm", 0.0).assert_good_to(0.02);
     troops().with_false_finds(8).assert_good_to(0.02);
+}
+
+#[test]
+fn a_squad_that_would_be_tiny_leaves_the_scale_in_doubt_though_a_later_look_loses_it() {
+    let seen = |small| Table::new(9, 40.0, "18mm").with(14, "33mm", 0.0).with(small, "18mm", 0.0);
+    let outcome = |small| Outcome::of(&seen(small).known, &seen(small).rims, Effort::FULL);
+    let start = Table::new(9, 40.0, "33mm").with(14, "33mm", 0.0);
+    let mut looks = [10, 0, 0].into_iter();
+    let settled =
+        Outcome::of(&start.known, &start.rims, Effort::ROUGH).unwrap().settled(|_| outcome(looks.next().unwrap()));
+    assert_refused(settled.and_then(Outcome::if_useful), "in two ways");
 }
 
 #[test]
