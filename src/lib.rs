@@ -9,6 +9,7 @@ mod files;
 mod game;
 mod measure;
 mod overlay;
+mod panels;
 mod record;
 mod report;
 mod rules;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 26] = [
+const LAYERS: [&str; 27] = [
     "units",
     "files",
     "table",
@@ -26,6 +26,7 @@ const LAYERS: [&str; 26] = [
     "record",
     "game",
     "overlay",
+    "panels",
     "report",
     "app",
     "serve",
@@ -34,12 +35,12 @@ const LAYERS: [&str; 26] = [
 ];
 /// Screens show views and send commands.
 const SCREENS: [&str; 3] = ["serve", "ui", "cli"];
-const FOR_SCREENS: [&str; 7] = ["units", "game", "overlay", "report", "app", "serve", "ui"];
+const FOR_SCREENS: [&str; 8] = ["units", "game", "overlay", "panels", "report", "app", "serve", "ui"];
 /// What a layer must not so much as mention.
 const FORBIDDEN: [(&[&str], &[&str]); 4] = [
     (&["table", "measure", "dice", "rules"], &["std::fs", "std::time", "std::thread", "files::read", "files::write"]),
     (&["record"], &["vision::detect", "vision::track"]),
-    (&["game", "overlay", "report"], &["std::thread", "egui"]),
+    (&["game", "overlay", "panels", "report"], &["std::thread", "egui"]),
     (&SCREENS, &["std::thread", "rayon"]),
 ];
 

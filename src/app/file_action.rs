@@ -191,9 +191,14 @@ impl FileAction {
 }
 
 fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
-    let Verdict { photo, calibration, terrain, reading, caption, areas } = verdict;
-    let heading = sentence(reading.sight(unit));
-    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, caption)
+    let Verdict { photo, calibration, terrain, reading, headline, caption, areas } = verdict;
+    let sight = sentence(reading.sight(unit));
+    let (heading, sight) = match headline {
+        None if reading.sight_measured => (sight, None),
+        _ => (headline.clone().unwrap_or_default(), Some(sight + ".")),
+    };
+    let caption = Vec::from_iter(sight.into_iter().chain(caption.iter().cloned()));
+    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, &caption)
 }
 
 pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {

@@ -6,9 +6,10 @@ use super::worker::Worker;
 use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
 use crate::game::{Command, Game, Outcome, Player, Verdict, View};
 use crate::overlay::Ink;
+use crate::panels::{Board, Pointer};
 use crate::record::Existing;
 use crate::rules::Ruleset;
-use crate::units::{PixelPoint, UnitId};
+use crate::units::{LengthUnit, PixelPoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::camera::Feed;
 use crate::vision::detect::Underway;
@@ -75,12 +76,17 @@ impl Snapshot {
             _ if self.is_looking => ("Looking at the table…", Ink::Accent),
             _ if self.is_ringing => ("Ringing the other bases…", Ink::Accent),
             _ if self.is_learning => ("Looking for more like it…", Ink::Accent),
-            _ if self.obstructed => ("Holding: an arm is over the table", Ink::Accent),
+            Some(_) if self.obstructed => ("Holding: an arm is over the table", Ink::Accent),
             Some((Status::Starting, _)) => ("Waiting for a picture…", Ink::Quiet),
             Some((Status::Ended, _)) => ("The video has ended", Ink::Quiet),
             Some((Status::Live, false)) => ("Live", Ink::Good),
             None => return None,
         })
+    }
+
+    pub fn board(&self, preferred: LengthUnit, pointer: Pointer) -> Board<'_> {
+        let (has_camera, is_sample) = (self.camera.is_some(), self.sample_photos_shown.is_some());
+        Board { has_camera, is_sample, ..Board::new(&self.view, self.view.unit_or(preferred), pointer) }
     }
 
     /// The camera's newest picture.

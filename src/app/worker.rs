@@ -301,9 +301,9 @@ impl Worker {
             Observed::Accepted { calibration, camera_moved, obstructed, warning } => {
                 if let Some(camera) = self.camera.as_ref().filter(|_| camera_moved) {
                     camera.follow(&calibration);
-                    self.news.push(News::Said("The camera moved, and is lined up with the table again.".into()));
+                    self.announce("The camera moved, and is lined up with the table again.".into());
                 }
-                self.news.extend(warning.map(|warning| News::Said(sentence(warning) + ".")));
+                warning.into_iter().for_each(|warning| self.announce(sentence(warning) + "."));
                 self.measured = Some((picture.clone(), *calibration));
                 (self.picture, self.unaligned, self.obstructed) = (Some(picture), None, obstructed);
                 self.changed();

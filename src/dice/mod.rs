@@ -116,6 +116,13 @@ pub struct Throw {
     pub whose: Option<String>,
 }
 
+impl Throw {
+    /// `to hit`, `to save`.
+    pub fn purpose(&self) -> Option<&str> {
+        self.did.split_once(": ").map(|(purpose, _)| purpose)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Roll {
     pub throws: Vec<Throw>,

@@ -30,8 +30,12 @@ pub(super) fn placed(footprint: Footprint, terrain: &Terrain) -> Base {
 /// A unit's base as it would be with that footprint.
 pub(super) fn mended(state: &State, unit: UnitId, mut footprint: Footprint, magnified: bool) -> Outcome<Base> {
     let old = base_of(state, unit)?;
+    let is_only_reshaped =
+        footprint != old.footprint && Footprint { shape: old.footprint.shape, ..footprint } == old.footprint;
     if footprint.shape == Shape::Round {
         footprint.size_in[1] = footprint.size_in[0];
+    } else if is_only_reshaped && old.footprint.shape == Shape::Round {
+        footprint.size_in = state.troops.get(unit).and_then(|it| it.former_sides_in).unwrap_or(footprint.size_in);
     }
     check_size(footprint.size_in)?;
     let pixel_in = || inches_over(footprint.at, old.ground_in, MAGNIFIED_PX, state.calibration.as_ref()?);
@@ -47,6 +51,10 @@ pub(super) fn mended(state: &State, unit: UnitId, mut footprint: Footprint, magn
         },
         ground_in: old.spread.ground_in,
     };
+    // One press of a shape is no closer look at the rim.
+    let (centre_in, radius_in) =
+        (spread.centre_in.max(old.spread.centre_in), spread.radius_in.max(old.spread.radius_in));
+    let spread = if is_only_reshaped { Spread { centre_in, radius_in, ..spread } } else { spread };
     let climbed_in = state.terrain.ground_at(footprint.at) - state.terrain.ground_at(old.footprint.at);
     Ok(Base { footprint, ground_in: old.ground_in + climbed_in, rim: Rim::Declared, spread, ..old })
 }

@@ -183,13 +183,13 @@ impl Command {
 }
 
 impl Player {
+    pub fn plays(self, side: usize) -> bool {
+        self == Self::Table || self == Self::Side(side)
+    }
+
     /// Whether the unit is this player's to give orders to. One of no side is anybody's.
     pub(super) fn commands(self, unit: UnitId, state: &State) -> bool {
-        match self {
-            Self::Table => true,
-            Self::Side(own) => state.side(unit).is_none_or(|side| side == own),
-            Self::Watcher => false,
-        }
+        self != Self::Watcher && state.side(unit).is_none_or(|side| self.plays(side))
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Awaited {
     Target(Order),
     Aim(Order),
     Front(UnitId),
+    /// Where it has moved to, unseen by any camera.
+    Place(UnitId),
     /// Nothing on the table: the order's secret is being chosen.
     Secret(Order),
     /// The other of two who were mixed up. The players may mean any of `among` instead.
@@ -59,16 +61,6 @@ pub(super) fn unit_under(state: &State, pixel: PixelPoint) -> Option<UnitId> {
 }
 
 impl Awaited {
-    /// In words, if it is for anything special.
-    pub fn prompt(&self) -> Option<&'static str> {
-        match self {
-            Self::Unit | Self::Really { .. } | Self::Secret(_) => None,
-            Self::Target(_) => Some("Click the target."),
-            Self::Aim(_) => Some("Click the place to aim at."),
-            Self::Front(_) => Some("Click where it faces."),
-        }
-    }
-
     /// The order that has been begun, and lacks only its target or its aim.
     pub fn order(&self) -> Option<&Order> {
         if let Self::Target(order) | Self::Aim(order) = self { Some(order) } else { None }
@@ -160,6 +152,10 @@ impl Focus {
             (&Awaited::Front(unit), _) => {
                 self.awaited = Awaited::Unit;
                 Some(Command::Face { unit, towards: ground })
+            }
+            (&Awaited::Place(unit), _) => {
+                self.awaited = Awaited::Unit;
+                Some(Command::Move { unit, to: ground })
             }
             _ if action.is_some_and(|action| action.needs == Needs::Path) => Some(Command::ExtendPath(ground)),
             (_, Some(unit)) => self.unit_clicked(view, unit),

@@ -103,7 +103,17 @@ impl Game {
             return Ok(Observed::Overtaken);
         }
         let mut observed = match update {
-            Ok(update) => self.accept(&photo, update)?,
+            Ok(mut update) => {
+                // Men who cannot be made out in a picture that has turned poor are not gone.
+                if flaw.flatten().is_some() && self.flaw.is_none() {
+                    for change in &mut update.changes {
+                        if let Change::Missing { unit } | Change::Withdrawn { unit } = *change {
+                            *change = Change::Hidden { unit };
+                        }
+                    }
+                }
+                self.accept(&photo, update)?
+            }
             Err(TrackError::Unaligned(cause)) => Observed::Unaligned(cause.to_string()),
             Err(error) => return Err(error.into()),
         };

@@ -1,8 +1,9 @@
 //! A measurement with all that must be said beside it, so that no screen claims more than was measured.
 
 use super::{Outcome, by_eye};
-use crate::measure::{self, Measurement};
+use crate::measure::{self, Measurement, Sight};
 use crate::record::State;
+use crate::rules::{Fact, FactLine, Key, Proposal};
 use crate::table::{Rim, Terrain};
 use crate::units::{LengthUnit, UnitId};
 use crate::vision::calib::{Calibration, Warning};
@@ -27,6 +28,9 @@ pub struct Reading {
     /// Why this range cannot settle a dispute, and what would help.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_rough: Option<String>,
+    /// The rules, or the players, allow no line of sight where the scenery leaves one.
+    #[serde(skip)]
+    pub is_out_of_sight: bool,
     /// What is doubtful about this photo, its calibration, and where the two stand.
     #[serde(skip)]
     of_photo: Vec<String>,
@@ -34,13 +38,10 @@ pub struct Reading {
 
 impl Reading {
     pub(super) fn new(measurement: Measurement, terrain: &Terrain, calibration: Option<&Calibration>) -> Self {
-        let guessed = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
-            let pixel = calibration.and_then(|it| it.image_from_table(base.footprint.at, base.ground_in));
-            let at = pixel.map(|pixel| format!(" at pixel {:.0},{:.0}", pixel.x, pixel.y)).unwrap_or_default();
-            (base.rim == Rim::NotFitted).then(|| format!("{at} for the {whose}"))
-        });
-        let guessed: Vec<_> = guessed.into_iter().flatten().collect();
-        let perched = [(&measurement.shooter, "shooter"), (&measurement.target, "target")].map(|(base, whose)| {
+        let ends = [(&measurement.shooter, "shooter"), (&measurement.target, "target")];
+        let guessed = ends.iter().filter(|(base, _)| base.rim == Rim::NotFitted);
+        let guessed = Vec::from_iter(guessed.map(|(_, whose)| format!("the {whose}")));
+        let perched = ends.map(|(base, whose)| {
             let place = match ground::perch(base, calibration?, terrain) {
                 Some(perch) => perch.place(),
                 None => "on a hill or a roof, by the size of its base or the ground around it".into(),
@@ -50,19 +51,30 @@ impl Reading {
         });
         let (range, mut perched) = (measurement.range, perched.into_iter().flatten());
         let too_rough = if !guessed.is_empty() {
-            let cure = "click on the base itself, mend its outline, or use the tape";
-            Some(format!("no rim could be fitted{}, so the range is rough; {cure}", guessed.join(" or")))
+            let cure = "choose the base itself, mend its outline, or use the tape";
+            Some(format!("no rim could be fitted for {}, so the range is rough; {cure}", guessed.join(" or ")))
         } else {
             let is_too_rough = range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches);
             is_too_rough.then(|| perched.next().unwrap_or(TOO_ROUGH.into()))
         };
         let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched).collect();
         let scale_from = calibration.map(|calibration| calibration.scale_source());
-        Self { measurement, sight_measured: !terrain.pieces().is_empty(), scale_from, too_rough, of_photo }
+        let sight_measured = !terrain.pieces().is_empty();
+        Self { measurement, sight_measured, scale_from, too_rough, is_out_of_sight: false, of_photo }
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
-        Self::new(measurement, &state.terrain, state.calibration.as_ref())
+        let mut reading = Self::new(measurement, &state.terrain, state.calibration.as_ref());
+        // A game tells of that once, when it happens.
+        reading.of_photo.retain(|doubt| *doubt != Warning::Realigned.to_string());
+        reading
+    }
+
+    pub(super) fn ruled_by(self, proposal: Option<&Proposal>) -> Self {
+        let denies =
+            |line: &FactLine| line.fact == Fact::Measured(Key::LineOfSight) && line.value == Some(false.into());
+        let is_open = self.measurement.sighting.sight != Sight::Blocked;
+        Self { is_out_of_sight: is_open && proposal.is_some_and(|it| it.facts.iter().any(denies)), ..self }
     }
 
     /// Every reason to doubt the range.
@@ -77,7 +89,11 @@ impl Reading {
 
     /// Sight and cover in words, as far as they were measured.
     pub fn sight(&self, unit: LengthUnit) -> String {
-        if self.sight_measured { self.measurement.sighting.show(unit) } else { NOT_MEASURED.into() }
+        match &self.measurement.sighting {
+            _ if !self.sight_measured => NOT_MEASURED.into(),
+            sighting if self.is_out_of_sight => format!("out of sight{}", sighting.through(unit)),
+            sighting => sighting.show(unit),
+        }
     }
 
     /// `Scale from 14 bases taken as 25 mm.`

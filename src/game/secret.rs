@@ -10,10 +10,6 @@ pub struct Secret {
     pub choices: Vec<(String, [Command; 2])>,
 }
 
-impl Secret {
-    pub const NOTE: &str = "It lies face down until its step.";
-}
-
 impl View {
     pub fn secret(&self, order: &Order) -> Option<Secret> {
         let (fact, profile) = (order.secret()?, self.state.forces.as_ref()?.profile(order.unit?)?);

@@ -4,11 +4,11 @@
 pub use super::story::Showing;
 pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
 pub use crate::files::Word;
-pub use crate::measure::{Sight, bearing_deg};
+pub use crate::measure::bearing_deg;
 pub use crate::record::{Event, Existing, State};
 pub use crate::rules::{
-    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Needs, Offers, Order,
-    Proposal, Resolution, Ruleset, Ruling, Situation, Value,
+    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Order, Proposal, Ruleset,
+    Ruling, Situation, Value,
 };
 pub use crate::table::{
     Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, USUAL_BASES, Unit, parse_base_list,

@@ -5,8 +5,7 @@ use super::{Game, Outcome, Player, Reading, action, hits_under_shell};
 use crate::record::Event;
 use crate::rules::{FactSource, Order, Proposal, Resolution};
 use crate::table::{Footprint, Terrain};
-use crate::units::length::Length;
-use crate::units::{EntryId, LengthUnit, sentence};
+use crate::units::{EntryId, sentence, spelt};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use std::sync::Arc;
@@ -19,6 +18,8 @@ pub struct Verdict {
     pub calibration: Calibration,
     pub terrain: Terrain,
     pub reading: Reading,
+    /// What the rules or the dice made of it, if they have had their say.
+    pub headline: Option<String>,
     pub caption: Vec<String>,
     /// Where shells fell, and the other bases that dice were rolled at.
     pub areas: Vec<Footprint>,
@@ -58,19 +59,23 @@ impl Verdict {
     pub(super) fn new(photo: Arc<Photo>, calibration: Calibration, terrain: Terrain, reading: Reading) -> Self {
         let warnings = reading.doubts().map(|warning| sentence(warning) + ".");
         let caption = warnings.chain(reading.scale()).collect();
-        Self { photo, calibration, terrain, reading, caption, areas: Vec::new() }
+        Self { photo, calibration, terrain, reading, headline: None, caption, areas: Vec::new() }
     }
 
     fn add_odds(&mut self, proposal: &Proposal) {
         let ruleset = proposal.situation.ruleset;
-        let range = Length::from_inches(self.reading.measurement.range.inches).show(ruleset.unit());
-        let own_unit = if ruleset.unit() == LengthUnit::Inch { String::new() } else { format!(", at {range}") };
-        self.caption.push(format!("{}. {}{own_unit}", ruleset.title(), proposal.title));
+        self.reading = self.reading.clone().ruled_by(Some(proposal));
+        self.caption.push(format!("{}. {}", ruleset.title(), proposal.title));
         let declared = proposal.facts.iter().filter(|line| line.source == FactSource::Declared);
-        let declared: Vec<_> = declared.map(|line| format!("{} = {}", line.fact.short_name(), line.shown)).collect();
-        self.caption.extend((!declared.is_empty()).then(|| format!("Declared: {}", declared.join(", "))));
-        let Some(call) = &proposal.close_call else { return self.caption.extend(proposal.ruling.lines()) };
-        self.caption.push(format!("Too close to call against {}.", call.limit.show(ruleset.unit())));
+        let declared: Vec<_> =
+            declared.map(|line| format!("{}: {}", line.fact.label(), spelt(&line.shown).to_lowercase())).collect();
+        self.caption.extend((!declared.is_empty()).then(|| format!("By the players' word. {}.", declared.join(". "))));
+        let Some(call) = &proposal.close_call else {
+            let mut lines = proposal.ruling.lines().into_iter();
+            self.headline = lines.next();
+            return self.caption.extend(lines);
+        };
+        self.headline = Some(format!("Too close to call against {}.", call.limit.show(ruleset.unit())));
         self.caption.extend(call.whose(ruleset.unit()));
         let cases = ["Under", "Over"].into_iter().zip(&call.cases);
         self.caption.extend(cases.map(|(side, (_, ruling))| format!("{side}: {}", ruling.headline())));

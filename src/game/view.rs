@@ -4,7 +4,7 @@ use super::veil::Veiled;
 use super::{Game, Offer, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
 use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
-use crate::record::{Event, State};
+use crate::record::{Event, Ruled, State};
 use crate::rules::{
     Advice, Band, Effect, Fact, Facts, Field, Forecast, Key, Needs, Offers, Order, Profile, Proposal, Resolution,
     Ruleset, Template,
@@ -20,6 +20,8 @@ pub struct View {
     pub reading: Option<Reading>,
     /// The action just settled, while it is still the players' latest doing.
     pub result: Option<(EntryId, Resolution)>,
+    /// What the players overruled or settled in it, a sentence each.
+    pub rulings: Vec<String>,
     /// The open questions that matter: losses, then moves, then mix-ups.
     pub questions: Vec<Query>,
     pub offer: Option<Offer>,
@@ -64,7 +66,12 @@ impl Game {
             None => known.state.measuring.and_then(|ends| super::reading::measure(&known.state, ends).ok()),
         };
         let result = self.latest_result().filter(|(_, it)| is_open(&it.order));
-        let result = result.map(|(entry, result)| (entry, known.resolution(result)));
+        let ruled = result.map(|(entry, result)| {
+            let settled = known.events(&self.log.rulings_before(entry));
+            let settled = settled.into_iter().filter_map(|it| if let Event::Ruling(it) = it { Some(it) } else { None });
+            (entry, Ruled::of(&known.resolution(result), &Vec::from_iter(settled), known.state.unit()))
+        });
+        let (result, rulings) = ruled.map(|(entry, it)| ((entry, it.resolution), it.rulings)).unzip();
         let is_set_up = |event: &Event| matches!(event, Event::Calibration(_));
         let is_frame = |event: &Event| matches!(event, Event::Frame(_));
         let latest = self.log.entries().last();
@@ -72,7 +79,9 @@ impl Game {
         let just_now = latest.map(|entry| known.tell(entry)).unwrap_or_default();
         let state = State { pending: None, ..known.state.into_owned() };
         View {
-            reading: measurement.map(|measurement| Reading::in_game(measurement, &state)),
+            reading: measurement
+                .map(|it| Reading::in_game(it, &state).ruled_by(action.as_ref().map(|it| &it.proposal))),
+            rulings: rulings.unwrap_or_default(),
             questions: questions::queries(&state),
             just_now,
             offer: self.offer(),
@@ -122,6 +131,10 @@ fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> 
 }
 
 impl View {
+    pub fn player(&self) -> Player {
+        self.player
+    }
+
     /// Whether the players have said who is who. Until then any two bases can be measured.
     pub fn has_forces(&self) -> bool {
         field(&self.state).is_some_and(|field| !field.forces.units.is_empty())

@@ -72,11 +72,7 @@ impl Sighting {
             Sight::Clear => "clear sight".into(),
         };
         told += &format!(", {} cover", if self.cover == Cover::None { "no" } else { self.cover.word() });
-        for (inches, what) in [(self.woods_in, "woods"), (self.smoke_in, "smoke")] {
-            if inches > 0.0 {
-                told += &format!(", through {} of {what}", Length::from_inches(inches).roughly(unit));
-            }
-        }
+        told += &self.through(unit);
         if !self.units_in_line.is_empty() {
             told += &format!(", {} in the line", counted(self.units_in_line.len(), "unit"));
         }
@@ -85,5 +81,14 @@ impl Sighting {
             Higher::Shooter => ", shooter higher",
             Higher::Target => ", target higher",
         }
+    }
+
+    /// `, through 7 in of woods`, or nothing.
+    pub fn through(&self, unit: LengthUnit) -> String {
+        let crossed =
+            [(self.woods_in, "woods"), (self.smoke_in, "smoke")].into_iter().filter(|(inches, _)| *inches > 0.0);
+        crossed
+            .map(|(inches, what)| format!(", through {} of {what}", Length::from_inches(inches).roughly(unit)))
+            .collect()
     }
 }

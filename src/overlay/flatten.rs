@@ -9,6 +9,7 @@ const STEP_IN: f64 = 2.0;
 const MOST_STEPS: f64 = 60.0;
 /// Places close to the horizon land farther off than this, where no renderer's arithmetic holds.
 const FARTHEST_PX: f64 = 1e6;
+const BADGE: f32 = 9.0;
 
 /// One way of looking at the table.
 pub struct Viewport<'a> {
@@ -107,7 +108,12 @@ impl Viewport<'_> {
                 vec![arm(0.8), arm(-0.8)]
             }
             Form::Dot(at) => vec![disc(self.point(*at)?, 6.0, None)],
-            Form::Badge(on, sign) => vec![disc(self.bounds(on)?.at(0.76, 0.76), 9.0, Some(*sign))],
+            Form::Badge(on, sign) => {
+                // It touches the rim from outside, so that it hides none of a small figure.
+                let (PixelPoint { x, y }, out) =
+                    (self.bounds(on)?.at(0.71, 0.71), 0.71 * f64::from(BADGE * self.pen_scale));
+                vec![disc(PixelPoint::new(x + out, y + out), BADGE, Some(*sign))]
+            }
             Form::Label(..) | Form::KeepClear(_) => return None,
         })
     }

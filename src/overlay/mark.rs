@@ -90,6 +90,11 @@ impl Ink {
         side.map_or(Self::Plain, Self::Side)
     }
 
+    pub fn hex(self) -> String {
+        let [red, green, blue] = self.rgb();
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
     pub const fn rgb(self) -> [u8; 3] {
         // Blue against red-orange first: the pair survives colour blindness and a green mat.
         const SIDES: [[u8; 3]; 4] = [[84, 190, 255], [255, 122, 89], [214, 150, 255], [110, 240, 220]];

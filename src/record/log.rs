@@ -146,6 +146,21 @@ impl Log {
         self.entries.iter().rev().find(|entry| by_players(entry) && !undone.contains(&entry.id))
     }
 
+    /// The disputes that were settled in the action that this entry resolves.
+    pub fn rulings_before(&self, result: EntryId) -> Vec<Event> {
+        let undone = undone(&self.entries);
+        let before =
+            self.entries.iter().rev().filter(|it| it.id < result && by_players(it) && !undone.contains(&it.id));
+        let is_of_it = |event: &&Event| match event {
+            Event::Shot(pending) => pending.as_ref().is_some_and(|it| !it.order.overrides.is_empty()),
+            event => !matches!(event, Event::Resolution(_)),
+        };
+        let events = before.flat_map(|entry| entry.events.iter().rev()).take_while(is_of_it);
+        let mut rulings = Vec::from_iter(events.filter(|event| matches!(event, Event::Ruling(_))).cloned());
+        rulings.reverse();
+        rulings
+    }
+
     /// The latest entry undone, unless the players have done something else since.
     pub fn redoable(&self) -> Option<&Entry> {
         let id = *undone(&self.entries).last()?;

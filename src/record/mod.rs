@@ -14,6 +14,7 @@ mod hindsight;
 mod lock;
 mod log;
 mod narration;
+mod ruled;
 mod salvage;
 mod state;
 
@@ -21,5 +22,6 @@ pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Q
 pub use file::{Existing, RecordError};
 pub use hindrance::Hindrance;
 pub use log::{Log, Retold};
+pub use ruled::Ruled;
 pub use salvage::{Salvaged, salvage};
 pub use state::State;

@@ -1,7 +1,7 @@
 //! How each side fared, for the end of the page.
 
 use super::story::Story;
-use super::svg::{escaped, hex};
+use super::svg::escaped;
 use crate::overlay::Ink;
 use crate::record::State;
 use crate::units::counted;
@@ -12,7 +12,8 @@ pub fn list(heading: &str, items: impl Iterator<Item = String>) -> String {
 }
 
 pub fn swatch(side: Option<usize>) -> String {
-    side.map(|side| format!("<i class=\"side\" style=\"background:{}\"></i>", hex(Ink::Side(side)))).unwrap_or_default()
+    side.map(|side| format!("<i class=\"side\" style=\"background:{}\"></i>", Ink::Side(side).hex()))
+        .unwrap_or_default()
 }
 
 /// Each side's losses and luck, then the losses among the units that were never given a side.
@@ -39,7 +40,7 @@ pub fn sides(story: &Story, last: &State) -> String {
                 "<h3>Luck: {:+.1}</h3><p class=\"quiet\">Hits and kills in {}</p>{}{}",
                 luck.rolled - luck.expected,
                 counted(luck.attacks, "attack"),
-                bar("Rolled", luck.rolled, format!("{}", luck.rolled), hex(Ink::side(side))),
+                bar("Rolled", luck.rolled, format!("{}", luck.rolled), Ink::side(side).hex()),
                 bar("Expected", luck.expected, format!("{:.1}", luck.expected), "#7d8794".into()),
             )
         });

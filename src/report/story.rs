@@ -3,8 +3,8 @@
 use super::selection::{Cut, Selection};
 use super::stretch::{Room, stretches};
 use crate::overlay::{self, Ink, Mark, Spot};
-use crate::record::{Event, KeyFrame, Log, SettledBy, Settlement, State};
-use crate::rules::{Fact, FactSource, Key, Resolution, Turn, Value};
+use crate::record::{Event, KeyFrame, Log, Ruled, Settlement, State};
+use crate::rules::{Resolution, Turn};
 use crate::table::{Base, Change, Correction, Presence, Terrain, Unit};
 use crate::units::{Measured, PictureId, TablePoint, UnitId};
 use std::collections::BTreeMap;
@@ -140,30 +140,11 @@ fn is_gone(unit: &Unit, state: &State) -> bool {
 
 impl Action {
     fn new(resolution: &Resolution, settled: &[Settlement], state: &State) -> Self {
-        let unit = state.unit();
-        let overruled = |&&(fact, _, source): &&(Fact, Value, FactSource)| {
-            source == FactSource::Declared && matches!(fact, Fact::Measured(_))
-        };
-        let overruled = resolution.facts.iter().filter(overruled);
-        let is_range_ruled = overruled.clone().any(|(fact, ..)| fact.key() == Key::Range);
-        // A settled dispute leaves a length just under or over the limit, which nobody measured.
-        let (stand_ins, said): (Vec<_>, Vec<_>) =
-            overruled.partition(|(_, value, _)| !settled.is_empty() && matches!(value, Value::Length(_)));
-        let (mut told, is_taped) =
-            (resolution.clone(), settled.iter().any(|it| matches!(it.by, SettledBy::Tape { .. })));
-        for (fact, value, _) in stand_ins.into_iter().filter(|_| !is_taped) {
-            let ruled = format!("the ruled {}", fact.label().to_lowercase());
-            let texts =
-                told.modifiers.iter_mut().map(|it| &mut it.reason).chain(&mut told.summary).chain([&mut told.need]);
-            texts.for_each(|text| *text = text.replace(&value.show(unit), &ruled));
-        }
-        let said = said
-            .into_iter()
-            .map(|(fact, value, _)| format!("{}: {}, by the players' word.", fact.label(), value.show(unit)));
+        let Ruled { resolution: told, rulings } = Ruled::of(resolution, settled, state.unit());
         Self {
             resolution: told,
-            range: resolution.range.filter(|_| !is_range_ruled),
-            rulings: settled.iter().map(|it| it.verdict(unit)).chain(said).collect(),
+            range: resolution.range_that_counted(),
+            rulings,
             marks: overlay::settled(state, resolution),
         }
     }

@@ -1,17 +1,12 @@
 //! Renders marks as SVG. The page's style sets how thick a point is, so that lines read on a phone too.
 
 use super::plates::Plate;
-use crate::overlay::{Drawn, Ink, Pen, Shape, Viewport, plate_size};
+use crate::overlay::{Drawn, Pen, Shape, Viewport, plate_size};
 use crate::units::PixelPoint;
 
 /// Whatever a player typed, as text that is safe between tags and in a quoted attribute.
 pub fn escaped(typed: &str) -> String {
     typed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
-}
-
-pub fn hex(ink: Ink) -> String {
-    let [red, green, blue] = ink.rgb();
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 pub fn marks(plate: &Plate) -> String {
@@ -26,7 +21,7 @@ pub fn marks(plate: &Plate) -> String {
 fn element(Drawn { shape, mark }: Drawn, scale: f32) -> String {
     let title = mark.title.as_ref().map(|title| format!("<title>{}</title>", escaped(title))).unwrap_or_default();
     let opacity = if mark.opacity < 1.0 { format!(" opacity=\"{:.2}\"", mark.opacity) } else { String::new() };
-    let ink = format!("color=\"{}\"{opacity}", hex(mark.ink));
+    let ink = format!("color=\"{}\"{opacity}", mark.ink.hex());
     let through = |points: &[PixelPoint]| {
         points.iter().map(|at| format!("{:.1} {:.1}", at.x, at.y)).collect::<Vec<_>>().join(" ")
     };

@@ -1,21 +1,19 @@
 //! The phones' way in: a small web server with its page built in. It shows views and sends commands, as the window does.
 //!
-//! A phone is sent a whole [`screen::Screen`], whose controls are numbered. All that it can send back is a number, a
+//! A phone is sent a whole [`screens::Screen`], whose controls are numbered. All that it can send back is a number, a
 //! place in the picture, some typed text or a photo, with the stamp of the screen that it saw.
 
-mod act;
 mod address;
+mod gesture;
 mod guard;
 mod host;
 mod listen;
 mod lobby;
-mod panels;
 mod phone;
-mod place;
 mod refusal;
 mod routes;
 mod scene;
-mod screen;
+mod screens;
 mod sent;
 mod snap;
 #[cfg(test)]

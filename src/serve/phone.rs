@@ -1,15 +1,15 @@
 //! One phone: its seat, its snap, the screen that it was last sent, and what its gestures do.
 
-use super::act::{Act, Gesture, Tab};
-use super::panels;
-use super::place::{Board, Place};
+use super::gesture::{Gesture, PlayerSession};
 use super::refusal::{Answer, Refusal};
-use super::scene::{colour, rounded};
+use super::scene::rounded;
+use super::screens;
 use super::sent::{Sent, SharedScreens};
 use super::snap::{self, Snap};
 use crate::app::{Preview, Queue, Session, Tasks, Ticket};
-use crate::game::terms::{HouseRules, Rulers, Underway, parse_base_list};
+use crate::game::terms::{HouseRules, Rulers, Underway};
 use crate::game::{Command, Player, sample};
+use crate::panels::{Act, OnPhone, Selection, Tab, typed_sizes};
 use crate::units::LengthUnit;
 use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -42,10 +42,10 @@ pub struct Phone {
     id: String,
     tab: Tab,
     seat: Option<Player>,
-    /// Of the game that the seat and the place are in.
+    /// Of the game that the seat and the selection are in.
     game_number: u64,
-    in_game: Place,
-    in_snap: Place,
+    in_game: Selection,
+    in_snap: Selection,
     snap: Snap,
     /// A new one for each change to this phone alone.
     revision: u64,
@@ -128,23 +128,22 @@ impl Phone {
     }
 
     /// The game as this phone may see it. A seat that it has no right to is given up here, before anything is shown.
-    fn game(&mut self, shared: &impl Shared) -> Option<Board> {
+    fn game(&mut self, shared: &impl Shared) -> Option<PlayerSession> {
         let Showing { game, number, unit } = shared.showing();
         if std::mem::replace(&mut self.game_number, number) != number {
-            (self.seat, self.in_game, self.heard, self.revision) = (None, Place::default(), None, next_number());
+            (self.seat, self.in_game, self.heard, self.revision) = (None, Selection::default(), None, next_number());
             self.tab = if game.is_some() && self.snap.photo.is_none() { Tab::Game } else { Tab::Snap };
         }
         let (session, player) = (game?, self.seat.unwrap_or(Player::Watcher));
-        let table = session.snapshot(player);
-        let board = Board { unit: table.view.unit_or(unit), session, table, player };
+        let board = PlayerSession::new(session, player, unit);
         if self.may_sit(player, &board, shared).is_err() {
-            (self.seat, self.in_game, self.revision) = (None, Place::default(), next_number());
+            (self.seat, self.in_game, self.revision) = (None, Selection::default(), next_number());
             return self.game(shared);
         }
         Some(board)
     }
 
-    fn may_sit(&self, seat: Player, game: &Board, shared: &impl Shared) -> Answer<()> {
+    fn may_sit(&self, seat: Player, game: &PlayerSession, shared: &impl Shared) -> Answer<()> {
         let has_secrets = game.view().state.rules.as_ref().is_some_and(|rules| rules.ruleset().has_secrets());
         match seat {
             Player::Side(side) if has_secrets => shared.hold(&self.id, side),
@@ -153,21 +152,20 @@ impl Phone {
     }
 
     /// The table under the open tab. A snap would be pre-measuring.
-    fn board(&mut self, game: Option<Board>, shared: &impl Shared) -> Option<Board> {
+    fn board(&mut self, game: Option<PlayerSession>, shared: &impl Shared) -> Option<PlayerSession> {
         if self.tab == Tab::Game {
             return game;
         }
         let session = self.snap.session.clone().filter(|_| !forbids_snaps(game.as_ref()))?;
-        let table = session.snapshot(Player::Table);
-        Some(Board { unit: table.view.unit_or(shared.showing().unit), session, table, player: Player::Table })
+        Some(PlayerSession::new(session, Player::Table, shared.showing().unit))
     }
 
-    pub fn table(&mut self, shared: &impl Shared) -> Option<Board> {
+    pub fn table(&mut self, shared: &impl Shared) -> Option<PlayerSession> {
         let game = self.game(shared);
         self.board(game, shared)
     }
 
-    fn place(&mut self) -> &mut Place {
+    fn selection(&mut self) -> &mut Selection {
         if self.tab == Tab::Game { &mut self.in_game } else { &mut self.in_snap }
     }
 
@@ -175,15 +173,16 @@ impl Phone {
         self.look_at_board(shared).0
     }
 
-    fn look_at_board(&mut self, shared: &impl Shared) -> (Look, Option<Board>) {
+    fn look_at_board(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
         if self.snap.poll() {
-            (self.in_snap, self.heard, self.revision) = (Place::default(), None, next_number());
+            (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
         }
         let game = self.game(shared);
-        let around = panels::Around { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
+        let state =
+            screens::TabState { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
         let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
         let board = self.board(game, shared);
-        let of_board = board.as_ref().map(|Board { table, unit, .. }| {
+        let of_board = board.as_ref().map(|PlayerSession { table, unit, .. }| {
             (
                 table.current_since,
                 unit.symbol(),
@@ -192,7 +191,7 @@ impl Phone {
                 table.sample_photos_shown,
             )
         });
-        let (since, drawn) = (hash((self.revision, around, of_board)), board.as_ref().map(|it| it.table.revision));
+        let (since, drawn) = (hash((self.revision, state, of_board)), board.as_ref().map(|it| it.table.revision));
         if std::mem::replace(&mut self.shown_since, since) != since {
             self.shown.clear();
         }
@@ -200,14 +199,14 @@ impl Phone {
         let screen = match self.shown.last() {
             Some((shown, screen)) if *shown == stamp => screen.clone(),
             _ => {
-                board.iter().for_each(|board| self.place().keep_up(board.view()));
+                board.iter().for_each(|board| self.selection().keep_up(board.view()));
                 let screen = match self.tab {
                     Tab::Game => {
-                        let of_game = hash((self.game_number, self.seat, around, of_board, drawn));
-                        let make = || panels::game(around, board.as_ref(), &self.in_game, self.seat);
+                        let of_game = hash((self.game_number, self.seat, state, of_board, drawn));
+                        let make = || screens::game(state, board.as_ref(), &self.in_game, self.seat);
                         shared.screens().get_or_make(of_game, &self.in_game, make)
                     }
-                    Tab::Snap => Sent::new(panels::snap(around, board.as_ref(), &self.in_snap, &self.snap)),
+                    Tab::Snap => Sent::new(screens::snap(state, board.as_ref(), &self.in_snap, &self.snap)),
                 };
                 self.shown.push_mut((stamp.clone(), screen)).1.clone()
             }
@@ -217,7 +216,7 @@ impl Phone {
         {
             self.notice = (next_number(), words.clone());
         }
-        let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, colour(ink)));
+        let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, ink.hex()));
         let underway = self.snap.underway().filter(|_| self.tab == Tab::Snap);
         let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
         let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
@@ -252,47 +251,48 @@ impl Phone {
             return Ok(());
         }
         let board = board.filter(|board| board.table.unaligned.is_none());
-        let (board, mut place) = (|| board.as_ref().ok_or_else(Refusal::stale), self.place().clone());
+        let (board, mut selection) = (|| board.as_ref().ok_or_else(Refusal::stale), self.selection().clone());
         match gesture {
-            Gesture::Tap { at, reach } => place.tap(at, reach, board()?, shared.scans())?,
-            Gesture::Drag { by } => place.drag(by, board()?)?,
+            Gesture::Tap { at, reach } => board()?.tap(at, reach, &mut selection, shared.scans())?,
+            Gesture::Drag { by } => board()?.drag(by, &selection)?,
             Gesture::Press { control, typed } => match screen.act(control).cloned().ok_or_else(Refusal::stale)? {
-                Act::Play(play) => place.carry_out(play, &typed, board()?)?,
+                Act::Play(play) => board()?.press(play, &typed, &mut selection)?,
                 act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
             },
         }
-        (*self.place(), self.revision) = (place, next_number());
+        (*self.selection(), self.revision) = (selection, next_number());
         Ok(())
     }
 
     fn carry_out(&mut self, act: Act, typed: &str, shared: &impl Shared) -> Answer<()> {
         let game = self.game(shared);
         let turn = || shared.scans().join().ok_or_else(Refusal::busy);
+        let of_bases = |bases| Rulers { bases, ..Rulers::default() };
         match act {
-            Act::Page(_) | Act::Play(_) => {}
-            Act::Go(tab) => self.tab = tab,
-            Act::Sit(seat) => {
+            Act::Play(_) | Act::Verdict | Act::RulesFile | Act::OnPhone(OnPhone::Photo { .. }) => {}
+            Act::OnPhone(OnPhone::Go(tab)) => self.tab = tab,
+            Act::OnPhone(OnPhone::Sit(seat)) => {
                 seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
-                (self.seat, self.in_game) = (seat, Place::default());
+                (self.seat, self.in_game) = (seat, Selection::default());
             }
-            Act::Scale(rulers) => self.rescale(rulers.map(|rulers| *rulers), game, turn()?, shared),
-            Act::TypedScale => {
-                let rulers = Rulers { bases: parse_base_list(typed).map_err(Refusal::of)?, ..Rulers::default() };
-                self.rescale(Some(rulers), game, turn()?, shared);
+            Act::OnPhone(OnPhone::Scale(rulers)) => self.rescale(Some(*rulers), game, turn()?, shared),
+            Act::OnPhone(OnPhone::TypedScale) => {
+                self.rescale(Some(of_bases(typed_sizes(typed)?)), game, turn()?, shared)
             }
-            Act::KeepScale => self.snap.keep_size(),
-            Act::SnapRules(ruleset) => {
+            Act::BaseSize(Some(size)) if self.snap.is_measured_with(size) => self.snap.keep_size(),
+            Act::BaseSize(size) => self.rescale(size.map(|size| of_bases(vec![size])), game, turn()?, shared),
+            Act::Rules(ruleset) => {
                 let board = self.board(game, shared).ok_or_else(Refusal::stale)?;
-                board.session.send_at(board.table.revision, board.player, vec![Command::ChooseRules(ruleset)])?;
+                board.send([Command::ChooseRules(ruleset)])?;
                 self.snap.rules = Some(ruleset.map(HouseRules::standard));
             }
-            Act::StartGame => {
+            Act::OnPhone(OnPhone::StartGame) => {
                 if !self.snap.session.as_ref().is_some_and(|session| shared.start_game(session)) {
                     return Err(Refusal::stale());
                 }
                 self.drop_snap();
             }
-            Act::SamplePhoto(index) => {
+            Act::OnPhone(OnPhone::SamplePhoto(index)) => {
                 let game = game.ok_or_else(Refusal::stale)?;
                 if !game.table.is_looking {
                     game.session.show_photo(Preview::new(sample::photo(index)?));
@@ -302,21 +302,21 @@ impl Phone {
         Ok(())
     }
 
-    fn rescale(&mut self, rulers: Option<Rulers>, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
+    fn rescale(&mut self, rulers: Option<Rulers>, game: Option<PlayerSession>, turn: Ticket, shared: &impl Shared) {
         let aimed = self.snap.session.as_ref().and_then(|session| session.snapshot(Player::Table).view.aimed_pixels());
         self.snap.choose(rulers, aimed);
         self.survey(game, turn, shared);
     }
 
-    fn survey(&mut self, game: Option<Board>, turn: Ticket, shared: &impl Shared) {
+    fn survey(&mut self, game: Option<PlayerSession>, turn: Ticket, shared: &impl Shared) {
         self.snap.survey(shared.tasks(), game.and_then(|game| game.view().state.rules.clone()), turn);
     }
 
     /// Why a photo would be refused, which is worth knowing before it is sent.
-    pub fn check_upload(&mut self, to: Tab, shared: &impl Shared) -> Answer<Option<Board>> {
+    pub fn check_upload(&mut self, to: Tab, shared: &impl Shared) -> Answer<Option<PlayerSession>> {
         let game = self.game(shared);
         let fault = match (to, &game) {
-            (Tab::Snap, game) => forbids_snaps(game.as_ref()).then_some(panels::NO_SNAPS),
+            (Tab::Snap, game) => forbids_snaps(game.as_ref()).then_some(screens::NO_SNAPS),
             (Tab::Game, Some(game)) if game.player == Player::Watcher => {
                 Some("a watcher cannot add photos; choose a side")
             }
@@ -376,6 +376,6 @@ impl Phone {
     }
 }
 
-fn forbids_snaps(game: Option<&Board>) -> bool {
+fn forbids_snaps(game: Option<&PlayerSession>) -> bool {
     game.is_some_and(|game| game.view().no_premeasuring)
 }

@@ -1,13 +1,14 @@
 //! The page's files, and the five things that a phone may ask. Anything that can wait on the game runs off the server's
 //! own thread.
 
-use super::act::{Gesture, Tab};
+use super::gesture::Gesture;
 use super::guard::guard;
 use super::host::Host;
 use super::phone::{Look, Phone};
 use super::refusal::{Answer, Refusal};
 use super::snap::{MOST_BYTES, too_large};
 use crate::app::verdict_jpeg;
+use crate::panels::Tab;
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{FromRequestParts, Query};
 use axum::http::{StatusCode, header, request::Parts};

@@ -1,8 +1,8 @@
 //! The picture on a phone and what is drawn over it, in the picture's pixels. No place on the table is ever sent.
 
 use crate::app::Preview;
-use crate::game::terms::Calibration;
-use crate::overlay::{self, Anchor, Drawn, Form, Ink, Mark, Pen, Spot, Viewport};
+use crate::game::terms::{Base, Calibration};
+use crate::overlay::{self, Anchor, Drawn, Form, Mark, Pen, Spot, Viewport};
 use crate::units::PixelPoint;
 use serde::Serialize;
 
@@ -19,7 +19,9 @@ pub struct Scene {
     area: [PixelPoint; 2],
     shapes: Vec<Shape>,
     /// The rim that a drag moves.
-    pub held: Option<Vec<[f32; 2]>>,
+    held: Option<Vec<[f32; 2]>>,
+    /// It has no scale yet, so nothing on it can be tapped.
+    is_bare: bool,
 }
 
 #[derive(Serialize)]
@@ -53,11 +55,6 @@ enum Figure {
     },
 }
 
-pub fn colour(ink: Ink) -> String {
-    let [red, green, blue] = ink.rgb();
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// To a quarter of a pixel, which keeps the numbers short.
 pub fn rounded(points: impl IntoIterator<Item = PixelPoint>) -> Vec<[f32; 2]> {
     points.into_iter().map(|point| [point.x, point.y].map(|along| (4.0 * along as f32).round() / 4.0)).collect()
@@ -67,7 +64,21 @@ impl Scene {
     pub fn bare(picture: &Preview) -> Self {
         let size = picture.photo().size();
         let area = [PixelPoint::default(), size.map(f64::from).into()];
-        Self { picture: picture.id, size, step: picture.overview().1, area, shapes: Vec::new(), held: None }
+        Self {
+            picture: picture.id,
+            size,
+            step: picture.overview().1,
+            area,
+            shapes: Vec::new(),
+            held: None,
+            is_bare: true,
+        }
+    }
+
+    /// Nothing else is drawn, so that the rim itself can be seen.
+    pub fn holding(picture: &Preview, calibration: &Calibration, base: &Base) -> Self {
+        let rim = Spot::rim(base).into_iter().filter_map(|spot| calibration.image_from_table(spot.at, spot.height_in));
+        Self { held: Some(rounded(rim)), ..Self::marked(picture, calibration, &[]) }
     }
 
     pub fn marked(picture: &Preview, calibration: &Calibration, marks: &[Mark]) -> Self {
@@ -83,7 +94,7 @@ impl Scene {
         // Each by itself, so that a label stays at what it names. Only the page knows the zoom, so it finds the room.
         let drawn = marks.iter().flat_map(|mark| viewport.flatten(std::slice::from_ref(mark)));
         let shapes = drawn.map(|drawn| shape(drawn, pen_scale)).collect();
-        Self { area: overlay::table_area(calibration), shapes, ..bare }
+        Self { area: overlay::table_area(calibration), shapes, is_bare: false, ..bare }
     }
 }
 
@@ -104,5 +115,5 @@ fn shape(Drawn { shape, mark }: Drawn, pen_scale: f32) -> Shape {
             (Figure::Label { text, size, down }, vec![centre])
         }
     };
-    Shape { form, points: rounded(points), colour: colour(mark.ink), opacity: mark.opacity }
+    Shape { form, points: rounded(points), colour: mark.ink.hex(), opacity: mark.opacity }
 }

@@ -96,6 +96,10 @@ impl Snap {
         self.rulers.as_ref()?.bases.first().copied()
     }
 
+    pub fn is_measured_with(&self, size: BaseSpec) -> bool {
+        self.size() == Some(size) && (self.session.is_some() || self.is_in_doubt())
+    }
+
     pub fn is_in_doubt(&self) -> bool {
         self.doubted.is_some()
     }

@@ -1,7 +1,7 @@
 //! The miniatures on the table, as the players accept them. The camera proposes [`Change`]s, and the players make
 //! [`Correction`]s. Either is ignored where it no longer fits, as after an undo.
 
-use super::{Base, Footprint};
+use super::{Base, Footprint, Shape};
 use crate::units::{Measured, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -31,11 +31,14 @@ pub struct Unit {
     pub came_from: Option<TablePoint>,
     /// Set by a player, until it next moves.
     pub front_deg: Option<f64>,
+    /// Its two sides before a player made it round, which he may have done by mistake.
+    pub former_sides_in: Option<[f64; 2]>,
 }
 
 impl Unit {
     pub fn new(id: UnitId, base: Base) -> Self {
-        Self { id, base, presence: Presence::Seen, held: false, moved_in: 0.0, came_from: None, front_deg: None }
+        let (held, moved_in, came_from, front_deg, former_sides_in) = Default::default();
+        Self { id, base, presence: Presence::Seen, held, moved_in, came_from, front_deg, former_sides_in }
     }
 
     pub fn is_on_table(&self) -> bool {
@@ -249,6 +252,9 @@ impl Troops {
             Correction::Add { unit, base } => self.add(unit, base, true),
             Correction::Drop { unit } => self.ignored.extend(self.units.remove(&unit).map(|unit| unit.base.footprint)),
             Correction::Place { unit, base } => self.with(unit, |unit| {
+                if unit.base.footprint.shape != Shape::Round && base.footprint.shape == Shape::Round {
+                    unit.former_sides_in = Some(unit.base.footprint.size_in);
+                }
                 unit.stand(base);
                 unit.held = true;
                 if !unit.is_on_table() {

@@ -1,7 +1,6 @@
 //! Choosing the size of base that gives a photo its scale.
 
-use super::context::{Cx, Request};
-use super::theme::{BAD, BODY};
+use super::theme::BAD;
 use super::widgets::{self, coloured};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, USUAL_BASES};
@@ -15,9 +14,9 @@ pub fn choose(ui: &mut Ui, chosen: &mut Option<BaseSpec>, typed: &mut String) ->
     if pressed.is_some() {
         typed.clear();
     }
-    let other = chosen.filter(|_| chips.iter().all(|chip| !chip.0)).map_or("like 30mm".into(), |it| it.to_string());
+    let other = chosen.filter(|_| chips.iter().all(|chip| !chip.0)).map_or("like 30".into(), |it| it.to_string());
     let field = widgets::row(ui, "Or type it", |ui| widgets::field(ui, "Base size", typed, &other, 190.0));
-    match typed.parse::<BaseSpec>() {
+    match crate::panels::typed_sizes(typed).map(|sizes| sizes[0]) {
         Ok(size) if field.lost_focus() => pressed = Some(size),
         Err(error) if !typed.is_empty() && !field.has_focus() => coloured(ui, BAD, sentence(error)),
         _ => {}
@@ -25,16 +24,4 @@ pub fn choose(ui: &mut Ui, chosen: &mut Option<BaseSpec>, typed: &mut String) ->
     widgets::note(ui, Familiar::WIDTH);
     *chosen = pressed.or(*chosen);
     pressed.is_some()
-}
-
-/// The size that a lone photo's range rests on. One press changes it.
-pub fn beside_the_range(ui: &mut Ui, cx: &mut Cx, size: BaseSpec) {
-    ui.label(widgets::strong(format!("Bases {} wide", size.in_mm()), BODY));
-    let sizes = size.and_its_like();
-    let names: Vec<String> = sizes.iter().map(|it| it.in_mm()).collect();
-    let chips: Vec<_> = sizes.iter().zip(&names).map(|(it, name)| (*it == size, name.as_str())).collect();
-    let pressed = ui.push_id("base size", |ui| widgets::chip_grid(ui, chips.len(), &chips)).inner;
-    if let Some(&other) = pressed.map(|place| &sizes[place]).filter(|other| **other != size) {
-        cx.shell.ask(Request::Rescale(other));
-    }
 }

@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use crate::app::{FileAction, Options, Origin, Session, Snapshot, Store, TableSetUp, Tasks};
 use crate::game::terms::{BaseSpec, Ruleset, State};
 use crate::game::{Command, Familiar, Outcome, Player, View};
+use crate::panels::{Act, Block, Board, Pointer, Selection};
 use crate::units::{Length, LengthUnit, sentence};
 use egui::Ui;
 use std::path::PathBuf;
@@ -100,6 +101,40 @@ impl<'a> Cx<'a> {
 
     pub fn send(&mut self, command: Command) {
         self.shell.report(self.session.send(Player::Table, command));
+    }
+
+    pub fn board(&self) -> Board<'a> {
+        Board { club: self.options().ruleset, ..self.table.board(self.options().unit(), Pointer::Mouse) }
+    }
+
+    /// For blocks that need nothing chosen.
+    pub fn show(&mut self, ui: &mut Ui, blocks: &[Block]) {
+        if let Some((act, typed)) = super::blocks::show(ui, blocks, self.table.current_since).pressed {
+            self.carry_out(act, &typed, &mut Selection::default());
+        }
+    }
+
+    pub fn carry_out(&mut self, act: Act, typed: &str, selection: &mut Selection) {
+        match act {
+            Act::Play(play) => {
+                let send = |command| self.session.send(Player::Table, command);
+                let sent =
+                    selection.press(play, typed, &self.board()).and_then(|all| all.into_iter().try_for_each(send));
+                self.shell.report(sent);
+            }
+            Act::Verdict => self.shell.browse(FileAction::SaveVerdict(self.unit())),
+            Act::Rules(ruleset) => match self.view().cost_of_new_rules().filter(|_| ruleset.is_some()) {
+                Some(cost) => {
+                    self.shell.say(cost);
+                    self.shell.offer("Change the rules", Request::ChooseRules(ruleset));
+                }
+                None => self.shell.ask(Request::ChooseRules(ruleset)),
+            },
+            Act::RulesFile => self.shell.browse(FileAction::LoadRules),
+            Act::BaseSize(Some(size)) => self.shell.ask(Request::Rescale(size)),
+            Act::BaseSize(None) => self.shell.ask(Request::Go(Tab::Scale)),
+            Act::OnPhone(_) => {}
+        }
     }
 
     pub fn options(&self) -> Options {

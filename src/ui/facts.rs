@@ -1,15 +1,13 @@
-//! Editors for the rules' facts, chosen by each fact's type, so that no panel knows a ruleset.
+//! Editors for a unit's sheet, chosen by each entry's type, so that the page knows no ruleset.
 
-use super::context::{Cx, Request};
 use super::theme::BAD;
 use super::widgets::{self, entered, field};
-use crate::app::FileAction;
-use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Ruleset, Value, Word};
+use crate::game::terms::{Fact, Facts, HouseRules, Input, Key, Value};
 use crate::units::{LengthUnit, sentence, spelt};
 use egui::{RichText, Ui};
 
 /// One row. Gives the new value when the player changes it.
-pub fn edit(
+fn edit(
     ui: &mut Ui,
     name: &str,
     label: RichText,
@@ -76,44 +74,4 @@ pub fn sheet(ui: &mut Ui, rules: &HouseRules, keys: &[Key], facts: &Facts) -> Op
         changed = edited.map(|value| (key, value)).or(changed);
     }
     changed
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Choice {
-    Rules(Option<Ruleset>),
-    File,
-}
-
-pub fn ruleset(ui: &mut Ui, cx: &mut Cx) {
-    let (playing, remembered) = (cx.state().rules.as_ref().map(HouseRules::ruleset), cx.options().ruleset);
-    let club = [playing, remembered].into_iter().flatten().find(|ruleset| ruleset.source().is_some());
-    let rulesets = Ruleset::ALL.iter().copied().chain(club).map(|it| (Choice::Rules(Some(it)), it.title().to_owned()));
-    let (first, last) = ((Choice::Rules(None), "Measure only".into()), (Choice::File, "A club's own file".into()));
-    let (mut chosen, choices) = (Choice::Rules(playing), [first].into_iter().chain(rulesets).chain([last]).collect());
-    if !widgets::row(ui, "Rules", |ui| widgets::pick(ui, "Ruleset", &mut chosen, choices)) {
-        return;
-    }
-    let request = match chosen {
-        Choice::Rules(ruleset) => Request::ChooseRules(ruleset),
-        Choice::File => Request::ChooseFile(FileAction::LoadRules),
-    };
-    match cx.view().cost_of_new_rules().filter(|_| matches!(chosen, Choice::Rules(Some(_)))) {
-        Some(cost) => {
-            cx.shell.say(cost);
-            cx.shell.offer("Change the rules", request);
-        }
-        None => cx.shell.ask(request),
-    }
-}
-
-/// The look-alikes of a base that was added or removed, if any wait for the players' word.
-pub fn offer(ui: &mut Ui, cx: &mut Cx) {
-    let Some(offer) = &cx.view().offer else { return };
-    let answers = offer.answers();
-    widgets::card(ui, |ui| {
-        ui.label(offer.question());
-        if let Some(place) = widgets::buttons(ui, &answers.each_ref().map(|(words, _)| Some(words.as_str()))) {
-            cx.send(answers[place].1.clone());
-        }
-    });
 }

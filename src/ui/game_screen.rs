@@ -13,6 +13,7 @@ use super::theme::{BACKDROP, BAD, PANEL};
 use super::widgets::{self, strong};
 use crate::app::{KnownTable, News, Origin, Preview, Session, Snapshot, TableSetUp};
 use crate::game::{Command, Game, Outcome, Player};
+use crate::panels::UNALIGNED;
 use crate::units::sentence;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use std::sync::Arc;
@@ -82,6 +83,7 @@ impl GameScreen {
                 *self = Self::new(session, Tab::Play, self.lone_photo.take());
                 self.play.ruler = self.lone_photo.as_ref().and_then(LonePhotoPage::size_measured_with);
             }
+            Request::Rescale(size) if self.play.ruler == Some(size) => {}
             Request::Rescale(size) => {
                 let aimed = self.snapshot().view.aimed_pixels();
                 self.lone_photo.iter_mut().for_each(|page| page.rescale(aimed));
@@ -220,8 +222,8 @@ struct Unaligned;
 
 impl Page for Unaligned {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        ui.label(strong("The camera has lost the table", 25.0).color(BAD));
-        ui.label("Nothing is measured until the two line up again. The game is safe.");
+        ui.label(strong(UNALIGNED[0], 25.0).color(BAD));
+        ui.label(UNALIGNED[1]);
         ui.label("Point the camera back at the table with the cards in view, and it lines up by itself.");
         widgets::note(ui, sentence(cx.table.unaligned.as_deref().unwrap_or_default()));
     }

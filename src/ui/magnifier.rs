@@ -153,9 +153,7 @@ fn pulled(mut footprint: Footprint, grip: Grip, to: TablePoint) -> Footprint {
 fn shapes(ui: &mut Ui, rect: Rect, footprint: Footprint, name: &str) -> Option<Footprint> {
     let (mut chosen, size) = (None, vec2(rect.width() / 3.0, SHAPES_HEIGHT));
     ui.spacing_mut().button_padding = Vec2::ZERO;
-    for (place, (shape, word)) in
-        (0..).zip([(Shape::Round, "Round"), (Shape::Oval, "Oval"), (Shape::Rect, "Rectangle")])
-    {
+    for (place, (shape, word)) in (0..).zip(crate::panels::SHAPES) {
         let area = Rect::from_min_size(rect.left_bottom() + vec2(size.x * place as f32, -size.y), size).shrink(1.0);
         let button = Button::new(RichText::new(word).size(14.0)).selected(shape == footprint.shape).small();
         if ui.place(area, button).accessible_name(format!("{word}: {name}")).clicked() && shape != footprint.shape {

@@ -2,8 +2,10 @@
 
 mod bar;
 mod base_size;
+mod blocks;
 mod canvas;
 mod context;
+mod dice;
 mod facts;
 mod forces;
 mod game_screen;

@@ -2,7 +2,6 @@
 
 use super::canvas::{Canvas, whole};
 use super::context::{Cx, Page, Request};
-use super::play::show_dice;
 use super::table_view::TableView;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
@@ -154,7 +153,7 @@ impl Page for ReplayPage {
                 note(ui, format!("And {} more.", moment.told.len() - LINES_TOLD));
             }
             if let [Event::Resolution(resolution)] = self.events() {
-                show_dice(ui, &resolution.throws);
+                super::blocks::show(ui, &crate::panels::thrown(&resolution.throws), 0);
             }
         });
         if cx.shell.has_roll && widgets::wide(ui, "Reorder or place the photos").clicked() {

@@ -25,9 +25,15 @@ pub fn caption(ui: &mut Ui, text: &str) {
 
 /// The one thing to press next, which Enter presses too.
 pub fn primary(ui: &mut Ui, text: &str) -> bool {
-    let button = Button::new(strong(text, 22.0).color(BACKDROP)).fill(ACCENT);
-    ui.add_sized([ui.available_width(), 48.0], button).clicked()
-        || (ui.is_enabled() && !is_asking(ui.ctx()) && key(ui, egui::Key::Enter))
+    ui.add_sized([ui.available_width(), 48.0], primary_button(text)).clicked() || enter(ui)
+}
+
+pub fn primary_button(text: &str) -> Button<'static> {
+    Button::new(strong(text, 22.0).color(BACKDROP)).fill(ACCENT)
+}
+
+pub fn enter(ui: &Ui) -> bool {
+    ui.is_enabled() && !is_asking(ui.ctx()) && key(ui, egui::Key::Enter)
 }
 
 /// While a message waits for its answer, Enter is for that.

@@ -45,6 +45,27 @@ test("a shot is played between two phones, and one that slept catches up", async
   await allies.isSound();
 });
 
+test("a double tap does one thing, and Back closes the verdict picture", async (t) => {
+  const phone = await (await serve(t, "--demo")).join();
+  await phone.press("Allies");
+  await phone.tap(RIFLEMAN);
+  await phone.tap(PICKET);
+  const { x, y, width, height } = await phone.page.getByRole("button", { name: "Roll", exact: true }).boundingBox();
+  // With the clock stopped, the second tap is always within a double tap's time.
+  await phone.page.waitForFunction(() => !document.body.classList.contains("settling"));
+  await phone.page.clock.install();
+  await phone.page.clock.pauseAt(Date.now() + 1000);
+  await phone.page.touchscreen.tap(x + width / 2, y + height / 2);
+  await phone.sees("Play on");
+  await phone.page.touchscreen.tap(x + width / 2, y + height / 2);
+  await phone.page.clock.resume();
+  await phone.press("Verdict picture");
+  await phone.page.getByRole("dialog").waitFor();
+  await phone.page.goBack();
+  await phone.page.getByRole("dialog").waitFor({ state: "hidden" });
+  await phone.press("Play on");
+});
+
 test("a missing or wrong key, or another site, gets nothing of the game", async (t) => {
   const club = await serve(t, "--demo");
   for (const address of [club.url.split("?")[0], `${club.url}0`]) {

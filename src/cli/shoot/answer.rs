@@ -50,7 +50,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
     let named = units.iter().skip(2).filter(|(name, _)| is_named(name));
     lines.extend(named.map(|(name, PixelPoint { x, y })| format!("{name} is the base at pixel {x:.0},{y:.0}.")));
     if let Some(path) = drawing {
-        draw_verdict(&game.verdict()?, LengthUnit::Inch, path)?;
+        draw_verdict(&game.verdict()?, view.unit_or(LengthUnit::Inch), path)?;
         lines.push(format!("Wrote {}", path.display()));
     }
     warnings.iter().for_each(|warning| output.warn(warning));

@@ -141,10 +141,11 @@ fn the_range_follows_a_mended_footprint() {
 #[test]
 fn a_verdict_tells_the_ruling_and_the_roll_and_undo_takes_them_back() {
     let mut game = at_a_close_call(0.02);
-    assert!(game.verdict().unwrap().caption.concat().contains("Too close to call against 12 in"));
+    assert!(game.verdict().unwrap().headline.unwrap().contains("Too close to call against 12 in"));
     game.play(Command::Settle(Dispute::Agreed { over: false }));
     game.play(Command::Faces(vec![6]));
-    let caption = game.verdict().unwrap().caption.join("\n");
+    let Verdict { headline, caption, .. } = game.verdict().unwrap();
+    let caption = headline.unwrap() + &caption.join("\n");
     assert!(
         ["need 5+", "Under 12 in, by agreement", "Rolled 6."].iter().all(|words| caption.contains(words)),
         "{caption}"

@@ -207,6 +207,10 @@ impl Judge<'_> {
         }
     }
 
+    pub fn all_or_nothing(&mut self) {
+        self.ruling.is_all_or_nothing = true;
+    }
+
     pub fn note(&mut self, note: impl Into<String>) {
         self.ruling.notes.push(note.into());
     }

@@ -4,7 +4,7 @@ use super::battle::Effect;
 use super::facts::Fact;
 use super::keys::{Input, Key, Value};
 use super::order::Order;
-use super::ruling::{Modifier, Ruling};
+use super::ruling::{KNOCK_OUT, Modifier, Ruling};
 use super::situation::Situation;
 use crate::dice::{Dice, Outcome, Throw};
 use crate::measure::Measurement;
@@ -206,11 +206,21 @@ pub struct Resolution {
 }
 
 impl Resolution {
+    /// As measured, unless the players ruled another.
+    pub fn range_that_counted(&self) -> Option<Measured> {
+        let is_ruled =
+            |&(fact, _, source): &(_, _, _)| (fact, source) == (Fact::Measured(Key::Range), FactSource::Declared);
+        self.range.filter(|_| !self.facts.iter().any(is_ruled))
+    }
+
     /// The range, the score needed and the chance, in one line.
     pub fn terms(&self, unit: LengthUnit) -> String {
-        let range = self.range.map(|range| range.parts(unit)).map(|(length, error)| format!("{length} {error}"));
+        let range =
+            self.range_that_counted().map(|range| range.parts(unit)).map(|(length, error)| format!("{length} {error}"));
         let chance = self.chance.as_ref().map(|(of, chance)| match self.luck {
-            Some([expected, _]) if *chance > 0.0 && expected > *chance + 1e-9 => format!("{expected:.1} expected"),
+            Some([expected, _]) if *chance > 0.0 && of != KNOCK_OUT && expected > *chance + 1e-9 => {
+                format!("{expected:.1} expected")
+            }
             _ => format!("{} for {of}", percent(*chance)),
         });
         [range, Some(self.need.clone()), chance].into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -1,12 +1,14 @@
 //! A ruleset's answer to a situation.
 
 use super::keys::Key;
-use super::quantities::{HEADLINES, HITS, KILLS, is_success};
+use super::quantities::{DESTROYED, HEADLINES, HITS, KILLS, is_success};
 use crate::dice::{Amount, Dice, Odds, Quantity};
 use crate::files::Mistakes;
 use crate::units::{Length, percent, sentence};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+
+pub(super) const KNOCK_OUT: &str = "a knock-out";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RulesError {
@@ -32,6 +34,8 @@ impl fmt::Display for Modifier {
 
 #[derive(Clone, Debug, Default)]
 pub struct Ruling {
+    /// Hits do nothing unless they destroy the target, so the chance of that heads the answer.
+    pub is_all_or_nothing: bool,
     /// Why the rules do not allow it.
     pub refusal: Option<String>,
     /// `Roll 4 D10 to hit, need 5+`.
@@ -61,7 +65,8 @@ impl Ruling {
 
     /// The one number that players want: `("a kill", 0.33)`.
     pub fn chance(&self) -> Option<(&'static str, f64)> {
-        HEADLINES.iter().find_map(|(name, label)| {
+        let knock_out = self.is_all_or_nothing.then_some((DESTROYED.name(), KNOCK_OUT));
+        knock_out.iter().chain(&HEADLINES).find_map(|(name, label)| {
             let values = self.odds.of(name);
             let good = values.iter().filter(|(amount, _)| is_success(*amount)).fold(0.0, |sum, (_, part)| sum + part);
             (!values.is_empty()).then_some((*label, good))
@@ -70,7 +75,8 @@ impl Ruling {
 
     /// For a volley, where the chance of at least one hit says little.
     pub fn expected_hits(&self) -> Option<f64> {
-        self.expected(HITS).filter(|_| self.dice.as_ref().is_some_and(Dice::is_handful))
+        let is_volley = self.dice.as_ref().is_some_and(Dice::is_handful) && !self.is_all_or_nothing;
+        self.expected(HITS).filter(|_| is_volley)
     }
 
     /// The figure to show large, and the words beside it: `33.3%` and `chance of a kill`.
@@ -90,11 +96,6 @@ impl Ruling {
             (None, Some((_, chance)), None) => format!("{}: {}", sentence(&self.need), percent(chance)),
             (None, None, _) => sentence(&self.need),
         }
-    }
-
-    /// The notes and the house values, a sentence each.
-    pub fn remarks(&self) -> impl Iterator<Item = String> {
-        self.notes.iter().cloned().chain(self.house_lines()).map(sentence)
     }
 
     /// Whether each die that succeeds kills the figure that it is rolled at.

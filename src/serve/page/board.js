@@ -25,6 +25,9 @@ function ring(points, colour) {
   return { kind: "line", points: [...points, ...points.slice(0, 1)], colour, opacity: 1, width: 2, dashed: false, edged: true };
 }
 
+/** @type {(point: Point, step: Point, times: number) => Point} */
+const plus = ([x, y], [across, down], times) => [x + across * times, y + down * times];
+
 export class Board {
   /** @type {Scene | null} */
   #scene = null;
@@ -42,6 +45,8 @@ export class Board {
   #beforeMending = null;
   /** @type {Point} How far the held rim has been dragged. */
   #slid = [0, 0];
+  /** @type {Point} How much of that is on its way to the laptop. */
+  #sent = [0, 0];
   #resting = 0;
   #frame = 0;
   #canvas;
@@ -62,14 +67,16 @@ export class Board {
       drag: (by) => {
         if (!this.#scene?.held) return this.#pinch(this.#middle, by, 1);
         const { zoom } = this.#viewpoint;
-        this.#slid = [this.#slid[0] + by[0] / zoom, this.#slid[1] + by[1] / zoom];
+        this.#slid = plus(this.#slid, by, 1 / zoom);
         this.#redraw();
       },
       pinch: (about, by, factor) => this.#pinch(about, by, factor),
       release: async () => {
-        if (this.#slid.every((along) => along === 0)) return;
-        await send({ kind: "drag", by: this.#slid });
-        this.#slid = [0, 0];
+        const by = plus(this.#slid, this.#sent, -1);
+        if (Math.hypot(...by) < 1e-6) return;
+        this.#sent = this.#slid;
+        await send({ kind: "drag", by });
+        [this.#slid, this.#sent] = [plus(this.#slid, by, -1), plus(this.#sent, by, -1)];
         this.#redraw();
       },
     });
@@ -205,7 +212,7 @@ export class Board {
       // A pixel's place is that of its centre.
       pen.drawImage(image, ...onScreen([left - 0.5, top - 0.5]), image.width * step * zoom, image.height * step * zoom);
     }
-    const held = scene.held ? [ring(scene.held.map(([x, y]) => [x + this.#slid[0], y + this.#slid[1]]), "#56d6ff")] : [];
+    const held = scene.held ? [ring(scene.held.map((point) => plus(point, this.#slid, 1)), "#56d6ff")] : [];
     draw(pen, [...scene.shapes, ...this.#finds.map((find) => ring(find, "#6ee296")), ...held], onScreen, room);
     this.#canvas.ariaBusy = String(this.#loaded !== scene.picture);
   }

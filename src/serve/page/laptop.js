@@ -5,7 +5,7 @@
 /** The laptop answers a quiet game's look in 25 s, so a longer silence is a lost network. */
 const LOOK_MS = 32_000;
 const GESTURE_MS = 20_000;
-const NO_ANSWER = "The laptop did not answer. Check the wifi, and look whether it was done before you try again.";
+export const NO_ANSWER = "The laptop did not answer. Check the wifi, and look whether it was done before you try again.";
 
 export class Refusal extends Error {
   /**

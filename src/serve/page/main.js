@@ -9,7 +9,7 @@ import { fill } from "./panel.js";
 
 const RETRY_MS = 1000;
 const NOTICE_MS = 6000;
-/** A button that another player has just changed ignores a finger that was already on its way. */
+/** Buttons that have just changed ignore a finger that was already on its way: a double tap's, or a second player's. */
 const SETTLE_MS = 400;
 const SHUT_OUT = [401, 403];
 
@@ -26,6 +26,9 @@ let queue = Promise.resolve();
 let queued = 0;
 let waiting = new AbortController();
 let messageTimer = 0;
+let settleTimer = 0;
+/** Of the screen that was showing when the latest finger or key came down. */
+let touchedStamp = "";
 
 /**
  * A failure stays until it is tapped, or the next thing works.
@@ -50,6 +53,12 @@ function showWork() {
   find("share", HTMLProgressElement).value = work?.share ?? 0;
 }
 
+function settle() {
+  document.body.classList.add("settling");
+  clearTimeout(settleTimer);
+  settleTimer = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
+}
+
 /** @param {Look} look */
 function show(look) {
   const before = shown;
@@ -57,15 +66,13 @@ function show(look) {
   shown = look;
   const { screen, status, notice, unsaved, work } = look;
   const [width, height] = screen.scene?.size ?? [0, 0];
-  Object.assign(part("table"), { hidden: !screen.scene, className: height > width ? "upright" : "" });
+  const isBare = screen.scene?.is_bare && !work;
+  Object.assign(part("table"), { hidden: !screen.scene, className: isBare ? "bare" : height > width ? "upright" : "" });
   for (const name of /** @type {const} */ (["head", "body", "foot"])) {
     // An unchanged list stays as it is, so that it is not closed under the player's finger.
     if (JSON.stringify(screen[name]) === JSON.stringify(before?.screen[name])) continue;
     fill(part(name), screen[name], press);
-    if (name === "foot" && queued === 0) {
-      part(name).inert = true;
-      setTimeout(() => (part(name).inert = false), SETTLE_MS);
-    }
+    settle();
   }
   if (JSON.stringify(screen.body[0]) !== JSON.stringify(before?.screen.body[0])) part("panel").scrollTop = 0;
   board.show(screen.scene, work?.finds ?? []);
@@ -103,14 +110,28 @@ function act(gesture) {
 
 /**
  * @param {Control} control
- * @param {string} [typed]
+ * @param {string} [entered] What stands in its field, or "" for one of a list. A plain button has neither.
  */
-function press({ id, page }, typed = "") {
+function press({ id, page }, entered) {
+  const [isButton, typed] = [entered === undefined, entered ?? ""];
   // Its number would mean something else on the screen that is coming.
   if (queued > 0) return;
   if (page?.kind === "photo") choosePhoto(page.to, page.camera);
   else if (page?.kind === "verdict") inTurn(showVerdict);
-  else act({ kind: "press", control: id, typed });
+  else {
+    // What is typed or chosen from a list may take a while, and its block would have been replaced had it changed.
+    const stamp = isButton ? touchedStamp : (shown?.stamp ?? "");
+    inTurn(() => laptop.send(stamp, { kind: "press", control: id, typed }).finally(settle));
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function pressByKey(event) {
+  touchedStamp = shown?.stamp ?? "";
+  if (event.target !== document.body || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const button = [...document.querySelectorAll("button")].find((it) => JSON.parse(it.dataset.keys ?? "[]").includes(event.key));
+  if (button) event.preventDefault();
+  button?.click();
 }
 
 /**
@@ -141,6 +162,8 @@ async function showVerdict() {
   URL.revokeObjectURL(picture.src);
   picture.src = save.href = URL.createObjectURL(await laptop.verdict());
   find("verdict", HTMLDialogElement).showModal();
+  // So that Back closes the picture, and does not leave the page.
+  history.pushState("verdict", "");
 }
 
 /** @param {string} words */
@@ -159,6 +182,7 @@ async function keepUp() {
     try {
       // After a break the laptop is asked to answer at once, and not at the next change.
       show(await laptop.look(isLost ? null : shown, waiting));
+      if (isLost && part("message").textContent === laptop.NO_ANSWER) tell("The laptop is back. Look whether that was done.");
       isLost = false;
       part("offline").hidden = true;
     } catch (error) {
@@ -176,6 +200,10 @@ async function keepUp() {
 document.addEventListener("visibilitychange", () => waiting.abort());
 window.addEventListener("online", () => waiting.abort());
 window.addEventListener("offline", () => waiting.abort());
+window.addEventListener("pointerdown", () => (touchedStamp = shown?.stamp ?? ""), { capture: true });
+window.addEventListener("keydown", pressByKey);
+window.addEventListener("popstate", () => find("verdict", HTMLDialogElement).close());
+part("verdict").onclose = () => history.state === "verdict" && history.back();
 part("message").onclick = () => tell("");
 part("close").onclick = () => find("verdict", HTMLDialogElement).close();
 part("zoom-in").onclick = () => board.zoomBy(1.8);

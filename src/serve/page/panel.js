@@ -35,7 +35,8 @@ function element(block, press) {
     case "figure":
       return make("div", "figure", inked(make("b", "", block.figure), block.colour), make("p", "", block.beside));
     case "buttons":
-      return make("div", "buttons", ...block.controls.map((control) => button(control, () => press(control))));
+    case "pad":
+      return make("div", block.kind, ...block.controls.map((control) => button(control, () => press(control))));
     case "choice":
       return choice(block.label, block.controls, press);
     case "field":
@@ -69,6 +70,8 @@ function inked(words, colour) {
 function button(control, onPress) {
   const made = make("button", control.is_main ? "main" : "", control.text);
   if (control.is_chosen) made.setAttribute("aria-pressed", "true");
+  made.classList.toggle("repeats", control.repeats);
+  made.dataset.keys = JSON.stringify(control.is_main ? [...control.keys, "Enter"] : control.keys);
   made.onclick = onPress;
   return made;
 }
@@ -86,7 +89,7 @@ function choice(label, controls, press) {
     const chosen = controls[list.selectedIndex];
     // Only the laptop's answer changes what the list says.
     list.selectedIndex = shown;
-    if (chosen && list.isConnected) press(chosen);
+    if (chosen && list.isConnected) press(chosen, "");
   };
   list.ariaLabel = label;
   return make("div", "row", make("span", "", label), list);

@@ -1,4 +1,4 @@
-// What the laptop sends, as src/serve/screen.rs and scene.rs make it. This file is only for the type checker.
+// What the laptop sends, as src/panels/block.rs and src/serve/scene.rs make it. This file is only for the type checker.
 
 /** @typedef {[number, number]} Point */
 
@@ -11,16 +11,16 @@
  * )} Shape
  */
 
-/** @typedef {{ picture: number, size: Point, step: number, area: [Point, Point], shapes: Shape[], held: Point[] | null }} Scene */
+/** @typedef {{ picture: number, size: Point, step: number, area: [Point, Point], shapes: Shape[], held: Point[] | null, is_bare: boolean }} Scene */
 /** @typedef {{ kind: "photo", to: string, camera: boolean } | { kind: "verdict" }} InPage */
-/** @typedef {{ id: number, text: string, is_main: boolean, is_chosen: boolean, page: InPage | null }} Control */
+/** @typedef {{ id: number, text: string, is_main: boolean, is_chosen: boolean, repeats: boolean, keys: string[], page: InPage | null }} Control */
 /** @typedef {{ sides: number, face: number, success: boolean | null, did: string, whose?: string }} Throw */
 
 /**
  * @typedef {(
  *   | { kind: "text", style: string, text: string, colour: string | null }
  *   | { kind: "figure", figure: string, beside: string, colour: string | null }
- *   | { kind: "buttons", controls: Control[] }
+ *   | { kind: "buttons" | "pad", controls: Control[] }
  *   | { kind: "choice", label: string, controls: Control[] }
  *   | { kind: "field", label: string, example: string, controls: [Control] }
  *   | { kind: "dice", throws: Throw[] }

@@ -158,6 +158,19 @@ fn a_phones_photo_is_the_games_next_picture_and_its_questions_are_answered_there
 }
 
 #[test]
+fn a_blurred_photo_loses_nobody_and_every_phone_is_told() {
+    let (club, session) = Club::playing(under_way());
+    let [mut axis, mut watcher] = ["Axis", "Watch"].map(|seat| club.seated(seat));
+    let blurred = image::imageops::fast_blur(&sample::photo(0).unwrap().photo.pixels, 5.0);
+    axis.ask("photo", "to=game", Some(&crate::vision::photo::encode_jpeg(&blurred, 90))).unwrap();
+    axis.settle();
+    let state = session.snapshot(Player::Table).view.state.clone();
+    assert_eq!((state.frames, state.troops.on_table().filter(|unit| unit.id.0 <= 26).count()), (2, 26));
+    let notice = watcher.refresh().look["notice"][1].to_string();
+    assert!(notice.contains("focus"), "{notice}");
+}
+
+#[test]
 fn a_phone_can_redo_what_was_undone() {
     let (club, session) = Club::playing(under_way());
     let (mut phone, before) = (club.seated("Allies"), session.snapshot(Player::Table).view.state.clone());

@@ -5,7 +5,6 @@ mod squads;
 
 use super::canvas::Canvas;
 use super::context::{Cx, Page, Request, Tab};
-use super::facts;
 use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::theme::ACCENT;
@@ -13,6 +12,7 @@ use super::widgets::{self, note};
 use crate::game::terms::{Base, Facts, Footprint, Presence, State};
 use crate::game::{Command, free_name, meant_by, squads, usual_sheet};
 use crate::overlay::{self, Ink, Mark, Pen};
+use crate::panels;
 use crate::units::{TablePoint, UnitId, counted};
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 
@@ -142,10 +142,10 @@ impl Page for ForcesPage {
         if let Some(place) = widgets::chip_grid(ui, 2, &tools.map(|(tool, name)| (tool == self.tool, name))) {
             self.tool = tools[place].0;
         }
-        facts::offer(ui, cx);
+        cx.show(ui, &Vec::from_iter(cx.view().offer.iter().map(panels::offer)));
         if self.is_proposing(cx) {
             self.proposal.panel(ui);
-            facts::ruleset(ui, cx);
+            cx.show(ui, &[panels::rules_choice(&cx.board())]);
             ui.collapsing("Names and forces files", |ui| {
                 state.forces.iter().for_each(|forces| self.files(ui, cx, forces))
             });
@@ -167,7 +167,7 @@ impl Page for ForcesPage {
             (Tool::Inside, _) => widgets::instruction(ui, "Click the building that they have gone into."),
         }
         if self.selected.is_empty() {
-            facts::ruleset(ui, cx);
+            cx.show(ui, &[panels::rules_choice(&cx.board())]);
         }
         match state.rules.as_ref().zip(state.forces.as_ref()) {
             Some((rules, forces)) if self.selected.is_empty() => self.muster(ui, cx, rules, forces),

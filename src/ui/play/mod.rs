@@ -1,32 +1,33 @@
 //! Playing: choose a unit, choose what it does, and settle it.
 
-mod dice;
-mod dispute;
-mod panels;
 mod prospects;
-mod questions;
 mod ruler;
-mod shot;
 
-pub use dice::show as show_dice;
 pub use ruler::Tape;
 
+use super::blocks;
 use super::canvas::Canvas;
 use super::context::{Cx, Page, Request, Tab};
 use super::magnifier::{self, Magnifier};
 use super::table_view::{TableView, drag_began};
 use super::widgets;
-use crate::game::terms::{Base, BaseSpec, Footprint, Offers, Order};
-use crate::game::{Awaited, Command, Focus, View};
+use crate::game::terms::{Base, BaseSpec, Footprint, Order};
+use crate::game::{Awaited, Command};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
-use crate::units::{TablePoint, UnitId};
+use crate::panels::{self, Board, Panel, Selection};
+use crate::units::{LengthUnit, TablePoint, UnitId};
 use egui::{Key, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
 pub const SAMPLE_STAYS: &str = "In the sample the figures move only in its photos. Show the next one to see a move.";
 
+/// The game's revision, the unit of length, whether there is a camera, and the footprint that is being dragged.
+type PanelKey = (Selection, u64, LengthUnit, bool, Option<(UnitId, Footprint)>);
+
 #[derive(Default)]
 pub struct PlayPage {
-    focus: Focus,
+    selection: Selection,
+    /// With all that it was made from, since it is drawn many times a second.
+    panel: Option<(PanelKey, Panel)>,
     /// The free ruler, while it is out.
     pub tape: Option<Tape>,
     /// The size of base that gave a lone photo its scale.
@@ -34,46 +35,48 @@ pub struct PlayPage {
     /// A unit being moved by hand, and where it was picked up.
     carried: Option<(UnitId, TablePoint)>,
     prospects: prospects::ProspectsLayer,
-    dispute: dispute::DisputePanel,
-    /// The players asked to see the rims, though the call is not close.
+    /// A rim was mended in a close call, so the magnifiers stay though the call is close no longer.
     is_magnified: bool,
     magnifier: Magnifier,
-    typed_faces: String,
     /// The place in the list of the question under the pointer.
     pointed_at: Option<usize>,
-    /// With the unit, and the game's revision, that they are for.
-    offers: Option<((Option<UnitId>, u64), Offers)>,
 }
 
 impl PlayPage {
-    /// Sends whatever the step calls for. What was open for the last shot closes with it.
-    fn step(&mut self, cx: &mut Cx, step: impl FnOnce(&mut Focus, &View) -> Option<Command>) {
-        if let Some(command) = step(&mut self.focus, cx.view()) {
-            (self.dispute, self.is_magnified) = Default::default();
-            cx.send(command);
+    pub fn unit_clicked(&mut self, unit: UnitId, cx: &mut Cx) {
+        self.selection.focus.unit_clicked(cx.view(), unit).into_iter().for_each(|command| cx.send(command));
+    }
+
+    fn remake_panel(&mut self, cx: &Cx) {
+        self.selection.own_dice = cx.options().own_dice;
+        self.selection.keep_up(cx.view());
+        let dragged = self.magnifier.dragged();
+        let key = (self.selection.clone(), cx.table.revision, cx.unit(), cx.table.camera.is_some(), dragged);
+        if self.panel.as_ref().is_none_or(|(known, _)| *known != key) {
+            let dragged_range = dragged.and_then(|(unit, footprint)| cx.view().range_if_mended(unit, footprint));
+            let board = Board { base_size: self.ruler, dragged_range, ..cx.board() };
+            self.panel = Some((key, panels::play(&board, &self.selection)));
         }
     }
 
-    fn clear(&mut self, cx: &mut Cx) {
-        self.step(cx, Focus::clear);
-    }
-
-    fn begin(&mut self, order: Order, cx: &mut Cx) {
-        self.step(cx, |focus, view| focus.begin(view, order));
-    }
-
-    pub fn unit_clicked(&mut self, unit: UnitId, cx: &mut Cx) {
-        self.step(cx, |focus, view| focus.unit_clicked(view, unit));
+    fn show_part(&mut self, ui: &mut Ui, cx: &mut Cx, part: fn(&Panel) -> &[panels::Block]) {
+        let Some((_, panel)) = &self.panel else { return };
+        let touched = blocks::show(ui, part(panel), cx.table.current_since);
+        self.pointed_at = touched.question;
+        if let Some((act, typed)) = touched.pressed {
+            cx.carry_out(act, &typed, &mut self.selection);
+            (cx.options_mut().own_dice, self.is_magnified) = (self.selection.own_dice, false);
+        }
     }
 
     fn under_pointer(&self, table_view: &TableView, cx: &Cx) {
         let (view, state) = (cx.view(), cx.state());
         let ground = table_view.response.hover_pos().and_then(|at| table_view.paint.ground(at, &state.terrain));
-        if let (Awaited::Aim(order), Some(aim)) = (&self.focus.awaited, ground) {
+        if let (Awaited::Aim(order), Some(aim)) = (&self.selection.focus.awaited, ground) {
             let templates = view.templates(&Order { aim: Some(aim), ..order.clone() });
             table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
         } else if let Some(unit) = table_view.hovered_unit(state) {
-            if let Awaited::Target(order) = &self.focus.awaited {
+            if let Awaited::Target(order) = &self.selection.focus.awaited {
                 let templates = view.templates(&Order { target: Some(unit), ..order.clone() });
                 table_view.draw(&overlay::templates(&templates, &state.terrain, Ink::Accent));
             }
@@ -89,15 +92,19 @@ impl PlayPage {
     fn clicked(&mut self, click: Pos2, table_view: &TableView, cx: &mut Cx) {
         // A click waits its turn behind one whose rim is still being fitted.
         let unit = table_view.unit_at(click, cx.state()).filter(|_| !cx.table.is_fitting);
-        let (pixel, own_dice) = (table_view.paint.placement.pixel(click), cx.options().own_dice);
-        self.step(cx, |focus, view| focus.clicked(view, pixel, unit, own_dice));
+        match self.selection.point(table_view.paint.placement.pixel(click), unit, cx.view()) {
+            Ok(command) => command.into_iter().for_each(|command| cx.send(command)),
+            Err(refusal) => cx.shell.fail(refusal),
+        }
+        self.is_magnified = false;
     }
 
     /// Both ends of the range, along whichever edge of the picture is farther from it.
     fn magnify(&mut self, ui: &mut Ui, canvas: &mut Canvas, table_view: &TableView, cx: &mut Cx) {
         let view = cx.view();
         let Some((reading, [shooter, target])) = view.reading.as_ref().zip(view.aimed()) else { return };
-        if !self.is_magnified && view.action.as_ref().is_none_or(|action| action.proposal.close_call.is_none()) {
+        let is_close = view.action.as_ref().is_some_and(|action| action.proposal.close_call.is_some());
+        if !is_close && !self.is_magnified && self.selection.mending.is_none() {
             return;
         }
         let (bases, centre) = (&reading.measurement, |base: &Base| table_view.paint.bounds(base).center());
@@ -120,7 +127,7 @@ impl PlayPage {
         if let Some(start) =
             drag_began(&table_view.response).or(pressed.filter(|_| table_view.response.is_pointer_button_down_on()))
         {
-            let held = table_view.unit_at(start, state).filter(|unit| Some(*unit) == self.focus.selected);
+            let held = table_view.unit_at(start, state).filter(|unit| Some(*unit) == self.selection.focus.selected);
             self.carried = self.carried.or(held.zip(table_view.paint.ground(start, &state.terrain)));
         }
         let Some((unit, from)) = self.carried else { return };
@@ -154,60 +161,26 @@ impl PlayPage {
 
 impl Page for PlayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let view = cx.view();
-        self.focus.keep_up(view);
         if let Some(tape) = &mut self.tape {
-            tape.panel(ui, cx);
-        } else if let Some(secret) = self.focus.secret(view) {
-            self.secret_panel(ui, cx, secret);
-        } else if let Some(action) = &view.action {
-            self.shot_panel(ui, cx, action);
-        } else if let Some(reading) = &view.reading {
-            self.reading_panel(ui, cx, reading);
-        } else if let Some(resolution) = self.focus.result(view) {
-            self.result_panel(ui, cx, resolution);
-        } else if let Awaited::Really { unit, among } = self.focus.awaited.clone() {
-            self.really_panel(ui, cx, unit, &among);
-        } else if let Some(unit) = self.focus.selected {
-            self.unit_panel(ui, cx, unit);
-        } else {
-            self.turn_panel(ui, cx);
+            return tape.panel(ui, cx);
+        }
+        self.show_part(ui, cx, |panel| &panel.body);
+        let view = cx.view();
+        if self.selection.focus.surveyed(view).is_some() && view.state.rules.is_some() && !view.no_premeasuring {
+            prospects::ProspectsLayer::switches(ui, cx);
         }
     }
 
+    /// It is drawn before the rest of the panel.
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let view = cx.view();
         if self.tape.is_some() {
-            if widgets::primary(ui, "Put the ruler away") || widgets::key(ui, Key::Escape) {
-                self.tape = None;
-            }
-        } else if self.focus.secret(view).is_some() {
-            if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
-                self.focus.start_over(view, None);
-            }
-        } else if let Some(action) = &view.action {
-            self.shot_footer(ui, cx, action);
-        } else if view.reading.is_some() {
-            self.reading_footer(ui, cx);
-        } else if let Some(resolution) = self.focus.result(view) {
-            self.result_footer(ui, cx, resolution);
-        } else if self.focus.selected.is_some() || !matches!(self.focus.awaited, Awaited::Unit) {
-            if widgets::wide(ui, "Cancel").clicked() || widgets::key(ui, Key::Escape) {
-                self.clear(cx);
-            }
-        } else if let Some(mut advice) = view.advice().filter(|_| view.has_forces()) {
-            let main = advice.take_main_order();
-            if let Some((_, order)) = main.as_ref().filter(|(words, _)| widgets::primary(ui, words)) {
-                self.begin(order.clone(), cx);
-            }
-            if if main.is_some() {
-                widgets::wide(ui, &advice.next).clicked()
-            } else {
-                widgets::primary(ui, &advice.next)
-            } {
-                cx.send(Command::NextStep);
-            }
-        } else if widgets::wide(ui, "Play a whole game with forces").clicked() {
+            self.tape.take_if(|_| widgets::primary(ui, "Put the ruler away") || widgets::key(ui, Key::Escape));
+            return;
+        }
+        self.remake_panel(cx);
+        self.show_part(ui, cx, |panel| &panel.foot);
+        let is_idle = self.panel.as_ref().is_some_and(|(_, panel)| panel.is_idle);
+        if is_idle && !cx.view().has_forces() && widgets::wide(ui, "Play a whole game with forces").clicked() {
             cx.shell.ask(Request::Go(Tab::Forces));
         }
     }
@@ -217,10 +190,10 @@ impl Page for PlayPage {
         let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view =
             TableView::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
-        let result = self.focus.result(view);
+        let result = self.selection.focus.result(view);
         let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
-        let order = if let Awaited::Target(order) = &self.focus.awaited { Some(order) } else { None };
-        let surveyed = self.focus.surveyed(view).filter(|_| is_idle);
+        let order = if let Awaited::Target(order) = &self.selection.focus.awaited { Some(order) } else { None };
+        let surveyed = self.selection.focus.surveyed(view).filter(|_| is_idle);
         if let Some(unit) = surveyed {
             self.prospects.ground(&table_view, cx, unit, order);
         }
@@ -230,7 +203,7 @@ impl Page for PlayPage {
             return tape.table(ui, &table_view, canvas, picture, cx);
         }
         let named = self.pointed_at.and_then(|place| view.questions.get(place));
-        table_view.draw(&overlay::in_focus(view, &self.focus, named, unit));
+        table_view.draw(&overlay::in_focus(view, &self.selection.focus, named, unit));
         if surveyed.is_some() {
             self.prospects.over(&table_view, cx);
         }

@@ -6,6 +6,7 @@ use crate::game::terms::Order;
 use crate::overlay::{self, Layers};
 use crate::ui::context::Cx;
 use crate::ui::table_view::TableView;
+use crate::ui::widgets;
 use crate::units::UnitId;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, pos2};
 
@@ -39,6 +40,20 @@ impl ProspectsLayer {
         }
         if let Some(shade) = self.shade.as_ref().filter(|_| shown.ground_seen) {
             paint.drape(shade.id(), Color32::WHITE, |at| Some(pos2((at.x / width) as f32, (at.y / depth) as f32)));
+        }
+    }
+
+    pub fn switches(ui: &mut egui::Ui, cx: &mut Cx) {
+        widgets::caption(ui, "Show on the table");
+        let shown = cx.options_mut();
+        let switches = [
+            (&mut shown.range_bands, "Range bands"),
+            (&mut shown.move_reach, "Move reach"),
+            (&mut shown.ground_seen, "Shade unseen"),
+            (&mut shown.hit_chances, "Hit chances"),
+        ];
+        if let Some(place) = widgets::chip_grid(ui, 2, &switches.each_ref().map(|(on, text)| (**on, *text))) {
+            *switches[place].0 ^= true;
         }
     }
 

@@ -1,6 +1,5 @@
 //! A ruler between any two points: free in play, and checked against a real tape in set-up.
 
-use super::shot::big_range;
 use crate::app::Preview;
 use crate::game::terms::{Calibration, Terrain};
 use crate::game::{Pointed, ground_under, tape_length};
@@ -32,7 +31,7 @@ impl Tape {
     pub(super) fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.heading("Ruler");
         match cx.state().calibration.as_ref().and_then(|calibration| self.length(calibration, &cx.state().terrain)) {
-            Some(length) => big_range(ui, cx.unit(), length),
+            Some(length) => cx.show(ui, &[crate::panels::range_figure(length, cx.unit(), None)]),
             None => _ = ui.label("Click two places on the ground, or drag between them."),
         }
         if cx.state().metric_unit().is_none() {

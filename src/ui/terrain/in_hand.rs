@@ -30,19 +30,27 @@ pub struct InHand {
     /// While it is being typed.
     height: String,
     is_marking_openings: bool,
+    /// A line that has just been drawn. The next often starts at its end, or anywhere on it if it is a road.
+    is_new_line: bool,
 }
 
 impl InHand {
     pub fn take(piece: &Piece) -> Self {
-        Self { id: piece.id, proposals: Vec::new(), dragged: None, height: String::new(), is_marking_openings: false }
+        let (proposals, dragged, height, is_marking_openings, is_new_line) = Default::default();
+        Self { id: piece.id, proposals, dragged, height, is_marking_openings, is_new_line }
     }
 
     /// Puts the first of the proposals on the table.
     pub fn add(mut proposals: Vec<Piece>, cx: &mut Cx) -> Option<Self> {
         let added = cx.session.send(Player::Table, Command::AddPiece(proposals.first()?.clone()));
         added.map_err(|refusal| cx.shell.fail(refusal)).ok()?;
+        let is_new_line = proposals[0].kind.usual_width_in().is_some();
         proposals.rotate_left(1);
-        Some(Self { proposals, ..Self::take(cx.session.snapshot(Player::Table).view.state.terrain.pieces().last()?) })
+        Some(Self {
+            proposals,
+            is_new_line,
+            ..Self::take(cx.session.snapshot(Player::Table).view.state.terrain.pieces().last()?)
+        })
     }
 
     fn record(outline: &Outline, cx: &mut Cx) {
@@ -63,6 +71,7 @@ impl InHand {
             ));
             let hint = match self.is_marking_openings {
                 true => "Click each door or window, on the outline.",
+                false if self.is_new_line => "Draw the next, or click this one to mend it.",
                 false => "Drag it, a corner or a side to mend it.",
             };
             note(ui, hint);
@@ -123,7 +132,9 @@ impl InHand {
         if let Some(start) = drag_began(response) {
             let is_on_it = piece_at(placement.pixel(start), state).is_some_and(|piece| piece.id == self.id);
             let grip = corner_at(&mut outline, start, placement).map(Grip::Corner).or(is_on_it.then_some(Grip::Whole));
-            self.dragged = grip.map(|grip| (grip, outline.clone()));
+            let begins_another =
+                |grip: &Grip| self.is_new_line && (matches!(grip, Grip::Corner(_)) || outline.kind == Kind::Road);
+            self.dragged = grip.filter(|grip| !begins_another(grip)).map(|grip| (grip, outline.clone()));
         }
         let pointer = response.interact_pointer_pos().map(|at| placement.pixel(at));
         match (&mut self.dragged, pointer) {

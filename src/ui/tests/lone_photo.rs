@@ -27,7 +27,7 @@ fn five_clicks_give_a_saved_verdict_and_the_size_is_remembered_but_never_used_un
     assert!((range.inches - true_in).abs() <= range.uncertainty_in.min(0.03 * true_in), "{range:?} for {true_in}");
     player.expect("Sight and cover not measured");
     assert!(!player.sees("Not allowed") && !player.sees("chance of") && !player.sees("Clear sight"));
-    let verdict = player.press_for_file("Save picture", "verdict.png");
+    let verdict = player.press_for_file("Verdict picture", "verdict.png");
     player.wait_for("Saved");
     assert!(image::image_dimensions(verdict).is_ok() && player.clicks == 5, "{} clicks", player.clicks);
 
@@ -40,7 +40,7 @@ fn five_clicks_give_a_saved_verdict_and_the_size_is_remembered_but_never_used_un
     assert!(player.table().view.reading.is_none());
     player.press("Still 25 mm");
     player.wait_for("Bases 25 mm wide");
-    player.press("32 mm");
+    player.press("32");
     player.wait_for("Bases 32 mm wide");
     assert!((player.range().inches / true_in - 1.28).abs() < 0.06, "{:?}", player.range());
 }
@@ -52,8 +52,8 @@ pub fn events_of_a_shot_by_a_sheet() -> Vec<Event> {
     player.wait_for("Drag a corner if it is off");
     snapshot().1.into_iter().for_each(|end| player.click_pixel(end));
     player.wait_for("Scale from a sheet");
-    player.choose("Ruleset", Ruleset::SIMPLES.title());
-    player.press("My own dice");
+    player.choose("Rules", Ruleset::SIMPLES.title());
+    player.press("My dice");
     player.press("Rolled 6");
     player.events()
 }

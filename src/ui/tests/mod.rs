@@ -109,7 +109,7 @@ impl Player {
     /// The limit only ends a test that would otherwise hang.
     #[track_caller]
     fn wait_until(&mut self, ready: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(600);
+        let deadline = Instant::now() + Duration::from_secs(180);
         loop {
             self.window.step();
             let failed = self.window.state().shell.message.as_ref().is_some_and(|message| message.failure);
@@ -133,6 +133,10 @@ impl Player {
     #[track_caller]
     fn press(&mut self, name: &str) {
         self.control(name).scroll_to_me();
+        // Or it might be taken for the second half of a double click.
+        self.window.input_mut().time = Some(self.window.ctx.input(|input| input.time) + 0.5);
+        self.window.step();
+        self.window.input_mut().time = None;
         self.settle();
         self.control(name).click();
         self.clicks += 1;

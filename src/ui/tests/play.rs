@@ -10,7 +10,7 @@ pub const NEAR_THE_SCOUT: UnitId = UnitId(18);
 impl Player {
     fn play_by(&mut self, ruleset: Ruleset) {
         self.press("Forces");
-        self.choose("Ruleset", ruleset.title());
+        self.choose("Rules", ruleset.title());
         if self.sees("Change the rules") {
             self.press("Change the rules");
         }
@@ -77,7 +77,7 @@ fn a_clubs_own_file_is_chosen_and_played() {
     let mut player = Player::at_the_sample();
     std::fs::write(player.folder.path().join("ours.toml"), Ruleset::CLUB_EXAMPLE).unwrap();
     player.press("Forces");
-    player.press("Ruleset");
+    player.press("Rules");
     player.press_for_file("A club's own file", "ours.toml");
     player.wait_for("Loaded");
     player.press("Play");
@@ -144,7 +144,7 @@ fn every_action_of_every_ruleset_can_be_declared() {
 fn real_dice_are_entered_and_the_kill_can_be_undone() {
     let mut player = Player::at_the_sample();
     player.aim(SCOUT, NEAR_THE_SCOUT);
-    player.press("My own dice");
+    player.press("My dice");
     player.expect("need 5+");
     player.press("Rolled 6");
     assert_eq!(player.faces_rolled(), [6]);
@@ -165,11 +165,11 @@ fn a_close_call_is_settled_three_ways_and_each_is_recorded() {
     let mut player = Player::at_a_close_call();
     assert_eq!(player.window.query_all_by_label_contains("Rim of").count(), 2);
     assert!(player.window.query_by_label("Roll").is_none());
-    player.type_into("Tape reading", "11 7/8");
+    player.type_into("The tape says", "11 7/8");
     assert_eq!(player.last_ruling(), SettledBy::Tape { inches: 11.875 });
     player.expect("need 5+");
     player.press("Undo");
-    player.press("Agree: over");
+    player.press("Agree: over 12 in");
     assert_eq!(player.last_ruling(), SettledBy::Agreement);
     player.expect("need 6");
     player.press("Undo");
@@ -221,11 +221,11 @@ fn other_rules_in_mid_game_are_warned_of_and_undone_whole() {
     player.press("Start the game");
     let before = player.state();
     player.press("Forces");
-    player.choose("Ruleset", Ruleset::D6.title());
+    player.choose("Rules", Ruleset::D6.title());
     player.expect("This game is in turn 1 of Simples");
     player.press("Not now");
     assert_eq!(player.state(), before);
-    player.choose("Ruleset", Ruleset::D6.title());
+    player.choose("Rules", Ruleset::D6.title());
     player.window.key_press(Key::Enter);
     player.settle();
     assert_eq!((player.state().rules.unwrap().ruleset(), player.state().turn()), (Ruleset::D6, None));
@@ -265,7 +265,7 @@ fn what_a_hit_did_is_chosen_in_plain_view() {
 fn roll_for_me_rolls_and_enter_plays_on() {
     let mut player = Player::at_the_sample();
     player.aim(SCOUT, NEAR_THE_SCOUT);
-    player.press("My own dice");
+    player.press("My dice");
     player.press("Roll for me");
     assert_eq!(player.faces_rolled().len(), 1);
     player.window.key_press(Key::Enter);
@@ -358,7 +358,7 @@ fn a_game_resumes_in_the_middle_of_a_shot_and_replays() {
     let mut player = player.reopen(file);
     player.wait_for("chance of");
     assert_eq!(player.state(), before);
-    player.press("My own dice");
+    player.press("My dice");
     player.press("Rolled 5");
     player.press("Replay");
     player.expect("Moment 1 of 4");
@@ -388,7 +388,7 @@ fn an_idle_window_is_not_drawn_again() {
 fn a_footprint_is_reshaped_resized_and_turned_under_the_magnifier() {
     let mut player = Player::at_the_sample();
     player.aim(SCOUT, NEAR_THE_SCOUT);
-    player.press("Check the rims");
+    player.press("Mend the shooter's rim");
     let (name, before) = (player.state().name(SCOUT), player.range().inches);
     let footprint = |player: &Player| player.state().troops.get(SCOUT).unwrap().base.footprint;
     let pull = |player: &mut Player, handle: &str, by: [f32; 2]| {
@@ -437,4 +437,14 @@ fn a_long_roll_that_is_owed_stays_inside_the_panel() {
     assert!(button.left() > LAYOUT.x - crate::ui::theme::PANEL_WIDTH, "{button:?}");
     player.press("Skip");
     assert!(!player.sees("Skip"));
+}
+
+#[test]
+fn a_double_click_does_one_thing() {
+    let mut player = Player::at_the_sample();
+    let button = player.control("Start the game").rect().center();
+    player.click(button);
+    let turn = player.state().turn();
+    player.click(button);
+    assert!(player.state().turn() == turn && player.table().view.action.is_none());
 }

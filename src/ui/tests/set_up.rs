@@ -50,7 +50,7 @@ fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
 
     player.press("Use this table");
     player.measure_pixels(SHOT);
-    let verdict = player.press_for_file("Save picture", "verdict");
+    let verdict = player.press_for_file("Verdict picture", "verdict");
     player.wait_for("Saved");
     assert!(image::image_dimensions(verdict.with_extension("png")).unwrap().0 > 1000);
 }

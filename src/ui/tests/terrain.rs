@@ -115,3 +115,15 @@ fn last_times_terrain_is_offered_without_the_piece_that_has_gone() {
     player.press("Use them");
     assert_eq!(player.state().terrain.pieces(), sample::survey().unwrap().terrain().pieces());
 }
+
+#[test]
+fn a_road_that_starts_on_the_last_one_leaves_it_as_it_is() {
+    let mut player = Player::at_the_sample();
+    player.press("Terrain");
+    player.press("Road");
+    let [from, to] = [[2.0, 5.0], [9.0, 5.0]].map(|at| player.place(at.into(), 0.0));
+    let first = player.makes_a_piece(|player| player.drag(from, to));
+    let corner = player.place(first.outline[0], 0.0);
+    player.makes_a_piece(|player| player.drag(corner, corner + egui::vec2(0.0, 90.0)));
+    assert_eq!(player.state().terrain.get(first.id), Some(&first));
+}

@@ -26,9 +26,9 @@ impl IndexedField<'_> {
     /// What the whole step is for. `None` if it is for neither moving nor shooting.
     pub(super) fn lead(&self) -> Option<&'static str> {
         match [Action::Move, Action::Shoot].map(|action| self.is_step_for(action)) {
-            [true, true] => Some("Move figures, or shoot: click a unit, then its target."),
-            [true, false] => Some("Move your figures. Click one to see how far it may go."),
-            [false, true] => Some("To shoot, click a unit, then its target."),
+            [true, true] => Some("Move figures, or shoot: choose a unit, then its target."),
+            [true, false] => Some("Move your figures. Choose one to see how far it may go."),
+            [false, true] => Some("To shoot, choose a unit, then its target."),
             [false, false] => None,
         }
     }
@@ -97,9 +97,9 @@ fn lead_for(field: &IndexedField, unit: Fighter, now: &[(String, Order)]) -> Str
     match (field.turn().step, shoots, has(Action::Move)) {
         _ if field.battle.is_lost(unit.id) => "A casualty: take the figure off the table.".into(),
         (TurnStep::Deploy, ..) if field.forces.is_mustered() => "Still setting out. A shot now starts the game.".into(),
-        (TurnStep::Deploy, ..) => "Click the target to shoot.".into(),
-        (_, true, true) => "Click a target to shoot, or move the figure.".into(),
-        (_, true, false) => "Click the target to shoot.".into(),
+        (TurnStep::Deploy, ..) => "Choose the target to shoot.".into(),
+        (_, true, true) => "Choose a target to shoot, or move the figure.".into(),
+        (_, true, false) => "Choose the target to shoot.".into(),
         (_, false, true) => "Move the figure.".into(),
         (TurnStep::Initiative, ..) => "Roll for who goes first before anyone acts.".into(),
         _ if !field.is_turn_of(unit) => format!("It is the turn of {}.", field.side_name(field.turn().side)),

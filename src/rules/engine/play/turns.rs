@@ -72,15 +72,16 @@ impl Advice {
         }
     }
 
+    /// Every one is kept, since each side is shown only its own.
     pub fn offer(&mut self, text: impl ToString, order: Order) {
         self.offer_all([(text.to_string(), order)]);
     }
 
+    /// The first few, of a kind that is slow to list.
     pub fn offer_all(&mut self, orders: impl IntoIterator<Item = (String, Order)>) {
-        let room = (self.due + MOST_LISTED).saturating_sub(self.orders.len());
         let is_new =
             |(_, order): &(String, Order)| !self.orders[..self.due].iter().any(|(_, due)| due.is_same_roll(order));
-        let new: Vec<_> = orders.into_iter().filter(is_new).take(room).collect();
+        let new: Vec<_> = orders.into_iter().filter(is_new).take(MOST_LISTED).collect();
         self.orders.extend(new);
     }
 }

@@ -221,6 +221,7 @@ fn hit(values: &Values, judge: &mut Judge, dice: u32) -> Judged {
     }
     let volley = vec![judge.volley(dice.into(), 6, score, "to hit")?];
     if let Some(save) = values.saves.get(&kind) {
+        judge.all_or_nothing();
         let pool = Pool::new(volley, |tally| Outcome::of(HITS, tally.hits).and(DESTROYED, tally.unsaved > 0));
         return Ok(Dice::new(pool.with_save(judge.need(*save, 6), 1)));
     }

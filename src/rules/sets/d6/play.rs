@@ -237,7 +237,7 @@ impl Rules for Values {
                 );
             }
             TurnStep::Artillery => {
-                advice.say("To call artillery or aircraft, or lay smoke, click the unit that does.");
+                advice.say("To call artillery or aircraft, or lay smoke, choose the unit that does.");
                 support::advise(field, side, true, advice);
             }
             TurnStep::Fire => advice.say("Spot, then fire. Stands in contact overrun."),

@@ -180,7 +180,7 @@ impl Values {
         let strays: Vec<_> = field.of_side(side).filter(|unit| unit.flag(Key::OutOfCommand)).collect();
         advice.lead = "Make each command check.".into();
         if strays.is_empty() {
-            advice.lead = "To give a company orders, click one of its stands. Or go on.".into();
+            advice.lead = "To give a company orders, choose one of its stands. Or go on.".into();
             advice.say("Every element is in command, at the house distances.");
         }
         advice.list("Out of command, at the house distances", strays.iter().map(|unit| unit.name()));

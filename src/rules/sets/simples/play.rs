@@ -226,7 +226,7 @@ impl Rules for Values {
 
     fn advise(&self, field: &IndexedField, advice: &mut Advice) {
         let (side, low) = (field.turn().side, self.shoot.turn_passes_up_to);
-        advice.lead = "Click a man. Then click his target, or roll his move.".into();
+        advice.lead = "Choose a man. Then choose his target, or roll his move.".into();
         advice.say(format_args!("A natural {low} or less passes the turn."));
         if !self.readings.s15_men_act_again {
             let waiting = field.of_side(side).filter(|man| !man.flag(Key::Acted)).count();

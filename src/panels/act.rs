@@ -1,0 +1,107 @@
+//! What a control does. A phone knows each only by its number.
+
+use crate::game::{Awaited, Command, Player};
+use crate::rules::{Fact, Input, Key, Order, Ruleset, Value};
+use crate::table::BaseSpec;
+use crate::units::UnitId;
+use crate::vision::scale::Rulers;
+use serde::{Deserialize, Serialize};
+
+/// The first is the same on every screen. Each screen carries out the others in its own way.
+#[derive(Clone)]
+pub enum Act {
+    Play(Play),
+    /// Shows or saves the picture that settles the shot.
+    Verdict,
+    Rules(Option<Ruleset>),
+    RulesFile,
+    /// Measures a lone photo again by this size of base, unless it is the present one. `None` to choose any scale.
+    BaseSize(Option<BaseSpec>),
+    OnPhone(OnPhone),
+}
+
+/// On the table that is in view, whether that is the game or a snap.
+#[derive(Clone)]
+pub enum Play {
+    Send(Command),
+    /// Sends it, and leaves this panel.
+    Conclude(Command),
+    Begin(Order),
+    /// Declared and carried out at once, so that it never lies open on the table.
+    Secretly(Box<[Command; 2]>),
+    /// Calls off whatever is under way.
+    Cancel,
+    /// Leaves this panel, and changes nothing for anyone else.
+    Done,
+    Await(Awaited),
+    OwnDice,
+    RollForMe,
+    /// `None` when it is done.
+    Mend(Option<UnitId>),
+    Typed(Entry, Input),
+    TypedTape,
+    TypedFaces,
+}
+
+/// Where a value goes.
+#[derive(Clone)]
+pub enum Entry {
+    Fact(Order, Fact),
+    Marker(UnitId, Key),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tab {
+    Snap,
+    Game,
+}
+
+/// What a phone does around the table: the window has its menu and its tabs for these.
+#[derive(Clone)]
+pub enum OnPhone {
+    Photo {
+        to: Tab,
+        camera: bool,
+    },
+    Go(Tab),
+    /// `None` to choose again.
+    Sit(Option<Player>),
+    Scale(Box<Rulers>),
+    TypedScale,
+    StartGame,
+    SamplePhoto(usize),
+}
+
+impl Entry {
+    pub fn given(self, value: Value) -> Command {
+        match self {
+            Self::Fact(order, fact) => Command::Declare(order.with(fact, value)),
+            Self::Marker(unit, key) => Command::Mark { unit, key, value },
+        }
+    }
+}
+
+impl Act {
+    pub fn is_for_watchers(&self) -> bool {
+        matches!(self, Self::OnPhone(OnPhone::Go(_) | OnPhone::Sit(_)) | Self::Play(Play::Done) | Self::Verdict)
+    }
+}
+
+impl From<Play> for Act {
+    fn from(play: Play) -> Self {
+        Self::Play(play)
+    }
+}
+
+impl From<Command> for Act {
+    fn from(command: Command) -> Self {
+        Self::Play(Play::Send(command))
+    }
+}
+
+impl From<OnPhone> for Act {
+    fn from(act: OnPhone) -> Self {
+        Self::OnPhone(act)
+    }
+}

@@ -1,0 +1,98 @@
+//! A range by itself, an action under way, and its result.
+
+use super::act::{Act, Play};
+use super::block::{Block, Control, Panel, Style, buttons, card, control, field, fold, inked, lead, note, text};
+use super::selection::Selection;
+use super::{Board, dice, facts, range, rules, turn};
+use crate::game::{ActionView, Command, Dispute, Reading};
+use crate::overlay::Ink;
+use crate::rules::{CloseCall, FactLine, Needs, Proposal, Resolution, Ruling};
+use crate::units::{Length, counted, sentence};
+
+fn verdict() -> Control {
+    control("Verdict picture", Act::Verdict)
+}
+
+/// In a game that only measures.
+pub fn reading(board: &Board, reading: &Reading) -> Panel {
+    let mut body = range::measured(board, reading);
+    body.extend(rules::while_free(board).into_iter().chain(range::basis(board, reading)));
+    body.push(note(board.point("two other bases to measure again")));
+    Panel::new(body, [control("Done", Play::Cancel).key("Escape"), verdict().main(true)])
+}
+
+pub fn action(board: &Board, selection: &Selection, action: &ActionView) -> Panel {
+    let (proposal, reading) = (&action.proposal, board.view.reading.as_ref());
+    let mut body = Vec::from_iter(board.view.has_forces().then(|| text(Style::Strong, &proposal.title)));
+    body.extend(reading.into_iter().flat_map(|reading| range::measured(board, reading)));
+    body.extend(
+        (action.needs == Needs::Path).then(|| lead(board.point("along its path, or roll first for how far it may go"))),
+    );
+    let editors =
+        |lines: Vec<&FactLine>| Vec::from_iter(lines.into_iter().map(|line| facts::overruling(proposal, line)));
+    let [at_hand, more] = proposal.facts_to_show().map(editors);
+    match &proposal.close_call {
+        Some(call) => body.extend(dispute(proposal, call, reading).into_iter().chain(at_hand)),
+        None => body.extend([odds(&proposal.ruling)].into_iter().chain(at_hand).chain(reasons(&proposal.ruling))),
+    }
+    let is_assumed = reading.is_some_and(|reading| !reading.sight_measured);
+    body.extend(is_assumed.then(|| note("Sight and cover are not measured: judge them by eye.")));
+    body.extend(proposal.warnings.iter().map(|warning| inked(Style::Note, sentence(warning), Ink::Accent)));
+    body.push(fold("Overrule something else", more));
+    let as_measured = proposal.order.as_measured().map(|order| control("Back to as measured", Command::Declare(order)));
+    body.push(buttons(as_measured.into_iter().chain(reading.map(|_| verdict()))));
+    body.extend(rules::while_free(board));
+    body.extend(reading.into_iter().flat_map(|reading| range::basis(board, reading)));
+    Panel { body, foot: dice::controls(board, action, selection.own_dice), is_idle: false }
+}
+
+fn odds(ruling: &Ruling) -> Block {
+    if let Some(refusal) = &ruling.refusal {
+        return card([inked(Style::Heading, "Not allowed", Ink::Bad), text(Style::Plain, sentence(refusal))]);
+    }
+    let figure = ruling.figure().map(|(figure, beside)| Block::Figure { figure, beside, ink: None });
+    card(figure.into_iter().chain([text(Style::Strong, sentence(&ruling.need))]))
+}
+
+/// They come after the facts that players overrule most, which a small screen must show.
+fn reasons(ruling: &Ruling) -> [Block; 2] {
+    let reasons = ruling.modifiers.iter().map(ToString::to_string).chain(ruling.notes.iter().map(sentence));
+    [note(Vec::from_iter(reasons).join("\n")), house_values(&ruling.house)]
+}
+
+/// Folded, since an Ostfront shot rests on so many that they would crowd out the dice.
+fn house_values(values: &[String]) -> Block {
+    let title = format!("{}, not the author's", counted(values.len(), "house value"));
+    fold(title, values.iter().map(|value| note(sentence(value))))
+}
+
+fn dispute(proposal: &Proposal, call: &CloseCall, reading: Option<&Reading>) -> Vec<Block> {
+    let limit = call.limit.plainly(proposal.situation.ruleset.unit());
+    let case = |((_, ruling), (over, side)): (&(Length, Ruling), (bool, &str))| {
+        let agree = control(format!("Agree: {side} {limit}"), Command::Settle(Dispute::Agreed { over }));
+        card([text(Style::Plain, format!("If {side}: {}", ruling.briefly())), buttons([agree])])
+    };
+    let mut blocks = vec![inked(Style::Heading, "Too close to call", Ink::Bad)];
+    blocks.extend(call.whose(proposal.situation.ruleset.unit()).map(|whose| text(Style::Strong, whose)));
+    blocks.extend(call.cases.iter().zip([(false, "under"), (true, "over")]).map(case));
+    blocks.push(field("The tape says", &limit, control("Use it", Play::TypedTape)));
+    let is_sharp = reading.is_none_or(|reading| reading.too_rough.is_none());
+    blocks.push(buttons(is_sharp.then(|| control("Roll off for it", Command::Settle(Dispute::RollOff)))));
+    blocks
+}
+
+pub fn result(board: &Board, resolution: &Resolution) -> Panel {
+    let view = board.view;
+    let mut body = Vec::from_iter(view.has_forces().then(|| text(Style::Strong, &resolution.title)));
+    body.extend(resolution.summary.iter().take(1).map(|first| inked(Style::Heading, first, Ink::Accent)));
+    body.extend(dice::thrown(&resolution.throws));
+    body.extend(resolution.summary.iter().skip(1).map(|line| text(Style::Strong, line)));
+    body.extend(view.rulings.iter().map(|ruling| note(format!("Ruled: {ruling}"))));
+    body.extend([note(resolution.terms(board.unit)), house_values(&resolution.house)]);
+    body.extend(turn::owed(&view.advice().unwrap_or_default()));
+    body.push(turn::orders(view, resolution.follow_ups.iter().filter(|(_, order)| !view.state.battle.is_due(order))));
+    let can_finish = view.can_finish_move() && !board.has_camera;
+    body.push(buttons(can_finish.then(|| control("Put it at the end of the path", Command::FinishMove))));
+    let play_on = control("Play on", Play::Done).main(true).key(" ").key("Escape");
+    Panel::new(body, resolution.has_picture().then(verdict).into_iter().chain([play_on]))
+}

@@ -1,0 +1,68 @@
+//! The panel between shots: whose turn it is, what is owed, and what may be done.
+
+use super::act::Play;
+use super::block::{Block, Panel, Style, buttons, control, fold, inked, lead, note, text};
+use super::{Board, Pointer, questions, range, rules};
+use crate::game::{Command, Player, Secret, View};
+use crate::overlay::Ink;
+use crate::rules::{Advice, Order};
+
+const MOST_TOLD: usize = 4;
+/// Each that is given makes room for another.
+const MOST_ORDERS: usize = 8;
+
+/// Without those that are the other side's to give.
+pub fn orders<'a>(view: &View, orders: impl IntoIterator<Item = &'a (String, Order)>) -> Block {
+    let own = orders.into_iter().filter(|(_, order)| order.unit.is_none_or(|unit| view.commands(unit)));
+    buttons(own.take(MOST_ORDERS).map(|(words, order)| control(words, Play::Begin(order.clone()))))
+}
+
+/// Either side may make or waive a roll that is owed.
+pub fn owed(advice: &Advice) -> impl Iterator<Item = Block> {
+    advice.orders[..advice.due].iter().map(|(words, order)| {
+        buttons([control(words, Play::Begin(order.clone())), control("Skip", Command::Waive(order.clone()))])
+    })
+}
+
+pub fn panel(board: &Board) -> Panel {
+    let (view, player) = (board.view, board.view.player());
+    let Some(mut advice) = view.advice().filter(|_| view.has_forces()) else { return with_no_forces(board) };
+    let is_ours = player != Player::Watcher && advice.side.is_none_or(|side| player.plays(side));
+    let main = advice.take_main_order().filter(|_| is_ours);
+    let mut body = vec![inked(Style::Heading, &advice.heading, Ink::side(advice.side))];
+    body.push(match player {
+        _ if is_ours || advice.due > 0 => lead(&advice.lead),
+        Player::Watcher => text(Style::Plain, format!("You are watching. {}", board.point("a unit to see who it is"))),
+        _ => text(Style::Plain, "It is the other side's turn."),
+    });
+    body.extend(owed(&advice).chain([orders(view, &advice.orders[advice.due..])]));
+    body.push(text(Style::Plain, advice.lines.join("\n")));
+    body.extend(questions::all(view));
+    body.push(note(view.just_now[..view.just_now.len().min(MOST_TOLD)].join("\n")));
+    body.push(for_a_whole_side(view));
+    let next = control(&advice.next, Command::NextStep).main(is_ours && main.is_none());
+    let main = main.map(|(words, order)| control(words, Play::Begin(order)).main(true));
+    Panel::new(body, [next].into_iter().chain(main))
+}
+
+fn for_a_whole_side(view: &View) -> Block {
+    fold("Actions for a whole side", [orders(view, &view.offers(None).other)])
+}
+
+fn with_no_forces(board: &Board) -> Panel {
+    let mut body =
+        vec![text(Style::Heading, "Measure a shot"), lead(board.point("the shooter's base, then the target's"))];
+    body.extend(
+        board.base_size.into_iter().flat_map(|size| [text(Style::Strong, range::width(size)), range::sizes(size)]),
+    );
+    body.extend(board.view.offer.iter().map(questions::offer));
+    let zoom = if board.pointer == Pointer::Mouse { "Scroll" } else { "Pinch" };
+    body.push(note(format!("Any base will do, ringed or not. {zoom} to zoom.")));
+    body.extend(rules::while_free(board).into_iter().chain([for_a_whole_side(board.view)]));
+    Panel::new(body, [])
+}
+
+pub fn secret(Secret { heading, choices }: Secret) -> Panel {
+    let choices = choices.into_iter().map(|(name, commands)| control(name, Play::Secretly(Box::new(commands))));
+    Panel::cancellable(vec![text(Style::Heading, heading), note("It lies face down until its step."), buttons(choices)])
+}

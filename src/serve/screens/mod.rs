@@ -1,0 +1,111 @@
+//! The screens of a phone's two tabs: a panel, with the bar above it and the picture.
+
+mod snap;
+
+pub use snap::{NO_SNAPS, snap};
+
+use super::gesture::PlayerSession;
+use super::scene::Scene;
+use crate::game::{Command, Player, sample};
+use crate::overlay::{self, Layers};
+use crate::panels::{self, Act, Block, Control, OnPhone, Panel, Selection, Style, Tab, buttons, control, lead, text};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Screen {
+    scene: Option<Scene>,
+    head: Vec<Block>,
+    body: Vec<Block>,
+    foot: Vec<Block>,
+    /// By the controls' numbers.
+    #[serde(skip)]
+    pub acts: Vec<Act>,
+}
+
+/// What a screen depends on, besides its own table.
+#[derive(Clone, Copy, Hash)]
+pub struct TabState {
+    pub tab: Tab,
+    pub has_game: bool,
+    pub no_snaps: bool,
+}
+
+impl Screen {
+    /// `more` follow the tabs, in the bar. A watcher loses the controls that would change the game.
+    fn new(state: TabState, more: Vec<Control>, scene: Option<Scene>, panel: Panel, is_watching: bool) -> Self {
+        let tab = |(tab, name)| control(name, OnPhone::Go(tab)).chosen(tab == state.tab);
+        let head = vec![buttons([(Tab::Snap, "Snap"), (Tab::Game, "Game")].map(tab).into_iter().chain(more))];
+        let (mut parts, mut acts) = ([head, panel.body, panel.foot], Vec::new());
+        let mut number = |control: &mut Control| {
+            let is_kept = !is_watching || control.act.is_for_watchers();
+            control.id = acts.len();
+            acts.extend(is_kept.then(|| control.act.clone()));
+            is_kept
+        };
+        parts.iter_mut().for_each(|blocks| Block::sift(blocks, &mut number));
+        let [head, body, foot] = parts;
+        Self { scene, head, body, foot, acts }
+    }
+}
+
+fn photo_buttons(to: Tab, [take, choose]: [&str; 2], is_main: bool) -> [Control; 2] {
+    let photo = |camera| OnPhone::Photo { to, camera };
+    [control(choose, photo(false)), control(take, photo(true)).main(is_main)]
+}
+
+pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection, seat: Option<Player>) -> Screen {
+    let Some(game) = game.filter(|game| game.table.picture.is_some() && game.table.unaligned.is_none()) else {
+        return Screen::new(state, Vec::new(), None, absence(game), true);
+    };
+    let (view, sides) = (game.view(), game.view().state.forces.as_ref().map(|forces| &forces.sides));
+    let name = |seat: Player| match (seat, sides) {
+        (Player::Side(side), Some(sides)) => sides[side].clone(),
+        (Player::Side(_), None) => "Play".into(),
+        _ => "Watch".into(),
+    };
+    let seated = seat.map(|seat| control(format!("{} ▾", name(seat)), OnPhone::Sit(None)));
+    let undo = view.can_undo.then(|| control("Undo", Command::Undo));
+    let redo = view.can_redo.then(|| control("Redo", Command::Redo));
+    let mut panel = if seat.is_some() {
+        panels::play(&game.board(), selection)
+    } else {
+        let seats = (0..sides.map_or(1, |sides| sides.len())).map(Player::Side).chain([Player::Watcher]);
+        let title = text(Style::Heading, view.state.title.as_deref().unwrap_or("The game"));
+        let seats = buttons(seats.map(|seat| control(name(seat), OnPhone::Sit(Some(seat)))));
+        Panel::new(vec![title, lead("Choose your side, or watch."), seats], [])
+    };
+    if panel.is_idle && game.table.camera.is_none() {
+        let next = game.table.sample_photos_shown.filter(|shown| *shown < sample::PHOTOS.len());
+        panel.body.push(buttons(next.map(|next| control("Show the sample's next photo", OnPhone::SamplePhoto(next)))));
+        panel.body.push(buttons(photo_buttons(Tab::Game, ["Snap the next picture", "Choose the next picture"], false)));
+    }
+    let more = [seated, undo, redo].into_iter().flatten().collect();
+    Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)
+}
+
+/// Why there is no table to show.
+fn absence(game: Option<&PlayerSession>) -> Panel {
+    let (heading, words) = match game {
+        None => ("No game is open", "Open one on the laptop, and it appears here. Or start one from a snap."),
+        Some(game) if game.table.unaligned.is_some() => (panels::UNALIGNED[0], panels::UNALIGNED[1]),
+        Some(_) => ("The table is being set up", "It appears here when that is done."),
+    };
+    Panel::new(vec![text(Style::Heading, heading), text(Style::Plain, words)], [])
+}
+
+fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {
+    let (view, focus) = (game.view(), &selection.focus);
+    let (picture, calibration) = game.table.picture.as_ref().zip(view.state.calibration.as_ref())?;
+    if let Some(unit) = selection.mending.and_then(|unit| view.state.troops.get(unit)) {
+        return Some(Scene::holding(picture, calibration, &unit.base));
+    }
+    let mut marks = [overlay::scenery(&view.state), overlay::units(&view.state)].concat();
+    marks.extend(overlay::in_focus(view, focus, None, game.unit));
+    if let Some(unit) = focus.surveyed(view).filter(|_| view.has_forces())
+        && let Some(prospects) = view.prospects(unit, focus.awaited.order())
+    {
+        let all = Layers { hit_chances: true, range_bands: true, move_reach: true };
+        marks.extend(overlay::prospects(&view.state, unit, &prospects, all, game.unit));
+    }
+    Some(Scene::marked(picture, calibration, &marks))
+}

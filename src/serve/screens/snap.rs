@@ -1,0 +1,85 @@
+//! From no photo, by way of its scale, to a table like any other.
+
+use super::{Screen, TabState, photo_buttons, scene};
+use crate::game::terms::{BaseSpec, Paper, Rectangle, Rulers, USUAL_BASES};
+use crate::game::{Command, Familiar};
+use crate::overlay::Ink;
+use crate::panels::{self, Act, Block, Board, OnPhone, Panel, Selection, Style, Tab};
+use crate::panels::{buttons, control, field, fold, inked, lead, note, text};
+use crate::serve::gesture::PlayerSession;
+use crate::serve::scene::Scene;
+use crate::serve::snap::Snap;
+use crate::units::sentence;
+
+pub const NO_SNAPS: &str = "this game allows no pre-measuring, so a snap is not measured; declare the shot under Game";
+const TAKE_ONE: [&str; 2] = ["Take a photo", "Choose a photo"];
+
+pub fn snap(state: TabState, measured: Option<&PlayerSession>, selection: &Selection, snap: &Snap) -> Screen {
+    let (scene, panel) = match (measured, &snap.photo) {
+        _ if state.no_snaps => (None, Panel::new(vec![text(Style::Plain, sentence(NO_SNAPS) + ".")], [])),
+        (Some(measured), _) => (scene(measured, selection), measuring(state, measured, selection, snap)),
+        (None, Some(photo)) => {
+            let body = if snap.underway().is_some() { vec![lead("Finding the bases…")] } else { scale(snap) };
+            let again = photo_buttons(Tab::Snap, ["Take another", "Choose another"], false);
+            (Some(Scene::bare(photo)), Panel::new([body, vec![buttons(again)]].concat(), []))
+        }
+        (None, None) => (None, welcome(snap)),
+    };
+    let again = measured.map(|_| control("New photo", OnPhone::Photo { to: Tab::Snap, camera: true }));
+    let undo = measured.filter(|it| it.view().can_undo).map(|_| control("Undo", Command::Undo));
+    Screen::new(state, again.into_iter().chain(undo).collect(), scene, panel, false)
+}
+
+fn welcome(snap: &Snap) -> Panel {
+    let words = [
+        text(Style::Heading, "Snap and measure"),
+        lead("Take a photo with both figures in it, then tap each."),
+        text(
+            Style::Plain,
+            "Hold the phone well above the table. The more bases the photo shows, the sharper the range.",
+        ),
+        text(Style::Plain, "A sheet of A4 or Letter lying flat in the photo makes it sharper still."),
+    ];
+    let let_go = snap.let_go.map(|why| inked(Style::Strong, why, Ink::Bad));
+    Panel::new(let_go.into_iter().chain(words).collect(), photo_buttons(Tab::Snap, TAKE_ONE, true))
+}
+
+fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, snap: &Snap) -> Panel {
+    let mut panel = panels::play(&Board { base_size: snap.size(), ..measured.board() }, selection);
+    if panel.is_idle {
+        let scale =
+            measured.view().state.calibration.iter().map(|it| note(format!("Scale from {}.", it.scale_source())));
+        panel.body.extend(scale.chain([buttons([control("Change the scale", Act::BaseSize(None))])]));
+        let start = [
+            note("Every phone then sees this photo, and later ones follow the moves. The laptop saves it as you play."),
+            buttons([control("Start a game from this photo", OnPhone::StartGame)]),
+        ];
+        panel.body.extend((!state.has_game).then(|| fold("Record a whole game", start)));
+        panel.foot.push(buttons(photo_buttons(Tab::Snap, TAKE_ONE, false)));
+    }
+    panel
+}
+
+fn scale(snap: &Snap) -> Vec<Block> {
+    let doubted = snap.size().filter(|_| snap.is_in_doubt());
+    let of_size = |name: &str, size: BaseSpec| control(name, Act::BaseSize(Some(size)));
+    let usual = USUAL_BASES.iter().filter_map(|(name, size)| Some((name, size.parse().ok()?)));
+    let kept = doubted.map(|size| of_size(&format!("Still {}", size.in_mm()), size));
+    let of_bases = usual.filter(|(_, size)| doubted != Some(*size)).map(|(name, size)| of_size(name, size));
+    let of_paper = [("A4 sheet", Paper::A4), ("Letter sheet", Paper::Letter)].map(|(name, paper)| {
+        let rectangle = Some(Rectangle { size_in: paper.size_in(), corners: None });
+        control(name, OnPhone::Scale(Box::new(Rulers { rectangle, ..Rulers::default() })))
+    });
+    // A finger cannot place a corner as finely as the interval would claim, so a phone does not offer to.
+    let told = |failure: &String| sentence(failure.trim_end_matches(", or mark its corners")) + ".";
+    let failure = snap.failure.iter().map(|failure| inked(Style::Plain, told(failure), Ink::Bad));
+    let choices = [
+        lead(doubted.map_or("How wide are most of the bases?".into(), |_| format!("{} How wide?", Familiar::DOUBT))),
+        note(Familiar::WIDTH),
+        buttons(kept.into_iter().chain(of_bases)),
+        buttons(of_paper),
+        note("A sheet must lie flat, with all its corners in the photo."),
+        field("Another size", "30", control("Use it", OnPhone::TypedScale)),
+    ];
+    failure.chain(choices).collect()
+}
