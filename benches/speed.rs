@@ -11,7 +11,7 @@ use std::process::Command;
 use std::time::Instant;
 use tablesight::workloads::{Crowd, Evening, decode, enlarged, patched, snap_to_verdict};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tablesight");
 const TRIES: usize = 5;
@@ -19,7 +19,7 @@ const TRIES: usize = 5;
 const ONE_FIGURE_PX: f64 = 28.0;
 
 /// The least of several tries, in seconds.
-fn time<T>(tries: usize, mut work: impl FnMut() -> Outcome<T>) -> Outcome<f64> {
+fn time<T>(tries: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
     let mut least = f64::MAX;
     for _ in 0..tries {
         let started = Instant::now();
@@ -37,7 +37,7 @@ fn report(work: &str, seconds: f64, yardstick: Yardstick) {
     println!("{work:<44} {:7.1} ms {ratio}", 1000.0 * seconds);
 }
 
-fn reply(command: &Command) -> Outcome<Value> {
+fn reply(command: &Command) -> Result<Value> {
     let output = Command::new(command.get_program()).args(command.get_args()).arg("--json").output()?;
     if !output.status.success() {
         return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
@@ -62,7 +62,7 @@ struct Scene {
 }
 
 impl Scene {
-    fn open(folder: PathBuf) -> Outcome<Self> {
+    fn open(folder: PathBuf) -> Result<Self> {
         let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json"))?)?;
         let texts = |list: &str, within: &str| -> Vec<&str> {
             truth[list].as_array().into_iter().flatten().filter_map(|item| item.pointer(within)?.as_str()).collect()
@@ -75,14 +75,14 @@ impl Scene {
     }
 
     /// With its first photo seen.
-    fn evening(&self) -> Outcome<Evening> {
+    fn evening(&self) -> Result<Evening> {
         let mut evening = Evening::new(&self.folder, &self.size, &self.bases, &self.scratch.path().join("game"))?;
         evening.update(&self.frames[0])?;
         Ok(evening)
     }
 
     /// Calibrates `program` from the cards in `photo`, and gives the command that scans that with these options.
-    fn scan(&self, program: &Path, photo: &Path, options: &[&str]) -> Outcome<Command> {
+    fn scan(&self, program: &Path, photo: &Path, options: &[&str]) -> Result<Command> {
         let table = self.scratch.path().join("table.json");
         reply(
             Command::new(program)
@@ -103,7 +103,7 @@ impl Scene {
     }
 
     /// The first photo, with one of the units that move in the second moved.
-    fn with_one_move(&self) -> Outcome<Vec<u8>> {
+    fn with_one_move(&self) -> Result<Vec<u8>> {
         let units = |photo: usize| self.truth["photos"][photo]["units"].as_array().into_iter().flatten();
         let disc = |unit: &Value| Some([unit["px"][0].as_f64()?, unit["px"][1].as_f64()?, ONE_FIGURE_PX]);
         let moved = |unit: &Value| {
@@ -115,12 +115,12 @@ impl Scene {
 }
 
 /// By its own clock.
-fn baseline(scan: Command) -> Outcome<f64> {
+fn baseline(scan: Command) -> Result<f64> {
     let seconds = |_| Ok(reply(&scan)?["seconds"].as_f64().ok_or("the baseline gave no seconds")?);
-    Ok((0..TRIES).map(seconds).collect::<Outcome<Vec<f64>>>()?.into_iter().fold(f64::MAX, f64::min))
+    Ok((0..TRIES).map(seconds).collect::<Result<Vec<f64>>>()?.into_iter().fold(f64::MAX, f64::min))
 }
 
-fn scans(scene: &Scene, with_empty: &[&str], [stock, lone_stock]: [Yardstick; 2]) -> Outcome<()> {
+fn scans(scene: &Scene, with_empty: &[&str], [stock, lone_stock]: [Yardstick; 2]) -> Result<()> {
     // Without start-up, which a baseline leaves out too.
     let start_up = time(TRIES, || Ok(Command::new(PROGRAM).arg("--version").output()?))?;
     let timed = |scan: Command| time(TRIES, || reply(&scan)).map(|seconds| seconds - start_up);
@@ -134,7 +134,7 @@ fn scans(scene: &Scene, with_empty: &[&str], [stock, lone_stock]: [Yardstick; 2]
     Ok(())
 }
 
-fn updates(scene: &Scene, stock: Yardstick) -> Outcome<()> {
+fn updates(scene: &Scene, stock: Yardstick) -> Result<()> {
     // Each try needs a game of its own.
     let least = |frames: &[Vec<u8>]| {
         let mut least = vec![(0, f64::MAX); frames.len()];
@@ -145,7 +145,7 @@ fn updates(scene: &Scene, stock: Yardstick) -> Outcome<()> {
                 *least = (moved, seconds.min(least.1));
             }
         }
-        Outcome::Ok(least)
+        Result::<_>::Ok(least)
     };
     let events = (1..).map(|index| scene.truth["photos"][index]["event"].as_str());
     let one = least(&[scene.with_one_move()?])?.into_iter().zip([None]);
@@ -161,7 +161,7 @@ fn updates(scene: &Scene, stock: Yardstick) -> Outcome<()> {
     Ok(())
 }
 
-fn still_frame(scene: &Scene) -> Outcome<()> {
+fn still_frame(scene: &Scene) -> Result<()> {
     let mut evening = scene.evening()?;
     // Turn about, so that both meet a warm allocator: a new process's first decodes are mostly page faults.
     let (mut one_decode, mut still) = (f64::MAX, f64::MAX);
@@ -176,7 +176,7 @@ fn still_frame(scene: &Scene) -> Outcome<()> {
     Ok(())
 }
 
-fn phones(scene: &Scene, stock: Yardstick) -> Outcome<()> {
+fn phones(scene: &Scene, stock: Yardstick) -> Result<()> {
     // The sample is 1600x1200.
     let (times, pair) = (2.5, [[596.0, 909.0], [509.0, 148.0]]);
     let photo = enlarged(include_bytes!("../samples/snapshot/photo.jpg"), times)?;
@@ -195,7 +195,7 @@ fn phones(scene: &Scene, stock: Yardstick) -> Outcome<()> {
     Ok(())
 }
 
-fn main() -> Outcome<()> {
+fn main() -> Result<()> {
     let setting = |name: &str| std::env::var_os(name).map(PathBuf::from);
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads");
     let scene = Scene::open(setting("SCENE").unwrap_or(sample))?;

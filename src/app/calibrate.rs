@@ -1,6 +1,6 @@
 //! Calibrating a lens or a table from photos, for the window and the commands alike.
 
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, Chessboard, Lens, Warning};
 use crate::vision::photo::{Photo, is_photo, photos_in};
@@ -23,7 +23,7 @@ pub struct MeasuredLens {
 }
 
 /// `warn` hears of each photo that is left out, even if no lens comes of the rest.
-pub fn lens_from_photos(photos: &[PathBuf], board: Chessboard, mut warn: impl FnMut(String)) -> Outcome<MeasuredLens> {
+pub fn lens_from_photos(photos: &[PathBuf], board: Chessboard, mut warn: impl FnMut(String)) -> Result<MeasuredLens> {
     let look = |path: &PathBuf| {
         let photo = Photo::open(path).map_err(|error| error.to_string())?;
         board.find(&photo).ok_or_else(|| format!("{} does not show the whole {board} chessboard", path.display()))
@@ -57,7 +57,7 @@ pub fn lens_from_photos(photos: &[PathBuf], board: Chessboard, mut warn: impl Fn
 }
 
 /// From whichever photos in a folder show the printed board, with the warnings.
-pub fn lens_from_folder(folder: &Path) -> Outcome<(Lens, Vec<String>)> {
+pub fn lens_from_folder(folder: &Path) -> Result<(Lens, Vec<String>)> {
     let paths = photos_in(folder).map_err(|cause| crate::files::FileError::Read { path: folder.into(), cause })?;
     let mut warnings = Vec::new();
     Ok((lens_from_photos(&paths, Chessboard::PRINTED, |warning| warnings.push(warning))?.lens, warnings))
@@ -70,7 +70,7 @@ pub fn from_corners(
     corners: Option<[PixelPoint; 4]>,
     lens: Option<&Lens>,
     camera_height_in: Option<f64>,
-) -> Outcome<Calibration> {
+) -> Result<Calibration> {
     Ok(match corners {
         Some(corners) => Calibration::from_corners(photo, size_in, corners, lens, camera_height_in)?,
         None => Calibration::from_cards(photo, size_in, lens, camera_height_in)?,
@@ -84,7 +84,7 @@ pub(super) fn recognise(known: &Calibration, photo: &Photo) -> Option<Calibratio
 
 /// Refuses to write a lens, a table or a PDF over a photo. `-o boards/*.jpg`, with the file's name forgotten, would
 /// otherwise destroy the first one.
-pub fn keep_photos(path: &Path) -> Outcome<()> {
+pub fn keep_photos(path: &Path) -> Result<()> {
     if path.is_file() && is_photo(path) {
         return Err(format!("{} is a photo, and would be lost; give -o another name", path.display()).into());
     }

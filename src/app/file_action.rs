@@ -4,7 +4,7 @@ use super::calibrate::targets_pdf;
 use super::settings::GAME_ENDING;
 use super::{Job, Session, Tasks};
 use crate::files::{self, write_atomically};
-use crate::game::{Command, Game, Outcome, Player, Verdict, View};
+use crate::game::{Command, Game, Player, Result, Verdict, View};
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
 use crate::units::{LengthUnit, sentence};
@@ -49,9 +49,9 @@ pub enum FileWanted {
 }
 
 /// Asks a player for files, given a title and the folder to begin in. It may block until they answer.
-pub type ChooseFile = Arc<dyn Fn(&str, &FileWanted, &Path) -> Outcome<Vec<PathBuf>> + Send + Sync>;
+pub type ChooseFile = Arc<dyn Fn(&str, &FileWanted, &Path) -> Result<Vec<PathBuf>> + Send + Sync>;
 
-pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Outcome<Vec<PathBuf>> {
+pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Result<Vec<PathBuf>> {
     let (dialog, opened) = (rfd::FileDialog::new().set_title(title).set_directory(folder), Instant::now());
     let only = |dialog: rfd::FileDialog, endings: &[&str]| {
         let either_case: Vec<_> = endings.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
@@ -72,7 +72,7 @@ pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Outcome
 }
 
 /// Shows a file in whichever program the desktop has for it.
-pub fn open_outside(path: &Path) -> Outcome<()> {
+pub fn open_outside(path: &Path) -> Result<()> {
     let opened = std::path::absolute(path).and_then(open::that_detached);
     Ok(opened
         .map_err(|cause| format!("no program would open {} ({cause}); open it from its folder", path.display()))?)
@@ -201,7 +201,7 @@ fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
     crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, &caption)
 }
 
-pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Outcome<()> {
+pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Result<()> {
     Ok(crate::overlay::save(&picture_of(verdict, unit), path)?)
 }
 

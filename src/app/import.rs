@@ -6,7 +6,7 @@ use crate::record::Existing;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::photo::{self, NamedPhoto, Photo, Roll};
+use crate::vision::photo::{self, NamedPhoto, Photo, PhotoSeries};
 use crate::vision::scale::Rulers;
 use crate::vision::track::{Pin, gather};
 use image::RgbImage;
@@ -19,7 +19,7 @@ const THUMBNAIL_PX: u32 = 300;
 /// All that the players have said of a roll.
 #[derive(Clone, Default)]
 pub struct Import {
-    pub roll: Roll,
+    pub roll: PhotoSeries,
     pub pins: Vec<Pin>,
     pub bases: Vec<BaseSpec>,
     pub words: Words,
@@ -52,7 +52,7 @@ pub fn count_photos(folder: &Path) -> usize {
 
 impl Tasks {
     /// Of these files, and of those in these folders.
-    pub fn list_photos(&self, chosen: Vec<PathBuf>) -> Job<Roll> {
+    pub fn list_photos(&self, chosen: Vec<PathBuf>) -> Job<PhotoSeries> {
         Job::start(&self.wake, move || Ok(gather(&chosen, None)?))
     }
 
@@ -81,7 +81,7 @@ impl Tasks {
             let file = (settings::new_game_path(&tasks.games_folder, name)?, Existing::Refuse);
             let (opening, rulers) =
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
-            let footage = Footage::Photos(Roll { photos: roll.photos.clone(), ..Roll::default() }, pins);
+            let footage = Footage::Photos(PhotoSeries { photos: roll.photos.clone(), ..PhotoSeries::default() }, pins);
             let mut showings = std::mem::take(&mut words.showings);
             let mut recorder = Recorder::new(Game::in_memory()?, opening, words, rulers, footage, file)?;
             while let Some(recorded) = recorder.step()? {

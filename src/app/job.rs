@@ -17,7 +17,7 @@ impl<T> Default for Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn start(wake: &Wake, work: impl FnOnce() -> crate::game::Outcome<T> + Send + 'static) -> Self {
+    pub(super) fn start(wake: &Wake, work: impl FnOnce() -> crate::game::Result<T> + Send + 'static) -> Self {
         let (reply, answer) = channel();
         let wake = wake.clone();
         std::thread::spawn(move || {

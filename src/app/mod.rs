@@ -21,7 +21,7 @@ pub use crate::files::{is_same_file, parse as read_file, write_atomically};
 pub use crate::vision::calib::LEAST_CLICKS;
 pub use crate::vision::camera::{CameraError, Device, Origin, Status, close_all as restore_cameras, devices};
 pub use crate::vision::photo::is_photo;
-pub use crate::vision::photo::{Dated, Roll, file_name};
+pub use crate::vision::photo::{Dated, PhotoSeries, file_name};
 pub use crate::vision::track::Pin;
 pub use file_action::{ChooseFile, FileAction, draw_verdict, open_outside, system_dialog, verdict_jpeg};
 pub use import::{Import, ImportWatch, count_photos};

@@ -1,9 +1,9 @@
 //! Follows a game through a folder of photos or a video, unattended.
 
-use crate::game::{Game, Observed, Opening, Outcome, Player, Rehearsal, Words};
+use crate::game::{Game, Observed, Opening, Player, Result, TrackerWarmUp, Words};
 use crate::record::Existing;
 use crate::vision::calib::Calibration;
-use crate::vision::photo::{NamedPhoto, Roll};
+use crate::vision::photo::{NamedPhoto, PhotoSeries};
 use crate::vision::scale::Rulers;
 use crate::vision::track::{Pin, Placing, Recording, gather};
 use std::path::PathBuf;
@@ -18,14 +18,14 @@ pub enum Footage {
         empty: Option<PathBuf>,
         order: Vec<String>,
     },
-    Photos(Roll, Vec<Pin>),
+    Photos(PhotoSeries, Vec<Pin>),
 }
 
 pub struct Recorder {
     pub game: Game,
     recording: Recording,
-    /// With the recording from its start again, in case the rehearsal fails.
-    rehearsal: Option<(Rehearsal, Recording)>,
+    /// With the recording from its start again, in case the warm-up fails.
+    warm_up: Option<(TrackerWarmUp, Recording)>,
     /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
     file: (PathBuf, Existing),
     /// With no table, all the photos are placed before the first is recorded.
@@ -57,7 +57,7 @@ pub enum Recorded {
 
 impl Footage {
     /// A folder is looked through only once, however often its photos are then read.
-    fn gathered(self) -> Outcome<Self> {
+    fn gathered(self) -> Result<Self> {
         match self {
             Self::Path { source, empty, order } if source.is_dir() => {
                 let mut roll = gather(&[source], empty.as_deref())?;
@@ -68,7 +68,7 @@ impl Footage {
         }
     }
 
-    fn open(&self, calibration: Option<&Calibration>) -> Outcome<Recording> {
+    fn open(&self, calibration: Option<&Calibration>) -> Result<Recording> {
         match self {
             Self::Photos(roll, _) => Ok(Recording::of_roll(roll.clone())),
             Self::Path { source, order, .. } => {
@@ -88,7 +88,7 @@ impl Recorder {
         rulers: Rulers,
         footage: Footage,
         file: (PathBuf, Existing),
-    ) -> Outcome<Self> {
+    ) -> Result<Self> {
         let calibration = opening.calibration.clone().or(game.view(Player::Table).state.calibration);
         let footage = footage.gathered()?;
         let open = || footage.open(calibration.as_ref());
@@ -98,8 +98,8 @@ impl Recorder {
             Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
         game.narrate_ahead(words)?;
-        let rehearsal = game.begin_rehearsal(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
-        if rehearsal.is_none() {
+        let warm_up = game.begin_rehearsal(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
+        if warm_up.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
         let (mut placing, mut placed) = (None, None);
@@ -112,11 +112,11 @@ impl Recorder {
             let pins = if let Footage::Photos(_, pins) = &footage { pins.clone() } else { Vec::new() };
             placing = Some(Placing::new(recording.photos_to_come(), rulers, pins));
         }
-        Ok(Self { game, recording, rehearsal, file, placing, placed, scouted: 0, warnings })
+        Ok(Self { game, recording, warm_up, file, placing, placed, scouted: 0, warnings })
     }
 
     /// `None` at the end.
-    pub fn step(&mut self) -> Outcome<Option<Recorded>> {
+    pub fn step(&mut self) -> Result<Option<Recorded>> {
         if let Some(name) = self.placing.as_mut().and_then(Placing::step) {
             return Ok(Some(Recorded::Placing { name }));
         }
@@ -130,7 +130,7 @@ impl Recorder {
         let photo = match self.recording.next() {
             None => {
                 // Another release may have found a video's rests at other times.
-                let Some((_, again)) = self.rehearsal.take().filter(|(it, _)| !it.is_over()) else { return Ok(None) };
+                let Some((_, again)) = self.warm_up.take().filter(|(it, _)| !it.is_over()) else { return Ok(None) };
                 self.recording = again;
                 self.game.abandon_rehearsal();
                 skip_what_is_recorded(&mut self.recording, &self.game);
@@ -140,8 +140,8 @@ impl Recorder {
             Some(Ok(photo)) => photo,
         };
         let name = photo.name.clone();
-        if let Some((rehearsal, _)) = self.rehearsal.as_mut().filter(|(it, _)| !it.is_over()) {
-            self.game.rehearse(rehearsal, &photo);
+        if let Some((warm_up, _)) = self.warm_up.as_mut().filter(|(it, _)| !it.is_over()) {
+            self.game.rehearse(warm_up, &photo);
             return Ok(Some(Recorded::Frame { name, warning: None }));
         }
         let observed = match placed {
@@ -168,7 +168,7 @@ impl Recorder {
     }
 
     /// A photo that shares no ground with those before it may share some with the next few.
-    fn observe(&mut self, photo: &NamedPhoto) -> Outcome<Observed> {
+    fn observe(&mut self, photo: &NamedPhoto) -> Result<Observed> {
         let observed = self.game.observe(photo.clone())?;
         let ahead = self.recording.photos_to_come().iter().take(PHOTOS_LOOKED_AHEAD).skip(self.scouted);
         if !matches!(observed, Observed::Unaligned(_)) || ahead.len() == 0 {

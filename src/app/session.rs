@@ -4,7 +4,7 @@ use super::saving::{BETWEEN_TRIES, without_paths};
 use super::watcher::Watcher;
 use super::worker::Worker;
 use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
-use crate::game::{Command, Game, Outcome, Player, Verdict, View};
+use crate::game::{Command, Game, Player, Result, Verdict, View};
 use crate::overlay::Ink;
 use crate::panels::{Board, Pointer};
 use crate::record::Existing;
@@ -100,7 +100,7 @@ pub struct Session(Arc<Mutex<Worker>>);
 
 impl Session {
     /// It decodes a saved game's picture, so call it from a job. A game with no file gets one in `games_folder`.
-    pub fn start(game: Game, games_folder: PathBuf, wake: &Wake) -> Outcome<Self> {
+    pub fn start(game: Game, games_folder: PathBuf, wake: &Wake) -> Result<Self> {
         let (nudge, nudges) = mpsc::channel();
         let session =
             Self(Arc::new(Mutex::new(Worker::new(game, games_folder, Arc::new(move || _ = nudge.send(())))?)));
@@ -127,12 +127,12 @@ impl Session {
     }
 
     /// It never waits for a rim to be fitted: [`News::Found`] follows.
-    pub fn send(&self, player: Player, command: Command) -> Outcome<()> {
+    pub fn send(&self, player: Player, command: Command) -> Result<()> {
         self.lock().apply(player, command)
     }
 
     /// As [`Session::send`] for each in turn, but [`Stale`] if the game has moved on from that revision. No error names a file.
-    pub fn send_at(&self, revision: u64, player: Player, commands: Vec<Command>) -> Outcome<()> {
+    pub fn send_at(&self, revision: u64, player: Player, commands: Vec<Command>) -> Result<()> {
         let mut worker = self.lock();
         if revision < worker.current_since {
             return Err(Stale.into());
@@ -141,14 +141,14 @@ impl Session {
     }
 
     /// Waits for the rim to be fitted, without holding the game. No error names a file.
-    pub fn find_base(&self, player: Player, pixel: PixelPoint) -> Outcome<UnitId> {
+    pub fn find_base(&self, player: Player, pixel: PixelPoint) -> Result<UnitId> {
         let click = self.lock().game.click(player, pixel);
         let base = click.map_err(without_paths)?.fit()?;
         self.lock().adopt(base).map_err(without_paths)
     }
 
     /// No error names a file.
-    pub fn verdict(&self, player: Player) -> Outcome<Verdict> {
+    pub fn verdict(&self, player: Player) -> Result<Verdict> {
         self.lock().game.verdict_for(player).map_err(without_paths)
     }
 
@@ -180,11 +180,11 @@ impl Session {
     }
 
     /// Takes the set-up as fitting its picture. `ruleset` is for a game that begins with it.
-    pub fn use_table(&self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Outcome<()> {
+    pub fn use_table(&self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Result<()> {
         self.lock().use_table(set_up, ruleset)
     }
 
-    pub fn keep_empty_table(&self) -> Outcome<()> {
+    pub fn keep_empty_table(&self) -> Result<()> {
         self.lock().keep_empty_table()
     }
 
@@ -243,7 +243,7 @@ impl Session {
     }
 
     /// The players have already agreed to replace whatever is there.
-    pub fn save_as(&self, path: &Path) -> Outcome<()> {
+    pub fn save_as(&self, path: &Path) -> Result<()> {
         let mut worker = self.lock();
         worker.game.save_as(path, Existing::Replace)?;
         worker.save();

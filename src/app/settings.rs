@@ -1,7 +1,7 @@
 //! What is kept from one evening to the next: the players' options, their tables and their games.
 
 use crate::files;
-use crate::game::{Outcome, sample};
+use crate::game::{Result, sample};
 use crate::record::RecordError;
 use crate::rules::Ruleset;
 use crate::table::BaseSpec;
@@ -130,7 +130,7 @@ impl Store {
     }
 
     /// Writes the settings if they have changed. A failure is told once for each change.
-    pub fn save(&mut self) -> Outcome<()> {
+    pub fn save(&mut self) -> Result<()> {
         let Some(written) = self.written.as_mut().filter(|written| **written != self.settings) else { return Ok(()) };
         written.clone_from(&self.settings);
         // The write says what is wrong, if this fails.
@@ -184,7 +184,7 @@ impl Store {
 }
 
 /// `None` for a newer release's.
-fn read(path: &Path) -> Outcome<Option<Settings>> {
+fn read(path: &Path) -> Result<Option<Settings>> {
     let stored: serde_json::Value = serde_json::from_str(&files::read_text(path)?)?;
     if stored["version"].as_u64().ok_or("they have no version")? > VERSION {
         return Ok(None);

@@ -59,7 +59,7 @@ impl Surveyed {
 }
 
 impl Tasks {
-    pub fn session(&self, game: Game) -> crate::game::Outcome<Session> {
+    pub fn session(&self, game: Game) -> crate::game::Result<Session> {
         Session::start(game, self.games_folder.clone(), &self.wake)
     }
 
@@ -150,7 +150,7 @@ impl Tasks {
         })
     }
 
-    fn surveyed(&self, mut game: Game, carried_over: Option<Familiar>) -> game::Outcome<Surveyed> {
+    fn surveyed(&self, mut game: Game, carried_over: Option<Familiar>) -> game::Result<Surveyed> {
         let looks = game.looks()?;
         let is_known = carried_over.zip(looks.as_ref()).map_or(Ok(true), |(familiar, looks)| familiar.knows(looks))?;
         Ok(Surveyed { session: self.session(game)?, looks, is_strange: !is_known })

@@ -1,7 +1,7 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
 use super::{News, Preview, Wake};
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::units::sentence;
 use crate::vision::calib::Calibration;
 use crate::vision::camera::{CameraError, Feed, Held, Origin, Picture, Status};
@@ -191,7 +191,7 @@ fn judge(Picture { named, filmed }: Picture, stillness: &mut Stillness, seconds:
 }
 
 /// One picture, and which of the camera's controls were held fixed for it.
-pub fn snap(origin: &Origin) -> Outcome<(NamedPhoto, Vec<&'static str>)> {
+pub fn snap(origin: &Origin) -> Result<(NamedPhoto, Vec<&'static str>)> {
     let mut feed = Feed::start(origin.clone());
     feed.hold(true);
     // A camera that is really stuck says so sooner.

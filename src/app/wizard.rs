@@ -2,7 +2,7 @@
 
 use super::calibrate::{from_corners, recognise};
 use super::{Job, Preview, Wake};
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, Card, Lens, Warning, find_cards};
@@ -92,7 +92,7 @@ impl CalibrationWizard {
     }
 
     /// `dragging` puts off the fit until a corner is let go.
-    pub fn poll(&mut self, newest: Option<Arc<Preview>>, dragging: bool, wake: &Wake) -> Outcome<()> {
+    pub fn poll(&mut self, newest: Option<Arc<Preview>>, dragging: bool, wake: &Wake) -> Result<()> {
         if let Some(look) = self.looking.finished() {
             self.take_in(look?);
         }
@@ -133,7 +133,7 @@ impl CalibrationWizard {
     }
 }
 
-fn calibrate(photo: &Photo, [a, b]: [f64; 2], answers: &Answers, cards: &[PixelPoint]) -> Outcome<Calibration> {
+fn calibrate(photo: &Photo, [a, b]: [f64; 2], answers: &Answers, cards: &[PixelPoint]) -> Result<Calibration> {
     let (lens, height_in) = (answers.lens.as_ref(), answers.camera_height_in);
     let corners: [PixelPoint; 4] =
         answers.corners.as_deref().map_or_else(|| cards.to_vec(), clockwise)[..].try_into()?;

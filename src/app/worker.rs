@@ -3,7 +3,7 @@
 use super::saving::{Saved, Saving, without_paths};
 use super::watcher::Watcher;
 use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake};
-use crate::game::{Command, Game, Observed, Opening, Outcome, Player, Reply, Reviewed, Seen, View, sample};
+use crate::game::{Command, Game, Observed, Opening, Player, Reply, Result, Reviewed, Seen, View, sample};
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
 use crate::units::{PixelPoint, UnitId, sentence};
@@ -47,7 +47,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(mut game: Game, games_folder: PathBuf, nudge: Wake) -> Outcome<Self> {
+    pub fn new(mut game: Game, games_folder: PathBuf, nudge: Wake) -> Result<Self> {
         game.keep_unsaved();
         let view = Arc::new(game.view(Player::Table));
         let picture =
@@ -122,7 +122,7 @@ impl Worker {
         }
     }
 
-    pub fn apply(&mut self, player: Player, command: Command) -> Outcome<()> {
+    pub fn apply(&mut self, player: Player, command: Command) -> Result<()> {
         match command {
             Command::FindBase(pixel) => {
                 self.clicks.push_back((player, pixel));
@@ -139,7 +139,7 @@ impl Worker {
         Ok(())
     }
 
-    pub fn use_table(&mut self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Outcome<()> {
+    pub fn use_table(&mut self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Result<()> {
         let (TableSetUp { picture, calibration, bases, .. }, before) = (set_up, self.view.clone());
         let state = &before.state;
         let is_same = state.calibration.as_ref() == Some(&calibration);
@@ -186,7 +186,7 @@ impl Worker {
         Ok(())
     }
 
-    pub fn keep_empty_table(&mut self) -> Outcome<()> {
+    pub fn keep_empty_table(&mut self) -> Result<()> {
         let kept = self.game.keep_empty_table();
         self.changed();
         kept
@@ -239,7 +239,7 @@ impl Worker {
         self.listener.clone()
     }
 
-    fn start_observing(&mut self) -> Outcome<()> {
+    fn start_observing(&mut self) -> Result<()> {
         if self.held
             || self.observing.is_running()
             || self.ringing.is_running()
@@ -268,7 +268,7 @@ impl Worker {
         (self.nudge)();
     }
 
-    fn accept_photo(&mut self) -> Outcome<()> {
+    fn accept_photo(&mut self) -> Result<()> {
         if let Some(seen) = self.observing.finished()
             && let Some(picture) = self.observed.take()
             && let Err(cause) = seen.map_err(Into::into).and_then(|seen| self.record_photo(seen, picture.clone()))
@@ -278,7 +278,7 @@ impl Worker {
         Ok(())
     }
 
-    fn record_photo(&mut self, seen: Seen, picture: Arc<Preview>) -> Outcome<()> {
+    fn record_photo(&mut self, seen: Seen, picture: Arc<Preview>) -> Result<()> {
         // One photo that has only been looked at is nothing to lose.
         self.saving.is_needed |= self.camera.is_some() || self.view.state.frames > 0;
         match self.game.finish_observing(seen)? {
@@ -312,7 +312,7 @@ impl Worker {
         Ok(())
     }
 
-    fn start_fitting(&mut self) -> Outcome<()> {
+    fn start_fitting(&mut self) -> Result<()> {
         if let Some((player, pixel)) = self.clicks.pop_front_if(|_| !self.fitting.is_running()) {
             let click = self.game.click(player, pixel).inspect_err(|_| (self.nudge)())?;
             self.fitting = Job::start(&self.nudge, move || click.fit());
@@ -320,7 +320,7 @@ impl Worker {
         Ok(())
     }
 
-    fn accept_base(&mut self) -> Outcome<()> {
+    fn accept_base(&mut self) -> Result<()> {
         if let Some(base) = self.fitting.finished().transpose()? {
             let unit = self.adopt(base)?;
             self.news.push(News::Found(unit));
@@ -328,14 +328,14 @@ impl Worker {
         Ok(())
     }
 
-    pub fn adopt(&mut self, base: Base) -> Outcome<UnitId> {
+    pub fn adopt(&mut self, base: Base) -> Result<UnitId> {
         self.saving.is_needed = true;
         let unit = self.game.adopt(base)?;
         self.changed();
         Ok(unit)
     }
 
-    fn ring_the_rest(&mut self) -> Outcome<()> {
+    fn ring_the_rest(&mut self) -> Result<()> {
         if let Some(ringing) = self.game.begin_ringing() {
             self.ringing = Job::start(&self.nudge, move || ringing.run());
         }
@@ -346,7 +346,7 @@ impl Worker {
         Ok(())
     }
 
-    fn start_review(&mut self) -> Outcome<()> {
+    fn start_review(&mut self) -> Result<()> {
         if !self.reviewing.is_running()
             && let Some(review) = self.game.begin_review()?
         {
@@ -355,7 +355,7 @@ impl Worker {
         Ok(())
     }
 
-    fn accept_review(&mut self) -> Outcome<()> {
+    fn accept_review(&mut self) -> Result<()> {
         if let Some(reviewed) = self.reviewing.finished().transpose()?.flatten() {
             self.news.extend(self.game.learn(reviewed)?.map(News::Said));
             self.changed();

@@ -5,7 +5,7 @@ use super::parse::{Taped, inches, paper, pixel, taped};
 use super::setup::RulerArgs;
 use crate::app::calibrate::{self, MeasuredLens, keep_photos};
 use crate::app::write_atomically;
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::game::terms::{Calibration, Chessboard, Lens, Paper, Photo, Rulers, TapeCheck};
 use crate::overlay;
 use crate::units::length::parse_size;
@@ -100,7 +100,7 @@ struct Checks {
     grid: Option<PathBuf>,
 }
 
-pub fn run(step: Step, output: Output) -> Outcome<()> {
+pub fn run(step: Step, output: Output) -> Result<()> {
     match step {
         Step::Lens(arguments) => lens(&arguments, output),
         Step::Table(arguments) => table(&arguments, output),
@@ -114,7 +114,7 @@ pub fn run(step: Step, output: Output) -> Outcome<()> {
     }
 }
 
-fn lens(arguments: &LensArgs, output: Output) -> Outcome<()> {
+fn lens(arguments: &LensArgs, output: Output) -> Result<()> {
     keep_photos(&arguments.output)?;
     let MeasuredLens { lens, rms_px, views_used: used, coverage, left_out } =
         calibrate::lens_from_photos(&arguments.photos, arguments.chessboard, |warning| output.warn(warning))?;
@@ -136,7 +136,7 @@ fn lens(arguments: &LensArgs, output: Output) -> Outcome<()> {
     output.reply(&reply, text)
 }
 
-fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
+fn table(arguments: &TableArgs, output: Output) -> Result<()> {
     keep_photos(&arguments.output)?;
     let photo = Photo::open(&arguments.photo)?;
     let lens = arguments.lens.as_deref().map(Lens::load).transpose()?;
@@ -151,7 +151,7 @@ fn table(arguments: &TableArgs, output: Output) -> Outcome<()> {
     describe(&calibration, &taped, &written, output)
 }
 
-fn check(arguments: &CheckArgs, output: Output) -> Outcome<()> {
+fn check(arguments: &CheckArgs, output: Output) -> Result<()> {
     let photo = Photo::open(&arguments.photo)?;
     let calibration = Calibration::load(&arguments.table)?.for_photo(&photo)?;
     let taped = arguments.checks.run(&photo, &calibration)?;
@@ -159,7 +159,7 @@ fn check(arguments: &CheckArgs, output: Output) -> Outcome<()> {
 }
 
 impl Checks {
-    fn run(&self, photo: &Photo, calibration: &Calibration) -> Outcome<Vec<TapeCheck>> {
+    fn run(&self, photo: &Photo, calibration: &Calibration) -> Result<Vec<TapeCheck>> {
         let check = |taped: &Taped| calibration.check_length(taped.ends[0], taped.ends[1], taped.inches);
         let taped = self.taped.iter().map(check).collect::<Result<_, _>>()?;
         if let Some(path) = &self.grid {
@@ -169,7 +169,7 @@ impl Checks {
     }
 }
 
-fn describe(calibration: &Calibration, taped: &[TapeCheck], written: &[&PathBuf], output: Output) -> Outcome<()> {
+fn describe(calibration: &Calibration, taped: &[TapeCheck], written: &[&PathBuf], output: Output) -> Result<()> {
     calibration.warnings().iter().for_each(|warning| output.warn(warning));
     let ([width, depth], [x, y, height]) = (calibration.size_in(), calibration.camera_position_in());
     let extent = if calibration.has_table_edges() { "The table is" } else { "The photo shows about" };

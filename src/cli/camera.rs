@@ -3,7 +3,7 @@
 use super::Output;
 use super::parse::picture_size;
 use crate::app::{self, CameraError, Device, Origin};
-use crate::game::Outcome;
+use crate::game::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -23,14 +23,14 @@ pub struct SnapArguments {
     output: PathBuf,
 }
 
-pub fn list(output: Output) -> Outcome<()> {
+pub fn list(output: Output) -> Result<()> {
     let devices = app::devices();
     let listing: Vec<_> = devices.iter().map(describe).collect();
     let text = if devices.is_empty() { CameraError::NoCamera.to_string() } else { listing.join("\n") };
     output.reply(&json!({ "cameras": devices }), text)
 }
 
-pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output: Output) -> Outcome<()> {
+pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output: Output) -> Result<()> {
     let origin = Origin::find(camera.as_deref().map(Path::to_string_lossy).as_deref(), *mode)?;
     app::Keeper::default().finish_if_stopped();
     let (named, locked) = app::snap(&origin)?;

@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::pixel;
 use super::setup::SetupArgs;
 use crate::game::terms::{Detection, Example, Miniature, Photo};
-use crate::game::{Outcome, Survey, find_uncalibrated, flaw_in, weigh_finds};
+use crate::game::{Result, Survey, find_uncalibrated, flaw_in, weigh_finds};
 use crate::overlay;
 use crate::units::{PixelPoint, counted};
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ pub struct Arguments {
     terms: bool,
 }
 
-pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let ((photo, known), drawing) = (arguments.setup.read_with(&arguments.photo, output)?, arguments.output.as_deref());
     if arguments.terms {
         let survey = arguments.setup.gives_scale().then(|| Survey::new(photo.clone(), known));
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
     }
 }
 
-fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, output: Output) -> Outcome<()> {
+fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, output: Output) -> Result<()> {
     let found = survey.bases(examples)?;
     if let Some(path) = drawing {
         let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
@@ -82,7 +82,7 @@ fn in_pixels(
     mut warnings: Vec<String>,
     drawing: Option<&Path>,
     output: Output,
-) -> Outcome<()> {
+) -> Result<()> {
     warnings.extend(flaw_in(photo));
     let found = find_uncalibrated(photo, examples)?;
     if let Some(path) = drawing {
@@ -99,7 +99,7 @@ fn in_pixels(
     list(entries.collect(), None, &warnings, output)
 }
 
-fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, warnings: &[String], output: Output) -> Outcome<()> {
+fn list(entries: Vec<(Value, String)>, scale_from: Option<String>, warnings: &[String], output: Output) -> Result<()> {
     warnings.iter().for_each(|warning| output.warn(warning));
     let (bases, lines): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
     let scale = scale_from.as_ref().map(|source| format!(", with the scale from {source}")).unwrap_or_default();

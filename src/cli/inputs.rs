@@ -2,14 +2,14 @@
 
 use super::parse::RulesChoice;
 use crate::app::is_same_file;
-use crate::game::Outcome;
+use crate::game::Result;
 use clap::{ArgMatches, Command};
 use std::path::PathBuf;
 
 /// The options that name a file to write. Every other path is read.
 const WRITTEN: [&str; 2] = ["output", "grid"];
 
-pub fn keep(command: &Command, matches: &ArgMatches) -> Outcome<()> {
+pub fn keep(command: &Command, matches: &ArgMatches) -> Result<()> {
     if let Some((inner, matches)) =
         matches.subcommand().and_then(|(name, it)| Some((command.find_subcommand(name)?, it)))
     {

@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::pair;
 use super::setup::{HeightArgs, SetupArgs};
 use crate::app::draw_verdict;
-use crate::game::{Outcome, Reading};
+use crate::game::{Reading, Result};
 use crate::units::{LengthUnit, PixelPoint};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -29,7 +29,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let survey = arguments.setup.survey(&arguments.photo, &arguments.heights, output)?;
     let answers = survey.measure(&arguments.pairs)?;
     let warnings: BTreeSet<_> = answers.iter().flatten().flat_map(Reading::warnings).collect();

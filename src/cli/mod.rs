@@ -19,7 +19,7 @@ mod tests;
 mod text;
 mod throwing;
 
-use crate::game::Outcome;
+use crate::game::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use std::io::Write;
 use std::path::PathBuf;
@@ -95,7 +95,7 @@ struct Output {
 
 impl Output {
     /// Prints `json` for a script or `text` for a person.
-    fn reply(self, json: &impl serde::Serialize, text: impl std::fmt::Display) -> Outcome<()> {
+    fn reply(self, json: &impl serde::Serialize, text: impl std::fmt::Display) -> Result<()> {
         let answer = if self.json { serde_json::to_string(json)? } else { printable(text) };
         match writeln!(std::io::stdout(), "{}", answer.trim_end()) {
             // The reader, such as `head`, has all that it wants.
@@ -125,7 +125,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn carry_out(Arguments { json, command }: Arguments) -> Outcome<()> {
+fn carry_out(Arguments { json, command }: Arguments) -> Result<()> {
     let output = Output { json };
     match command.unwrap_or(Command::Open { file: None }) {
         Command::Measure(arguments) => measure::run(&arguments, output),
@@ -149,7 +149,7 @@ fn carry_out(Arguments { json, command }: Arguments) -> Outcome<()> {
     }
 }
 
-fn completions(shell: clap_complete::Shell, output: Output) -> Outcome<()> {
+fn completions(shell: clap_complete::Shell, output: Output) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tablesight", &mut script);
     let script = String::from_utf8(script)?;

@@ -5,7 +5,7 @@ use super::rules::house_rules;
 use super::throwing::{DiceArgs, Thrower};
 use super::{Output, text};
 use crate::app::read_file;
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::game::terms::{Ruling, Situation};
 use serde_json::json;
 use std::path::PathBuf;
@@ -35,7 +35,7 @@ pub struct RollArguments {
 }
 
 impl Arguments {
-    fn judge(&self) -> Outcome<(Situation, Ruling)> {
+    fn judge(&self) -> Result<(Situation, Ruling)> {
         let ruleset = parse::ruleset(self.rules.as_ref())?;
         let situation = read_file(&self.file, |json| Situation::parse(json, ruleset))?;
         let rules = house_rules(self.house.as_deref(), situation.ruleset)?;
@@ -44,12 +44,12 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let (situation, ruling) = arguments.judge()?;
     output.reply(&ruling, [vec![text::title(&situation)], text::odds(&ruling, situation.ruleset)].concat().join("\n"))
 }
 
-pub fn roll(arguments: RollArguments, output: Output) -> Outcome<()> {
+pub fn roll(arguments: RollArguments, output: Output) -> Result<()> {
     let ((situation, ruling), mut thrower) = (arguments.situation.judge()?, Thrower::from(arguments.dice));
     let Some(dice) = &ruling.dice else {
         let reason = ruling.refusal.unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Arguments as people type them.
 
 use crate::app::read_file;
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::game::terms::{Paper, Ruleset};
 use crate::units::length::{Length, LengthError, parse_size};
 use crate::units::{LengthUnit, PixelPoint};
@@ -22,7 +22,7 @@ pub enum RulesChoice {
 }
 
 impl RulesChoice {
-    pub fn read(&self) -> Outcome<Option<Ruleset>> {
+    pub fn read(&self) -> Result<Option<Ruleset>> {
         Ok(match self {
             Self::MeasureOnly => None,
             Self::BuiltIn(ruleset) => Some(*ruleset),
@@ -31,7 +31,7 @@ impl RulesChoice {
     }
 }
 
-pub fn ruleset(choice: Option<&RulesChoice>) -> Outcome<Option<Ruleset>> {
+pub fn ruleset(choice: Option<&RulesChoice>) -> Result<Option<Ruleset>> {
     choice.map_or(Ok(None), RulesChoice::read)
 }
 

@@ -7,7 +7,7 @@ use super::setup::SetupArgs;
 use super::story::StoryArgs;
 use crate::app::{Footage, Recorded, Recorder, read_file};
 use crate::game::terms::{Existing, Forces, HouseRules, Ruleset};
-use crate::game::{Game, Opening, Outcome, Player, carries_on};
+use crate::game::{Game, Opening, Player, Result, carries_on};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -48,7 +48,7 @@ pub struct Arguments {
     story: StoryArgs,
 }
 
-pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let (path, name) = (&arguments.game, arguments.game.display());
     let exists = path.symlink_metadata().is_ok();
     if exists && !arguments.resume && !arguments.replace {
@@ -125,7 +125,7 @@ fn follow(
     warnings: &mut Vec<String>,
     unplaced: &mut Vec<String>,
     output: Output,
-) -> Outcome<Vec<String>> {
+) -> Result<Vec<String>> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
     let (done, total) = recorder.progress();
     let bar = ProgressBar::new(total).with_style(style).with_position(done).with_finish(ProgressFinish::AndClear);
@@ -159,7 +159,7 @@ fn follow(
 }
 
 impl Arguments {
-    fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Outcome<Opening> {
+    fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Result<Opening> {
         let (played, asked) = (played.map(HouseRules::ruleset), parse::ruleset(self.rules.as_ref())?);
         let carries_on = |played: Ruleset| asked.is_some_and(|asked| carries_on(played, asked));
         if let Some(played) = played.filter(|played| self.rules.is_some() && !carries_on(*played)) {

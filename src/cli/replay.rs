@@ -3,7 +3,7 @@
 use super::Output;
 use super::story::{ShowingArgs, StoryArgs};
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
-use crate::game::{Command, Game, Outcome, Player, Words};
+use crate::game::{Command, Game, Player, Result, Words};
 use crate::report;
 use crate::units::{UnitId, counted};
 use serde_json::json;
@@ -22,7 +22,7 @@ pub struct ReportArguments {
     showing: ShowingArgs,
 }
 
-pub fn report(ReportArguments { game, outputs, story, showing }: &ReportArguments, output: Output) -> Outcome<()> {
+pub fn report(ReportArguments { game, outputs, story, showing }: &ReportArguments, output: Output) -> Result<()> {
     outputs.iter().try_for_each(|file| report::check(file))?;
     let mut game = Game::open(game)?;
     game.keep_unsaved();
@@ -48,13 +48,13 @@ pub struct SalvageArguments {
     output: PathBuf,
 }
 
-pub fn salvage(SalvageArguments { game, output: new }: &SalvageArguments, output: Output) -> Outcome<()> {
+pub fn salvage(SalvageArguments { game, output: new }: &SalvageArguments, output: Output) -> Result<()> {
     let salvaged = Game::salvage(game, new)?;
     output.reply(&salvaged, format!("{salvaged} Wrote {}.", new.display()))
 }
 
 /// A frame shows its units as they stood just before the next one, so with the players' corrections.
-pub fn run(path: &Path, output: Output) -> Outcome<()> {
+pub fn run(path: &Path, output: Output) -> Result<()> {
     let mut game = Game::open(path)?;
     let published = game.published();
     let (mut frames, mut lines) = (Vec::<Replayed>::new(), Vec::new());

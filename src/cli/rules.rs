@@ -3,7 +3,7 @@
 use super::Output;
 use super::parse::{self, RulesChoice};
 use crate::app::{read_file, write_atomically};
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::game::terms::{self, Fact, HouseRules, Input, Ruleset, Word};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ fn exported(text: &str) -> Result<Ruleset, String> {
 }
 
 impl ExportArgs {
-    fn write(&self, toml: &str, output: Output) -> Outcome<()> {
+    fn write(&self, toml: &str, output: Output) -> Result<()> {
         let Some(path) = &self.output else { return output.reply(&json!({ "toml": toml }), toml) };
         // It may hold an evening's editing.
         if path.exists() {
@@ -71,7 +71,7 @@ impl ExportArgs {
 }
 
 impl Rules {
-    pub fn run(self, output: Output) -> Outcome<()> {
+    pub fn run(self, output: Output) -> Result<()> {
         match self {
             Self::List { ruleset } => {
                 if let Some(ruleset) = parse::ruleset(ruleset.as_ref())? {
@@ -101,7 +101,7 @@ impl Rules {
     }
 }
 
-fn list_actions(ruleset: Ruleset, output: Output) -> Outcome<()> {
+fn list_actions(ruleset: Ruleset, output: Output) -> Result<()> {
     let rules = HouseRules::standard(ruleset);
     let (mut actions, mut lines) = (Map::new(), vec![ruleset.title().to_string()]);
     for spec in ruleset.actions() {
@@ -125,7 +125,7 @@ fn list_actions(ruleset: Ruleset, output: Output) -> Outcome<()> {
 }
 
 impl Forces {
-    pub fn run(self, output: Output) -> Outcome<()> {
+    pub fn run(self, output: Output) -> Result<()> {
         match self {
             Self::Export(export) => export.write(terms::Forces::ready_file(export.ruleset), output),
             Self::Check { file, rules, house } => {
@@ -135,7 +135,7 @@ impl Forces {
     }
 }
 
-fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, output: Output) -> Outcome<()> {
+fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, output: Output) -> Result<()> {
     let forces = read_file(file, |toml| terms::Forces::parse(toml, ruleset))?;
     let rules = house_rules(house, forces.ruleset)?;
     let (points, remarks) = (forces.points(&rules), forces.remarks(&rules));
@@ -152,7 +152,7 @@ fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, out
     output.reply(&reply, lines.join("\n"))
 }
 
-pub fn house_rules(file: Option<&Path>, ruleset: Ruleset) -> Outcome<HouseRules> {
+pub fn house_rules(file: Option<&Path>, ruleset: Ruleset) -> Result<HouseRules> {
     let read = |file| read_file(file, |toml| HouseRules::parse(toml, Some(ruleset)));
     Ok(file.map(read).transpose()?.unwrap_or_else(|| HouseRules::standard(ruleset)))
 }

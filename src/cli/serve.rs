@@ -2,7 +2,7 @@
 
 use super::{Output, printable};
 use crate::app::{Keeper, News, Store, Tasks};
-use crate::game::{Command, Game, Outcome, Player, sample};
+use crate::game::{Command, Game, Player, Result, sample};
 use crate::serve::{IF_IT_DOES_NOT_OPEN, Invitation, Server, USUAL_PORT};
 use crate::units::LengthUnit;
 use std::io::IsTerminal;
@@ -30,7 +30,7 @@ pub struct Arguments {
 }
 
 /// It returns only if it cannot start.
-pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
+pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let (wake, woken) = mpsc::sync_channel(1);
     let (games_folder, problem) = Store::usual_games_folder();
     problem.into_iter().for_each(|problem| output.warn(problem));
@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Outcome<()> {
 }
 
 /// Only the address goes to stdout, for a script to read.
-fn invite(invitations: &[Invitation]) -> Outcome<()> {
+fn invite(invitations: &[Invitation]) -> Result<()> {
     let Some((first, others)) = invitations.split_first() else { return Ok(()) };
     Output { json: false }.reply(&(), &first.url)?;
     let (dark_on_light, plain) = if std::io::stderr().is_terminal() { ("\x1b[30;107m", "\x1b[0m") } else { ("", "") };

@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::{Taped, pixel, sheet, standing, taped};
 use crate::app::read_file;
 use crate::game::terms::{Calibration, NamedPhoto, Photo, Rectangle, Rulers, TapeMarks, Terrain, parse_base_list};
-use crate::game::{Known, Outcome, Survey};
+use crate::game::{Known, Result, Survey};
 use crate::units::PixelPoint;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -50,7 +50,7 @@ pub struct HeightArgs {
 }
 
 impl RulerArgs {
-    pub fn read(&self) -> Outcome<Rulers> {
+    pub fn read(&self) -> Result<Rulers> {
         let corners = self.sheet_corners.as_deref().map(<[PixelPoint; 4]>::try_from).transpose()?;
         Ok(Rulers {
             bases: self.bases.as_deref().map(parse_base_list).transpose()?.unwrap_or_default(),
@@ -71,11 +71,11 @@ impl SetupArgs {
         self.table.is_some() || self.rulers.bases.is_some() || self.rulers.has_more_than_bases()
     }
 
-    pub fn read(&self, output: Output) -> Outcome<Known> {
+    pub fn read(&self, output: Output) -> Result<Known> {
         self.known(self.empty.as_deref().map(Photo::open).transpose()?, output)
     }
 
-    fn known(&self, empty: Option<Photo>, output: Output) -> Outcome<Known> {
+    fn known(&self, empty: Option<Photo>, output: Output) -> Result<Known> {
         if self.table.is_some() && self.rulers.has_more_than_bases() {
             output.warn("--table gives the scale, so --sheet and --tape are not used");
         }
@@ -93,12 +93,12 @@ impl SetupArgs {
         })
     }
 
-    pub fn read_with(&self, photo: &Path, output: Output) -> Outcome<(NamedPhoto, Known)> {
+    pub fn read_with(&self, photo: &Path, output: Output) -> Result<(NamedPhoto, Known)> {
         let (photo, empty) = NamedPhoto::open_with(photo, self.empty.as_deref())?;
         Ok((photo, self.known(empty, output)?))
     }
 
-    pub fn survey(&self, photo: &Path, heights: &HeightArgs, output: Output) -> Outcome<Survey> {
+    pub fn survey(&self, photo: &Path, heights: &HeightArgs, output: Output) -> Result<Survey> {
         let (photo, known) = self.read_with(photo, output)?;
         let mut survey = Survey::new(photo, known)?;
         survey.standing.clone_from(&heights.standing);

@@ -7,7 +7,7 @@ use super::setup::{HeightArgs, SetupArgs};
 use super::throwing::DiceArgs;
 use super::{Output, rules::house_rules};
 use crate::game::terms::{Action, Fact, Ruleset};
-use crate::game::{Game, LoneShot, Outcome, sample};
+use crate::game::{Game, LoneShot, Result, sample};
 use crate::units::{Length, PixelPoint};
 use std::path::PathBuf;
 
@@ -81,14 +81,14 @@ struct ShotArgs {
 pub fn run(
     Arguments { photo, setup, shot, heights, dice, output: drawing }: Arguments,
     output: Output,
-) -> Outcome<Game> {
+) -> Result<Game> {
     // Mistakes in the arguments are told before any photo is searched.
     let shot = shot.read()?;
     let mut game = shot.declare(setup.survey(&photo, &heights, output)?)?;
     answer::give(&mut game, dice.into(), drawing.as_deref(), output).map(|()| game)
 }
 
-pub fn demo(DemoArguments { dice, output: drawing }: DemoArguments, output: Output) -> Outcome<()> {
+pub fn demo(DemoArguments { dice, output: drawing }: DemoArguments, output: Output) -> Result<()> {
     let (rules, weapon) = (Some(RulesChoice::BuiltIn(sample::ruleset())), Some("lmg".into()));
     let shot = ShotArgs { pair: DEMO_PAIR, rules, weapon, ..ShotArgs::default() }.read()?;
     answer::give(&mut shot.declare(sample::survey()?)?, dice.into(), Some(&drawing), output)
@@ -101,7 +101,7 @@ fn comrade(text: &str) -> Result<(PixelPoint, Option<String>), &'static str> {
 }
 
 impl ShotArgs {
-    fn read(self) -> Outcome<LoneShot> {
+    fn read(self) -> Result<LoneShot> {
         let Self { pair: ends, action, from: path, target_from, target_faces, .. } = self;
         let squad = self.squad.iter().map(|(click, _)| (*click, None)).collect();
         let mut shot = LoneShot { ends, action, squad, path, target_from, target_faces, ..LoneShot::default() };

@@ -2,7 +2,7 @@
 
 use super::reading::measure;
 use super::veil::Veiled;
-use super::{Dispute, NO_RULES, Outcome, Player, Reading, Reply, by_eye, field};
+use super::{Dispute, NO_RULES, Player, Reading, Reply, Result, by_eye, field};
 use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
 use crate::measure::{Measurement, bearing_deg};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
@@ -17,7 +17,7 @@ struct UnderWay<'a> {
     proposal: Proposal,
 }
 
-fn under_way(state: &State) -> Outcome<UnderWay<'_>> {
+fn under_way(state: &State) -> Result<UnderWay<'_>> {
     let pending = state.pending.as_ref().ok_or("no action is under way; choose a unit, then its target")?;
     let field = field(state).ok_or(NO_RULES)?;
     Ok(UnderWay { proposal: field.propose(&pending.order)?, field, pending })
@@ -29,7 +29,7 @@ pub(super) fn measure_order(state: &State, proposal: &Proposal) -> Option<Measur
     proposal.measurement.clone().or_else(unruled)
 }
 
-pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Outcome<Vec<Event>> {
+pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Result<Vec<Event>> {
     let known = Veiled::now(state, state.side(shooter).map_or(Player::Watcher, Player::Side));
     if let Some(field) = field(&known.state) {
         return declare(state, field.attack(shooter, target));
@@ -38,7 +38,7 @@ pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Outcome<Vec
     Ok(vec![Event::Measurement { shooter: Some(shooter), target: Some(target), measurement }])
 }
 
-pub(super) fn declare(state: &State, order: Order) -> Outcome<Vec<Event>> {
+pub(super) fn declare(state: &State, order: Order) -> Result<Vec<Event>> {
     let proposal = field(state).ok_or(NO_RULES)?.propose(&order)?;
     let (shooter, target) = (order.unit, order.target);
     // Changing a fact must not give the same shot new dice.
@@ -49,7 +49,7 @@ pub(super) fn declare(state: &State, order: Order) -> Outcome<Vec<Event>> {
     Ok(measured.into_iter().chain([Event::Shot(Some(pending))]).collect())
 }
 
-pub(super) fn extend_path(state: &State, to: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn extend_path(state: &State, to: TablePoint) -> Result<Vec<Event>> {
     let mut order = under_way(state)?.proposal.order;
     if let Some(unit) = order.unit.filter(|_| order.path.len() < 2) {
         order.path.insert(0, by_eye::base_of(state, unit)?.footprint.at);
@@ -58,7 +58,7 @@ pub(super) fn extend_path(state: &State, to: TablePoint) -> Outcome<Vec<Event>> 
     declare(state, order)
 }
 
-pub(super) fn settle(state: &State, player: Player, dispute: Dispute) -> Outcome<(Vec<Event>, Reply)> {
+pub(super) fn settle(state: &State, player: Player, dispute: Dispute) -> Result<(Vec<Event>, Reply)> {
     let UnderWay { field, pending, proposal } = under_way(state)?;
     let call = proposal.close_call.as_ref().filter(|_| !Veiled::now(state, player).is_blind());
     let call = call.ok_or("nothing is too close to call; overrule the fact instead")?;
@@ -94,7 +94,7 @@ pub(super) fn settle(state: &State, player: Player, dispute: Dispute) -> Outcome
 }
 
 /// A player who may not know the odds can give only his own side's action, and is never refused it.
-pub(super) fn roll(state: &State, player: Player) -> Outcome<Vec<Event>> {
+pub(super) fn roll(state: &State, player: Player) -> Result<Vec<Event>> {
     let (mut action, known) = (under_way(state)?, Veiled::now(state, player));
     if known.is_blind() {
         if !known.commands(&action.pending.order) {
@@ -105,7 +105,7 @@ pub(super) fn roll(state: &State, player: Player) -> Outcome<Vec<Event>> {
     Ok(action.resolve(&dice_of(&action.proposal)?.roll(action.pending.seed)))
 }
 
-pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Outcome<Vec<Event>> {
+pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Result<Vec<Event>> {
     if Veiled::now(state, player).is_blind() {
         return if faces.is_empty() { roll(state, player) } else { Err(BLIND.into()) };
     }
@@ -117,12 +117,12 @@ pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Outcome<V
 }
 
 /// `5 2 6`, or with commas.
-pub fn parse_faces(typed: &str) -> Outcome<Vec<u16>> {
+pub fn parse_faces(typed: &str) -> Result<Vec<u16>> {
     let faces = typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<_, _>>();
     Ok(faces.map_err(|_| format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))?)
 }
 
-pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> Result<Vec<Event>> {
     if Veiled::now(state, player).is_blind() {
         return Err(BLIND.into());
     }
@@ -134,7 +134,7 @@ pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> O
     enter(state, player, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
 }
 
-pub(super) fn dice_of(proposal: &Proposal) -> Outcome<&Dice> {
+pub(super) fn dice_of(proposal: &Proposal) -> Result<&Dice> {
     if proposal.close_call.is_some() {
         return Err("it is too close to call; agree, use the tape or roll off first".into());
     }
@@ -148,7 +148,7 @@ impl UnderWay<'_> {
     }
 }
 
-pub(super) fn waive(state: &State, order: Order) -> Outcome<Vec<Event>> {
+pub(super) fn waive(state: &State, order: Order) -> Result<Vec<Event>> {
     if !state.battle.is_due(&order) {
         return Err("that roll is not owed any more".into());
     }

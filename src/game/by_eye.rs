@@ -1,6 +1,6 @@
 //! Places that a player gives by eye, and how far each can be trusted.
 
-use super::Outcome;
+use super::Result;
 use crate::measure::{Ruler, bearing_deg};
 use crate::record::{Event, State};
 use crate::table::{Base, BaseSpec, Correction, Footprint, Rim, Shape, Spread, Terrain};
@@ -17,7 +17,7 @@ const CLICK_POINTS: f64 = 0.7;
 /// From a 5 mm base to the largest that a base list takes.
 const SIDES_IN: std::ops::RangeInclusive<f64> = 5.0 / MM_PER_INCH..=500.0 / MM_PER_INCH;
 
-pub(super) fn base_of(state: &State, unit: UnitId) -> Outcome<Base> {
+pub(super) fn base_of(state: &State, unit: UnitId) -> Result<Base> {
     Ok(state.troops.get(unit).ok_or("that unit is no longer in the game")?.base)
 }
 
@@ -28,7 +28,7 @@ pub(super) fn placed(footprint: Footprint, terrain: &Terrain) -> Base {
 }
 
 /// A unit's base as it would be with that footprint.
-pub(super) fn mended(state: &State, unit: UnitId, mut footprint: Footprint, magnified: bool) -> Outcome<Base> {
+pub(super) fn mended(state: &State, unit: UnitId, mut footprint: Footprint, magnified: bool) -> Result<Base> {
     let old = base_of(state, unit)?;
     let is_only_reshaped =
         footprint != old.footprint && Footprint { shape: old.footprint.shape, ..footprint } == old.footprint;
@@ -59,11 +59,11 @@ pub(super) fn mended(state: &State, unit: UnitId, mut footprint: Footprint, magn
     Ok(Base { footprint, ground_in: old.ground_in + climbed_in, rim: Rim::Declared, spread, ..old })
 }
 
-pub(super) fn mend(state: &State, unit: UnitId, footprint: Footprint, magnified: bool) -> Outcome<Correction> {
+pub(super) fn mend(state: &State, unit: UnitId, footprint: Footprint, magnified: bool) -> Result<Correction> {
     Ok(Correction::Place { unit, base: mended(state, unit, footprint, magnified)? })
 }
 
-pub(super) fn resize(state: &State, units: &[UnitId], size: BaseSpec) -> Outcome<Vec<Event>> {
+pub(super) fn resize(state: &State, units: &[UnitId], size: BaseSpec) -> Result<Vec<Event>> {
     check_size(size.size_in)?;
     let resized = |&unit: &UnitId| {
         let mut base = base_of(state, unit)?;
@@ -73,12 +73,12 @@ pub(super) fn resize(state: &State, units: &[UnitId], size: BaseSpec) -> Outcome
     units.iter().map(resized).collect()
 }
 
-fn check_size(size_in: [f64; 2]) -> Outcome<()> {
+fn check_size(size_in: [f64; 2]) -> Result<()> {
     let is_usable = size_in.iter().all(|side| SIDES_IN.contains(side));
     if is_usable { Ok(()) } else { Err("a base must be 5 mm to 500 mm across".into()) }
 }
 
-pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Outcome<Correction> {
+pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Result<Correction> {
     Ok(Correction::Face { unit, front_deg: Some(bearing_deg(base_of(state, unit)?.footprint.at, towards)) })
 }
 

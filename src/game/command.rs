@@ -3,7 +3,7 @@
 
 use super::veil::Veiled;
 use super::{
-    Answer, Game, NO_RULES, Outcome, ProposedSquad, Words, action, by_eye, field, footing, forces, moves, passengers,
+    Answer, Game, NO_RULES, ProposedSquad, Result, Words, action, by_eye, field, footing, forces, moves, passengers,
     questions, terrain, with_squads,
 };
 use crate::record::{Event, Question, State};
@@ -173,7 +173,7 @@ impl Command {
         matches!(self, NoPremeasuring(_) | SetTerrain(_) | ChooseRules(_) | SetRules(_) | Switch { .. } | SetForces(_))
     }
 
-    pub(super) fn check_allowed(&self, player: Player) -> Outcome<()> {
+    pub(super) fn check_allowed(&self, player: Player) -> Result<()> {
         match player {
             Player::Watcher => Err("a watcher cannot change the game; choose a side".into()),
             Player::Side(_) if self.is_for_the_table() => Err("that binds both sides; do it at the table".into()),
@@ -194,7 +194,7 @@ impl Player {
 }
 
 /// A side may roll what is owed, and overrule or roll the other's action, but begins only its own and keeps off secrets.
-fn check_whose(command: &Command, player: Player, state: &State) -> Outcome<()> {
+fn check_whose(command: &Command, player: Player, state: &State) -> Result<()> {
     let pending = state.pending.as_ref().map(|pending| &pending.order);
     let is_joined = |order: &Order| {
         let ends = |order: &Order| (order.action, order.unit, order.target);
@@ -217,7 +217,7 @@ fn check_whose(command: &Command, player: Player, state: &State) -> Outcome<()> 
 
 impl Game {
     /// A command that is refused changes nothing.
-    pub fn apply(&mut self, player: Player, command: Command) -> Outcome<Reply> {
+    pub fn apply(&mut self, player: Player, command: Command) -> Result<Reply> {
         command.check_allowed(player)?;
         let state = self.state();
         check_whose(&command, player, state)?;
@@ -288,7 +288,7 @@ impl Game {
         self.record(events).map(|()| Reply::Done)
     }
 
-    fn undo(&mut self, player: Player) -> Outcome<Reply> {
+    fn undo(&mut self, player: Player) -> Result<Reply> {
         // Everyone hears the reply.
         let tell = |entry| Veiled::now(self.state(), Player::Watcher).tell(entry);
         let Some(told) = self.undoable(player).map(tell) else { return Ok(Reply::Done) };
@@ -296,7 +296,7 @@ impl Game {
         Ok(told.first().map_or(Reply::Done, |told| Reply::Said(format!("Undone: {told}"))))
     }
 
-    fn rewind(&mut self, step: fn(&mut crate::record::Log) -> Result<bool, crate::record::RecordError>) -> Outcome<()> {
+    fn rewind(&mut self, step: fn(&mut crate::record::Log) -> Result<bool, crate::record::RecordError>) -> Result<()> {
         let empty_table = self.state().empty_table.clone();
         step(&mut self.log)?;
         if empty_table != self.state().empty_table {
@@ -306,6 +306,6 @@ impl Game {
     }
 }
 
-fn known(state: &State, unit: UnitId) -> Outcome<UnitId> {
+fn known(state: &State, unit: UnitId) -> Result<UnitId> {
     by_eye::base_of(state, unit).map(|_| unit)
 }

@@ -1,6 +1,6 @@
 //! From a click on the photo to a unit.
 
-use super::{Command, Game, NOT_SET_UP, Outcome, Player, by_eye, focus, unit_at};
+use super::{Command, Game, NOT_SET_UP, Player, Result, by_eye, focus, unit_at};
 use crate::record::{Event, State};
 use crate::table::{Base, Correction, Presence, Rim, Unit};
 use crate::units::{PixelPoint, UnitId};
@@ -21,7 +21,7 @@ pub struct Click {
 }
 
 impl Click {
-    pub fn fit(self) -> Outcome<Base> {
+    pub fn fit(self) -> Result<Base> {
         let others = Vec::from_iter(self.others.iter().map(|&base| Detection::of(base, PixelPoint::default(), 1.0)));
         let mut fits = detect::fit_clicks_among(&self.photo, &self.table, &others, &[self.pixel])?;
         Ok(fits.pop().ok_or("nothing is there")??.base)
@@ -29,14 +29,14 @@ impl Click {
 }
 
 impl Game {
-    pub fn click(&mut self, player: Player, pixel: PixelPoint) -> Outcome<Click> {
+    pub fn click(&mut self, player: Player, pixel: PixelPoint) -> Result<Click> {
         Command::FindBase(pixel).check_allowed(player)?;
         let (photo, table) = (self.picture()?.ok_or(NOT_SET_UP)?, self.table_knowledge()?);
         Ok(Click { pixel, photo, table, others: self.state().troops.on_table().map(|unit| unit.base).collect() })
     }
 
     /// The unit that stands there, which is a new one if none did. Where no rim was found, the players must insist.
-    pub fn adopt(&mut self, base: Base) -> Outcome<UnitId> {
+    pub fn adopt(&mut self, base: Base) -> Result<UnitId> {
         let (state, at) = (self.log.state(), base.footprint.at);
         let missed = self.missed.take();
         if let Some(unit) = units_under(state, &base).next() {
@@ -60,7 +60,7 @@ impl Game {
     }
 
     /// From the base under one pixel at the base under another.
-    pub fn aim_between(&mut self, ends: [PixelPoint; 2]) -> Outcome<()> {
+    pub fn aim_between(&mut self, ends: [PixelPoint; 2]) -> Result<()> {
         let [shooter, target] = ends.map(|pixel| match focus::unit_under(self.state(), pixel) {
             Some(unit) => Ok(unit),
             None => self.click(Player::Table, pixel)?.fit().and_then(|base| self.adopt(base)),
@@ -68,7 +68,7 @@ impl Game {
         self.apply(Player::Table, Command::Aim { shooter: shooter?, target: target? }).map(drop)
     }
 
-    pub(super) fn drop_unit(&mut self, unit: UnitId) -> Outcome<()> {
+    pub(super) fn drop_unit(&mut self, unit: UnitId) -> Result<()> {
         let base = by_eye::base_of(self.state(), unit)?;
         let is_seen = self.state().troops.get(unit).is_some_and(|unit| unit.presence == Presence::Seen);
         self.record(vec![Event::Correction(Correction::Drop { unit })])?;
@@ -79,11 +79,11 @@ impl Game {
     }
 
     /// What the detector may know, as things stand.
-    pub(super) fn table_knowledge(&mut self) -> Outcome<TableKnowledge> {
+    pub(super) fn table_knowledge(&mut self) -> Result<TableKnowledge> {
         self.table_knowledge_in(&self.state().clone())
     }
 
-    pub(super) fn table_knowledge_in(&mut self, state: &State) -> Outcome<TableKnowledge> {
+    pub(super) fn table_knowledge_in(&mut self, state: &State) -> Result<TableKnowledge> {
         let calibration = state.calibration.clone().ok_or(NOT_SET_UP)?;
         if let (None, Some(key)) = (&self.empty_table, &state.empty_table) {
             self.empty_table = Some(Arc::new(self.log.picture(key.picture)?));

@@ -1,6 +1,6 @@
 //! Where a unit stands when the picture cannot tell: on a floor or a roof, at the foot of a slope or up it.
 
-use super::{NOT_SET_UP, Outcome, View, by_eye};
+use super::{NOT_SET_UP, Result, View, by_eye};
 use crate::record::State;
 use crate::table::{Base, BaseSpec, Correction, Kind, Spread};
 use crate::units::{Length, LengthUnit, MM_PER_INCH, UnitId};
@@ -17,12 +17,7 @@ const HIGHEST_LISTED_IN: f64 = 6.0;
 const STEPS_OFFERED: usize = 5;
 
 /// `height_in` is above the table. `listed` are the sizes in play.
-pub(super) fn standing_at(
-    base: &Base,
-    height_in: f64,
-    listed: &[BaseSpec],
-    calibration: &Calibration,
-) -> Outcome<Base> {
+pub(super) fn standing_at(base: &Base, height_in: f64, listed: &[BaseSpec], calibration: &Calibration) -> Result<Base> {
     if !(0.0..f64::INFINITY).contains(&height_in) {
         return Err("give the height of its base above the table, which is 0 or more".into());
     }
@@ -30,7 +25,7 @@ pub(super) fn standing_at(
     Ok(Base { spread: Spread { ground_in: GIVEN_HEIGHT_IN, ..base.spread }, ..moved })
 }
 
-pub(super) fn stand(state: &State, unit: UnitId, height_in: f64) -> Outcome<Correction> {
+pub(super) fn stand(state: &State, unit: UnitId, height_in: f64) -> Result<Correction> {
     let (before, calibration) = (by_eye::base_of(state, unit)?, state.calibration.as_ref().ok_or(NOT_SET_UP)?);
     let mut base = standing_at(&before, height_in, &state.bases, calibration)?;
     if height_in > 0.0 && ground::perch(&before, calibration, &state.terrain).is_none() {

@@ -1,6 +1,6 @@
 //! Changes to the rules in play, and to who each miniature is. A game that has rules always has forces for them.
 
-use super::{NO_RULES, Outcome, action, carry_over};
+use super::{NO_RULES, Result, action, carry_over};
 use crate::record::{Event, State};
 use crate::rules::{Facts, Forces, HouseRules, Ruleset};
 use crate::table::{Correction, Unit};
@@ -24,7 +24,7 @@ pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> 
 }
 
 /// Two bases that were only being tried are aimed again, so that the range stays on screen.
-pub(super) fn choose(state: &State, ruleset: Option<Ruleset>) -> Outcome<Vec<Event>> {
+pub(super) fn choose(state: &State, ruleset: Option<Ruleset>) -> Result<Vec<Event>> {
     let mut events = set_rules(state, ruleset.map(HouseRules::standard));
     let aimed = state.pending.as_ref().and_then(|pending| Some([pending.order.unit?, pending.order.target?]));
     let is_unmustered = state.forces.as_ref().is_none_or(|forces| forces.units.is_empty());
@@ -34,7 +34,7 @@ pub(super) fn choose(state: &State, ruleset: Option<Ruleset>) -> Outcome<Vec<Eve
     Ok(events)
 }
 
-pub(super) fn switch(state: &State, key: &str, on: bool) -> Outcome<Vec<Event>> {
+pub(super) fn switch(state: &State, key: &str, on: bool) -> Result<Vec<Event>> {
     let mut rules = state.rules.clone().ok_or(NO_RULES)?;
     rules.set(key, &on.to_string())?;
     Ok(set_rules(state, Some(rules)))
@@ -64,7 +64,7 @@ pub(super) fn heights(state: &State, wanted: impl Fn(UnitId) -> bool) -> Vec<Eve
     state.troops.all().filter(|unit| wanted(unit.id)).filter_map(height).collect()
 }
 
-pub(super) fn name_sides(state: &State, names: [String; 2]) -> Outcome<Vec<Event>> {
+pub(super) fn name_sides(state: &State, names: [String; 2]) -> Result<Vec<Event>> {
     let sides = names.map(|name| name.trim().to_owned());
     if sides[0] == sides[1] || sides.contains(&String::new()) {
         return Err("each side needs a name of its own".into());
@@ -72,20 +72,20 @@ pub(super) fn name_sides(state: &State, names: [String; 2]) -> Outcome<Vec<Event
     Ok(set(state, Forces { sides, ..current(state)? }))
 }
 
-pub(super) fn enlist(state: &State, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) -> Outcome<Vec<Event>> {
+pub(super) fn enlist(state: &State, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) -> Result<Vec<Event>> {
     let mut forces = current(state)?;
     forces.enlist(units, side, squad.trim(), sheet);
     Ok(vec![event(forces)])
 }
 
-pub(super) fn assign(state: &State, units: &[UnitId], side: usize, squad: &str) -> Outcome<Vec<Event>> {
+pub(super) fn assign(state: &State, units: &[UnitId], side: usize, squad: &str) -> Result<Vec<Event>> {
     let mut forces = current(state)?;
     forces.assign(side, squad, units);
     let assigned = vec![event(forces)];
     Ok([heights(&state.after(&assigned), |unit| units.contains(&unit)), assigned].concat())
 }
 
-fn current(state: &State) -> Outcome<Forces> {
+fn current(state: &State) -> Result<Forces> {
     Ok(state.forces.clone().filter(|_| state.rules.is_some()).ok_or(NO_RULES)?)
 }
 

@@ -1,6 +1,6 @@
 //! "This is really…": a base that the camera took for one unit is another.
 
-use super::{Game, Outcome, View, by_eye};
+use super::{Game, Result, View, by_eye};
 use crate::record::{Event, Question};
 use crate::table::{Change, Correction, Presence, Unit};
 use crate::units::{EntryId, UnitId};
@@ -9,7 +9,7 @@ use crate::units::{EntryId, UnitId};
 const SAME_SIZE: f64 = 1.45;
 
 impl Game {
-    pub(super) fn really(&self, base: UnitId, is: UnitId) -> Outcome<Vec<Event>> {
+    pub(super) fn really(&self, base: UnitId, is: UnitId) -> Result<Vec<Event>> {
         let state = self.state();
         by_eye::base_of(state, base).and(by_eye::base_of(state, is))?;
         if base == is {

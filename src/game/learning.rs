@@ -1,7 +1,7 @@
 //! A unit that the players add, or a false one that they drop, is a lesson for the rest of the photo and of the game.
 //! What it would change is offered to them.
 
-use super::{Command, Game, NOT_SET_UP, Outcome, Reply};
+use super::{Command, Game, NOT_SET_UP, Reply, Result};
 use crate::record::{Event, Learnt, State};
 use crate::table::{Base, Change, Lesson, Unit};
 use crate::units::{PictureId, UnitId, counted};
@@ -57,7 +57,7 @@ impl Offer {
 }
 
 impl Review {
-    pub fn run(self) -> Outcome<Option<Reviewed>> {
+    pub fn run(self) -> Result<Option<Reviewed>> {
         let Self { corrected, photo, mut table } = self;
         let judged = detect::lesson(&photo, &table.calibration, &corrected.base, corrected.is_unit)?;
         // A doubtful example is often scenery, and its like would be all the rest of that.
@@ -81,7 +81,7 @@ impl Game {
     }
 
     /// For the oldest correction that has not been learnt from, if its picture is still the latest.
-    pub fn begin_review(&mut self) -> Outcome<Option<Review>> {
+    pub fn begin_review(&mut self) -> Result<Option<Review>> {
         let picture = picture_of(self.state());
         self.unlearnt.retain(|corrected| corrected.picture == picture);
         let Some(corrected) = self.unlearnt.pop_front() else { return Ok(None) };
@@ -93,7 +93,7 @@ impl Game {
     }
 
     /// A lesson that changes nothing is kept at once. Any other is offered, and this asks about it.
-    pub fn learn(&mut self, reviewed: Reviewed) -> Outcome<Option<String>> {
+    pub fn learn(&mut self, reviewed: Reviewed) -> Result<Option<String>> {
         match reviewed.applied_to(self.state()) {
             Some(learnt) if learnt.changes.is_empty() => self.record(vec![Event::Learnt(learnt)]).map(|()| None),
             Some(_) => {
@@ -115,7 +115,7 @@ impl Game {
         (!bases.is_empty()).then_some(Offer { bases, are_units: lesson.is_unit })
     }
 
-    pub(super) fn take_offer(&mut self, is_taken: bool) -> Outcome<Reply> {
+    pub(super) fn take_offer(&mut self, is_taken: bool) -> Result<Reply> {
         let learnt = self.offered.take().and_then(|it| it.applied_to(self.state())).filter(|_| is_taken);
         let Some(event) = learnt.map(Event::Learnt) else { return Ok(Reply::Done) };
         let told = self.state().tell_event(&event).pop();

@@ -1,6 +1,6 @@
 //! One shot in one photo, as the little game that it makes.
 
-use super::{Command, Game, NO_RULES, Outcome, Player, Survey, field};
+use super::{Command, Game, NO_RULES, Player, Result, Survey, field};
 use crate::rules::{Action, Fact, Facts, Forces, HouseRules, Key, Order, Profile, Value};
 use crate::table::Troops;
 use crate::units::{Length, PixelPoint, UnitId};
@@ -30,13 +30,13 @@ pub struct LoneShot {
 
 impl LoneShot {
     /// The game with the two clicks made, and nothing said of who is who, so that any other two bases can be tried.
-    pub fn aim(self, survey: Survey) -> Outcome<Game> {
+    pub fn aim(self, survey: Survey) -> Result<Game> {
         let mut game = survey.into_game(&self.ends, self.rules)?;
         game.apply(Player::Table, Command::Aim { shooter: SHOOTER, target: TARGET }).map(|_| game)
     }
 
     /// The game with the shot declared, and nothing rolled.
-    pub fn declare(self, survey: Survey) -> Outcome<Game> {
+    pub fn declare(self, survey: Survey) -> Result<Game> {
         let Some(rules) = &self.rules else {
             return self.aim(survey).and_then(|mut game| game.ring_the_rest().map(|()| game));
         };

@@ -1,6 +1,6 @@
 //! Whether a photo shows the army that a base size was given for. A wrong size cannot be seen in the photo itself.
 
-use super::{Game, Outcome};
+use super::{Game, Result};
 use crate::table::BaseSpec;
 use crate::vision::detect::Portrait;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ pub struct Familiar {
 
 impl Game {
     /// Of the units that have the first size in play; `None` if no size was given.
-    pub fn looks(&mut self) -> Outcome<Option<Looks>> {
+    pub fn looks(&mut self) -> Result<Option<Looks>> {
         let (photo, state) = (self.picture()?, self.state());
         let (Some(photo), Some(calibration), Some(&size)) = (photo, &state.calibration, state.bases.first()) else {
             return Ok(None);
@@ -47,7 +47,7 @@ impl Familiar {
     pub const WIDTH: &str = "The base's width, not the figure's scale.";
 
     /// Whether most are like one that the size was given for, so that it need not be asked for again. It is slow.
-    pub fn knows(&self, looks: &Looks) -> Outcome<bool> {
+    pub fn knows(&self, looks: &Looks) -> Result<bool> {
         if self.size != Some(looks.size) || !looks.are_commonest {
             return Ok(false);
         }

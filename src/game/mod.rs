@@ -19,7 +19,6 @@ mod outline;
 mod passengers;
 mod questions;
 mod reading;
-mod rehearsal;
 mod replay;
 mod ringing;
 pub mod sample;
@@ -37,6 +36,7 @@ mod undo;
 mod veil;
 mod verdict;
 mod view;
+mod warm_up;
 
 pub use action::{hits_under_shell, parse_faces};
 pub use by_eye::{Pointed, tape_length};
@@ -52,7 +52,6 @@ pub use observe::{Observed, Seen};
 pub use outline::{Outline, piece_at};
 pub use questions::{Answer, Query, Topic};
 pub use reading::Reading;
-pub use rehearsal::Rehearsal;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::Opening;
@@ -62,6 +61,7 @@ pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
 pub use tracing::{Gesture, Recalled, trace};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
+pub use warm_up::TrackerWarmUp;
 
 use crate::record::{Event, Existing, Log, RecordError, Salvaged, State};
 use crate::rules::Field;
@@ -75,7 +75,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// Every error is a sentence for the players, with its cause and its cure.
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
 
 const NOT_SET_UP: &str = "the table is not set up yet; do that first";
 const NO_RULES: &str = "this game only measures; choose a ruleset first";
@@ -104,22 +104,22 @@ pub struct Game {
 
 impl Game {
     /// A game with no file, until [`Game::save_as`] gives it one.
-    pub fn in_memory() -> Outcome<Self> {
+    pub fn in_memory() -> Result<Self> {
         Ok(Self::of_log(Log::in_memory()?))
     }
 
     /// To read it, whoever else is writing. Nothing is written until something happens.
-    pub fn open(path: &Path) -> Outcome<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         Ok(Self::of_log(Log::open(path)?))
     }
 
     /// To carry on, as its one writer.
-    pub fn resume(path: &Path) -> Outcome<Self> {
+    pub fn resume(path: &Path) -> Result<Self> {
         Ok(Self::of_log(Log::resume(path)?))
     }
 
     /// Copies all that can still be trusted out of a damaged game, which is left untouched.
-    pub fn salvage(damaged: &Path, new: &Path) -> Outcome<Salvaged> {
+    pub fn salvage(damaged: &Path, new: &Path) -> Result<Salvaged> {
         Ok(crate::record::salvage(damaged, new)?)
     }
 
@@ -144,7 +144,7 @@ impl Game {
     }
 
     /// A copy with no file and no pictures, to see what a command would bring.
-    pub fn trial(&self) -> Outcome<Self> {
+    pub fn trial(&self) -> Result<Self> {
         Ok(Self::of_log(self.log.copy_in_memory()?))
     }
 
@@ -180,7 +180,7 @@ impl Game {
     }
 
     /// The table as last accepted. A game that has just been opened decodes its latest picture here.
-    pub fn picture(&mut self) -> Outcome<Option<Arc<Photo>>> {
+    pub fn picture(&mut self) -> Result<Option<Arc<Photo>>> {
         if let (None, Some(key)) = (&self.picture, &self.log.state().key_frame) {
             self.picture = Some(Arc::new(self.log.picture(key.picture)?));
         }
@@ -191,7 +191,7 @@ impl Game {
         self.log.state()
     }
 
-    fn record(&mut self, events: Vec<Event>) -> Outcome<()> {
+    fn record(&mut self, events: Vec<Event>) -> Result<()> {
         if !events.is_empty() {
             self.log.record(events)?;
         }

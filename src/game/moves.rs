@@ -1,6 +1,6 @@
 //! Moves. One that the camera saw and one made by hand go through the same check.
 
-use super::{NOT_SET_UP, Outcome, by_eye, field, veil};
+use super::{NOT_SET_UP, Result, by_eye, field, veil};
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Field, Forces, Key, MoveCheck, Resolution};
 use crate::table::{Base, Change, Correction, Footprint, Unit, polygon};
@@ -37,7 +37,7 @@ impl Moves {
         self
     }
 
-    fn by_hand(mut self, unit: UnitId, to: TablePoint) -> Outcome<Self> {
+    fn by_hand(mut self, unit: UnitId, to: TablePoint) -> Result<Self> {
         let (base, before) = (to_place(&self.state, unit, to)?, self.state.troops.get(unit).copied());
         self.record(Event::Correction(Correction::Move { unit, base }));
         before.into_iter().for_each(|before| self.check(before, None));
@@ -116,16 +116,16 @@ fn check_as_usual(field: Field, before: &Unit, seen: Option<Measured>) -> MoveCh
     MoveCheck { distance, allowance_in, overlong, ..MoveCheck::default() }
 }
 
-fn to_place(state: &State, unit: UnitId, at: TablePoint) -> Outcome<Base> {
+fn to_place(state: &State, unit: UnitId, at: TablePoint) -> Result<Base> {
     Ok(by_eye::placed(Footprint { at, ..by_eye::base_of(state, unit)?.footprint }, &state.terrain))
 }
 
-pub(super) fn by_hand(state: &State, unit: UnitId, to: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn by_hand(state: &State, unit: UnitId, to: TablePoint) -> Result<Vec<Event>> {
     Ok(Moves::on(state).by_hand(unit, to)?.events())
 }
 
 /// To where this turn's move began, with the whole of it to make again.
-pub(super) fn take_back(state: &State, unit: UnitId) -> Outcome<Vec<Event>> {
+pub(super) fn take_back(state: &State, unit: UnitId) -> Result<Vec<Event>> {
     let (start, effects) =
         field(state).and_then(|field| field.move_taken_back(unit)).ok_or("it has no move to take back")?;
     Ok(vec![
@@ -135,7 +135,7 @@ pub(super) fn take_back(state: &State, unit: UnitId) -> Outcome<Vec<Event>> {
 }
 
 /// Turning may cost some of this turn's move, or give it back.
-pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Result<Vec<Event>> {
     let mut events = vec![Event::Correction(by_eye::face(state, unit, towards)?)];
     let allowance = |state: &State| field(state)?.recheck_move(unit);
     if let Some((old, new)) = allowance(state).zip(allowance(&state.after(&events)))
@@ -153,12 +153,12 @@ pub(super) fn unfinished(state: &State, resolution: &Resolution) -> Option<(Unit
     (!state.troops.get(unit)?.base.footprint.contains(end)).then_some((unit, end))
 }
 
-pub(super) fn finish(state: &State, latest: Option<&Resolution>) -> Outcome<Vec<Event>> {
+pub(super) fn finish(state: &State, latest: Option<&Resolution>) -> Result<Vec<Event>> {
     let (unit, end) = latest.and_then(|it| unfinished(state, it)).ok_or("no move has just been rolled")?;
     by_hand(state, unit, end)
 }
 
-pub(super) fn came_from(state: &State, unit: UnitId, from: TablePoint) -> Outcome<Vec<Event>> {
+pub(super) fn came_from(state: &State, unit: UnitId, from: TablePoint) -> Result<Vec<Event>> {
     Ok(vec![
         Event::Correction(Correction::Place { unit, base: to_place(state, unit, from)? }),
         Event::Correction(Correction::Move { unit, base: by_eye::base_of(state, unit)? }),
@@ -166,7 +166,7 @@ pub(super) fn came_from(state: &State, unit: UnitId, from: TablePoint) -> Outcom
     ])
 }
 
-pub(super) fn put_inside(state: &State, units: &[UnitId], roof: PixelPoint) -> Outcome<Vec<Event>> {
+pub(super) fn put_inside(state: &State, units: &[UnitId], roof: PixelPoint) -> Result<Vec<Event>> {
     let (calibration, terrain) = (state.calibration.as_ref().ok_or(NOT_SET_UP)?, &state.terrain);
     let under_roof = terrain.pieces().iter().filter(|piece| piece.kind.is_roofed()).find_map(|piece| {
         let at = calibration.table_from_image(roof, terrain.foot_of(piece) + piece.height_in).ok()?;

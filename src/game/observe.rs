@@ -1,7 +1,7 @@
 //! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
 
 use super::moves::Moves;
-use super::{Game, Outcome, finding, forces, passengers, questions, squads};
+use super::{Game, Result, finding, forces, passengers, questions, squads};
 use crate::record::{Event, Frame};
 use crate::table::{Change, Terrain, Troops};
 use crate::units::{PictureId, UnitId};
@@ -61,19 +61,19 @@ impl Observation {
 }
 
 impl Game {
-    pub fn observe(&mut self, photo: NamedPhoto) -> Outcome<Observed> {
+    pub fn observe(&mut self, photo: NamedPhoto) -> Result<Observed> {
         let seen = self.begin_observing(photo)?.run();
         self.finish_observing(seen)
     }
 
     /// As [`Game::observe`], for a photo that has been placed on the table already.
-    pub fn observe_placed(&mut self, photo: NamedPhoto, calibration: Calibration) -> Outcome<Observed> {
+    pub fn observe_placed(&mut self, photo: NamedPhoto, calibration: Calibration) -> Result<Observed> {
         let seen = Observation { placed: Some(calibration), ..self.begin_observing(photo)? }.run();
         self.finish_observing(seen)
     }
 
     /// A close-up, or the dice: it says nothing of the units, and is still part of the story.
-    pub fn keep_unplaced(&mut self, photo: &NamedPhoto) -> Outcome<()> {
+    pub fn keep_unplaced(&mut self, photo: &NamedPhoto) -> Result<()> {
         let frame = Frame { unplaced: true, ..frame_of(photo, self.log.next_picture_id()) };
         let jpeg = encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY);
         self.log.commit(vec![Event::Frame(frame)], Some(&jpeg), photo.photo.unix_time_ms)?;
@@ -81,7 +81,7 @@ impl Game {
     }
 
     /// Learns the ground in photos that are still to come, by which an earlier one may then be placed.
-    pub fn scout(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Outcome<()> {
+    pub fn scout(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Result<()> {
         let tracker = self.take_tracker()?;
         let tracker = self.tracker.insert(tracker);
         photos.for_each(|photo| tracker.scout(&photo));
@@ -89,7 +89,7 @@ impl Game {
     }
 
     /// Commands may be applied before [`Game::finish_observing`], but no other photo begun.
-    pub fn begin_observing(&mut self, photo: NamedPhoto) -> Outcome<Observation> {
+    pub fn begin_observing(&mut self, photo: NamedPhoto) -> Result<Observation> {
         self.progress = Progress::default();
         let (mut tracker, state) = (self.take_tracker()?, self.state());
         tracker.brief(state.lessons.values().cloned().collect(), squads::roster(state), self.progress.clone());
@@ -97,7 +97,7 @@ impl Game {
         Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, placed: None })
     }
 
-    pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Outcome<Observed> {
+    pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Result<Observed> {
         let Observation { photo, tracker, epoch, .. } = observation;
         if epoch != self.tracker_epoch {
             return Ok(Observed::Overtaken);
@@ -129,14 +129,14 @@ impl Game {
     }
 
     /// Shows the tracker the first few photos to come, so that it does not begin on a stray one.
-    pub fn look_ahead(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Outcome<()> {
+    pub fn look_ahead(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Result<()> {
         let tracker = self.take_tracker()?;
         self.tracker.insert(tracker).preview(photos);
         Ok(())
     }
 
     /// A new one carries on from the latest key frame.
-    fn take_tracker(&mut self) -> Outcome<Tracker> {
+    fn take_tracker(&mut self) -> Result<Tracker> {
         if let Some(tracker) = self.tracker.take() {
             return Ok(tracker);
         }
@@ -147,7 +147,7 @@ impl Game {
         Ok(tracker)
     }
 
-    pub(super) fn accept(&mut self, photo: &NamedPhoto, mut update: Update) -> Outcome<Observed> {
+    pub(super) fn accept(&mut self, photo: &NamedPhoto, mut update: Update) -> Result<Observed> {
         let state = self.state();
         // The players may have clicked a base while the detector was still on its way to it.
         update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));

@@ -3,7 +3,7 @@
 //! From above, a building shows its roof, which lies well outside its foot. So the corners are kept as pixels, and
 //! only the piece's kind and height say where on the table they are.
 
-use super::Outcome;
+use super::Result;
 use crate::record::State;
 use crate::table::polygon::{nearest_on_outline, signed_area};
 use crate::table::{Cover, Kind, Opening, Piece, Terrain};
@@ -60,7 +60,7 @@ impl Outline {
         others
     }
 
-    pub fn piece(&self, state: &State) -> Outcome<Piece> {
+    pub fn piece(&self, state: &State) -> Result<Piece> {
         let piece = self.standing_at(self.foot_in(state), state)?;
         piece.check()?;
         Ok(piece)
@@ -98,7 +98,7 @@ impl Outline {
         hills.map(|hill| others.foot_of(hill) + hill.height_in).filter(stands_on).fold(0.0, f64::max)
     }
 
-    fn standing_at(&self, foot_in: f64, state: &State) -> Outcome<Piece> {
+    fn standing_at(&self, foot_in: f64, state: &State) -> Result<Piece> {
         let calibration = state.calibration.as_ref().ok_or("the table is not set up yet")?;
         let place = |pixel| calibration.table_from_image(pixel, foot_in + self.kind.outlined_at(self.height_in));
         let outline = self.corners.iter().map(|&corner| place(corner)).collect::<Result<_, _>>()?;

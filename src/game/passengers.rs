@@ -1,6 +1,6 @@
 //! Passengers, whose figures are off the table while they ride.
 
-use super::{Outcome, by_eye};
+use super::{Result, by_eye};
 use crate::record::{Event, State};
 use crate::rules::Effect;
 use crate::table::{Base, Change, Correction, Footprint, Presence, Unit};
@@ -43,7 +43,7 @@ pub(super) fn recognise(state: &State, changes: &[Change], newcomers: &mut Vec<B
 }
 
 /// Stands them in rings around the carrier, clear of every other base.
-pub(super) fn set_down(state: &State, carrier: UnitId) -> Outcome<Vec<Event>> {
+pub(super) fn set_down(state: &State, carrier: UnitId) -> Result<Vec<Event>> {
     let hull = by_eye::base_of(state, carrier)?.footprint;
     let mut taken: Vec<_> = state.standing().map(|unit| unit.base.footprint).collect();
     let mut events = Vec::new();

@@ -1,6 +1,6 @@
 //! What the players are asked about the camera's guesses, gathered by squad, and what their answers do.
 
-use super::{Command, Outcome, View, moves};
+use super::{Command, Result, View, moves};
 use crate::record::{Event, Question, State};
 use crate::rules::TurnStep;
 use crate::table::{Change, Correction};
@@ -150,7 +150,7 @@ fn words(state: &State, squad: &str, questions: &[Question]) -> String {
 }
 
 /// Those that have been answered meanwhile are passed over.
-pub(super) fn answer(state: &State, questions: &[Question], answer: Answer) -> Outcome<Vec<Event>> {
+pub(super) fn answer(state: &State, questions: &[Question], answer: Answer) -> Result<Vec<Event>> {
     let (mut state, mut events) = (state.clone(), Vec::new());
     for &question in questions {
         if !state.questions.contains(&question) {

@@ -1,6 +1,6 @@
 //! A measurement with all that must be said beside it, so that no screen claims more than was measured.
 
-use super::{Outcome, by_eye};
+use super::{Result, by_eye};
 use crate::measure::{self, Measurement, Sight};
 use crate::record::State;
 use crate::rules::{Fact, FactLine, Key, Proposal};
@@ -28,6 +28,9 @@ pub struct Reading {
     /// Why this range cannot settle a dispute, and what would help.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_rough: Option<String>,
+    /// The same for a terminal, where only its pixel says which base is meant.
+    #[serde(skip)]
+    too_rough_at: Option<String>,
     /// The rules, or the players, allow no line of sight where the scenery leaves one.
     #[serde(skip)]
     pub is_out_of_sight: bool,
@@ -39,8 +42,17 @@ pub struct Reading {
 impl Reading {
     pub(super) fn new(measurement: Measurement, terrain: &Terrain, calibration: Option<&Calibration>) -> Self {
         let ends = [(&measurement.shooter, "shooter"), (&measurement.target, "target")];
-        let guessed = ends.iter().filter(|(base, _)| base.rim == Rim::NotFitted);
-        let guessed = Vec::from_iter(guessed.map(|(_, whose)| format!("the {whose}")));
+        let guessed = Vec::from_iter(ends.into_iter().filter(|(base, _)| base.rim == Rim::NotFitted));
+        let unfitted = |pixels_by: Option<&Calibration>| {
+            let named = guessed.iter().map(|(base, whose)| {
+                let pixel = pixels_by.and_then(|it| it.image_from_table(base.footprint.at, base.ground_in));
+                let at = pixel.map(|pixel| format!(" at pixel {:.0},{:.0}", pixel.x, pixel.y)).unwrap_or_default();
+                format!("{at} for the {whose}")
+            });
+            let (named, cure) =
+                (Vec::from_iter(named).join(" or"), "choose the base itself, mend its outline, or use the tape");
+            (!guessed.is_empty()).then(|| format!("no rim could be fitted{named}, so the range is rough; {cure}"))
+        };
         let perched = ends.map(|(base, whose)| {
             let place = match ground::perch(base, calibration?, terrain) {
                 Some(perch) => perch.place(),
@@ -50,17 +62,15 @@ impl Reading {
                 .then(|| format!("the {whose} may be {place}, so the error is wider; say how high its base is"))
         });
         let (range, mut perched) = (measurement.range, perched.into_iter().flatten());
-        let too_rough = if !guessed.is_empty() {
-            let cure = "choose the base itself, mend its outline, or use the tape";
-            Some(format!("no rim could be fitted for {}, so the range is rough; {cure}", guessed.join(" or ")))
-        } else {
+        let too_rough = unfitted(None).or_else(|| {
             let is_too_rough = range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches);
             is_too_rough.then(|| perched.next().unwrap_or(TOO_ROUGH.into()))
-        };
+        });
+        let too_rough_at = unfitted(calibration).or(too_rough.clone());
         let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched).collect();
         let scale_from = calibration.map(|calibration| calibration.scale_source());
         let sight_measured = !terrain.pieces().is_empty();
-        Self { measurement, sight_measured, scale_from, too_rough, is_out_of_sight: false, of_photo }
+        Self { measurement, sight_measured, scale_from, too_rough, too_rough_at, is_out_of_sight: false, of_photo }
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
@@ -84,7 +94,11 @@ impl Reading {
 
     /// The doubts, and what [`Reading::sight`] says when there is no terrain.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.doubts().cloned().chain((!self.sight_measured).then(|| NOT_MEASURED.into()))
+        self.too_rough_at
+            .iter()
+            .chain(&self.of_photo)
+            .cloned()
+            .chain((!self.sight_measured).then(|| NOT_MEASURED.into()))
     }
 
     /// Sight and cover in words, as far as they were measured.
@@ -103,7 +117,7 @@ impl Reading {
 }
 
 /// Range, sight and cover between two units as they now stand, with no rule consulted.
-pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Outcome<Measurement> {
+pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Result<Measurement> {
     let (shooter, target) = (by_eye::base_of(state, shooter)?, by_eye::base_of(state, target)?);
     let all: Vec<_> = state.standing().map(|unit| unit.base).collect();
     Ok(measure::between(&shooter, &target, &state.terrain, &all, state.calibration.as_ref()))

@@ -1,7 +1,7 @@
 //! The game so far, a moment at a time, as a watcher may know it.
 
 use super::veil::Veiled;
-use super::{Game, Outcome, Player};
+use super::{Game, Player, Result};
 use crate::record::{Event, State};
 use crate::units::{EntryId, PictureId};
 use crate::vision::photo::Photo;
@@ -49,7 +49,7 @@ impl Game {
         State { pending: None, ..Veiled::then(&then, self.state(), Player::Watcher).state.into_owned() }
     }
 
-    pub fn stored_picture(&self, id: PictureId) -> Outcome<Photo> {
+    pub fn stored_picture(&self, id: PictureId) -> Result<Photo> {
         Ok(self.log.picture(id)?)
     }
 }

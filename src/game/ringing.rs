@@ -1,6 +1,6 @@
 //! A snap gives its first ranges as soon as it has a scale. Its doubtful finds are judged, and ringed, afterwards.
 
-use super::{Game, Outcome, Survey};
+use super::{Game, Result, Survey};
 use crate::record::Event;
 use crate::table::Base;
 
@@ -8,7 +8,7 @@ use crate::table::Base;
 pub struct Ringing(pub(super) Box<Survey>);
 
 impl Ringing {
-    pub fn run(self) -> Outcome<Vec<Base>> {
+    pub fn run(self) -> Result<Vec<Base>> {
         Ok(self.0.bases(&[])?.iter().map(|found| found.base).collect())
     }
 }
@@ -24,13 +24,13 @@ impl Game {
     }
 
     /// Leaves alone whatever the players have tapped or removed meanwhile.
-    pub fn ring(&mut self, bases: Vec<Base>) -> Outcome<()> {
+    pub fn ring(&mut self, bases: Vec<Base>) -> Result<()> {
         let ringed = Vec::from_iter(self.state().troops.newcomers(bases));
         self.record(Vec::from_iter((!ringed.is_empty()).then_some(Event::Ringed(ringed))))
     }
 
     /// For a caller that has no other thread.
-    pub fn ring_the_rest(&mut self) -> Outcome<()> {
+    pub fn ring_the_rest(&mut self) -> Result<()> {
         self.begin_ringing().map_or(Ok(()), |ringing| self.ring(ringing.run()?))
     }
 }

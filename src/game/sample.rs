@@ -1,6 +1,6 @@
 //! The sample game, built into the program: four rendered photos of a skirmish at a crossroads.
 
-use super::{Game, Known, Opening, Outcome, Survey};
+use super::{Game, Known, Opening, Result, Survey};
 use crate::record::{Event, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Ruleset, Turn, TurnStep, Value};
 use crate::table::{Terrain, parse_base_list};
@@ -29,14 +29,14 @@ pub fn ruleset() -> Ruleset {
     Ruleset::SIMPLES
 }
 
-pub fn photo(index: usize) -> Outcome<NamedPhoto> {
+pub fn photo(index: usize) -> Result<NamedPhoto> {
     let (name, bytes) = *PHOTOS.get(index).ok_or("the sample game has no more photos")?;
     let photo = Arc::new(Photo::decode(bytes, name)?);
     Ok(NamedPhoto { name: name.into(), photo, file_bytes: Some(bytes.len() as u64), deliberate: true })
 }
 
 /// The first photo, with all that is known of its table.
-pub fn survey() -> Outcome<Survey> {
+pub fn survey() -> Result<Survey> {
     let (photo, lens) = (photo(0)?, Lens::parse(LENS, "lens.json".as_ref())?);
     let known = Known {
         table: Some(Calibration::from_cards(&photo.photo, parse_size(SIZE)?, Some(&lens), None)?),
@@ -56,7 +56,7 @@ pub fn photos_shown(game: &Game) -> Option<usize> {
 }
 
 /// The game with its first photo found and mustered. It is slow.
-pub fn begin() -> Outcome<Game> {
+pub fn begin() -> Result<Game> {
     let (Survey { photo, table, .. }, mut game) = (survey()?, Game::in_memory()?);
     game.set_up(Opening {
         calibration: Some(table.calibration),

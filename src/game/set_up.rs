@@ -1,6 +1,6 @@
 //! Starting a game, and setting its table up again.
 
-use super::{Game, NOT_SET_UP, Outcome, forces, terrain};
+use super::{Game, NOT_SET_UP, Result, forces, terrain};
 use crate::record::Event;
 use crate::rules::{Forces, HouseRules};
 use crate::table::{BaseSpec, Change, Terrain};
@@ -34,7 +34,7 @@ impl Game {
     }
 
     /// It cannot be undone.
-    pub fn set_up(&mut self, opening: Opening) -> Outcome<()> {
+    pub fn set_up(&mut self, opening: Opening) -> Result<()> {
         let state = self.state();
         if let Some([width, depth]) = state.calibration.as_ref().map(Calibration::size_in)
             && opening.calibration.as_ref().is_some_and(|new| self.is_other_table(new))
@@ -81,7 +81,7 @@ impl Game {
     }
 
     /// Keeps the present picture as the table with no troops. Whatever was taken for a base on it is scenery.
-    pub fn keep_empty_table(&mut self) -> Outcome<()> {
+    pub fn keep_empty_table(&mut self) -> Result<()> {
         let (photo, calibration) = self.picture()?.zip(self.state().calibration.clone()).ok_or(NOT_SET_UP)?;
         let changes = self.state().troops.all().map(|unit| Change::Withdrawn { unit: unit.id }).collect();
         let named = NamedPhoto { name: "the empty table".into(), photo, file_bytes: None, deliberate: true };
@@ -92,6 +92,6 @@ impl Game {
     }
 }
 
-pub(super) fn fit_empty(table: &Calibration, empty: &Photo) -> Outcome<Calibration> {
+pub(super) fn fit_empty(table: &Calibration, empty: &Photo) -> Result<Calibration> {
     Ok(table.for_photo(empty).map_err(|error| format!("the photo of the empty table does not fit: {error}"))?)
 }

@@ -1,6 +1,6 @@
 //! Squads: those proposed from the picture, those that a box of bases means, and how each now stands.
 
-use super::{NO_RULES, NOT_SET_UP, Outcome};
+use super::{NO_RULES, NOT_SET_UP, Result};
 use crate::record::State;
 use crate::rules::{Arm, Facts, Forces, HouseRules, Profile};
 use crate::table::Unit;
@@ -27,7 +27,7 @@ pub struct ProposedSquad {
 }
 
 /// For the bases that have no side yet. Those that have one say which army is which.
-pub fn propose_squads(state: &State, photo: &Photo) -> Outcome<Vec<ProposedSquad>> {
+pub fn propose_squads(state: &State, photo: &Photo) -> Result<Vec<ProposedSquad>> {
     let calibration = state.calibration.as_ref().ok_or(NOT_SET_UP)?;
     let units: Vec<_> = state.standing().collect();
     if units.iter().all(|unit| state.side(unit.id).is_some()) {
@@ -72,7 +72,7 @@ fn standing_together(units: &[&Unit]) -> Vec<Vec<UnitId>> {
 }
 
 /// The forces with these squads in them, each named and armed as is usual.
-pub fn with_squads(state: &State, squads: &[ProposedSquad]) -> Outcome<Forces> {
+pub fn with_squads(state: &State, squads: &[ProposedSquad]) -> Result<Forces> {
     let mut forces = state.rules.as_ref().and(state.forces.clone()).ok_or(NO_RULES)?;
     for ProposedSquad { units, side } in squads {
         let ids: Vec<_> = units.iter().copied().filter(|unit| state.troops.get(*unit).is_some()).collect();

@@ -1,6 +1,6 @@
 //! The players' own words for a battle report, and what they let it show.
 
-use super::{Game, Outcome};
+use super::{Game, Result};
 use crate::record::{Credits, Event, Frame};
 use crate::units::{EntryId, PictureId};
 use serde::{Deserialize, Serialize};
@@ -57,7 +57,7 @@ pub enum Captioned {
 }
 
 impl Words {
-    pub fn check(&self) -> Outcome<()> {
+    pub fn check(&self) -> Result<()> {
         let said = [&self.title, &self.players, &self.scenario, &self.result].into_iter().flatten();
         match said.chain(self.captions.iter().map(|(_, text)| text)).map(|text| text.chars().count()).max() {
             Some(letters) if letters > LONGEST_TEXT => {
@@ -69,13 +69,13 @@ impl Words {
 }
 
 impl Game {
-    pub(super) fn narration(&self, words: Words) -> Outcome<Vec<Event>> {
+    pub(super) fn narration(&self, words: Words) -> Result<Vec<Event>> {
         self.narration_awaiting(words, self.state().credits.awaited.clone())
     }
 
     /// Records the words now, before their photos, so that no break in a recording can lose them. Each call also gives
     /// their captions to the photos that have come since.
-    pub fn narrate_ahead(&mut self, mut words: Words) -> Outcome<()> {
+    pub fn narrate_ahead(&mut self, mut words: Words) -> Result<()> {
         words.check()?;
         let earlier =
             self.state().credits.awaited.clone().into_iter().map(|(name, text)| (Captioned::Photo(name), text));
@@ -91,7 +91,7 @@ impl Game {
     }
 
     /// At the end of a recording. Says which photos never came.
-    pub fn give_up_captions(&mut self) -> Outcome<Vec<String>> {
+    pub fn give_up_captions(&mut self) -> Result<Vec<String>> {
         let names = self.state().credits.awaited.keys();
         let faults = names.filter_map(|name| self.entry_of(&Captioned::Photo(name.clone())).err());
         let faults = faults.map(|fault| fault.to_string()).collect();
@@ -99,7 +99,7 @@ impl Game {
         self.record(events).map(|()| faults)
     }
 
-    fn narration_awaiting(&self, words: Words, awaited: BTreeMap<String, String>) -> Outcome<Vec<Event>> {
+    fn narration_awaiting(&self, words: Words, awaited: BTreeMap<String, String>) -> Result<Vec<Event>> {
         words.check()?;
         let (state, old) = (self.state(), &self.state().credits);
         let or = |new: Option<String>, old: &str| new.as_deref().unwrap_or(old).trim().to_owned();
@@ -132,7 +132,7 @@ impl Game {
     }
 
     /// Photos from two folders or phones may have one name, which is enough to hide them but not to publish them.
-    pub fn pictures_to_show(&self, photo: &Captioned, showing: Showing) -> Outcome<Vec<PictureId>> {
+    pub fn pictures_to_show(&self, photo: &Captioned, showing: Showing) -> Result<Vec<PictureId>> {
         let frames = || self.log.entries().iter().filter_map(|entry| Some((entry.id, entry.frame()?)));
         let name = if let Captioned::Photo(name) = photo { name.as_str() } else { "" };
         let named: Vec<_> =
@@ -150,7 +150,7 @@ impl Game {
         self.log.entries().iter().filter_map(|entry| Some((entry.id, &*entry.frame()?.photo)))
     }
 
-    pub fn entry_of(&self, captioned: &Captioned) -> Outcome<EntryId> {
+    pub fn entry_of(&self, captioned: &Captioned) -> Result<EntryId> {
         match captioned {
             Captioned::Moment(entry) if self.log.entries().iter().any(|it| it.id == *entry) => Ok(*entry),
             Captioned::Moment(_) => Err("this game has no such moment; choose one in the replay".into()),

@@ -1,7 +1,7 @@
 //! One photo by itself: its scale, its bases, and the ranges between them.
 
 use super::ringing::Ringing;
-use super::{Game, Opening, Outcome, Reading, Verdict, footing, reading, set_up};
+use super::{Game, Opening, Reading, Result, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
@@ -36,12 +36,12 @@ pub struct Survey {
 }
 
 /// The bases in a photo whose scale is not known.
-pub fn find_uncalibrated(photo: &Photo, examples: &[Example]) -> Outcome<Vec<Sighted>> {
+pub fn find_uncalibrated(photo: &Photo, examples: &[Example]) -> Result<Vec<Sighted>> {
     Ok(detect::scan_uncalibrated(photo, examples)?)
 }
 
 /// Every find, however unlikely, with the terms of its confidence. The `survey` is of the same photo, if it has a scale.
-pub fn weigh_finds(photo: &Photo, survey: Option<&Survey>) -> Outcome<Vec<Weighed>> {
+pub fn weigh_finds(photo: &Photo, survey: Option<&Survey>) -> Result<Vec<Weighed>> {
     Ok(survey.map_or_else(|| detect::weigh_all_uncalibrated(photo), |it| detect::weigh_all(photo, &it.table))?)
 }
 
@@ -52,8 +52,8 @@ pub fn flaw_in(photo: &Photo) -> Option<String> {
 
 impl Survey {
     /// A saved table is realigned to the photo if the camera has moved.
-    pub fn new(photo: NamedPhoto, known: Known) -> Outcome<Self> {
-        let fit = || -> Outcome<(Calibration, Groundwork)> {
+    pub fn new(photo: NamedPhoto, known: Known) -> Result<Self> {
+        let fit = || -> Result<(Calibration, Groundwork)> {
             let (calibration, done) = match &known.table {
                 Some(saved) => (saved.for_photo(&photo.photo)?, Groundwork::default()),
                 None => scale::calibrate_for_a_scan(&photo.photo, &known.rulers, &known.progress)?,
@@ -95,7 +95,7 @@ impl Survey {
         reading::warnings_of(self.calibration())
     }
 
-    pub fn bases(&self, examples: &[Example]) -> Outcome<Vec<Detection>> {
+    pub fn bases(&self, examples: &[Example]) -> Result<Vec<Detection>> {
         let (photo, mut table) = (&self.photo.photo, self.table.clone());
         let clicks: Vec<_> = examples.iter().map(|example| example.click).collect();
         let mut clicked = Vec::new();
@@ -117,7 +117,7 @@ impl Survey {
         Ok(found)
     }
 
-    fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Outcome<(Vec<Detection>, Fits)> {
+    fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Result<(Vec<Detection>, Fits)> {
         if let Some((PixelPoint { x, y }, _)) = self.standing.iter().find(|(pixel, _)| !clicks.contains(pixel)) {
             return Err(format!(
                 "a height is given for pixel {x},{y}, which is not one of the clicks; give the same pixel"
@@ -136,7 +136,7 @@ impl Survey {
     }
 
     /// A reading for each pair of clicks, shooter first, or why there is none. No pair affects another.
-    pub fn measure(&self, pairs: &[[PixelPoint; 2]]) -> Outcome<Vec<Result<Reading, String>>> {
+    pub fn measure(&self, pairs: &[[PixelPoint; 2]]) -> Result<Vec<Result<Reading, String>>> {
         let (others, ends) = self.scan_and_fit(pairs.as_flattened())?;
         let others = Vec::from_iter(others.iter().map(|other| other.base));
         let (terrain, calibration) = (self.terrain(), Some(self.calibration()));
@@ -156,7 +156,7 @@ impl Survey {
 
     /// A game in memory whose first units are the bases under `clicks`, in that order, followed by the others that are
     /// beyond doubt. [`Game::begin_ringing`] finds the rest.
-    pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Outcome<Game> {
+    pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Result<Game> {
         let (found, ends) = self.scan_and_fit(clicks)?;
         let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
         let mut bases: Vec<Base> = Vec::new();

@@ -1,23 +1,23 @@
 //! Changes to the scenery, and to the bases that turn out to stand on it.
 
-use super::Outcome;
+use super::Result;
 use super::footing::GIVEN_HEIGHT_IN;
 use crate::record::{Event, State};
 use crate::table::{Base, Correction, Piece, Rim, Terrain, Unit};
 use crate::vision::ground::{self, ground_under};
 
 /// Pieces that are unchanged keep their ids, and so their damage.
-pub(super) fn set(state: &State, loaded: Terrain) -> Outcome<Vec<Event>> {
+pub(super) fn set(state: &State, loaded: Terrain) -> Result<Vec<Event>> {
     change_to(state, state.terrain.replaced_by(loaded))
 }
 
-pub(super) fn edit(state: &State, edit: impl FnOnce(&mut Terrain)) -> Outcome<Vec<Event>> {
+pub(super) fn edit(state: &State, edit: impl FnOnce(&mut Terrain)) -> Result<Vec<Event>> {
     let mut terrain = state.terrain.clone();
     edit(&mut terrain);
     change_to(state, terrain)
 }
 
-fn change_to(state: &State, terrain: Terrain) -> Outcome<Vec<Event>> {
+fn change_to(state: &State, terrain: Terrain) -> Result<Vec<Event>> {
     terrain.pieces().iter().try_for_each(Piece::check)?;
     let raise = |unit: &Unit| {
         Some(Event::Correction(Correction::Place { unit: unit.id, base: on_new_ground(unit.base, &terrain, state)? }))

@@ -1,6 +1,6 @@
 //! From a click or a stroke on the picture to a piece of terrain, and from an earlier game to the pieces that still stand.
 
-use super::{Game, NOT_SET_UP, Outcome, Outline};
+use super::{Game, NOT_SET_UP, Outline, Result};
 use crate::record::State;
 use crate::table::{Kind, Piece, Terrain, polygon};
 use crate::units::{PixelPoint, TablePoint};
@@ -26,7 +26,7 @@ pub enum Gesture {
 }
 
 /// The pieces that a gesture may mean, the likeliest first. A click is slow.
-pub fn trace(state: &State, photo: &Photo, kind: Kind, gesture: &Gesture) -> Outcome<Vec<Piece>> {
+pub fn trace(state: &State, photo: &Photo, kind: Kind, gesture: &Gesture) -> Result<Vec<Piece>> {
     let calibration = state.calibration.as_ref().ok_or(NOT_SET_UP)?;
     let pixels = match gesture {
         Gesture::Click(pixel) => std::slice::from_ref(pixel),
@@ -80,7 +80,7 @@ fn until_it_closes(stroke: &[TablePoint]) -> Vec<TablePoint> {
     stroke
 }
 
-fn distinct(pieces: Vec<Piece>) -> Outcome<Vec<Piece>> {
+fn distinct(pieces: Vec<Piece>) -> Result<Vec<Piece>> {
     let mut kept: Vec<Piece> = Vec::new();
     for piece in pieces.into_iter().filter(|piece| piece.check().is_ok()) {
         if kept.iter().all(|other| polygon::farthest_apart(&other.outline, &piece.outline) > SAME_IN) {

@@ -1,7 +1,7 @@
 //! The game with one player's unknowns taken out. Every screen, notice and export is worded from this, and never from
 //! the whole game, so that no wording has a secret to give away.
 
-use super::{Game, Outcome, Player, field, reading};
+use super::{Game, Player, Result, field, reading};
 use crate::record::{Entry, Event, PendingAction, Question, Retold, State};
 use crate::rules::{Forces, Key, Order, Profile, Proposal, Resolution, Veil};
 use crate::table::{Base, Change, Correction};
@@ -41,7 +41,7 @@ impl Game {
     }
 
     /// For a forces file. One with the secrets left out might replace the players' own, so in play it is all or none.
-    pub fn forces_to_save(&self) -> Outcome<Forces> {
+    pub fn forces_to_save(&self) -> Result<Forces> {
         let State { forces, battle, .. } = self.state();
         let forces = forces.clone().ok_or("there are no forces")?;
         let is_secret = |unit: &Profile| {

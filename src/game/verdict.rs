@@ -1,7 +1,7 @@
 //! The words of a verdict picture, for the shot under way or the one just settled.
 
 use super::veil::Veiled;
-use super::{Game, Outcome, Player, Reading, action, hits_under_shell};
+use super::{Game, Player, Reading, Result, action, hits_under_shell};
 use crate::record::Event;
 use crate::rules::{FactSource, Order, Proposal, Resolution};
 use crate::table::{Footprint, Terrain};
@@ -92,12 +92,12 @@ impl Verdict {
 }
 
 impl Game {
-    pub fn verdict(&mut self) -> Outcome<Verdict> {
+    pub fn verdict(&mut self) -> Result<Verdict> {
         self.verdict_for(Player::Table)
     }
 
     /// With nothing that is kept from that player.
-    pub fn verdict_for(&mut self, player: Player) -> Outcome<Verdict> {
+    pub fn verdict_for(&mut self, player: Player) -> Result<Verdict> {
         let (photo, state) = (self.picture()?.ok_or(NO_SHOT)?, self.state());
         let calibration = state.calibration.clone().ok_or(NO_SHOT)?;
         let begin =

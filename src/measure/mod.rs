@@ -40,13 +40,13 @@ pub struct Measurement {
 }
 
 /// Measures from one shooter to many targets, doing the shared work once.
-pub struct Survey<'a> {
+pub struct RangeFinder<'a> {
     line_of_sight: LineOfSight<'a>,
     ruler: Ruler<'a>,
     shooter: range::End,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> RangeFinder<'a> {
     pub fn new(shooter: &Base, terrain: &'a Terrain, calibration: Option<&'a Calibration>) -> Self {
         let ruler = Ruler::new(calibration);
         Self { line_of_sight: LineOfSight::new(shooter, terrain), shooter: ruler.end(shooter), ruler }
@@ -63,7 +63,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// One shot. For many from one shooter use a [`Survey`].
+/// One shot. For many from one shooter use a [`RangeFinder`].
 pub fn between(
     shooter: &Base,
     target: &Base,
@@ -71,5 +71,5 @@ pub fn between(
     others: &[Base],
     calibration: Option<&Calibration>,
 ) -> Measurement {
-    Survey::new(shooter, terrain, calibration).to(target, others)
+    RangeFinder::new(shooter, terrain, calibration).to(target, others)
 }

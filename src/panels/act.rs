@@ -38,21 +38,21 @@ pub enum Play {
     RollForMe,
     /// `None` when it is done.
     Mend(Option<UnitId>),
-    Typed(Entry, Input),
+    Typed(Slot, Input),
     TypedTape,
     TypedFaces,
 }
 
 /// Where a value goes.
 #[derive(Clone)]
-pub enum Entry {
+pub enum Slot {
     Fact(Order, Fact),
     Marker(UnitId, Key),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Tab {
+pub enum PhoneTab {
     Snap,
     Game,
 }
@@ -61,10 +61,10 @@ pub enum Tab {
 #[derive(Clone)]
 pub enum OnPhone {
     Photo {
-        to: Tab,
+        to: PhoneTab,
         camera: bool,
     },
-    Go(Tab),
+    Go(PhoneTab),
     /// `None` to choose again.
     Sit(Option<Player>),
     Scale(Box<Rulers>),
@@ -73,7 +73,7 @@ pub enum OnPhone {
     SamplePhoto(usize),
 }
 
-impl Entry {
+impl Slot {
     pub fn given(self, value: Value) -> Command {
         match self {
             Self::Fact(order, fact) => Command::Declare(order.with(fact, value)),

@@ -1,6 +1,6 @@
 //! What panels are made of. `serve/page/types.js` describes the same shapes.
 
-use super::act::{Act, OnPhone, Play, Tab};
+use super::act::{Act, OnPhone, PhoneTab, Play};
 use crate::dice::Throw;
 use crate::game::Player;
 use crate::overlay::Ink;
@@ -98,7 +98,7 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     #[serde(tag = "kind", rename_all = "kebab-case")]
     enum InPage {
-        Photo { to: Tab, camera: bool },
+        Photo { to: PhoneTab, camera: bool },
         Verdict,
     }
     match *act {

@@ -16,7 +16,7 @@ mod tests;
 mod turn;
 mod unit;
 
-pub use act::{Act, OnPhone, Play, Tab};
+pub use act::{Act, OnPhone, PhoneTab, Play};
 pub use block::{Block, Control, Panel, Style, buttons, control, field, fold, inked, lead, note, text};
 pub use dice::thrown;
 pub use mend::SHAPES;

@@ -3,7 +3,7 @@
 use super::Board;
 use super::act::{Act, Play};
 use super::block::{Block, Style, buttons, control, inked, note, text};
-use crate::game::{Command, Outcome, Reading};
+use crate::game::{Command, Reading, Result};
 use crate::measure::Sight;
 use crate::overlay::Ink;
 use crate::table::{BaseSpec, parse_base_list};
@@ -35,7 +35,7 @@ pub fn sizes(size: BaseSpec) -> Block {
 }
 
 /// Bases are sold by the millimetre, so a bare number means that.
-pub fn typed_sizes(typed: &str) -> Outcome<Vec<BaseSpec>> {
+pub fn typed_sizes(typed: &str) -> Result<Vec<BaseSpec>> {
     let is_bare = typed.trim_end().ends_with(|last: char| last.is_ascii_digit());
     Ok(parse_base_list(&format!("{}{}", typed.trim_end(), if is_bare { "mm" } else { "" }))?)
 }

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::act::Play;
-use crate::game::{Command, Dispute, Focus, Outcome, Player, View, parse_faces};
+use crate::game::{Command, Dispute, Focus, Player, Result, View, parse_faces};
 use crate::units::{Length, PixelPoint, UnitId};
 
 #[derive(Clone, Default, PartialEq)]
@@ -25,7 +25,7 @@ impl Selection {
     }
 
     /// `typed` is what stands in the control's field, if it has one.
-    pub fn press(&mut self, play: Play, typed: &str, board: &Board) -> Outcome<Vec<Command>> {
+    pub fn press(&mut self, play: Play, typed: &str, board: &Board) -> Result<Vec<Command>> {
         let view = board.view;
         let bare_unit = view.state.rules.as_ref().map_or(board.unit, |rules| rules.ruleset().unit());
         let command = match play {
@@ -56,7 +56,7 @@ impl Selection {
                 self.mending = unit;
                 None
             }
-            Play::Typed(entry, input) => Some(entry.given(input.parse(typed, bare_unit)?)),
+            Play::Typed(slot, input) => Some(slot.given(input.parse(typed, bare_unit)?)),
             Play::TypedTape => Some(Command::Settle(Dispute::Taped(Length::parse(typed, bare_unit)?))),
             Play::TypedFaces => {
                 let so_far = view.action.iter().flat_map(|action| action.faces.clone());
@@ -67,7 +67,7 @@ impl Selection {
     }
 
     /// A click or a tap on the table. `unit` is the one there, if any is.
-    pub fn point(&mut self, at: PixelPoint, unit: Option<UnitId>, view: &View) -> Outcome<Option<Command>> {
+    pub fn point(&mut self, at: PixelPoint, unit: Option<UnitId>, view: &View) -> Result<Option<Command>> {
         let actor = view.action.as_ref().and_then(|action| action.proposal.order.unit);
         if self.mending.is_some() {
             Ok(None)

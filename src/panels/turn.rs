@@ -8,13 +8,13 @@ use crate::overlay::Ink;
 use crate::rules::{Advice, Order};
 
 const MOST_TOLD: usize = 4;
-/// Each that is given makes room for another.
+/// Of each side. Each that is given makes room for another.
 const MOST_ORDERS: usize = 8;
 
 /// Without those that are the other side's to give.
 pub fn orders<'a>(view: &View, orders: impl IntoIterator<Item = &'a (String, Order)>) -> Block {
     let own = orders.into_iter().filter(|(_, order)| order.unit.is_none_or(|unit| view.commands(unit)));
-    buttons(own.take(MOST_ORDERS).map(|(words, order)| control(words, Play::Begin(order.clone()))))
+    buttons(own.map(|(words, order)| control(words, Play::Begin(order.clone()))))
 }
 
 /// Either side may make or waive a roll that is owed.
@@ -35,7 +35,11 @@ pub fn panel(board: &Board) -> Panel {
         Player::Watcher => text(Style::Plain, format!("You are watching. {}", board.point("a unit to see who it is"))),
         _ => text(Style::Plain, "It is the other side's turn."),
     });
-    body.extend(owed(&advice).chain([orders(view, &advice.orders[advice.due..])]));
+    let of_side = |side| {
+        let is_its = move |(_, order): &&(String, Order)| order.unit.and_then(|unit| view.state.side(unit)) == side;
+        advice.orders[advice.due..].iter().filter(is_its).take(MOST_ORDERS)
+    };
+    body.extend(owed(&advice).chain([orders(view, [None, Some(0), Some(1)].into_iter().flat_map(of_side))]));
     body.push(text(Style::Plain, advice.lines.join("\n")));
     body.extend(questions::all(view));
     body.push(note(view.just_now[..view.just_now.len().min(MOST_TOLD)].join("\n")));

@@ -1,6 +1,6 @@
 //! What a phone's taps, drags and presses come to, at the table that it has in view.
 
-use super::refusal::{Answer, Refusal};
+use super::refusal::{HttpResult, Refusal};
 use crate::app::{Queue, Session, Snapshot};
 use crate::game::terms::Footprint;
 use crate::game::{Command, Player, View, unit_at};
@@ -48,7 +48,7 @@ impl PlayerSession {
         self.table.board(self.unit, Pointer::Finger)
     }
 
-    pub fn send(&self, commands: impl IntoIterator<Item = Command>) -> Answer<()> {
+    pub fn send(&self, commands: impl IntoIterator<Item = Command>) -> HttpResult<()> {
         let commands: Vec<_> = commands.into_iter().collect();
         if !commands.is_empty() {
             self.session.send_at(self.table.revision, self.player, commands)?;
@@ -56,11 +56,11 @@ impl PlayerSession {
         Ok(())
     }
 
-    pub fn press(&self, play: Play, typed: &str, selection: &mut Selection) -> Answer<()> {
+    pub fn press(&self, play: Play, typed: &str, selection: &mut Selection) -> HttpResult<()> {
         self.send(selection.press(play, typed, &self.board())?)
     }
 
-    pub fn tap(&self, at: PixelPoint, reach: f64, selection: &mut Selection, scans: &Queue) -> Answer<()> {
+    pub fn tap(&self, at: PixelPoint, reach: f64, selection: &mut Selection, scans: &Queue) -> HttpResult<()> {
         match selection.point(at, unit_at(&self.view().state, at, reach, FINGER_IN), self.view())? {
             Some(Command::FindBase(pixel)) => {
                 let turn = scans.join().ok_or_else(Refusal::busy)?;
@@ -73,7 +73,7 @@ impl PlayerSession {
     }
 
     /// Moves the rim that is being mended, by so many pixels.
-    pub fn drag(&self, [across, down]: [f64; 2], selection: &Selection) -> Answer<()> {
+    pub fn drag(&self, [across, down]: [f64; 2], selection: &Selection) -> HttpResult<()> {
         let state = &self.view().state;
         let moved = |unit: UnitId| {
             let (base, calibration) = (state.troops.get(unit)?.base, state.calibration.as_ref()?);

@@ -123,7 +123,7 @@ impl Shared for Host {
         &self.screens
     }
 
-    fn hold(&self, phone: &str, side: usize) -> super::refusal::Answer<()> {
+    fn hold(&self, phone: &str, side: usize) -> super::refusal::HttpResult<()> {
         self.lobby().hold(phone, side)
     }
 

@@ -1,6 +1,6 @@
 //! Who may come in: the key, the phones that have shown it, and who holds each side.
 
-use super::refusal::{Answer, Refusal};
+use super::refusal::{HttpResult, Refusal};
 use axum::http::StatusCode;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ impl<T> Default for Lobby<T> {
 impl<T> Lobby<T> {
     /// A phone names itself. When the room is full, a newcomer takes the place of the one that has been quiet longest.
     /// `newcomer` is told whether this phone had lost its place so.
-    pub fn admit(&mut self, key: &str, id: &str, newcomer: impl FnOnce(bool) -> T) -> Answer<Arc<Mutex<T>>> {
+    pub fn admit(&mut self, key: &str, id: &str, newcomer: impl FnOnce(bool) -> T) -> HttpResult<Arc<Mutex<T>>> {
         if !bool::from(key.as_bytes().ct_eq(self.key.as_bytes())) || id.len() > LONGEST_ID {
             let words = "this address has no key, or an old one; scan the code on the laptop again";
             return Err(Refusal::new(StatusCode::UNAUTHORIZED, words));
@@ -63,7 +63,7 @@ impl<T> Lobby<T> {
     }
 
     /// In a game with secrets a side is the first phone's to take it, and that phone can never take the other.
-    pub fn hold(&mut self, id: &str, side: usize) -> Answer<()> {
+    pub fn hold(&mut self, id: &str, side: usize) -> HttpResult<()> {
         let refusal = |why| Err(Refusal::of(format!("{why}. To choose afresh, make a new code on the laptop")));
         if id.is_empty() {
             refusal("this browser has not named itself, so it can only watch")

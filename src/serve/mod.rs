@@ -22,7 +22,7 @@ mod tests;
 pub use address::{IF_IT_DOES_NOT_OPEN, Invitation, USUAL_PORT};
 
 use crate::app::{Session, Tasks};
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::units::LengthUnit;
 use host::Host;
 use std::net::{SocketAddr, TcpListener};
@@ -40,7 +40,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start(address: SocketAddr, tasks: Tasks) -> Outcome<Self> {
+    pub fn start(address: SocketAddr, tasks: Tasks) -> Result<Self> {
         let listener = TcpListener::bind(address).map_err(|cause| {
             format!("cannot listen on {address} ({cause}); give an address of this computer, and a free port or 0")
         })?;

@@ -1,7 +1,7 @@
 //! One phone: its seat, its snap, the screen that it was last sent, and what its gestures do.
 
 use super::gesture::{Gesture, PlayerSession};
-use super::refusal::{Answer, Refusal};
+use super::refusal::{HttpResult, Refusal};
 use super::scene::rounded;
 use super::screens;
 use super::sent::{Sent, SharedScreens};
@@ -9,7 +9,7 @@ use super::snap::{self, Snap};
 use crate::app::{Preview, Queue, Session, Tasks, Ticket};
 use crate::game::terms::{HouseRules, Rulers, Underway};
 use crate::game::{Command, Player, sample};
-use crate::panels::{Act, OnPhone, Selection, Tab, typed_sizes};
+use crate::panels::{Act, OnPhone, PhoneTab, Selection, typed_sizes};
 use crate::units::LengthUnit;
 use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -33,14 +33,14 @@ pub trait Shared {
     fn tasks(&self) -> &Tasks;
     fn scans(&self) -> &Queue;
     fn screens(&self) -> &SharedScreens;
-    fn hold(&self, phone: &str, side: usize) -> Answer<()>;
+    fn hold(&self, phone: &str, side: usize) -> HttpResult<()>;
     /// False if a game is on show already.
     fn start_game(&self, game: &Session) -> bool;
 }
 
 pub struct Phone {
     id: String,
-    tab: Tab,
+    tab: PhoneTab,
     seat: Option<Player>,
     /// Of the game that the seat and the selection are in.
     game_number: u64,
@@ -53,8 +53,8 @@ pub struct Phone {
     shown: Vec<(String, Sent)>,
     /// The hash of all that those have in common.
     shown_since: u64,
-    /// The board's latest announcement, and the notice that it last came to here.
-    heard: Option<(Tab, u64)>,
+    /// The table's latest announcement, and the notice that it last came to here.
+    heard: Option<(PhoneTab, u64)>,
     notice: (u64, String),
     /// The hash of the last photo that it gave, with the game that took it and how many that had passed over.
     last_given: Option<u64>,
@@ -109,7 +109,7 @@ fn hash(of: impl Hash) -> u64 {
 impl Phone {
     pub fn new(id: &str) -> Self {
         let (seat, game_number, in_game, in_snap, snap, shown, heard, notice, last_given) = Default::default();
-        let (id, tab, revision, shown_since) = (id.into(), Tab::Snap, next_number(), 0);
+        let (id, tab, revision, shown_since) = (id.into(), PhoneTab::Snap, next_number(), 0);
         Self {
             id,
             tab,
@@ -132,18 +132,18 @@ impl Phone {
         let Showing { game, number, unit } = shared.showing();
         if std::mem::replace(&mut self.game_number, number) != number {
             (self.seat, self.in_game, self.heard, self.revision) = (None, Selection::default(), None, next_number());
-            self.tab = if game.is_some() && self.snap.photo.is_none() { Tab::Game } else { Tab::Snap };
+            self.tab = if game.is_some() && self.snap.photo.is_none() { PhoneTab::Game } else { PhoneTab::Snap };
         }
         let (session, player) = (game?, self.seat.unwrap_or(Player::Watcher));
-        let board = PlayerSession::new(session, player, unit);
-        if self.may_sit(player, &board, shared).is_err() {
+        let in_view = PlayerSession::new(session, player, unit);
+        if self.may_sit(player, &in_view, shared).is_err() {
             (self.seat, self.in_game, self.revision) = (None, Selection::default(), next_number());
             return self.game(shared);
         }
-        Some(board)
+        Some(in_view)
     }
 
-    fn may_sit(&self, seat: Player, game: &PlayerSession, shared: &impl Shared) -> Answer<()> {
+    fn may_sit(&self, seat: Player, game: &PlayerSession, shared: &impl Shared) -> HttpResult<()> {
         let has_secrets = game.view().state.rules.as_ref().is_some_and(|rules| rules.ruleset().has_secrets());
         match seat {
             Player::Side(side) if has_secrets => shared.hold(&self.id, side),
@@ -152,8 +152,8 @@ impl Phone {
     }
 
     /// The table under the open tab. A snap would be pre-measuring.
-    fn board(&mut self, game: Option<PlayerSession>, shared: &impl Shared) -> Option<PlayerSession> {
-        if self.tab == Tab::Game {
+    fn in_view(&mut self, game: Option<PlayerSession>, shared: &impl Shared) -> Option<PlayerSession> {
+        if self.tab == PhoneTab::Game {
             return game;
         }
         let session = self.snap.session.clone().filter(|_| !forbids_snaps(game.as_ref()))?;
@@ -162,18 +162,18 @@ impl Phone {
 
     pub fn table(&mut self, shared: &impl Shared) -> Option<PlayerSession> {
         let game = self.game(shared);
-        self.board(game, shared)
+        self.in_view(game, shared)
     }
 
     fn selection(&mut self) -> &mut Selection {
-        if self.tab == Tab::Game { &mut self.in_game } else { &mut self.in_snap }
+        if self.tab == PhoneTab::Game { &mut self.in_game } else { &mut self.in_snap }
     }
 
     pub fn look(&mut self, shared: &impl Shared) -> Look {
-        self.look_at_board(shared).0
+        self.look_at_table(shared).0
     }
 
-    fn look_at_board(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
+    fn look_at_table(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
         if self.snap.poll() {
             (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
         }
@@ -181,8 +181,8 @@ impl Phone {
         let state =
             screens::TabState { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
         let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
-        let board = self.board(game, shared);
-        let of_board = board.as_ref().map(|PlayerSession { table, unit, .. }| {
+        let in_view = self.in_view(game, shared);
+        let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
             (
                 table.current_since,
                 unit.symbol(),
@@ -191,7 +191,7 @@ impl Phone {
                 table.sample_photos_shown,
             )
         });
-        let (since, drawn) = (hash((self.revision, state, of_board)), board.as_ref().map(|it| it.table.revision));
+        let (since, drawn) = (hash((self.revision, state, of_table)), in_view.as_ref().map(|it| it.table.revision));
         if std::mem::replace(&mut self.shown_since, since) != since {
             self.shown.clear();
         }
@@ -199,25 +199,25 @@ impl Phone {
         let screen = match self.shown.last() {
             Some((shown, screen)) if *shown == stamp => screen.clone(),
             _ => {
-                board.iter().for_each(|board| self.selection().keep_up(board.view()));
+                in_view.iter().for_each(|in_view| self.selection().keep_up(in_view.view()));
                 let screen = match self.tab {
-                    Tab::Game => {
-                        let of_game = hash((self.game_number, self.seat, state, of_board, drawn));
-                        let make = || screens::game(state, board.as_ref(), &self.in_game, self.seat);
+                    PhoneTab::Game => {
+                        let of_game = hash((self.game_number, self.seat, state, of_table, drawn));
+                        let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat);
                         shared.screens().get_or_make(of_game, &self.in_game, make)
                     }
-                    Tab::Snap => Sent::new(screens::snap(state, board.as_ref(), &self.in_snap, &self.snap)),
+                    PhoneTab::Snap => Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap)),
                 };
                 self.shown.push_mut((stamp.clone(), screen)).1.clone()
             }
         };
-        if let Some((count, words)) = board.as_ref().map(|board| &board.table.announced)
+        if let Some((count, words)) = in_view.as_ref().map(|in_view| &in_view.table.announced)
             && self.heard.replace((self.tab, *count)).is_some_and(|(tab, heard)| tab == self.tab && heard < *count)
         {
             self.notice = (next_number(), words.clone());
         }
-        let status = board.as_ref().and_then(|board| board.table.status()).map(|(words, ink)| (words, ink.hex()));
-        let underway = self.snap.underway().filter(|_| self.tab == Tab::Snap);
+        let status = in_view.as_ref().and_then(|in_view| in_view.table.status()).map(|(words, ink)| (words, ink.hex()));
+        let underway = self.snap.underway().filter(|_| self.tab == PhoneTab::Snap);
         let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
         let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
         let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
@@ -238,25 +238,25 @@ impl Phone {
                 most_bytes: snap::MOST_BYTES,
                 screen: Some(screen),
             },
-            board,
+            in_view,
         )
     }
 
     /// Only if nothing but more rings has come since the screen of that `stamp`, so that nothing is done twice or out of date.
-    pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> Answer<()> {
-        let (_, board) = self.look_at_board(shared);
+    pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> HttpResult<()> {
+        let (_, in_view) = self.look_at_table(shared);
         let (_, screen) = self.shown.iter().find(|(shown, _)| shown == stamp).cloned().ok_or_else(Refusal::stale)?;
         // A photo that gave no scale has nothing to tap, and its screen says why.
-        if board.is_none() && matches!(gesture, Gesture::Tap { .. }) {
+        if in_view.is_none() && matches!(gesture, Gesture::Tap { .. }) {
             return Ok(());
         }
-        let board = board.filter(|board| board.table.unaligned.is_none());
-        let (board, mut selection) = (|| board.as_ref().ok_or_else(Refusal::stale), self.selection().clone());
+        let in_view = in_view.filter(|in_view| in_view.table.unaligned.is_none());
+        let (in_view, mut selection) = (|| in_view.as_ref().ok_or_else(Refusal::stale), self.selection().clone());
         match gesture {
-            Gesture::Tap { at, reach } => board()?.tap(at, reach, &mut selection, shared.scans())?,
-            Gesture::Drag { by } => board()?.drag(by, &selection)?,
+            Gesture::Tap { at, reach } => in_view()?.tap(at, reach, &mut selection, shared.scans())?,
+            Gesture::Drag { by } => in_view()?.drag(by, &selection)?,
             Gesture::Press { control, typed } => match screen.act(control).cloned().ok_or_else(Refusal::stale)? {
-                Act::Play(play) => board()?.press(play, &typed, &mut selection)?,
+                Act::Play(play) => in_view()?.press(play, &typed, &mut selection)?,
                 act => return self.carry_out(act, &typed, shared).map(|()| self.revision = next_number()),
             },
         }
@@ -264,7 +264,7 @@ impl Phone {
         Ok(())
     }
 
-    fn carry_out(&mut self, act: Act, typed: &str, shared: &impl Shared) -> Answer<()> {
+    fn carry_out(&mut self, act: Act, typed: &str, shared: &impl Shared) -> HttpResult<()> {
         let game = self.game(shared);
         let turn = || shared.scans().join().ok_or_else(Refusal::busy);
         let of_bases = |bases| Rulers { bases, ..Rulers::default() };
@@ -282,8 +282,8 @@ impl Phone {
             Act::BaseSize(Some(size)) if self.snap.is_measured_with(size) => self.snap.keep_size(),
             Act::BaseSize(size) => self.rescale(size.map(|size| of_bases(vec![size])), game, turn()?, shared),
             Act::Rules(ruleset) => {
-                let board = self.board(game, shared).ok_or_else(Refusal::stale)?;
-                board.send([Command::ChooseRules(ruleset)])?;
+                let in_view = self.in_view(game, shared).ok_or_else(Refusal::stale)?;
+                in_view.send([Command::ChooseRules(ruleset)])?;
                 self.snap.rules = Some(ruleset.map(HouseRules::standard));
             }
             Act::OnPhone(OnPhone::StartGame) => {
@@ -313,27 +313,29 @@ impl Phone {
     }
 
     /// Why a photo would be refused, which is worth knowing before it is sent.
-    pub fn check_upload(&mut self, to: Tab, shared: &impl Shared) -> Answer<Option<PlayerSession>> {
+    pub fn check_upload(&mut self, to: PhoneTab, shared: &impl Shared) -> HttpResult<Option<PlayerSession>> {
         let game = self.game(shared);
         let fault = match (to, &game) {
-            (Tab::Snap, game) => forbids_snaps(game.as_ref()).then_some(screens::NO_SNAPS),
-            (Tab::Game, Some(game)) if game.player == Player::Watcher => {
+            (PhoneTab::Snap, game) => forbids_snaps(game.as_ref()).then_some(screens::NO_SNAPS),
+            (PhoneTab::Game, Some(game)) if game.player == Player::Watcher => {
                 Some("a watcher cannot add photos; choose a side")
             }
-            (Tab::Game, Some(game)) if game.table.camera.is_some() => Some("this game's pictures come from its camera"),
-            (Tab::Game, Some(game)) if game.session.photos_waiting() >= MOST_PHOTOS_WAITING => {
+            (PhoneTab::Game, Some(game)) if game.table.camera.is_some() => {
+                Some("this game's pictures come from its camera")
+            }
+            (PhoneTab::Game, Some(game)) if game.session.photos_waiting() >= MOST_PHOTOS_WAITING => {
                 return Err(Refusal::busy());
             }
-            (Tab::Game, Some(game)) if game.table.picture.is_some() => None,
-            (Tab::Game, _) => Some("no game is set up on the laptop; start one there, or from a snap"),
+            (PhoneTab::Game, Some(game)) if game.table.picture.is_some() => None,
+            (PhoneTab::Game, _) => Some("no game is set up on the laptop; start one there, or from a snap"),
         };
         fault.map_or(Ok(game), |fault| Err(Refusal::of(fault)))
     }
 
-    pub fn take_photo(&mut self, to: Tab, bytes: &[u8], shared: &impl Shared) -> Answer<()> {
+    pub fn take_photo(&mut self, to: PhoneTab, bytes: &[u8], shared: &impl Shared) -> HttpResult<()> {
         let (game, turn) = (self.check_upload(to, shared)?, shared.scans().join().ok_or_else(Refusal::busy)?);
         match game {
-            Some(game) if to == Tab::Game => {
+            Some(game) if to == PhoneTab::Game => {
                 let given = Some(hash((bytes, self.game_number, game.table.photos_passed_over)));
                 if self.last_given == given {
                     return Err(Refusal::of("the game has that photo already"));
@@ -355,7 +357,7 @@ impl Phone {
 
     /// The one on its screen, if that has this id.
     pub fn picture(&mut self, id: u64, shared: &impl Shared) -> Option<Arc<Preview>> {
-        let on_table = self.table(shared).and_then(|board| board.table.picture);
+        let on_table = self.table(shared).and_then(|in_view| in_view.table.picture);
         on_table.into_iter().chain(self.snap.photo.clone()).find(|picture| picture.id == id)
     }
 

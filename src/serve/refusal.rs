@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 
 pub struct Refusal(pub StatusCode, pub String);
 
-pub type Answer<T> = Result<T, Refusal>;
+pub type HttpResult<T> = Result<T, Refusal>;
 
 impl Refusal {
     pub fn new(status: StatusCode, words: impl ToString) -> Self {

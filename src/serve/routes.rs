@@ -5,10 +5,10 @@ use super::gesture::Gesture;
 use super::guard::guard;
 use super::host::Host;
 use super::phone::{Look, Phone};
-use super::refusal::{Answer, Refusal};
+use super::refusal::{HttpResult, Refusal};
 use super::snap::{MOST_BYTES, too_large};
 use crate::app::verdict_jpeg;
-use crate::panels::Tab;
+use crate::panels::PhoneTab;
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{FromRequestParts, Query};
 use axum::http::{StatusCode, header, request::Parts};
@@ -76,7 +76,7 @@ struct Caller {
 impl FromRequestParts<Arc<Host>> for Caller {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, host: &Arc<Host>) -> Answer<Self> {
+    async fn from_request_parts(parts: &mut Parts, host: &Arc<Host>) -> HttpResult<Self> {
         let pass = Query::try_from_uri(&parts.uri).map(|Query(pass)| pass).unwrap_or_default();
         let caller = Self { host: host.clone(), pass: Arc::new(pass) };
         caller.phone().map(|_| caller)
@@ -85,7 +85,7 @@ impl FromRequestParts<Arc<Host>> for Caller {
 
 impl Caller {
     /// The key is checked each time, so a new one shuts out a request that is already waiting.
-    fn phone(&self) -> Answer<Arc<Mutex<Phone>>> {
+    fn phone(&self) -> HttpResult<Arc<Mutex<Phone>>> {
         self.host.lobby().admit(&self.pass.key, &self.pass.phone, |was_displaced| {
             let mut phone = Phone::new(&self.pass.phone);
             if was_displaced {
@@ -97,30 +97,30 @@ impl Caller {
 
     async fn with_phone<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Phone, &Host) -> Answer<T> + Send + 'static,
-    ) -> Answer<T> {
+        work: impl FnOnce(&mut Phone, &Host) -> HttpResult<T> + Send + 'static,
+    ) -> HttpResult<T> {
         let (mut phone, host) = (self.phone()?.lock_owned().await, self.host.clone());
         blocking(move || work(&mut phone, &host)).await?
     }
 
-    async fn look(&self) -> Answer<Look> {
+    async fn look(&self) -> HttpResult<Look> {
         self.with_phone(|phone, host| Ok(phone.look(host))).await
     }
 
-    async fn draw(&self, jpeg: impl FnOnce() -> Answer<Vec<u8>> + Send + 'static) -> Answer<Response> {
+    async fn draw(&self, jpeg: impl FnOnce() -> HttpResult<Vec<u8>> + Send + 'static) -> HttpResult<Response> {
         let easel = self.host.easel.clone().acquire_owned().await;
         let jpeg = blocking(move || jpeg().inspect(|_| drop(easel))).await??;
         Ok(([(header::CONTENT_TYPE, "image/jpeg")], jpeg).into_response())
     }
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> HttpResult<T> {
     let words = "that step failed inside tablesight; the game is safe, so try it again";
     tokio::task::spawn_blocking(work).await.map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, words))
 }
 
 /// `too_long` is the refusal for more than `most` bytes, which is given before any is read if their number is stated.
-async fn read(body: Body, most: usize, patience: Duration, too_long: fn() -> Refusal) -> Answer<Bytes> {
+async fn read(body: Body, most: usize, patience: Duration, too_long: fn() -> Refusal) -> HttpResult<Bytes> {
     if body.size_hint().lower() > most as u64 {
         return Err(too_long());
     }
@@ -139,7 +139,7 @@ struct Since {
     after: String,
 }
 
-async fn view(caller: Caller, Query(Since { after }): Query<Since>) -> Answer<Json<Look>> {
+async fn view(caller: Caller, Query(Since { after }): Query<Since>) -> HttpResult<Json<Look>> {
     let (mut changes, deadline) = (caller.host.changes(), Instant::now() + LONGEST_WAIT);
     loop {
         let look = caller.look().await?;
@@ -157,7 +157,7 @@ struct Stamped {
     gesture: Gesture,
 }
 
-async fn gesture(caller: Caller, body: Body) -> Answer<Json<Look>> {
+async fn gesture(caller: Caller, body: Body) -> HttpResult<Json<Look>> {
     let too_long = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "that is too much to type here; shorten it");
     let bytes = read(body, MOST_GESTURE_BYTES, GESTURE_TIME, too_long).await?;
     let Stamped { stamp, gesture } = serde_json::from_slice(&bytes)
@@ -168,10 +168,10 @@ async fn gesture(caller: Caller, body: Body) -> Answer<Json<Look>> {
 
 #[derive(Deserialize)]
 struct Destination {
-    to: Tab,
+    to: PhoneTab,
 }
 
-async fn photo(caller: Caller, Query(Destination { to }): Query<Destination>, body: Body) -> Answer<Json<Look>> {
+async fn photo(caller: Caller, Query(Destination { to }): Query<Destination>, body: Body) -> HttpResult<Json<Look>> {
     // Read before any other refusal, since a browser hears no answer while it is still sending.
     let _room = caller.host.uploads.try_acquire().map_err(|_| Refusal::busy())?;
     let bytes = read(body, MOST_BYTES, UPLOAD_TIME, too_large).await?;
@@ -191,7 +191,7 @@ struct Wanted {
     height: u32,
 }
 
-async fn picture(caller: Caller, Query(wanted): Query<Wanted>) -> Answer<Response> {
+async fn picture(caller: Caller, Query(wanted): Query<Wanted>) -> HttpResult<Response> {
     let Wanted { id, left, top, width, height } = wanted;
     let gone = || Refusal::new(StatusCode::NOT_FOUND, "there is a newer picture");
     let picture = caller.with_phone(move |phone, host| phone.picture(id, host).ok_or_else(gone)).await?;
@@ -202,9 +202,9 @@ async fn picture(caller: Caller, Query(wanted): Query<Wanted>) -> Answer<Respons
         .await
 }
 
-async fn verdict(caller: Caller) -> Answer<Response> {
-    let board = caller.with_phone(|phone, host| Ok(phone.table(host))).await?;
-    let board = board.filter(|board| board.table.unaligned.is_none());
-    let board = board.ok_or_else(|| Refusal::of("there is no shot to picture; tap a shooter, then a target"))?;
-    caller.draw(move || Ok(verdict_jpeg(&board.session.verdict(board.player)?, board.unit))).await
+async fn verdict(caller: Caller) -> HttpResult<Response> {
+    let in_view = caller.with_phone(|phone, host| Ok(phone.table(host))).await?;
+    let in_view = in_view.filter(|in_view| in_view.table.unaligned.is_none());
+    let in_view = in_view.ok_or_else(|| Refusal::of("there is no shot to picture; tap a shooter, then a target"))?;
+    caller.draw(move || Ok(verdict_jpeg(&in_view.session.verdict(in_view.player)?, in_view.unit))).await
 }

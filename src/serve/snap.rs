@@ -1,6 +1,6 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
-use super::refusal::{Answer, Refusal};
+use super::refusal::{HttpResult, Refusal};
 use crate::app::{Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
@@ -46,7 +46,7 @@ pub fn too_large() -> Refusal {
 }
 
 /// The name that the phone gave its file is never sent. It is never reduced below the `least_pixels`.
-pub fn decode(bytes: &[u8], name: String, least_pixels: u64) -> Answer<Arc<Preview>> {
+pub fn decode(bytes: &[u8], name: String, least_pixels: u64) -> HttpResult<Arc<Preview>> {
     let pixels = Photo::stated_size(bytes).map_or(0, |[width, height]| u64::from(width) * u64::from(height));
     if pixels > MOST_MEGAPIXELS * 1_000_000 {
         return Err(too_large());

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use crate::app::{FileAction, Options, Origin, Session, Snapshot, Store, TableSetUp, Tasks};
 use crate::game::terms::{BaseSpec, Ruleset, State};
-use crate::game::{Command, Familiar, Outcome, Player, View};
+use crate::game::{Command, Familiar, Player, Result, View};
 use crate::panels::{Act, Block, Board, Pointer, Selection};
 use crate::units::{Length, LengthUnit, sentence};
 use egui::Ui;
@@ -178,7 +178,7 @@ impl Shell {
         }
     }
 
-    pub fn report(&mut self, outcome: Outcome<()>) {
+    pub fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.fail(error);
         }

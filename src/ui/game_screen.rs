@@ -12,7 +12,7 @@ use super::terrain::TerrainPage;
 use super::theme::{BACKDROP, BAD, PANEL};
 use super::widgets::{self, strong};
 use crate::app::{KnownTable, News, Origin, Preview, Session, Snapshot, TableSetUp};
-use crate::game::{Command, Game, Outcome, Player};
+use crate::game::{Command, Game, Player, Result};
 use crate::panels::UNALIGNED;
 use crate::units::sentence;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
@@ -38,7 +38,7 @@ impl GameScreen {
     }
 
     /// A new game, for one photo or for a camera.
-    pub fn empty(shell: &Shell, photo: Option<Arc<Preview>>) -> Outcome<Self> {
+    pub fn empty(shell: &Shell, photo: Option<Arc<Preview>>) -> Result<Self> {
         let tab = if photo.is_some() { Tab::Scale } else { Tab::Play };
         Ok(Self::new(shell.tasks.session(Game::in_memory()?)?, tab, photo.map(LonePhotoPage::new)))
     }
@@ -72,7 +72,7 @@ impl GameScreen {
         self.tab = if self.put_back.is_some() { Tab::Play } else { Tab::SetUp };
     }
 
-    pub fn carry_out(&mut self, request: Request, shell: &mut Shell) -> Outcome<()> {
+    pub fn carry_out(&mut self, request: Request, shell: &mut Shell) -> Result<()> {
         match request {
             Request::Go(tab) => self.go(tab, shell),
             Request::ChooseRules(ruleset) => {
@@ -132,7 +132,7 @@ impl GameScreen {
         self.tab = tab;
     }
 
-    fn use_table(&mut self, set_up: TableSetUp, shell: &mut Shell) -> Outcome<()> {
+    fn use_table(&mut self, set_up: TableSetUp, shell: &mut Shell) -> Result<()> {
         let before = self.snapshot();
         let mut ruleset = before.view.state.rules.as_ref().map(|rules| rules.ruleset());
         if let Some(camera) = &before.camera {

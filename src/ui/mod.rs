@@ -31,12 +31,12 @@ mod widgets;
 mod window;
 
 use crate::app::{Store, system_dialog};
-use crate::game::Outcome;
+use crate::game::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
-pub fn run(file: Option<PathBuf>) -> Outcome<()> {
+pub fn run(file: Option<PathBuf>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)

@@ -4,7 +4,7 @@ use super::context::Shell;
 use super::theme::{ACCENT, BAD, GOOD};
 use super::widgets::{self, coloured, note, strong};
 use crate::app::Session;
-use crate::game::Outcome;
+use crate::game::Result;
 use crate::serve::{IF_IT_DOES_NOT_OPEN, Invitation, Server, USUAL_PORT};
 use crate::units::counted;
 use egui::{Color32, Context, Id, Modal, Rect, Sense, Ui, Vec2, vec2};
@@ -26,7 +26,7 @@ pub struct Phones {
 }
 
 impl Phones {
-    pub fn let_join(&mut self, shell: &Shell) -> Outcome<()> {
+    pub fn let_join(&mut self, shell: &Shell) -> Result<()> {
         if self.server.is_none() {
             let start = |port| Server::start((LISTEN_ON, port).into(), shell.tasks.clone());
             self.server = Some(start(USUAL_PORT).or_else(|_| start(0))?);

@@ -10,7 +10,7 @@ use super::widgets::strong;
 use crate::app::{
     ChooseFile, FileAction, Job, Keeper, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside,
 };
-use crate::game::{Outcome, Player};
+use crate::game::{Player, Result};
 use crate::units::sentence;
 use egui::{
     Align2, Area, ColorImage, Context, Event, Frame, Id, Key, Label, Order, Panel, Stroke, Ui, ViewportCommand, vec2,
@@ -86,7 +86,7 @@ impl Window {
         }
     }
 
-    fn carry_out(&mut self, request: Request) -> Outcome<()> {
+    fn carry_out(&mut self, request: Request) -> Result<()> {
         let Shell { tasks, store, .. } = &self.shell;
         match (request, &mut self.game) {
             (Request::Home, game) => {
@@ -152,7 +152,7 @@ impl Window {
         (self.opening, self.busy_with, self.is_later_photo) = (job, words.into(), is_later_photo);
     }
 
-    fn take_up(&mut self, opened: Opened) -> Outcome<()> {
+    fn take_up(&mut self, opened: Opened) -> Result<()> {
         self.roll.take_if(|_| !self.is_later_photo);
         match (opened, &mut self.game) {
             (Opened::Game(session), game) => {

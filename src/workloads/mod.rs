@@ -20,25 +20,25 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
-fn core<T>(outcome: crate::game::Outcome<T>) -> Outcome<T> {
+fn core<T>(outcome: crate::game::Result<T>) -> Result<T> {
     outcome.map_err(|error| error as _)
 }
 
-pub fn decode(jpeg: &[u8]) -> Outcome<usize> {
+pub fn decode(jpeg: &[u8]) -> Result<usize> {
     Ok(Photo::decode(jpeg, "frame")?.pixels.len())
 }
 
 /// The same view at so many times the width and height.
-pub fn enlarged(jpeg: &[u8], times: f64) -> Outcome<Vec<u8>> {
+pub fn enlarged(jpeg: &[u8], times: f64) -> Result<Vec<u8>> {
     let pixels = Photo::decode(jpeg, "frame")?.pixels;
     let size = [pixels.width(), pixels.height()].map(|side| (times * f64::from(side)) as u32);
     Ok(encode_jpeg(&crate::overlay::resized(pixels, size), 88))
 }
 
 /// `before` with discs of `after` pasted in: each is a centre and a radius in pixels.
-pub fn patched(before: &[u8], after: &[u8], discs: &[[f64; 3]]) -> Outcome<Vec<u8>> {
+pub fn patched(before: &[u8], after: &[u8], discs: &[[f64; 3]]) -> Result<Vec<u8>> {
     let (mut pixels, after) = (Photo::decode(before, "frame")?.pixels, Photo::decode(after, "frame")?.pixels);
     for (x, y, pixel) in pixels.enumerate_pixels_mut() {
         if discs.iter().any(|[left, top, radius]| (f64::from(x) - left).hypot(f64::from(y) - top) < *radius) {
@@ -57,7 +57,7 @@ pub struct Evening {
 
 impl Evening {
     /// `scene` holds `empty.jpg` and `terrain.json`.
-    pub fn new(scene: &Path, size: &str, bases: &str, save_as: &Path) -> Outcome<Self> {
+    pub fn new(scene: &Path, size: &str, bases: &str, save_as: &Path) -> Result<Self> {
         let empty = Photo::open(&scene.join("empty.jpg"))?;
         let calibration = Calibration::from_cards(&empty, parse_size(size)?, None, None)?;
         let stillness = Stillness::new(Some(&calibration));
@@ -74,13 +74,13 @@ impl Evening {
     }
 
     /// Takes one live frame, and says whether it calls for an update.
-    pub fn watch(&mut self, jpeg: &[u8]) -> Outcome<bool> {
+    pub fn watch(&mut self, jpeg: &[u8]) -> Result<bool> {
         self.seconds += 0.1;
         Ok(self.stillness.watch(&Photo::decode(jpeg, "frame")?.pixels, self.seconds) == Motion::Settled)
     }
 
     /// Brings the table up to date with a frame. Gives how many units moved, and the seconds that finding and saving them took.
-    pub fn update(&mut self, jpeg: &[u8]) -> Outcome<(usize, f64)> {
+    pub fn update(&mut self, jpeg: &[u8]) -> Result<(usize, f64)> {
         let photo = Photo::decode(jpeg, "frame")?.into();
         let photo = NamedPhoto { name: "frame".into(), photo, file_bytes: None, deliberate: true };
         let started = Instant::now();
@@ -91,7 +91,7 @@ impl Evening {
 
     /// Plays on through the app's own threads, from a camera that gives a frame each second and shows the next of the
     /// `photos` each minute. `each_hour` is given the frames that the game has by then.
-    pub fn play_live(self, photos: Vec<Vec<u8>>, hours: usize, mut each_hour: impl FnMut(usize)) -> Outcome<()> {
+    pub fn play_live(self, photos: Vec<Vec<u8>>, hours: usize, mut each_hour: impl FnMut(usize)) -> Result<()> {
         let wake: Wake = Arc::new(|| {});
         let (session, photos) = (core(Session::start(self.game, std::env::temp_dir(), &wake))?, Arc::new(photos));
         let shown = Arc::new(std::sync::atomic::AtomicUsize::new(0));

@@ -1,7 +1,7 @@
 //! Phones at the server, over loopback. Their own work runs on the same processors, and so counts against the server.
 
 use super::visitor::Visitor;
-use super::{Evening, Outcome, core};
+use super::{Evening, Result, core};
 use crate::app::{Preview, Tasks};
 use crate::game::{Command, Player};
 use crate::rules::Ruleset;
@@ -13,7 +13,7 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
-fn serve(tasks: Tasks) -> Outcome<(Server, String)> {
+fn serve(tasks: Tasks) -> Result<(Server, String)> {
     let server = core(Server::start((Ipv4Addr::LOCALHOST, 0).into(), tasks))?;
     let url = server.invitations().remove(0).url;
     Ok((server, url))
@@ -21,7 +21,7 @@ fn serve(tasks: Tasks) -> Outcome<(Server, String)> {
 
 /// From the first byte of a photo to the last of its verdict picture, with odds. `size` is the words on a base size's
 /// button. Gives the seconds, and the range as shown.
-pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Outcome<(f64, String)> {
+pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Result<(f64, String)> {
     let (_server, url) = serve(Tasks { wake: Arc::new(|| {}), games_folder: std::env::temp_dir() })?;
     let (mut phone, started) = (Visitor::join(&url, "snapper")?, Instant::now());
     phone.ask("photo", "to=snap", Some(jpeg))?;
@@ -53,7 +53,7 @@ struct GlancedScene {
     picture: u64,
 }
 
-fn watch(phone: &Visitor) -> Outcome<()> {
+fn watch(phone: &Visitor) -> Result<()> {
     let (mut tag, mut picture) = (String::new(), phone.look["screen"]["scene"]["picture"].as_u64());
     loop {
         let glance: Glance = serde_json::from_slice(&phone.fetch("view", &format!("after={tag}"), None)?)?;
@@ -67,14 +67,14 @@ fn watch(phone: &Visitor) -> Outcome<()> {
 
 impl Evening {
     /// The seconds that the frames take, one straight after another, while so many phones fetch every screen and picture.
-    pub fn watched_updates(self, frames: &[Vec<u8>], phones: usize) -> Outcome<f64> {
+    pub fn watched_updates(self, frames: &[Vec<u8>], phones: usize) -> Result<f64> {
         let (wake, woken) = mpsc::channel();
         let tasks = Tasks { wake: Arc::new(move || _ = wake.send(())), games_folder: std::env::temp_dir() };
         let (session, (server, url)) = (core(tasks.session(self.game))?, serve(tasks)?);
         core(session.send(Player::Table, Command::ChooseRules(Some(Ruleset::SIMPLES))))?;
         server.show(Some(&session), LengthUnit::Inch);
         let pictures = frames.iter().map(|frame| Ok(Preview::named("frame", Photo::decode(frame, "frame")?)));
-        let (pictures, mut watchers) = (pictures.collect::<Outcome<Vec<_>>>()?, Vec::new());
+        let (pictures, mut watchers) = (pictures.collect::<Result<Vec<_>>>()?, Vec::new());
         for number in 0..phones {
             let mut phone = Visitor::join(&url, &number.to_string())?;
             phone.press("Watch")?;

@@ -1,6 +1,6 @@
 //! A phone with no browser, for the benchmark and the server's tests.
 
-use super::Outcome;
+use super::Result;
 use serde_json::{Value, json};
 
 pub struct Visitor {
@@ -18,7 +18,7 @@ pub fn having<'a>(tree: &'a Value, key: &str) -> Vec<&'a Value> {
 }
 
 impl Visitor {
-    pub fn join(url: &str, id: &str) -> Outcome<Self> {
+    pub fn join(url: &str, id: &str) -> Result<Self> {
         let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
         let mut visitor = Self { agent, url: url.into(), id: id.into(), look: Value::Null };
         visitor.ask("view", "", None)?;
@@ -26,7 +26,7 @@ impl Visitor {
     }
 
     /// A refusal is an error: its status, then its words.
-    pub fn fetch(&self, path: &str, query: &str, body: Option<&[u8]>) -> Outcome<Vec<u8>> {
+    pub fn fetch(&self, path: &str, query: &str, body: Option<&[u8]>) -> Result<Vec<u8>> {
         let url = format!("{}&phone={}&{query}", self.url.replacen("/?", &format!("/api/{path}?"), 1), self.id);
         let mut response = body.map_or_else(|| self.agent.get(&url).call(), |body| self.agent.post(&url).send(body))?;
         let (status, bytes) = (response.status(), response.body_mut().read_to_vec()?);
@@ -37,7 +37,7 @@ impl Visitor {
         }
     }
 
-    pub fn ask(&mut self, path: &str, query: &str, body: Option<&[u8]>) -> Outcome<()> {
+    pub fn ask(&mut self, path: &str, query: &str, body: Option<&[u8]>) -> Result<()> {
         let mut look: Value = serde_json::from_slice(&self.fetch(path, query, body)?)?;
         if look["screen"].is_null() {
             look["screen"] = self.look["screen"].take();
@@ -46,31 +46,31 @@ impl Visitor {
         Ok(())
     }
 
-    pub fn wait_for_change(&mut self) -> Outcome<()> {
+    pub fn wait_for_change(&mut self) -> Result<()> {
         self.ask("view", &format!("after={}", self.look["tag"].as_str().unwrap_or_default()), None)
     }
 
-    pub fn send(&mut self, gesture: Value) -> Outcome<()> {
+    pub fn send(&mut self, gesture: Value) -> Result<()> {
         self.ask("gesture", "", Some(json!({ "stamp": self.look["stamp"], "gesture": gesture }).to_string().as_bytes()))
     }
 
     /// The control with these words, with what is typed beside it.
-    pub fn enter(&mut self, words: &str, typed: &str) -> Outcome<()> {
+    pub fn enter(&mut self, words: &str, typed: &str) -> Result<()> {
         let control = having(&self.look, "id").into_iter().find(|control| control["text"] == words);
         let control = control.ok_or_else(|| format!("no \"{words}\" among {}", self.words()))?;
         self.send(json!({ "kind": "press", "control": control["id"], "typed": typed }))
     }
 
-    pub fn press(&mut self, words: &str) -> Outcome<()> {
+    pub fn press(&mut self, words: &str) -> Result<()> {
         self.enter(words, "")
     }
 
-    pub fn tap(&mut self, at: [f64; 2]) -> Outcome<()> {
+    pub fn tap(&mut self, at: [f64; 2]) -> Result<()> {
         self.send(json!({ "kind": "tap", "at": at, "reach": 20 }))
     }
 
     /// The picture on its screen, if there is one.
-    pub fn picture(&self) -> Outcome<Vec<u8>> {
+    pub fn picture(&self) -> Result<Vec<u8>> {
         self.fetch("picture", &format!("id={}", self.look["screen"]["scene"]["picture"]), None)
     }
 

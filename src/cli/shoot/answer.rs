@@ -4,7 +4,7 @@ use crate::app::draw_verdict;
 use crate::cli::throwing::Thrower;
 use crate::cli::{Output, text};
 use crate::game::terms::{CloseCall, Proposal};
-use crate::game::{Command, Dispute, Game, Outcome, Player, View, hits_under_shell};
+use crate::game::{Command, Dispute, Game, Player, Result, View, hits_under_shell};
 use crate::units::{LengthUnit, PixelPoint};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ struct Answer {
     lines: Vec<String>,
 }
 
-pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, output: Output) -> Outcome<()> {
+pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, output: Output) -> Result<()> {
     let view = game.view(Player::Table);
     let reading = view.reading.as_ref().ok_or("that action is not between two units")?;
     let proposal = view.action.as_ref().map(|action| &action.proposal);
@@ -69,7 +69,7 @@ fn units(View { state, .. }: &View) -> Vec<(String, PixelPoint)> {
     named.collect()
 }
 
-fn proposal(game: &Game) -> Outcome<Proposal> {
+fn proposal(game: &Game) -> Result<Proposal> {
     Ok(game.view(Player::Table).action.ok_or("no action is under way")?.proposal)
 }
 
@@ -79,7 +79,7 @@ fn odds(proposal: &Proposal) -> Answer {
 }
 
 /// The odds of the action under way and, if it is allowed, its roll, with one more for each unit that a shell falls on.
-fn play(game: &mut Game, thrower: &mut Thrower) -> Outcome<Answer> {
+fn play(game: &mut Game, thrower: &mut Thrower) -> Result<Answer> {
     let declared = proposal(game)?;
     if let Some(call) = &declared.close_call {
         return both_ways(game, &declared, call, thrower);
@@ -110,7 +110,7 @@ fn play(game: &mut Game, thrower: &mut Thrower) -> Outcome<Answer> {
 
 /// Each side of the limit, with the same dice, in a copy of the game. The reply's own `odds` and `roll` are for the
 /// best estimate.
-fn both_ways(game: &Game, declared: &Proposal, call: &CloseCall, thrower: &Thrower) -> Outcome<Answer> {
+fn both_ways(game: &Game, declared: &Proposal, call: &CloseCall, thrower: &Thrower) -> Result<Answer> {
     let unit = declared.situation.ruleset.unit();
     let (limit, name) = (call.limit.show(unit), call.fact.short_name());
     let of = call.comrade.as_ref().map(|it| format!(" of {}, {},", it.name, it.range.show(unit))).unwrap_or_default();

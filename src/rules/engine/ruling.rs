@@ -1,8 +1,8 @@
 //! A ruleset's answer to a situation.
 
 use super::keys::Key;
-use super::quantities::{DESTROYED, HEADLINES, HITS, KILLS, is_success};
-use crate::dice::{Amount, Dice, Odds, Quantity};
+use super::quantities::{DESTROYED, HEADLINES, HITS, KILLS, is_success, succeeds};
+use crate::dice::{Amount, Dice, Odds, Outcome, Quantity};
 use crate::files::Mistakes;
 use crate::units::{Length, percent, sentence};
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,11 @@ impl Ruling {
             let good = values.iter().filter(|(amount, _)| is_success(*amount)).fold(0.0, |sum, (_, part)| sum + part);
             (!values.is_empty()).then_some((*label, good))
         })
+    }
+
+    /// Gives 1 for a roll that comes to what [`Ruling::chance`] is the chance of, and else 0.
+    pub fn success(&self) -> fn(&Outcome) -> f64 {
+        if self.is_all_or_nothing { |it| it.is(DESTROYED).into() } else { |it| succeeds(it).into() }
     }
 
     /// For a volley, where the chance of at least one hit says little.

@@ -69,7 +69,7 @@ fn rolls_and_entered_dice_agree_with_the_odds() {
             assert_eq!(possible, rolls.len(), "{shape}: {name}");
         }
         if let Some((_, exact)) = ruling.chance() {
-            assert!((dice.mean_of(|it| f64::from(succeeds(it))) - exact).abs() < 1e-12, "{shape}");
+            assert!((dice.mean_of(ruling.success()) - exact).abs() < 1e-12, "{shape}");
         }
     }
 }

@@ -8,7 +8,9 @@ use super::gesture::PlayerSession;
 use super::scene::Scene;
 use crate::game::{Command, Player, sample};
 use crate::overlay::{self, Layers};
-use crate::panels::{self, Act, Block, Control, OnPhone, Panel, Selection, Style, Tab, buttons, control, lead, text};
+use crate::panels::{
+    self, Act, Block, Control, OnPhone, Panel, PhoneTab, Selection, Style, buttons, control, lead, text,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -25,7 +27,7 @@ pub struct Screen {
 /// What a screen depends on, besides its own table.
 #[derive(Clone, Copy, Hash)]
 pub struct TabState {
-    pub tab: Tab,
+    pub tab: PhoneTab,
     pub has_game: bool,
     pub no_snaps: bool,
 }
@@ -34,7 +36,7 @@ impl Screen {
     /// `more` follow the tabs, in the bar. A watcher loses the controls that would change the game.
     fn new(state: TabState, more: Vec<Control>, scene: Option<Scene>, panel: Panel, is_watching: bool) -> Self {
         let tab = |(tab, name)| control(name, OnPhone::Go(tab)).chosen(tab == state.tab);
-        let head = vec![buttons([(Tab::Snap, "Snap"), (Tab::Game, "Game")].map(tab).into_iter().chain(more))];
+        let head = vec![buttons([(PhoneTab::Snap, "Snap"), (PhoneTab::Game, "Game")].map(tab).into_iter().chain(more))];
         let (mut parts, mut acts) = ([head, panel.body, panel.foot], Vec::new());
         let mut number = |control: &mut Control| {
             let is_kept = !is_watching || control.act.is_for_watchers();
@@ -48,7 +50,7 @@ impl Screen {
     }
 }
 
-fn photo_buttons(to: Tab, [take, choose]: [&str; 2], is_main: bool) -> [Control; 2] {
+fn photo_buttons(to: PhoneTab, [take, choose]: [&str; 2], is_main: bool) -> [Control; 2] {
     let photo = |camera| OnPhone::Photo { to, camera };
     [control(choose, photo(false)), control(take, photo(true)).main(is_main)]
 }
@@ -77,7 +79,11 @@ pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection
     if panel.is_idle && game.table.camera.is_none() {
         let next = game.table.sample_photos_shown.filter(|shown| *shown < sample::PHOTOS.len());
         panel.body.push(buttons(next.map(|next| control("Show the sample's next photo", OnPhone::SamplePhoto(next)))));
-        panel.body.push(buttons(photo_buttons(Tab::Game, ["Snap the next picture", "Choose the next picture"], false)));
+        panel.body.push(buttons(photo_buttons(
+            PhoneTab::Game,
+            ["Snap the next picture", "Choose the next picture"],
+            false,
+        )));
     }
     let more = [seated, undo, redo].into_iter().flatten().collect();
     Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)

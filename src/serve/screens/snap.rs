@@ -4,7 +4,7 @@ use super::{Screen, TabState, photo_buttons, scene};
 use crate::game::terms::{BaseSpec, Paper, Rectangle, Rulers, USUAL_BASES};
 use crate::game::{Command, Familiar};
 use crate::overlay::Ink;
-use crate::panels::{self, Act, Block, Board, OnPhone, Panel, Selection, Style, Tab};
+use crate::panels::{self, Act, Block, Board, OnPhone, Panel, PhoneTab, Selection, Style};
 use crate::panels::{buttons, control, field, fold, inked, lead, note, text};
 use crate::serve::gesture::PlayerSession;
 use crate::serve::scene::Scene;
@@ -20,12 +20,12 @@ pub fn snap(state: TabState, measured: Option<&PlayerSession>, selection: &Selec
         (Some(measured), _) => (scene(measured, selection), measuring(state, measured, selection, snap)),
         (None, Some(photo)) => {
             let body = if snap.underway().is_some() { vec![lead("Finding the bases…")] } else { scale(snap) };
-            let again = photo_buttons(Tab::Snap, ["Take another", "Choose another"], false);
+            let again = photo_buttons(PhoneTab::Snap, ["Take another", "Choose another"], false);
             (Some(Scene::bare(photo)), Panel::new([body, vec![buttons(again)]].concat(), []))
         }
         (None, None) => (None, welcome(snap)),
     };
-    let again = measured.map(|_| control("New photo", OnPhone::Photo { to: Tab::Snap, camera: true }));
+    let again = measured.map(|_| control("New photo", OnPhone::Photo { to: PhoneTab::Snap, camera: true }));
     let undo = measured.filter(|it| it.view().can_undo).map(|_| control("Undo", Command::Undo));
     Screen::new(state, again.into_iter().chain(undo).collect(), scene, panel, false)
 }
@@ -41,7 +41,7 @@ fn welcome(snap: &Snap) -> Panel {
         text(Style::Plain, "A sheet of A4 or Letter lying flat in the photo makes it sharper still."),
     ];
     let let_go = snap.let_go.map(|why| inked(Style::Strong, why, Ink::Bad));
-    Panel::new(let_go.into_iter().chain(words).collect(), photo_buttons(Tab::Snap, TAKE_ONE, true))
+    Panel::new(let_go.into_iter().chain(words).collect(), photo_buttons(PhoneTab::Snap, TAKE_ONE, true))
 }
 
 fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, snap: &Snap) -> Panel {
@@ -55,7 +55,7 @@ fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, s
             buttons([control("Start a game from this photo", OnPhone::StartGame)]),
         ];
         panel.body.extend((!state.has_game).then(|| fold("Record a whole game", start)));
-        panel.foot.push(buttons(photo_buttons(Tab::Snap, TAKE_ONE, false)));
+        panel.foot.push(buttons(photo_buttons(PhoneTab::Snap, TAKE_ONE, false)));
     }
     panel
 }

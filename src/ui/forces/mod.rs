@@ -34,7 +34,7 @@ enum Drag {
 #[derive(Default)]
 pub struct ForcesPage {
     tool: Tool,
-    proposal: proposal::Proposal,
+    proposal: proposal::SquadsOffer,
     selected: Vec<UnitId>,
     drag: Option<Drag>,
     magnifier: Magnifier,

@@ -11,7 +11,7 @@ use crate::units::{UnitId, counted};
 use egui::Ui;
 
 #[derive(Default)]
-pub struct Proposal {
+pub struct SquadsOffer {
     /// The bases with no side that it was made for.
     of: Vec<UnitId>,
     proposing: Job<Vec<ProposedSquad>>,
@@ -20,7 +20,7 @@ pub struct Proposal {
     is_settled: bool,
 }
 
-impl Proposal {
+impl SquadsOffer {
     /// Whether it is on offer. It is made afresh when other bases come to have no side.
     pub fn keep_up(&mut self, cx: &mut Cx) -> bool {
         let state = cx.state();

@@ -6,7 +6,7 @@ mod thumbnails;
 use super::context::{Request, Shell};
 use super::theme::{ACCENT, BACKDROP};
 use super::widgets::{self, caption, coloured, note, strong};
-use crate::app::{FileAction, Import, ImportWatch, Job, Roll, Session};
+use crate::app::{FileAction, Import, ImportWatch, Job, PhotoSeries, Session};
 use crate::units::{counted, sentence};
 use egui::{CentralPanel, Frame, ProgressBar, Ui};
 use pinning::Pinning;
@@ -17,7 +17,7 @@ use thumbnails::{Pressed, Thumbnails};
 pub struct RollScreen {
     pub import: Import,
     typed_base: String,
-    listing: Job<Roll>,
+    listing: Job<PhotoSeries>,
     thumbnails: Thumbnails,
     importing: Job<Session>,
     watch: ImportWatch,

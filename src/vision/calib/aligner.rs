@@ -1,6 +1,6 @@
 //! Keeps a calibration true when the camera is bumped, or is in someone's hand.
 
-use super::features::Stranger;
+use super::features::UnregisteredPhoto;
 use super::register::{Found, Reference, cards_are_still};
 use super::texture::{self, Watch};
 use super::{Atlas, Calibration, CalibrationError, Warning};
@@ -24,7 +24,7 @@ impl Calibration {
         if cards_are_still(&expected, photo) {
             return Ok(reference.slipped(photo, &expected).unwrap_or(expected));
         }
-        match reference.find(&Stranger::new(photo), &expected)? {
+        match reference.find(&UnregisteredPhoto::new(photo), &expected)? {
             Found::WhereExpected => Ok(expected),
             Found::Elsewhere(realigned) => Ok(*realigned),
             Found::Nowhere if from == to && reference.can_be_recognised() => Err(CalibrationError::TableUnseen),
@@ -76,7 +76,7 @@ impl Aligner {
         let found = if cards_are_still(current, photo) {
             self.first.slipped(photo, current).map_or(Found::WhereExpected, |it| Found::Elsewhere(it.into()))
         } else {
-            self.search(&Stranger::new(photo), current)?
+            self.search(&UnregisteredPhoto::new(photo), current)?
         };
         match found {
             Found::WhereExpected => {}
@@ -93,7 +93,7 @@ impl Aligner {
         Ok(aligned)
     }
 
-    fn search(&self, stranger: &Stranger, current: &Calibration) -> Result<Found, CalibrationError> {
+    fn search(&self, stranger: &UnregisteredPhoto, current: &Calibration) -> Result<Found, CalibrationError> {
         let by_first = self.first.find(stranger, current);
         if matches!(by_first, Ok(Found::WhereExpected | Found::Elsewhere(_))) {
             return by_first;

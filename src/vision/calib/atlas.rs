@@ -1,6 +1,6 @@
 //! The photos that have been placed on the table, against all of which the next one is placed.
 
-use super::features::Stranger;
+use super::features::UnregisteredPhoto;
 use super::fit::Landmark;
 use super::overlap::Overlap;
 use super::register::Reference;
@@ -50,10 +50,10 @@ impl Atlas {
     }
 
     pub fn place(&self, photo: &Photo) -> Option<Calibration> {
-        self.place_stranger(&Stranger::new(photo))
+        self.place_stranger(&UnregisteredPhoto::new(photo))
     }
 
-    pub(super) fn place_stranger(&self, stranger: &Stranger) -> Option<Calibration> {
+    pub(super) fn place_stranger(&self, stranger: &UnregisteredPhoto) -> Option<Calibration> {
         let (photo, mut unconfirmed) = (stranger.photo, Vec::new());
         for features in stranger.tilts() {
             let matched = self.views.iter().filter_map(|view| Some((view, view.rough_matches(features, photo)?)));

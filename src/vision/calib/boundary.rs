@@ -1,10 +1,10 @@
 //! Whether a traced edge is the table's boundary. A thick board shows two edges, and so does a hem or a printed
 //! border; the strongest gives the lens's curve, but the table may end at another.
 
-use super::belief::Belief;
 use super::camera::Camera;
 use super::edges::{Station, norm, stations};
 use super::fit::{beside, table_corners};
+use super::gaussian::Gaussian;
 use super::median::median;
 use super::sampler::Sampler;
 use crate::units::PixelPoint;
@@ -23,15 +23,15 @@ type Corners = [(PixelPoint, f64); 4];
 
 /// One traced side: where its corners were said to be, and each place that the table may end, with its weight.
 struct Side {
-    ends: Vec<Belief>,
+    ends: Vec<Gaussian>,
     places: Vec<(f64, f64)>,
 }
 
 impl Side {
     /// How well it suits clicks that all fall `habit` outside the table, and where the table then ends.
-    fn given(&self, habit: f64) -> (f64, Belief) {
+    fn given(&self, habit: f64) -> (f64, Gaussian) {
         // Student's t, with a floor: now and then one click is wild. No habit is quite the same at every corner.
-        let of_end = |end: &Belief, at: f64| {
+        let of_end = |end: &Gaussian, at: f64| {
             let sigma = end.sigma.hypot(0.2 * habit);
             (1.0 + ((at + habit - end.mean) / sigma).powi(2) / 6.0).powf(-3.5) * end.sigma / sigma + 0.002
         };
@@ -51,7 +51,7 @@ pub fn offsets(
     size_in: [f64; 2],
     traced: &[usize],
     corners: &Corners,
-) -> ([Belief; 4], Belief) {
+) -> ([Gaussian; 4], Gaussian) {
     let side = |&side: &usize| {
         let mut places = parallel_edges(photo, &stations(photo, camera, size_in, side));
         places.extend((-REACH / 2..=REACH / 2).map(|at| (at.into(), UNMARKED)));
@@ -62,16 +62,16 @@ pub fn offsets(
         let habit = f64::from(half_pixels) / 2.0;
         let density = (-(habit / HABIT_PX).powi(2) / 2.0).exp() / (HABIT_PX * std::f64::consts::TAU.sqrt());
         let prior = HABITUAL * density / 2.0 + if half_pixels == 0 { 1.0 - HABITUAL } else { 0.0 };
-        let (fits, ends): (Vec<f64>, Vec<Belief>) = sides.iter().map(|side| side.given(habit)).unzip();
+        let (fits, ends): (Vec<f64>, Vec<Gaussian>) = sides.iter().map(|side| side.given(habit)).unzip();
         (prior * fits.iter().product::<f64>(), ends)
     };
     let accounts: Vec<_> = (-REACH..=REACH).map(account).collect();
-    let mut offsets = [Belief::default(); 4];
+    let mut offsets = [Gaussian::default(); 4];
     for (index, &side) in traced.iter().enumerate() {
         let (total, by_habit) = spread_of(accounts.iter().map(|(weight, ends)| (ends[index].mean, *weight)));
         let own: f64 = accounts.iter().map(|(weight, ends)| weight / total * ends[index].sigma.powi(2)).sum();
         // The fit takes the sides to err apart, but the habit moves two opposite ones at once.
-        offsets[side] = Belief::new(by_habit.mean, (own + 2.0 * by_habit.sigma.powi(2)).sqrt());
+        offsets[side] = Gaussian::new(by_habit.mean, (own + 2.0 * by_habit.sigma.powi(2)).sqrt());
     }
     let habits = (-REACH..).zip(&accounts).map(|(half_pixels, (weight, _))| (f64::from(half_pixels) / 2.0, *weight));
     (offsets, spread_of(habits).1)
@@ -88,21 +88,21 @@ pub fn with_habit(camera: &Camera, size_in: [f64; 2], sides: impl Iterator<Item 
 }
 
 /// The total weight of some values, and their mean and standard deviation.
-fn spread_of(values: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, Belief) {
+fn spread_of(values: impl Iterator<Item = (f64, f64)> + Clone) -> (f64, Gaussian) {
     let total: f64 = values.clone().map(|(_, weight)| weight).sum();
     let mean = values.clone().map(|(at, weight)| at * weight).sum::<f64>() / total;
     let variance = values.map(|(at, weight)| (at - mean).powi(2) * weight).sum::<f64>() / total;
-    (total, Belief::new(mean, variance.sqrt()))
+    (total, Gaussian::new(mean, variance.sqrt()))
 }
 
 /// How many working pixels outside the side each of its two corners was said to be.
-fn said_ends(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize, corners: &Corners) -> Vec<Belief> {
+fn said_ends(photo: &Sampler, camera: &Camera, size_in: [f64; 2], side: usize, corners: &Corners) -> Vec<Gaussian> {
     let said = |corner: usize| {
         let (pixel, sigma_px) = corners[corner % 4];
         let outside = |x: f64, y: f64| Some(beside(side, camera.locate(PixelPoint::new(x, y), 0.0)?, size_in).1);
         let here = outside(pixel.x, pixel.y)?;
         let pixel_in = (outside(pixel.x + 1.0, pixel.y)? - here).hypot(outside(pixel.x, pixel.y + 1.0)? - here);
-        Some(Belief::new(here / pixel_in / photo.step(), sigma_px / photo.step()))
+        Some(Gaussian::new(here / pixel_in / photo.step(), sigma_px / photo.step()))
     };
     [side, side + 1].into_iter().filter_map(said).collect()
 }

@@ -1,8 +1,8 @@
 //! A camera over a table, and how well it is known.
 
-use super::belief::Belief;
 use super::camera::Camera;
 use super::fit::table_corners;
+use super::gaussian::Gaussian;
 use super::source::Source;
 use super::stored::{self, Version};
 use super::texture;
@@ -41,8 +41,8 @@ pub struct Calibration {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Landmarks {
-    pub zoom: Belief,
-    pub stretch: Belief,
+    pub zoom: Gaussian,
+    pub stretch: Gaussian,
     pub cards: Vec<PlacedCard>,
     /// How many of the table's sides showed an edge.
     #[serde(default)]
@@ -54,7 +54,7 @@ pub(super) struct Landmarks {
 impl Default for Landmarks {
     /// For a camera that was worked out elsewhere, and is taken to be right.
     fn default() -> Self {
-        let (zoom, stretch) = (Belief::new(0.0, 0.005), Belief::new(0.0, 0.003));
+        let (zoom, stretch) = (Gaussian::new(0.0, 0.005), Gaussian::new(0.0, 0.003));
         Self { zoom, stretch, cards: Vec::new(), sides_seen: 0, thumbnail: None }
     }
 }
@@ -85,7 +85,7 @@ impl Calibration {
         image_size: [u32; 2],
         size_in: [f64; 2],
         (camera, errors): (Camera, Vec<Camera>),
-        zoom: Belief,
+        zoom: Gaussian,
         rulers: String,
     ) -> Self {
         let (landmarks, source) = (Arc::new(Landmarks { zoom, ..Landmarks::default() }), Some(Source::Rulers(rulers)));

@@ -122,12 +122,12 @@ impl Features {
 }
 
 /// A photo whose camera is not known yet. Its features at each tilt are found only when they are needed.
-pub struct Stranger<'a> {
+pub struct UnregisteredPhoto<'a> {
     pub photo: &'a Photo,
     tilts: [OnceLock<Features>; TILTS_DEG.len()],
 }
 
-impl<'a> Stranger<'a> {
+impl<'a> UnregisteredPhoto<'a> {
     pub fn new(photo: &'a Photo) -> Self {
         Self { photo, tilts: Default::default() }
     }

@@ -1,11 +1,11 @@
 //! Fits one camera to everything seen of the table and everything believed of the lens.
 
-use super::belief::Belief;
 use super::camera::Camera;
 use super::cards::{CARD_IN, Card, MARKER_IN};
+use super::gaussian::Gaussian;
 use super::homography::Homography;
 use super::optics::{Optics, Terms};
-use super::solver::{self, forgiving};
+use super::solver::{self, cauchy_residual};
 use crate::units::{PixelPoint, TablePoint};
 use nalgebra::{Matrix3, Rotation3, Vector3};
 
@@ -39,9 +39,9 @@ pub struct Priors {
     /// Independent changes to the optics, each of one standard deviation.
     pub lens_errors: Vec<Terms>,
     /// The logarithm of the true focal length over that of `optics`.
-    pub zoom: Belief,
+    pub zoom: Gaussian,
     /// The logarithm of the table's true width-to-depth ratio over the stated one.
-    pub stretch: Belief,
+    pub stretch: Gaussian,
     pub camera_height_in: Option<f64>,
 }
 
@@ -70,7 +70,7 @@ pub struct Sightings {
     pub cards: Vec<Card>,
     pub edges: Vec<EdgePoint>,
     /// For each side, how many working pixels outside its edge points the table really ends.
-    pub boundaries: [Belief; 4],
+    pub boundaries: [Gaussian; 4],
     pub landmarks: Vec<Landmark>,
 }
 
@@ -89,10 +89,10 @@ pub struct Solution {
 }
 
 /// What a fit leaves unknown.
-pub struct Doubt {
+pub struct Uncertainty {
     pub errors: Vec<Camera>,
-    pub zoom: Belief,
-    pub stretch: Belief,
+    pub zoom: Gaussian,
+    pub stretch: Gaussian,
 }
 
 impl Solution {
@@ -126,14 +126,14 @@ impl Model<'_> {
         (camera.is_sound() && camera.position_in()[2] > 0.0).then_some(Solution { parameters, camera, cost })
     }
 
-    pub fn doubt(&self, solution: &Solution) -> Option<Doubt> {
+    pub fn doubt(&self, solution: &Solution) -> Option<Uncertainty> {
         let best = &solution.parameters;
         let modes = solver::error_modes(solver::information(&|parameters| self.residuals(parameters), best))?;
         let moved = |mode: &Vec<f64>| Camera::moved_by(|trial| self.camera(trial), best, mode);
-        let belief =
-            |index: usize| Belief::new(best[index], modes.iter().map(|mode| mode[index].powi(2)).sum::<f64>().sqrt());
+        let prior =
+            |index: usize| Gaussian::new(best[index], modes.iter().map(|mode| mode[index].powi(2)).sum::<f64>().sqrt());
         let errors: Vec<Camera> = modes[TURN..].iter().map(moved).collect();
-        errors.iter().all(Camera::is_sound).then(|| Doubt { errors, zoom: belief(ZOOM), stretch: belief(STRETCH) })
+        errors.iter().all(Camera::is_sound).then(|| Uncertainty { errors, zoom: prior(ZOOM), stretch: prior(STRETCH) })
     }
 
     /// How far the worst card lies from its corner.
@@ -203,12 +203,12 @@ impl Model<'_> {
     fn residuals(&self, parameters: &[f64]) -> Vec<f64> {
         let camera = self.camera(parameters);
         let mut misfits: Vec<f64> = parameters[STRAY..PRINT].iter().chain(&parameters[LENS..]).copied().collect();
-        misfits.push(Belief::new(0.0, 0.1).misfit(parameters[PRINT]));
+        misfits.push(Gaussian::new(0.0, 0.1).misfit(parameters[PRINT]));
         misfits.push(self.priors.zoom.misfit(parameters[ZOOM]));
         misfits.push(self.priors.stretch.misfit(parameters[STRETCH]));
         if let Some(height_in) = self.priors.camera_height_in {
             // Taped to somewhere on the camera's body.
-            misfits.push(Belief::new(height_in, 0.5 + 0.01 * height_in).misfit(camera.position_in()[2]));
+            misfits.push(Gaussian::new(height_in, 0.5 + 0.01 * height_in).misfit(camera.position_in()[2]));
         }
 
         for landmark in self.corner_landmarks().chain(self.seen.landmarks.iter().copied()) {
@@ -224,7 +224,7 @@ impl Model<'_> {
                 let (stray, boundary) = (&parameters[STRAY + point.side * 4..], self.seen.boundaries[point.side]);
                 let strayed = stray[0] * (1.0 - along) + stray[1] * along + stray[2] * 4.0 * along * (1.0 - along);
                 let miss_px = (outside_in - strayed * EDGE_STRAY_IN.hypot(0.25 * point.pixel_in)) / point.pixel_in;
-                forgiving((miss_px + boundary.mean + stray[3] * boundary.sigma) / 0.35, 1.5)
+                cauchy_residual((miss_px + boundary.mean + stray[3] * boundary.sigma) / 0.35, 1.5)
             }));
         }
         misfits
@@ -232,7 +232,7 @@ impl Model<'_> {
 
     /// With edges to go by, a wild click or a nudged card can be outvoted.
     fn outvotable(&self, misfit: f64) -> f64 {
-        if self.seen.edges.is_empty() { misfit } else { forgiving(misfit, 2.5) }
+        if self.seen.edges.is_empty() { misfit } else { cauchy_residual(misfit, 2.5) }
     }
 
     /// Its centre's place, and its four sides' lengths: these give the print's scale, whichever way it is turned.

@@ -2,7 +2,6 @@
 
 mod aligner;
 mod atlas;
-pub(super) mod belief;
 mod boundary;
 mod calibration;
 pub(super) mod camera;
@@ -14,6 +13,7 @@ mod error;
 mod features;
 mod fit;
 pub(super) mod framing;
+pub(super) mod gaussian;
 pub(super) mod homography;
 mod lens;
 pub(super) mod median;

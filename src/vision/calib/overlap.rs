@@ -1,8 +1,8 @@
 //! Fits the camera of a photo that shares only some of its ground with one that is already placed.
 
-use super::belief::Belief;
 use super::camera::Camera;
-use super::fit::{Doubt, Landmark, Model, Priors, Sightings};
+use super::fit::{Landmark, Model, Priors, Sightings, Uncertainty};
+use super::gaussian::Gaussian;
 use super::median::median;
 use super::optics::half_diagonal_px;
 use super::register::{LEAST_SPOTS, Reference, inherited, miss_px, on_one_plane, similar_lens};
@@ -25,7 +25,7 @@ pub struct Overlap<'a> {
 
 struct Fit {
     camera: Camera,
-    doubt: Doubt,
+    doubt: Uncertainty,
     landmarks: Vec<Landmark>,
 }
 
@@ -73,9 +73,9 @@ impl Overlap<'_> {
     fn priors(&self) -> Priors {
         let (old, size) = (&self.view.calibration, self.photo.size());
         let similar = similar_lens(old, size);
-        let stated = self.photo.focal_px.map(|focal_px| Belief::new((focal_px / half_diagonal_px(size)).ln(), 0.1));
+        let stated = self.photo.focal_px.map(|focal_px| Gaussian::new((focal_px / half_diagonal_px(size)).ln(), 0.1));
         // A plane that was worked out from bases may be a little out of square.
-        let stretch = if old.has_table_edges() { similar.stretch } else { Belief::new(0.0, 0.03) };
+        let stretch = if old.has_table_edges() { similar.stretch } else { Gaussian::new(0.0, 0.03) };
         Priors { zoom: stated.unwrap_or(similar.zoom), stretch, ..similar }
     }
 

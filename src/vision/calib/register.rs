@@ -1,11 +1,11 @@
 //! Finds a calibrated table again in another photo, by its cards and its own texture.
 
-use super::belief::Belief;
 use super::calibration::{Landmarks, PlacedCard};
 use super::camera::Camera;
 use super::cards::{self, Card};
-use super::features::{Features, Stranger};
-use super::fit::{Doubt, Landmark, Model, Priors, Sightings, Solution};
+use super::features::{Features, UnregisteredPhoto};
+use super::fit::{Landmark, Model, Priors, Sightings, Solution, Uncertainty};
+use super::gaussian::Gaussian;
 use super::homography::Homography;
 use super::median::median;
 use super::optics::{Optics, half_diagonal_px};
@@ -83,7 +83,7 @@ impl Reference {
     }
 
     /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
-    pub fn find(&self, stranger: &Stranger, expected: &Calibration) -> Result<Found, CalibrationError> {
+    pub fn find(&self, stranger: &UnregisteredPhoto, expected: &Calibration) -> Result<Found, CalibrationError> {
         let photo = stranger.photo;
         let same_size = expected.image_size == photo.size();
         let sampler = self.matching_sampler(photo);
@@ -147,7 +147,7 @@ impl Reference {
         let rough = if near.len() >= LEAST_SPOTS.max(self.spots.len() / 3) {
             near
         } else {
-            self.first_matches(&Stranger::new(photo))?
+            self.first_matches(&UnregisteredPhoto::new(photo))?
         };
         is_slip(&rough)?;
         let (mut slipped, landmarks) =
@@ -157,7 +157,7 @@ impl Reference {
         Some(slipped)
     }
 
-    fn first_matches(&self, stranger: &Stranger) -> Option<Vec<Landmark>> {
+    fn first_matches(&self, stranger: &UnregisteredPhoto) -> Option<Vec<Landmark>> {
         self.picture.as_ref()?;
         stranger.tilts().find_map(|features| self.rough_matches(features, stranger.photo))
     }
@@ -280,7 +280,7 @@ impl Search<'_> {
             return None;
         }
         let seen = Sightings { landmarks, ..Sightings::default() };
-        let Doubt { mut errors, zoom, stretch } =
+        let Uncertainty { mut errors, zoom, stretch } =
             Model { size_in: old.size_in, priors, seen: &seen }.doubt(solution)?;
         let [width, depth] = old.size_in;
         let in_grid = |index: u8| {
@@ -291,7 +291,7 @@ impl Search<'_> {
             let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
             errors.push(inherited(old, error, (&camera, optics), &grid, middle)?);
         }
-        let new = old.realigned(self.photo.size(), camera, Doubt { errors, zoom, stretch });
+        let new = old.realigned(self.photo.size(), camera, Uncertainty { errors, zoom, stretch });
         (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))
     }
 }
@@ -302,7 +302,7 @@ impl Calibration {
         &self,
         image_size: [u32; 2],
         camera: Camera,
-        Doubt { errors, zoom, stretch }: Doubt,
+        Uncertainty { errors, zoom, stretch }: Uncertainty,
     ) -> Self {
         let cards = self.landmarks.cards.clone();
         let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*self.landmarks });
@@ -316,7 +316,7 @@ pub fn similar_lens(old: &Calibration, size: [u32; 2]) -> Priors {
     let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
     let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
     let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
-    let zoom = Belief::new(old.landmarks.zoom.mean - unit.ln(), 0.25);
+    let zoom = Gaussian::new(old.landmarks.zoom.mean - unit.ln(), 0.25);
     let lens = unknown_lens(Optics::centred(half_diagonal_px, distortion, size), zoom, 0.03);
     Priors { stretch: old.landmarks.stretch, ..lens }
 }

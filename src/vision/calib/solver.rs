@@ -77,7 +77,7 @@ pub fn error_modes(information: DMatrix<f64>) -> Option<Vec<Vec<f64>>> {
 }
 
 /// Cauchy's loss as a residual: itself when small, and nearly level far beyond `scale`.
-pub fn forgiving(residual: f64, scale: f64) -> f64 {
+pub fn cauchy_residual(residual: f64, scale: f64) -> f64 {
     (scale * (residual / scale).powi(2).ln_1p().sqrt()).copysign(residual)
 }
 

@@ -1,6 +1,5 @@
 //! Calibrates a table from its cards or its clicked corners.
 
-use super::belief::Belief;
 use super::calibration::{CLICK_PX, Landmarks, PlacedCard, SIDES_IN, TAPE_IN};
 use super::camera::Camera;
 use super::cards::{CARD_IN, Card, find_cards};
@@ -8,6 +7,7 @@ use super::corners::{check_cards, check_corners, outside_by};
 use super::edges::{self, Trace, usual_distortion};
 use super::fit::{EdgePoint, Model, Priors, Sightings, Solution, beside, table_corners};
 use super::framing::{CROPPED_CENTRE, Framing};
+use super::gaussian::Gaussian;
 use super::median::median;
 use super::optics::{Optics, unrelated_errors};
 use super::plumb_lines::may_be_wide;
@@ -26,7 +26,7 @@ const CARD_ASTRAY_IN: f64 = 0.15;
 /// Edges this far outside the cards are no hem, and no wider table either.
 const CARDS_INSET_IN: std::ops::Range<f64> = 0.12..0.7;
 /// The logarithm of how much a crop lengthens the lens, beside the picture that is left.
-const CROP: Belief = Belief::new(0.2, 0.25);
+const CROP: Gaussian = Gaussian::new(0.2, 0.25);
 
 /// How far what we were told is believed. The first that the photo does not contradict is used.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,35 +47,36 @@ impl Calibration {
         lens: Option<&Lens>,
         camera_height_in: Option<f64>,
     ) -> Result<Self, CalibrationError> {
-        let mut survey = Survey::new(photo, size_in, lens, camera_height_in)?;
+        let mut table_fit = TableFit::new(photo, size_in, lens, camera_height_in)?;
         let cards = find_cards(photo);
         let mirrored = || Photo::from_pixels(image::imageops::flip_horizontal(&photo.pixels));
         if cards.len() < 4 && find_cards(&mirrored()).len() > cards.len() {
             return Err(CalibrationError::Mirrored);
         }
         check_cards(&cards)?;
-        survey.seen.cards.clone_from(&cards);
-        let rough = survey.solve(Trust::Nothing, None)?;
+        table_fit.seen.cards.clone_from(&cards);
+        let rough = table_fit.solve(Trust::Nothing, None)?;
         let corner = |id: usize| outer_corner(&cards[id], &rough.camera, size_in);
         let [a, b, c, d] = [0, 1, 2, 3].map(|id| corner(id).ok_or(CalibrationError::NoFit));
         let sigma_px = 0.6 * f64::from(working_step(photo.size()));
         let flush = [a?, b?, c?, d?].map(|corner| (corner, sigma_px));
-        survey.follow_edges(flush);
+        table_fit.follow_edges(flush);
         // The cards may all lie a little inside their corners.
         for inset_in in [0.25, 0.5] {
             let wider = table_corners(size_in.map(|side| side + 2.0 * inset_in));
-            if survey.sides_found() < 3
+            if table_fit.sides_found() < 3
                 && let [Some(a), Some(b), Some(c), Some(d)] =
                     wider.map(|at| rough.camera.project(at.offset(-inset_in, -inset_in), 0.0))
             {
-                let mut retry = Survey { seen: Sightings { cards: cards.clone(), ..Sightings::default() }, ..survey };
+                let mut retry =
+                    TableFit { seen: Sightings { cards: cards.clone(), ..Sightings::default() }, ..table_fit };
                 retry.follow_edges([a, b, c, d].map(|corner| (corner, 3.0 * sigma_px)));
                 if retry.sides_found() >= 3 {
-                    survey = retry;
+                    table_fit = retry;
                 }
             }
         }
-        survey.finish(&cards)
+        table_fit.finish(&cards)
     }
 
     /// Corners go clockwise from above; `size_in` is from the first to the second, then to the fourth.
@@ -86,24 +87,25 @@ impl Calibration {
         lens: Option<&Lens>,
         camera_height_in: Option<f64>,
     ) -> Result<Self, CalibrationError> {
-        let mut survey = Survey::new(photo, size_in, lens, camera_height_in)?;
+        let mut table_fit = TableFit::new(photo, size_in, lens, camera_height_in)?;
         check_corners(corners, photo.size())?;
         let click_px = CLICK_PX * f64::from(working_step(photo.size()));
         // A corner outside the photo is a guess, and a worse one the further out it is.
         let corners = corners.map(|corner| (corner, click_px + 0.03 * outside_by(corner, photo.size())));
-        survey.seen.corners = corners.into();
-        survey.follow_edges(corners);
+        table_fit.seen.corners = corners.into();
+        table_fit.follow_edges(corners);
         // Clicks have had their say in where each traced side ends, and must not count twice.
-        for corner in
-            (0..4).filter(|&corner| survey.has_side(corner) && survey.has_side((corner + 3) % 4)).collect::<Vec<_>>()
+        for corner in (0..4)
+            .filter(|&corner| table_fit.has_side(corner) && table_fit.has_side((corner + 3) % 4))
+            .collect::<Vec<_>>()
         {
-            survey.seen.corners[corner].1 *= 4.0;
+            table_fit.seen.corners[corner].1 *= 4.0;
         }
-        survey.finish(&find_cards(photo))
+        table_fit.finish(&find_cards(photo))
     }
 }
 
-struct Survey<'a> {
+struct TableFit<'a> {
     photo: &'a Photo,
     framing: Framing,
     may_be_cropped: bool,
@@ -119,7 +121,7 @@ struct Survey<'a> {
     habit_px: f64,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> TableFit<'a> {
     fn new(
         photo: &'a Photo,
         size_in: [f64; 2],
@@ -164,10 +166,11 @@ impl<'a> Survey<'a> {
             Trust::Nominal => (0.02, 0.05),
             Trust::Nothing => (0.5, 0.1),
         };
-        let (optics, stretch, camera_height_in) = (self.optics, Belief::new(0.0, stretch_sigma), self.camera_height_in);
+        let (optics, stretch, camera_height_in) =
+            (self.optics, Gaussian::new(0.0, stretch_sigma), self.camera_height_in);
         if let Some(lens) = self.lens {
             // Refocusing from the chessboard to the table changes the focal length a little.
-            let zoom = Belief::new(0.0, if trust == Trust::Nothing { 0.1 } else { 0.005 });
+            let zoom = Gaussian::new(0.0, if trust == Trust::Nothing { 0.1 } else { 0.005 });
             return Priors { optics, lens_errors: lens.errors.clone(), zoom, stretch, camera_height_in };
         }
         let centre_sigma = if self.may_be_cropped { CROPPED_CENTRE } else { centre_sigma };
@@ -175,17 +178,20 @@ impl<'a> Survey<'a> {
     }
 
     /// What is believed of an unmeasured lens's focal length. Straight down, the photo cannot put it right.
-    fn zoom(&self, trust: Trust) -> Belief {
+    fn zoom(&self, trust: Trust) -> Gaussian {
         let digital = self.photo.digital_zoom.ln();
         let Some(focal_px) = self.focal_px.filter(|_| trust != Trust::Nothing) else {
             // About 75 degrees corner to corner, and wider for a lens with more barrel.
             let usual = 1.3_f64.ln() + self.optics.distortion[0].min(0.0);
-            return Belief::new(usual + digital, if self.may_be_cropped { 0.4 } else { 0.25_f64 }.hypot(digital / 2.0));
+            return Gaussian::new(
+                usual + digital,
+                if self.may_be_cropped { 0.4 } else { 0.25_f64 }.hypot(digital / 2.0),
+            );
         };
         // Editors leave the tag as it was when they crop, and its maker may have counted a digital zoom either way.
-        let crop = if self.may_be_cropped { CROP } else { Belief::default() };
+        let crop = if self.may_be_cropped { CROP } else { Gaussian::default() };
         let stated = (focal_px / self.optics.focal_px[0]).ln();
-        Belief::new(stated + crop.mean, crop.sigma.hypot(0.04).hypot(0.75 * digital))
+        Gaussian::new(stated + crop.mean, crop.sigma.hypot(0.04).hypot(0.75 * digital))
     }
 
     fn solve(&self, trust: Trust, earlier: Option<&Solution>) -> Result<Solution, CalibrationError> {
@@ -244,7 +250,7 @@ impl<'a> Survey<'a> {
     fn edges_refute(&self, other: Optics) -> bool {
         (0..4).filter(|&side| self.has_side(side)).all(|left_out| {
             let cost = |optics| {
-                let mut trial = Survey { optics, seen: self.seen.clone(), ..*self };
+                let mut trial = TableFit { optics, seen: self.seen.clone(), ..*self };
                 trial.seen.edges.retain(|point| point.side != left_out);
                 trial.solve(Trust::Nothing, None).map_or(f64::INFINITY, |fit| fit.cost)
             };
@@ -273,7 +279,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The fit that trusts the most without contradicting the photo, and the shape that the table really shows.
-    fn most_trusting_fit(&self) -> Result<(Trust, Solution, Belief), CalibrationError> {
+    fn most_trusting_fit(&self) -> Result<(Trust, Solution, Gaussian), CalibrationError> {
         let mut chosen = (Trust::Nothing, self.solve(Trust::Nothing, None)?);
         let mut loosest_sound = chosen.clone();
         for trust in [Trust::Nominal, Trust::Taped] {
@@ -384,7 +390,7 @@ impl<'a> Survey<'a> {
 }
 
 /// How webcams and phones differ from `optics`, whose unit is half the diagonal, as is that of `centre_sigma`.
-pub(super) fn unknown_lens(optics: Optics, zoom: Belief, centre_sigma: f64) -> Priors {
+pub(super) fn unknown_lens(optics: Optics, zoom: Gaussian, centre_sigma: f64) -> Priors {
     let centre_px = centre_sigma * optics.focal_px[0];
     let mut lens_errors = unrelated_errors([0.0, 0.0, centre_px, centre_px, 0.0, 0.0, 0.0006, 0.0006, 0.0]);
     // The radial terms largely cancel: a barrel eases off outwards, and a corrected lens only ripples.
@@ -392,7 +398,7 @@ pub(super) fn unknown_lens(optics: Optics, zoom: Belief, centre_sigma: f64) -> P
     let radial = [(0.035, [1.0, -0.3, 0.0]), (0.05, [1.0, -1.2, 0.0]), (ripple, [0.4, -1.4, 1.0])];
     lens_errors
         .extend(radial.map(|(sigma, [k1, k2, k3])| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, k3].map(|k| k * sigma)));
-    Priors { optics, lens_errors, zoom, stretch: Belief::new(0.0, 0.003), camera_height_in: None }
+    Priors { optics, lens_errors, zoom, stretch: Gaussian::new(0.0, 0.003), camera_height_in: None }
 }
 
 /// The card's own corner that lies in the table's. It depends little on the lens, being so near the marker.

@@ -62,7 +62,7 @@ pub fn fit_clicks_among(
 }
 
 /// The base at a pixel, if there is one, for a third of what a click costs.
-pub fn glance_at(photo: &Photo, table: &TableKnowledge, pixel: PixelPoint) -> Option<Detection> {
+pub fn quick_fit_at(photo: &Photo, table: &TableKnowledge, pixel: PixelPoint) -> Option<Detection> {
     fit_click(photo, table, &[], pixel, Care::AsNeeded).ok().filter(|found| found.base.rim == Rim::Fitted)
 }
 

@@ -32,7 +32,7 @@ mod uncalibrated;
 mod underfoot;
 mod view;
 
-pub use click::{Fits, fit_clicks, fit_clicks_among, glance_at};
+pub use click::{Fits, fit_clicks, fit_clicks_among, quick_fit_at};
 pub use confidence::SURE;
 pub use free_rim::Groundwork;
 pub(super) use free_rim::{FreeRim, are_convincing, rough_rims};

@@ -19,7 +19,7 @@ pub(super) use found::Found;
 pub use jpeg::next_jpeg;
 pub use named::NamedPhoto;
 pub(super) use numbering::Numbering;
-pub use order::{Dated, Roll, photos_in};
+pub use order::{Dated, PhotoSeries, photos_in};
 pub(super) use time::capture_time;
 
 use image::{ImageEncoder, RgbImage};

@@ -19,7 +19,7 @@ pub struct Dated {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Roll {
+pub struct PhotoSeries {
     pub photos: Vec<Dated>,
     /// Why the order may be wrong.
     pub doubts: Vec<String>,
@@ -29,10 +29,10 @@ pub struct Roll {
 
 /// In the order in which they were taken.
 pub fn photos_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    Ok(Roll::of(files_in(folder, is_meant_as_photo)?).photos.into_iter().map(|photo| photo.path).collect())
+    Ok(PhotoSeries::of(files_in(folder, is_meant_as_photo)?).photos.into_iter().map(|photo| photo.path).collect())
 }
 
-impl Roll {
+impl PhotoSeries {
     pub fn of(paths: Vec<PathBuf>) -> Self {
         Self::by_clues(paths.into_iter().map(|path| (Clues::of(&path), path)).collect())
     }
@@ -185,13 +185,13 @@ mod tests {
         (Clues { file_ms: Some(at.parse::<jiff::Timestamp>().unwrap().as_millisecond()), ..clues }, path)
     }
 
-    fn names(roll: &Roll) -> Vec<String> {
+    fn names(roll: &PhotoSeries) -> Vec<String> {
         roll.photos.iter().map(|photo| file_name(&photo.path)).collect()
     }
 
     #[track_caller]
     fn keeps_order(files: &[(Clues, PathBuf)]) -> Vec<String> {
-        let roll = Roll::by_clues(files.iter().rev().cloned().collect());
+        let roll = PhotoSeries::by_clues(files.iter().rev().cloned().collect());
         assert_eq!(names(&roll), Vec::from_iter(files.iter().map(|(_, path)| file_name(path))));
         roll.doubts
     }
@@ -233,7 +233,7 @@ mod tests {
             [first, saved(named("IMG-20260315-WA0012 (10).jpg"), chat_saved), last]
         };
         assert!(keeps_order(&evening("2026-03-15T19:30Z"))[0].contains("only the file's own time"));
-        assert!(Roll::by_clues(evening("2026-03-18T09:00Z").into()).doubts[0].contains("no time is known"));
+        assert!(PhotoSeries::by_clues(evening("2026-03-18T09:00Z").into()).doubts[0].contains("no time is known"));
         keeps_order(&[saved(named("01.jpg"), "2026-03-18T09:00Z"), saved(named("02.jpg"), "2026-03-15T09:00Z")]);
     }
 
@@ -267,7 +267,7 @@ mod tests {
         assert!(keeps_order(&["b/1.jpg", "a/2.jpg", "b/3.jpg"].map(named)).is_empty());
         let turns = ["turn 2/1.jpg", "turn 2/2.jpg", "turn 10/1.jpg"].map(named);
         assert!(keeps_order(&turns)[0].contains("the name gave the order"));
-        let mut roll = Roll::by_clues(turns.into());
+        let mut roll = PhotoSeries::by_clues(turns.into());
         assert!(roll.reorder(&["1.jpg".into()]).unwrap_err().contains("several"));
         roll.reorder(&["turn 10/1.jpg".into(), "2.jpg".into()]).unwrap();
         assert_eq!(names(&roll), ["1.jpg", "1.jpg", "2.jpg"]);
@@ -275,7 +275,7 @@ mod tests {
 
     #[test]
     fn the_players_may_reorder_some_and_leave_the_rest() {
-        let mut roll = Roll::by_clues(["1.jpg", "2.jpg", "3.jpg", "4.jpg"].map(named).into());
+        let mut roll = PhotoSeries::by_clues(["1.jpg", "2.jpg", "3.jpg", "4.jpg"].map(named).into());
         roll.reorder(&["4.jpg".into(), "2.jpg".into()]).unwrap();
         assert_eq!(names(&roll), ["1.jpg", "4.jpg", "3.jpg", "2.jpg"]);
         assert!(roll.reorder(&["5.jpg".into()]).unwrap_err().contains("no photo is named 5.jpg"));

@@ -1,7 +1,7 @@
-//! Whether the likeliest account of a photo is borne out: by each ruler's own shape, and by the other rulers.
+//! Whether the likeliest hypothesis of a photo is borne out: by each ruler's own shape, and by the other rulers.
 
 use super::ScaleError;
-use super::model::{Account, LENS, Model};
+use super::model::{Hypothesis, LENS, Model};
 use super::rectangle::{Corners, other_paper};
 use super::rim::Label;
 use crate::table::{BaseSpec, Shape};
@@ -32,21 +32,21 @@ const BY_THE_WRONG_SHEET_MM: [f64; 6] = [25.0 / SQRT_2, 20.0 * SQRT_2, 25.0 * SQ
 const WIDEST_USUAL_IN: f64 = 1.6;
 
 /// The rulers contradict themselves or each other, or the lens is not one that they can be measured through.
-pub fn contradiction(model: &Model, account: &Account, camera: &Camera) -> Option<ScaleError> {
+pub fn contradiction(model: &Model, hypothesis: &Hypothesis, camera: &Camera) -> Option<ScaleError> {
     let known = model.known;
-    let is_bent = known.lens.is_none() && account.parameters[LENS].abs() > BENT;
+    let is_bent = known.lens.is_none() && hypothesis.parameters[LENS].abs() > BENT;
     // Some bend reconciles any two rulers, but a slip in one of them is likelier.
     let bent =
         if known.rectangle.is_some() && known.tape.is_some() { ScaleError::RulersDisagree } else { ScaleError::Bent };
-    let by_rectangle = || of_rectangle(model, account, camera, known.rectangle?);
-    is_bent.then_some(bent).or_else(by_rectangle).or_else(|| of_bases(model, account))
+    let by_rectangle = || of_rectangle(model, hypothesis, camera, known.rectangle?);
+    is_bent.then_some(bent).or_else(by_rectangle).or_else(|| of_bases(model, hypothesis))
 }
 
-fn of_rectangle(model: &Model, account: &Account, camera: &Camera, rectangle: Corners) -> Option<ScaleError> {
-    let misfits = rectangle.misfits(camera, &account.rectangle);
+fn of_rectangle(model: &Model, hypothesis: &Hypothesis, camera: &Camera, rectangle: Corners) -> Option<ScaleError> {
+    let misfits = rectangle.misfits(camera, &hypothesis.rectangle);
     let misfit = misfits.map_or(f64::MAX, |all| all.iter().map(|one| one * one).sum());
     // Some camera suits nearly any four corners, but under the wrong one the bases are no longer round or square.
-    let sure = model.rims.iter().zip(&account.labels).filter(|(rim, _)| rim.credit() > 0.8);
+    let sure = model.rims.iter().zip(&hypothesis.labels).filter(|(rim, _)| rim.credit() > 0.8);
     let (misshapen, sound): (Vec<_>, Vec<_>) =
         sure.partition(|(rim, label)| **label == Label::NotABase && rim.seen.hull < 0.8);
     if model.tape_misfit(camera).is_some_and(|tape| misfit + tape * tape > CONTRADICTED) {
@@ -54,20 +54,21 @@ fn of_rectangle(model: &Model, account: &Account, camera: &Camera, rectangle: Co
     } else if misfit > CONTRADICTED || misshapen.len() > 3 + 2 * sound.len() {
         Some(ScaleError::NotThatRectangle(rectangle.size_in))
     } else {
-        let (seen, said) = (account.rectangle.size_in, rectangle.size_in);
+        let (seen, said) = (hypothesis.rectangle.size_in, rectangle.size_in);
         (seen != said).then_some(ScaleError::OtherPaper { seen, said })
     }
 }
 
 /// A rectangle or a tape makes most of the bases a size that they cannot well be.
-fn of_bases(model: &Model, account: &Account) -> Option<ScaleError> {
+fn of_bases(model: &Model, hypothesis: &Hypothesis) -> Option<ScaleError> {
     let known = model.known;
     let ruler = known.rectangle.map(|it| it.size_in);
     (ruler.is_some() || known.tape.is_some()).then_some(())?;
-    let (counts, listed) = (account.counts(), known.sizes.len());
+    let (counts, listed) = (hypothesis.counts(), known.sizes.len());
     let commonest = (0..counts.len()).max_by_key(|&index| counts[index]).filter(|&it| counts[it] >= WITNESSES)?;
-    let form = model.size_forms(&account.sizes, &account.parameters)[commonest];
-    let seen = BaseSpec { size_in: [form[2] + form[1], form[2] - form[1]].map(f64::exp), ..account.sizes[commonest] };
+    let form = model.size_forms(&hypothesis.sizes, &hypothesis.parameters)[commonest];
+    let seen =
+        BaseSpec { size_in: [form[2] + form[1], form[2] - form[1]].map(f64::exp), ..hypothesis.sizes[commonest] };
     let is_near = |side_in: f64, other_in: f64| (side_in / other_in).ln().abs() < NEARLY;
     let by_another_sheet =
         |side_in: f64| ruler.is_some() && OTHER_SHEETS.iter().any(|by| is_near(form[2].exp(), side_in * by));

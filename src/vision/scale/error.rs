@@ -1,6 +1,6 @@
 //! Why a photo gives no useful range, and what would help.
 
-use super::outcome::rectangle_in_words;
+use super::fit::rectangle_in_words;
 use crate::table::BaseSpec;
 use crate::units::length::rounded;
 use crate::units::{PixelPoint, TablePoint};

@@ -4,8 +4,8 @@
 
 mod checks;
 mod error;
+mod fit;
 mod model;
-mod outcome;
 mod rectangle;
 mod rim;
 mod search;
@@ -28,8 +28,8 @@ use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
 use crate::vision::detect::{self, Groundwork, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
-use model::Known;
-use outcome::Outcome;
+use fit::ScaleFit;
+use model::Givens;
 use rectangle::Corners;
 use search::Effort;
 use sheet_faults::Fault;
@@ -78,33 +78,33 @@ pub fn calibrate_for_a_scan(
 ) -> Result<(Calibration, Groundwork), ScaleError> {
     let (known, mut done) = (check(photo, rulers)?, Groundwork::default());
     let click = rulers.clicked.map(|(pixel, _)| pixel);
-    let table = |outcome: &Outcome| TableKnowledge {
+    let table = |fit: &ScaleFit| TableKnowledge {
         bases: known.sizes.clone(),
         progress: progress.clone(),
-        ..TableKnowledge::new(outcome.calibration.clone())
+        ..TableKnowledge::new(fit.calibration.clone())
     };
-    let by_rectangle = known.rectangle.and_then(|_| Outcome::of(&known, &[], Effort::FULL).ok());
-    let start = match by_rectangle.filter(|outcome| outcome.error_share < GOOD_START) {
-        Some(outcome) => outcome,
+    let by_rectangle = known.rectangle.and_then(|_| ScaleFit::of(&known, &[], Effort::FULL).ok());
+    let start = match by_rectangle.filter(|fit| fit.error_share < GOOD_START) {
+        Some(fit) => fit,
         None => start::from_rough_rims(&known, &detect::rough_rims(photo, &known.sizes, click, progress)?)?,
     };
-    let mut outcome = start.settled(|outcome| {
-        done = Groundwork::take(photo, &table(outcome), click)?;
-        let read = |earlier: &Outcome, effort| Outcome::of(&known, &done.rims(&table(earlier)), effort);
+    let mut fit = start.settled(|fit| {
+        done = Groundwork::take(photo, &table(fit), click)?;
+        let read = |earlier: &ScaleFit, effort| ScaleFit::of(&known, &done.rims(&table(earlier)), effort);
         // Twice, since a base's wall hides its far side, and so a rim's readings depend on the slant.
-        read(&read(outcome, Effort::ROUGH)?, Effort::FULL)
+        read(&read(fit, Effort::ROUGH)?, Effort::FULL)
     })?;
-    if let Some(rims) = outcome.bases.take()
+    if let Some(rims) = fit.bases.take()
         && !checks::are_bases(photo, &rims)?
     {
         let is_one = |fault: &ScaleError| matches!(fault, ScaleError::OneBase);
-        let too_few = outcome.if_useful().err().filter(is_one).unwrap_or(ScaleError::NoBase);
+        let too_few = fit.if_useful().err().filter(is_one).unwrap_or(ScaleError::NoBase);
         return Err(if checks::are_blurred(&rims) { ScaleError::Blurred } else { too_few });
     }
-    Ok((outcome.if_useful()?.remembering(photo), done))
+    Ok((fit.if_useful()?.remembering(photo), done))
 }
 
-fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
+fn check(photo: &Photo, rulers: &Rulers) -> Result<Givens, ScaleError> {
     if photo.is_panorama {
         return Err(ScaleError::Panorama);
     }
@@ -131,7 +131,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Known, ScaleError> {
     }
     let lens = rulers.lens.as_ref().map(|lens| lens.optics_for(image_size).map(|optics| (optics, lens.errors.clone())));
     let framing = Framing::of(photo);
-    Ok(Known {
+    Ok(Givens {
         image_size,
         framing,
         is_a_webcams: framing.is_a_webcams(photo),

@@ -1,16 +1,16 @@
-//! How well one camera, and one account of which base is which size, explain everything seen.
+//! How well one camera, and one hypothesis of which base is which size, explain everything seen.
 
 use super::TapeMarks;
-use super::rectangle::{Corners, Hypothesis};
+use super::rectangle::{Corners, RectanglePose};
 use super::rim::{Bias, Form, Label, OUTLIER_FOR_A_LABEL, OUTLIER_IN_A_FIT, Rim, form_of};
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::calib::TAPE_IN;
-use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::framing::Framing;
+use crate::vision::calib::gaussian::Gaussian;
 use crate::vision::calib::optics::{Optics, Terms, unrelated_errors};
-use crate::vision::calib::solver::forgiving;
+use crate::vision::calib::solver::cauchy_residual;
 use crate::vision::detect::FreeRim;
 use nalgebra::{Rotation3, Vector3};
 
@@ -37,22 +37,22 @@ const EXIF_MISLEADS: f64 = 0.002;
 /// The misfit of something that the trial camera cannot see at all.
 const UNSEEN: f64 = 1e3;
 /// The sine of the camera's tilt towards the top of the photo, and the logarithm of its distance in inches.
-const PITCH: Belief = Belief::new(0.5, 0.4);
-pub const DISTANCE: Belief = Belief::new(3.4, 0.8);
+const PITCH: Gaussian = Gaussian::new(0.5, 0.4);
+pub const DISTANCE: Gaussian = Gaussian::new(3.4, 0.8);
 /// Beyond this towards the bottom, the photo would be upside down.
-const BACKWARDS: Belief = Belief::new(-0.15, 0.15);
+const BACKWARDS: Gaussian = Gaussian::new(-0.15, 0.15);
 /// Its tilt to the side: most photos are level, and a few are not even the right way up.
-pub const ROLLS: [Chance; 2] = [(Belief::new(0.0, 0.1), 0.9), (Belief::new(0.0, 0.6), 0.1)];
+pub const ROLLS: [Chance; 2] = [(Gaussian::new(0.0, 0.1), 0.9), (Gaussian::new(0.0, 0.6), 0.1)];
 
 /// A lens that the camera has not straightened: a wide webcam's or an action camera's. A panorama is bent much as they are.
-pub const BARREL: Belief = Belief::new(-15.0, 10.0);
+pub const BARREL: Gaussian = Gaussian::new(-15.0, 10.0);
 
-/// One of several beliefs, with its probability.
-pub type Chance = (Belief, f64);
+/// One of several priors, with its probability.
+pub type Chance = (Gaussian, f64);
 
 /// The rulers, checked, and what is known of the camera.
 #[derive(Clone)]
-pub struct Known {
+pub struct Givens {
     pub image_size: [u32; 2],
     pub framing: Framing,
     /// A webcam does not straighten its pictures, and may have a wide lens.
@@ -71,7 +71,7 @@ pub struct Known {
     pub click_px: f64,
 }
 
-impl Known {
+impl Givens {
     /// Then only their numbers say which are of which size.
     pub fn has_only_unclicked_bases(&self) -> bool {
         self.clicked.is_none() && self.rectangle.is_none() && self.tape.is_none()
@@ -79,7 +79,7 @@ impl Known {
 }
 
 #[derive(Clone)]
-pub struct Account {
+pub struct Hypothesis {
     pub parameters: Vec<f64>,
     /// The listed sizes, then any others that several bases share.
     pub sizes: Vec<BaseSpec>,
@@ -87,13 +87,13 @@ pub struct Account {
     pub zoom: Chance,
     pub roll: Chance,
     pub bend: Chance,
-    pub rectangle: Hypothesis,
+    pub rectangle: RectanglePose,
     /// How many times worse the rims are than they claim to be.
     pub noise: f64,
 }
 
 pub struct Model<'a> {
-    pub known: &'a Known,
+    pub known: &'a Givens,
     pub rims: Vec<Rim>,
     /// The pixel of the table's origin, in the midst of the rulers.
     pub anchor: PixelPoint,
@@ -104,7 +104,7 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(known: &'a Known, rims: &[FreeRim]) -> Self {
+    pub fn new(known: &'a Givens, rims: &[FreeRim]) -> Self {
         let corners = known.rectangle.iter().flat_map(|rectangle| rectangle.seen.map(|corner| corner.0));
         let mut places: Vec<PixelPoint> = rims.iter().map(FreeRim::centre).chain(corners).collect();
         if places.is_empty() {
@@ -112,20 +112,20 @@ impl<'a> Model<'a> {
         }
         let mean = |part: fn(&PixelPoint) -> f64| places.iter().map(part).sum::<f64>() / places.len() as f64;
         // In half diagonals: a phone's main camera, or anything from a wide webcam to a long zoom.
-        let (phone, any) = (Belief::new(0.22, 0.1), Belief::new(0.4, 0.5));
+        let (phone, any) = (Gaussian::new(0.22, 0.1), Gaussian::new(0.4, 0.5));
         let unit_px = known.framing.half_diagonal_px();
         let zooms = match (&known.lens, known.focal_px) {
-            (Some(_), _) => vec![(Belief::new(0.0, 0.005), 1.0)],
+            (Some(_), _) => vec![(Gaussian::new(0.0, 0.005), 1.0)],
             (None, Some(focal_px)) => {
                 let sigma = 0.04_f64.hypot(0.75 * known.digital_zoom.ln());
-                vec![(Belief::new((focal_px / unit_px).ln(), sigma), 1.0), (any, EXIF_MISLEADS)]
+                vec![(Gaussian::new((focal_px / unit_px).ln(), sigma), 1.0), (any, EXIF_MISLEADS)]
             }
             (None, None) => vec![(phone, 0.7), (any, 0.3)],
         };
         let (usual, barrel) = (if known.is_a_webcams { 4.0 } else { 1.0 }, if known.may_be_wide { 0.3 } else { 0.02 });
         let bends = match known.lens {
-            Some(_) => vec![(Belief::new(0.0, 1.0), 1.0)],
-            None => vec![(Belief::new(0.0, usual), 1.0 - barrel), (BARREL, barrel)],
+            Some(_) => vec![(Gaussian::new(0.0, 1.0), 1.0)],
+            None => vec![(Gaussian::new(0.0, usual), 1.0 - barrel), (BARREL, barrel)],
         };
         let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known.framing));
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
@@ -166,11 +166,11 @@ impl<'a> Model<'a> {
         sizes.iter().enumerate().map(form).collect()
     }
 
-    /// Gives each rim its likeliest label, and takes the likeliest of each set of beliefs.
-    pub fn relabel(&self, account: &mut Account) {
-        let sizes = self.size_forms(&account.sizes, &account.parameters);
+    /// Gives each rim its likeliest label, and takes the likeliest of each set of priors.
+    pub fn relabel(&self, hypothesis: &mut Hypothesis) {
+        let sizes = self.size_forms(&hypothesis.sizes, &hypothesis.parameters);
         let label = |(rim, form): (&Rim, Option<Form>)| {
-            let fitting = (0..sizes.len()).filter(|&index| account.sizes[index].shape == rim.seen.shape);
+            let fitting = (0..sizes.len()).filter(|&index| hypothesis.sizes[index].shape == rim.seen.shape);
             let clicked = self.known.clicked.filter(|_| rim.seen.is_clicked).map(|(_, index)| index);
             if let Some(index) = fitting.clone().find(|&index| Some(index) == clicked) {
                 return form.map(|_| Label::OfSize(index));
@@ -178,40 +178,44 @@ impl<'a> Model<'a> {
             let form = form?;
             let costed = fitting.map(Label::OfSize).chain([Label::OtherSize, Label::NotABase]).map(|label| {
                 let misfits = rim
-                    .misfits(form, label, &sizes, account.noise)
-                    .map(|misfit| forgiving(misfit, OUTLIER_FOR_A_LABEL));
-                (label, rim.cost_of(label, account.noise) + misfits.rows(0, rim.parts(label)).norm_squared() / 2.0)
+                    .misfits(form, label, &sizes, hypothesis.noise)
+                    .map(|misfit| cauchy_residual(misfit, OUTLIER_FOR_A_LABEL));
+                (label, rim.cost_of(label, hypothesis.noise) + misfits.rows(0, rim.parts(label)).norm_squared() / 2.0)
             });
             costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
         };
-        let labels = self.rims.iter().zip(self.forms(&account.parameters)).map(label);
-        account.labels = labels.map(|label| label.unwrap_or(Label::NotABase)).collect();
-        account.zoom = likeliest(&self.zooms, account.parameters[ZOOM]);
-        account.bend = likeliest(&self.bends, account.parameters[LENS]);
-        account.roll = likeliest(&ROLLS, down(&account.parameters).x);
+        let labels = self.rims.iter().zip(self.forms(&hypothesis.parameters)).map(label);
+        hypothesis.labels = labels.map(|label| label.unwrap_or(Label::NotABase)).collect();
+        hypothesis.zoom = likeliest(&self.zooms, hypothesis.parameters[ZOOM]);
+        hypothesis.bend = likeliest(&self.bends, hypothesis.parameters[LENS]);
+        hypothesis.roll = likeliest(&ROLLS, down(&hypothesis.parameters).x);
     }
 
     /// In standard deviations, priors included.
-    pub fn misfits(&self, account: &Account, parameters: &[f64]) -> Vec<f64> {
+    pub fn misfits(&self, hypothesis: &Hypothesis, parameters: &[f64]) -> Vec<f64> {
         let (camera, down) = (self.camera(parameters), down(parameters));
-        let mut misfits = self.rim_misfits(account, parameters);
-        misfits.push(account.bend.0.misfit(parameters[LENS]));
+        let mut misfits = self.rim_misfits(hypothesis, parameters);
+        misfits.push(hypothesis.bend.0.misfit(parameters[LENS]));
         misfits.extend(&parameters[LENS + 1..]);
-        misfits.extend([account.roll.0.misfit(down.x), PITCH.misfit(down.y), account.zoom.0.misfit(parameters[ZOOM])]);
+        misfits.extend([
+            hypothesis.roll.0.misfit(down.x),
+            PITCH.misfit(down.y),
+            hypothesis.zoom.0.misfit(parameters[ZOOM]),
+        ]);
         misfits.push(BACKWARDS.misfit(down.y).min(0.0));
         misfits.push(DISTANCE.misfit(parameters[ZOOM] - parameters[SCALE]));
         if let Some(rectangle) = &self.known.rectangle {
-            misfits.extend(rectangle.misfits(&camera, &account.rectangle).unwrap_or([UNSEEN; 8]));
+            misfits.extend(rectangle.misfits(&camera, &hypothesis.rectangle).unwrap_or([UNSEEN; 8]));
         }
         misfits.extend(self.tape_misfit(&camera));
         misfits
     }
 
-    pub fn rim_misfits(&self, account: &Account, parameters: &[f64]) -> Vec<f64> {
-        let (sizes, mut all) = (self.size_forms(&account.sizes, parameters), Vec::new());
-        for ((rim, form), &label) in self.rims.iter().zip(self.forms(parameters)).zip(&account.labels) {
-            let misfits = form.map_or(Form::repeat(UNSEEN), |form| rim.misfits(form, label, &sizes, account.noise));
-            all.extend(misfits.iter().take(rim.parts(label)).map(|&misfit| forgiving(misfit, OUTLIER_IN_A_FIT)));
+    pub fn rim_misfits(&self, hypothesis: &Hypothesis, parameters: &[f64]) -> Vec<f64> {
+        let (sizes, mut all) = (self.size_forms(&hypothesis.sizes, parameters), Vec::new());
+        for ((rim, form), &label) in self.rims.iter().zip(self.forms(parameters)).zip(&hypothesis.labels) {
+            let misfits = form.map_or(Form::repeat(UNSEEN), |form| rim.misfits(form, label, &sizes, hypothesis.noise));
+            all.extend(misfits.iter().take(rim.parts(label)).map(|&misfit| cauchy_residual(misfit, OUTLIER_IN_A_FIT)));
         }
         all
     }
@@ -222,31 +226,31 @@ impl<'a> Model<'a> {
         Some(length(camera, ends).map_or(UNSEEN, |measured| (measured - inches) / sigma_in))
     }
 
-    /// The negative log-likelihood of the account as it stands.
-    pub fn cost(&self, account: &Account) -> f64 {
-        let misfit: f64 = self.misfits(account, &account.parameters).iter().map(|one| one * one / 2.0).sum();
-        let labels = self.rims.iter().zip(&account.labels).map(|(rim, &label)| rim.cost_of(label, account.noise));
-        let beliefs: f64 = [account.zoom, account.roll, account.bend].map(breadth).iter().sum();
-        let rectangle = self.known.rectangle.map_or(0.0, |corners| corners.cost_of(&account.rectangle));
-        misfit + labels.sum::<f64>() + beliefs + rectangle + self.cost_of_sizes(account)
+    /// The negative log-likelihood of the hypothesis as it stands.
+    pub fn cost(&self, hypothesis: &Hypothesis) -> f64 {
+        let misfit: f64 = self.misfits(hypothesis, &hypothesis.parameters).iter().map(|one| one * one / 2.0).sum();
+        let labels = self.rims.iter().zip(&hypothesis.labels).map(|(rim, &label)| rim.cost_of(label, hypothesis.noise));
+        let priors: f64 = [hypothesis.zoom, hypothesis.roll, hypothesis.bend].map(breadth).iter().sum();
+        let rectangle = self.known.rectangle.map_or(0.0, |corners| corners.cost_of(&hypothesis.rectangle));
+        misfit + labels.sum::<f64>() + priors + rectangle + self.cost_of_sizes(hypothesis)
     }
 
     /// Players list the sizes that are there, with the commonest first, and leave few out.
-    fn cost_of_sizes(&self, account: &Account) -> f64 {
+    fn cost_of_sizes(&self, hypothesis: &Hypothesis) -> f64 {
         const ABSENT: f64 = 1.0;
         const UNLISTED: f64 = 2.5;
         const TINY: f64 = 3.0;
         const OUTNUMBERED: f64 = 2.5;
         // Enough that a few false finds, which happen to suit the other sizes, cannot relabel a whole army.
         const FOR_A_LANDSLIDE: f64 = 3.0;
-        let (listed, mut counts) = (self.known.sizes.len(), vec![0.0; account.sizes.len()]);
-        for (rim, label) in self.rims.iter().zip(&account.labels) {
+        let (listed, mut counts) = (self.known.sizes.len(), vec![0.0; hypothesis.sizes.len()]);
+        for (rim, label) in self.rims.iter().zip(&hypothesis.labels) {
             if let Label::OfSize(index) = *label {
                 counts[index] += rim.credit();
             }
         }
         let mut cost = UNLISTED * (counts.len() - listed) as f64;
-        let unlisted = &self.size_forms(&account.sizes, &account.parameters)[listed..];
+        let unlisted = &self.size_forms(&hypothesis.sizes, &hypothesis.parameters)[listed..];
         cost += TINY * unlisted.iter().filter(|form| form[2].exp() < TINY_IN).count() as f64;
         cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0.0).count() as f64;
         let most = counts.iter().copied().fold(0.0, f64::max);
@@ -258,7 +262,7 @@ impl<'a> Model<'a> {
     }
 }
 
-impl Account {
+impl Hypothesis {
     /// How many bases have each size.
     pub fn counts(&self) -> Vec<usize> {
         let count = |index| self.labels.iter().filter(|&&label| label == Label::OfSize(index)).count();
@@ -280,8 +284,8 @@ pub fn down(parameters: &[f64]) -> Vector3<f64> {
     Rotation3::new(turn(parameters)) * Vector3::z()
 }
 
-fn breadth((belief, probability): Chance) -> f64 {
-    (belief.sigma / probability).ln()
+fn breadth((prior, probability): Chance) -> f64 {
+    (prior.sigma / probability).ln()
 }
 
 fn likeliest(chances: &[Chance], value: f64) -> Chance {

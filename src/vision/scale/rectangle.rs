@@ -24,7 +24,7 @@ pub struct Corners {
 
 /// One thing that the rectangle may really be.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Hypothesis {
+pub struct RectanglePose {
     pub size_in: [f64; 2],
     /// Whether its second side runs from its first corner to its second.
     pub is_sideways: bool,
@@ -47,7 +47,7 @@ pub fn other_paper(size_in: [f64; 2]) -> Option<[f64; 2]> {
 
 impl Corners {
     /// Each way round. The first two are as the players said.
-    pub fn hypotheses(&self) -> Vec<Hypothesis> {
+    pub fn poses(&self) -> Vec<RectanglePose> {
         let bent_in = (BENT_STRAY * self.size_in[0].hypot(self.size_in[1])).max(FLAT_STRAY_IN);
         let usual_in = if self.is_folded { bent_in } else { FLAT_STRAY_IN };
         let all = [
@@ -56,13 +56,13 @@ impl Corners {
             other_paper(self.size_in).map(|size_in| (size_in, usual_in, CHANCE_OF_OTHER_PAPER)),
         ];
         let each_way = |(size_in, stray_in, prior)| {
-            [false, true].map(|is_sideways| Hypothesis { size_in, is_sideways, stray_in, prior })
+            [false, true].map(|is_sideways| RectanglePose { size_in, is_sideways, stray_in, prior })
         };
         all.into_iter().flatten().flat_map(each_way).collect()
     }
 
     /// How far each corner is from that of the true rectangle, laid where it fits best.
-    pub fn misfits(&self, camera: &Camera, it: &Hypothesis) -> Option<[f64; 8]> {
+    pub fn misfits(&self, camera: &Camera, it: &RectanglePose) -> Option<[f64; 8]> {
         let [a, b, c, d] = self.seen.map(|(pixel, _)| camera.locate(pixel, 0.0).map(|at| Complex::new(at.x, at.y)));
         let placed = [a?, b?, c?, d?];
         let [across, down] = [it.is_sideways, !it.is_sideways].map(|second| it.size_in[usize::from(second)] / 2.0);
@@ -78,12 +78,12 @@ impl Corners {
         Some(misfits)
     }
 
-    /// A hypothesis's negative log-likelihood, apart from its misfits. Laying the rectangle takes up three of the eight.
-    pub fn cost_of(&self, it: &Hypothesis) -> f64 {
+    /// A pose's negative log-likelihood, apart from its misfits. Laying the rectangle takes up three of the eight.
+    pub fn cost_of(&self, it: &RectanglePose) -> f64 {
         5.0 / 4.0 * self.sigmas_px(it).iter().map(|sigma| sigma.ln()).sum::<f64>() - it.prior.ln()
     }
 
-    fn sigmas_px(&self, it: &Hypothesis) -> [f64; 4] {
+    fn sigmas_px(&self, it: &RectanglePose) -> [f64; 4] {
         let pixels_per_inch = self.seen[0].0.distance_to(self.seen[2].0) / self.size_in[0].hypot(self.size_in[1]);
         self.seen.map(|(_, sigma_px)| sigma_px.hypot(it.stray_in * pixels_per_inch))
     }

@@ -1,8 +1,8 @@
 //! One rim laid on the table by a trial camera, and what it is then likeliest to be.
 
 use crate::table::{BaseSpec, Shape};
-use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
+use crate::vision::calib::gaussian::Gaussian;
 use crate::vision::detect::FreeRim;
 use nalgebra::{Matrix2, Matrix3, Vector2, Vector3};
 
@@ -55,14 +55,14 @@ impl Bias {
 
     /// From how many standard deviations each part is from the usual.
     pub fn new(sigmas: &[f64]) -> Self {
-        // The first three are measured with the true camera, in 100 of the benchmark's snapshots. There the first strays by
-        // 0.021, most on lipped and dark rims. Real photos need less, and its full width would add a tenth to every interval.
+        // The first three are measured with the true camera, from one to another of the benchmark's snapshots. Their means
+        // go only part of the way, so that rims which are misread less than those are still measured well.
         let usual = [
-            Belief::new(-0.015, 0.015),
-            Belief::new(-0.012, 0.018),
-            Belief::new(0.06, 0.025),
-            Belief::new(0.0, 0.012),
-            Belief::new(0.5, 1.2),
+            Gaussian::new(-0.009, 0.014),
+            Gaussian::new(0.0, 0.018),
+            Gaussian::new(0.04, 0.025),
+            Gaussian::new(0.0, 0.012),
+            Gaussian::new(0.5, 1.2),
         ];
         let [all_round, lengthwise, thickness, skew, of_blur] =
             [0, 1, 2, 3, 4].map(|part| usual[part].mean + usual[part].sigma * sigmas[part]);

@@ -1,6 +1,6 @@
-//! Finds the accounts of a photo that are worth believing: tries many cameras, and refines the best that differ.
+//! Finds the hypotheses of a photo that are worth believing: tries many cameras, and refines the best that differ.
 
-use super::model::{Account, DISTANCE, LENS, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
+use super::model::{DISTANCE, Hypothesis, LENS, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
 use super::rim::{Bias, Form, Label, form_of};
 use crate::table::{BaseSpec, Shape};
 use crate::vision::calib::solver;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub struct Effort(u64, usize);
 
 impl Effort {
-    /// Finds the rivals of the likeliest account too.
+    /// Finds the rivals of the likeliest hypothesis too.
     pub const FULL: Self = Self(2000, 14);
     /// For a camera that is only to read the rims by.
     pub const ROUGH: Self = Self(600, 4);
@@ -31,46 +31,46 @@ const DISTINCT: f64 = 0.16;
 const MOST_UNLISTED: usize = 3;
 
 pub struct Settled {
-    pub account: Account,
+    pub hypothesis: Hypothesis,
     pub covariance: DMatrix<f64>,
-    /// The negative log-likelihood over all parameters near these, so that an account pays for its freedom.
+    /// The negative log-likelihood over all parameters near these, so that a hypothesis pays for its freedom.
     pub cost: f64,
 }
 
 /// The likeliest comes first.
-pub fn accounts(model: &Model, Effort(tried, refined): Effort) -> Vec<Settled> {
-    let costed = |seed| trial(model, seed).map(|account| (model.cost(&account), account));
-    let mut trials: Vec<(f64, Account)> = (0..tried).into_par_iter().filter_map(costed).collect();
+pub fn hypotheses(model: &Model, Effort(tried, refined): Effort) -> Vec<Settled> {
+    let costed = |seed| trial(model, seed).map(|hypothesis| (model.cost(&hypothesis), hypothesis));
+    let mut trials: Vec<(f64, Hypothesis)> = (0..tried).into_par_iter().filter_map(costed).collect();
     trials.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut starts: Vec<Account> = Vec::new();
-    for (_, account) in trials {
-        if starts.len() < refined && starts.iter().all(|other| differ(other, &account)) {
-            starts.push(account);
+    let mut starts: Vec<Hypothesis> = Vec::new();
+    for (_, hypothesis) in trials {
+        if starts.len() < refined && starts.iter().all(|other| differ(other, &hypothesis)) {
+            starts.push(hypothesis);
         }
     }
     let mut settled: Vec<Settled> = starts.into_par_iter().filter_map(|start| refine(model, start)).collect();
     settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let doubts = settled.first().map(|best| doubts(model, &best.account)).unwrap_or_default();
+    let doubts = settled.first().map(|best| doubts(model, &best.hypothesis)).unwrap_or_default();
     settled.par_extend(doubts.into_par_iter().filter_map(|start| refine(model, start)));
     settled.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     settled
 }
 
-/// The account again, as it would start if the lens or the rectangle were not as it supposes.
-fn doubts(model: &Model, account: &Account) -> Vec<Account> {
-    let mut usual = Account { sizes: model.known.sizes.clone(), ..account.clone() };
+/// The hypothesis again, as it would start if the lens or the rectangle were not as it supposes.
+fn doubts(model: &Model, hypothesis: &Hypothesis) -> Vec<Hypothesis> {
+    let mut usual = Hypothesis { sizes: model.known.sizes.clone(), ..hypothesis.clone() };
     usual.parameters.truncate(model.parameter_count(usual.sizes.len()));
-    let bent = model.bends.iter().filter(|bend| **bend != account.bend).map(|(belief, _)| {
+    let bent = model.bends.iter().filter(|bend| **bend != hypothesis.bend).map(|(prior, _)| {
         let mut bent = usual.clone();
-        bent.parameters[LENS] = belief.mean;
+        bent.parameters[LENS] = prior.mean;
         bent
     });
-    let rectangles = model.known.rectangle.into_iter().flat_map(|corners| corners.hypotheses().split_off(2));
-    bent.chain(rectangles.map(|rectangle| Account { rectangle, ..usual.clone() })).collect()
+    let rectangles = model.known.rectangle.into_iter().flat_map(|corners| corners.poses().split_off(2));
+    bent.chain(rectangles.map(|rectangle| Hypothesis { rectangle, ..usual.clone() })).collect()
 }
 
 /// A camera drawn from what is usual, at the distance that makes one ruler the right size.
-fn trial(model: &Model, seed: u64) -> Option<Account> {
+fn trial(model: &Model, seed: u64) -> Option<Hypothesis> {
     let (known, mut chance) = (model.known, ChaCha12Rng::seed_from_u64(seed));
     let mut parameters = vec![0.0; model.parameter_count(known.sizes.len())];
     let most_roll = if chance.random_bool(0.75) { 0.25 } else { std::f64::consts::PI };
@@ -94,8 +94,8 @@ fn trial(model: &Model, seed: u64) -> Option<Account> {
         let (rim, size) = clicked.filter(|_| chance.random_bool(0.5)).unwrap_or(any);
         rim.form(&camera, camera.position_in(), Bias::default())?[2] - form_of(&known.sizes[size])[2]
     };
-    let as_said = known.rectangle.map(|corners| corners.hypotheses()[usize::from(chance.random_bool(0.5))]);
-    let mut account = Account {
+    let as_said = known.rectangle.map(|corners| corners.poses()[usize::from(chance.random_bool(0.5))]);
+    let mut hypothesis = Hypothesis {
         parameters,
         sizes: known.sizes.clone(),
         labels: Vec::new(),
@@ -105,11 +105,11 @@ fn trial(model: &Model, seed: u64) -> Option<Account> {
         rectangle: as_said.unwrap_or_default(),
         noise: NOISES[0],
     };
-    model.relabel(&mut account);
-    Some(account)
+    model.relabel(&mut hypothesis);
+    Some(hypothesis)
 }
 
-fn differ(a: &Account, b: &Account) -> bool {
+fn differ(a: &Hypothesis, b: &Hypothesis) -> bool {
     let sized = |label: &Label| if let Label::OfSize(index) = label { Some(*index) } else { None };
     let pairs = || a.labels.iter().map(sized).zip(b.labels.iter().map(sized));
     let (either, unlike) =
@@ -120,53 +120,55 @@ fn differ(a: &Account, b: &Account) -> bool {
         || (down(&a.parameters) - down(&b.parameters)).norm() > 0.5
 }
 
-fn refine(model: &Model, mut account: Account) -> Option<Settled> {
+fn refine(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
     for noise in NOISES {
-        account.noise = noise;
-        improve(model, &mut account)?;
+        hypothesis.noise = noise;
+        improve(model, &mut hypothesis)?;
     }
-    let mut best = settle(model, account)?;
+    let mut best = settle(model, hypothesis)?;
     for _ in 0..MOST_UNLISTED {
-        match with_another_size(model, &best.account).and_then(|account| settle(model, account)) {
-            Some(richer) if richer.cost < best.cost && last_size_is_new(model, &richer.account) => best = richer,
+        match with_another_size(model, &best.hypothesis).and_then(|hypothesis| settle(model, hypothesis)) {
+            Some(richer) if richer.cost < best.cost && last_size_is_new(model, &richer.hypothesis) => best = richer,
             _ => break,
         }
     }
     Some(best)
 }
 
-fn improve(model: &Model, account: &mut Account) -> Option<()> {
-    model.relabel(account);
-    account.parameters = solver::minimise(&|trial| model.misfits(account, trial), account.parameters.clone())?.0;
+fn improve(model: &Model, hypothesis: &mut Hypothesis) -> Option<()> {
+    model.relabel(hypothesis);
+    hypothesis.parameters =
+        solver::minimise(&|trial| model.misfits(hypothesis, trial), hypothesis.parameters.clone())?.0;
     Some(())
 }
 
 /// Fits the camera, the labels and the noise by turns.
-fn settle(model: &Model, mut account: Account) -> Option<Settled> {
+fn settle(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
     for _ in 0..3 {
-        improve(model, &mut account)?;
-        let misfits = model.rim_misfits(&account, &account.parameters);
-        let squares: f64 = misfits.iter().map(|misfit| (misfit * account.noise).powi(2)).sum();
+        improve(model, &mut hypothesis)?;
+        let misfits = model.rim_misfits(&hypothesis, &hypothesis.parameters);
+        let squares: f64 = misfits.iter().map(|misfit| (misfit * hypothesis.noise).powi(2)).sum();
         // The camera takes up about four of them.
         let spare = misfits.len().saturating_sub(4) as f64;
-        account.noise = ((squares + CLAIMS_WORTH) / (spare + CLAIMS_WORTH)).sqrt().max(1.0);
+        hypothesis.noise = ((squares + CLAIMS_WORTH) / (spare + CLAIMS_WORTH)).sqrt().max(1.0);
     }
-    let information = solver::information(&|trial| model.misfits(&account, trial), &account.parameters).cholesky()?;
+    let information =
+        solver::information(&|trial| model.misfits(&hypothesis, trial), &hypothesis.parameters).cholesky()?;
     let freedom = information.l().diagonal().map(f64::ln).sum();
-    let doubted_claims = CLAIMS_WORTH * (account.noise.ln() + (account.noise.powi(-2) - 1.0) / 2.0);
-    let (cost, camera) = (model.cost(&account) + freedom + doubted_claims, model.camera(&account.parameters));
+    let doubted_claims = CLAIMS_WORTH * (hypothesis.noise.ln() + (hypothesis.noise.powi(-2) - 1.0) / 2.0);
+    let (cost, camera) = (model.cost(&hypothesis) + freedom + doubted_claims, model.camera(&hypothesis.parameters));
     let is_sound = cost.is_finite() && camera.is_sound() && camera.position_in()[2] > 0.0;
-    is_sound.then(|| Settled { account, covariance: information.inverse(), cost })
+    is_sound.then(|| Settled { hypothesis, covariance: information.inverse(), cost })
 }
 
-fn last_size_is_new(model: &Model, Account { sizes, parameters, .. }: &Account) -> bool {
+fn last_size_is_new(model: &Model, Hypothesis { sizes, parameters, .. }: &Hypothesis) -> bool {
     let (forms, last) = (model.size_forms(sizes, parameters), sizes.len() - 1);
     (0..last).all(|other| sizes[other].shape != sizes[last].shape || (forms[other] - forms[last]).norm() > DISTINCT)
 }
 
 /// Adds the size that most of the unexplained bases have in common. Their sizes then show the slant too.
-fn with_another_size(model: &Model, account: &Account) -> Option<Account> {
-    let rims = model.rims.iter().zip(model.forms(&account.parameters)).zip(&account.labels);
+fn with_another_size(model: &Model, hypothesis: &Hypothesis) -> Option<Hypothesis> {
+    let rims = model.rims.iter().zip(model.forms(&hypothesis.parameters)).zip(&hypothesis.labels);
     let unexplained = rims.filter(|(_, label)| !matches!(label, Label::OfSize(_)));
     let others: Vec<_> = unexplained
         .filter_map(|((rim, form), _)| Some((rim.seen.shape, form.map(|form| Form::new(0.0, form[1].abs(), form[2]))?)))
@@ -176,8 +178,8 @@ fn with_another_size(model: &Model, account: &Account) -> Option<Account> {
     };
     let &(shape, form) = others.iter().max_by_key(|one| like(one)).filter(|one| like(one) >= 2)?;
     let stretch = if shape == Shape::Round { 0.0 } else { form[1] };
-    let mut account = account.clone();
-    account.sizes.push(BaseSpec { shape, size_in: [(form[2] + stretch).exp(), (form[2] - stretch).exp()] });
-    account.parameters.resize(model.parameter_count(account.sizes.len()), 0.0);
-    Some(account)
+    let mut hypothesis = hypothesis.clone();
+    hypothesis.sizes.push(BaseSpec { shape, size_in: [(form[2] + stretch).exp(), (form[2] - stretch).exp()] });
+    hypothesis.parameters.resize(model.parameter_count(hypothesis.sizes.len()), 0.0);
+    Some(hypothesis)
 }

@@ -1,8 +1,8 @@
 //! The rough scale at which a photo is first searched closely.
 
 use super::ScaleError;
-use super::model::{Known, TINY_IN};
-use super::outcome::Outcome;
+use super::fit::ScaleFit;
+use super::model::{Givens, TINY_IN};
 use super::search::Effort;
 use crate::table::BaseSpec;
 use crate::vision::detect::FreeRim;
@@ -14,14 +14,14 @@ const SMALLER: f64 = 0.75;
 
 /// A rough search favours large bases, so those may pass for the commonest. A close search at their scale would miss the small
 /// ones and bear the mistake out. So a tiny squad of no size in play is first taken for the commonest.
-pub fn from_rough_rims(known: &Known, rims: &[FreeRim]) -> Result<Outcome, ScaleError> {
-    let start = Outcome::of(known, rims, Effort::ROUGH)?;
+pub fn from_rough_rims(known: &Givens, rims: &[FreeRim]) -> Result<ScaleFit, ScaleError> {
+    let start = ScaleFit::of(known, rims, Effort::ROUGH)?;
     let sides_in = rims.iter().filter(|rim| rim.is_plain()).filter_map(|rim| start.mean_side_in(rim));
     match enlargement(sides_in.collect(), &known.sizes).filter(|_| known.has_only_unclicked_bases()) {
         Some(times) => {
             let enlarged = |size: &BaseSpec| BaseSpec { size_in: size.size_in.map(|side| side * times), ..*size };
             let sizes = known.sizes.iter().map(enlarged).collect();
-            Outcome::of(&Known { sizes, ..known.clone() }, rims, Effort::ROUGH)
+            ScaleFit::of(&Givens { sizes, ..known.clone() }, rims, Effort::ROUGH)
         }
         None => Ok(start),
     }

@@ -91,7 +91,7 @@ impl Association<'_> {
     /// The units that may have moved, by their places in `tracked`, and where each went.
     pub(super) fn pair(&self) -> (Vec<usize>, Matching) {
         let leaver = |(index, it): (usize, &TrackedUnit)| {
-            let reluctance = match (it.unit.presence, it.place) {
+            let prior_cost = match (it.unit.presence, it.place) {
                 _ if it.stays() => return None,
                 _ if !it.may_return() => return None,
                 (Presence::Missing, _) => 2.5,
@@ -108,7 +108,7 @@ impl Association<'_> {
                 Matchable {
                     footprint,
                     appearance,
-                    reluctance,
+                    prior_cost,
                     is_doubtful: it.track.unproven,
                     is_new_side: self.observed.is_new_side,
                     allegiance: self.allegiance(it),
@@ -127,7 +127,7 @@ impl Association<'_> {
                 allegiance: None,
                 leaning: appearance.map_or(0.0, |look| uniforms.leaning(&look)),
                 // Where no photo has looked before, a unit may have stood all along.
-                reluctance: if self.observed.is_hand_held && self.observed.is_new_ground(footprint) {
+                prior_cost: if self.observed.is_hand_held && self.observed.is_new_ground(footprint) {
                     2.5
                 } else {
                     0.0
@@ -149,7 +149,7 @@ impl Association<'_> {
                 unit(leaver).presence == Presence::Hidden || !self.tracked[indices[leaver]].track.shows_unit;
             is_unseen && !is_missing(leaver) && self.is_under_roof(&unit(leaver).base)
         };
-        let willing: Vec<_> = leavers.iter().map(|leaver| Matchable { reluctance: 0.5, ..*leaver }).collect();
+        let willing: Vec<_> = leavers.iter().map(|leaver| Matchable { prior_cost: 0.5, ..*leaver }).collect();
         let claims: Vec<_> =
             (0..leavers.len()).filter(|it| is_missing(*it)).map(|it| (it, matching.went_to[it].take())).collect();
         let is_sure = |index: usize| is_fresh(index) && !arrivals[index].is_doubtful;
@@ -169,7 +169,7 @@ impl Association<'_> {
             let TablePoint { x, y } = arrivals[index].footprint.at;
             is_fresh(index) && !arrivals[index].is_doubtful && x.min(y).min(width - x).min(depth - y) > EDGE_IN
         };
-        matching.extend(&leavers, &arrivals, |leaver| leavers[leaver].reluctance == 0.0, is_inland, LONG_MOVE_COST);
+        matching.extend(&leavers, &arrivals, |leaver| leavers[leaver].prior_cost == 0.0, is_inland, LONG_MOVE_COST);
         (indices, matching)
     }
 

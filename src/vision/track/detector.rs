@@ -29,6 +29,6 @@ impl Detector for PhotoDetector<'_> {
 
     fn look_closely(&self, at: TablePoint) -> Option<Detection> {
         let click = self.table.calibration.image_from_table(at, self.table.terrain.ground_at(at))?;
-        detect::glance_at(self.photo, self.table, click)
+        detect::quick_fit_at(self.photo, self.table, click)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::copies;
 use crate::files::{FileError, is_same_file};
-use crate::vision::photo::{Found, Roll};
+use crate::vision::photo::{Found, PhotoSeries};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum GatherError {
 }
 
 /// `not_in_play` is the photo of the empty table, which may lie among the others.
-pub fn gather(chosen: &[PathBuf], not_in_play: Option<&Path>) -> Result<Roll, GatherError> {
+pub fn gather(chosen: &[PathBuf], not_in_play: Option<&Path>) -> Result<PhotoSeries, GatherError> {
     let mut found = Found::in_all(chosen)?;
     found.photos.retain(|photo| !not_in_play.is_some_and(|empty| is_same_file(photo, empty)));
     let (photos, copies) = (found.photos.clone(), copies::find(&found.photos));
@@ -26,7 +26,7 @@ pub fn gather(chosen: &[PathBuf], not_in_play: Option<&Path>) -> Result<Roll, Ga
     match (chosen, found.photos.is_empty()) {
         ([folder], true) => Err(GatherError::NoPhotos(folder.display().to_string(), found.left_out())),
         (_, true) => Err(GatherError::NoPhotos("what was chosen".into(), found.left_out())),
-        _ => Ok(Roll { left_out: found.left_out(), ..Roll::of(found.photos) }),
+        _ => Ok(PhotoSeries { left_out: found.left_out(), ..PhotoSeries::of(found.photos) }),
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Matchable {
     pub footprint: Footprint,
     pub appearance: Option<Appearance>,
     /// The cost of believing that it left or arrived at all.
-    pub reluctance: f64,
+    pub prior_cost: f64,
     /// It may not be a miniature at all, so its looks must bear a pairing out.
     pub is_doubtful: bool,
     /// The two photos are from different places, so its looks count for less.
@@ -170,9 +170,9 @@ fn own_cost(leaver: &Matchable, arrival: &Matchable, most_for_distance: f64) -> 
     let pattern = looks.map_or(0.0, |(a, b)| (7.0 * (by_chance - a.pattern_likeness(b))).clamp(-2.2, most));
     let usual_move_in = if from.outer_radius() > 0.9 { 11.0 } else { 7.0 };
     // Nothing shows that a unit which is out of sight has moved at all, so only a base near it may be that unit.
-    let usual_move_in = if leaver.is_new_side && leaver.reluctance > 1.0 { 0.6 * usual_move_in } else { usual_move_in };
+    let usual_move_in = if leaver.is_new_side && leaver.prior_cost > 1.0 { 0.6 * usual_move_in } else { usual_move_in };
     let distance = 0.5 * (from.at.distance_to(to.at) / usual_move_in).powi(2);
-    let doubt = |it: &Matchable| it.reluctance + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };
+    let doubt = |it: &Matchable| it.prior_cost + if it.is_doubtful { DOUBTFUL + 0.7 * appearance } else { 0.0 };
     side_cost(leaver, arrival)
         + size
         + shape
@@ -189,7 +189,7 @@ fn side_cost(leaver: &Matchable, arrival: &Matchable) -> f64 {
     let towards_enemy = if own.side == 0 { arrival.leaning } else { -arrival.leaning };
     let fallen = if own.is_lost { 1.5 } else { 0.0 };
     match towards_enemy > 0.0 {
-        true if leaver.reluctance > 0.0 && !leaver.is_new_side => 2.0 * UNMATCHED,
+        true if leaver.prior_cost > 0.0 && !leaver.is_new_side => 2.0 * UNMATCHED,
         true => fallen + TURNCOAT * towards_enemy,
         false => fallen,
     }

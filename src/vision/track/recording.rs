@@ -4,7 +4,7 @@ use super::rest::{Missed, Motion, Stillness};
 use crate::units::minutes_and_seconds;
 use crate::vision::calib::Calibration;
 use crate::vision::cv::{Filmed, Video};
-use crate::vision::photo::{self, Dated, NamedPhoto, Photo, PhotoError, Roll, file_name};
+use crate::vision::photo::{self, Dated, NamedPhoto, Photo, PhotoError, PhotoSeries, file_name};
 use image::RgbImage;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub enum RecordingError {
 pub struct Recording(Kind);
 
 enum Kind {
-    Folder { roll: Roll, done: usize },
+    Folder { roll: PhotoSeries, done: usize },
     Video(Box<VideoRests>),
 }
 
@@ -44,7 +44,7 @@ impl Recording {
         }))))
     }
 
-    pub fn of_roll(roll: Roll) -> Self {
+    pub fn of_roll(roll: PhotoSeries) -> Self {
         Self(Kind::Folder { roll, done: 0 })
     }
 

@@ -1,6 +1,6 @@
 //! The field indexed for one question: who stands where, on whose side, and how far apart.
 
-use crate::measure::{LineOfSight, Ruler, Survey};
+use crate::measure::{LineOfSight, RangeFinder, Ruler};
 use crate::rules::engine::secrets::NOT_KNOWN;
 use crate::rules::engine::*;
 use crate::table::{self, Base, Footprint, Piece, Presence, Terrain};
@@ -30,7 +30,7 @@ pub struct IndexedField<'a> {
     fallen: Vec<Fighter<'a>>,
     squads: BTreeMap<(usize, &'a str), Vec<Fighter<'a>>>,
     ruler: OnceCell<Ruler<'a>>,
-    surveys: RefCell<BTreeMap<UnitId, Rc<Survey<'a>>>>,
+    range_finders: RefCell<BTreeMap<UnitId, Rc<RangeFinder<'a>>>>,
     lines_of_sight: RefCell<BTreeMap<UnitId, Rc<LineOfSight<'a>>>>,
     /// A rule has asked for a value that was taken out as a secret.
     has_met_a_secret: &'a Cell<bool>,
@@ -90,7 +90,7 @@ impl Field<'_> {
             fallen,
             squads,
             ruler: OnceCell::new(),
-            surveys: RefCell::default(),
+            range_finders: RefCell::default(),
             lines_of_sight: RefCell::default(),
             has_met_a_secret,
         })
@@ -403,9 +403,9 @@ impl<'a> IndexedField<'a> {
         self.lines_of_sight.borrow_mut().entry(unit.id).or_insert_with(new).clone()
     }
 
-    pub(super) fn survey(&self, unit: Fighter) -> Rc<Survey<'a>> {
-        let new = || Rc::new(Survey::new(&unit.placed.base, self.terrain, self.calibration));
-        self.surveys.borrow_mut().entry(unit.id).or_insert_with(new).clone()
+    pub(super) fn range_finder(&self, unit: Fighter) -> Rc<RangeFinder<'a>> {
+        let new = || Rc::new(RangeFinder::new(&unit.placed.base, self.terrain, self.calibration));
+        self.range_finders.borrow_mut().entry(unit.id).or_insert_with(new).clone()
     }
 
     pub(super) fn ruler(&self) -> &Ruler<'a> {

@@ -63,12 +63,10 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
 
 fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<Forecast> {
     let ruling = ActionContext::gather(field, order, Wanted::Chance).ok()?.ruling();
-    let dice = ruling.dice?;
-    Some(if ruling.is_all_or_nothing {
-        Forecast::Chance(dice.mean_of(|outcome| outcome.is(DESTROYED).into()))
-    } else if dice.is_handful() && dice.roll(0).outcome.get(HITS).is_some() {
+    let dice = ruling.dice.as_ref()?;
+    Some(if dice.is_handful() && !ruling.is_all_or_nothing && dice.roll(0).outcome.get(HITS).is_some() {
         Forecast::Hits(dice.mean_of(|outcome| outcome.count(HITS).into()))
     } else {
-        Forecast::Chance(dice.mean_of(|outcome| succeeds(outcome).into()))
+        Forecast::Chance(dice.mean_of(ruling.success()))
     })
 }

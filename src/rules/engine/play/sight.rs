@@ -84,7 +84,7 @@ impl<'a> ActionContext<'a> {
         let rules = field.rules;
         let friends_block = rules.friends_block_fire();
         let others = if self.chance_only && !friends_block { &[] } else { field.bases.as_slice() };
-        let measurement = field.survey(unit).to(&target.placed.base, others);
+        let measurement = field.range_finder(unit).to(&target.placed.base, others);
         let sighting = &measurement.sighting;
         self.measure_length(Key::Range, field.as_played(measurement.range, &measurement.shooter, &measurement.target));
         let woods = if sighting.woods_in > 0.0 {

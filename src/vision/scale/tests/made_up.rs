@@ -7,8 +7,8 @@ use crate::vision::calib::Calibration;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::optics::Optics;
 use crate::vision::detect::FreeRim;
-use crate::vision::scale::model::Known;
-use crate::vision::scale::outcome::Outcome;
+use crate::vision::scale::fit::ScaleFit;
+use crate::vision::scale::model::Givens;
 use crate::vision::scale::rectangle::Corners;
 use crate::vision::scale::search::Effort;
 use crate::vision::scale::{ScaleError, TapeMarks};
@@ -19,15 +19,13 @@ use rand::{RngExt, SeedableRng};
 const IMAGE_SIZE: [u32; 2] = [2000, 1500];
 const FOCAL_PX: f64 = 1550.0;
 const RIM_ERROR: f64 = 0.012;
-/// As the finder misreads the benchmark's rims.
-const FAR_SIDE_IN: f64 = 0.045;
-const TOO_SMALL_IN: f64 = 0.015;
+const FAR_SIDE_IN: f64 = 0.03;
 
 struct Table {
     camera: Camera,
     chance: ChaCha12Rng,
     rims: Vec<FreeRim>,
-    known: Known,
+    known: Givens,
 }
 
 impl Table {
@@ -35,7 +33,7 @@ impl Table {
     fn new(seed: u64, tilt_deg: f64, listed: &str) -> Self {
         let optics = Optics::centred(FOCAL_PX, [0.004, 0.0], IMAGE_SIZE);
         let camera = Camera::aimed(optics, Vector3::new(-tilt_deg.to_radians(), 0.04, 0.0), [0.0; 2], 1.0 / 26.0, 1.0);
-        let known = Known {
+        let known = Givens {
             is_a_webcams: false,
             may_be_wide: false,
             image_size: IMAGE_SIZE,
@@ -72,7 +70,7 @@ impl Table {
             let axes = [0, 1].map(|axis| {
                 let (sin, cos) =
                     (turn + axis as f64 * std::f64::consts::FRAC_PI_2 + self.normal() * RIM_ERROR).sin_cos();
-                let half = (spec.size_in[axis] - TOO_SMALL_IN) / 2.0 * (1.0 + self.normal() * RIM_ERROR);
+                let half = spec.size_in[axis] / 2.0 * (1.0 + self.normal() * RIM_ERROR);
                 let ends = [-half, half].map(|arm| at.offset(arm * cos, arm * sin));
                 // The far side of a base shows only its top.
                 let [x, y, _] = self.camera.position_in();
@@ -123,7 +121,7 @@ impl Table {
     }
 
     fn calibrate(&self) -> Result<Calibration, ScaleError> {
-        Outcome::of(&self.known, &self.rims, Effort::FULL)?.if_useful()
+        ScaleFit::of(&self.known, &self.rims, Effort::FULL)?.if_useful()
     }
 
     /// The error of some ranges and their 95% intervals, as shares.
@@ -164,12 +162,12 @@ fn hills_other_sizes_and_false_finds_do_not_mislead() {
 #[test]
 fn a_squad_that_would_be_tiny_leaves_the_scale_in_doubt_though_a_later_look_loses_it() {
     let seen = |small| Table::new(9, 40.0, "18mm").with(14, "33mm", 0.0).with(small, "18mm", 0.0);
-    let outcome = |small| Outcome::of(&seen(small).known, &seen(small).rims, Effort::FULL);
+    let fit = |small| ScaleFit::of(&seen(small).known, &seen(small).rims, Effort::FULL);
     let start = Table::new(9, 40.0, "33mm").with(14, "33mm", 0.0);
     let mut looks = [10, 0, 0].into_iter();
     let settled =
-        Outcome::of(&start.known, &start.rims, Effort::ROUGH).unwrap().settled(|_| outcome(looks.next().unwrap()));
-    assert_refused(settled.and_then(Outcome::if_useful), "in two ways");
+        ScaleFit::of(&start.known, &start.rims, Effort::ROUGH).unwrap().settled(|_| fit(looks.next().unwrap()));
+    assert_refused(settled.and_then(ScaleFit::if_useful), "in two ways");
 }
 
 #[test]
@@ -251,13 +249,13 @@ fn a_photo_that_gives_no_useful_range_says_why() {
 fn a_scale_that_keeps_changing_is_refused_before_it_runs_away() {
     let taken_as = |mm: u32| {
         let table = Table::new(9, 30.0, &format!("{mm}mm")).with(12, "25mm", 0.0);
-        Outcome::of(&table.known, &table.rims, Effort::FULL)
+        ScaleFit::of(&table.known, &table.rims, Effort::FULL)
     };
     let settled = |sizes: &[u32]| {
         let mut looks = sizes.iter();
-        let outcome = taken_as(25)?.settled(|_| taken_as(*looks.next().expect("one look too many")));
+        let fit = taken_as(25)?.settled(|_| taken_as(*looks.next().expect("one look too many")));
         assert_eq!(looks.len(), 0);
-        outcome?.if_useful()
+        fit?.if_useful()
     };
     for sizes in [&[26][..], &[50, 52], &[50, 38, 40]] {
         settled(sizes).unwrap();

@@ -1,6 +1,6 @@
 //! Tells when a table seen in a video, or by a live camera, has come to rest.
 
-mod glance;
+mod grid;
 mod missed;
 mod parts;
 mod stillness;

@@ -1,6 +1,6 @@
 //! Which cells of a picture show the table, and the parts of it that each come to rest by themselves.
 
-use super::glance::Cells;
+use super::grid::Cells;
 use crate::table::polygon;
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;

@@ -1,7 +1,7 @@
 //! The rules for rest. A table is at rest when nothing has moved for half a second, or sooner if no arm is over it.
 //! A part where something goes on moving, as a player who leans on the edge does, is left out.
 
-use super::glance::{Glance, Tremor};
+use super::grid::{MotionGrid, Tremor};
 use super::missed::{Hindrance, Missed};
 use super::parts::{Layout, Part, Parts, grown, joined};
 use crate::vision::calib::Calibration;
@@ -39,13 +39,13 @@ pub enum Motion {
 
 struct Look {
     seconds: f64,
-    glance: Glance,
+    grid: MotionGrid,
     /// The cells that changed since the look before.
     stirring: Vec<usize>,
 }
 
 struct Settled {
-    glance: Glance,
+    grid: MotionGrid,
     seconds: f64,
     had_leaner: bool,
     has_moved_since: bool,
@@ -62,7 +62,7 @@ pub struct Stillness {
     spells: BTreeMap<Part, [f64; 2]>,
     /// The parts that are left out just now.
     leaning: Parts,
-    first_rest: Option<Glance>,
+    first_rest: Option<MotionGrid>,
     settled: Option<Settled>,
     /// For the table and for a leaner: what is going on, from when and until when.
     unrest: [Option<Missed>; 2],
@@ -81,7 +81,7 @@ impl Stillness {
             let layout = Layout::new(frame.dimensions(), self.calibration.as_ref());
             *self = Self { layout, ..Self::new(self.calibration.as_ref()) };
         }
-        self.take_in(Glance::of(frame), seconds)
+        self.take_in(MotionGrid::of(frame), seconds)
     }
 
     /// For a frame of a video. One that is shown for long, as in a slide show or when a recorder drops repeated frames,
@@ -89,9 +89,9 @@ impl Stillness {
     pub fn watch_filmed(&mut self, frame: &RgbImage, [from, until]: [f64; 2]) -> Motion {
         let motion = self.watch(frame, from);
         let Some(last) = self.looks.back().filter(|_| until - from >= REST_SECONDS) else { return motion };
-        let glance = last.glance.clone();
+        let grid = last.grid.clone();
         self.spells.clear();
-        let lasting = self.take_in(glance, until);
+        let lasting = self.take_in(grid, until);
         if motion == Motion::Settled { motion } else { lasting }
     }
 
@@ -107,7 +107,7 @@ impl Stillness {
     /// Whether the last frame, though it did not rest for long, differs from the last that settled.
     pub fn has_unsettled_change(&self) -> bool {
         let differs =
-            |last: &Look| self.settled.as_ref().is_none_or(|it| !self.changed(&it.glance, &last.glance).is_empty());
+            |last: &Look| self.settled.as_ref().is_none_or(|it| !self.changed(&it.grid, &last.grid).is_empty());
         self.looks.back().is_some_and(differs)
     }
 
@@ -121,7 +121,7 @@ impl Stillness {
         self.note_unrest([None, None], 0.0);
     }
 
-    fn changed(&self, then: &Glance, now: &Glance) -> Vec<usize> {
+    fn changed(&self, then: &MotionGrid, now: &MotionGrid) -> Vec<usize> {
         then.changed(now, &self.layout.watched, Tremor::IsAllowedFor)
     }
 
@@ -129,25 +129,25 @@ impl Stillness {
         cells.iter().map(|cell| self.layout.part_of(*cell)).collect()
     }
 
-    fn take_in(&mut self, glance: Glance, seconds: f64) -> Motion {
-        let stirring = self.stirring(&glance, seconds);
+    fn take_in(&mut self, grid: MotionGrid, seconds: f64) -> Motion {
+        let stirring = self.stirring(&grid, seconds);
         self.alike_looks =
             if stirring.len() < MOVING_CELLS && !self.looks.is_empty() { self.alike_looks + 1 } else { 1 };
         self.find_leaners(&self.parts_of(&stirring), seconds);
-        self.looks.push_back(Look { seconds, glance: glance.clone(), stirring });
+        self.looks.push_back(Look { seconds, grid: grid.clone(), stirring });
         while self.looks.get(1).is_some_and(|next| seconds - next.seconds >= REST_SECONDS) {
             self.looks.pop_front();
         }
-        let motion = self.judge(glance, seconds);
+        let motion = self.judge(grid, seconds);
         let place = self.has_leaner().then(|| Hindrance::Restless(self.layout.whereabouts(&self.leaning)));
         self.note_unrest([(motion == Motion::Moving).then_some(Hindrance::NoRest), place], seconds);
         motion
     }
 
     /// What has changed since the last look, or has crept too slowly to show in one.
-    fn stirring(&mut self, now: &Glance, seconds: f64) -> Vec<usize> {
+    fn stirring(&mut self, now: &MotionGrid, seconds: f64) -> Vec<usize> {
         let Some((oldest, last)) = self.looks.front().zip(self.looks.back()) else { return Vec::new() };
-        let mut cells = self.changed(&last.glance, now);
+        let mut cells = self.changed(&last.grid, now);
         let usual_gap = self.looks.iter().nth_back(1).map_or(f64::MAX, |before| last.seconds - before.seconds);
         if cells.len() >= MOVING_CELLS && seconds - last.seconds > LONG_BREAK_SECONDS.max(3.0 * usual_gap) {
             self.missed.push(Missed { hindrance: Hindrance::NoPicture, seconds: [last.seconds, seconds] });
@@ -157,9 +157,8 @@ impl Stillness {
         }
         let seen: Parts = self.looks.iter().skip(1).flat_map(|look| self.parts_of(&look.stirring)).collect();
         let seen = grown(&(&seen | &self.parts_of(&cells)));
-        cells.extend(
-            self.changed(&oldest.glance, now).into_iter().filter(|it| !seen.contains(&self.layout.part_of(*it))),
-        );
+        cells
+            .extend(self.changed(&oldest.grid, now).into_iter().filter(|it| !seen.contains(&self.layout.part_of(*it))));
         cells
     }
 
@@ -179,13 +178,13 @@ impl Stillness {
         }
     }
 
-    fn judge(&mut self, now: Glance, seconds: f64) -> Motion {
+    fn judge(&mut self, now: MotionGrid, seconds: f64) -> Motion {
         let is_calm = self.alike_looks >= CLEAR_LOOKS;
         let changed = self
             .settled
             .as_ref()
             .filter(|_| is_calm || self.has_rested(seconds))
-            .map(|it| self.changed(&it.glance, &now));
+            .map(|it| self.changed(&it.grid, &now));
         let is_clear = is_calm && self.has_no_arm(changed.as_deref().unwrap_or_default(), &now);
         if is_clear {
             self.leaning.clear();
@@ -198,7 +197,7 @@ impl Stillness {
             return Motion::Still;
         }
         self.first_rest.get_or_insert_with(|| now.clone());
-        self.settled = Some(Settled { glance: now, seconds, had_leaner: self.has_leaner(), has_moved_since: false });
+        self.settled = Some(Settled { grid: now, seconds, had_leaner: self.has_leaner(), has_moved_since: false });
         Motion::Settled
     }
 
@@ -212,7 +211,7 @@ impl Stillness {
     }
 
     /// The border is as it was at the last rest, or else at the first: the last may have had an arm in it.
-    fn has_no_arm(&self, changed: &[usize], now: &Glance) -> bool {
+    fn has_no_arm(&self, changed: &[usize], now: &MotionGrid) -> bool {
         let is_clear = |changed: &[usize]| !changed.iter().any(|cell| self.layout.is_on_border(*cell));
         is_clear(changed) || self.first_rest.as_ref().is_some_and(|first| is_clear(&self.changed(first, now)))
     }

@@ -1,22 +1,22 @@
 //! Enough of a photo to tell whether another shows anything new.
 
-use super::glance::{Glance, Tremor};
+use super::grid::{MotionGrid, Tremor};
 use super::parts::Layout;
 use crate::vision::calib::Calibration;
 use image::RgbImage;
 
 pub struct Thumbnail {
     layout: Layout,
-    glance: Glance,
+    grid: MotionGrid,
 }
 
 impl Thumbnail {
     pub fn of(photo: &RgbImage, calibration: &Calibration) -> Self {
-        Self { layout: Layout::new(photo.dimensions(), Some(calibration)), glance: Glance::of(photo) }
+        Self { layout: Layout::new(photo.dimensions(), Some(calibration)), grid: MotionGrid::of(photo) }
     }
 
     pub fn is_same(&self, photo: &RgbImage) -> bool {
         photo.dimensions() == self.layout.size
-            && self.glance.changed(&Glance::of(photo), &self.layout.watched, Tremor::IsChange).is_empty()
+            && self.grid.changed(&MotionGrid::of(photo), &self.layout.watched, Tremor::IsChange).is_empty()
     }
 }

@@ -44,14 +44,14 @@ pub enum Tremor {
 }
 
 #[derive(Clone)]
-pub struct Glance {
+pub struct MotionGrid {
     columns: usize,
     colours: Vec<Colour>,
     /// How unlike its neighbours each cell is.
     contrasts: Vec<f32>,
 }
 
-impl Glance {
+impl MotionGrid {
     pub fn of(picture: &RgbImage) -> Self {
         let Cells { columns, rows, side_px } = Cells::over(picture.dimensions());
         let halves = halves(picture, side_px as usize / 2, [2 * columns, 2 * rows]);

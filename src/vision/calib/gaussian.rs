@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 /// A value believed to within a standard deviation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Belief {
+pub struct Gaussian {
     pub mean: f64,
     pub sigma: f64,
 }
 
-impl Belief {
+impl Gaussian {
     pub const fn new(mean: f64, sigma: f64) -> Self {
         Self { mean, sigma }
     }

@@ -1,6 +1,6 @@
 //! Carries a recording on exactly as if it had never stopped, by showing a new tracker the recorded photos again.
 
-use super::{Game, Outcome};
+use super::{Game, Result};
 use crate::record::{Event, State};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::Progress;
@@ -9,9 +9,9 @@ use crate::vision::track::{Recording, Tracker};
 use std::collections::VecDeque;
 
 /// Each frame still to be shown again: its photo's name and length, the state just before it, and where it was placed.
-pub struct Rehearsal(VecDeque<((String, u64), State, Option<Calibration>)>);
+pub struct TrackerWarmUp(VecDeque<((String, u64), State, Option<Calibration>)>);
 
-impl Rehearsal {
+impl TrackerWarmUp {
     pub fn is_over(&self) -> bool {
         self.0.is_empty()
     }
@@ -19,7 +19,7 @@ impl Rehearsal {
 
 impl Game {
     /// `None` unless every frame is in the `recording`, and the table has not been set up again since the first.
-    pub fn begin_rehearsal(&mut self, recording: &Recording) -> Outcome<Option<Rehearsal>> {
+    pub fn begin_rehearsal(&mut self, recording: &Recording) -> Result<Option<TrackerWarmUp>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
             let frame = entry.frame();
@@ -41,12 +41,12 @@ impl Game {
             return Ok(None);
         };
         self.tracker = Some(Tracker::new(self.table_knowledge_in(first)?));
-        Ok(Some(Rehearsal(frames)))
+        Ok(Some(TrackerWarmUp(frames)))
     }
 
     /// Records nothing. A photo that was passed over the first time is passed over again.
-    pub fn rehearse(&mut self, rehearsal: &mut Rehearsal, photo: &NamedPhoto) {
-        let Some(((name, _), state, placed)) = rehearsal.0.front() else { return };
+    pub fn rehearse(&mut self, warm_up: &mut TrackerWarmUp, photo: &NamedPhoto) {
+        let Some(((name, _), state, placed)) = warm_up.0.front() else { return };
         let is_due = *name == photo.name;
         // A video's second look left no frame if it showed nothing new, but the tracker saw it.
         if let Some(tracker) =
@@ -61,7 +61,7 @@ impl Game {
                 self.drop_tracker();
             }
         }
-        rehearsal.0.pop_front_if(|_| is_due);
+        warm_up.0.pop_front_if(|_| is_due);
     }
 
     /// For when the pictures have not all come again. The next tracker carries on from the latest key frame.

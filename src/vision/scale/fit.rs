@@ -1,13 +1,13 @@
-//! Turns the likeliest account of a photo into a calibration, and judges whether that is of any use.
+//! Turns the likeliest hypothesis of a photo into a calibration, and judges whether that is of any use.
 
-use super::model::{Known, Model, ZOOM, length};
+use super::model::{Givens, Model, ZOOM, length};
 use super::rim::Label;
 use super::search::{self, Effort, Settled};
 use super::{ScaleError, checks};
 use crate::units::length::rounded;
 use crate::units::{MM_PER_INCH, PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
-use crate::vision::calib::belief::Belief;
 use crate::vision::calib::camera::Camera;
+use crate::vision::calib::gaussian::Gaussian;
 use crate::vision::calib::{Calibration, CalibrationError, SIDES_IN, a_size};
 use crate::vision::detect::FreeRim;
 
@@ -15,12 +15,12 @@ use crate::vision::detect::FreeRim;
 const LEAST_DEGREES_DOWN: f64 = 15.0;
 /// A range that may be out by this share settles nothing.
 const USELESS: f64 = 0.15;
-/// Accounts whose ranges differ by less than this share are one.
+/// Hypotheses whose ranges differ by less than this share are one.
 const SAME_RANGES: f64 = 0.015;
-/// A rival account this likely widens the errors; one this likely and this different is a second answer.
+/// A rival hypothesis this likely widens the errors; one this likely and this different is a second answer.
 const WORTH_ALLOWING_FOR: f64 = 0.05;
 const A_SECOND_ANSWER: (f64, f64) = (0.15, 0.12);
-/// A squad's rims err together, and the beliefs about the camera are rough, so one account's lead is overstated.
+/// A squad's rims err together, and the priors about the camera are rough, so one hypothesis's lead is overstated.
 const TRUE_SHARE_OF_A_LEAD: f64 = 0.5;
 /// The network sees bases well only at about the scale that it expects.
 const SAME_SCALE: f64 = 0.2;
@@ -30,7 +30,7 @@ const MOST_CHANGES: [f64; 3] = [f64::MAX, 0.5, SAME_SCALE];
 const FARTHEST: f64 = 3.0;
 const LEAST_PIXELS_PER_INCH: f64 = 8.0;
 
-pub struct Outcome {
+pub struct ScaleFit {
     pub calibration: Calibration,
     /// The 95% error of a typical range, as a share of it.
     pub error_share: f64,
@@ -39,20 +39,20 @@ pub struct Outcome {
     pub bases: Option<Vec<FreeRim>>,
     /// Typical ranges, from the midst of the rulers.
     probes: Vec<[PixelPoint; 2]>,
-    /// Held back, since an outcome that is no answer may still be a start.
+    /// Held back, since a fit that is no answer may still be a start.
     fault: Option<ScaleError>,
 }
 
-impl Outcome {
-    pub fn of(known: &Known, rims: &[FreeRim], effort: Effort) -> Result<Self, ScaleError> {
+impl ScaleFit {
+    pub fn of(known: &Givens, rims: &[FreeRim], effort: Effort) -> Result<Self, ScaleError> {
         let model = Model::new(known, rims);
-        let accounts = search::accounts(&model, effort);
-        let best = accounts.first().ok_or(ScaleError::NoBase)?;
-        let camera = model.camera(&best.account.parameters);
+        let hypotheses = search::hypotheses(&model, effort);
+        let best = hypotheses.first().ok_or(ScaleError::NoBase)?;
+        let camera = model.camera(&best.hypothesis.parameters);
         let probes = probes(&model, &camera);
         let mut errors = own_errors(&model, best).ok_or(CalibrationError::NoFit)?;
         let mut second_answer = None;
-        for (rank, (rival, probability)) in rivals(&model, &accounts, &probes).into_iter().enumerate() {
+        for (rank, (rival, probability)) in rivals(&model, &hypotheses, &probes).into_iter().enumerate() {
             let apart = difference(&camera, &rival, &probes);
             if probability > A_SECOND_ANSWER.0 && apart > A_SECOND_ANSWER.1 {
                 second_answer.get_or_insert(ScaleError::TwoWays { percent: 100.0 * apart.exp_m1() });
@@ -65,7 +65,7 @@ impl Outcome {
         let error_share = SIGMAS_FOR_95_PERCENT * variance.sqrt();
         let is_vague = error_share > USELESS || !errors.iter().all(Camera::is_sound);
         let vague = is_vague.then_some(ScaleError::TooVague { percent: 100.0 * error_share.min(1.0) });
-        let contradiction = checks::contradiction(&model, &best.account, &camera);
+        let contradiction = checks::contradiction(&model, &best.hypothesis, &camera);
         let fault = contradiction.or(fault(&model, best, &camera)).or_else(|| {
             second_answer.or(vague).map(|doubt| if checks::are_blurred(rims) { ScaleError::Blurred } else { doubt })
         });
@@ -73,9 +73,9 @@ impl Outcome {
         let (origin, size_in) = extent(&model, &camera);
         let errors = errors.into_iter().map(|error| error.with_origin_called(origin)).collect();
         let cameras = (camera.with_origin_called(origin), errors);
-        let zoom = Belief::new(best.account.parameters[ZOOM], best.covariance[(ZOOM, ZOOM)].sqrt());
+        let zoom = Gaussian::new(best.hypothesis.parameters[ZOOM], best.covariance[(ZOOM, ZOOM)].sqrt());
         let calibration = Calibration::of_open_plane(known.image_size, size_in, cameras, zoom, in_words(known, best));
-        let sized = model.rims.iter().zip(&best.account.labels).filter(|(_, label)| **label != Label::NotABase);
+        let sized = model.rims.iter().zip(&best.hypothesis.labels).filter(|(_, label)| **label != Label::NotABase);
         let bases = known.rectangle.is_none().then(|| sized.map(|(rim, _)| rim.seen).collect());
         Ok(Self { calibration, error_share, bases, camera, probes, fault })
     }
@@ -147,17 +147,17 @@ fn distance_in(camera: &Camera, to: TablePoint) -> f64 {
 fn own_errors(model: &Model, settled: &Settled) -> Option<Vec<Camera>> {
     let count = model.camera_parameters();
     let modes = settled.covariance.view((0, 0), (count, count)).into_owned().cholesky()?.l();
-    let moved = |mode: &[f64]| Camera::moved_by(|trial| model.camera(trial), &settled.account.parameters, mode);
+    let moved = |mode: &[f64]| Camera::moved_by(|trial| model.camera(trial), &settled.hypothesis.parameters, mode);
     Some(modes.as_slice().chunks(count).map(moved).collect())
 }
 
-/// The cameras of the other accounts that could be true, each with its probability, the farthest first.
-fn rivals(model: &Model, accounts: &[Settled], probes: &[[PixelPoint; 2]]) -> Vec<(Camera, f64)> {
-    let (best, mut distinct) = (model.camera(&accounts[0].account.parameters), Vec::<(Camera, f64)>::new());
-    for settled in accounts {
-        let camera = model.camera(&settled.account.parameters);
+/// The cameras of the other hypotheses that could be true, each with its probability, the farthest first.
+fn rivals(model: &Model, hypotheses: &[Settled], probes: &[[PixelPoint; 2]]) -> Vec<(Camera, f64)> {
+    let (best, mut distinct) = (model.camera(&hypotheses[0].hypothesis.parameters), Vec::<(Camera, f64)>::new());
+    for settled in hypotheses {
+        let camera = model.camera(&settled.hypothesis.parameters);
         if distinct.iter().all(|(other, _)| difference(other, &camera, probes) > SAME_RANGES) {
-            distinct.push((camera, (TRUE_SHARE_OF_A_LEAD * (accounts[0].cost - settled.cost)).exp()));
+            distinct.push((camera, (TRUE_SHARE_OF_A_LEAD * (hypotheses[0].cost - settled.cost)).exp()));
         }
     }
     let total: f64 = distinct.iter().map(|(_, odds)| odds).sum();
@@ -167,12 +167,12 @@ fn rivals(model: &Model, accounts: &[Settled], probes: &[[PixelPoint; 2]]) -> Ve
     others
 }
 
-fn fault(model: &Model, Settled { account, .. }: &Settled, camera: &Camera) -> Option<ScaleError> {
+fn fault(model: &Model, Settled { hypothesis, .. }: &Settled, camera: &Camera) -> Option<ScaleError> {
     let known = model.known;
     let degrees = (camera.position_in()[2] / distance_in(camera, TablePoint::default())).asin().to_degrees();
-    let bases = account.labels.iter().filter(|&&label| label != Label::NotABase).count();
+    let bases = hypothesis.labels.iter().filter(|&&label| label != Label::NotABase).count();
     let bases_give_the_scale = known.rectangle.is_none() && known.tape.is_none();
-    let mut labelled = model.rims.iter().zip(&account.labels);
+    let mut labelled = model.rims.iter().zip(&hypothesis.labels);
     let missed_click = known.clicked.filter(|&(_, size)| {
         bases_give_the_scale && !labelled.any(|(rim, &label)| rim.seen.is_clicked && label == Label::OfSize(size))
     });
@@ -181,7 +181,7 @@ fn fault(model: &Model, Settled { account, .. }: &Settled, camera: &Camera) -> O
         _ if degrees < LEAST_DEGREES_DOWN => ScaleError::Grazing { degrees },
         (None, _) if bases == 0 => ScaleError::NoBase,
         (None, _) if bases == 1 => ScaleError::OneBase,
-        _ if bases_give_the_scale && account.counts()[..known.sizes.len()].iter().all(|&count| count == 0) => {
+        _ if bases_give_the_scale && hypothesis.counts()[..known.sizes.len()].iter().all(|&count| count == 0) => {
             ScaleError::NoBaseOfThatShape
         }
         _ => return None,
@@ -210,14 +210,14 @@ fn extent(model: &Model, camera: &Camera) -> (TablePoint, [f64; 2]) {
 }
 
 /// Completes "Scale from ...".
-fn in_words(known: &Known, best: &Settled) -> String {
+fn in_words(known: &Givens, best: &Settled) -> String {
     // Beside anything longer than this, bases add nothing to the scale.
     const SMALL_IN: f64 = 4.0;
     let mut rulers = Vec::from_iter(known.rectangle.map(|rectangle| rectangle_in_words(rectangle.size_in)));
     rulers.extend(known.tape.map(|tape| format!("two marks {} in apart on a tape", rounded(tape.inches, 2))));
     let lengths =
         known.rectangle.iter().flat_map(|rectangle| rectangle.size_in).chain(known.tape.map(|tape| tape.inches));
-    let used: Vec<_> = known.sizes.iter().zip(best.account.counts()).filter(|(_, count)| *count > 0).collect();
+    let used: Vec<_> = known.sizes.iter().zip(best.hypothesis.counts()).filter(|(_, count)| *count > 0).collect();
     if lengths.fold(0.0, f64::max) < SMALL_IN && !used.is_empty() {
         let count: usize = used.iter().map(|(_, count)| count).sum();
         let spaced = |spec: String| spec.replace("mm", " mm").replace('x', " x ").replace(':', " ");
