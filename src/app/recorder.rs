@@ -98,7 +98,7 @@ impl Recorder {
             Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
         game.narrate_ahead(words)?;
-        let warm_up = game.begin_rehearsal(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
+        let warm_up = game.begin_warm_up(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
         if warm_up.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
@@ -132,7 +132,7 @@ impl Recorder {
                 // Another release may have found a video's rests at other times.
                 let Some((_, again)) = self.warm_up.take().filter(|(it, _)| !it.is_over()) else { return Ok(None) };
                 self.recording = again;
-                self.game.abandon_rehearsal();
+                self.game.abandon_warm_up();
                 skip_what_is_recorded(&mut self.recording, &self.game);
                 return self.step();
             }
@@ -141,7 +141,7 @@ impl Recorder {
         };
         let name = photo.name.clone();
         if let Some((warm_up, _)) = self.warm_up.as_mut().filter(|(it, _)| !it.is_over()) {
-            self.game.rehearse(warm_up, &photo);
+            self.game.warm_up_on(warm_up, &photo);
             return Ok(Some(Recorded::Frame { name, warning: None }));
         }
         let observed = match placed {

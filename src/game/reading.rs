@@ -74,10 +74,7 @@ impl Reading {
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
-        let mut reading = Self::new(measurement, &state.terrain, state.calibration.as_ref());
-        // A game tells of that once, when it happens.
-        reading.of_photo.retain(|doubt| *doubt != Warning::Realigned.to_string());
-        reading
+        Self::new(measurement, &state.terrain, state.calibration.as_ref())
     }
 
     pub(super) fn ruled_by(self, proposal: Option<&Proposal>) -> Self {
@@ -87,12 +84,12 @@ impl Reading {
         Self { is_out_of_sight: is_open && proposal.is_some_and(|it| it.facts.iter().any(denies)), ..self }
     }
 
-    /// Every reason to doubt the range.
+    /// Every reason to doubt the range. A realignment is none, and a screen tells of it once, when it happens.
     pub fn doubts(&self) -> impl Iterator<Item = &String> {
-        self.too_rough.iter().chain(&self.of_photo)
+        self.too_rough.iter().chain(&self.of_photo).filter(|doubt| **doubt != Warning::Realigned.to_string())
     }
 
-    /// The doubts, and what [`Reading::sight`] says when there is no terrain.
+    /// For a terminal: the doubts, any realignment, and what [`Reading::sight`] says when there is no terrain.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.too_rough_at
             .iter()

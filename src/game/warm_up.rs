@@ -19,7 +19,7 @@ impl TrackerWarmUp {
 
 impl Game {
     /// `None` unless every frame is in the `recording`, and the table has not been set up again since the first.
-    pub fn begin_rehearsal(&mut self, recording: &Recording) -> Result<Option<TrackerWarmUp>> {
+    pub fn begin_warm_up(&mut self, recording: &Recording) -> Result<Option<TrackerWarmUp>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
             let frame = entry.frame();
@@ -45,7 +45,7 @@ impl Game {
     }
 
     /// Records nothing. A photo that was passed over the first time is passed over again.
-    pub fn rehearse(&mut self, warm_up: &mut TrackerWarmUp, photo: &NamedPhoto) {
+    pub fn warm_up_on(&mut self, warm_up: &mut TrackerWarmUp, photo: &NamedPhoto) {
         let Some(((name, _), state, placed)) = warm_up.0.front() else { return };
         let is_due = *name == photo.name;
         // A video's second look left no frame if it showed nothing new, but the tracker saw it.
@@ -65,7 +65,7 @@ impl Game {
     }
 
     /// For when the pictures have not all come again. The next tracker carries on from the latest key frame.
-    pub fn abandon_rehearsal(&mut self) {
+    pub fn abandon_warm_up(&mut self) {
         self.drop_tracker();
     }
 }

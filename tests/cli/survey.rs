@@ -195,6 +195,8 @@ fn warnings_are_in_the_answer_and_names_cannot_steer_the_terminal() {
         Vec::from_iter(list(&reply["warnings"]).iter().map(|it| format!("warning: {}", it.as_str().unwrap())))
     );
     assert!(told.contains("realigned") && told.contains("no terrain"), "{told}");
+    let shot = run(&["shoot", nudged.to_str().unwrap(), "--table", &table, "--pair", "511,576:422,449"]);
+    assert!(String::from_utf8_lossy(&shot.stderr).contains("realigned"));
     let message = refusal(&["replay", nudged.to_str().unwrap()]);
     assert!(message.contains("nudged[31m.png") && !message.contains('\x1b'), "{message:?}");
 }
