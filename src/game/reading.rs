@@ -34,9 +34,11 @@ pub struct Reading {
     /// The rules, or the players, allow no line of sight where the scenery leaves one.
     #[serde(skip)]
     pub is_out_of_sight: bool,
-    /// What is doubtful about this photo, its calibration, and where the two stand.
     #[serde(skip)]
-    of_photo: Vec<String>,
+    of_calibration: Vec<Warning>,
+    /// Doubts about how high the two stand.
+    #[serde(skip)]
+    of_heights: Vec<String>,
 }
 
 impl Reading {
@@ -66,11 +68,16 @@ impl Reading {
             let is_too_rough = range.uncertainty_in > USEFUL_IN.max(USEFUL_SHARE * range.inches);
             is_too_rough.then(|| perched.next().unwrap_or(TOO_ROUGH.into()))
         });
-        let too_rough_at = unfitted(calibration).or(too_rough.clone());
-        let of_photo = calibration.into_iter().flat_map(warnings_of).chain(perched).collect();
-        let scale_from = calibration.map(|calibration| calibration.scale_source());
-        let sight_measured = !terrain.pieces().is_empty();
-        Self { measurement, sight_measured, scale_from, too_rough, too_rough_at, is_out_of_sight: false, of_photo }
+        Self {
+            too_rough_at: unfitted(calibration).or(too_rough.clone()),
+            too_rough,
+            of_calibration: calibration.into_iter().flat_map(warnings_of).collect(),
+            of_heights: perched.collect(),
+            scale_from: calibration.map(|calibration| calibration.scale_source()),
+            sight_measured: !terrain.pieces().is_empty(),
+            is_out_of_sight: false,
+            measurement,
+        }
     }
 
     pub(super) fn in_game(measurement: Measurement, state: &State) -> Self {
@@ -85,16 +92,18 @@ impl Reading {
     }
 
     /// Every reason to doubt the range. A realignment is none, and a screen tells of it once, when it happens.
-    pub fn doubts(&self) -> impl Iterator<Item = &String> {
-        self.too_rough.iter().chain(&self.of_photo).filter(|doubt| **doubt != Warning::Realigned.to_string())
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
+        let of_calibration = self.of_calibration.iter().filter(|it| **it != Warning::Realigned).map(Warning::to_string);
+        self.too_rough.iter().cloned().chain(of_calibration).chain(self.of_heights.iter().cloned())
     }
 
     /// For a terminal: the doubts, any realignment, and what [`Reading::sight`] says when there is no terrain.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.too_rough_at
             .iter()
-            .chain(&self.of_photo)
             .cloned()
+            .chain(self.of_calibration.iter().map(Warning::to_string))
+            .chain(self.of_heights.iter().cloned())
             .chain((!self.sight_measured).then(|| NOT_MEASURED.into()))
     }
 
@@ -121,8 +130,7 @@ pub(super) fn measure(state: &State, [shooter, target]: [UnitId; 2]) -> Result<M
 }
 
 /// Those that the interval already allows for are left out.
-pub(super) fn warnings_of(calibration: &Calibration) -> Vec<String> {
-    let is_allowed_for =
-        |it: &&Warning| matches!(it, Warning::EdgesUnseen { .. } | Warning::CameraHeightAssumed { .. });
-    calibration.warnings().iter().filter(|it| !is_allowed_for(it)).map(ToString::to_string).collect()
+pub(super) fn warnings_of(calibration: &Calibration) -> impl Iterator<Item = Warning> {
+    let is_allowed_for = |it: &Warning| matches!(it, Warning::EdgesUnseen { .. } | Warning::CameraHeightAssumed { .. });
+    calibration.warnings().iter().copied().filter(move |it| !is_allowed_for(it))
 }

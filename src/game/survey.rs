@@ -92,7 +92,7 @@ impl Survey {
 
     /// What is doubtful about the calibration in this photo.
     pub fn warnings(&self) -> Vec<String> {
-        reading::warnings_of(self.calibration())
+        reading::warnings_of(self.calibration()).map(|warning| warning.to_string()).collect()
     }
 
     pub fn bases(&self, examples: &[Example]) -> Result<Vec<Detection>> {
