@@ -1,20 +1,24 @@
-//! Tells the code which OpenCV it is built with, and refuses one that it does not support before the long build.
+//! Refuses an OpenCV that is too old before the long build, and warns of one that is newer than any that was tried.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// `scripts/install-deps` has the same.
-const SUPPORTED: RangeInclusive<(u32, u32)> = (4, 5)..=(5, 0);
+const OLDEST: (u32, u32) = (4, 5);
+const NEWEST_TRIED: (u32, u32) = (5, 0);
 
 fn main() {
     println!("cargo::rerun-if-env-changed=OPENCV_INCLUDE_PATHS");
-    println!("cargo::rustc-check-cfg=cfg(opencv, values(any()))");
+    println!("cargo::rustc-check-cfg=cfg(opencv_has_old_aruco)");
     // One that the bindings find by other means, such as vcpkg, is taken to be recent.
-    let Some((major, minor)) = include_paths().iter().find_map(version_in) else { return };
-    if !SUPPORTED.contains(&(major, minor)) {
-        println!("cargo::error=OpenCV {major}.{minor} is not supported; install a version from 4.5 to 5.0");
+    let found = cfg!(feature = "opencv").then(|| include_paths().iter().find_map(version_in)).flatten();
+    let Some(version @ (major, minor)) = found else { return };
+    if version < OLDEST {
+        println!("cargo::error=OpenCV {major}.{minor} is too old; install 4.5 or later, or add --no-default-features");
+    } else if version > NEWEST_TRIED {
+        println!("cargo::warning=OpenCV {major}.{minor} has not been tried; if it fails, add --no-default-features");
+    } else if version < (4, 7) {
+        println!("cargo::rustc-cfg=opencv_has_old_aruco");
     }
-    println!("cargo::rustc-cfg=opencv=\"{major}.{minor}\"");
 }
 
 /// Where the bindings look, in their order.

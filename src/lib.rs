@@ -2,28 +2,45 @@
 //!
 //! The supported interface is the command line and its JSON; see `docs/commands.md`.
 
-mod app;
-mod cli;
+// The core, which also builds for a browser.
 mod dice;
 mod files;
 mod game;
+mod host;
 mod measure;
 mod overlay;
 mod panels;
 mod record;
 mod report;
 mod rules;
-mod serve;
 mod table;
-mod ui;
 mod units;
 mod vision;
+
+// The desktop's shell.
+#[cfg(not(target_family = "wasm"))]
+mod app;
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod devices;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
+#[cfg(not(target_family = "wasm"))]
+mod serve;
+#[cfg(not(target_family = "wasm"))]
+mod ui;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod workloads;
 
 /// Runs the program with the process's own arguments. Call it from `main`, before any thread is started.
+#[cfg(not(target_family = "wasm"))]
 pub fn run() -> std::process::ExitCode {
     // SAFETY: there is no other thread yet.
-    unsafe { vision::cv::silence_ffmpeg() };
+    #[cfg(feature = "opencv")]
+    unsafe {
+        devices::opencv::silence_ffmpeg()
+    };
     cli::run()
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 27] = [
+const LAYERS: [&str; 29] = [
+    "host",
     "units",
     "files",
     "table",
-    "vision::cv",
     "vision::photo",
-    "vision::camera",
+    "vision::features",
     "vision::calib",
     "vision::ground",
     "vision::range",
@@ -28,6 +28,8 @@ const LAYERS: [&str; 27] = [
     "overlay",
     "panels",
     "report",
+    "disk",
+    "devices",
     "app",
     "serve",
     "ui",
@@ -36,13 +38,9 @@ const LAYERS: [&str; 27] = [
 /// Screens show views and send commands.
 const SCREENS: [&str; 3] = ["serve", "ui", "cli"];
 const FOR_SCREENS: [&str; 8] = ["units", "game", "overlay", "panels", "report", "app", "serve", "ui"];
-/// What a layer must not so much as mention.
-const FORBIDDEN: [(&[&str], &[&str]); 4] = [
-    (&["table", "measure", "dice", "rules"], &["std::fs", "std::time", "std::thread", "files::read", "files::write"]),
-    (&["record"], &["vision::detect", "vision::track"]),
-    (&["game", "overlay", "panels", "report"], &["std::thread", "egui"]),
-    (&SCREENS, &["std::thread", "rayon"]),
-];
+/// What a layer must not so much as mention. `scripts/check-portable` keeps disks, clocks and threads out of the core.
+const FORBIDDEN: [(&[&str], &[&str]); 2] =
+    [(&["record"], &["vision::detect", "vision::track"]), (&SCREENS, &["std::thread", "rayon"])];
 
 struct Source {
     /// Such as `vision::calib::lens`.
@@ -131,8 +129,12 @@ impl Source {
             return Vec::from_iter((!is_root).then(|| format!("{} is in no layer", self.module)));
         };
         let is_screen = SCREENS.contains(&LAYERS[own]) && !self.is_test();
-        let may_name =
-            |layer: usize| layer == own || (layer < own && (!is_screen || FOR_SCREENS.contains(&LAYERS[layer])));
+        // Any test may keep its files on the disk.
+        let may_name = |layer: usize| {
+            layer == own
+                || (self.is_test() && LAYERS[layer] == "disk")
+                || (layer < own && (!is_screen || FOR_SCREENS.contains(&LAYERS[layer])))
+        };
         let upward = self.paths().into_iter().filter(|path| layer(path).is_some_and(|layer| !may_name(layer)));
         let applies = |layers: &[&str]| !self.is_test() && layers.iter().any(|layer| is_within(&self.module, layer));
         let forbidden = FORBIDDEN.iter().filter(|(layers, _)| applies(layers)).flat_map(|(_, words)| *words);
@@ -186,7 +188,7 @@ fn a_breach_is_noticed_however_it_is_spelt() {
         ("table::base", "use crate::{units::TablePoint, vision::{calib::Lens}};"),
         ("vision::calib::fit", "use super::super::detect::TableKnowledge;"),
         ("ui::bar", "use crate::rules::Field;"),
-        ("game::view", "std::thread::spawn(work);"),
+        ("ui::bar", "std::thread::spawn(work);"),
         ("web", ""),
     ] {
         assert_eq!(source(module, code).faults().len(), 1, "{module}: {code}");

@@ -1,9 +1,10 @@
 //! Calibrating a lens or a table from photos, for the window and the commands alike.
 
+use crate::disk::{is_photo, photos_in};
 use crate::game::Result;
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, Chessboard, Lens, Warning};
-use crate::vision::photo::{Photo, is_photo, photos_in};
+use crate::vision::photo::Photo;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +25,7 @@ pub struct MeasuredLens {
 
 /// `warn` hears of each photo that is left out, even if no lens comes of the rest.
 pub fn lens_from_photos(photos: &[PathBuf], board: Chessboard, mut warn: impl FnMut(String)) -> Result<MeasuredLens> {
+    crate::devices::opencv::can_measure_lenses()?;
     let look = |path: &PathBuf| {
         let photo = Photo::open(path).map_err(|error| error.to_string())?;
         board.find(&photo).ok_or_else(|| format!("{} does not show the whole {board} chessboard", path.display()))

@@ -3,7 +3,7 @@
 use super::calibrate::targets_pdf;
 use super::settings::GAME_ENDING;
 use super::{Job, Session, Tasks};
-use crate::files::{self, write_atomically};
+use crate::disk::{self, write_atomically};
 use crate::game::{Command, Game, Player, Result, Verdict, View};
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
@@ -60,7 +60,7 @@ pub fn system_dialog(title: &str, wanted: &FileWanted, folder: &Path) -> Result<
     let chosen = match wanted {
         FileWanted::Existing([]) => Vec::from_iter(dialog.pick_file()),
         FileWanted::Existing(endings) => Vec::from_iter(only(dialog, endings).pick_file()),
-        FileWanted::Photos => only(dialog, photo::ENDINGS).pick_files().unwrap_or_default(),
+        FileWanted::Photos => only(dialog, disk::ENDINGS).pick_files().unwrap_or_default(),
         FileWanted::Folder => Vec::from_iter(dialog.pick_folder()),
         FileWanted::New(name) => Vec::from_iter(dialog.set_file_name(name).save_file()),
     };
@@ -83,8 +83,8 @@ impl FileAction {
         use FileWanted::{Existing, Folder};
         let new = |name: &str| FileWanted::New(name.into());
         match self {
-            Self::OpenPhoto => ("Open a photo", Existing(photo::ENDINGS)),
-            Self::LaterPhoto => ("Add a later photo of this table", Existing(photo::ENDINGS)),
+            Self::OpenPhoto => ("Open a photo", Existing(disk::ENDINGS)),
+            Self::LaterPhoto => ("Add a later photo of this table", Existing(disk::ENDINGS)),
             Self::OpenGame => ("Resume a game", Existing(&[])),
             Self::SaveGame => ("Save the game as", new(&format!("game.{GAME_ENDING}"))),
             Self::PlayVideo => ("Play a video", Existing(&["mp4", "mov", "mkv", "avi", "webm", "m4v", "mjpeg"])),
@@ -129,8 +129,8 @@ impl FileAction {
     pub fn cost(self, path: &Path, view: &View) -> Option<String> {
         let ruleset = view.state.rules.as_ref().map(HouseRules::ruleset);
         let new = match self {
-            Self::LoadRules => files::parse(path, |text| HouseRules::parse_any(text, ruleset)).ok()?.ruleset(),
-            Self::LoadForces => files::parse(path, |text| Forces::parse(text, ruleset)).ok()?.ruleset,
+            Self::LoadRules => disk::parse(path, |text| HouseRules::parse_any(text, ruleset)).ok()?.ruleset(),
+            Self::LoadForces => disk::parse(path, |text| Forces::parse(text, ruleset)).ok()?.ruleset,
             _ => return None,
         };
         view.cost_of_loading(new)
@@ -146,15 +146,15 @@ impl FileAction {
                 session.send(Player::Table, command).map(|()| format!("Loaded {}{then}", path.display()))
             };
             match self {
-                Self::LoadTerrain => return load(Command::SetTerrain(files::parse(&path, Terrain::parse)?), ""),
+                Self::LoadTerrain => return load(Command::SetTerrain(disk::parse(&path, Terrain::parse)?), ""),
                 Self::LoadRules => {
                     return load(
-                        Command::SetRules(files::parse(&path, |text| HouseRules::parse_any(text, ruleset))?),
+                        Command::SetRules(disk::parse(&path, |text| HouseRules::parse_any(text, ruleset))?),
                         "",
                     );
                 }
                 Self::LoadForces => {
-                    let forces = files::parse(&path, |text| Forces::parse(text, ruleset))?;
+                    let forces = disk::parse(&path, |text| Forces::parse(text, ruleset))?;
                     return load(Command::SetForces(forces), ". Now drag a box over each squad, and say which it is.");
                 }
                 Self::SaveGame => session.save_as(&path)?,
@@ -165,9 +165,9 @@ impl FileAction {
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
                 Self::SaveReport(_) => {
                     let held_back = match session.file() {
-                        Some(file) => crate::report::save(&Game::open(&file)?.published(), &[&path])?,
+                        Some(file) => disk::save_reports(&Game::open(&file)?.published(), &[&path])?,
                         // Only the game itself has all of it, so play must wait.
-                        None => session.with_game(|game| crate::report::save(&game.published(), &[&path]))?,
+                        None => session.with_game(|game| disk::save_reports(&game.published(), &[&path]))?,
                     };
                     if let Some(held_back) = held_back {
                         return Ok(format!("Saved {}, but {held_back}. Whole photo puts one in.", path.display()));
@@ -202,7 +202,7 @@ fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
 }
 
 pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Result<()> {
-    Ok(crate::overlay::save(&picture_of(verdict, unit), path)?)
+    Ok(disk::save_picture(&picture_of(verdict, unit), path)?)
 }
 
 pub fn verdict_jpeg(verdict: &Verdict, unit: LengthUnit) -> Vec<u8> {

@@ -1,14 +1,14 @@
 //! From a camera roll to a game that tells it, for the window.
 
 use super::{Footage, Job, Preview, Recorded, Recorder, Session, Tasks, settings};
+use crate::disk::{Existing, files_in, gather, has_photo_ending};
 use crate::game::{Command, Game, Opening, Player, Words};
-use crate::record::Existing;
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
-use crate::vision::photo::{self, NamedPhoto, Photo, PhotoSeries};
+use crate::vision::photo::{NamedPhoto, Photo, PhotoSeries, shrunk};
 use crate::vision::scale::Rulers;
-use crate::vision::track::{Pin, gather};
+use crate::vision::track::Pin;
 use image::RgbImage;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ impl ImportWatch {
 
 /// How many photos are in a folder.
 pub fn count_photos(folder: &Path) -> usize {
-    photo::files_in(folder, photo::has_photo_ending).map_or(0, |photos| photos.len())
+    files_in(folder, has_photo_ending).map_or(0, |photos| photos.len())
 }
 
 impl Tasks {
@@ -59,7 +59,7 @@ impl Tasks {
     pub fn thumbnail(&self, path: PathBuf) -> Job<RgbImage> {
         Job::start(&self.wake, move || {
             let pixels = Photo::open(&path)?.pixels;
-            Ok(crate::vision::cv::shrink(&pixels, pixels.width().max(pixels.height()).div_ceil(THUMBNAIL_PX))?)
+            Ok(shrunk(&pixels, pixels.width().max(pixels.height()).div_ceil(THUMBNAIL_PX)))
         })
     }
 
@@ -83,7 +83,7 @@ impl Tasks {
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
             let footage = Footage::Photos(PhotoSeries { photos: roll.photos.clone(), ..PhotoSeries::default() }, pins);
             let mut showings = std::mem::take(&mut words.showings);
-            let mut recorder = Recorder::new(Game::in_memory()?, opening, words, rulers, footage, file)?;
+            let mut recorder = Recorder::new(Game::default(), opening, words, rulers, footage, file)?;
             while let Some(recorded) = recorder.step()? {
                 let (watch, (done, all)) = (ImportWatch(watch.upgrade().ok_or("it was stopped")?), recorder.progress());
                 let mut now = watch.now();

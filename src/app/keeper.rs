@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::saving::BETWEEN_TRIES;
-use crate::files::is_same_file;
+use crate::disk::is_same_file;
 use crate::game::Player;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
@@ -61,7 +61,7 @@ impl Keeper {
         let mut keeper = Some(self.clone());
         // It fails only if the program that we are part of has a handler of its own.
         let _ = ctrlc::set_handler(move || {
-            crate::vision::camera::close_all();
+            crate::devices::close_all();
             let Some(keeper) = keeper.take() else { std::process::exit(INTERRUPTED) };
             std::thread::spawn(move || keeper.stop());
         });

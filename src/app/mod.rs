@@ -9,6 +9,7 @@ mod lens_guide;
 mod preview;
 mod queue;
 mod recorder;
+mod recording;
 mod saving;
 mod session;
 mod settings;
@@ -17,10 +18,13 @@ mod watcher;
 mod wizard;
 mod worker;
 
-pub use crate::files::{is_same_file, parse as read_file, write_atomically};
+pub use crate::devices::opencv::can_measure_lenses;
+pub use crate::devices::{CameraError, Device, Origin, Status, close_all as restore_cameras, devices};
+pub use crate::disk::{
+    Existing, check_report, is_photo, is_same_file, parse as read_file, salvage, save_picture, save_reports,
+    write_atomically,
+};
 pub use crate::vision::calib::LEAST_CLICKS;
-pub use crate::vision::camera::{CameraError, Device, Origin, Status, close_all as restore_cameras, devices};
-pub use crate::vision::photo::is_photo;
 pub use crate::vision::photo::{Dated, PhotoSeries, file_name};
 pub use crate::vision::track::Pin;
 pub use file_action::{ChooseFile, FileAction, draw_verdict, open_outside, system_dialog, verdict_jpeg};

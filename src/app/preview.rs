@@ -1,6 +1,6 @@
 //! A photo with the reduced copy that a screen needs, made away from the window's thread.
 
-use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
+use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg, resized, shrunk};
 use image::RgbImage;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -23,9 +23,12 @@ impl Preview {
         let id = MADE.fetch_add(1, Ordering::Relaxed);
         let pixels = &source.photo.pixels;
         let shrink = pixels.width().max(pixels.height()).div_ceil(LONGEST_SIDE);
-        // OpenCV refuses only a sliver too thin to shrink, of which the screen can show nothing.
-        let reduced = || crate::vision::cv::shrink(pixels, shrink).unwrap_or_else(|_| RgbImage::new(1, 1));
-        Arc::new(Self { reduced: (shrink > 1).then(|| (reduced(), shrink)), source, id, jpeg: OnceLock::new() })
+        Arc::new(Self {
+            reduced: (shrink > 1).then(|| (shrunk(pixels, shrink), shrink)),
+            source,
+            id,
+            jpeg: OnceLock::new(),
+        })
     }
 
     /// Of a photo that came from no file.
@@ -38,12 +41,10 @@ impl Preview {
         let [width, height] = source.photo.size().map(f64::from);
         let scale = (most_pixels as f64 / (width * height)).sqrt();
         let size = [width, height].map(|side| (side * scale).round() as u32);
-        if scale < 1.0
-            && let Ok(pixels) = crate::vision::cv::reduce(&source.photo.pixels, size)
-        {
+        if scale < 1.0 {
             let photo = Arc::make_mut(&mut source.photo);
             photo.focal_px = photo.focal_px.map(|focal| focal * f64::from(size[0]) / width);
-            photo.pixels = pixels;
+            photo.pixels = resized(&photo.pixels, size);
         }
         Self::new(source)
     }

@@ -1,14 +1,13 @@
 //! Follows a game through a folder of photos or a video, unattended.
 
-use crate::game::{Game, Observed, Opening, Player, Result, TrackerWarmUp, Words};
-use crate::record::Existing;
+use super::recording::Recording;
+use crate::disk::{Existing, gather};
+use crate::game::{Arrival, Game, Observed, Opening, PHOTOS_LOOKED_AHEAD, Player, Result, TrackerWarmUp, Words};
 use crate::vision::calib::Calibration;
-use crate::vision::photo::{NamedPhoto, PhotoSeries};
+use crate::vision::photo::{Photo, PhotoSeries};
 use crate::vision::scale::Rulers;
-use crate::vision::track::{Pin, Placing, Recording, gather};
+use crate::vision::track::{Later, Pin, Placing};
 use std::path::PathBuf;
-
-const PHOTOS_LOOKED_AHEAD: usize = 8;
 
 /// The pictures of a game.
 pub enum Footage {
@@ -32,8 +31,6 @@ pub struct Recorder {
     placing: Option<Placing>,
     /// Then, where each of those still to come lies.
     placed: Option<std::vec::IntoIter<Option<Calibration>>>,
-    /// How many of the photos to come have been scouted.
-    scouted: usize,
     warnings: Vec<String>,
 }
 
@@ -98,7 +95,10 @@ impl Recorder {
             Vec::from_iter(unused.map(|_| "the photo of the empty table is used only with --table".into()));
         game.set_up(opening)?;
         game.narrate_ahead(words)?;
-        let warm_up = game.begin_warm_up(&recording)?.map(|it| open().map(|again| (it, again))).transpose()?;
+        let warm_up = game
+            .begin_warm_up(|recorded| recording.goes_on_from(recorded))?
+            .map(|it| open().map(|again| (it, again)))
+            .transpose()?;
         if warm_up.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
@@ -110,9 +110,9 @@ impl Recorder {
             warnings.push("with no table and no base sizes the photos are kept, but no unit is followed".into());
         } else {
             let pins = if let Footage::Photos(_, pins) = &footage { pins.clone() } else { Vec::new() };
-            placing = Some(Placing::new(recording.photos_to_come(), rulers, pins));
+            placing = Some(Placing::new(recording.photos_to_come(), Photo::open, rulers, pins));
         }
-        Ok(Self { game, recording, warm_up, file, placing, placed, scouted: 0, warnings })
+        Ok(Self { game, recording, warm_up, file, placing, placed, warnings })
     }
 
     /// `None` at the end.
@@ -126,7 +126,6 @@ impl Recorder {
             self.placed = Some(done.calibrations.into_iter());
         }
         let placed = self.placed.as_mut().map(|all| all.next().flatten());
-        self.scouted = self.scouted.saturating_sub(1);
         let photo = match self.recording.next() {
             None => {
                 // Another release may have found a video's rests at other times.
@@ -144,39 +143,24 @@ impl Recorder {
             self.game.warm_up_on(warm_up, &photo);
             return Ok(Some(Recorded::Frame { name, warning: None }));
         }
+        let later = self.recording.photos_to_come().iter().take(PHOTOS_LOOKED_AHEAD).cloned();
+        let later = later.map(|it| Box::new(move || Photo::open(&it.path).ok().map(Into::into)) as Later).collect();
         let observed = match placed {
-            Some(placed) => placed.map(|placed| self.game.observe_placed(photo.clone(), placed)).transpose()?,
-            None => Some(self.observe(&photo)?),
+            Some(None) => self.game.keep_unplaced(&photo)?,
+            Some(Some(placed)) => self.game.take_in(photo, Arrival::Placed(placed.into()))?,
+            None => self.game.take_in(photo, if self.is_video() { Arrival::Filmed } else { Arrival::Taken(later) })?,
         };
         let recorded = match observed {
-            Some(Observed::Unaligned(cause)) if self.is_video() => {
-                return Ok(Some(Recorded::Skipped(format!("{name}: {cause}"))));
-            }
-            Some(Observed::Unaligned(_)) | None => {
-                self.game.keep_unplaced(&photo).map(|()| Recorded::Unplaced { name })?
-            }
-            Some(Observed::Accepted { warning, .. }) => {
-                Recorded::Frame { name, warning: warning.map(|it| it.to_string()) }
-            }
-            Some(Observed::Unchanged | Observed::Overtaken) => Recorded::Frame { name, warning: None },
+            Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
+            Observed::Unplaced => Recorded::Unplaced { name },
+            Observed::Accepted { warning, .. } => Recorded::Frame { name, warning: warning.map(|it| it.to_string()) },
+            Observed::Unchanged | Observed::Overtaken => Recorded::Frame { name, warning: None },
         };
         self.game.narrate_ahead(Words::default())?;
         if self.game.path().is_none() {
             self.game.save_as(&self.file.0, self.file.1)?;
         }
         Ok(Some(recorded))
-    }
-
-    /// A photo that shares no ground with those before it may share some with the next few.
-    fn observe(&mut self, photo: &NamedPhoto) -> Result<Observed> {
-        let observed = self.game.observe(photo.clone())?;
-        let ahead = self.recording.photos_to_come().iter().take(PHOTOS_LOOKED_AHEAD).skip(self.scouted);
-        if !matches!(observed, Observed::Unaligned(_)) || ahead.len() == 0 {
-            return Ok(observed);
-        }
-        self.scouted += ahead.len();
-        self.game.scout(ahead.flat_map(NamedPhoto::of_roll).map(|named| named.photo))?;
-        self.game.observe(photo.clone())
     }
 
     /// Of the placing while that lasts, then of the photos or the frames of video: how many are done, of how many.

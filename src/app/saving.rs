@@ -1,8 +1,9 @@
 //! Gets a game in play into a file. What cannot be written is tried again for as long as the game is open.
 
 use super::settings::new_game_path;
+use crate::disk::Existing;
 use crate::game::Game;
-use crate::record::{Existing, Hindrance, RecordError};
+use crate::record::{Hindrance, RecordError};
 use crate::units::sentence;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -45,7 +46,7 @@ impl Saving {
     }
 
     pub fn attempt(&mut self, game: &mut Game) -> Option<Saved> {
-        let saved = match game.save() {
+        let saved = match game.log_to_save().save() {
             Ok(()) if game.path().is_none() && self.is_wanted && self.is_needed => {
                 save_anew(game, &self.games_folder).map(|_| None)
             }

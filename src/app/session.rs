@@ -4,14 +4,14 @@ use super::saving::{BETWEEN_TRIES, without_paths};
 use super::watcher::Watcher;
 use super::worker::Worker;
 use super::{CameraState, Origin, Preview, Status, TableSetUp, Wake};
+use crate::devices::Feed;
+use crate::disk::Existing;
 use crate::game::{Command, Game, Player, Result, Verdict, View};
 use crate::overlay::Ink;
 use crate::panels::{Board, Pointer};
-use crate::record::Existing;
 use crate::rules::Ruleset;
 use crate::units::{LengthUnit, PixelPoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::camera::Feed;
 use crate::vision::detect::Underway;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -268,7 +268,7 @@ impl Session {
         let worker = &mut *self.lock();
         worker.save();
         let rescued = worker.saving.rescue(&mut worker.game);
-        worker.game.let_go();
+        worker.game.log().let_go();
         rescued
     }
 }

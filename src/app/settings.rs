@@ -1,13 +1,13 @@
 //! What is kept from one evening to the next: the players' options, their tables and their games.
 
-use crate::files;
+use crate::devices::Origin;
+use crate::disk;
 use crate::game::{Result, sample};
 use crate::record::RecordError;
 use crate::rules::Ruleset;
 use crate::table::BaseSpec;
 use crate::units::LengthUnit;
 use crate::vision::calib::{Calibration, Lens};
-use crate::vision::camera::Origin;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -135,7 +135,7 @@ impl Store {
         written.clone_from(&self.settings);
         // The write says what is wrong, if this fails.
         let _ = std::fs::create_dir_all(&self.folder);
-        Ok(files::write_atomically(&self.folder.join(SETTINGS), &serde_json::to_vec(written)?)?)
+        Ok(disk::write_atomically(&self.folder.join(SETTINGS), &serde_json::to_vec(written)?)?)
     }
 
     pub fn table_under(&self, origin: &Origin) -> Option<&KnownTable> {
@@ -185,7 +185,7 @@ impl Store {
 
 /// `None` for a newer release's.
 fn read(path: &Path) -> Result<Option<Settings>> {
-    let stored: serde_json::Value = serde_json::from_str(&files::read_text(path)?)?;
+    let stored: serde_json::Value = serde_json::from_str(&disk::read_text(path)?)?;
     if stored["version"].as_u64().ok_or("they have no version")? > VERSION {
         return Ok(None);
     }

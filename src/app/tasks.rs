@@ -10,7 +10,7 @@ use crate::table::{Kind, Piece, Terrain};
 use crate::units::{PixelPoint, UnitId};
 use crate::vision::calib::{Calibration, Lens};
 use crate::vision::detect::Progress;
-use crate::vision::photo::{self, NamedPhoto, Photo};
+use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::Rulers;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -67,7 +67,7 @@ impl Tasks {
     pub fn open_file(&self, path: PathBuf) -> Job<Opened> {
         let tasks = self.clone();
         Job::start(&self.wake, move || {
-            if photo::is_meant_as_photo(&path) {
+            if crate::disk::is_meant_as_photo(&path) {
                 return Ok(Opened::Photo(Preview::new(NamedPhoto::open(&path)?)));
             }
             match Game::resume(&std::path::absolute(&path)?).and_then(|game| tasks.session(game)) {
@@ -83,7 +83,7 @@ impl Tasks {
         let tasks = self.clone();
         Job::start(&self.wake, move || {
             let new = settings::new_game_path(&tasks.games_folder, "Salvaged game")?;
-            let told = Game::salvage(&damaged, &new)?.to_string();
+            let told = crate::disk::salvage(&damaged, &new)?.to_string();
             Ok(Opened::Salvaged(tasks.session(Game::resume(&new)?)?, told))
         })
     }

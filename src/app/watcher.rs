@@ -1,10 +1,10 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
 use super::{News, Preview, Wake};
+use crate::devices::{CameraError, Feed, Held, Origin, Picture, Status};
 use crate::game::Result;
 use crate::units::sentence;
 use crate::vision::calib::Calibration;
-use crate::vision::camera::{CameraError, Feed, Held, Origin, Picture, Status};
 use crate::vision::photo::NamedPhoto;
 use crate::vision::track::{Missed, Motion, Stillness};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -3,12 +3,15 @@
 use super::saving::{Saved, Saving, without_paths};
 use super::watcher::Watcher;
 use super::{Job, News, Origin, Preview, Snapshot, TableSetUp, Wake};
-use crate::game::{Command, Game, Observed, Opening, Player, Reply, Result, Reviewed, Seen, View, sample};
+use crate::devices::Feed;
+use crate::game::{
+    Arrival, Command, Game, Observed, Opening, PHOTOS_LOOKED_AHEAD, Player, Reply, Result, Reviewed, Seen, View, sample,
+};
 use crate::rules::{HouseRules, Ruleset};
 use crate::table::Base;
 use crate::units::{PixelPoint, UnitId, sentence};
 use crate::vision::calib::Calibration;
-use crate::vision::camera::Feed;
+use crate::vision::track::Later;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -48,7 +51,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(mut game: Game, games_folder: PathBuf, nudge: Wake) -> Result<Self> {
-        game.keep_unsaved();
+        game.log_to_save().keep_unsaved();
         let view = Arc::new(game.view(Player::Table));
         let picture =
             game.picture()?.map(|photo| Preview::named(view.state.title.as_deref().unwrap_or_default(), photo));
@@ -163,8 +166,8 @@ impl Worker {
             }
             let is_same_size = state.calibration.as_ref().is_some_and(|own| own.size_in() == calibration.size_in());
             opening.terrain = is_same_size.then(|| state.terrain.clone());
-            (self.game, self.saving.is_needed) = (Game::in_memory()?, false);
-            self.game.keep_unsaved();
+            (self.game, self.saving.is_needed) = (Game::default(), false);
+            self.game.log_to_save().keep_unsaved();
             (self.observing, self.fitting, self.reviewing, self.ringing) = Default::default();
         }
         let is_new = is_other || state.calibration.is_none();
@@ -248,7 +251,14 @@ impl Worker {
             return Ok(());
         }
         if let Some(picture) = self.waiting.pop_front().or_else(|| self.camera.as_ref()?.take_still()) {
-            match self.game.begin_observing(picture.source.clone()) {
+            let later = self.waiting.iter().take(PHOTOS_LOOKED_AHEAD).map(|it| it.photo().clone());
+            let arrival = match self.camera.as_ref().map(|camera| &camera.origin) {
+                None | Some(Origin::Folder { .. }) => {
+                    Arrival::Taken(later.map(|it| Box::new(|| Some(it)) as Later).collect())
+                }
+                Some(_) => Arrival::Filmed,
+            };
+            match self.game.begin_observing(picture.source.clone(), arrival) {
                 Ok(observation) => {
                     self.observed = Some(picture);
                     self.observing = Job::start(&self.nudge, move || Ok(observation.run()));
@@ -287,13 +297,8 @@ impl Worker {
             }
             Observed::Overtaken => {}
             Observed::Unchanged => self.unaligned = None,
-            Observed::Unaligned(cause)
-                if self.camera.as_ref().is_some_and(|it| !matches!(it.origin, Origin::Folder { .. })) =>
-            {
-                self.unaligned = Some(cause)
-            }
-            Observed::Unaligned(_) => {
-                self.game.keep_unplaced(&picture.source)?;
+            Observed::Unaligned(cause) => self.unaligned = Some(cause),
+            Observed::Unplaced => {
                 let name = &picture.source.name;
                 self.announce(format!("{name} is kept for the report, but could not be placed on the table."));
                 self.changed();

@@ -163,7 +163,10 @@ impl Checks {
         let check = |taped: &Taped| calibration.check_length(taped.ends[0], taped.ends[1], taped.inches);
         let taped = self.taped.iter().map(check).collect::<Result<_, _>>()?;
         if let Some(path) = &self.grid {
-            overlay::save(&overlay::on_photo(photo, calibration, &overlay::grid(calibration, LengthUnit::Inch)), path)?;
+            crate::app::save_picture(
+                &overlay::on_photo(photo, calibration, &overlay::grid(calibration, LengthUnit::Inch)),
+                path,
+            )?;
         }
         Ok(taped)
     }

@@ -34,7 +34,7 @@ pub fn snap(SnapArguments { camera, mode, output: path }: &SnapArguments, output
     let origin = Origin::find(camera.as_deref().map(Path::to_string_lossy).as_deref(), *mode)?;
     app::Keeper::default().finish_if_stopped();
     let (named, locked) = app::snap(&origin)?;
-    crate::overlay::save(&named.photo.pixels, path)?;
+    crate::app::save_picture(&named.photo.pixels, path)?;
     let ([width, height], source) = (named.photo.size(), origin.to_string());
     let mut text = format!("Saved {} ({width}x{height}) from {source}.", path.display());
     if !locked.is_empty() {

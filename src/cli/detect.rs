@@ -63,7 +63,10 @@ fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, outpu
     let found = survey.bases(examples)?;
     if let Some(path) = drawing {
         let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
-        overlay::save(&overlay::on_photo(&survey.photo.photo, survey.calibration(), &marks.collect::<Vec<_>>()), path)?;
+        crate::app::save_picture(
+            &overlay::on_photo(&survey.photo.photo, survey.calibration(), &marks.collect::<Vec<_>>()),
+            path,
+        )?;
     }
     let entry = |Detection { base, px, kind, confidence, .. }: &Detection| {
         let (footprint, at) = (base.footprint, base.footprint.at);
@@ -88,7 +91,7 @@ fn in_pixels(
     if let Some(path) = drawing {
         let outlines: Vec<_> =
             found.iter().map(|one| (one.outline.clone(), format!("{:.2}", one.confidence))).collect();
-        overlay::save(&overlay::outlines_on_photo(photo, &outlines), path)?;
+        crate::app::save_picture(&overlay::outlines_on_photo(photo, &outlines), path)?;
     }
     let entries = found.iter().map(|one| {
         (

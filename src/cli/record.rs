@@ -5,8 +5,8 @@ use super::parse::{self, RulesChoice};
 use super::replay::{headcount, open_questions};
 use super::setup::SetupArgs;
 use super::story::StoryArgs;
-use crate::app::{Footage, Recorded, Recorder, read_file};
-use crate::game::terms::{Existing, Forces, HouseRules, Ruleset};
+use crate::app::{Existing, Footage, Recorded, Recorder, read_file};
+use crate::game::terms::{Forces, HouseRules, Ruleset};
 use crate::game::{Game, Opening, Player, Result, carries_on};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let cure = "add --resume to carry it on or --replace to overwrite it, or give another name";
         return Err(format!("{name} already exists; {cure}").into());
     }
-    let game = if arguments.resume && exists { Game::resume(path)? } else { Game::in_memory()? };
+    let game = if arguments.resume && exists { Game::resume(path)? } else { Game::default() };
     let before = game.view(Player::Table).state;
     let words = arguments.story.words();
     words.check()?;

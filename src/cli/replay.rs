@@ -4,7 +4,6 @@ use super::Output;
 use super::story::{ShowingArgs, StoryArgs};
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
 use crate::game::{Command, Game, Player, Result, Words};
-use crate::report;
 use crate::units::{UnitId, counted};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -23,15 +22,15 @@ pub struct ReportArguments {
 }
 
 pub fn report(ReportArguments { game, outputs, story, showing }: &ReportArguments, output: Output) -> Result<()> {
-    outputs.iter().try_for_each(|file| report::check(file))?;
+    outputs.iter().try_for_each(|file| crate::app::check_report(file).map(drop))?;
     let mut game = Game::open(game)?;
-    game.keep_unsaved();
+    game.log_to_save().keep_unsaved();
     game.apply(Player::Table, Command::Narrate(Words { showings: showing.showings(), ..story.words() }))?;
-    if let Err(error) = game.save() {
+    if let Err(error) = game.log_to_save().save() {
         output.warn(format!("the words given are in this report, but are not kept in the game: {error}"));
     }
-    game.let_go();
-    if let Some(held_back) = report::save(&game.published(), outputs)? {
+    game.log().let_go();
+    if let Some(held_back) = crate::app::save_reports(&game.published(), outputs)? {
         output.warn(format!("{held_back}; add --put-in PHOTO to publish one"));
     }
     let names: Vec<_> = outputs.iter().map(|file| file.display().to_string()).collect();
@@ -49,7 +48,7 @@ pub struct SalvageArguments {
 }
 
 pub fn salvage(SalvageArguments { game, output: new }: &SalvageArguments, output: Output) -> Result<()> {
-    let salvaged = Game::salvage(game, new)?;
+    let salvaged = crate::app::salvage(game, new)?;
     output.reply(&salvaged, format!("{salvaged} Wrote {}.", new.display()))
 }
 

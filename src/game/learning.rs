@@ -150,9 +150,9 @@ fn picture_of(state: &State) -> Option<PictureId> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::disk::Existing;
     use crate::game::Player;
     use crate::game::tests::{at_the_crossroads, measuring, true_bases};
-    use crate::record::Existing;
     use crate::table::{Likeness, Terrain};
 
     /// As if the detector had made this of the oldest correction.

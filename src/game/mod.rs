@@ -48,7 +48,7 @@ pub use focus::{Awaited, Focus, unit_at};
 pub use learning::{Offer, Reviewed};
 pub use lone_shot::LoneShot;
 pub use looks::{Familiar, Looks};
-pub use observe::{Observed, Seen};
+pub use observe::{Arrival, Observed, PHOTOS_LOOKED_AHEAD, Seen};
 pub use outline::{Outline, piece_at};
 pub use questions::{Answer, Query, Topic};
 pub use reading::Reading;
@@ -63,7 +63,7 @@ pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
 pub use warm_up::TrackerWarmUp;
 
-use crate::record::{Event, Existing, Log, RecordError, Salvaged, State};
+use crate::record::{Event, Log, State};
 use crate::rules::Field;
 use crate::units::TablePoint;
 use crate::vision::calib::Warning;
@@ -71,7 +71,6 @@ use crate::vision::detect::Progress;
 use crate::vision::photo::Photo;
 use crate::vision::track::Tracker;
 use std::collections::VecDeque;
-use std::path::Path;
 use std::sync::Arc;
 
 /// Every error is a sentence for the players, with its cause and its cure.
@@ -80,6 +79,8 @@ pub type Result<T, E = Box<dyn std::error::Error + Send + Sync>> = std::result::
 const NOT_SET_UP: &str = "the table is not set up yet; do that first";
 const NO_RULES: &str = "this game only measures; choose a ruleset first";
 
+/// A new one has no file, until a shell gives it one.
+#[derive(Default)]
 pub struct Game {
     log: Log,
     /// The table as last accepted, which the calibration fits.
@@ -103,75 +104,18 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game with no file, until [`Game::save_as`] gives it one.
-    pub fn in_memory() -> Result<Self> {
-        Ok(Self::of_log(Log::in_memory()?))
-    }
-
-    /// To read it, whoever else is writing. Nothing is written until something happens.
-    pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::of_log(Log::open(path)?))
-    }
-
-    /// To carry on, as its one writer.
-    pub fn resume(path: &Path) -> Result<Self> {
-        Ok(Self::of_log(Log::resume(path)?))
-    }
-
-    /// Copies all that can still be trusted out of a damaged game, which is left untouched.
-    pub fn salvage(damaged: &Path, new: &Path) -> Result<Salvaged> {
-        Ok(crate::record::salvage(damaged, new)?)
-    }
-
-    fn of_log(log: Log) -> Self {
-        let (picture, tracker, tracker_epoch, empty_table, no_premeasuring, flaw, unlearnt, progress) =
-            Default::default();
-        let (offered, ringing, missed) = Default::default();
-        Self {
-            log,
-            picture,
-            tracker,
-            tracker_epoch,
-            empty_table,
-            no_premeasuring,
-            flaw,
-            unlearnt,
-            offered,
-            ringing,
-            missed,
-            progress,
-        }
+    pub fn of_log(log: Log) -> Self {
+        Self { log, ..Self::default() }
     }
 
     /// A copy with no file and no pictures, to see what a command would bring.
-    pub fn trial(&self) -> Result<Self> {
-        Ok(Self::of_log(self.log.copy_in_memory()?))
+    pub fn trial(&self) -> Self {
+        Self::of_log(self.log.copy_in_memory())
     }
 
-    /// Copies the game to `path`, whole or not at all, and carries on there.
-    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {
-        if self.path().is_some_and(|own| crate::files::is_same_file(own, path)) {
-            return self.save();
-        }
-        self.log.save_as(path, existing)
-    }
-
-    /// From now on play goes on when the file does not take it, and waits for [`Game::save`].
-    pub fn keep_unsaved(&mut self) {
-        self.log.keep_unsaved();
-    }
-
-    pub fn save(&mut self) -> Result<(), RecordError> {
-        self.log.save()
-    }
-
-    /// For a program that ends without dropping the game.
-    pub fn let_go(&mut self) {
-        self.log.let_go();
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.log.path()
+    /// For a shell, which says where and when it is saved. Nothing may be recorded through it.
+    pub fn log_to_save(&mut self) -> &mut Log {
+        &mut self.log
     }
 
     /// Everything that has happened, with nothing hidden. What leaves the game comes from [`Game::published`].

@@ -8,9 +8,10 @@ use crate::units::{PictureId, UnitId};
 use crate::vision::calib::{Calibration, Warning};
 use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
-use crate::vision::track::{TrackError, Tracker, Update};
+use crate::vision::track::{Later, TrackError, Tracker, Update};
 use std::sync::Arc;
 
+pub const PHOTOS_LOOKED_AHEAD: usize = 8;
 const KEY_FRAME_QUALITY: u8 = 85;
 /// A camera that shifts the table by less than this has only trembled.
 const TREMOR_IN: f64 = 0.25;
@@ -22,8 +23,17 @@ pub struct Observation {
     epoch: u64,
     troops: Troops,
     terrain: Terrain,
-    /// The photo's calibration, if that is known already.
-    placed: Option<Calibration>,
+    arrival: Arrival,
+}
+
+/// How a photo comes to the game, which decides what is done if it cannot be lined up with the table.
+pub enum Arrival {
+    /// From a camera or a film. It is dropped, since the next may do.
+    Filmed,
+    /// By hand, with the photos that wait behind it. It may share ground with the next few, and is kept even if not.
+    Taken(Vec<Later>),
+    /// Its calibration is known already.
+    Placed(Box<Calibration>),
 }
 
 /// With what is wrong with the picture, if it was looked at closely.
@@ -44,15 +54,19 @@ pub enum Observed {
     Unchanged,
     /// Why it cannot be lined up with the table. Nothing has changed, and the next photo may do.
     Unaligned(String),
+    /// It is kept, though it says nothing of the units.
+    Unplaced,
     /// The table was set up again meanwhile.
     Overtaken,
 }
 
 impl Observation {
     pub fn run(mut self) -> Seen {
-        let update = match self.placed.take() {
-            Some(placed) => self.tracker.observe_placed(&self.photo.photo, placed, &self.troops, &self.terrain),
-            None => self.tracker.observe(&self.photo.photo, &self.troops, &self.terrain),
+        let Self { photo: NamedPhoto { photo, .. }, tracker, troops, terrain, arrival, .. } = &mut self;
+        let update = match arrival {
+            Arrival::Filmed => tracker.observe(photo, troops, terrain),
+            Arrival::Taken(later) => tracker.observe_before(photo, std::mem::take(later), troops, terrain),
+            Arrival::Placed(placed) => tracker.observe_placed(photo, *placed.clone(), troops, terrain),
         };
         let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
         let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
@@ -62,43 +76,33 @@ impl Observation {
 
 impl Game {
     pub fn observe(&mut self, photo: NamedPhoto) -> Result<Observed> {
-        let seen = self.begin_observing(photo)?.run();
-        self.finish_observing(seen)
+        self.take_in(photo, Arrival::Filmed)
     }
 
-    /// As [`Game::observe`], for a photo that has been placed on the table already.
-    pub fn observe_placed(&mut self, photo: NamedPhoto, calibration: Calibration) -> Result<Observed> {
-        let seen = Observation { placed: Some(calibration), ..self.begin_observing(photo)? }.run();
+    pub fn take_in(&mut self, photo: NamedPhoto, arrival: Arrival) -> Result<Observed> {
+        let seen = self.begin_observing(photo, arrival)?.run();
         self.finish_observing(seen)
     }
 
     /// A close-up, or the dice: it says nothing of the units, and is still part of the story.
-    pub fn keep_unplaced(&mut self, photo: &NamedPhoto) -> Result<()> {
+    pub fn keep_unplaced(&mut self, photo: &NamedPhoto) -> Result<Observed> {
         let frame = Frame { unplaced: true, ..frame_of(photo, self.log.next_picture_id()) };
         let jpeg = encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY);
         self.log.commit(vec![Event::Frame(frame)], Some(&jpeg), photo.photo.unix_time_ms)?;
-        Ok(())
-    }
-
-    /// Learns the ground in photos that are still to come, by which an earlier one may then be placed.
-    pub fn scout(&mut self, photos: impl Iterator<Item = Arc<Photo>>) -> Result<()> {
-        let tracker = self.take_tracker()?;
-        let tracker = self.tracker.insert(tracker);
-        photos.for_each(|photo| tracker.scout(&photo));
-        Ok(())
+        Ok(Observed::Unplaced)
     }
 
     /// Commands may be applied before [`Game::finish_observing`], but no other photo begun.
-    pub fn begin_observing(&mut self, photo: NamedPhoto) -> Result<Observation> {
+    pub fn begin_observing(&mut self, photo: NamedPhoto, arrival: Arrival) -> Result<Observation> {
         self.progress = Progress::default();
         let (mut tracker, state) = (self.take_tracker()?, self.state());
         tracker.brief(state.lessons.values().cloned().collect(), squads::roster(state), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
-        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, placed: None })
+        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, arrival })
     }
 
     pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Result<Observed> {
-        let Observation { photo, tracker, epoch, .. } = observation;
+        let Observation { photo, tracker, epoch, arrival, .. } = observation;
         if epoch != self.tracker_epoch {
             return Ok(Observed::Overtaken);
         }
@@ -114,6 +118,7 @@ impl Game {
                 }
                 self.accept(&photo, update)?
             }
+            Err(TrackError::Unaligned(_)) if !matches!(arrival, Arrival::Filmed) => self.keep_unplaced(&photo)?,
             Err(TrackError::Unaligned(cause)) => Observed::Unaligned(cause.to_string()),
             Err(error) => return Err(error.into()),
         };

@@ -57,7 +57,7 @@ pub fn photos_shown(game: &Game) -> Option<usize> {
 
 /// The game with its first photo found and mustered. It is slow.
 pub fn begin() -> Result<Game> {
-    let (Survey { photo, table, .. }, mut game) = (survey()?, Game::in_memory()?);
+    let (Survey { photo, table, .. }, mut game) = (survey()?, Game::default());
     game.set_up(Opening {
         calibration: Some(table.calibration),
         terrain: Some(table.terrain),

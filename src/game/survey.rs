@@ -169,7 +169,7 @@ impl Survey {
         }
         let settled = found.iter().filter(|it| it.is_settled).map(|it| it.base);
         let others: Vec<_> = settled.filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
-        let mut game = Game::in_memory()?;
+        let mut game = Game::default();
         game.set_up(Opening {
             calibration: Some(self.calibration().clone()),
             terrain: Some(self.terrain().clone()),

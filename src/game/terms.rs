@@ -5,7 +5,7 @@ pub use super::story::Showing;
 pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
 pub use crate::files::Word;
 pub use crate::measure::bearing_deg;
-pub use crate::record::{Event, Existing, State};
+pub use crate::record::{Event, State};
 pub use crate::rules::{
     Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Order, Proposal, Ruleset,
     Ruling, Situation, Value,

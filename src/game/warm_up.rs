@@ -5,7 +5,7 @@ use crate::record::{Event, State};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::Progress;
 use crate::vision::photo::NamedPhoto;
-use crate::vision::track::{Recording, Tracker};
+use crate::vision::track::Tracker;
 use std::collections::VecDeque;
 
 /// Each frame still to be shown again: its photo's name and length, the state just before it, and where it was placed.
@@ -18,8 +18,8 @@ impl TrackerWarmUp {
 }
 
 impl Game {
-    /// `None` unless every frame is in the `recording`, and the table has not been set up again since the first.
-    pub fn begin_warm_up(&mut self, recording: &Recording) -> Result<Option<TrackerWarmUp>> {
+    /// `None` unless the pictures to come go on from the recorded ones, and the table has not been set up again since the first.
+    pub fn begin_warm_up(&mut self, goes_on_from: impl Fn(&[(String, u64)]) -> bool) -> Result<Option<TrackerWarmUp>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
         self.log.replay(|entry, state| {
             let frame = entry.frame();
@@ -35,9 +35,10 @@ impl Game {
             }));
         });
         let recorded: Vec<_> = frames.iter().map(|(photo, ..)| photo.clone()).collect();
-        let Some((_, first, _)) = frames.front().filter(|(_, first, _)| {
-            first.calibration.is_some() && !is_set_up_again && recording.goes_on_from(&recorded)
-        }) else {
+        let Some((_, first, _)) = frames
+            .front()
+            .filter(|(_, first, _)| first.calibration.is_some() && !is_set_up_again && goes_on_from(&recorded))
+        else {
             return Ok(None);
         };
         self.tracker = Some(Tracker::new(self.table_knowledge_in(first)?));

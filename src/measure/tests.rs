@@ -237,7 +237,7 @@ fn a_measurement_has_the_keys_that_scripts_read() {
 /// How many of a rendered scene's sight cases are answered rightly, and how many were asked.
 fn agreement(scene: &Path, jitter_in: f64, rounds: usize) -> (usize, usize) {
     let truth: Value = serde_json::from_slice(&std::fs::read(scene.join("truth.json")).unwrap()).unwrap();
-    let terrain = crate::files::parse(&scene.join("terrain.json"), Terrain::parse).unwrap();
+    let terrain = crate::disk::parse(&scene.join("terrain.json"), Terrain::parse).unwrap();
     let units = truth["photos"][0]["units"].as_array().unwrap();
     let mut random = ChaCha12Rng::seed_from_u64(3);
     let mut base = |id: &Value| {

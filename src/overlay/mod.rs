@@ -21,9 +21,7 @@ pub use flatten::{Drawn, Shape, Viewport};
 pub use ground::{from_edges, grid, named_piece, piece, scenery, table_area};
 pub use labels::Room;
 pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
-pub use picture::{
-    BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, resized, save, verdict,
-};
+pub use picture::{BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, verdict};
 pub use play::{Layers, in_focus, offered, prospects};
 pub use troops::{
     casualty, found_base, highlight, move_arrow, moves, name_tag, put_back, squad_outline, squad_tags, unanswered,

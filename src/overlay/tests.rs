@@ -139,8 +139,13 @@ fn marks_come_through_json_unchanged() {
 fn a_name_of_no_known_kind_is_refused_and_nothing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let picture = RgbImage::new(8, 8);
-    assert!(save(&picture, &folder.path().join("shot.bmp")).unwrap_err().to_string().contains(".png or .jpg"));
+    assert!(
+        crate::disk::save_picture(&picture, &folder.path().join("shot.bmp"))
+            .unwrap_err()
+            .to_string()
+            .contains(".png or .jpg")
+    );
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
-    save(&picture, &folder.path().join("Shot.PNG")).unwrap();
+    crate::disk::save_picture(&picture, &folder.path().join("Shot.PNG")).unwrap();
     assert_eq!(Photo::open(&folder.path().join("Shot.PNG")).unwrap().pixels, picture);
 }

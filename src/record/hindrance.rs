@@ -1,6 +1,5 @@
 //! Why a game cannot be saved, in words that name no file, so that any screen may show them.
 
-use rusqlite::{ErrorCode, ffi};
 use std::io::ErrorKind;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,7 +36,7 @@ impl Hindrance {
 
     /// An open file knows nothing of a protection that is lifted, a drive that is plugged in again, or a copy that is
     /// put in its place.
-    pub(super) fn outlasts_its_cause(&self) -> bool {
+    pub fn outlasts_its_cause(&self) -> bool {
         matches!(self, Self::Refused | Self::ReadOnly | Self::Gone)
     }
 
@@ -54,22 +53,6 @@ impl From<std::io::Error> for Hindrance {
             ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::ReadOnly,
             ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::AlreadyExists => Self::NoFolder,
             kind => Self::Other(kind.to_string()),
-        }
-    }
-}
-
-impl From<rusqlite::Error> for Hindrance {
-    fn from(error: rusqlite::Error) -> Self {
-        let Some(failure) = error.sqlite_error() else { return Self::Other(error.to_string()) };
-        match failure.code {
-            _ if failure.extended_code.get() == ffi::SQLITE_READONLY_DBMOVED => Self::Gone,
-            ErrorCode::DiskFull => Self::Full,
-            ErrorCode::SystemIoFailure => Self::Refused,
-            ErrorCode::ReadOnly | ErrorCode::PermissionDenied => Self::ReadOnly,
-            ErrorCode::CannotOpen => Self::NoFolder,
-            ErrorCode::DatabaseBusy => Self::Busy,
-            ErrorCode::ConstraintViolation => Self::Overtaken,
-            _ => Self::Other(failure.to_string()),
         }
     }
 }

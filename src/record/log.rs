@@ -1,23 +1,23 @@
-//! An open game: its file, its entries and its state, always in step.
+//! An open game: its store, its entries and its state, always in step.
 
-use super::file::{GameFile, Row};
 use super::state::{fold, undone};
-use super::{Entry, Event, Existing, Frame, RecordError, State};
+use super::{Entry, Event, Frame, RecordError, Row, State, Store};
 use crate::units::{EntryId, PictureId};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, encode_jpeg};
+use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
-use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The detector compares every later photo with this one.
 const EMPTY_TABLE_QUALITY: u8 = 95;
 
+/// A new one has no store, until [`Log::move_to`] gives it one.
+#[derive(Default)]
 pub struct Log {
-    file: GameFile,
+    store: Option<Box<dyn Store>>,
     entries: Vec<Entry>,
     state: State,
-    /// The latest entries, if the file has not taken them yet.
+    /// The latest entries, if no store has taken them yet.
     unsaved: VecDeque<Row>,
     keeps_unsaved: bool,
 }
@@ -43,31 +43,13 @@ impl Drop for Retold<'_> {
 }
 
 impl Log {
-    /// To read it, whoever else is writing. Nothing is written until something is recorded.
-    pub fn open(path: &Path) -> Result<Self, RecordError> {
-        Self::read(GameFile::open(path)?)
+    pub fn stored(entries: Vec<Entry>, store: impl Store) -> Self {
+        Self { store: Some(Box::new(store)), state: fold(&entries, |_, _| ()), entries, ..Self::default() }
     }
 
-    /// To carry on, as its one writer.
-    pub fn resume(path: &Path) -> Result<Self, RecordError> {
-        let mut file = GameFile::open(path)?;
-        file.claim()?;
-        Self::read(file)
-    }
-
-    fn read(file: GameFile) -> Result<Self, RecordError> {
-        let entries = file.read()?;
-        Ok(Self { file, state: fold(&entries, |_, _| ()), entries, unsaved: VecDeque::new(), keeps_unsaved: false })
-    }
-
-    /// A game with no file, until [`Log::save_as`] gives it one.
-    pub fn in_memory() -> Result<Self, RecordError> {
-        Self::read(GameFile::in_memory()?)
-    }
-
-    /// The same entries with no file and no pictures, to try something out.
-    pub fn copy_in_memory(&self) -> Result<Self, RecordError> {
-        Ok(Self { entries: self.entries.clone(), state: self.state.clone(), ..Self::in_memory()? })
+    /// The same entries with no store and no pictures, to try something out.
+    pub fn copy_in_memory(&self) -> Self {
+        Self { entries: self.entries.clone(), state: self.state.clone(), ..Self::default() }
     }
 
     /// From now on an entry that the file does not take stands all the same, and waits for [`Log::save`].
@@ -77,46 +59,27 @@ impl Log {
 
     /// Writes the entries that are waiting, in order.
     pub fn save(&mut self) -> Result<(), RecordError> {
-        self.write_unsaved().or_else(|error| {
-            self.file = error.hindrance().outlasts_its_cause().then(|| self.file_afresh()).flatten().ok_or(error)?;
-            self.write_unsaved()
-        })
-    }
-
-    fn write_unsaved(&mut self) -> Result<(), RecordError> {
-        while let Some(row) = self.unsaved.front() {
-            self.file.append(row)?;
+        while let Some((store, row)) = self.store.as_mut().zip(self.unsaved.front()) {
+            store.append(row, &self.entries[..self.entries.partition_point(|entry| entry.id < row.id)])?;
             self.unsaved.pop_front();
         }
         Ok(())
     }
 
-    /// The file that has its name now, if that holds just what was saved.
-    fn file_afresh(&self) -> Option<GameFile> {
-        let (file, end) = (GameFile::open(self.path()?).ok()?, self.first_unsaved());
-        let mark = |entry: &Entry| (entry.id, entry.unix_time_ms);
-        let saved = self.entries.iter().take_while(|entry| entry.id < end);
-        file.read().ok()?.iter().map(mark).eq(saved.map(mark)).then_some(file)
-    }
-
-    fn first_unsaved(&self) -> EntryId {
-        self.unsaved.front().map_or(self.next_id(), |row| row.id)
-    }
-
-    /// Copies the game to `path`, whole or not at all, and carries on there.
-    pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {
-        self.file = self.file.copy_to(path, existing, self.first_unsaved(), self.unsaved.make_contiguous())?;
+    /// Carries on in the store that `copy` makes from the present one, up to the entry given, and the rows that wait.
+    pub fn move_to<S: Store>(
+        &mut self,
+        copy: impl FnOnce(Option<(&S, EntryId)>, &VecDeque<Row>) -> Result<S, RecordError>,
+    ) -> Result<(), RecordError> {
+        let first_unsaved = self.unsaved.front().map_or(self.next_id(), |row| row.id);
+        self.store = Some(Box::new(copy(self.store().zip(Some(first_unsaved)), &self.unsaved)?));
         self.unsaved.clear();
         Ok(())
     }
 
-    /// Lets another write to the file, for a program that ends without dropping this.
-    pub fn let_go(&mut self) {
-        self.file.let_go();
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.file.path()
+    /// For the shell that supplied it.
+    pub fn store<S: Store>(&self) -> Option<&S> {
+        (self.store.as_deref()? as &dyn Any).downcast_ref()
     }
 
     pub fn state(&self) -> &State {
@@ -211,7 +174,7 @@ impl Log {
     pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
         match self.unsaved.iter().find(|row| row.id.0 == id.0).and_then(|row| row.jpeg.as_ref()) {
             Some(jpeg) => Photo::decode(jpeg, "the picture").map_err(|cause| RecordError::Unfit(cause.to_string())),
-            None => self.file.picture(id),
+            None => self.store.as_ref().ok_or(RecordError::Unfit(format!("there is no picture {id}")))?.picture(id),
         }
     }
 
@@ -235,8 +198,7 @@ impl Log {
         jpeg: Option<&[u8]>,
         taken_ms: Option<i64>,
     ) -> Result<EntryId, RecordError> {
-        let now_ms = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64);
-        let entry = Entry { id: self.next_id(), unix_time_ms: taken_ms.unwrap_or(now_ms), events };
+        let entry = Entry { id: self.next_id(), unix_time_ms: taken_ms.unwrap_or_else(crate::host::now_ms), events };
         self.unsaved.push_back(Row::of(&entry, jpeg)?);
         // Behind others it only waits its turn, so that play is not held up by a try that is likely to fail.
         if self.unsaved.len() == 1
@@ -253,11 +215,6 @@ impl Log {
             self.state = fold(&self.entries, |_, _| ());
         }
         Ok(id)
-    }
-
-    #[cfg(test)]
-    pub fn connection(&self) -> &rusqlite::Connection {
-        &self.file.connection
     }
 }
 

@@ -1,10 +1,11 @@
 //! The table seen from straight above, so that every scene lines up with the last.
 
 use super::story::Scene;
-use crate::overlay::{self, Canvas, Ink, Spot, resized};
+use crate::overlay::{self, Canvas, Ink, Spot};
 use crate::record::{KeyFrame, State};
 use crate::units::{LengthUnit, PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
+use crate::vision::photo::resized;
 use image::{Rgb, RgbImage, imageops};
 use rayon::prelude::*;
 
@@ -80,7 +81,7 @@ impl Map {
         let step = shown.places.get(shown.places.len() / 2).and_then(on_map).unwrap_or(1.0);
         // A much finer photo is shrunk first, or the grass would sparkle.
         let size = key.calibration.image_size().map(|side| (f64::from(side) * 1.2 / step) as u32);
-        let shrunk = (3 * size[0] < 2 * photo.width()).then(|| resized(photo.clone(), size));
+        let shrunk = (3 * size[0] < 2 * photo.width()).then(|| resized(photo, size));
         let (photo, [across, down]) = (shrunk.as_ref().unwrap_or(photo), key.calibration.image_size().map(f64::from));
         let mut picture = RgbImage::new(width, height);
         let lines = picture.par_chunks_mut(3 * width as usize).zip(ground.par_chunks_mut(3 * width as usize));

@@ -3,7 +3,6 @@
 mod animation;
 mod caption;
 mod events;
-mod folder;
 mod map;
 mod own;
 mod page;
@@ -18,11 +17,12 @@ mod svg;
 mod tests;
 mod veil;
 
-use crate::files::{self, FileError};
+pub use post::{is_own_picture, picture_name};
+
+use crate::files::FileError;
 use crate::record::{Log, RecordError};
 use crate::units::listed;
 use crate::vision::detect::DetectError;
-use folder::Folder;
 use selection::Selection;
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,7 @@ pub enum ReportError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+pub enum Format {
     Page,
     Animation,
     Post,
@@ -53,7 +53,7 @@ enum Format {
 }
 
 impl Format {
-    fn of(path: &Path) -> Result<Self, ReportError> {
+    pub fn of(path: &Path) -> Result<Self, ReportError> {
         match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
             Some("html" | "htm") => Ok(Self::Page),
             Some("gif") => Ok(Self::Animation),
@@ -64,44 +64,34 @@ impl Format {
     }
 }
 
-/// Refuses a name that says no kind of report, or under which something would be lost.
-pub fn check(path: &Path) -> Result<(), ReportError> {
-    let format = Format::of(path)?;
-    if files::is_game(path) {
-        return Err(FileError::IsGame { path: path.into() }.into());
-    } else if path.is_file() && !format.is_own(&files::read(path)?) {
-        return Err(ReportError::NotOurs(path.into()));
+/// A game with its photos chosen, which is slow, and serves every format.
+pub struct Report<'a> {
+    game: &'a Log,
+    selection: Selection,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(game: &'a Log, formats: &[Format]) -> Result<Self, ReportError> {
+        let has_pictures = formats.iter().any(|format| *format != Format::Events);
+        Ok(Self { game, selection: if has_pictures { Selection::of(game)? } else { Selection::default() } })
     }
-    if format == Format::Post { Folder::of(path).map(drop) } else { Ok(()) }
-}
 
-/// Writes a web page, an animated GIF, a post with its pictures or the events as JSON, as each name says, each file whole
-/// or not at all. Says which photos were held back, if any were.
-pub fn save(game: &Log, paths: &[impl AsRef<Path>]) -> Result<Option<String>, ReportError> {
-    let paths = || paths.iter().map(AsRef::as_ref);
-    paths().try_for_each(check)?;
-    let has_pictures = paths().any(|path| !matches!(Format::of(path), Ok(Format::Events)));
-    let selection = if has_pictures { Selection::of(game)? } else { Selection::default() };
-    paths().try_for_each(|path| save_one(game, &selection, path))?;
-    let names = listed(&selection.held_back);
-    Ok((!selection.held_back.is_empty()).then(|| format!("left out {names}, in which no game was found")))
-}
+    /// Says which photos are held back, if any are.
+    pub fn held_back(&self) -> Option<String> {
+        let names = &self.selection.held_back;
+        (!names.is_empty()).then(|| format!("left out {}, in which no game was found", listed(names)))
+    }
 
-fn save_one(game: &Log, selection: &Selection, path: &Path) -> Result<(), ReportError> {
-    let bytes = match Format::of(path)? {
-        Format::Page => own::sealed_page(&page::page(game, selection)?).into_bytes(),
-        Format::Animation => animation::gif(game, selection)?,
-        Format::Post => return save_post(game, selection, path),
-        Format::Events => format!("{:#}\n", events::json(game)).into_bytes(),
-    };
-    Ok(files::write_atomically(path, &bytes)?)
-}
-
-fn save_post(game: &Log, selection: &Selection, path: &Path) -> Result<(), ReportError> {
-    let folder = Folder::of(path)?;
-    let (text, pictures) = post::post(game, selection, &folder.path)?;
-    folder.has_room_for(pictures.len())?;
-    // The text goes first, since pictures with no post beside them would stop a second try.
-    files::write_atomically(path, own::sealed_post(&text).as_bytes())?;
-    Ok(folder.fill(&pictures)?)
+    /// The file, and the pictures that a post looks for in the folder of that name.
+    pub fn write(&self, format: Format, folder: &str) -> Result<(Vec<u8>, Vec<Vec<u8>>), ReportError> {
+        let Self { game, selection } = self;
+        Ok(match format {
+            Format::Page => (own::sealed_page(&page::page(game, selection)?).into(), Vec::new()),
+            Format::Animation => (animation::gif(game, selection)?, Vec::new()),
+            Format::Post => {
+                post::post(game, selection, folder).map(|(text, all)| (own::sealed_post(&text).into(), all))?
+            }
+            Format::Events => (format!("{:#}\n", events::json(game)).into(), Vec::new()),
+        })
+    }
 }

@@ -16,7 +16,7 @@ const FIRST_POST_END: &str = "\n\n*Recorded with tablesight*\n";
 
 impl Format {
     /// Whether nothing would be lost by replacing this file with a report.
-    pub(super) fn is_own(self, old: &[u8]) -> bool {
+    pub fn is_own(self, old: &[u8]) -> bool {
         let text = || str::from_utf8(old).unwrap_or_default();
         let [start, footer, end] = FIRST_PAGE;
         old.is_empty()

@@ -4,10 +4,11 @@ use super::map::Map;
 use super::selection::Cut;
 use super::story::Scene;
 use super::veil::Veil;
-use crate::overlay::{Canvas, Ink, Mark, Spot, resized};
+use crate::overlay::{Canvas, Ink, Mark, Spot};
 use crate::record::{KeyFrame, Log, RecordError};
 use crate::table::Terrain;
 use crate::units::{PictureId, PixelPoint};
+use crate::vision::photo::resized;
 use image::{Rgb, RgbImage, imageops};
 use std::rc::Rc;
 
@@ -113,7 +114,7 @@ impl<'a> Plates<'a> {
         let [width, height] = [taken.width(), taken.height()].map(f64::from);
         let share = (f64::from(self.longest_px) / (width * (right - left)).max(height * (bottom - top))).min(1.0);
         let size = [width, height].map(|side| (side * share).round().max(1.0) as u32);
-        let mut whole = resized(taken, size);
+        let mut whole = resized(&taken, size);
         veil.iter().for_each(|veil| veil.draw(&mut whole));
         let [corner, end] = [([left, top], f64::floor as fn(f64) -> f64), ([right, bottom], f64::ceil)]
             .map(|(at, rounded)| [0, 1].map(|axis| rounded(at[axis] * f64::from(size[axis])) as u32));
@@ -130,7 +131,7 @@ pub fn side_by_side(plates: &[Plate], [width, height]: [u32; 2]) -> Canvas {
     let (mut canvas, mut left) = (Canvas::blank([width, height]), (width as f32 - tall * all) / 2.0);
     for plate in plates {
         let wide = tall * plate.shape();
-        let fitted = resized(plate.marked(), [wide, tall].map(|side| side.round() as u32));
+        let fitted = resized(&plate.marked(), [wide, tall].map(|side| side.round() as u32));
         canvas.paste(&Canvas::new(fitted), [left, (height as f32 - tall) / 2.0]);
         left += wide;
     }

@@ -4,6 +4,7 @@ use super::plates::Plates;
 use super::story::{Scene, Story};
 use super::stretch::Room;
 use super::*;
+use crate::disk::save_reports as save;
 use crate::game::terms::Showing;
 use crate::game::tests::log::{AWKWARD_TEXT, deployed, man, moved, played, see};
 use crate::game::tests::play::at_a_close_call;
@@ -131,8 +132,7 @@ fn keep_unplaced(game: &mut Game, name: &str, pixels: image::RgbImage) {
 
 #[test]
 fn of_a_photo_that_is_not_placed_only_the_figures_and_their_ground_are_shown() {
-    let (mut game, mut room) =
-        (Game::in_memory().unwrap(), image::RgbImage::from_pixel(800, 420, [255, 0, 255].into()));
+    let (mut game, mut room) = (Game::default(), image::RgbImage::from_pixel(800, 420, [255, 0, 255].into()));
     let squad = image::imageops::crop_imm(&sample::photo(0).unwrap().photo.pixels, 1240, 290, 560, 420).to_image();
     image::imageops::replace(&mut room, &squad, 0, 0);
     keep_unplaced(&mut game, "squad.jpg", room);
@@ -147,7 +147,7 @@ fn of_a_photo_that_is_not_placed_only_the_figures_and_their_ground_are_shown() {
 fn a_photo_of_no_game_stays_out_until_it_is_put_in_and_any_may_be_whole_or_out() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("friday.game");
-    deployed().save_as(&path, crate::record::Existing::Refuse).unwrap();
+    deployed().save_as(&path, crate::disk::Existing::Refuse).unwrap();
     let mut game = Game::open(&path).unwrap();
     keep_unplaced(&mut game, "me.jpg", image::RgbImage::from_pixel(40, 30, [0, 0, 255].into()));
     let mut corners_after = |words: Words| {
@@ -259,7 +259,7 @@ fn a_cross_stands_where_the_man_fell_and_the_caption_says_what_happened() {
 
 #[test]
 fn the_story_begins_with_the_troops_and_a_captioned_photo_is_never_merged_away() {
-    let mut game = Log::in_memory().unwrap();
+    let mut game = Log::default();
     see(&mut game, |_, _| ());
     see(&mut game, |update, _| update.appeared = vec![man(2.0, 3.0)]);
     (0..8).for_each(|_| see(&mut game, |update, state| update.changes = vec![moved(state, 1, 0.5)]));
@@ -289,7 +289,7 @@ fn a_post_has_numbered_pictures_keeps_words_as_text_and_replaces_only_its_own() 
 
 #[test]
 fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
-    let mut game = Log::in_memory().unwrap();
+    let mut game = Log::default();
     game.record(vec![Event::Correction(Correction::Add { unit: UnitId(1), base: man(36.0, 24.0) })]).unwrap();
     game.record(vec![Event::Correction(Correction::Move { unit: UnitId(1), base: man(45.0, 24.0) })]).unwrap();
     let gif = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(
@@ -348,7 +348,7 @@ fn the_events_are_those_that_stand() {
 fn a_report_never_replaces_a_game() {
     let folder = tempfile::tempdir().unwrap();
     let (mut game, path) = (deployed(), folder.path().join("friday.json"));
-    game.save_as(&path, crate::record::Existing::Refuse).unwrap();
+    game.save_as(&path, crate::disk::Existing::Refuse).unwrap();
     assert!(matches!(save(&game, &[&path]), Err(ReportError::File(FileError::IsGame { .. }))));
     assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
 }

@@ -2,11 +2,11 @@
 //! above it, or a figure or a piece of scenery. The rest is cropped off, or becomes a dim wash of its colours.
 
 use super::story::Scene;
-use crate::overlay::resized;
 use crate::table::{Footprint, Piece, Unit, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{Miniature, Sighted};
+use crate::vision::photo::resized;
 use image::{GrayImage, Pixel, RgbImage, imageops};
 use rayon::prelude::*;
 
@@ -105,7 +105,7 @@ impl Veil {
     /// On a copy of the photo of any size.
     pub fn draw(&self, photo: &mut RgbImage) {
         let (width, height) = photo.dimensions();
-        let wash = resized(resized(photo.clone(), fitted([width, height], PATCHES)), self.0.dimensions().into());
+        let wash = resized(&resized(photo, fitted([width, height], PATCHES)), self.0.dimensions().into());
         photo.par_chunks_mut(3 * width as usize).enumerate().for_each(|(y, row)| {
             for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
                 let (across, down) = ((x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32);

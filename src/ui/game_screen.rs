@@ -40,7 +40,7 @@ impl GameScreen {
     /// A new game, for one photo or for a camera.
     pub fn empty(shell: &Shell, photo: Option<Arc<Preview>>) -> Result<Self> {
         let tab = if photo.is_some() { Tab::Scale } else { Tab::Play };
-        Ok(Self::new(shell.tasks.session(Game::in_memory()?)?, tab, photo.map(LonePhotoPage::new)))
+        Ok(Self::new(shell.tasks.session(Game::default())?, tab, photo.map(LonePhotoPage::new)))
     }
 
     pub fn resumed(session: Session, shell: &Shell) -> Self {

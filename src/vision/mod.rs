@@ -1,9 +1,8 @@
 //! From pixels to places on the table.
 
 pub mod calib;
-pub mod camera;
-pub mod cv;
 pub mod detect;
+pub mod features;
 pub mod ground;
 pub mod photo;
 pub mod range;

@@ -5,15 +5,22 @@ pub(crate) mod visitor;
 
 pub use phones::snap_to_verdict;
 
+/// The core's own versions of what OpenCV also does.
+pub mod portable {
+    pub use crate::vision::calib::{Homography, find_markers};
+    pub use crate::vision::features::find as find_features;
+    pub use crate::vision::photo::{Photo, encode_jpeg, resized};
+}
+
 use crate::app::{Origin, Session, Status, Wake};
+use crate::devices::Feed;
+use crate::disk::Existing;
 use crate::game::{Game, Opening, Player};
-use crate::record::Existing;
 use crate::rules::{Battle, Field, Forces, HouseRules, Ruleset};
 use crate::table::{Base, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
 use crate::units::length::parse_size;
 use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::camera::Feed;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use crate::vision::track::{Motion, Stillness};
 use std::path::Path;
@@ -34,7 +41,7 @@ pub fn decode(jpeg: &[u8]) -> Result<usize> {
 pub fn enlarged(jpeg: &[u8], times: f64) -> Result<Vec<u8>> {
     let pixels = Photo::decode(jpeg, "frame")?.pixels;
     let size = [pixels.width(), pixels.height()].map(|side| (times * f64::from(side)) as u32);
-    Ok(encode_jpeg(&crate::overlay::resized(pixels, size), 88))
+    Ok(encode_jpeg(&crate::vision::photo::resized(&pixels, size), 88))
 }
 
 /// `before` with discs of `after` pasted in: each is a centre and a radius in pixels.
@@ -63,12 +70,12 @@ impl Evening {
         let stillness = Stillness::new(Some(&calibration));
         let opening = Opening {
             calibration: Some(calibration),
-            terrain: Some(crate::files::parse(&scene.join("terrain.json"), Terrain::parse)?),
+            terrain: Some(crate::disk::parse(&scene.join("terrain.json"), Terrain::parse)?),
             bases: Some(parse_base_list(bases)?),
             empty: Some(empty.into()),
             ..Opening::default()
         };
-        let mut game = core(Game::in_memory())?;
+        let mut game = Game::default();
         core(game.set_up(opening).and_then(|()| Ok(game.save_as(save_as, Existing::Replace)?)))?;
         Ok(Self { game, stillness, seconds: 0.0 })
     }

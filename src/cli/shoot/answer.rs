@@ -118,7 +118,7 @@ fn both_ways(game: &Game, declared: &Proposal, call: &CloseCall, thrower: &Throw
     answer.lines.push(format!("Too close to call: the {name}{of} may be either side of {limit}."));
     let (mut cases, mut others) = (Vec::new(), BTreeMap::new());
     for ((length, ruling), (over, side)) in call.cases.iter().zip([(false, "under"), (true, "over")]) {
-        let mut trial = game.trial()?;
+        let mut trial = game.trial();
         trial.apply(Player::Table, Command::Settle(Dispute::Agreed { over }))?;
         // Each further comrade would double the cases, so he goes by his best estimate, and is named.
         while let Some(CloseCall { comrade: Some(comrade), limit, .. }) = proposal(&trial)?.close_call {

@@ -1,5 +1,6 @@
 //! Logs made by hand, and how the file keeps them.
 
+use crate::disk::{Existing, salvage};
 use crate::game::{Game, field};
 use crate::record::*;
 use crate::rules::{Action, Forces, HouseRules, Ruleset};
@@ -29,7 +30,7 @@ pub fn see(game: &mut Log, fill: impl FnOnce(&mut Update, &State)) {
     let mut update = Update::nothing(&camera(TABLE_IN, [0.0; 2]));
     fill(&mut update, game.state());
     let name = format!("{}.jpg", game.state().frames + 1);
-    let mut seeing = Game::of_log(std::mem::replace(game, Log::in_memory().unwrap()));
+    let mut seeing = Game::of_log(std::mem::replace(game, Log::default()));
     seeing.accept(&NamedPhoto { name, photo: photo().into(), file_bytes: None, deliberate: true }, update).unwrap();
     *game = seeing.log;
 }
@@ -67,7 +68,7 @@ fn shot(unit: u32, target: u32, faces: &[u16]) -> PendingAction {
 
 /// Units 1 to 3 against 4 and 5, under Simples. Unit 3 has the light machine gun.
 pub fn deployed() -> Log {
-    let mut game = Log::in_memory().unwrap();
+    let mut game = Log::default();
     let terrain = Terrain::new(vec![Piece::block(Kind::Wall, 0.55, [17.0, 9.0, 17.3, 14.0])]);
     let (title, rules) =
         (Event::Title(AWKWARD_TEXT.into()), Event::Rules(Box::new(HouseRules::standard(Ruleset::SIMPLES))));
@@ -165,7 +166,7 @@ fn a_game_saved_by_the_first_release_still_tells_the_same_story() {
     assert_eq!(game.entries().iter().flat_map(|entry| &entry.events).filter_map(faces).collect::<Vec<_>>(), [3, 6]);
 
     see(&mut game, |update, state| update.changes = vec![moved(state, 3, 1.0)]);
-    assert_eq!(crate::files::game_version(&path).unwrap(), Some(5));
+    assert_eq!(crate::disk::game_version(&path).unwrap(), Some(5));
     assert!(Game::open(&path).unwrap().look_ahead(std::iter::empty()).is_ok());
 }
 
@@ -308,11 +309,11 @@ fn a_damaged_or_newer_file_is_named_and_left_untouched() {
 #[test]
 fn a_game_is_replaced_only_when_asked() {
     let (_folder, path, game) = saved(deployed());
-    assert!(matches!(Log::in_memory().unwrap().save_as(&path, Existing::Refuse), Err(RecordError::Exists(_))));
+    assert!(matches!(Log::default().save_as(&path, Existing::Refuse), Err(RecordError::Exists(_))));
     assert_eq!(Log::open(&path).unwrap().entries(), game.entries());
-    assert!(matches!(Log::in_memory().unwrap().save_as(&path, Existing::Replace), Err(RecordError::InUse(_))));
+    assert!(matches!(Log::default().save_as(&path, Existing::Replace), Err(RecordError::InUse(_))));
     drop(game);
-    Log::in_memory().unwrap().save_as(&path, Existing::Replace).unwrap();
+    Log::default().save_as(&path, Existing::Replace).unwrap();
     assert_eq!(Log::open(&path).unwrap().entries(), []);
 }
 
@@ -369,7 +370,7 @@ fn a_game_of_format_2_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("copy.game");
     std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/game/format-2.game"), &path).unwrap();
-    let (version, game) = (crate::files::game_version(&path).unwrap(), Log::open(&path).unwrap());
+    let (version, game) = (crate::disk::game_version(&path).unwrap(), Log::open(&path).unwrap());
     let state = game.state();
     assert_eq!((version, state.frames, state.rules.as_ref().unwrap().ruleset()), (Some(2), 2, Ruleset::SIMPLES));
     assert!(state.terrain.pieces().len() > 3 && state.troops.on_table().count() > 15);

@@ -36,7 +36,7 @@ pub fn true_range(shooter: UnitId, target: UnitId) -> f64 {
 
 /// The sample's first photo with these bases on it, and no rules.
 pub fn measuring(bases: Vec<Base>, terrain: Terrain) -> Game {
-    let mut game = Game::in_memory().unwrap();
+    let mut game = Game::default();
     game.set_up(Opening { calibration: Some(CALIBRATION.clone()), terrain: Some(terrain), ..Opening::default() })
         .unwrap();
     game.accept(&SURVEY.photo, Update { appeared: bases, ..Update::nothing(&CALIBRATION) }).unwrap();

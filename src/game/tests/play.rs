@@ -39,7 +39,7 @@ fn a_close_call_is_not_rolled_until_it_is_settled() {
     assert!(game.refusal(Player::Table, Command::Faces(vec![5])).contains("too close to call"));
     for (dispute, kills) in [(Dispute::Agreed { over: true }, false), (Dispute::Taped(Length::from_inches(11.9)), true)]
     {
-        let mut trial = game.trial().unwrap();
+        let mut trial = game.trial();
         trial.play(Command::Settle(dispute));
         trial.play(Command::Faces(vec![5]));
         assert_eq!(trial.state().battle.is_lost(TARGET), kills, "{dispute:?}");
@@ -50,7 +50,7 @@ fn a_close_call_is_not_rolled_until_it_is_settled() {
 fn the_attacker_gets_his_way_when_he_wins_the_roll_off() {
     let game = at_a_close_call(0.02);
     for _ in 0..12 {
-        let mut trial = game.trial().unwrap();
+        let mut trial = game.trial();
         trial.play(Command::Settle(Dispute::RollOff));
         let settled =
             events(&trial).into_iter().find_map(|it| if let Event::Ruling(it) = it { Some(it) } else { None });
@@ -177,7 +177,7 @@ fn a_command_for_what_is_no_longer_there_is_refused() {
 #[test]
 fn a_photo_begun_before_the_table_was_set_up_again_changes_nothing() {
     let mut game = apart(10.0, 0.02);
-    let observation = game.begin_observing(sample::photo(0).unwrap()).unwrap();
+    let observation = game.begin_observing(sample::photo(0).unwrap(), crate::game::Arrival::Filmed).unwrap();
     game.set_up(Opening { calibration: Some(CALIBRATION.clone()), ..Opening::default() }).unwrap();
     assert_eq!((game.finish_observing(observation.run()).unwrap(), game.state().frames), (Observed::Overtaken, 1));
 }

@@ -133,13 +133,3 @@ fn rounded_box(centre: PixelPoint, [width, height]: [f64; 2], radius: f64) -> Op
     };
     through(&(0..32).map(point).collect::<Vec<_>>())
 }
-
-pub fn resized(pixels: RgbImage, [width, height]: [u32; 2]) -> RgbImage {
-    // From twice the size, averaging is as sharp and many times quicker.
-    if pixels.width() >= 2 * width
-        && let Ok(reduced) = crate::vision::cv::reduce(&pixels, [width, height])
-    {
-        return reduced;
-    }
-    DynamicImage::from(pixels).resize_exact(width.max(1), height.max(1), imageops::FilterType::CatmullRom).into_rgb8()
-}

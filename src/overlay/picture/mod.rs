@@ -4,41 +4,16 @@ mod canvas;
 mod text;
 mod verdict;
 
-pub use canvas::{Canvas, resized};
+pub use canvas::Canvas;
 pub use text::{BOLD_FONT, MEDIUM_FONT, Text, plate_size};
 pub use verdict::verdict;
 
 use super::mark::{Ink, Mark, Spot};
 use super::troops::found;
-use crate::files::{self, FileError};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
-use crate::vision::photo::{Photo, encode_jpeg, encode_png};
+use crate::vision::photo::Photo;
 use image::RgbImage;
-use std::path::{Path, PathBuf};
-
-#[derive(Debug, thiserror::Error)]
-pub enum PictureError {
-    #[error("cannot tell what kind of picture {} should be; end its name in .png or .jpg", .0.display())]
-    UnknownKind(PathBuf),
-    #[error("{} would be too large a picture to save; use a smaller photo", .0.display())]
-    TooLarge(PathBuf),
-    #[error(transparent)]
-    File(#[from] FileError),
-}
-
-/// Writes a PNG or a JPEG, as the name says, whole or not at all.
-pub fn save(picture: &RgbImage, path: &Path) -> Result<(), PictureError> {
-    let bytes = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-        Some("png") => encode_png(picture),
-        Some("jpg" | "jpeg") => encode_jpeg(picture, 92),
-        _ => return Err(PictureError::UnknownKind(path.into())),
-    };
-    if bytes.is_empty() {
-        return Err(PictureError::TooLarge(path.into()));
-    }
-    Ok(files::write_atomically(path, &bytes)?)
-}
 
 /// The whole photo, with marks on it.
 pub fn on_photo(photo: &Photo, calibration: &Calibration, marks: &[Mark]) -> RgbImage {

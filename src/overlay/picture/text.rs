@@ -54,7 +54,7 @@ impl Text {
             return Self(buffer);
         }
         fonts.has_fallbacks = true;
-        fonts.system.db_mut().load_system_fonts();
+        crate::host::load_system_fonts(fonts.system.db_mut());
         Self(lay_out(&mut fonts.system))
     }
 

@@ -1,6 +1,6 @@
 //! The picture that settles a shot: the tape on the photo, both rims magnified, and the answer in words.
 
-use super::canvas::{Canvas, resized};
+use super::canvas::Canvas;
 use super::text::Text;
 use crate::measure::Measurement;
 use crate::overlay::action::{blast, tape, with_rims_in};
@@ -10,6 +10,7 @@ use crate::table::{Base, Footprint, Terrain};
 use crate::units::{LengthUnit, PixelPoint};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
+use crate::vision::photo::resized;
 use image::{RgbImage, imageops};
 
 const WIDTH: f32 = 1440.0;
@@ -111,7 +112,7 @@ impl<'a> Crop<'a> {
         });
         let ([left, top], [width, height]) = (origin.map(|it| it as u32), span.map(|it| it as u32));
         let part = imageops::crop_imm(&self.photo.pixels, left, top, width, height).to_image();
-        let mut canvas = Canvas::new(resized(part, shown.map(|side| side as u32)));
+        let mut canvas = Canvas::new(resized(&part, shown.map(|side| side as u32)));
         let pixel = |spot: Spot| {
             let pixel = <[f64; 2]>::from(self.calibration.image_from_table(spot.at, spot.height_in)?);
             Some([0, 1].map(|axis| (pixel[axis] + 0.5 - origin[axis]) * shown[axis] / span[axis] - 0.5).into())

@@ -64,7 +64,7 @@ fn a_photo_that_was_accepted_is_saved_before_the_program_ends() {
 fn a_game_whose_file_an_unlocked_writer_has_added_to_is_kept_apart() {
     let (club, session) = Club::playing([Command::NextStep]);
     let (first, mut phone) = (session.file().unwrap(), club.seated("Allies"));
-    session.with_game(Game::let_go);
+    session.with_game(|game| game.log().let_go());
     Game::open(&first).unwrap().apply(Player::Table, Command::SetLost { unit: ENEMY, lost: true }).unwrap();
     session.send(Player::Table, Command::NextStep).unwrap();
     let notice = phone.refresh().look["notice"].to_string();

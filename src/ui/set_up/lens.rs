@@ -16,6 +16,10 @@ pub fn panel(guide: &mut LensGuide, ui: &mut Ui, cx: &mut Cx) {
     let posed = cx.table.camera.as_ref().is_some_and(|camera| matches!(camera.origin, Origin::Folder { .. }));
     guide.poll(cx.table.live(), posed, &cx.shell.tasks.wake);
     ui.heading("Calibrate the lens");
+    if let Err(lack) = crate::app::can_measure_lenses() {
+        note(ui, crate::units::sentence(lack) + ".");
+        return;
+    }
     ui.label("Hold the printed chessboard in each shaded part of the picture. Tilt it a different way each time.");
     let (words, colour) = match &guide.in_view {
         None => ("Show the whole board.", TEXT),

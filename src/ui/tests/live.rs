@@ -1,8 +1,8 @@
 use super::*;
 
-use crate::vision::camera::pretend::{Camera, FOCUS, Pretend};
-use crate::vision::camera::scripted::{Cue, Script};
-use crate::vision::camera::{Feed, Origin};
+use crate::devices::pretend::{Camera, FOCUS, Pretend};
+use crate::devices::scripted::{Cue, Script};
+use crate::devices::{Feed, Origin};
 use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 

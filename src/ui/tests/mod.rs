@@ -13,9 +13,9 @@ mod terrain;
 
 use super::theme::LAYOUT;
 use super::window::Window;
-use crate::app::{Session, Snapshot};
+use crate::app::{Existing, Session, Snapshot};
 use crate::game::sample;
-use crate::game::terms::{Base, Calibration, Event, Existing, Ruleset, State};
+use crate::game::terms::{Base, Calibration, Event, Ruleset, State};
 use crate::game::tests::{CALIBRATION, at_the_crossroads, true_bases, true_range};
 use crate::units::{PixelPoint, TablePoint, UnitId};
 use egui::accesskit::Role;

@@ -59,7 +59,7 @@ fn a_photo_takes_the_short_way_from_four_corners_to_a_verdict() {
 fn a_48_megapixel_photo_is_measured_at_full_size() {
     let (left, scale) = (260.0, 6000.0 / 1080.0);
     let table = imageops::crop_imm(&sample::photo(0).unwrap().photo.pixels, left as u32, 0, 1440, 1080).to_image();
-    let mut player = open_photo(&crate::overlay::resized(table, [8000, 6000]));
+    let mut player = open_photo(&crate::vision::photo::resized(&table, [8000, 6000]));
     player.wait_for("All four cards are found");
     player.type_into("Table size", "80x60cm");
     player.wait_for("Check the inch grid");

@@ -99,8 +99,9 @@ impl Calibration {
         self
     }
 
-    pub fn load(path: &Path) -> Result<Self, CalibrationError> {
-        let loaded: Self = stored::parse(&crate::files::read_text(path)?, path, "table")?;
+    /// `path` is what an error calls the file.
+    pub fn parse(text: &str, path: &Path) -> Result<Self, CalibrationError> {
+        let loaded: Self = stored::parse(text, path, "table")?;
         let sized = loaded.size_in.iter().all(|side| SIDES_IN.contains(side)) && !loaded.image_size.contains(&0);
         if sized && loaded.camera.is_sound() && loaded.errors.iter().all(Camera::is_sound) {
             return Ok(loaded);
@@ -108,8 +109,8 @@ impl Calibration {
         Err(CalibrationError::BadFile { path: path.into(), kind: "table", cause: "no camera has its numbers".into() })
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), CalibrationError> {
-        stored::save(self, path, "table")
+    pub fn to_json(&self) -> String {
+        stored::to_json(self, "table")
     }
 
     /// First corner to second, then first to fourth.

@@ -1,6 +1,7 @@
 //! The four corner cards: finding them, and placing their markers to a small fraction of a pixel.
 
 use super::homography::Homography;
+use super::markers::{CORNERS, find_markers};
 use super::sampler::{Sampler, working_step};
 use super::solver::least_squares;
 use crate::units::PixelPoint;
@@ -11,7 +12,6 @@ pub const CARD_IN: f64 = 3.0;
 pub const MARKER_IN: f64 = 2.25;
 /// A marker is this many cells wide, with its black border. The card adds one white cell all round.
 const CELLS: i32 = 6;
-const MARKER_CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [6.0, 0.0], [6.0, 6.0], [0.0, 6.0]];
 
 /// A card seen in a photo.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,10 +58,8 @@ pub(super) fn find_near(photo: &Photo, was: &Card) -> Option<Card> {
 
 fn detect(part: &RgbImage, in_photo: impl Fn(PixelPoint) -> PixelPoint, photo: &Photo) -> Vec<Card> {
     let sampler = Sampler::full_size(&photo.pixels);
-    // OpenCV fails only on a picture too small to hold a marker.
-    let markers = crate::vision::cv::find_markers(part).unwrap_or_default();
     let mut cards: Vec<Card> = Vec::new();
-    for (id, corners) in markers.into_iter().filter(|(id, _)| *id < 4) {
+    for (id, corners) in find_markers(part) {
         let refined = (0..3).try_fold(corners.map(&in_photo), |corners, _| refine(&sampler, corners));
         let Some(card) = refined.map(|corners| Card { id, corners }) else { continue };
         if cards.iter().all(|other| other.centre().distance_to(card.centre()) > card.side_px() / 2.0) {
@@ -74,7 +72,7 @@ fn detect(part: &RgbImage, in_photo: impl Fn(PixelPoint) -> PixelPoint, photo: &
 /// Fits the corners to every black and white boundary in the marker. Glare and blur make white spread, which
 /// shrinks the outline; the inner boundaries face both ways, so they tell that spread from the marker's size.
 fn refine(sampler: &Sampler, corners: [PixelPoint; 4]) -> Option<[PixelPoint; 4]> {
-    let pairs: Vec<_> = MARKER_CORNERS.into_iter().zip(corners.map(Into::into)).collect();
+    let pairs: Vec<_> = CORNERS.into_iter().zip(corners.map(Into::into)).collect();
     let photo_from_cells = Homography::fit(&pairs, [3.0, 3.0])?;
     let grey = |at: [f64; 2]| sampler.grey(photo_from_cells.apply(at).into());
     let cell = |x: i32, y: i32| grey([f64::from(x) + 0.5, f64::from(y) + 0.5]);
@@ -117,7 +115,7 @@ fn refine(sampler: &Sampler, corners: [PixelPoint; 4]) -> Option<[PixelPoint; 4]
     // The outline alone gives 48; with fewer the marker is partly covered, or is no marker.
     let shifts = least_squares(&equations).filter(|_| equations.len() >= 48)?;
     Some(std::array::from_fn(|corner| {
-        let [x, y] = MARKER_CORNERS[corner];
+        let [x, y] = CORNERS[corner];
         photo_from_cells.apply([x + shifts[corner], y + shifts[4 + corner]]).into()
     }))
 }

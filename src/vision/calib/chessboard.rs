@@ -5,8 +5,6 @@ use super::optics::{Optics, Terms};
 use super::stored::Version;
 use super::{CalibrationError, Lens, solver};
 use crate::units::PixelPoint;
-use crate::vision::cv::{self, LensFit};
-use crate::vision::photo::Photo;
 use nalgebra::{DMatrix, Rotation3, Vector3};
 use std::fmt;
 
@@ -19,18 +17,11 @@ const SHARED_ERROR: f64 = 2.0;
 
 /// Inner corners across and down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Chessboard(pub(super) [u32; 2]);
+pub struct Chessboard(pub [u32; 2]);
 
 impl Chessboard {
     /// The one that we print.
     pub const PRINTED: Self = Self([9, 6]);
-
-    /// The whole board in a photo, if it is there.
-    pub fn find(self, photo: &Photo) -> Option<ChessboardView> {
-        // OpenCV fails only on a picture too small to hold a board.
-        let corners = cv::find_chessboard(&photo.pixels, self.0).ok()??;
-        Some(ChessboardView { corners, image_size: photo.size() })
-    }
 
     fn corners(self) -> Vec<[f64; 2]> {
         (0..self.0[1]).flat_map(|y| (0..self.0[0]).map(move |x| [x.into(), y.into()])).collect()
@@ -57,7 +48,7 @@ impl fmt::Display for Chessboard {
 pub struct ChessboardView {
     /// Row by row.
     pub corners: Vec<PixelPoint>,
-    pub(super) image_size: [u32; 2],
+    pub image_size: [u32; 2],
 }
 
 impl ChessboardView {
@@ -117,6 +108,17 @@ impl fmt::Display for Dropped {
     }
 }
 
+pub struct LensFit {
+    pub rms_px: f64,
+    /// Both focal lengths, the centre, then k1, k2, p1, p2 and k3.
+    pub terms: [f64; 9],
+    /// Each view's rotation vector, then its translation in squares.
+    pub poses: Vec<[f64; 6]>,
+}
+
+/// From the board's corners, each view of them, the picture's size, and whether k3 is free.
+type Fitter = fn(&[[f64; 2]], &[&[PixelPoint]], [u32; 2], bool) -> Option<LensFit>;
+
 #[derive(Clone, Debug)]
 pub struct LensReport {
     pub lens: Lens,
@@ -127,7 +129,7 @@ pub struct LensReport {
 }
 
 impl Lens {
-    pub fn from_views(views: &[ChessboardView], board: Chessboard) -> Result<LensReport, CalibrationError> {
+    pub fn fitted_by(fit: Fitter, views: &[ChessboardView], board: Chessboard) -> Result<LensReport, CalibrationError> {
         let too_few = |usable| CalibrationError::TooFewViews { usable, least: LEAST_VIEWS, board };
         let too_alike = || CalibrationError::ViewsTooAlike { least: LEAST_VIEWS };
         let as_common = |size: &[u32; 2]| views.iter().filter(|view| view.image_size == *size).count();
@@ -152,7 +154,7 @@ impl Lens {
         let grid = board.corners();
         let (fitted, seen) = loop {
             let seen: Vec<&[PixelPoint]> = kept.iter().map(|&index| views[index].corners.as_slice()).collect();
-            let fitted = Fitted::new(&grid, &seen, image_size).ok_or_else(too_alike)?;
+            let fitted = Fitted::new(fit, &grid, &seen, image_size).ok_or_else(too_alike)?;
             let Some((worst, rms_px)) = fitted.outlier(&seen) else { break (fitted, seen) };
             dropped.push((kept.remove(worst), Dropped::Misfit { rms_px }));
             if kept.len() < LEAST_VIEWS {
@@ -183,8 +185,8 @@ struct Fitted<'a> {
 }
 
 impl<'a> Fitted<'a> {
-    fn new(grid: &'a [[f64; 2]], seen: &[&[PixelPoint]], image_size: [u32; 2]) -> Option<Self> {
-        let [plain, full] = [false, true].map(|with_k3| cv::fit_lens(grid, seen, image_size, with_k3).ok());
+    fn new(fit: Fitter, grid: &'a [[f64; 2]], seen: &[&[PixelPoint]], image_size: [u32; 2]) -> Option<Self> {
+        let [plain, full] = [false, true].map(|with_k3| fit(grid, seen, image_size, with_k3));
         // A k3 that is not needed runs wild in the corners that the board missed.
         let (plain, full) = (plain?, full?);
         let fit = if full.rms_px < 0.97 * plain.rms_px { full } else { plain };

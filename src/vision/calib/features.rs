@@ -1,14 +1,14 @@
 //! Finds the same spots of the table in photos from any side and distance.
 //!
 //! Each photo is first flattened, as if seen from above. Two views then differ only by a turn and a scale, which a
-//! feature's look survives, and which every true match agrees on.
+//! feature's descriptor survives, and which every true match agrees on.
 
 use super::camera::Camera;
 use super::optics::{Optics, half_diagonal_px};
 use super::sampler::Sampler;
 use super::shown::Shown;
 use crate::units::{PixelPoint, TablePoint};
-use crate::vision::cv::{self, Feature};
+use crate::vision::features::{self, DESCRIPTOR_LENGTH, Feature};
 use crate::vision::photo::Photo;
 use image::GrayImage;
 use nalgebra::{Complex, DMatrix, Vector3};
@@ -31,7 +31,7 @@ pub struct Features {
     frames: Vec<[Complex<f64>; 2]>,
     pixels: Vec<PixelPoint>,
     /// A column for each.
-    looks: Option<DMatrix<f32>>,
+    descriptors: Option<DMatrix<f32>>,
 }
 
 impl Features {
@@ -50,19 +50,17 @@ impl Features {
         let flat = GrayImage::from_raw(width as u32, height as u32, levels).unwrap_or_default();
 
         // The edge of the view is no feature of the table.
-        let inside = |it: Feature| {
+        let is_inside = |at: PixelPoint, size_px: f64| {
             let around = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
-            let is_shown =
-                |[x, y]: [f64; 2]| in_photo(PixelPoint::new(it.at.x + x * it.size_px, it.at.y + y * it.size_px));
-            around.into_iter().all(|side| is_shown(side).is_some()).then_some((in_photo(it.at)?, it))
+            around.iter().all(|[x, y]| in_photo(PixelPoint::new(at.x + x * size_px, at.y + y * size_px)).is_some())
         };
-        let found = cv::find_features(&flat).unwrap_or_default();
-        Self::of_found(found.into_iter().filter_map(inside).take(MOST_FEATURES))
+        let found = features::find(&flat, MOST_FEATURES, is_inside);
+        Self::of_found(found.into_iter().filter_map(|it| Some((in_photo(it.at)?, it))))
     }
 
     /// Of a picture as it is, to be matched with another from the same viewpoint.
     pub fn of_flat(picture: &GrayImage, most: usize) -> Self {
-        Self::of_found(cv::find_features(picture).unwrap_or_default().into_iter().take(most).map(|it| (it.at, it)))
+        Self::of_found(features::find(picture, most, |_, _| true).into_iter().map(|it| (it.at, it)))
     }
 
     /// Each with its pixel in the photo.
@@ -72,9 +70,9 @@ impl Features {
             let (sin, cos) = it.angle_deg.to_radians().sin_cos();
             [Complex::new(it.at.x, it.at.y), Complex::new(cos, sin) * it.size_px]
         };
-        let all = found.iter().flat_map(|it| it.look.iter().copied());
-        let looks = found.first().map(|first| DMatrix::from_iterator(first.look.len(), found.len(), all));
-        Self { frames: found.iter().map(frame).collect(), pixels, looks }
+        let all = found.iter().flat_map(|it| it.descriptor);
+        let descriptors = found.first().map(|_| DMatrix::from_iterator(DESCRIPTOR_LENGTH, found.len(), all));
+        Self { frames: found.iter().map(frame).collect(), pixels, descriptors }
     }
 
     /// Pixels of this photo, each with its match in the other. A few may still be wrong.
@@ -99,7 +97,7 @@ impl Features {
 
     /// Those that are each other's best match, and clearly so.
     fn likely_pairs(&self, other: &Self) -> Vec<[usize; 2]> {
-        let Some((mine, theirs)) = self.looks.as_ref().zip(other.looks.as_ref()) else { return Vec::new() };
+        let Some((mine, theirs)) = self.descriptors.as_ref().zip(other.descriptors.as_ref()) else { return Vec::new() };
         let likeness = theirs.transpose() * mine;
         let (mut best_of_theirs, mut pairs) = (vec![(f32::MIN, 0); theirs.ncols()], Vec::new());
         for (mine, column) in likeness.as_slice().chunks(theirs.ncols()).enumerate() {

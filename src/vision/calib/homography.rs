@@ -1,6 +1,13 @@
 //! Homographies: how one flat thing looks in perspective.
 
 use super::solver::least_squares;
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+
+const MOST_SAMPLES: usize = 4000;
+/// The search ends when a better plane would have been missed this seldom.
+const MISSED_CHANCE: f64 = 0.001;
 
 /// From `[x, y, 1]` to a point times its depth, which is 1 at a chosen anchor.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +32,32 @@ impl Homography {
             row(d + mean[1] * g, e + mean[1] * h, f + mean[1]),
             row(g, h, 1.0),
         ]))
+    }
+
+    /// RANSAC: for each pair, whether it follows the homography that most do, to `tolerance` in the second's units.
+    pub fn inliers(pairs: &[([f64; 2], [f64; 2])], tolerance: f64) -> Vec<bool> {
+        let following = |chosen: &[([f64; 2], [f64; 2])]| {
+            let plane = Self::fit(chosen, chosen.get(3)?.0)?;
+            let follows = |&(from, [x, y]): &([f64; 2], [f64; 2])| {
+                let due = plane.apply(from);
+                (due[0] - x).powi(2) + (due[1] - y).powi(2) < tolerance * tolerance
+            };
+            Some(Vec::from_iter(pairs.iter().map(follows)))
+        };
+        let count = |flags: &[bool]| flags.iter().filter(|flag| **flag).count();
+        let (mut best, mut random) = (vec![false; pairs.len()], ChaCha12Rng::seed_from_u64(0));
+        for tried in 0..MOST_SAMPLES as i32 {
+            if (1.0 - (count(&best) as f64 / pairs.len() as f64).powi(4)).powi(tried) < MISSED_CHANCE {
+                break;
+            }
+            let mut chosen = Vec::from_iter(pairs.sample(&mut random, 4).copied());
+            // Four pairs carry their own noise, so a good sample is fitted again to all that follow it.
+            while let Some(better) = following(&chosen).filter(|flags| count(flags) > count(&best)) {
+                chosen = pairs.iter().zip(&better).filter(|(_, flag)| **flag).map(|(pair, _)| *pair).collect();
+                best = better;
+            }
+        }
+        best
     }
 
     pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {

@@ -20,12 +20,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    /// Reads our own file, or OpenCV's or ROS's YAML.
-    pub fn load(path: &Path) -> Result<Self, CalibrationError> {
-        Self::parse(&crate::files::read_text(path)?, path)
-    }
-
-    /// `path` is what an error calls the file.
+    /// Reads our own file, or OpenCV's or ROS's YAML. `path` is what an error calls it.
     pub fn parse(text: &str, path: &Path) -> Result<Self, CalibrationError> {
         let unusable = |cause| CalibrationError::BadFile { path: path.into(), kind: "lens", cause };
         // OpenCV's JSON is YAML too.
@@ -42,8 +37,8 @@ impl Lens {
         if lens.optics.is_sound() { Ok(lens) } else { Err(unusable("no lens has its numbers".into())) }
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), CalibrationError> {
-        stored::save(self, path, "lens")
+    pub fn to_json(&self) -> String {
+        stored::to_json(self, "lens")
     }
 
     /// OpenCV's camera matrix.

@@ -10,8 +10,7 @@ use super::sampler::{Sampler, working_step};
 use super::shown::Shown;
 use super::{Calibration, texture};
 use crate::units::TablePoint;
-use crate::vision::cv;
-use crate::vision::photo::Photo;
+use crate::vision::photo::{Photo, shrunk};
 
 /// A photo is not placed if its usual spot could be farther than this from where the other view has it.
 const MOST_ERROR_IN: f64 = 0.25;
@@ -41,7 +40,7 @@ impl Overlap<'_> {
         let step = sharper.round().clamp(f64::from(working_step(self.photo.size())), 16.0);
         let sampler = Sampler::shrunk(&self.photo.pixels, step as u32);
         let coarser = (step / sharper).round().min(8.0) as u32;
-        let blurred = (coarser > 1).then(|| cv::shrink(picture.pixels(), coarser).ok()).flatten();
+        let blurred = (coarser > 1).then(|| shrunk(picture.pixels(), coarser));
         let blurred = blurred.map(|small| Sampler::of_copy(small, old.image_size));
         let reference = (blurred.as_ref().unwrap_or(picture), &old.camera);
         let spots: Vec<_> = shared.copied().collect();

@@ -2,11 +2,10 @@
 
 use super::Chessboard;
 use super::cards::{CARD_IN, MARKER_IN};
+use super::markers::CODES;
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 
 const POINTS_PER_INCH: f32 = 72.0;
-/// Markers 0 to 3 of ArUco's `DICT_4X4_50`, row by row from the top left; 1 is white.
-const MARKERS: [u16; 4] = [0b1011_0101_0011_0010, 0b0000_1111_1001_1010, 0b0011_0011_0010_1101, 0b1001_1001_0100_0110];
 /// Ten by seven of these leave a white margin on either paper.
 const SQUARE_IN: f32 = 0.875;
 const FONT: Name = Name(b"Text");
@@ -51,7 +50,7 @@ pub(super) fn is_white(id: usize, column: i32, row: i32) -> bool {
     match column.min(row).min(5 - column).min(5 - row) {
         ..0 => true,
         0 => false,
-        _ => MARKERS[id] >> (15 - (row - 1) * 4 - (column - 1)) & 1 == 1,
+        _ => CODES[id] >> (15 - (row - 1) * 4 - (column - 1)) & 1 == 1,
     }
 }
 

@@ -13,7 +13,6 @@ use super::sampler::{Sampler, working_step};
 use super::table::{place, unknown_lens};
 use super::{Calibration, CalibrationError, Warning, edges, texture};
 use crate::units::{PixelPoint, TablePoint};
-use crate::vision::cv;
 use crate::vision::photo::Photo;
 use std::sync::{Arc, OnceLock};
 
@@ -208,8 +207,8 @@ pub fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
 pub fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
     let straightened = |pixel: PixelPoint| optics.ray_from_pixel(pixel).map(|part| part * optics.focal_px[0]);
     let pairs: Vec<_> = landmarks.iter().map(|landmark| (landmark.at.into(), straightened(landmark.pixel))).collect();
-    let agreed = cv::agree_on_a_plane(&pairs, tolerance_px).unwrap_or_default();
-    landmarks.into_iter().zip(agreed).filter_map(|(landmark, agrees)| agrees.then_some(landmark)).collect()
+    let inliers = Homography::inliers(&pairs, tolerance_px);
+    landmarks.into_iter().zip(inliers).filter_map(|(landmark, is_inlier)| is_inlier.then_some(landmark)).collect()
 }
 
 /// A calibration, and what it was fitted to.

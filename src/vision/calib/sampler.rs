@@ -30,7 +30,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn shrunk(pixels: &'a RgbImage, step: u32) -> Self {
-        let small = (step > 1).then(|| crate::vision::cv::shrink(pixels, step).ok()).flatten();
+        let small = (step > 1).then(|| crate::vision::photo::shrunk(pixels, step));
         small.map_or_else(|| Self::full_size(pixels), |small| Self::of_copy(small, pixels.dimensions().into()))
     }
 

@@ -1,7 +1,6 @@
 //! Lens and table files: JSON that names its kind and version.
 
 use super::CalibrationError;
-use crate::files;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::path::Path;
@@ -43,19 +42,14 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &Path, kind: &'static str) -
     serde_json::from_value(fields.into()).map_err(|error| unusable(error.to_string()))
 }
 
-pub fn save(value: &impl Serialize, path: &Path, kind: &'static str) -> Result<(), CalibrationError> {
+pub fn to_json(value: &impl Serialize, kind: &'static str) -> String {
     #[derive(Serialize)]
     struct Labelled<T> {
         kind: &'static str,
         #[serde(flatten)]
         value: T,
     }
-    let text = serde_json::to_string_pretty(&Labelled { kind, value }).map_err(|error| CalibrationError::BadFile {
-        path: path.into(),
-        kind,
-        cause: error.to_string(),
-    })?;
-    Ok(files::write_atomically(path, (text + "\n").as_bytes())?)
+    serde_json::to_string_pretty(&Labelled { kind, value }).expect("its keys are all text") + "\n"
 }
 
 /// Stores an `Arc` as its contents.

@@ -38,7 +38,7 @@ fn load(onnx: &'static [u8]) -> Result<Model, String> {
 /// A rayon worker takes on other jobs while it waits for rten's pool. Those would wait for a load in turn, or pile up
 /// until its stack overflows. Waiting for a plain thread, it takes none.
 fn apart<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
-    std::thread::scope(|scope| scope.spawn(work).join()).unwrap_or_else(|_| Err("its weights are damaged".into()))
+    crate::host::apart(work).unwrap_or_else(|| Err("its weights are damaged".into()))
 }
 
 pub fn failed(cause: impl ToString) -> DetectError {

@@ -10,14 +10,10 @@ use super::header::{Format, foreign_format, is_marked_as_panorama};
 use super::jpeg;
 use crate::files::FileError;
 use image::{DynamicImage, ImageFormat, ImageReader, RgbImage};
-use std::fs::File;
-use std::io::{Cursor, Read};
-use std::path::Path;
+use std::io::Cursor;
 
 /// A "200 megapixel" phone writes 16320x12240, just under this.
 const MAX_MEGAPIXELS: u64 = 200;
-/// Holds the header of any ordinary file, metadata included.
-const HEAD_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PhotoError {
@@ -39,41 +35,7 @@ pub enum PhotoError {
     Foreign { name: String, format: &'static str },
 }
 
-/// Whether a file begins as a photo does. It may still be damaged.
-pub fn is_photo(path: &Path) -> bool {
-    Format::of(&first_bytes(path)).is_some()
-}
-
-/// Enough to tell its format by; none of a file that cannot be read.
-pub(super) fn first_bytes(path: &Path) -> Vec<u8> {
-    let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).map(|_| head).unwrap_or_default()
-}
-
-/// Without decoding the picture.
-pub(super) fn tags_of(path: &Path) -> Option<Tags> {
-    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).ok()?;
-    let format = admit(&bytes, "").ok()?;
-    // Only a JPEG is sure to have its tags at the start.
-    if format != Format::Jpeg {
-        file.read_to_end(&mut bytes).ok()?;
-    }
-    Tags::read(&bytes, format)
-}
-
 impl Photo {
-    pub fn open(path: &Path) -> Result<Self, PhotoError> {
-        let name = path.display().to_string();
-        let unreadable = |cause| FileError::Read { path: path.into(), cause };
-        let mut file = File::open(path).map_err(unreadable)?;
-        let mut bytes = Vec::new();
-        file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
-        admit(&bytes, &name)?;
-        file.read_to_end(&mut bytes).map_err(unreadable)?;
-        Self::decode(&bytes, &name)
-    }
-
     /// The width and height that a file's header states.
     pub fn stated_size(bytes: &[u8]) -> Option<[u32; 2]> {
         Format::of(bytes)?.size(bytes)
@@ -114,7 +76,7 @@ impl Photo {
 }
 
 /// Refuses what can be refused from the start of the file.
-fn admit(bytes: &[u8], name: &str) -> Result<Format, PhotoError> {
+pub fn admit(bytes: &[u8], name: &str) -> Result<Format, PhotoError> {
     if bytes.is_empty() {
         return Err(PhotoError::Empty { name: name.into() });
     }
@@ -141,7 +103,7 @@ fn decode_jpeg(bytes: &[u8], name: &str) -> Result<RgbImage, PhotoError> {
             .ok_or(PhotoError::Truncated { name: name.into() });
     }
     jpeg::size(bytes).ok_or_else(|| damaged("its header cannot be read"))?;
-    let pixels = crate::vision::cv::decode_jpeg(bytes).ok_or_else(|| damaged("it cannot be decoded"))?;
+    let pixels = decode_with_image(bytes, ImageFormat::Jpeg).map_err(|_| damaged("it cannot be decoded"))?;
     if ends_in_filler(&pixels) { checked().map(|_| pixels) } else { Ok(pixels) }
 }
 
@@ -152,7 +114,7 @@ fn decode_with_image(bytes: &[u8], format: ImageFormat) -> Result<RgbImage, Stri
     reader.decode().map(DynamicImage::into_rgb8).map_err(|error| error.to_string())
 }
 
-/// A webcam that drops part of a frame still closes it properly, and libjpeg fills the rest with exact mid-grey.
+/// A webcam that drops part of a frame still closes it properly, and a decoder fills the rest with exact mid-grey.
 fn ends_in_filler(pixels: &RgbImage) -> bool {
     let mut rows = pixels.chunks_exact(pixels.width() as usize * 3).map(|row| row.iter().all(|&level| level == 128));
     rows.next_back() == Some(true) && rows.next() == Some(false)

@@ -2,27 +2,26 @@
 
 mod decode;
 mod exif;
-mod folder;
-mod found;
 mod header;
 mod jpeg;
 mod named;
 mod numbering;
 mod order;
+mod pixels;
 #[cfg(test)]
 mod tests;
 mod time;
 
-pub use decode::{PhotoError, is_photo};
-pub use folder::{ENDINGS, file_name, files_in, has_photo_ending, is_meant_as_photo, pictures_of};
-pub(super) use found::Found;
+pub use decode::{PhotoError, admit};
+pub use header::{Format, foreign_format};
 pub use jpeg::next_jpeg;
-pub use named::NamedPhoto;
+pub use named::{NamedPhoto, Opener, file_name};
 pub(super) use numbering::Numbering;
-pub use order::{Dated, PhotoSeries, photos_in};
-pub(super) use time::capture_time;
+pub use order::{Dated, PhotoSeries};
+pub use pixels::{encode_jpeg, encode_png, resized, shrunk};
+pub use time::Clues;
 
-use image::{ImageEncoder, RgbImage};
+use image::RgbImage;
 
 /// One upright picture, from a file or a camera.
 #[derive(Clone, Debug)]
@@ -59,17 +58,4 @@ impl Photo {
     pub fn size(&self) -> [u32; 2] {
         self.pixels.dimensions().into()
     }
-}
-
-/// A JPEG with no metadata, so nothing says where it was taken. Empty if the picture is.
-pub fn encode_jpeg(pixels: &RgbImage, quality: u8) -> Vec<u8> {
-    crate::vision::cv::encode_jpeg(pixels, quality).unwrap_or_default()
-}
-
-/// A PNG with no metadata. Empty if the picture is.
-pub fn encode_png(pixels: &RgbImage) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
-    let written = encoder.write_image(pixels, pixels.width(), pixels.height(), image::ExtendedColorType::Rgb8);
-    written.map(|()| bytes).unwrap_or_default()
 }

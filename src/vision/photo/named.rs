@@ -1,8 +1,6 @@
 //! A photo with what a game's record needs to know of where it came from.
 
-use super::folder::file_name;
-use super::time::Clues;
-use super::{Dated, Photo, PhotoError};
+use super::{Photo, PhotoError};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,20 +15,10 @@ pub struct NamedPhoto {
     pub deliberate: bool,
 }
 
-impl NamedPhoto {
-    /// With the photo of the empty table, if there is one. The two are decoded side by side.
-    pub fn open_with(path: &Path, empty: Option<&Path>) -> Result<(Self, Option<Photo>), PhotoError> {
-        let (photo, empty) = rayon::join(|| Self::open(path), || empty.map(Photo::open).transpose());
-        Ok((photo?, empty?))
-    }
+/// How a shell reads the photo that has this name.
+pub type Opener = fn(&Path) -> Result<Photo, PhotoError>;
 
-    pub fn open(path: &Path) -> Result<Self, PhotoError> {
-        Self::of_roll(&Dated { path: path.into(), unix_time_ms: Clues::of(path).stated_ms(None) })
-    }
-
-    pub fn of_roll(Dated { path, unix_time_ms }: &Dated) -> Result<Self, PhotoError> {
-        let photo = Arc::new(Photo { unix_time_ms: *unix_time_ms, ..Photo::open(path)? });
-        let file_bytes = path.metadata().ok().map(|file| file.len());
-        Ok(Self { name: file_name(path), photo, file_bytes, deliberate: true })
-    }
+/// What a photo or a video at `path` is called in a game's record.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,11 +1,11 @@
 //! Puts the photos of one evening in the order in which they were taken, and says when that is a guess.
 
-use super::folder::{file_name, files_in, is_meant_as_photo};
+use super::named::file_name;
 use super::numbering::{Series, stem};
 use super::time::Clues;
 use crate::units::counted;
 use jiff::civil::DateTime;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A file's own time is believed this near to the others'. Farther off, it is when it was copied.
 const SAME_EVENING_MS: i64 = 3 * 3_600_000;
@@ -27,16 +27,7 @@ pub struct PhotoSeries {
     pub left_out: Vec<String>,
 }
 
-/// In the order in which they were taken.
-pub fn photos_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    Ok(PhotoSeries::of(files_in(folder, is_meant_as_photo)?).photos.into_iter().map(|photo| photo.path).collect())
-}
-
 impl PhotoSeries {
-    pub fn of(paths: Vec<PathBuf>) -> Self {
-        Self::by_clues(paths.into_iter().map(|path| (Clues::of(&path), path)).collect())
-    }
-
     /// The photos with these names take the places that they have between them, in this order.
     pub fn reorder(&mut self, names: &[String]) -> Result<(), String> {
         let mut places = Vec::new();
@@ -60,7 +51,7 @@ impl PhotoSeries {
         Ok(())
     }
 
-    fn by_clues(mut files: Vec<(Clues, PathBuf)>) -> Self {
+    pub fn by_clues(mut files: Vec<(Clues, PathBuf)>) -> Self {
         let series = sort_by_name(&mut files);
         let (mut clues, paths): (Vec<_>, Vec<_>) = files.into_iter().unzip();
         let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();

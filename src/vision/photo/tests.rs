@@ -1,6 +1,7 @@
 //! Ordinary files. The fixtures are one crop of the sample game, saved in ways that our own encoders cannot.
 
-use super::{Photo, PhotoError, encode_jpeg, encode_png, is_photo};
+use super::{Photo, PhotoError, encode_jpeg, encode_png};
+use crate::disk::is_photo;
 use exif::{Field, In, Tag, Value};
 use image::imageops::{flip_horizontal, flip_vertical, rotate90, rotate180, rotate270};
 use image::{DynamicImage, ImageFormat, RgbImage};

@@ -1,12 +1,10 @@
 //! What a photo's tags, name and file say of when it was taken.
 
-use super::decode::tags_of;
-use super::folder::file_name;
+use super::decode::admit;
+use super::exif::Tags;
 use super::numbering::digit_runs;
-use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
-use std::path::Path;
 
 #[derive(Clone, Copy, Default)]
 pub struct Clues {
@@ -18,25 +16,22 @@ pub struct Clues {
     /// Whether that is where the game was played. A Pixel names its files in UTC.
     pub is_local_zone: bool,
     pub file_ms: Option<i64>,
-}
-
-/// To the second, by its tags alone, which an edit keeps or loses but does not change.
-pub fn capture_time(path: &Path) -> Option<DateTime> {
-    tags_of(path)?.taken()?.split('.').next()?.parse().ok()
+    /// To the second, by its tags alone, which an edit keeps or loses but does not change.
+    pub captured: Option<DateTime>,
 }
 
 impl Clues {
-    pub fn of(path: &Path) -> Self {
-        let changed = path.metadata().and_then(|file| file.modified()).ok();
-        let file_ms = changed.and_then(|time| Timestamp::try_from(time).ok()).map(Timestamp::as_millisecond);
-        let named = Self { file_ms, ..Self::of_name(&file_name(path)) };
-        let tagged = tags_of(path).and_then(|tags| {
+    /// From as many of its file's bytes as hold its tags.
+    pub fn of(name: &str, bytes: &[u8], file_ms: Option<i64>) -> Self {
+        let named = Self { file_ms, ..Self::of_name(name) };
+        let tagged = admit(bytes, name).ok().and_then(|format| Tags::read(bytes, format)).and_then(|tags| {
             let clock: DateTime = tags.taken()?.parse().ok()?;
             let from_utc_name =
                 || Some((clock.duration_since(named.zone.and(named.clock)?).as_secs_f64() / 900.0).round() * 15.0);
             let minutes = tags.zone_minutes().map(f64::from).or_else(from_utc_name);
             let zone = minutes.and_then(|minutes| Offset::from_seconds((60.0 * minutes) as i32).ok());
-            Some(Self { clock: Some(clock), zone, is_local_zone: zone.is_some(), file_ms, month_first: None })
+            let captured = clock.with().subsec_nanosecond(0).build().ok();
+            Some(Self { clock: Some(clock), zone, is_local_zone: zone.is_some(), file_ms, month_first: None, captured })
         });
         tagged.unwrap_or(named)
     }
@@ -51,7 +46,7 @@ impl Clues {
 
     /// A clock with no zone is taken to be in `usual_zone`, or else in this computer's.
     pub fn stated_ms(&self, usual_zone: Option<Offset>) -> Option<i64> {
-        let zone = self.zone.or(usual_zone).map_or_else(TimeZone::system, TimeZone::fixed);
+        let zone = self.zone.or(usual_zone).map_or_else(crate::host::time_zone, TimeZone::fixed);
         Some(zone.to_timestamp(self.clock?).ok()?.as_millisecond())
     }
 }

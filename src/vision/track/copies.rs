@@ -5,8 +5,8 @@
 
 use crate::units::PixelPoint;
 use crate::vision::calib::Features;
-use crate::vision::cv;
-use crate::vision::photo::{Numbering, Photo, capture_time, file_name};
+use crate::vision::calib::homography::Homography;
+use crate::vision::photo::{Clues, Numbering, Opener, file_name, resized};
 use image::{GrayImage, ImageBuffer, Luma, RgbImage, imageops};
 use jiff::civil::DateTime;
 use nalgebra::{Matrix2x3, Matrix3, Vector3};
@@ -33,9 +33,9 @@ const CHANGED_GAP: f32 = 12.0 / 255.0;
 /// An edit that keeps less of the colour than this is black and white, or sepia.
 const DRAINED: f64 = 0.4;
 
-/// Each copy's place among the `paths`, then its original's.
-pub fn find(paths: &[PathBuf]) -> Vec<[usize; 2]> {
-    let times: Vec<_> = paths.iter().map(|path| capture_time(path)).collect();
+/// Each copy's place among the `files`, then its original's.
+pub fn find_copies(files: &[(Clues, PathBuf)], open: Opener) -> Vec<[usize; 2]> {
+    let (times, paths): (Vec<_>, Vec<_>) = files.iter().map(|(clues, path)| (clues.captured, path)).unzip();
     let pairs = (0..paths.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
     let names: Vec<_> = paths.iter().map(|path| Numbering::of(&file_name(path))).collect();
     // No picture is decoded in a roll whose photos all have times and numbers of their own.
@@ -44,7 +44,7 @@ pub fn find(paths: &[PathBuf]) -> Vec<[usize; 2]> {
     };
     let pairs: Vec<_> = pairs.filter(may_be_one).collect();
     let paired = BTreeSet::from_iter(pairs.as_flattened());
-    let look = |place: usize| paired.contains(&place).then(|| Look::of(&paths[place], times[place])).flatten();
+    let look = |place: usize| paired.contains(&place).then(|| Look::of(paths[place], times[place], open)).flatten();
     let looks: Vec<_> = (0..paths.len()).map(look).collect();
 
     let judged = |&[first, second]: &[usize; 2]| match looks[first].as_ref()?.precedence(looks[second].as_ref()?)? {
@@ -74,10 +74,10 @@ struct Look {
 
 impl Look {
     /// One that cannot be read is reported when its turn comes to be recorded.
-    fn of(path: &Path, time: Option<DateTime>) -> Option<Self> {
-        let photo = Photo::open(path).ok()?;
+    fn of(path: &Path, time: Option<DateTime>, open: Opener) -> Option<Self> {
+        let photo = open(path).ok()?;
         let (size, longer) = (photo.size(), photo.size().into_iter().max()?.max(LOOK_PX));
-        let small = cv::reduce(&photo.pixels, size.map(|side| (side * LOOK_PX).div_ceil(longer))).ok()?;
+        let small = resized(&photo.pixels, size.map(|side| (side * LOOK_PX).div_ceil(longer)));
         let (colour, grey) = (colour(&small), imageops::grayscale(&small));
         Some(Self { name: file_name(path), time, size, colour, grey, features: Default::default() })
     }
@@ -131,7 +131,7 @@ fn colour(pixels: &RgbImage) -> f64 {
 /// From the first of each pair to the second, if they differ by no perspective.
 fn flat_fit(matches: &[[PixelPoint; 2]]) -> Option<Matrix3<f64>> {
     let pairs: Vec<([f64; 2], [f64; 2])> = matches.iter().map(|&[from, to]| (from.into(), to.into())).collect();
-    let agrees = (pairs.len() >= LEAST_MATCHES).then(|| cv::agree_on_a_plane(&pairs, FLAT_PX).ok())??;
+    let agrees = (pairs.len() >= LEAST_MATCHES).then(|| Homography::inliers(&pairs, FLAT_PX))?;
     let pairs = pairs.iter().zip(agrees).filter(|(_, agrees)| *agrees);
     let pairs: Vec<_> =
         pairs.map(|((from, to), _)| (Vector3::new(from[0], from[1], 1.0), nalgebra::Vector2::from(*to))).collect();

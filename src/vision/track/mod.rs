@@ -13,14 +13,12 @@ mod comrades;
 mod conclusion;
 mod copies;
 mod detector;
-mod gathering;
 mod history;
 mod matching;
 mod new_side;
 mod orthophoto;
 mod patch;
 mod placing;
-mod recording;
 mod rest;
 mod roster;
 #[cfg(test)]
@@ -31,10 +29,9 @@ mod tracker;
 mod update;
 
 pub use armies::armies;
-pub use gathering::gather;
+pub use copies::find_copies;
 pub use placing::{Pin, Placing};
-pub use recording::Recording;
 pub use rest::{Missed, Motion, Stillness};
 pub use roster::{Allegiance, Roster};
-pub use tracker::{TrackError, Tracker};
+pub use tracker::{Later, TrackError, Tracker};
 pub use update::Update;

@@ -3,7 +3,7 @@
 use crate::units::PixelPoint;
 use crate::vision::calib::{Atlas, Calibration, frame_together};
 use crate::vision::detect::Progress;
-use crate::vision::photo::{Dated, Photo, file_name};
+use crate::vision::photo::{Dated, Opener, Photo, file_name};
 use crate::vision::scale::{self, Rulers};
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -25,6 +25,7 @@ pub struct Pin {
 
 pub struct Placing {
     paths: Vec<PathBuf>,
+    open: Opener,
     rulers: Rulers,
     pins: Vec<Pin>,
     for_scale: VecDeque<usize>,
@@ -49,7 +50,7 @@ pub struct Placed {
 }
 
 impl Placing {
-    pub fn new(photos: &[Dated], rulers: Rulers, pins: Vec<Pin>) -> Self {
+    pub fn new(photos: &[Dated], open: Opener, rulers: Rulers, pins: Vec<Pin>) -> Self {
         let (count, tried) = (photos.len(), photos.len().min(TRIED_FOR_SCALE));
         let (anchor, no_scale, atlas, waiting, failed, warnings) = Default::default();
         Self {
@@ -57,6 +58,7 @@ impl Placing {
             for_scale: (0..tried).map(|step| step * count / tried).collect(),
             tries_left: SECOND_TRIES,
             placed: vec![None; count],
+            open,
             rulers,
             pins,
             anchor,
@@ -90,7 +92,7 @@ impl Placing {
         }
         let index = self.waiting.pop_front()?;
         // One that cannot be read is reported when its turn comes to be recorded.
-        if let Ok(photo) = Photo::open(&self.paths[index]) {
+        if let Ok(photo) = (self.open)(&self.paths[index]) {
             self.placed[index] = self.by_pin(index, &photo).or_else(|| self.atlas.place(&photo));
             match &self.placed[index] {
                 Some(calibration) => self.atlas.add(calibration.clone(), &photo),
@@ -114,7 +116,7 @@ impl Placing {
     fn try_for_scale(&mut self, index: usize) {
         // A wide view is worth as much as a sure scale, since more photos overlap it.
         let flaw = |it: &Calibration| it.typical_error_in() / (it.size_in()[0] * it.size_in()[1]);
-        let open = |index: usize| Photo::open(&self.paths[index]).ok();
+        let open = |index: usize| (self.open)(&self.paths[index]).ok();
         match open(index).map(|photo| scale::calibrate(&photo, &self.rulers, &Progress::default())) {
             Some(Ok(found)) if self.anchor.as_ref().is_none_or(|(_, best)| flaw(&found) < flaw(best)) => {
                 self.anchor = Some((index, found))
@@ -133,7 +135,7 @@ impl Placing {
         let place = self.pins.iter().position(|pin| pin.photo == self.paths[index])?;
         let known = self.placed[self.paths.iter().position(|path| *path == self.pins[place].by)?].as_ref()?;
         let pin = self.pins.remove(place);
-        let placed = known.by_clicks(&Photo::open(&pin.by).ok()?, photo, &pin.pairs);
+        let placed = known.by_clicks(&(self.open)(&pin.by).ok()?, photo, &pin.pairs);
         placed.map_err(|error| self.warnings.push(format!("{}: {error}", file_name(&pin.photo)))).ok()
     }
 }

@@ -38,11 +38,16 @@ pub enum TrackError {
     Detect(#[from] DetectError),
 }
 
+/// A photo that is decoded only if it is needed.
+pub type Later = Box<dyn FnOnce() -> Option<Arc<Photo>> + Send>;
+
 pub struct Tracker {
     table: TableKnowledge,
     aligner: Option<Aligner>,
     thumbnail: Option<Thumbnail>,
     must_recognise: bool,
+    /// How many of the photos to come have been scouted.
+    scouted: usize,
     unit_tracker: UnitTracker,
 }
 
@@ -52,7 +57,14 @@ impl Tracker {
         let empty = table.empty.as_ref().map(|photo| Projection::new(own, &table.terrain).orthophoto(&photo.pixels));
         // Only an orthophoto of the same table can be compared.
         let empty = empty.filter(|_| own.size_in() == table.calibration.size_in());
-        Self { table, aligner: None, thumbnail: None, must_recognise: false, unit_tracker: UnitTracker::new(empty) }
+        Self {
+            table,
+            aligner: None,
+            thumbnail: None,
+            must_recognise: false,
+            scouted: 0,
+            unit_tracker: UnitTracker::new(empty),
+        }
     }
 
     /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
@@ -63,8 +75,27 @@ impl Tracker {
         self.must_recognise = self.aligner.is_none() && photos.any(is_recognised);
     }
 
-    /// Learns the ground in a photo that is still to come, by which an earlier one may then be placed.
-    pub fn scout(&mut self, photo: &Photo) {
+    /// As [`Tracker::observe`]. A photo that shares no ground with those before it may share some with the `later`.
+    pub fn observe_before(
+        &mut self,
+        photo: &Photo,
+        later: Vec<Later>,
+        troops: &Troops,
+        terrain: &Terrain,
+    ) -> Result<Update, TrackError> {
+        self.scouted = self.scouted.saturating_sub(1);
+        match self.observe(photo, troops, terrain) {
+            Err(TrackError::Unaligned(_)) if later.len() > self.scouted => {
+                let known = std::mem::replace(&mut self.scouted, later.len());
+                later.into_iter().skip(known).filter_map(|open| open()).for_each(|photo| self.scout(&photo));
+                self.observe(photo, troops, terrain)
+            }
+            observed => observed,
+        }
+    }
+
+    /// Learns the ground in a photo that is still to come.
+    fn scout(&mut self, photo: &Photo) {
         match &mut self.aligner {
             Some(aligner) => aligner.scout(photo),
             None => {

@@ -22,7 +22,7 @@ fn a_squad_fires_each_at_his_own_score_and_the_game_file_keeps_the_rules() {
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("club.game");
-    game.0.save_as(&file, crate::record::Existing::Refuse).unwrap();
+    game.0.save_as(&file, crate::disk::Existing::Refuse).unwrap();
     assert_eq!(Game::open(&file).unwrap().state(), game.0.state());
     let stored = std::fs::read(file).unwrap();
     assert!(stored.windows(15).any(|bytes| bytes == b"Hedgerow nights"));

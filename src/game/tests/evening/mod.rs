@@ -40,7 +40,7 @@ fn oblong(at: At, size_in: [f64; 2], angle_deg: f64) -> Base {
 
 impl Evening {
     fn new(ruleset: Ruleset, pieces: Vec<Piece>) -> Self {
-        let mut game = Game::in_memory().unwrap();
+        let mut game = Game::default();
         let (calibration, terrain) = (Some(camera([72.0, 48.0], [0.0; 2])), Some(Terrain::new(pieces)));
         game.set_up(Opening { calibration, terrain, rules: Some(HouseRules::standard(ruleset)), ..Opening::default() })
             .unwrap();

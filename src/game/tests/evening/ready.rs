@@ -132,7 +132,7 @@ fn plays_to_an_end(ruleset: Ruleset, actions: &[&str]) {
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("evening.game");
-    battle.game.0.save_as(&file, crate::record::Existing::Refuse).unwrap();
+    battle.game.0.save_as(&file, crate::disk::Existing::Refuse).unwrap();
     assert_eq!(Game::open(&file).unwrap().state(), battle.game.0.state());
 }
 

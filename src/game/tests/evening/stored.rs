@@ -6,7 +6,7 @@ fn resumed(name: &str) -> (tempfile::TempDir, Evening) {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join(name);
     std::fs::copy(format!("{}/tests/fixtures/game/{name}", env!("CARGO_MANIFEST_DIR")), &copy).unwrap();
-    assert_eq!(crate::files::game_version(&copy).unwrap(), name[7..8].parse().ok());
+    assert_eq!(crate::disk::game_version(&copy).unwrap(), name[7..8].parse().ok());
     let game = Evening(Game::open(&copy).unwrap());
     (folder, game)
 }

@@ -122,7 +122,7 @@ fn assert_says(error: impl ToString, words: &[&str]) {
 
 /// A smaller, recompressed copy with no EXIF, and its camera.
 fn shrunk(photo: &Photo, camera: &Camera, step: u32) -> (Photo, Camera) {
-    let copy = crate::vision::photo::encode_jpeg(&crate::vision::cv::shrink(&photo.pixels, step).unwrap(), 70);
+    let copy = crate::vision::photo::encode_jpeg(&crate::vision::photo::shrunk(&photo.pixels, step), 70);
     let optics = camera.optics.scaled([1.0 / f64::from(step); 2]);
     (Photo::decode(&copy, "a copy").unwrap(), Camera { optics, ..*camera })
 }
