@@ -15,6 +15,7 @@ mod report;
 mod rules;
 mod table;
 mod units;
+mod upgrade;
 mod vision;
 
 // The desktop's shell.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 29] = [
+const LAYERS: [&str; 30] = [
     "host",
+    "upgrade",
     "units",
     "files",
     "table",

@@ -5,6 +5,7 @@ use crate::game::Result;
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, Chessboard, Lens, Warning};
 use crate::vision::photo::Photo;
+use crate::vision::scale::ScaleError;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -91,4 +92,9 @@ pub fn keep_photos(path: &Path) -> Result<()> {
         return Err(format!("{} is a photo, and would be lost; give -o another name", path.display()).into());
     }
     Ok(())
+}
+
+/// Whether marking the sheet's corners would cure it, which a phone cannot offer.
+pub fn lacks_a_sheet(error: &(dyn std::error::Error + 'static)) -> bool {
+    matches!(error.downcast_ref(), Some(ScaleError::NoSheet(_) | ScaleError::NoStraightSheet))
 }

@@ -129,11 +129,11 @@ impl FileAction {
     pub fn cost(self, path: &Path, view: &View) -> Option<String> {
         let ruleset = view.state.rules.as_ref().map(HouseRules::ruleset);
         let new = match self {
-            Self::LoadRules => disk::parse(path, |text| HouseRules::parse_any(text, ruleset)).ok()?.ruleset(),
+            Self::LoadRules => disk::parse(path, |text| HouseRules::parse_any(text, ruleset)).ok()?.ruleset().clone(),
             Self::LoadForces => disk::parse(path, |text| Forces::parse(text, ruleset)).ok()?.ruleset,
             _ => return None,
         };
-        view.cost_of_loading(new)
+        view.cost_of_loading(&new)
     }
 
     /// Loads the file into the game, or saves from the game to it. The job's answer says what was done.
@@ -202,7 +202,7 @@ fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
 }
 
 pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Result<()> {
-    Ok(disk::save_picture(&picture_of(verdict, unit), path)?)
+    disk::save_picture(&picture_of(verdict, unit), path)
 }
 
 pub fn verdict_jpeg(verdict: &Verdict, unit: LengthUnit) -> Vec<u8> {

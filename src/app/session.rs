@@ -180,7 +180,7 @@ impl Session {
     }
 
     /// Takes the set-up as fitting its picture. `ruleset` is for a game that begins with it.
-    pub fn use_table(&self, set_up: TableSetUp, ruleset: Option<Ruleset>) -> Result<()> {
+    pub fn use_table(&self, set_up: TableSetUp, ruleset: Option<&Ruleset>) -> Result<()> {
         self.lock().use_table(set_up, ruleset)
     }
 

@@ -18,7 +18,7 @@ const SETTINGS: &str = "settings.json";
 const GAMES: &str = "games";
 const MOST_TABLES: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
     pub centimetres: bool,
@@ -53,7 +53,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub fn unit(self) -> LengthUnit {
+    pub fn unit(&self) -> LengthUnit {
         if self.centimetres { LengthUnit::Centimetre } else { LengthUnit::Inch }
     }
 }
@@ -189,7 +189,7 @@ fn read(path: &Path) -> Result<Option<Settings>> {
     if stored["version"].as_u64().ok_or("they have no version")? > VERSION {
         return Ok(None);
     }
-    Ok(Some(serde_json::from_value(stored)?))
+    Ok(Some(crate::upgrade::read(stored)?))
 }
 
 /// A name in `folder` that no game has yet: `Sample game 2026-03-01 19.04.tablesight`.

@@ -122,7 +122,7 @@ impl Tasks {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
             let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
-            let shot = LoneShot { ends, rules: ruleset.map(HouseRules::standard), ..LoneShot::default() };
+            let shot = LoneShot { ends, rules: ruleset.map(|it| HouseRules::standard(&it)), ..LoneShot::default() };
             tasks.surveyed(shot.aim(survey)?, carried_over)
         })
     }

@@ -16,7 +16,6 @@ mod shoot;
 mod story;
 #[cfg(test)]
 mod tests;
-mod text;
 mod throwing;
 
 use crate::game::Result;
@@ -119,7 +118,12 @@ pub fn run() -> ExitCode {
     match inputs::keep(&command, &matches).and_then(|()| carry_out(Arguments::from_arg_matches(&matches)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", printable(error));
+            let cure = if crate::app::calibrate::lacks_a_sheet(&*error) {
+                ", or mark its corners with --sheet-corners"
+            } else {
+                ""
+            };
+            eprintln!("error: {}{cure}", printable(error));
             ExitCode::FAILURE
         }
     }

@@ -1,12 +1,14 @@
 //! `tablesight odds` and `tablesight roll`: a situation with every fact given, and no table.
 
+use super::Output;
 use super::parse::{self, RulesChoice};
 use super::rules::house_rules;
-use super::throwing::{DiceArgs, Thrower};
-use super::{Output, text};
+use super::throwing::DiceArgs;
 use crate::app::read_file;
 use crate::game::Result;
+use crate::game::Thrower;
 use crate::game::terms::{Ruling, Situation};
+use crate::panels::lines;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -37,8 +39,8 @@ pub struct RollArguments {
 impl Arguments {
     fn judge(&self) -> Result<(Situation, Ruling)> {
         let ruleset = parse::ruleset(self.rules.as_ref())?;
-        let situation = read_file(&self.file, |json| Situation::parse(json, ruleset))?;
-        let rules = house_rules(self.house.as_deref(), situation.ruleset)?;
+        let situation = read_file(&self.file, |json| Situation::parse(json, ruleset.as_ref()))?;
+        let rules = house_rules(self.house.as_deref(), &situation.ruleset)?;
         let ruling = situation.ruling(&rules).map_err(|fault| format!("{}: {fault}", self.file.display()))?;
         Ok((situation, ruling))
     }
@@ -46,7 +48,8 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let (situation, ruling) = arguments.judge()?;
-    output.reply(&ruling, [vec![text::title(&situation)], text::odds(&ruling, situation.ruleset)].concat().join("\n"))
+    output
+        .reply(&ruling, [vec![lines::title(&situation)], lines::odds(&ruling, &situation.ruleset)].concat().join("\n"))
 }
 
 pub fn roll(arguments: RollArguments, output: Output) -> Result<()> {
@@ -59,6 +62,7 @@ pub fn roll(arguments: RollArguments, output: Output) -> Result<()> {
     thrower.finish()?;
     let mut reply = thrower.json(&roll);
     reply["house"] = json!(ruling.house);
-    let lines = [vec![text::title(&situation)], text::reasons(&ruling), text::roll(&roll, &thrower, situation.ruleset)];
+    let lines =
+        [vec![lines::title(&situation)], lines::reasons(&ruling), lines::roll(&roll, &thrower, &situation.ruleset)];
     output.reply(&reply, lines.concat().join("\n"))
 }

@@ -25,7 +25,7 @@ impl RulesChoice {
     pub fn read(&self) -> Result<Option<Ruleset>> {
         Ok(match self {
             Self::MeasureOnly => None,
-            Self::BuiltIn(ruleset) => Some(*ruleset),
+            Self::BuiltIn(ruleset) => Some(ruleset.clone()),
             Self::File(path) => Some(read_file(path, Ruleset::parse)?),
         })
     }

@@ -6,8 +6,8 @@ use super::replay::{headcount, open_questions};
 use super::setup::SetupArgs;
 use super::story::StoryArgs;
 use crate::app::{Existing, Footage, Recorded, Recorder, read_file};
-use crate::game::terms::{Forces, HouseRules, Ruleset};
-use crate::game::{Game, Opening, Player, Result, carries_on};
+use crate::game::terms::{Forces, HouseRules};
+use crate::game::{Game, Opening, Player, Result};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let before = game.view(Player::Table).state;
     let words = arguments.story.words();
     words.check()?;
-    let opening = arguments.opening(&game, before.rules.as_ref(), output)?;
+    let opening = arguments.opening(&game, output)?;
     let existing = if arguments.replace { Existing::Replace } else { Existing::Refuse };
     let (source, empty) = (arguments.source.clone(), arguments.setup.empty.clone());
     let footage = Footage::Path { source, empty, order: arguments.order.clone() };
@@ -159,36 +159,25 @@ fn follow(
 }
 
 impl Arguments {
-    fn opening(&self, game: &Game, played: Option<&HouseRules>, output: Output) -> Result<Opening> {
-        let (played, asked) = (played.map(HouseRules::ruleset), parse::ruleset(self.rules.as_ref())?);
-        let carries_on = |played: Ruleset| asked.is_some_and(|asked| carries_on(played, asked));
-        if let Some(played) = played.filter(|played| self.rules.is_some() && !carries_on(*played)) {
-            return Err(
-                format!("this game is played with {}; leave --rules out, or start a new game", played.title()).into()
-            );
-        }
-        let ruleset = asked.or(played);
-        let rules =
-            self.house.as_deref().map(|path| read_file(path, |text| HouseRules::parse(text, ruleset))).transpose()?;
-        let ruleset = rules.as_ref().map(HouseRules::ruleset).or(ruleset);
-        if let Some(cost) = asked.and_then(|asked| game.view(Player::Table).cost_of_loading(asked)) {
-            output.warn(cost);
-        }
+    fn opening(&self, game: &Game, output: Output) -> Result<Opening> {
+        let asked = parse::ruleset(self.rules.as_ref())?;
+        let ruleset = game.rules_to_resume(self.rules.is_some().then(|| asked.clone()))?;
+        let house = |path| read_file(path, |text| HouseRules::parse(text, ruleset.as_ref()));
+        let rules = self.house.as_deref().map(house).transpose()?;
+        let ruleset = rules.as_ref().map(|rules| rules.ruleset().clone()).or(ruleset);
+        asked.and_then(|asked| game.view(Player::Table).cost_of_loading(&asked)).inspect(|cost| output.warn(cost));
         let known = self.setup.read(output)?;
-        Ok(Opening {
-            // The camera may have moved since this table was last given, and the game knows where to.
-            calibration: known.table.filter(|table| !game.has_used(table)),
+        let forces = |path| read_file(path, |text| Forces::parse(text, ruleset.as_ref()));
+        let opening = Opening {
+            calibration: known.table,
             terrain: self.setup.terrain.is_some().then_some(known.terrain),
             bases: self.setup.rulers.bases.is_some().then_some(known.rulers.bases),
             empty: known.empty,
             title: self.story.words().title,
-            rules: rules.or(ruleset.filter(|_| played != ruleset).map(HouseRules::standard)),
-            forces: self
-                .forces
-                .as_deref()
-                .map(|path| read_file(path, |text| Forces::parse(text, ruleset)))
-                .transpose()?,
+            rules,
+            forces: self.forces.as_deref().map(forces).transpose()?,
             picture: None,
-        })
+        };
+        Ok(game.without_what_it_has(opening, ruleset.as_ref()))
     }
 }

@@ -4,7 +4,7 @@ use super::Output;
 use super::parse::{self, RulesChoice};
 use crate::app::{read_file, write_atomically};
 use crate::game::Result;
-use crate::game::terms::{self, Fact, HouseRules, Input, Ruleset, Word};
+use crate::game::terms::{self, Fact, HouseRules, Input, Ruleset};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 
@@ -75,14 +75,15 @@ impl Rules {
         match self {
             Self::List { ruleset } => {
                 if let Some(ruleset) = parse::ruleset(ruleset.as_ref())? {
-                    return list_actions(ruleset, output);
+                    return list_actions(&ruleset, output);
                 }
                 let all = Ruleset::ALL.iter().map(|ruleset| json!({ "id": ruleset, "title": ruleset.title() }));
-                let lines: Vec<_> = Ruleset::ALL.iter().map(|it| format!("{:12}{}", it.word(), it.title())).collect();
+                let lines: Vec<_> =
+                    Ruleset::ALL.iter().map(|it| format!("{:12}{}", it.to_string(), it.title())).collect();
                 output.reply(&json!({ "rulesets": all.collect::<Value>() }), lines.join("\n"))
             }
             Self::Export(export) => {
-                let values = || HouseRules::standard(export.ruleset).export();
+                let values = || HouseRules::standard(&export.ruleset).export();
                 export.write(&export.ruleset.source().map_or_else(values, String::from), output)
             }
             Self::Check { file } => {
@@ -94,14 +95,14 @@ impl Rules {
                     None if changes.is_empty() => "with nothing changed",
                     None => "with these changes:",
                 };
-                let reply = json!({ "rules": rules.ruleset().word(), "changes": rules.changes() });
+                let reply = json!({ "rules": rules.ruleset().to_string(), "changes": rules.changes() });
                 output.reply(&reply, format_args!("{}, {changed}{changes}", rules.ruleset().title()))
             }
         }
     }
 }
 
-fn list_actions(ruleset: Ruleset, output: Output) -> Result<()> {
+fn list_actions(ruleset: &Ruleset, output: Output) -> Result<()> {
     let rules = HouseRules::standard(ruleset);
     let (mut actions, mut lines) = (Map::new(), vec![ruleset.title().to_string()]);
     for spec in ruleset.actions() {
@@ -112,7 +113,7 @@ fn list_actions(ruleset: Ruleset, output: Output) -> Result<()> {
                 Input::Flag => "true, false".into(),
                 Input::Count { least, most } => format!("{least} to {most}"),
                 Input::Length => "a length".into(),
-                Input::Choice(words) => words.join(", "),
+                Input::Choice(words) => Vec::from_iter(words.iter().map(|word| &**word)).join(", "),
             };
             let default = rules.default_for(fact).filter(|_| fact != Fact::Attacker(terms::Key::Weapon));
             let usually = default.map(|value| format!(" [{value}]")).unwrap_or_default();
@@ -121,23 +122,23 @@ fn list_actions(ruleset: Ruleset, output: Output) -> Result<()> {
         }
         actions.insert(spec.action.to_string(), facts.into());
     }
-    output.reply(&json!({ "rules": ruleset.word(), "actions": actions }), lines.join("\n"))
+    output.reply(&json!({ "rules": ruleset.to_string(), "actions": actions }), lines.join("\n"))
 }
 
 impl Forces {
     pub fn run(self, output: Output) -> Result<()> {
         match self {
-            Self::Export(export) => export.write(terms::Forces::ready_file(export.ruleset), output),
+            Self::Export(export) => export.write(terms::Forces::ready_file(&export.ruleset), output),
             Self::Check { file, rules, house } => {
-                check_forces(&file, parse::ruleset(rules.as_ref())?, house.as_deref(), output)
+                check_forces(&file, parse::ruleset(rules.as_ref())?.as_ref(), house.as_deref(), output)
             }
         }
     }
 }
 
-fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, output: Output) -> Result<()> {
+fn check_forces(file: &Path, ruleset: Option<&Ruleset>, house: Option<&Path>, output: Output) -> Result<()> {
     let forces = read_file(file, |toml| terms::Forces::parse(toml, ruleset))?;
-    let rules = house_rules(house, forces.ruleset)?;
+    let rules = house_rules(house, &forces.ruleset)?;
     let (points, remarks) = (forces.points(&rules), forces.remarks(&rules));
     let mut lines = vec![format!("Forces for {}", forces.ruleset.title())];
     for (side, name) in forces.sides.iter().enumerate() {
@@ -148,11 +149,11 @@ fn check_forces(file: &Path, ruleset: Option<Ruleset>, house: Option<&Path>, out
         }
     }
     lines.extend(remarks.iter().cloned());
-    let reply = json!({ "rules": forces.ruleset.word(), "sides": forces.sides, "units": forces.units, "points": points, "remarks": remarks });
+    let reply = json!({ "rules": forces.ruleset.to_string(), "sides": forces.sides, "units": forces.units, "points": points, "remarks": remarks });
     output.reply(&reply, lines.join("\n"))
 }
 
-pub fn house_rules(file: Option<&Path>, ruleset: Ruleset) -> Result<HouseRules> {
+pub fn house_rules(file: Option<&Path>, ruleset: &Ruleset) -> Result<HouseRules> {
     let read = |file| read_file(file, |toml| HouseRules::parse(toml, Some(ruleset)));
     Ok(file.map(read).transpose()?.unwrap_or_else(|| HouseRules::standard(ruleset)))
 }

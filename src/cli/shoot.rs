@@ -112,7 +112,7 @@ impl ShotArgs {
             }
             return Err(format!("with no rules a shot is only measured; add --rules {}", Ruleset::ids()).into());
         };
-        shot.rules = Some(house_rules(self.house.as_deref(), ruleset)?);
+        shot.rules = Some(house_rules(self.house.as_deref(), &ruleset)?);
         action.map(|action| ruleset.spec(action)).transpose()?;
         if let Some(weapon) = &self.weapon {
             let (key, value) = ruleset.armament(weapon).map_err(|fault| format!("--weapon: {fault}"))?;

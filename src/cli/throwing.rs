@@ -1,7 +1,6 @@
-//! Where the faces come from: a seed, or the players' own dice.
+//! The options that say how dice are thrown.
 
-use crate::game::terms::{Dice, DiceError, Entered, Roll, fresh_seed};
-use serde_json::{Value, json};
+use crate::game::{Thrower, parse_faces};
 
 #[derive(clap::Args)]
 pub struct DiceArgs {
@@ -9,84 +8,12 @@ pub struct DiceArgs {
     #[arg(long, value_name = "N", conflicts_with = "dice")]
     seed: Option<u64>,
     /// The faces of your own dice, in the order rolled
-    #[arg(long, value_name = "5,2,6")]
-    dice: Option<Faces>,
-}
-
-#[derive(Clone)]
-struct Faces(Vec<u16>);
-
-impl std::str::FromStr for Faces {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let faces = text.split([',', ';', ' ']).filter(|face| !face.is_empty());
-        let read =
-            |face: &str| face.parse().map_err(|_| format!("`{face}` is not a face; give numbers, such as 5,2,6"));
-        faces.map(read).collect::<Result<_, _>>().map(Self)
-    }
-}
-
-/// Throws one roll after another.
-#[derive(Clone)]
-pub enum Thrower {
-    Seeded { seed: u64, rolls: u64 },
-    Entered { faces: Vec<u16>, used: usize },
+    #[arg(long, value_name = "5,2,6", value_parser = |typed: &str| parse_faces(typed).map(Box::<[u16]>::from))]
+    dice: Option<Box<[u16]>>,
 }
 
 impl From<DiceArgs> for Thrower {
-    fn from(args: DiceArgs) -> Self {
-        match args.dice {
-            Some(Faces(faces)) => Self::Entered { faces, used: 0 },
-            None => Self::Seeded { seed: args.seed.unwrap_or_else(fresh_seed), rolls: 0 },
-        }
-    }
-}
-
-impl Thrower {
-    pub fn throw(&mut self, dice: &Dice) -> Result<Roll, String> {
-        match self {
-            Self::Seeded { seed, rolls } => {
-                // Far apart, so that no later roll repeats the first roll of a seed that someone might type.
-                let roll = dice.roll(seed.wrapping_add(*rolls << 40));
-                *rolls += 1;
-                Ok(roll)
-            }
-            Self::Entered { faces, used } => {
-                let rest = &faces[*used..];
-                let entered = match dice.enter(rest) {
-                    Err(DiceError::TooMany { used, .. }) => dice.enter(&rest[..used]),
-                    Err(DiceError::NoSuchFace { position, sides, face }) => {
-                        Err(DiceError::NoSuchFace { position: position + *used, sides, face })
-                    }
-                    entered => entered,
-                };
-                match entered.map_err(|error| error.to_string())? {
-                    Entered::Done(roll) => {
-                        *used += roll.throws.len();
-                        Ok(roll)
-                    }
-                    Entered::More(next) => Err(format!("more dice are needed. {next}; then add the faces to --dice")),
-                }
-            }
-        }
-    }
-
-    /// Faces left over are a mistake, as it cannot be known which were meant.
-    pub fn finish(&self) -> Result<(), DiceError> {
-        match self {
-            Self::Entered { faces, used } if faces.len() > *used => {
-                Err(DiceError::TooMany { given: faces.len(), used: *used })
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn seed(&self) -> Option<u64> {
-        if let Self::Seeded { seed, .. } = self { Some(*seed) } else { None }
-    }
-
-    pub fn json(&self, roll: &Roll) -> Value {
-        json!({ "dice": roll.faces(), "outcome": roll.outcome, "throws": roll.throws, "seed": self.seed() })
+    fn from(DiceArgs { seed, dice }: DiceArgs) -> Self {
+        dice.map_or_else(|| Self::seeded(seed), |faces| Self::Entered { faces: faces.into(), used: 0 })
     }
 }

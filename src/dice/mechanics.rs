@@ -2,6 +2,7 @@
 
 use super::{Mechanic, Need, Outcome, Prompt, Quantity};
 use crate::files::word_enum;
+use crate::units::Name;
 use std::cmp::Ordering;
 
 type Read<Input> = Box<dyn Fn(Input) -> Outcome + Send + Sync>;
@@ -29,7 +30,7 @@ impl Pool {
 
     /// One die, whose success is the quantity `passed`.
     pub fn test(sides: u16, need: Need, purpose: &'static str, passed: Quantity<bool>) -> Self {
-        let die = Prompt { count: 1, sides, need: Some(need), purpose };
+        let die = Prompt { count: 1, sides, need: Some(need), purpose: Name::new(purpose) };
         Self::new(vec![die], move |tally| Outcome::of(passed, tally.hits > 0))
     }
 
@@ -51,7 +52,8 @@ impl Mechanic for Pool {
     type State = Tally;
 
     fn next(&self, now: &Tally) -> Option<Prompt> {
-        let saves = Prompt { count: now.hits - now.saves_rolled, sides: 6, need: self.save, purpose: "to save" };
+        let saves =
+            Prompt { count: now.hits - now.saves_rolled, sides: 6, need: self.save, purpose: Name::new("to save") };
         self.volley(now).or((self.save.is_some() && saves.count > 0).then_some(saves))
     }
 
@@ -98,7 +100,7 @@ impl Total {
         purpose: &'static str,
         read: impl Fn(u32) -> Outcome + Send + Sync + 'static,
     ) -> Self {
-        Self::new(vec![(Prompt { count, sides, need: None, purpose }, 1)], read)
+        Self::new(vec![(Prompt { count, sides, need: None, purpose: Name::new(purpose) }, 1)], read)
     }
 
     fn group(&self, rolled: u32) -> Option<(Prompt, u32)> {
@@ -179,7 +181,7 @@ impl Mechanic for Opposed {
             Contest::Attacker(_) => self.purposes[1],
             Contest::Settled(_) => return None,
         };
-        Some(Prompt { count: 1, sides: self.sides, need: None, purpose })
+        Some(Prompt { count: 1, sides: self.sides, need: None, purpose: Name::new(purpose) })
     }
 
     fn apply(&self, now: &Contest, face: u16) -> Contest {
@@ -202,7 +204,7 @@ impl Mechanic for Opposed {
     fn tell(&self, now: &Contest, prompt: &Prompt, face: u16) -> String {
         let result = match self.apply(now, face) {
             Contest::Attacker(total) if self.advantage != 0 => return format!("{}: {total} in all", prompt.purpose),
-            Contest::Attacker(_) => return prompt.purpose.into(),
+            Contest::Attacker(_) => return prompt.purpose.to_string(),
             Contest::Unrolled => "a tie, so both roll again",
             Contest::Settled(Ordering::Equal) => "a draw",
             Contest::Settled(Ordering::Greater) => "loses",

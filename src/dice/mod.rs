@@ -15,6 +15,7 @@ pub use odds::Odds;
 pub use outcome::{Amount, Outcome, Quantity};
 pub use stages::{Stage, Stages, Volley};
 
+use crate::units::Name;
 use rand::rngs::ChaCha12Rng;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -50,7 +51,7 @@ pub trait Mechanic: Send + Sync + 'static {
     fn tell(&self, now: &Self::State, prompt: &Prompt, face: u16) -> String {
         match self.succeeds(now, prompt, face) {
             Some(success) => format!("{}: {}", prompt.purpose, if success { "succeeds" } else { "fails" }),
-            None => prompt.purpose.into(),
+            None => prompt.purpose.to_string(),
         }
     }
 
@@ -82,7 +83,7 @@ pub struct Prompt {
     pub sides: u16,
     pub need: Option<Need>,
     /// `to hit`, `to save`.
-    pub purpose: &'static str,
+    pub purpose: Name,
 }
 
 impl fmt::Display for Prompt {

@@ -5,6 +5,7 @@ mod convolution;
 use self::convolution::Tallies;
 use super::odds::Weight;
 use super::{Mechanic, Need, Outcome, Prompt};
+use crate::units::Name;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +14,7 @@ pub struct Stage {
     pub dice: u32,
     pub sides: u16,
     pub need: Need,
-    pub purpose: &'static str,
+    pub purpose: Name,
     /// It is a saving throw.
     pub keeps_failures: bool,
     /// The faces that are rolled again, once.
@@ -121,7 +122,7 @@ impl Mechanic for Stages {
 
     fn next(&self, now: &Progress) -> Option<Prompt> {
         let prompt = self.at(now).map(|(stage, left)| stage.prompt(left))?;
-        Some(if now.is_rerolling { Prompt { purpose: "again", ..prompt } } else { prompt })
+        Some(if now.is_rerolling { Prompt { purpose: Name::new("again"), ..prompt } } else { prompt })
     }
 
     fn apply(&self, now: &Progress, face: u16) -> Progress {

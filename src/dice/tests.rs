@@ -1,4 +1,5 @@
 use super::*;
+use crate::units::Name;
 
 const TOTAL: Quantity<u32> = Quantity::new("total");
 
@@ -24,7 +25,7 @@ fn endless_rerolls_are_solved_exactly() {
 
 #[test]
 fn fractions_outgrow_128_bits() {
-    let volley = Prompt { count: 60, sides: 6, need: Some(Need::AtLeast(6)), purpose: "to hit" };
+    let volley = Prompt { count: 60, sides: 6, need: Some(Need::AtLeast(6)), purpose: Name::new("to hit") };
     let dice = Dice::new(Pool::new(vec![volley], |tally| Outcome::of(Quantity::new("hits"), tally.hits)));
     assert_eq!(exact(&dice, "hits")[60], format!("60=1/{}", num_bigint::BigInt::from(6).pow(60)));
 }
@@ -51,7 +52,7 @@ fn a_roll_off_is_never_a_tie_and_either_side_wins() {
 
 fn stage(sides: u16, need: i32, rerolled: &[u16]) -> Stage {
     let (need, rerolled, naturals) = (Need::AtLeast(need), rerolled.into(), Default::default());
-    Stage { dice: 1, sides, need, purpose: "to hit", keeps_failures: false, rerolled, naturals }
+    Stage { dice: 1, sides, need, purpose: Name::new("to hit"), keeps_failures: false, rerolled, naturals }
 }
 
 fn in_stages(volleys: Vec<Volley>) -> Stages {

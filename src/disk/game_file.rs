@@ -162,7 +162,9 @@ impl GameFile {
             if id != expected || sum != checksum(json.as_bytes()) {
                 return Err(self.damaged(format!("entry {expected} is missing or has been altered")));
             }
-            let events = serde_json::from_str(&json).map_err(|cause| self.damaged(format!("entry {id}: {cause}")))?;
+            let events = serde_json::from_str(&json)
+                .and_then(crate::upgrade::read)
+                .map_err(|cause| self.damaged(format!("entry {id}: {cause}")))?;
             entries.push(Entry { id: EntryId(id), unix_time_ms, events });
         }
         Ok(entries)

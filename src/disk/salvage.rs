@@ -85,7 +85,7 @@ fn picture_of(event: &Event) -> Option<u32> {
 fn entry(source: &Connection, id: EntryId) -> Option<Entry> {
     let query = "SELECT CAST(events AS BLOB), checksum, unix_time_ms FROM entries WHERE id = ?1";
     let (json, unix_time_ms) = checked(source, query, id)?;
-    Some(Entry { id, unix_time_ms, events: serde_json::from_slice(&json).ok()? })
+    Some(Entry { id, unix_time_ms, events: serde_json::from_slice(&json).and_then(crate::upgrade::read).ok()? })
 }
 
 /// A row's bytes, if they match the checksum after them, and its third column.

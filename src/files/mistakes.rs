@@ -1,7 +1,7 @@
 //! Reads a typed file key by key and gathers every mistake, so that one run reports them all.
 
 use super::document::{Body, Node};
-use super::vocabulary::{Word, pick};
+use super::vocabulary::pick;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -65,12 +65,13 @@ impl Mistakes {
         found
     }
 
-    pub fn required<W: Word>(&mut self, parent: &Node, entries: &Entries, name: &str, words: &[&str]) -> Option<W> {
+    /// Its place among the `words`.
+    pub fn required(&mut self, parent: &Node, entries: &Entries, name: &str, words: &[&str]) -> Option<usize> {
         let Some(node) = entries.get(name) else {
             self.add(parent, format!("`{name}` is missing; add it, as one of: {}", words.join(", ")));
             return None;
         };
-        self.check(node, |text| pick(text, words)).and_then(|index| W::from_word(words[index]))
+        self.check(node, |text| pick(text, words))
     }
 
     pub fn count(&mut self, node: &Node, least: u32, most: u32) -> Option<u32> {

@@ -1,7 +1,6 @@
 //! The small files that players keep, as bytes and text, and the one lenient reader of those that they type.
 
 mod document;
-pub mod earlier;
 mod mistakes;
 mod repair;
 mod vocabulary;

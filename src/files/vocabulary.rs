@@ -59,13 +59,14 @@ macro_rules! words {
 pub(crate) use {word_enum, words};
 
 /// Finds `text` among `words`, whatever its case and separators, or says which word is nearest.
-pub fn pick(text: &str, words: &[&str]) -> Result<usize, String> {
+pub fn pick(text: &str, words: &[impl AsRef<str>]) -> Result<usize, String> {
     fn letters(word: &str) -> impl Iterator<Item = char> {
         word.chars().filter(|c| !c.is_whitespace() && !"-_".contains(*c)).flat_map(char::to_lowercase)
     }
-    if let Some(index) = words.iter().position(|word| letters(word).eq(letters(text))) {
+    if let Some(index) = words.iter().position(|word| letters(word.as_ref()).eq(letters(text))) {
         return Ok(index);
     }
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     let typed: String = text.trim().chars().take(60).collect();
     let lower = typed.to_lowercase();
     let likeness =

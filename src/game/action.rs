@@ -6,13 +6,13 @@ use super::{Dispute, NO_RULES, Player, Reading, Reply, Result, by_eye, field};
 use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
 use crate::measure::{Measurement, bearing_deg};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
-use crate::rules::{Effect, Field, Order, Proposal, Resolution, Ruling};
+use crate::rules::{Effect, Order, Proposal, Resolution, RulesContext, Ruling};
 use crate::units::{TablePoint, UnitId};
 
 const BLIND: &str = "its odds are not known here, and so neither are its dice; press Carry it out";
 
 struct UnderWay<'a> {
-    field: Field<'a>,
+    field: RulesContext<'a>,
     pending: &'a PendingAction,
     proposal: Proposal,
 }
@@ -118,8 +118,9 @@ pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Result<Ve
 
 /// `5 2 6`, or with commas.
 pub fn parse_faces(typed: &str) -> Result<Vec<u16>> {
-    let faces = typed.split([' ', ',']).filter(|face| !face.is_empty()).map(str::parse).collect::<Result<_, _>>();
-    Ok(faces.map_err(|_| format!("\"{typed}\" is not a list of faces; type numbers with spaces between"))?)
+    let read =
+        |face: &str| face.parse().map_err(|_| format!("`{face}` is not a face; give numbers, such as 5,2,6").into());
+    typed.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(read).collect()
 }
 
 pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> Result<Vec<Event>> {

@@ -89,21 +89,42 @@ fn inches_over(at: TablePoint, ground_in: f64, pixels: f64, calibration: &Calibr
     Some(reach(PixelPoint::new(x + pixels, y))?.hypot(reach(PixelPoint::new(x, y + pixels))?) / 2.0_f64.sqrt())
 }
 
-/// A click on the ground.
+/// A click or a tap on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pointed {
     pub pixel: PixelPoint,
-    /// Points of the screen to a pixel of the photo, when it was made.
-    pub zoom: f64,
+    pub sigma_px: f64,
 }
 
-/// Between two clicks on the ground, with the error of each.
-pub fn tape_length(ends: [Pointed; 2], calibration: &Calibration, terrain: &Terrain) -> Option<Measured> {
-    let [from, to] = ends.map(|Pointed { pixel, zoom }| {
-        let (at, ground_in) = ground_under(pixel, calibration, terrain).ok()?;
-        let centre_in = inches_over(at, ground_in, (CLICK_POINTS / zoom).max(0.5), calibration)?;
-        let spread = Spread { centre_in, ..Spread::default() };
-        Some(Base { spread, ..Base::declared(Footprint::round(at, 1e-6), ground_in) })
-    });
-    Some(Ruler::new(Some(calibration)).centres(&from?, &to?))
+impl Pointed {
+    /// `zoom` is the screen's points to a pixel of the photo.
+    pub fn clicked(pixel: PixelPoint, zoom: f64) -> Self {
+        Self { pixel, sigma_px: CLICK_POINTS / zoom }
+    }
+}
+
+/// A ruler between any two places.
+#[derive(Clone, Default, PartialEq)]
+pub struct Tape {
+    pub ends: Vec<Pointed>,
+    /// The end that is being dragged.
+    pub held: Option<usize>,
+}
+
+impl Tape {
+    /// A third begins afresh.
+    pub fn place(&mut self, end: Pointed) {
+        self.ends.truncate(self.ends.len() % 2);
+        self.ends.push(end);
+    }
+
+    pub fn length(&self, calibration: &Calibration, terrain: &Terrain) -> Option<Measured> {
+        let [from, to] = <[Pointed; 2]>::try_from(&self.ends[..]).ok()?.map(|Pointed { pixel, sigma_px }| {
+            let (at, ground_in) = ground_under(pixel, calibration, terrain).ok()?;
+            let spread =
+                Spread { centre_in: inches_over(at, ground_in, sigma_px.max(0.5), calibration)?, ..Spread::default() };
+            Some(Base { spread, ..Base::declared(Footprint::round(at, 1e-6), ground_in) })
+        });
+        Some(Ruler::new(Some(calibration)).centres(&from?, &to?))
+    }
 }

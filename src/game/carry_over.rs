@@ -9,33 +9,33 @@ use std::collections::BTreeSet;
 const ALIKE: f64 = 0.6;
 
 /// Whether play goes on as it stands. Every club's file has the same turn, so any may follow another.
-pub fn carries_on(old: Ruleset, new: Ruleset) -> bool {
+pub fn carries_on(old: &Ruleset, new: &Ruleset) -> bool {
     old == new || (old.source().is_some() && new.source().is_some())
 }
 
 impl View {
     /// What the game would lose under the rules of a file, for the players to hear before it is loaded.
-    pub fn cost_of_loading(&self, new: Ruleset) -> Option<String> {
+    pub fn cost_of_loading(&self, new: &Ruleset) -> Option<String> {
         let forces = self.state.forces.as_ref()?;
-        if carries_on(forces.ruleset, new) { losses(&self.state, forces, new) } else { self.cost_of_new_rules() }
+        if carries_on(&forces.ruleset, new) { losses(&self.state, forces, new) } else { self.cost_of_new_rules() }
     }
 }
 
 /// The same sides and squads, with whatever on each sheet still means something.
-pub(super) fn forces(old: &Forces, ruleset: Ruleset) -> Forces {
-    let mut forces = Forces { ruleset, ..old.clone() };
+pub(super) fn forces(old: &Forces, ruleset: &Ruleset) -> Forces {
+    let mut forces = Forces { ruleset: ruleset.clone(), ..old.clone() };
     forces.units.retain(|profile| !profile.is_off_table());
     for profile in &mut forces.units {
         profile.sheet =
-            profile.sheet.iter().filter_map(|it| carried(it, [old.ruleset, ruleset], Ruleset::sheet)).collect();
+            profile.sheet.iter().filter_map(|it| carried(it, [&old.ruleset, ruleset], Ruleset::sheet)).collect();
     }
     forces
 }
 
 /// What becomes of the battle, and what the players must be told of that.
-pub(super) fn battle(state: &State, forces: &Forces, new: Ruleset) -> Vec<Event> {
-    let rulesets = [forces.ruleset, new];
-    if !carries_on(forces.ruleset, new) {
+pub(super) fn battle(state: &State, forces: &Forces, new: &Ruleset) -> Vec<Event> {
+    let rulesets = [&forces.ruleset, new];
+    if !carries_on(&forces.ruleset, new) {
         // One ruleset's steps and actions mean nothing in another.
         return vec![Event::Shot(None), Event::Effects(state.battle.restart())];
     }
@@ -55,8 +55,8 @@ pub(super) fn battle(state: &State, forces: &Forces, new: Ruleset) -> Vec<Event>
 }
 
 /// Names the markers and the sheets' entries for which a mended file has no place.
-fn losses(state: &State, forces: &Forces, new: Ruleset) -> Option<String> {
-    let is_lost = |fact, keys: fn(Ruleset) -> &'static [Key]| carried(fact, [forces.ruleset, new], keys).is_none();
+fn losses(state: &State, forces: &Forces, new: &Ruleset) -> Option<String> {
+    let is_lost = |fact, keys: fn(&Ruleset) -> &[Key]| carried(fact, [&forces.ruleset, new], keys).is_none();
     let markers = state.troops.all().flat_map(|unit| state.battle.markers(unit.id));
     let sheets = forces.units.iter().flat_map(|profile| profile.sheet.iter());
     let lost =
@@ -70,8 +70,8 @@ fn losses(state: &State, forces: &Forces, new: Ruleset) -> Option<String> {
 /// A marker or a sheet's entry, as the new rules spell it.
 fn carried(
     (key, value): (Key, Value),
-    [old, new]: [Ruleset; 2],
-    keys: fn(Ruleset) -> &'static [Key],
+    [old, new]: [&Ruleset; 2],
+    keys: fn(&Ruleset) -> &[Key],
 ) -> Option<(Key, Value)> {
     let is_mended = carries_on(old, new);
     let new_key = respelt(key, keys(if is_mended { old } else { new }), keys(new), Key::name)?;
@@ -85,8 +85,8 @@ fn carried(
 }
 
 /// Itself if it is still there, or else the likest of those that are new.
-fn respelt<T: Copy + PartialEq>(own: T, were: &[T], are: &[T], name: fn(T) -> &'static str) -> Option<T> {
-    let likeness = |new: T| strsim::normalized_damerau_levenshtein(name(own), name(new));
+fn respelt<T: Copy + PartialEq>(own: T, were: &[T], are: &[T], name: fn(&T) -> &str) -> Option<T> {
+    let likeness = |new: T| strsim::normalized_damerau_levenshtein(name(&own), name(&new));
     let candidates = are.iter().copied().filter(|new| *new == own || (!were.contains(new) && likeness(*new) >= ALIKE));
     candidates.max_by(|a, b| likeness(*a).total_cmp(&likeness(*b)))
 }

@@ -11,11 +11,9 @@ use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
 use crate::units::length::Length;
 use crate::units::{PieceId, PixelPoint, TablePoint, UnitId};
-use serde::{Deserialize, Serialize};
 
 /// Who is asking, or looking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Player {
     /// The screen that both sides share, and the command line.
     Table,
@@ -24,8 +22,7 @@ pub enum Player {
     Watcher,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Undo,
     Redo,
@@ -150,8 +147,7 @@ pub enum Command {
 }
 
 /// How a call that is too close is settled.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dispute {
     Agreed { over: bool },
     Taped(Length),
@@ -238,7 +234,7 @@ impl Game {
             Command::ReplacePiece(piece) => terrain::edit(state, |terrain| terrain.replace(piece))?,
             Command::RemovePiece(id) => terrain::edit(state, |terrain| terrain.remove(id))?,
 
-            Command::ChooseRules(ruleset) => forces::choose(state, ruleset)?,
+            Command::ChooseRules(ruleset) => forces::choose(state, ruleset.as_ref())?,
             Command::SetRules(rules) => forces::set_rules(state, Some(rules)),
             Command::Switch { key, on } => forces::switch(state, &key, on)?,
             Command::SetForces(all) => forces::set(state, all),

@@ -12,7 +12,7 @@ pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> 
     };
     let (ruleset, mut events) = (rules.ruleset(), Vec::new());
     match &state.forces {
-        Some(forces) if forces.ruleset == ruleset => {}
+        Some(forces) if forces.ruleset == ruleset.clone() => {}
         Some(forces) => {
             events = carry_over::battle(state, forces, ruleset);
             events.push(event(carry_over::forces(forces, ruleset)));
@@ -24,7 +24,7 @@ pub(super) fn set_rules(state: &State, rules: Option<HouseRules>) -> Vec<Event> 
 }
 
 /// Two bases that were only being tried are aimed again, so that the range stays on screen.
-pub(super) fn choose(state: &State, ruleset: Option<Ruleset>) -> Result<Vec<Event>> {
+pub(super) fn choose(state: &State, ruleset: Option<&Ruleset>) -> Result<Vec<Event>> {
     let mut events = set_rules(state, ruleset.map(HouseRules::standard));
     let aimed = state.pending.as_ref().and_then(|pending| Some([pending.order.unit?, pending.order.target?]));
     let is_unmustered = state.forces.as_ref().is_none_or(|forces| forces.units.is_empty());
@@ -44,10 +44,10 @@ pub(super) fn switch(state: &State, key: &str, on: bool) -> Result<Vec<Event>> {
 pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
     let mut events = Vec::new();
     if let Some(own) = state.forces.as_ref().filter(|own| own.ruleset != forces.ruleset) {
-        events = carry_over::battle(state, own, forces.ruleset);
+        events = carry_over::battle(state, own, &forces.ruleset);
     }
-    if state.rules.as_ref().map(HouseRules::ruleset) != Some(forces.ruleset) {
-        events.push(Event::Rules(Box::new(HouseRules::standard(forces.ruleset))));
+    if state.rules.as_ref().map(HouseRules::ruleset) != Some(&forces.ruleset) {
+        events.push(Event::Rules(Box::new(HouseRules::standard(&forces.ruleset))));
     }
     events.extend((state.forces.as_ref() != Some(&forces)).then(|| event(forces)));
     let has_new_profile = |unit| state.forces.as_ref().is_none_or(|old| old.profile(unit).is_none());

@@ -3,7 +3,7 @@
 
 use super::{Command, Game, NOT_SET_UP, Reply, Result};
 use crate::record::{Event, Learnt, State};
-use crate::table::{Base, Change, Lesson, Unit};
+use crate::table::{Base, Change, Exemplar, Unit};
 use crate::units::{PictureId, UnitId, counted};
 use crate::vision::detect::{self, Detection, TableKnowledge};
 use crate::vision::photo::Photo;
@@ -28,7 +28,7 @@ pub struct Review {
 
 pub struct Reviewed {
     corrected: Corrected,
-    lesson: Lesson,
+    lesson: Exemplar,
     gained: Vec<Base>,
     lost: Vec<Base>,
 }
@@ -153,12 +153,12 @@ mod tests {
     use crate::disk::Existing;
     use crate::game::Player;
     use crate::game::tests::{at_the_crossroads, measuring, true_bases};
-    use crate::table::{Likeness, Terrain};
+    use crate::table::{Embedding, Terrain};
 
     /// As if the detector had made this of the oldest correction.
     fn learn(game: &mut Game, others: &[Base]) -> Option<String> {
         let corrected = game.begin_review().unwrap().unwrap().corrected;
-        let lesson = Lesson { is_unit: corrected.is_unit, likeness: Likeness::of(&[1.0, 0.5]) };
+        let lesson = Exemplar { is_unit: corrected.is_unit, likeness: Embedding::of(&[1.0, 0.5]) };
         let (gained, lost) = if lesson.is_unit { (others.to_vec(), Vec::new()) } else { (Vec::new(), others.to_vec()) };
         game.learn(Reviewed { corrected, lesson, gained, lost }).unwrap()
     }

@@ -43,9 +43,6 @@ impl Game {
 }
 
 impl Familiar {
-    pub const DOUBT: &str = "These bases do not look like the last ones.";
-    pub const WIDTH: &str = "The base's width, not the figure's scale.";
-
     /// Whether most are like one that the size was given for, so that it need not be asked for again. It is slow.
     pub fn knows(&self, looks: &Looks) -> Result<bool> {
         if self.size != Some(looks.size) || !looks.are_commonest {

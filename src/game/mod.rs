@@ -31,6 +31,7 @@ pub mod terms;
 mod terrain;
 #[cfg(test)]
 pub mod tests;
+mod thrower;
 mod tracing;
 mod undo;
 mod veil;
@@ -39,8 +40,7 @@ mod view;
 mod warm_up;
 
 pub use action::{hits_under_shell, parse_faces};
-pub use by_eye::{Pointed, tape_length};
-pub use carry_over::carries_on;
+pub use by_eye::{Pointed, Tape};
 pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
@@ -54,17 +54,18 @@ pub use questions::{Answer, Query, Topic};
 pub use reading::Reading;
 pub use replay::Moment;
 pub use secret::Secret;
-pub use set_up::Opening;
+pub use set_up::{NewTable, Opening};
 pub use squads::{ProposedSquad, Squad, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
+pub use thrower::Thrower;
 pub use tracing::{Gesture, Recalled, trace};
 pub use verdict::Verdict;
 pub use view::{ActionView, Prospects, View};
 pub use warm_up::TrackerWarmUp;
 
 use crate::record::{Event, Log, State};
-use crate::rules::Field;
+use crate::rules::RulesContext;
 use crate::units::TablePoint;
 use crate::vision::calib::Warning;
 use crate::vision::detect::Progress;
@@ -148,8 +149,8 @@ impl Game {
 }
 
 /// The table as the rules see it; `None` in a game that only measures.
-fn field(state: &State) -> Option<Field<'_>> {
-    Some(Field {
+fn field(state: &State) -> Option<RulesContext<'_>> {
+    Some(RulesContext {
         rules: state.rules.as_ref()?,
         forces: state.forces.as_ref()?,
         battle: &state.battle,

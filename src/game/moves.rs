@@ -2,7 +2,7 @@
 
 use super::{NOT_SET_UP, Result, by_eye, field, veil};
 use crate::record::{Event, Question, State};
-use crate::rules::{Effect, Facts, Field, Forces, Key, MoveCheck, Resolution};
+use crate::rules::{Effect, Facts, Forces, Key, MoveCheck, Resolution, RulesContext};
 use crate::table::{Base, Change, Correction, Footprint, Unit, polygon};
 use crate::units::{MM_PER_INCH, Measured, PixelPoint, TablePoint, UnitId, listed};
 
@@ -108,11 +108,11 @@ fn verdict(unit: UnitId, check: &MoveCheck) -> impl Iterator<Item = Event> + use
 
 /// Nobody has said who it is, so a small base is taken for a man on foot, and a hull for a tank. Only its allowance
 /// counts.
-fn check_as_usual(field: Field, before: &Unit, seen: Option<Measured>) -> MoveCheck {
-    let mut forces = Forces::empty(field.forces.ruleset);
+fn check_as_usual(field: RulesContext, before: &Unit, seen: Option<Measured>) -> MoveCheck {
+    let mut forces = Forces::empty(&field.forces.ruleset);
     forces.enlist(&[before.id], 0, "", &Facts::default());
     let MoveCheck { distance, allowance_in, overlong, .. } =
-        Field { forces: &forces, ..field }.check_move(before, seen);
+        RulesContext { forces: &forces, ..field }.check_move(before, seen);
     MoveCheck { distance, allowance_in, overlong, ..MoveCheck::default() }
 }
 

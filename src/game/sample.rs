@@ -64,7 +64,7 @@ pub fn begin() -> Result<Game> {
         bases: Some(table.bases),
         empty: table.empty,
         title: Some("Sample game".into()),
-        rules: Some(HouseRules::standard(ruleset())),
+        rules: Some(HouseRules::standard(&ruleset())),
         ..Opening::default()
     })?;
     game.observe(photo)?;
@@ -84,7 +84,7 @@ pub(super) fn muster(state: &State) -> Forces {
         ..22.0 => (1, "Picket"),
         _ => (0, "Patrol"),
     };
-    let mut forces = Forces::empty(ruleset());
+    let mut forces = Forces::empty(&ruleset());
     for (side, squad, weapon, quality) in [
         (0, "Patrol", "rifle", "veteran"),
         (0, "Scout", "smg", "veteran"),
@@ -92,7 +92,7 @@ pub(super) fn muster(state: &State) -> Forces {
         (1, "Reserve", "rifle", "regular"),
     ] {
         let members = state.troops.on_table().filter(|unit| squad_at(unit.base.footprint.at) == (side, squad));
-        let sheet = Facts::from_iter([(Key::Weapon, Value::Word(weapon)), (Key::Quality, Value::Word(quality))]);
+        let sheet = Facts::from_iter([(Key::Weapon, Value::word(weapon)), (Key::Quality, Value::word(quality))]);
         forces.enlist(&members.map(|unit| unit.id).collect::<Vec<_>>(), side, squad, &sheet);
     }
     forces

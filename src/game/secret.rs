@@ -2,6 +2,7 @@
 
 use super::{Command, View};
 use crate::rules::{Input, Order, Value};
+use crate::units::Name;
 use crate::units::spelt;
 
 pub struct Secret {
@@ -16,7 +17,7 @@ impl View {
         let Input::Choice(words) = self.state.rules.as_ref()?.ruleset().input(fact.key()) else { return None };
         let squad = if profile.squad.is_empty() { &profile.name } else { &profile.squad };
         let choice =
-            |word| (spelt(word), [Command::Declare(order.clone().with(fact, Value::Word(word))), Command::Roll]);
+            |word: Name| (spelt(&word), [Command::Declare(order.clone().with(fact, Value::Word(word))), Command::Roll]);
         let heading = format!("{} for {squad}", fact.key().label());
         Some(Secret { heading, choices: words.into_iter().map(choice).collect() })
     }

@@ -1,8 +1,9 @@
 //! Starting a game, and setting its table up again.
 
+use super::carry_over::carries_on;
 use super::{Game, NOT_SET_UP, Result, forces, terrain};
 use crate::record::Event;
-use crate::rules::{Forces, HouseRules};
+use crate::rules::{Forces, HouseRules, Ruleset};
 use crate::table::{BaseSpec, Change, Terrain};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{NamedPhoto, Photo};
@@ -24,9 +25,67 @@ pub struct Opening {
     pub forces: Option<Forces>,
 }
 
+/// A table as the players have just set it up.
+pub struct NewTable<'a> {
+    pub picture: &'a NamedPhoto,
+    pub calibration: Calibration,
+    pub bases: Vec<BaseSpec>,
+    /// For a game that begins with it.
+    pub ruleset: Option<&'a Ruleset>,
+    pub has_camera: bool,
+}
+
 impl Game {
+    /// What to set up with, and whether that takes a new game, which keeps only the terrain of a table of its size.
+    pub fn opening_for(
+        &self,
+        NewTable { picture, calibration, bases, ruleset, has_camera }: NewTable,
+    ) -> (Opening, bool) {
+        let (state, own) = (self.state(), self.state().calibration.as_ref());
+        // In a lone photo, better corners move every place, and there is no play to lose.
+        let is_lone = !has_camera && state.forces.as_ref().is_none_or(|forces| forces.units.is_empty());
+        let is_other = self.is_other_table(&calibration) || (is_lone && own.is_some_and(|own| *own != calibration));
+        let (is_new, is_same_size) =
+            (is_other || own.is_none(), own.map(Calibration::size_in) == Some(calibration.size_in()));
+        let stem = std::path::Path::new(&picture.name).file_stem().filter(|_| is_new && !has_camera);
+        let opening = Opening {
+            picture: Some(picture.photo.clone()),
+            calibration: Some(calibration),
+            bases: Some(bases),
+            terrain: (is_other && is_same_size).then(|| state.terrain.clone()),
+            title: stem.map(|stem| stem.to_string_lossy().into()),
+            rules: ruleset.filter(|_| is_new).map(HouseRules::standard),
+            ..Opening::default()
+        };
+        (opening, is_other)
+    }
+
+    /// Those that it goes on with. `asked` is `Some(None)` to measure only. Play cannot cross from one ruleset to another.
+    pub fn rules_to_resume(&self, asked: Option<Option<Ruleset>>) -> Result<Option<Ruleset>> {
+        let played = self.state().rules.as_ref().map(HouseRules::ruleset);
+        match (played, asked) {
+            (Some(played), Some(asked)) if !asked.as_ref().is_some_and(|asked| carries_on(played, asked)) => {
+                Err(format!("this game is played with {}; leave --rules out, or start a new game", played.title())
+                    .into())
+            }
+            (_, asked) => Ok(asked.flatten().or(played.cloned())),
+        }
+    }
+
+    /// For a game that may have been given all this before, and played on since. Its house rules stay unless others come.
+    pub fn without_what_it_has(&self, mut opening: Opening, ruleset: Option<&Ruleset>) -> Opening {
+        let is_played = self.state().rules.as_ref().map(HouseRules::ruleset) == ruleset;
+        opening.rules = opening.rules.or(ruleset.filter(|_| !is_played).map(HouseRules::standard));
+        // The camera may have moved since this table was last given, and the game knows where to.
+        let events = || self.log.entries().iter().flat_map(|entry| &entry.events);
+        opening
+            .calibration
+            .take_if(|given| events().any(|it| matches!(it, Event::Calibration(own) if **own == *given)));
+        opening
+    }
+
     /// Whether the places in this game would mean nothing under `calibration`, so that it needs a new game.
-    pub fn is_other_table(&self, calibration: &Calibration) -> bool {
+    fn is_other_table(&self, calibration: &Calibration) -> bool {
         let differs = |own: &Calibration| {
             own.size_in() != calibration.size_in() || (!own.has_table_edges() && own != calibration)
         };
@@ -72,12 +131,6 @@ impl Game {
         self.picture = opening.picture.or(self.picture.take());
         self.drop_tracker();
         Ok(())
-    }
-
-    /// Whether the game has been set up with exactly this calibration before. Its camera may have moved since.
-    pub fn has_used(&self, calibration: &Calibration) -> bool {
-        let events = self.log.entries().iter().flat_map(|entry| &entry.events);
-        events.into_iter().any(|event| matches!(event, Event::Calibration(own) if **own == *calibration))
     }
 
     /// Keeps the present picture as the table with no troops. Whatever was taken for a base on it is scenery.

@@ -2,16 +2,15 @@
 //! game, consult its rules on the table, or run the detector.
 
 pub use super::story::Showing;
-pub use crate::dice::{Amount, DIRECTION_SIDES, Dice, DiceError, Entered, Roll, Throw, fresh_seed};
+pub use crate::dice::{DIRECTION_SIDES, Throw};
 pub use crate::files::Word;
 pub use crate::measure::bearing_deg;
 pub use crate::record::{Event, State};
 pub use crate::rules::{
-    Action, CloseCall, Fact, FactLine, FactSource, Facts, Forces, HouseRules, Input, Key, Order, Proposal, Ruleset,
-    Ruling, Situation, Value,
+    Action, CloseCall, Fact, Facts, Forces, HouseRules, Input, Key, Order, Proposal, Ruleset, Ruling, Situation,
 };
 pub use crate::table::{
-    Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, USUAL_BASES, Unit, parse_base_list,
+    Base, BaseSpec, Cover, Footprint, Kind, Piece, Presence, Shape, Terrain, Unit, parse_base_list,
 };
 pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
 pub use crate::vision::detect::{Detection, Example, Miniature, Progress, Underway};

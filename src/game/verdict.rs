@@ -63,7 +63,7 @@ impl Verdict {
     }
 
     fn add_odds(&mut self, proposal: &Proposal) {
-        let ruleset = proposal.situation.ruleset;
+        let ruleset = &proposal.situation.ruleset;
         self.reading = self.reading.clone().ruled_by(Some(proposal));
         self.caption.push(format!("{}. {}", ruleset.title(), proposal.title));
         let declared = proposal.facts.iter().filter(|line| line.source == FactSource::Declared);

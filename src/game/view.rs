@@ -6,8 +6,8 @@ use crate::dice::{Entered, Prompt};
 use crate::measure::{self, LineOfSight};
 use crate::record::{Event, Ruled, State};
 use crate::rules::{
-    Advice, Band, Effect, Fact, Facts, Field, Forecast, Key, Needs, Offers, Order, Profile, Proposal, Resolution,
-    Ruleset, Template,
+    Advice, Band, Effect, Fact, Facts, Forecast, Key, Needs, Offers, Order, Profile, Proposal, Resolution,
+    RulesContext, Ruleset, Template,
 };
 use crate::table::{Footprint, Presence};
 use crate::units::{EntryId, LengthUnit, Measured, PixelPoint, TablePoint, UnitId, sentence, spelt};
@@ -120,7 +120,7 @@ impl ActionView {
 }
 
 fn wanted(prompt: Prompt, proposal: &Proposal, faces: &[u16], state: &State) -> String {
-    if let Some(roller) = proposal.roller(prompt.purpose) {
+    if let Some(roller) = proposal.roller(&prompt.purpose) {
         return format!("Roll 1 D{} for {roller}", prompt.sides);
     }
     // After a first die of its own, a chain has one for each of those caught, in turn.
@@ -229,7 +229,7 @@ impl View {
     pub fn prospects(&self, unit: UnitId, order: Option<&Order>) -> Option<Prospects> {
         let field = field(&self.state).filter(|_| !self.no_premeasuring)?;
         let battle = order.map(|order| field.battle_with(order));
-        let field = Field { battle: battle.as_ref().unwrap_or(field.battle), ..field };
+        let field = RulesContext { battle: battle.as_ref().unwrap_or(field.battle), ..field };
         let allowance_in = field.allowance_in(unit).filter(|_| order.is_none() && !field.is_only_for_fire());
         Some(Prospects { bands: field.range_bands(unit), allowance_in, chances: field.hit_chances(unit) })
     }

@@ -2,14 +2,13 @@
 
 use crate::table::{Base, Footprint, Terrain};
 use crate::units::TablePoint;
-use serde::{Deserialize, Serialize};
 
 /// Enough for a rim to look round under the magnifier.
 const RIM_POINTS: usize = 48;
 /// A miniature's head and weapon reach this much higher than its listed height.
 const WITH_HELMET: f64 = 1.35;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub form: Form,
     pub ink: Ink,
@@ -18,8 +17,7 @@ pub struct Mark {
     pub title: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Line(Vec<Spot>, Pen),
     /// From its tail to its tip.
@@ -38,16 +36,14 @@ pub enum Form {
 }
 
 /// A place on the table or above it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
-    #[serde(rename = "at_in")]
     pub at: TablePoint,
     pub height_in: f64,
 }
 
 /// Where a label goes. It moves aside from another label, a miniature or the edge, and a line then leads to it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Anchor {
     At(Spot),
     /// As near as it can be without covering a line, a miniature or another label.
@@ -58,8 +54,7 @@ pub enum Anchor {
 }
 
 /// A line's style and width.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pen {
     /// With a dark edge, which shows on any ground.
     Solid(f32),
@@ -69,8 +64,7 @@ pub enum Pen {
 }
 
 /// What a colour means.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
     Plain,
     Quiet,

@@ -11,6 +11,7 @@ mod labels;
 mod mark;
 mod picture;
 mod play;
+mod ruler;
 #[cfg(test)]
 mod tests;
 mod troops;
@@ -23,6 +24,7 @@ pub use labels::Room;
 pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 pub use picture::{BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, verdict};
 pub use play::{Layers, in_focus, offered, prospects};
+pub use ruler::ruler;
 pub use troops::{
     casualty, found_base, highlight, move_arrow, moves, name_tag, put_back, squad_outline, squad_tags, unanswered,
     unit_rim, units,

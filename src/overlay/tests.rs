@@ -127,12 +127,10 @@ fn an_outline_is_drawn_on_its_rim_and_leaves_the_miniature_in_view() {
 }
 
 #[test]
-fn marks_come_through_json_unchanged() {
+fn a_measurements_labels_are_in_the_unit_asked_for() {
     let shot = measure::between(&man(5.0, 10.0), &man(15.0, 10.0), &wall(), &[], None);
-    let marks = measurement(&shot, &wall(), LengthUnit::Centimetre);
-    let json = serde_json::to_string(&marks).unwrap();
-    assert!(json.contains("22.9 cm") && json.contains("Wall, 1.4 cm high, hides"), "{json}");
-    assert_eq!(serde_json::from_str::<Vec<Mark>>(&json).unwrap(), marks);
+    let marks = format!("{:?}", measurement(&shot, &wall(), LengthUnit::Centimetre));
+    assert!(marks.contains("22.9 cm") && marks.contains("Wall, 1.4 cm high, hides"), "{marks}");
 }
 
 #[test]

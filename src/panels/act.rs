@@ -4,7 +4,7 @@ use crate::game::{Awaited, Command, Player};
 use crate::rules::{Fact, Input, Key, Order, Ruleset, Value};
 use crate::table::BaseSpec;
 use crate::units::UnitId;
-use crate::vision::scale::Rulers;
+use crate::vision::calib::Paper;
 use serde::{Deserialize, Serialize};
 
 /// The first is the same on every screen. Each screen carries out the others in its own way.
@@ -17,7 +17,23 @@ pub enum Act {
     RulesFile,
     /// Measures a lone photo again by this size of base, unless it is the present one. `None` to choose any scale.
     BaseSize(Option<BaseSpec>),
+    TypedBaseSize,
+    ScaleFrom(ScaleFrom),
+    /// A card's size, or the length between a tape's marks.
+    TypedRuler,
+    /// An entry on the sheet of a squad that is being named. `None` if it is typed.
+    Sheet(Key, Option<Value>),
     OnPhone(OnPhone),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ScaleFrom {
+    #[default]
+    Bases,
+    Sheet(Paper),
+    Card,
+    Tape,
+    Corners,
 }
 
 /// On the table that is in view, whether that is the game or a snap.
@@ -34,6 +50,8 @@ pub enum Play {
     /// Leaves this panel, and changes nothing for anyone else.
     Done,
     Await(Awaited),
+    /// Takes the free ruler out, or puts it away.
+    Ruler(bool),
     OwnDice,
     RollForMe,
     /// `None` when it is done.
@@ -50,9 +68,10 @@ pub enum Slot {
     Marker(UnitId, Key),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Default, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PhoneTab {
+    #[default]
     Snap,
     Game,
 }
@@ -67,8 +86,6 @@ pub enum OnPhone {
     Go(PhoneTab),
     /// `None` to choose again.
     Sit(Option<Player>),
-    Scale(Box<Rulers>),
-    TypedScale,
     StartGame,
     SamplePhoto(usize),
 }

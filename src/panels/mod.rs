@@ -5,10 +5,12 @@ mod act;
 mod block;
 mod dice;
 mod facts;
+pub mod lines;
 mod mend;
 mod questions;
 mod range;
 mod rules;
+mod scale;
 mod selection;
 mod shot;
 #[cfg(test)]
@@ -16,13 +18,14 @@ mod tests;
 mod turn;
 mod unit;
 
-pub use act::{Act, OnPhone, PhoneTab, Play};
-pub use block::{Block, Control, Panel, Style, buttons, control, field, fold, inked, lead, note, text};
+pub use act::{Act, OnPhone, PhoneTab, Play, ScaleFrom};
+pub use block::{Block, Control, Panel, Style, buttons, control, fold, inked, lead, note, text};
 pub use dice::thrown;
+pub use facts::sheet;
 pub use mend::SHAPES;
 pub use questions::offer;
-pub use range::{figure as range_figure, typed_sizes};
 pub use rules::choice as rules_choice;
+pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
 
 use crate::game::{Awaited, View};
@@ -53,7 +56,7 @@ pub struct Board<'a> {
     /// The size of base that gave a lone photo its scale.
     pub base_size: Option<BaseSpec>,
     /// A club's own rules that were played before.
-    pub club: Option<Ruleset>,
+    pub club: Option<&'a Ruleset>,
     /// What the range would be, were the rim that is being dragged let go.
     pub dragged_range: Option<Measured>,
 }
@@ -83,7 +86,9 @@ impl<'a> Board<'a> {
 
 pub fn play(board: &Board, selection: &Selection) -> Panel {
     let (view, focus) = (board.view, &selection.focus);
-    let panel = if let Some(panel) = selection.mending.and_then(|unit| mend::panel(board, unit)) {
+    let panel = if let Some(tape) = &selection.tape {
+        range::ruler(board, tape)
+    } else if let Some(panel) = selection.mending.and_then(|unit| mend::panel(board, unit)) {
         panel
     } else if let Some(secret) = focus.secret(view) {
         turn::secret(secret)
@@ -100,7 +105,11 @@ pub fn play(board: &Board, selection: &Selection) -> Panel {
     } else if let Some(prompt) = board.prompt(&focus.awaited) {
         Panel::cancellable(vec![lead(prompt)])
     } else {
-        Panel { is_idle: true, ..turn::panel(board) }
+        let mut panel = Panel { is_idle: true, ..turn::panel(board) };
+        // The window has it in its bar.
+        let is_offered = board.pointer == Pointer::Finger && !view.no_premeasuring;
+        panel.body.push(buttons(is_offered.then(|| control("Ruler", Play::Ruler(true)))));
+        panel
     };
     panel.shown_to(view.player())
 }

@@ -2,11 +2,11 @@
 
 use super::Board;
 use super::act::{Act, Play};
-use super::block::{Block, Style, buttons, control, inked, note, text};
-use crate::game::{Command, Reading, Result};
+use super::block::{Block, Panel, Style, buttons, control, inked, lead, note, text};
+use crate::game::{Command, Reading, Tape};
 use crate::measure::Sight;
 use crate::overlay::Ink;
-use crate::table::{BaseSpec, parse_base_list};
+use crate::table::BaseSpec;
 use crate::units::{LengthUnit, Measured, UnitId, sentence};
 
 fn ends(board: &Board) -> impl Iterator<Item = (UnitId, &'static str)> {
@@ -32,12 +32,6 @@ pub fn width(size: BaseSpec) -> String {
 pub fn sizes(size: BaseSpec) -> Block {
     let choice = |it: BaseSpec| control(it.in_mm().replace(" mm", ""), Act::BaseSize(Some(it))).chosen(it == size);
     buttons(size.and_its_like().into_iter().map(choice).chain([control("Other", Act::BaseSize(None))]))
-}
-
-/// Bases are sold by the millimetre, so a bare number means that.
-pub fn typed_sizes(typed: &str) -> Result<Vec<BaseSpec>> {
-    let is_bare = typed.trim_end().ends_with(|last: char| last.is_ascii_digit());
-    Ok(parse_base_list(&format!("{}{}", typed.trim_end(), if is_bare { "mm" } else { "" }))?)
 }
 
 /// With the heights that would settle a doubt.
@@ -74,4 +68,13 @@ pub fn basis(board: &Board, reading: &Reading) -> Vec<Block> {
     let mend = |(unit, whose)| control(format!("Mend the {whose}'s rim"), Play::Mend(Some(unit)));
     blocks.push(buttons(ends(board).map(mend)));
     blocks
+}
+
+pub fn ruler(board: &Board, tape: &Tape) -> Panel {
+    let state = &board.view.state;
+    let length = state.calibration.as_ref().and_then(|calibration| tape.length(calibration, &state.terrain));
+    let length =
+        length.map_or_else(|| lead(board.point("two places on the ground")), |it| figure(it, board.unit, None));
+    let put_away = control("Put the ruler away", Play::Ruler(false)).main(true).key("Escape");
+    Panel::new(vec![text(Style::Heading, "Ruler"), length], [put_away])
 }

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::act::Play;
-use crate::game::{Command, Dispute, Focus, Player, Result, View, parse_faces};
+use crate::game::{Command, Dispute, Focus, Player, Result, Tape, View, parse_faces};
 use crate::units::{Length, PixelPoint, UnitId};
 
 #[derive(Clone, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Selection {
     pub focus: Focus,
     pub own_dice: bool,
     pub mending: Option<UnitId>,
+    /// The free ruler, while it is out.
+    pub tape: Option<Tape>,
     /// The next result is that of a secret, and is not shown.
     skips_result: bool,
 }
@@ -21,6 +23,7 @@ impl Selection {
             self.focus.start_over(view, None);
         }
         self.focus.keep_up(view);
+        self.tape.take_if(|_| view.no_premeasuring);
         self.mending.take_if(|unit| !view.aimed().is_some_and(|ends| ends.contains(unit)));
     }
 
@@ -28,41 +31,32 @@ impl Selection {
     pub fn press(&mut self, play: Play, typed: &str, board: &Board) -> Result<Vec<Command>> {
         let view = board.view;
         let bare_unit = view.state.rules.as_ref().map_or(board.unit, |rules| rules.ruleset().unit());
-        let command = match play {
-            Play::Send(command) => Some(command),
-            Play::Conclude(command) => {
+        let mut command = None;
+        match play {
+            Play::Send(sent) => command = Some(sent),
+            Play::Conclude(sent) => {
                 self.focus.start_over(view, None);
-                Some(command)
+                command = Some(sent);
             }
-            Play::Begin(order) => self.focus.begin(view, order),
+            Play::Begin(order) => command = self.focus.begin(view, order),
             Play::Secretly(commands) => {
                 self.skips_result = true;
                 return Ok((*commands).into());
             }
-            Play::Cancel => self.focus.clear(view),
-            Play::Done => {
-                self.focus.start_over(view, None);
-                None
-            }
-            Play::Await(awaited) => {
-                self.focus.awaited = awaited;
-                None
-            }
-            Play::OwnDice | Play::RollForMe => {
-                self.own_dice = matches!(play, Play::OwnDice);
-                (!self.own_dice).then_some(Command::Roll)
-            }
-            Play::Mend(unit) => {
-                self.mending = unit;
-                None
-            }
-            Play::Typed(slot, input) => Some(slot.given(input.parse(typed, bare_unit)?)),
-            Play::TypedTape => Some(Command::Settle(Dispute::Taped(Length::parse(typed, bare_unit)?))),
+            Play::Cancel => command = self.focus.clear(view),
+            Play::Done => self.focus.start_over(view, None),
+            Play::Await(awaited) => self.focus.awaited = awaited,
+            Play::Ruler(is_out) => self.tape = is_out.then(Tape::default),
+            Play::OwnDice => self.own_dice = true,
+            Play::RollForMe => (self.own_dice, command) = (false, Some(Command::Roll)),
+            Play::Mend(unit) => self.mending = unit,
+            Play::Typed(slot, input) => command = Some(slot.given(input.parse(typed, bare_unit)?)),
+            Play::TypedTape => command = Some(Command::Settle(Dispute::Taped(Length::parse(typed, bare_unit)?))),
             Play::TypedFaces => {
                 let so_far = view.action.iter().flat_map(|action| action.faces.clone());
-                Some(Command::Faces(so_far.chain(parse_faces(typed)?).collect()))
+                command = Some(Command::Faces(so_far.chain(parse_faces(typed)?).collect()));
             }
-        };
+        }
         Ok(command.into_iter().collect())
     }
 

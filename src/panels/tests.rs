@@ -24,9 +24,9 @@ impl Screen {
         Self { game, player: Player::Table, pointer: Pointer::Mouse, selection: Selection::default() }
     }
 
-    fn under(ruleset: Ruleset) -> Self {
+    fn under(ruleset: &Ruleset) -> Self {
         let mut screen = Self::of(at_the_crossroads(true_bases(0)));
-        screen.send(Command::ChooseRules(Some(ruleset)));
+        screen.send(Command::ChooseRules(Some(ruleset.clone())));
         screen
     }
 
@@ -85,7 +85,7 @@ impl Screen {
 
 #[test]
 fn a_finger_is_never_told_to_click_and_is_offered_all_that_a_mouse_is() {
-    for &ruleset in <Ruleset as crate::files::Word>::ALL {
+    for ruleset in Ruleset::ALL {
         let mut screen = Screen::under(ruleset);
         for chosen in [&[][..], &[SCOUT], &[FOE]] {
             screen.choose(chosen);
@@ -93,6 +93,8 @@ fn a_finger_is_never_told_to_click_and_is_offered_all_that_a_mouse_is() {
                 screen.pointer = pointer;
                 Vec::from_iter(screen.controls().into_iter().map(|control| control.text))
             });
+            // The window has that in its bar.
+            let by_finger = Vec::from_iter(by_finger.into_iter().filter(|text| text != "Ruler"));
             assert!(by_mouse == by_finger && !by_finger.is_empty(), "{ruleset}");
             assert!(!screen.words().to_lowercase().contains("click"), "{}", screen.words());
         }
@@ -101,7 +103,7 @@ fn a_finger_is_never_told_to_click_and_is_offered_all_that_a_mouse_is() {
 
 #[test]
 fn a_side_sets_a_marker_moves_a_unit_and_takes_it_off() {
-    let mut screen = Screen { player: Player::Side(0), pointer: Pointer::Finger, ..Screen::under(Ruleset::BATTLERS) };
+    let mut screen = Screen { player: Player::Side(0), pointer: Pointer::Finger, ..Screen::under(&Ruleset::BATTLERS) };
     screen.choose(&[SCOUT]);
     screen.press("Yes");
     assert!(!screen.game.view(Player::Table).status(SCOUT).is_empty());
@@ -116,7 +118,7 @@ fn a_side_sets_a_marker_moves_a_unit_and_takes_it_off() {
 
 #[test]
 fn a_watcher_can_change_nothing() {
-    let mut screen = Screen::under(Ruleset::SIMPLES);
+    let mut screen = Screen::under(&Ruleset::SIMPLES);
     screen.choose(&[SCOUT, FOE]);
     screen.player = Player::Watcher;
     assert_eq!(Vec::from_iter(screen.controls().into_iter().map(|control| control.text)), ["Verdict picture"]);
@@ -136,8 +138,8 @@ fn sight_that_the_rules_deny_is_not_called_clear() {
 
 #[test]
 fn a_cannon_at_a_tank_gives_the_chance_of_a_knock_out_and_names_the_saves() {
-    let mut screen = Screen::under(Ruleset::BATTLERS);
-    let sheet = Facts::from_iter([(Key::Kind, Value::Word("medium-tank")), (Key::Weapon, Value::Word("cannon"))]);
+    let mut screen = Screen::under(&Ruleset::BATTLERS);
+    let sheet = Facts::from_iter([(Key::Kind, Value::word("medium-tank")), (Key::Weapon, Value::word("cannon"))]);
     for (side, unit) in [SCOUT, FOE].into_iter().enumerate() {
         screen.send(Command::Enlist { units: vec![unit], side, squad: format!("Tank {side}"), sheet: sheet.clone() });
     }
@@ -154,7 +156,7 @@ fn a_cannon_at_a_tank_gives_the_chance_of_a_knock_out_and_names_the_saves() {
 
 #[test]
 fn each_side_is_offered_its_cards_however_many_squads_the_other_has() {
-    let mut screen = Screen::under(Ruleset::BLAZE_AWAY);
+    let mut screen = Screen::under(&Ruleset::BLAZE_AWAY);
     let allies = (1..=26).map(UnitId).filter(|&unit| screen.game.log().state().side(unit) == Some(0));
     for unit in Vec::from_iter(allies) {
         screen.send(Command::Enlist {

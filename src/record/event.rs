@@ -2,7 +2,7 @@
 
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
-use crate::table::{Base, BaseSpec, Change, Correction, Lesson, Terrain, Troops};
+use crate::table::{Base, BaseSpec, Change, Correction, Exemplar, Terrain, Troops};
 use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
@@ -126,7 +126,7 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Learnt {
     pub from: UnitId,
-    pub lesson: Lesson,
+    pub lesson: Exemplar,
     /// The others like it that it then found, or withdrew.
     pub changes: Vec<Change>,
 }

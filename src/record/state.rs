@@ -2,7 +2,7 @@
 
 use super::{Credits, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
 use crate::rules::{Battle, Effect, Forces, HouseRules, Turn, TurnStep};
-use crate::table::{BaseSpec, Change, Correction, Lesson, Terrain, Troops, Unit};
+use crate::table::{BaseSpec, Change, Correction, Exemplar, Terrain, Troops, Unit};
 use crate::units::{EntryId, LengthUnit, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,7 +21,7 @@ pub struct State {
     pub battle: Battle,
     pub troops: Troops,
     /// By the unit that each was learnt from.
-    pub lessons: BTreeMap<UnitId, Lesson>,
+    pub lessons: BTreeMap<UnitId, Exemplar>,
     pub empty_table: Option<KeyFrame>,
     /// The latest picture of the table.
     pub key_frame: Option<KeyFrame>,

@@ -9,10 +9,8 @@ mod page;
 mod plates;
 mod post;
 mod selection;
-mod sides;
 mod story;
 mod stretch;
-mod svg;
 #[cfg(test)]
 mod tests;
 mod veil;

@@ -1,33 +1,21 @@
 //! Tells the files that a report wrote, in this release or an earlier one, from everyone else's.
 
 use super::{Format, animation};
+use crate::upgrade;
 use serde_json::Value;
 
 /// Each is followed by the checksum of all before it, since a report that someone has worked on is theirs.
 const PAGE_SEAL: [&str; 2] = ["<!-- tablesight ", " -->\n"];
 const POST_SEAL: [&str; 2] = ["[tablesight]: #", "\n"];
-/// What pages and posts had before they were sealed.
-const FIRST_PAGE: [&str; 3] = [
-    "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n",
-    "</aside>\n<footer class=\"quiet\">Recorded with tablesight</footer>\n<script>\n",
-    "</script>\n</body>\n</html>\n",
-];
-const FIRST_POST_END: &str = "\n\n*Recorded with tablesight*\n";
 
 impl Format {
     /// Whether nothing would be lost by replacing this file with a report.
     pub fn is_own(self, old: &[u8]) -> bool {
         let text = || str::from_utf8(old).unwrap_or_default();
-        let [start, footer, end] = FIRST_PAGE;
         old.is_empty()
             || match self {
-                Self::Page => {
-                    is_sealed(text(), PAGE_SEAL)
-                        || (text().starts_with(start) && text().contains(footer) && text().ends_with(end))
-                }
-                Self::Post => {
-                    is_sealed(text(), POST_SEAL) || (text().starts_with("# ") && text().ends_with(FIRST_POST_END))
-                }
+                Self::Page => is_sealed(text(), PAGE_SEAL) || upgrade::is_unsealed_page(text()),
+                Self::Post => is_sealed(text(), POST_SEAL) || upgrade::is_unsealed_post(text()),
                 Self::Animation => animation::opening().is_ok_and(|opening| old.starts_with(opening.get_ref())),
                 Self::Events => serde_json::from_slice(old).is_ok_and(|old| are_events(&old)),
             }

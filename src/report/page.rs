@@ -2,23 +2,54 @@
 //! every scene one under another.
 
 use super::caption::caption;
-use super::plates::Plates;
+use super::plates::{Plate, Plates};
 use super::selection::Selection;
-use super::sides::{list, sides, swatch};
-use super::story::{Action, Move, Scene, Story};
+use super::story::{Action, Luck, Scene, Story};
 use super::stretch::Room;
-use super::svg::{self, escaped};
-use crate::dice::Throw;
+use crate::overlay::{Ink, Mark, Pen, Shape, Viewport, plate_size};
 use crate::record::{Log, RecordError, State};
-use crate::table::Unit;
-use crate::units::{counted, percent};
+use crate::units::{PixelPoint, counted, percent};
 use crate::vision::photo::encode_jpeg;
+use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::rc::Rc;
 
 pub const ROOM: Room = Room { usual: 60, most: usize::MAX };
 const QUALITY: u8 = 74;
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    story: &'a Story,
+    last: &'a State,
+    summary: String,
+    /// Each with the number of its first scene.
+    chapters: Vec<(usize, String)>,
+    /// For each scene.
+    figures: Vec<Vec<Figure>>,
+    sides: Vec<Side<'a>>,
+    most_luck: f64,
+}
+
+struct Figure {
+    kind: &'static str,
+    /// Of its picture, which the first figure to show that holds.
+    id: String,
+    jpeg: Option<String>,
+    size: [u32; 2],
+    shape: f32,
+    scale: f32,
+    drawn: Vec<(Shape, Mark)>,
+}
+
+struct Side<'a> {
+    number: Option<usize>,
+    name: &'a str,
+    fielded: String,
+    /// Who, and when.
+    lost: Vec<(String, String)>,
+    luck: Option<Luck>,
+}
 
 /// Of the photo and the map. A long game gets smaller pictures, so that the page can still be sent by mail.
 fn longest_px(scenes: usize) -> [u32; 2] {
@@ -32,59 +63,54 @@ fn longest_px(scenes: usize) -> [u32; 2] {
 pub fn page(game: &Log, selection: &Selection) -> Result<String, RecordError> {
     let (story, last) = (Story::of(game, selection, ROOM), game.state());
     let mut plates = Plates::new(game, &story.scenes, longest_px(story.scenes.len()));
-    let (mut pictures, mut scenes, mut chapters, mut chapter) =
-        (String::new(), String::new(), String::new(), String::new());
     // The latest map and the latest photo, each with its name in the page.
     let mut stored: [Option<(Rc<image::RgbImage>, String)>; 2] = Default::default();
+    let mut figures = Vec::new();
     for (index, scene) in story.scenes.iter().enumerate() {
-        let mut figures = String::new();
-        for plate in plates.of(scene)? {
-            let ((width, height), kind) = (plate.pixels.dimensions(), if plate.is_photo { "photo" } else { "map" });
-            let stored = &mut stored[usize::from(plate.is_photo)];
+        let figure = |plate: Plate| {
+            let (kind, stored) =
+                (if plate.is_photo { "photo" } else { "map" }, &mut stored[usize::from(plate.is_photo)]);
             stored.take_if(|(pixels, _)| !Rc::ptr_eq(pixels, &plate.pixels));
-            let (_, id) = stored.get_or_insert_with(|| {
-                let jpeg = BASE64_STANDARD.encode(encode_jpeg(&plate.pixels, QUALITY));
-                let size = format!("width=\"{width}\" height=\"{height}\"");
-                pictures += &format!("<image id=\"{kind}{index}\" {size} href=\"data:image/jpeg;base64,{jpeg}\"/>\n");
-                (plate.pixels.clone(), format!("{kind}{index}"))
-            });
-            figures += &format!(
-                "<svg class=\"{kind}\" style=\"--shape:{:.3}\" viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"The {kind}\">\
-                 <use href=\"#{id}\"/><g class=\"marks\">{}</g></svg>",
-                plate.shape(),
-                svg::marks(&plate)
-            );
-        }
-        if std::mem::replace(&mut chapter, scene.chapter(last)) != chapter {
-            chapters += &format!("<option value=\"{}\">{chapter}</option>", index + 1);
-        }
-        let (heading, caption) = (escaped(&scene.heading(last)), escaped(&caption(scene, last)));
-        scenes += &format!(
-            "<section class=\"scene\" aria-label=\"{heading}\">\n<h2>{heading}</h2><p class=\"caption\">{caption}</p>\
-             <div class=\"figures\">{figures}</div>\n<div class=\"told\">{}</div></section>\n",
-            told(scene, last)
-        );
+            let jpeg = stored.is_none().then(|| BASE64_STANDARD.encode(encode_jpeg(&plate.pixels, QUALITY)));
+            let id = stored.get_or_insert_with(|| (plate.pixels.clone(), format!("{kind}{index}"))).1.clone();
+            let (size, scale, drawn) = (plate.pixels.dimensions().into(), plate.scale, drawn(&plate));
+            Figure { kind, id, jpeg, size, shape: plate.shape(), scale, drawn }
+        };
+        figures.push(plates.of(scene)?.into_iter().map(figure).collect());
     }
-    let said = |class: &str, text: &str| match text {
-        "" => String::new(),
-        text => format!("<p class=\"{class}\">{}</p>", escaped(text)),
-    };
-    let (style, script) = (include_str!("page.css"), include_str!("page.js"));
-    Ok(format!(
-        include_str!("page.html"),
-        policy = POLICY,
-        title = escaped(&story.title),
-        style = style,
-        credits = said("players", &last.credits.players) + &said("scenario", &last.credits.scenario),
-        summary = escaped(&summary(game, selection)),
-        pictures = pictures,
-        chapters = chapters,
-        last = story.scenes.len(),
-        scenes = scenes,
-        result = said("result", &last.credits.result),
-        sides = sides(&story, last),
-        script = script,
-    ))
+    let mut chapters = Vec::from_iter((1..).zip(story.scenes.iter().map(|scene| scene.chapter(last))));
+    chapters.dedup_by(|later, earlier| later.1 == earlier.1);
+    let sides = [Some(0), Some(1), None].into_iter().filter_map(|number| side(number, &story, last)).collect();
+    let most_luck =
+        [0, 1].map(|side| story.luck(side)).iter().fold(1.0_f64, |most, it| most.max(it.expected).max(it.rolled));
+    Ok(Page { story: &story, last, summary: summary(game, selection), chapters, figures, sides, most_luck }.to_string())
+}
+
+pub fn drawn(plate: &Plate) -> Vec<(Shape, Mark)> {
+    let (size, scale): ([u32; 2], _) = (plate.pixels.dimensions().into(), plate.scale);
+    // Pixels are counted from the middle of the first; SVG counts from its corner.
+    let pixel = |spot| Some(<[f64; 2]>::from((plate.pixel)(spot)?).map(|place| place + 0.5).into());
+    let frame = [PixelPoint::default(), size.map(f64::from).into()];
+    let view = Viewport { pixel: &pixel, frame, pen_scale: scale, text_scale: scale, plate_size: &plate_size };
+    view.flatten(&plate.marks).into_iter().map(|it| (it.shape, it.mark.clone())).collect()
+}
+
+/// With no number, the units that were never given a side, if any of them fell.
+fn side<'a>(number: Option<usize>, story: &Story, last: &'a State) -> Option<Side<'a>> {
+    let fell = story.scenes.iter().flat_map(|scene| scene.losses.iter().map(move |unit| (scene, unit.id)));
+    let fell = fell.filter(|(_, unit)| last.side(*unit) == number);
+    let lost: Vec<_> = fell.map(|(scene, unit)| (last.name(unit), scene.chapter(last))).collect();
+    let fielded = last.troops.all().filter(|unit| last.side(unit.id) == number).count();
+    let luck = number.map(|side| story.luck(side)).filter(|luck| luck.attacks > 0);
+    let unsided = if fielded == last.troops.all().count() { "Both sides" } else { "On neither side" };
+    let name = number.zip(last.forces.as_ref()).map_or(unsided, |(side, forces)| &forces.sides[side]);
+    (luck.is_some() || (fielded > 0 && (number.is_some() || !lost.is_empty()))).then(|| Side {
+        number,
+        name,
+        fielded: counted(fielded, "unit"),
+        lost,
+        luck,
+    })
 }
 
 fn summary(game: &Log, selection: &Selection) -> String {
@@ -105,53 +131,16 @@ fn summary(game: &Log, selection: &Selection) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-fn told(scene: &Scene, last: &State) -> String {
-    let named = |unit: &Unit| format!("{}{}", swatch(last.side(unit.id)), escaped(&last.name(unit.id)));
-    let moves: String = scene.moves.iter().map(|it| format!("<li>{}</li>", movement(it, last))).collect();
-    let open = if scene.moves.iter().any(|it| it.over_in.is_some()) { " open" } else { "" };
-    let moves =
-        format!("<details{open}><summary>{}</summary><ul>{moves}</ul></details>", counted(scene.moves.len(), "move"));
-    let told = [
-        list("Shots and other rolls", scene.actions.iter().map(|it| action(it, last))),
-        list("Losses", scene.losses.iter().map(named)),
-        list("Gone, but not counted as lost", scene.unanswered.iter().map(named)),
-        list("Notes", scene.remarks.iter().map(|remark| escaped(remark))),
-        if scene.moves.is_empty() { String::new() } else { moves },
-    ];
-    told.iter().filter(|part| !part.is_empty()).map(|part| format!("<div>{part}</div>")).collect()
-}
-
-fn movement(it: &Move, last: &State) -> String {
-    let over = it.over_in.map(|allowed| format!(" <b class=\"flag\">over its {}</b>", last.tell_length(allowed)));
-    let (name, distance) = (escaped(&last.name(it.unit)), last.tell_length(it.distance.inches));
-    format!("{}{name}: {distance}{}", swatch(last.side(it.unit)), over.unwrap_or_default())
-}
-
-fn action(Action { resolution, range, rulings, .. }: &Action, last: &State) -> String {
+fn facts(Action { resolution, range, .. }: &Action, last: &State) -> String {
     let chance = resolution.chance.as_ref().map(|(of, chance)| format!("{} chance of {of}", percent(*chance)));
-    let facts: Vec<_> = [range.map(|range| range.show(last.unit())), Some(resolution.need.clone()), chance]
-        .into_iter()
-        .flatten()
-        .collect();
-    let reasons = resolution
-        .modifiers
-        .iter()
-        .map(ToString::to_string)
-        .chain(resolution.house.iter().map(|it| format!("House value: {it}")));
-    let reasons: String = reasons.map(|reason| format!("<p class=\"quiet\">{}</p>", escaped(&reason))).collect();
-    let ruled: String = rulings.iter().map(|it| format!("<p class=\"ruling\">Ruled: {}</p>", escaped(it))).collect();
-    format!(
-        "<article>{}<b>{}</b>{ruled}<p>{}</p>{reasons}<p class=\"dice\">{}</p><p>{}</p></article>",
-        swatch(resolution.side),
-        escaped(&resolution.title),
-        escaped(&facts.join(" · ")),
-        resolution.throws.iter().map(die).collect::<String>(),
-        escaped(&resolution.summary.join(" ")),
-    )
+    let facts = [range.map(|range| range.show(last.unit())), Some(resolution.need.clone()), chance];
+    Vec::from_iter(facts.into_iter().flatten()).join(" · ")
 }
 
-fn die(Throw { sides, face, success, did, whose }: &Throw) -> String {
-    let class = success.map_or("die", |success| if success { "die good" } else { "die bad" });
-    let whose = whose.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-    format!("<span class=\"{class}\" title=\"D{sides}, {}\">{face}</span>", escaped(&format!("{did}{whose}")))
+fn has_overlong_move(scene: &Scene) -> bool {
+    scene.moves.iter().any(|it| it.over_in.is_some())
+}
+
+fn moves(scene: &Scene) -> String {
+    counted(scene.moves.len(), "move")
 }

@@ -29,7 +29,7 @@ pub fn is_own_picture(name: &str, read: impl FnOnce() -> Option<Vec<u8>>) -> boo
     // The JFIF segment, then the frame with its size, then the two tables that the quality gives.
     let ours = encode_jpeg(&image::RgbImage::new(1, 1), QUALITY);
     let is_ours = [0..25, 29..177].into_iter().all(|part| jpeg.get(part.clone()) == ours.get(part));
-    Photo::stated_size(&jpeg).is_some_and(fits) && (is_ours || crate::files::earlier::is_post_picture(&jpeg))
+    Photo::stated_size(&jpeg).is_some_and(fits) && (is_ours || crate::upgrade::is_post_picture(&jpeg))
 }
 
 /// The text, and the pictures that it looks for in `folder`.

@@ -49,7 +49,7 @@ fn a_long_game_is_told_in_few_scenes_and_loses_no_move() {
 #[test]
 fn the_page_needs_nothing_else_and_keeps_names_as_text() {
     let page = page::page(&played(), &Selection::default()).unwrap();
-    assert!(page.contains("<h1>&lt;/script&gt;&lt;b onclick=&#39;x()&#39;&gt;Müller &amp; &quot;Co&quot;"));
+    assert!(page.contains("<h1>&#60;/script&#62;&#60;b onclick=&#39;x()&#39;&#62;Müller &#38; &#34;Co&#34;"));
     assert!(!page.contains("<b onclick") && page.matches("</script>").count() == 1);
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:image/jpeg")));
     assert!(!page.contains("src=") && !page.contains("Taken back"));
@@ -61,7 +61,7 @@ fn the_page_needs_nothing_else_and_keeps_names_as_text() {
 #[test]
 fn a_game_under_metric_rules_is_told_in_metric() {
     let mut game = played();
-    game.record(vec![Event::Rules(Box::new(HouseRules::standard(Ruleset::OSTFRONT)))]).unwrap();
+    game.record(vec![Event::Rules(Box::new(HouseRules::standard(&Ruleset::OSTFRONT)))]).unwrap();
     let page = page::page(&game, &Selection::default()).unwrap();
     for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "moved 30.5 cm", "up to 30 cm"] {
         assert!(page.contains(told), "{told}");
@@ -327,9 +327,8 @@ fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
     let PixelPoint { x, y } = middle_of_dot(&on_photo(&photo, camera, &marks));
     assert!(left > 0.0 && middle_of_dot(&plates[0].marked()).distance_to(PixelPoint::new(x - left, y - top)) < 0.4);
     assert!(middle_of_dot(&plates[1].marked()).distance_to(expected) < 0.4);
-    let svg = svg::marks(&plates[1]);
-    let number = |name: &str| svg.split_once(name).unwrap().1.split('"').nth(1).unwrap().parse::<f64>().unwrap() - 0.5;
-    assert!(PixelPoint::new(number("cx="), number("cy=")).distance_to(expected) < 0.4, "{svg}");
+    let crate::overlay::Shape::Disc { centre, .. } = page::drawn(&plates[1])[0].0 else { panic!("it is no dot") };
+    assert!(PixelPoint::new(centre.x - 0.5, centre.y - 0.5).distance_to(expected) < 0.4, "{centre:?}");
 }
 
 #[test]
@@ -374,4 +373,13 @@ fn a_ruling_is_given_as_one_and_what_was_called_off_is_left_out() {
     assert!(overruled.contains("Ruled: Range: 2.5 in") && !overruled.contains(" in ±"));
     let called_off = report([Command::Settle(Dispute::RollOff), Command::CallOff]);
     assert!(!called_off.contains("roll-off") && !called_off.contains(" in ±"));
+}
+
+#[test]
+fn a_posts_picture_is_known_whichever_release_encoded_it() {
+    let (first, now) =
+        (include_bytes!("../../tests/fixtures/reports/first-picture.jpg"), image::RgbImage::new(1800, 8));
+    let is_own = |jpeg: &[u8]| is_own_picture("01.jpg", || Some(jpeg.into()));
+    let encoded = |quality| crate::vision::photo::encode_jpeg(&now, quality);
+    assert!(is_own(first) && is_own(&encoded(85)) && !is_own(&encoded(90)));
 }

@@ -3,7 +3,7 @@
 use super::refusal::{HttpResult, Refusal};
 use crate::app::{Queue, Session, Snapshot};
 use crate::game::terms::Footprint;
-use crate::game::{Command, Player, View, unit_at};
+use crate::game::{Command, Player, Pointed, View, unit_at};
 use crate::panels::{Board, Play, Pointer, Selection};
 use crate::units::{LengthUnit, PixelPoint, UnitId};
 use serde::Deserialize;
@@ -61,6 +61,10 @@ impl PlayerSession {
     }
 
     pub fn tap(&self, at: PixelPoint, reach: f64, selection: &mut Selection, scans: &Queue) -> HttpResult<()> {
+        if let Some(tape) = &mut selection.tape {
+            tape.place(Pointed { pixel: at, sigma_px: reach / 2.0 });
+            return Ok(());
+        }
         match selection.point(at, unit_at(&self.view().state, at, reach, FINGER_IN), self.view())? {
             Some(Command::FindBase(pixel)) => {
                 let turn = scans.join().ok_or_else(Refusal::busy)?;

@@ -1,22 +1,22 @@
-//! One phone: its seat, its snap, the screen that it was last sent, and what its gestures do.
+//! One phone: its seat, its snap, and what its gestures do.
+
+mod look;
+mod uploads;
+
+pub use look::Look;
 
 use super::gesture::{Gesture, PlayerSession};
 use super::refusal::{HttpResult, Refusal};
-use super::scene::rounded;
-use super::screens;
 use super::sent::{Sent, SharedScreens};
-use super::snap::{self, Snap};
+use super::snap::Snap;
 use crate::app::{Preview, Queue, Session, Tasks, Ticket};
-use crate::game::terms::{HouseRules, Rulers, Underway};
+use crate::game::terms::{HouseRules, Rulers};
 use crate::game::{Command, Player, sample};
-use crate::panels::{Act, OnPhone, PhoneTab, Selection, typed_sizes};
+use crate::panels::{Act, OnPhone, PhoneTab, ScaleFrom, Selection, typed_sizes};
 use crate::units::LengthUnit;
-use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-
-const MOST_PHOTOS_WAITING: usize = 2;
 
 /// The game on show, if there is one.
 #[derive(Clone)]
@@ -38,6 +38,7 @@ pub trait Shared {
     fn start_game(&self, game: &Session) -> bool;
 }
 
+#[derive(Default)]
 pub struct Phone {
     id: String,
     tab: PhoneTab,
@@ -60,41 +61,6 @@ pub struct Phone {
     last_given: Option<u64>,
 }
 
-/// The answer to every request of a phone's.
-#[derive(Serialize)]
-pub struct Look {
-    /// A later look has a greater one.
-    serial: u64,
-    /// It changes whenever anything here does.
-    pub tag: String,
-    /// It changes with the screen, and a gesture must quote it.
-    stamp: String,
-    status: Option<(&'static str, String)>,
-    notice: (u64, String),
-    /// Shown on either tab, for as long as it holds.
-    unsaved: Option<String>,
-    pub work: Option<Work>,
-    most_bytes: usize,
-    /// `None` for a phone that has it already.
-    screen: Option<Sent>,
-}
-
-impl Look {
-    /// For a phone whose last look had that tag.
-    pub fn since(mut self, tag: &str) -> Self {
-        self.screen.take_if(|_| tag.split_once('-').is_some_and(|(stamp, _)| stamp == self.stamp));
-        self
-    }
-}
-
-/// How a scan is going.
-#[derive(Serialize)]
-pub struct Work {
-    doing: &'static str,
-    share: f32,
-    finds: Vec<Vec<[f32; 2]>>,
-}
-
 fn next_number() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(1);
     LAST.fetch_add(1, Ordering::Relaxed)
@@ -108,23 +74,7 @@ fn hash(of: impl Hash) -> u64 {
 
 impl Phone {
     pub fn new(id: &str) -> Self {
-        let (seat, game_number, in_game, in_snap, snap, shown, heard, notice, last_given) = Default::default();
-        let (id, tab, revision, shown_since) = (id.into(), PhoneTab::Snap, next_number(), 0);
-        Self {
-            id,
-            tab,
-            seat,
-            game_number,
-            in_game,
-            in_snap,
-            snap,
-            revision,
-            shown,
-            shown_since,
-            heard,
-            notice,
-            last_given,
-        }
+        Self { id: id.into(), revision: next_number(), ..Self::default() }
     }
 
     /// The game as this phone may see it. A seat that it has no right to is given up here, before anything is shown.
@@ -169,79 +119,6 @@ impl Phone {
         if self.tab == PhoneTab::Game { &mut self.in_game } else { &mut self.in_snap }
     }
 
-    pub fn look(&mut self, shared: &impl Shared) -> Look {
-        self.look_at_table(shared).0
-    }
-
-    fn look_at_table(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
-        if self.snap.poll() {
-            (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
-        }
-        let game = self.game(shared);
-        let state =
-            screens::TabState { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
-        let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
-        let in_view = self.in_view(game, shared);
-        let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
-            (
-                table.current_since,
-                unit.symbol(),
-                table.unaligned.is_some(),
-                table.camera.is_some(),
-                table.sample_photos_shown,
-            )
-        });
-        let (since, drawn) = (hash((self.revision, state, of_table)), in_view.as_ref().map(|it| it.table.revision));
-        if std::mem::replace(&mut self.shown_since, since) != since {
-            self.shown.clear();
-        }
-        let stamp = format!("{:x}", hash((since, drawn)));
-        let screen = match self.shown.last() {
-            Some((shown, screen)) if *shown == stamp => screen.clone(),
-            _ => {
-                in_view.iter().for_each(|in_view| self.selection().keep_up(in_view.view()));
-                let screen = match self.tab {
-                    PhoneTab::Game => {
-                        let of_game = hash((self.game_number, self.seat, state, of_table, drawn));
-                        let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat);
-                        shared.screens().get_or_make(of_game, &self.in_game, make)
-                    }
-                    PhoneTab::Snap => Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap)),
-                };
-                self.shown.push_mut((stamp.clone(), screen)).1.clone()
-            }
-        };
-        if let Some((count, words)) = in_view.as_ref().map(|in_view| &in_view.table.announced)
-            && self.heard.replace((self.tab, *count)).is_some_and(|(tab, heard)| tab == self.tab && heard < *count)
-        {
-            self.notice = (next_number(), words.clone());
-        }
-        let status = in_view.as_ref().and_then(|in_view| in_view.table.status()).map(|(words, ink)| (words, ink.hex()));
-        let underway = self.snap.underway().filter(|_| self.tab == PhoneTab::Snap);
-        let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
-        let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
-        let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
-            doing: if doing.is_empty() { "Getting ready…" } else { doing },
-            share: steps_done as f32 / steps.max(1) as f32,
-            finds: finds.into_iter().map(rounded).collect(),
-        });
-        let (serial, notice) = (next_number(), self.notice.clone());
-        (
-            Look {
-                serial,
-                tag,
-                stamp,
-                status,
-                notice,
-                unsaved,
-                work,
-                most_bytes: snap::MOST_BYTES,
-                screen: Some(screen),
-            },
-            in_view,
-        )
-    }
-
     /// Only if nothing but more rings has come since the screen of that `stamp`, so that nothing is done twice or out of date.
     pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> HttpResult<()> {
         let (_, in_view) = self.look_at_table(shared);
@@ -275,16 +152,17 @@ impl Phone {
                 seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
                 (self.seat, self.in_game) = (seat, Selection::default());
             }
-            Act::OnPhone(OnPhone::Scale(rulers)) => self.rescale(Some(*rulers), game, turn()?, shared),
-            Act::OnPhone(OnPhone::TypedScale) => {
-                self.rescale(Some(of_bases(typed_sizes(typed)?)), game, turn()?, shared)
+            Act::ScaleFrom(ScaleFrom::Sheet(paper)) => {
+                self.rescale(Some(Rulers::sheet(paper.size_in(), None)), game, turn()?, shared)
             }
+            Act::ScaleFrom(_) | Act::TypedRuler | Act::Sheet(..) => {}
+            Act::TypedBaseSize => self.rescale(Some(of_bases(typed_sizes(typed)?)), game, turn()?, shared),
             Act::BaseSize(Some(size)) if self.snap.is_measured_with(size) => self.snap.keep_size(),
             Act::BaseSize(size) => self.rescale(size.map(|size| of_bases(vec![size])), game, turn()?, shared),
             Act::Rules(ruleset) => {
                 let in_view = self.in_view(game, shared).ok_or_else(Refusal::stale)?;
-                in_view.send([Command::ChooseRules(ruleset)])?;
-                self.snap.rules = Some(ruleset.map(HouseRules::standard));
+                in_view.send([Command::ChooseRules(ruleset.clone())])?;
+                self.snap.rules = Some(ruleset.as_ref().map(HouseRules::standard));
             }
             Act::OnPhone(OnPhone::StartGame) => {
                 if !self.snap.session.as_ref().is_some_and(|session| shared.start_game(session)) {
@@ -310,49 +188,6 @@ impl Phone {
 
     fn survey(&mut self, game: Option<PlayerSession>, turn: Ticket, shared: &impl Shared) {
         self.snap.survey(shared.tasks(), game.and_then(|game| game.view().state.rules.clone()), turn);
-    }
-
-    /// Why a photo would be refused, which is worth knowing before it is sent.
-    pub fn check_upload(&mut self, to: PhoneTab, shared: &impl Shared) -> HttpResult<Option<PlayerSession>> {
-        let game = self.game(shared);
-        let fault = match (to, &game) {
-            (PhoneTab::Snap, game) => forbids_snaps(game.as_ref()).then_some(screens::NO_SNAPS),
-            (PhoneTab::Game, Some(game)) if game.player == Player::Watcher => {
-                Some("a watcher cannot add photos; choose a side")
-            }
-            (PhoneTab::Game, Some(game)) if game.table.camera.is_some() => {
-                Some("this game's pictures come from its camera")
-            }
-            (PhoneTab::Game, Some(game)) if game.session.photos_waiting() >= MOST_PHOTOS_WAITING => {
-                return Err(Refusal::busy());
-            }
-            (PhoneTab::Game, Some(game)) if game.table.picture.is_some() => None,
-            (PhoneTab::Game, _) => Some("no game is set up on the laptop; start one there, or from a snap"),
-        };
-        fault.map_or(Ok(game), |fault| Err(Refusal::of(fault)))
-    }
-
-    pub fn take_photo(&mut self, to: PhoneTab, bytes: &[u8], shared: &impl Shared) -> HttpResult<()> {
-        let (game, turn) = (self.check_upload(to, shared)?, shared.scans().join().ok_or_else(Refusal::busy)?);
-        match game {
-            Some(game) if to == PhoneTab::Game => {
-                let given = Some(hash((bytes, self.game_number, game.table.photos_passed_over)));
-                if self.last_given == given {
-                    return Err(Refusal::of("the game has that photo already"));
-                }
-                let name = format!("Photo {}", game.view().state.frames + game.session.photos_waiting() + 1);
-                let [width, height] = game.table.picture.map_or([0; 2], |picture| picture.photo().size());
-                let own_pixels = u64::from(width) * u64::from(height);
-                game.session.show_photo(turn.run(|| snap::decode(bytes, name, own_pixels))?);
-                self.last_given = given;
-            }
-            game => {
-                self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), 0))?));
-                self.survey(game, turn, shared);
-            }
-        }
-        (self.tab, self.revision) = (to, next_number());
-        Ok(())
     }
 
     /// The one on its screen, if that has this id.

@@ -2,11 +2,11 @@
 
 mod base;
 mod base_list;
+mod exemplar;
 mod footprint;
 #[cfg(test)]
 pub mod fuzz;
 mod kind;
-mod lesson;
 pub mod polygon;
 mod terrain;
 mod terrain_checks;
@@ -15,9 +15,9 @@ mod troops;
 
 pub use base::{Base, BaseSpec, Footprint, Rim, Shape, Spread};
 pub use base_list::{USUAL_BASES, parse_base_list};
+pub use exemplar::{Embedding, Exemplar};
 #[cfg(test)]
 pub use footprint::tests::{any_footprint, seeded};
 pub use kind::{Cover, Kind};
-pub use lesson::{Lesson, Likeness};
 pub use terrain::{Opening, Piece, Terrain};
 pub use troops::{Change, Correction, Presence, Troops, Unit};

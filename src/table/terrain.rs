@@ -26,23 +26,23 @@ impl PartialEq for Terrain {
     }
 }
 
-/// As a game keeps it. The first games gave pieces no ids, and knew them by their place in the list.
+/// As a game keeps it.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u32,
     terrain: Vec<Piece>,
-    next_id: Option<PieceId>,
+    next_id: PieceId,
 }
 
 impl From<Stored> for Terrain {
     fn from(Stored { terrain: pieces, next_id, .. }: Stored) -> Self {
-        if let Some(next_id) = next_id { Self { pieces, next_id, feet: OnceLock::new() } } else { Self::new(pieces) }
+        Self { pieces, next_id, feet: OnceLock::new() }
     }
 }
 
 impl From<Terrain> for Stored {
     fn from(terrain: Terrain) -> Self {
-        Self { version: VERSION, terrain: terrain.pieces, next_id: Some(terrain.next_id) }
+        Self { version: VERSION, terrain: terrain.pieces, next_id: terrain.next_id }
     }
 }
 
@@ -327,7 +327,7 @@ mod tests {
     fn pieces_stored_without_ids_are_known_by_their_place() {
         let wall = serde_json::json!({ "kind": "wall", "height_in": 0.5, "outline_in": [[0, 0], [4, 0], [4, 1]] });
         let stored = serde_json::json!({ "version": 1, "terrain": [wall, wall] });
-        assert_eq!(serde_json::from_value::<Terrain>(stored).unwrap().pieces[1].id, PieceId(1));
+        assert_eq!(crate::upgrade::read::<Terrain>(stored).unwrap().pieces[1].id, PieceId(1));
     }
 
     #[test]

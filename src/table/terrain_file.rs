@@ -45,7 +45,7 @@ fn piece(node: &Node) -> Result<Piece, Mistakes> {
     let mut mistakes = Mistakes::default();
     let given = entries(node, &["kind", "height_in", "outline_in", "name", "cover", "openings"], &mut mistakes);
     let Some(kind) = mistakes.required(node, &given, "kind", Kind::WORDS) else { return Err(mistakes) };
-    let mut piece = Piece::new(kind, Vec::new());
+    let mut piece = Piece::new(Kind::ALL[kind], Vec::new());
     for (&key, node) in &given {
         let items = node.items().iter();
         match key {

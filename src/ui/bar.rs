@@ -2,11 +2,11 @@
 
 use super::canvas::Canvas;
 use super::context::{Cx, Request, Tab};
-use super::play::Tape;
 use super::table_view::CORNERS;
 use super::theme::{self, ACCENT, BACKDROP, BAD, PANEL, TEXT};
 use super::widgets::{self, caption, strong};
 use crate::app::{FileAction, Status};
+use crate::game::Tape;
 use crate::game::{Command, sample};
 use crate::units::sentence;
 use egui::containers::menu::{MenuButton, MenuConfig};
@@ -81,7 +81,6 @@ fn ruler_button(ui: &mut Ui, cx: &mut Cx, open: Tab, ruler: Option<&mut Option<T
         *ruler = (!is_out).then(Tape::default);
         cx.shell.ask(Request::Go(Tab::Play));
     }
-    ruler.take_if(|_| !allowed);
 }
 
 fn menu(ui: &mut Ui, cx: &mut Cx) {

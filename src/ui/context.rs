@@ -103,8 +103,11 @@ impl<'a> Cx<'a> {
         self.shell.report(self.session.send(Player::Table, command));
     }
 
-    pub fn board(&self) -> Board<'a> {
-        Board { club: self.options().ruleset, ..self.table.board(self.options().unit(), Pointer::Mouse) }
+    pub fn board(&self) -> Board<'_> {
+        Board {
+            club: self.shell.store.settings.options.ruleset.as_ref(),
+            ..self.table.board(self.options().unit(), Pointer::Mouse)
+        }
     }
 
     /// For blocks that need nothing chosen.
@@ -133,12 +136,13 @@ impl<'a> Cx<'a> {
             Act::RulesFile => self.shell.browse(FileAction::LoadRules),
             Act::BaseSize(Some(size)) => self.shell.ask(Request::Rescale(size)),
             Act::BaseSize(None) => self.shell.ask(Request::Go(Tab::Scale)),
-            Act::OnPhone(_) => {}
+            // The pages that show these carry them out.
+            Act::TypedBaseSize | Act::ScaleFrom(_) | Act::TypedRuler | Act::Sheet(..) | Act::OnPhone(_) => {}
         }
     }
 
-    pub fn options(&self) -> Options {
-        self.shell.store.settings.options
+    pub fn options(&self) -> &Options {
+        &self.shell.store.settings.options
     }
 
     pub fn unit(&self) -> LengthUnit {

@@ -40,7 +40,11 @@ impl GameScreen {
     /// A new game, for one photo or for a camera.
     pub fn empty(shell: &Shell, photo: Option<Arc<Preview>>) -> Result<Self> {
         let tab = if photo.is_some() { Tab::Scale } else { Tab::Play };
-        Ok(Self::new(shell.tasks.session(Game::default())?, tab, photo.map(LonePhotoPage::new)))
+        Ok(Self::new(
+            shell.tasks.session(Game::default())?,
+            tab,
+            photo.map(|photo| LonePhotoPage { photo, so_far: Default::default() }),
+        ))
     }
 
     pub fn resumed(session: Session, shell: &Shell) -> Self {
@@ -76,17 +80,17 @@ impl GameScreen {
         match request {
             Request::Go(tab) => self.go(tab, shell),
             Request::ChooseRules(ruleset) => {
-                self.session.send(Player::Table, Command::ChooseRules(ruleset))?;
+                self.session.send(Player::Table, Command::ChooseRules(ruleset.clone()))?;
                 shell.store.settings.options.ruleset = ruleset;
             }
             Request::UseSession(session) => {
                 *self = Self::new(session, Tab::Play, self.lone_photo.take());
-                self.play.ruler = self.lone_photo.as_ref().and_then(LonePhotoPage::size_measured_with);
+                self.play.ruler = self.lone_photo.as_ref().and_then(|page| page.so_far.size_measured_with());
             }
             Request::Rescale(size) if self.play.ruler == Some(size) => {}
             Request::Rescale(size) => {
                 let aimed = self.snapshot().view.aimed_pixels();
-                self.lone_photo.iter_mut().for_each(|page| page.rescale(aimed));
+                self.lone_photo.iter_mut().for_each(|page| page.so_far.rescale(aimed));
                 (shell.store.settings.options.base_size, self.tab) = (Some(size), Tab::Scale);
             }
             Request::UseTable(set_up) => self.use_table(*set_up, shell)?,
@@ -138,7 +142,7 @@ impl GameScreen {
         if let Some(camera) = &before.camera {
             let (calibration, lens, bases) = (set_up.calibration.clone(), set_up.lens.clone(), set_up.bases.clone());
             shell.store.remember(KnownTable { origin: camera.origin.clone(), calibration, lens, bases, game: None });
-            ruleset = shell.store.settings.options.ruleset;
+            ruleset = shell.store.settings.options.ruleset.as_ref();
         }
         self.session.use_table(set_up, ruleset)?;
         self.play.ruler = None;
@@ -187,7 +191,7 @@ impl GameScreen {
         let table = self.snapshot();
         let cx = &mut Cx { table: &table, session: &self.session, shell };
         let is_lost = table.unaligned.is_some() && !matches!(self.tab, Tab::SetUp | Tab::Replay);
-        let ruler = Some(&mut self.play.tape).filter(|_| self.put_back.is_none() && !is_lost);
+        let ruler = Some(&mut self.play.selection.tape).filter(|_| self.put_back.is_none() && !is_lost);
         let bar = Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7));
         Panel::top("bar")
             .frame(bar)

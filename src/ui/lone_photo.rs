@@ -4,48 +4,34 @@ use super::canvas::{Canvas, whole};
 use super::context::{Cx, Page, Request, Tab};
 use super::handles::Handles;
 use super::paint::tag;
-use super::theme::{ACCENT, BAD, GOOD, QUIET};
-use super::widgets::{self, caption, coloured, note};
-use crate::app::{Job, Options, Preview, Scale, Surveyed};
-use crate::game::Familiar;
-use crate::game::terms::{BaseSpec, Paper, Progress, Rectangle, Rulers, TapeMarks};
+use super::theme::{ACCENT, GOOD};
+use super::{blocks, widgets};
+use crate::app::{Job, Preview, Scale, Surveyed};
+use crate::game::Result;
+use crate::game::terms::{BaseSpec, Progress, Rulers, TapeMarks};
+use crate::panels::{self, Act, PLAYING_CARD, Pointer, ScaleFrom, Scaling};
+use crate::units::PixelPoint;
 use crate::units::length::{Length, parse_size};
-use crate::units::{PixelPoint, sentence};
 use egui::{Ui, vec2};
 use std::sync::Arc;
-
-const PLAYING_CARD: &str = "63x88mm";
-
-/// What gives the scale.
-#[derive(Clone, Copy, PartialEq)]
-enum Ruler {
-    Bases,
-    Sheet(Paper),
-    Rectangle,
-    Tape,
-}
-
-const RULERS: [(Ruler, &str); 5] = [
-    (Ruler::Bases, "The bases"),
-    (Ruler::Sheet(Paper::A4), "A4 sheet"),
-    (Ruler::Sheet(Paper::Letter), "Letter sheet"),
-    (Ruler::Rectangle, "A card"),
-    (Ruler::Tape, "A tape"),
-];
 
 /// What gives the scale, and the two clicks.
 type Question = (Rulers, [PixelPoint; 2]);
 
 pub struct LonePhotoPage {
     pub photo: Arc<Preview>,
+    pub so_far: SoFar,
+}
+
+#[derive(Default)]
+pub struct SoFar {
     /// On the shooter's base, then the target's.
     ends: Handles,
-    ruler: Ruler,
+    from: ScaleFrom,
     /// The corners of the sheet or card, or the two marks on the tape.
     marks: Handles,
-    typed_base: String,
     /// The card's size, or the length between the tape's marks.
-    typed_ruler: String,
+    typed: String,
     /// The player chose the size of base with this photo before him.
     is_size_chosen: bool,
     /// Measured with the remembered size, which the player has yet to confirm.
@@ -61,28 +47,7 @@ pub struct LonePhotoPage {
     tried: Option<(Question, Option<String>)>,
 }
 
-impl LonePhotoPage {
-    pub fn new(photo: Arc<Preview>) -> Self {
-        let (ends, marks, typed_base, typed_ruler, finding, measuring, progress) = Default::default();
-        let (is_size_chosen, doubted, aimed, no_sheet) = Default::default();
-        Self {
-            photo,
-            ends,
-            ruler: Ruler::Bases,
-            marks,
-            typed_base,
-            typed_ruler,
-            is_size_chosen,
-            doubted,
-            aimed,
-            finding,
-            no_sheet,
-            measuring,
-            progress,
-            tried: None,
-        }
-    }
-
+impl SoFar {
     pub fn size_measured_with(&self) -> Option<BaseSpec> {
         self.tried.as_ref().and_then(|((rulers, _), _)| rulers.clicked).map(|(_, size)| size)
     }
@@ -103,84 +68,69 @@ impl LonePhotoPage {
     }
 
     fn marks_wanted(&self) -> usize {
-        match self.ruler {
-            Ruler::Bases => 0,
-            Ruler::Tape => 2,
-            Ruler::Sheet(_) | Ruler::Rectangle => 4,
+        match self.from {
+            ScaleFrom::Bases | ScaleFrom::Corners => 0,
+            ScaleFrom::Tape => 2,
+            ScaleFrom::Sheet(_) | ScaleFrom::Card => 4,
         }
     }
 
     /// `None` until every click is made and every size is given.
-    fn question(&self, options: Options) -> Option<Question> {
+    fn question(&self, cx: &Cx) -> Option<Question> {
         let (ends, marks) = (<[PixelPoint; 2]>::try_from(&self.ends.points[..]).ok()?, &self.marks.points[..]);
-        let rectangle = |size_in| Some(Rectangle { size_in, corners: Some(marks.try_into().ok()?) });
         let mut rulers = Rulers::default();
-        match self.ruler {
-            Ruler::Bases => rulers.clicked = Some((ends[0], options.base_size?)),
-            Ruler::Sheet(paper) => rulers.rectangle = Some(rectangle(paper.size_in())?),
-            Ruler::Rectangle => rulers.rectangle = Some(rectangle(parse_size(&self.typed_ruler).ok()?)?),
-            Ruler::Tape => {
-                let inches = Length::parse(&self.typed_ruler, options.unit()).ok()?.inches();
+        match self.from {
+            ScaleFrom::Bases | ScaleFrom::Corners => rulers.clicked = Some((ends[0], cx.options().base_size?)),
+            ScaleFrom::Sheet(paper) => rulers = Rulers::sheet(paper.size_in(), Some(marks.try_into().ok()?)),
+            ScaleFrom::Card => rulers = Rulers::sheet(parse_size(&self.typed).ok()?, Some(marks.try_into().ok()?)),
+            ScaleFrom::Tape => {
+                let inches = Length::parse(&self.typed, cx.options().unit()).ok()?.inches();
                 rulers.tape = Some(TapeMarks { ends: marks.try_into().ok()?, inches });
             }
         }
         Some((rulers, self.aimed.unwrap_or(ends)))
     }
 
-    fn instruction(&self, options: Options) -> &'static str {
-        match (self.ruler, self.ends.points.len()) {
+    fn instruction(&self, cx: &Cx) -> &'static str {
+        match (self.from, self.ends.points.len()) {
             _ if self.finding.is_running() => "Looking for the sheet…",
             _ if self.measuring.is_running() => "Measuring…",
-            _ if self.doubted.is_some() => "How wide is the shooter's base?",
-            (Ruler::Tape, _) if self.marks.points.len() < 2 => "Click two marks on the tape, well apart.",
-            (Ruler::Sheet(_), _) if self.marks.points.len() < 4 => "Click the four corners of the sheet.",
-            (Ruler::Rectangle, _) if self.marks.points.len() < 4 => "Click the four corners of the card.",
+            (ScaleFrom::Tape, _) if self.marks.points.len() < 2 => "Click two marks on the tape, well apart.",
+            (ScaleFrom::Sheet(_), _) if self.marks.points.len() < 4 => "Click the four corners of the sheet.",
+            (ScaleFrom::Card, _) if self.marks.points.len() < 4 => "Click the four corners of the card.",
+            (ScaleFrom::Sheet(_), 0) => "Drag a corner if it is off the sheet's. Then click the shooter's base.",
             (_, 0) => "Click the shooter's base.",
-            (Ruler::Bases, _) if options.base_size.is_none() => "How wide is that base?",
+            (ScaleFrom::Bases, _) if cx.options().base_size.is_none() => "How wide is that base?",
             (_, 1) => "Click the target's base.",
-            _ if self.question(options).is_none() => "Type its length below.",
+            _ if self.question(cx).is_none() => "Type its length below.",
             _ => "Drag any mark to adjust it.",
         }
     }
 
-    fn base_size(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        caption(ui, "The shooter's base is");
-        if super::base_size::choose(ui, &mut cx.options_mut().base_size, &mut self.typed_base) {
-            self.is_size_chosen = true;
-            match self.doubted.take() {
-                Some(measured) if self.size_measured_with() == cx.options().base_size => {
-                    self.use_or_doubt(measured, cx)
+    fn press(&mut self, act: Act, typed: String, photo: &Preview, cx: &mut Cx) -> Result<()> {
+        match act {
+            Act::ScaleFrom(ScaleFrom::Corners) => cx.shell.ask(Request::Go(Tab::SetUp)),
+            Act::ScaleFrom(from) => {
+                (self.from, (self.marks, self.finding, self.doubted, self.no_sheet)) = (from, Default::default());
+                self.typed = if from == ScaleFrom::Card { PLAYING_CARD } else { "" }.into();
+                if let ScaleFrom::Sheet(paper) = from {
+                    self.finding = cx.shell.tasks.find_sheet(photo, paper.size_in());
                 }
-                Some(_) => self.rescale(None),
-                None => {}
+            }
+            Act::TypedRuler if self.from == ScaleFrom::Card => self.typed = parse_size(&typed).map(|_| typed)?,
+            Act::TypedRuler => self.typed = Length::parse(&typed, cx.options().unit()).map(|_| typed)?,
+            act => {
+                (cx.options_mut().base_size, self.is_size_chosen) = (panels::size_given(&act, &typed)?, true);
+                match self.doubted.take() {
+                    Some(measured) if self.size_measured_with() == cx.options().base_size => {
+                        self.use_or_doubt(measured, cx)
+                    }
+                    Some(_) => self.rescale(None),
+                    None => {}
+                }
             }
         }
-        note(
-            ui,
-            "Bases are seldom quite their stated size, which adds about 3% to the error. A sheet of paper does better.",
-        );
-    }
-
-    fn ruler_size(&mut self, ui: &mut Ui, cx: &Cx) {
-        let (label, example) =
-            if self.ruler == Ruler::Tape { ("Between the marks", "like 12 in") } else { ("Its size", PLAYING_CARD) };
-        let typed = widgets::row(ui, label, |ui| widgets::field(ui, label, &mut self.typed_ruler, example, 190.0));
-        let fault = match self.ruler {
-            Ruler::Tape => Length::parse(&self.typed_ruler, cx.options().unit()).err(),
-            _ => parse_size(&self.typed_ruler).err(),
-        };
-        if let Some(fault) = fault.filter(|_| !self.typed_ruler.is_empty() && !typed.has_focus()) {
-            coloured(ui, BAD, sentence(fault));
-        }
-    }
-
-    fn choose(&mut self, ruler: Ruler, cx: &Cx) {
-        (self.ruler, self.marks, self.finding) = (ruler, Handles::default(), Job::default());
-        (self.doubted, self.no_sheet) = (None, None);
-        self.typed_ruler = if ruler == Ruler::Rectangle { PLAYING_CARD } else { "" }.into();
-        if let Ruler::Sheet(paper) = ruler {
-            self.finding = cx.shell.tasks.find_sheet(&self.photo, paper.size_in());
-        }
+        Ok(())
     }
 
     fn poll(&mut self, cx: &mut Cx) {
@@ -200,84 +150,68 @@ impl LonePhotoPage {
 impl Page for LonePhotoPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ui.heading("Measure a range");
-        let (question, options) = (self.question(cx.options()), cx.options());
-        match &self.tried {
-            Some((tried, Some(failure))) if Some(tried) == question.as_ref() => {
-                widgets::card(ui, |ui| coloured(ui, BAD, sentence(failure) + "."));
-            }
-            _ => widgets::instruction(ui, self.instruction(options)),
-        }
-        if self.doubted.is_some() {
-            coloured(ui, ACCENT, Familiar::DOUBT);
-        }
-        caption(ui, "Take the scale from");
-        let chips = RULERS.map(|(ruler, name)| (ruler == self.ruler, name));
-        match widgets::chip_grid(ui, 3, &[&chips[..], &[(false, "Corners")]].concat()).map(|place| RULERS.get(place)) {
-            Some(Some(&(ruler, _))) => self.choose(ruler, cx),
-            Some(None) => cx.shell.ask(Request::Go(Tab::SetUp)),
-            None => {}
-        }
-        match self.ruler {
-            Ruler::Bases => self.base_size(ui, cx),
-            Ruler::Sheet(_) if self.marks.points.len() == 4 => {
-                coloured(ui, GOOD, "Drag a corner if it is off the sheet's.")
-            }
-            Ruler::Sheet(_) => match &self.no_sheet {
-                Some(cause) => coloured(ui, BAD, sentence(cause) + "."),
-                None => coloured(ui, QUIET, "It must lie flat, with all four corners in the photo."),
-            },
-            Ruler::Rectangle | Ruler::Tape => self.ruler_size(ui, cx),
+        let own = &mut self.so_far;
+        let tried = own.tried.as_ref().filter(|(tried, _)| Some(tried) == own.question(cx).as_ref());
+        let no_sheet = own.no_sheet.as_deref().filter(|_| own.marks.points.len() < 4);
+        let asked = panels::scale(Scaling {
+            pointer: Pointer::Mouse,
+            from: own.from,
+            lead: own.instruction(cx),
+            failure: tried.and_then(|(_, failure)| failure.as_deref()).or(no_sheet),
+            base_size: cx.options().base_size,
+            is_doubted: own.doubted.is_some(),
+            typed: &own.typed,
+        });
+        if let Some((act, typed)) = blocks::show(ui, &asked, 0).pressed {
+            let pressed = own.press(act, typed, &self.photo, cx);
+            cx.shell.report(pressed);
         }
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.poll(cx);
-        let question = self.question(cx.options()).filter(|_| !self.measuring.is_running());
-        self.doubted.take_if(|_| self.tried.as_ref().map(|(tried, _)| tried) != question.as_ref());
-        if let Some(size) = self.size_measured_with().filter(|_| self.doubted.is_some()) {
-            let is_kept = widgets::primary(ui, &format!("Still {}", size.in_mm()));
-            if let Some(measured) = self.doubted.take_if(|_| is_kept) {
-                self.is_size_chosen = true;
-                self.use_or_doubt(measured, cx);
-            }
+        let Self { photo, so_far: own } = self;
+        own.poll(cx);
+        let question = own.question(cx).filter(|_| !own.measuring.is_running());
+        own.doubted.take_if(|_| own.tried.as_ref().map(|(tried, _)| tried) != question.as_ref());
+        if own.doubted.is_some() {
             return;
         }
         // The first time, the last click is enough. After that the player may have several things to change.
-        let is_busy =
-            self.ends.held().or(self.marks.held()).is_some() || ui.memory(|memory| memory.focused().is_some());
-        let pressed = self.tried.is_some()
+        let is_busy = own.ends.held().or(own.marks.held()).is_some() || ui.memory(|memory| memory.focused().is_some());
+        let pressed = own.tried.is_some()
             && ui.add_enabled_ui(question.is_some(), |ui| widgets::primary(ui, "Measure again")).inner;
-        if let Some((rulers, ends)) = question.filter(|_| pressed || (self.tried.is_none() && !is_busy)) {
+        if let Some((rulers, ends)) = question.filter(|_| pressed || (own.tried.is_none() && !is_busy)) {
             let ruleset = cx.state().rules.as_ref().map(|rules| rules.ruleset());
-            self.progress = Progress::default();
-            let carried_over = (!self.is_size_chosen).then(|| cx.shell.familiar.clone());
+            own.progress = Progress::default();
+            let carried_over = (!own.is_size_chosen).then(|| cx.shell.familiar.clone());
             let scale = Scale { rulers: rulers.clone(), carried_over };
-            self.measuring = cx.shell.tasks.measure_photo(&self.photo, scale, ends, ruleset, self.progress.clone());
-            self.tried = Some(((rulers, ends), None));
+            own.measuring = cx.shell.tasks.measure_photo(photo, scale, ends, ruleset.cloned(), own.progress.clone());
+            own.tried = Some(((rulers, ends), None));
         }
-        if !self.ends.points.is_empty() && widgets::wide(ui, "Click other bases").clicked() {
-            (self.ends, self.aimed, self.measuring, self.tried) = Default::default();
+        if !own.ends.points.is_empty() && widgets::wide(ui, "Click other bases").clicked() {
+            (own.ends, own.aimed, own.measuring, own.tried) = Default::default();
         }
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, _: &mut Cx) {
-        let (response, placement) = canvas.show(ui, &self.photo, whole(&self.photo), false);
-        let (painter, wanted) = (ui.painter_at(placement.rect), self.marks_wanted());
-        let is_marking = self.marks.points.len() < wanted && !self.finding.is_running();
-        if !self.marks.follow(&response, placement, if is_marking { wanted } else { 0 }) {
-            self.ends.follow(&response, placement, 2);
+        let Self { photo, so_far: own } = self;
+        let (response, placement) = canvas.show(ui, photo, whole(photo), false);
+        let (painter, wanted) = (ui.painter_at(placement.rect), own.marks_wanted());
+        let is_marking = own.marks.points.len() < wanted && !own.finding.is_running();
+        if !own.marks.follow(&response, placement, if is_marking { wanted } else { 0 }) {
+            own.ends.follow(&response, placement, 2);
         }
-        if self.measuring.is_running() {
-            super::underway::show(ui, placement, &self.progress.now());
+        if own.measuring.is_running() {
+            super::underway::show(ui, placement, &own.progress.now());
         }
-        self.marks.draw(&painter, placement, GOOD, self.marks.points.len() == wanted);
-        self.ends.draw(&painter, placement, ACCENT, false);
-        for (end, name) in self.ends.points.iter().zip(["Shooter", "Target"]) {
+        own.marks.draw(&painter, placement, GOOD, own.marks.points.len() == wanted);
+        own.ends.draw(&painter, placement, ACCENT, false);
+        for (end, name) in own.ends.points.iter().zip(["Shooter", "Target"]) {
             tag(&painter, placement.screen(*end) + vec2(0.0, 32.0), name, 17.0, ACCENT);
         }
         let placing = response.hover_pos().filter(|_| is_marking).map(|at| placement.pixel(at));
-        if let Some(pixel) = self.marks.held().or(self.ends.held()).or(placing) {
-            canvas.magnify(ui, &self.photo, pixel);
+        if let Some(pixel) = own.marks.held().or(own.ends.held()).or(placing) {
+            canvas.magnify(ui, photo, pixel);
         }
     }
 }

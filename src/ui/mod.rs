@@ -1,12 +1,10 @@
 //! The window. Its screens draw a view of the game and send commands; they decide nothing.
 
 mod bar;
-mod base_size;
 mod blocks;
 mod canvas;
 mod context;
 mod dice;
-mod facts;
 mod forces;
 mod game_screen;
 mod handles;
@@ -18,6 +16,7 @@ mod play;
 mod replay;
 mod resume;
 mod roll;
+mod ruler;
 mod set_up;
 mod start;
 mod story;

@@ -184,16 +184,3 @@ pub fn field(ui: &mut Ui, name: &str, text: &mut String, example: &str, width: f
 pub fn entered(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
 }
-
-/// A whole number between minus and plus, for a right-to-left row. True when it changes.
-pub fn stepper(ui: &mut Ui, name: &str, value: &mut u32, range: std::ops::RangeInclusive<u32>) -> bool {
-    let before = *value;
-    if ui.add_enabled(*value < *range.end(), Button::new("+")).accessible_name(format!("More: {name}")).clicked() {
-        *value += 1;
-    }
-    ui.add_sized([34.0, 36.0], egui::Label::new(strong(value.to_string(), theme::BODY)));
-    if ui.add_enabled(*value > *range.start(), Button::new("−")).accessible_name(format!("Fewer: {name}")).clicked() {
-        *value -= 1;
-    }
-    *value != before
-}

@@ -3,11 +3,13 @@
 mod ids;
 pub mod length;
 mod measured;
+mod name;
 mod text;
 
 pub use ids::{EntryId, PictureId, PieceId, UnitId};
 pub use length::{Length, LengthUnit};
 pub use measured::{Measured, Reach};
+pub use name::Name;
 pub use text::{counted, listed, minutes_and_seconds, percent, sentence, spelt, spoken};
 
 use serde::{Deserialize, Serialize};

@@ -16,7 +16,7 @@ use crate::app::{Origin, Session, Status, Wake};
 use crate::devices::Feed;
 use crate::disk::Existing;
 use crate::game::{Game, Opening, Player};
-use crate::rules::{Battle, Field, Forces, HouseRules, Ruleset};
+use crate::rules::{Battle, Forces, HouseRules, RulesContext, Ruleset};
 use crate::table::{Base, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
 use crate::units::length::parse_size;
 use crate::units::{TablePoint, UnitId};
@@ -149,15 +149,15 @@ impl Crowd {
         Self {
             troops: Troops::from_bases((0..=targets).map(base)),
             terrain: Terrain::new((0..pieces).map(piece).collect()),
-            rules: HouseRules::standard(Ruleset::SIMPLES),
-            forces: Forces::empty(Ruleset::SIMPLES),
+            rules: HouseRules::standard(&Ruleset::SIMPLES),
+            forces: Forces::empty(&Ruleset::SIMPLES),
         }
     }
 
     /// Works out range, sight and odds to every target, and says how many can be shot.
     pub fn survey(&self) -> usize {
         let Self { troops, terrain, rules, forces } = self;
-        let field = Field { rules, forces, battle: &Battle::default(), troops, terrain, calibration: None };
+        let field = RulesContext { rules, forces, battle: &Battle::default(), troops, terrain, calibration: None };
         field.hit_chances(UnitId(1)).iter().filter(|(_, chance)| chance.is_some()).count()
     }
 }

@@ -37,7 +37,7 @@ fn every_photo_is_kept_in_the_order_and_at_the_time_that_it_was_taken() {
     json(&["report", &game, "--result", "A draw", "-o", &path("report.html"), "-o", &path("events.json")]);
     let page = fs::read_to_string(path("report.html")).unwrap();
     assert!(
-        ["Red &amp; Blue", "Two sixes", "A draw"].iter().all(|words| page.contains(words)) && !page.contains(&photos)
+        ["Red &#38; Blue", "Two sixes", "A draw"].iter().all(|words| page.contains(words)) && !page.contains(&photos)
     );
     let events: serde_json::Value = serde_json::from_str(&fs::read_to_string(path("events.json")).unwrap()).unwrap();
     let first = events["events"].as_array().unwrap().iter().find(|event| event["kind"] == "frame").unwrap();

@@ -1,10 +1,11 @@
 //! Plays a declared shot to its end, and tells it as text and as JSON.
 
 use crate::app::draw_verdict;
-use crate::cli::throwing::Thrower;
-use crate::cli::{Output, text};
+use crate::cli::Output;
+use crate::game::Thrower;
 use crate::game::terms::{CloseCall, Proposal};
 use crate::game::{Command, Dispute, Game, Player, Result, View, hits_under_shell};
+use crate::panels::lines;
 use crate::units::{LengthUnit, PixelPoint};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -21,7 +22,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
     let reading = view.reading.as_ref().ok_or("that action is not between two units")?;
     let proposal = view.action.as_ref().map(|action| &action.proposal);
     let unit = proposal.map_or(LengthUnit::Inch, |proposal| proposal.situation.ruleset.unit());
-    let mut lines = Vec::from_iter(proposal.map(|proposal| text::title(&proposal.situation)));
+    let mut lines = Vec::from_iter(proposal.map(|proposal| lines::title(&proposal.situation)));
     lines.push(format!("{}, {}", reading.measurement.range.show_with_inches(unit), reading.sight(LengthUnit::Inch)));
     lines.extend(reading.scale());
     let (mut reply, mut warnings) = (json!({}), Vec::from_iter(reading.warnings()));
@@ -31,7 +32,7 @@ pub fn give(game: &mut Game, mut thrower: Thrower, drawing: Option<&Path>, outpu
         if proposal.close_call.is_none() && proposal.ruling.dice.is_some() {
             thrower.finish()?;
         }
-        lines.extend(text::facts(&proposal.facts).into_iter().chain(answer.lines));
+        lines.extend(lines::facts(&proposal.facts).into_iter().chain(answer.lines));
         if proposal.ruling.refusal.is_some() && proposal.close_call.is_none() {
             lines.push("If you see it otherwise, overrule any fact above with --set FACT=VALUE.".into());
         }
@@ -75,7 +76,7 @@ fn proposal(game: &Game) -> Result<Proposal> {
 
 fn odds(proposal: &Proposal) -> Answer {
     let json = json!({ "facts": proposal.facts, "odds": proposal.ruling });
-    Answer { json, lines: text::odds(&proposal.ruling, proposal.situation.ruleset) }
+    Answer { json, lines: lines::odds(&proposal.ruling, &proposal.situation.ruleset) }
 }
 
 /// The odds of the action under way and, if it is allowed, its roll, with one more for each unit that a shell falls on.
@@ -89,14 +90,14 @@ fn play(game: &mut Game, thrower: &mut Thrower) -> Result<Answer> {
     let roll = thrower.throw(dice)?;
     game.apply(Player::Table, Command::Faces(roll.faces()))?;
     let (_, result) = game.view(Player::Table).result.ok_or("the dice did not settle it")?;
-    answer.lines.extend(text::faces(&roll, thrower).into_iter().chain(result.summary.clone()));
+    answer.lines.extend(lines::faces(&roll, thrower).into_iter().chain(result.summary.clone()));
 
     let mut follow_ups = Vec::new();
     for (title, order) in hits_under_shell(&result) {
         game.apply(Player::Table, Command::Declare(order.clone()))?;
         answer
             .lines
-            .extend([String::new(), format!("{title}:")].into_iter().chain(text::facts(&proposal(game)?.facts)));
+            .extend([String::new(), format!("{title}:")].into_iter().chain(lines::facts(&proposal(game)?.facts)));
         let mut next = play(game, thrower)?;
         answer.lines.append(&mut next.lines);
         next.json["title"] = json!(title);

@@ -30,7 +30,7 @@ pub fn see(game: &mut Log, fill: impl FnOnce(&mut Update, &State)) {
     let mut update = Update::nothing(&camera(TABLE_IN, [0.0; 2]));
     fill(&mut update, game.state());
     let name = format!("{}.jpg", game.state().frames + 1);
-    let mut seeing = Game::of_log(std::mem::replace(game, Log::default()));
+    let mut seeing = Game::of_log(std::mem::take(game));
     seeing.accept(&NamedPhoto { name, photo: photo().into(), file_bytes: None, deliberate: true }, update).unwrap();
     *game = seeing.log;
 }
@@ -71,17 +71,17 @@ pub fn deployed() -> Log {
     let mut game = Log::default();
     let terrain = Terrain::new(vec![Piece::block(Kind::Wall, 0.55, [17.0, 9.0, 17.3, 14.0])]);
     let (title, rules) =
-        (Event::Title(AWKWARD_TEXT.into()), Event::Rules(Box::new(HouseRules::standard(Ruleset::SIMPLES))));
+        (Event::Title(AWKWARD_TEXT.into()), Event::Rules(Box::new(HouseRules::standard(&Ruleset::SIMPLES))));
     game.record(vec![title, rules, Event::Terrain(terrain), Event::Bases(vec![man(0.0, 0.0).footprint.spec()])])
         .unwrap();
     see(&mut game, |update, _| {
         update.appeared = vec![man(2.0, 3.0), man(2.0, 5.0), man(2.0, 7.0), man(20.0, 4.0), man(20.0, 11.0)]
     });
-    let mut forces = Forces::empty(Ruleset::SIMPLES);
+    let mut forces = Forces::empty(&Ruleset::SIMPLES);
     forces.sides = ["British".into(), "German".into()];
     forces.enlist(&[1, 2, 3].map(UnitId), 0, "Baker", &Default::default());
     forces.enlist(&[4, 5].map(UnitId), 1, "Gruppe", &Default::default());
-    forces.profile_mut(UnitId(3)).unwrap().sheet.set(crate::rules::Key::Weapon, crate::rules::Value::Word("lmg"));
+    forces.profile_mut(UnitId(3)).unwrap().sheet.set(crate::rules::Key::Weapon, crate::rules::Value::word("lmg"));
     forces.profile_mut(UnitId(4)).unwrap().name = AWKWARD_TEXT.into();
     game.record(vec![Event::Forces(Box::new(forces))]).unwrap();
     game
@@ -372,7 +372,7 @@ fn a_game_of_format_2_opens_whole() {
     std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/game/format-2.game"), &path).unwrap();
     let (version, game) = (crate::disk::game_version(&path).unwrap(), Log::open(&path).unwrap());
     let state = game.state();
-    assert_eq!((version, state.frames, state.rules.as_ref().unwrap().ruleset()), (Some(2), 2, Ruleset::SIMPLES));
+    assert_eq!((version, state.frames, state.rules.as_ref().unwrap().ruleset()), (Some(2), 2, &Ruleset::SIMPLES));
     assert!(state.terrain.pieces().len() > 3 && state.troops.on_table().count() > 15);
     assert_eq!(game.picture(state.key_frame.as_ref().unwrap().picture).unwrap().size(), [960, 540]);
 }

@@ -48,7 +48,7 @@ pub fn at_the_crossroads(bases: Vec<Base>) -> Game {
     let mut game = measuring(bases, SURVEY.terrain().clone());
     let mut forces = sample::muster(game.state());
     forces.units.iter_mut().for_each(|profile| profile.sheet = Default::default());
-    let (calibration, rules) = (Some(CALIBRATION.clone()), Some(HouseRules::standard(sample::ruleset())));
+    let (calibration, rules) = (Some(CALIBRATION.clone()), Some(HouseRules::standard(&sample::ruleset())));
     game.set_up(Opening { calibration, rules, forces: Some(forces), ..Opening::default() }).unwrap();
     game
 }
@@ -73,12 +73,9 @@ pub fn events(game: &Game) -> Vec<Event> {
 }
 
 impl Game {
-    /// Every command goes by way of JSON, as it would from another device.
     #[track_caller]
     fn play(&mut self, command: Command) -> Reply {
-        let sent = serde_json::from_str(&serde_json::to_string(&command).unwrap()).unwrap();
-        assert_eq!(command, sent);
-        self.apply(Player::Table, sent).unwrap()
+        self.apply(Player::Table, command).unwrap()
     }
 
     /// Why a command is refused. It must have changed nothing.

@@ -93,7 +93,7 @@ fn a_move_that_began_near_a_hills_edge_began_on_its_top() {
     assert!(!hill.contains(CALIBRATION.table_from_image(from, 0.0).unwrap()));
     let known = Known { table: Some(CALIBRATION.clone()), terrain: Terrain::new(vec![hill]), ..Known::default() };
     let (ends, rules) =
-        ([[1477.0, 572.0], [995.0, 713.0]].map(PixelPoint::from), HouseRules::standard(Ruleset::SIMPLES));
+        ([[1477.0, 572.0], [995.0, 713.0]].map(PixelPoint::from), HouseRules::standard(&Ruleset::SIMPLES));
     let shot = LoneShot { ends, rules: Some(rules), path: vec![from], ..LoneShot::default() };
     let view = shot.declare(Survey::new(SURVEY.photo.clone(), known).unwrap()).unwrap().view(Player::Table);
     assert!(view.action.unwrap().proposal.order.path[0].distance_to(start) < 0.01);

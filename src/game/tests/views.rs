@@ -1,6 +1,5 @@
 use super::log::deployed;
 use super::*;
-use crate::files::Word;
 use crate::rules::{Facts, Key, Ruleset, Value};
 
 const BRITISH: UnitId = UnitId(1);
@@ -24,8 +23,8 @@ fn no_view_holds_the_seed_of_a_roll_to_come() {
 #[test]
 fn a_dummy_is_known_only_to_its_own_side() {
     let mut game = Game::of_log(deployed());
-    let ruleset = Ruleset::ALL.iter().copied().find(|ruleset| ruleset.sheet().contains(&Key::Dummy));
-    game.play(Command::ChooseRules(Some(ruleset.unwrap())));
+    let ruleset = Ruleset::ALL.iter().find(|ruleset| ruleset.sheet().contains(&Key::Dummy));
+    game.play(Command::ChooseRules(Some(ruleset.unwrap().clone())));
     let sheet = Facts::from_iter([(Key::Dummy, Value::Flag(true))]);
     game.play(Command::Enlist { units: vec![GERMAN], side: 1, squad: "Gruppe".into(), sheet });
     let knows = |player| game.view(player).sheet(GERMAN).get(Key::Dummy) == Some(Value::Flag(true));
@@ -52,8 +51,8 @@ fn a_roll_that_is_owed_goes_with_the_rules_that_asked_for_it() {
     let order = crate::rules::Order::new(crate::rules::Action::Melee, Some(BRITISH), Some(GERMAN));
     let owed = crate::rules::Effect::Due { text: "Close combat".into(), order: order.clone() };
     game.record(vec![Event::Effects(vec![owed])]).unwrap();
-    let other = Ruleset::ALL.iter().copied().find(|it| Some(*it) != game.state().rules.as_ref().map(|it| it.ruleset()));
-    game.play(Command::ChooseRules(other));
+    let other = Ruleset::ALL.iter().find(|it| Some(*it) != game.state().rules.as_ref().map(|it| it.ruleset()));
+    game.play(Command::ChooseRules(other.cloned()));
     assert!(!game.state().battle.is_due(&order));
     game.play(Command::Undo);
     assert!(game.state().battle.is_due(&order));

@@ -18,21 +18,21 @@ pub enum Needs {
     Path,
 }
 
-#[derive(Debug)]
-pub struct ActionSpec {
+#[derive(Clone, Copy, Debug)]
+pub struct ActionSpec<'a> {
     pub action: Action,
     pub label: &'static str,
     pub needs: Needs,
     /// The weapons that it takes; the first stands in for a unit that has none of them.
     pub weapons: &'static [Weapon],
-    pub measured: &'static [Key],
-    pub attacker: &'static [Key],
-    pub target: &'static [Key],
+    pub measured: &'a [Key],
+    pub attacker: &'a [Key],
+    pub target: &'a [Key],
     /// An action that is settled along with it, and so reads the same overrides.
     pub companion: Option<Action>,
 }
 
-impl ActionSpec {
+impl<'a> ActionSpec<'a> {
     /// Under every ruleset that has passengers.
     pub const BOARD: Self = Self::new(Action::Board, "Board a vehicle", Needs::Target)
         .measured(&[Key::Range])
@@ -47,15 +47,15 @@ impl ActionSpec {
         Self { weapons, ..self }
     }
 
-    pub const fn measured(self, measured: &'static [Key]) -> Self {
+    pub const fn measured(self, measured: &'a [Key]) -> Self {
         Self { measured, ..self }
     }
 
-    pub const fn attacker(self, attacker: &'static [Key]) -> Self {
+    pub const fn attacker(self, attacker: &'a [Key]) -> Self {
         Self { attacker, ..self }
     }
 
-    pub const fn target(self, target: &'static [Key]) -> Self {
+    pub const fn target(self, target: &'a [Key]) -> Self {
         Self { target, ..self }
     }
 
@@ -64,7 +64,7 @@ impl ActionSpec {
     }
 
     /// Every fact that it reads. A proposal lists the same ones with their values and inputs.
-    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+    pub fn facts(self) -> impl Iterator<Item = Fact> {
         let measured = self.measured.iter().copied().map(Fact::Measured);
         let attacker = self.attacker.iter().copied().map(Fact::Attacker);
         measured.chain(attacker).chain(self.target.iter().copied().map(Fact::Target))

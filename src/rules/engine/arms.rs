@@ -55,7 +55,7 @@ fn usual_weapons(kind: Kind) -> &'static [Weapon] {
 
 impl Ruleset {
     /// Whether its kind alone says what it fires, so that it has no weapon to choose.
-    pub fn has_own_gun(self, sheet: &Facts) -> bool {
+    pub fn has_own_gun(&self, sheet: &Facts) -> bool {
         self.source().is_none() && sheet.kind().is_tank() && !self.0.weapons.contains(&Weapon::Cannon)
     }
 }
@@ -91,7 +91,7 @@ impl HouseRules {
                 ours => (ours.is_some_and(Kind::is_vehicle) || says(&["vehicle", "car", "transport"])).then_some(2),
             }
         };
-        let likely = kinds.into_iter().filter_map(|kind| Some((likeness(kind)?, kind)));
+        let likely = kinds.into_iter().filter_map(|kind| Some((likeness(&kind)?, kind)));
         likely.min_by_key(|(rank, _)| *rank).map(|(_, kind)| Value::Word(kind))
     }
 

@@ -19,7 +19,7 @@ pub struct Battle {
     /// The latest comes last.
     damage: Vec<Damage>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) doings: BTreeMap<UnitId, Doings>,
+    pub(super) doings: BTreeMap<UnitId, UnitTurnRecord>,
     /// The rolls still owed, oldest first, each with its button's text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     due: Vec<(String, Order)>,
@@ -33,7 +33,7 @@ pub struct Battle {
 
 /// What a unit has done or declared in its present turn, where a marker cannot hold it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Doings {
+pub struct UnitTurnRecord {
     /// All the way that it has moved, start included.
     pub trail: Vec<TablePoint>,
     pub first_front_deg: Option<f64>,
@@ -95,7 +95,7 @@ pub enum Effect {
     Works(Damage),
     Doings {
         unit: UnitId,
-        doings: Doings,
+        doings: UnitTurnRecord,
     },
     Due {
         text: String,
@@ -127,7 +127,9 @@ impl Battle {
             Effect::Smoke { smoke } => self.smoke.push(smoke),
             Effect::LiftSmoke { at } => self.smoke.retain(|smoke| smoke.at != at),
             Effect::Works(damage) => self.damage.push(damage),
-            Effect::Doings { unit, ref doings } if *doings == Doings::default() => _ = self.doings.remove(&unit),
+            Effect::Doings { unit, ref doings } if *doings == UnitTurnRecord::default() => {
+                _ = self.doings.remove(&unit)
+            }
             Effect::Doings { unit, ref doings } => _ = self.doings.insert(unit, doings.clone()),
             Effect::Due { ref text, ref order } => self.due.push((text.clone(), order.clone())),
             Effect::Done { ref order } => _ = self.place_due(order).map(|place| self.due.remove(place)),
@@ -185,9 +187,14 @@ impl Battle {
         outlines.filter(|outline| polygon::signed_area(outline).abs() > 1e-6).collect()
     }
 
-    pub(crate) fn doings(&self, unit: UnitId) -> &Doings {
-        static NONE: Doings =
-            Doings { trail: Vec::new(), first_front_deg: None, plan: Vec::new(), missed: Vec::new(), allotted: None };
+    pub(crate) fn doings(&self, unit: UnitId) -> &UnitTurnRecord {
+        static NONE: UnitTurnRecord = UnitTurnRecord {
+            trail: Vec::new(),
+            first_front_deg: None,
+            plan: Vec::new(),
+            missed: Vec::new(),
+            allotted: None,
+        };
         self.doings.get(&unit).unwrap_or(&NONE)
     }
 

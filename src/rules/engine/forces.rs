@@ -41,8 +41,13 @@ impl Profile {
 }
 
 impl Forces {
-    pub fn empty(ruleset: Ruleset) -> Self {
-        Self { ruleset, sides: ["Allies".into(), "Axis".into()], units: Vec::new(), defences: Default::default() }
+    pub fn empty(ruleset: &Ruleset) -> Self {
+        Self {
+            ruleset: ruleset.clone(),
+            sides: ["Allies".into(), "Axis".into()],
+            units: Vec::new(),
+            defences: Default::default(),
+        }
     }
 
     pub fn profile(&self, unit: UnitId) -> Option<&Profile> {

@@ -12,6 +12,7 @@ use crate::dice::{Amount, Dice, MOST_DICE, Need, Outcome, Prompt};
 use crate::files::Word;
 use crate::table::{self, Cover};
 use crate::units::Length;
+use crate::units::Name;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -46,7 +47,7 @@ pub fn refuse<T>(reason: impl Into<String>) -> Judged<T> {
 /// Holds only the facts that the action reads, with defaults filled in, and collects the reasons for the answer.
 pub struct Judge<'a> {
     pub situation: &'a Situation,
-    pub spec: &'static ActionSpec,
+    pub spec: ActionSpec<'a>,
     pub general: &'a General,
     pub friends_block_fire: bool,
     pub measured: Facts,
@@ -82,7 +83,7 @@ impl Judge<'_> {
             return Ok(weapon);
         }
         let words: Vec<_> = self.spec.weapons.iter().map(|weapon| weapon.word()).collect();
-        let (action, ruleset) = (self.spec.action, self.situation.ruleset);
+        let (action, ruleset) = (self.spec.action, &self.situation.ruleset);
         Err(Stop::Malformed(format!(
             "`{action}` in {ruleset} needs attacker.weapon to be one of: {}",
             words.join(", ")
@@ -174,7 +175,9 @@ impl Judge<'_> {
 
     pub fn volley(&self, count: u64, sides: u16, score: i32, purpose: &'static str) -> Judged<Prompt> {
         match u32::try_from(count) {
-            Ok(count @ ..=MOST_DICE) => Ok(Prompt { count, sides, need: Some(self.need(score, sides)), purpose }),
+            Ok(count @ ..=MOST_DICE) => {
+                Ok(Prompt { count, sides, need: Some(self.need(score, sides)), purpose: Name::new(purpose) })
+            }
             _ => Err(Stop::Malformed(format!("{count} dice is over the limit of {MOST_DICE}; split the roll"))),
         }
     }

@@ -1,11 +1,10 @@
 //! The name, type and default of everything that a rule may read.
 
-use super::coined::coin;
 use super::shorthand::{Role, one_figure, or_rolled, score};
 use super::vocabulary::*;
 use crate::dice::MOST_DICE;
 use crate::files::{Word, pick, whole_number};
-use crate::units::{Length, LengthUnit, sentence};
+use crate::units::{Length, LengthUnit, Name, sentence};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -15,7 +14,7 @@ pub enum Input {
     Flag,
     Count { least: u32, most: u32 },
     Length,
-    Choice(Vec<&'static str>),
+    Choice(Vec<Name>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,7 +23,7 @@ pub enum Value {
     Flag(bool),
     Count(u32),
     Length(Length),
-    Word(&'static str),
+    Word(Name),
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +47,7 @@ pub trait Choice: Word {
     const USUAL: Self;
 
     fn read(value: Option<Value>) -> Self {
-        if let Some(Value::Word(word)) = value { Self::from_word(word) } else { None }.unwrap_or(Self::USUAL)
+        if let Some(Value::Word(word)) = value { Self::from_word(&word) } else { None }.unwrap_or(Self::USUAL)
     }
 }
 
@@ -82,14 +81,14 @@ macro_rules! keys {
             $($seen,)+
             $($own,)+
             /// Of a unit, under a club's own rules, which also give its type and its default.
-            Coined(&'static str),
+            Coined(Name),
         }
 
         impl Key {
             pub const MEASURED: &[Self] = &[$(Self::$seen),+];
             pub const OF_UNIT: &[Self] = &[$(Self::$own),+];
 
-            fn row(self) -> (&'static str, &'static str, Type) {
+            fn row(&self) -> (&str, &str, Type) {
                 match self {
                     $(Self::$seen => ($seen_name, $seen_label, $seen_type),)+
                     $(Self::$own => ($own_name, $own_label, $own_type),)+
@@ -208,7 +207,7 @@ keys! {
 
 impl Key {
     /// As written in files: `hull_down`.
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
         self.row().0
     }
 
@@ -220,7 +219,7 @@ impl Key {
     /// The key of exactly that name, which is coined if it is not one of ours.
     pub fn named(name: &str) -> Result<Self, String> {
         let ours = Self::MEASURED.iter().chain(Self::OF_UNIT).find(|key| key.name() == name);
-        ours.map_or_else(|| coin(name).map(Self::Coined), |key| Ok(*key))
+        ours.map_or_else(|| Name::typed(name).map(Self::Coined), |key| Ok(*key))
     }
 
     /// One of the few that say what a unit is.
@@ -245,7 +244,7 @@ impl Key {
             Type::Flag(_) => Input::Flag,
             Type::Count(least, most, _) => Input::Count { least, most },
             Type::Length => Input::Length,
-            Type::Choice(words, _) => Input::Choice(words.to_vec()),
+            Type::Choice(words, _) => Input::among(words),
         }
     }
 
@@ -254,7 +253,7 @@ impl Key {
             Type::Flag(on) => Some(Value::Flag(on)),
             Type::Count(_, _, count) => count.map(Value::Count),
             Type::Length => None,
-            Type::Choice(_, word) => Some(Value::Word(word)),
+            Type::Choice(_, word) => Some(Value::word(word)),
         }
     }
 
@@ -285,6 +284,10 @@ impl<'de> Deserialize<'de> for Key {
 }
 
 impl Input {
+    pub fn among(words: &[&str]) -> Self {
+        Self::Choice(words.iter().copied().map(Name::new).collect())
+    }
+
     /// Refuses a value of another type, or a word of another list.
     pub fn check(&self, value: Value) -> Result<(), String> {
         match (self, value) {
@@ -318,6 +321,10 @@ impl Input {
 }
 
 impl Value {
+    pub const fn word(word: &str) -> Self {
+        Self::Word(Name::new(word))
+    }
+
     /// For people, with a length in `unit` and inches.
     pub fn show(self, unit: LengthUnit) -> String {
         match self {
@@ -354,7 +361,7 @@ impl<'de> Deserialize<'de> for Value {
             Stored::Flag(on) => Ok(Self::Flag(on)),
             Stored::Count(count) => Ok(Self::Count(count)),
             Stored::Length(length) => Ok(Self::Length(length)),
-            Stored::Word(text) => coin(&text).map(Self::Word).map_err(serde::de::Error::custom),
+            Stored::Word(text) => Name::typed(&text).map(Self::Word).map_err(serde::de::Error::custom),
         }
     }
 }
@@ -379,6 +386,6 @@ impl From<Length> for Value {
 
 impl<W: Word> From<W> for Value {
     fn from(word: W) -> Self {
-        Self::Word(word.word())
+        Self::word(word.word())
     }
 }

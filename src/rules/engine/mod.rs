@@ -3,7 +3,6 @@
 mod actions;
 mod arms;
 mod battle;
-mod coined;
 mod facts;
 mod forces;
 mod judge;
@@ -21,7 +20,7 @@ mod turn;
 mod vocabulary;
 
 pub(crate) use ruleset::switches;
-pub use {actions::*, arms::Arm, battle::*, coined::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
+pub use {actions::*, arms::Arm, battle::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
 pub use {proposal::*, quantities::*, ruleset::*, ruling::*, secrets::Veil, situation::*, turn::*, vocabulary::*};
 // So that a ruleset needs one import.
 pub use crate::dice::*;

@@ -7,9 +7,10 @@ use super::ruling::RulesError;
 use super::turn::Turn;
 use super::vocabulary::{Action, Kind, Weapon};
 use crate::files::Word;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, Name};
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub struct Definition {
     /// As files and the command line spell it.
@@ -24,12 +25,10 @@ pub struct Definition {
     pub usually_on: &'static [&'static str],
     /// What a club may give for the counts of these names, where 0 to 10,000 would not do.
     pub bounds: &'static [(&'static str, RangeInclusive<u32>)],
-    /// Each standard value that has changed since games stored only a club's changes, as it was: dotted key and TOML.
-    pub first_values: &'static [(&'static str, &'static str)],
     /// Its `forces.toml`: a matched pair for a first game.
     pub forces: &'static str,
     /// The first is always `shoot`.
-    pub actions: &'static [ActionSpec],
+    pub actions: &'static [ActionSpec<'static>],
     pub kinds: &'static [Kind],
     /// The weapons that a unit may carry.
     pub weapons: &'static [Weapon],
@@ -45,10 +44,6 @@ pub struct Definition {
     pub defences: &'static [&'static str],
     /// Whether a forces file may list batteries that are off the table.
     pub has_batteries: bool,
-    /// The file of a club's own rules, which a game keeps whole.
-    pub source: Option<&'static str>,
-    /// The values that keys take under a club's own rules.
-    pub typed: &'static [(Key, Input)],
     /// Whether a marker, or an entry on a sheet, is kept from the other side.
     pub hides: fn(Key, Value, Turn) -> bool,
 }
@@ -62,7 +57,6 @@ impl Definition {
         switches: &[],
         usually_on: &[],
         bounds: &[],
-        first_values: &[],
         forces: "",
         actions: &[],
         kinds: &[Kind::Infantry],
@@ -73,8 +67,6 @@ impl Definition {
         narrowed: &[],
         defences: &[],
         has_batteries: false,
-        source: None,
-        typed: &[],
         hides: |_, _, _| false,
     };
 }
@@ -105,67 +97,90 @@ macro_rules! switches {
 
 pub(crate) use switches;
 
-#[derive(Clone, Copy)]
-pub struct Ruleset(pub(crate) &'static Definition);
+/// What a club's file sets out, in place of a [`Definition`]'s.
+pub struct ClubFile {
+    /// A game keeps it whole.
+    pub source: String,
+    pub title: String,
+    pub unit: LengthUnit,
+    /// Each with its keys: the measured, the attacker's and the target's.
+    pub actions: Vec<(ActionSpec<'static>, [Vec<Key>; 3])>,
+    pub sheet: Vec<Key>,
+    pub markers: Vec<Key>,
+    /// The values that its keys take.
+    pub typed: Vec<(Key, Input)>,
+    /// For `sets`, which knows their type.
+    pub rules: Arc<dyn std::any::Any + Send + Sync>,
+}
+
+#[derive(Clone)]
+pub struct Ruleset(pub(crate) &'static Definition, pub(crate) Option<Arc<ClubFile>>);
 
 impl Ruleset {
-    pub fn title(self) -> &'static str {
-        self.0.title
+    pub fn title(&self) -> &str {
+        self.1.as_ref().map_or(self.0.title, |club| &club.title)
     }
 
     /// The file that it was read from, if it is a club's own.
-    pub fn source(self) -> Option<&'static str> {
-        self.0.source
+    pub fn source(&self) -> Option<&str> {
+        Some(&self.1.as_ref()?.source)
     }
 
-    pub fn unit(self) -> LengthUnit {
-        self.0.unit
+    pub fn unit(&self) -> LengthUnit {
+        self.1.as_ref().map_or(self.0.unit, |club| club.unit)
     }
 
     /// Whether a side keeps anything from the other.
-    pub fn has_secrets(self) -> bool {
+    pub fn has_secrets(&self) -> bool {
         self.markers().iter().any(|key| [Key::Card, Key::Hidden].contains(key))
     }
 
-    pub fn actions(self) -> &'static [ActionSpec] {
-        self.0.actions
+    pub fn actions(&self) -> impl Iterator<Item = ActionSpec<'_>> + Clone {
+        let own = self.1.iter().flat_map(|club| &club.actions);
+        let own = own.map(|(spec, [measured, attacker, target])| ActionSpec { measured, attacker, target, ..*spec });
+        self.0.actions.iter().copied().chain(own)
     }
 
-    pub fn action(self, action: Action) -> Option<&'static ActionSpec> {
-        self.actions().iter().find(|spec| spec.action == action)
+    pub fn action(&self, action: Action) -> Option<ActionSpec<'_>> {
+        self.actions().find(|spec| spec.action == action)
     }
 
-    pub fn spec(self, action: Action) -> Result<&'static ActionSpec, RulesError> {
+    pub fn spec(&self, action: Action) -> Result<ActionSpec<'_>, RulesError> {
         self.action(action).ok_or_else(|| {
-            let actions: Vec<_> = self.actions().iter().map(|spec| spec.action.word()).collect();
+            let actions: Vec<_> = self.actions().map(|spec| spec.action.word()).collect();
             RulesError::Malformed(format!("{} has no `{action}`; use one of: {}", self.title(), actions.join(", ")))
         })
     }
 
     /// What a unit's profile may hold, such as kind, weapon and quality.
-    pub fn sheet(self) -> &'static [Key] {
-        self.0.sheet
+    pub fn sheet(&self) -> &[Key] {
+        self.1.as_ref().map_or(self.0.sheet, |club| &club.sheet)
     }
 
     /// What play leaves on a unit. The players may set any of these with an effect.
-    pub fn markers(self) -> &'static [Key] {
-        self.0.markers
+    pub fn markers(&self) -> &[Key] {
+        self.1.as_ref().map_or(self.0.markers, |club| &club.markers)
+    }
+
+    /// The keys to which a club's file gives values of its own.
+    pub fn typed(&self) -> &[(Key, Input)] {
+        self.1.as_ref().map_or(&[], |club| &club.typed)
     }
 
     /// The values that `key` takes under this ruleset.
-    pub fn input(self, key: Key) -> Input {
-        if let Some((_, input)) = self.0.typed.iter().find(|(typed, _)| *typed == key) {
+    pub fn input(&self, key: Key) -> Input {
+        if let Some((_, input)) = self.typed().iter().find(|(typed, _)| *typed == key) {
             return input.clone();
         }
         match (key, self.0.narrowed.iter().find(|(narrowed, _)| *narrowed == key)) {
             (Key::Kind, _) => choice(self.0.kinds),
             (Key::Weapon, _) => choice(self.0.weapons),
-            (_, Some((_, words))) => Input::Choice(words.to_vec()),
+            (_, Some((_, words))) => Input::among(words),
             _ => key.input(),
         }
     }
 
-    pub fn input_for(self, spec: &ActionSpec, fact: Fact) -> Input {
+    pub fn input_for(&self, spec: ActionSpec, fact: Fact) -> Input {
         if fact == Fact::Attacker(Key::Weapon) && !spec.weapons.is_empty() {
             return choice(spec.weapons);
         }
@@ -174,12 +189,12 @@ impl Ruleset {
 }
 
 fn choice<W: Word>(words: &[W]) -> Input {
-    Input::Choice(words.iter().map(|word| word.word()).collect())
+    Input::Choice(words.iter().map(|word| Name::new(word.word())).collect())
 }
 
 impl PartialEq for Ruleset {
     fn eq(&self, other: &Self) -> bool {
-        (self.0.id, self.0.source) == (other.0.id, other.0.source)
+        (self.0.id, self.source()) == (other.0.id, other.source())
     }
 }
 
@@ -199,7 +214,7 @@ impl fmt::Debug for Ruleset {
 
 impl serde::Serialize for Ruleset {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.source {
+        match self.source() {
             Some(source) => serializer.collect_map([(self.0.id, source)]),
             None => serializer.serialize_str(self.0.id),
         }

@@ -12,7 +12,7 @@ use crate::units::UnitId;
 use std::collections::BTreeSet;
 
 /// Stands for a value that has been taken out.
-pub const NOT_KNOWN: Value = Value::Word("not-known");
+pub const NOT_KNOWN: Value = Value::word("not-known");
 
 impl Profile {
     pub(super) fn is_hidden(&self, battle: &Battle) -> bool {
@@ -89,7 +89,7 @@ impl Veil {
     /// For the moment `then` of a game that has got to `now`: a unit's past is as secret as the unit is now. `None`
     /// under rules that have no secrets.
     pub fn new(side: Option<usize>, then: (&Forces, &Battle), now: (&Forces, &Battle)) -> Option<Self> {
-        let ruleset = [now.0.ruleset, then.0.ruleset].into_iter().find(|ruleset| ruleset.has_secrets())?;
+        let ruleset = [&now.0.ruleset, &then.0.ruleset].into_iter().find(|ruleset| ruleset.has_secrets())?;
         let hidden = |(forces, battle): (&Forces, &Battle)| -> Vec<_> {
             let hidden = forces.units.iter().filter(|profile| Some(profile.side) != side && profile.is_hidden(battle));
             hidden.filter_map(|profile| profile.id).collect()

@@ -19,8 +19,8 @@ pub struct Situation {
 }
 
 impl Situation {
-    pub(crate) fn new(ruleset: Ruleset, action: Action) -> Self {
-        Self { ruleset, action, facts: BTreeMap::new(), metres_per_cm: None, joined: Vec::new() }
+    pub(crate) fn new(ruleset: &Ruleset, action: Action) -> Self {
+        Self { ruleset: ruleset.clone(), action, facts: BTreeMap::new(), metres_per_cm: None, joined: Vec::new() }
     }
 }
 

@@ -18,14 +18,14 @@ struct Reader {
 }
 
 impl Reader {
-    /// The entries of a side, a squad or a unit, and `outer` with whatever they say of a profile.
+    /// The `own` entries of a side, a squad or a unit, and `outer` with whatever the others say of a profile.
     fn level<'tree>(
         &mut self,
         node: &'tree Node,
         own: &[&'static str],
         outer: &Profile,
     ) -> (Entries<'static, 'tree>, Profile) {
-        let ruleset = self.forces.ruleset;
+        let ruleset = self.forces.ruleset.clone();
         let sheet = ruleset.sheet().iter().map(|key| key.name());
         let names: Vec<_> = ["name", "base", "height"].into_iter().chain(own.iter().copied()).chain(sheet).collect();
         let entries = self.mistakes.entries(node, &names);
@@ -37,17 +37,17 @@ impl Reader {
                     profile.base =
                         self.mistakes.check(node, |text| text.parse::<BaseSpec>().map_err(|fault| fault.to_string()))
                 }
-                "height" => profile.height_in = self.mistakes.check(node, |text| height_of(text, ruleset)),
+                "height" => profile.height_in = self.mistakes.check(node, |text| height_of(text, &ruleset)),
                 _ => {}
             }
         }
         for key in ruleset.sheet() {
             let value = entries
                 .get(key.name())
-                .and_then(|node| super::value(node, &ruleset.input(*key), ruleset, &mut self.mistakes));
+                .and_then(|node| super::value(node, &ruleset.input(*key), &ruleset, &mut self.mistakes));
             value.into_iter().for_each(|value| profile.sheet.set(*key, value));
         }
-        (entries, profile)
+        (own.iter().filter_map(|name| Some((*name, *entries.get(name)?))).collect(), profile)
     }
 
     fn side(&mut self, side: usize, node: &Node) {
@@ -87,7 +87,7 @@ impl Reader {
             self.mistakes.add(entries["id"], format!("there are more ids than its count of {count}; give one each"));
         }
         if let Some(node) = entries.get("off_table")
-            && super::value(node, &Input::Flag, self.forces.ruleset, &mut self.mistakes) == Some(Value::Flag(true))
+            && super::value(node, &Input::Flag, &self.forces.ruleset, &mut self.mistakes) == Some(Value::Flag(true))
         {
             if !ids.is_empty() {
                 self.mistakes.add(node, "a battery off the table has no base; leave out its `id`");
@@ -137,7 +137,7 @@ fn name_of(text: &str) -> Result<String, String> {
     Ok(name)
 }
 
-fn height_of(text: &str, ruleset: Ruleset) -> Result<f64, String> {
+fn height_of(text: &str, ruleset: &Ruleset) -> Result<f64, String> {
     match Input::Length.parse(text, ruleset.unit())? {
         Value::Length(height) if height > Length::from_inches(0.05) && height <= TALLEST => Ok(height.inches()),
         _ => Err(format!("`{text}` is no height for a miniature; give one such as 1in or 25mm, up to {TALLEST}")),
@@ -146,19 +146,19 @@ fn height_of(text: &str, ruleset: Ruleset) -> Result<f64, String> {
 
 impl Forces {
     /// A matched pair for a first game.
-    pub fn ready(ruleset: Ruleset) -> Self {
+    pub fn ready(ruleset: &Ruleset) -> Self {
         Self::parse(Self::ready_file(ruleset), Some(ruleset)).expect("the embedded forces are tested")
     }
 
     /// With its comments, for a player to start from.
-    pub fn ready_file(ruleset: Ruleset) -> &'static str {
+    pub fn ready_file(ruleset: &Ruleset) -> &'static str {
         ruleset.0.forces
     }
 
     /// `expected` is the ruleset in play, if one is.
-    pub fn parse(toml: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
+    pub fn parse(toml: &str, expected: Option<&Ruleset>) -> Result<Self, RulesError> {
         let root = super::read(toml, Node::from_toml)?;
-        let forces = Self::empty(super::header(&root, expected, VERSION)?);
+        let forces = Self::empty(&super::header(&root, expected, VERSION)?);
         let mut reader = Reader { forces, named: BTreeSet::new(), mistakes: Mistakes::default() };
         let entries = reader.mistakes.entries(&root, &["version", "rules", "side"]);
         let sides = entries.get("side").map_or(&[][..], |sides| sides.items());

@@ -7,7 +7,7 @@ mod situation;
 mod standard;
 
 use super::engine::{Input, Ruleset, Value};
-use crate::files::{Entries, Mistakes, Node, Word, pick};
+use crate::files::{Entries, Mistakes, Node, pick};
 
 /// Far above any army list, and small enough to refuse at once.
 const MOST_BYTES: usize = 1 << 20;
@@ -19,7 +19,7 @@ fn read(text: &str, parse: fn(&str) -> Result<Node, String>) -> Result<Node, Mis
     Ok(parse(text)?)
 }
 
-fn value(node: &Node, input: &Input, ruleset: Ruleset, mistakes: &mut Mistakes) -> Option<Value> {
+fn value(node: &Node, input: &Input, ruleset: &Ruleset, mistakes: &mut Mistakes) -> Option<Value> {
     mistakes.check(node, |text| input.parse_printed(text, ruleset.unit()))
 }
 
@@ -27,7 +27,7 @@ fn value(node: &Node, input: &Input, ruleset: Ruleset, mistakes: &mut Mistakes) 
 fn ruleset_named(
     root: &Node,
     entries: &Entries,
-    expected: Option<Ruleset>,
+    expected: Option<&Ruleset>,
     mistakes: &mut Mistakes,
 ) -> Option<Ruleset> {
     let is_club = |node: &&&Node| Mistakes::default().check(node, |text| pick(text, &[Ruleset::CLUB_ID])).is_some();
@@ -36,20 +36,20 @@ fn ruleset_named(
         if club.is_none() {
             mistakes.add(node, "this file is for a club's own ruleset; load that first, or give it with --rules FILE");
         }
-        return club;
+        return club.cloned();
     }
     let named = match expected {
         Some(_) if !entries.contains_key("rules") => expected,
-        _ => mistakes.required(root, entries, "rules", Ruleset::WORDS),
+        _ => mistakes.required(root, entries, "rules", Ruleset::WORDS).map(|place| &Ruleset::ALL[place]),
     };
     if let Some((named, expected)) = named.zip(expected).filter(|(named, expected)| named != expected) {
         mistakes.add(entries["rules"], format!("this file is for {named}; use one for {expected}, or play {named}"));
     }
-    named
+    named.cloned()
 }
 
 /// Checks a file's `version` and `rules` before anything else, since the other keys depend on them.
-fn header(root: &Node, expected: Option<Ruleset>, newest: u32) -> Result<Ruleset, Mistakes> {
+fn header(root: &Node, expected: Option<&Ruleset>, newest: u32) -> Result<Ruleset, Mistakes> {
     let entries = Mistakes::default().entries(root, &["version", "rules"]);
     let mut mistakes = Mistakes::default();
     let named = ruleset_named(root, &entries, expected, &mut mistakes);

@@ -5,18 +5,19 @@ use crate::rules::engine::*;
 
 impl Situation {
     /// `expected` is the ruleset to judge it by, if one has been given.
-    pub fn parse(json: &str, expected: Option<Ruleset>) -> Result<Self, RulesError> {
+    pub fn parse(json: &str, expected: Option<&Ruleset>) -> Result<Self, RulesError> {
         let root = super::read(json, Node::from_json)?;
         let mut mistakes = Mistakes::default();
         let parts = mistakes.entries(&root, &["rules", "action", "measured", "attacker", "target", "house"]);
         let Some(ruleset) = super::ruleset_named(&root, &parts, expected, &mut mistakes) else {
             return Err(mistakes.into());
         };
-        let actions: Vec<_> = ruleset.actions().iter().map(|spec| spec.action.word()).collect();
+        let actions: Vec<_> = ruleset.actions().map(|spec| spec.action.word()).collect();
         let action = mistakes.required(&root, &parts, "action", &actions);
-        let mut situation = Self::new(ruleset, action.unwrap_or(Action::Shoot));
+        let mut situation =
+            Self::new(&ruleset, action.and_then(|place| Action::from_word(actions[place])).unwrap_or(Action::Shoot));
         let is_club = ruleset.source().is_some();
-        let own: Vec<_> = ruleset.0.typed.iter().map(|(key, _)| *key).collect();
+        let own: Vec<_> = ruleset.typed().iter().map(|(key, _)| *key).collect();
         let of_unit = if is_club { &own } else { Key::OF_UNIT };
         let sections = [
             ("measured", Key::MEASURED, Fact::Measured as fn(Key) -> Fact),
@@ -29,7 +30,7 @@ impl Situation {
             let given = mistakes.entries(section, &names);
             for key in keys {
                 let input = if is_club { ruleset.input(*key) } else { key.input() };
-                let value = given.get(key.name()).and_then(|node| super::value(node, &input, ruleset, &mut mistakes));
+                let value = given.get(key.name()).and_then(|node| super::value(node, &input, &ruleset, &mut mistakes));
                 situation.facts.extend(value.map(|value| (fact(*key), value)));
             }
         }

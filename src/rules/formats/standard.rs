@@ -17,12 +17,12 @@ pub struct Standard {
 }
 
 /// Each section that has switches, with them.
-pub fn switches(ruleset: Ruleset) -> [(&'static str, Switches); 2] {
+pub fn switches(ruleset: &Ruleset) -> [(&'static str, Switches); 2] {
     [("readings", ruleset.0.switches), ("general", General::SWITCHES)]
 }
 
 impl Standard {
-    pub fn of(ruleset: Ruleset) -> Self {
+    pub fn of(ruleset: &Ruleset) -> Self {
         // Spans are counted with bare line feeds, whatever a checkout has done to the files.
         let mut text = format!("{}\n{}", ruleset.0.values, include_str!("../engine/general.toml")).replace('\r', "");
         for (section, switches) in switches(ruleset) {
@@ -32,7 +32,7 @@ impl Standard {
             text = text.replace(&format!("\n[{section}]\n"), &format!("\n[{section}]\n{lines}"));
         }
         let root = Node::from_toml(&text).expect("the embedded values are tested");
-        let standard = Self { ruleset, text, root, values: Values::new() };
+        let standard = Self { ruleset: ruleset.clone(), text, root, values: Values::new() };
         Self { values: standard.read(&standard.root).expect("the embedded values are tested"), ..standard }
     }
 
@@ -90,9 +90,9 @@ impl Standard {
             Input::Count { least, most }
         } else {
             let words = [OpenSide::WORDS, Cover::WORDS].into_iter().find(|words| words.contains(&model.as_str()));
-            words.map_or(Input::Length, |words| Input::Choice(words.to_vec()))
+            words.map_or(Input::Length, Input::among)
         };
-        super::value(theirs, &input, self.ruleset, mistakes).map(|value| json!(value))
+        super::value(theirs, &input, &self.ruleset, mistakes).map(|value| json!(value))
     }
 
     fn list(&self, theirs: &Node, models: &[Node], mistakes: &mut Mistakes) -> Option<Json> {

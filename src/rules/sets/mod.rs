@@ -10,30 +10,23 @@ mod simples;
 pub use club::is_club_file;
 
 use super::engine::{Rules, RulesError, Ruleset};
-use crate::files::{Word, pick};
+use crate::files::pick;
 use serde::de::{Deserialize, Deserializer, Error};
 use std::sync::Arc;
 
 macro_rules! rulesets {
     ($($name:ident = $set:ident),+) => {
         impl Ruleset {
-            $(pub const $name: Self = Self(&$set::DEFINITION);)+
-        }
-
-        impl Word for Ruleset {
-            const ALL: &'static [Self] = &[$(Self::$name),+];
-            const WORDS: &'static [&'static str] = &[$($set::DEFINITION.id),+];
-
-            fn word(self) -> &'static str {
-                self.0.id
-            }
+            $(pub const $name: Self = Self(&$set::DEFINITION, None);)+
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+            pub const WORDS: &[&str] = &[$($set::DEFINITION.id),+];
         }
 
         /// Reads a tree of values into the ruleset's own type.
-        pub fn load(ruleset: Ruleset, values: &serde_json::Value) -> serde_json::Result<Arc<dyn Rules>> {
+        pub fn load(ruleset: &Ruleset, values: &serde_json::Value) -> serde_json::Result<Arc<dyn Rules>> {
             match ruleset {
-                $(_ if ruleset == Ruleset::$name => Ok(Arc::new($set::Values::deserialize(values)?)),)+
-                _ => Ok(club::load(ruleset.source().unwrap_or_default()).map_err(Error::custom)?.1),
+                $(_ if *ruleset == Ruleset::$name => Ok(Arc::new($set::Values::deserialize(values)?)),)+
+                _ => Ok(club::rules_of(ruleset).ok_or_else(|| Error::custom("it has no rules"))?),
             }
         }
     };
@@ -63,7 +56,7 @@ impl std::str::FromStr for Ruleset {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        pick(text, Self::WORDS).map(|index| Self::ALL[index])
+        pick(text, Self::WORDS).map(|index| Self::ALL[index].clone())
     }
 }
 
@@ -76,7 +69,7 @@ impl<'de> Deserialize<'de> for Ruleset {
             File { club: String },
         }
         match Stored::deserialize(deserializer)? {
-            Stored::Id(id) => Self::from_word(&id).ok_or_else(|| Error::unknown_variant(&id, Self::WORDS)),
+            Stored::Id(id) => id.parse().map_err(|_| Error::unknown_variant(&id, Self::WORDS)),
             Stored::File { club } => club::load(&club).map(|(ruleset, _)| ruleset).map_err(Error::custom),
         }
     }

@@ -6,14 +6,14 @@ use serde_json::{Value as Json, json};
 const SMALLEST: &str =
     "title = 'Ours'\n[weapons]\nrifle = { range = 20, dice = 2 }\n[[shoot.step]]\nname = 'hit'\nneed = 4\n";
 
-fn judged(ruleset: Ruleset, situation: &Json) -> Result<Ruling, RulesError> {
+fn judged(ruleset: &Ruleset, situation: &Json) -> Result<Ruling, RulesError> {
     Situation::parse(&situation.to_string(), Some(ruleset))?.ruling(&HouseRules::standard(ruleset))
 }
 
 /// Of a shot at 10 in, with `more` added to the smallest file.
 fn chances(more: &str) -> Json {
     let ruleset = Ruleset::parse(&format!("{SMALLEST}{more}")).unwrap();
-    json!(judged(ruleset, &json!({ "action": "shoot", "measured": { "range": 10 } })).unwrap())["chances"].take()
+    json!(judged(&ruleset, &json!({ "action": "shoot", "measured": { "range": 10 } })).unwrap())["chances"].take()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn the_direct_fire_of_two_built_in_rulesets_can_be_typed_as_files() {
         assert_eq!(cases.len(), count);
         for mut case in cases {
             case["situation"]["rules"] = "club".into();
-            let reply = json!(judged(Ruleset::parse(file).unwrap(), &case["situation"]).unwrap());
+            let reply = json!(judged(&Ruleset::parse(file).unwrap(), &case["situation"]).unwrap());
             assert_eq!(reply["allowed"], case["expect"]["allowed"], "{}", case["name"]);
             for (name, chances) in case["expect"]["chances"].as_object().unwrap() {
                 assert_eq!(&reply["chances"][name.replace("casualties", "losses")], chances, "{}", case["name"]);
@@ -67,7 +67,7 @@ fn each_part_of_a_step_gives_the_odds_worked_by_hand() {
 fn real_dice_are_asked_for_a_step_at_a_time_and_agree_with_the_odds() {
     let more = "dice = 3\nreroll = 'failures'\n[[shoot.step]]\nname = 'save'\nneed = 5\nkeep = 'failures'";
     let ruleset = Ruleset::parse(&format!("{SMALLEST}{more}")).unwrap();
-    let ruling = judged(ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap();
+    let ruling = judged(&ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap();
     let dice = ruling.dice.as_ref().unwrap();
     let asked = |faces: &[u16]| match dice.enter(faces).unwrap() {
         Entered::More(prompt) => prompt.to_string(),
@@ -116,7 +116,7 @@ fn every_fault_is_named_with_its_line() {
 fn too_many_dice_are_refused_before_any_odds_are_worked() {
     let ruleset =
         Ruleset::parse(&format!("{SMALLEST}dice = 61\n[[shoot.step]]\nname = 'wound'\ndice = 2\nneed = 4")).unwrap();
-    let fault = judged(ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap_err();
+    let fault = judged(&ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap_err();
     mentions(&[fault.to_string()], "122 dice, over the limit of 120");
 }
 
@@ -125,7 +125,7 @@ fn a_limit_in_a_clubs_condition_or_table_can_be_too_close_to_call() {
     for modifier in
         ["{ when = 'range > weapon.range / 2', add = -1 }", "{ add = { by = 'range', 10 = 0, other = -1 } }"]
     {
-        let mut game = Game::new(Ruleset::parse(&format!("{SMALLEST}modifiers = [{modifier}]")).unwrap(), Vec::new());
+        let mut game = Game::new(&Ruleset::parse(&format!("{SMALLEST}modifiers = [{modifier}]")).unwrap(), Vec::new());
         for x in [10.98, 11.02] {
             let ends = [game.stand(0.0, x), game.stand(x, x)];
             game.placed(ends[1]).base.spread.centre_in = 0.03;
@@ -140,7 +140,7 @@ fn retyped(changes: &[(&str, &str)]) -> String {
     changes.iter().fold(SMALLEST.into(), |file, (from, to)| file.replace(from, to))
 }
 
-fn shot_at(ruleset: Ruleset, range: f64) -> Ruling {
+fn shot_at(ruleset: &Ruleset, range: f64) -> Ruling {
     judged(ruleset, &json!({ "action": "shoot", "measured": { "range": range } })).unwrap()
 }
 
@@ -167,12 +167,12 @@ fn faces_and_scores_are_read_as_books_print_them_and_sums_as_sums() {
     for (need, chance) in rows {
         let file =
             retyped(&[("need = 4", &format!("need = {need}")), ("[weapons]", "stats = { skill = 3+ }\n[weapons]")]);
-        assert_eq!(json!(shot_at(Ruleset::parse(&file).unwrap(), 10.0))["chances"]["hits"]["1"], chance, "{need}");
+        assert_eq!(json!(shot_at(&Ruleset::parse(&file).unwrap(), 10.0))["chances"]["hits"]["1"], chance, "{need}");
     }
     for (reach, inches) in [("'24in/2'", 12.0), ("'12 1/2'", 12.5), ("'12,5'", 12.5), ("'24in - 6in'", 18.0)] {
         let required = "[shoot]\nrequire = ['range <= weapon.range', 'range > 1/2in']\n[[shoot.step]]";
         let ruleset = Ruleset::parse(&retyped(&[("20", reach), ("[[shoot.step]]", required)])).unwrap();
-        let allowed = [0.4, inches - 0.1, inches + 0.1].map(|range| shot_at(ruleset, range).refusal.is_none());
+        let allowed = [0.4, inches - 0.1, inches + 0.1].map(|range| shot_at(&ruleset, range).refusal.is_none());
         assert_eq!(allowed, [false, true, false], "{reach}");
     }
 }
@@ -231,7 +231,7 @@ fn shorthand_that_cannot_be_played_is_queried_wherever_it_stands() {
 fn a_forces_file_takes_a_score_and_queries_the_rest() {
     let ruleset = Ruleset::parse(&retyped(&[("[weapons]", "stats = { skill = 4, reach = 6in }\n[weapons]")])).unwrap();
     let forces = |sheet: &str| {
-        Forces::parse(&format!("[[side]]\n[[side.squad]]\nunits = [{{ {sheet} }}]"), Some(ruleset))
+        Forces::parse(&format!("[[side]]\n[[side.squad]]\nunits = [{{ {sheet} }}]"), Some(&ruleset))
             .map_or_else(|fault| fault.to_string(), |forces| forces.export())
     };
     let rows = [
@@ -248,7 +248,7 @@ fn a_forces_file_takes_a_score_and_queries_the_rest() {
 fn a_game_that_holds_a_doubtful_file_opens_and_says_so() {
     let file = retyped(&[("20", "'12/24'")]);
     let stored = json!({ "version": 1, "rules": { "club": file }, "changes": {} });
-    let ruleset = serde_json::from_value::<HouseRules>(stored).unwrap().ruleset();
+    let ruleset = &crate::upgrade::read::<HouseRules>(stored).unwrap().ruleset().clone();
     mentions(&shot_at(ruleset, 10.0).notes, "line 3, key `weapons.rifle.range`: `12/24` looks like several lengths");
     assert!(Ruleset::parse(&file).is_err());
 }
@@ -256,6 +256,6 @@ fn a_game_that_holds_a_doubtful_file_opens_and_says_so() {
 #[test]
 fn a_file_that_is_pasted_from_a_forum_keeps_its_meaning_and_its_line_numbers() {
     let pasted = |file: &str| Ruleset::parse(&format!("```toml\n// Tuesday's\n{file}```\n"));
-    assert_eq!(json!(shot_at(pasted(SMALLEST).unwrap(), 10.0))["chances"], chances(""));
+    assert_eq!(json!(shot_at(&pasted(SMALLEST).unwrap(), 10.0))["chances"], chances(""));
     mentions(&[pasted(&retyped(&[("20", "12/24")])).unwrap_err().to_string()], "line 5, key `weapons.rifle.range`");
 }

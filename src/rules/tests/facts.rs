@@ -14,7 +14,7 @@ fn along(game: &Game, unit: UnitId, path: &[[f64; 2]], overrides: &str) -> Order
 
 #[test]
 fn a_range_that_straddles_a_limit_gives_both_answers_until_it_is_declared() {
-    let mut game = Game::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Game::new(&Ruleset::SIMPLES, Vec::new());
     let ends = [game.stand(0.0, 0.0), game.stand(12.98, 0.0)];
     game.placed(ends[1]).base.spread.centre_in = 0.03;
     let call = game.ask(Shoot, &ends, "").close_call.unwrap();
@@ -30,7 +30,7 @@ fn a_range_that_straddles_a_limit_gives_both_answers_until_it_is_declared() {
 
 #[test]
 fn touching_bases_overrun_without_a_dispute() {
-    let mut game = Game::new(Ruleset::D6, Vec::new());
+    let mut game = Game::new(&Ruleset::D6, Vec::new());
     let ends = [game.stand(0.0, 0.0), game.stand(1.02, 0.0)];
     game.placed(ends[1]).base.spread.centre_in = 0.05;
     let overrun = game.ask(Shoot, &ends, "");
@@ -41,7 +41,7 @@ fn touching_bases_overrun_without_a_dispute() {
 
 #[test]
 fn woods_hide_and_a_club_may_reclass_their_cover() {
-    let mut game = Game::new(Ruleset::SIMPLES, vec![piece(Kind::Woods, [8.0, -2.0, 20.0, 2.0])]);
+    let mut game = Game::new(&Ruleset::SIMPLES, vec![piece(Kind::Woods, [8.0, -2.0, 20.0, 2.0])]);
     let [man, near, far] = [0.0, 10.0, 15.0].map(|x| game.stand(x, 0.0));
     mentions(&game.ask(Shoot, &[man, far], "").ruling.lines(), "sight into woods");
     mentions(&game.ask(Shoot, &[man, near], "").ruling.house, "woods counts as soft cover");
@@ -53,7 +53,7 @@ fn woods_hide_and_a_club_may_reclass_their_cover() {
 fn a_grenade_goes_in_at_the_door_and_catches_the_room() {
     let door = Opening { at: TablePoint::new(2.0, 0.0), width_in: 1.5 };
     let house = Piece { openings: vec![door], ..piece(Kind::Building, [2.0, -3.0, 8.0, 3.0]) };
-    let mut game = Game::new(Ruleset::SIMPLES, vec![house]);
+    let mut game = Game::new(&Ruleset::SIMPLES, vec![house]);
     let [thrower, target, far_corner, _outside] =
         [[1.45, 0.0], [4.0, 0.0], [7.0, 2.0], [4.0, 3.6]].map(|[x, y]| game.stand(x, y));
     game.act(Shoot, &[thrower, target], "weapon=grenade", &[4, 6]);
@@ -66,7 +66,7 @@ fn a_grenade_goes_in_at_the_door_and_catches_the_room() {
 
 #[test]
 fn a_chain_of_kills_takes_friends_unless_the_club_spares_them() {
-    let mut game = Game::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Game::new(&Ruleset::SIMPLES, Vec::new());
     let gunner = game.add([0.0, 0.0], 0, "Gun", "weapon=hmg");
     let (target, friend) = (game.add([8.0, 0.0], 1, "Foe", ""), game.add([8.0, 1.9], 0, "Scout", ""));
     game.add([8.0, -2.1], 1, "Foe", "");
@@ -79,7 +79,7 @@ fn a_chain_of_kills_takes_friends_unless_the_club_spares_them() {
 #[test]
 fn a_path_is_straight_unless_it_is_drawn() {
     let pieces = vec![piece(Kind::Wall, [2.0, -1.0, 2.3, 1.0]), piece(Kind::Rough, [3.0, -1.0, 4.0, 1.0])];
-    let mut game = Game::new(Ruleset::SIMPLES, pieces);
+    let mut game = Game::new(&Ruleset::SIMPLES, pieces);
     let man = game.add([0.0, 0.0], 0, "Scout", "");
     let facts = |path: &[[f64; 2]]| {
         let proposal = game.propose(&along(&game, man, path, ""));
@@ -94,7 +94,7 @@ fn a_path_is_straight_unless_it_is_drawn() {
 
 #[test]
 fn a_front_comes_from_the_last_move_until_a_player_sets_it() {
-    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Game::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let hull = BaseSpec { shape: Shape::Rect, size_in: [3.0, 1.5] }.at(TablePoint::new(10.0, 0.0), 0.0);
     let (tank, gun, flanker) = (game.place(Base::declared(hull, 0.0)), game.stand(0.0, 0.0), game.stand(10.0, 9.0));
     game.enlist(tank, 1, "Panzer", "kind=medium-tank armour=c");
@@ -111,7 +111,7 @@ fn a_front_comes_from_the_last_move_until_a_player_sets_it() {
 
 #[test]
 fn a_squad_fires_with_the_figures_in_range_and_sight() {
-    let mut game = Game::new(Ruleset::BATTLERS, vec![piece(Kind::Building, [2.0, 4.0, 5.0, 9.0])]);
+    let mut game = Game::new(&Ruleset::BATTLERS, vec![piece(Kind::Building, [2.0, 4.0, 5.0, 9.0])]);
     let squad = [[0.0, 0.0], [0.0, -2.0], [-5.0, 0.0], [0.0, 7.0]].map(|at| game.add(at, 0, "Section", ""));
     let target = game.add([15.0, 0.0], 1, "Gruppe", "");
     let volley = game.ask(Shoot, &[squad[0], target], "");
@@ -121,7 +121,7 @@ fn a_squad_fires_with_the_figures_in_range_and_sight() {
 
 #[test]
 fn a_template_catches_bases_partly_under_it_where_it_lands() {
-    let mut game = Game::new(Ruleset::BATTLERS, vec![piece(Kind::Trench, [8.0, 2.0, 14.0, 6.0])]);
+    let mut game = Game::new(&Ruleset::BATTLERS, vec![piece(Kind::Trench, [8.0, 2.0, 14.0, 6.0])]);
     let mortar = game.add([0.0, 0.0], 0, "Mortar", "weapon=mortar");
     _ = [[10.0, 0.0], [10.0, 4.0], [11.4, 4.0], [10.0, 5.6]].map(|at| game.add(at, 1, "Gruppe", ""));
     let effect = game.play(&game.aimed(Barrage, mortar, [10.0, 0.0], ""), &[4, 90]).follow_ups.remove(0).1;
@@ -135,7 +135,7 @@ fn a_template_catches_bases_partly_under_it_where_it_lands() {
 fn works_stop_infantry_and_are_crushed_shot_or_suffered() {
     let wire = [piece(Kind::Wire, [2.0, -1.5, 2.5, 1.5]), piece(Kind::Wire, [2.0, 8.5, 2.5, 11.5])];
     let hazards = [piece(Kind::Mines, [4.0, -3.0, 10.0, 3.0]), piece(Kind::TankObstacle, [11.0, -1.5, 11.3, 1.5])];
-    let mut game = Game::new(Ruleset::D6, [wire, hazards].concat());
+    let mut game = Game::new(&Ruleset::D6, [wire, hazards].concat());
     let (foot, tank) =
         (game.add([0.0, 1.0], 0, "Able", ""), game.add([0.0, 0.0], 0, "Tanks", "kind=light-tank pips=3"));
     let cross = along(&game, foot, &[[3.0, 1.0]], "");
@@ -152,7 +152,7 @@ fn works_stop_infantry_and_are_crushed_shot_or_suffered() {
 
 #[test]
 fn an_aircraft_turns_only_so_far_and_has_three_shots_a_pip() {
-    let mut game = Game::new(Ruleset::D6, Vec::new());
+    let mut game = Game::new(&Ruleset::D6, Vec::new());
     let plane = game.add([0.0, 0.0], 0, "Air", "kind=aircraft pips=2");
     let [_, target] = [[20.0, 0.4], [20.0, 0.0]].map(|at| game.add(at, 1, "Foe", ""));
     mentions(
@@ -166,7 +166,7 @@ fn an_aircraft_turns_only_so_far_and_has_three_shots_a_pip() {
 #[test]
 fn friends_height_and_facing_count_in_ostfront() {
     let mut game = Game::new(
-        Ruleset::OSTFRONT,
+        &Ruleset::OSTFRONT,
         vec![piece(Kind::Hill, [5.0, 5.0, 9.0, 9.0]), piece(Kind::Hedge, [-2.0, 2.0, 2.0, 2.5])],
     );
     let [squad, friend, lookout] = [[0.0, 0.0], [3.0, 0.0], [7.0, 5.5]].map(|at| game.add(at, 0, "Rota", ""));
@@ -185,7 +185,7 @@ fn friends_height_and_facing_count_in_ostfront() {
 
 #[test]
 fn command_may_run_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
-    let mut game = Game::new(Ruleset::OSTFRONT, Vec::new());
+    let mut game = Game::new(&Ruleset::OSTFRONT, Vec::new());
     let hq = game.add([0.0, 0.0], 0, "Rota", "kind=hq");
     let squads = [6.5, 11.0, 20.0, 22.0].map(|x| game.add([x, 0.0], 0, "Rota", ""));
     let staff = game.add([0.0, 20.0], 0, "Staff", "kind=hq level=battalion");
@@ -203,7 +203,7 @@ fn command_may_run_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
 
 #[test]
 fn anti_aircraft_fire_and_melee_leave_their_marks() {
-    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Game::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let (squad, plane) =
         (game.add([0.0, 0.0], 0, "Section", "weapon=smg"), game.add([9.0, 9.0], 1, "Stuka", "kind=aircraft"));
     let enemy = game.add([1.0, 0.0], 1, "Zug", "");
@@ -216,10 +216,10 @@ fn anti_aircraft_fire_and_melee_leave_their_marks() {
 
 #[test]
 fn the_quick_chances_are_those_of_each_proposal() {
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         let pieces = vec![piece(Kind::Wall, [5.0, 0.0, 5.3, 4.0]), piece(Kind::Building, [4.0, 8.0, 6.0, 12.0])];
         let mut game = Game::new(ruleset, pieces);
-        let shooter = game.add([0.0, 6.0], 0, "Ours", if ruleset == Ruleset::D6 { "weapon=hmg" } else { "" });
+        let shooter = game.add([0.0, 6.0], 0, "Ours", if *ruleset == Ruleset::D6 { "weapon=hmg" } else { "" });
         (0..40).for_each(|index| _ = game.stand(2.5 + 4.0 * f64::from(index % 8), 3.1 * f64::from(index / 8)));
         let number = |(Forecast::Chance(number) | Forecast::Hits(number))| number;
         let chances: Vec<_> =
@@ -239,7 +239,7 @@ fn the_quick_chances_are_those_of_each_proposal() {
 
 #[test]
 fn a_weapon_that_the_players_name_chooses_the_action() {
-    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Game::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let (tank, foe) = (game.add([0.0, 0.0], 0, "Tank", "weapon=cannon"), game.add([6.0, 0.0], 1, "Zug", ""));
     let order = |overrides| game.field().attack_with(tank, foe, game.declared(overrides).collect());
     let actions = ["", "weapon=cannon", "weapon=mortar", "weapon=lmg", "target.armour=c"].map(|it| order(it).action);
@@ -249,7 +249,7 @@ fn a_weapon_that_the_players_name_chooses_the_action() {
 
 #[test]
 fn dummies_and_cards_are_kept_from_the_other_side() {
-    let mut game = Game::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Game::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let unit = game.add([0.0, 0.0], 0, "Section", "dummy=yes");
     game.step_to("Turn 1: Order cards");
     game.act(OrderCard, &[unit], "card=prone", &[]);
@@ -271,7 +271,7 @@ fn dummies_and_cards_are_kept_from_the_other_side() {
 #[test]
 fn damage_stays_with_its_piece_and_the_first_games_name_it_by_a_corner() {
     let wires = [0.0, 10.0].map(|y| piece(Kind::Wire, [2.0, y - 1.5, 2.5, y + 1.5]));
-    let mut game = Game::new(Ruleset::D6, wires.into());
+    let mut game = Game::new(&Ruleset::D6, wires.into());
     let tank = game.add([0.0, 5.0], 0, "Tanks", "kind=light-tank");
     game.apply(&[serde_json::from_str(r#"{"effect": "works", "corner": [2.0, -1.5], "hit_points": 1}"#).unwrap()]);
     game.play(&game.aimed(Demolish, tank, [2.2, 10.0], ""), &[6, 1, 1, 1]);
@@ -283,7 +283,7 @@ fn damage_stays_with_its_piece_and_the_first_games_name_it_by_a_corner() {
 
 #[test]
 fn a_value_that_is_not_of_its_fact_is_refused_and_not_taken_for_the_default() {
-    let mut game = Game::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Game::new(&Ruleset::SIMPLES, Vec::new());
     let order = Order::new(Shoot, Some(game.stand(0.0, 0.0)), Some(game.stand(5.0, 0.0)));
     for (key, value) in [(Key::Cover, Value::from(Weapon::Rifle)), (Key::LineOfSight, 1.into())] {
         let ruling = game.propose(&order.clone().with(Fact::Measured(key), value)).ruling;

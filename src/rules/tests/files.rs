@@ -34,7 +34,7 @@ fn forces_of_the_first_version_still_load_and_are_costed() {
     assert_eq!(forces.units[7].base.unwrap().to_string(), "88x50mm");
     // Rifles 4 x 3, an elite LMG 2 x 5 with observer 2 and camouflage 1, two commands, eight mortar shots 8, smoke 2,
     // a pill box 8, wire 2, mines 5. A veteran heavy tank 2 x 7, a carrier 6, an aircraft 2 x 5, one command.
-    let rules = HouseRules::standard(Ruleset::D6);
+    let rules = HouseRules::standard(&Ruleset::D6);
     assert_eq!(forces.points(&rules), Some([12 + 13 + 2 + 8 + 2 + 8 + 2 + 5, 14 + 6 + 10 + 1]));
     mentions(&forces.remarks(&rules), "1re compagnie has more than the 4 stands");
     let again = Forces::parse(&forces.export(), None).unwrap();
@@ -46,7 +46,7 @@ fn forces_of_the_first_version_still_load_and_are_costed() {
 
 #[test]
 fn every_ruleset_exports_values_and_forces_that_load() {
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         let (rules, forces) = (HouseRules::standard(ruleset), Forces::ready(ruleset));
         assert_eq!(HouseRules::parse(&rules.export(), None), Ok(rules.clone()));
         assert_eq!(Forces::parse(&forces.export(), Some(ruleset)).unwrap().export(), forces.export());
@@ -61,7 +61,7 @@ fn every_ruleset_exports_values_and_forces_that_load() {
             assert!(switched.export().contains(&format!("true # {}", switch.label)), "{}", switch.key);
         }
     }
-    let [first, second] = Forces::ready(Ruleset::D6).points(&HouseRules::standard(Ruleset::D6)).unwrap();
+    let [first, second] = Forces::ready(&Ruleset::D6).points(&HouseRules::standard(&Ruleset::D6)).unwrap();
     assert_eq!(first, second);
 }
 
@@ -85,7 +85,7 @@ fn files_survive_windows_and_typists() {
         assert_eq!(Forces::parse(&retyped(FORCES), None), Ok(Forces::parse(FORCES, None).unwrap()));
     }
     for typed in ["12.5in", "12.5\"", "\"12.5\"\"", "12,5 IN", "12.5", "31,75 cm # far", "'317.5mm'"] {
-        let rules = HouseRules::parse(&format!("[fire]\nsmg_range = {typed}"), Some(Ruleset::D6)).unwrap();
+        let rules = HouseRules::parse(&format!("[fire]\nsmg_range = {typed}"), Some(&Ruleset::D6)).unwrap();
         assert_eq!(rules.changes()["fire.smg_range"], "\"12.5in\"", "{typed}");
     }
     let plain = r#"{"rules": "blaze-away", "action": "spot", "measured": {"range": "300mm", "line_of_sight": false}}"#;
@@ -95,7 +95,7 @@ fn files_survive_windows_and_typists() {
 
 #[test]
 fn a_mistake_is_reported_with_line_key_and_nearest_word() {
-    let house = |from, to| HouseRules::parse(&HOUSE.replace(from, to), Some(Ruleset::D6)).unwrap_err().to_string();
+    let house = |from, to| HouseRules::parse(&HOUSE.replace(from, to), Some(&Ruleset::D6)).unwrap_err().to_string();
     let forces = |from, to| Forces::parse(&FORCES.replace(from, to), None).unwrap_err().to_string();
     let faults = [
         (house("hard_cover", "hrad_cover"), "line 10, key `fire.hrad_cover`", "nearest valid word is `hard_cover`"),
@@ -120,7 +120,7 @@ fn a_mistake_is_reported_with_line_key_and_nearest_word() {
 
 #[test]
 fn no_misspelt_key_is_ignored() {
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         let text = HouseRules::standard(ruleset).export();
         let keys = text
             .match_indices(" = ")

@@ -84,7 +84,7 @@ fn a_file_that_is_read_is_exported_without_change() {
     at_least([houses, armies], [30, 30]);
 }
 
-fn absurd_rules(ruleset: Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
+fn absurd_rules(ruleset: &Ruleset, random: &mut ChaCha12Rng) -> HouseRules {
     let standard = HouseRules::standard(ruleset);
     let mut rules = HouseRules::parse(&misnumbered(&standard.export(), random), Some(ruleset)).unwrap_or(standard);
     rules.set(&rules.switches().choose(random).unwrap().key, "true").unwrap();
@@ -99,7 +99,7 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
         let text = situations.choose(&mut random).unwrap();
         let situation =
             Situation::parse(&mangled(text, &mut random), None).or_else(|_| Situation::parse(text, None)).unwrap();
-        let Ok(ruling) = situation.ruling(&absurd_rules(situation.ruleset, &mut random)) else { continue };
+        let Ok(ruling) = situation.ruling(&absurd_rules(&situation.ruleset, &mut random)) else { continue };
         for (name, values) in ruling.odds.quantities() {
             assert!(
                 (values.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-9,
@@ -114,11 +114,10 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
 #[test]
 fn a_clubs_file_that_is_read_can_be_played() {
     let mut shots = 0;
-    // Only so many rulesets can be kept in one run.
-    for mut random in rounds(600).take(2000) {
+    for mut random in rounds(600) {
         let mangled = if random.random_bool(0.8) { mangled } else { misnumbered };
         let Ok(ruleset) = Ruleset::parse(&mangled(Ruleset::CLUB_EXAMPLE, &mut random)) else { continue };
-        let mut game = Game::new(ruleset, vec![Piece::block(Kind::Hedge, 0.6, [4.0, -2.0, 4.3, 2.0])]);
+        let mut game = Game::new(&ruleset, vec![Piece::block(Kind::Hedge, 0.6, [4.0, -2.0, 4.3, 2.0])]);
         let [man, _, foe] = [(0.0, 0), (1.0, 0), (5.0, 1)].map(|(x, side)| game.add([x, x / 4.0], side, "Squad", ""));
         game.step_to("Turn 1: Move or shoot");
         game.shift(man, [0.0, 1.0]);
@@ -134,7 +133,7 @@ fn a_clubs_file_that_is_read_can_be_played() {
 #[test]
 fn players_may_do_anything_in_any_order() {
     let rulesets = [Ruleset::ALL, &[Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap()]].concat();
-    for (mut random, &ruleset) in rounds(rulesets.len() as u64).zip(rulesets.iter().cycle()) {
+    for (mut random, ruleset) in rounds(rulesets.len() as u64).zip(rulesets.iter().cycle()) {
         let place = |random: &mut ChaCha12Rng| [random.random_range(0.0..14.0), random.random_range(0.0..14.0)];
         let piece = |kind: Kind| {
             let [x, y] = place(&mut random);
@@ -151,7 +150,7 @@ fn players_may_do_anything_in_any_order() {
         let (mut offered, mut resolved) = (Vec::new(), 0);
         for _ in 0..40 {
             let [unit, target] = [(); 2].map(|()| UnitId(random.random_range(1..game.troops.next_id().0)));
-            let spec = ruleset.actions().choose(&mut random).unwrap();
+            let spec = *Vec::from_iter(ruleset.actions()).choose(&mut random).unwrap();
             let aim = (spec.needs == Needs::Aim).then(|| place(&mut random).into());
             let path = (0..random.random_range(0..3)).map(|_| place(&mut random).into()).collect();
             let mut order =
@@ -159,9 +158,9 @@ fn players_may_do_anything_in_any_order() {
             if let Some(fact) = spec.facts().collect::<Vec<_>>().choose(&mut random) {
                 let input = ruleset.input_for(spec, *fact);
                 let text = if let Input::Choice(words) = &input {
-                    words.choose(&mut random)
+                    words.choose(&mut random).map(|word| &**word)
                 } else {
-                    ["0", "3", "yes"].choose(&mut random)
+                    ["0", "3", "yes"].choose(&mut random).copied()
                 };
                 order.overrides.extend(input.parse(text.unwrap(), ruleset.unit()).map(|value| (*fact, value)));
             }

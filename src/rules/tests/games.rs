@@ -19,7 +19,7 @@ const Y: UnitId = UnitId(5);
 const Z: UnitId = UnitId(6);
 
 /// A, B and C are the Allies. Each is given as its squad and its sheet.
-fn sample_game(ruleset: Ruleset, units: [(&str, &str); 6]) -> Game {
+fn sample_game(ruleset: &Ruleset, units: [(&str, &str); 6]) -> Game {
     let truth: serde_json::Value = serde_json::from_str(TRUTH).unwrap();
     let mut game = Game::new(ruleset, Terrain::parse(TERRAIN).unwrap().pieces().to_vec());
     for (index, (squad, sheet)) in BASES.into_iter().zip(units) {
@@ -38,7 +38,7 @@ fn lost(game: &Game) -> Vec<UnitId> {
 fn simples() {
     let (gun, rifle) = (("Gun", "weapon=hmg"), ("Gruppe", ""));
     let mut game =
-        sample_game(Ruleset::SIMPLES, [gun, gun, ("Scout", "bayonet=yes"), rifle, rifle, ("Gruppe", "commander=yes")]);
+        sample_game(&Ruleset::SIMPLES, [gun, gun, ("Scout", "bayonet=yes"), rifle, rifle, ("Gruppe", "commander=yes")]);
     game.step_to("Turn 1: Initiative");
     game.act(Initiative, &[], "", &[3, 3, 5, 2]);
     assert_eq!(game.heading(), "Turn 1, Allies: Move or shoot");
@@ -78,7 +78,7 @@ fn simples() {
 fn battlers() {
     let (section, gruppe) = (("Section", "figures=3"), ("Gruppe", "figures=2"));
     let mut game = sample_game(
-        Ruleset::BATTLERS,
+        &Ruleset::BATTLERS,
         [section, section, ("Mortar", "weapon=mortar"), gruppe, gruppe, ("Panzer", "kind=medium-tank")],
     );
     game.step_to("Turn 1, Allies: Command");
@@ -88,7 +88,7 @@ fn battlers() {
     let volley = game.act(Shoot, &[A, X], "", &[6, 6, 6, 5, 2, 1]);
     assert_eq!((lost(&game), game.status(Y)), (vec![X], "figures 1, has a roll to make".into()));
     mentions(&game.propose(&game.field().attack(C, Y)).warnings, "lets only 1 squad");
-    let test = volley.follow_ups[0].1.clone().with(Fact::Measured(Key::Cover), Value::Word("none"));
+    let test = volley.follow_ups[0].1.clone().with(Fact::Measured(Key::Cover), Value::word("none"));
     assert_eq!(game.propose(&test).ruling.need, "Roll 1 D6 to hold, need 3+");
     game.play(&test, &[2]);
     assert_eq!(game.status(Y), "figures 1, retreating");
@@ -114,7 +114,7 @@ fn battlers() {
 fn d6() {
     let (kompanie, guns) = (("Kompanie", "weapon=lmg pips=2"), ("Guns", "weapon=mortar smoke_rounds=1"));
     let mut game = sample_game(
-        Ruleset::D6,
+        &Ruleset::D6,
         [("Able", "weapon=hmg pips=3"), ("Able", ""), guns, kompanie, kompanie, ("Tiger", "kind=heavy-tank pips=2")],
     );
     game.step_to("Turn 1: Initiative");
@@ -157,7 +157,7 @@ fn d6() {
 fn ostfront() {
     let (rifles, weapons) = (("Kompanie", "quality=green"), ("Rota", "kind=heavy-weapons"));
     let mut game = sample_game(
-        Ruleset::OSTFRONT,
+        &Ruleset::OSTFRONT,
         [weapons, ("Rota", "kind=hq"), ("Rota", ""), rifles, rifles, ("Kompanie", "kind=hq")],
     );
     game.step_to("Turn 1, Allies: Command");
@@ -195,7 +195,7 @@ fn blaze_away() {
     let (rifles, gun) = (("Zug", "stands=2 break_point=2"), ("Gun", "kind=anti-tank-gun gun_group=2 crew=excellent"));
     let panzer = ("Panzer", "kind=medium-tank armour=c gun_group=3");
     let mut game = sample_game(
-        Ruleset::BLAZE_AWAY,
+        &Ruleset::BLAZE_AWAY,
         [gun, ("Dummy", "dummy=yes"), ("Vickers", "weapon=mmg"), rifles, rifles, panzer],
     );
     game.step_to("Turn 1: Order cards");

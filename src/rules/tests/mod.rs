@@ -22,7 +22,7 @@ struct Game {
 }
 
 impl Game {
-    fn new(ruleset: Ruleset, pieces: Vec<Piece>) -> Self {
+    fn new(ruleset: &Ruleset, pieces: Vec<Piece>) -> Self {
         Self {
             rules: HouseRules::standard(ruleset),
             forces: Forces::empty(ruleset),
@@ -32,9 +32,9 @@ impl Game {
         }
     }
 
-    fn field(&self) -> Field<'_> {
+    fn field(&self) -> RulesContext<'_> {
         let Self { rules, forces, battle, troops, terrain } = self;
-        Field { rules, forces, battle, troops, terrain, calibration: None }
+        RulesContext { rules, forces, battle, troops, terrain, calibration: None }
     }
 
     /// A base 1 in across, of no side.
@@ -157,7 +157,7 @@ fn mentions<S: AsRef<str> + std::fmt::Debug>(lines: &[S], words: &str) {
 #[test]
 fn the_engine_names_no_ruleset() {
     let plain = |text: &str| text.to_lowercase().replace(['-', '_'], "");
-    let names = Ruleset::ALL.iter().flat_map(|ruleset| [plain(ruleset.word()), plain(ruleset.title())]);
+    let names = Ruleset::ALL.iter().flat_map(|ruleset| [plain(&ruleset.to_string()), plain(ruleset.title())]);
     let names: Vec<_> = names.chain(["sets::".into(), "formats::".into()]).collect();
     let (mut paths, mut read) = (vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules/engine")], 0);
     while let Some(path) = paths.pop() {

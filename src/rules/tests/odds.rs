@@ -12,7 +12,7 @@ pub fn cases() -> impl Iterator<Item = Json> {
 
 fn judged(situation: &Json) -> Result<Ruling, RulesError> {
     let situation = Situation::parse(&situation.to_string(), None)?;
-    situation.ruling(&HouseRules::standard(situation.ruleset))
+    situation.ruling(&HouseRules::standard(&situation.ruleset))
 }
 
 #[test]

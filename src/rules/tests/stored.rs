@@ -3,7 +3,7 @@
 use super::*;
 use serde_json::json;
 
-/// If this fails, a standard value has changed: list what it was in its ruleset's `first_values`.
+/// If this fails, a standard value has changed: list what it was in `upgrade`'s `FIRST_VALUES`.
 #[test]
 fn a_game_that_stored_only_changes_has_the_standard_values_of_its_day() {
     let exported = [
@@ -17,7 +17,7 @@ fn a_game_that_stored_only_changes_has_the_standard_values_of_its_day() {
         let mut then = HouseRules::parse(toml, None).unwrap();
         then.set("general.cover.hedge", "hard").unwrap();
         let stored = json!({ "version": 1, "rules": then.ruleset(), "changes": { "general.cover.hedge": "\"hard\"" } });
-        assert_eq!(serde_json::from_value::<HouseRules>(stored).unwrap(), then);
+        assert_eq!(crate::upgrade::read::<HouseRules>(stored).unwrap(), then);
     }
 }
 
@@ -25,13 +25,10 @@ fn a_game_that_stored_only_changes_has_the_standard_values_of_its_day() {
 fn a_later_standard_value_alters_no_stored_game() {
     let played = HouseRules::parse(files::HOUSE, None).unwrap();
     let values = Ruleset::D6.0.values.replace("hits_on = 6", "hits_on = 5").leak();
-    let later = |first_values| Ruleset(Box::leak(Box::new(Definition { values, first_values, ..*Ruleset::D6.0 })));
+    let later = Ruleset(Box::leak(Box::new(Definition { values, ..*Ruleset::D6.0 })), None);
     let stored = serde_json::from_value(json!(played)["values"].take()).unwrap();
-    let resumed = HouseRules::restored(later(&[]), played.changes(), stored).unwrap();
+    let resumed = HouseRules::of_values(&later, stored).unwrap();
     assert_eq!((&resumed, resumed.changes()["fire.hits_on"].as_str()), (&played, "6"));
-    let from_changes = |first_values| HouseRules::restored(later(first_values), played.changes(), None).unwrap();
-    assert_eq!(from_changes(&[("fire.hits_on", "6")]), played);
-    assert_ne!(from_changes(&[]), played);
 }
 
 #[test]

@@ -58,7 +58,7 @@ const ROWS: &[(Ruleset, &[Row])] = &[
 ];
 
 /// A man who has acted, with a mate beside him and his commander far off, faces an enemy with a friend beside that.
-fn skirmish(ruleset: Ruleset) -> (Game, [UnitId; 2]) {
+fn skirmish(ruleset: &Ruleset) -> (Game, [UnitId; 2]) {
     let mut game = Game::new(ruleset, Vec::new());
     let [man, _, _, commander] = [[0.0, 0.0], [0.0, 2.5], [8.0, 1.9], [40.0, 40.0]].map(|at| game.add(at, 0, "Us", ""));
     game.forces.profile_mut(commander).unwrap().sheet.set(Key::Commander, true);
@@ -78,9 +78,9 @@ fn part(proposal: &Proposal, pointer: &str) -> String {
 
 #[test]
 fn each_switch_changes_what_it_says() {
-    let all = Ruleset::ALL.iter().flat_map(|ruleset| HouseRules::standard(*ruleset).switches());
+    let all = Ruleset::ALL.iter().flat_map(|ruleset| HouseRules::standard(ruleset).switches());
     let mut untested: std::collections::BTreeSet<_> = all.map(|switch| switch.key).collect();
-    for &(ruleset, rows) in ROWS {
+    for &(ref ruleset, rows) in ROWS {
         for &(name, action, overrides, pointer, expected) in rows {
             let key = untested.extract_if(.., |key| key.ends_with(name)).next().unwrap();
             let proposals = [false, true].map(|on| {
@@ -91,7 +91,7 @@ fn each_switch_changes_what_it_says() {
                     game.apply(&[Effect::flag(ends[1], Key::Spotted, true), Effect::Lose { unit: UnitId(3) }]);
                     game.step_to(&format!(
                         "Turn 1, Axis: {}",
-                        if ruleset == Ruleset::D6 { "Movement" } else { "Move or shoot" }
+                        if *ruleset == Ruleset::D6 { "Movement" } else { "Move or shoot" }
                     ));
                 }
                 game.ask(action, &ends, overrides.trim_start_matches(IN_DEEP_WOODS))
@@ -105,7 +105,7 @@ fn each_switch_changes_what_it_says() {
 
 #[test]
 fn a_club_chooses_the_side_that_defilade_leaves_open() {
-    let (mut game, ends) = skirmish(Ruleset::D6);
+    let (mut game, ends) = skirmish(&Ruleset::D6);
     let shot = "range=3 arc=side weapon=anti-tank target.kind=light-tank target.hull_down=yes target.spotted=yes";
     assert_eq!(part(&game.ask(Shoot, &ends, shot), "hits/0"), "25/36");
     game.rules.set("readings.d10_open_side", "side").unwrap();

@@ -106,6 +106,10 @@ fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {
         return Some(Scene::holding(picture, calibration, &unit.base));
     }
     let mut marks = [overlay::scenery(&view.state), overlay::units(&view.state)].concat();
+    if let Some(tape) = &selection.tape {
+        marks.extend(overlay::ruler(tape, calibration, &view.state.terrain, game.unit));
+        return Some(Scene::marked(picture, calibration, &marks));
+    }
     marks.extend(overlay::in_focus(view, focus, None, game.unit));
     if let Some(unit) = focus.surveyed(view).filter(|_| view.has_forces())
         && let Some(prospects) = view.prospects(unit, focus.awaited.order())

@@ -1,11 +1,10 @@
 //! From no photo, by way of its scale, to a table like any other.
 
 use super::{Screen, TabState, photo_buttons, scene};
-use crate::game::terms::{BaseSpec, Paper, Rectangle, Rulers, USUAL_BASES};
-use crate::game::{Command, Familiar};
+use crate::game::Command;
 use crate::overlay::Ink;
-use crate::panels::{self, Act, Block, Board, OnPhone, Panel, PhoneTab, Selection, Style};
-use crate::panels::{buttons, control, field, fold, inked, lead, note, text};
+use crate::panels::{self, Act, Block, Board, OnPhone, Panel, PhoneTab, Pointer, ScaleFrom, Scaling, Selection, Style};
+use crate::panels::{buttons, control, fold, inked, lead, note, text};
 use crate::serve::gesture::PlayerSession;
 use crate::serve::scene::Scene;
 use crate::serve::snap::Snap;
@@ -61,25 +60,13 @@ fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, s
 }
 
 fn scale(snap: &Snap) -> Vec<Block> {
-    let doubted = snap.size().filter(|_| snap.is_in_doubt());
-    let of_size = |name: &str, size: BaseSpec| control(name, Act::BaseSize(Some(size)));
-    let usual = USUAL_BASES.iter().filter_map(|(name, size)| Some((name, size.parse().ok()?)));
-    let kept = doubted.map(|size| of_size(&format!("Still {}", size.in_mm()), size));
-    let of_bases = usual.filter(|(_, size)| doubted != Some(*size)).map(|(name, size)| of_size(name, size));
-    let of_paper = [("A4 sheet", Paper::A4), ("Letter sheet", Paper::Letter)].map(|(name, paper)| {
-        let rectangle = Some(Rectangle { size_in: paper.size_in(), corners: None });
-        control(name, OnPhone::Scale(Box::new(Rulers { rectangle, ..Rulers::default() })))
-    });
-    // A finger cannot place a corner as finely as the interval would claim, so a phone does not offer to.
-    let told = |failure: &String| sentence(failure.trim_end_matches(", or mark its corners")) + ".";
-    let failure = snap.failure.iter().map(|failure| inked(Style::Plain, told(failure), Ink::Bad));
-    let choices = [
-        lead(doubted.map_or("How wide are most of the bases?".into(), |_| format!("{} How wide?", Familiar::DOUBT))),
-        note(Familiar::WIDTH),
-        buttons(kept.into_iter().chain(of_bases)),
-        buttons(of_paper),
-        note("A sheet must lie flat, with all its corners in the photo."),
-        field("Another size", "30", control("Use it", OnPhone::TypedScale)),
-    ];
-    failure.chain(choices).collect()
+    panels::scale(Scaling {
+        pointer: Pointer::Finger,
+        from: ScaleFrom::Bases,
+        lead: "How wide are most of the bases?",
+        failure: snap.failure.as_deref(),
+        base_size: snap.size(),
+        is_doubted: snap.is_in_doubt(),
+        typed: "",
+    })
 }

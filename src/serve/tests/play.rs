@@ -1,5 +1,4 @@
 use super::*;
-use crate::files::Word;
 use crate::game::sample;
 use crate::rules::{Action, Fact, Facts, Key, Order, Ruleset, Value};
 
@@ -8,7 +7,7 @@ fn under_way() -> [Command; 2] {
 }
 
 fn with_secrets() -> Command {
-    Command::ChooseRules(Ruleset::ALL.iter().copied().find(|ruleset| ruleset.has_secrets()))
+    Command::ChooseRules(Ruleset::ALL.iter().find(|ruleset| ruleset.has_secrets()).cloned())
 }
 
 #[test]
@@ -72,7 +71,7 @@ fn cards_and_hidden_units_never_reach_another_phone() {
     let sheet = Facts::from_iter([
         (Key::Hidden, Value::Flag(true)),
         (Key::Dummy, Value::Flag(true)),
-        (Key::Quality, Value::Word("elite")),
+        (Key::Quality, Value::word("elite")),
     ]);
     let hide = Command::Enlist { units: vec![ALLY], side: 0, squad: "Ambushers".into(), sheet };
     let (club, session) = Club::playing([with_secrets(), hide, Command::NextStep]);
@@ -99,7 +98,7 @@ fn cards_and_hidden_units_never_reach_another_phone() {
     allies.expect("Ambushers");
 
     // Between its two commands, a card is a pending order.
-    let card = Order::new(Action::OrderCard, Some(ally), None).with(Fact::Attacker(Key::Card), Value::Word("prone"));
+    let card = Order::new(Action::OrderCard, Some(ally), None).with(Fact::Attacker(Key::Card), Value::word("prone"));
     session.send(Player::Table, Command::Declare(card)).unwrap();
     assert!(session.send(Player::Side(1), Command::Roll).is_err());
     let sent = spy();
@@ -178,4 +177,17 @@ fn a_phone_can_redo_what_was_undone() {
     assert!(session.snapshot(Player::Table).view.state != before);
     phone.press("Redo").unwrap();
     assert!(session.snapshot(Player::Table).view.state == before && !phone.words().contains("Redo"));
+}
+
+#[test]
+fn a_phone_has_the_free_ruler_until_pre_measuring_is_forbidden() {
+    let (club, session) = Club::playing(under_way());
+    let mut phone = club.seated("Allies");
+    phone.press("Ruler").unwrap();
+    for at in [[4.0, 20.0], [16.0, 20.0]] {
+        phone.tap(CALIBRATION.image_from_table(at.into(), 0.0).unwrap().into()).unwrap();
+    }
+    phone.expect("12.0");
+    session.send(Player::Table, Command::NoPremeasuring(true)).unwrap();
+    assert!(!phone.refresh().words().contains("Ruler"), "{}", phone.words());
 }

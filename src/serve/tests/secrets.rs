@@ -2,7 +2,6 @@
 //! sent the same, until the rules bring one of the secrets out.
 
 use super::*;
-use crate::files::Word;
 use crate::game::tests::load_the_dice;
 use crate::record::{Event, State};
 use crate::rules::{Forces, Key, Profile, Ruleset, TurnStep, Value};
@@ -68,7 +67,7 @@ struct Twins {
     blind: usize,
 }
 
-fn forces(ruleset: Ruleset, hidden: usize, random: &mut ChaCha12Rng) -> Forces {
+fn forces(ruleset: &Ruleset, hidden: usize, random: &mut ChaCha12Rng) -> Forces {
     let profile = |id: usize| {
         let number = random.random_range(0..1000);
         let (name, squad, typed, height_in) = match ALLIES.get(id - 1) {
@@ -92,7 +91,7 @@ impl Twin {
     fn new(club: &Club, forces: Forces) -> Self {
         let bases = true_bases(0);
         let mut game = at_the_crossroads(CAST.map(|place| bases[place - 1]).into());
-        for forces in [Forces::empty(forces.ruleset), forces] {
+        for forces in [Forces::empty(&forces.ruleset), forces] {
             game.apply(Player::Table, Command::SetForces(forces)).unwrap();
         }
         let session = club.tasks.session(game).unwrap();
@@ -171,7 +170,7 @@ impl Twins {
     fn new(clubs: &[Club; 2], ruleset: Ruleset, seed: u64) -> Self {
         let mut random = ChaCha12Rng::seed_from_u64(seed);
         let hidden = *[2, 3, 5].choose(&mut random).unwrap();
-        let games = clubs.each_ref().map(|club| Twin::new(club, forces(ruleset, hidden, &mut random)));
+        let games = clubs.each_ref().map(|club| Twin::new(club, forces(&ruleset, hidden, &mut random)));
         let story = vec![format!("{ruleset}, seed {seed}")];
         let mut twins = Self {
             games,
@@ -337,9 +336,9 @@ impl Twins {
 fn games_that_differ_only_in_a_secret_tell_the_others_the_same_until_it_comes_out() {
     let clubs = [Club::open(), Club::open()];
     let (mut comparisons, mut blind, mut revealed, mut leaks) = (0, 0, 0, Vec::new());
-    for ruleset in Ruleset::ALL.iter().copied().filter(|ruleset| ruleset.has_secrets()) {
+    for ruleset in Ruleset::ALL.iter().filter(|ruleset| ruleset.has_secrets()) {
         for seed in 0..GAMES {
-            let mut twins = Twins::new(&clubs, ruleset, seed);
+            let mut twins = Twins::new(&clubs, ruleset.clone(), seed);
             // One game in four begins with the troops still being set out.
             if seed % 4 > 0 {
                 twins.at_the_table(Command::NextStep);

@@ -4,8 +4,9 @@ use super::ForcesPage;
 use crate::app::FileAction;
 use crate::game::terms::{BaseSpec, Forces, HouseRules};
 use crate::game::{Command, free_name, squads};
+use crate::panels::{self, Act};
+use crate::ui::blocks;
 use crate::ui::context::Cx;
-use crate::ui::facts;
 use crate::ui::theme::{self, ACCENT, BAD};
 use crate::ui::widgets::{self, caption, card, coloured, note};
 use crate::units::{counted, sentence};
@@ -83,7 +84,7 @@ impl ForcesPage {
             None => {}
         }
         if widgets::wide(ui, "Use the ready-made forces").clicked() {
-            cx.send(Command::SetForces(Forces::ready(forces.ruleset)));
+            cx.send(Command::SetForces(Forces::ready(&forces.ruleset)));
         }
     }
 
@@ -130,14 +131,16 @@ impl ForcesPage {
             return self.enlist(cx);
         }
 
-        let (main, more): (Vec<_>, Vec<_>) = rules.ruleset().sheet().iter().copied().partition(|key| key.is_main());
-        let mut changed = facts::sheet(ui, rules, &main, &self.sheet);
+        let mut pressed = blocks::show(ui, &panels::sheet(rules, &self.sheet, true), 0).pressed;
         ui.collapsing("More", |ui| {
-            changed = facts::sheet(ui, rules, &more, &self.sheet).or(changed);
+            pressed = blocks::show(ui, &panels::sheet(rules, &self.sheet, false), 0).pressed.or(pressed.take());
             self.base_size(ui, cx);
         });
-        if let Some((key, value)) = changed {
-            self.sheet = rules.amended(&self.sheet, key, value);
+        if let Some((Act::Sheet(key, value), typed)) = pressed {
+            match value.map_or_else(|| rules.ruleset().input(key).parse(&typed, rules.ruleset().unit()), Ok) {
+                Ok(value) => self.sheet = rules.amended(&self.sheet, key, value),
+                Err(fault) => cx.shell.fail(fault),
+            }
         }
     }
 

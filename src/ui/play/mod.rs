@@ -1,9 +1,6 @@
 //! Playing: choose a unit, choose what it does, and settle it.
 
 mod prospects;
-mod ruler;
-
-pub use ruler::Tape;
 
 use super::blocks;
 use super::canvas::Canvas;
@@ -16,7 +13,7 @@ use crate::game::{Awaited, Command};
 use crate::overlay::{self, Anchor, Ink, Mark, Pen, Spot};
 use crate::panels::{self, Board, Panel, Selection};
 use crate::units::{LengthUnit, TablePoint, UnitId};
-use egui::{Key, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
+use egui::{PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
 pub const SAMPLE_STAYS: &str = "In the sample the figures move only in its photos. Show the next one to see a move.";
 
@@ -25,11 +22,9 @@ type PanelKey = (Selection, u64, LengthUnit, bool, Option<(UnitId, Footprint)>);
 
 #[derive(Default)]
 pub struct PlayPage {
-    selection: Selection,
+    pub selection: Selection,
     /// With all that it was made from, since it is drawn many times a second.
     panel: Option<(PanelKey, Panel)>,
-    /// The free ruler, while it is out.
-    pub tape: Option<Tape>,
     /// The size of base that gave a lone photo its scale.
     pub ruler: Option<BaseSpec>,
     /// A unit being moved by hand, and where it was picked up.
@@ -161,22 +156,20 @@ impl PlayPage {
 
 impl Page for PlayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if let Some(tape) = &mut self.tape {
-            return tape.panel(ui, cx);
-        }
         self.show_part(ui, cx, |panel| &panel.body);
         let view = cx.view();
-        if self.selection.focus.surveyed(view).is_some() && view.state.rules.is_some() && !view.no_premeasuring {
+        if self.selection.tape.is_some() {
+            widgets::note(ui, "Or drag between them. Drag an end to adjust it.");
+            if cx.state().metric_unit().is_none() {
+                widgets::chips(ui, &mut cx.options_mut().centimetres, [(false, "Inches"), (true, "Centimetres")]);
+            }
+        } else if self.selection.focus.surveyed(view).is_some() && view.state.rules.is_some() && !view.no_premeasuring {
             prospects::ProspectsLayer::switches(ui, cx);
         }
     }
 
     /// It is drawn before the rest of the panel.
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if self.tape.is_some() {
-            self.tape.take_if(|_| widgets::primary(ui, "Put the ruler away") || widgets::key(ui, Key::Escape));
-            return;
-        }
         self.remake_panel(cx);
         self.show_part(ui, cx, |panel| &panel.foot);
         let is_idle = self.panel.as_ref().is_some_and(|(_, panel)| panel.is_idle);
@@ -189,9 +182,10 @@ impl Page for PlayPage {
         let (view, state, unit) = (cx.view(), cx.state(), cx.unit());
         let (Some(picture), Some(calibration)) = (&cx.table.picture, &state.calibration) else { return };
         let table_view =
-            TableView::show(ui, canvas, picture, calibration, self.tape.is_none() && self.carried.is_none());
+            TableView::show(ui, canvas, picture, calibration, self.selection.tape.is_none() && self.carried.is_none());
         let result = self.selection.focus.result(view);
-        let is_idle = self.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
+        let is_idle =
+            self.selection.tape.is_none() && view.action.is_none() && view.reading.is_none() && result.is_none();
         let order = if let Awaited::Target(order) = &self.selection.focus.awaited { Some(order) } else { None };
         let surveyed = self.selection.focus.surveyed(view).filter(|_| is_idle);
         if let Some(unit) = surveyed {
@@ -199,8 +193,9 @@ impl Page for PlayPage {
         }
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));
-        if let Some(tape) = &mut self.tape {
-            return tape.table(ui, &table_view, canvas, picture, cx);
+        if let Some(tape) = &mut self.selection.tape {
+            let placing = super::ruler::lay(tape, &table_view.paint, &table_view.response, &state.terrain, cx);
+            return placing.into_iter().for_each(|pixel| _ = canvas.magnify(ui, picture, pixel));
         }
         let named = self.pointed_at.and_then(|place| view.questions.get(place));
         table_view.draw(&overlay::in_focus(view, &self.selection.focus, named, unit));

@@ -60,7 +60,7 @@ impl ProspectsLayer {
     /// What is drawn after the units, so that its labels keep off them.
     pub fn over(&self, table_view: &TableView, cx: &Cx) {
         let Some((prospects, &(unit, ..))) = self.prospects.as_ref().zip(self.of.as_ref()) else { return };
-        let Options { hit_chances, range_bands, move_reach, .. } = cx.options();
+        let Options { hit_chances, range_bands, move_reach, .. } = *cx.options();
         let shown = Layers { hit_chances, range_bands, move_reach };
         table_view.draw(&overlay::prospects(cx.state(), unit, prospects, shown, cx.unit()));
     }

@@ -7,6 +7,7 @@ use super::context::{Request, Shell};
 use super::theme::{ACCENT, BACKDROP};
 use super::widgets::{self, caption, coloured, note, strong};
 use crate::app::{FileAction, Import, ImportWatch, Job, PhotoSeries, Session};
+use crate::panels;
 use crate::units::{counted, sentence};
 use egui::{CentralPanel, Frame, ProgressBar, Ui};
 use pinning::Pinning;
@@ -16,7 +17,6 @@ use thumbnails::{Pressed, Thumbnails};
 #[derive(Default)]
 pub struct RollScreen {
     pub import: Import,
-    typed_base: String,
     listing: Job<PhotoSeries>,
     thumbnails: Thumbnails,
     importing: Job<Session>,
@@ -99,9 +99,14 @@ impl RollScreen {
         }
         let chosen = &mut shell.store.settings.options.base_size;
         caption(ui, "The commonest base, which gives the scale");
-        super::base_size::choose(ui, chosen, &mut self.typed_base);
+        let pressed = super::blocks::show(ui, &panels::base_sizes(*chosen, false), 0).pressed;
         if chosen.is_none() {
             note(ui, "With no size, the photos are kept but no unit is followed.");
+        }
+        match pressed.map(|(act, typed)| panels::size_given(&act, &typed)) {
+            Some(Ok(size)) => *chosen = size,
+            Some(Err(fault)) => shell.fail(fault),
+            None => {}
         }
         caption(ui, "The story, now or later");
         super::story::fields(ui, &mut self.import.words);

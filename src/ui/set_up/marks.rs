@@ -24,7 +24,10 @@ impl SetUpPage {
         if let Some(calibration) = self.wizard.calibration() {
             let paint = Paint::new(painter.clone(), placement, calibration);
             paint.draw(&overlay::grid(calibration, cx.options().unit()));
-            magnified = self.tape.as_mut().and_then(|tape| tape.lay(&paint, &response, &Terrain::default(), cx));
+            magnified = self
+                .tape
+                .as_mut()
+                .and_then(|tape| crate::ui::ruler::lay(tape, &paint, &response, &Terrain::default(), cx));
         }
         self.corners.points = self.wizard.answers.corners.clone().unwrap_or_default();
         if self.tape.is_none() && !by_cards {

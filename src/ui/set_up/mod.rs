@@ -7,10 +7,10 @@ mod sources;
 use super::canvas::Canvas;
 use super::context::{Cx, Page, Request, Shell};
 use super::handles::Handles;
-use super::play::Tape;
 use super::theme::{ACCENT, BAD, GOOD, QUIET, SMALL, TEXT};
 use super::widgets::{self, coloured, note, strong};
 use crate::app::{CalibrationWizard, FileAction, Job, LensGuide, Preview, Snapshot, TableSetUp};
+use crate::game::Tape;
 use crate::game::terms::{Calibration, Lens, Warning, parse_base_list};
 use crate::units::length::{Length, parse_size, rounded};
 use crate::units::sentence;
@@ -332,7 +332,7 @@ fn stage_heading(ui: &mut Ui, number: u32, name: &str, done: bool) {
 }
 
 fn tape_check(ui: &mut Ui, cx: &Cx, tape: &Tape, taped: &mut String, calibration: &Calibration) {
-    let Some([from, to]) = tape.pixels() else {
+    let Some([from, to]) = <[_; 2]>::try_from(Vec::from_iter(tape.ends.iter().map(|end| end.pixel))).ok() else {
         return coloured(ui, ACCENT, "Lay a tape on the table. Click two marks on it, well apart.");
     };
     let typed =

@@ -1,5 +1,4 @@
 use super::*;
-use crate::files::Word;
 use crate::record::SettledBy;
 use crate::rules::Needs;
 use crate::table::Presence;
@@ -8,7 +7,7 @@ pub const SCOUT: UnitId = UnitId(22);
 pub const NEAR_THE_SCOUT: UnitId = UnitId(18);
 
 impl Player {
-    fn play_by(&mut self, ruleset: Ruleset) {
+    fn play_by(&mut self, ruleset: &Ruleset) {
         self.press("Forces");
         self.choose("Rules", ruleset.title());
         if self.sees("Change the rules") {
@@ -45,7 +44,7 @@ impl Player {
 #[test]
 fn a_shot_takes_two_clicks_under_each_ruleset() {
     let mut player = Player::at_the_sample();
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         player.play_by(ruleset);
         player.aim(SCOUT, NEAR_THE_SCOUT);
         let range = crate::units::Measured { inches: true_range(SCOUT, NEAR_THE_SCOUT), uncertainty_in: 0.0 };
@@ -62,7 +61,7 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
 #[test]
 fn house_values_are_counted_beside_a_shot_and_listed_on_request() {
     let mut player = Player::at_the_sample();
-    player.play_by(Ruleset::OSTFRONT);
+    player.play_by(&Ruleset::OSTFRONT);
     player.aim(SCOUT, NEAR_THE_SCOUT);
     player.press("Roll");
     let house = player.table().view.result.as_ref().unwrap().1.house.clone();
@@ -91,7 +90,7 @@ fn a_clubs_own_file_is_chosen_and_played() {
 #[test]
 fn the_rolls_under_a_shell_wait_in_the_panel_until_each_is_made_or_skipped() {
     let mut player = Player::at_the_sample();
-    player.play_by(Ruleset::D6);
+    player.play_by(&Ruleset::D6);
     let aim = Some(player.state().troops.get(BY_THE_HEDGE).unwrap().base.footprint.at);
     let (fact, shell) = Ruleset::D6.declaration("weapon=heavy-artillery").unwrap();
     let order = crate::rules::Order { aim, ..crate::rules::Order::new(crate::rules::Action::Barrage, None, None) };
@@ -113,7 +112,7 @@ fn the_rolls_under_a_shell_wait_in_the_panel_until_each_is_made_or_skipped() {
 #[test]
 fn every_action_of_every_ruleset_can_be_declared() {
     let mut player = Player::at_the_sample();
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         player.play_by(ruleset);
         for spec in ruleset.actions() {
             if spec.needs != Needs::Nothing {
@@ -204,7 +203,7 @@ fn a_false_base_is_dropped_a_squad_is_swept_and_a_unit_goes_indoors() {
     let profile = player.state().forces.unwrap().profile(ON_THE_ROAD).unwrap().clone();
     assert_eq!(
         (profile.squad.as_str(), profile.sheet.get(crate::rules::Key::Weapon)),
-        ("Gun team", Some(crate::rules::Value::Word("lmg")))
+        ("Gun team", Some(crate::rules::Value::word("lmg")))
     );
     player.click(player.base_of(BEHIND_THE_WALL));
     player.press("Put inside");
@@ -228,7 +227,7 @@ fn other_rules_in_mid_game_are_warned_of_and_undone_whole() {
     player.choose("Rules", Ruleset::D6.title());
     player.window.key_press(Key::Enter);
     player.settle();
-    assert_eq!((player.state().rules.unwrap().ruleset(), player.state().turn()), (Ruleset::D6, None));
+    assert_eq!((player.state().rules.unwrap().ruleset(), player.state().turn()), (&Ruleset::D6, None));
     player.press("Undo");
     assert_eq!(player.state(), before);
 }
@@ -236,7 +235,7 @@ fn other_rules_in_mid_game_are_warned_of_and_undone_whole() {
 #[test]
 fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
     let mut player = Player::at_the_sample();
-    player.play_by(Ruleset::BLAZE_AWAY);
+    player.play_by(&Ruleset::BLAZE_AWAY);
     player.press("Start the game");
     player.press("Card for Scout");
     player.press("Aimed fire");
@@ -244,15 +243,15 @@ fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
     let own_view = |player: &Player| player.session().snapshot(crate::game::Player::Side(0)).view.status(SCOUT);
     assert_eq!(own_view(&player), ["order card aimed fire"]);
     assert!(player.table().view.status(SCOUT).is_empty(), "it lies face down");
-    player.play_by(Ruleset::D6);
-    player.play_by(Ruleset::BLAZE_AWAY);
+    player.play_by(&Ruleset::D6);
+    player.play_by(&Ruleset::BLAZE_AWAY);
     assert!(own_view(&player).is_empty());
 }
 
 #[test]
 fn what_a_hit_did_is_chosen_in_plain_view() {
     let mut player = Player::at_the_sample();
-    player.play_by(Ruleset::BLAZE_AWAY);
+    player.play_by(&Ruleset::BLAZE_AWAY);
     player.click(player.base_of(SCOUT));
     player.press("Other actions");
     player.press("Record what hits did");
@@ -276,7 +275,7 @@ fn roll_for_me_rolls_and_enter_plays_on() {
 #[test]
 fn the_longest_list_opens_at_its_button() {
     let mut player = Player::at_the_sample();
-    player.play_by(Ruleset::BLAZE_AWAY);
+    player.play_by(&Ruleset::BLAZE_AWAY);
     player.press("Forces");
     player.click(player.base_of(SCOUT));
     player.press("Weapon");

@@ -91,7 +91,7 @@ fn set_up(scene: &Scene) -> (Player, [usize; 2]) {
     let folder = tempfile::tempdir().unwrap();
     let (file, calibration) = (folder.path().join("tonight.tablesight"), scene.calibration());
     let survey = Survey::new(scene.photo(0), Known { table: Some(calibration.clone()), ..Known::default() }).unwrap();
-    let rules = Some(crate::rules::HouseRules::standard(Ruleset::SIMPLES));
+    let rules = Some(crate::rules::HouseRules::standard(&Ruleset::SIMPLES));
     survey.into_game(&[], rules).unwrap().save_as(&file, Existing::Refuse).unwrap();
     let mut player = Player::open(folder, Some(file));
     player.wait_for("Measure a shot");

@@ -93,15 +93,15 @@ impl Aligner {
         Ok(aligned)
     }
 
-    fn search(&self, stranger: &UnregisteredPhoto, current: &Calibration) -> Result<Found, CalibrationError> {
-        let by_first = self.first.find(stranger, current);
+    fn search(&self, unregistered: &UnregisteredPhoto, current: &Calibration) -> Result<Found, CalibrationError> {
+        let by_first = self.first.find(unregistered, current);
         if matches!(by_first, Ok(Found::WhereExpected | Found::Elsewhere(_))) {
             return by_first;
         }
-        let by_latest = self.latest.as_ref().map_or(by_first, |latest| latest.find(stranger, current));
+        let by_latest = self.latest.as_ref().map_or(by_first, |latest| latest.find(unregistered, current));
         if matches!(by_latest, Ok(Found::WhereExpected)) {
             return by_latest;
         }
-        self.atlas.place_stranger(stranger).map_or(by_latest, |placed| Ok(Found::Elsewhere(placed.into())))
+        self.atlas.place_unregistered(unregistered).map_or(by_latest, |placed| Ok(Found::Elsewhere(placed.into())))
     }
 }

@@ -50,12 +50,12 @@ impl Atlas {
     }
 
     pub fn place(&self, photo: &Photo) -> Option<Calibration> {
-        self.place_stranger(&UnregisteredPhoto::new(photo))
+        self.place_unregistered(&UnregisteredPhoto::new(photo))
     }
 
-    pub(super) fn place_stranger(&self, stranger: &UnregisteredPhoto) -> Option<Calibration> {
-        let (photo, mut unconfirmed) = (stranger.photo, Vec::new());
-        for features in stranger.tilts() {
+    pub(super) fn place_unregistered(&self, unregistered: &UnregisteredPhoto) -> Option<Calibration> {
+        let (photo, mut unconfirmed) = (unregistered.photo, Vec::new());
+        for features in unregistered.tilts() {
             let matched = self.views.iter().filter_map(|view| Some((view, view.rough_matches(features, photo)?)));
             let mut matched: Vec<_> = matched.collect();
             // Errors add up along a chain of views, so a short one is worth a few matches.

@@ -33,8 +33,7 @@ pub struct Calibration {
     pub(super) warnings: Vec<Warning>,
     #[serde(default, rename = "memory", with = "stored::shared")]
     pub(super) landmarks: Arc<Landmarks>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) source: Option<Source>,
+    pub(super) source: Source,
 }
 
 /// What is kept in order to find the table again when the camera moves.
@@ -88,7 +87,7 @@ impl Calibration {
         zoom: Gaussian,
         rulers: String,
     ) -> Self {
-        let (landmarks, source) = (Arc::new(Landmarks { zoom, ..Landmarks::default() }), Some(Source::Rulers(rulers)));
+        let (landmarks, source) = (Arc::new(Landmarks { zoom, ..Landmarks::default() }), Source::Rulers(rulers));
         Self { version: Version, size_in, image_size, camera, errors, warnings: Vec::new(), landmarks, source }
     }
 

@@ -5,7 +5,7 @@ use super::sampler::Sampler;
 use crate::units::PixelPoint;
 use image::RgbImage;
 use imageproc::contours::{BorderType, find_contours};
-use imageproc::contrast::adaptive_threshold;
+use imageproc::filter::box_filter;
 use imageproc::geometry::{contour_area, convex_hull};
 use imageproc::point::Point;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ pub const CODES: [u16; 4] =
 pub const CORNERS: [[f64; 2]; 4] = [[0.0, 0.0], [6.0, 0.0], [6.0, 6.0], [0.0, 6.0]];
 /// A pixel is dark when it is this many levels below the mean of those within one of the radii. The small radius parts
 /// a distant marker from a dark mat, and the large one outlines a blurred marker.
-const DARKER_BY: i32 = 7;
+const DARKER_BY: u8 = 7;
 const RADII_PX: [u32; 2] = [3, 11];
 /// Two pixels to a cell.
 const LEAST_SIDE_PX: f64 = 11.0;
@@ -26,8 +26,8 @@ const LEAST_SIDE_PX: f64 = 11.0;
 pub fn find_markers(pixels: &RgbImage) -> Vec<(usize, [PixelPoint; 4])> {
     let (grey, sampler) = (image::imageops::grayscale(pixels), Sampler::full_size(pixels));
     let outlines = RADII_PX.par_iter().filter(|_| !grey.is_empty()).flat_map_iter(|&radius| {
-        let mut dark = adaptive_threshold(&grey, radius, DARKER_BY);
-        image::imageops::invert(&mut dark);
+        let mut dark = box_filter(&grey, radius, radius);
+        dark.iter_mut().zip(grey.iter()).for_each(|(mean, own)| *mean = (mean.saturating_sub(*own) > DARKER_BY).into());
         find_contours::<i32>(&dark).into_iter().filter(|it| it.border_type == BorderType::Outer)
     });
     let long = outlines.filter(|outline| outline.points.len() as f64 > 2.8 * LEAST_SIDE_PX);

@@ -82,8 +82,8 @@ impl Reference {
     }
 
     /// `expected` is the likeliest view. An error means that it is surely wrong, and that no other was found.
-    pub fn find(&self, stranger: &UnregisteredPhoto, expected: &Calibration) -> Result<Found, CalibrationError> {
-        let photo = stranger.photo;
+    pub fn find(&self, unregistered: &UnregisteredPhoto, expected: &Calibration) -> Result<Found, CalibrationError> {
+        let photo = unregistered.photo;
         let same_size = expected.image_size == photo.size();
         let sampler = self.matching_sampler(photo);
         let near = if same_size { self.find_spots(&sampler, &expected.camera, 1.0) } else { Vec::new() };
@@ -109,7 +109,7 @@ impl Reference {
         let mut fitted = convincing.then(|| search.by_texture(&near)).flatten();
         fitted = fitted.or_else(|| search.by_texture(&cards.concat()).filter(|_| cards.len() >= 2));
         fitted = fitted.or_else(|| search.by_cards());
-        fitted = fitted.or_else(|| search.by_texture(&self.first_matches(stranger)?));
+        fitted = fitted.or_else(|| search.by_texture(&self.first_matches(unregistered)?));
         let step = f64::from(working_step(photo.size()));
         match fitted {
             Some((_, landmarks)) if same_size && are_still(&landmarks, &expected.camera, sampler.step()) => {
@@ -156,9 +156,9 @@ impl Reference {
         Some(slipped)
     }
 
-    fn first_matches(&self, stranger: &UnregisteredPhoto) -> Option<Vec<Landmark>> {
+    fn first_matches(&self, unregistered: &UnregisteredPhoto) -> Option<Vec<Landmark>> {
         self.picture.as_ref()?;
-        stranger.tilts().find_map(|features| self.rough_matches(features, stranger.photo))
+        unregistered.tilts().find_map(|features| self.rough_matches(features, unregistered.photo))
     }
 
     /// The photo about as sharp as the reference picture, so that their patches look alike.

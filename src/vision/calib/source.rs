@@ -18,9 +18,7 @@ impl Calibration {
     /// Completes "Scale from ...".
     pub fn scale_source(&self) -> String {
         let size = a_size(self.size_in);
-        // A file that names no source had cards if it remembers all four.
-        let unstated = if self.landmarks.cards.len() == 4 { Source::Cards } else { Source::Corners };
-        match self.source.clone().unwrap_or(unstated) {
+        match self.source.clone() {
             Source::Cards => format!("the corner cards on {size} table"),
             Source::Corners if self.size_in.iter().all(|&side| side < 15.0) => {
                 format!("the corners of {size} rectangle")
@@ -32,7 +30,7 @@ impl Calibration {
 
     /// `false` when `size_in` is only the stretch of the table's plane that the photo shows.
     pub fn has_table_edges(&self) -> bool {
-        !matches!(self.source, Some(Source::Rulers(_)))
+        !matches!(self.source, Source::Rulers(_))
     }
 }
 

@@ -39,7 +39,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &Path, kind: &'static str) -
     if let Some(version) = fields.get("version").and_then(serde_json::Value::as_u64).filter(|&found| found > VERSION) {
         return Err(CalibrationError::NewerFile { path: path.into(), version });
     }
-    serde_json::from_value(fields.into()).map_err(|error| unusable(error.to_string()))
+    crate::upgrade::read(fields.into()).map_err(|error| unusable(error.to_string()))
 }
 
 pub fn to_json(value: &impl Serialize, kind: &'static str) -> String {

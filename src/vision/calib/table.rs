@@ -1,30 +1,23 @@
 //! Calibrates a table from its cards or its clicked corners.
 
-use super::calibration::{CLICK_PX, Landmarks, PlacedCard, SIDES_IN, TAPE_IN};
+mod conclusion;
+mod sides;
+
+use super::calibration::{CLICK_PX, PlacedCard, SIDES_IN};
 use super::camera::Camera;
-use super::cards::{CARD_IN, Card, find_cards};
+use super::cards::{Card, find_cards};
 use super::corners::{check_cards, check_corners, outside_by};
-use super::edges::{self, Trace, usual_distortion};
-use super::fit::{EdgePoint, Model, Priors, Sightings, Solution, beside, table_corners};
+use super::fit::{Model, Priors, Sightings, Solution, table_corners};
 use super::framing::{CROPPED_CENTRE, Framing};
 use super::gaussian::Gaussian;
-use super::median::median;
 use super::optics::{Optics, unrelated_errors};
-use super::plumb_lines::may_be_wide;
-use super::sampler::{Sampler, working_step};
-use super::source::Source;
-use super::stored::Version;
-use super::{Calibration, CalibrationError, Lens, Warning, boundary};
+use super::sampler::working_step;
+use super::{Calibration, CalibrationError, Lens};
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
-use std::sync::Arc;
 
 /// A fall in cost that chance gives about once in 300 fits.
 const TELLING: f64 = 9.0;
-/// A card this far from its corner was nudged.
-const CARD_ASTRAY_IN: f64 = 0.15;
-/// Edges this far outside the cards are no hem, and no wider table either.
-const CARDS_INSET_IN: std::ops::Range<f64> = 0.12..0.7;
 /// The logarithm of how much a crop lengthens the lens, beside the picture that is left.
 const CROP: Gaussian = Gaussian::new(0.2, 0.25);
 
@@ -197,195 +190,6 @@ impl<'a> TableFit<'a> {
     fn solve(&self, trust: Trust, earlier: Option<&Solution>) -> Result<Solution, CalibrationError> {
         let model = Model { size_in: self.size_in, priors: &self.priors(trust), seen: &self.seen };
         model.solve(earlier).ok_or(CalibrationError::NoFit)
-    }
-
-    /// Adds the sides that can be followed from near these corners, each given with its error in pixels.
-    fn follow_edges(&mut self, corners: [(PixelPoint, f64); 4]) {
-        let sampler = Sampler::working_size(&self.photo.pixels);
-        let framing = self.framing;
-        self.may_be_cropped = self.photo.is_edited || framing.may_be_cropped_to(corners.map(|corner| corner.0));
-        let usual = (-45..=10)
-            .map(|step| f64::from(step) / 100.0)
-            .map(|k1| (framing.optics(usual_distortion(k1)), 0.5 * k1.abs()));
-        // An action camera bends the sides so far that they are missed unless both terms are nearly right.
-        let extreme = (-90..=-40)
-            .map(|step| f64::from(step) / 200.0)
-            .flat_map(|k1| [0.55, 0.75].map(|share| (framing.optics([k1, share * k1 * k1]), 0.0)));
-        if self.lens.is_some() {
-            self.follow_edges_under(&[(self.optics, 0.0)], &sampler, corners);
-        } else if !self.follow_edges_under(&Vec::from_iter(usual), &sampler, corners)
-            && framing.is_a_webcams(self.photo)
-        {
-            self.follow_edges_under(&Vec::from_iter(extreme), &sampler, corners);
-        }
-    }
-
-    /// Whether one of these lenses, each with its handicap, finds the sides. If not, nothing changes.
-    fn follow_edges_under(
-        &mut self,
-        lenses: &[(Optics, f64)],
-        sampler: &Sampler,
-        corners: [(PixelPoint, f64); 4],
-    ) -> bool {
-        let Some((optics, swept)) = edges::sweep(sampler, corners.map(|corner| corner.0), lenses) else { return false };
-        let first_guess = std::mem::replace(&mut self.optics, optics);
-        let mut found = self.trace_sides(sampler, swept);
-        // On a ruled mat, some bend always leads a side from one line to the next. So a bend needs two sides to prove it.
-        if found.as_ref().is_some_and(|(sides, _)| sides.len() < 4) && !self.edges_refute(first_guess) {
-            self.optics = first_guess;
-            found = self.trace_sides(sampler, swept);
-        }
-        let Some((sides, camera)) = found else {
-            self.optics = first_guess;
-            self.seen.edges.clear();
-            return false;
-        };
-        let traced: Vec<usize> = sides.iter().map(|trace| trace.side).collect();
-        let (boundaries, habit) = boundary::offsets(sampler, &camera, self.size_in, &traced, &corners);
-        (self.seen.boundaries, self.habit_px) = (boundaries, habit.mean.hypot(habit.sigma) * sampler.step());
-        true
-    }
-
-    /// Whether the edges suit the present optics much better than those, whichever side is left out.
-    fn edges_refute(&self, other: Optics) -> bool {
-        (0..4).filter(|&side| self.has_side(side)).all(|left_out| {
-            let cost = |optics| {
-                let mut trial = TableFit { optics, seen: self.seen.clone(), ..*self };
-                trial.seen.edges.retain(|point| point.side != left_out);
-                trial.solve(Trust::Nothing, None).map_or(f64::INFINITY, |fit| fit.cost)
-            };
-            cost(self.optics) + TELLING < cost(other)
-        })
-    }
-
-    /// Traces and fits by turns, each time keeping only the sides that the fit bears out.
-    fn trace_sides(&mut self, sampler: &Sampler, swept: [PixelPoint; 4]) -> Option<(Vec<Trace>, Camera)> {
-        let seen = Sightings { corners: swept.map(|corner| (corner, sampler.step())).into(), ..Sightings::default() };
-        let mut solution =
-            Model { size_in: self.size_in, priors: &self.priors(Trust::Nothing), seen: &seen }.solve(None)?;
-        let mut sides = Vec::new();
-        for round in 0..3 {
-            let camera = solution.camera;
-            sides = (0..4).map(|side| edges::trace(sampler, &camera, self.size_in, side)).collect();
-            // A side that misled the last fit is left out of this one.
-            sides.retain(|side| round != 1 || side.is_an_edge(&camera, self.size_in));
-            self.seen.edges = sides.iter().flat_map(|side| &side.points).copied().collect();
-            solution = self.solve(Trust::Nothing, Some(&solution)).ok()?;
-        }
-        sides.retain(|side| side.is_an_edge(&solution.camera, self.size_in));
-        self.seen.edges = sides.iter().flat_map(|side| &side.points).copied().collect();
-        // One curve may be anything's.
-        (sides.len() >= 2).then_some((sides, solution.camera))
-    }
-
-    /// The fit that trusts the most without contradicting the photo, and the shape that the table really shows.
-    fn most_trusting_fit(&self) -> Result<(Trust, Solution, Gaussian), CalibrationError> {
-        let mut chosen = (Trust::Nothing, self.solve(Trust::Nothing, None)?);
-        let mut loosest_sound = chosen.clone();
-        for trust in [Trust::Nominal, Trust::Taped] {
-            match self.solve(trust, Some(&chosen.1)) {
-                Ok(solution) if solution.cost < chosen.1.cost + TELLING => chosen = (trust, solution),
-                _ => break,
-            }
-            if trust == Trust::Nominal {
-                loosest_sound = chosen.clone();
-            }
-        }
-        let model = Model { size_in: self.size_in, priors: &self.priors(loosest_sound.0), seen: &self.seen };
-        Ok((chosen.0, chosen.1, model.doubt(&loosest_sound.1).ok_or(CalibrationError::NoFit)?.stretch))
-    }
-
-    fn finish(mut self, cards: &[Card]) -> Result<Calibration, CalibrationError> {
-        let (mut trust, mut solution, mut shape) = self.most_trusting_fit()?;
-        let swapped = self.looks_swapped();
-        let mut warnings = Vec::from_iter(swapped.then_some(Warning::SizeSwapped));
-        if trust == Trust::Nothing && !swapped && self.focal_px.take().is_some() {
-            (trust, solution, shape) = self.most_trusting_fit()?;
-            warnings.extend((trust != Trust::Nothing).then_some(Warning::ZoomedOrOtherShape));
-        }
-        let priors = self.priors(trust);
-        let model = Model { size_in: self.size_in, priors: &priors, seen: &self.seen };
-        let doubt = model.doubt(&solution).ok_or(CalibrationError::NoFit)?;
-        let camera = solution.camera;
-
-        let found = self.sides_found();
-        let (mut errors, mut side_error_in) = (doubt.errors, TAPE_IN);
-        // Cards alone have about 17 numbers to spare. Misfit far beyond that shows that they were laid less well.
-        if self.seen.edges.is_empty() && !self.seen.cards.is_empty() && solution.cost > 45.0 {
-            errors.iter_mut().for_each(|error| *error = camera.towards(error, (solution.cost / 17.0).sqrt().min(10.0)));
-            warnings.push(Warning::CardsAstray);
-        } else if let astray_in @ CARD_ASTRAY_IN.. = model.worst_card_in(&solution) {
-            // Only all four edges say for sure which card it was.
-            side_error_in += if found < 4 { astray_in } else { 0.0 };
-            warnings.push(Warning::CardsAstray);
-        }
-        if let Some(inches) = self.cards_inset_in(&camera) {
-            side_error_in = side_error_in.hypot(1.3 * inches);
-            warnings.push(Warning::CardsInset { inches });
-        }
-        warnings.extend(self.lens.is_some_and(|lens| lens.may_be_fisheye).then_some(Warning::MayBeFisheye));
-        // If the shape is not the stated one, then one side or the other is not either.
-        let misshape = match trust {
-            Trust::Taped => (shape.mean.powi(2) - 4.0 * shape.sigma.powi(2)).max(0.0).sqrt().copysign(shape.mean),
-            _ => shape.mean,
-        };
-        let size_error =
-            |axis: usize| camera.with_longer(axis, (side_error_in / self.size_in[axis]).hypot(0.6 * misshape));
-        errors.extend([0, 1].map(size_error));
-        errors.extend(self.with_unseen_barrel(priors.clone(), &solution));
-        if (1..4).contains(&found) && self.seen.cards.is_empty() {
-            let untraced = (0..4).filter(|&side| !self.has_side(side));
-            errors.push(boundary::with_habit(&camera, self.size_in, untraced, self.habit_px));
-        }
-
-        if misshape.abs() > 0.01 && !swapped {
-            warnings.push(Warning::OtherShape { percent: misshape.exp_m1() * 100.0 });
-        }
-        if (solution.print_scale() - 1.0).abs() > 0.08 {
-            warnings.push(Warning::CardsOtherSize { card_in: CARD_IN * solution.print_scale() });
-        }
-        if self.lens.is_none() && found < 3 {
-            warnings.push(Warning::EdgesUnseen { found });
-        }
-        if doubt.zoom.sigma > 0.12 {
-            warnings.push(Warning::CameraHeightAssumed { height_in: camera.position_in()[2] });
-        }
-
-        let cards = place(cards, &camera);
-        let landmarks =
-            Landmarks { zoom: doubt.zoom, stretch: doubt.stretch, cards, sides_seen: found, thumbnail: None };
-        let (size_in, image_size) = (self.size_in, self.photo.size());
-        let source = Some(if self.seen.cards.is_empty() { Source::Corners } else { Source::Cards });
-        let landmarks = Arc::new(landmarks);
-        let calibration =
-            Calibration { version: Version, size_in, image_size, camera, errors, warnings, landmarks, source };
-        Ok(calibration.remembering(self.photo))
-    }
-
-    /// The size may have been taped between the cards or between the edges, and nothing shows which.
-    fn cards_inset_in(&self, camera: &Camera) -> Option<f64> {
-        let outside = |point: &EdgePoint| Some(beside(point.side, camera.locate(point.pixel, 0.0)?, self.size_in).1);
-        let of_side = |side| median(self.seen.edges.iter().filter(|point| point.side == side).filter_map(outside));
-        let insets: Vec<f64> = (0..4).filter_map(of_side).filter(|inches| CARDS_INSET_IN.contains(inches)).collect();
-        median(insets.iter().copied()).filter(|_| insets.len() >= 2 && !self.seen.cards.is_empty())
-    }
-
-    /// With too few edges to show it, the lens may be a wide one. This is the camera if it is, by one standard deviation.
-    fn with_unseen_barrel(&self, priors: Priors, solution: &Solution) -> Option<Camera> {
-        if self.lens.is_some() || self.sides_found() >= 3 || self.optics.distortion[0] != 0.0 {
-            return None;
-        }
-        let k1 = if !self.framing.is_cropped() && may_be_wide(self.photo, self.framing) { -0.26 } else { -0.04 };
-        let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
-        Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
-    }
-
-    fn looks_swapped(&self) -> bool {
-        let [width, depth] = self.size_in;
-        let priors = self.priors(Trust::Nominal);
-        let cost =
-            |size_in| Model { size_in, priors: &priors, seen: &self.seen }.solve(None).map_or(f64::MAX, |fit| fit.cost);
-        (width / depth).ln().abs() > 0.04 && cost([depth, width]) + TELLING / 2.0 < cost([width, depth])
     }
 }
 

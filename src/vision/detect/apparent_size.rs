@@ -1,7 +1,7 @@
 //! With no calibration, the sure finds give the scale. One that is far too small or large for its place is a detail of
 //! a figure, a picture on a card, or a house.
 
-use super::proposal::Proposal;
+use super::peak::Peak;
 
 /// For a round base, an oval, a stand and a hull: the usual longer radius in inches, and the least and greatest share of it.
 /// A hull that is seen end on shows only its width.
@@ -12,24 +12,23 @@ const GREATEST_SHARE: [f64; 4] = [2.3, 2.3, 1.7, 2.0];
 const WITNESS_FROM: f32 = 0.55;
 const FULL_PROOF: f64 = 0.15;
 
-fn log_for_its_kind(find: &Proposal, by_kind: [f64; 4]) -> f64 {
+fn log_for_its_kind(find: &Peak, by_kind: [f64; 4]) -> f64 {
     find.kinds.iter().zip(by_kind).map(|(chance, value)| chance * value.ln()).sum()
 }
 
 /// The photo's pixels to the inch, if the find is of the usual size.
-pub fn implied_scale(find: &Proposal) -> f64 {
+pub fn implied_scale(find: &Peak) -> f64 {
     find.radius() / log_for_its_kind(find, USUAL_RADIUS_IN).exp()
 }
 
 /// The logarithm of how far its size is beyond those of its kind. The `witnesses` do not overlap.
-pub fn misfit(find: &Proposal, witnesses: &[Proposal]) -> f64 {
-    let apart = |other: &Proposal| other.centre - find.centre;
+pub fn misfit(find: &Peak, witnesses: &[Peak]) -> f64 {
+    let apart = |other: &Peak| other.centre - find.centre;
     let others =
         witnesses.iter().filter(|it| it.score > WITNESS_FROM && apart(it).norm() > it.radius().min(find.radius()));
-    let trust = |other: &Proposal| f64::from(other.score - WITNESS_FROM).powi(2);
+    let trust = |other: &Peak| f64::from(other.score - WITNESS_FROM).powi(2);
     // The scale changes mostly up and down a photo.
-    let weight =
-        |other: &Proposal| trust(other) / ((apart(other).x / 2.0).hypot(apart(other).y) + 4.0 * other.radius());
+    let weight = |other: &Peak| trust(other) / ((apart(other).x / 2.0).hypot(apart(other).y) + 4.0 * other.radius());
     let mut scales: Vec<(f64, f64)> = others.clone().map(|other| (implied_scale(other), weight(other))).collect();
     scales.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut left = scales.iter().map(|(_, weight)| weight).sum::<f64>() / 2.0;
@@ -48,8 +47,8 @@ mod tests {
     use super::*;
     use nalgebra::{Matrix2, Vector2};
 
-    fn find(x: f64, radius: f64, kinds: [f64; 4]) -> Proposal {
-        Proposal { centre: Vector2::new(x, 0.0), ellipse: Matrix2::identity() * radius, kinds, score: 0.9 }
+    fn find(x: f64, radius: f64, kinds: [f64; 4]) -> Peak {
+        Peak { centre: Vector2::new(x, 0.0), ellipse: Matrix2::identity() * radius, kinds, score: 0.9 }
     }
 
     #[test]

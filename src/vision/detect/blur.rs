@@ -1,6 +1,6 @@
 //! How soft the photo is at one base. A phone's portrait mode, or a near focus, blurs some bases and not others.
 
-use super::proposal::Proposal;
+use super::peak::Peak;
 use super::view::View;
 use crate::vision::calib::sampler::grey_of;
 use crate::vision::photo::Photo;
@@ -19,7 +19,7 @@ const SHARP_PX: f64 = 2.5;
 pub const ERROR: f64 = 0.7;
 
 /// How much wider than is usual the sharpest edges there are. `pixels_per_inch` is the photo's own.
-pub fn excess_in(photo: &Photo, find: &Proposal, pixels_per_inch: f64) -> f64 {
+pub fn excess_in(photo: &Photo, find: &Peak, pixels_per_inch: f64) -> f64 {
     let view =
         View::over(super::tiling::bounds(find.outline()), pixels_per_inch / PIXELS_PER_INCH, EDGE_RUN as f64 / 2.0);
     let greys: Vec<f64> = view.sample(&photo.pixels).into_iter().map(|colour| grey_of(colour.map(f64::from))).collect();

@@ -3,7 +3,7 @@
 use super::candidate::{self, Among, Candidate, Care, claim_on};
 use super::confidence::{FOUND, SURE};
 use super::embedded::FINDER;
-use super::proposal::Proposal;
+use super::peak::Peak;
 use super::size_prior::{self, Estimate};
 use super::tiling::{self, CLICK_PIXELS_PER_INCH};
 use super::{DetectError, Detection, Miniature, TableKnowledge, check_inside, height};
@@ -66,14 +66,10 @@ pub fn quick_fit_at(photo: &Photo, table: &TableKnowledge, pixel: PixelPoint) ->
     fit_click(photo, table, &[], pixel, Care::AsNeeded).ok().filter(|found| found.base.rim == Rim::Fitted)
 }
 
-/// The proposal that best explains a click.
-pub fn likeliest_under(
-    photo: &Photo,
-    table: &TableKnowledge,
-    click: PixelPoint,
-) -> Result<Option<Proposal>, DetectError> {
+/// The peak that best explains a click.
+pub fn likeliest_under(photo: &Photo, table: &TableKnowledge, click: PixelPoint) -> Result<Option<Peak>, DetectError> {
     let Ok((at, _)) = ground_under(click, &table.calibration, &table.terrain) else { return Ok(None) };
-    Ok(claimants(&around(photo, table, at, Care::Utmost)?, click, table).next().map(|one| one.proposal))
+    Ok(claimants(&around(photo, table, at, Care::Utmost)?, click, table).next().map(|one| one.peak))
 }
 
 fn around(photo: &Photo, table: &TableKnowledge, at: TablePoint, care: Care) -> Result<Vec<Candidate>, DetectError> {

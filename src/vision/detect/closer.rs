@@ -1,7 +1,7 @@
 //! The finder's closer looks. The scout only says where to take them, so every opinion of a find is the finder's.
 
 use super::network::Cells;
-use super::proposal::{self, Proposal, strongest};
+use super::peak::{self, Peak, strongest};
 use super::tiling;
 use super::view::View;
 use super::{DetectError, Progress, WORTH_A_LOOK};
@@ -41,44 +41,43 @@ impl Subject {
     }
 }
 
-/// One of the finder's proposals, with the looks that have been taken at it, in the order of `LOOKS`.
+/// One of the finder's peaks, with the looks that have been taken at it, in the order of `LOOKS`.
 #[derive(Clone)]
 pub struct Sighting {
-    pub proposal: Proposal,
+    pub peak: Peak,
     pub looks: Vec<Cells>,
 }
 
 /// What the finder makes of each scouted place: often the same, but also nothing, or two bases that touch.
-/// `look` takes the first look at a proposal, if it can be a base at all.
+/// `look` takes the first look at a peak, if it can be a base at all.
 pub fn sightings(
-    scouted: &[Proposal],
-    look: impl Fn(&Proposal) -> Result<Option<Cells>, DetectError> + Sync,
+    scouted: &[Peak],
+    look: impl Fn(&Peak) -> Result<Option<Cells>, DetectError> + Sync,
     progress: &Progress,
 ) -> Result<Vec<Sighting>, DetectError> {
     progress.begin("Looking closer", scouted.len());
-    let in_its_look = |one: &Proposal| {
+    let in_its_look = |one: &Peak| {
         let Some(cells) = progress.step(look(one))? else { return Ok(Vec::new()) };
-        let sighting = |proposal: Proposal| {
-            let is_whole = cells.view.holds(tiling::bounds(proposal.outline()), LEAST_MARGIN_PX);
-            Sighting { proposal, looks: Vec::from_iter((is_whole && proposal.is_same_as(one)).then(|| cells.clone())) }
+        let sighting = |peak: Peak| {
+            let is_whole = cells.view.holds(tiling::bounds(peak.outline()), LEAST_MARGIN_PX);
+            Sighting { peak, looks: Vec::from_iter((is_whole && peak.is_same_as(one)).then(|| cells.clone())) }
         };
-        Ok(proposal::peaks(&cells).into_iter().map(sighting).collect())
+        Ok(peak::peaks(&cells).into_iter().map(sighting).collect())
     };
     let all: Vec<Vec<Sighting>> = scouted.par_iter().map(in_its_look).collect::<Result<_, DetectError>>()?;
-    let distinct = |all| strongest(all, |it: &Sighting| it.proposal.score, |a, b| a.proposal.is_same_as(&b.proposal));
+    let distinct = |all| strongest(all, |it: &Sighting| it.peak.score, |a, b| a.peak.is_same_as(&b.peak));
     let (glimpsed, seen): (Vec<_>, Vec<_>) = all.into_iter().flatten().partition(|it| it.looks.is_empty());
     let mut seen = distinct(seen);
 
-    let is_new = |Sighting { proposal, .. }: &Sighting| {
+    let is_new = |Sighting { peak, .. }: &Sighting| {
         let accounts_for_it = |other: &Sighting| {
-            other.proposal.is_same_as(proposal)
-                || (other.proposal.lies_on(proposal) && other.proposal.score > proposal.score)
+            other.peak.is_same_as(peak) || (other.peak.lies_on(peak) && other.peak.score > peak.score)
         };
-        proposal.score >= WORTH_A_LOOK && !seen.iter().any(accounts_for_it)
+        peak.score >= WORTH_A_LOOK && !seen.iter().any(accounts_for_it)
     };
-    let in_a_look_of_its_own = |Sighting { proposal, .. }| {
-        let again = |cells| Some(Sighting { proposal: proposal.again_in(&cells)?, looks: vec![cells] });
-        look(&proposal).map(|cells| cells.and_then(again)).transpose()
+    let in_a_look_of_its_own = |Sighting { peak, .. }| {
+        let again = |cells| Some(Sighting { peak: peak.again_in(&cells)?, looks: vec![cells] });
+        look(&peak).map(|cells| cells.and_then(again)).transpose()
     };
     let more: Result<Vec<_>, _> =
         distinct(glimpsed).into_par_iter().filter(is_new).filter_map(in_a_look_of_its_own).collect();
@@ -95,16 +94,16 @@ mod tests {
     use nalgebra::{Matrix2, Vector2};
 
     fn seen_at(photo: &Photo, centre: [f64; 2], radius: f64) -> Vec<Sighting> {
-        let look = |one: &Proposal| {
+        let look = |one: &Peak| {
             let (region, long_in) = (tiling::bounds(one.outline()), one.radius() / 24.0);
             let view =
                 Subject { region, long_in, pixels_per_inch: 48.0, is_from_above: false, margin_px: 10.0 }.view(0);
             network::run(&FINDER, view, &view.sample(&photo.pixels), None).map(Some)
         };
         let scouted =
-            Proposal { centre: centre.into(), ellipse: Matrix2::identity() * radius, kinds: [0.25; 4], score: 0.9 };
+            Peak { centre: centre.into(), ellipse: Matrix2::identity() * radius, kinds: [0.25; 4], score: 0.9 };
         let all = sightings(&[scouted], look, &Progress::default()).unwrap();
-        all.into_iter().filter(|it| it.proposal.is_plain()).collect()
+        all.into_iter().filter(|it| it.peak.is_plain()).collect()
     }
 
     #[test]
@@ -112,8 +111,8 @@ mod tests {
         let photo = Photo::decode(include_bytes!("../../../samples/snapshot/photo.jpg"), "sample").unwrap();
         // A figure stands at 510,354, on a base of half this size.
         let seen = seen_at(&photo, [522.0, 360.0], 45.0);
-        let figure = seen.iter().find(|it| (it.proposal.centre - Vector2::new(510.0, 354.0)).norm() < 6.0).unwrap();
-        assert!((figure.proposal.radius() - 24.0).abs() < 4.0 && figure.looks.len() == 1);
+        let figure = seen.iter().find(|it| (it.peak.centre - Vector2::new(510.0, 354.0)).norm() < 6.0).unwrap();
+        assert!((figure.peak.radius() - 24.0).abs() < 4.0 && figure.looks.len() == 1);
 
         let mat = Photo::from_pixels(image::RgbImage::from_pixel(200, 200, image::Rgb([80, 120, 60])));
         assert!(seen_at(&mat, [100.0, 100.0], 24.0).is_empty());

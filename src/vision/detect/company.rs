@@ -1,6 +1,6 @@
 //! What the rest of a photo says of one find. An army is based and painted alike, and scraps of scenery are not.
 
-use super::proposal::Proposal;
+use super::peak::Peak;
 use super::view::View;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
@@ -20,13 +20,13 @@ const MOST_COMRADES: usize = 8;
 const USUAL_FINDS: f32 = 5.0;
 
 pub struct Company {
-    clear: Vec<(Proposal, DVector<f32>)>,
+    clear: Vec<(Peak, DVector<f32>)>,
     /// The logarithm of the faint finds over the clear ones. Among much clutter, a doubtful find is likelier to be more.
     pub clutter: f32,
 }
 
 impl Company {
-    pub fn of(photo: &Photo, finds: impl Iterator<Item = Proposal>) -> Self {
+    pub fn of(photo: &Photo, finds: impl Iterator<Item = Peak>) -> Self {
         let (clear, faint): (Vec<_>, Vec<_>) =
             finds.filter(|one| one.score >= super::WORTH_A_LOOK).partition(|one| one.score >= 0.5);
         let clutter = ((faint.len() as f32 + USUAL_FINDS) / (clear.len() as f32 + USUAL_FINDS)).ln();
@@ -34,9 +34,9 @@ impl Company {
     }
 
     /// About how many other clear finds are of its size and colours.
-    pub fn comrades(&self, photo: &Photo, find: &Proposal) -> f32 {
+    pub fn comrades(&self, photo: &Photo, find: &Peak) -> f32 {
         let own = colours(photo, find);
-        let comradeship = |(other, theirs): &(Proposal, DVector<f32>)| {
+        let comradeship = |(other, theirs): &(Peak, DVector<f32>)| {
             let sizes = (find.size_misfit(other) / COMRADES_SIZES).powi(2) as f32;
             other.score.powi(4) * (-sizes - (1.0 - own.dot(theirs)) / COMRADES_COLOURS).exp()
         };
@@ -47,7 +47,7 @@ impl Company {
 }
 
 /// The square roots of a histogram, so that the product of two is Bhattacharyya's coefficient.
-fn colours(photo: &Photo, find: &Proposal) -> DVector<f32> {
+fn colours(photo: &Photo, find: &Peak) -> DVector<f32> {
     let step = 2.0 * find.mean_radius() / PATCH_PX[0] as f64;
     let origin = PixelPoint::new(find.centre.x - find.mean_radius() + step / 2.0, find.centre.y - RISE_PX * step);
     let patch = View { origin, step: [step; 2], size: PATCH_PX, core: [0.0; 4] }.sample(&photo.pixels);
@@ -70,8 +70,8 @@ mod tests {
     use image::{Rgb, RgbImage};
     use nalgebra::{Matrix2, Vector2};
 
-    fn find(x: f64, radius: f64, score: f32) -> Proposal {
-        Proposal { centre: Vector2::new(x, 60.0), ellipse: Matrix2::identity() * radius, kinds: [0.25; 4], score }
+    fn find(x: f64, radius: f64, score: f32) -> Peak {
+        Peak { centre: Vector2::new(x, 60.0), ellipse: Matrix2::identity() * radius, kinds: [0.25; 4], score }
     }
 
     #[test]

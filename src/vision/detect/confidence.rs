@@ -6,8 +6,9 @@ use super::DetectError;
 use super::company::Company;
 use super::judge::Opinion;
 use super::lookalikes;
-use super::proposal::Proposal;
-use crate::table::Lesson;
+use super::peak::Peak;
+use super::shape::VEHICLE;
+use crate::table::Exemplar;
 use crate::vision::photo::Photo;
 use std::sync::LazyLock;
 
@@ -42,7 +43,7 @@ pub enum Size {
 #[derive(Clone)]
 pub struct Cues {
     /// As the finder's closer looks agree on it.
-    pub find: Proposal,
+    pub find: Peak,
     pub opinion: Option<Opinion>,
     comrades: f32,
     clutter: f32,
@@ -53,7 +54,7 @@ pub struct Cues {
 
 impl Cues {
     /// `misfit` is the logarithm of how far its size is beyond those that bases have.
-    pub fn of(photo: &Photo, find: Proposal, company: &Company, size: Size, misfit: f64, with_empty: bool) -> Self {
+    pub fn of(photo: &Photo, find: Peak, company: &Company, size: Size, misfit: f64, with_empty: bool) -> Self {
         let (comrades, clutter) = (company.comrades(photo, &find), company.clutter);
         Self { find, opinion: None, comrades, clutter, size, misfit, with_empty }
     }
@@ -70,7 +71,7 @@ impl Cues {
             f32::from(self.size == Size::Unlisted),
             f32::from(self.size == Size::NoScale),
             f32::from(self.with_empty),
-            self.find.kinds[3] as f32,
+            self.find.kinds[VEHICLE] as f32,
             judges,
             judges * (self.find.radius() / USUAL_RADIUS_PX).ln().clamp(-1.0, 1.0) as f32,
         ]
@@ -81,7 +82,7 @@ impl Cues {
     }
 
     /// The players' examples count only for a find that has been judged.
-    pub fn chance_as_taught(&self, lessons: &[Lesson]) -> f32 {
+    pub fn chance_as_taught(&self, lessons: &[Exemplar]) -> f32 {
         static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
             serde_json::from_str(include_str!("../../../models/confidence.json")).expect("a test reads the same text")
         });
@@ -106,7 +107,7 @@ impl Cues {
     }
 
     fn may_be_either_kind(&self) -> bool {
-        !is_settled(self.find.kinds[3] as f32, EVENS)
+        !is_settled(self.find.kinds[VEHICLE] as f32, EVENS)
     }
 
     pub fn judge(&mut self, photo: &Photo) -> Result<&Opinion, DetectError> {
@@ -126,12 +127,12 @@ fn log_odds(chance: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::Likeness;
+    use crate::table::Embedding;
     use nalgebra::{Matrix2, Vector2};
 
     fn among(comrades: f32, score: f32) -> Cues {
         let (centre, ellipse) = (Vector2::zeros(), Matrix2::identity() * 20.0);
-        let find = Proposal { centre, ellipse, kinds: [1.0, 0.0, 0.0, 0.0], score };
+        let find = Peak { centre, ellipse, kinds: [1.0, 0.0, 0.0, 0.0], score };
         Cues { find, opinion: None, comrades, clutter: 0.0, size: Size::NoList, misfit: 0.0, with_empty: false }
     }
 
@@ -146,7 +147,7 @@ mod tests {
         assert_eq!([0.1, 0.55, 0.95].map(|score| among(1.0, score).needs_the_judge()), [false, true, false]);
 
         let judged = |unit| {
-            let opinion = Some(Opinion { unit, kinds: [1.0, 0.0, 0.0], likeness: Likeness::of(&[1.0]) });
+            let opinion = Some(Opinion { unit, kinds: [1.0, 0.0, 0.0], likeness: Embedding::of(&[1.0]) });
             Cues { opinion, ..among(1.0, 0.55) }.chance()
         };
         assert!(judged(0.02) < FOUND && judged(0.98) > FOUND);

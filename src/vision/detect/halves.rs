@@ -1,7 +1,7 @@
 //! The finder has learnt that two touching bases are two, and so may split a stand that is flocked in two colours.
 //! It does not know the scale, and so cannot tell that no two bases in play could stand that close.
 
-use super::proposal::{Proposal, ellipse_with};
+use super::peak::{Peak, ellipse_with};
 use crate::table::{BaseSpec, Footprint, Shape};
 use nalgebra::Matrix2;
 
@@ -12,19 +12,19 @@ const LEAST_SCORE: f32 = 0.5;
 
 /// The one base that `half` makes with another find that is too near it. `apart_in` measures from `half`.
 pub fn joined(
-    half: &Proposal,
-    others: impl Iterator<Item = Proposal>,
-    apart_in: impl Fn(&Proposal) -> Option<f64>,
+    half: &Peak,
+    others: impl Iterator<Item = Peak>,
+    apart_in: impl Fn(&Peak) -> Option<f64>,
     in_play: &[BaseSpec],
-) -> Option<Proposal> {
+) -> Option<Peak> {
     let narrowest_in = in_play.iter().flat_map(|spec| spec.size_in).reduce(f64::min)?;
-    let is_too_near = |other: &Proposal| apart_in(other).is_some_and(|inches| inches < SEEMING_NEARER * narrowest_in);
+    let is_too_near = |other: &Peak| apart_in(other).is_some_and(|inches| inches < SEEMING_NEARER * narrowest_in);
     let rivals = others.filter(|other| other.score >= LEAST_SCORE && !other.is_same_as(half) && is_too_near(other));
     let other = rivals.max_by(|a, b| a.score.total_cmp(&b.score))?;
     let between = other.centre - half.centre;
     let moments: Matrix2<f64> = [half, &other].iter().map(|one| one.ellipse * one.ellipse.transpose() / 2.0).sum();
     let (centre, ellipse) = (half.centre + between / 2.0, ellipse_with(moments + between * between.transpose()));
-    Some(Proposal { centre, ellipse, ..Proposal::mean(&[*half, other])? })
+    Some(Peak { centre, ellipse, ..Peak::mean(&[*half, other])? })
 }
 
 /// Two finds side by side make no circle, and make about twice what one does.
@@ -40,10 +40,10 @@ mod tests {
     use nalgebra::Vector2;
 
     /// Two squares of 24 mm, at a pixel to the millimetre.
-    fn joined_at(apart_mm: f64, listed: &str) -> Option<Proposal> {
+    fn joined_at(apart_mm: f64, listed: &str) -> Option<Peak> {
         let ellipse = Matrix2::identity() * 24.0 / 3.0_f64.sqrt();
         let [half, other] =
-            [0.0, apart_mm].map(|x| Proposal { centre: Vector2::new(x, 0.0), ellipse, kinds: [0.25; 4], score: 0.7 });
+            [0.0, apart_mm].map(|x| Peak { centre: Vector2::new(x, 0.0), ellipse, kinds: [0.25; 4], score: 0.7 });
         joined(&half, [half, other].into_iter(), |it| Some(it.centre.x / 25.4), &parse_base_list(listed).unwrap())
     }
 

@@ -2,10 +2,10 @@
 
 use super::embedded::{JUDGE, failed};
 use super::network::input_planes;
-use super::proposal::Proposal;
+use super::peak::Peak;
 use super::view::View;
 use super::{DetectError, Miniature};
-use crate::table::{Base, Likeness};
+use crate::table::{Base, Embedding};
 use crate::units::PixelPoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
@@ -28,28 +28,28 @@ pub struct Opinion {
     pub unit: f32,
     /// If so, the chances of figure, stand and vehicle.
     pub kinds: [f32; 3],
-    pub likeness: Likeness,
+    pub likeness: Embedding,
 }
 
 /// A find as the judge would be shown it. It is kept until its likeness is wanted, so that the judge need not be loaded.
 pub struct Portrait {
     crop: Vec<[u8; 3]>,
-    likeness: OnceLock<Likeness>,
+    likeness: OnceLock<Embedding>,
 }
 
 impl Portrait {
     /// `None` for one that the camera cannot see.
     pub fn of_base(photo: &Photo, calibration: &Calibration, base: &Base) -> Option<Self> {
-        let crop = crop(photo, &Proposal::of_base(base, calibration)?);
+        let crop = crop(photo, &Peak::of_base(base, calibration)?);
         let crop = crop.into_iter().map(|rgb| rgb.map(|level| level.round() as u8)).collect();
         Some(Self { crop, likeness: OnceLock::new() })
     }
 
-    pub fn likenesses(all: &[Arc<Self>]) -> Result<Vec<&Likeness>, DetectError> {
+    pub fn likenesses(all: &[Arc<Self>]) -> Result<Vec<&Embedding>, DetectError> {
         all.par_iter().map(|one| one.likeness()).collect()
     }
 
-    fn likeness(&self) -> Result<&Likeness, DetectError> {
+    fn likeness(&self) -> Result<&Embedding, DetectError> {
         if let Some(known) = self.likeness.get() {
             return Ok(known);
         }
@@ -58,7 +58,7 @@ impl Portrait {
     }
 }
 
-fn crop(photo: &Photo, find: &Proposal) -> Vec<[f32; 3]> {
+fn crop(photo: &Photo, find: &Peak) -> Vec<[f32; 3]> {
     let half = (CROP_RADII * find.mean_radius()).max(LEAST_CROP_RADII * find.radius());
     let (centre, step) = (find.px(), 2.0 * half / CROP_PX as f64);
     let origin = PixelPoint::new(centre.x - half + step / 2.0, centre.y - half * (1.0 + CROP_RAISED) + step / 2.0);
@@ -66,13 +66,13 @@ fn crop(photo: &Photo, find: &Proposal) -> Vec<[f32; 3]> {
 }
 
 impl Opinion {
-    pub fn of(photo: &Photo, find: &Proposal) -> Result<Self, DetectError> {
+    pub fn of(photo: &Photo, find: &Peak) -> Result<Self, DetectError> {
         Self::of_crop(&crop(photo, find))
     }
 
     /// `None` for one that the camera cannot see.
     pub fn of_base(photo: &Photo, calibration: &Calibration, base: &Base) -> Result<Option<Self>, DetectError> {
-        Proposal::of_base(base, calibration).map(|find| Self::of(photo, &find)).transpose()
+        Peak::of_base(base, calibration).map(|find| Self::of(photo, &find)).transpose()
     }
 
     /// One crop at a time: the network rounds its sums to a batch's range, so company would change an answer.
@@ -84,7 +84,7 @@ impl Opinion {
         let ([_, _], answer): (_, Vec<f32>) = answer.into_shape_vec().map_err(failed)?;
         let (chances, features) = answer.split_at(ANSWERS);
         let unit = chances[..3].iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        Ok(Self { unit, kinds: [0, 1, 2].map(|kind| chances[kind] / unit), likeness: Likeness::of(features) })
+        Ok(Self { unit, kinds: [0, 1, 2].map(|kind| chances[kind] / unit), likeness: Embedding::of(features) })
     }
 
     /// The finder has a say in whether it is a hull, since it cannot tell a team from a figure.
@@ -118,11 +118,11 @@ mod tests {
         let mut units = Vec::new();
         for Answer { centre, radii, answer } in answers {
             let ellipse = Matrix2::from_diagonal(&radii.into());
-            let find = Proposal { centre: centre.into(), ellipse, kinds: [0.25; 4], score: 1.0 };
+            let find = Peak { centre: centre.into(), ellipse, kinds: [0.25; 4], score: 1.0 };
             let ours = Opinion::of(&photo, &find).unwrap();
             // PyTorch does not round its sums to bytes.
             assert!((ours.unit - answer[..3].iter().sum::<f32>()).abs() < 0.1, "{} at {centre:?}", ours.unit);
-            assert!(ours.likeness.resemblance(&Likeness::of(&answer[ANSWERS..])) > 0.93, "at {centre:?}");
+            assert!(ours.likeness.resemblance(&Embedding::of(&answer[ANSWERS..])) > 0.93, "at {centre:?}");
             units.push(ours.unit > 0.5);
         }
         assert_eq!(units, [true, false, false], "a figure, a die and a tree");

@@ -20,8 +20,8 @@ mod lookalikes;
 mod network;
 mod novelty;
 mod occlusion;
+mod peak;
 mod progress;
-mod proposal;
 mod rim;
 mod scan;
 mod search;
@@ -44,13 +44,13 @@ pub use scan::{
 };
 pub use uncalibrated::{Sighted, scan_uncalibrated, weigh_all_uncalibrated};
 
-use crate::table::{Base, BaseSpec, Lesson, Shape, Terrain};
+use crate::table::{Base, BaseSpec, Exemplar, Shape, Terrain};
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, CalibrationError};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
 
-/// A proposal of the finder's that is this strong is a find.
+/// A peak of the finder's that is this strong is a find.
 const WORTH_A_LOOK: f32 = 0.25;
 
 /// What is known about the table in a photo.
@@ -65,7 +65,7 @@ pub struct TableKnowledge {
     pub empty_calibration: Option<Calibration>,
     /// The sizes in play; empty when unknown.
     pub bases: Vec<BaseSpec>,
-    pub lessons: Vec<Lesson>,
+    pub lessons: Vec<Exemplar>,
     /// Told how each scan is going.
     pub progress: Progress,
 }

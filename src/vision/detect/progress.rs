@@ -1,6 +1,6 @@
 //! How far a slow look at a photo has got, for another thread to show.
 
-use super::proposal::Proposal;
+use super::peak::Peak;
 use crate::units::PixelPoint;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -37,7 +37,7 @@ impl Progress {
         outcome
     }
 
-    pub(super) fn show<'a>(&self, finds: impl Iterator<Item = &'a Proposal>) {
-        self.lock().finds = finds.filter(|one| one.is_plain()).map(Proposal::outline).collect();
+    pub(super) fn show<'a>(&self, finds: impl Iterator<Item = &'a Peak>) {
+        self.lock().finds = finds.filter(|one| one.is_plain()).map(Peak::outline).collect();
     }
 }

@@ -4,17 +4,17 @@ use super::candidate::{self, Among, Candidate, Care, Find};
 use super::closer::Sighting;
 use super::confidence::{EVENS, FOUND};
 use super::judge::Opinion;
-use super::proposal::strongest;
+use super::peak::strongest;
 use super::search::Search;
 use super::tiling::{self, SCAN_PIXELS_PER_INCH};
 use super::{DetectError, Detection, Groundwork, TableKnowledge, Weighed, height, novelty, size_prior};
-use crate::table::{Base, Lesson};
+use crate::table::{Base, Exemplar};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
 
-/// A proposal is this near to the base that it is of.
+/// A peak is this near to the base that it is of.
 const PROPOSAL_ERROR_IN: f64 = 0.2;
 
 /// `done` is what the networks said of this photo while its scale was found, if it was.
@@ -66,9 +66,9 @@ pub fn lesson(
     calibration: &Calibration,
     base: &Base,
     is_unit: bool,
-) -> Result<Option<(Lesson, bool)>, DetectError> {
+) -> Result<Option<(Exemplar, bool)>, DetectError> {
     let opinion = Opinion::of_base(photo, calibration, base)?;
-    Ok(opinion.map(|Opinion { likeness, unit, .. }| (Lesson { is_unit, likeness }, unit >= EVENS)))
+    Ok(opinion.map(|Opinion { likeness, unit, .. }| (Exemplar { is_unit, likeness }, unit >= EVENS)))
 }
 
 fn measure_all(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Find>, DetectError> {
@@ -94,13 +94,11 @@ fn measure(
     care: Care,
     wanted: impl Fn(TablePoint) -> bool,
 ) -> Result<Vec<Find>, DetectError> {
-    table.progress.show(sightings.iter().map(|it| &it.proposal));
+    table.progress.show(sightings.iter().map(|it| &it.peak));
     let (all, mut chosen): (Vec<_>, Vec<_>) =
-        sightings.iter().filter_map(|it| Candidate::place(it.proposal, table).map(|one| (one, (one, it)))).unzip();
+        sightings.iter().filter_map(|it| Candidate::place(it.peak, table).map(|one| (one, (one, it)))).unzip();
     let faintest = Search::on(table).faintest_find;
-    chosen.retain(|(one, _)| {
-        one.proposal.score >= faintest && is_on(table, one.footprint.at) && wanted(one.footprint.at)
-    });
+    chosen.retain(|(one, _)| one.peak.score >= faintest && is_on(table, one.footprint.at) && wanted(one.footprint.at));
     table.progress.begin("Fitting each rim", chosen.len());
     let among = Among::new(photo, &all, &[]);
     let measure = |(one, sighting): &(Candidate, &Sighting)| {
@@ -118,7 +116,7 @@ fn apart(finds: Vec<Find>) -> Vec<Find> {
     strongest(finds, |find| find.found.confidence, clash)
 }
 
-fn likely(measured: &[Find], photo: &Photo, table: &TableKnowledge, lessons: &[Lesson]) -> Vec<Detection> {
+fn likely(measured: &[Find], photo: &Photo, table: &TableKnowledge, lessons: &[Exemplar]) -> Vec<Detection> {
     // Such an army is faint to the finder too. Within a table's edges there is no room to be mistaken for it.
     let least = if table.empty.is_none() && table.calibration.has_table_edges() { EVENS } else { FOUND };
     let taught = |find: &Find| {

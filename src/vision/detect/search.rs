@@ -2,7 +2,7 @@
 
 use super::embedded::{FINDER, Network, SCOUT};
 use super::{TableKnowledge, WORTH_A_LOOK};
-use crate::table::Lesson;
+use crate::table::Exemplar;
 
 #[derive(Clone, Copy)]
 pub struct Search {
@@ -19,7 +19,7 @@ impl Search {
     /// The players add a unit when it was missed, so its like are sought with more care.
     const FOR_LOOKALIKES: Self = Self { network: &FINDER, faintest_proposal: 0.16, faintest_find: 0.16 };
 
-    pub fn after(lessons: &[Lesson]) -> Self {
+    pub fn after(lessons: &[Exemplar]) -> Self {
         Self::QUICK.unless_taught(lessons)
     }
 
@@ -28,7 +28,7 @@ impl Search {
         if table.empty.is_some() { Self::QUICK } else { Self::THOROUGH }.unless_taught(&table.lessons)
     }
 
-    fn unless_taught(self, lessons: &[Lesson]) -> Self {
+    fn unless_taught(self, lessons: &[Exemplar]) -> Self {
         if lessons.iter().any(|lesson| lesson.is_unit) { Self::FOR_LOOKALIKES } else { self }
     }
 }

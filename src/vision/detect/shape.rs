@@ -4,6 +4,9 @@ use super::rim::{Evidence, Fit};
 use super::size_prior::Estimate;
 use crate::table::{BaseSpec, Footprint, Shape, Spread};
 
+/// Places among a peak's `kinds`.
+pub const STAND: usize = 2;
+pub const VEHICLE: usize = 3;
 /// Handicaps, as negative log-likelihoods: a freer shape always fits better, and must earn its freedom.
 const COST_OF_A_SECOND_SIDE: f64 = 2.0;
 const COST_OF_BEING_UNUSUAL: f64 = 7.0;
@@ -32,7 +35,7 @@ pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec], usual: 
         let chance = match shape {
             Shape::Round => kinds[0],
             Shape::Oval => kinds[1],
-            Shape::Rect => kinds[2] + kinds[3],
+            Shape::Rect => kinds[STAND] + kinds[VEHICLE],
         };
         -(chance + 1e-3).ln()
     };
@@ -43,7 +46,7 @@ pub fn choose(evidence: &Evidence, kinds: [f64; 4], listed: &[BaseSpec], usual: 
 
     let [long, short] = sides_as(Shape::Round);
     // A longer rim has more readings that can err together.
-    let unusual = COST_OF_BEING_UNUSUAL + kinds[3] * (COST_OF_AN_UNUSUAL_HULL - COST_OF_BEING_UNUSUAL);
+    let unusual = COST_OF_BEING_UNUSUAL + kinds[VEHICLE] * (COST_OF_AN_UNUSUAL_HULL - COST_OF_BEING_UNUSUAL);
     let unlisted = long.max(1.0) * if listed.is_empty() { unusual } else { COST_OF_BEING_UNLISTED };
     let mut fits: Vec<Fit> = Vec::new();
     fits.extend(fit(BaseSpec { shape: Shape::Round, size_in: [(long * short).sqrt(); 2] }, true, unlisted));

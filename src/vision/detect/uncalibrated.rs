@@ -6,11 +6,12 @@ use super::confidence::{Cues, FOUND, Size};
 use super::embedded::{FINDER, Network};
 use super::judge::Opinion;
 use super::network::{self, Cells};
-use super::proposal::{self, Proposal, strongest};
+use super::peak::{self, Peak, strongest};
 use super::search::Search;
+use super::shape::{STAND, VEHICLE};
 use super::view::View;
 use super::{DetectError, Example, Miniature, Progress, Weighed, apparent_size, check_inside, tiling};
-use crate::table::Lesson;
+use crate::table::Exemplar;
 use crate::units::PixelPoint;
 use crate::vision::photo::Photo;
 use rayon::prelude::*;
@@ -39,9 +40,9 @@ pub struct Sighted {
 }
 
 impl Sighted {
-    fn of(find: &Proposal, opinion: Option<&Opinion>, confidence: f32) -> Self {
-        let by_shape = if find.kinds[3] > 0.5 { Miniature::Vehicle } else { Miniature::Figure };
-        let kind = opinion.map_or(by_shape, |opinion| opinion.kind(find.kinds[3]));
+    fn of(find: &Peak, opinion: Option<&Opinion>, confidence: f32) -> Self {
+        let by_shape = if find.kinds[VEHICLE] > 0.5 { Miniature::Vehicle } else { Miniature::Figure };
+        let kind = opinion.map_or(by_shape, |opinion| opinion.kind(find.kinds[VEHICLE]));
         Self { px: find.px(), outline: find.outline(), radius_px: find.radius(), kind, confidence }
     }
 }
@@ -52,15 +53,15 @@ pub fn scan_uncalibrated(photo: &Photo, examples: &[Example]) -> Result<Vec<Sigh
         let one = under(photo, click)?;
         let opinion = Opinion::of(photo, &one)?;
         found.extend(is_unit.then(|| Sighted::of(&one, Some(&opinion), 1.0)));
-        lessons.push(Lesson { is_unit, likeness: opinion.likeness });
+        lessons.push(Exemplar { is_unit, likeness: opinion.likeness });
         // The player's word stands for the finder's, and so vouches for its size too.
-        clicked.push(Proposal { score: f32::from(is_unit), ..one });
+        clicked.push(Peak { score: f32::from(is_unit), ..one });
     }
     let finds = weigh(photo, sight(photo, &lessons, MOST_LOOKED_AT, are_all_large, &Progress::default())?, &clicked)?;
     let is_contested =
         |one: &Cues| finds.iter().filter(|other| other.find.lies_on(&one.find) && other.chance() > FOUND).count() > 1;
     // With no scale, only the judge can tell a team's stand from one man's square base.
-    let may_be_a_stand = |one: &Cues| one.find.kinds[1] + one.find.kinds[2] > 0.5;
+    let may_be_a_stand = |one: &Cues| one.find.kinds[1] + one.find.kinds[STAND] > 0.5;
     let is_judged = |one: &Cues| {
         !lessons.is_empty()
             || one.needs_the_judge()
@@ -82,20 +83,20 @@ pub fn weigh_all_uncalibrated(photo: &Photo) -> Result<Vec<Weighed>, DetectError
     Ok(all.iter().map(|one| Weighed { px: one.find.px(), terms: one.terms() }).collect())
 }
 
-fn are_all_large(plain: &[Proposal], step: f64) -> bool {
+fn are_all_large(plain: &[Peak], step: f64) -> bool {
     plain.len() >= 3 && plain.iter().all(|one| apparent_size::implied_scale(one) / step > AMPLE_PIXELS_PER_INCH)
 }
 
-/// The proposal that best explains a click, which may be on the figure or the turret, above the footprint.
-fn under(photo: &Photo, click: PixelPoint) -> Result<Proposal, DetectError> {
+/// The peak that best explains a click, which may be on the figure or the turret, above the footprint.
+fn under(photo: &Photo, click: PixelPoint) -> Result<Peak, DetectError> {
     check_inside(photo, click)?;
     let mut near = Vec::new();
     for (level, step) in steps(photo).into_iter().enumerate() {
         let reach = 1.5 * RADII_PX.end * step;
         let view = View::over([click.x - reach, click.y - reach, click.x + reach, click.y + reach], step, RADII_PX.end);
-        near.extend(proposal::peaks(&look(&FINDER, view, photo)?).into_iter().filter(|one| suits(one, level, step)));
+        near.extend(peak::peaks(&look(&FINDER, view, photo)?).into_iter().filter(|one| suits(one, level, step)));
     }
-    let claim = |one: &Proposal| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
+    let claim = |one: &Peak| f64::from(one.score) * (1.5 - click.distance_to(one.px()) / one.radius());
     let best = near.into_iter().filter(|one| claim(one) > 0.0).max_by(|a, b| claim(a).total_cmp(&claim(b)));
     best.ok_or(DetectError::NoBase(click))
 }
@@ -105,7 +106,7 @@ pub fn steps(photo: &Photo) -> [f64; 3] {
     LONGER_SIDES.map(|side| f64::from(photo.pixels.width().max(photo.pixels.height())) / side)
 }
 
-fn suits(one: &Proposal, level: usize, step: f64) -> bool {
+fn suits(one: &Peak, level: usize, step: f64) -> bool {
     let radius = one.radius() / step;
     (radius > RADII_PX.start || level == LONGER_SIDES.len() - 1) && (radius < RADII_PX.end || level == 0)
 }
@@ -114,9 +115,9 @@ fn suits(one: &Proposal, level: usize, step: f64) -> bool {
 /// Rival accounts of one place are all kept.
 pub fn sight(
     photo: &Photo,
-    lessons: &[Lesson],
+    lessons: &[Exemplar],
     most: usize,
-    are_enough: impl Fn(&[Proposal], f64) -> bool,
+    are_enough: impl Fn(&[Peak], f64) -> bool,
     progress: &Progress,
 ) -> Result<Vec<Sighting>, DetectError> {
     let Search { network, faintest_proposal: faintest, faintest_find } = Search::after(lessons);
@@ -124,43 +125,43 @@ pub fn sight(
     for (level, step) in steps(photo).into_iter().enumerate() {
         let tiles = tiles(photo, step);
         progress.begin("Looking for bases", tiles.len());
-        let peaks = |view| progress.step(look(network, view, photo)).map(|cells| proposal::peaks(&cells));
-        let scouted: Vec<Vec<Proposal>> = tiles.into_par_iter().map(peaks).collect::<Result<_, _>>()?;
+        let peaks = |view| progress.step(look(network, view, photo)).map(|cells| peak::peaks(&cells));
+        let scouted: Vec<Vec<Peak>> = tiles.into_par_iter().map(peaks).collect::<Result<_, _>>()?;
 
-        let known = witnesses(seen.iter().map(|it| it.proposal));
-        let is_new = |one: &Proposal| !seen.iter().any(|it| it.proposal.is_same_as(one));
+        let known = witnesses(seen.iter().map(|it| it.peak));
+        let is_new = |one: &Peak| !seen.iter().any(|it| it.peak.is_same_as(one));
         let promise =
-            |one: Proposal| Proposal { score: one.score * (-apparent_size::misfit(&one, &known)).exp() as f32, ..one };
+            |one: Peak| Peak { score: one.score * (-apparent_size::misfit(&one, &known)).exp() as f32, ..one };
         let scouted = scouted.into_iter().flatten().filter(|one| one.score >= faintest && suits(one, level, step));
         let promising = scouted.map(promise).filter(|one| one.score >= faintest && is_new(one));
-        let mut promising = strongest(promising.collect(), |one| one.score, Proposal::is_same_as);
+        let mut promising = strongest(promising.collect(), |one| one.score, Peak::is_same_as);
         promising.truncate(most);
 
         seen.extend(closer::sightings(&promising, |one| look_closer(photo, one, 0).map(Some), progress)?);
-        seen = strongest(seen, |it| it.proposal.score, |a, b| a.proposal.is_same_as(&b.proposal));
-        let plain = witnesses(seen.iter().map(|it| it.proposal).filter(Proposal::is_plain));
+        seen = strongest(seen, |it| it.peak.score, |a, b| a.peak.is_same_as(&b.peak));
+        let plain = witnesses(seen.iter().map(|it| it.peak).filter(Peak::is_plain));
         progress.show(plain.iter());
         // Enlarging much more than twice shows nothing new.
         if are_enough(&plain, step) || step < 0.8 {
             break;
         }
     }
-    seen.retain(|it| it.proposal.score >= faintest_find);
+    seen.retain(|it| it.peak.score >= faintest_find);
     Ok(seen)
 }
 
 /// What is known of each before the judge is asked. The doubtful get a second look.
-fn weigh(photo: &Photo, sightings: Vec<Sighting>, clicked: &[Proposal]) -> Result<Vec<Cues>, DetectError> {
-    let all = witnesses(sightings.iter().map(|it| it.proposal).chain(clicked.iter().copied()));
+fn weigh(photo: &Photo, sightings: Vec<Sighting>, clicked: &[Peak]) -> Result<Vec<Cues>, DetectError> {
+    let all = witnesses(sightings.iter().map(|it| it.peak).chain(clicked.iter().copied()));
     let company = Company::of(photo, all.iter().copied());
     let cues = |find| Cues::of(photo, find, &company, Size::NoScale, apparent_size::misfit(&find, &all), false);
-    let weigh = |Sighting { proposal, mut looks }| {
-        let at_first = cues(proposal);
+    let weigh = |Sighting { peak, mut looks }| {
+        let at_first = cues(peak);
         if at_first.is_settled() {
             return Ok(Some(at_first));
         }
-        looks.push(look_closer(photo, &proposal, 1)?);
-        Ok(proposal.as_agreed_in(&looks).map(cues))
+        looks.push(look_closer(photo, &peak, 1)?);
+        Ok(peak.as_agreed_in(&looks).map(cues))
     };
     sightings.into_par_iter().map(weigh).filter_map(Result::transpose).collect()
 }
@@ -177,12 +178,12 @@ fn judged(photo: &Photo, finds: &[Cues], is_judged: impl Fn(&Cues) -> bool + Syn
 }
 
 /// The likeliest comes first.
-fn apart(finds: Vec<Cues>, lessons: &[Lesson]) -> Vec<Cues> {
+fn apart(finds: Vec<Cues>, lessons: &[Exemplar]) -> Vec<Cues> {
     strongest(finds, |one| one.chance_as_taught(lessons), |a, b| a.find.lies_on(&b.find))
 }
 
-pub fn witnesses(finds: impl Iterator<Item = Proposal>) -> Vec<Proposal> {
-    strongest(finds.collect(), |one| one.score, Proposal::lies_on)
+pub fn witnesses(finds: impl Iterator<Item = Peak>) -> Vec<Peak> {
+    strongest(finds.collect(), |one| one.score, Peak::lies_on)
 }
 
 fn look(network: &Network, view: View, photo: &Photo) -> Result<Cells, DetectError> {
@@ -190,7 +191,7 @@ fn look(network: &Network, view: View, photo: &Photo) -> Result<Cells, DetectErr
 }
 
 /// No rim is read from these looks, so the larger kinds are seen from farther off, which is quicker.
-fn look_closer(photo: &Photo, one: &Proposal, which: usize) -> Result<Cells, DetectError> {
+fn look_closer(photo: &Photo, one: &Peak, which: usize) -> Result<Cells, DetectError> {
     let (region, pixels_per_inch) =
         (tiling::bounds(one.outline()), (2.0 * one.radius() * apparent_size::implied_scale(one)).sqrt());
     let subject = Subject {

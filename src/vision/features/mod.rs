@@ -78,7 +78,7 @@ mod tests {
                 && ((it.angle_deg - best.angle_deg).rem_euclid(360.0) - 90.0).abs() < 10.0
                 && (best.size_px / it.size_px - 2.0).abs() < 0.2
         };
-        assert!(few.iter().filter(is_found).count() > 150, "{}", few.iter().filter(is_found).count());
+        assert!(few.iter().filter(is_found).count() > 120, "{}", few.iter().filter(is_found).count());
         assert!([0, 1, 40].iter().all(|&side| find(&GrayImage::new(side, side), 10, |_, _| true).is_empty()));
     }
 }

@@ -42,13 +42,13 @@ pub enum ScaleError {
     )]
     TooVague { percent: f64 },
     #[error(
-        "{} was not found in this photo; lay a plain white one flat with all four sides in view, or mark its corners",
+        "{} was not found in this photo; lay a plain white one flat with all four sides in view",
         rectangle_in_words(*.0)
     )]
     NoSheet([f64; 2]),
     #[error(
         "no sheet with straight sides was found in this wide picture; a panorama or a wide lens bends one, so take a \
-         plain photo with a phone's main camera and all four sides in view, or mark its corners"
+         plain photo with a phone's main camera and all four sides in view"
     )]
     NoStraightSheet,
     #[error(

@@ -164,3 +164,9 @@ fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo, click_px
     let seen = [0, 1, 2, 3].map(corner);
     Ok(Corners { size_in, seen, is_folded: sheet_faults::fault(photo, seen.map(|it| it.0)) == Some(Fault::Fold) })
 }
+
+impl Rulers {
+    pub fn sheet(size_in: [f64; 2], corners: Option<[PixelPoint; 4]>) -> Self {
+        Self { rectangle: Some(Rectangle { size_in, corners }), ..Self::default() }
+    }
+}

@@ -27,7 +27,7 @@ pub fn camera(size_in: [f64; 2], off_centre_in: [f64; 2]) -> Calibration {
     let focal_px = PIXELS_PER_INCH * CAMERA_HEIGHT_IN;
     let centre_px = image_size.map(|side| side / 2);
     let json = serde_json::json!({
-        "version": 1, "size_in": size_in, "image_size": image_size, "errors": [],
+        "version": 1, "size_in": size_in, "image_size": image_size, "errors": [], "source": "corners",
         "camera": {
             "optics": { "focal_px": [focal_px, focal_px], "centre_px": centre_px, "distortion": [0, 0, 0, 0, 0, 0, 0, 0], "reach": 9 },
             "projection": [[each, 0, 0, -x * each], [0, each, 0, -y * each], [0, 0, -each, 1]],

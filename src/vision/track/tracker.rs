@@ -8,7 +8,7 @@ use super::orthophoto::{Orthophoto, Projection};
 use super::rest::Thumbnail;
 use super::roster::Roster;
 use super::update::Update;
-use crate::table::{Change, Lesson, Presence, Terrain, Troops, Unit};
+use crate::table::{Change, Exemplar, Presence, Terrain, Troops, Unit};
 use crate::vision::calib::{Aligner, Calibration, CalibrationError, Warning};
 use crate::vision::detect::{DetectError, Progress, TableKnowledge};
 use crate::vision::photo::Photo;
@@ -118,7 +118,7 @@ impl Tracker {
     }
 
     /// Before each photo: all that the players have taught and said so far, and whom to tell how it goes.
-    pub fn brief(&mut self, lessons: Vec<Lesson>, roster: Roster, progress: Progress) {
+    pub fn brief(&mut self, lessons: Vec<Exemplar>, roster: Roster, progress: Progress) {
         (self.table.lessons, self.unit_tracker.roster, self.table.progress) = (lessons, roster, progress);
     }
 

@@ -1,14 +1,14 @@
 use super::*;
 
 fn started(pieces: Vec<Piece>) -> Evening {
-    let mut game = Evening::new(Ruleset::BATTLERS, pieces);
+    let mut game = Evening::new(&Ruleset::BATTLERS, pieces);
     game.step_to("Turn 1, Allies: Move or shoot");
     game
 }
 
 #[test]
 fn squads_that_move_in_one_photo_use_up_the_orders() {
-    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
     let moves =
         [("A", 2.0), ("A", 4.0), ("B", 6.0), ("C", 8.0)].map(|(squad, y)| (game.add([2.0, y], 0, squad, ""), [8.0, y]));
     game.step_to("Turn 1, Allies: Command");
@@ -18,7 +18,7 @@ fn squads_that_move_in_one_photo_use_up_the_orders() {
 
 #[test]
 fn a_roll_that_gives_no_squads_says_so_plainly() {
-    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
     let man = game.add([2.0, 2.0], 0, "A", "");
     game.step_to("Turn 1, Allies: Command");
     game.act("command", &[], "", &[6, 1]);
@@ -116,7 +116,7 @@ fn with_no_camera_passengers_are_set_down_beside_their_carrier() {
     game.act("board", &[man, truck], "", &[]);
     assert_eq!(game.view().prospects(foe, None).unwrap().chances.len(), 1);
     game.drag(truck, [20.0, 2.0]);
-    game.send(json!({ "set-down": truck }));
+    game.send(Command::SetDown(truck));
     assert!((0.0..1.0).contains(&game.base(man).footprint.gap_to(&game.base(truck).footprint)));
     assert_eq!((game.overlong(man), game.view().prospects(foe, None).unwrap().chances.len()), (None, 2));
 }

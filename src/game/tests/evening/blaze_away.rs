@@ -3,7 +3,7 @@ use super::*;
 const TANK: &str = "kind=medium-tank gun_group=3 armour=c";
 
 fn started(pieces: Vec<Piece>) -> Evening {
-    let mut game = Evening::new(Ruleset::BLAZE_AWAY, pieces);
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, pieces);
     game.step_to("Turn 1: Order cards");
     game
 }

@@ -1,7 +1,7 @@
 use super::*;
 
 fn started(pieces: Vec<Piece>) -> Evening {
-    let mut game = Evening::new(Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap(), pieces);
+    let mut game = Evening::new(&Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap(), pieces);
     game.step_to("Turn 1");
     game
 }
@@ -38,7 +38,7 @@ fn a_long_move_is_taken_for_a_faster_pace_until_the_next_turn() {
     has(said(&game.aim(man, foe)), "it has sprinted");
     game.see(man, [14.0, 2.0]);
     assert_eq!(game.overlong(man), Some([12.0, 11.0]));
-    game.send(json!({ "mark": { "unit": man, "key": "prone", "value": true } }));
+    game.send(Command::Mark { unit: man, key: Key::named("prone").unwrap(), value: true.into() });
     game.step_to("Turn 2");
     assert_eq!((game.status(man), game.aim(man, foe).ruling.refusal), (String::new(), None));
 }
@@ -55,10 +55,10 @@ fn a_mended_file_keeps_the_game_as_it_stands() {
     let mut game = started(Vec::new());
     let [gunner, foe] = [game.add([2.0, 2.0], 0, "Section", "weapon=tank-gun"), game.add([9.0, 2.0], 1, "Gruppe", "")];
     game.step_to("Turn 2");
-    game.send(json!({ "mark": { "unit": foe, "key": "shock", "value": 2 } }));
-    game.send(json!({ "mark": { "unit": gunner, "key": "prone", "value": true } }));
+    game.send(Command::Mark { unit: foe, key: Key::named("shock").unwrap(), value: 2_u32.into() });
+    game.send(Command::Mark { unit: gunner, key: Key::named("prone").unwrap(), value: true.into() });
     let load = |game: &mut Evening, text: &str| {
-        game.0.play(Command::SetRules(HouseRules::standard(Ruleset::parse(text).unwrap())));
+        game.0.play(Command::SetRules(HouseRules::standard(&Ruleset::parse(text).unwrap())));
         assert!(game.heading().starts_with("Turn 2"));
         game.view().just_now.join("\n")
     };
@@ -74,7 +74,7 @@ fn a_mended_file_keeps_the_game_as_it_stands() {
         ("shocks 2".into(), "tank-guns".into())
     );
     let without = respelt.replace("prone", "dug_in");
-    has(game.view().cost_of_loading(Ruleset::parse(&without).unwrap()).unwrap(), "no place for prone");
+    has(game.view().cost_of_loading(&Ruleset::parse(&without).unwrap()).unwrap(), "no place for prone");
     has(load(&mut game, &without), "no place for prone");
     assert_eq!([game.status(gunner), game.status(foe)], ["", "shocks 2"]);
 }

@@ -2,13 +2,13 @@ use super::*;
 use crate::rules::Forces;
 
 fn started(pieces: Vec<Piece>) -> Evening {
-    let mut game = Evening::new(Ruleset::D6, pieces);
+    let mut game = Evening::new(&Ruleset::D6, pieces);
     game.step_to("Turn 1, Allies: Movement");
     game
 }
 
 fn mark(game: &mut Evening, unit: UnitId, key: &str) {
-    game.send(json!({ "mark": { "unit": unit, "key": key, "value": true } }));
+    game.send(Command::Mark { unit, key: Key::named(key).unwrap(), value: true.into() });
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_stand_that_no_enemy_sees_is_concealed_again_unless_the_club_says_not() {
 fn defilade_may_leave_one_flank_open() {
     let mut game = started(Vec::new());
     let tank = game.add([10.0, 10.0], 1, "Tank", "kind=light-tank hull_down=yes open_side=left");
-    game.send(json!({ "face": { "unit": tank, "towards": [20.0, 10.0] } }));
+    game.send(Command::Face { unit: tank, towards: [20.0, 10.0].into() });
     let guns = [6.0, 14.0].map(|y| game.add([10.0, y], 0, "Able", "weapon=anti-tank"));
     let sheltered = guns.map(|gun| said(&game.ask("shoot", &[gun, tank], "target.spotted=yes")).contains("defilade"));
     assert_eq!(sheltered, [false, true]);
@@ -122,9 +122,9 @@ fn an_aircraft_is_held_to_its_turn_and_strikes_near_itself() {
 
 #[test]
 fn a_battery_off_the_table_runs_out_of_shots() {
-    let mut game = Evening::new(Ruleset::D6, Vec::new());
+    let mut game = Evening::new(&Ruleset::D6, Vec::new());
     let file = "[[side]]\n[[side.squad]]\nunits = [{ name = 'Guns', weapon = 'mortar', shots = 1, off_table = true }]";
-    game.0.play(Command::SetForces(Forces::parse(file, Some(Ruleset::D6)).unwrap()));
+    game.0.play(Command::SetForces(Forces::parse(file, Some(&Ruleset::D6)).unwrap()));
     game.add([12.0, 2.0], 1, "Them", "");
     game.add([2.0, 2.0], 0, "Able", "observer=yes");
     game.step_to("Turn 1, Allies: Artillery calls");

@@ -4,7 +4,7 @@ use super::*;
 use crate::game::ProposedSquad;
 use crate::table::Base;
 
-fn facing_a_hull(ruleset: Ruleset) -> (Evening, [UnitId; 2]) {
+fn facing_a_hull(ruleset: &Ruleset) -> (Evening, [UnitId; 2]) {
     let mut game = Evening::new(ruleset, Vec::new());
     let units = [game.put(man(2.0, 2.0)), game.put(oblong([7.0, 2.0], [4.0, 2.0], 0.0))];
     (game, units)
@@ -13,7 +13,7 @@ fn facing_a_hull(ruleset: Ruleset) -> (Evening, [UnitId; 2]) {
 #[test]
 fn a_hull_with_no_forces_is_fired_at_as_the_tank_that_the_forces_would_make_it() {
     for ruleset in [Ruleset::BATTLERS, Ruleset::D6, Ruleset::OSTFRONT, Ruleset::BLAZE_AWAY] {
-        let (mut game, [man, hull]) = facing_a_hull(ruleset);
+        let (mut game, [man, hull]) = facing_a_hull(&ruleset);
         let spotted = if ruleset == Ruleset::D6 { "target.spotted=yes" } else { "" };
         let shots = |game: &mut Evening| [[man, hull], [hull, man]].map(|ends| game.ask("shoot", &ends, spotted));
         let unmustered = shots(&mut game);
@@ -28,7 +28,7 @@ fn a_hull_with_no_forces_is_fired_at_as_the_tank_that_the_forces_would_make_it()
 #[test]
 fn what_the_players_say_of_a_hull_wins() {
     for ruleset in [Ruleset::BATTLERS, Ruleset::BLAZE_AWAY] {
-        let (mut game, [man, hull]) = facing_a_hull(ruleset);
+        let (mut game, [man, hull]) = facing_a_hull(&ruleset);
         has(said(&game.aim(man, hull)), "cannot harm");
         let declared = game.ask("shoot", &[man, hull], "target.kind=infantry");
         has(said(&declared), "to hit");
@@ -50,7 +50,7 @@ fn a_club_names_its_own_vehicles_and_rules_with_none_say_so() {
         (club(r#"["foot", "vehicle"]"#), "taken to be vehicle"),
         (Ruleset::SIMPLES, "these rules name no vehicle"),
     ] {
-        let (mut game, [man, hull]) = facing_a_hull(ruleset);
+        let (mut game, [man, hull]) = facing_a_hull(&ruleset);
         let shot = game.aim(man, hull);
         has(said(&shot), told);
         assert_eq!(shot.ruling.refusal.is_some(), ruleset != Ruleset::SIMPLES);
@@ -59,7 +59,7 @@ fn a_club_names_its_own_vehicles_and_rules_with_none_say_so() {
 
 #[test]
 fn a_hull_that_is_seen_to_move_has_a_vehicles_allowance() {
-    let (mut game, [_, hull]) = facing_a_hull(Ruleset::BLAZE_AWAY);
+    let (mut game, [_, hull]) = facing_a_hull(&Ruleset::BLAZE_AWAY);
     has(game.see(hull, [19.0, 2.0]), "may move only 250 mm");
 }
 

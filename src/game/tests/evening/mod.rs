@@ -19,7 +19,7 @@ mod undo;
 use super::log::man;
 use crate::game::{Command, Game, Opening, Player, View};
 use crate::record::Question;
-use crate::rules::{HouseRules, Order, Proposal, Resolution, Ruleset};
+use crate::rules::{HouseRules, Key, Order, Proposal, Resolution, Ruleset};
 use crate::table::{Base, BaseSpec, Change, Footprint, Kind, Piece, Rim, Shape, Terrain};
 use crate::units::{Measured, TablePoint, UnitId};
 use crate::vision::photo::{NamedPhoto, Photo};
@@ -39,7 +39,7 @@ fn oblong(at: At, size_in: [f64; 2], angle_deg: f64) -> Base {
 }
 
 impl Evening {
-    fn new(ruleset: Ruleset, pieces: Vec<Piece>) -> Self {
+    fn new(ruleset: &Ruleset, pieces: Vec<Piece>) -> Self {
         let mut game = Game::default();
         let (calibration, terrain) = (Some(camera([72.0, 48.0], [0.0; 2])), Some(Terrain::new(pieces)));
         game.set_up(Opening { calibration, terrain, rules: Some(HouseRules::standard(ruleset)), ..Opening::default() })
@@ -52,13 +52,13 @@ impl Evening {
     }
 
     fn ruleset(&self) -> Ruleset {
-        self.0.state().rules.as_ref().unwrap().ruleset()
+        self.0.state().rules.as_ref().unwrap().ruleset().clone()
     }
 
     /// Gives all that the players are then told.
     #[track_caller]
-    fn send(&mut self, command: serde_json::Value) -> String {
-        self.0.play(serde_json::from_value(command).unwrap());
+    fn send(&mut self, command: Command) -> String {
+        self.0.play(command);
         self.view().just_now.join("\n")
     }
 
@@ -113,7 +113,7 @@ impl Evening {
     }
 
     fn drag(&mut self, unit: UnitId, to: At) -> String {
-        self.send(json!({ "move": { "unit": unit, "to": to } }))
+        self.send(Command::Move { unit, to: to.into() })
     }
 
     fn switch(&mut self, key: &str, on: bool) {

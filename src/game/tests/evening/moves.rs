@@ -1,12 +1,11 @@
 //! What holds under every ruleset.
 
 use super::*;
-use crate::files::Word;
 use crate::table::Opening as Door;
 
 #[test]
 fn the_shooters_own_house_is_no_cover_for_his_target() {
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         let mut game = Evening::new(ruleset, vec![piece(Kind::Building, [8.0, 8.0, 11.0, 12.0])]);
         let [man, foe] = [game.add([10.0, 10.0], 0, "Us", ""), game.add([13.5, 10.0], 1, "Them", "")];
         assert_eq!(fact(&game.ask("shoot", &[man, foe], ""), "cover"), "none", "{ruleset}");
@@ -15,7 +14,7 @@ fn the_shooters_own_house_is_no_cover_for_his_target() {
 
 #[test]
 fn nobody_sees_through_deep_woods() {
-    for &ruleset in Ruleset::ALL {
+    for ruleset in Ruleset::ALL {
         let mut game = Evening::new(ruleset, vec![piece(Kind::Woods, [10.0, 5.0, 13.5, 15.0])]);
         let [outside, edge] = [8.0, 11.8].map(|x| game.add([x, 8.0 + x / 4.0], 0, "Us", ""));
         let [behind, inside] = [[15.0, 10.0], [13.3, 7.0]].map(|at| game.add(at, 1, "Them", ""));
@@ -28,7 +27,7 @@ fn nobody_sees_through_deep_woods() {
 
 #[test]
 fn a_man_behind_a_thin_wood_is_as_one_inside_it() {
-    let mut game = Evening::new(Ruleset::SIMPLES, vec![piece(Kind::Woods, [10.0, 5.0, 12.0, 15.0])]);
+    let mut game = Evening::new(&Ruleset::SIMPLES, vec![piece(Kind::Woods, [10.0, 5.0, 12.0, 15.0])]);
     let [man, foe] = [game.add([2.0, 10.0], 0, "Us", ""), game.add([17.0, 10.0], 1, "Them", "")];
     has(said(&game.aim(man, foe)), "beyond the 12 in of sight into woods");
 }
@@ -36,7 +35,7 @@ fn a_man_behind_a_thin_wood_is_as_one_inside_it() {
 #[test]
 fn the_legs_of_a_move_add_up_whether_seen_or_dragged_until_the_next_turn() {
     for shift in [Evening::see, Evening::drag] {
-        let mut game = Evening::new(Ruleset::D6, Vec::new());
+        let mut game = Evening::new(&Ruleset::D6, Vec::new());
         let stand = game.add([2.0, 2.0], 0, "Able", "");
         game.step_to("Turn 1, Allies: Movement");
         lacks(shift(&mut game, stand, [6.0, 2.0]), "but");
@@ -51,7 +50,7 @@ fn the_legs_of_a_move_add_up_whether_seen_or_dragged_until_the_next_turn() {
 
 #[test]
 fn a_declared_move_counts_what_has_been_moved_already() {
-    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
     let man = game.add([2.0, 2.0], 0, "Section", "");
     game.step_to("Turn 1, Allies: Move or shoot");
     game.see(man, [8.0, 2.0]);
@@ -62,7 +61,7 @@ fn a_declared_move_counts_what_has_been_moved_already() {
 
 #[test]
 fn a_die_rolled_to_move_binds_every_leg() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let man = game.add([2.0, 2.0], 0, "Scout", "");
     game.step_to("Turn 1, Allies");
     game.act("move", &[man], "", &[2]);
@@ -77,7 +76,7 @@ fn a_drawn_path_is_kept_for_as_far_as_it_is_followed() {
     for (stops, overlong) in
         [(&[[14.0, 10.2]][..], None), (&[[12.8, 11.5], [14.0, 10.0]], None), (&[[14.0, 7.0]], Some([5.0, 2.0]))]
     {
-        let mut game = Evening::new(Ruleset::SIMPLES, vec![piece(Kind::Wall, [11.8, 4.0, 12.2, 11.5])]);
+        let mut game = Evening::new(&Ruleset::SIMPLES, vec![piece(Kind::Wall, [11.8, 4.0, 12.2, 11.5])]);
         let [man, _] = [10.0, 30.0].map(|y| game.add([10.0, y], 0, "Scout", ""));
         game.step_to("Turn 1, Allies");
         game.play(game.along(man, &round_the_wall, ""), &[4]);
@@ -92,7 +91,7 @@ fn a_drawn_path_is_kept_for_as_far_as_it_is_followed() {
 fn a_man_goes_in_by_the_door_and_is_warned_of_a_blank_wall() {
     let door = Door { at: TablePoint::new(10.0, 12.0), width_in: 0.75 };
     let house = Piece { openings: vec![door], ..piece(Kind::Building, [10.0, 8.0, 14.0, 13.0]) };
-    let mut game = Evening::new(Ruleset::SIMPLES, vec![house]);
+    let mut game = Evening::new(&Ruleset::SIMPLES, vec![house]);
     let [front, back] = [9.0, 15.0].map(|x| game.add([x, 9.0], 0, "Section", ""));
     game.step_to("Turn 1, Allies");
     lacks(game.drag(front, [11.0, 9.0]), "no door");
@@ -108,7 +107,7 @@ fn setting_troops_out_is_not_a_move() {
         (Ruleset::OSTFRONT, "dug_in=yes"),
         (Ruleset::BLAZE_AWAY, "kind=anti-tank-gun hull_down=yes fixed_defence=yes"),
     ] {
-        let mut game = Evening::new(ruleset, works.clone());
+        let mut game = Evening::new(&ruleset, works.clone());
         let unit = game.add([2.0, 2.0], 0, "Us", sheet);
         let before = game.0.state().battle.clone();
         lacks(game.see(unit, [30.0, 2.0]), "mine");
@@ -129,13 +128,13 @@ fn every_roll_under_a_shell_waits_until_it_is_made_or_waived() {
         (Ruleset::BATTLERS, "weapon=heavy-artillery", &[1, 90], 1),
         (Ruleset::OSTFRONT, "kind=heavy-weapons", &[], 1),
     ] {
-        let mut game = Evening::new(ruleset, Vec::new());
+        let mut game = Evening::new(&ruleset, Vec::new());
         let gun = game.add([2.0, 10.0], 0, "Guns", gun);
         _ = [("A", 9.0), ("B", 10.0), ("C", 11.0)].map(|(squad, y)| game.add([12.0, y], 1, squad, ""));
         game.play(game.aimed("barrage", gun, [12.0, 10.0]), scatter);
         game.play(under_the_shell(&game).remove(1), &vec![1; dice]);
         game.0.play(Command::NextStep);
-        game.send(json!({ "waive": under_the_shell(&game).remove(0) }));
+        game.send(Command::Waive(under_the_shell(&game).remove(0)));
         assert_eq!(under_the_shell(&game).len(), 1, "{ruleset}");
         game.0.play(Command::Undo);
         assert_eq!(under_the_shell(&game).len(), 2, "{ruleset}");
@@ -144,7 +143,7 @@ fn every_roll_under_a_shell_waits_until_it_is_made_or_waived() {
 
 #[test]
 fn a_shell_is_sheltered_from_only_by_what_its_target_touches() {
-    let mut game = Evening::new(Ruleset::D6, vec![piece(Kind::Wall, [11.0, 5.0, 11.3, 15.0])]);
+    let mut game = Evening::new(&Ruleset::D6, vec![piece(Kind::Wall, [11.0, 5.0, 11.3, 15.0])]);
     let gun = game.add([2.0, 10.0], 0, "Guns", "weapon=heavy-artillery");
     _ = [11.85, 13.0].map(|x| game.add([x, 10.0], 1, "Them", ""));
     let shell = game.play(game.aimed("barrage", gun, [10.5, 10.0]), &[]);
@@ -154,13 +153,13 @@ fn a_shell_is_sheltered_from_only_by_what_its_target_touches() {
 
 #[test]
 fn a_forces_file_names_units_by_their_numbers() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let file = "[[side]]\n[[side.squad]]\nunits = [{ name = 'Hill', id = 2, height = '2in' }, { name = 'Private', id = [3, 1] }]";
-    let forces = crate::rules::Forces::parse(file, Some(Ruleset::SIMPLES)).unwrap();
+    let forces = crate::rules::Forces::parse(file, Some(&Ruleset::SIMPLES)).unwrap();
     game.0.play(Command::SetForces(forces));
     let units = [2.0, 4.0, 6.0].map(|x| game.put(man(x, 2.0)));
     assert_eq!(units.map(|unit| game.view().state.name(unit)), ["Private 2", "Hill", "Private 1"]);
     assert_eq!(game.base(units[1]).height_in, 2.0);
-    let twice = crate::rules::Forces::parse(&file.replace("3, 1", "3, 2"), Some(Ruleset::SIMPLES));
+    let twice = crate::rules::Forces::parse(&file.replace("3, 1", "3, 2"), Some(&Ruleset::SIMPLES));
     has(twice.unwrap_err().to_string(), "line 3, key `side.squad.units.id`: unit 2 is named twice");
 }

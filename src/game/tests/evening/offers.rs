@@ -15,7 +15,7 @@ impl Evening {
 
 #[test]
 fn a_rifleman_is_offered_what_he_can_do_in_this_step_and_as_far_as_he_has_dice() {
-    let mut game = Evening::new(Ruleset::D6, Vec::new());
+    let mut game = Evening::new(&Ruleset::D6, Vec::new());
     let [rifles, gun] = [("", 10.0), ("weapon=lmg", 12.0)].map(|(sheet, x)| game.add([x, 10.0], 0, "Able", sheet));
     let enemy = game.add([10.0, 15.0], 1, "Anton", "");
     assert_eq!(game.view().advice().unwrap().lead, "Set out both sides, then start the game.");
@@ -37,7 +37,7 @@ fn a_rifleman_is_offered_what_he_can_do_in_this_step_and_as_far_as_he_has_dice()
 
 #[test]
 fn a_grenade_has_its_circle_and_each_die_its_man() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let thrower = game.add([10.0, 10.0], 0, "Able", "");
     let targets = [10.0, 11.5].map(|x| game.add([x, 14.0], 1, "Anton", ""));
     let (text, order) = game.view().offers(Some(thrower)).now.pop().unwrap();
@@ -52,7 +52,7 @@ fn a_grenade_has_its_circle_and_each_die_its_man() {
 
 #[test]
 fn the_dice_off_names_the_sides_and_a_rolled_move_has_its_ring() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let man = game.add([10.0, 10.0], 0, "Able", "");
     game.add([40.0, 10.0], 1, "Anton", "");
     game.step_to("Turn 1: Initiative");
@@ -65,24 +65,24 @@ fn the_dice_off_names_the_sides_and_a_rolled_move_has_its_ring() {
 
 #[test]
 fn a_kind_brings_its_arms_and_takes_them_away_again() {
-    for &ruleset in &[Ruleset::BATTLERS, Ruleset::D6, Ruleset::BLAZE_AWAY] {
+    for ruleset in &[Ruleset::BATTLERS, Ruleset::D6, Ruleset::BLAZE_AWAY] {
         let (mut game, rules) = (Evening::new(ruleset, Vec::new()), HouseRules::standard(ruleset));
         let tanks = [0, 1].map(|side| {
             let unit = game.put(oblong([10.0, 10.0 + 6.0 * side as f64], [3.2, 1.6], 0.0));
             game.0.play(Command::Muster(vec![crate::game::ProposedSquad { units: vec![unit], side }]));
             unit
         });
-        let shot = game.ask("shoot", &tanks, if ruleset == Ruleset::BATTLERS { "" } else { "target.spotted=yes" });
+        let shot = game.ask("shoot", &tanks, if *ruleset == Ruleset::BATTLERS { "" } else { "target.spotted=yes" });
         assert!(shot.ruling.chance().is_some_and(|(_, chance)| chance > 0.0), "{ruleset}: {}", said(&shot));
         assert_eq!(crate::game::squads(game.0.state())[1].label(), "Anton: tank");
-        let on_foot = (Key::Kind, Value::Word("infantry"));
+        let on_foot = (Key::Kind, Value::word("infantry"));
         assert_eq!(rules.amended(&rules.usual_tank(), on_foot.0, on_foot.1), Facts::from_iter([on_foot]));
     }
 }
 
 #[test]
 fn metric_rules_tell_woods_and_heights_in_metric() {
-    let mut game = Evening::new(Ruleset::OSTFRONT, vec![piece(Kind::Woods, [12.0, 5.0, 13.0, 15.0])]);
+    let mut game = Evening::new(&Ruleset::OSTFRONT, vec![piece(Kind::Woods, [12.0, 5.0, 13.0, 15.0])]);
     let [us, them] = [game.add([10.0, 10.0], 0, "Able", ""), game.add([15.0, 10.0], 1, "Anton", "")];
     game.aim(us, them);
     let (view, inch) = (game.view(), crate::units::LengthUnit::Inch);
@@ -98,7 +98,7 @@ fn metric_rules_tell_woods_and_heights_in_metric() {
 
 #[test]
 fn metric_rules_speak_in_metric_and_no_word_is_spelt_as_in_a_file() {
-    let mut game = Evening::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let tank = game.add([10.0, 10.0], 0, "Able", "kind=medium-tank");
     let gunner = game.add([30.0, 10.0], 1, "Anton", "weapon=smg");
     game.step_to("Turn 1: Movement");

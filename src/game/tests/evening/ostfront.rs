@@ -2,7 +2,7 @@ use super::*;
 
 /// A company of an HQ and two platoons, and an enemy platoon 20 in to the east.
 fn company(pieces: Vec<Piece>) -> (Evening, [UnitId; 4]) {
-    let mut game = Evening::new(Ruleset::OSTFRONT, pieces);
+    let mut game = Evening::new(&Ruleset::OSTFRONT, pieces);
     let hq = game.add([7.0, 10.0], 0, "Rota", "kind=hq");
     let [first, second] = [10.0, 12.0].map(|y| game.add([10.0, y], 0, "Rota", ""));
     let foe = game.add([30.0, 10.0], 1, "Zug", "");
@@ -36,7 +36,7 @@ fn a_company_is_held_to_its_orders() {
 
 #[test]
 fn a_lost_battalion_hq_freezes_its_own_companies_and_their_artillery() {
-    let mut game = Evening::new(Ruleset::OSTFRONT, Vec::new());
+    let mut game = Evening::new(&Ruleset::OSTFRONT, Vec::new());
     let [own, other] = [1, 2]
         .map(|it| game.add([2.0, it.into()], 0, &format!("Rota {it}"), &format!("kind=hq shots=1 battalion={it}")));
     let staff = game.add([2.0, 9.0], 0, "Staff", "kind=hq level=battalion battalion=1");
@@ -112,14 +112,14 @@ fn a_move_that_ends_by_the_enemy_is_an_assault_of_no_extra_length_and_nobody_run
 
 #[test]
 fn a_stand_that_ends_sideways_has_half_its_move() {
-    let mut game = Evening::new(Ruleset::OSTFRONT, Vec::new());
+    let mut game = Evening::new(&Ruleset::OSTFRONT, Vec::new());
     let stand = |at, angle_deg| oblong(at, [2.4, 1.2], angle_deg);
     let [square, sideways] = [2.0, 5.0].map(|y| game.enlist(stand([2.0, y], 90.0), 0, "Rota", ""));
     game.step_to("Turn 1, Allies: Movement");
     let changes = vec![game.change(square, stand([7.0, 2.0], 100.0)), game.change(sideways, stand([7.0, 5.0], 10.0))];
     game.photograph(changes, Vec::new());
     assert_eq!([square, sideways].map(|unit| game.overlong(unit)), [None, Some([5.0, 3.0])]);
-    game.send(json!({ "face": { "unit": square, "towards": [0.0, 2.0] } }));
+    game.send(Command::Face { unit: square, towards: [0.0, 2.0].into() });
     assert_eq!(game.overlong(square), Some([5.0, 3.0]));
 }
 

@@ -5,7 +5,7 @@ use crate::game::{Answer, Topic};
 
 /// Two Allied squads of three and a German one, in the first turn of Battlers, where men move 9 in.
 fn three_squads() -> (Evening, Vec<UnitId>) {
-    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
     let squads = [(0, "Able", 10.0), (0, "Baker", 20.0), (1, "Anton", 16.0)].into_iter().enumerate();
     let places = squads.flat_map(|(row, (side, name, y))| {
         [0.0, 1.5, 3.0].map(|x| ([10.0 + x + 6.0 * (row / 2) as f64, y], side, name))
@@ -98,7 +98,7 @@ fn a_wrong_name_is_put_right_from_the_photo_that_gave_it() {
 #[test]
 fn two_who_are_both_in_view_are_each_the_other_from_the_photo_that_brought_them() {
     for has_moved in [false, true] {
-        let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+        let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
         let [a, b] = [1, 2].map(UnitId);
         if has_moved {
             game.put(man(8.0, 10.0));
@@ -118,7 +118,7 @@ fn two_who_are_both_in_view_are_each_the_other_from_the_photo_that_brought_them(
 
 #[test]
 fn a_newcomer_who_is_really_a_missing_man_leaves_no_ghost() {
-    let mut game = Evening::new(Ruleset::BATTLERS, Vec::new());
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
     let [first, second] = [10.0, 12.0].map(|x| game.add([x, 10.0], 0, "Able", ""));
     game.step_to("Turn 1, Allies: Move");
     game.see(first, [10.0, 21.0]);
@@ -147,7 +147,7 @@ fn a_box_that_catches_one_enemy_leaves_him_and_his_squad_alone() {
 
 #[test]
 fn a_move_past_a_house_is_taken_to_go_round_it() {
-    let mut game = Evening::new(Ruleset::SIMPLES, vec![piece(Kind::Building, [11.0, 9.5, 14.0, 14.0])]);
+    let mut game = Evening::new(&Ruleset::SIMPLES, vec![piece(Kind::Building, [11.0, 9.5, 14.0, 14.0])]);
     let man = game.add([10.0, 10.0], 0, "Able", "");
     game.step_to("Turn 1, Allies: Move");
     game.see(man, [15.0, 10.0]);

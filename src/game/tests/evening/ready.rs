@@ -15,12 +15,12 @@ struct Battle {
 }
 
 impl Battle {
-    fn deployed(ruleset: Ruleset) -> Self {
+    fn deployed(ruleset: &Ruleset) -> Self {
         let scenery = vec![piece(Kind::Hedge, [20.0, 2.0, 20.4, 8.0]), piece(Kind::Woods, [18.0, 30.0, 23.0, 36.0])];
         let (mut game, forces) = (Evening::new(ruleset, scenery), Forces::ready(ruleset));
         game.0.play(Command::SetForces(forces.clone()));
         // Battlers' squads would decide it in the first volleys.
-        let far_edge = if ruleset == Ruleset::BATTLERS { 45.0 } else { 31.0 };
+        let far_edge = if *ruleset == Ruleset::BATTLERS { 45.0 } else { 31.0 };
         let mut placed = [0_u32; 2];
         for (side, squad) in forces.squads() {
             let waiting = forces.units.iter().filter(|it| (it.side, it.squad.as_str(), it.id) == (side, squad, None));
@@ -121,7 +121,7 @@ impl Battle {
 }
 
 #[track_caller]
-fn plays_to_an_end(ruleset: Ruleset, actions: &[&str]) {
+fn plays_to_an_end(ruleset: &Ruleset, actions: &[&str]) {
     let mut battle = Battle::deployed(ruleset);
     assert_eq!(battle.game.heading(), "Deployment");
     let left = battle.fight();
@@ -138,25 +138,25 @@ fn plays_to_an_end(ruleset: Ruleset, actions: &[&str]) {
 
 #[test]
 fn simples() {
-    plays_to_an_end(Ruleset::SIMPLES, &["initiative", "move", "shoot"]);
+    plays_to_an_end(&Ruleset::SIMPLES, &["initiative", "move", "shoot"]);
 }
 
 #[test]
 fn battlers() {
-    plays_to_an_end(Ruleset::BATTLERS, &["command", "move", "shoot", "morale"]);
+    plays_to_an_end(&Ruleset::BATTLERS, &["command", "move", "shoot", "morale"]);
 }
 
 #[test]
 fn d6() {
-    plays_to_an_end(Ruleset::D6, &["initiative", "move", "spot", "shoot", "barrage", "bombard"]);
+    plays_to_an_end(&Ruleset::D6, &["initiative", "move", "spot", "shoot", "barrage", "bombard"]);
 }
 
 #[test]
 fn ostfront() {
-    plays_to_an_end(Ruleset::OSTFRONT, &["move", "shoot", "morale"]);
+    plays_to_an_end(&Ruleset::OSTFRONT, &["move", "shoot", "morale"]);
 }
 
 #[test]
 fn blaze_away() {
-    plays_to_an_end(Ruleset::BLAZE_AWAY, &["move", "shoot", "bombard", "damage"]);
+    plays_to_an_end(&Ruleset::BLAZE_AWAY, &["move", "shoot", "bombard", "damage"]);
 }

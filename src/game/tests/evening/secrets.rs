@@ -10,7 +10,7 @@ const TANK: &str = "kind=medium-tank gun_group=3 armour=c hidden=yes";
 
 /// A rifleman of the first side, 8 in from a hidden unit of the second in a wood.
 fn ambush(sheet: &str) -> (Evening, [UnitId; 2]) {
-    let mut game = Evening::new(Ruleset::BLAZE_AWAY, vec![piece(Kind::Woods, [10.0, 0.0, 14.0, 5.0])]);
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, vec![piece(Kind::Woods, [10.0, 0.0, 14.0, 5.0])]);
     let units = [game.add([2.0, 2.0], 0, "Scout", ""), game.add([11.0, 2.0], 1, "Tiger", sheet)];
     (game, units)
 }
@@ -169,7 +169,7 @@ fn what_is_published_has_a_secret_only_once_it_is_out() {
 
 #[test]
 fn under_rules_with_secrets_what_is_published_has_no_seed() {
-    let mut game = Evening::new(Ruleset::BLAZE_AWAY, Vec::new());
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let [shooter, target] = [(2.0, 0), (8.0, 1)].map(|(x, side)| game.add([x, 2.0], side, "Section", ""));
     game.aim(shooter, target);
     let seed = game.0.state().pending.as_ref().unwrap().seed;

@@ -2,7 +2,7 @@ use super::*;
 use crate::table::Opening as Door;
 
 fn started(pieces: Vec<Piece>) -> Evening {
-    let mut game = Evening::new(Ruleset::SIMPLES, pieces);
+    let mut game = Evening::new(&Ruleset::SIMPLES, pieces);
     _ = [0, 1].map(|side| game.add([60.0, 30.0 + 9.0 * side as f64], side, "Reserve", ""));
     game.step_to("Turn 1, Allies");
     game

@@ -14,7 +14,7 @@ impl Evening {
 
 #[test]
 fn undo_leaves_the_set_up_and_the_reports_words() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let calibration = game.0.state().calibration.clone().unwrap();
     game.0.log.record_empty_table(&Photo::from_pixels(image::RgbImage::new(16, 16)), &calibration).unwrap();
     game.put(man(5.0, 5.0));
@@ -29,7 +29,7 @@ fn undo_leaves_the_set_up_and_the_reports_words() {
 
 #[test]
 fn a_table_that_was_called_empty_by_mistake_is_the_tables_to_take_back() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     game.put(man(5.0, 5.0));
     game.0.keep_empty_table().unwrap();
     game.undo_all(Player::Side(0));
@@ -40,7 +40,7 @@ fn a_table_that_was_called_empty_by_mistake_is_the_tables_to_take_back() {
 
 #[test]
 fn forces_are_only_the_tables_to_take_back_and_only_until_play_begins() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let man = game.add([5.0, 5.0], 0, "Able", "");
     game.undo_all(Player::Side(1));
     assert_eq!(game.0.state().side(man), Some(0));
@@ -57,7 +57,7 @@ fn forces_are_only_the_tables_to_take_back_and_only_until_play_begins() {
 
 #[test]
 fn a_caption_waits_for_its_photo() {
-    let mut game = Evening::new(Ruleset::SIMPLES, Vec::new());
+    let mut game = Evening::new(&Ruleset::SIMPLES, Vec::new());
     let captions =
         [("2", "The rush"), ("9", "Never")].map(|(photo, text)| (Captioned::Photo(photo.into()), text.into()));
     game.0.narrate_ahead(Words { captions: captions.into(), ..Words::default() }).unwrap();

@@ -78,7 +78,7 @@ impl Consequences {
         self.owe((format!("Roll for {name}"), order));
     }
 
-    pub fn note_doings(&mut self, unit: Fighter, change: impl FnOnce(&mut Doings)) {
+    pub fn note_doings(&mut self, unit: Fighter, change: impl FnOnce(&mut UnitTurnRecord)) {
         let mut doings = unit.doings().clone();
         change(&mut doings);
         if doings != *unit.doings() {
@@ -87,7 +87,7 @@ impl Consequences {
     }
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// Apply the resolution's effects to the battle, and keep the rest for the record.
     pub fn resolve(&self, proposal: &Proposal, roll: &Roll) -> Resolution {
         let Proposal { order, ruling, .. } = proposal;
@@ -141,7 +141,7 @@ impl Field<'_> {
 }
 
 /// A side that acts during deployment has begun the game.
-fn start_of_play(field: &IndexedField, unit: Fighter, action: Action) -> Option<Effect> {
+fn start_of_play(field: &IndexedContext, unit: Fighter, action: Action) -> Option<Effect> {
     let (side, step) = (unit.side()?, *field.rules.own.steps_for(action).first()?);
     let turn = field.battle.turn();
     (turn.step == TurnStep::Deploy).then_some(Effect::Turn { turn: Turn { side, first: side, step, ..turn } })

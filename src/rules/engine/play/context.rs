@@ -36,9 +36,9 @@ pub(super) enum Wanted {
 }
 
 pub struct ActionContext<'a> {
-    pub field: &'a IndexedField<'a>,
+    pub field: &'a IndexedContext<'a>,
     pub order: Order,
-    pub spec: &'static ActionSpec,
+    pub spec: ActionSpec<'a>,
     /// What the action is called, with this weapon.
     pub label: &'static str,
     pub unit: Option<Fighter<'a>>,
@@ -78,7 +78,7 @@ pub struct ActionContext<'a> {
 }
 
 impl<'a> ActionContext<'a> {
-    pub(super) fn gather(field: &'a IndexedField<'a>, order: Order, wanted: Wanted) -> Result<Self, RulesError> {
+    pub(super) fn gather(field: &'a IndexedContext<'a>, order: Order, wanted: Wanted) -> Result<Self, RulesError> {
         let rules = field.rules;
         let spec = rules.ruleset().spec(order.action)?;
         let gone = |id| RulesError::Malformed(format!("unit {id} is not on the table; choose another"));

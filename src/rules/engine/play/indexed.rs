@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// Bases this close touch, since no one leaves such a gap on purpose.
 const CONTACT_IN: f64 = 0.04;
 
-pub struct IndexedField<'a> {
+pub struct IndexedContext<'a> {
     pub rules: &'a HouseRules,
     pub forces: &'a Forces,
     pub battle: &'a Battle,
@@ -54,8 +54,8 @@ pub(super) fn nowhere(unit: UnitId) -> table::Unit {
     table::Unit::new(unit, Base::declared(Footprint::round(TablePoint::default(), 1.0), 0.0))
 }
 
-impl Field<'_> {
-    pub(super) fn indexed<T>(&self, ask: impl for<'a> FnOnce(&'a IndexedField<'a>) -> T) -> T {
+impl RulesContext<'_> {
+    pub(super) fn indexed<T>(&self, ask: impl for<'a> FnOnce(&'a IndexedContext<'a>) -> T) -> T {
         let terrain = self.terrain_in_play();
         let profiles: BTreeMap<_, _> = self.forces.units.iter().filter_map(|it| Some((it.id?, it))).collect();
         let (rules, battle, has_met_a_secret) = (self.rules, self.battle, &Cell::new(false));
@@ -78,7 +78,7 @@ impl Field<'_> {
             base if unit.is_hidden() => Base { height_in: Base::USUAL_HEIGHT_IN, ..base },
             base => base,
         };
-        ask(&IndexedField {
+        ask(&IndexedContext {
             rules,
             forces: self.forces,
             battle,
@@ -206,7 +206,7 @@ impl<'a> Fighter<'a> {
         self.profile.is_some_and(Profile::is_off_table)
     }
 
-    pub fn doings(self) -> &'a Doings {
+    pub fn doings(self) -> &'a UnitTurnRecord {
         self.battle.doings(self.id)
     }
 
@@ -254,7 +254,7 @@ impl<'a> Fighter<'a> {
     }
 }
 
-impl<'a> IndexedField<'a> {
+impl<'a> IndexedContext<'a> {
     /// An answer, and whether it was reached without reading any value that was taken out as a secret.
     pub(super) fn watching<T>(&self, ask: impl FnOnce() -> T) -> (T, bool) {
         self.has_met_a_secret.set(false);

@@ -18,7 +18,7 @@ mod veiled;
 pub use consequences::Consequences;
 pub use context::ActionContext;
 pub use facing::{angle_between, long_axis_deg};
-pub use indexed::{Fighter, IndexedField};
+pub use indexed::{Fighter, IndexedContext};
 pub use moves::MoveCheck;
 pub use offers::Offers;
 pub use reach::{Band, Forecast};
@@ -35,7 +35,7 @@ use std::collections::BTreeMap;
 
 /// A game as it stands. A unit needs no profile, so a bare photo works too.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct RulesContext<'a> {
     pub rules: &'a HouseRules,
     pub forces: &'a Forces,
     pub battle: &'a Battle,
@@ -44,7 +44,7 @@ pub struct Field<'a> {
     pub calibration: Option<&'a Calibration>,
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// Its profile under its markers, as far as they are known.
     pub fn state(&self, unit: UnitId) -> Facts {
         let (ruleset, unwatched) = (self.rules.ruleset(), Cell::default());
@@ -84,7 +84,7 @@ impl Field<'_> {
         let plain = Order { overrides, ..Order::new(Action::Shoot, Some(unit), Some(target)) };
         let (battle, overrides) = (self.battle_with(&plain), plain.overrides.clone());
         let (own, named) = (&self.rules.own, overrides.contains_key(&Fact::Attacker(Key::Weapon)));
-        let order = Field { battle: &battle, ..*self }.indexed(|field| {
+        let order = RulesContext { battle: &battle, ..*self }.indexed(|field| {
             let (unit, target) = field.unit(unit).zip(field.unit(target))?;
             let order = if named { own.fire_named_weapon(unit, target) } else { own.fire(unit, target) };
             let unseen = order.action == Action::Shoot && own.needs_spotting() && !target.flag(Key::Spotted);

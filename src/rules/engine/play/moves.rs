@@ -76,7 +76,7 @@ impl ActionContext<'_> {
     }
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// The least and the most that it can still move over open ground, which differ when dice decide.
     pub fn allowance_in(&self, unit: UnitId) -> Option<[f64; 2]> {
         self.indexed(|field| {
@@ -103,10 +103,10 @@ impl Field<'_> {
         if done.trail.is_empty() {
             battle.apply(&Effect::Doings {
                 unit: before.id,
-                doings: Doings { first_front_deg: front_deg, ..done.clone() },
+                doings: UnitTurnRecord { first_front_deg: front_deg, ..done.clone() },
             });
         }
-        Field { battle: &battle, ..*self }
+        RulesContext { battle: &battle, ..*self }
             .indexed(|field| check_leg(field, before.id, leg, front_deg, seen))
             .unwrap_or_default()
     }
@@ -133,7 +133,7 @@ impl Field<'_> {
 }
 
 fn check_leg<'a>(
-    field: &'a IndexedField<'a>,
+    field: &'a IndexedContext<'a>,
     unit: UnitId,
     leg: Vec<TablePoint>,
     front_deg: Option<f64>,

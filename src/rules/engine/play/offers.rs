@@ -13,7 +13,7 @@ pub struct Offers {
     pub other: Vec<(String, Order)>,
 }
 
-impl IndexedField<'_> {
+impl IndexedContext<'_> {
     pub(super) fn is_step_for(&self, action: Action) -> bool {
         let steps = self.rules.own.steps_for(action);
         steps.is_empty() || steps.contains(&self.turn().step)
@@ -34,11 +34,11 @@ impl IndexedField<'_> {
     }
 }
 
-fn is_able<'a>(field: &'a IndexedField<'a>, unit: Fighter<'a>, spec: &ActionSpec) -> bool {
+fn is_able<'a>(field: &'a IndexedContext<'a>, unit: Fighter<'a>, spec: ActionSpec) -> bool {
     let (ruleset, action) = (field.rules.ruleset(), spec.action);
     let is_allowed =
         |order| ActionContext::gather(field, order, Wanted::All).is_ok_and(|it| it.ruling().refusal.is_none());
-    let is_follow_up = action == Action::Bombard && ruleset.actions().iter().any(|it| it.companion == Some(action));
+    let is_follow_up = action == Action::Bombard && ruleset.actions().any(|it| it.companion == Some(action));
     let near = || field.around(unit, field.rules.general.boarding_reach.scaled(2, 1)).into_iter();
     match spec.needs {
         _ if is_follow_up || !field.rules.own.is_for(field, unit, action) => false,
@@ -56,12 +56,12 @@ fn is_able<'a>(field: &'a IndexedField<'a>, unit: Fighter<'a>, spec: &ActionSpec
     }
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// With no unit, those of a whole side, which the advice offers itself when their time comes.
     pub fn offers(&self, unit: Option<UnitId>) -> Offers {
         self.indexed(|field| {
-            let offer = |spec: &ActionSpec| (spec.label.to_owned(), Order::new(spec.action, unit, None));
-            let specs = self.rules.ruleset().actions().iter();
+            let offer = |spec: ActionSpec| (spec.label.to_owned(), Order::new(spec.action, unit, None));
+            let specs = self.rules.ruleset().actions();
             let Some(unit) = unit.and_then(|unit| field.unit(unit)) else {
                 let other = specs.filter(|spec| matches!(spec.needs, Needs::Nothing | Needs::Aim)).map(offer).collect();
                 return Offers { other, ..Offers::default() };
@@ -73,10 +73,10 @@ impl Field<'_> {
                     && (is_free || is_any_time || (field.is_turn_of(unit) && field.is_step_for(action)))
             };
             // What a hidden unit could do would give it away.
-            let is_plain = |spec: &ActionSpec| matches!(spec.action, Action::Move | Action::Reveal | Action::OrderCard);
-            let can = |spec: &ActionSpec| if unit.is_masked() { is_plain(spec) } else { is_able(field, unit, spec) };
+            let is_plain = |spec: ActionSpec| matches!(spec.action, Action::Move | Action::Reveal | Action::OrderCard);
+            let can = |spec: ActionSpec| if unit.is_masked() { is_plain(spec) } else { is_able(field, unit, spec) };
             let (now, other): (Vec<_>, Vec<_>) =
-                specs.filter(|spec| spec.needs != Needs::Nothing).partition(|spec| is_time(spec.action) && can(spec));
+                specs.filter(|spec| spec.needs != Needs::Nothing).partition(|spec| is_time(spec.action) && can(*spec));
             let [mut now, mut other] = [now, other].map(|specs| specs.into_iter().map(offer).collect::<Vec<_>>());
             for offer in self.rules.own.also_offers(unit) {
                 if is_time(offer.1.action) { &mut now } else { &mut other }.push(offer);
@@ -91,7 +91,7 @@ impl Field<'_> {
     }
 }
 
-fn lead_for(field: &IndexedField, unit: Fighter, now: &[(String, Order)]) -> String {
+fn lead_for(field: &IndexedContext, unit: Fighter, now: &[(String, Order)]) -> String {
     let has = |action| now.iter().any(|(_, order)| order.action == action);
     let shoots = [Action::Shoot, Action::Barrage, Action::Bombard, Action::Strike].into_iter().any(has);
     match (field.turn().step, shoots, has(Action::Move)) {

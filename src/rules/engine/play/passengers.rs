@@ -4,7 +4,7 @@ use crate::rules::engine::*;
 use crate::units::UnitId;
 use std::collections::BTreeSet;
 
-impl Field<'_> {
+impl RulesContext<'_> {
     pub(super) fn ride_status(&self, unit: UnitId) -> Option<String> {
         let aboard = self.battle.passengers(unit).filter(|rider| !self.battle.is_lost(*rider)).count();
         let carries = (aboard > 0).then(|| format!("carries {}", counted(aboard, "base")));
@@ -21,7 +21,7 @@ impl Field<'_> {
     }
 }
 
-impl<'a> IndexedField<'a> {
+impl<'a> IndexedContext<'a> {
     pub fn passengers(&self, carrier: Fighter) -> impl Iterator<Item = Fighter<'a>> {
         self.aside.iter().copied().filter(move |rider| self.battle.carrier(rider.id) == Some(carrier.id))
     }

@@ -10,7 +10,7 @@ const JOINS_IN: f64 = 1.0;
 /// How far a base's centre may miss the edge of a door that it goes through.
 const BESIDE_DOOR_IN: f64 = 0.3;
 
-impl IndexedField<'_> {
+impl IndexedContext<'_> {
     /// Without the wire and obstacles that have been destroyed where it meets them.
     pub fn route(&self, path: &[TablePoint]) -> Route {
         let mut route = measure::route(path, self.terrain);

@@ -8,7 +8,7 @@ use crate::units::{LengthUnit, Measured, Reach};
 /// How far to either side of a limit its two cases are taken.
 const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
 
-impl Field<'_> {
+impl RulesContext<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
         self.indexed(|field| {
             let (judged, has_read_no_secret) = field.watching(|| {

@@ -21,7 +21,7 @@ pub enum Forecast {
     Hits(f64),
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// Nearest first.
     pub fn range_bands(&self, unit: UnitId) -> Vec<Band> {
         self.indexed(|field| {
@@ -49,7 +49,7 @@ impl Field<'_> {
     }
 }
 
-fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
+fn shot(field: &IndexedContext, unit: Fighter, target: Fighter) -> Option<Order> {
     let rules = field.rules;
     let order = rules.own.fire(unit, target);
     match order.action {
@@ -61,7 +61,7 @@ fn shot(field: &IndexedField, unit: Fighter, target: Fighter) -> Option<Order> {
     }
 }
 
-fn hit_chance<'a>(field: &'a IndexedField<'a>, order: Order) -> Option<Forecast> {
+fn hit_chance<'a>(field: &'a IndexedContext<'a>, order: Order) -> Option<Forecast> {
     let ruling = ActionContext::gather(field, order, Wanted::Chance).ok()?.ruling();
     let dice = ruling.dice.as_ref()?;
     Some(if dice.is_handful() && !ruling.is_all_or_nothing && dice.roll(0).outcome.get(HITS).is_some() {

@@ -24,9 +24,9 @@ pub trait Rules: Send + Sync {
     fn sequence(&self) -> Sequence;
 
     /// The markers that come and go as play passes to `next`.
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect>;
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect>;
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice);
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice);
 
     /// The steps in which an action is in its proper place. Empty: at any time.
     fn steps_for(&self, action: Action) -> &'static [TurnStep];
@@ -34,7 +34,7 @@ pub trait Rules: Send + Sync {
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)>;
 
     /// Whether an action is one to offer a unit, beyond its having the weapon and the rules not refusing it outright.
-    fn is_for(&self, _field: &IndexedField, _unit: Fighter, _action: Action) -> bool {
+    fn is_for(&self, _field: &IndexedContext, _unit: Fighter, _action: Action) -> bool {
         true
     }
 
@@ -121,8 +121,8 @@ pub struct HouseRules {
 }
 
 impl HouseRules {
-    pub fn ruleset(&self) -> Ruleset {
-        self.ruleset
+    pub fn ruleset(&self) -> &Ruleset {
+        &self.ruleset
     }
 
     /// The values that differ from the standard ones, by dotted key, as TOML.
@@ -143,7 +143,7 @@ impl HouseRules {
 
 impl PartialEq for HouseRules {
     fn eq(&self, other: &Self) -> bool {
-        (self.ruleset, &self.values) == (other.ruleset, &other.values)
+        (&self.ruleset, &self.values) == (&other.ruleset, &other.values)
     }
 }
 
@@ -178,7 +178,7 @@ impl Situation {
     }
 
     pub(super) fn ruling_without_odds(&self, rules: &HouseRules) -> Result<Ruling, RulesError> {
-        let ruleset = self.ruleset;
+        let ruleset = &self.ruleset;
         if rules.ruleset() != ruleset {
             let theirs = rules.ruleset();
             return Err(RulesError::Malformed(format!("these house rules are for {theirs}; give ones for {ruleset}")));
@@ -195,7 +195,7 @@ impl Situation {
     }
 
     fn judge<'a>(&'a self, rules: &'a HouseRules) -> Result<Judge<'a>, RulesError> {
-        let (ruleset, spec) = (self.ruleset, self.ruleset.spec(self.action)?);
+        let (ruleset, spec) = (&self.ruleset, self.ruleset.spec(self.action)?);
         let mut judge = Judge {
             situation: self,
             spec,

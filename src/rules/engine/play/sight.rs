@@ -12,14 +12,14 @@ fn best_cover<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Option<&'a Piece> 
     pieces.filter(|piece| piece.gives_cover() != Cover::None).max_by_key(|piece| piece.gives_cover())
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     /// Whether a unit would see a man at each of these places.
     pub fn places_seen(&self, unit: UnitId, places: impl Iterator<Item = TablePoint>) -> Option<Vec<bool>> {
         self.indexed(|field| field.unit(unit).map(|unit| places.map(|at| field.sees_place(unit, at)).collect()))
     }
 }
 
-impl<'a> IndexedField<'a> {
+impl<'a> IndexedContext<'a> {
     /// The best cover that a unit stands in, or has between it and a threat, with the piece that gives it.
     pub fn cover(&self, unit: Fighter, threat: Option<Fighter>) -> Option<&'a Piece> {
         let around = self.terrain.pieces_at(unit.at()).filter(|piece| piece.kind != table::Kind::Hill);

@@ -19,7 +19,7 @@ pub struct Advice {
     pub orders: Vec<(String, Order)>,
     /// How many of the first orders are rolls that wait until they are made or waived.
     pub due: usize,
-    /// The text of the button for [`Field::next_step`].
+    /// The text of the button for [`RulesContext::next_step`].
     pub next: String,
 }
 
@@ -86,7 +86,7 @@ impl Advice {
     }
 }
 
-impl IndexedField<'_> {
+impl IndexedContext<'_> {
     pub fn turn(&self) -> Turn {
         self.battle.turn()
     }
@@ -100,8 +100,8 @@ impl IndexedField<'_> {
 
     /// The same, and gives each its whole move again.
     pub fn begin_afresh(&self, side: usize, keys: &[Key]) -> Vec<Effect> {
-        let busy = self.all_of_side(side).filter(|unit| *unit.doings() != Doings::default());
-        let rested = busy.map(|unit| Effect::Doings { unit: unit.id, doings: Doings::default() });
+        let busy = self.all_of_side(side).filter(|unit| *unit.doings() != UnitTurnRecord::default());
+        let rested = busy.map(|unit| Effect::Doings { unit: unit.id, doings: UnitTurnRecord::default() });
         rested.chain(self.unmark(side, &[keys, &[Key::Moving, Key::Shortfall]].concat())).collect()
     }
 
@@ -170,7 +170,7 @@ impl ActionContext<'_> {
     }
 }
 
-impl Field<'_> {
+impl RulesContext<'_> {
     pub fn advice(&self) -> Advice {
         self.indexed(|field| {
             let (now, sequence) = (field.turn(), self.rules.own.sequence());

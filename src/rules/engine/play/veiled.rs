@@ -31,7 +31,7 @@ impl ActionContext<'_> {
 
 impl Veil {
     /// Whether an order's odds are kept back. `field` has been through this veil.
-    pub fn keeps_back(&self, order: &Order, field: Option<&Field>) -> bool {
+    pub fn keeps_back(&self, order: &Order, field: Option<&RulesContext>) -> bool {
         let order = self.order(order);
         let is_near_a_secret =
             order.secret().is_some() || order.unit.into_iter().chain(order.target).any(|unit| self.covers(unit));
@@ -39,7 +39,7 @@ impl Veil {
     }
 
     /// One whose odds are kept back is made afresh, of what `field` shows and what was announced to all.
-    pub fn resolution(&self, resolution: &Resolution, field: Option<&Field>) -> Resolution {
+    pub fn resolution(&self, resolution: &Resolution, field: Option<&RulesContext>) -> Resolution {
         let effects = self.effects(&resolution.effects);
         if !self.keeps_back(&resolution.order, field) {
             return Resolution { effects, ..resolution.clone() };

@@ -1,7 +1,7 @@
 //! Battlers: squads and tanks, buckets of D6, saves, morale and a command roll.
 
 use crate::rules::engine::*;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, Name};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use {Kind::*, Weapon::*};
@@ -127,7 +127,7 @@ impl Command {
 
 fn judge(values: &Values, judge: &mut Judge) -> Judged {
     let deviation = |inches| Outcome::of(DEVIATION, Amount::Inches(Length::whole(inches, LengthUnit::Inch)));
-    let distance = Prompt { count: 1, sides: 6, need: None, purpose: "for inches of deviation" };
+    let distance = Prompt { count: 1, sides: 6, need: None, purpose: Name::new("for inches of deviation") };
     match judge.spec.action {
         Action::Shoot => {
             let dice = direct_dice(&values.fire, judge)?;
@@ -145,7 +145,7 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
         Action::Barrage => {
             require_indirect_range(values, judge)?;
             let purpose = "degrees clockwise from the table's first edge";
-            let direction = Prompt { sides: DIRECTION_SIDES, purpose, ..distance };
+            let direction = Prompt { sides: DIRECTION_SIDES, purpose: Name::new(purpose), ..distance };
             Ok(Dice::new(Total::new(vec![(distance, 1), (direction, 0)], deviation)))
         }
         Action::Deviate => Ok(Dice::new(Total::new(vec![(distance, 1)], deviation))),

@@ -37,7 +37,7 @@ pub fn observe_retreat<'a>(context: &mut ActionContext<'a>, unit: Fighter<'a>) {
 impl Values {
     pub(super) fn settle_morale<'a>(
         &self,
-        field: &IndexedField<'a>,
+        field: &IndexedContext<'a>,
         unit: Fighter<'a>,
         holds: bool,
         after: &mut Consequences,
@@ -47,7 +47,7 @@ impl Values {
             if !holds {
                 after.mark(member, Key::Retreating, true);
                 after.unmark(member, &[Key::Shortfall]);
-                after.note_doings(member, |doings| *doings = Doings::default());
+                after.note_doings(member, |doings| *doings = UnitTurnRecord::default());
             }
         }
         let (name, back) = (unit.squad_name(), field.show(self.house.fall_back));
@@ -57,7 +57,7 @@ impl Values {
         });
     }
 
-    pub(super) fn advise_morale(&self, field: &IndexedField, advice: &mut Advice) {
+    pub(super) fn advise_morale(&self, field: &IndexedContext, advice: &mut Advice) {
         let marked = |key| field.units.iter().copied().filter(move |unit| unit.flag(key));
         let names = |units| bodies(units).into_iter().map(body_name);
         let lagging: Vec<_> = marked(Key::Retreating).filter(|unit| !unit.flag(Key::FellBack)).collect();

@@ -244,7 +244,7 @@ impl Rules for Values {
         Sequence { dice_off: |_| false, steps: &[TurnStep::Command, TurnStep::Act], simultaneous: false }
     }
 
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         if next.step != TurnStep::Command {
             return Vec::new();
         }
@@ -259,7 +259,7 @@ impl Rules for Values {
         effects
     }
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let turn = field.turn();
         match turn.orders {
             _ if turn.step == TurnStep::Command => {
@@ -294,7 +294,7 @@ impl Rules for Values {
             .collect()
     }
 
-    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+    fn is_for(&self, _: &IndexedContext, unit: Fighter, action: Action) -> bool {
         let may_fire = is_armed(unit) && !unit.flag(Key::Fired) && !unit.flag(Key::Retreating);
         match action {
             Action::Shoot => may_fire && DIRECT.contains(&unit.weapon()),

@@ -3,7 +3,7 @@
 use crate::rules::engine::*;
 
 /// Those who act, suffer and test as one with it, itself first.
-pub fn body<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
+pub fn body<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
     if unit.kind() == Kind::Infantry { on_foot(field.squad(unit)) } else { vec![unit] }
 }
 
@@ -30,7 +30,7 @@ pub fn bodies<'a>(units: impl IntoIterator<Item = Fighter<'a>>) -> Vec<Fighter<'
 }
 
 /// The squads and the tanks of a side that have acted this turn.
-pub fn orders_used(field: &IndexedField, side: usize) -> [u32; 2] {
+pub fn orders_used(field: &IndexedContext, side: usize) -> [u32; 2] {
     let acted = bodies(field.of_side(side).filter(|unit| unit.flag(Key::Acted)));
     let squads = acted.iter().filter(|unit| !unit.kind().is_vehicle()).count();
     [squads as u32, (acted.len() - squads) as u32]
@@ -40,7 +40,7 @@ pub fn orders_in_words([squads, tanks]: [u32; 2]) -> String {
     format!("{} and {}", counted(squads as usize, "squad"), counted(tanks as usize, "tank"))
 }
 
-pub fn over_orders(field: &IndexedField, unit: Fighter, body: &[Fighter]) -> Option<String> {
+pub fn over_orders(field: &IndexedContext, unit: Fighter, body: &[Fighter]) -> Option<String> {
     let (turn, class) = (field.turn(), usize::from(unit.kind().is_vehicle()));
     let orders =
         turn.orders.filter(|_| unit.side() == Some(turn.side) && !body.iter().any(|it| it.flag(Key::Acted)))?;

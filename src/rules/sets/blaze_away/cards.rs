@@ -31,14 +31,14 @@ pub fn card(unit: Fighter) -> Card {
 }
 
 /// Those who take a card with it, itself first. A hidden unit takes its own, or the card would tell whom it is with.
-pub fn sharing<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
+pub fn sharing<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
     let mut squad = field.squad(unit);
     squad.retain(|mate| mate.id == unit.id || !(mate.is_hidden() || unit.is_hidden()));
     squad
 }
 
 /// One unit for each card that a side gives out. The hidden come last, and not by squads.
-pub fn holders<'a>(field: &IndexedField<'a>, side: usize) -> Vec<Fighter<'a>> {
+pub fn holders<'a>(field: &IndexedContext<'a>, side: usize) -> Vec<Fighter<'a>> {
     let leaders = field.squads(side).filter_map(|squad| squad.iter().copied().find(|unit| !unit.is_hidden()));
     leaders.chain(field.of_side(side).filter(|unit| unit.is_hidden())).collect()
 }

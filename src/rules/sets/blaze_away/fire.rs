@@ -102,7 +102,7 @@ pub fn settle_fire(context: &ActionContext, hits: u32, unit: Fighter, target: Fi
     }
 }
 
-pub fn settle_harm<'a>(field: &IndexedField<'a>, harm: Harm, unit: Fighter<'a>, after: &mut Consequences) {
+pub fn settle_harm<'a>(field: &IndexedContext<'a>, harm: Harm, unit: Fighter<'a>, after: &mut Consequences) {
     let (name, stands) = (unit.name(), unit.count(Key::Stands));
     let lost = match harm {
         Harm::LoseStand if stands > 1 => {

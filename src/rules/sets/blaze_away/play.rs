@@ -101,7 +101,7 @@ impl Rules for Values {
         Sequence { dice_off: |_| false, steps: STEPS, simultaneous: true }
     }
 
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         if next.number == field.turn().number {
             return Vec::new();
         }
@@ -112,7 +112,7 @@ impl Rules for Values {
         (0..2).flat_map(|side| field.begin_afresh(side, &keys)).chain(spent).collect()
     }
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let squads = || (0..2).flat_map(|side| cards::holders(field, side));
         match field.turn().step {
             TurnStep::OrderCards => {
@@ -173,7 +173,7 @@ impl Rules for Values {
         bands
     }
 
-    fn is_for(&self, field: &IndexedField, unit: Fighter, action: Action) -> bool {
+    fn is_for(&self, field: &IndexedContext, unit: Fighter, action: Action) -> bool {
         let (weapon, flies, step) = (unit.weapon(), unit.kind() == Kind::Aircraft, field.turn().step);
         let is_its_step =
             card(unit) == Card::None || step == TurnStep::OpportunityFire || CARDS.contains(&(step, card(unit)));

@@ -63,7 +63,7 @@ pub struct Condition {
 
 /// The facts that formulas are read against.
 #[derive(Default)]
-pub struct Known {
+pub struct Bindings {
     pub facts: BTreeMap<Fact, Value>,
     /// Reading G2.
     pub edge_is_beyond: bool,
@@ -77,7 +77,7 @@ pub struct Known {
 /// The error says why the rules have no answer.
 type Worked<T> = Result<T, String>;
 
-impl Known {
+impl Bindings {
     pub fn new(facts: impl IntoIterator<Item = (Fact, Value)>) -> Self {
         Self { facts: facts.into_iter().collect(), ..Self::default() }
     }

@@ -10,19 +10,22 @@ mod syntax;
 
 use crate::files::{Body, Mistakes, Node};
 use crate::rules::engine::*;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, Name};
 use formula::Formula;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 pub const ID: &str = "club";
 pub const EXAMPLE: &str = include_str!("example.toml");
 const MOST_BYTES: usize = 64 << 10;
-/// Each is kept for the life of the program, so that a [`Ruleset`] stays `Copy`.
-const MOST_RULESETS: usize = 1000;
 const USUAL_PACE: &str = "move";
-
-static READ: Mutex<Vec<(Ruleset, Arc<Club>)>> = Mutex::new(Vec::new());
+const DEFINITION: Definition = Definition {
+    id: ID,
+    values: include_str!("values.toml"),
+    forces: include_str!("forces.toml"),
+    kinds: &[],
+    ..Definition::BLANK
+};
 
 pub struct Club {
     title: String,
@@ -32,7 +35,7 @@ pub struct Club {
     /// The markers that come off at each new turn.
     resets: Vec<Key>,
     /// By kind, or by the name of a pace.
-    moves: BTreeMap<&'static str, Arc<Formula>>,
+    moves: BTreeMap<Name, Arc<Formula>>,
     move_facts: BTreeSet<Fact>,
     shot_facts: BTreeSet<Fact>,
     /// The weapons' `range`.
@@ -59,43 +62,26 @@ pub fn load(source: &str) -> Result<(Ruleset, Arc<Club>), Mistakes> {
     if source.len() > MOST_BYTES {
         return Err("the file is over the limit of 64 KB; check that it is the right one".to_string().into());
     }
-    let mut all = READ.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = all.iter().find(|(ruleset, _)| ruleset.source() == Some(source)) {
-        return Ok(known.clone());
-    }
-    if all.len() >= MOST_RULESETS {
-        return Err(
-            format!("{MOST_RULESETS} rulesets have been read, which is the limit; start tablesight again").into()
-        );
-    }
     let root = Node::from_toml(source)?;
     let club = read::read(&root, true).or_else(|faults| match read::read(&root, false) {
         Ok(club) => Ok(Club { doubts: Some(faults), ..club }),
         Err(_) => Err(faults),
     })?;
-    let loaded = (Ruleset(Box::leak(Box::new(club.definition(source)))), Arc::new(club));
-    all.push(loaded.clone());
-    Ok(loaded)
+    let club = Arc::new(club);
+    Ok((Ruleset(&DEFINITION, Some(club.clone().set_out(source).into())), club))
+}
+
+pub fn rules_of(ruleset: &Ruleset) -> Option<Arc<Club>> {
+    ruleset.1.as_ref()?.rules.clone().downcast().ok()
 }
 
 impl Club {
-    fn definition(&self, source: &str) -> Definition {
+    fn set_out(self: Arc<Self>, source: &str) -> ClubFile {
         let spec = |action, label, needs, always: &[Fact], used: &BTreeSet<Fact>| {
             let facts: BTreeSet<_> = used.iter().chain(always).copied().collect();
-            let of = |whose: fn(Key) -> Fact| -> &'static [Key] {
-                facts
-                    .iter()
-                    .map(|fact| fact.key())
-                    .filter(|key| facts.contains(&whose(*key)))
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect::<Vec<_>>()
-                    .leak()
-            };
-            ActionSpec::new(action, label, needs)
-                .measured(of(Fact::Measured))
-                .attacker(of(Fact::Attacker))
-                .target(of(Fact::Target))
+            let of =
+                |whose: fn(Key) -> Fact| facts.iter().filter(|it| whose(it.key()) == **it).map(|it| it.key()).collect();
+            (ActionSpec::new(action, label, needs), [Fact::Measured, Fact::Attacker, Fact::Target].map(of))
         };
         let in_a_shot = [Fact::Measured(Key::Range), Fact::Measured(Key::FriendInLine), Fact::Attacker(Key::Weapon)];
         let in_a_move = [Fact::Measured(Key::Distance), Fact::Attacker(Key::Kind), Fact::Attacker(Key::Order)];
@@ -105,21 +91,16 @@ impl Club {
         ];
         let is_read = |key: &Key| self.shot_facts.iter().chain(&self.move_facts).any(|fact| fact.key() == *key);
         let keys = self.typed.iter().map(|(key, _)| *key).filter(|key| *key != Key::Quality || is_read(key));
-        let without =
-            |left_out: &[Key]| &*keys.clone().filter(|key| !left_out.contains(key)).collect::<Vec<_>>().leak();
-        Definition {
-            id: ID,
-            title: self.title.clone().leak(),
+        let without = |left_out: &[Key]| keys.clone().filter(|key| !left_out.contains(key)).collect();
+        ClubFile {
+            source: source.into(),
+            title: self.title.clone(),
             unit: self.unit,
-            values: include_str!("values.toml"),
-            forces: include_str!("forces.toml"),
-            actions: actions.leak(),
-            kinds: &[],
+            actions,
             sheet: without(&[Key::Order, Key::Moving, Key::Fired]),
             markers: without(&[Key::Kind, Key::Weapon, Key::Quality]),
-            source: Some(source.to_owned().leak()),
-            typed: self.typed.clone().leak(),
-            ..Definition::BLANK
+            typed: self.typed.clone(),
+            rules: self.clone(),
         }
     }
 }

@@ -1,19 +1,20 @@
 //! A club's rules on the table. The players run their own turn, so a turn here only says when moves begin again.
 
-use super::formula::Known;
+use super::formula::Bindings;
 use super::shooting::{Marked, known};
 use super::{Club, USUAL_PACE};
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
+use crate::units::Name;
 
 const PACE: Fact = Fact::Attacker(Key::Order);
 
-fn word(value: Option<Value>) -> &'static str {
-    if let Some(Value::Word(word)) = value { word } else { "" }
+fn word(value: Option<Value>) -> Name {
+    if let Some(Value::Word(word)) = value { word } else { Name::new("") }
 }
 
-fn known_in(context: &ActionContext) -> Known {
-    Known::new(context.spec.facts().filter_map(|fact| Some((fact, context.get(fact)?))))
+fn known_in(context: &ActionContext) -> Bindings {
+    Bindings::new(context.spec.facts().filter_map(|fact| Some((fact, context.get(fact)?))))
 }
 
 impl Club {
@@ -22,15 +23,16 @@ impl Club {
     }
 
     /// `None` where the file gives that kind no move.
-    fn allowance(&self, known: &mut Known, pace: &str) -> Option<Result<Length, String>> {
+    fn allowance(&self, known: &mut Bindings, pace: &str) -> Option<Result<Length, String>> {
         let kind = word(known.facts.get(&Fact::Attacker(Key::Kind)).copied());
-        let formula = self.moves.get(kind).filter(|_| pace == USUAL_PACE).or(self.moves.get(pace))?;
+        let formula =
+            self.moves.get(&Name::new(&kind)).filter(|_| pace == USUAL_PACE).or(self.moves.get(&Name::new(pace)))?;
         Some(known.length(formula))
     }
 
     fn advance(&self, judge: &mut Judge) -> Judged {
         let pace = word(judge.attacker.get(Key::Order));
-        let Some(allowance) = self.allowance(&mut known(judge), pace).transpose()? else {
+        let Some(allowance) = self.allowance(&mut known(judge), &pace).transpose()? else {
             return Ok(judge.free_move("The rules give its kind no move"));
         };
         judge.explain(judge.show(allowance), format_args!("its {pace}"));
@@ -46,11 +48,11 @@ impl Club {
         };
         let Input::Choice(paces) = context.field.rules.ruleset().input(Key::Order) else { return };
         let mut faster: Vec<_> =
-            paces.into_iter().filter_map(|pace| Some((self.allowance(&mut known, pace)?.ok()?, pace))).collect();
+            paces.into_iter().filter_map(|pace| Some((self.allowance(&mut known, &pace)?.ok()?, pace))).collect();
         faster.retain(|(allowance, _)| *allowance > usual && context.is_surely_beyond(usual));
         faster.sort();
         if let Some((_, pace)) = faster.iter().find(|(allowance, _)| gone <= *allowance).or(faster.last()) {
-            context.set(PACE, Value::Word(pace), FactSource::Measured);
+            context.set(PACE, Value::Word(*pace), FactSource::Measured);
         }
     }
 
@@ -113,7 +115,7 @@ impl Club {
                 .summary
                 .extend(losses.filter(|_| hits > 0).map(|through| format!("Through every step: {through}."))),
         }
-        let mut known = Known { kept: [hits, losses.unwrap_or(hits)], ..known_in(context) };
+        let mut known = Bindings { kept: [hits, losses.unwrap_or(hits)], ..known_in(context) };
         for marking in self.shooting.marks.iter().filter(|_| !survivors.is_empty()) {
             let value = match &marking.to {
                 _ if known.all_hold(&marking.when) != Ok(true) => continue,
@@ -156,7 +158,7 @@ impl Rules for Club {
                 self.settle_shot(context, &roll.outcome, target, after);
                 context.joining.iter().chain([&unit]).for_each(|firer| after.mark(*firer, Key::Fired, true));
             }
-            (_, Some(unit), _) if word(context.get(PACE)) != USUAL_PACE => {
+            (_, Some(unit), _) if word(context.get(PACE)) != Name::new(USUAL_PACE) => {
                 after.mark(unit, Key::Order, Value::Word(word(context.get(PACE))))
             }
             _ => {}
@@ -165,8 +167,8 @@ impl Rules for Club {
 
     fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, _: bool, after: &mut Consequences) {
         let pace = word(context.get(PACE));
-        if pace != USUAL_PACE && pace != word(unit.get(Key::Order)) {
-            after.mark(unit, Key::Order, Value::Word(pace));
+        if pace != Name::new(USUAL_PACE) && pace != word(unit.get(Key::Order)) {
+            after.mark(unit, Key::Order, Value::word(&pace));
             after.say(format_args!("{} has gone beyond its move, so that is its {pace}.", unit.name()));
         }
     }
@@ -175,7 +177,7 @@ impl Rules for Club {
         Sequence { dice_off: |_| false, steps: &[TurnStep::Act], simultaneous: true }
     }
 
-    fn step_to(&self, field: &IndexedField, _: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, _: Turn) -> Vec<Effect> {
         let keys = [&self.resets[..], &[Key::Fired, Key::Order]].concat();
         (0..2)
             .filter(|_| field.turn().step != TurnStep::Deploy)
@@ -183,7 +185,7 @@ impl Rules for Club {
             .collect()
     }
 
-    fn advise(&self, _: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, _: &IndexedContext, advice: &mut Advice) {
         advice.say("Move and shoot in the order that your rules give. A new turn lets every unit do so again.");
     }
 
@@ -196,11 +198,11 @@ impl Rules for Club {
             .typed
             .iter()
             .filter_map(|(key, _)| Some((Fact::Attacker(*key), unit.get(*key).or(self.defaults.get(*key))?)));
-        let reach = self.reach.as_ref().and_then(|reach| Known::new(own).length(reach).ok());
+        let reach = self.reach.as_ref().and_then(|reach| Bindings::new(own).length(reach).ok());
         reach.map(|reach| ("range", reach)).into_iter().collect()
     }
 
-    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+    fn is_for(&self, _: &IndexedContext, unit: Fighter, action: Action) -> bool {
         action != Action::Shoot || !unit.flag(Key::Fired)
     }
 

@@ -6,7 +6,7 @@ use super::{Club, USUAL_PACE, named_entries, plain_text, read_shooting};
 use crate::files::{Body, Entries, Mistakes, Node, Word, pick};
 use crate::rules::engine::shorthand::{Role, or_rolled};
 use crate::rules::engine::*;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, Name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -93,11 +93,11 @@ impl Reader {
     }
 
     /// In lower case, and each once, however it is spelt.
-    fn words<'tree>(&mut self, names: impl Iterator<Item = (String, &'tree Node)>) -> Vec<&'static str> {
+    fn words<'tree>(&mut self, names: impl Iterator<Item = (String, &'tree Node)>) -> Vec<Name> {
         let mut words = Vec::new();
         for (name, node) in names.take(MOST_NAMES + 1) {
-            match coin(&name.trim().to_lowercase()) {
-                Ok(word) if pick(word, &words).is_ok() => {
+            match Name::typed(&name.trim().to_lowercase()) {
+                Ok(word) if pick(&word, &words).is_ok() => {
                     self.mistakes.add(node, format!("`{word}` is given twice; keep one"))
                 }
                 Ok(_) if words.len() == MOST_NAMES => {
@@ -110,7 +110,7 @@ impl Reader {
         words
     }
 
-    fn listed(&mut self, node: &Node) -> Vec<&'static str> {
+    fn listed(&mut self, node: &Node) -> Vec<Name> {
         let names: Vec<_> = node
             .items()
             .iter()
@@ -120,9 +120,9 @@ impl Reader {
     }
 
     /// The first word is the usual one.
-    fn choice(&mut self, key: Key, words: Vec<&'static str>, node: Option<&Node>) {
+    fn choice(&mut self, key: Key, words: Vec<Name>, node: Option<&Node>) {
         match (words.first(), node) {
-            (Some(usual), _) => self.defaults.set(key, Value::Word(usual)),
+            (Some(usual), _) => self.defaults.set(key, Value::Word(*usual)),
             (None, Some(node)) => self.mistakes.add(node, "this names nothing; give at least one"),
             (None, None) => {}
         }
@@ -135,7 +135,9 @@ impl Reader {
     }
 
     fn declare_units(&mut self, entries: &Entries, weapons: &[(String, Node)], moves: &[(String, Node)]) {
-        let kinds = entries.get("kinds").map_or_else(|| USUAL_KINDS.map(Kind::word).into(), |node| self.listed(node));
+        let kinds = entries
+            .get("kinds")
+            .map_or_else(|| USUAL_KINDS.map(Kind::word).map(Name::new).into(), |node| self.listed(node));
         let mut in_order: Vec<_> = weapons.iter().collect();
         in_order.sort_by_key(|(_, node)| node.span.start);
         let weapons = self.words(in_order.into_iter().map(|(name, node)| (name.clone(), node)));
@@ -143,7 +145,7 @@ impl Reader {
         let paces = self.words(paces.map(|(name, node)| (name.clone(), node)));
         self.choice(Key::Kind, kinds, entries.get("kinds").copied());
         self.choice(Key::Weapon, weapons, entries.get("weapons").copied());
-        self.choice(Key::Order, [vec![USUAL_PACE], paces].concat(), None);
+        self.choice(Key::Order, [vec![Name::new(USUAL_PACE)], paces].concat(), None);
         [Key::Figures, Key::Quality, Key::Moving, Key::Fired]
             .into_iter()
             .for_each(|key| self.declare(key, key.input()));
@@ -202,7 +204,7 @@ impl Reader {
     }
 
     /// By kind or by pace, with the facts that they read.
-    fn moves(&mut self, entries: &[(String, Node)]) -> (BTreeMap<&'static str, Arc<Formula>>, BTreeSet<Fact>) {
+    fn moves(&mut self, entries: &[(String, Node)]) -> (BTreeMap<Name, Arc<Formula>>, BTreeSet<Fact>) {
         let mut scope =
             Scope { measured: SEEN_IN_A_MOVE, has_target: false, role: Some(Role::Reach), ..self.scope.clone() };
         let word = |scope: &Scope, name: &str| {

@@ -7,6 +7,7 @@ use super::{named_entries, plain_text};
 use crate::files::{Entries, Mistakes, Node, pick, whole_number};
 use crate::rules::engine::shorthand::{Role, faces, plain_signs};
 use crate::rules::engine::*;
+use crate::units::Name;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -94,8 +95,8 @@ impl Reader<'_> {
         }
         let name = entries
             .get("name")
-            .and_then(|node| self.mistakes.check(node, |text| coin(&text.trim().to_lowercase())))
-            .unwrap_or("hit");
+            .and_then(|node| self.mistakes.check(node, |text| Name::typed(&text.trim().to_lowercase())))
+            .unwrap_or(Name::new("hit"));
         let die = |text: &str| whole_number(text.trim().trim_start_matches(['d', 'D']), *SIDES.start(), *SIDES.end());
         let sides = entries.get("sides").and_then(|node| self.mistakes.check(node, die)).unwrap_or(6);
         let keep = entries
@@ -109,8 +110,8 @@ impl Reader<'_> {
         let naturals =
             entries.get("natural").map_or(&[][..], |node| named_entries(node, "1 = \"fails\"", self.mistakes));
         Step {
-            name: name.into(),
-            purpose: coin(&format!("to {name}")).unwrap_or(name),
+            name: name.to_string(),
+            purpose: Name::new(&format!("to {name}")),
             when: self.when(&entries, "when"),
             sides: sides as u16,
             dice: entries.get("dice").map(|node| self.number(node)),

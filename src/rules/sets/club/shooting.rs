@@ -1,7 +1,8 @@
 //! A club's shooting: its steps of dice, and the ruling that they give.
 
-use super::formula::{Comparison, Condition, Formula, Known, Test};
+use super::formula::{Bindings, Comparison, Condition, Formula, Test};
 use crate::rules::engine::*;
+use crate::units::Name;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -21,7 +22,7 @@ pub struct Shooting {
 pub struct Step {
     pub name: String,
     /// `to hit`.
-    pub purpose: &'static str,
+    pub purpose: Name,
     pub when: Vec<Condition>,
     pub sides: u16,
     pub dice: Option<Arc<Formula>>,
@@ -63,13 +64,13 @@ pub enum Marked {
     More(Arc<Formula>),
 }
 
-pub fn known(judge: &Judge) -> Known {
+pub fn known(judge: &Judge) -> Bindings {
     let measured = judge.measured.iter().map(|(key, value)| (Fact::Measured(key), value));
     let attacker = judge.attacker.iter().map(|(key, value)| (Fact::Attacker(key), value));
     let target = judge.target.iter().map(|(key, value)| (Fact::Target(key), value));
-    Known {
+    Bindings {
         edge_is_beyond: judge.general.g2_edge_in_farther_band,
-        ..Known::new(measured.chain(attacker).chain(target))
+        ..Bindings::new(measured.chain(attacker).chain(target))
     }
 }
 
@@ -122,7 +123,7 @@ impl Shooting {
         volley
     }
 
-    fn work_out(&self, judge: &mut Judge, known: &mut Known) -> Judged<Volley> {
+    fn work_out(&self, judge: &mut Judge, known: &mut Bindings) -> Judged<Volley> {
         for condition in &self.require {
             match (&condition.test, condition.is_negated) {
                 (Test::Among(Fact::Measured(Key::LineOfSight), values), false) if values[..] == [true.into()] => {
@@ -155,7 +156,7 @@ impl Shooting {
 }
 
 impl Step {
-    fn stage(&self, judge: &mut Judge, known: &mut Known, is_one_of_several: bool) -> Judged<Stage> {
+    fn stage(&self, judge: &mut Judge, known: &mut Bindings, is_one_of_several: bool) -> Judged<Stage> {
         let mut dice = i64::from(self.dice.as_ref().map_or(Ok(1), |dice| known.number(dice))?);
         let mut score = known.number(&self.need)?;
         let of = if is_one_of_several { format!(" {}", self.purpose) } else { String::new() };

@@ -254,7 +254,7 @@ impl Scope {
             }
         }
         if let (Input::Choice(words), None) = (&input, &other)
-            && let Some(word) = words.iter().find(|word| rows.iter().all(|(value, _)| *value != Value::Word(word)))
+            && let Some(word) = words.iter().find(|word| rows.iter().all(|(value, _)| *value != Value::Word(**word)))
         {
             mistakes.add(
                 node,

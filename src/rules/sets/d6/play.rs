@@ -60,7 +60,7 @@ fn take_hits(context: &ActionContext, roll: &Roll, target: Fighter, after: &mut 
 
 impl Values {
     /// Through no smoke, and within the range at which anything can be spotted.
-    fn is_in_sight(&self, field: &IndexedField, from: &Base, view: &LineOfSight, other: Fighter) -> bool {
+    fn is_in_sight(&self, field: &IndexedContext, from: &Base, view: &LineOfSight, other: Fighter) -> bool {
         field.within(&from.footprint, other.footprint(), self.fire.bands[3])
             && field.is_in_view(view, &other.placed.base)
             && view.sight(&other.placed.base, &[]).smoke_clouds == 0
@@ -93,7 +93,7 @@ impl Values {
     }
 
     /// As reading D21 has it.
-    fn concealed_again(&self, field: &IndexedField, side: usize) -> Vec<Effect> {
+    fn concealed_again(&self, field: &IndexedContext, side: usize) -> Vec<Effect> {
         let is_watched = |unit: &Fighter<'_>| {
             field
                 .of_side(1 - side % 2)
@@ -104,7 +104,7 @@ impl Values {
     }
 
     /// The stands that no chain of short gaps joins to the larger part of their unit.
-    fn strays<'a>(&self, field: &IndexedField<'a>, unit: &[Fighter<'a>]) -> Vec<Fighter<'a>> {
+    fn strays<'a>(&self, field: &IndexedContext<'a>, unit: &[Fighter<'a>]) -> Vec<Fighter<'a>> {
         let (mut left, mut parts) = (unit.to_vec(), Vec::new());
         while let Some(&first) = left.first() {
             let part = field.chain(vec![first], left.clone(), |_, _| self.movement.coherency);
@@ -214,7 +214,7 @@ impl Rules for Values {
         }
     }
 
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         match next.step {
             TurnStep::Move => {
                 let afresh = field.begin_afresh(next.side, &[Key::Fired, Key::Observing, Key::Defilade]);
@@ -225,7 +225,7 @@ impl Rules for Values {
         }
     }
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let Turn { side, step, .. } = field.turn();
         match step {
             TurnStep::Move => {
@@ -272,7 +272,7 @@ impl Rules for Values {
         self.fire.bands.into_iter().zip(firer.by_band).filter(has_dice).map(|(edge, _)| ("to", edge)).collect()
     }
 
-    fn is_for(&self, field: &IndexedField, unit: Fighter, action: Action) -> bool {
+    fn is_for(&self, field: &IndexedContext, unit: Fighter, action: Action) -> bool {
         let has_works =
             || field.terrain.pieces().iter().any(|it| matches!(it.kind, table::Kind::Wire | table::Kind::TankObstacle));
         let may_fire = || !self.bands(unit).is_empty() && !unit.flag(Key::Fired);

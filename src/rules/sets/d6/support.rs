@@ -5,7 +5,7 @@ use crate::rules::engine::*;
 use crate::table::Footprint;
 use crate::units::TablePoint;
 
-fn smoke_at(field: &IndexedField, aim: TablePoint) -> Option<Smoke> {
+fn smoke_at(field: &IndexedContext, aim: TablePoint) -> Option<Smoke> {
     let over = field.battle.smoke().iter().filter(|smoke| smoke.at.distance_to(aim) <= smoke.diameter_in / 2.0);
     over.min_by(|a, b| a.at.distance_to(aim).total_cmp(&b.at.distance_to(aim))).copied()
 }
@@ -18,7 +18,7 @@ fn spend(context: &ActionContext, key: Key, what: &str, after: &mut Consequences
     after.say(format_args!("{} has {} left.", unit.name(), counted(left as usize, what)));
 }
 
-pub fn advise(field: &IndexedField, side: usize, may_call: bool, advice: &mut Advice) {
+pub fn advise(field: &IndexedContext, side: usize, may_call: bool, advice: &mut Advice) {
     let batteries = || field.aside.iter().copied().filter(move |unit| unit.is_off_table() && unit.side() == Some(side));
     let guns = field.of_side(side).chain(batteries()).filter(|unit| SUPPORT.contains(&unit.weapon()));
     advice.list("Shots left", guns.map(|unit| format!("{} for {}", unit.count(Key::Shots), unit.name())));

@@ -15,7 +15,7 @@ const NEAR_WORKS_IN: f64 = 1.0;
 const STUB_SHARE: f64 = 0.3;
 
 /// The mines and obstacles that a move along `path` enters.
-pub fn hazards(field: &IndexedField, unit: Fighter, path: &[TablePoint]) -> Vec<Weapon> {
+pub fn hazards(field: &IndexedContext, unit: Fighter, path: &[TablePoint]) -> Vec<Weapon> {
     let hazard = |piece: &Piece| match piece.kind {
         _ if unit.kind() == Kind::Aircraft => None,
         table::Kind::TankObstacle => unit.kind().is_tank().then_some(Weapon::TankObstacle),
@@ -31,7 +31,7 @@ pub fn hazards(field: &IndexedField, unit: Fighter, path: &[TablePoint]) -> Vec<
 }
 
 /// The standing wire or tank obstacle nearest `aim`, with the place on it.
-fn works_at<'a>(field: &IndexedField<'a>, aim: TablePoint) -> Option<(&'a Piece, TablePoint)> {
+fn works_at<'a>(field: &IndexedContext<'a>, aim: TablePoint) -> Option<(&'a Piece, TablePoint)> {
     let works =
         field.terrain.pieces().iter().filter(|it| matches!(it.kind, table::Kind::Wire | table::Kind::TankObstacle));
     let places =

@@ -15,18 +15,18 @@ pub fn lists_an_hq<'a>(mut sheets: impl Iterator<Item = &'a Facts>) -> bool {
 }
 
 /// By its own flag, or by standing in an outlined trench or bunker.
-pub fn is_prepared(field: &IndexedField, unit: Fighter) -> bool {
+pub fn is_prepared(field: &IndexedContext, unit: Fighter) -> bool {
     unit.flag(Key::DugIn) || field.is_in_works(unit.at())
 }
 
-fn has_lost_hq<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> bool {
+fn has_lost_hq<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
     let has_one = field.squad(unit).into_iter().any(|element| is_hq(element) && !field.battle.is_lost(element.id));
     !has_one && lists_an_hq(field.mustered(unit))
 }
 
 /// Its company has lost its HQ, or has lost every HQ of some level above it. Those of a battalion are known by its
 /// number; an element with no number is under them all.
-pub fn is_frozen<'a>(field: &IndexedField<'a>, unit: Fighter<'a>) -> bool {
+pub fn is_frozen<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
     let own = unit.count(Key::Battalion);
     let is_over_it = |hq: &Profile, level: Level| {
         let is_its = level > Level::Battalion || own == 0 || own == hq.sheet.count(Key::Battalion);
@@ -71,7 +71,7 @@ pub fn observe_replacement<'a>(context: &mut ActionContext<'a>, staff: Fighter<'
 }
 
 /// Each replacement comes a turn nearer.
-pub fn replacements_move(field: &IndexedField, side: usize) -> Vec<Effect> {
+pub fn replacements_move(field: &IndexedContext, side: usize) -> Vec<Effect> {
     let step = |unit: Fighter| match unit.count(Key::ReplacementIn) {
         0 => Vec::new(),
         1 => {
@@ -84,7 +84,7 @@ pub fn replacements_move(field: &IndexedField, side: usize) -> Vec<Effect> {
 
 impl Values {
     /// The elements of a company that are out of command as they stand now.
-    pub(super) fn strays<'a>(&self, field: &IndexedField<'a>, company: &[Fighter<'a>]) -> Vec<Fighter<'a>> {
+    pub(super) fn strays<'a>(&self, field: &IndexedContext<'a>, company: &[Fighter<'a>]) -> Vec<Fighter<'a>> {
         let link = |one: Fighter, other: Fighter| {
             self.house.on_table(if is_hq(one) || is_hq(other) {
                 self.house.command_hq_m
@@ -144,7 +144,7 @@ impl Values {
 
     pub(super) fn settle_replacement(
         &self,
-        field: &IndexedField,
+        field: &IndexedContext,
         staff: Fighter,
         target: Fighter,
         after: &mut Consequences,
@@ -176,7 +176,7 @@ impl Values {
         });
     }
 
-    pub(super) fn advise_command<'a>(&self, field: &IndexedField<'a>, side: usize, advice: &mut Advice) {
+    pub(super) fn advise_command<'a>(&self, field: &IndexedContext<'a>, side: usize, advice: &mut Advice) {
         let strays: Vec<_> = field.of_side(side).filter(|unit| unit.flag(Key::OutOfCommand)).collect();
         advice.lead = "Make each command check.".into();
         if strays.is_empty() {
@@ -194,7 +194,7 @@ impl Values {
         advice.list("Orders are frozen until a higher HQ sends a replacement", companies.map(Fighter::squad_name));
     }
 
-    pub(super) fn advise_strays(&self, field: &IndexedField, side: usize, advice: &mut Advice) {
+    pub(super) fn advise_strays(&self, field: &IndexedContext, side: usize, advice: &mut Advice) {
         let is_near_enemy = |unit: &Fighter<'_>| {
             field
                 .of_side(1 - side % 2)

@@ -12,7 +12,7 @@ pub fn resolve_test(unit: Fighter) -> (String, Order) {
 }
 
 /// One for each element that shots have been allotted at, led by the first to allot.
-pub fn attacks(field: &IndexedField, side: usize) -> Vec<(String, Order)> {
+pub fn attacks(field: &IndexedContext, side: usize) -> Vec<(String, Order)> {
     let mut seen = std::collections::BTreeSet::new();
     let attack = |unit: Fighter| {
         let target =

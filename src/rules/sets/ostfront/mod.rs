@@ -2,6 +2,7 @@
 
 use crate::rules::engine::*;
 use crate::units::LengthUnit;
+use crate::units::Name;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use {Kind::*, Weapon::*};
@@ -32,7 +33,6 @@ pub static DEFINITION: Definition = {
         values: include_str!("values.toml"),
         switches: Readings::SWITCHES,
         usually_on: &["o9_any_neighbour_commands"],
-        first_values: &[("readings.o9_any_neighbour_commands", "false")],
         bounds: &[("metres_per_cm", DIVISOR), ("die", SIDES), ("dice", DICE)],
         forces: include_str!("forces.toml"),
         actions: &[
@@ -369,7 +369,7 @@ impl Umpire<'_> {
             let count = judge.measured.count(key);
             if count > 0 {
                 judge.house(format_args!("D{} x {per_pip} m is lost {purpose}", house.die));
-                delays.push((Prompt { count, sides: house.die, need: None, purpose }, per_pip));
+                delays.push((Prompt { count, sides: house.die, need: None, purpose: Name::new(purpose) }, per_pip));
             }
         }
         let (scale, certain) = (self.metres_per_cm, delays.is_empty());

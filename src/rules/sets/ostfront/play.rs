@@ -154,7 +154,7 @@ impl Rules for Values {
         }
     }
 
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         match next.step {
             TurnStep::Command => {
                 let mut own = field.begin_afresh(next.side, &[Key::Fired, Key::Order, Key::OutOfCommand]);
@@ -168,7 +168,7 @@ impl Rules for Values {
         }
     }
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let Turn { side, step, .. } = field.turn();
         let marked = |key| field.of_side(side).filter(move |unit| unit.flag(key)).map(Fighter::name);
         match step {
@@ -218,7 +218,7 @@ impl Rules for Values {
         bands.into_iter().map(|(name, metres)| (name, self.house.on_table(metres))).collect()
     }
 
-    fn is_for(&self, _: &IndexedField, unit: Fighter, action: Action) -> bool {
+    fn is_for(&self, _: &IndexedContext, unit: Fighter, action: Action) -> bool {
         match action {
             Action::Shoot | Action::Allot => shoots(unit) && !(unit.flag(Key::Fired) && unit.flag(Key::Moving)),
             Action::Barrage => unit.kind() == Kind::HeavyWeapons && !unit.flag(Key::Moving) && !unit.flag(Key::Fired),

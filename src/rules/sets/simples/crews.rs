@@ -13,7 +13,7 @@ impl Values {
     /// The gunner's base may hold the whole crew; if not, whoever stands beside him loads.
     fn loaders<'a>(
         &self,
-        field: &IndexedField<'a>,
+        field: &IndexedContext<'a>,
         gunner: Fighter<'a>,
         place: impl Fn(Fighter) -> Footprint,
     ) -> Vec<Fighter<'a>> {
@@ -69,7 +69,7 @@ impl Values {
         context.joining = mates;
     }
 
-    pub(super) fn advise_crews(&self, field: &IndexedField, side: usize, advice: &mut Advice) {
+    pub(super) fn advise_crews(&self, field: &IndexedContext, side: usize, advice: &mut Advice) {
         let gunners = field.of_side(side).filter(|man| man.weapon() == Weapon::Hmg);
         let alone = gunners.filter(|man| self.loaders(field, *man, |it| *it.footprint()).len() < self.men_wanted(*man));
         advice

@@ -1,7 +1,7 @@
 //! Simples: single figures, one D6 each, and a turn that passes on a low roll.
 
 use crate::rules::engine::*;
-use crate::units::LengthUnit;
+use crate::units::{LengthUnit, Name};
 use Weapon::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -226,7 +226,7 @@ impl Mechanic for Chain {
             _ if self.stops_on_pass => (1, "at the next figure"),
             left => (left, "at the figures nearby"),
         };
-        Some(Prompt { count, sides: 6, need: Some(self.need), purpose })
+        Some(Prompt { count, sides: 6, need: Some(self.need), purpose: Name::new(purpose) })
     }
 
     fn apply(&self, now: &Burst, face: u16) -> Burst {
@@ -252,7 +252,7 @@ impl Mechanic for Chain {
     }
 
     fn describe(&self) -> String {
-        let first = Prompt { count: 1, sides: 6, need: Some(self.need), purpose: "to kill" };
+        let first = Prompt { count: 1, sides: 6, need: Some(self.need), purpose: Name::new("to kill") };
         match self.others {
             0 => first.to_string(),
             others => format!("{first}, then {others} more if it kills"),

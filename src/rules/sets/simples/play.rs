@@ -9,7 +9,7 @@ use crate::units::TablePoint;
 const AT_OPENING_IN: f64 = 0.2;
 
 /// Rooms are outlined as buildings, side by side or inside a larger one.
-fn room_at<'a>(field: &IndexedField<'a>, at: TablePoint) -> Option<&'a Piece> {
+fn room_at<'a>(field: &IndexedContext<'a>, at: TablePoint) -> Option<&'a Piece> {
     field.terrain.pieces_at(at).filter(|piece| piece.kind.is_roofed()).min_by(|a, b| a.area().total_cmp(&b.area()))
 }
 
@@ -220,11 +220,11 @@ impl Rules for Values {
         Sequence { dice_off: |turn| turn == 1, steps: &[TurnStep::Act], simultaneous: false }
     }
 
-    fn step_to(&self, field: &IndexedField, next: Turn) -> Vec<Effect> {
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         field.begin_afresh(next.side, &[Key::Acted])
     }
 
-    fn advise(&self, field: &IndexedField, advice: &mut Advice) {
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let (side, low) = (field.turn().side, self.shoot.turn_passes_up_to);
         advice.lead = "Choose a man. Then choose his target, or roll his move.".into();
         advice.say(format_args!("A natural {low} or less passes the turn."));
@@ -251,7 +251,7 @@ impl Rules for Values {
         half.into_iter().chain([("range", arm.range)]).collect()
     }
 
-    fn is_for(&self, _: &IndexedField, man: Fighter, action: Action) -> bool {
+    fn is_for(&self, _: &IndexedContext, man: Fighter, action: Action) -> bool {
         // A man who moved before his die was rolled may still roll it.
         let owes_die = action == Action::Move && man.flag(Key::Moving) && man.get(Key::Shortfall).is_none();
         action == Action::Melee || !man.flag(Key::Acted) || self.readings.s15_men_act_again || owes_die

@@ -182,7 +182,9 @@ fn a_small_stand_will_do_for_a_rectangle() {
 
 #[test]
 fn the_source_of_the_scale_is_named_even_where_a_file_omits_it() {
-    for rig in [RIG.clone(), Calibration { source: None, ..RIG.clone() }] {
+    let mut first = serde_json::json!(*RIG);
+    first.as_object_mut().unwrap().remove("source");
+    for rig in [RIG.clone(), crate::upgrade::read(first).unwrap()] {
         assert_eq!(rig.scale_source(), "the corner cards on an 80 x 60 cm table");
         assert!(rig.has_table_edges());
     }

@@ -13,7 +13,7 @@ const FAINTEST: f32 = 0.1;
 const PLAIN: f32 = 0.65;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Proposal {
+pub struct Peak {
     pub centre: Vector2<f64>,
     /// Takes the unit circle to the ellipse that has the footprint's moments.
     pub ellipse: Matrix2<f64>,
@@ -22,7 +22,7 @@ pub struct Proposal {
     pub score: f32,
 }
 
-impl Proposal {
+impl Peak {
     /// How a base shows in the photo. Its kind is left open.
     pub fn of_base(base: &Base, calibration: &Calibration) -> Option<Self> {
         let (footprint, seen) = (base.footprint, Perspective::at(calibration, base.footprint.at, base.ground_in)?);
@@ -125,9 +125,9 @@ pub fn strongest<T>(mut finds: Vec<T>, strength: impl Fn(&T) -> f32, clash: impl
     kept
 }
 
-/// One proposal for each peak of heat in the view's core.
-pub fn peaks(cells: &Cells) -> Vec<Proposal> {
-    let opinion = |cell| Proposal {
+/// One for each local maximum of heat in the view's core.
+pub fn peaks(cells: &Cells) -> Vec<Peak> {
+    let opinion = |cell| Peak {
         centre: cells.centre(cell),
         ellipse: cells.ellipse(cell),
         kinds: cells.kinds(cell),
@@ -137,9 +137,9 @@ pub fn peaks(cells: &Cells) -> Vec<Proposal> {
         let heat = cells.heat(cell);
         heat >= FAINTEST && cells.around(cell, 1).all(|other| cells.heat(other) <= heat)
     };
-    let proposal = |cell| {
-        let opinions: Vec<Proposal> = cells.around(cell, 1).map(opinion).collect();
-        Some(Proposal { score: cells.heat(cell), ..Proposal::mean(&opinions)? })
+    let peak = |cell| {
+        let opinions: Vec<Peak> = cells.around(cell, 1).map(opinion).collect();
+        Some(Peak { score: cells.heat(cell), ..Peak::mean(&opinions)? })
     };
-    cells.all().filter(is_peak).filter_map(proposal).filter(|one| cells.view.answers_for(one.px())).collect()
+    cells.all().filter(is_peak).filter_map(peak).filter(|one| cells.view.answers_for(one.px())).collect()
 }

@@ -4,19 +4,19 @@ use serde::{Deserialize, Serialize};
 
 /// How something looks: a direction among the judge's features.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Likeness {
+pub struct Embedding {
     /// Named for the features, so that a game's lessons are not read as some other network's.
     dinov2_small: Vec<i8>,
 }
 
 /// Things that look like this are units, or are not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lesson {
+pub struct Exemplar {
     pub is_unit: bool,
-    pub likeness: Likeness,
+    pub likeness: Embedding,
 }
 
-impl Likeness {
+impl Embedding {
     pub fn of(features: &[f32]) -> Self {
         let largest = features.iter().fold(f32::MIN_POSITIVE, |largest, one| largest.max(one.abs()));
         Self { dinov2_small: features.iter().map(|one| (one / largest * 127.0).round() as i8).collect() }

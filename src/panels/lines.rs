@@ -1,7 +1,8 @@
-//! Odds, facts and rolls for people.
+//! Odds, facts and rolls as lines for a terminal.
 
-use super::throwing::Thrower;
-use crate::game::terms::{Amount, DIRECTION_SIDES, FactLine, FactSource, Roll, Ruleset, Ruling, Situation};
+use crate::dice::{Amount, DIRECTION_SIDES, Roll};
+use crate::game::Thrower;
+use crate::rules::{FactLine, FactSource, Ruleset, Ruling, Situation};
 use crate::units::percent;
 
 const BAR_WIDTH: f64 = 30.0;
@@ -21,7 +22,7 @@ pub fn reasons(ruling: &Ruling) -> Vec<String> {
 }
 
 /// The reasons, then a histogram of each quantity.
-pub fn odds(ruling: &Ruling, ruleset: Ruleset) -> Vec<String> {
+pub fn odds(ruling: &Ruling, ruleset: &Ruleset) -> Vec<String> {
     let mut lines = reasons(ruling);
     for (name, mut chances) in ruling.odds.quantities() {
         let heading = quantity(name);
@@ -55,7 +56,7 @@ pub fn odds(ruling: &Ruling, ruleset: Ruleset) -> Vec<String> {
 }
 
 /// Each face with what it did, then the outcome.
-pub fn roll(roll: &Roll, thrower: &Thrower, ruleset: Ruleset) -> Vec<String> {
+pub fn roll(roll: &Roll, thrower: &Thrower, ruleset: &Ruleset) -> Vec<String> {
     let mut lines = faces(roll, thrower);
     let results: Vec<_> =
         roll.outcome.iter().map(|(name, value)| format!("{}: {}", quantity(name), amount(value, ruleset))).collect();
@@ -92,7 +93,7 @@ fn quantity(name: &str) -> String {
     words
 }
 
-fn amount(amount: Amount, ruleset: Ruleset) -> String {
+fn amount(amount: Amount, ruleset: &Ruleset) -> String {
     match amount {
         Amount::Flag(on) => if on { "yes" } else { "no" }.into(),
         Amount::Inches(length) | Amount::Millimetres(length) => length.show(ruleset.unit()),

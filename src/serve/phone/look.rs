@@ -1,0 +1,121 @@
+//! What a phone is told each time that it asks: its screen, if that has changed, and how things stand.
+
+use super::{Phone, Shared, forbids_snaps, hash, next_number};
+use crate::game::terms::Underway;
+use crate::panels::{PhoneTab, Selection};
+use crate::serve::gesture::PlayerSession;
+use crate::serve::scene::rounded;
+use crate::serve::screens;
+use crate::serve::sent::Sent;
+use crate::serve::snap::{self};
+use serde::Serialize;
+
+/// The answer to every request of a phone's.
+#[derive(Serialize)]
+pub struct Look {
+    /// A later look has a greater one.
+    serial: u64,
+    /// It changes whenever anything here does.
+    pub tag: String,
+    /// It changes with the screen, and a gesture must quote it.
+    stamp: String,
+    status: Option<(&'static str, String)>,
+    notice: (u64, String),
+    /// Shown on either tab, for as long as it holds.
+    unsaved: Option<String>,
+    pub work: Option<Work>,
+    most_bytes: usize,
+    /// `None` for a phone that has it already.
+    screen: Option<Sent>,
+}
+
+impl Look {
+    /// For a phone whose last look had that tag.
+    pub fn since(mut self, tag: &str) -> Self {
+        self.screen.take_if(|_| tag.split_once('-').is_some_and(|(stamp, _)| stamp == self.stamp));
+        self
+    }
+}
+
+/// How a scan is going.
+#[derive(Serialize)]
+pub struct Work {
+    doing: &'static str,
+    share: f32,
+    finds: Vec<Vec<[f32; 2]>>,
+}
+
+impl Phone {
+    pub fn look(&mut self, shared: &impl Shared) -> Look {
+        self.look_at_table(shared).0
+    }
+
+    pub(super) fn look_at_table(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
+        if self.snap.poll() {
+            (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
+        }
+        let game = self.game(shared);
+        let state =
+            screens::TabState { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
+        let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
+        let in_view = self.in_view(game, shared);
+        let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
+            (
+                table.current_since,
+                unit.symbol(),
+                table.unaligned.is_some(),
+                table.camera.is_some(),
+                table.sample_photos_shown,
+            )
+        });
+        let (since, drawn) = (hash((self.revision, state, of_table)), in_view.as_ref().map(|it| it.table.revision));
+        if std::mem::replace(&mut self.shown_since, since) != since {
+            self.shown.clear();
+        }
+        let stamp = format!("{:x}", hash((since, drawn)));
+        let screen = match self.shown.last() {
+            Some((shown, screen)) if *shown == stamp => screen.clone(),
+            _ => {
+                in_view.iter().for_each(|in_view| self.selection().keep_up(in_view.view()));
+                let screen = match self.tab {
+                    PhoneTab::Game => {
+                        let of_game = hash((self.game_number, self.seat, state, of_table, drawn));
+                        let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat);
+                        shared.screens().get_or_make(of_game, &self.in_game, make)
+                    }
+                    PhoneTab::Snap => Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap)),
+                };
+                self.shown.push_mut((stamp.clone(), screen)).1.clone()
+            }
+        };
+        if let Some((count, words)) = in_view.as_ref().map(|in_view| &in_view.table.announced)
+            && self.heard.replace((self.tab, *count)).is_some_and(|(tab, heard)| tab == self.tab && heard < *count)
+        {
+            self.notice = (next_number(), words.clone());
+        }
+        let status = in_view.as_ref().and_then(|in_view| in_view.table.status()).map(|(words, ink)| (words, ink.hex()));
+        let underway = self.snap.underway().filter(|_| self.tab == PhoneTab::Snap);
+        let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
+        let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
+        let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {
+            doing: if doing.is_empty() { "Getting ready…" } else { doing },
+            share: steps_done as f32 / steps.max(1) as f32,
+            finds: finds.into_iter().map(rounded).collect(),
+        });
+        let (serial, notice) = (next_number(), self.notice.clone());
+        (
+            Look {
+                serial,
+                tag,
+                stamp,
+                status,
+                notice,
+                unsaved,
+                work,
+                most_bytes: snap::MOST_BYTES,
+                screen: Some(screen),
+            },
+            in_view,
+        )
+    }
+}
