@@ -29,6 +29,7 @@ fn include_paths() -> Vec<PathBuf> {
     named.trim_start_matches('+').split(',').map(PathBuf::from).chain(listed).collect()
 }
 
+#[allow(clippy::disallowed_methods, reason = "it runs on the machine that builds")]
 fn version_in(folder: impl AsRef<std::path::Path>) -> Option<(u32, u32)> {
     let path = folder.as_ref().join("opencv2/core/version.hpp");
     let header = std::fs::read_to_string(&path).ok()?;
