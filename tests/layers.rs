@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 30] = [
+const LAYERS: [&str; 31] = [
     "host",
     "upgrade",
     "units",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 30] = [
     "vision::detect",
     "vision::scale",
     "vision::scenery",
+    "vision::map",
     "vision::track",
     "measure",
     "dice",

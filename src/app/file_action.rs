@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+const FILMS: &[&str] = &["mp4", "mov", "mkv", "avi", "webm", "m4v", "mjpeg"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileAction {
     OpenPhoto,
@@ -36,6 +38,8 @@ pub enum FileAction {
     SaveReport(&'static str),
     ImportFolder,
     ImportPhotos,
+    WalkPhotos,
+    WalkFilm,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +91,7 @@ impl FileAction {
             Self::LaterPhoto => ("Add a later photo of this table", Existing(disk::ENDINGS)),
             Self::OpenGame => ("Resume a game", Existing(&[])),
             Self::SaveGame => ("Save the game as", new(&format!("game.{GAME_ENDING}"))),
-            Self::PlayVideo => ("Play a video", Existing(&["mp4", "mov", "mkv", "avi", "webm", "m4v", "mjpeg"])),
+            Self::PlayVideo => ("Play a video", Existing(FILMS)),
             Self::WatchFolder => ("Choose the folder that the photos arrive in", Folder),
             Self::PrintTargets(_) => ("Save the cards and chessboard to print", new("tablesight cards.pdf")),
             Self::LoadLens => ("Load a lens file", Existing(&["json", "yml", "yaml"])),
@@ -102,6 +106,8 @@ impl FileAction {
             Self::SaveReport(ending) => ("Export the battle report", new(&format!("battle report.{ending}"))),
             Self::ImportFolder => ("Choose the folder of the game's photos", Folder),
             Self::ImportPhotos => ("Choose the game's photos", FileWanted::Photos),
+            Self::WalkPhotos => ("Choose the photos of the walk", FileWanted::Photos),
+            Self::WalkFilm => ("Choose the film of the walk", Existing(FILMS)),
         }
     }
 
@@ -179,6 +185,8 @@ impl FileAction {
                 | Self::PlayVideo
                 | Self::WatchFolder
                 | Self::ImportFolder
+                | Self::WalkPhotos
+                | Self::WalkFilm
                 | Self::ImportPhotos
                 | Self::LoadLens
                 | Self::LensPhotos => {

@@ -1,6 +1,6 @@
 //! The slow things that a screen may ask for. Each runs as a [`Job`].
 
-use super::{Device, Job, Preview, Session, Ticket, Wake, calibrate, settings};
+use super::{Device, Job, Preview, Session, Snapshot, Ticket, Wake, calibrate, settings};
 use crate::game::{
     self, Familiar, Game, Gesture, Known, LoneShot, Looks, ProposedSquad, Reading, Recalled, Survey, View, sample,
 };
@@ -44,6 +44,29 @@ pub struct Scale {
     pub rulers: Rulers,
     /// What its size of base was last given for, unless the player has chosen that with this photo before him.
     pub carried_over: Option<Familiar>,
+}
+
+/// A table that is known already, on which a snap is placed if it can be.
+#[derive(Clone)]
+pub struct Ground {
+    table: Calibration,
+    /// The photo that it fits, unless it is a map.
+    photo: Option<Arc<Photo>>,
+    terrain: Terrain,
+}
+
+impl Ground {
+    /// `None` for a game whose table is only a lone snap's.
+    pub fn of(Snapshot { view, measured, .. }: &Snapshot) -> Option<Self> {
+        let pictured = measured.as_ref().filter(|(_, table)| table.has_table_edges());
+        let pictured = pictured.map(|(picture, table)| (table.clone(), Some(picture.photo().clone())));
+        let (table, photo) = view.state.map.clone().map(|map| (map, None)).or(pictured)?;
+        Some(Self { table, photo, terrain: view.state.terrain.clone() })
+    }
+
+    fn into_map(self) -> (Calibration, Terrain) {
+        (self.photo.map(|photo| self.table.flat_map(&photo)).unwrap_or(self.table), self.terrain)
+    }
 }
 
 impl Surveyed {
@@ -132,7 +155,7 @@ impl Tasks {
     pub fn survey_photo(
         &self,
         photo: &Preview,
-        Scale { rulers, carried_over }: Scale,
+        (Scale { rulers, carried_over }, ground): (Scale, Option<Ground>),
         progress: Progress,
         rules: Option<HouseRules>,
         ends: Option<[PixelPoint; 2]>,
@@ -141,7 +164,12 @@ impl Tasks {
         let (tasks, photo) = (self.clone(), photo.source.clone());
         Job::start(&self.wake, move || {
             turn.run(|| {
-                let survey = Survey::new(photo, Known { rulers, progress, ..Known::default() })?;
+                let (table, terrain) = ground.map(Ground::into_map).unzip();
+                let survey = Survey::new(
+                    photo,
+                    Known { table, terrain: terrain.unwrap_or_default(), rulers, progress, empty: None },
+                )?;
+                let carried_over = carried_over.filter(|_| !survey.calibration().is_by_map());
                 let mut game = survey.into_game(&[], rules)?;
                 // A base that is not found at the new scale can be tapped again.
                 ends.and_then(|ends| game.aim_between(ends).ok());

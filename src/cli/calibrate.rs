@@ -142,7 +142,8 @@ fn table(arguments: &TableArgs, output: Output) -> Result<()> {
     let lens = arguments.lens.as_deref().map(Lens::load).transpose()?;
     let corners = arguments.corners.as_deref().map(<[PixelPoint; 4]>::try_from).transpose()?;
     let calibration = match arguments.size {
-        Some(size) => calibrate::from_corners(&photo, size, corners, lens.as_ref(), arguments.camera_height)?,
+        Some(size) => calibrate::from_corners(&photo, size, corners, lens.as_ref(), arguments.camera_height)?
+            .with_flat_map(&photo),
         None => calibrate::from_rulers(&photo, &Rulers { lens, ..arguments.rulers.read()? }, &Default::default())?,
     };
     let taped = arguments.checks.run(&photo, &calibration)?;

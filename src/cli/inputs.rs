@@ -7,7 +7,7 @@ use clap::{ArgMatches, Command};
 use std::path::PathBuf;
 
 /// The options that name a file to write. Every other path is read.
-const WRITTEN: [&str; 2] = ["output", "grid"];
+const WRITTEN: [&str; 4] = ["output", "grid", "terrain-out", "plan"];
 
 pub fn keep(command: &Command, matches: &ArgMatches) -> Result<()> {
     if let Some((inner, matches)) =

@@ -14,6 +14,7 @@ mod serve;
 mod setup;
 mod shoot;
 mod story;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod throwing;
@@ -43,6 +44,10 @@ enum Command {
     Measure(measure::Arguments),
     /// Measure a shot in a photo, give its odds and roll it
     Shoot(Box<shoot::Arguments>),
+    /// Map a table, with its terrain, from a walk round it
+    Survey(survey::Arguments),
+    /// Give the place and height of any spot in a photo
+    Locate(survey::LocateArguments),
     /// Find every base in a photo
     Detect(detect::Arguments),
     /// Measure the camera's lens, or its place over the table
@@ -134,6 +139,8 @@ fn carry_out(Arguments { json, command }: Arguments) -> Result<()> {
     match command.unwrap_or(Command::Open { file: None }) {
         Command::Measure(arguments) => measure::run(&arguments, output),
         Command::Shoot(arguments) => shoot::run(*arguments, output).map(drop),
+        Command::Survey(arguments) => survey::run(&arguments, output),
+        Command::Locate(arguments) => survey::locate(&arguments, output),
         Command::Detect(arguments) => detect::run(&arguments, output),
         Command::Calibrate(step) => calibrate::run(step, output),
         Command::Odds(arguments) => odds::run(&arguments, output),

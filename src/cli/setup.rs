@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("scale").args(["table", "bases", "sheet", "tape"]).multiple(true)))]
 pub struct SetupArgs {
-    /// The calibration that `calibrate table` wrote
+    /// The file that `survey` or `calibrate table` wrote
     #[arg(long, value_name = "TABLE")]
     pub table: Option<PathBuf>,
     /// A terrain file: outlines with heights

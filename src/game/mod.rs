@@ -44,6 +44,7 @@ pub use by_eye::{Pointed, Tape};
 pub use command::{Command, Dispute, Player, Reply};
 
 pub use crate::vision::ground::ground_under;
+pub use crate::vision::map::survey as map_table;
 pub use focus::{Awaited, Focus, unit_at};
 pub use learning::{Offer, Reviewed};
 pub use lone_shot::LoneShot;
@@ -67,6 +68,7 @@ pub use warm_up::TrackerWarmUp;
 use crate::record::{Event, Log, State};
 use crate::rules::RulesContext;
 use crate::units::TablePoint;
+use crate::vision::calib::Calibration;
 use crate::vision::calib::Warning;
 use crate::vision::detect::Progress;
 use crate::vision::photo::Photo;
@@ -128,6 +130,9 @@ impl Game {
     pub fn picture(&mut self) -> Result<Option<Arc<Photo>>> {
         if let (None, Some(key)) = (&self.picture, &self.log.state().key_frame) {
             self.picture = Some(Arc::new(self.log.picture(key.picture)?));
+        }
+        if self.picture.is_none() {
+            self.picture = self.state().calibration.as_ref().and_then(Calibration::map_picture).map(Arc::new);
         }
         Ok(self.picture.clone())
     }

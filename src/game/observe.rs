@@ -145,7 +145,7 @@ impl Game {
         if let Some(tracker) = self.tracker.take() {
             return Ok(tracker);
         }
-        let mut tracker = Tracker::new(self.table_knowledge()?);
+        let mut tracker = Tracker::new(self.table_knowledge()?).on_map(self.state().map.clone());
         if let Some(key) = &self.state().key_frame {
             tracker.recall(self.log.picture(key.picture)?, key.calibration.clone());
         }

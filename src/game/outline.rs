@@ -107,6 +107,7 @@ impl Outline {
             id: self.replaces.as_ref().map(|piece| piece.id).unwrap_or_default(),
             kind: self.kind,
             height_in: self.height_in,
+            flat_roof: self.replaces.as_ref().is_some_and(|piece| piece.flat_roof),
             cover: self.cover,
             name: self.replaces.as_ref().and_then(|piece| piece.name.clone()),
             openings: openings.filter_map(|&(at, width_in)| Some(Opening { at: place(at).ok()?, width_in })).collect(),

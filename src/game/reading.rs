@@ -21,6 +21,9 @@ const NOT_MEASURED: &str = "sight and cover not measured, and the ground taken a
 pub struct Reading {
     #[serde(flatten)]
     pub measurement: Measurement,
+    /// Along the slope, where the two stand at different heights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slant_in: Option<f64>,
     /// False with no terrain, when sight and cover are only assumed.
     pub sight_measured: bool,
     /// Completes "Scale from …".
@@ -71,6 +74,8 @@ impl Reading {
         Self {
             too_rough_at: unfitted(calibration).or(too_rough.clone()),
             too_rough,
+            slant_in: Some(measure::slant(range, &measurement.shooter, &measurement.target).inches)
+                .filter(|it| *it > range.inches + 0.005),
             of_calibration: calibration.into_iter().flat_map(warnings_of).collect(),
             of_heights: perched.collect(),
             scale_from: calibration.map(|calibration| calibration.scale_source()),

@@ -6,6 +6,7 @@ use crate::record::Event;
 use crate::rules::{Forces, HouseRules, Ruleset};
 use crate::table::{BaseSpec, Change, Terrain};
 use crate::vision::calib::Calibration;
+use crate::vision::map::Mapped;
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::track::Update;
 use std::sync::Arc;
@@ -36,6 +37,14 @@ pub struct NewTable<'a> {
 }
 
 impl Game {
+    /// With the table from above as its picture, until the first photo comes.
+    pub fn on_map(mapped: &Mapped, bases: Vec<BaseSpec>, rules: Option<HouseRules>) -> Result<Self> {
+        let (calibration, terrain, mut game) =
+            (Some(mapped.table.clone()), Some(mapped.terrain.clone()), Self::default());
+        game.set_up(Opening { calibration, terrain, bases: Some(bases), rules, ..Opening::default() })?;
+        Ok(game)
+    }
+
     /// What to set up with, and whether that takes a new game, which keeps only the terrain of a table of its size.
     pub fn opening_for(
         &self,

@@ -5,11 +5,12 @@ use super::{Game, Opening, Reading, Result, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
 use crate::table::{Base, Rim, Terrain};
-use crate::units::PixelPoint;
-use crate::vision::calib::{self, Calibration};
+use crate::units::{PixelPoint, TablePoint};
+use crate::vision::calib::{self, Calibration, CalibrationError, Warning};
 use crate::vision::detect::{
     self, DetectError, Detection, Example, Fits, Groundwork, Progress, Sighted, TableKnowledge, Weighed,
 };
+use crate::vision::ground::ground_under;
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -30,6 +31,7 @@ pub struct Known {
 pub struct Survey {
     pub photo: NamedPhoto,
     pub(super) table: TableKnowledge,
+    map: Option<Calibration>,
     done: Groundwork,
     /// Clicks whose bases the players say are this far above the table.
     pub standing: Vec<(PixelPoint, f64)>,
@@ -51,20 +53,37 @@ pub fn flaw_in(photo: &Photo) -> Option<String> {
 }
 
 impl Survey {
-    /// A saved table is realigned to the photo if the camera has moved.
+    /// A saved table is realigned to the photo if the camera has moved. A photo that is not on a map goes by its rulers.
     pub fn new(photo: NamedPhoto, known: Known) -> Result<Self> {
+        let has_rulers = known.rulers != Rulers::default();
+        match Self::fitted(photo.clone(), known.clone()) {
+            Err(error) if has_rulers && matches!(error.downcast_ref(), Some(CalibrationError::NotOnMap)) => {
+                let alone =
+                    Self::fitted(photo, Known { table: None, terrain: Terrain::default(), empty: None, ..known });
+                let mut alone = alone.map_err(|cause| format!("{error}. Nor can it be measured by itself: {cause}"))?;
+                alone.table.calibration = alone.table.calibration.with_warning(Warning::OffMap);
+                Ok(alone)
+            }
+            fitted => fitted,
+        }
+    }
+
+    fn fitted(photo: NamedPhoto, known: Known) -> Result<Self> {
         let fit = || -> Result<(Calibration, Groundwork)> {
             let (calibration, done) = match &known.table {
                 Some(saved) => (saved.for_photo(&photo.photo)?, Groundwork::default()),
                 None => scale::calibrate_for_a_scan(&photo.photo, &known.rulers, &known.progress)?,
             };
-            Ok((calibration.noting_flaws(&photo.photo), done))
+            let moved =
+                known.table.iter().flat_map(|map| map.moved_in(&photo.photo, &calibration, &known.terrain)).next();
+            let moved = moved.map(|piece| Warning::SceneryMoved { piece: piece.kind });
+            Ok((moved.into_iter().fold(calibration.noting_flaws(&photo.photo), Calibration::with_warning), done))
         };
         let fit_empty = |table: &Calibration| known.empty.as_ref().map(|empty| set_up::fit_empty(table, empty));
         let (fitted, by_saved) = rayon::join(fit, || known.table.as_ref().and_then(fit_empty));
         let (calibration, done) = fitted?;
         let empty_calibration = by_saved.or_else(|| fit_empty(&calibration)).transpose()?;
-        let Known { terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. }, .. } = known;
+        let Known { table: saved, terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. } } = known;
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
         Ok(Self {
             photo,
@@ -77,6 +96,7 @@ impl Survey {
                 lessons: Vec::new(),
                 progress,
             },
+            map: saved.filter(Calibration::is_map),
             done,
             standing: Vec::new(),
         })
@@ -93,6 +113,19 @@ impl Survey {
     /// What is doubtful about the calibration in this photo.
     pub fn warnings(&self) -> Vec<String> {
         reading::warnings_of(self.calibration()).map(|warning| warning.to_string()).collect()
+    }
+
+    /// The place on the table under what a pixel shows, and how high that is.
+    pub fn locate(&self, pixel @ PixelPoint { x, y }: PixelPoint) -> Result<(TablePoint, f64)> {
+        let [width, height] = self.photo.photo.size();
+        if !((0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y)) {
+            return Err(
+                format!("pixel {x},{y} is outside the photo, which is {width} x {height}; give one inside it").into()
+            );
+        }
+        let ground = ground_under(pixel, self.calibration(), self.terrain())?;
+        let mapped = self.map.as_ref().and_then(|map| map.surface_under(pixel, self.calibration()));
+        Ok(mapped.filter(|(_, height_in)| *height_in > ground.1).unwrap_or(ground))
     }
 
     pub fn bases(&self, examples: &[Example]) -> Result<Vec<Detection>> {

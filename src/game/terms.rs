@@ -14,5 +14,6 @@ pub use crate::table::{
 };
 pub use crate::vision::calib::{Calibration, Chessboard, LEAST_VIEWS, Lens, Paper, TapeCheck, Warning};
 pub use crate::vision::detect::{Detection, Example, Miniature, Progress, Underway};
+pub use crate::vision::map::{Shot, Yardsticks};
 pub use crate::vision::photo::{NamedPhoto, Photo};
 pub use crate::vision::scale::{Rectangle, Rulers, TapeMarks};

@@ -63,6 +63,11 @@ impl<'a> RangeFinder<'a> {
     }
 }
 
+/// A range on the level, as a tape that is held from one base to the other gives it.
+pub fn slant(level: Measured, from: &Base, to: &Base) -> Measured {
+    Measured { inches: level.inches.hypot(from.ground_in - to.ground_in), ..level }
+}
+
 /// One shot. For many from one shooter use a [`RangeFinder`].
 pub fn between(
     shooter: &Base,

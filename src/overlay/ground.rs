@@ -1,7 +1,7 @@
 //! Marks for the table itself: its scenery, its grid, and lines at a distance from a base.
 
 use super::labels::Bounds;
-use super::mark::{Anchor, Ink, Mark, Pen, Spot};
+use super::mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 use super::words::length;
 use crate::measure::bearing_deg;
 use crate::record::State;
@@ -9,6 +9,7 @@ use crate::table::{Base, Footprint, Piece, polygon};
 use crate::units::PixelPoint;
 use crate::units::{LengthUnit, TablePoint, sentence};
 use crate::vision::calib::Calibration;
+use crate::vision::map::Mapped;
 
 /// What stands of every piece, faintly, and the smoke.
 pub fn scenery(state: &State) -> Vec<Mark> {
@@ -52,6 +53,16 @@ pub fn named_piece(it: &Piece, foot_in: f64, ink: Ink, unit: LengthUnit) -> Vec<
         ink,
     );
     [piece(it, foot_in, Pen::Solid(2.0), ink), vec![name]].concat()
+}
+
+/// A map that has just been made: its terrain, what too few photos show, and the side that each photo is from.
+pub fn mapped(Mapped { table, terrain, unseen, viewpoints, .. }: &Mapped, unit: LengthUnit) -> Vec<Mark> {
+    let [width, depth] = table.size_in();
+    let unseen = unseen.iter().map(|square| Mark::new(Form::Area(Spot::level(square, 0.0)), Ink::Shade).faded(0.6));
+    let at_edge = |at: &TablePoint| TablePoint::new(at.x.min(width - 0.5).max(0.5), at.y.min(depth - 0.5).max(0.5));
+    let viewpoints = viewpoints.iter().map(|at| Mark::dot(Spot::new(at_edge(at), 0.0), Ink::Accent));
+    let pieces = terrain.pieces().iter().flat_map(|it| named_piece(it, terrain.foot_of(it), Ink::Plain, unit));
+    unseen.chain(viewpoints).chain(pieces).collect()
 }
 
 /// A line every inch, a bolder and numbered one every six, and any real edges with their lengths in `unit`.

@@ -19,7 +19,7 @@ mod words;
 
 pub use action::{measurement, result, settled, templates};
 pub use flatten::{Drawn, Shape, Viewport};
-pub use ground::{from_edges, grid, named_piece, piece, scenery, table_area};
+pub use ground::{from_edges, grid, mapped, named_piece, piece, scenery, table_area};
 pub use labels::Room;
 pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
 pub use picture::{BOLD_FONT, Canvas, MEDIUM_FONT, Text, on_photo, outlines_on_photo, plate_size, verdict};

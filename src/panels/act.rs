@@ -23,6 +23,10 @@ pub enum Act {
     TypedRuler,
     /// An entry on the sheet of a squad that is being named. `None` if it is typed.
     Sheet(Key, Option<Value>),
+    Walk(super::WalkAct),
+    /// Several, from wherever this screen keeps its photos.
+    WalkPhotos,
+    WalkFilm,
     OnPhone(OnPhone),
 }
 
@@ -86,6 +90,7 @@ pub enum OnPhone {
     Go(PhoneTab),
     /// `None` to choose again.
     Sit(Option<Player>),
+    StartWalk,
     StartGame,
     SamplePhoto(usize),
 }

@@ -61,6 +61,10 @@ pub enum Block {
     Dice {
         throws: Vec<Throw>,
     },
+    Drawing {
+        title: &'static str,
+        shapes: Vec<Shape>,
+    },
     Card {
         blocks: Vec<Block>,
         /// Its place among the view's questions, if it is one, so that pointing at it can show whom it is about.
@@ -71,6 +75,14 @@ pub enum Block {
         title: String,
         blocks: Vec<Block>,
     },
+}
+
+/// Two points are a line, and more are filled. Each is in shares of the drawing, from its top left.
+#[derive(Clone, Serialize)]
+pub struct Shape {
+    pub points: Vec<[f32; 2]>,
+    #[serde(rename = "colour", serialize_with = "as_hex")]
+    pub ink: Option<Ink>,
 }
 
 #[derive(Clone, Serialize)]
@@ -98,11 +110,12 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     #[serde(tag = "kind", rename_all = "kebab-case")]
     enum InPage {
-        Photo { to: PhoneTab, camera: bool },
+        Photo { to: PhoneTab, camera: bool, many: bool },
         Verdict,
     }
     match *act {
-        Act::OnPhone(OnPhone::Photo { to, camera }) => Some(InPage::Photo { to, camera }),
+        Act::OnPhone(OnPhone::Photo { to, camera }) => Some(InPage::Photo { to, camera, many: false }),
+        Act::WalkPhotos => Some(InPage::Photo { to: PhoneTab::Snap, camera: false, many: true }),
         Act::Verdict => Some(InPage::Verdict),
         _ => None,
     }
@@ -203,7 +216,7 @@ impl Block {
             }
             Self::Text { text, .. } => !text.is_empty(),
             Self::Dice { throws } => !throws.is_empty(),
-            Self::Figure { .. } => true,
+            Self::Figure { .. } | Self::Drawing { .. } => true,
         });
     }
 }

@@ -7,6 +7,7 @@ mod dice;
 mod facts;
 pub mod lines;
 mod mend;
+mod profile;
 mod questions;
 mod range;
 mod rules;
@@ -17,9 +18,10 @@ mod shot;
 mod tests;
 mod turn;
 mod unit;
+mod walk;
 
 pub use act::{Act, OnPhone, PhoneTab, Play, ScaleFrom};
-pub use block::{Block, Control, Panel, Style, buttons, control, fold, inked, lead, note, text};
+pub use block::{Block, Control, Panel, Shape, Style, buttons, control, fold, inked, lead, note, text};
 pub use dice::thrown;
 pub use facts::sheet;
 pub use mend::SHAPES;
@@ -27,6 +29,7 @@ pub use questions::offer;
 pub use rules::choice as rules_choice;
 pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
+pub use walk::{MAP_THIS_TABLE, WalkAct, Walking, walk};
 
 use crate::game::{Awaited, View};
 use crate::rules::Ruleset;

@@ -59,7 +59,13 @@ pub fn measured(board: &Board, reading: &Reading) -> Vec<Block> {
 /// What the range rests on.
 pub fn basis(board: &Board, reading: &Reading) -> Vec<Block> {
     let assumed = (!reading.sight_measured).then(|| sentence(reading.sight(board.unit)) + ".");
-    let mut blocks = vec![note(Vec::from_iter(reading.scale().into_iter().chain(assumed)).join(" "))];
+    let along = |inches| {
+        format!("Along the slope it is {}.", Measured { inches, ..reading.measurement.range }.parts(board.unit).0)
+    };
+    let mut blocks = Vec::from_iter(super::profile::profile(&reading.measurement, &board.view.state.terrain));
+    blocks.push(note(
+        Vec::from_iter(reading.slant_in.map(along).into_iter().chain(reading.scale()).chain(assumed)).join(" "),
+    ));
     for (unit, whose) in ends(board) {
         let stand = |(name, height_in, is_own)| control(name, Command::Stand { unit, height_in }).chosen(is_own);
         let controls = board.view.heights(unit, board.unit).into_iter().map(stand).collect();

@@ -13,6 +13,8 @@ pub struct State {
     pub credits: Credits,
     pub captions: BTreeMap<EntryId, String>,
     pub calibration: Option<Calibration>,
+    /// The mapped table that every photo is placed on, if it was mapped.
+    pub map: Option<Calibration>,
     pub terrain: Terrain,
     pub bases: Vec<BaseSpec>,
     /// `None` in a game that only measures.
@@ -74,7 +76,10 @@ impl State {
             Event::Credits(credits) => self.credits = credits.clone(),
             Event::Caption { entry, text } if text.is_empty() => _ = self.captions.remove(entry),
             Event::Caption { entry, text } => _ = self.captions.insert(*entry, text.clone()),
-            Event::Calibration(calibration) => self.calibration = Some((**calibration).clone()),
+            Event::Calibration(calibration) => {
+                self.calibration = Some((**calibration).clone());
+                self.map = self.calibration.clone().filter(Calibration::is_map).or(self.map.take());
+            }
             Event::Terrain(terrain) => self.terrain = terrain.clone(),
             Event::Bases(bases) => self.bases = bases.clone(),
             Event::Rules(rules) => (self.rules, self.measuring) = (Some((**rules).clone()), None),

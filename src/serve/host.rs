@@ -3,7 +3,7 @@
 use super::lobby::Lobby;
 use super::phone::{Phone, Shared, Showing};
 use super::sent::SharedScreens;
-use crate::app::{Queue, Session, Tasks, Wake};
+use crate::app::{Queue, Session, Tasks, Wake, Walk};
 use crate::units::LengthUnit;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::{Semaphore, watch};
@@ -19,6 +19,8 @@ pub struct Host {
     showing: Mutex<Showing>,
     /// By a phone, and not yet taken up by the window.
     started: Mutex<Option<Session>>,
+    /// There is one for all the phones, so that several can add to it and it takes the memory once.
+    walk: Mutex<Walk>,
     changes: watch::Sender<()>,
     /// Its jobs wake the phones as well.
     tasks: Tasks,
@@ -45,6 +47,7 @@ impl Host {
             lobby: Mutex::default(),
             showing: Mutex::new(Showing { game: None, number: 0, unit: LengthUnit::Inch }),
             started: Mutex::default(),
+            walk: Mutex::default(),
             changes,
             tasks: Tasks { wake, games_folder },
             scans: Queue::new(MOST_SCANS),
@@ -113,6 +116,10 @@ impl Shared for Host {
 
     fn tasks(&self) -> &Tasks {
         &self.tasks
+    }
+
+    fn walk(&self) -> MutexGuard<'_, Walk> {
+        locked(&self.walk)
     }
 
     fn scans(&self) -> &Queue {

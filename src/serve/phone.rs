@@ -2,6 +2,7 @@
 
 mod look;
 mod uploads;
+mod walk;
 
 pub use look::Look;
 
@@ -9,14 +10,14 @@ use super::gesture::{Gesture, PlayerSession};
 use super::refusal::{HttpResult, Refusal};
 use super::sent::{Sent, SharedScreens};
 use super::snap::Snap;
-use crate::app::{Preview, Queue, Session, Tasks, Ticket};
+use crate::app::{Ground, Preview, Queue, Session, Tasks, Ticket, Walk};
 use crate::game::terms::{HouseRules, Rulers};
 use crate::game::{Command, Player, sample};
 use crate::panels::{Act, OnPhone, PhoneTab, ScaleFrom, Selection, typed_sizes};
 use crate::units::LengthUnit;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, MutexGuard};
 
 /// The game on show, if there is one.
 #[derive(Clone)]
@@ -31,6 +32,7 @@ pub struct Showing {
 pub trait Shared {
     fn showing(&self) -> Showing;
     fn tasks(&self) -> &Tasks;
+    fn walk(&self) -> MutexGuard<'_, Walk>;
     fn scans(&self) -> &Queue;
     fn screens(&self) -> &SharedScreens;
     fn hold(&self, phone: &str, side: usize) -> HttpResult<()>;
@@ -48,6 +50,10 @@ pub struct Phone {
     in_game: Selection,
     in_snap: Selection,
     snap: Snap,
+    /// Its Snap tab shows the walk, which its photos then join.
+    is_walking: bool,
+    /// A map that it made while another game was on show.
+    own_map: Option<Ground>,
     /// A new one for each change to this phone alone.
     revision: u64,
     /// The screens that it has been sent since it or the game last moved on, with their stamps. The latest is last.
@@ -82,7 +88,12 @@ impl Phone {
         let Showing { game, number, unit } = shared.showing();
         if std::mem::replace(&mut self.game_number, number) != number {
             (self.seat, self.in_game, self.heard, self.revision) = (None, Selection::default(), None, next_number());
-            self.tab = if game.is_some() && self.snap.photo.is_none() { PhoneTab::Game } else { PhoneTab::Snap };
+            self.own_map = None;
+            self.tab = if game.is_some() && self.snap.photo.is_none() && !self.is_walking {
+                PhoneTab::Game
+            } else {
+                PhoneTab::Snap
+            };
         }
         let (session, player) = (game?, self.seat.unwrap_or(Player::Watcher));
         let in_view = PlayerSession::new(session, player, unit);
@@ -106,7 +117,7 @@ impl Phone {
         if self.tab == PhoneTab::Game {
             return game;
         }
-        let session = self.snap.session.clone().filter(|_| !forbids_snaps(game.as_ref()))?;
+        let session = self.snap.session.clone().filter(|_| !forbids_snaps(game.as_ref()) && !self.is_walking)?;
         Some(PlayerSession::new(session, Player::Table, shared.showing().unit))
     }
 
@@ -146,7 +157,12 @@ impl Phone {
         let turn = || shared.scans().join().ok_or_else(Refusal::busy);
         let of_bases = |bases| Rulers { bases, ..Rulers::default() };
         match act {
-            Act::Play(_) | Act::Verdict | Act::RulesFile | Act::OnPhone(OnPhone::Photo { .. }) => {}
+            Act::Play(_)
+            | Act::Verdict
+            | Act::RulesFile
+            | Act::WalkPhotos
+            | Act::WalkFilm
+            | Act::OnPhone(OnPhone::Photo { .. }) => {}
             Act::OnPhone(OnPhone::Go(tab)) => self.tab = tab,
             Act::OnPhone(OnPhone::Sit(seat)) => {
                 seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
@@ -164,6 +180,8 @@ impl Phone {
                 in_view.send([Command::ChooseRules(ruleset.clone())])?;
                 self.snap.rules = Some(ruleset.as_ref().map(HouseRules::standard));
             }
+            Act::OnPhone(OnPhone::StartWalk) => self.is_walking = true,
+            Act::Walk(act) => self.walk_on(act, typed, game, shared)?,
             Act::OnPhone(OnPhone::StartGame) => {
                 if !self.snap.session.as_ref().is_some_and(|session| shared.start_game(session)) {
                     return Err(Refusal::stale());
@@ -187,13 +205,15 @@ impl Phone {
     }
 
     fn survey(&mut self, game: Option<PlayerSession>, turn: Ticket, shared: &impl Shared) {
-        self.snap.survey(shared.tasks(), game.and_then(|game| game.view().state.rules.clone()), turn);
+        let ground = self.own_map.clone().or_else(|| Ground::of(&game.as_ref()?.table));
+        self.snap.survey(shared.tasks(), ground, game.and_then(|game| game.view().state.rules.clone()), turn);
     }
 
     /// The one on its screen, if that has this id.
     pub fn picture(&mut self, id: u64, shared: &impl Shared) -> Option<Arc<Preview>> {
         let on_table = self.table(shared).and_then(|in_view| in_view.table.picture);
-        on_table.into_iter().chain(self.snap.photo.clone()).find(|picture| picture.id == id)
+        let mapped = shared.walk().made.as_ref().map(|(_, picture)| picture.clone());
+        on_table.into_iter().chain(self.snap.photo.clone()).chain(mapped).find(|picture| picture.id == id)
     }
 
     /// A later snap has a greater number.

@@ -1,7 +1,7 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
 use super::refusal::{HttpResult, Refusal};
-use crate::app::{Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
+use crate::app::{Ground, Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
 use crate::units::PixelPoint;
@@ -72,12 +72,14 @@ impl Snap {
         (self.rulers, self.ends, self.is_chosen) = (rulers, ends, true);
     }
 
-    /// If there is a photo and something to give its scale.
-    pub fn survey(&mut self, tasks: &Tasks, usual_rules: Option<HouseRules>, turn: Ticket) {
-        if let Some((photo, rulers)) = self.photo.as_ref().zip(self.rulers.clone()) {
+    /// If there is a photo and something to give its scale. The `ground` does, unless the player has chosen otherwise.
+    pub fn survey(&mut self, tasks: &Tasks, ground: Option<Ground>, usual_rules: Option<HouseRules>, turn: Ticket) {
+        let ground = ground.filter(|_| !self.is_chosen);
+        let rulers = self.rulers.clone().or(ground.is_some().then(Rulers::default));
+        if let Some((photo, rulers)) = self.photo.as_ref().zip(rulers) {
             let rules = self.rules.clone().unwrap_or(usual_rules);
             let scale = Scale { rulers, carried_over: (!self.is_chosen).then(|| self.familiar.clone()) };
-            self.surveying = tasks.survey_photo(photo, scale, self.progress.clone(), rules, self.ends, turn);
+            self.surveying = tasks.survey_photo(photo, (scale, ground), self.progress.clone(), rules, self.ends, turn);
         }
     }
 

@@ -66,6 +66,9 @@ pub struct Piece {
     /// A building's doors and windows. With none marked, those inside see and are seen through every wall.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openings: Vec<Opening>,
+    /// A base that is seen within a building's outline is then up on it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flat_roof: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,11 +87,16 @@ impl Piece {
     /// A piece of its kind's usual height.
     pub fn new(kind: Kind, outline: Vec<TablePoint>) -> Self {
         let (id, height_in) = (PieceId::default(), kind.usual_height_in());
-        Self { id, kind, height_in, outline, name: None, cover: None, openings: Vec::new() }
+        Self { id, kind, height_in, outline, name: None, cover: None, openings: Vec::new(), flat_roof: false }
     }
 
     pub fn gives_cover(&self) -> Cover {
         self.cover.unwrap_or(self.kind.usual_cover())
+    }
+
+    /// Whatever is seen within its outline, at its height, stands on it.
+    pub fn has_flat_top(&self) -> bool {
+        self.kind == Kind::Hill || self.flat_roof && self.kind.is_roofed()
     }
 
     /// Its own name, else its kind.

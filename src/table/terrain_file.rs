@@ -3,7 +3,7 @@
 use super::terrain::VERSION;
 use super::terrain_checks::distinct_corners;
 use super::{Kind, Opening, Piece, Terrain};
-use crate::files::{Body, Entries, Mistakes, Node, Word};
+use crate::files::{Body, Entries, Mistakes, Node, Word, pick};
 use crate::units::TablePoint;
 
 const EXAMPLE: &str =
@@ -43,7 +43,8 @@ impl Terrain {
 
 fn piece(node: &Node) -> Result<Piece, Mistakes> {
     let mut mistakes = Mistakes::default();
-    let given = entries(node, &["kind", "height_in", "outline_in", "name", "cover", "openings"], &mut mistakes);
+    let given =
+        entries(node, &["kind", "height_in", "outline_in", "name", "cover", "openings", "flat_roof"], &mut mistakes);
     let Some(kind) = mistakes.required(node, &given, "kind", Kind::WORDS) else { return Err(mistakes) };
     let mut piece = Piece::new(Kind::ALL[kind], Vec::new());
     for (&key, node) in &given {
@@ -56,6 +57,7 @@ fn piece(node: &Node) -> Result<Piece, Mistakes> {
             }
             "cover" => piece.cover = mistakes.check(node, str::parse),
             "openings" => piece.openings = items.filter_map(|item| opening(item, &mut mistakes)).collect(),
+            "flat_roof" => piece.flat_roof = mistakes.check(node, |text| pick(text, &["true", "false"])) == Some(0),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use super::theme::{self, BACKDROP, QUIET, TEXT};
 use super::widgets::{self, strong};
 use crate::overlay::Ink;
-use crate::panels::{Act, Block, Control, Style};
+use crate::panels::{Act, Block, Control, Shape, Style};
 use egui::{Button, Id, Key, Pos2, Response, RichText, Ui};
 
 /// A second press this soon, and this near, is the same gesture.
@@ -51,6 +51,7 @@ impl Drawing {
             Block::Choice { label, controls } => self.choice(ui, label, controls),
             Block::Field { label, example, controls } => self.field(ui, label, example, &controls[0]),
             Block::Dice { throws } => super::dice::show(ui, throws),
+            Block::Drawing { title, shapes } => drawing(ui, title, shapes),
             Block::Card { blocks, question } => {
                 if ui.scope(|ui| widgets::card(ui, |ui| self.blocks(ui, blocks))).response.contains_pointer() {
                     self.touched.question = *question;
@@ -145,6 +146,19 @@ impl Drawing {
             self.touched.pressed = Some((control.act.clone(), typed.into()));
         }
     }
+}
+
+fn drawing(ui: &mut Ui, title: &str, shapes: &[Shape]) {
+    let (response, painter) = ui.allocate_painter(egui::vec2(ui.available_width(), 64.0), egui::Sense::hover());
+    for Shape { points, ink } in shapes {
+        let (points, colour) =
+            (Vec::from_iter(points.iter().map(|at| response.rect.lerp_inside(*at))), ink.map_or(TEXT, theme::colour));
+        painter.add(match points.len() {
+            2 => egui::Shape::line(points, (1.5, colour)),
+            _ => egui::Shape::convex_polygon(points, colour, (1.0, colour)),
+        });
+    }
+    response.on_hover_text(title);
 }
 
 /// Its second half would press whatever the first has brought under the pointer.

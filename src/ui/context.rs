@@ -38,6 +38,8 @@ pub enum Request {
     CloseUnsaved,
     /// Lets phones join, and shows their code.
     Phones,
+    /// Maps a table from a walk round it.
+    Walk,
     TrySample,
     SamplePhoto(usize),
     ChooseFile(FileAction),
@@ -137,7 +139,14 @@ impl<'a> Cx<'a> {
             Act::BaseSize(Some(size)) => self.shell.ask(Request::Rescale(size)),
             Act::BaseSize(None) => self.shell.ask(Request::Go(Tab::Scale)),
             // The pages that show these carry them out.
-            Act::TypedBaseSize | Act::ScaleFrom(_) | Act::TypedRuler | Act::Sheet(..) | Act::OnPhone(_) => {}
+            Act::TypedBaseSize
+            | Act::ScaleFrom(_)
+            | Act::TypedRuler
+            | Act::Sheet(..)
+            | Act::Walk(_)
+            | Act::WalkPhotos
+            | Act::WalkFilm
+            | Act::OnPhone(_) => {}
         }
     }
 

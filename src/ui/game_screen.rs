@@ -113,6 +113,7 @@ impl GameScreen {
             Request::Home
             | Request::CloseUnsaved
             | Request::Phones
+            | Request::Walk
             | Request::TrySample
             | Request::SamplePhoto(_)
             | Request::ChooseFile(_)

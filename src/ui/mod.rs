@@ -26,6 +26,7 @@ mod terrain;
 pub mod tests;
 mod theme;
 mod underway;
+mod walk;
 mod widgets;
 mod window;
 

@@ -55,6 +55,9 @@ impl StartScreen {
         if choice(ui, "Open a photo", "Settle one range. Or drop or paste the photo", true) {
             shell.browse(FileAction::OpenPhoto);
         }
+        if choice(ui, crate::panels::MAP_THIS_TABLE, "One walk round it, then sight and cover too", false) {
+            shell.ask(Request::Walk);
+        }
         if choice(ui, "Try the sample game", "Nothing to set up: click a unit, then a target", false) {
             shell.ask(Request::TrySample);
         }

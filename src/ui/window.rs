@@ -6,6 +6,7 @@ use super::phones::Phones;
 use super::roll::RollScreen;
 use super::start::StartScreen;
 use super::theme::{self, ACCENT, BACKDROP, BAD, CARD};
+use super::walk::WalkScreen;
 use super::widgets::strong;
 use crate::app::{
     ChooseFile, FileAction, Job, Keeper, Opened, Origin, Store, Tasks, count_photos, is_same_file, open_outside,
@@ -26,6 +27,7 @@ pub struct Window {
     pub game: Option<GameScreen>,
     /// On screen while no game is.
     pub roll: Option<RollScreen>,
+    walk: Option<WalkScreen>,
     pub phones: Phones,
     pub keeper: Keeper,
     /// The players have agreed to close it with a game unsaved.
@@ -64,6 +66,7 @@ impl Window {
             shell,
             game,
             roll: None,
+            walk: None,
             phones: Phones::default(),
             keeper: Keeper::default(),
             may_close: false,
@@ -90,9 +93,10 @@ impl Window {
         let Shell { tasks, store, .. } = &self.shell;
         match (request, &mut self.game) {
             (Request::Home, game) => {
-                (*game, self.roll) = (None, None);
+                (*game, self.roll, self.walk) = (None, None, None);
                 self.start.refresh();
             }
+            (Request::Walk, _) => self.walk = Some(WalkScreen::default()),
             (Request::CloseUnsaved, _) => self.may_close = true,
             (Request::Phones, _) => self.phones.let_join(&self.shell)?,
             (Request::Import(paths), game) => {
@@ -135,7 +139,8 @@ impl Window {
     }
 
     fn is_in_play(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| game.session.snapshot(Player::Table).view.has_forces())
+        let view = self.game.as_ref().map(|game| game.session.snapshot(Player::Table).view);
+        view.is_some_and(|view| view.has_forces() || view.state.map.is_some())
     }
 
     fn open_file(&mut self, path: PathBuf, is_later_photo: bool) {
@@ -191,6 +196,9 @@ impl Window {
             (FileAction::LaterPhoto, _) => self.open_file(path, true),
             (FileAction::PlayVideo, _) => self.shell.ask(Request::UseCamera(Origin::Video { path })),
             (FileAction::ImportFolder | FileAction::ImportPhotos, _) => self.shell.ask(Request::Import(paths)),
+            (FileAction::WalkPhotos | FileAction::WalkFilm, _) => {
+                self.walk.iter_mut().for_each(|it| it.walk.read(paths.clone(), tasks))
+            }
             (FileAction::WatchFolder, _) => {
                 if let earlier @ 1.. = count_photos(&path).saturating_sub(1) {
                     let earlier = crate::units::counted(earlier, "earlier photo");
@@ -226,6 +234,7 @@ impl Window {
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         match &dropped[..] {
             [] => {}
+            _ if self.walk.is_some() => self.use_files(FileAction::WalkPhotos, dropped),
             [one] => self.shell.ask(Request::Open(one.clone())),
             _ => self.shell.ask(Request::Import(dropped)),
         }
@@ -357,10 +366,18 @@ impl eframe::App for Window {
         let ctx = ui.ctx().clone();
         theme::fit_to_window(&ctx, self.shell.store.settings.options.large_text);
         self.warn_of_unsaved(ui);
-        match (&mut self.game, &mut self.roll) {
-            (Some(game), _) => game.show(ui, &mut self.shell),
-            (None, Some(roll)) => roll.show(ui, &mut self.shell),
-            (None, None) => self.start.show(ui, &mut self.shell, self.opening.is_running()),
+        self.walk.take_if(|_| self.game.is_some());
+        match (&mut self.game, &mut self.roll, &mut self.walk) {
+            (Some(game), ..) => game.show(ui, &mut self.shell),
+            (None, Some(roll), _) => roll.show(ui, &mut self.shell),
+            (None, None, Some(walk)) => {
+                if let Some(session) = walk.show(ui, &mut self.shell) {
+                    session.file();
+                    self.game = Some(GameScreen::resumed(session, &self.shell));
+                    self.shell.say("The table is mapped. Drop a photo of it here, let phones join, or use a camera.");
+                }
+            }
+            (None, None, None) => self.start.show(ui, &mut self.shell, self.opening.is_running()),
         }
 
         self.phones.show(&ctx);

@@ -9,14 +9,14 @@ const GENTLEST_SLOPE: f64 = 2.0;
 /// An error in the height of the ground that is worth asking the players about.
 pub const GROUND_IN_DOUBT_IN: f64 = 0.2;
 
-/// Where the line of sight through `pixel` meets the ground, and how high that is: the highest hilltop on the way.
+/// Where the line of sight through `pixel` meets the ground, and how high that is: the highest flat top on the way.
 pub fn ground_under(
     pixel: PixelPoint,
     calibration: &Calibration,
     terrain: &Terrain,
 ) -> Result<(TablePoint, f64), CalibrationError> {
     let mut ground = (calibration.table_from_image(pixel, 0.0)?, 0.0);
-    for hill in terrain.pieces().iter().filter(|piece| piece.kind == Kind::Hill) {
+    for hill in terrain.pieces().iter().filter(|piece| piece.has_flat_top()) {
         let top = terrain.foot_of(hill) + hill.height_in;
         if top > ground.1
             && let Ok(at) = calibration.table_from_image(pixel, top)

@@ -4,6 +4,7 @@ pub mod calib;
 pub mod detect;
 pub mod features;
 pub mod ground;
+pub mod map;
 pub mod photo;
 pub mod range;
 pub mod scale;

@@ -15,7 +15,7 @@ use crate::solid::Owner;
 use crate::vector::{V3, heading, splat, v};
 use sensor::Sensor;
 use serde_json::Value;
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, TAU};
 use std::path::Path;
 use table::Table;
 
@@ -24,6 +24,8 @@ const PHOTOS_OF_A_GAME: usize = 6;
 const ARM_IN_PHOTO: usize = 3;
 /// About what a phone's photos are once they have been sent on. A whole table needs more pixels than a snap.
 const SNAP_PX: [usize; 2] = [1600, 1200];
+const WALK_PX: [usize; 2] = [1792, 1344];
+const SNAPS_AFTER_A_WALK: usize = 2;
 const GAME_PX: [usize; 2] = [2304, 1728];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +36,8 @@ pub enum Part {
     Sheet,
     FixedGame,
     HandGame,
+    /// A walk round the table, then snaps once the troops have moved.
+    Walk,
 }
 
 impl std::str::FromStr for Part {
@@ -46,7 +50,10 @@ impl std::str::FromStr for Part {
             "sheet" => Ok(Self::Sheet),
             "fixed-game" => Ok(Self::FixedGame),
             "hand-game" => Ok(Self::HandGame),
-            _ => Err(format!("there is no {name} scene; ask for table, snapshot, sheet, fixed-game or hand-game")),
+            "walk" => Ok(Self::Walk),
+            _ => {
+                Err(format!("there is no {name} scene; ask for table, snapshot, sheet, fixed-game, hand-game or walk"))
+            }
         }
     }
 }
@@ -69,6 +76,7 @@ pub fn write(part: Part, folder: &Path, number: u64) -> Outcome {
         Part::Table => shoot.under_a_fixed_camera(1)?,
         Part::FixedGame => shoot.under_a_fixed_camera(PHOTOS_OF_A_GAME)?,
         Part::HandGame => shoot.by_hand()?,
+        Part::Walk => shoot.walk()?,
         Part::Snapshot | Part::Sheet => shoot.snap(part == Part::Sheet)?,
     }
     let mut truth = truth::whole(&shoot.table, shoot.photos);
@@ -132,6 +140,34 @@ impl Shoot<'_> {
         for photo in 1..PHOTOS_OF_A_GAME {
             let (target, distance) = (self.play_a_turn(photo % 2) * 0.6, self.table.half.x * r.range(1.1, 1.6));
             let camera = Camera::posed(r.range(25.0, 48.0), r.about(5.0), distance, focal / distance, GAME_PX);
+            self.take(camera.aimed(target, r.angle()), &lighting, false)?;
+        }
+        Ok(())
+    }
+
+    /// Each photo is from a step farther round, with the phone held high and aimed at the nearer half of the table.
+    fn walk(&mut self) -> Outcome {
+        let r = self.r;
+        self.set_up();
+        self.sensor.writes_exif = r.odds(0.7);
+        let (half, focal, count) = (self.table.half, phone_focal(r, WALK_PX), r.count(10, 13));
+        let from = |step: usize| {
+            let bearing = TAU * (step as f32 + r.about(0.25)) / count as f32;
+            let (distance, target) =
+                (half.x * r.range(1.6, 1.9), heading(bearing - FRAC_PI_2) * half * r.range(0.1, 0.3));
+            Camera::posed(r.range(36.0, 48.0), r.about(3.0), distance, focal / distance, WALK_PX).aimed(target, bearing)
+        };
+        let lighting = Lighting::new(r, &self.table.seen_by(from(0)));
+        std::fs::create_dir_all(self.folder.join("walk"))?;
+        for step in 0..count {
+            let (camera, path) = (from(step), self.folder.join(format!("walk/{:02}.jpg", step + 1)));
+            self.sensor.save(r, &camera, &render(&self.table.seen_by(camera), &lighting, false), &path)?;
+        }
+        // The other player's phone.
+        let focal = phone_focal(r, SNAP_PX);
+        for snap in 0..SNAPS_AFTER_A_WALK {
+            let (target, distance) = (self.play_a_turn(snap % 2) * 0.7, r.range(22.0, 34.0));
+            let camera = Camera::posed(r.range(20.0, 50.0), r.about(5.0), distance, focal / distance, SNAP_PX);
             self.take(camera.aimed(target, r.angle()), &lighting, false)?;
         }
         Ok(())

@@ -25,6 +25,7 @@ switches! {
         g7_friends_block_fire "G7: a friend in the line blocks fire in every ruleset";
         g8_centre_must_be_under "G8: a template catches a base only if its centre is under it";
         g10_any_depth_of_woods "G10: woods of any depth can be seen through";
+        g12_along_the_slope "G12: measure along the slope, not on the level";
         + woods_depth: Length,
         + own_wood_depth: Length,
         + boarding_reach: Length,

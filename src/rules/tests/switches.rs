@@ -10,6 +10,8 @@ type Row = (&'static str, Action, &'static str, &'static str, [&'static str; 2])
 /// In place of overrides: the enemy was spotted, but begins his turn behind a deep wood.
 const IN_DEEP_WOODS: &str = "in deep woods";
 
+const ON_A_TOWER: &str = "24 in up";
+
 #[rustfmt::skip]
 const ROWS: &[(Ruleset, &[Row])] = &[
     (Ruleset::SIMPLES, &[
@@ -18,6 +20,7 @@ const ROWS: &[(Ruleset, &[Row])] = &[
         ("g6_best_face_always_succeeds", Shoot, "range=18 cover=hard", "kills/1", ["", "1/6"]),
         ("g7_friends_block_fire", Shoot, "weapon=lmg friend_in_line=exposed", "kills/1", ["1/2", ""]),
         ("g10_any_depth_of_woods", Shoot, IN_DEEP_WOODS, "facts/line_of_sight", ["false", "true"]),
+        ("g12_along_the_slope", Shoot, ON_A_TOWER, "facts/range", ["7in", "25in"]),
         ("s1_penalty_only_beyond_half", Shoot, "range=12", "kills/1", ["1/6", "1/3"]),
         // Both others at once, or one and then the other: 1/2 x (1/4 + 1/2 x 1/2).
         ("s5_kills_spread", Shoot, "weapon=hmg figures=2 nearby=2", "kills/3", ["1/8", "1/4"]),
@@ -94,7 +97,11 @@ fn each_switch_changes_what_it_says() {
                         if *ruleset == Ruleset::D6 { "Movement" } else { "Move or shoot" }
                     ));
                 }
-                game.ask(action, &ends, overrides.trim_start_matches(IN_DEEP_WOODS))
+                if overrides == ON_A_TOWER {
+                    let base = Base { ground_in: 24.0, ..game.troops.get(ends[1]).unwrap().base };
+                    game.troops.correct(&crate::table::Correction::Place { unit: ends[1], base });
+                }
+                game.ask(action, &ends, overrides.trim_start_matches(IN_DEEP_WOODS).trim_start_matches(ON_A_TOWER))
             });
             assert_eq!(proposals.each_ref().map(|proposal| part(proposal, pointer)), expected, "{name}");
             mentions(&proposals.map(|proposal| proposal.ruling.house).concat(), name);

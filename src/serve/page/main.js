@@ -116,7 +116,7 @@ function press({ id, page }, entered) {
   const [isButton, typed] = [entered === undefined, entered ?? ""];
   // Its number would mean something else on the screen that is coming.
   if (queued > 0) return;
-  if (page?.kind === "photo") choosePhoto(page.to, page.camera);
+  if (page?.kind === "photo") choosePhoto(page.to, page.camera, page.many);
   else if (page?.kind === "verdict") inTurn(showVerdict);
   else {
     // What is typed or chosen from a list may take a while, and its block would have been replaced had it changed.
@@ -138,21 +138,27 @@ function pressByKey(event) {
  * A page on plain http may not use the camera itself, but a file input may.
  * @param {string} to
  * @param {boolean} camera
+ * @param {boolean} many
  */
-function choosePhoto(to, camera) {
+function choosePhoto(to, camera, many) {
   const input = find(camera ? "camera" : "gallery", HTMLInputElement);
-  input.value = "";
+  Object.assign(input, { value: "", multiple: many });
   input.onchange = () => {
-    const [photo, most] = [input.files?.[0], shown?.most_bytes ?? Infinity];
-    if (!photo) return;
-    if (photo.size > most) return tell(`That photo is over ${most / 2 ** 20} MB; take it at the camera's usual size.`, true);
-    /** @type {(share: number) => void} */
-    const sent = (share) => {
-      sending = { doing: share < 1 ? "Sending the photo…" : "Opening the photo…", share };
-      part("panel").scrollTop = 0;
-      showWork();
-    };
-    inTurn(() => (sent(0), laptop.upload(to, photo, sent)));
+    const [photos, most] = [[...(input.files ?? [])], shown?.most_bytes ?? Infinity];
+    if (photos.some((photo) => photo.size > most)) return tell(`That photo is over ${most / 2 ** 20} MB; take it at the camera's usual size.`, true);
+    inTurn(async () => {
+      for (const [done, photo] of photos.entries()) {
+        /** @type {(share: number) => void} */
+        const sent = (share) => {
+          const which = photos.length > 1 ? `photo ${done + 1} of ${photos.length}` : "the photo";
+          sending = { doing: `${share < 1 ? "Sending" : "Opening"} ${which}…`, share: (done + share) / photos.length };
+          part("panel").scrollTop = 0;
+          showWork();
+        };
+        sent(0);
+        show(await laptop.upload(to, photo, sent));
+      }
+    });
   };
   input.click();
 }

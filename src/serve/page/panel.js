@@ -1,6 +1,6 @@
 // Blocks as elements.
 
-/** @import { Block, Control, Throw } from "./types.js" */
+/** @import { Block, Control, Point, Throw } from "./types.js" */
 /** @typedef {(control: Control, typed?: string) => void} Press */
 
 import { make } from "./dom.js";
@@ -43,6 +43,8 @@ function element(block, press) {
       return field(block.label, block.example, block.controls[0], press);
     case "dice":
       return make("div", "dice", ...block.throws.map(die));
+    case "drawing":
+      return drawing(block.title, block.shapes);
     case "card":
       return make("div", "card", ...block.blocks.map((inner) => element(inner, press)));
     case "fold": {
@@ -112,6 +114,24 @@ function field(label, example, control, press) {
     if (event.key === "Enter") submit();
   };
   return make("div", "row", make("span", "", label), input, button(control, submit));
+}
+
+/**
+ * @param {string} title
+ * @param {{ points: Point[], colour: string }[]} shapes
+ * @returns {HTMLElement}
+ */
+function drawing(title, shapes) {
+  const [width, height] = [1000, 200];
+  const canvas = Object.assign(make("canvas", "drawing"), { width, height, role: "img", ariaLabel: title });
+  const pen = canvas.getContext("2d");
+  if (!pen) return canvas;
+  for (const { points, colour } of shapes) {
+    const path = new Path2D(`M${points.map(([x, y]) => `${x * width} ${y * height}`).join("L")}Z`);
+    Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 4 }).fill(path);
+    pen.stroke(path);
+  }
+  return canvas;
 }
 
 /**

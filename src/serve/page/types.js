@@ -12,7 +12,7 @@
  */
 
 /** @typedef {{ picture: number, size: Point, step: number, area: [Point, Point], shapes: Shape[], held: Point[] | null, is_bare: boolean }} Scene */
-/** @typedef {{ kind: "photo", to: string, camera: boolean } | { kind: "verdict" }} InPage */
+/** @typedef {{ kind: "photo", to: string, camera: boolean, many: boolean } | { kind: "verdict" }} InPage */
 /** @typedef {{ id: number, text: string, is_main: boolean, is_chosen: boolean, repeats: boolean, keys: string[], page: InPage | null }} Control */
 /** @typedef {{ sides: number, face: number, success: boolean | null, did: string, whose?: string }} Throw */
 
@@ -24,6 +24,7 @@
  *   | { kind: "choice", label: string, controls: Control[] }
  *   | { kind: "field", label: string, example: string, controls: [Control] }
  *   | { kind: "dice", throws: Throw[] }
+ *   | { kind: "drawing", title: string, shapes: { points: Point[], colour: string }[] }
  *   | { kind: "card", blocks: Block[] }
  *   | { kind: "fold", title: string, blocks: Block[] }
  * )} Block

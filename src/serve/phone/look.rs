@@ -55,8 +55,11 @@ impl Phone {
             (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
         }
         let game = self.game(shared);
-        let state =
-            screens::TabState { tab: self.tab, has_game: game.is_some(), no_snaps: forbids_snaps(game.as_ref()) };
+        let has_map = self.own_map.is_some() || game.as_ref().is_some_and(|game| game.view().state.map.is_some());
+        let (has_game, no_snaps, unit) = (game.is_some(), forbids_snaps(game.as_ref()), shared.showing().unit);
+        let state = screens::TabState { tab: self.tab, has_game, has_map, no_snaps };
+        let mut walk = (self.is_walking && self.tab == PhoneTab::Snap).then(|| shared.walk());
+        walk.iter_mut().for_each(|walk| walk.poll());
         let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
         let in_view = self.in_view(game, shared);
         let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
@@ -68,7 +71,10 @@ impl Phone {
                 table.sample_photos_shown,
             )
         });
-        let (since, drawn) = (hash((self.revision, state, of_table)), in_view.as_ref().map(|it| it.table.revision));
+        let (since, drawn) = (
+            hash((self.revision, state, of_table, walk.as_ref().map(|walk| walk.revision))),
+            in_view.as_ref().map(|it| it.table.revision),
+        );
         if std::mem::replace(&mut self.shown_since, since) != since {
             self.shown.clear();
         }
@@ -83,6 +89,7 @@ impl Phone {
                         let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat);
                         shared.screens().get_or_make(of_game, &self.in_game, make)
                     }
+                    PhoneTab::Snap if let Some(walk) = &walk => Sent::new(screens::walk(state, walk, unit)),
                     PhoneTab::Snap => Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap)),
                 };
                 self.shown.push_mut((stamp.clone(), screen)).1.clone()
@@ -94,7 +101,8 @@ impl Phone {
             self.notice = (next_number(), words.clone());
         }
         let status = in_view.as_ref().and_then(|in_view| in_view.table.status()).map(|(words, ink)| (words, ink.hex()));
-        let underway = self.snap.underway().filter(|_| self.tab == PhoneTab::Snap);
+        let underway =
+            walk.map_or_else(|| self.snap.underway(), |walk| walk.underway()).filter(|_| self.tab == PhoneTab::Snap);
         let of_work = underway.as_ref().map(|it| (it.doing, it.steps_done, it.finds.len()));
         let tag = format!("{stamp}-{:x}", hash((&status, self.notice.0, &unsaved, of_work)));
         let work = underway.map(|Underway { doing, steps_done, steps, finds }| Work {

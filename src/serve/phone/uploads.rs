@@ -2,6 +2,7 @@
 
 use super::{Phone, Shared, forbids_snaps, hash, next_number};
 use crate::game::Player;
+use crate::game::terms::Shot;
 use crate::panels::PhoneTab;
 use crate::serve::gesture::PlayerSession;
 use crate::serve::refusal::{HttpResult, Refusal};
@@ -44,6 +45,13 @@ impl Phone {
                 let own_pixels = u64::from(width) * u64::from(height);
                 game.session.show_photo(turn.run(|| snap::decode(bytes, name, own_pixels))?);
                 self.last_given = given;
+            }
+            _ if self.is_walking => {
+                let photo = turn.run(|| snap::decode(bytes, String::new(), 0))?;
+                let mut walk = shared.walk();
+                let name = format!("Photo {}", walk.walking().photos + 1);
+                walk.add(Shot::new(name, photo.photo()))?;
+                (shared.tasks().wake)();
             }
             game => {
                 self.snap.set_photo(Some(turn.run(|| snap::decode(bytes, "Photo 1".into(), 0))?));

@@ -6,11 +6,13 @@ pub use snap::{NO_SNAPS, snap};
 
 use super::gesture::PlayerSession;
 use super::scene::Scene;
+use crate::app::Walk;
 use crate::game::{Command, Player, sample};
 use crate::overlay::{self, Layers};
 use crate::panels::{
     self, Act, Block, Control, OnPhone, Panel, PhoneTab, Selection, Style, buttons, control, lead, text,
 };
+use crate::units::LengthUnit;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -29,6 +31,7 @@ pub struct Screen {
 pub struct TabState {
     pub tab: PhoneTab,
     pub has_game: bool,
+    pub has_map: bool,
     pub no_snaps: bool,
 }
 
@@ -87,6 +90,13 @@ pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection
     }
     let more = [seated, undo, redo].into_iter().flatten().collect();
     Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)
+}
+
+pub fn walk(state: TabState, walk: &Walk, unit: LengthUnit) -> Screen {
+    let take = control("Take a photo", OnPhone::Photo { to: PhoneTab::Snap, camera: true });
+    let panel = panels::walk(walk.walking(), [control("Choose photos", Act::WalkPhotos), take]);
+    let scene = walk.made.as_ref().map(|(it, picture)| Scene::marked(picture, &it.table, &overlay::mapped(it, unit)));
+    Screen::new(state, Vec::new(), scene, panel, false)
 }
 
 /// Why there is no table to show.

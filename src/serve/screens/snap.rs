@@ -22,33 +22,44 @@ pub fn snap(state: TabState, measured: Option<&PlayerSession>, selection: &Selec
             let again = photo_buttons(PhoneTab::Snap, ["Take another", "Choose another"], false);
             (Some(Scene::bare(photo)), Panel::new([body, vec![buttons(again)]].concat(), []))
         }
-        (None, None) => (None, welcome(snap)),
+        (None, None) => (None, welcome(state, snap)),
     };
     let again = measured.map(|_| control("New photo", OnPhone::Photo { to: PhoneTab::Snap, camera: true }));
     let undo = measured.filter(|it| it.view().can_undo).map(|_| control("Undo", Command::Undo));
     Screen::new(state, again.into_iter().chain(undo).collect(), scene, panel, false)
 }
 
-fn welcome(snap: &Snap) -> Panel {
-    let words = [
-        text(Style::Heading, "Snap and measure"),
-        lead("Take a photo with both figures in it, then tap each."),
-        text(
-            Style::Plain,
-            "Hold the phone well above the table. The more bases the photo shows, the sharper the range.",
-        ),
-        text(Style::Plain, "A sheet of A4 or Letter lying flat in the photo makes it sharper still."),
-    ];
+fn map_this_table() -> Block {
+    buttons([control(panels::MAP_THIS_TABLE, OnPhone::StartWalk)])
+}
+
+fn welcome(state: TabState, snap: &Snap) -> Panel {
+    let advice = if state.has_map {
+        [
+            "The table is mapped, so each snap has its scale, sight and cover from that.",
+            "Map it again if the scenery changes.",
+        ]
+    } else {
+        [
+            "Hold the phone well above the table. More bases in the photo sharpen the range, and so does a sheet of A4 or Letter.",
+            "One walk round the table makes every snap as good as a tape, with sight and cover.",
+        ]
+    };
+    let words =
+        [text(Style::Heading, "Snap and measure"), lead("Take a photo with both figures in it, then tap each.")];
+    let words = words.into_iter().chain(advice.map(|advice| text(Style::Plain, advice))).chain([map_this_table()]);
     let let_go = snap.let_go.map(|why| inked(Style::Strong, why, Ink::Bad));
     Panel::new(let_go.into_iter().chain(words).collect(), photo_buttons(PhoneTab::Snap, TAKE_ONE, true))
 }
 
 fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, snap: &Snap) -> Panel {
-    let mut panel = panels::play(&Board { base_size: snap.size(), ..measured.board() }, selection);
+    let is_mapped = measured.view().state.calibration.as_ref().is_some_and(|it| it.is_by_map());
+    let mut panel =
+        panels::play(&Board { base_size: snap.size().filter(|_| !is_mapped), ..measured.board() }, selection);
     if panel.is_idle {
         let scale =
             measured.view().state.calibration.iter().map(|it| note(format!("Scale from {}.", it.scale_source())));
-        panel.body.extend(scale.chain([buttons([control("Change the scale", Act::BaseSize(None))])]));
+        panel.body.extend(scale.chain([buttons([control("Change the scale", Act::BaseSize(None))]), map_this_table()]));
         let start = [
             note("Every phone then sees this photo, and later ones follow the moves. The laptop saves it as you play."),
             buttons([control("Start a game from this photo", OnPhone::StartGame)]),

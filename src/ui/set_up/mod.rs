@@ -49,12 +49,14 @@ impl SetUpPage {
         let state = &table.view.state;
         let known = table.camera.as_ref().and_then(|camera| shell.store.table_under(&camera.origin));
         let calibration = state
-            .calibration
+            .map
             .clone()
+            .or(state.calibration.clone())
             .filter(Calibration::has_table_edges)
             .or(known.map(|known| known.calibration.clone()));
         let bases = known.filter(|_| state.calibration.is_none()).map_or(&state.bases, |known| &known.bases);
-        let photo = photo.or(table.picture.clone());
+        let photo =
+            photo.or(table.picture.clone().filter(|_| !state.calibration.as_ref().is_some_and(Calibration::is_map)));
         let mut step = Self {
             size: calibration.as_ref().map(|known| size_in_words(known.size_in())).unwrap_or_default(),
             bases: bases.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),

@@ -11,6 +11,23 @@ impl Calibration {
     /// The calibration of another photo of this table: this one if the camera has not moved, or one realigned from
     /// the cards or the table's texture, or a refusal. A warning that `is_about_photo` says when it is not simply this.
     pub fn for_photo(&self, photo: &Photo) -> Result<Self, CalibrationError> {
+        match &self.map {
+            Some(map) if self.is_map() => self.place_on_map(map, photo),
+            // From the same place, the first photo's own fit is the better.
+            Some(map) => self.lined_up(photo).or_else(|refusal| self.place_on_map(map, photo).map_err(|_| refusal)),
+            None => self.lined_up(photo),
+        }
+    }
+
+    /// Whether two fits of one picture differ by no more than their own noise, so that a still camera keeps its fit.
+    fn agrees_with(&self, other: &Self) -> bool {
+        const NOISE_IN: f64 = 0.04;
+        let moved = |at| Some(other.camera.locate(self.camera.project(at, 0.0)?, 0.0)?.distance_to(at));
+        self.image_size == other.image_size
+            && self.shown().places.into_iter().all(|at| moved(at).is_some_and(|by| by < NOISE_IN))
+    }
+
+    fn lined_up(&self, photo: &Photo) -> Result<Self, CalibrationError> {
         let (from, to) = (self.image_size.map(f64::from), photo.size().map(f64::from));
         let is_copy = (from[0] * to[1] / from[1] - to[0]).abs() < 2.0;
         let expected = if is_copy && from != to { self.scaled_to(photo.size()) } else { self.clone() };
@@ -48,6 +65,8 @@ pub struct Aligner {
     /// For a photo that shares little with the first.
     atlas: Atlas,
     watch: Watch,
+    /// A mapped table, on which every new viewpoint is placed afresh.
+    map: Option<Calibration>,
 }
 
 impl Aligner {
@@ -55,7 +74,11 @@ impl Aligner {
     pub fn new(calibration: Calibration, photo: &Photo) -> Self {
         let (first, mut atlas) = (Arc::new(Reference::of_photo(calibration, photo)), Atlas::default());
         atlas.keep(first.clone());
-        Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None, atlas }
+        Self { watch: Watch::new(photo, &first.calibration, &first.spots), first, latest: None, atlas, map: None }
+    }
+
+    pub fn on_map(self, map: Option<Calibration>) -> Self {
+        Self { map, ..self }
     }
 
     /// Learns the ground in a photo that is still to come, by which an earlier one may then be placed.
@@ -94,6 +117,13 @@ impl Aligner {
     }
 
     fn search(&self, unregistered: &UnregisteredPhoto, current: &Calibration) -> Result<Found, CalibrationError> {
+        if let Some(placed) = self.map.as_ref().and_then(|map| map.for_photo(unregistered.photo).ok()) {
+            return Ok(if current.agrees_with(&placed) {
+                Found::WhereExpected
+            } else {
+                Found::Elsewhere(placed.into())
+            });
+        }
         let by_first = self.first.find(unregistered, current);
         if matches!(by_first, Ok(Found::WhereExpected | Found::Elsewhere(_))) {
             return by_first;

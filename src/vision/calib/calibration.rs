@@ -3,6 +3,7 @@
 use super::camera::Camera;
 use super::fit::table_corners;
 use super::gaussian::Gaussian;
+use super::map::Map;
 use super::source::Source;
 use super::stored::{self, Version};
 use super::texture;
@@ -34,6 +35,9 @@ pub struct Calibration {
     #[serde(default, rename = "memory", with = "stored::shared")]
     pub(super) landmarks: Arc<Landmarks>,
     pub(super) source: Source,
+    /// Only the table itself has it. The photos that are placed on it do not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) map: Option<Map>,
 }
 
 /// What is kept in order to find the table again when the camera moves.
@@ -88,7 +92,17 @@ impl Calibration {
         rulers: String,
     ) -> Self {
         let (landmarks, source) = (Arc::new(Landmarks { zoom, ..Landmarks::default() }), Source::Rulers(rulers));
-        Self { version: Version, size_in, image_size, camera, errors, warnings: Vec::new(), landmarks, source }
+        Self {
+            version: Version,
+            size_in,
+            image_size,
+            camera,
+            errors,
+            warnings: Vec::new(),
+            landmarks,
+            source,
+            map: None,
+        }
     }
 
     /// Keeps a small picture of the table, by which to know it in other photos.
@@ -102,7 +116,13 @@ impl Calibration {
     pub fn parse(text: &str, path: &Path) -> Result<Self, CalibrationError> {
         let loaded: Self = stored::parse(text, path, "table")?;
         let sized = loaded.size_in.iter().all(|side| SIDES_IN.contains(side)) && !loaded.image_size.contains(&0);
-        if sized && loaded.camera.is_sound() && loaded.errors.iter().all(Camera::is_sound) {
+        if loaded.map.as_ref().is_some_and(|map| map.opened().is_none()) {
+            return Err(CalibrationError::BadFile {
+                path: path.into(),
+                kind: "table",
+                cause: "its map is damaged".into(),
+            });
+        } else if sized && loaded.camera.is_sound() && loaded.errors.iter().all(Camera::is_sound) {
             return Ok(loaded);
         }
         Err(CalibrationError::BadFile { path: path.into(), kind: "table", cause: "no camera has its numbers".into() })
@@ -143,8 +163,13 @@ impl Calibration {
     /// One copy for each independent source of error, moved by one standard deviation. The variance of anything
     /// worked out from pixels is the sum of its squared changes over these.
     pub fn perturbed(&self) -> Vec<Self> {
-        let exact = Self { errors: Vec::new(), warnings: Vec::new(), ..self.clone() };
+        let exact = Self { errors: Vec::new(), warnings: Vec::new(), map: None, ..self.clone() };
         self.errors.iter().map(|&camera| Self { camera, ..exact.clone() }).collect()
+    }
+
+    pub fn with_warning(mut self, warning: Warning) -> Self {
+        self.warnings.push(warning);
+        self
     }
 
     pub fn warnings(&self) -> &[Warning] {

@@ -85,6 +85,10 @@ pub enum CalibrationError {
     )]
     TableUnseen,
     #[error(
+        "this photo cannot be placed on the map; show more of the table in it, or map the table again if its scenery has moved"
+    )]
+    NotOnMap,
+    #[error(
         "those clicks fit no view of the table; click four or more spots on the ground, spread wide and not in a line, \
          the same in both photos"
     )]

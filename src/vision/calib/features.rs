@@ -51,7 +51,7 @@ impl Features {
 
         // The edge of the view is no feature of the table.
         let is_inside = |at: PixelPoint, size_px: f64| {
-            let around = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+            let around = [[2.5, 0.0], [-2.5, 0.0], [0.0, 2.5], [0.0, -2.5]];
             around.iter().all(|[x, y]| in_photo(PixelPoint::new(at.x + x * size_px, at.y + y * size_px)).is_some())
         };
         let found = features::find(&flat, MOST_FEATURES, is_inside);

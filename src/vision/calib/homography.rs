@@ -60,6 +60,12 @@ impl Homography {
         best
     }
 
+    /// Those of the `items` whose pairs are [`Homography::inliers`].
+    pub fn keep_inliers<T>(items: Vec<T>, pair: impl Fn(&T) -> ([f64; 2], [f64; 2]), tolerance: f64) -> Vec<T> {
+        let inliers = Self::inliers(&Vec::from_iter(items.iter().map(pair)), tolerance);
+        items.into_iter().zip(inliers).filter_map(|(item, is_inlier)| is_inlier.then_some(item)).collect()
+    }
+
     pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let row = |row: &[f64; 3]| row[0] * x + row[1] * y + row[2];
         let depth = row(&self.0[2]);

@@ -45,7 +45,8 @@ impl Overlap<'_> {
         let reference = (blurred.as_ref().unwrap_or(picture), &old.camera);
         let spots: Vec<_> = shared.copied().collect();
         for tolerance_px in [2.5, 1.5, 1.2] {
-            let found = spots.iter().filter_map(|&spot| texture::find_spot(spot, reference, (&sampler, &fit.camera)));
+            let found =
+                spots.iter().filter_map(|&spot| texture::find_spot(spot, 0.0, reference, (&sampler, &fit.camera)));
             let landmarks = on_one_plane(found.collect(), &fit.camera.optics, tolerance_px * sampler.step());
             if landmarks.len() < LEAST_SPOTS {
                 return None;

@@ -171,7 +171,7 @@ impl Reference {
     /// The spots found near where `guess` expects them that lie on one plane, which leaves out roofs and troops.
     fn find_spots(&self, photo: &Sampler, guess: &Camera, tolerance_px: f64) -> Vec<Landmark> {
         let Some(picture) = &self.picture else { return Vec::new() };
-        let find = |&spot| texture::find_spot(spot, (picture, &self.calibration.camera), (photo, guess));
+        let find = |&spot| texture::find_spot(spot, 0.0, (picture, &self.calibration.camera), (photo, guess));
         on_one_plane(self.spots.iter().filter_map(find).collect(), &guess.optics, tolerance_px * photo.step())
     }
 
@@ -206,9 +206,7 @@ pub fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
 
 pub fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
     let straightened = |pixel: PixelPoint| optics.ray_from_pixel(pixel).map(|part| part * optics.focal_px[0]);
-    let pairs: Vec<_> = landmarks.iter().map(|landmark| (landmark.at.into(), straightened(landmark.pixel))).collect();
-    let inliers = Homography::inliers(&pairs, tolerance_px);
-    landmarks.into_iter().zip(inliers).filter_map(|(landmark, is_inlier)| is_inlier.then_some(landmark)).collect()
+    Homography::keep_inliers(landmarks, |landmark| (landmark.at.into(), straightened(landmark.pixel)), tolerance_px)
 }
 
 /// A calibration, and what it was fitted to.

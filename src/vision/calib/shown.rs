@@ -25,7 +25,7 @@ impl Calibration {
 }
 
 impl Shown {
-    pub(super) fn new(camera: Camera, image_size: [u32; 2], table_in: Option<[f64; 2]>) -> Self {
+    pub fn new(camera: Camera, image_size: [u32; 2], table_in: Option<[f64; 2]>) -> Self {
         let along = |index: u32, side: u32| (f64::from(index) + 0.01) / (f64::from(GRID) - 0.98) * f64::from(side - 1);
         let pixel =
             |index: u32| PixelPoint::new(along(index % GRID, image_size[0]), along(index / GRID, image_size[1]));

@@ -12,6 +12,8 @@ pub enum Source {
     Corners,
     /// Things of known size that lie on the table, in words.
     Rulers(String),
+    /// A walk round the table, and what gave that its scale, in words.
+    Map(String),
 }
 
 impl Calibration {
@@ -24,7 +26,7 @@ impl Calibration {
                 format!("the corners of {size} rectangle")
             }
             Source::Corners => format!("the corners of {size} table"),
-            Source::Rulers(words) => words,
+            Source::Rulers(words) | Source::Map(words) => words,
         }
     }
 

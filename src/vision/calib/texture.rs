@@ -36,9 +36,16 @@ impl Patch {
     }
 
     /// As seen from straight above, so that patches from different viewpoints can be compared.
-    fn of_table(photo: &Sampler, camera: &Camera, at: TablePoint, spacing_in: f64, half: usize) -> Option<Self> {
-        let centre = camera.project(at, 0.0)?;
-        let step = |dx, dy| camera.project(at.offset(dx, dy), 0.0).map(|next| [next.x - centre.x, next.y - centre.y]);
+    fn of_table(
+        photo: &Sampler,
+        camera: &Camera,
+        (at, height_in): (TablePoint, f64),
+        spacing_in: f64,
+        half: usize,
+    ) -> Option<Self> {
+        let centre = camera.project(at, height_in)?;
+        let step =
+            |dx, dy| camera.project(at.offset(dx, dy), height_in).map(|next| [next.x - centre.x, next.y - centre.y]);
         Self::read(photo, centre, [step(spacing_in, 0.0)?, step(0.0, spacing_in)?], half)
     }
 
@@ -115,7 +122,7 @@ pub fn choose_spots(photo: &Sampler, calibration: &Calibration) -> Vec<TablePoin
             let spacing_in = pixel_in(photo, camera, at)?;
             // What lies beyond the edge is at another height.
             let inside = at.x.min(width - at.x).min(at.y).min(depth - at.y) > spacing_in * (HALF + 1) as f64;
-            inside.then_some((at, Patch::of_table(photo, camera, at, spacing_in, HALF - 3)?.distinctness()))
+            inside.then_some((at, Patch::of_table(photo, camera, (at, 0.0), spacing_in, HALF - 3)?.distinctness()))
         });
         candidates.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 > 50.0).map(|best| best.0)
     };
@@ -125,12 +132,13 @@ pub fn choose_spots(photo: &Sampler, calibration: &Calibration) -> Vec<TablePoin
 /// Finds a spot of the old photo in a new one, near where `guess` expects it.
 pub fn find_spot(
     at: TablePoint,
+    height_in: f64,
     (old, camera): (&Sampler, &Camera),
     (new, guess): (&Sampler, &Camera),
 ) -> Option<Landmark> {
     let spacing_in = pixel_in(old, camera, at)?.max(pixel_in(new, guess, at)?);
-    let wanted = Patch::of_table(old, camera, at, spacing_in, HALF)?.normalised()?;
-    let around = Patch::of_table(new, guess, at, spacing_in, HALF + SEARCH)?;
+    let wanted = Patch::of_table(old, camera, (at, height_in), spacing_in, HALF)?.normalised()?;
+    let around = Patch::of_table(new, guess, (at, height_in), spacing_in, HALF + SEARCH)?;
     let places = (0..=2 * SEARCH).flat_map(|row| (0..=2 * SEARCH).map(move |column| (column, row)));
     let scored = places.map(|(column, row)| (wanted.correlation(&around, column, row), [column, row]));
     let (_, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > ALIKE - 0.1)?;
@@ -139,14 +147,14 @@ pub fn find_spot(
     let mut found = at.offset(dx, dy);
     let mut alike = 0.0;
     for _ in 0..3 {
-        let seen = Patch::of_table(new, guess, found, spacing_in, HALF)?.normalised()?;
+        let seen = Patch::of_table(new, guess, (found, height_in), spacing_in, HALF)?.normalised()?;
         let [x, y] = wanted.slide_to(&seen).filter(|[x, y]| x.hypot(*y) < 1.5)?;
         // Central differences understate fine texture's slope, so a full step would overshoot.
         found = found.offset(0.8 * x * spacing_in, 0.8 * y * spacing_in);
         alike = wanted.correlation(&seen, 0, 0);
     }
     let sigma_px = 0.3 * new.step() * spacing_in / pixel_in(new, guess, at)?;
-    (alike > ALIKE).then_some(Landmark { at, pixel: guess.project(found, 0.0)?, sigma_px })
+    (alike > ALIKE).then_some(Landmark { at, pixel: guess.project(found, height_in)?, sigma_px })
 }
 
 /// A few patches at fixed pixels: enough to say that nothing has moved, for far less than the cost of decoding.

@@ -1,5 +1,6 @@
 //! Things that a player should know about a calibration that still works.
 
+use crate::table::Kind;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -40,6 +41,12 @@ pub enum Warning {
     /// The cards are where they were and the mat is not. Places follow the mat.
     MatSlipped {
         inches: f64,
+    },
+    /// The photo could not be placed on the table's map, and has a scale of its own.
+    OffMap,
+    /// A piece of the map is not where the photo shows it should be.
+    SceneryMoved {
+        piece: Kind,
     },
     TooDark,
     Grainy,
@@ -101,6 +108,13 @@ impl fmt::Display for Warning {
             Self::MatSlipped { inches } => {
                 write!(out, "the mat has slipped about {inches:.1} in under the cards; units and terrain are moved with it")
             }
+            Self::OffMap => out.write_str(
+                "this photo could not be placed on the map, so it is measured by itself; show more of the table in it",
+            ),
+            Self::SceneryMoved { piece } => write!(
+                out,
+                "a {piece} in this photo is not where the map has it, so sight and cover may be wrong; mend the terrain, or map the table again"
+            ),
             Self::TooDark => out.write_str("the picture is too dark, so bases may be missed; put more light on the table"),
             Self::Grainy => out.write_str("the picture is grainy, so bases may be missed; put more light on the table"),
             Self::OutOfFocus => out.write_str(

@@ -26,13 +26,13 @@ impl Progress {
         self.lock().clone()
     }
 
-    pub(super) fn begin(&self, doing: &'static str, steps: usize) {
+    pub(in crate::vision) fn begin(&self, doing: &'static str, steps: usize) {
         let mut underway = self.lock();
         (underway.doing, underway.steps_done, underway.steps) = (doing, 0, steps);
     }
 
     /// Passes on what the step gave.
-    pub(super) fn step<T>(&self, outcome: T) -> T {
+    pub(in crate::vision) fn step<T>(&self, outcome: T) -> T {
         self.lock().steps_done += 1;
         outcome
     }

@@ -43,6 +43,7 @@ pub type Later = Box<dyn FnOnce() -> Option<Arc<Photo>> + Send>;
 
 pub struct Tracker {
     table: TableKnowledge,
+    map: Option<Calibration>,
     aligner: Option<Aligner>,
     thumbnail: Option<Thumbnail>,
     must_recognise: bool,
@@ -59,12 +60,22 @@ impl Tracker {
         let empty = empty.filter(|_| own.size_in() == table.calibration.size_in());
         Self {
             table,
+            map: None,
             aligner: None,
             thumbnail: None,
             must_recognise: false,
             scouted: 0,
             unit_tracker: UnitTracker::new(empty),
         }
+    }
+
+    /// Every photo is then placed on that mapped table, if it can be.
+    pub fn on_map(self, map: Option<Calibration>) -> Self {
+        Self { map, ..self }
+    }
+
+    fn aligner_from(&self, calibration: Calibration, photo: &Photo) -> Aligner {
+        Aligner::new(calibration, photo).on_map(self.map.clone())
     }
 
     /// Every later photo is lined up with the first, so that must not be a stray one. If the table is recognised in any
@@ -100,7 +111,7 @@ impl Tracker {
             Some(aligner) => aligner.scout(photo),
             None => {
                 let found = self.table.calibration.for_photo(photo).ok().filter(is_confirmed);
-                self.aligner = found.map(|calibration| Aligner::new(calibration, photo));
+                self.aligner = found.map(|calibration| self.aligner_from(calibration, photo));
             }
         }
     }
@@ -113,7 +124,7 @@ impl Tracker {
             self.unit_tracker.since_full_scan = FULL_SCAN_EVERY;
         }
         if calibration == self.table.calibration {
-            self.aligner = Some(Aligner::new(calibration, &photo));
+            self.aligner = Some(self.aligner_from(calibration, &photo));
         }
     }
 
@@ -135,11 +146,11 @@ impl Tracker {
         let calibration = match &mut self.aligner {
             Some(aligner) => aligner.align(photo).inspect_err(|_| self.thumbnail = None)?,
             None => {
-                let calibration = self.table.calibration.for_photo(photo)?;
+                let calibration = self.map.as_ref().unwrap_or(&self.table.calibration).for_photo(photo)?;
                 if self.must_recognise && !is_confirmed(&calibration) {
                     return Err(CalibrationError::TableUnseen.into());
                 }
-                self.aligner = Some(Aligner::new(calibration.clone(), photo));
+                self.aligner = Some(self.aligner_from(calibration.clone(), photo));
                 calibration
             }
         };

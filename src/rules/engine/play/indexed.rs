@@ -326,11 +326,12 @@ impl<'a> IndexedContext<'a> {
 
     /// From the range between the rims to the one that the rules use.
     pub(super) fn as_played(&self, edges: Measured, from: &Base, to: &Base) -> Measured {
-        match edges.inches {
+        let level = match edges.inches {
             ..=CONTACT_IN => Measured { inches: 0.0, ..edges },
             _ if self.rules.general.g3_centre_to_centre => self.ruler().centres(from, to),
             _ => edges,
-        }
+        };
+        if self.rules.general.g12_along_the_slope { crate::measure::slant(level, from, to) } else { level }
     }
 
     /// As readings G2 and G3 have it.

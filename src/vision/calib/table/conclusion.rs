@@ -98,8 +98,17 @@ impl TableFit<'_> {
         let (size_in, image_size) = (self.size_in, self.photo.size());
         let source = if self.seen.cards.is_empty() { Source::Corners } else { Source::Cards };
         let landmarks = Arc::new(landmarks);
-        let calibration =
-            Calibration { version: Version, size_in, image_size, camera, errors, warnings, landmarks, source };
+        let calibration = Calibration {
+            version: Version,
+            size_in,
+            image_size,
+            camera,
+            errors,
+            warnings,
+            landmarks,
+            source,
+            map: None,
+        };
         Ok(calibration.remembering(self.photo))
     }
 

@@ -1,0 +1,33 @@
+//! A phone's part in the walk round the table.
+
+use super::{Phone, Shared};
+use crate::app::Ground;
+use crate::game::Player;
+use crate::panels::{PhoneTab, WalkAct};
+use crate::serve::gesture::PlayerSession;
+use crate::serve::refusal::{HttpResult, Refusal};
+
+impl Phone {
+    /// A map that is taken starts a game, unless one is on show. Either way this phone's snaps are then placed on it.
+    pub(super) fn walk_on(
+        &mut self,
+        act: WalkAct,
+        typed: &str,
+        game: Option<PlayerSession>,
+        shared: &impl Shared,
+    ) -> HttpResult<()> {
+        let turn = matches!(act, WalkAct::Make).then(|| shared.scans().join().ok_or_else(Refusal::busy)).transpose()?;
+        let rules = game.and_then(|game| game.view().state.rules.clone());
+        let taken = shared.walk().press(act, typed, shared.tasks(), turn, rules)?;
+        if let Some(session) = &taken {
+            let is_started = shared.start_game(session);
+            self.game(shared);
+            self.own_map = Ground::of(&session.snapshot(Player::Table)).filter(|_| !is_started);
+            self.drop_snap();
+            shared.walk().press(WalkAct::Discard, "", shared.tasks(), None, None)?;
+        }
+        (self.is_walking, self.tab) = (taken.is_none() && !matches!(act, WalkAct::Discard), PhoneTab::Snap);
+        (shared.tasks().wake)();
+        Ok(())
+    }
+}

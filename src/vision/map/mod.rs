@@ -1,0 +1,164 @@
+//! From a walk round the table to its map: every photo's camera, the scale, the heights, and the terrain.
+
+mod buildings;
+mod coverage;
+mod edges;
+mod growth;
+mod heights;
+mod mosaic;
+mod pieces;
+mod raster;
+mod scale;
+mod silhouettes;
+mod stills;
+mod strips;
+mod tracks;
+mod woods;
+
+use crate::table::{BaseSpec, Terrain};
+use crate::units::TablePoint;
+use crate::vision::calib::Calibration;
+use crate::vision::calib::bundle::View;
+use crate::vision::calib::camera::Camera;
+use crate::vision::calib::map::{Map, PICTURE_CELL_IN, checksum};
+use crate::vision::calib::sampler::{Sampler, working_step};
+use crate::vision::detect::Progress;
+use crate::vision::photo::{Photo, shrunk};
+use nalgebra::Vector3;
+use raster::Grid;
+pub use stills::Stills;
+
+pub const LEAST_PHOTOS: usize = 3;
+pub const MOST_PHOTOS: usize = 40;
+/// One standard deviation of how much longer a map is one way than the other, as a share.
+const STRETCH: f64 = 0.0004;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MapError {
+    #[error(
+        "a map needs {LEAST_PHOTOS} to {MOST_PHOTOS} photos, and there are {0}; take about a dozen, from all round the table"
+    )]
+    Count(usize),
+    #[error(
+        "too few of the photos show enough of the same ground; take each a step on from the last, with half the table in it"
+    )]
+    NoOverlap,
+    #[error(
+        "nothing gives the map its scale: {0}; give the mat's size, lay a sheet of paper on it, or give the bases' size"
+    )]
+    NoScale(String),
+}
+
+/// Any of these gives the scale, the first that is seen.
+#[derive(Clone, Default, PartialEq)]
+pub struct Yardsticks {
+    /// The mat's sides, in either order.
+    pub size_in: Option<[f64; 2]>,
+    pub sheet_in: Option<[f64; 2]>,
+    pub bases: Vec<BaseSpec>,
+}
+
+/// A photo of the walk, at no more than the size that a map can use, so that many can be held.
+pub struct Shot {
+    pub name: String,
+    photo: Photo,
+    /// Of the whole photo, with its size.
+    checksum: (u32, [u32; 2]),
+}
+
+impl Shot {
+    pub fn new(name: String, photo: &Photo) -> Self {
+        let pixels = shrunk(&photo.pixels, working_step(photo.size()));
+        let focal_px = photo.focal_px.map(|focal| focal * f64::from(pixels.width()) / f64::from(photo.size()[0]));
+        let small = Photo {
+            focal_px,
+            is_edited: photo.is_edited,
+            digital_zoom: photo.digital_zoom,
+            ..Photo::from_pixels(pixels)
+        };
+        Self { name, photo: small, checksum: (checksum(photo), photo.size()) }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.checksum == other.checksum
+    }
+}
+
+/// A shot with its camera.
+struct Placed<'a> {
+    shot: &'a Shot,
+    view: View,
+    camera: Camera,
+    /// At half its size, which is about that of a cell of the heights.
+    soft: Sampler<'a>,
+}
+
+impl Placed<'_> {
+    fn set_view(&mut self, view: View) {
+        (self.view, self.camera) = (view, view.camera());
+    }
+
+    fn viewpoint(&self) -> TablePoint {
+        TablePoint::new(self.view.position[0], self.view.position[1])
+    }
+
+    /// What the middle of the photo shows.
+    fn aim(&self) -> Option<TablePoint> {
+        self.camera.locate(self.view.size.map(|side| f64::from(side) / 2.0).into(), 0.0)
+    }
+
+    /// From a place on the table, as a unit vector.
+    fn way_from(&self, at: TablePoint) -> Vector3<f64> {
+        (Vector3::from(self.view.position) - Vector3::new(at.x, at.y, 0.0)).normalize()
+    }
+
+    /// Pixels to the inch, and 0 where it is out of the picture.
+    fn sharpness(&self, at: TablePoint, height_in: f64) -> f64 {
+        let is_inside = |along: f64, side: u32| (2.0..f64::from(side) - 3.0).contains(&along);
+        let pixel = self
+            .camera
+            .project(at, height_in)
+            .filter(|it| is_inside(it.x, self.view.size[0]) && is_inside(it.y, self.view.size[1]));
+        pixel.and_then(|_| self.camera.pixels_per_inch(at)).map_or(0.0, |[x, y]| (x * y).sqrt())
+    }
+}
+
+pub struct Mapped {
+    pub table: Calibration,
+    pub terrain: Terrain,
+    /// The names of the photos that were left out.
+    pub unplaced: Vec<String>,
+    /// Where each of the others was taken from.
+    pub viewpoints: Vec<TablePoint>,
+    /// The squares of the table that too few photos show for their heights to be known, each by its outline.
+    pub unseen: Vec<Vec<TablePoint>>,
+    /// What the map lacks, and how to mend it.
+    pub warnings: Vec<String>,
+}
+
+pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> Result<Mapped, MapError> {
+    if !(LEAST_PHOTOS..=MOST_PHOTOS).contains(&shots.len()) {
+        return Err(MapError::Count(shots.len()));
+    }
+    let mut placed = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
+    let ground = tracks::refine(&mut placed, progress).ok_or(MapError::NoOverlap)?;
+    let framed = scale::frame(&mut placed, &ground, yardsticks, progress)?;
+    let relief = heights::sweep(&placed, framed.size_in, progress);
+    let heights = &relief.heights;
+    progress.begin("Finding the terrain", 1);
+    let grid = Grid::over(framed.size_in, PICTURE_CELL_IN);
+    let picture = mosaic::of_surface(&placed, grid, &heights);
+    let (terrain, scenery) = pieces::find(&placed, &relief);
+    let views = placed.iter().map(|it| (it.shot.checksum.0, it.view.resized(it.shot.checksum.1))).collect();
+    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], views);
+    let viewpoints = Vec::from_iter(placed.iter().map(Placed::viewpoint));
+    let is_placed = |shot: &Shot| placed.iter().any(|it| std::ptr::eq(it.shot, shot));
+    Ok(Mapped {
+        table: Calibration::overhead(framed.size_in, picture.dimensions().into(), framed.words, Some(map)),
+        terrain,
+        unplaced: shots.iter().filter(|shot| !is_placed(shot)).map(|shot| shot.name.clone()).collect(),
+        warnings: framed.warnings.into_iter().chain(coverage::lacks(heights, &viewpoints)).collect(),
+        unseen: coverage::unseen(heights),
+        viewpoints,
+    })
+}

@@ -1,0 +1,171 @@
+//! Gives a walk its scale, its axes and its edges.
+
+use super::raster::{Grid, quantile};
+use super::tracks::extent;
+use super::{MapError, Placed, Yardsticks, edges, mosaic};
+use crate::table::BaseSpec;
+use crate::units::TablePoint;
+use crate::vision::calib::a_size;
+use crate::vision::detect::Progress;
+use crate::vision::scale::{self, Rulers};
+use image::RgbImage;
+use rayon::prelude::*;
+
+/// Across the picture in which the edges are looked for.
+const CELLS: f64 = 800.0;
+/// They may lie this share beyond the ground that the photos agree on.
+const MARGIN: f64 = 0.2;
+/// How well an edge is placed in that picture, and how true a mat is to its stated size at best.
+const EDGE_IN: f64 = 0.04;
+/// Paper is cut to about a third of a millimetre.
+const SHEET_IN: f64 = 0.012;
+/// Bases are not quite their stated size, and a photo's rims are misread alike.
+const BY_BASES: f64 = 0.02;
+const PHOTOS_OF_BASES: usize = 4;
+/// No table is larger, and a map of more would only be of the floor.
+const LONGEST_IN: f64 = 150.0;
+
+pub struct Framed {
+    pub size_in: [f64; 2],
+    /// One standard deviation of every length, as a share.
+    pub error: f64,
+    /// Completes "Scale from ...".
+    pub words: String,
+    pub warnings: Vec<String>,
+}
+
+/// Inches to one of the walk's own units, its error as a share, and what gave it.
+type Scale = (f64, f64, String);
+
+/// The table then lies between the origin and its size, with its longer side along x.
+pub fn frame(
+    placed: &mut [Placed],
+    ground: &[TablePoint],
+    given: &Yardsticks,
+    progress: &Progress,
+) -> Result<Framed, MapError> {
+    progress.begin("Finding the scale", 1);
+    let around = extent(ground, MARGIN).ok_or(MapError::NoOverlap)?;
+    let ground = reframe(
+        placed,
+        ground,
+        -edges::direction(&picture_of(placed, around, CELLS / 2.0).0),
+        1.0,
+        TablePoint::default(),
+    );
+    let (mat, is_as_stated) = find_mat(placed, &ground, given.size_in).unzip();
+    let by_mat =
+        mat.as_ref().zip(given.size_in.filter(|_| is_as_stated == Some(true))).map(|(found, size)| by_mat(found, size));
+    let [low, high] = mat.as_ref().map(|it| [it.low, it.high]).or(extent(&ground, 0.05)).ok_or(MapError::NoOverlap)?;
+
+    let (mut missed, mut scale) = (Vec::new(), by_mat);
+    missed.extend((given.size_in.is_some() && scale.is_none()).then_some("the mat's four edges were not found"));
+    scale = scale.or_else(|| by_sheet(placed, given.sheet_in?));
+    missed.extend((given.sheet_in.is_some() && scale.is_none()).then_some("the sheet was not found"));
+    scale = scale.or_else(|| by_bases(placed, &given.bases));
+    missed.push(if given.bases.is_empty() { "no size of base is given" } else { "too few bases were found" });
+    let (scale, error, words) = scale.ok_or_else(|| MapError::NoScale(missed.join(", and ")))?;
+    missed.pop();
+
+    let sides = [high.x - low.x, high.y - low.y].map(|side| (side * scale).clamp(1.0, LONGEST_IN));
+    let middle = low.towards(high, 0.5);
+    reframe(placed, &[], 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
+    let (quarter, size_in) =
+        if sides[0] < sides[1] { (std::f64::consts::FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
+    reframe(placed, &[], quarter - mat.map_or(0.0, |it| it.angle), scale, size_in.map(|side| side / 2.0).into());
+    let warnings = missed.iter().map(|what| format!("{what}, so the scale is from {words}")).collect();
+    Ok(Framed { size_in, error, words: format!("a map of the table, and {words}"), warnings })
+}
+
+fn picture_of(placed: &[Placed], [low, high]: [TablePoint; 2], cells: f64) -> (RgbImage, Grid) {
+    let grid = Grid { origin: low, ..Grid::over([high.x - low.x, high.y - low.y], area([low, high]).sqrt() / cells) };
+    (mosaic::of_ground(placed, grid), grid)
+}
+
+fn area([low, high]: [TablePoint; 2]) -> f64 {
+    (high.x - low.x) * (high.y - low.y)
+}
+
+/// With whether it has the stated shape.
+fn find_mat(placed: &[Placed], ground: &[TablePoint], size_in: Option<[f64; 2]>) -> Option<(edges::Rectangle, bool)> {
+    let (aims, height) = (
+        Vec::from_iter(placed.iter().filter_map(Placed::aim)),
+        quantile(placed.iter().map(|it| it.view.height_in()), 0.5)?,
+    );
+    let (around, ground_area) = (extent(ground, MARGIN)?, area(extent(ground, 0.0)?));
+    // Otherwise it is a sheet, a field or one tile of a board.
+    let may_be_mat = |corners @ [low, high]: [TablePoint; 2], weakest: f32| {
+        let held = aims.iter().filter(|at| (low.x..high.x).contains(&at.x) && (low.y..high.y).contains(&at.y));
+        let is_broad = (high.x - low.x).min(high.y - low.y) > height / 2.0;
+        4 * held.count() >= 3 * aims.len() && is_broad && (weakest > edges::BOLD || area(corners) > ground_area / 3.0)
+    };
+    let find = |around| {
+        let (picture, grid) = picture_of(placed, around, CELLS);
+        let stated = size_in.and_then(|_| edges::rectangle(&picture, grid, may_be_mat, size_in));
+        stated.map(|it| (it, true)).or_else(|| Some((edges::rectangle(&picture, grid, may_be_mat, None)?, false)))
+    };
+    let found @ (edges::Rectangle { low, high, .. }, _) = find(around)?;
+    let closer = [low.towards(high, -0.05), high.towards(low, -0.05)];
+    (area(closer) < area(around) / 2.0).then(|| find(closer)).flatten().or(Some(found))
+}
+
+/// Gives the `places` as they then are.
+fn reframe(placed: &mut [Placed], places: &[TablePoint], angle: f64, scale: f64, shift: TablePoint) -> Vec<TablePoint> {
+    placed.iter_mut().for_each(|it| it.set_view(it.view.reframed(angle, scale, shift)));
+    let (sin, cos) = angle.sin_cos();
+    places.iter().map(|at| shift.offset(scale * (at.x * cos - at.y * sin), scale * (at.x * sin + at.y * cos))).collect()
+}
+
+/// From the two sides of a rectangle as they are seen: its scale, and the logarithm of how far its shape is from the stated.
+fn of_rectangle(seen: [f64; 2], stated_in: [f64; 2]) -> (f64, f64) {
+    let [[short, long], [short_in, long_in]] = [seen, stated_in].map(|[one, other]| [one.min(other), one.max(other)]);
+    ((short_in + long_in) / (short + long), (long / short * short_in / long_in).ln())
+}
+
+fn by_mat(edges::Rectangle { low, high, .. }: &edges::Rectangle, size_in: [f64; 2]) -> Scale {
+    let (scale, misshape) = of_rectangle([high.x - low.x, high.y - low.y], size_in);
+    // If its shape is not the stated one, then one side or the other is not either.
+    (scale, (EDGE_IN / size_in[0].max(size_in[1])).hypot(0.6 * misshape), format!("its being {} mat", a_size(size_in)))
+}
+
+fn by_sheet(placed: &[Placed], size_in: [f64; 2]) -> Option<Scale> {
+    let seen = |it: &Placed| {
+        let [a, b, c, d] = scale::find_sheet(&it.shot.photo, size_in).ok()?.map(|corner| it.camera.locate(corner, 0.0));
+        let [a, b, c, d] = [a?, b?, c?, d?];
+        let sides = [a.distance_to(b) + c.distance_to(d), b.distance_to(c) + d.distance_to(a)].map(|both| both / 2.0);
+        let (scale, misshape) = of_rectangle(sides, size_in);
+        (misshape.abs() < 0.02).then_some(scale)
+    };
+    let mut scales: Vec<_> = placed.par_iter().step_by(placed.len().div_ceil(12)).filter_map(seen).collect();
+    // A smaller note may be all that some photos show.
+    let least = quantile(scales.clone(), 0.0)?;
+    scales.retain(|scale| *scale < 1.03 * least);
+    let (scale, error) = pooled(&scales)?;
+    Some((scale, error.hypot(SHEET_IN / size_in[0].max(size_in[1])), "a sheet of paper".into()))
+}
+
+/// Each photo's own scale, as a lone snap would give it, in the middle of the picture.
+fn by_bases(placed: &[Placed], bases: &[BaseSpec]) -> Option<Scale> {
+    let rulers = Some(Rulers { bases: bases.into(), ..Rulers::default() }).filter(|_| !bases.is_empty())?;
+    let seen = |it: &Placed| {
+        let own = scale::calibrate(&it.shot.photo, &rulers, &Progress::default()).ok()?;
+        let [width, height] = it.view.size.map(f64::from);
+        let [left, right] = [0.35, 0.65].map(|share| [share * width, 0.6 * height].into());
+        Some(
+            own.length(left, right).ok()?.inches
+                / it.camera.locate(left, 0.0)?.distance_to(it.camera.locate(right, 0.0)?),
+        )
+    };
+    let spread = (0..3).flat_map(|first| placed.iter().skip(first).step_by(3));
+    let (scale, error) =
+        pooled(&Vec::from_iter(spread.take(3 * PHOTOS_OF_BASES).filter_map(seen).take(PHOTOS_OF_BASES)))?;
+    Some((scale, error.hypot(BY_BASES), "the size of the bases".into()))
+}
+
+/// Their median, and its error as a share.
+fn pooled(scales: &[f64]) -> Option<(f64, f64)> {
+    let usual = (quantile(scales.iter().copied(), 0.499)? + quantile(scales.iter().copied(), 0.501)?) / 2.0;
+    let scatter =
+        scales.iter().map(|scale| (scale / usual).ln().abs()).sum::<f64>() / (scales.len() as f64 - 1.0).max(1.0);
+    Some((usual, 1.5 * scatter / (scales.len() as f64).sqrt()))
+}
