@@ -20,6 +20,29 @@ def true_range(one: Json, other: Json) -> float:
     return min(to_outline(complex(*corner), far) for near, far in ends for corner in near)
 
 
+def cells(outline: Outline, margin: float) -> set[tuple[int, int]]:
+    """Those of a tenth of an inch that lie inside it, or within the margin."""
+
+    def holds(x: float, y: float) -> bool:
+        sides = zip(outline, outline[1:] + outline[:1], strict=True)
+        crossed = sum((b > y) != (d > y) and x < a + (c - a) * (y - b) / (d - b) for (a, b), (c, d) in sides)
+        return crossed % 2 == 1 or to_outline(complex(x, y), outline) <= margin
+
+    xs, ys = (
+        range(int(10 * (min(at) - margin)), int(10 * (max(at) + margin)) + 1) for at in zip(*outline, strict=True)
+    )
+    return {(x, y) for x in xs for y in ys if holds(x / 10, y / 10)}
+
+
+def overlap(one: Outline, other: Outline, margin: float) -> float:
+    """Their intersection over their union."""
+    spans = zip(zip(*one, strict=True), zip(*other, strict=True), strict=True)
+    if any(min(a) > max(b) + margin or min(b) > max(a) + margin for a, b in spans):
+        return 0.0
+    a, b = cells(one, margin), cells(other, margin)
+    return len(a & b) / len(a | b)
+
+
 def paired(units: list[Json], finds: list[Json], key: str, reach: Callable[[Json], float]) -> dict[int, Json]:
     """Each unit's id with its find, one to one, the nearest first."""
     near = [(math.dist(unit[key], find[key]), unit, k) for unit in units for k, find in enumerate(finds)]

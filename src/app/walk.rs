@@ -7,6 +7,7 @@ use crate::disk::{gather, is_meant_as_photo};
 use crate::game::{Game, Result};
 use crate::panels::{WalkAct, Walking};
 use crate::rules::HouseRules;
+use crate::units::PixelPoint;
 use crate::vision::detect::{Progress, Underway};
 use crate::vision::map::{self, MOST_PHOTOS, MapError, Mapped, Shot, Stills, Yardsticks};
 use crate::vision::photo::{Dated, Photo, file_name};
@@ -19,10 +20,10 @@ pub struct Walk {
     shots: Vec<Arc<Shot>>,
     yardsticks: Yardsticks,
     /// With the table from above.
-    pub made: Option<(Arc<Mapped>, Arc<Preview>)>,
+    pub made: Option<(Mapped, Arc<Preview>)>,
     failure: Option<String>,
     reading: Job<(Vec<Shot>, Vec<String>)>,
-    mapping: Job<(Arc<Mapped>, Arc<Preview>)>,
+    mapping: Job<(Mapped, Arc<Preview>)>,
     progress: Progress,
     /// Goes up with every change.
     pub revision: u64,
@@ -58,7 +59,7 @@ impl Walk {
         Walking {
             photos: self.shots.len(),
             yardsticks: &self.yardsticks,
-            mapped: self.made.as_ref().map(|(mapped, _)| &**mapped),
+            mapped: self.made.as_ref().map(|(mapped, _)| mapped),
             failure: self.failure.as_deref(),
             is_busy: self.underway().is_some(),
         }
@@ -106,13 +107,18 @@ impl Walk {
         Ok(None)
     }
 
+    pub fn strike_out(&mut self, pixel: PixelPoint, reach_px: f64) {
+        self.made.iter_mut().for_each(|(mapped, _)| mapped.strike_out(pixel, reach_px));
+        self.revision += 1;
+    }
+
     fn make(&mut self, tasks: &Tasks, turn: Option<Ticket>) {
         self.unmake();
         let (shots, yardsticks, progress) = (self.shots.clone(), self.yardsticks.clone(), self.progress.clone());
         let make = move || {
             let mapped = map::survey(&Vec::from_iter(shots.iter().map(|it| &**it)), &yardsticks, &progress)?;
             let picture = Preview::named("The map", mapped.table.map_picture().ok_or("the map has no picture")?);
-            Ok((Arc::new(mapped), picture))
+            Ok((mapped, picture))
         };
         self.mapping = Job::start(&tasks.wake, move || match turn {
             Some(turn) => turn.run(make),

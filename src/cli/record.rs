@@ -6,7 +6,7 @@ use super::replay::{headcount, open_questions};
 use super::setup::SetupArgs;
 use super::story::StoryArgs;
 use crate::app::{Existing, Footage, Recorded, Recorder, read_file};
-use crate::game::terms::{Forces, HouseRules};
+use crate::game::terms::{Calibration, Forces, HouseRules};
 use crate::game::{Game, Opening, Player, Result};
 use crate::units::counted;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -169,7 +169,7 @@ impl Arguments {
         let known = self.setup.read(output)?;
         let forces = |path| read_file(path, |text| Forces::parse(text, ruleset.as_ref()));
         let opening = Opening {
-            calibration: known.table,
+            calibration: known.table.map(Calibration::without_flat_map),
             terrain: self.setup.terrain.is_some().then_some(known.terrain),
             bases: self.setup.rulers.bases.is_some().then_some(known.rulers.bases),
             empty: known.empty,

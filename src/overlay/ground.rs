@@ -56,13 +56,14 @@ pub fn named_piece(it: &Piece, foot_in: f64, ink: Ink, unit: LengthUnit) -> Vec<
 }
 
 /// A map that has just been made: its terrain, what too few photos show, and the side that each photo is from.
-pub fn mapped(Mapped { table, terrain, unseen, viewpoints, .. }: &Mapped, unit: LengthUnit) -> Vec<Mark> {
+pub fn mapped(Mapped { table, terrain, struck_out, unseen, viewpoints, .. }: &Mapped, unit: LengthUnit) -> Vec<Mark> {
     let [width, depth] = table.size_in();
     let unseen = unseen.iter().map(|square| Mark::new(Form::Area(Spot::level(square, 0.0)), Ink::Shade).faded(0.6));
     let at_edge = |at: &TablePoint| TablePoint::new(at.x.min(width - 0.5).max(0.5), at.y.min(depth - 0.5).max(0.5));
     let viewpoints = viewpoints.iter().map(|at| Mark::dot(Spot::new(at_edge(at), 0.0), Ink::Accent));
     let pieces = terrain.pieces().iter().flat_map(|it| named_piece(it, terrain.foot_of(it), Ink::Plain, unit));
-    unseen.chain(viewpoints).chain(pieces).collect()
+    let struck_out = struck_out.iter().flat_map(|it| piece(it, 0.0, Pen::Dashed(1.5), Ink::Bad));
+    unseen.chain(viewpoints).chain(struck_out).chain(pieces).collect()
 }
 
 /// A line every inch, a bolder and numbered one every six, and any real edges with their lengths in `unit`.

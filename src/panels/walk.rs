@@ -116,7 +116,7 @@ fn made(Mapped { table, terrain, unplaced, warnings, .. }: &Mapped) -> Vec<Block
     let found = Some(Vec::from_iter(found).join(", ")).filter(|found| !found.is_empty());
     let left_out = (!unplaced.is_empty()).then(|| format!("{} did not fit the rest", counted(unplaced.len(), "photo")));
     let mut blocks = vec![
-        lead("Is this your table?"),
+        lead("Is this your table? Pick anything that is not scenery, to strike it out."),
         text(Style::Plain, found.map_or("No scenery was found.".into(), |it| format!("Found: {it}."))),
     ];
     blocks.extend(warnings.iter().cloned().chain(left_out).map(|it| inked(Style::Note, sentence(it) + ".", Ink::Bad)));

@@ -134,6 +134,10 @@ impl Phone {
     pub fn answer(&mut self, stamp: &str, gesture: Gesture, shared: &impl Shared) -> HttpResult<()> {
         let (_, in_view) = self.look_at_table(shared);
         let (_, screen) = self.shown.iter().find(|(shown, _)| shown == stamp).cloned().ok_or_else(Refusal::stale)?;
+        if let (Gesture::Tap { at, reach }, true) = (&gesture, self.is_walking && self.tab == PhoneTab::Snap) {
+            shared.walk().strike_out(*at, *reach);
+            return Ok(());
+        }
         // A photo that gave no scale has nothing to tap, and its screen says why.
         if in_view.is_none() && matches!(gesture, Gesture::Tap { .. }) {
             return Ok(());

@@ -12,6 +12,9 @@ use crate::panels::{self, Act, WalkAct, control};
 use egui::{CentralPanel, Frame, ProgressBar, Ui};
 use std::time::Duration;
 
+/// Of the map's picture: half an inch.
+const REACH_PX: f64 = 10.0;
+
 #[derive(Default)]
 pub struct WalkScreen {
     pub walk: Walk,
@@ -34,13 +37,17 @@ impl WalkScreen {
                 ui.ctx().request_repaint_after(Duration::from_millis(150));
             }
         });
+        let mut clicked = None;
         CentralPanel::no_frame().frame(Frame::new().fill(BACKDROP)).show(ui, |ui| match &self.walk.made {
             Some((mapped, picture)) => {
                 let marks = overlay::mapped(mapped, shell.store.settings.options.unit());
-                TableView::show(ui, &mut self.canvas, picture, &mapped.table, true).draw(&marks);
+                let table = TableView::show(ui, &mut self.canvas, picture, &mapped.table, true);
+                table.draw(&marks);
+                clicked = table.click().map(|at| table.paint.placement.pixel(at));
             }
             None => _ = ui.centered_and_justified(|ui| ui.label("Drop the walk's photos here, or choose them.")),
         });
+        clicked.into_iter().for_each(|pixel| self.walk.strike_out(pixel, REACH_PX));
         match pressed? {
             (Act::WalkPhotos, _) => shell.browse(FileAction::WalkPhotos),
             (Act::WalkFilm, _) => shell.browse(FileAction::WalkFilm),

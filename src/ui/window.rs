@@ -27,7 +27,7 @@ pub struct Window {
     pub game: Option<GameScreen>,
     /// On screen while no game is.
     pub roll: Option<RollScreen>,
-    walk: Option<WalkScreen>,
+    pub walk: Option<WalkScreen>,
     pub phones: Phones,
     pub keeper: Keeper,
     /// The players have agreed to close it with a game unsaved.

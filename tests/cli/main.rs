@@ -10,6 +10,7 @@ mod calibrate;
 mod compat;
 mod game;
 mod live;
+mod map;
 mod play;
 mod roll;
 mod survey;

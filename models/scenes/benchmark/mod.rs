@@ -12,7 +12,7 @@ use crate::layout::Area;
 use crate::random::Random;
 use crate::render::{Lighting, render};
 use crate::solid::Owner;
-use crate::vector::{V3, heading, splat, v};
+use crate::vector::{UP, V3, heading, splat, v};
 use sensor::Sensor;
 use serde_json::Value;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -167,10 +167,26 @@ impl Shoot<'_> {
         let focal = phone_focal(r, SNAP_PX);
         for snap in 0..SNAPS_AFTER_A_WALK {
             let (target, distance) = (self.play_a_turn(snap % 2) * 0.7, r.range(22.0, 34.0));
+            let target = (snap == SNAPS_AFTER_A_WALK - 1).then(|| self.man_a_wall()).flatten().unwrap_or(target);
             let camera = Camera::posed(r.range(20.0, 50.0), r.about(5.0), distance, focal / distance, SNAP_PX);
             self.take(camera.aimed(target, r.angle()), &lighting, false)?;
         }
         Ok(())
+    }
+
+    /// Puts the first man of each side on his own side of a wall, the second close behind it. Returns where that is.
+    fn man_a_wall(&mut self) -> Option<V3> {
+        let Table { layout, squads, terrain, .. } = &mut self.table;
+        let outline = &terrain.iter().find(|piece| piece.kind == "wall")?.outline;
+        let middle = outline.iter().fold(splat(0.0), |sum, corner| sum + *corner) * (1.0 / outline.len() as f32);
+        let sides = outline.windows(2).map(|ends| ends[1] - ends[0]);
+        let across = UP.cross(sides.max_by(|a, b| a.length().total_cmp(&b.length()))?).unit();
+        for (side, beyond) in [(0, -6.0), (1, 1.1)] {
+            let mut men = squads.iter().filter(|squad| squad.side == side).flat_map(|squad| squad.units.clone());
+            let man = men.find(|man| !layout.units[*man].is_lost)?;
+            layout.move_unit(man, (middle + across * beyond - layout.units[man].centre) * v(1.0, 1.0, 0.0), 0.0);
+        }
+        Some(middle)
     }
 
     /// About half of them have men on a hill or a roof, which nobody has outlined.

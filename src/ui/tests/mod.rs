@@ -10,6 +10,7 @@ mod scene;
 mod secrets;
 mod set_up;
 mod terrain;
+mod walk;
 
 use super::theme::LAYOUT;
 use super::window::Window;

@@ -102,6 +102,11 @@ impl View {
         (self.size, self.stated_focal) == (other.size, other.stated_focal)
     }
 
+    /// A fit that has bent the lens more than any phone's or camera's has taken something else for the ground.
+    pub fn has_a_real_lens(&self) -> bool {
+        self.lens[3..].iter().all(|term| term.abs() < 0.3)
+    }
+
     pub fn height_in(&self) -> f64 {
         -self.position[2]
     }

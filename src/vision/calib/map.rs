@@ -143,6 +143,11 @@ impl Calibration {
         Self { map: self.flat_map(photo).map, ..self }
     }
 
+    /// For a game, which has the photo itself.
+    pub fn without_flat_map(self) -> Self {
+        if self.is_map() { self } else { Self { map: None, ..self } }
+    }
+
     /// The table from the one photo that this fits, with no heights. A snap of any part of it can be placed on that.
     pub fn flat_map(&self, photo: &Photo) -> Self {
         let cell_in = PICTURE_CELL_IN.max(self.size_in[0].max(self.size_in[1]) / LONGEST_PX);

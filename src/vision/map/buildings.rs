@@ -1,15 +1,15 @@
 //! A building from its roof: the rectangle in which the photos agree on a flat or a gabled one.
 
 use super::heights::Relief;
-use super::pieces::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use super::raster::{Raster, quantile};
 use super::silhouettes::Silhouettes;
+use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use crate::table::{Kind, Piece, Terrain, polygon};
 use crate::units::TablePoint;
 
 pub const LEAST_SQ_IN: f64 = 4.0;
-/// The share of the smallest rectangle round it that a house fills. A mug or a hill fills 0.79.
-pub const SQUARE: f64 = 0.85;
+/// The share of the smallest rectangle round it that a house fills. A mug fills 0.79.
+const SQUARE: f64 = 0.85;
 /// Near its edge a roof keeps about this share of the likeness that it has in the middle.
 const AT_THE_EDGE: f64 = 0.82;
 

@@ -45,9 +45,12 @@ pub fn direction(picture: &RgbImage) -> f64 {
     let edges: Vec<_> = (0..width * height).filter_map(edge).collect();
     let straightness = |angle: f64| {
         let of_normal = |normal: f64| {
-            let ((sin, cos), mut votes) = (normal.sin_cos(), vec![0.0; 2 * (width + height)]);
+            let ((sin, cos), mut votes) = (normal.sin_cos(), vec![0.0_f64; 2 * (width + height) + 1]);
             for (x, y, _) in edges.iter().filter(|it| (it.2 - normal).cos().abs() > 0.98) {
-                votes[(x * cos + y * sin + (width + height) as f64) as usize] += 1.0_f64;
+                // Shared between two, or else the pixels' own diagonals would be the straightest of all.
+                let along: f64 = x * cos + y * sin + (width + height) as f64;
+                votes[along as usize] += 1.0 - along.fract();
+                votes[along as usize + 1] += along.fract();
             }
             // Over its neighbours, since a grain or a pattern has edges everywhere.
             votes.windows(7).map(|near| (near[3] - near[0].max(near[6])).max(0.0).powi(3)).sum::<f64>()

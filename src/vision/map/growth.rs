@@ -3,6 +3,7 @@
 //! It knows that the ground is a plane, so one pair is enough to begin, and a handful of matches to go on.
 
 use super::{Placed, Shot};
+use crate::table::polygon;
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::bundle::{Bundle, Point, Sighting, View};
 use crate::vision::calib::features::UnregisteredPhoto;
@@ -21,6 +22,8 @@ const NEIGHBOURS: usize = 2;
 const LEAST_MATCHES: usize = 12;
 /// A pair that has this many need not be tried at other tilts.
 const PLENTY: usize = 30;
+/// Of each photo, that the matches span. A smaller patch says little of the camera, and is often the front of a house.
+const LEAST_SHARE: f64 = 0.025;
 const MOST_MATCHES: usize = 120;
 /// Of the picture's half diagonal.
 const ON_THE_PLANE: f64 = 0.004;
@@ -86,15 +89,18 @@ impl Walk<'_> {
         let features = |shot: usize| self.photos[shot].tilts().nth(tilts - 1);
         pairs.iter().flatten().for_each(|shot| _ = features(*shot));
         progress.begin("Matching the photos", pairs.len());
-        let matched =
-            |&[one, other]: &[usize; 2]| {
-                let tolerance_px = ON_THE_PLANE * half_diagonal_px(self.shots[other].photo.size());
-                let matches = features(one)?.matches(features(other)?);
-                Some(progress.step((
-                    [one, other],
-                    Homography::keep_inliers(matches, |&[a, b]| (a.into(), b.into()), tolerance_px),
-                )))
+        let matched = |&[one, other]: &[usize; 2]| {
+            let tolerance_px = ON_THE_PLANE * half_diagonal_px(self.shots[other].photo.size());
+            let matches = features(one)?.matches(features(other)?);
+            let matches =
+                progress.step(Homography::keep_inliers(matches, |&[a, b]| (a.into(), b.into()), tolerance_px));
+            let share = |end: usize| {
+                let hull = polygon::hull(matches.iter().map(|it| TablePoint::new(it[end].x, it[end].y)).collect());
+                polygon::signed_area(&hull).abs()
+                    / self.shots[[one, other][end]].photo.size().map(f64::from).iter().product::<f64>()
             };
+            Some(([one, other], if share(0).min(share(1)) > LEAST_SHARE { matches } else { Vec::new() }))
+        };
         for (pair, matches) in pairs.par_iter().filter_map(matched).collect::<Vec<_>>() {
             let known = self.pairs.entry(pair).or_default();
             *known = std::cmp::max_by_key(std::mem::take(known), matches, Vec::len);

@@ -10,13 +10,14 @@ mod pieces;
 mod raster;
 mod scale;
 mod silhouettes;
+mod sizes;
 mod stills;
 mod strips;
 mod tracks;
 mod woods;
 
-use crate::table::{BaseSpec, Terrain};
-use crate::units::TablePoint;
+use crate::table::{BaseSpec, Piece, Terrain, polygon};
+use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use crate::vision::calib::bundle::View;
 use crate::vision::calib::camera::Camera;
@@ -126,6 +127,8 @@ impl Placed<'_> {
 pub struct Mapped {
     pub table: Calibration,
     pub terrain: Terrain,
+    /// Pieces that the players say are not scenery.
+    pub struck_out: Vec<Piece>,
     /// The names of the photos that were left out.
     pub unplaced: Vec<String>,
     /// Where each of the others was taken from.
@@ -134,6 +137,23 @@ pub struct Mapped {
     pub unseen: Vec<Vec<TablePoint>>,
     /// What the map lacks, and how to mend it.
     pub warnings: Vec<String>,
+}
+
+impl Mapped {
+    /// Strikes out the piece at a pixel of the map's picture, or within `reach_px` of it, or puts that back.
+    pub fn strike_out(&mut self, pixel: PixelPoint, reach_px: f64) {
+        let Ok(at) = self.table.table_from_image(pixel, 0.0) else { return };
+        let gap = |piece: &Piece| polygon::nearest_on_outline(&piece.outline, at).distance_to(at);
+        let is_meant = |piece: &&Piece| piece.contains(at) || gap(piece) < reach_px * PICTURE_CELL_IN;
+        let all = self.terrain.pieces().iter().chain(&self.struck_out);
+        let Some(piece) = all.filter(is_meant).min_by(|a, b| gap(a).total_cmp(&gap(b))).cloned() else { return };
+        if self.struck_out.extract_if(.., |struck| *struck == piece).count() > 0 {
+            self.terrain.add(piece);
+        } else {
+            self.terrain.remove(piece.id);
+            self.struck_out.push(piece);
+        }
+    }
 }
 
 pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> Result<Mapped, MapError> {
@@ -147,7 +167,14 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     let heights = &relief.heights;
     progress.begin("Finding the terrain", 1);
     let grid = Grid::over(framed.size_in, PICTURE_CELL_IN);
-    let picture = mosaic::of_surface(&placed, grid, &heights);
+    let mut picture = mosaic::of_surface(&placed, grid, heights);
+    // Beyond it are the room and the players.
+    if let Some(outline) = &framed.outline {
+        let cells = picture.pixels_mut().enumerate();
+        cells
+            .filter(|(cell, _)| !polygon::contains(outline, grid.place(*cell)))
+            .for_each(|(_, pixel)| pixel.0 = [0; 3]);
+    }
     let (terrain, scenery) = pieces::find(&placed, &relief);
     let views = placed.iter().map(|it| (it.shot.checksum.0, it.view.resized(it.shot.checksum.1))).collect();
     let map = Map::new(&picture, &scenery, [framed.error, STRETCH], views);
@@ -156,6 +183,7 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     Ok(Mapped {
         table: Calibration::overhead(framed.size_in, picture.dimensions().into(), framed.words, Some(map)),
         terrain,
+        struck_out: Vec::new(),
         unplaced: shots.iter().filter(|shot| !is_placed(shot)).map(|shot| shot.name.clone()).collect(),
         warnings: framed.warnings.into_iter().chain(coverage::lacks(heights, &viewpoints)).collect(),
         unseen: coverage::unseen(heights),

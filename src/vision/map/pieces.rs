@@ -3,6 +3,7 @@
 use super::heights::Relief;
 use super::raster::{Raster, quantile};
 use super::silhouettes::Silhouettes;
+use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use super::{Placed, buildings, strips, woods};
 use crate::table::{Kind, Piece, Terrain};
 use crate::vision::calib::map::{HEIGHT_STEP_IN, UNKNOWN_HEIGHT};
@@ -19,12 +20,8 @@ const LEAST_HILL_SQ_IN: f64 = 14.0;
 const HIGHEST_HILL_IN: f64 = 3.2;
 /// A hill is at least this many times as wide as it is high.
 const STEEPEST: f64 = 3.0;
-/// Few troops are taller, and few houses lower.
-pub const ABOVE_TROOPS_IN: f64 = 1.4;
-/// Heights differ by less than this across a flat top.
-pub const LEVEL_IN: f64 = 0.15;
-/// The sweep's window spreads a surface this far beyond its edge.
-pub const SPREAD_IN: f64 = 0.1;
+/// Of the smallest rectangle round it. A round hill fills 0.79 to 0.86, as its outline is ragged.
+const SQUAREST_HILL: f64 = 0.89;
 
 /// With the heights of the scenery alone, as a map keeps them.
 pub fn find(placed: &[Placed], relief: &Relief) -> (Terrain, GrayImage) {
@@ -89,14 +86,9 @@ fn hill(relief: &Relief, cells: &[usize], lower: &Terrain) -> Option<Piece> {
     let is_house = hill.height_in > ABOVE_TROOPS_IN
         && (level < 0.6
             || hill.area().sqrt() < STEEPEST * hill.height_in
-            || buildings::squareness(&hill.outline) > buildings::SQUARE);
+            || buildings::squareness(&hill.outline) > SQUAREST_HILL);
     let better: f64 =
         top.iter().map(|cell| relief.likeness(*cell, height(cell)) - relief.likeness(*cell, foot_in)).sum();
     let is_sized = hill.area() > LEAST_HILL_SQ_IN && (RAISED_IN.into()..HIGHEST_HILL_IN).contains(&hill.height_in);
     (is_sized && !is_house && better > 0.0 && hill.check().is_ok()).then_some(hill)
-}
-
-/// To as much as is known, so that the terrain file reads well.
-pub fn rounded(inches: f64) -> f64 {
-    (inches * 100.0).round() / 100.0
 }

@@ -3,7 +3,7 @@
 use super::raster::{Grid, quantile};
 use super::tracks::extent;
 use super::{MapError, Placed, Yardsticks, edges, mosaic};
-use crate::table::BaseSpec;
+use crate::table::{BaseSpec, polygon};
 use crate::units::TablePoint;
 use crate::vision::calib::a_size;
 use crate::vision::detect::Progress;
@@ -29,6 +29,8 @@ pub struct Framed {
     pub size_in: [f64; 2],
     /// One standard deviation of every length, as a share.
     pub error: f64,
+    /// Round all that is surely the table, if its edges were not found.
+    pub outline: Option<Vec<TablePoint>>,
     /// Completes "Scale from ...".
     pub words: String,
     pub warnings: Vec<String>,
@@ -69,12 +71,26 @@ pub fn frame(
 
     let sides = [high.x - low.x, high.y - low.y].map(|side| (side * scale).clamp(1.0, LONGEST_IN));
     let middle = low.towards(high, 0.5);
-    reframe(placed, &[], 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
+    let ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
     let (quarter, size_in) =
         if sides[0] < sides[1] { (std::f64::consts::FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
-    reframe(placed, &[], quarter - mat.map_or(0.0, |it| it.angle), scale, size_in.map(|side| side / 2.0).into());
+    let ground = reframe(
+        placed,
+        &ground,
+        quarter - mat.map_or(0.0, |it| it.angle),
+        scale,
+        size_in.map(|side| side / 2.0).into(),
+    );
+    // A stray match on a player's shirt has none.
+    let has_company = |at: &TablePoint| ground.iter().filter(|other| other.distance_to(*at) < 3.0).count() > 3;
     let warnings = missed.iter().map(|what| format!("{what}, so the scale is from {words}")).collect();
-    Ok(Framed { size_in, error, words: format!("a map of the table, and {words}"), warnings })
+    Ok(Framed {
+        size_in,
+        error,
+        outline: mat.is_none().then(|| polygon::hull(ground.iter().copied().filter(has_company).collect())),
+        words: format!("a map, and {words}"),
+        warnings,
+    })
 }
 
 fn picture_of(placed: &[Placed], [low, high]: [TablePoint; 2], cells: f64) -> (RgbImage, Grid) {
@@ -125,7 +141,7 @@ fn of_rectangle(seen: [f64; 2], stated_in: [f64; 2]) -> (f64, f64) {
 fn by_mat(edges::Rectangle { low, high, .. }: &edges::Rectangle, size_in: [f64; 2]) -> Scale {
     let (scale, misshape) = of_rectangle([high.x - low.x, high.y - low.y], size_in);
     // If its shape is not the stated one, then one side or the other is not either.
-    (scale, (EDGE_IN / size_in[0].max(size_in[1])).hypot(0.6 * misshape), format!("its being {} mat", a_size(size_in)))
+    (scale, (EDGE_IN / size_in[0].max(size_in[1])).hypot(0.6 * misshape), format!("{} mat", a_size(size_in)))
 }
 
 fn by_sheet(placed: &[Placed], size_in: [f64; 2]) -> Option<Scale> {

@@ -1,9 +1,9 @@
 //! Walls and hedges: straight, unbroken lines of something solid, with nothing to either side.
 
 use super::heights::Relief;
-use super::pieces::rounded;
 use super::raster::{Raster, quantile};
 use super::silhouettes::Silhouettes;
+use super::sizes::rounded;
 use crate::table::{Kind, Piece, polygon};
 use crate::units::TablePoint;
 use rayon::prelude::*;

@@ -49,6 +49,7 @@ pub fn refine(placed: &mut Vec<Placed>, progress: &Progress) -> Option<Vec<Table
             ground = bundle.points.iter().filter(is_low).filter(is_of_kept).map(|point| point.at).collect();
             placed.retain(|_| views.next().is_some_and(|view| kept.contains(&view)));
         }
+        placed.retain(|it| it.view.has_a_real_lens());
         progress.step(placed.get(super::LEAST_PHOTOS - 1))?;
     }
     Some(ground)

@@ -1,8 +1,8 @@
 //! What is tall and ragged: woods where it is green, and ruins where it is not.
 
-use super::pieces::{ABOVE_TROOPS_IN, rounded};
 use super::raster::{Raster, quantile};
 use super::silhouettes::Silhouettes;
+use super::sizes::{ABOVE_TROOPS_IN, rounded};
 use crate::table::{Kind, Piece, polygon};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { sample, serve } from "./club.js";
+
+const WALK = readdirSync(sample("walk/walk")).map((name) => sample(`walk/walk/${name}`));
+/** In the last snap, a wall stands between these two. */
+const [SHOOTER, TARGET, TRUE_INCHES] = [[645, 388], [833, 644], 6.43];
+
+test("two phones go from an empty server, by way of a walk, to a shot that is rolled past a wall", async (t) => {
+  const club = await serve(t);
+  const [walker, other] = [await club.join(), await club.join()];
+  await walker.press("Map this table");
+  await walker.upload("Take a photo", WALK[0]);
+  await walker.sees("1 photo so far");
+  await walker.upload("Choose photos", WALK);
+  await walker.sees("12 photos so far");
+  await walker.idle();
+  await walker.press("6 × 4 ft");
+  await walker.isSound();
+  await walker.press("Make the map");
+  await walker.sees("wall × 2");
+  await walker.isSound();
+  await walker.press("Use this map");
+  await walker.sees("The table is mapped");
+
+  await other.sees("Choose your side");
+  await other.press("Snap");
+  await other.upload("Take a photo", sample("walk/photos/02.jpg"));
+  await other.sees("Tap the shooter's base");
+  await other.tap(SHOOTER);
+  await other.tap(TARGET);
+  const [inches, error] = await other.range();
+  assert.ok(Math.abs(inches - TRUE_INCHES) <= 0.1 && error <= 0.2, `${inches} ± ${error}`);
+  await other.sees("past the wall");
+  await other.page.getByRole("img", { name: "The shot from the side" }).waitFor();
+  await other.choose("Rules", "Simples");
+  await other.sees("chance of a kill");
+  await other.press("Roll");
+  await other.sees("Play on");
+  await other.isSound();
+});
