@@ -1,7 +1,8 @@
 //! A building from its roof: the rectangle in which the photos agree on a flat or a gabled one.
 
 use super::heights::Relief;
-use super::raster::{Raster, quantile};
+use super::raster::{Raster};
+use crate::vision::calib::median::quantile;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use crate::table::{Kind, Piece, Terrain, polygon};

@@ -74,6 +74,7 @@ pub fn place_all<'a>(shots: &'a [&'a Shot], progress: &Progress) -> Option<Vec<P
         view,
         camera: view.camera(),
         soft: Sampler::shrunk(&shots[shot].photo.pixels, 2),
+        gain: [1.0; 3],
     };
     Some(views.into_iter().map(placed).collect())
 }

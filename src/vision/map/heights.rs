@@ -62,13 +62,11 @@ impl Relief {
 
 pub fn sweep(placed: &[Placed], size_in: [f64; 2], progress: &Progress) -> Relief {
     let grid = Grid::over(size_in, CELL_IN);
-    let evened = |(it, gain): (&Placed, [f64; 3])| {
-        let level = |x, y| {
-            grey_of(from_fn(|channel| f64::from(it.soft.pixels().get_pixel(x, y)[channel]) * gain[channel])) as u8
-        };
+    let evened = |it: &Placed| {
+        let level = |x, y| grey_of(it.evened(it.soft.pixels().get_pixel(x, y).0.map(f64::from))) as u8;
         GrayImage::from_fn(it.soft.pixels().width(), it.soft.pixels().height(), |x, y| [level(x, y)].into())
     };
-    let greys: Vec<_> = placed.par_iter().zip(super::mosaic::gains(placed, grid)).map(evened).collect();
+    let greys: Vec<_> = placed.par_iter().map(evened).collect();
     let [across, down] = grid.size.map(|side| side.div_ceil(TILE));
     progress.begin("Measuring the heights", across * down);
     let of_tile =
@@ -89,7 +87,7 @@ pub fn sweep(placed: &[Placed], size_in: [f64; 2], progress: &Progress) -> Relie
         height_of(best as f32 + ((below - above) / (2.0 * (below + above - 2.0 * at)).max(1.0)).clamp(-0.5, 0.5))
             .max(0.0)
     });
-    let usual = |cell| super::raster::quantile(grid.around(cell, 1).map(|near| rough.cells[near].into()), 0.5);
+    let usual = |cell| crate::vision::calib::median::median(grid.around(cell, 1).map(|near| rough.cells[near].into()));
     Relief { heights: grid.raster(|cell| usual(cell).map_or(f32::NAN, |it| it as f32)), costs }
 }
 

@@ -9,6 +9,7 @@ mod mosaic;
 mod pieces;
 mod raster;
 mod scale;
+mod shade;
 mod silhouettes;
 mod sizes;
 mod stills;
@@ -92,6 +93,8 @@ struct Placed<'a> {
     camera: Camera,
     /// At half its size, which is about that of a cell of the heights.
     soft: Sampler<'a>,
+    /// What makes it as light as the others and of their tint, in each colour.
+    gain: [f64; 3],
 }
 
 impl Placed<'_> {
@@ -101,6 +104,15 @@ impl Placed<'_> {
 
     fn viewpoint(&self) -> TablePoint {
         TablePoint::new(self.view.position[0], self.view.position[1])
+    }
+
+    /// Softly, and as the other photos would show it.
+    fn colour(&self, at: TablePoint, height_in: f64) -> Option<[f64; 3]> {
+        Some(self.evened(self.soft.colour(self.camera.project(at, height_in)?)?))
+    }
+
+    fn evened(&self, colour: [f64; 3]) -> [f64; 3] {
+        [0, 1, 2].map(|channel| colour[channel] * self.gain[channel])
     }
 
     /// What the middle of the photo shows.
@@ -163,6 +175,7 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     let mut placed = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
     let ground = tracks::refine(&mut placed, progress).ok_or(MapError::NoOverlap)?;
     let framed = scale::frame(&mut placed, &ground, yardsticks, progress)?;
+    mosaic::even_out(&mut placed, [TablePoint::default(), framed.size_in.into()]);
     let relief = heights::sweep(&placed, framed.size_in, progress);
     let heights = &relief.heights;
     progress.begin("Finding the terrain", 1);

@@ -1,7 +1,8 @@
 //! The table as it looks from straight above, put together from all the photos.
 
 use super::Placed;
-use super::raster::{Grid, Raster, quantile};
+use super::raster::{Grid, Raster};
+use crate::vision::calib::median::quantile;
 use crate::units::TablePoint;
 use crate::vision::calib::sampler::{Sampler, grey_of};
 use image::RgbImage;
@@ -14,9 +15,9 @@ const BLOCK: usize = 4;
 const MOST_OF_THE_GROUND: usize = 11;
 const MARCH_IN: f64 = 0.2;
 
-/// What makes each photo as light as the others and of their tint, in each colour.
-pub fn gains(placed: &[Placed], grid: Grid) -> Vec<[f64; 3]> {
-    let spots = Grid { origin: grid.origin, ..Grid::over(grid.size_in(), grid.size_in()[0] / 30.0) };
+/// Gives each photo its gain, by the ground between two corners.
+pub fn even_out(placed: &mut [Placed], corners: [TablePoint; 2]) {
+    let spots = Grid::between(corners, 600.0);
     let colour = |it: &Placed, at| it.soft.colour(it.camera.project(at, 0.0)?);
     let seen = spots.raster(|cell| Vec::from_iter(placed.iter().map(|it| colour(it, spots.place(cell))))).cells;
     let gain = |view: usize, channel: usize| {
@@ -25,7 +26,7 @@ pub fn gains(placed: &[Placed], grid: Grid) -> Vec<[f64; 3]> {
         };
         quantile(seen.iter().filter_map(ratio), 0.5).unwrap_or(1.0)
     };
-    (0..placed.len()).map(|view| [0, 1, 2].map(|channel| gain(view, channel))).collect()
+    placed.iter_mut().zip(0..).for_each(|(it, view)| it.gain = [0, 1, 2].map(|channel| gain(view, channel)));
 }
 
 /// As if it were bare. Whatever stands up is in a different place in each photo, and so drops out of their median.
@@ -84,7 +85,7 @@ fn paint(
     choose: impl Fn(TablePoint) -> Vec<usize> + Sync,
     blend: impl Fn(&mut [[f64; 3]]) -> [f64; 3] + Sync,
 ) -> RgbImage {
-    let ([width, rows], gains) = (grid.size, gains(placed, grid));
+    let [width, rows] = grid.size;
     let mut picture = RgbImage::new(width as u32, rows as u32);
     picture.par_chunks_mut(3 * width * BLOCK).enumerate().for_each(|(band, levels)| {
         let middle = |block: usize| (block * BLOCK) as f64 + (BLOCK - 1) as f64 / 2.0;
@@ -95,8 +96,7 @@ fn paint(
             let at = grid.place(band * BLOCK * width + index);
             let height_in = height(at);
             let colour = |&view: &usize| {
-                let own = pictures[view].colour(placed[view].camera.project(at, height_in)?)?;
-                Some([0, 1, 2].map(|channel| own[channel] * gains[view][channel]))
+Some(placed[view].evened(pictures[view].colour(placed[view].camera.project(at, height_in)?)?))
             };
             colours.clear();
             colours.extend(chosen[index % width / BLOCK].iter().filter_map(colour));

@@ -1,7 +1,8 @@
 //! The terrain that the heights show. Troops, dice and tapes are too small, low or round to be any kind of it.
 
 use super::heights::Relief;
-use super::raster::{Raster, quantile};
+use super::raster::{Raster};
+use crate::vision::calib::median::quantile;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use super::{Placed, buildings, strips, woods};

@@ -26,6 +26,12 @@ impl Grid {
         Self { origin: TablePoint::default(), cell_in: [0, 1].map(|axis| size_in[axis] / size[axis] as f64), size }
     }
 
+    /// Of about so many cells, from the lowest corner to the highest.
+    pub fn between([low, high]: [TablePoint; 2], cells: f64) -> Self {
+        let size_in = [high.x - low.x, high.y - low.y];
+        Self { origin: low, ..Self::over(size_in, (size_in[0] * size_in[1] / cells).sqrt()) }
+    }
+
     pub fn size_in(&self) -> [f64; 2] {
         [0, 1].map(|axis| self.cell_in[axis] * self.size[axis] as f64)
     }
@@ -137,11 +143,4 @@ impl Raster<bool> {
         }
         parts
     }
-}
-
-/// The value that this share of them are below.
-pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values = Vec::from_iter(values.into_iter().filter(|value| !value.is_nan()));
-    let place = ((values.len() as f64 * share) as usize).min(values.len().checked_sub(1)?);
-    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
 }

@@ -1,6 +1,7 @@
 //! Gives a walk its scale, its axes and its edges.
 
-use super::raster::{Grid, quantile};
+use super::raster::{Grid};
+use crate::vision::calib::median::{median, quantile};
 use super::tracks::extent;
 use super::{MapError, Placed, Yardsticks, edges, mosaic};
 use crate::table::{BaseSpec, polygon};
@@ -8,13 +9,15 @@ use crate::units::TablePoint;
 use crate::vision::calib::a_size;
 use crate::vision::detect::Progress;
 use crate::vision::scale::{self, Rulers};
-use image::RgbImage;
+use super::edges::Rectangle;
+use std::f64::consts::FRAC_PI_2;
 use rayon::prelude::*;
 
 /// Across the picture in which the edges are looked for.
 const CELLS: f64 = 800.0;
 /// They may lie this share beyond the ground that the photos agree on.
 const MARGIN: f64 = 0.2;
+const CLOSE_MARGIN: f64 = 0.06;
 /// How well an edge is placed in that picture, and how true a mat is to its stated size at best.
 const EDGE_IN: f64 = 0.04;
 /// Paper is cut to about a third of a millimetre.
@@ -47,18 +50,28 @@ pub fn frame(
     progress: &Progress,
 ) -> Result<Framed, MapError> {
     progress.begin("Finding the scale", 1);
-    let around = extent(ground, MARGIN).ok_or(MapError::NoOverlap)?;
-    let ground = reframe(
-        placed,
-        ground,
-        -edges::direction(&picture_of(placed, around, CELLS / 2.0).0),
-        1.0,
-        TablePoint::default(),
-    );
-    let (mat, is_as_stated) = find_mat(placed, &ground, given.size_in).unzip();
-    let by_mat =
-        mat.as_ref().zip(given.size_in.filter(|_| is_as_stated == Some(true))).map(|(found, size)| by_mat(found, size));
-    let [low, high] = mat.as_ref().map(|it| [it.low, it.high]).or(extent(&ground, 0.05)).ok_or(MapError::NoOverlap)?;
+    let (mut ground, mut mat) = (ground.to_vec(), None);
+    mosaic::even_out(placed, extent(&ground, 0.0).ok_or(MapError::NoOverlap)?);
+    // First at every turn, then closer and nearly square.
+    for (cells, span, turns) in [(CELLS / 2.0, FRAC_PI_2, 150), (CELLS, 0.02, 5)] {
+        let around = mat.map(|(it, _)| corners(&it, 2.0 * CLOSE_MARGIN + 1.0)).or(extent(&ground, MARGIN));
+        let grid = Grid::between(around.ok_or(MapError::NoOverlap)?, cells * cells);
+        let picture = mosaic::of_ground(placed, grid);
+        let seen = edges::Ground::new(&picture, grid);
+        let turns = seen.turned(span, turns);
+        let found = find_mat(placed, &ground, &turns, given.size_in);
+        let (angle, middle) = found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
+        if found.is_some() || mat.is_none() {
+            ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
+            ground = reframe(placed, &ground, -angle, 1.0, TablePoint::default());
+            mat = found;
+        }
+        if mat.is_none() {
+            break;
+        }
+    }
+    let by_mat = mat.zip(given.size_in).filter(|((_, is_as_stated), _)| *is_as_stated).map(|((it, _), size)| by_mat(it.sides, size));
+    let [low, high] = mat.map(|(it, _)| corners(&it, 1.0)).or(extent(&ground, 0.05)).ok_or(MapError::NoOverlap)?;
 
     let (mut missed, mut scale) = (Vec::new(), by_mat);
     missed.extend((given.size_in.is_some() && scale.is_none()).then_some("the mat's four edges were not found"));
@@ -73,11 +86,11 @@ pub fn frame(
     let middle = low.towards(high, 0.5);
     let ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
     let (quarter, size_in) =
-        if sides[0] < sides[1] { (std::f64::consts::FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
+        if sides[0] < sides[1] { (FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
     let ground = reframe(
         placed,
         &ground,
-        quarter - mat.map_or(0.0, |it| it.angle),
+        quarter,
         scale,
         size_in.map(|side| side / 2.0).into(),
     );
@@ -93,36 +106,21 @@ pub fn frame(
     })
 }
 
-fn picture_of(placed: &[Placed], [low, high]: [TablePoint; 2], cells: f64) -> (RgbImage, Grid) {
-    let grid = Grid { origin: low, ..Grid::over([high.x - low.x, high.y - low.y], area([low, high]).sqrt() / cells) };
-    (mosaic::of_ground(placed, grid), grid)
-}
-
-fn area([low, high]: [TablePoint; 2]) -> f64 {
-    (high.x - low.x) * (high.y - low.y)
+/// The lowest and the highest, once it is square on the origin, of a copy so many times the size.
+fn corners(mat: &Rectangle, times: f64) -> [TablePoint; 2] {
+    [-0.5, 0.5].map(|way| mat.sides.map(|side| way * times * side).into())
 }
 
 /// With whether it has the stated shape.
-fn find_mat(placed: &[Placed], ground: &[TablePoint], size_in: Option<[f64; 2]>) -> Option<(edges::Rectangle, bool)> {
-    let (aims, height) = (
-        Vec::from_iter(placed.iter().filter_map(Placed::aim)),
-        quantile(placed.iter().map(|it| it.view.height_in()), 0.5)?,
-    );
-    let (around, ground_area) = (extent(ground, MARGIN)?, area(extent(ground, 0.0)?));
-    // Otherwise it is a sheet, a field or one tile of a board.
-    let may_be_mat = |corners @ [low, high]: [TablePoint; 2], weakest: f32| {
-        let held = aims.iter().filter(|at| (low.x..high.x).contains(&at.x) && (low.y..high.y).contains(&at.y));
-        let is_broad = (high.x - low.x).min(high.y - low.y) > height / 2.0;
-        4 * held.count() >= 3 * aims.len() && is_broad && (weakest > edges::BOLD || area(corners) > ground_area / 3.0)
-    };
-    let find = |around| {
-        let (picture, grid) = picture_of(placed, around, CELLS);
-        let stated = size_in.and_then(|_| edges::rectangle(&picture, grid, may_be_mat, size_in));
-        stated.map(|it| (it, true)).or_else(|| Some((edges::rectangle(&picture, grid, may_be_mat, None)?, false)))
-    };
-    let found @ (edges::Rectangle { low, high, .. }, _) = find(around)?;
-    let closer = [low.towards(high, -0.05), high.towards(low, -0.05)];
-    (area(closer) < area(around) / 2.0).then(|| find(closer)).flatten().or(Some(found))
+fn find_mat(placed: &[Placed], ground: &[TablePoint], turns: &[edges::Turned], size_in: Option<[f64; 2]>) -> Option<(Rectangle, bool)> {
+    let (aims, height) = (Vec::from_iter(placed.iter().filter_map(Placed::aim)), median(placed.iter().map(|it| it.view.height_in()))?);
+    let holds_most = |found: &Rectangle, places: &[TablePoint]| 4 * places.iter().filter(|at| found.contains(**at)).count() >= 3 * places.len();
+    // Otherwise it is a sheet or a field.
+    let is_played_on = |found: &Rectangle, _| found.sides.iter().all(|side| *side > height / 2.0) && holds_most(found, &aims);
+    // With no shape to go by, it may be some tiles of a board.
+    let is_whole = |found: &Rectangle, weakest| is_played_on(found, weakest) && (weakest > edges::BOLD || holds_most(found, ground));
+    let stated = size_in.and_then(|_| edges::rectangle(turns, (size_in, &is_played_on)));
+    stated.map(|it| (it, true)).or_else(|| Some((edges::rectangle(turns, (None, &is_whole))?, false)))
 }
 
 /// Gives the `places` as they then are.
@@ -138,8 +136,8 @@ fn of_rectangle(seen: [f64; 2], stated_in: [f64; 2]) -> (f64, f64) {
     ((short_in + long_in) / (short + long), (long / short * short_in / long_in).ln())
 }
 
-fn by_mat(edges::Rectangle { low, high, .. }: &edges::Rectangle, size_in: [f64; 2]) -> Scale {
-    let (scale, misshape) = of_rectangle([high.x - low.x, high.y - low.y], size_in);
+fn by_mat(seen: [f64; 2], size_in: [f64; 2]) -> Scale {
+    let (scale, misshape) = of_rectangle(seen, size_in);
     // If its shape is not the stated one, then one side or the other is not either.
     (scale, (EDGE_IN / size_in[0].max(size_in[1])).hypot(0.6 * misshape), format!("{} mat", a_size(size_in)))
 }

@@ -3,7 +3,9 @@
 //! Foliage and thin walls look too different from photo to photo for the plane sweep, but always unlike the ground.
 
 use super::Placed;
-use super::raster::{Grid, Raster, quantile};
+use super::raster::{Grid, Raster};
+use crate::vision::calib::median::quantile;
+use super::shade::{DARK, colour_of, shade_of};
 use crate::units::TablePoint;
 use crate::vision::calib::sampler::grey_of;
 use image::RgbImage;
@@ -16,8 +18,6 @@ const MOST_VIEWS: usize = 14;
 const PLAIN: f32 = 5.0;
 /// How much greener than red olive foliage is, as a share of its brightness.
 const GREEN: f64 = 0.07;
-/// Added to each level before its logarithm is taken, so that noise in the dark does not count for much.
-const DARK: f64 = 12.0;
 
 pub struct Silhouettes<'a> {
     /// For each photo, how unlike the others it shows each cell of the ground, from 0 to 1.
@@ -30,14 +30,10 @@ pub struct Silhouettes<'a> {
 impl<'a> Silhouettes<'a> {
     /// `ground` has the heights of the hills.
     pub fn of(placed: &'a [Placed<'a>], ground: &'a Raster<f32>) -> Self {
-        let (grid, gains) = (ground.grid, super::mosaic::gains(placed, ground.grid));
+        let grid = ground.grid;
         let chosen = Vec::from_iter((0..placed.len()).step_by(placed.len().div_ceil(MOST_VIEWS)));
         let flattened = |&view: &usize| {
-            grid.raster(|cell| {
-                let pixel = placed[view].camera.project(grid.place(cell), ground.cells[cell].into())?;
-                let colour = placed[view].soft.colour(pixel)?;
-                Some(Vector3::from_fn(|channel, _| ((colour[channel] * gains[view][channel] + DARK) as f32).ln()))
-            })
+grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into()).map(shade_of))
         };
         let shades: Vec<_> = chosen.iter().map(flattened).collect();
         let usual = grid.raster(|cell| {
@@ -56,7 +52,7 @@ impl<'a> Silhouettes<'a> {
         };
         let views = chosen.iter().map(|view| &placed[*view]).zip(aparts.iter().map(softened)).collect();
         let levels =
-            usual.cells.par_iter().flat_map_iter(|shade| shade.data.0[0].map(|it| (it.exp() - DARK as f32) as u8));
+            usual.cells.par_iter().flat_map_iter(|shade| colour_of(*shade));
         let bare = RgbImage::from_raw(grid.size[0] as u32, grid.size[1] as u32, levels.collect()).unwrap_or_default();
         Self { views, ground, bare }
     }
@@ -83,7 +79,7 @@ impl<'a> Silhouettes<'a> {
                 .views
                 .iter()
                 .filter_map(move |(it, _)| it.soft.colour(it.camera.project(at, self.height_in(at, rise_in))?));
-            colours.map(|colour @ [red, green, blue]| (green - (0.9 * red + 0.1 * blue)) / (grey_of(colour) + DARK))
+            colours.map(|colour @ [red, green, blue]| (green - (0.9 * red + 0.1 * blue)) / (grey_of(colour) + f64::from(DARK)))
         };
         quantile(places.flat_map(greenness), 0.5).is_some_and(|greenness| greenness > GREEN)
     }

@@ -1,7 +1,8 @@
 //! Walls and hedges: straight, unbroken lines of something solid, with nothing to either side.
 
 use super::heights::Relief;
-use super::raster::{Raster, quantile};
+use super::raster::{Raster};
+use crate::vision::calib::median::quantile;
 use super::silhouettes::Silhouettes;
 use super::sizes::rounded;
 use crate::table::{Kind, Piece, polygon};

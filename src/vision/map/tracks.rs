@@ -1,7 +1,8 @@
 //! Sharpens every camera by patches of the ground, each followed through all the photos that show it.
 
 use super::Placed;
-use super::raster::{Grid, quantile};
+use super::raster::{Grid};
+use crate::vision::calib::median::quantile;
 use crate::units::TablePoint;
 use crate::vision::calib::bundle::{Bundle, Point, Sighting};
 use crate::vision::calib::shown::Shown;
@@ -79,9 +80,7 @@ pub fn extent(places: &[TablePoint], margin: f64) -> Option<[TablePoint; 2]> {
 }
 
 fn spread_over(places: &[TablePoint], count: f64) -> Option<Vec<TablePoint>> {
-    let [low, high] = extent(places, 0.08)?;
-    let size_in = [high.x - low.x, high.y - low.y];
-    let grid = Grid { origin: low, ..Grid::over(size_in, (size_in[0] * size_in[1] / count).sqrt()) };
+    let grid = Grid::between(extent(places, 0.08)?, count);
     Some(grid.raster(|cell| grid.place(cell)).cells)
 }
 

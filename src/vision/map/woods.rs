@@ -1,6 +1,8 @@
 //! What is tall and ragged: woods where it is green, and ruins where it is not.
 
-use super::raster::{Raster, quantile};
+use super::raster::{Raster};
+use crate::vision::calib::median::quantile;
+use super::shade::shade_of;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, rounded};
 use crate::table::{Kind, Piece, polygon};
@@ -63,11 +65,7 @@ pub fn find(silhouettes: &Silhouettes, is_built: &Raster<bool>) -> Vec<Piece> {
 /// The edge of the felt or board that the trees stand on, if they have one.
 fn template(silhouettes: &Silhouettes, crowns: &[TablePoint]) -> Option<Vec<TablePoint>> {
     let (grid, bare) = (silhouettes.grid(), &silhouettes.bare);
-    let shade = |at: TablePoint| {
-        Some(
-            Vector3::from_column_slice(&bare.as_raw()[3 * grid.cell(at)?..][..3]).map(|it| (f64::from(it) + 12.0).ln()),
-        )
-    };
+    let shade = |at: TablePoint| Some(shade_of(bare.as_chunks().0[grid.cell(at)?].map(f64::from)).cast::<f64>());
     let fits = |outline: &Vec<TablePoint>| {
         let [inner, outer] = [-0.3, 0.3].map(|by| polygon::grown(outline, by));
         let steps =
