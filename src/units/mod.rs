@@ -63,6 +63,11 @@ impl TablePoint {
         Self::new(self.x + dx, self.y + dy)
     }
 
+    pub fn centroid(places: impl ExactSizeIterator<Item = Self>) -> Self {
+        let share = 1.0 / places.len() as f64;
+        places.fold(Self::default(), |sum, at| sum.offset(share * at.x, share * at.y))
+    }
+
     /// The point `share` of the way to `other`.
     pub fn towards(self, other: Self, share: f64) -> Self {
         self.offset((other.x - self.x) * share, (other.y - self.y) * share)

@@ -11,6 +11,10 @@ impl Calibration {
     /// The calibration of another photo of this table: this one if the camera has not moved, or one realigned from
     /// the cards or the table's texture, or a refusal. A warning that `is_about_photo` says when it is not simply this.
     pub fn for_photo(&self, photo: &Photo) -> Result<Self, CalibrationError> {
+        self.for_unregistered(&UnregisteredPhoto::new(photo))
+    }
+
+    fn for_unregistered(&self, photo: &UnregisteredPhoto) -> Result<Self, CalibrationError> {
         match &self.map {
             Some(map) if self.is_map() => self.place_on_map(map, photo),
             // From the same place, the first photo's own fit is the better.
@@ -27,7 +31,8 @@ impl Calibration {
             && self.shown().places.into_iter().all(|at| moved(at).is_some_and(|by| by < NOISE_IN))
     }
 
-    fn lined_up(&self, photo: &Photo) -> Result<Self, CalibrationError> {
+    fn lined_up(&self, unregistered: &UnregisteredPhoto) -> Result<Self, CalibrationError> {
+        let photo = unregistered.photo;
         let (from, to) = (self.image_size.map(f64::from), photo.size().map(f64::from));
         let is_copy = (from[0] * to[1] / from[1] - to[0]).abs() < 2.0;
         let expected = if is_copy && from != to { self.scaled_to(photo.size()) } else { self.clone() };
@@ -41,7 +46,7 @@ impl Calibration {
         if cards_are_still(&expected, photo) {
             return Ok(reference.slipped(photo, &expected).unwrap_or(expected));
         }
-        match reference.find(&UnregisteredPhoto::new(photo), &expected)? {
+        match reference.find(unregistered, &expected)? {
             Found::WhereExpected => Ok(expected),
             Found::Elsewhere(realigned) => Ok(*realigned),
             Found::Nowhere if from == to && reference.can_be_recognised() => Err(CalibrationError::TableUnseen),
@@ -117,7 +122,7 @@ impl Aligner {
     }
 
     fn search(&self, unregistered: &UnregisteredPhoto, current: &Calibration) -> Result<Found, CalibrationError> {
-        if let Some(placed) = self.map.as_ref().and_then(|map| map.for_photo(unregistered.photo).ok()) {
+        if let Some(placed) = self.map.as_ref().and_then(|map| map.for_unregistered(unregistered).ok()) {
             return Ok(if current.agrees_with(&placed) {
                 Found::WhereExpected
             } else {

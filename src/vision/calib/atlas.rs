@@ -2,7 +2,10 @@
 
 use super::features::UnregisteredPhoto;
 use super::fit::Landmark;
-use super::overlap::Overlap;
+use super::gaussian::Gaussian;
+use super::optics::half_diagonal_px;
+use super::pinhole::Priors;
+use super::placing::{Fit, Placing, similar_lens};
 use super::register::Reference;
 use super::shown::bounds;
 use super::{Calibration, CalibrationError};
@@ -16,6 +19,8 @@ const MOST_VIEWS: usize = 12;
 const MOST_ERRORS: usize = 120;
 /// Unrelated photos agree on up to about seven features. The mat's own texture must bear out fewer than this.
 const CONVINCING: usize = 16;
+/// A photo is not placed if its usual spot could be farther than this from where the other view has it.
+const MOST_ERROR_IN: f64 = 0.25;
 /// No table is longer than this.
 const LONGEST_IN: f64 = 144.0;
 pub const LEAST_CLICKS: usize = 4;
@@ -61,26 +66,53 @@ impl Atlas {
             // Errors add up along a chain of views, so a short one is worth a few matches.
             matched.sort_by_key(|(view, rough)| 1000 * view.calibration.errors.len() / rough.len());
             for (view, rough) in matched.into_iter().take(3) {
-                if let Some(placed) = (Overlap { view, photo }).by_texture(&rough) {
+                let placing = overlap(view, photo);
+                if let Some(placed) = by_texture(&placing, &rough) {
                     return Some(placed);
                 }
-                unconfirmed.extend((rough.len() >= CONVINCING).then_some((view, rough)));
+                unconfirmed.extend((rough.len() >= CONVINCING).then_some((placing, rough)));
             }
         }
         unconfirmed.sort_by_key(|(_, rough)| std::cmp::Reverse(rough.len()));
-        unconfirmed.into_iter().find_map(|(view, rough)| Overlap { view, photo }.by_landmarks(&rough))
+        unconfirmed.into_iter().find_map(|(placing, rough)| if_sure(&placing, &placing.by_landmarks(&rough)?))
     }
+}
+
+/// Of a photo that shares only some of its ground with the view, and may be from another camera.
+fn overlap<'a>(view: &'a Reference, photo: &'a Photo) -> Placing<'a> {
+    let (old, size) = (&view.calibration, photo.size());
+    let similar = similar_lens(old, size);
+    let stated = photo.focal_px.map(|focal_px| Gaussian::new((focal_px / half_diagonal_px(size)).ln(), 0.1));
+    // A plane that was worked out from bases may be a little out of square.
+    let stretch = if old.has_table_edges() { similar.stretch } else { Gaussian::new(0.0, 0.03) };
+    view.placing(photo, Priors { zoom: stated.unwrap_or(similar.zoom), stretch, ..similar })
+}
+
+fn by_texture(placing: &Placing, rough: &[Landmark]) -> Option<Calibration> {
+    if_sure(placing, &placing.by_patches(placing.roughly(rough.to_vec())?, None, &[])?)
+}
+
+fn if_sure(placing: &Placing, fit: &Fit) -> Option<Calibration> {
+    (placing.error_in(fit) < MOST_ERROR_IN).then(|| calibration(placing, fit))?
+}
+
+fn calibration(placing: &Placing, fit: &Fit) -> Option<Calibration> {
+    placing.calibration(fit, &Vec::from_iter(fit.landmarks.iter().map(|it| it.at)))
 }
 
 impl Calibration {
     /// The calibration of `photo`, from pairs of clicks on the ground: first in `own`, which this fits, then in `photo`.
     pub fn by_clicks(&self, own: &Photo, photo: &Photo, pairs: &[[PixelPoint; 2]]) -> Result<Self, CalibrationError> {
         let sigma_px = 5.0 * f64::from(super::sampler::working_step(photo.size()));
-        let landmark =
-            |&[then, pixel]: &[PixelPoint; 2]| Ok(Landmark { at: self.table_from_image(then, 0.0)?, pixel, sigma_px });
+        let landmark = |&[then, pixel]: &[PixelPoint; 2]| {
+            Ok(Landmark::on_ground(self.table_from_image(then, 0.0)?, pixel, sigma_px))
+        };
         let clicked = pairs.iter().map(landmark).collect::<Result<Vec<_>, CalibrationError>>()?;
-        let overlap = Overlap { view: &Reference::of_photo(self.clone(), own), photo };
-        let placed = || overlap.by_texture(&clicked).or_else(|| overlap.by_clicks(&clicked));
+        let view = Reference::of_photo(self.clone(), own);
+        let placing = overlap(&view, photo);
+        // The players have the last word, and the errors say how good it is.
+        let placed =
+            || by_texture(&placing, &clicked).or_else(|| calibration(&placing, &placing.by_landmarks(&clicked)?));
         (pairs.len() >= LEAST_CLICKS).then(placed).flatten().ok_or(CalibrationError::ClicksDisagree)
     }
 }

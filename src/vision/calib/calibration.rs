@@ -222,8 +222,7 @@ impl Calibration {
 
     /// The same view in a picture of another size.
     pub(super) fn scaled_to(&self, image_size: [u32; 2]) -> Self {
-        let scale = [0, 1].map(|axis| f64::from(image_size[axis]) / f64::from(self.image_size[axis]));
-        let scaled = |camera: &Camera| Camera { optics: camera.optics.scaled(scale), ..*camera };
+        let scaled = |camera: &Camera| camera.resized(self.image_size, image_size);
         Self {
             image_size,
             camera: scaled(&self.camera),

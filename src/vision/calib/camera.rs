@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 pub struct Camera {
     pub optics: Optics,
-    /// From `[x, y, height, 1]` to a ray times its depth, which is 1 at the middle of the table.
+    /// From `[x, y, height, 1]` to a ray times its depth, which is 1 in the midst of what it was fitted to.
     pub projection: [[f64; 4]; 3],
 }
 
@@ -31,6 +31,19 @@ impl Camera {
     pub fn with_origin_called(mut self, place: TablePoint) -> Self {
         self.projection.iter_mut().for_each(|row| row[3] -= row[0] * place.x + row[1] * place.y);
         self
+    }
+
+    /// The same view once the table's places are turned by `angle`, enlarged, and then shifted.
+    pub fn reframed(self, angle: f64, scale: f64, shift: TablePoint) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        let row =
+            |[x, y, up, one]: [f64; 4]| [(x * cos - y * sin) / scale, (x * sin + y * cos) / scale, up / scale, one];
+        Self { projection: self.projection.map(row), ..self }.with_origin_called(shift)
+    }
+
+    /// For the same picture at another size.
+    pub fn resized(self, from: [u32; 2], to: [u32; 2]) -> Self {
+        Self { optics: self.optics.scaled([0, 1].map(|axis| f64::from(to[axis]) / f64::from(from[axis]))), ..self }
     }
 
     /// `None` behind the camera.

@@ -1,7 +1,6 @@
 //! A table's map: how it looks from straight above, and how high it is everywhere. It holds nothing beyond the edges.
 
 use super::Calibration;
-use super::bundle::View;
 use super::camera::Camera;
 use super::features::Features;
 use super::optics::Optics;
@@ -49,7 +48,7 @@ pub struct Stored {
     /// One standard deviation of every length, as a share; then of how much longer one way is than the other.
     errors: [f64; 2],
     /// The walk's own photos, each by the checksum of its pixels.
-    pub(super) views: Vec<(u32, View)>,
+    pub(super) cameras: Vec<(u32, Camera)>,
     #[serde(skip)]
     opened: OnceLock<Option<Opened>>,
 }
@@ -68,7 +67,7 @@ impl PartialEq for Map {
 
 impl std::fmt::Debug for Map {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "a map of {} views", self.views.len())
+        write!(out, "a map of {} views", self.cameras.len())
     }
 }
 
@@ -77,11 +76,11 @@ pub fn checksum(photo: &Photo) -> u32 {
 }
 
 impl Map {
-    pub fn new(picture: &RgbImage, heights: &GrayImage, errors: [f64; 2], views: Vec<(u32, View)>) -> Self {
+    pub fn new(picture: &RgbImage, heights: &GrayImage, errors: [f64; 2], cameras: Vec<(u32, Camera)>) -> Self {
         let mut png = std::io::Cursor::new(Vec::new());
         heights.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
         let [picture, heights] = [encode_jpeg(picture, QUALITY), png.into_inner()].map(|it| BASE64_STANDARD.encode(it));
-        Self(Arc::new(Stored { picture, heights, errors, views, opened: OnceLock::new() }))
+        Self(Arc::new(Stored { picture, heights, errors, cameras, opened: OnceLock::new() }))
     }
 
     /// `None` if it is damaged.
@@ -100,6 +99,17 @@ impl Opened {
     pub fn features(&self) -> &Features {
         self.features
             .get_or_init(|| Features::of_flat(&image::imageops::grayscale(self.picture.pixels()), MOST_FEATURES))
+    }
+
+    /// The height of the ground at a place, if a patch round it is all at that height.
+    pub fn level_at(&self, at: TablePoint, size_in: [f64; 2]) -> Option<f64> {
+        const LEVEL_IN: f64 = 0.1;
+        let (height_in, reach) =
+            (self.height_at(at, size_in)?, 8.0 * size_in[0] / f64::from(self.picture.pixels().width()));
+        let is_level = |[x, y]: [f64; 2]| {
+            self.height_at(at.offset(x, y), size_in).is_some_and(|it| (it - height_in).abs() < LEVEL_IN)
+        };
+        [[reach, 0.0], [-reach, 0.0], [0.0, reach], [0.0, -reach]].into_iter().all(is_level).then_some(height_in)
     }
 
     /// `None` off the table too.

@@ -1,9 +1,9 @@
 //! The lens and the camera's pose over the table, with their errors.
 
+pub(super) mod adjustment;
 mod aligner;
 mod atlas;
 mod boundary;
-pub(super) mod bundle;
 mod calibration;
 pub(super) mod camera;
 mod cards;
@@ -23,7 +23,8 @@ pub(super) mod median;
 mod moved;
 mod on_map;
 pub(super) mod optics;
-mod overlap;
+pub(super) mod pinhole;
+mod placing;
 pub(super) mod plumb_lines;
 mod printable;
 mod quality;

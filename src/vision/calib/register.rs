@@ -4,13 +4,12 @@ use super::calibration::{Landmarks, PlacedCard};
 use super::camera::Camera;
 use super::cards::{self, Card};
 use super::features::{Features, UnregisteredPhoto};
-use super::fit::{Landmark, Model, Priors, Sightings, Solution, Uncertainty};
-use super::gaussian::Gaussian;
-use super::homography::Homography;
+use super::fit::Landmark;
 use super::median::median;
-use super::optics::{Optics, half_diagonal_px};
+use super::pinhole::{Priors, Stance, Uncertainty};
+use super::placing::{Fit, LEAST_SPOTS, Placing, agreeing, similar_lens};
 use super::sampler::{Sampler, working_step};
-use super::table::{place, unknown_lens};
+use super::table::place;
 use super::{Calibration, CalibrationError, Warning, edges, texture};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::photo::Photo;
@@ -18,8 +17,8 @@ use std::sync::{Arc, OnceLock};
 
 /// A shift of less than this, in working pixels, is noise. It is about 1/64 in on a 6x4 ft table.
 const STILL_PX: f64 = 0.4;
-/// Fewer patches than this may agree by chance.
-pub const LEAST_SPOTS: usize = 12;
+/// Of what a camera is fitted to, in standard deviations. More is another lens, or a card that was nudged.
+const MOST_MISFIT: f64 = 1.75;
 
 /// Less than this is the error of a small stored picture. More is a mat that was laid afresh.
 const SLIP_IN: std::ops::Range<f64> = 0.08..3.0;
@@ -69,11 +68,19 @@ impl Reference {
         let own = self.features.get_or_init(|| Features::of(picture, &old.shown()));
         let sigma_px = 2.0 * f64::from(working_step(photo.size()));
         let landmark =
-            |[then, pixel]: [PixelPoint; 2]| Some(Landmark { at: old.camera.locate(then, 0.0)?, pixel, sigma_px });
+            |[then, pixel]: [PixelPoint; 2]| Some(Landmark::on_ground(old.camera.locate(then, 0.0)?, pixel, sigma_px));
         let landmarks = own.matches(features).into_iter().filter_map(landmark).collect();
-        let mut agreed = on_one_plane(landmarks, &similar_lens(old, photo.size()).optics, 3.0 * sigma_px);
+        let mut agreed = agreeing(
+            landmarks,
+            &Camera { optics: similar_lens(old, photo.size()).optics, ..old.camera },
+            3.0 * sigma_px,
+        );
         agreed.truncate(150);
         (agreed.len() >= 8).then_some(agreed)
+    }
+
+    pub fn placing<'a>(&'a self, photo: &'a Photo, priors: Priors) -> Placing<'a> {
+        Placing { known: &self.calibration, picture: self.picture.as_ref(), relief: None, photo, priors }
     }
 
     /// Whether failing to find it in a photo means anything.
@@ -86,7 +93,7 @@ impl Reference {
         let photo = unregistered.photo;
         let same_size = expected.image_size == photo.size();
         let sampler = self.matching_sampler(photo);
-        let near = if same_size { self.find_spots(&sampler, &expected.camera, 1.0) } else { Vec::new() };
+        let near = if same_size { self.find_spots(&sampler, &expected.camera) } else { Vec::new() };
         // A hex or square grid also matches one cell along, but then most of the table's patches do not.
         let convincing = near.len() >= LEAST_SPOTS.max(self.spots.len() / 3);
         if convincing && are_still(&near, &expected.camera, sampler.step()) {
@@ -105,7 +112,7 @@ impl Reference {
         if same_size && !convincing && cards.len() < 2 && expected.has_table_edges() && edges_are_still() {
             return Ok(Found::WhereExpected);
         }
-        let search = Search { reference: self, photo, sampler: &sampler, cards: &cards };
+        let search = Search { reference: self, photo, cards: &cards };
         let mut fitted = convincing.then(|| search.by_texture(&near)).flatten();
         fitted = fitted.or_else(|| search.by_texture(&cards.concat()).filter(|_| cards.len() >= 2));
         fitted = fitted.or_else(|| search.by_cards());
@@ -141,8 +148,8 @@ impl Reference {
             median(landmarks.iter().filter_map(miss_in)).filter(|inches| SLIP_IN.contains(inches))
         };
         let sampler = (self.spots.len() >= 2 * LEAST_SPOTS).then(|| self.matching_sampler(photo))?;
-        let search = Search { reference: self, photo, sampler: &sampler, cards: &[] };
-        let near = self.find_spots(&sampler, &expected.camera, 1.0);
+        let search = Search { reference: self, photo, cards: &[] };
+        let near = self.find_spots(&sampler, &expected.camera);
         let rough = if near.len() >= LEAST_SPOTS.max(self.spots.len() / 3) {
             near
         } else {
@@ -169,10 +176,10 @@ impl Reference {
     }
 
     /// The spots found near where `guess` expects them that lie on one plane, which leaves out roofs and troops.
-    fn find_spots(&self, photo: &Sampler, guess: &Camera, tolerance_px: f64) -> Vec<Landmark> {
+    fn find_spots(&self, photo: &Sampler, guess: &Camera) -> Vec<Landmark> {
         let Some(picture) = &self.picture else { return Vec::new() };
         let find = |&spot| texture::find_spot(spot, 0.0, (picture, &self.calibration.camera), (photo, guess));
-        on_one_plane(self.spots.iter().filter_map(find).collect(), &guess.optics, tolerance_px * photo.step())
+        agreeing(self.spots.iter().filter_map(find).collect(), guess, photo.step())
     }
 
     /// Four for each card that is both remembered and seen.
@@ -187,7 +194,7 @@ impl Reference {
                     .corners_in
                     .iter()
                     .zip(card.corners)
-                    .map(|(&at, pixel)| Landmark { at, pixel, sigma_px })
+                    .map(|(&at, pixel)| Landmark::on_ground(at, pixel, sigma_px))
                     .collect(),
             )
         };
@@ -196,17 +203,8 @@ impl Reference {
 }
 
 fn are_still(landmarks: &[Landmark], camera: &Camera, step: f64) -> bool {
-    let still = landmarks.iter().filter(|landmark| miss_px(landmark, camera) < STILL_PX * step).count();
+    let still = landmarks.iter().filter(|landmark| landmark.miss_px(camera) < STILL_PX * step).count();
     still * 4 >= landmarks.len() * 3
-}
-
-pub fn miss_px(landmark: &Landmark, camera: &Camera) -> f64 {
-    camera.project(landmark.at, 0.0).map_or(f64::MAX, |due| due.distance_to(landmark.pixel))
-}
-
-pub fn on_one_plane(landmarks: Vec<Landmark>, optics: &Optics, tolerance_px: f64) -> Vec<Landmark> {
-    let straightened = |pixel: PixelPoint| optics.ray_from_pixel(pixel).map(|part| part * optics.focal_px[0]);
-    Homography::keep_inliers(landmarks, |landmark| (landmark.at.into(), straightened(landmark.pixel)), tolerance_px)
 }
 
 /// A calibration, and what it was fitted to.
@@ -215,38 +213,24 @@ type Fitted = Option<(Calibration, Vec<Landmark>)>;
 struct Search<'a> {
     reference: &'a Reference,
     photo: &'a Photo,
-    sampler: &'a Sampler<'a>,
     cards: &'a [Vec<Landmark>],
 }
 
 impl Search<'_> {
-    /// The same lens if it can be, then one that only resembles it: another mode, zoom or way up.
-    fn lenses(&self) -> Vec<Priors> {
+    /// Through the same lens if it can be, then one that only resembles it: another mode, zoom or way up.
+    fn placings(&self) -> impl Iterator<Item = Placing<'_>> {
         let (old, size) = (&self.reference.calibration, self.photo.size());
         let (optics, Landmarks { zoom, stretch, .. }) = (old.camera.optics, &*old.landmarks);
-        let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, camera_height_in: None };
-        let similar = similar_lens(old, size);
-        if size == old.image_size { vec![same, similar] } else { vec![similar] }
+        let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, stance: Stance::Any };
+        let lenses = (size == old.image_size).then_some(same).into_iter().chain([similar_lens(old, size)]);
+        lenses.map(|priors| self.reference.placing(self.photo, priors))
     }
 
-    /// From a rough view, finds patches and refits by turns.
     fn by_texture(&self, rough: &[Landmark]) -> Fitted {
-        let attempt = |priors: &Priors| {
-            let mut solution = self.solve(priors, rough)?;
-            let mut landmarks = Vec::new();
-            for tolerance_px in [2.0, 1.0, 0.8] {
-                landmarks = self.reference.find_spots(self.sampler, &solution.camera, tolerance_px);
-                if landmarks.len() < LEAST_SPOTS {
-                    return None;
-                }
-                let near =
-                    |landmark: &Landmark| miss_px(landmark, &solution.camera) < tolerance_px * self.sampler.step();
-                landmarks.extend(self.cards.iter().filter(|card| card.iter().all(near)).flatten());
-                solution = self.solve(priors, &landmarks)?;
-            }
-            self.accept(priors, &solution, landmarks)
-        };
-        self.lenses().iter().find_map(attempt)
+        self.placings().find_map(|placing| {
+            let fit = placing.by_patches(placing.roughly(rough.to_vec())?, Some(&self.reference.spots), self.cards)?;
+            Self::accept(&placing, fit)
+        })
     }
 
     /// From all the cards seen or, as one may have been nudged, from all but one.
@@ -258,38 +242,19 @@ impl Search<'_> {
             .chain(spares)
             .map(|left_out| without(left_out).flat_map(|(_, card)| card.clone()).collect());
         let sets: Vec<Vec<Landmark>> = sets.filter(|set: &Vec<Landmark>| set.len() >= 8).collect();
-        let attempt = |priors: &Priors| {
-            let solved = sets.iter().filter_map(|set| Some((self.solve(priors, set)?, set)));
-            solved.into_iter().find_map(|(solution, set)| self.accept(priors, &solution, set.clone()))
-        };
-        self.lenses().iter().find_map(attempt)
-    }
-
-    fn solve(&self, priors: &Priors, landmarks: &[Landmark]) -> Option<Solution> {
-        let seen = Sightings { landmarks: landmarks.to_vec(), ..Sightings::default() };
-        Model { size_in: self.reference.calibration.size_in, priors, seen: &seen }.solve(None)
+        self.placings()
+            .find_map(|placing| sets.iter().find_map(|set| Self::accept(&placing, placing.by_landmarks(set)?)))
     }
 
     /// The calibration, unless it fits badly or is much worse than the first.
-    fn accept(&self, priors: &Priors, solution: &Solution, landmarks: Vec<Landmark>) -> Fitted {
-        let (old, camera) = (&self.reference.calibration, solution.camera);
-        if solution.cost > 6.0 * landmarks.len() as f64 {
-            return None;
-        }
-        let seen = Sightings { landmarks, ..Sightings::default() };
-        let Uncertainty { mut errors, zoom, stretch } =
-            Model { size_in: old.size_in, priors, seen: &seen }.doubt(solution)?;
-        let [width, depth] = old.size_in;
+    fn accept(placing: &Placing, fit: Fit) -> Fitted {
+        let [width, depth] = placing.known.size_in;
         let in_grid = |index: u8| {
             TablePoint::new(width * (f64::from(index % 4) + 0.5) / 4.0, depth * (f64::from(index / 4) + 0.5) / 4.0)
         };
-        let (grid, middle) = (Vec::from_iter((0..16).map(in_grid)), TablePoint::new(width / 2.0, depth / 2.0));
-        for error in &old.errors {
-            let optics = if priors.lens_errors.is_empty() { error.optics } else { camera.optics };
-            errors.push(inherited(old, error, (&camera, optics), &grid, middle)?);
-        }
-        let new = old.realigned(self.photo.size(), camera, Uncertainty { errors, zoom, stretch });
-        (new.typical_error_in() < old.typical_error_in() + 0.25).then_some((new, seen.landmarks))
+        (fit.misfit < MOST_MISFIT).then_some(())?;
+        let new = placing.calibration(&fit, &Vec::from_iter((0..16).map(in_grid)))?;
+        (new.typical_error_in() < placing.known.typical_error_in() + 0.25).then_some((new, fit.landmarks))
     }
 }
 
@@ -305,33 +270,4 @@ impl Calibration {
         let landmarks = Arc::new(Landmarks { zoom, stretch, cards, thumbnail: None, ..*self.landmarks });
         Self { image_size, camera, errors, warnings: vec![Warning::Realigned], landmarks, ..self.clone() }
     }
-}
-
-/// For a picture of this size from a lens that only resembles the old one.
-pub fn similar_lens(old: &Calibration, size: [u32; 2]) -> Priors {
-    let (optics, half_diagonal_px) = (old.camera.optics, half_diagonal_px(size));
-    let enlarged = f64::from(size[0].max(size[1])) / f64::from(old.image_size[0].max(old.image_size[1]));
-    let unit = half_diagonal_px / (optics.focal_px[0] * enlarged);
-    let distortion = [optics.distortion[0] * unit.powi(2), optics.distortion[1] * unit.powi(4)];
-    let zoom = Gaussian::new(old.landmarks.zoom.mean - unit.ln(), 0.25);
-    let lens = unknown_lens(Optics::centred(half_diagonal_px, distortion, size), zoom, 0.03);
-    Priors { stretch: old.landmarks.stretch, ..lens }
-}
-
-/// The new camera as it would have been fitted at `places` had the old one been `error`, and the new lens `optics`.
-/// Its depth is 1 at `anchor`.
-pub fn inherited(
-    old: &Calibration,
-    error: &Camera,
-    (new, optics): (&Camera, Optics),
-    places: &[TablePoint],
-    anchor: TablePoint,
-) -> Option<Camera> {
-    let pair = |at| {
-        Some((error.locate(old.camera.project(at, 0.0)?, 0.0)?.into(), optics.ray_from_pixel(new.project(at, 0.0)?)))
-    };
-    let plane = Homography::fit(&places.iter().copied().filter_map(pair).collect::<Vec<_>>(), anchor.into())?;
-    let (was, moved, now) = (old.camera.position_in(), error.position_in(), new.position_in());
-    let position_in = [now[0] + moved[0] - was[0], now[1] + moved[1] - was[1], now[2] * moved[2] / was[2]];
-    Some(Camera::over_plane(optics, &plane, position_in))
 }

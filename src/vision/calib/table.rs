@@ -7,10 +7,11 @@ use super::calibration::{CLICK_PX, PlacedCard, SIDES_IN};
 use super::camera::Camera;
 use super::cards::{Card, find_cards};
 use super::corners::{check_cards, check_corners, outside_by};
-use super::fit::{Model, Priors, Sightings, Solution, table_corners};
+use super::fit::{Model, Sightings, Solution, table_corners};
 use super::framing::{CROPPED_CENTRE, Framing};
 use super::gaussian::Gaussian;
-use super::optics::{Optics, unrelated_errors};
+use super::optics::Optics;
+use super::pinhole::{Priors, Stance};
 use super::sampler::working_step;
 use super::{Calibration, CalibrationError, Lens};
 use crate::units::PixelPoint;
@@ -159,15 +160,15 @@ impl<'a> TableFit<'a> {
             Trust::Nominal => (0.02, 0.05),
             Trust::Nothing => (0.5, 0.1),
         };
-        let (optics, stretch, camera_height_in) =
-            (self.optics, Gaussian::new(0.0, stretch_sigma), self.camera_height_in);
+        let (optics, stretch, stance) =
+            (self.optics, Gaussian::new(0.0, stretch_sigma), self.camera_height_in.map_or(Stance::Any, Stance::Taped));
         if let Some(lens) = self.lens {
             // Refocusing from the chessboard to the table changes the focal length a little.
             let zoom = Gaussian::new(0.0, if trust == Trust::Nothing { 0.1 } else { 0.005 });
-            return Priors { optics, lens_errors: lens.errors.clone(), zoom, stretch, camera_height_in };
+            return Priors { optics, lens_errors: lens.errors.clone(), zoom, stretch, stance };
         }
         let centre_sigma = if self.may_be_cropped { CROPPED_CENTRE } else { centre_sigma };
-        Priors { stretch, camera_height_in, ..unknown_lens(optics, self.zoom(trust), centre_sigma) }
+        Priors { stretch, stance, ..Priors::unknown_lens(optics, self.zoom(trust), centre_sigma) }
     }
 
     /// What is believed of an unmeasured lens's focal length. Straight down, the photo cannot put it right.
@@ -188,21 +189,9 @@ impl<'a> TableFit<'a> {
     }
 
     fn solve(&self, trust: Trust, earlier: Option<&Solution>) -> Result<Solution, CalibrationError> {
-        let model = Model { size_in: self.size_in, priors: &self.priors(trust), seen: &self.seen };
+        let model = Model::new(self.size_in, &self.priors(trust), &self.seen);
         model.solve(earlier).ok_or(CalibrationError::NoFit)
     }
-}
-
-/// How webcams and phones differ from `optics`, whose unit is half the diagonal, as is that of `centre_sigma`.
-pub(super) fn unknown_lens(optics: Optics, zoom: Gaussian, centre_sigma: f64) -> Priors {
-    let centre_px = centre_sigma * optics.focal_px[0];
-    let mut lens_errors = unrelated_errors([0.0, 0.0, centre_px, centre_px, 0.0, 0.0, 0.0006, 0.0006, 0.0]);
-    // The radial terms largely cancel: a barrel eases off outwards, and a corrected lens only ripples.
-    let ripple = 0.03 + 0.5 * optics.distortion[0].powi(2);
-    let radial = [(0.035, [1.0, -0.3, 0.0]), (0.05, [1.0, -1.2, 0.0]), (ripple, [0.4, -1.4, 1.0])];
-    lens_errors
-        .extend(radial.map(|(sigma, [k1, k2, k3])| [0.0, 0.0, 0.0, 0.0, k1, k2, 0.0, 0.0, k3].map(|k| k * sigma)));
-    Priors { optics, lens_errors, zoom, stretch: Gaussian::new(0.0, 0.003), camera_height_in: None }
 }
 
 /// The card's own corner that lies in the table's. It depends little on the lens, being so near the marker.

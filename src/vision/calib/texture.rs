@@ -154,7 +154,7 @@ pub fn find_spot(
         alike = wanted.correlation(&seen, 0, 0);
     }
     let sigma_px = 0.3 * new.step() * spacing_in / pixel_in(new, guess, at)?;
-    (alike > ALIKE).then_some(Landmark { at, pixel: guess.project(found, height_in)?, sigma_px })
+    (alike > ALIKE).then_some(Landmark { at, height_in, pixel: guess.project(found, height_in)?, sigma_px })
 }
 
 /// A few patches at fixed pixels: enough to say that nothing has moved, for far less than the cost of decoding.

@@ -1,12 +1,12 @@
 //! A building from its roof: the rectangle in which the photos agree on a flat or a gabled one.
 
 use super::heights::Relief;
-use super::raster::{Raster};
-use crate::vision::calib::median::quantile;
+use super::raster::Raster;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use crate::table::{Kind, Piece, Terrain, polygon};
 use crate::units::TablePoint;
+use crate::vision::calib::median::quantile;
 
 pub const LEAST_SQ_IN: f64 = 4.0;
 /// The share of the smallest rectangle round it that a house fills. A mug fills 0.79.

@@ -110,8 +110,9 @@ impl Turned<'_> {
             let sides = [side(columns, x[0], y)?, side(columns, x[1], y)?, side(rows, y[0], x)?, side(rows, y[1], x)?];
             let weakest = sides.into_iter().fold(f32::MAX, f32::min);
             let plainness: f32 = sides.iter().map(|side| side.min(BOLD).ln() + 0.01 * side).sum();
-            may_be_mat(&found, weakest)
-                .then(|| f64::from(plainness) - (misshape / MISSHAPE[0]).powi(2) - (found.sides[0] * found.sides[1]).ln())
+            may_be_mat(&found, weakest).then(|| {
+                f64::from(plainness) - (misshape / MISSHAPE[0]).powi(2) - (found.sides[0] * found.sides[1]).ln()
+            })
         };
         let all = columns.pairs().flat_map(|x| rows.pairs().map(move |y| [x, y]));
         all.filter_map(|sides| Some((worth(sides)?, sides))).max_by(|a, b| a.0.total_cmp(&b.0))
@@ -142,7 +143,8 @@ impl<'a> Lines<'a> {
     fn new(ground: &'a Ground<'a>, normal: f64) -> Self {
         let ([width, height], (sin, cos)) = (ground.looks.grid.size.map(|side| side as f64), normal.sin_cos());
         let ways = [[cos, sin], if normal < FRAC_PI_2 / 2.0 { [-sin, cos] } else { [sin, -cos] }];
-        let (count, stretch_px) = (width.hypot(height) as usize + 1, ((width * height).sqrt() / STRETCHES) as usize + 1);
+        let (count, stretch_px) =
+            (width.hypot(height) as usize + 1, ((width * height).sqrt() / STRETCHES) as usize + 1);
         let mut lines = Self { ground, normal, ways, count, stretch_px, strengths: vec![], strongest: vec![] };
         lines.strengths = (0..count / stretch_px).map(|stretch| lines.standing_out(stretch)).collect();
         let of_line = |line: usize| lines.strengths.iter().map(|it| (it[line] - FAINT).max(0.0)).sum::<f32>();
@@ -220,7 +222,9 @@ impl<'a> Lines<'a> {
                 let levels = image::imageops::interpolate_bilinear(self.ground.picture, x, y)?.0;
                 Some(nalgebra::Vector3::from(levels.map(f64::from)))
             };
-            (stretch * self.stretch_px..(stretch + 1) * self.stretch_px).map(colour).sum::<Option<nalgebra::Vector3<_>>>()
+            (stretch * self.stretch_px..(stretch + 1) * self.stretch_px)
+                .map(colour)
+                .sum::<Option<nalgebra::Vector3<_>>>()
         };
         let profile = (line.checked_sub(ASIDE[2])?..=line + ASIDE[2]).map(light).collect::<Option<Vec<_>>>()?;
         let [first, second, .., last_but_one, last] = profile[..] else { return None };

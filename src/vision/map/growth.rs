@@ -2,14 +2,14 @@
 //!
 //! It knows that the ground is a plane, so one pair is enough to begin, and a handful of matches to go on.
 
-use super::{Placed, Shot};
+use super::Shot;
 use crate::table::polygon;
 use crate::units::{PixelPoint, TablePoint};
-use crate::vision::calib::bundle::{Bundle, Point, Sighting, View};
+use crate::vision::calib::adjustment::{Adjustment, Point, Sighting, View};
 use crate::vision::calib::features::UnregisteredPhoto;
 use crate::vision::calib::homography::Homography;
 use crate::vision::calib::optics::half_diagonal_px;
-use crate::vision::calib::sampler::Sampler;
+use crate::vision::calib::pinhole::{Pinhole, Priors};
 use crate::vision::detect::Progress;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -41,11 +41,11 @@ struct Walk<'a> {
 /// The shots of one connected part of a walk, in the order of its bundle's views.
 struct Part {
     members: Vec<usize>,
-    bundle: Bundle,
+    bundle: Adjustment<Pinhole>,
 }
 
 /// The largest part that hangs together, in the order of the walk.
-pub fn place_all<'a>(shots: &'a [&'a Shot], progress: &Progress) -> Option<Vec<Placed<'a>>> {
+pub fn place_all<'a>(shots: &'a [&'a Shot], progress: &Progress) -> Option<Vec<(&'a Shot, View<Pinhole>)>> {
     let (count, photos) = (shots.len(), shots.iter().map(|shot| UnregisteredPhoto::new(&shot.photo)).collect());
     let mut walk = Walk { shots, photos, pairs: BTreeMap::new() };
     progress.begin("Reading the photos", count);
@@ -69,14 +69,7 @@ pub fn place_all<'a>(shots: &'a [&'a Shot], progress: &Progress) -> Option<Vec<P
     let Part { members, bundle } = best?;
     let mut views = Vec::from_iter(members.into_iter().zip(bundle.views));
     views.sort_by_key(|(shot, _)| *shot);
-    let placed = |(shot, view): (usize, View)| Placed {
-        shot: shots[shot],
-        view,
-        camera: view.camera(),
-        soft: Sampler::shrunk(&shots[shot].photo.pixels, 2),
-        gain: [1.0; 3],
-    };
-    Some(views.into_iter().map(placed).collect())
+    Some(views.into_iter().map(|(shot, view)| (shots[shot], view)).collect())
 }
 
 impl Walk<'_> {
@@ -130,11 +123,8 @@ impl Walk<'_> {
     /// A plane looks the same in two photos at two slants, so it is tried from both sides of the likely one.
     fn begun_on(&self, [first, second]: [usize; 2]) -> Option<Part> {
         let at_tilt = |tilt_deg: f64| {
-            let views = vec![View::guessed(&self.shots[first].photo, tilt_deg, USUAL_HEIGHT_IN)];
-            self.joined(
-                &Part { members: vec![first], bundle: Bundle { views, points: Vec::new(), are_points_known: false } },
-                second,
-            )
+            let views = vec![Priors::phone(&self.shots[first].photo).tilted(tilt_deg, USUAL_HEIGHT_IN)];
+            self.joined(&Part { members: vec![first], bundle: Adjustment { views, points: Vec::new() } }, second)
         };
         [30.0, 55.0].into_iter().filter_map(at_tilt).min_by(|a, b| a.bundle.cost().total_cmp(&b.bundle.cost()))
     }
@@ -166,10 +156,11 @@ impl Walk<'_> {
             |&(at, _, pixels)| (at.into(), pixels[1].into()),
             4.0 * ON_THE_PLANE * unit_px,
         );
-        let guess = bundle.views.iter().fold(View::guessed(photo, 0.0, 1.0), |own, other| own.with_lens_of(other));
+        let unposed = Priors::phone(photo).unposed(TablePoint::centroid(seen.iter().map(|it| it.0)));
+        let guess = bundle.views.iter().fold(unposed, View::with_lens_of);
         let view = guess
             .seeing(&Vec::from_iter(seen.iter().map(|&(at, _, pixels)| (at, pixels[1]))))
-            .filter(|_| seen.len() >= LEAST_MATCHES)?;
+            .filter(|view| seen.len() >= LEAST_MATCHES && view.is_real())?;
         let (mut bundle, new) = (bundle.clone(), members.len());
         bundle.views.push(view);
         // Wide at first, so that a poor start is drawn in and not given up on.
@@ -182,6 +173,7 @@ impl Walk<'_> {
         bundle.points[first..].iter_mut().flat_map(|point| &mut point.sightings).for_each(|it| it.sigma_px /= 8.0);
         bundle.adjust(if new == 1 { 30 } else { 5 });
         let fits = bundle.misses()[first..].iter().filter(|misses| misses.iter().all(|miss| *miss < 3.0)).count();
-        (fits >= LEAST_MATCHES).then(|| Part { members: [&members[..], &[shot]].concat(), bundle })
+        (fits >= LEAST_MATCHES && bundle.views.iter().all(View::is_real))
+            .then(|| Part { members: [&members[..], &[shot]].concat(), bundle })
     }
 }

@@ -122,9 +122,7 @@ struct Sampled {
 impl Sampled {
     fn of(placed: &Placed, grey: &GrayImage, grid: Grid, [left, top]: [usize; 2], height_in: f32) -> Self {
         let (camera, first) = (placed.camera, grid.at(left as f64 - REACH as f64, top as f64 - REACH as f64));
-        let optics = camera.optics.scaled(
-            [0, 1].map(|axis| f64::from([grey.width(), grey.height()][axis]) / f64::from(placed.view.size[axis])),
-        );
+        let optics = camera.resized(placed.size(), grey.dimensions().into()).optics;
         let start = camera
             .projection
             .map(|row| (row[0] * first.x + row[1] * first.y + row[2] * f64::from(height_in) + row[3]) as f32);

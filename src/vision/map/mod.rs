@@ -20,7 +20,6 @@ mod woods;
 use crate::table::{BaseSpec, Piece, Terrain, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
-use crate::vision::calib::bundle::View;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::map::{Map, PICTURE_CELL_IN, checksum};
 use crate::vision::calib::sampler::{Sampler, working_step};
@@ -89,21 +88,39 @@ impl Shot {
 /// A shot with its camera.
 struct Placed<'a> {
     shot: &'a Shot,
-    view: View,
     camera: Camera,
+    position: [f64; 3],
     /// At half its size, which is about that of a cell of the heights.
     soft: Sampler<'a>,
     /// What makes it as light as the others and of their tint, in each colour.
     gain: [f64; 3],
 }
 
-impl Placed<'_> {
-    fn set_view(&mut self, view: View) {
-        (self.view, self.camera) = (view, view.camera());
+impl<'a> Placed<'a> {
+    fn new(shot: &'a Shot, camera: Camera) -> Self {
+        Self {
+            shot,
+            camera,
+            position: camera.position_in(),
+            soft: Sampler::shrunk(&shot.photo.pixels, 2),
+            gain: [1.0; 3],
+        }
+    }
+
+    fn set_camera(&mut self, camera: Camera) {
+        (self.camera, self.position) = (camera, camera.position_in());
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.shot.photo.size()
+    }
+
+    fn height_in(&self) -> f64 {
+        self.position[2]
     }
 
     fn viewpoint(&self) -> TablePoint {
-        TablePoint::new(self.view.position[0], self.view.position[1])
+        TablePoint::new(self.position[0], self.position[1])
     }
 
     /// Softly, and as the other photos would show it.
@@ -117,12 +134,12 @@ impl Placed<'_> {
 
     /// What the middle of the photo shows.
     fn aim(&self) -> Option<TablePoint> {
-        self.camera.locate(self.view.size.map(|side| f64::from(side) / 2.0).into(), 0.0)
+        self.camera.locate(self.size().map(|side| f64::from(side) / 2.0).into(), 0.0)
     }
 
     /// From a place on the table, as a unit vector.
     fn way_from(&self, at: TablePoint) -> Vector3<f64> {
-        (Vector3::from(self.view.position) - Vector3::new(at.x, at.y, 0.0)).normalize()
+        (Vector3::from(self.position) - Vector3::new(at.x, at.y, 0.0)).normalize()
     }
 
     /// Pixels to the inch, and 0 where it is out of the picture.
@@ -131,7 +148,7 @@ impl Placed<'_> {
         let pixel = self
             .camera
             .project(at, height_in)
-            .filter(|it| is_inside(it.x, self.view.size[0]) && is_inside(it.y, self.view.size[1]));
+            .filter(|it| is_inside(it.x, self.size()[0]) && is_inside(it.y, self.size()[1]));
         pixel.and_then(|_| self.camera.pixels_per_inch(at)).map_or(0.0, |[x, y]| (x * y).sqrt())
     }
 }
@@ -172,8 +189,8 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     if !(LEAST_PHOTOS..=MOST_PHOTOS).contains(&shots.len()) {
         return Err(MapError::Count(shots.len()));
     }
-    let mut placed = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
-    let ground = tracks::refine(&mut placed, progress).ok_or(MapError::NoOverlap)?;
+    let views = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
+    let (mut placed, ground) = tracks::refine(views, progress).ok_or(MapError::NoOverlap)?;
     let framed = scale::frame(&mut placed, &ground, yardsticks, progress)?;
     mosaic::even_out(&mut placed, [TablePoint::default(), framed.size_in.into()]);
     let relief = heights::sweep(&placed, framed.size_in, progress);
@@ -189,8 +206,9 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
             .for_each(|(_, pixel)| pixel.0 = [0; 3]);
     }
     let (terrain, scenery) = pieces::find(&placed, &relief);
-    let views = placed.iter().map(|it| (it.shot.checksum.0, it.view.resized(it.shot.checksum.1))).collect();
-    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], views);
+    let cameras =
+        placed.iter().map(|it| (it.shot.checksum.0, it.camera.resized(it.size(), it.shot.checksum.1))).collect();
+    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], cameras);
     let viewpoints = Vec::from_iter(placed.iter().map(Placed::viewpoint));
     let is_placed = |shot: &Shot| placed.iter().any(|it| std::ptr::eq(it.shot, shot));
     Ok(Mapped {

@@ -2,8 +2,8 @@
 
 use super::Placed;
 use super::raster::{Grid, Raster};
-use crate::vision::calib::median::quantile;
 use crate::units::TablePoint;
+use crate::vision::calib::median::quantile;
 use crate::vision::calib::sampler::{Sampler, grey_of};
 use image::RgbImage;
 use rayon::prelude::*;
@@ -45,9 +45,8 @@ pub fn of_surface(placed: &[Placed], grid: Grid, heights: &Raster<f32>) -> RgbIm
         let sees = |it: &Placed| {
             let (over, foot) = (it.viewpoint(), height(at));
             let step = MARCH_IN / over.distance_to(at).max(MARCH_IN);
-            let mut way = (2..)
-                .map(|index| f64::from(index) * step)
-                .map(|share| (share, foot + share * (it.view.height_in() - foot)));
+            let mut way =
+                (2..).map(|index| f64::from(index) * step).map(|share| (share, foot + share * (it.height_in() - foot)));
             !way.by_ref()
                 .take_while(|(_, up)| *up < highest)
                 .any(|(share, up)| height(at.towards(over, share)) > up + MARCH_IN)
@@ -96,7 +95,7 @@ fn paint(
             let at = grid.place(band * BLOCK * width + index);
             let height_in = height(at);
             let colour = |&view: &usize| {
-Some(placed[view].evened(pictures[view].colour(placed[view].camera.project(at, height_in)?)?))
+                Some(placed[view].evened(pictures[view].colour(placed[view].camera.project(at, height_in)?)?))
             };
             colours.clear();
             colours.extend(chosen[index % width / BLOCK].iter().filter_map(colour));

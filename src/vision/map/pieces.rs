@@ -1,13 +1,13 @@
 //! The terrain that the heights show. Troops, dice and tapes are too small, low or round to be any kind of it.
 
 use super::heights::Relief;
-use super::raster::{Raster};
-use crate::vision::calib::median::quantile;
+use super::raster::Raster;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
 use super::{Placed, buildings, strips, woods};
 use crate::table::{Kind, Piece, Terrain};
 use crate::vision::calib::map::{HEIGHT_STEP_IN, UNKNOWN_HEIGHT};
+use crate::vision::calib::median::quantile;
 use image::GrayImage;
 
 /// Anything lower is the mat, a road or a base.

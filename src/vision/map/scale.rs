@@ -1,17 +1,17 @@
 //! Gives a walk its scale, its axes and its edges.
 
-use super::raster::{Grid};
-use crate::vision::calib::median::{median, quantile};
+use super::edges::Rectangle;
+use super::raster::Grid;
 use super::tracks::extent;
 use super::{MapError, Placed, Yardsticks, edges, mosaic};
 use crate::table::{BaseSpec, polygon};
 use crate::units::TablePoint;
 use crate::vision::calib::a_size;
+use crate::vision::calib::median::{median, quantile};
 use crate::vision::detect::Progress;
 use crate::vision::scale::{self, Rulers};
-use super::edges::Rectangle;
-use std::f64::consts::FRAC_PI_2;
 use rayon::prelude::*;
+use std::f64::consts::FRAC_PI_2;
 
 /// Across the picture in which the edges are looked for.
 const CELLS: f64 = 800.0;
@@ -60,7 +60,8 @@ pub fn frame(
         let seen = edges::Ground::new(&picture, grid);
         let turns = seen.turned(span, turns);
         let found = find_mat(placed, &ground, &turns, given.size_in);
-        let (angle, middle) = found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
+        let (angle, middle) =
+            found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
         if found.is_some() || mat.is_none() {
             ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
             ground = reframe(placed, &ground, -angle, 1.0, TablePoint::default());
@@ -70,7 +71,10 @@ pub fn frame(
             break;
         }
     }
-    let by_mat = mat.zip(given.size_in).filter(|((_, is_as_stated), _)| *is_as_stated).map(|((it, _), size)| by_mat(it.sides, size));
+    let by_mat = mat
+        .zip(given.size_in)
+        .filter(|((_, is_as_stated), _)| *is_as_stated)
+        .map(|((it, _), size)| by_mat(it.sides, size));
     let [low, high] = mat.map(|(it, _)| corners(&it, 1.0)).or(extent(&ground, 0.05)).ok_or(MapError::NoOverlap)?;
 
     let (mut missed, mut scale) = (Vec::new(), by_mat);
@@ -85,15 +89,8 @@ pub fn frame(
     let sides = [high.x - low.x, high.y - low.y].map(|side| (side * scale).clamp(1.0, LONGEST_IN));
     let middle = low.towards(high, 0.5);
     let ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
-    let (quarter, size_in) =
-        if sides[0] < sides[1] { (FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
-    let ground = reframe(
-        placed,
-        &ground,
-        quarter,
-        scale,
-        size_in.map(|side| side / 2.0).into(),
-    );
+    let (quarter, size_in) = if sides[0] < sides[1] { (FRAC_PI_2, [sides[1], sides[0]]) } else { (0.0, sides) };
+    let ground = reframe(placed, &ground, quarter, scale, size_in.map(|side| side / 2.0).into());
     // A stray match on a player's shirt has none.
     let has_company = |at: &TablePoint| ground.iter().filter(|other| other.distance_to(*at) < 3.0).count() > 3;
     let warnings = missed.iter().map(|what| format!("{what}, so the scale is from {words}")).collect();
@@ -112,20 +109,31 @@ fn corners(mat: &Rectangle, times: f64) -> [TablePoint; 2] {
 }
 
 /// With whether it has the stated shape.
-fn find_mat(placed: &[Placed], ground: &[TablePoint], turns: &[edges::Turned], size_in: Option<[f64; 2]>) -> Option<(Rectangle, bool)> {
-    let (aims, height) = (Vec::from_iter(placed.iter().filter_map(Placed::aim)), median(placed.iter().map(|it| it.view.height_in()))?);
-    let holds_most = |found: &Rectangle, places: &[TablePoint]| 4 * places.iter().filter(|at| found.contains(**at)).count() >= 3 * places.len();
+fn find_mat(
+    placed: &[Placed],
+    ground: &[TablePoint],
+    turns: &[edges::Turned],
+    size_in: Option<[f64; 2]>,
+) -> Option<(Rectangle, bool)> {
+    let (aims, height) =
+        (Vec::from_iter(placed.iter().filter_map(Placed::aim)), median(placed.iter().map(|it| it.height_in()))?);
+    let holds_most = |found: &Rectangle, places: &[TablePoint]| {
+        4 * places.iter().filter(|at| found.contains(**at)).count() >= 3 * places.len()
+    };
     // Otherwise it is a sheet or a field.
-    let is_played_on = |found: &Rectangle, _| found.sides.iter().all(|side| *side > height / 2.0) && holds_most(found, &aims);
+    let is_played_on =
+        |found: &Rectangle, _| found.sides.iter().all(|side| *side > height / 2.0) && holds_most(found, &aims);
     // With no shape to go by, it may be some tiles of a board.
-    let is_whole = |found: &Rectangle, weakest| is_played_on(found, weakest) && (weakest > edges::BOLD || holds_most(found, ground));
+    let is_whole = |found: &Rectangle, weakest| {
+        is_played_on(found, weakest) && (weakest > edges::BOLD || holds_most(found, ground))
+    };
     let stated = size_in.and_then(|_| edges::rectangle(turns, (size_in, &is_played_on)));
     stated.map(|it| (it, true)).or_else(|| Some((edges::rectangle(turns, (None, &is_whole))?, false)))
 }
 
 /// Gives the `places` as they then are.
 fn reframe(placed: &mut [Placed], places: &[TablePoint], angle: f64, scale: f64, shift: TablePoint) -> Vec<TablePoint> {
-    placed.iter_mut().for_each(|it| it.set_view(it.view.reframed(angle, scale, shift)));
+    placed.iter_mut().for_each(|it| it.set_camera(it.camera.reframed(angle, scale, shift)));
     let (sin, cos) = angle.sin_cos();
     places.iter().map(|at| shift.offset(scale * (at.x * cos - at.y * sin), scale * (at.x * sin + at.y * cos))).collect()
 }
@@ -163,7 +171,7 @@ fn by_bases(placed: &[Placed], bases: &[BaseSpec]) -> Option<Scale> {
     let rulers = Some(Rulers { bases: bases.into(), ..Rulers::default() }).filter(|_| !bases.is_empty())?;
     let seen = |it: &Placed| {
         let own = scale::calibrate(&it.shot.photo, &rulers, &Progress::default()).ok()?;
-        let [width, height] = it.view.size.map(f64::from);
+        let [width, height] = it.size().map(f64::from);
         let [left, right] = [0.35, 0.65].map(|share| [share * width, 0.6 * height].into());
         Some(
             own.length(left, right).ok()?.inches

@@ -4,9 +4,9 @@
 
 use super::Placed;
 use super::raster::{Grid, Raster};
-use crate::vision::calib::median::quantile;
 use super::shade::{DARK, colour_of, shade_of};
 use crate::units::TablePoint;
+use crate::vision::calib::median::quantile;
 use crate::vision::calib::sampler::grey_of;
 use image::RgbImage;
 use nalgebra::Vector3;
@@ -33,7 +33,7 @@ impl<'a> Silhouettes<'a> {
         let grid = ground.grid;
         let chosen = Vec::from_iter((0..placed.len()).step_by(placed.len().div_ceil(MOST_VIEWS)));
         let flattened = |&view: &usize| {
-grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into()).map(shade_of))
+            grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into()).map(shade_of))
         };
         let shades: Vec<_> = chosen.iter().map(flattened).collect();
         let usual = grid.raster(|cell| {
@@ -51,8 +51,7 @@ grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into
             })
         };
         let views = chosen.iter().map(|view| &placed[*view]).zip(aparts.iter().map(softened)).collect();
-        let levels =
-            usual.cells.par_iter().flat_map_iter(|shade| colour_of(*shade));
+        let levels = usual.cells.par_iter().flat_map_iter(|shade| colour_of(*shade));
         let bare = RgbImage::from_raw(grid.size[0] as u32, grid.size[1] as u32, levels.collect()).unwrap_or_default();
         Self { views, ground, bare }
     }
@@ -65,7 +64,7 @@ grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into
     pub fn solidity(&self, at: TablePoint, rise_in: f64) -> f64 {
         let height_in = self.height_in(at, rise_in);
         let behind = |(placed, apart): &(&Placed, Raster<f32>)| {
-            apart.get(at.towards(placed.viewpoint(), -rise_in / (placed.view.height_in() - height_in)))
+            apart.get(at.towards(placed.viewpoint(), -rise_in / (placed.height_in() - height_in)))
         };
         let seen = || self.views.iter().filter_map(behind).filter(|apart| !apart.is_nan());
         // Photos from one side cannot tell a thing from what is in front of it.
@@ -79,7 +78,9 @@ grid.raster(|cell| placed[view].colour(grid.place(cell), ground.cells[cell].into
                 .views
                 .iter()
                 .filter_map(move |(it, _)| it.soft.colour(it.camera.project(at, self.height_in(at, rise_in))?));
-            colours.map(|colour @ [red, green, blue]| (green - (0.9 * red + 0.1 * blue)) / (grey_of(colour) + f64::from(DARK)))
+            colours.map(|colour @ [red, green, blue]| {
+                (green - (0.9 * red + 0.1 * blue)) / (grey_of(colour) + f64::from(DARK))
+            })
         };
         quantile(places.flat_map(greenness), 0.5).is_some_and(|greenness| greenness > GREEN)
     }

@@ -1,12 +1,12 @@
 //! Walls and hedges: straight, unbroken lines of something solid, with nothing to either side.
 
 use super::heights::Relief;
-use super::raster::{Raster};
-use crate::vision::calib::median::quantile;
+use super::raster::Raster;
 use super::silhouettes::Silhouettes;
 use super::sizes::rounded;
 use crate::table::{Kind, Piece, polygon};
 use crate::units::TablePoint;
+use crate::vision::calib::median::quantile;
 use rayon::prelude::*;
 
 /// Near the top of the lowest wall.

@@ -1,10 +1,11 @@
 //! Sharpens every camera by patches of the ground, each followed through all the photos that show it.
 
-use super::Placed;
-use super::raster::{Grid};
-use crate::vision::calib::median::quantile;
+use super::raster::Grid;
+use super::{Placed, Shot};
 use crate::units::TablePoint;
-use crate::vision::calib::bundle::{Bundle, Point, Sighting};
+use crate::vision::calib::adjustment::{Adjustment, Point, Sighting, View};
+use crate::vision::calib::median::quantile;
+use crate::vision::calib::pinhole::Pinhole;
 use crate::vision::calib::shown::Shown;
 use crate::vision::calib::texture::find_spot;
 use crate::vision::detect::Progress;
@@ -22,42 +23,45 @@ const PARALLAX_DEG: f64 = 3.0;
 const ROUNDS: usize = 3;
 
 /// Leaves out the photos that do not fit. Gives the places that are seen to be on the ground.
-pub fn refine(placed: &mut Vec<Placed>, progress: &Progress) -> Option<Vec<TablePoint>> {
+pub fn refine<'a>(
+    views: Vec<(&'a Shot, View<Pinhole>)>,
+    progress: &Progress,
+) -> Option<(Vec<Placed<'a>>, Vec<TablePoint>)> {
+    let (mut placed, mut views): (Vec<_>, Vec<_>) =
+        views.into_iter().map(|(shot, view)| (Placed::new(shot, view.camera()), view)).unzip();
     progress.begin("Fitting the cameras", ROUNDS);
-    let mut ground = Vec::from_iter(placed.iter().flat_map(|it| Shown::new(it.camera, it.view.size, None).places));
+    let mut ground = Vec::from_iter(placed.iter().flat_map(|it| Shown::new(it.camera, it.size(), None).places));
     for round in 0..ROUNDS {
         // The floor, or a long trestle, may be level with the mat, but nobody aims at it.
-        let aims = Vec::from_iter(placed.iter().filter_map(|it| Some((it.aim()?, it.view.height_in()))));
+        let aims = Vec::from_iter(placed.iter().filter_map(|it| Some((it.aim()?, it.height_in()))));
         let is_aimed_at = |at: &TablePoint| aims.iter().any(|(aim, reach)| aim.distance_to(*at) < *reach);
         ground.retain(is_aimed_at);
         let mut spots = spread_over(&ground, if round == 0 { SPOTS / 2.0 } else { SPOTS })?;
         spots.retain(is_aimed_at);
-        let points = spots.par_iter().filter_map(|at| track(*at, placed)).collect();
-        let mut bundle = Bundle { views: placed.iter().map(|it| it.view).collect(), points, are_points_known: false };
+        let points = spots.par_iter().filter_map(|at| track(*at, &placed)).collect();
+        let mut bundle = Adjustment { views, points };
         bundle.adjust(12);
         bundle.prune(3.0);
         bundle.adjust(6);
-        placed.iter_mut().zip(&bundle.views).for_each(|(it, view)| it.set_view(*view));
+        placed.iter_mut().zip(&bundle.views).for_each(|(it, view)| it.set_camera(view.camera()));
         let is_low = |point: &&Point| {
             let ways = Vec::from_iter(point.sightings.iter().map(|seen| placed[seen.view].way_from(point.at)));
             let has_parallax = ways.iter().any(|way| way.angle(&ways[0]).to_degrees() > PARALLAX_DEG);
-            has_parallax && point.height_in.abs() < 0.006 * bundle.views[0].height_in()
+            has_parallax && point.height_in.abs() < 0.006 * placed[0].height_in()
         };
-        ground = bundle.points.iter().filter(is_low).map(|point| point.at).collect();
-        if round == ROUNDS - 2 {
-            let (kept, mut views) = (largest_group(&bundle), 0..);
-            let is_of_kept = |point: &&Point| kept.contains(&point.sightings[0].view);
-            ground = bundle.points.iter().filter(is_low).filter(is_of_kept).map(|point| point.at).collect();
-            placed.retain(|_| views.next().is_some_and(|view| kept.contains(&view)));
-        }
-        placed.retain(|it| it.view.has_a_real_lens());
+        let mut kept = if round == ROUNDS - 2 { largest_group(&bundle) } else { (0..placed.len()).collect() };
+        kept.retain(|view| bundle.views[*view].is_real());
+        let is_of_kept = |point: &&Point| kept.contains(&point.sightings[0].view);
+        ground = bundle.points.iter().filter(is_low).filter(is_of_kept).map(|point| point.at).collect();
+        let both = placed.into_iter().zip(bundle.views).enumerate();
+        (placed, views) = both.filter_map(|(view, both)| kept.contains(&view).then_some(both)).unzip();
         progress.step(placed.get(super::LEAST_PHOTOS - 1))?;
     }
-    Some(ground)
+    Some((placed, ground))
 }
 
 /// Of views that hang together by their patches. Two groups that were joined by false matches each agree within themselves.
-fn largest_group(bundle: &Bundle) -> Vec<usize> {
+fn largest_group(bundle: &Adjustment<Pinhole>) -> Vec<usize> {
     let mut shared = DMatrix::<usize>::zeros(bundle.views.len(), bundle.views.len());
     for Point { sightings, .. } in &bundle.points {
         sightings.iter().for_each(|one| sightings.iter().for_each(|other| shared[(one.view, other.view)] += 1));

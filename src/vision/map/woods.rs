@@ -1,13 +1,13 @@
 //! What is tall and ragged: woods where it is green, and ruins where it is not.
 
-use super::raster::{Raster};
-use crate::vision::calib::median::quantile;
+use super::raster::Raster;
 use super::shade::shade_of;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, rounded};
 use crate::table::{Kind, Piece, polygon};
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
+use crate::vision::calib::median::quantile;
 use crate::vision::scenery;
 use nalgebra::Vector3;
 use rayon::prelude::*;

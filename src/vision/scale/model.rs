@@ -6,6 +6,7 @@ use super::rim::{Bias, Form, Label, OUTLIER_FOR_A_LABEL, OUTLIER_IN_A_FIT, Rim, 
 use crate::table::{BaseSpec, Shape};
 use crate::units::PixelPoint;
 use crate::vision::calib::TAPE_IN;
+use crate::vision::calib::adjustment::{Evidence, View};
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::framing::Framing;
 use crate::vision::calib::gaussian::Gaussian;
@@ -131,6 +132,11 @@ impl<'a> Model<'a> {
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
         let anchor = PixelPoint::new(mean(|at| at.x), mean(|at| at.y));
         Self { known, rims, anchor, zooms, bends, optics, lens_errors }
+    }
+
+    /// For the adjustment.
+    pub fn view(&'a self, hypothesis: &'a Hypothesis) -> View<(&'a Self, &'a Hypothesis)> {
+        View { evidence: (self, hypothesis), parameters: hypothesis.parameters.clone() }
     }
 
     /// How many of the parameters are the camera's.
@@ -259,6 +265,16 @@ impl<'a> Model<'a> {
             cost += OUTNUMBERED + FOR_A_LANDSLIDE * (most - counts[0]).powi(2) / (most + counts[0]);
         }
         cost
+    }
+}
+
+impl Evidence for (&Model<'_>, &Hypothesis) {
+    fn camera(&self, parameters: &[f64]) -> Camera {
+        self.0.camera(parameters)
+    }
+
+    fn misfits(&self, parameters: &[f64]) -> Vec<f64> {
+        self.0.misfits(self.1, parameters)
     }
 }
 

@@ -3,7 +3,6 @@
 use super::model::{DISTANCE, Hypothesis, LENS, Model, ROLLS, SCALE, TURN, ZOOM, down, length};
 use super::rim::{Bias, Form, Label, form_of};
 use crate::table::{BaseSpec, Shape};
-use crate::vision::calib::solver;
 use nalgebra::DMatrix;
 use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
@@ -137,8 +136,7 @@ fn refine(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
 
 fn improve(model: &Model, hypothesis: &mut Hypothesis) -> Option<()> {
     model.relabel(hypothesis);
-    hypothesis.parameters =
-        solver::minimise(&|trial| model.misfits(hypothesis, trial), hypothesis.parameters.clone())?.0;
+    hypothesis.parameters = model.view(hypothesis).adjusted()?.0.parameters;
     Some(())
 }
 
@@ -152,8 +150,7 @@ fn settle(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
         let spare = misfits.len().saturating_sub(4) as f64;
         hypothesis.noise = ((squares + CLAIMS_WORTH) / (spare + CLAIMS_WORTH)).sqrt().max(1.0);
     }
-    let information =
-        solver::information(&|trial| model.misfits(&hypothesis, trial), &hypothesis.parameters).cholesky()?;
+    let information = model.view(&hypothesis).information().cholesky()?;
     let freedom = information.l().diagonal().map(f64::ln).sum();
     let doubted_claims = CLAIMS_WORTH * (hypothesis.noise.ln() + (hypothesis.noise.powi(-2) - 1.0) / 2.0);
     let (cost, camera) = (model.cost(&hypothesis) + freedom + doubted_claims, model.camera(&hypothesis.parameters));

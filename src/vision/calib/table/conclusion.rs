@@ -5,9 +5,10 @@ use crate::vision::calib::calibration::{Landmarks, TAPE_IN};
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::cards::{CARD_IN, Card};
 use crate::vision::calib::edges::usual_distortion;
-use crate::vision::calib::fit::{EdgePoint, Model, Priors, Solution, beside};
+use crate::vision::calib::fit::{EdgePoint, Model, Solution, beside};
 use crate::vision::calib::gaussian::Gaussian;
 use crate::vision::calib::median::median;
+use crate::vision::calib::pinhole::Priors;
 use crate::vision::calib::plumb_lines::may_be_wide;
 use crate::vision::calib::source::Source;
 use crate::vision::calib::stored::Version;
@@ -32,7 +33,7 @@ impl TableFit<'_> {
                 loosest_sound = chosen.clone();
             }
         }
-        let model = Model { size_in: self.size_in, priors: &self.priors(loosest_sound.0), seen: &self.seen };
+        let model = Model::new(self.size_in, &self.priors(loosest_sound.0), &self.seen);
         Ok((chosen.0, chosen.1, model.doubt(&loosest_sound.1).ok_or(CalibrationError::NoFit)?.stretch))
     }
 
@@ -45,7 +46,7 @@ impl TableFit<'_> {
             warnings.extend((trust != Trust::Nothing).then_some(Warning::ZoomedOrOtherShape));
         }
         let priors = self.priors(trust);
-        let model = Model { size_in: self.size_in, priors: &priors, seen: &self.seen };
+        let model = Model::new(self.size_in, &priors, &self.seen);
         let doubt = model.doubt(&solution).ok_or(CalibrationError::NoFit)?;
         let camera = solution.camera;
 
@@ -82,8 +83,8 @@ impl TableFit<'_> {
         if misshape.abs() > 0.01 && !swapped {
             warnings.push(Warning::OtherShape { percent: misshape.exp_m1() * 100.0 });
         }
-        if (solution.print_scale() - 1.0).abs() > 0.08 {
-            warnings.push(Warning::CardsOtherSize { card_in: CARD_IN * solution.print_scale() });
+        if (solution.print_scale - 1.0).abs() > 0.08 {
+            warnings.push(Warning::CardsOtherSize { card_in: CARD_IN * solution.print_scale });
         }
         if self.lens.is_none() && found < 3 {
             warnings.push(Warning::EdgesUnseen { found });
@@ -127,14 +128,13 @@ impl TableFit<'_> {
         }
         let k1 = if !self.framing.is_cropped() && may_be_wide(self.photo, self.framing) { -0.26 } else { -0.04 };
         let priors = Priors { optics: self.framing.optics(usual_distortion(k1)), ..priors };
-        Some(Model { size_in: self.size_in, priors: &priors, seen: &self.seen }.solve(Some(solution))?.camera)
+        Some(Model::new(self.size_in, &priors, &self.seen).solve(Some(solution))?.camera)
     }
 
     fn looks_swapped(&self) -> bool {
         let [width, depth] = self.size_in;
         let priors = self.priors(Trust::Nominal);
-        let cost =
-            |size_in| Model { size_in, priors: &priors, seen: &self.seen }.solve(None).map_or(f64::MAX, |fit| fit.cost);
+        let cost = |size_in| Model::new(size_in, &priors, &self.seen).solve(None).map_or(f64::MAX, |fit| fit.cost);
         (width / depth).ln().abs() > 0.04 && cost([depth, width]) + TELLING / 2.0 < cost([width, depth])
     }
 }

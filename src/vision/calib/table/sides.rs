@@ -72,8 +72,7 @@ impl TableFit<'_> {
     /// Traces and fits by turns, each time keeping only the sides that the fit bears out.
     fn trace_sides(&mut self, sampler: &Sampler, swept: [PixelPoint; 4]) -> Option<(Vec<Trace>, Camera)> {
         let seen = Sightings { corners: swept.map(|corner| (corner, sampler.step())).into(), ..Sightings::default() };
-        let mut solution =
-            Model { size_in: self.size_in, priors: &self.priors(Trust::Nothing), seen: &seen }.solve(None)?;
+        let mut solution = Model::new(self.size_in, &self.priors(Trust::Nothing), &seen).solve(None)?;
         let mut sides = Vec::new();
         for round in 0..3 {
             let camera = solution.camera;
