@@ -2,19 +2,21 @@
 //!
 //! `SCENE` names a folder laid out like `samples/crossroads`, which is the default. `BASELINE` names another program
 //! to time, with tablesight's `calibrate table` and `detect` commands and its own `seconds` in the reply. `HOURS` is
-//! the length of the live game whose memory is watched; there is none unless it is given.
+//! the length of the live game whose memory is watched; there is none unless it is given. `WALK` names a folder laid out
+//! like `samples/walk`, and `PEER` a program that is given that folder and prints the `cpu_seconds` of its own survey.
 
 use serde_json::Value;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use tablesight::workloads::{Crowd, Evening, decode, enlarged, patched, snap_to_verdict};
+use tablesight::workloads::{Crowd, Evening, MappedTable, decode, enlarged, patched, snap_to_verdict};
 
 type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tablesight");
 const TRIES: usize = 5;
+const LONG_WALK: usize = 40;
 /// Holds a figure and its shadow at 1080p.
 const ONE_FIGURE_PX: f64 = 28.0;
 
@@ -195,6 +197,63 @@ fn phones(scene: &Scene, stock: Yardstick) -> Result<()> {
     Ok(())
 }
 
+/// Of the children that have ended, where the system says.
+fn cpu_seconds() -> Option<f64> {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let ticks = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2).map(|ticks| ticks.parse::<f64>().ok());
+    Some(ticks.sum::<Option<f64>>()? / TICKS_A_SECOND)
+}
+
+fn photos_in(folder: &Path) -> Result<Vec<Vec<u8>>> {
+    let mut paths = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths.iter().map(std::fs::read).collect::<Result<_, _>>()?)
+}
+
+fn surveys(walk: &Path, peer: Option<PathBuf>, scratch: &Path) -> Result<()> {
+    let truth: Value = serde_json::from_slice(&std::fs::read(walk.join("truth.json"))?)?;
+    let size = truth["size"].as_str().ok_or("the walk's truth.json gives no size")?;
+    let survey = |photos: &Path| {
+        let mut survey = Command::new(PROGRAM);
+        survey.arg("survey").arg(photos).args(["--size", size, "-o"]).arg(scratch.join("map.json"));
+        let (before, seconds) = (cpu_seconds(), time(1, || reply(&survey))?);
+        Result::<_>::Ok((seconds, cpu_seconds().zip(before).map_or(f64::NAN, |(after, before)| after - before)))
+    };
+    let of_peer = |peer| {
+        let said: Value = serde_json::from_slice(&Command::new(peer).arg(walk).output()?.stdout)?;
+        Result::<_>::Ok(("the peer", said["cpu_seconds"].as_f64().ok_or("the peer gave no cpu_seconds")?))
+    };
+    let (photos, (seconds, cpu)) = (photos_in(&walk.join("walk"))?, survey(&walk.join("walk"))?);
+    report(&format!("A survey of {} photos", photos.len()), seconds, None);
+    report("Its CPU time", cpu, peer.map(of_peer).transpose()?);
+
+    // Each at a size of its own, or it would be left out as a copy.
+    let long = scratch.join("long walk");
+    std::fs::create_dir(&long)?;
+    for step in 0..LONG_WALK {
+        let photo = &photos[step * photos.len() / LONG_WALK];
+        let times = (12e6 / (decode(photo)? / 3) as f64).sqrt() - 0.002 * (step % 4) as f64;
+        std::fs::write(long.join(format!("{step:02}.jpg")), enlarged(photo, times)?)?;
+    }
+    let in_proportion = cpu * LONG_WALK as f64 / photos.len() as f64;
+    report(&format!("The CPU time of {LONG_WALK} at 12 MP"), survey(&long)?.1, Some(("in proportion", in_proportion)));
+    Ok(())
+}
+
+fn on_a_map(sample: &Path, scratch: &Path, stock: Yardstick) -> Result<()> {
+    let (mut table, seconds) = MappedTable::new(&photos_in(&sample.join("walk"))?, "6 × 4 ft", scratch)?;
+    report("The sample's map, from a phone's press", seconds, None);
+    // The sample is 1600x1200.
+    let (times, pair) = (2.5, [[645.0, 388.0], [833.0, 644.0]]);
+    let photo = enlarged(&std::fs::read(sample.join("photos/02.jpg"))?, times)?;
+    let snap = |_| table.snap_to_verdict(&photo, pair.map(|end| end.map(|along| along * times)));
+    let tries = (0..TRIES).map(snap).collect::<Result<Vec<_>>>()?;
+    report(&format!("12 MP to verdict on it ({})", tries[0].1), tries[0].0, stock);
+    report("Each later snap", tries.iter().map(|it| it.0).fold(f64::MAX, f64::min), stock);
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let setting = |name: &str| std::env::var_os(name).map(PathBuf::from);
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads");
@@ -215,6 +274,9 @@ fn main() -> Result<()> {
     updates(&scene, stock)?;
     still_frame(&scene)?;
     phones(&scene, stock)?;
+    let walk = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/walk");
+    on_a_map(&walk, scene.scratch.path(), stock)?;
+    surveys(&setting("WALK").unwrap_or(walk), setting("PEER"), scene.scratch.path())?;
     for (targets, pieces) in [(100, 30), (1000, 300)] {
         let crowd = Crowd::new(targets, pieces);
         report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);

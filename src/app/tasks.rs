@@ -13,7 +13,7 @@ use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::Rulers;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Starts the jobs.
 #[derive(Clone)]
@@ -37,6 +37,8 @@ pub struct Surveyed {
     session: Session,
     looks: Option<Looks>,
     is_strange: bool,
+    /// Scenery that it shows to have been moved, where that now is.
+    pub mended: Vec<Piece>,
 }
 
 /// What a lone photo is measured by.
@@ -52,6 +54,7 @@ pub struct Ground {
     table: Calibration,
     /// The photo that it fits, unless it is a map.
     photo: Option<Arc<Photo>>,
+    flat: Arc<OnceLock<Calibration>>,
     terrain: Terrain,
 }
 
@@ -61,11 +64,26 @@ impl Ground {
         let pictured = measured.as_ref().filter(|(_, table)| table.has_table_edges());
         let pictured = pictured.map(|(picture, table)| (table.clone(), Some(picture.photo().clone())));
         let (table, photo) = view.state.map.clone().map(|map| (map, None)).or(pictured)?;
-        Some(Self { table, photo, terrain: view.state.terrain.clone() })
+        Some(Self { table, photo, flat: Arc::default(), terrain: view.state.terrain.clone() })
+    }
+
+    pub fn mend(&mut self, piece: Piece) {
+        self.terrain.replace(piece);
+    }
+
+    /// With the flat map that was made for an earlier snap, if that is of the same photo.
+    pub fn after(self, earlier: Option<&Self>) -> Self {
+        let is_same = |it: &&Self| {
+            it.table == self.table && it.photo.as_ref().map(Arc::as_ptr) == self.photo.as_ref().map(Arc::as_ptr)
+        };
+        Self { flat: earlier.filter(is_same).map(|it| it.flat.clone()).unwrap_or_default(), ..self }
     }
 
     fn into_map(self) -> (Calibration, Terrain) {
-        (self.photo.map(|photo| self.table.flat_map(&photo)).unwrap_or(self.table), self.terrain)
+        (
+            self.photo.map(|photo| self.flat.get_or_init(|| self.table.flat_map(&photo)).clone()).unwrap_or(self.table),
+            self.terrain,
+        )
     }
 }
 
@@ -170,10 +188,12 @@ impl Tasks {
                     Known { table, terrain: terrain.unwrap_or_default(), rulers, progress, empty: None },
                 )?;
                 let carried_over = carried_over.filter(|_| !survey.calibration().is_by_map());
-                let mut game = survey.into_game(&[], rules)?;
+                let (mended, mut game) = (survey.mended.clone(), survey.into_game(&[], rules)?);
                 // A base that is not found at the new scale can be tapped again.
                 ends.and_then(|ends| game.aim_between(ends).ok());
-                tasks.surveyed(game, carried_over).inspect(|surveyed| surveyed.session.set_saved(false))
+                let surveyed = tasks.surveyed(game, carried_over)?;
+                surveyed.session.set_saved(false);
+                Ok(Surveyed { mended, ..surveyed })
             })
         })
     }
@@ -181,7 +201,7 @@ impl Tasks {
     fn surveyed(&self, mut game: Game, carried_over: Option<Familiar>) -> game::Result<Surveyed> {
         let looks = game.looks()?;
         let is_known = carried_over.zip(looks.as_ref()).map_or(Ok(true), |(familiar, looks)| familiar.knows(looks))?;
-        Ok(Surveyed { session: self.session(game)?, looks, is_strange: !is_known })
+        Ok(Surveyed { session: self.session(game)?, looks, is_strange: !is_known, mended: Vec::new() })
     }
 
     pub fn find_sheet(&self, photo: &Preview, size_in: [f64; 2]) -> Job<[PixelPoint; 4]> {

@@ -9,7 +9,7 @@ use crate::panels::{WalkAct, Walking};
 use crate::rules::HouseRules;
 use crate::units::PixelPoint;
 use crate::vision::detect::{Progress, Underway};
-use crate::vision::map::{self, MOST_PHOTOS, MapError, Mapped, Shot, Stills, Yardsticks};
+use crate::vision::map::{self, MOST_PHOTOS, MapError, Mapped, Shot, SoFar, Stills, Yardsticks};
 use crate::vision::photo::{Dated, Photo, file_name};
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -24,8 +24,13 @@ pub struct Walk {
     failure: Option<String>,
     reading: Job<(Vec<Shot>, Vec<String>)>,
     mapping: Job<(Mapped, Arc<Preview>)>,
+    /// With how many photos it was worked out from.
+    so_far: Option<(usize, SoFar)>,
+    checking: Job<(usize, SoFar)>,
+    /// How many photos the last check began with.
+    checked: usize,
     progress: Progress,
-    /// Goes up with every change.
+    /// Goes up with every change but a check's, which leaves the controls as they were.
     pub revision: u64,
 }
 
@@ -59,6 +64,7 @@ impl Walk {
         Walking {
             photos: self.shots.len(),
             yardsticks: &self.yardsticks,
+            so_far: self.so_far.filter(|(photos, _)| *photos == self.shots.len()).map(|(_, so_far)| so_far),
             mapped: self.made.as_ref().map(|(mapped, _)| mapped),
             failure: self.failure.as_deref(),
             is_busy: self.underway().is_some(),
@@ -131,7 +137,10 @@ impl Walk {
         self.revision += 1;
     }
 
-    pub fn poll(&mut self) {
+    pub fn poll(&mut self, tasks: &Tasks) {
+        if let Some(checked) = self.checking.finished() {
+            self.so_far = checked.ok();
+        }
         if let Some(read) = self.reading.finished() {
             let (shots, mut faults) = read.unwrap_or_else(|failure| (Vec::new(), vec![failure]));
             faults.extend(shots.into_iter().try_for_each(|shot| self.add(shot)).err().map(|error| error.to_string()));
@@ -139,6 +148,15 @@ impl Walk {
         }
         if let Some(made) = self.mapping.finished() {
             (self.failure, self.made, self.revision) = (made.as_ref().err().cloned(), made.ok(), self.revision + 1);
+        }
+        let is_idle = !self.checking.is_running() && self.underway().is_none();
+        if is_idle
+            && self.shots.len() >= 2
+            && std::mem::replace(&mut self.checked, self.shots.len()) != self.shots.len()
+        {
+            let shots = self.shots.clone();
+            let check = move || Ok((shots.len(), map::so_far(&Vec::from_iter(shots.iter().map(|it| &**it)))));
+            self.checking = Job::start(&tasks.wake, check);
         }
     }
 

@@ -6,7 +6,7 @@ use crate::record::{Event, State};
 use crate::table::{Base, BaseSpec, Correction, Footprint, Rim, Shape, Spread, Terrain};
 use crate::units::{MM_PER_INCH, Measured, PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::ground::ground_under;
+use crate::vision::ground::surface_under;
 
 /// One standard deviation of a base dragged over the table.
 const DRAGGED_IN: f64 = 0.04;
@@ -101,6 +101,11 @@ impl Pointed {
     pub fn clicked(pixel: PixelPoint, zoom: f64) -> Self {
         Self { pixel, sigma_px: CLICK_POINTS / zoom }
     }
+
+    /// Its place, and how high that is.
+    pub fn spot(self, calibration: &Calibration, state: &State) -> Option<(TablePoint, f64)> {
+        surface_under(self.pixel, calibration, &state.terrain, state.map.as_ref()).ok()
+    }
 }
 
 /// A ruler between any two places.
@@ -118,9 +123,9 @@ impl Tape {
         self.ends.push(end);
     }
 
-    pub fn length(&self, calibration: &Calibration, terrain: &Terrain) -> Option<Measured> {
-        let [from, to] = <[Pointed; 2]>::try_from(&self.ends[..]).ok()?.map(|Pointed { pixel, sigma_px }| {
-            let (at, ground_in) = ground_under(pixel, calibration, terrain).ok()?;
+    pub fn length(&self, calibration: &Calibration, state: &State) -> Option<Measured> {
+        let [from, to] = <[Pointed; 2]>::try_from(&self.ends[..]).ok()?.map(|end @ Pointed { sigma_px, .. }| {
+            let (at, ground_in) = end.spot(calibration, state)?;
             let spread =
                 Spread { centre_in: inches_over(at, ground_in, sigma_px.max(0.5), calibration)?, ..Spread::default() };
             Some(Base { spread, ..Base::declared(Footprint::round(at, 1e-6), ground_in) })

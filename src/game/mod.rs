@@ -97,6 +97,8 @@ pub struct Game {
     no_premeasuring: bool,
     /// What the players were last told is wrong with the picture.
     flaw: Option<Warning>,
+    /// Scenery that has gone from its place, and that a camera's frames are not searched for again.
+    lost: Vec<crate::units::PieceId>,
     unlearnt: VecDeque<learning::Corrected>,
     offered: Option<Reviewed>,
     ringing: Option<ringing::Ringing>,

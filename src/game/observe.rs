@@ -1,11 +1,11 @@
 //! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
 
 use super::moves::Moves;
-use super::{Game, Result, finding, forces, passengers, questions, squads};
+use super::{Game, Result, finding, forces, passengers, questions, squads, terrain};
 use crate::record::{Event, Frame};
 use crate::table::{Change, Terrain, Troops};
-use crate::units::{PictureId, UnitId};
-use crate::vision::calib::{Calibration, Warning};
+use crate::units::{PictureId, PieceId, UnitId};
+use crate::vision::calib::{Calibration, Moved, Warning};
 use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use crate::vision::track::{Later, TrackError, Tracker, Update};
@@ -24,6 +24,8 @@ pub struct Observation {
     troops: Troops,
     terrain: Terrain,
     arrival: Arrival,
+    map: Option<Calibration>,
+    lost: Vec<PieceId>,
 }
 
 /// How a photo comes to the game, which decides what is done if it cannot be lined up with the table.
@@ -36,8 +38,8 @@ pub enum Arrival {
     Placed(Box<Calibration>),
 }
 
-/// With what is wrong with the picture, if it was looked at closely.
-pub struct Seen(Observation, Result<Update, TrackError>, Option<Option<Warning>>);
+/// With what is wrong with the picture, if it was looked at closely, and the scenery that has moved.
+pub struct Seen(Observation, Result<Update, TrackError>, Option<Option<Warning>>, Vec<Moved>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Observed {
@@ -70,7 +72,9 @@ impl Observation {
         };
         let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
         let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
-        Seen(self, update, flaw)
+        let on_map = noted.filter(|update| !update.obstructed).zip(self.map.as_ref());
+        let moved = on_map.map(|(it, map)| map.moved_in(&self.photo.photo, &it.calibration, &self.terrain, &self.lost));
+        Seen(self, update, flaw, moved.unwrap_or_default())
     }
 }
 
@@ -98,10 +102,11 @@ impl Game {
         let (mut tracker, state) = (self.take_tracker()?, self.state());
         tracker.brief(state.lessons.values().cloned().collect(), squads::roster(state), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
-        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, arrival })
+        let (map, lost) = (state.map.clone(), if photo.deliberate { Vec::new() } else { self.lost.clone() });
+        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, arrival, map, lost })
     }
 
-    pub fn finish_observing(&mut self, Seen(observation, update, flaw): Seen) -> Result<Observed> {
+    pub fn finish_observing(&mut self, Seen(observation, update, flaw, moved): Seen) -> Result<Observed> {
         let Observation { photo, tracker, epoch, arrival, .. } = observation;
         if epoch != self.tracker_epoch {
             return Ok(Observed::Overtaken);
@@ -128,9 +133,29 @@ impl Game {
         {
             *warning = flaw;
         }
+        if let Observed::Accepted { warning, .. } = &mut observed {
+            *warning = self.follow_scenery(moved, photo.photo.unix_time_ms)?.or(*warning);
+        }
         // A tracker takes its update as recorded, so after a failure above it is left behind.
         self.tracker = Some(tracker);
         Ok(observed)
+    }
+
+    /// Gives what the players are to be told.
+    fn follow_scenery(&mut self, mut moved: Vec<Moved>, unix_time_ms: Option<i64>) -> Result<Option<Warning>> {
+        // The players may have mended it while the photo was being read.
+        moved.retain(|it| self.state().terrain.get(it.was.id) == Some(&it.was));
+        moved.retain(|it| it.now.is_some() || !self.lost.contains(&it.was.id));
+        for Moved { was, now } in &moved {
+            self.lost.retain(|lost| *lost != was.id);
+            match now.clone() {
+                Some(now) => {
+                    _ = self.log.commit(terrain::edit(self.state(), |it| it.replace(now))?, None, unix_time_ms)?
+                }
+                None => self.lost.push(was.id),
+            }
+        }
+        Ok(moved.first().map(Moved::warning))
     }
 
     /// Shows the tracker the first few photos to come, so that it does not begin on a stray one.

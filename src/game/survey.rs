@@ -4,13 +4,13 @@ use super::ringing::Ringing;
 use super::{Game, Opening, Reading, Result, Verdict, footing, reading, set_up};
 use crate::measure;
 use crate::rules::HouseRules;
-use crate::table::{Base, Rim, Terrain};
+use crate::table::{Base, Piece, Rim, Terrain};
 use crate::units::{PixelPoint, TablePoint};
-use crate::vision::calib::{self, Calibration, CalibrationError, Warning};
+use crate::vision::calib::{self, Calibration, CalibrationError, Moved, Warning};
 use crate::vision::detect::{
     self, DetectError, Detection, Example, Fits, Groundwork, Progress, Sighted, TableKnowledge, Weighed,
 };
-use crate::vision::ground::ground_under;
+use crate::vision::ground::surface_under;
 use crate::vision::photo::{NamedPhoto, Photo};
 use crate::vision::scale::{self, Rulers};
 use crate::vision::track::Update;
@@ -32,6 +32,8 @@ pub struct Survey {
     pub photo: NamedPhoto,
     pub(super) table: TableKnowledge,
     map: Option<Calibration>,
+    /// Pieces of the map that this photo shows somewhere else, where they now are.
+    pub mended: Vec<Piece>,
     done: Groundwork,
     /// Clicks whose bases the players say are this far above the table.
     pub standing: Vec<(PixelPoint, f64)>,
@@ -69,21 +71,30 @@ impl Survey {
     }
 
     fn fitted(photo: NamedPhoto, known: Known) -> Result<Self> {
-        let fit = || -> Result<(Calibration, Groundwork)> {
+        let fit = || -> Result<(Calibration, Groundwork, Vec<Moved>)> {
             let (calibration, done) = match &known.table {
                 Some(saved) => (saved.for_photo(&photo.photo)?, Groundwork::default()),
                 None => scale::calibrate_for_a_scan(&photo.photo, &known.rulers, &known.progress)?,
             };
-            let moved =
-                known.table.iter().flat_map(|map| map.moved_in(&photo.photo, &calibration, &known.terrain)).next();
-            let moved = moved.map(|piece| Warning::SceneryMoved { piece: piece.kind });
-            Ok((moved.into_iter().fold(calibration.noting_flaws(&photo.photo), Calibration::with_warning), done))
+            let moved = Vec::from_iter(
+                known.table.iter().flat_map(|map| map.moved_in(&photo.photo, &calibration, &known.terrain, &[])),
+            );
+            Ok((
+                moved
+                    .iter()
+                    .map(Moved::warning)
+                    .fold(calibration.noting_flaws(&photo.photo), Calibration::with_warning),
+                done,
+                moved,
+            ))
         };
         let fit_empty = |table: &Calibration| known.empty.as_ref().map(|empty| set_up::fit_empty(table, empty));
         let (fitted, by_saved) = rayon::join(fit, || known.table.as_ref().and_then(fit_empty));
-        let (calibration, done) = fitted?;
+        let (calibration, done, moved) = fitted?;
         let empty_calibration = by_saved.or_else(|| fit_empty(&calibration)).transpose()?;
-        let Known { table: saved, terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. } } = known;
+        let Known { table: saved, mut terrain, empty, progress, rulers: Rulers { mut bases, clicked, .. } } = known;
+        let mended = Vec::from_iter(moved.into_iter().filter_map(|moved| moved.now));
+        mended.iter().for_each(|piece| terrain.replace(piece.clone()));
         bases.extend(clicked.map(|(_, size)| size).filter(|size| !bases.contains(size)));
         Ok(Self {
             photo,
@@ -97,6 +108,7 @@ impl Survey {
                 progress,
             },
             map: saved.filter(Calibration::is_map),
+            mended,
             done,
             standing: Vec::new(),
         })
@@ -123,9 +135,7 @@ impl Survey {
                 format!("pixel {x},{y} is outside the photo, which is {width} x {height}; give one inside it").into()
             );
         }
-        let ground = ground_under(pixel, self.calibration(), self.terrain())?;
-        let mapped = self.map.as_ref().and_then(|map| map.surface_under(pixel, self.calibration()));
-        Ok(mapped.filter(|(_, height_in)| *height_in > ground.1).unwrap_or(ground))
+        Ok(surface_under(pixel, self.calibration(), self.terrain(), self.map.as_ref())?)
     }
 
     pub fn bases(&self, examples: &[Example]) -> Result<Vec<Detection>> {
@@ -203,6 +213,9 @@ impl Survey {
         let settled = found.iter().filter(|it| it.is_settled).map(|it| it.base);
         let others: Vec<_> = settled.filter(|it| !bases.iter().any(|given| overlap(given, it))).collect();
         let mut game = Game::default();
+        if self.map.is_some() {
+            game.set_up(Opening { calibration: self.map.clone(), ..Opening::default() })?;
+        }
         game.set_up(Opening {
             calibration: Some(self.calibration().clone()),
             terrain: Some(self.terrain().clone()),

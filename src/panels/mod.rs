@@ -29,7 +29,7 @@ pub use questions::offer;
 pub use rules::choice as rules_choice;
 pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
-pub use walk::{MAP_THIS_TABLE, WalkAct, Walking, walk};
+pub use walk::{MAP_THIS_TABLE, MATS, WalkAct, Walking, walk};
 
 use crate::game::{Awaited, View};
 use crate::rules::Ruleset;

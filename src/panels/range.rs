@@ -78,9 +78,8 @@ pub fn basis(board: &Board, reading: &Reading) -> Vec<Block> {
 
 pub fn ruler(board: &Board, tape: &Tape) -> Panel {
     let state = &board.view.state;
-    let length = state.calibration.as_ref().and_then(|calibration| tape.length(calibration, &state.terrain));
-    let length =
-        length.map_or_else(|| lead(board.point("two places on the ground")), |it| figure(it, board.unit, None));
+    let length = state.calibration.as_ref().and_then(|calibration| tape.length(calibration, state));
+    let length = length.map_or_else(|| lead(board.point("two places")), |it| figure(it, board.unit, None));
     let put_away = control("Put the ruler away", Play::Ruler(false)).main(true).key("Escape");
     Panel::new(vec![text(Style::Heading, "Ruler"), length], [put_away])
 }

@@ -10,15 +10,17 @@ use crate::table::Kind;
 use crate::units::length::parse_size;
 use crate::units::{counted, sentence};
 use crate::vision::calib::{Paper, a_size};
-use crate::vision::map::{LEAST_PHOTOS, Mapped, Yardsticks};
+use crate::vision::map::{LEAST_PHOTOS, Mapped, SoFar, Yardsticks};
 
 pub const MAP_THIS_TABLE: &str = "Map this table";
-const MATS: [(&str, [f64; 2]); 5] = [
-    ("6 × 4 ft", [72.0, 48.0]),
-    ("4 × 4 ft", [48.0, 48.0]),
-    ("4 × 3 ft", [48.0, 36.0]),
-    ("3 × 2 ft", [36.0, 24.0]),
-    ("60 × 44 in", [60.0, 44.0]),
+/// The usual sizes, each as it is named and as it is typed.
+pub const MATS: [(&str, &str); 6] = [
+    ("6 × 4 ft", "6x4ft"),
+    ("4 × 4 ft", "4x4ft"),
+    ("4 × 3 ft", "4x3ft"),
+    ("3 × 3 ft", "3x3ft"),
+    ("2 × 2 ft", "2x2ft"),
+    ("60 × 44 in", "60x44in"),
 ];
 const SHEETS: [(&str, Paper); 2] = [("A4 sheet", Paper::A4), ("Letter sheet", Paper::Letter)];
 
@@ -34,7 +36,7 @@ pub enum WalkAct {
 
 #[derive(Clone, Copy)]
 pub enum WalkScale {
-    Mat([f64; 2]),
+    Mat(&'static str),
     Sheet(Paper),
     TypedMat,
     TypedBases,
@@ -43,6 +45,7 @@ pub enum WalkScale {
 pub struct Walking<'a> {
     pub photos: usize,
     pub yardsticks: &'a Yardsticks,
+    pub so_far: Option<SoFar>,
     pub mapped: Option<&'a Mapped>,
     pub failure: Option<&'a str>,
     pub is_busy: bool,
@@ -52,7 +55,7 @@ impl WalkScale {
     pub fn given(self, typed: &str) -> Result<Yardsticks> {
         let none = Yardsticks::default();
         Ok(match self {
-            Self::Mat(size_in) => Yardsticks { size_in: Some(size_in), ..none },
+            Self::Mat(size) => Yardsticks { size_in: Some(parse_size(size)?), ..none },
             Self::Sheet(paper) => Yardsticks { sheet_in: Some(paper.size_in()), ..none },
             Self::TypedMat => Yardsticks { size_in: Some(parse_size(typed)?), ..none },
             Self::TypedBases => Yardsticks { bases: typed_sizes(typed)?, ..none },
@@ -67,7 +70,7 @@ impl From<WalkAct> for Act {
 }
 
 /// `add` are the screen's own ways to give photos.
-pub fn walk(Walking { photos, yardsticks, mapped, failure, is_busy }: Walking, add: [Control; 2]) -> Panel {
+pub fn walk(Walking { photos, yardsticks, so_far, mapped, failure, is_busy }: Walking, add: [Control; 2]) -> Panel {
     let mut body = vec![text(Style::Heading, MAP_THIS_TABLE)];
     if is_busy {
         return Panel::new([body, vec![lead("Working…")]].concat(), []);
@@ -84,10 +87,25 @@ pub fn walk(Walking { photos, yardsticks, mapped, failure, is_busy }: Walking, a
     body.extend(
         (!has_photos).then(|| note("Hold the phone high, with half the table or more in each. Troops may stay out.")),
     );
+    body.extend((photos >= 2).then(|| so_far.map_or(text(Style::Plain, "Fitting them together…"), guidance)));
     body.extend(scale(yardsticks));
     body.push(buttons([control(if photos > 0 { "Discard the walk" } else { "Cancel" }, WalkAct::Discard)]));
     let make = (has_photos && has_scale).then(|| control("Make the map", WalkAct::Make).main(true));
     Panel::new(body, add.into_iter().chain(make))
+}
+
+fn guidance(SoFar { does_last_fit, quarters }: SoFar) -> Block {
+    let (words, ink) = match (does_last_fit, quarters) {
+        (false, _) => {
+            ("The last photo shares too little with the rest. Go back half a step, and take another.", Ink::Bad)
+        }
+        (_, 0) => ("They fit together. Walk on.", Ink::Good),
+        (_, 1) => ("They go a quarter of the way round. Walk on.", Ink::Good),
+        (_, 2) => ("They go half of the way round. Walk on.", Ink::Good),
+        (_, 3) => ("They go three quarters of the way round. Walk on.", Ink::Good),
+        _ => ("They go all the way round.", Ink::Good),
+    };
+    inked(Style::Plain, words, ink)
 }
 
 fn scale(given: &Yardsticks) -> [Block; 3] {
@@ -106,7 +124,7 @@ fn scale(given: &Yardsticks) -> [Block; 3] {
         (.., Some(size)) => format!("Scale from bases of {}", size.in_mm()),
         _ => "How large is the mat?".into(),
     };
-    let mats = buttons(MATS.map(|(name, size_in)| choice(name, WalkScale::Mat(size_in))));
+    let mats = buttons(MATS.map(|(name, size)| choice(name, WalkScale::Mat(size))));
     [text(Style::Strong, heading), mats, fold("Another size, or no mat", others)]
 }
 

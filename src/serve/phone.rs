@@ -54,6 +54,8 @@ pub struct Phone {
     is_walking: bool,
     /// A map that it made while another game was on show.
     own_map: Option<Ground>,
+    /// What its last snap was placed on.
+    ground: Option<Ground>,
     /// A new one for each change to this phone alone.
     revision: u64,
     /// The screens that it has been sent since it or the game last moved on, with their stamps. The latest is last.
@@ -88,7 +90,7 @@ impl Phone {
         let Showing { game, number, unit } = shared.showing();
         if std::mem::replace(&mut self.game_number, number) != number {
             (self.seat, self.in_game, self.heard, self.revision) = (None, Selection::default(), None, next_number());
-            self.own_map = None;
+            (self.own_map, self.ground) = (None, None);
             self.tab = if game.is_some() && self.snap.photo.is_none() && !self.is_walking {
                 PhoneTab::Game
             } else {
@@ -210,7 +212,13 @@ impl Phone {
 
     fn survey(&mut self, game: Option<PlayerSession>, turn: Ticket, shared: &impl Shared) {
         let ground = self.own_map.clone().or_else(|| Ground::of(&game.as_ref()?.table));
-        self.snap.survey(shared.tasks(), ground, game.and_then(|game| game.view().state.rules.clone()), turn);
+        self.ground = ground.map(|ground| ground.after(self.ground.as_ref()));
+        self.snap.survey(
+            shared.tasks(),
+            self.ground.clone(),
+            game.and_then(|game| game.view().state.rules.clone()),
+            turn,
+        );
     }
 
     /// The one on its screen, if that has this id.

@@ -3,7 +3,7 @@
 use super::refusal::{HttpResult, Refusal};
 use crate::app::{Ground, Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::game::Familiar;
-use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Progress, Rulers, Underway};
+use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Piece, Progress, Rulers, Underway};
 use crate::units::PixelPoint;
 use axum::http::StatusCode;
 use std::sync::Arc;
@@ -83,14 +83,15 @@ impl Snap {
         }
     }
 
-    /// True if the survey has just ended.
-    pub fn poll(&mut self) -> bool {
-        match self.surveying.finished() {
-            None => return false,
-            Some(Err(failure)) => self.failure = Some(failure),
-            Some(Ok(surveyed)) => self.take_or_doubt(surveyed),
+    /// If the survey has just ended, the scenery that it found to have been moved.
+    pub fn poll(&mut self) -> Option<Vec<Piece>> {
+        let surveyed = self.surveying.finished()?;
+        let mended = surveyed.as_ref().map_or(Vec::new(), |it| it.mended.clone());
+        match surveyed {
+            Err(failure) => self.failure = Some(failure),
+            Ok(surveyed) => self.take_or_doubt(surveyed),
         }
-        true
+        Some(mended)
     }
 
     /// The size of base that gives the scale, if one does.

@@ -104,6 +104,12 @@ impl Piece {
         self.name.clone().unwrap_or_else(|| self.kind.to_string())
     }
 
+    /// The same piece, with each of its places taken to another.
+    pub fn carried(&self, carry: impl Fn(TablePoint) -> TablePoint) -> Self {
+        let openings = self.openings.iter().map(|it| Opening { at: carry(it.at), ..*it }).collect();
+        Self { outline: self.outline.iter().copied().map(carry).collect(), openings, ..self.clone() }
+    }
+
     pub fn contains(&self, point: TablePoint) -> bool {
         polygon::contains(&self.outline, point)
     }

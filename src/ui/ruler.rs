@@ -3,16 +3,17 @@
 use super::context::Cx;
 use super::paint::Paint;
 use super::table_view::drag_began;
-use crate::game::terms::Terrain;
+use crate::game::terms::State;
 use crate::game::{Pointed, Tape};
 use crate::units::PixelPoint;
 use egui::{PointerButton, Response};
 
 /// Follows the pointer, and draws it. Gives the pixel that is worth magnifying.
-pub fn lay(tape: &mut Tape, paint: &Paint, response: &Response, terrain: &Terrain, cx: &Cx) -> Option<PixelPoint> {
+pub fn lay(tape: &mut Tape, paint: &Paint, response: &Response, state: &State, cx: &Cx) -> Option<PixelPoint> {
     let placement = paint.placement;
-    let end_at =
-        |screen| paint.ground(screen, terrain).map(|_| Pointed::clicked(placement.pixel(screen), placement.zoom));
+    let end_at = |screen| {
+        paint.ground(screen, &state.terrain).map(|_| Pointed::clicked(placement.pixel(screen), placement.zoom))
+    };
     if let Some(start) = drag_began(response) {
         tape.held = tape.ends.iter().position(|end| placement.screen(end.pixel).distance(start) < 16.0);
         if let Some(first) = end_at(start).filter(|_| tape.held.is_none()) {
@@ -25,6 +26,6 @@ pub fn lay(tape: &mut Tape, paint: &Paint, response: &Response, terrain: &Terrai
         (Some(end), None) if response.clicked() => tape.place(end),
         _ => {}
     }
-    paint.draw(&crate::overlay::ruler(tape, paint.calibration, terrain, cx.unit()));
+    paint.draw(&crate::overlay::ruler(tape, paint.calibration, state, cx.unit()));
     response.hover_pos().filter(|_| tape.held.is_some() || tape.ends.len() < 2).map(|at| placement.pixel(at))
 }

@@ -24,7 +24,7 @@ pub struct WalkScreen {
 impl WalkScreen {
     /// Gives the game that begins on the map, once the players take that.
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Session> {
-        self.walk.poll();
+        self.walk.poll(&shell.tasks);
         let add = [control("Choose photos", Act::WalkPhotos), control("Choose a film", Act::WalkFilm)];
         let (panel, underway, mut pressed) = (panels::walk(self.walk.walking(), add), self.walk.underway(), None);
         widgets::side_panel(ui, "walk", |ui, is_footer| {

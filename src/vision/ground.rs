@@ -28,6 +28,18 @@ pub fn ground_under(
     Ok(ground)
 }
 
+/// The same for any spot, such as the top of a wall or the side of a roof, where the table has a `map`.
+pub fn surface_under(
+    pixel: PixelPoint,
+    calibration: &Calibration,
+    terrain: &Terrain,
+    map: Option<&Calibration>,
+) -> Result<(TablePoint, f64), CalibrationError> {
+    let ground = ground_under(pixel, calibration, terrain)?;
+    let mapped = map.and_then(|map| map.surface_under(pixel, calibration));
+    Ok(mapped.filter(|(_, height_in)| *height_in > ground.1).unwrap_or(ground))
+}
+
 /// A piece that a base may be up on. One picture cannot tell, since higher is the same as nearer.
 pub struct Perch<'a> {
     pub piece: &'a Piece,

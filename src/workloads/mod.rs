@@ -3,7 +3,7 @@
 mod phones;
 pub(crate) mod visitor;
 
-pub use phones::snap_to_verdict;
+pub use phones::{MappedTable, snap_to_verdict};
 
 /// The core's own versions of what OpenCV also does.
 pub mod portable {

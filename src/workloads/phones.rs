@@ -4,12 +4,14 @@ use super::visitor::Visitor;
 use super::{Evening, Result, core};
 use crate::app::{Preview, Tasks};
 use crate::game::{Command, Player};
+use crate::panels::MAP_THIS_TABLE;
 use crate::rules::Ruleset;
 use crate::serve::Server;
 use crate::units::LengthUnit;
 use crate::vision::photo::Photo;
 use serde::Deserialize;
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
@@ -27,13 +29,50 @@ pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Result<(
     phone.ask("photo", "to=snap", Some(jpeg))?;
     phone.picture()?;
     phone.press(size)?;
-    while !phone.look["work"].is_null() {
-        phone.wait_for_change()?;
-    }
+    phone.wait_for_work()?;
     phone.press(Ruleset::SIMPLES.title())?;
+    verdict(&mut phone, ends, started)
+}
+
+fn verdict(phone: &mut Visitor, ends: [[f64; 2]; 2], started: Instant) -> Result<(f64, String)> {
     ends.into_iter().try_for_each(|end| phone.tap(end))?;
     phone.fetch("verdict", "", None)?;
     Ok((started.elapsed().as_secs_f64(), phone.words().lines().next().unwrap_or_default().into()))
+}
+
+/// A server, and the phone that has mapped its table.
+pub struct MappedTable {
+    phone: Visitor,
+    _server: Server,
+}
+
+impl MappedTable {
+    /// `size` is the words on a mat's button. It comes with the seconds from "Make the map" to the map.
+    pub fn new(walk: &[Vec<u8>], size: &str, games_folder: &Path) -> Result<(Self, f64)> {
+        let (_server, url) = serve(Tasks { wake: Arc::new(|| {}), games_folder: games_folder.into() })?;
+        let mut phone = Visitor::join(&url, "walker")?;
+        phone.press(MAP_THIS_TABLE)?;
+        walk.iter().try_for_each(|jpeg| phone.ask("photo", "to=snap", Some(jpeg)))?;
+        while phone.words().contains("Fitting them together") {
+            phone.wait_for_change()?;
+        }
+        phone.press(size)?;
+        let started = Instant::now();
+        phone.press("Make the map")?;
+        phone.wait_for_work()?;
+        let seconds = started.elapsed().as_secs_f64();
+        phone.press("Use this map")?;
+        Ok((Self { phone, _server }, seconds))
+    }
+
+    /// As [`snap_to_verdict`], with no rules.
+    pub fn snap_to_verdict(&mut self, jpeg: &[u8], ends: [[f64; 2]; 2]) -> Result<(f64, String)> {
+        let started = Instant::now();
+        self.phone.ask("photo", "to=snap", Some(jpeg))?;
+        self.phone.picture()?;
+        self.phone.wait_for_work()?;
+        verdict(&mut self.phone, ends, started)
+    }
 }
 
 /// As little of a look as says what to fetch next. A real phone reads the rest on its own processor.

@@ -50,6 +50,13 @@ impl Visitor {
         self.ask("view", &format!("after={}", self.look["tag"].as_str().unwrap_or_default()), None)
     }
 
+    pub fn wait_for_work(&mut self) -> Result<()> {
+        while !self.look["work"].is_null() {
+            self.wait_for_change()?;
+        }
+        Ok(())
+    }
+
     pub fn send(&mut self, gesture: Value) -> Result<()> {
         self.ask("gesture", "", Some(json!({ "stamp": self.look["stamp"], "gesture": gesture }).to_string().as_bytes()))
     }

@@ -39,6 +39,7 @@ fn range_holds(measurement: &Value) {
 #[test]
 fn a_walk_gives_its_terrain_and_leaves_out_a_photo_of_another_table() {
     assert_eq!(MAPPED.0["unplaced"], serde_json::json!(["photo.jpg"]));
+    assert!((MAPPED.0["size_in"][0].as_f64().unwrap() - 72.0).abs() < 0.1, "{}", MAPPED.0);
     let (found, real) = (pieces(&MAPPED.2), pieces(&sample("walk/terrain.json")));
     assert_eq!(found.len(), real.len(), "{found:?}");
     for ((kind, height_in), (real_kind, real_in)) in found.iter().zip(&real) {
@@ -87,6 +88,39 @@ fn a_wall_that_has_been_taken_away_is_noticed() {
     snap.save(kept("no-wall.png")).unwrap();
     let reply = on_the_map(&["locate", &kept("no-wall.png"), "--at", "800,600"]);
     assert!(reply["warnings"].to_string().contains("a wall in this photo is not where the map has it"), "{reply}");
+}
+
+/// The sample's terrain with its walls slid and turned, so that to the program it is the true ones that have moved.
+fn with_walls_moved(name: &str) -> String {
+    let mut terrain: Value = serde_json::from_slice(&std::fs::read(&MAPPED.2).unwrap()).unwrap();
+    for wall in terrain["terrain"].as_array_mut().unwrap().iter_mut().filter(|piece| piece["kind"] == "wall") {
+        let corners: Vec<[f64; 2]> = serde_json::from_value(wall["outline_in"].take()).unwrap();
+        let [left, top] = [0, 1].map(|axis| corners.iter().map(|at| at[axis]).sum::<f64>() / corners.len() as f64);
+        let moved = |&[x, y]: &[f64; 2]| [left + 1.5 - (y - top), top + 1.5 + (x - left)];
+        wall["outline_in"] = serde_json::json!(Vec::from_iter(corners.iter().map(moved)));
+    }
+    std::fs::write(kept(name), terrain.to_string()).unwrap();
+    kept(name)
+}
+
+#[test]
+fn a_wall_that_has_been_moved_gives_cover_where_the_snap_shows_it() {
+    let (snap, terrain) = (sample("walk/photos/02.jpg"), with_walls_moved("moved.json"));
+    let reply = json(&["measure", &snap, "--pair", PAST_THE_WALL, "--table", &MAPPED.1, "--terrain", &terrain]);
+    assert!(reply["warnings"].to_string().contains("a wall has been moved"), "{reply}");
+    assert_eq!([&reply["measurements"][0]["sight"], &reply["measurements"][0]["cover"]], ["partial", "hard"]);
+}
+
+#[test]
+fn a_games_own_photos_follow_a_wall_that_has_been_moved_and_say_so_once() {
+    let (photos, terrain) = (kept("twice"), with_walls_moved("moved-in-game.json"));
+    std::fs::create_dir_all(&photos).unwrap();
+    let snap = image::open(sample("walk/photos/02.jpg")).unwrap();
+    snap.save(format!("{photos}/1.png")).unwrap();
+    snap.brighten(3).save(format!("{photos}/2.png")).unwrap();
+    let reply =
+        json(&["record", &photos, "--table", &MAPPED.1, "--terrain", &terrain, "--replace", "-o", &kept("moved.game")]);
+    assert_eq!(reply.to_string().matches("a wall has been moved").count(), 1, "{reply}");
 }
 
 #[test]

@@ -15,6 +15,7 @@ test("two phones go from an empty server, by way of a walk, to a shot that is ro
   await walker.sees("1 photo so far");
   await walker.upload("Choose photos", WALK);
   await walker.sees("12 photos so far");
+  await walker.sees("They go all the way round");
   await walker.idle();
   await walker.press("6 × 4 ft");
   await walker.isSound();

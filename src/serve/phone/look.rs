@@ -51,7 +51,8 @@ impl Phone {
     }
 
     pub(super) fn look_at_table(&mut self, shared: &impl Shared) -> (Look, Option<PlayerSession>) {
-        if self.snap.poll() {
+        if let Some(mended) = self.snap.poll() {
+            self.follow_scenery(mended, shared);
             (self.in_snap, self.heard, self.revision) = (Selection::default(), None, next_number());
         }
         let game = self.game(shared);
@@ -59,7 +60,7 @@ impl Phone {
         let (has_game, no_snaps, unit) = (game.is_some(), forbids_snaps(game.as_ref()), shared.showing().unit);
         let state = screens::TabState { tab: self.tab, has_game, has_map, no_snaps };
         let mut walk = (self.is_walking && self.tab == PhoneTab::Snap).then(|| shared.walk());
-        walk.iter_mut().for_each(|walk| walk.poll());
+        walk.iter_mut().for_each(|walk| walk.poll(shared.tasks()));
         let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
         let in_view = self.in_view(game, shared);
         let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
@@ -73,7 +74,7 @@ impl Phone {
         });
         let (since, drawn) = (
             hash((self.revision, state, of_table, walk.as_ref().map(|walk| walk.revision))),
-            in_view.as_ref().map(|it| it.table.revision),
+            (in_view.as_ref().map(|it| it.table.revision), walk.as_ref().map(|walk| walk.walking().so_far)),
         );
         if std::mem::replace(&mut self.shown_since, since) != since {
             self.shown.clear();

@@ -2,12 +2,26 @@
 
 use super::{Phone, Shared};
 use crate::app::Ground;
-use crate::game::Player;
+use crate::game::terms::Piece;
+use crate::game::{Command, Player};
 use crate::panels::{PhoneTab, WalkAct};
 use crate::serve::gesture::PlayerSession;
 use crate::serve::refusal::{HttpResult, Refusal};
 
 impl Phone {
+    /// Moves the map's pieces to where a snap has shown them. A watcher's snap changes nothing but itself.
+    pub(super) fn follow_scenery(&mut self, mended: Vec<Piece>, shared: &impl Shared) {
+        let game = self.game(shared).filter(|_| self.ground.is_some() && self.seat != Some(Player::Watcher));
+        for piece in mended {
+            match (&mut self.own_map, &game) {
+                (Some(own), _) => own.mend(piece),
+                // The game tells its screens itself if it cannot be saved.
+                (None, Some(game)) => _ = game.session.send(Player::Table, Command::ReplacePiece(piece)),
+                (None, None) => {}
+            }
+        }
+    }
+
     /// A map that is taken starts a game, unless one is on show. Either way this phone's snaps are then placed on it.
     pub(super) fn walk_on(
         &mut self,

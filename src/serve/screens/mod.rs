@@ -117,7 +117,7 @@ fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {
     }
     let mut marks = [overlay::scenery(&view.state), overlay::units(&view.state)].concat();
     if let Some(tape) = &selection.tape {
-        marks.extend(overlay::ruler(tape, calibration, &view.state.terrain, game.unit));
+        marks.extend(overlay::ruler(tape, calibration, &view.state, game.unit));
         return Some(Scene::marked(picture, calibration, &marks));
     }
     marks.extend(overlay::in_focus(view, focus, None, game.unit));

@@ -58,9 +58,7 @@ fn a_tap_or_a_press_counts_though_more_rings_have_come_since_its_screen() {
     let mut phone = club.phone("snapper");
     phone.ask("photo", "to=snap", Some(PHOTO)).unwrap();
     phone.press("25 mm").unwrap();
-    while !phone.look["work"].is_null() {
-        phone.wait_for_change().unwrap();
-    }
+    phone.wait_for_work().unwrap();
     let first = phone.look.clone();
     phone.settle();
     phone.look = first.clone();

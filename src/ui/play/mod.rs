@@ -194,7 +194,7 @@ impl Page for PlayPage {
         table_view.draw(&overlay::scenery(state));
         table_view.draw(&overlay::units(state));
         if let Some(tape) = &mut self.selection.tape {
-            let placing = super::ruler::lay(tape, &table_view.paint, &table_view.response, &state.terrain, cx);
+            let placing = super::ruler::lay(tape, &table_view.paint, &table_view.response, state, cx);
             return placing.into_iter().for_each(|pixel| _ = canvas.magnify(ui, picture, pixel));
         }
         let named = self.pointed_at.and_then(|place| view.questions.get(place));

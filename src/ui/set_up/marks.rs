@@ -2,7 +2,7 @@
 
 use super::SetUpPage;
 use crate::app::Preview;
-use crate::game::terms::Terrain;
+use crate::game::terms::State;
 use crate::overlay::{self, Pen};
 use crate::ui::canvas::{Canvas, Placement, whole};
 use crate::ui::context::Cx;
@@ -27,7 +27,7 @@ impl SetUpPage {
             magnified = self
                 .tape
                 .as_mut()
-                .and_then(|tape| crate::ui::ruler::lay(tape, &paint, &response, &Terrain::default(), cx));
+                .and_then(|tape| crate::ui::ruler::lay(tape, &paint, &response, &State::default(), cx));
         }
         self.corners.points = self.wizard.answers.corners.clone().unwrap_or_default();
         if self.tape.is_none() && !by_cards {

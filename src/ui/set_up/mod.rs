@@ -17,15 +17,6 @@ use crate::units::sentence;
 use egui::{RichText, Ui};
 use std::sync::Arc;
 
-const SIZES: [(&str, &str); 6] = [
-    ("6 × 4 ft", "6x4ft"),
-    ("4 × 4 ft", "4x4ft"),
-    ("4 × 3 ft", "4x3ft"),
-    ("3 × 3 ft", "3x3ft"),
-    ("2 × 2 ft", "2x2ft"),
-    ("60 × 44 in", "60x44in"),
-];
-
 #[derive(Default)]
 pub struct SetUpPage {
     /// While a camera is being chosen.
@@ -166,9 +157,9 @@ impl SetUpPage {
         let answers = &mut self.wizard.answers;
         stage_heading(ui, 2, "Size", answers.size_in.is_some());
         let is_chosen = |size| parse_size(size).ok().map(longer_first) == answers.size_in.map(longer_first);
-        let pressed = widgets::chip_grid(ui, 3, &SIZES.map(|(name, size)| (is_chosen(size), name)));
+        let pressed = widgets::chip_grid(ui, 3, &crate::panels::MATS.map(|(name, size)| (is_chosen(size), name)));
         if let Some(place) = pressed {
-            self.size = SIZES[place].1.into();
+            self.size = crate::panels::MATS[place].1.into();
         }
         let typed = widgets::row(ui, "Or type it", |ui| {
             widgets::field(ui, "Table size", &mut self.size, "like 80x60cm", 190.0)

@@ -119,26 +119,39 @@ impl Features {
     }
 }
 
-/// A photo whose camera is not known yet. Its features at each tilt are found only when they are needed.
+/// A photo's features at each tilt, which are found only when they are needed.
+#[derive(Default)]
+pub struct Tilts([OnceLock<Features>; TILTS_DEG.len()]);
+
+/// A photo whose camera is not known yet.
 pub struct UnregisteredPhoto<'a> {
     pub photo: &'a Photo,
-    tilts: [OnceLock<Features>; TILTS_DEG.len()],
+    tilts: Tilts,
 }
 
 impl<'a> UnregisteredPhoto<'a> {
     pub fn new(photo: &'a Photo) -> Self {
-        Self { photo, tilts: Default::default() }
+        Self { photo, tilts: Tilts::default() }
     }
 
     pub fn tilts(&self) -> impl Iterator<Item = &Features> {
-        self.tilts.iter().zip(TILTS_DEG).map(|(features, tilt_deg)| features.get_or_init(|| self.flattened(tilt_deg)))
+        self.tilts.of(self.photo)
+    }
+}
+
+impl Tilts {
+    /// It must be the same photo each time.
+    pub fn of<'a>(&'a self, photo: &'a Photo) -> impl Iterator<Item = &'a Features> {
+        self.0
+            .iter()
+            .zip(TILTS_DEG)
+            .map(|(features, tilt_deg)| features.get_or_init(|| Self::flattened(photo, tilt_deg)))
     }
 
-    fn flattened(&self, tilt_deg: f64) -> Features {
-        let size = self.photo.size();
-        let optics =
-            Optics::centred(self.photo.focal_px.unwrap_or(USUAL_FOCAL * half_diagonal_px(size)), [0.0; 2], size);
+    fn flattened(photo: &Photo, tilt_deg: f64) -> Features {
+        let size = photo.size();
+        let optics = Optics::centred(photo.focal_px.unwrap_or(USUAL_FOCAL * half_diagonal_px(size)), [0.0; 2], size);
         let camera = Camera::aimed(optics, Vector3::x() * -tilt_deg.to_radians(), [0.0; 2], 1.0 / 30.0, 1.0);
-        Features::of(&Sampler::working_size(&self.photo.pixels), &Shown::new(camera, size, None))
+        Features::of(&Sampler::working_size(&photo.pixels), &Shown::new(camera, size, None))
     }
 }

@@ -7,6 +7,7 @@ use super::optics::Optics;
 use super::sampler::Sampler;
 use super::source::Source;
 use super::stored::Version;
+use crate::table::Terrain;
 use crate::units::{PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
 use crate::vision::photo::{Photo, encode_jpeg};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -49,6 +50,8 @@ pub struct Stored {
     errors: [f64; 2],
     /// The walk's own photos, each by the checksum of its pixels.
     pub(super) cameras: Vec<(u32, Camera)>,
+    /// Of the solid pieces, where they stood.
+    pub(super) outlines: Vec<Vec<TablePoint>>,
     #[serde(skip)]
     opened: OnceLock<Option<Opened>>,
 }
@@ -76,11 +79,18 @@ pub fn checksum(photo: &Photo) -> u32 {
 }
 
 impl Map {
-    pub fn new(picture: &RgbImage, heights: &GrayImage, errors: [f64; 2], cameras: Vec<(u32, Camera)>) -> Self {
+    pub fn new(
+        picture: &RgbImage,
+        heights: &GrayImage,
+        errors: [f64; 2],
+        cameras: Vec<(u32, Camera)>,
+        terrain: &Terrain,
+    ) -> Self {
+        let outlines = terrain.pieces().iter().filter(|it| it.kind.is_solid()).map(|it| it.outline.clone()).collect();
         let mut png = std::io::Cursor::new(Vec::new());
         heights.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
         let [picture, heights] = [encode_jpeg(picture, QUALITY), png.into_inner()].map(|it| BASE64_STANDARD.encode(it));
-        Self(Arc::new(Stored { picture, heights, errors, cameras, opened: OnceLock::new() }))
+        Self(Arc::new(Stored { picture, heights, errors, cameras, outlines, opened: OnceLock::new() }))
     }
 
     /// `None` if it is damaged.
@@ -170,7 +180,7 @@ impl Calibration {
         let picture =
             RgbImage::from_fn(width, height, |x, y| colour(x, y).unwrap_or_default().map(|level| level as u8).into());
         let error = self.typical_error_in() / SIGMAS_FOR_95_PERCENT / (0.4 * self.size_in[0].hypot(self.size_in[1]));
-        let map = Map::new(&picture, &GrayImage::new(1, 1), [error.min(1.0); 2], Vec::new());
+        let map = Map::new(&picture, &GrayImage::new(1, 1), [error.min(1.0); 2], Vec::new(), &Terrain::default());
         Self::overhead(self.size_in, [width, height], self.scale_source(), Some(map))
     }
 

@@ -52,6 +52,7 @@ pub(super) use features::Features;
 pub use homography::Homography;
 pub use lens::Lens;
 pub use markers::find_markers;
+pub use moved::Moved;
 pub use printable::{Paper, targets_pdf};
 pub use quality::flaw;
 pub use source::a_size;

@@ -47,6 +47,8 @@ pub enum Warning {
     /// A piece of the map is not where the photo shows it should be.
     SceneryMoved {
         piece: Kind,
+        /// The photo shows where it went.
+        is_found: bool,
     },
     TooDark,
     Grainy,
@@ -111,7 +113,8 @@ impl fmt::Display for Warning {
             Self::OffMap => out.write_str(
                 "this photo could not be placed on the map, so it is measured by itself; show more of the table in it",
             ),
-            Self::SceneryMoved { piece } => write!(
+            Self::SceneryMoved { piece, is_found: true } => write!(out, "a {piece} has been moved, and is taken where this photo shows it"),
+            Self::SceneryMoved { piece, is_found: false } => write!(
                 out,
                 "a {piece} in this photo is not where the map has it, so sight and cover may be wrong; mend the terrain, or map the table again"
             ),

@@ -25,7 +25,7 @@ const BESIDE: usize = 18;
 const NOISE: Look = Look::new(0.012, 0.006, 0.008, 0.06);
 /// The least that is an edge, and one that is no seam between tiles.
 const FAINT: f32 = 1.9;
-pub const BOLD: f32 = 3.5;
+pub const BOLD: f32 = 2.6;
 const LINES_TRIED: usize = 8;
 /// How far a mat's proportions are from those on its box: usually, and at the most.
 const MISSHAPE: [f64; 2] = [0.012, 0.035];
@@ -231,5 +231,28 @@ impl<'a> Lines<'a> {
         let (before, change) = ((first + second) / 2.0, (last_but_one + last - first - second) / 2.0);
         let beyond = profile.iter().map(|level| (level - before).dot(&change) / change.norm_squared()).sum::<f64>();
         Some(line as f64 + profile.len() as f64 / 2.0 - beyond)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::rngs::ChaCha12Rng;
+    use rand::{RngExt, SeedableRng};
+
+    #[test]
+    fn a_mat_that_is_half_light_and_half_dark_is_found_askew_on_a_bold_grain() {
+        let mat = Rectangle { middle: TablePoint::new(52.0, 48.0), sides: [60.0, 40.0], angle: 0.3 };
+        let (grid, mut chance) = (Grid::over([100.0; 2], 0.25), ChaCha12Rng::seed_from_u64(1));
+        let grain = Vec::from_iter((0..200).map(|_| chance.random_range(70..110)));
+        let picture = RgbImage::from_fn(400, 400, |x, y| match grid.at(x.into(), y.into()) {
+            at if !mat.contains(at) => [grain[y as usize / 2]; 3].into(),
+            at if at.x < 50.0 => [220, 200, 160].into(),
+            _ => [20, 35, 20].into(),
+        });
+        let ground = Ground::new(&picture, grid);
+        let found = rectangle(&ground.turned(FRAC_PI_2, 150), (Some([40.0, 60.0]), &|_, _| true)).unwrap();
+        assert!((found.angle - mat.angle).abs() < 0.005 && found.middle.distance_to(mat.middle) < 0.2);
+        assert!((0..2).all(|side| (found.sides[side] - mat.sides[side]).abs() < 0.2), "{:?}", found.sides);
     }
 }

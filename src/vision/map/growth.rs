@@ -6,7 +6,6 @@ use super::Shot;
 use crate::table::polygon;
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::adjustment::{Adjustment, Point, Sighting, View};
-use crate::vision::calib::features::UnregisteredPhoto;
 use crate::vision::calib::homography::Homography;
 use crate::vision::calib::optics::half_diagonal_px;
 use crate::vision::calib::pinhole::{Pinhole, Priors};
@@ -33,7 +32,6 @@ type Matches = Vec<[PixelPoint; 2]>;
 
 struct Walk<'a> {
     shots: &'a [&'a Shot],
-    photos: Vec<UnregisteredPhoto<'a>>,
     /// On the plane that most of them lie on, for each pair that has been tried, the earlier first.
     pairs: BTreeMap<[usize; 2], Matches>,
 }
@@ -46,10 +44,9 @@ struct Part {
 
 /// The largest part that hangs together, in the order of the walk.
 pub fn place_all<'a>(shots: &'a [&'a Shot], progress: &Progress) -> Option<Vec<(&'a Shot, View<Pinhole>)>> {
-    let (count, photos) = (shots.len(), shots.iter().map(|shot| UnregisteredPhoto::new(&shot.photo)).collect());
-    let mut walk = Walk { shots, photos, pairs: BTreeMap::new() };
+    let (count, mut walk) = (shots.len(), Walk { shots, pairs: BTreeMap::new() });
     progress.begin("Reading the photos", count);
-    walk.photos.iter().for_each(|photo| _ = progress.step(photo.tilts().next()));
+    shots.iter().for_each(|shot| _ = progress.step(shot.features(0)));
     walk.try_pairs((0..count).flat_map(|one| (1..=NEIGHBOURS).map(move |on| [one, (one + on) % count])), 1, progress);
     let mut best = walk.largest_part();
     // Photos may be out of order, or from lower down than is usual.
@@ -80,7 +77,7 @@ impl Walk<'_> {
         };
         let pairs: std::collections::BTreeSet<_> = pairs.map(|[a, b]| [a.min(b), a.max(b)]).filter(is_wanted).collect();
         // Features are found in parallel, and a worker must not wait for its own.
-        let features = |shot: usize| self.photos[shot].tilts().nth(tilts - 1);
+        let features = |shot: usize| self.shots[shot].features(tilts - 1);
         pairs.iter().flatten().for_each(|shot| _ = features(*shot));
         progress.begin("Matching the photos", pairs.len());
         let matched = |&[one, other]: &[usize; 2]| {

@@ -21,10 +21,12 @@ use crate::table::{BaseSpec, Piece, Terrain, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use crate::vision::calib::camera::Camera;
+use crate::vision::calib::features::{Features, Tilts};
 use crate::vision::calib::map::{Map, PICTURE_CELL_IN, checksum};
 use crate::vision::calib::sampler::{Sampler, working_step};
 use crate::vision::detect::Progress;
 use crate::vision::photo::{Photo, shrunk};
+pub use coverage::{SoFar, so_far};
 use nalgebra::Vector3;
 use raster::Grid;
 pub use stills::Stills;
@@ -63,6 +65,8 @@ pub struct Yardsticks {
 pub struct Shot {
     pub name: String,
     photo: Photo,
+    /// Found while the walk goes on, so that the map comes sooner.
+    tilts: Tilts,
     /// Of the whole photo, with its size.
     checksum: (u32, [u32; 2]),
 }
@@ -77,7 +81,11 @@ impl Shot {
             digital_zoom: photo.digital_zoom,
             ..Photo::from_pixels(pixels)
         };
-        Self { name, photo: small, checksum: (checksum(photo), photo.size()) }
+        Self { name, photo: small, tilts: Tilts::default(), checksum: (checksum(photo), photo.size()) }
+    }
+
+    fn features(&self, tilt: usize) -> Option<&Features> {
+        self.tilts.of(&self.photo).nth(tilt)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -208,7 +216,7 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     let (terrain, scenery) = pieces::find(&placed, &relief);
     let cameras =
         placed.iter().map(|it| (it.shot.checksum.0, it.camera.resized(it.size(), it.shot.checksum.1))).collect();
-    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], cameras);
+    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], cameras, &terrain);
     let viewpoints = Vec::from_iter(placed.iter().map(Placed::viewpoint));
     let is_placed = |shot: &Shot| placed.iter().any(|it| std::ptr::eq(it.shot, shot));
     Ok(Mapped {

@@ -5,7 +5,7 @@ use super::raster::Grid;
 use super::tracks::extent;
 use super::{MapError, Placed, Yardsticks, edges, mosaic};
 use crate::table::{BaseSpec, polygon};
-use crate::units::TablePoint;
+use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::a_size;
 use crate::vision::calib::median::{median, quantile};
 use crate::vision::detect::Progress;
@@ -24,6 +24,8 @@ const EDGE_IN: f64 = 0.04;
 const SHEET_IN: f64 = 0.012;
 /// Bases are not quite their stated size, and a photo's rims are misread alike.
 const BY_BASES: f64 = 0.02;
+/// How much longer bases may seem one way than the other on the map, as a logarithm.
+const OUT_OF_ROUND: f64 = 0.15;
 const PHOTOS_OF_BASES: usize = 4;
 /// No table is larger, and a map of more would only be of the floor.
 const LONGEST_IN: f64 = 150.0;
@@ -172,11 +174,16 @@ fn by_bases(placed: &[Placed], bases: &[BaseSpec]) -> Option<Scale> {
     let seen = |it: &Placed| {
         let own = scale::calibrate(&it.shot.photo, &rulers, &Progress::default()).ok()?;
         let [width, height] = it.size().map(f64::from);
-        let [left, right] = [0.35, 0.65].map(|share| [share * width, 0.6 * height].into());
-        Some(
-            own.length(left, right).ok()?.inches
-                / it.camera.locate(left, 0.0)?.distance_to(it.camera.locate(right, 0.0)?),
-        )
+        let ratio = |[from, to]: [PixelPoint; 2]| {
+            Some(
+                own.length(from, to).ok()?.inches
+                    / it.camera.locate(from, 0.0)?.distance_to(it.camera.locate(to, 0.0)?),
+            )
+        };
+        let across = ratio([0.35, 0.65].map(|share| [share * width, 0.6 * height].into()))?;
+        let away = ratio([0.45, 0.75].map(|share| [0.5 * width, share * height].into()))?;
+        // Bases lie on the true ground, so they are out of round on a wall that was taken for it.
+        ((away / across).ln().abs() < OUT_OF_ROUND).then_some(across)
     };
     let spread = (0..3).flat_map(|first| placed.iter().skip(first).step_by(3));
     let (scale, error) =
