@@ -40,7 +40,7 @@ PARTS = {
     "lone": Part("A photo with no scale", "snapshot", 30, photos.lone_photo, photos.FINDS),
     "snap": Part("A snap, by its bases", "snapshot", 30, photos.snap, photos.IN_A_SNAP),
     "sheet": Part("A snap, by a sheet of A4", "sheet", 15, photos.snap, photos.IN_A_SNAP),
-    "walk": Part("A walk, then snaps on its map", "walk", 6, walks.walk, walks.ON_A_MAP),
+    "walk": Part("A walk, then snaps on its map", "walk", 10, walks.walk, walks.ON_A_MAP),
     "fixed-game": Part("A game under a fixed camera", "fixed-game", 10, games.fixed_game, games.IN_A_GAME),
     "hand-game": Part("A game by hand", "hand-game", 10, games.hand_game, games.IN_A_GAME),
 }

@@ -17,6 +17,7 @@ SAME_PIECE, OUTLINE_SLACK_IN = 0.6, 0.25
 
 ON_A_MAP = [
     Figure("Photos placed", "placed"),
+    Figure("The map's own error, 95th percentile", "spots", 95, "in", less_is_better=True),
     *range_figures("in"),
     Figure("Terrain found", "found"),
     Figure("Finds that are terrain", "real"),
@@ -59,6 +60,17 @@ def is_turned(trial: Trial, table: Words, size_in: list[float]) -> bool:
     return statistics.fmean(far or [0]) > 0.5
 
 
+def spots_seen(snap: Trial, set_up: Words, pairs: list[tuple[Json, Json]]) -> Seen:
+    """Between the true middles of bases, so that no rim is read."""
+    spots = [f"--at={pixel(unit['px'])}" for pair in pairs for unit in pair]
+    reply = snap.reply("locate", snap.photo, *set_up, *spots, "--at=1,1")
+    places = [place.get("at_in") for place in reply.get("places", [])]
+    ends = zip(pairs, places[::2], places[1::2], strict=False)
+    errors = [abs(math.dist(a, b) - math.dist(one["at_in"], other["at_in"])) for (one, other), a, b in ends if a and b]
+    said = " ".join(reply.get("warnings", []))
+    return {"spots": errors, "false alarm": ["not where the map has it" in said or "has been moved" in said]}
+
+
 def walk(trial: Trial) -> Seen:
     """It is given the mat's size, and no size of base."""
     table, ours, theirs = (trial.scratch / name for name in ("table.json", "found.json", "true.json"))
@@ -81,6 +93,6 @@ def walk(trial: Trial) -> Seen:
                 seen[name].append(value)
             if "sight" in right:
                 seen["sight"].append(all(reply.get(key) == right[key] for key in ("sight", "cover")))
-        warnings = snap.reply("locate", snap.photo, "--table", table, "--terrain", ours, "--at=1,1").get("warnings", [])
-        seen["false alarm"].append(any("not where the map has it" in warning for warning in warnings))
+        for name, values in spots_seen(snap, ["--table", table, "--terrain", ours], pairs).items():
+            seen[name] += values
     return seen

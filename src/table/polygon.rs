@@ -14,6 +14,13 @@ pub fn contains(outline: &[TablePoint], point: TablePoint) -> bool {
     sides(outline).filter(to_the_right).count() % 2 == 1
 }
 
+/// Those of a square grid through its middle that are inside it.
+pub fn places_in(outline: &[TablePoint], step: f64) -> Vec<TablePoint> {
+    let (middle, radius) = bounding_circle(outline);
+    let along = || (-(radius / step) as i32..=(radius / step) as i32).map(|index| f64::from(index) * step);
+    along().flat_map(|y| along().map(move |x| middle.offset(x, y))).filter(|at| contains(outline, *at)).collect()
+}
+
 /// Positive when the outline turns from x towards y.
 pub fn signed_area(outline: &[TablePoint]) -> f64 {
     sides(outline).map(|(a, b)| a.x * b.y - b.x * a.y).sum::<f64>() / 2.0

@@ -176,24 +176,28 @@ impl Scene<'_> {
     }
 
     fn trial(&self, piece: &Piece, mapped: &[TablePoint]) -> Option<Trial<'_>> {
-        let ((middle, radius_in), mut others) = (polygon::bounding_circle(mapped), self.terrain.clone());
+        let (middle, mut others) = (polygon::bounding_circle(mapped).0, self.terrain.clone());
         others.remove(piece.id);
-        let (foot_in, reach) = (others.ground_at(middle), (radius_in / STEP_IN) as i32);
-        let spot = |[x, y]: [f64; 2]| {
-            let at = Some(middle.offset(x, y)).filter(|at| polygon::contains(mapped, *at))?;
+        let foot_in = others.ground_at(middle);
+        let spot = |at: TablePoint| {
             let rise_in =
                 self.height_at(at).map(|height_in| height_in - foot_in).filter(|rise_in| *rise_in > STEP_IN)?;
-            Some(Spot { at: Point2::new(x, y), rise_in, colour: self.mapped(at)? })
+            Some(Spot { at: Point2::new(at.x - middle.x, at.y - middle.y), rise_in, colour: self.mapped(at)? })
         };
-        let square =
-            (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y].map(|it| f64::from(it) * STEP_IN)));
         let around = [0.5, 1.0].into_iter().flat_map(|by| polygon::grown(mapped, by));
         let verge = usual(&Vec::from_iter(around.filter_map(|at| self.ground(at, foot_in))))?;
         let hidden = others.pieces().iter().filter(|it| it.height_in > 0.0 && it.kind != Kind::Hill);
         let (own, hidden) =
             (Area::new(polygon::grown(mapped, MARGIN_IN)), hidden.map(|it| self.hidden_by(it)).collect());
-        Some(Trial { scene: self, others, own, hidden, verge, spots: square.filter_map(spot).collect() })
-            .filter(|it| it.spots.len() > 20)
+        Some(Trial {
+            scene: self,
+            others,
+            own,
+            hidden,
+            verge,
+            spots: polygon::places_in(mapped, STEP_IN).into_iter().filter_map(spot).collect(),
+        })
+        .filter(|it| it.spots.len() > 20)
     }
 }
 

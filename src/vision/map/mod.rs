@@ -15,6 +15,7 @@ mod sizes;
 mod stills;
 mod strips;
 mod tracks;
+mod troops;
 mod woods;
 
 use crate::table::{BaseSpec, Piece, Terrain, polygon};

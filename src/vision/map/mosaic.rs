@@ -62,7 +62,7 @@ pub fn of_surface(placed: &[Placed], grid: Grid, heights: &Raster<f32>) -> RgbIm
     paint(placed, &Vec::from_iter(&whole), grid, height, choose, mean)
 }
 
-fn sharpest(
+pub fn sharpest(
     placed: &[Placed],
     at: TablePoint,
     height_in: f64,

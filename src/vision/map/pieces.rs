@@ -1,9 +1,10 @@
-//! The terrain that the heights show. Troops, dice and tapes are too small, low or round to be any kind of it.
+//! The terrain that the heights show. Dice, mugs and tapes are too small, low or round to be any kind of it.
 
 use super::heights::Relief;
 use super::raster::Raster;
 use super::silhouettes::Silhouettes;
 use super::sizes::{ABOVE_TROOPS_IN, LEVEL_IN, SPREAD_IN, rounded};
+use super::troops::are_troops;
 use super::{Placed, buildings, strips, woods};
 use crate::table::{Kind, Piece, Terrain};
 use crate::vision::calib::map::{HEIGHT_STEP_IN, UNKNOWN_HEIGHT};
@@ -41,9 +42,9 @@ pub fn find(placed: &[Placed], relief: &Relief) -> (Terrain, GrayImage) {
     let is_hill = grid.raster(|cell| ground.cells[cell] > 0.0);
     let (foot, top) = (is_hill.grown(0.8), is_hill.grown(-0.4));
     let is_taken = grid.raster(|cell| is_built.cells[cell] || foot.cells[cell] && !top.cells[cell]);
-    for piece in trees.into_iter().chain(strips::find(&silhouettes, relief, &ground, &is_taken)) {
-        piece.check().is_ok().then(|| terrain.add(piece));
-    }
+    let mut rest = [trees, strips::find(&silhouettes, relief, &ground, &is_taken)].concat();
+    rest.retain(|piece| piece.check().is_ok() && !are_troops(piece, placed, &terrain, grid.size_in()));
+    rest.into_iter().for_each(|piece| _ = terrain.add(piece));
 
     let kept = |cell: usize| {
         let (at, [height, ground]) = (grid.place(cell), [heights, &ground].map(|it| f64::from(it.cells[cell])));
