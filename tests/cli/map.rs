@@ -80,8 +80,8 @@ fn a_photo_that_is_not_on_the_map_says_so_and_goes_by_its_bases() {
 #[test]
 fn a_wall_that_has_been_taken_away_is_noticed() {
     let mut snap = image::open(sample("walk/photos/02.jpg")).unwrap().into_rgb8();
-    let mat = Vec::from_iter((0..64 * 64).map(|at| *snap.get_pixel(500 + at % 64, 200 + at / 64)));
-    for (x, y, pixel) in snap.enumerate_pixels_mut().filter(|(x, y, _)| x.abs_diff(800) < 280 && y.abs_diff(600) < 280)
+    let mat = Vec::from_iter((0..64 * 64).map(|at| *snap.get_pixel(1100 + at % 64, 800 + at / 64)));
+    for (x, y, pixel) in snap.enumerate_pixels_mut().filter(|(x, y, _)| x.abs_diff(800) < 200 && y.abs_diff(600) < 150)
     {
         *pixel = mat[(y % 64 * 64 + x % 64) as usize];
     }
@@ -90,37 +90,32 @@ fn a_wall_that_has_been_taken_away_is_noticed() {
     assert!(reply["warnings"].to_string().contains("a wall in this photo is not where the map has it"), "{reply}");
 }
 
-/// The sample's terrain with its walls slid and turned, so that to the program it is the true ones that have moved.
-fn with_walls_moved(name: &str) -> String {
+/// The sample's terrain with its hedges turned, so that to the program it is the true ones that have moved.
+fn with_hedges_moved() -> String {
     let mut terrain: Value = serde_json::from_slice(&std::fs::read(&MAPPED.2).unwrap()).unwrap();
-    for wall in terrain["terrain"].as_array_mut().unwrap().iter_mut().filter(|piece| piece["kind"] == "wall") {
-        let corners: Vec<[f64; 2]> = serde_json::from_value(wall["outline_in"].take()).unwrap();
+    for hedge in terrain["terrain"].as_array_mut().unwrap().iter_mut().filter(|piece| piece["kind"] == "hedge") {
+        let corners: Vec<[f64; 2]> = serde_json::from_value(hedge["outline_in"].take()).unwrap();
         let [left, top] = [0, 1].map(|axis| corners.iter().map(|at| at[axis]).sum::<f64>() / corners.len() as f64);
-        let moved = |&[x, y]: &[f64; 2]| [left + 1.5 - (y - top), top + 1.5 + (x - left)];
-        wall["outline_in"] = serde_json::json!(Vec::from_iter(corners.iter().map(moved)));
+        let moved = |&[x, y]: &[f64; 2]| [left - (y - top), top + (x - left)];
+        hedge["outline_in"] = serde_json::json!(Vec::from_iter(corners.iter().map(moved)));
     }
-    std::fs::write(kept(name), terrain.to_string()).unwrap();
-    kept(name)
+    std::fs::write(kept("moved.json"), terrain.to_string()).unwrap();
+    kept("moved.json")
 }
 
 #[test]
-fn a_wall_that_has_been_moved_gives_cover_where_the_snap_shows_it() {
-    let (snap, terrain) = (sample("walk/photos/02.jpg"), with_walls_moved("moved.json"));
-    let reply = json(&["measure", &snap, "--pair", PAST_THE_WALL, "--table", &MAPPED.1, "--terrain", &terrain]);
-    assert!(reply["warnings"].to_string().contains("a wall has been moved"), "{reply}");
-    assert_eq!([&reply["measurements"][0]["sight"], &reply["measurements"][0]["cover"]], ["partial", "hard"]);
-}
-
-#[test]
-fn a_games_own_photos_follow_a_wall_that_has_been_moved_and_say_so_once() {
-    let (photos, terrain) = (kept("twice"), with_walls_moved("moved-in-game.json"));
+fn a_games_own_photos_follow_a_hedge_that_has_been_moved_and_say_so_once() {
+    let (photos, terrain) = (kept("twice"), with_hedges_moved());
     std::fs::create_dir_all(&photos).unwrap();
     let snap = image::open(sample("walk/photos/02.jpg")).unwrap();
     snap.save(format!("{photos}/1.png")).unwrap();
     snap.brighten(3).save(format!("{photos}/2.png")).unwrap();
     let reply =
         json(&["record", &photos, "--table", &MAPPED.1, "--terrain", &terrain, "--replace", "-o", &kept("moved.game")]);
-    assert_eq!(reply.to_string().matches("a wall has been moved").count(), 1, "{reply}");
+    assert_eq!(
+        reply["warnings"],
+        serde_json::json!(["1.png: a hedge has been moved, and is taken where this photo shows it"])
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The server on loopback, asked as a phone asks it. `tests/phone` drives the page itself, in a browser.
 
 mod limits;
+mod map;
 mod play;
 mod saving;
 mod secrets;

@@ -19,6 +19,8 @@ use std::sync::{Arc, OnceLock};
 const STILL_PX: f64 = 0.4;
 /// Of what a camera is fitted to, in standard deviations. More is another lens, or a card that was nudged.
 const MOST_MISFIT: f64 = 1.75;
+/// The right lens leaves less than this.
+const CLEAN_MISFIT: f64 = 0.6;
 
 /// Less than this is the error of a small stored picture. More is a mat that was laid afresh.
 const SLIP_IN: std::ops::Range<f64> = 0.08..3.0;
@@ -217,19 +219,25 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Through the same lens if it can be, then one that only resembles it: another mode, zoom or way up.
-    fn placings(&self) -> impl Iterator<Item = Placing<'_>> {
+    /// Through the same lens if that fits well. One that only resembles it may fit better: another mode, zoom or way up.
+    fn through_either_lens(&self, fit: impl Fn(&Placing) -> Option<Fit>) -> Fitted {
         let (old, size) = (&self.reference.calibration, self.photo.size());
         let (optics, Landmarks { zoom, stretch, .. }) = (old.camera.optics, &*old.landmarks);
         let same = Priors { optics, lens_errors: Vec::new(), zoom: *zoom, stretch: *stretch, stance: Stance::Any };
-        let lenses = (size == old.image_size).then_some(same).into_iter().chain([similar_lens(old, size)]);
-        lenses.map(|priors| self.reference.placing(self.photo, priors))
+        let through = |priors: Priors| {
+            let placing = self.reference.placing(self.photo, priors);
+            let fit = fit(&placing)?;
+            Some((fit.misfit, Self::accept(&placing, fit)?))
+        };
+        let own = (size == old.image_size).then(|| through(same)).flatten();
+        let to_beat = own.as_ref().map_or(f64::MAX, |(misfit, _)| misfit - CLEAN_MISFIT / 2.0);
+        let other = (to_beat > CLEAN_MISFIT / 2.0).then(|| through(similar_lens(old, size))).flatten();
+        other.filter(|(misfit, _)| *misfit < to_beat).or(own).map(|(_, fitted)| fitted)
     }
 
     fn by_texture(&self, rough: &[Landmark]) -> Fitted {
-        self.placings().find_map(|placing| {
-            let fit = placing.by_patches(placing.roughly(rough.to_vec())?, Some(&self.reference.spots), self.cards)?;
-            Self::accept(&placing, fit)
+        self.through_either_lens(|placing| {
+            placing.by_patches(placing.roughly(rough.to_vec())?, Some(&self.reference.spots), self.cards)
         })
     }
 
@@ -242,8 +250,9 @@ impl Search<'_> {
             .chain(spares)
             .map(|left_out| without(left_out).flat_map(|(_, card)| card.clone()).collect());
         let sets: Vec<Vec<Landmark>> = sets.filter(|set: &Vec<Landmark>| set.len() >= 8).collect();
-        self.placings()
-            .find_map(|placing| sets.iter().find_map(|set| Self::accept(&placing, placing.by_landmarks(set)?)))
+        self.through_either_lens(|placing| {
+            sets.iter().filter_map(|set| placing.by_landmarks(set)).find(|fit| fit.misfit < MOST_MISFIT)
+        })
     }
 
     /// The calibration, unless it fits badly or is much worse than the first.
