@@ -94,8 +94,7 @@ struct Trial<'a> {
 }
 
 impl Calibration {
-    /// Of the solid pieces that this map found and a photo shows whole, those that look nothing like themselves. The `lost`
-    /// are passed over.
+    /// Of the solid pieces that this map found and a photo shows whole, those that are not there. The `lost` are passed over.
     pub fn moved_in(&self, photo: &Photo, placed: &Self, terrain: &Terrain, lost: &[PieceId]) -> Vec<Moved> {
         let Some((stored, map)) = self.map.as_ref().filter(|_| self.is_map()).and_then(|it| Some((it, it.opened()?)))
         else {
@@ -115,6 +114,10 @@ impl Calibration {
             let now = trial
                 .search(carry(&pose, TablePoint::default()), radius_in)
                 .map(|found| piece.carried(|at| carry(&(found * pose.inverse()), at)));
+            // Found so near, it has not moved: its outline is a little out.
+            if now.as_ref().is_some_and(|now| polygon::farthest_apart(&now.outline, &piece.outline) < 2.0 * MARGIN_IN) {
+                return None;
+            }
             let now = now.filter(|now| now.check().is_ok());
             (now.is_some() || alike < GONE).then(|| Moved { was: piece.clone(), now })
         };

@@ -29,8 +29,7 @@ pub fn information(residuals: Residuals, parameters: &[f64]) -> DMatrix<f64> {
     slopes.tr_mul(&slopes)
 }
 
-/// Independent changes of the parameters, each of one standard deviation. Change `n` leaves every parameter
-/// after the nth alone, so with nuisance parameters first, the first changes can be dropped.
+/// Independent changes of the parameters, each of one standard deviation.
 pub fn error_modes(information: DMatrix<f64>) -> Option<Vec<Vec<f64>>> {
     let count = information.nrows();
     let modes = information.cholesky()?.l().transpose().solve_upper_triangular(&DMatrix::identity(count, count))?;

@@ -52,27 +52,8 @@ pub fn frame(
     progress: &Progress,
 ) -> Result<Framed, MapError> {
     progress.begin("Finding the scale", 1);
-    let (mut ground, mut mat) = (ground.to_vec(), None);
-    mosaic::even_out(placed, extent(&ground, 0.0).ok_or(MapError::NoOverlap)?);
-    // First at every turn, then closer and nearly square.
-    for (cells, span, turns) in [(CELLS / 2.0, FRAC_PI_2, 150), (CELLS, 0.02, 5)] {
-        let around = mat.map(|(it, _)| corners(&it, 2.0 * CLOSE_MARGIN + 1.0)).or(extent(&ground, MARGIN));
-        let grid = Grid::between(around.ok_or(MapError::NoOverlap)?, cells * cells);
-        let picture = mosaic::of_ground(placed, grid);
-        let seen = edges::Ground::new(&picture, grid);
-        let turns = seen.turned(span, turns);
-        let found = find_mat(placed, &ground, &turns, given.size_in);
-        let (angle, middle) =
-            found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
-        if found.is_some() || mat.is_none() {
-            ground = reframe(placed, &ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
-            ground = reframe(placed, &ground, -angle, 1.0, TablePoint::default());
-            mat = found;
-        }
-        if mat.is_none() {
-            break;
-        }
-    }
+    let mut ground = ground.to_vec();
+    let mat = square_on_mat(placed, &mut ground, given.size_in);
     let by_mat = mat
         .zip(given.size_in)
         .filter(|((_, is_as_stated), _)| *is_as_stated)
@@ -103,6 +84,34 @@ pub fn frame(
         words: format!("a map, and {words}"),
         warnings,
     })
+}
+
+/// Turns the walk square to its mat, or else to its straightest lines, and puts the mat's middle at the origin.
+fn square_on_mat(
+    placed: &mut [Placed],
+    ground: &mut Vec<TablePoint>,
+    size_in: Option<[f64; 2]>,
+) -> Option<(Rectangle, bool)> {
+    let mut mat = None;
+    mosaic::even_out(placed, extent(ground, 0.0)?);
+    // First at every turn, then closer and nearly square.
+    for (cells, span, turns) in [(CELLS / 2.0, FRAC_PI_2, 150), (CELLS, 0.02, 5)] {
+        let around = mat.map(|(it, _)| corners(&it, 2.0 * CLOSE_MARGIN + 1.0)).or(extent(ground, MARGIN));
+        let grid = Grid::between(around?, cells * cells);
+        let picture = mosaic::of_ground(placed, grid);
+        let seen = edges::Ground::new(&picture, grid);
+        let turns = seen.turned(span, turns);
+        let found = find_mat(placed, ground, &turns, size_in);
+        let (angle, middle) =
+            found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
+        if found.is_some() || mat.is_none() {
+            *ground = reframe(placed, ground, 0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
+            *ground = reframe(placed, ground, -angle, 1.0, TablePoint::default());
+            mat = found;
+        }
+        mat?;
+    }
+    mat
 }
 
 /// The lowest and the highest, once it is square on the origin, of a copy so many times the size.
