@@ -181,8 +181,8 @@ impl<E: Evidence + Clone> Adjustment<E> {
 
     /// Where each view's parameters begin among them all, then how many there are.
     fn starts(&self) -> Vec<usize> {
-        let ends = self.views.iter().scan(0, |end, view| Some(*end += view.parameters.len()).map(|()| *end));
-        std::iter::once(0).chain(ends).collect()
+        let counts = self.views.iter().map(|view| view.parameters.len()).chain([0]);
+        counts.scan(0, |start, count| Some(std::mem::replace(start, *start + count))).collect()
     }
 
     /// For each view that may have the lens of an earlier one: its ties to the latest such, and their misfits.
