@@ -206,7 +206,8 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     let heights = &relief.heights;
     progress.begin("Finding the terrain", 1);
     let grid = Grid::over(framed.size_in, PICTURE_CELL_IN);
-    let mut picture = mosaic::of_surface(&placed, grid, heights);
+    let (terrain, scenery) = pieces::find(&placed, &relief);
+    let mut picture = mosaic::of_surface(&placed, grid, &pieces::believed(heights, &scenery, &terrain));
     // Beyond it are the room and the players.
     if let Some(outline) = &framed.outline {
         let cells = picture.pixels_mut().enumerate();
@@ -214,7 +215,6 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
             .filter(|(cell, _)| !polygon::contains(outline, grid.place(*cell)))
             .for_each(|(_, pixel)| pixel.0 = [0; 3]);
     }
-    let (terrain, scenery) = pieces::find(&placed, &relief);
     let cameras =
         placed.iter().map(|it| (it.shot.checksum.0, it.camera.resized(it.size(), it.shot.checksum.1))).collect();
     let map = Map::new(&picture, &scenery, [framed.error, STRETCH], cameras, &terrain);

@@ -24,6 +24,8 @@ const HIGHEST_HILL_IN: f64 = 3.2;
 const STEEPEST: f64 = 3.0;
 /// Of the smallest rectangle round it. A round hill fills 0.79 to 0.86, as its outline is ragged.
 const SQUAREST_HILL: f64 = 0.89;
+/// Of a piece, such as a roof's ridge, as a multiple of its stated height.
+const TALLEST_PART: f64 = 1.8;
 
 /// With the heights of the scenery alone, as a map keeps them.
 pub fn find(placed: &[Placed], relief: &Relief) -> (Terrain, GrayImage) {
@@ -38,7 +40,7 @@ pub fn find(placed: &[Placed], relief: &Relief) -> (Terrain, GrayImage) {
         buildings::building(relief, cells, &silhouettes, &terrain).map(|building| terrain.add(building));
     }
     let is_built = grid.raster(|cell| terrain.pieces_at(grid.place(cell)).any(|it| it.kind.is_roofed())).grown(0.8);
-    let trees = woods::find(&silhouettes, &is_built);
+    let trees = woods::find(&silhouettes, heights, &is_built);
     let is_hill = grid.raster(|cell| ground.cells[cell] > 0.0);
     let (foot, top) = (is_hill.grown(0.8), is_hill.grown(-0.4));
     let is_taken = grid.raster(|cell| is_built.cells[cell] || foot.cells[cell] && !top.cells[cell]);
@@ -48,14 +50,26 @@ pub fn find(placed: &[Placed], relief: &Relief) -> (Terrain, GrayImage) {
 
     let kept = |cell: usize| {
         let (at, [height, ground]) = (grid.place(cell), [heights, &ground].map(|it| f64::from(it.cells[cell])));
-        let is_scenery = terrain.pieces_at(at).any(|piece| piece.kind.is_solid() && piece.kind != Kind::Hill)
-            || height - ground > ABOVE_TROOPS_IN && silhouettes.solidity(at, ABOVE_TROOPS_IN) > woods::SOLID;
+        // A stray height is no part of a piece, and under a tree is the ground.
+        let is_its = |piece: &Piece| height - ground < TALLEST_PART * piece.height_in;
+        let is_scenery = terrain.pieces_at(at).any(|it| !matches!(it.kind, Kind::Hill | Kind::Woods) && is_its(it));
         let known = if (height - ground).abs() < LEVEL_IN { Some(ground) } else { is_scenery.then_some(height) };
         known.filter(|it| !it.is_nan()).map_or(UNKNOWN_HEIGHT, |height| (height / HEIGHT_STEP_IN).round() as u8)
     };
     let kept =
         GrayImage::from_raw(grid.size[0] as u32, grid.size[1] as u32, grid.raster(kept).cells).unwrap_or_default();
     (terrain, kept)
+}
+
+/// The heights to paint the map by. At a false one by the table's edge, the photos would show the room.
+pub fn believed(heights: &Raster<f32>, scenery: &GrayImage, terrain: &Terrain) -> Raster<f32> {
+    heights.grid.raster(|cell| {
+        let (at, height) = (heights.grid.place(cell), heights.cells[cell]);
+        let is_known =
+            scenery.as_raw()[cell] != UNKNOWN_HEIGHT || terrain.pieces_at(at).any(|it| it.kind == Kind::Woods);
+        let ground = terrain.ground_at(at);
+        if is_known || f64::from(height) < ground + ABOVE_TROOPS_IN { height } else { ground as f32 }
+    })
 }
 
 /// The cells of each broad, smooth, raised surface.

@@ -60,6 +60,10 @@ impl<'a> Silhouettes<'a> {
         self.ground.grid
     }
 
+    pub fn ground_in(&self, cell: usize) -> f64 {
+        self.ground.cells[cell].into()
+    }
+
     /// From 0 to 1: how unlike the ground three photos in four show the place `rise_in` above it.
     pub fn solidity(&self, at: TablePoint, rise_in: f64) -> f64 {
         let height_in = self.height_in(at, rise_in);

@@ -1,4 +1,4 @@
-//! What is tall and ragged: woods where it is green, and ruins where it is not.
+//! What is tall and ragged: woods where it is green, and ruins or an odd house where it is not.
 
 use super::raster::Raster;
 use super::shade::shade_of;
@@ -12,7 +12,7 @@ use crate::vision::scenery;
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-pub const SOLID: f64 = 0.75;
+const SOLID: f64 = 0.75;
 /// Through the crowns of trees of every scale.
 const LOOKED_AT_IN: [f64; 3] = [1.6, 2.1, 2.7];
 const LEAST_TREE_SQ_IN: f64 = 0.5;
@@ -25,7 +25,7 @@ const VERGE_IN: f64 = 0.9;
 /// Across a template's edge, in the logarithm of the colour.
 const LEAST_STEP: f64 = 0.1;
 
-pub fn find(silhouettes: &Silhouettes, is_built: &Raster<bool>) -> Vec<Piece> {
+pub fn find(silhouettes: &Silhouettes, heights: &Raster<f32>, is_built: &Raster<bool>) -> Vec<Piece> {
     let grid = silhouettes.grid();
     let is_solid = |cell: usize, rise_in: f64| silhouettes.solidity(grid.place(cell), rise_in) > SOLID;
     let tall = grid.raster(|cell| !is_built.cells[cell] && LOOKED_AT_IN.iter().any(|rise| is_solid(cell, *rise)));
@@ -49,7 +49,15 @@ pub fn find(silhouettes: &Silhouettes, is_built: &Raster<bool>) -> Vec<Piece> {
     };
     let ruin = |cells: &Vec<usize>| {
         let outline = Raster::marking(grid, cells).grown(0.5).grown(-0.5).outline()?;
-        Some(Piece { height_in: height_in(cells), ..Piece::new(Kind::Ruins, outline) })
+        // A roof that is too steep or broken to be one surface is still high all over, and a ruin has its floor.
+        let eaves_in =
+            quantile(cells.iter().map(|cell| f64::from(heights.cells[*cell]) - silhouettes.ground_in(*cell)), 0.2)?;
+        let (kind, height_in) = if eaves_in > ABOVE_TROOPS_IN {
+            (Kind::Building, rounded(eaves_in))
+        } else {
+            (Kind::Ruins, height_in(cells))
+        };
+        Some(Piece { height_in, ..Piece::new(kind, outline) })
     };
     let mut found: Vec<_> = crowns.grown(GLADE_IN).parts(|_, _| true).into_par_iter().filter_map(wood).collect();
     found.sort_by(|a, b| b.area().total_cmp(&a.area()));
