@@ -4,7 +4,7 @@
 //! It is Levenberg-Marquardt with the points eliminated by the Schur complement, so that the cost follows the cameras.
 
 use super::camera::Camera;
-use super::solver::{STEP, jacobian};
+use super::solver::{STEP, UNSEEN, jacobian};
 use crate::units::{PixelPoint, TablePoint};
 use nalgebra::{DMatrix, DVector, Matrix2x3, Matrix2xX, Matrix3, MatrixXx3, Vector2, Vector3};
 use rayon::prelude::*;
@@ -20,8 +20,10 @@ const MOST_STEPS_ALONE: usize = 100;
 
 /// All that one photo says by itself.
 pub trait Evidence: Sync {
-    /// The parameters that place and scale its camera. Matches fix neither, so the first photo's stay.
-    const GAUGE: Range<usize> = 0..0;
+    /// The parameters that no residual fixes, such as where the table's origin is. The first photo's stay as they are.
+    fn gauge(&self) -> Range<usize> {
+        0..0
+    }
 
     fn camera(&self, parameters: &[f64]) -> Camera;
 
@@ -97,7 +99,6 @@ impl<E: Evidence + Clone> View<E> {
 impl Sighting {
     /// In standard deviations.
     fn miss(&self, camera: &Camera, at: TablePoint, height_in: f64) -> Vector2<f64> {
-        const UNSEEN: f64 = 1e3;
         let miss = |due: PixelPoint| Vector2::new(due.x - self.pixel.x, due.y - self.pixel.y) / self.sigma_px;
         camera.project(at, height_in).map_or(Vector2::repeat(UNSEEN), miss)
     }
@@ -164,6 +165,24 @@ impl<E: Evidence + Clone> Adjustment<E> {
         self.points.retain(|point| point.sightings.len() >= 2);
     }
 
+    /// Keeps these views, in this order, and the points that two of them saw.
+    pub fn keep_views(&mut self, kept: &[usize]) {
+        self.views = kept.iter().map(|view| self.views[*view].clone()).collect();
+        for Point { sightings, .. } in &mut self.points {
+            let renumbered =
+                |seen: &Sighting| Some(Sighting { view: kept.iter().position(|it| *it == seen.view)?, ..*seen });
+            *sightings = sightings.iter().filter_map(renumbered).collect();
+        }
+        self.points.retain(|point| point.sightings.len() >= 2);
+    }
+
+    /// Of each view's parameters, whatever the other views' and the points' may be.
+    pub fn covariances(&self) -> Option<Vec<DMatrix<f64>>> {
+        let all = self.reduced(&self.without_points(), 0.0, self.ripple_in()).0.information.cholesky()?.inverse();
+        let block = |ends: &[usize]| all.view_range(ends[0]..ends[1], ends[0]..ends[1]).into_owned();
+        Some(self.starts().windows(2).map(block).collect())
+    }
+
     pub fn cost(&self) -> f64 {
         self.cost_with(self.ripple_in())
     }
@@ -219,7 +238,7 @@ impl<E: Evidence + Clone> Adjustment<E> {
         sum
     }
 
-    fn stepped(&self, own: &Reduced, damping: f64, ripple_in: f64) -> Option<Self> {
+    fn reduced(&self, own: &Reduced, damping: f64, ripple_in: f64) -> (Reduced, Vec<Block>) {
         let (starts, mut sum, mut blocks) = (self.starts(), own.clone(), Vec::new());
         if !self.points.is_empty() {
             let cameras = Vec::from_iter(self.views.iter().map(View::nudged_cameras).zip(starts.iter().copied()));
@@ -233,9 +252,14 @@ impl<E: Evidence + Clone> Adjustment<E> {
                 (sum.information, sum.gradient) = (sum.information + part.information, sum.gradient + part.gradient);
                 blocks.extend(some);
             }
-            E::GAUGE.for_each(|term| sum.information[(term, term)] *= 1e12);
+            self.views[0].evidence.gauge().for_each(|term| sum.information[(term, term)] *= 1e12);
         }
         (0..sum.gradient.len()).for_each(|term| sum.information[(term, term)] *= 1.0 + damping);
+        (sum, blocks)
+    }
+
+    fn stepped(&self, own: &Reduced, damping: f64, ripple_in: f64) -> Option<Self> {
+        let (sum, blocks) = self.reduced(own, damping, ripple_in);
         let (change, mut next) = (-sum.information.cholesky()?.solve(&sum.gradient), self.clone());
         next.views.iter_mut().flat_map(|view| &mut view.parameters).zip(&change).for_each(|(term, by)| *term += by);
         for (point, Block { inverse, gradient, with_views }) in next.points.iter_mut().zip(blocks) {

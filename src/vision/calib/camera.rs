@@ -14,6 +14,18 @@ pub struct Camera {
     pub projection: [[f64; 4]; 3],
 }
 
+/// A place once it is turned by `angle` about the origin, enlarged, and then shifted.
+pub fn reframed(at: TablePoint, angle: f64, scale: f64, shift: TablePoint) -> TablePoint {
+    let (sin, cos) = angle.sin_cos();
+    shift.offset(scale * (at.x * cos - at.y * sin), scale * (at.x * sin + at.y * cos))
+}
+
+/// The ground that a camera at `position_in` sees behind a place `rise_in` above it. `height_in` is the place's own.
+#[inline]
+pub fn ground_behind([x, y, camera_in]: [f64; 3], at: TablePoint, rise_in: f64, height_in: f64) -> TablePoint {
+    at.towards([x, y].into(), -rise_in / (camera_in - height_in))
+}
+
 impl Camera {
     /// Turned by a rotation vector from looking straight down. The table's origin has the ray `aim`, which changes by
     /// `scale` for an inch there. The true focal length is `zoom` times that of `optics`.
@@ -33,7 +45,7 @@ impl Camera {
         self
     }
 
-    /// The same view once the table's places are turned by `angle`, enlarged, and then shifted.
+    /// The same view once the table's places are [`reframed`].
     pub fn reframed(self, angle: f64, scale: f64, shift: TablePoint) -> Self {
         let (sin, cos) = angle.sin_cos();
         let row =

@@ -5,15 +5,13 @@ use super::camera::Camera;
 use super::cards::{CARD_IN, Card, MARKER_IN};
 use super::gaussian::Gaussian;
 use super::pinhole::{Pinhole, Priors, Uncertainty};
-use super::solver::cauchy_residual;
+use super::solver::{UNSEEN, cauchy_residual};
 use crate::units::{PixelPoint, TablePoint};
 
 /// How well a hand lays a card flush in a corner.
 const CARD_PLACING_IN: f64 = 0.015;
 /// How far a mat's edge strays from a straight line, or appears to because of its thickness.
 const EDGE_STRAY_IN: f64 = 0.015;
-/// The misfit of something that the trial camera cannot see at all.
-const UNSEEN: f64 = 1e3;
 
 // The parameters that follow the camera's, if there are edges or cards.
 /// Four for each side: the stray of each end, its bow, and the offset of the boundary from the edge.
@@ -120,7 +118,8 @@ impl<'a> Model<'a> {
     }
 
     pub fn doubt(&self, solution: &Solution) -> Option<Uncertainty> {
-        self.pinhole.uncertainty(&View { evidence: self.clone(), parameters: solution.parameters.clone() })
+        let view = View { evidence: self.clone(), parameters: solution.parameters.clone() };
+        self.pinhole.uncertainty(&view.parameters, &view.information().cholesky()?.inverse())
     }
 
     /// How far the worst card lies from its corner.

@@ -29,6 +29,7 @@ pub(super) mod plumb_lines;
 mod printable;
 mod quality;
 mod register;
+pub(super) mod ruled;
 pub(super) mod sampler;
 pub(super) mod shown;
 pub(super) mod solver;

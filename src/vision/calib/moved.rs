@@ -2,7 +2,7 @@
 //!
 //! The map keeps how each piece looks and how high it is all over. That is tried at other places in the photo.
 
-use super::camera::Camera;
+use super::camera::{Camera, ground_behind};
 use super::map::Opened;
 use super::median::median;
 use super::sampler::Sampler;
@@ -171,10 +171,10 @@ impl Scene<'_> {
     }
 
     fn hidden_by(&self, piece: &Piece) -> Area {
-        let ([x, y, camera_in], foot) = (self.position, polygon::grown(&piece.outline, MARGIN_IN));
+        let foot = polygon::grown(&piece.outline, MARGIN_IN);
         // A building's height is to its eaves, and a wood's is not that of its tallest tree.
-        let top_in = (1.5 * piece.height_in).min(0.8 * camera_in);
-        let behind = foot.iter().map(|at| at.towards([x, y].into(), -top_in / (camera_in - top_in)));
+        let top_in = (1.5 * piece.height_in).min(0.8 * self.position[2]);
+        let behind = foot.iter().map(|at| ground_behind(self.position, *at, top_in, top_in));
         Area::new(polygon::hull(behind.chain(foot.iter().copied()).collect()))
     }
 
@@ -212,10 +212,8 @@ fn usual(colours: &[Colour]) -> Option<Colour> {
 impl Trial<'_> {
     /// From -1 if the photo shows the ground behind a spot of the piece in this pose, to 1 if it shows the spot.
     fn vote(&self, pose: &Pose, foot_in: f64, Spot { at, rise_in, colour }: &Spot) -> Option<f64> {
-        let (scene @ Scene { position: [x, y, camera_in], .. }, at, height_in) =
-            (self.scene, place(pose * at), foot_in + rise_in);
-        let (seen, behind) =
-            (scene.seen(at, height_in)?, at.towards([*x, *y].into(), -rise_in / (camera_in - height_in)));
+        let (scene, at, height_in) = (self.scene, place(pose * at), foot_in + rise_in);
+        let (seen, behind) = (scene.seen(at, height_in)?, ground_behind(scene.position, at, *rise_in, height_in));
         if self.hidden.iter().any(|it| it.contains(behind)) || scene.mapped(behind).is_none() {
             return Some(0.0);
         }

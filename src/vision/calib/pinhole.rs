@@ -1,13 +1,14 @@
 //! A camera as the numbers that a fit varies, and what is believed of them before the photo is looked at.
 
 use super::adjustment::{Evidence, View};
-use super::camera::Camera;
+use super::camera::{Camera, reframed};
 use super::gaussian::Gaussian;
 use super::homography::Homography;
 use super::optics::{Optics, Terms, half_diagonal_px, unrelated_errors};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::photo::Photo;
-use nalgebra::{Matrix3, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{DMatrix, Matrix3, Rotation3, UnitQuaternion, Vector3};
+use std::ops::Range;
 
 // The parameters, in order.
 /// A rotation vector.
@@ -20,6 +21,8 @@ const ZOOM: usize = 6;
 const STRETCH: usize = 7;
 /// One for each of the lens's errors.
 const LENS: usize = 8;
+/// Those that slide and turn a camera over the table.
+pub(super) const PLACE: Range<usize> = TURN + 2..SCALE;
 
 /// A phone's main camera, as the logarithm of its focal length in half diagonals.
 const USUAL_FOCAL: Gaussian = Gaussian::new(0.2, 0.3);
@@ -123,6 +126,15 @@ impl View<Pinhole> {
         self.parameters.iter().all(|value| value.is_finite()).then_some(self)
     }
 
+    /// As [`Camera::reframed`].
+    pub fn reframe(&mut self, angle: f64, scale: f64, shift: TablePoint) {
+        let turn = UnitQuaternion::new(Vector3::from_column_slice(&self.parameters[TURN..AIM]));
+        let turn = (turn * UnitQuaternion::new(-angle * Vector3::z())).scaled_axis();
+        self.parameters[TURN..AIM].copy_from_slice(turn.as_slice());
+        self.parameters[SCALE] -= scale.ln();
+        self.evidence.anchor = reframed(self.evidence.anchor, angle, scale, shift);
+    }
+
     pub fn with_lens_of(mut self, other: &Self) -> Self {
         self.evidence
             .shared_lens(&other.evidence)
@@ -148,9 +160,9 @@ impl Pinhole {
     }
 
     /// Of a view whose first parameters are these.
-    pub fn uncertainty<E: Evidence + Clone>(&self, view: &View<E>) -> Option<Uncertainty> {
-        let (best, count) = (&view.parameters, self.parameter_count());
-        let covariance = view.information().cholesky()?.inverse().view((0, 0), (count, count)).into_owned();
+    pub fn uncertainty(&self, best: &[f64], covariance: &DMatrix<f64>) -> Option<Uncertainty> {
+        let count = self.parameter_count();
+        let covariance = covariance.view((0, 0), (count, count)).into_owned();
         let belief = |at: usize| Gaussian::new(best[at], covariance[(at, at)].sqrt());
         let (zoom, stretch, modes) = (belief(ZOOM), belief(STRETCH), covariance.cholesky()?.l());
         let moved = |mode: &[f64]| Camera::moved_by(|trial| self.camera(trial), best, mode);
@@ -160,7 +172,9 @@ impl Pinhole {
 }
 
 impl Evidence for Pinhole {
-    const GAUGE: std::ops::Range<usize> = AIM..ZOOM;
+    fn gauge(&self) -> Range<usize> {
+        AIM..ZOOM
+    }
 
     fn camera(&self, parameters: &[f64]) -> Camera {
         let optics = self.priors.optics.with_errors(&self.priors.lens_errors, &parameters[LENS..]);

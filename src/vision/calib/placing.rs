@@ -1,6 +1,6 @@
 //! Fits a photo's camera to ground that is already placed: a map, or another photo.
 
-use super::camera::Camera;
+use super::camera::{Camera, ground_behind};
 use super::fit::{Landmark, Model, Sightings};
 use super::gaussian::Gaussian;
 use super::homography::Homography;
@@ -133,9 +133,9 @@ impl Fit {
 
 /// Those that one camera near the `guess` could see. That leaves out troops, and roofs that were taken for the ground.
 pub fn agreeing(landmarks: Vec<Landmark>, guess: &Camera, tolerance_px: f64) -> Vec<Landmark> {
-    let [x, y, camera_in] = guess.position_in();
+    let position_in = guess.position_in();
     let pair = |it: &Landmark| {
-        let behind = it.at.towards([x, y].into(), -it.height_in / (camera_in - it.height_in));
+        let behind = ground_behind(position_in, it.at, it.height_in, it.height_in);
         (behind.into(), guess.optics.ray_from_pixel(it.pixel).map(|part| part * guess.optics.focal_px[0]))
     };
     Homography::keep_inliers(landmarks, pair, tolerance_px)

@@ -204,6 +204,10 @@ impl Reference {
     }
 }
 
+fn is_close(fit: &Fit) -> bool {
+    fit.misfit < MOST_MISFIT
+}
+
 fn are_still(landmarks: &[Landmark], camera: &Camera, step: f64) -> bool {
     let still = landmarks.iter().filter(|landmark| landmark.miss_px(camera) < STILL_PX * step).count();
     still * 4 >= landmarks.len() * 3
@@ -250,9 +254,7 @@ impl Search<'_> {
             .chain(spares)
             .map(|left_out| without(left_out).flat_map(|(_, card)| card.clone()).collect());
         let sets: Vec<Vec<Landmark>> = sets.filter(|set: &Vec<Landmark>| set.len() >= 8).collect();
-        self.through_either_lens(|placing| {
-            sets.iter().filter_map(|set| placing.by_landmarks(set)).find(|fit| fit.misfit < MOST_MISFIT)
-        })
+        self.through_either_lens(|placing| sets.iter().filter_map(|set| placing.by_landmarks(set)).find(is_close))
     }
 
     /// The calibration, unless it fits badly or is much worse than the first.
@@ -261,7 +263,7 @@ impl Search<'_> {
         let in_grid = |index: u8| {
             TablePoint::new(width * (f64::from(index % 4) + 0.5) / 4.0, depth * (f64::from(index / 4) + 0.5) / 4.0)
         };
-        (fit.misfit < MOST_MISFIT).then_some(())?;
+        let fit = Some(fit).filter(is_close)?;
         let new = placing.calibration(&fit, &Vec::from_iter((0..16).map(in_grid)))?;
         (new.typical_error_in() < placing.known.typical_error_in() + 0.25).then_some((new, fit.landmarks))
     }
@@ -269,7 +271,7 @@ impl Search<'_> {
 
 impl Calibration {
     /// The same table from another camera. The doubt's errors must include those inherited from this one.
-    pub(super) fn realigned(
+    pub(in crate::vision) fn realigned(
         &self,
         image_size: [u32; 2],
         camera: Camera,

@@ -5,6 +5,9 @@ use nalgebra::{DMatrix, DVector};
 /// Small beside any parameter's error, large beside rounding.
 pub const STEP: f64 = 1e-6;
 
+/// The misfit of something that the trial camera cannot see at all.
+pub const UNSEEN: f64 = 1e3;
+
 /// Misfits in standard deviations, from parameters.
 pub type Residuals<'a> = &'a dyn Fn(&[f64]) -> Vec<f64>;
 

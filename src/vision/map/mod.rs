@@ -8,6 +8,8 @@ mod heights;
 mod mosaic;
 mod pieces;
 mod raster;
+mod roll;
+mod rulers;
 mod scale;
 mod shade;
 mod silhouettes;
@@ -30,12 +32,11 @@ use crate::vision::photo::{Photo, shrunk};
 pub use coverage::{SoFar, so_far};
 use nalgebra::Vector3;
 use raster::Grid;
+pub use roll::{KeyPhoto, fit_together};
 pub use stills::Stills;
 
 pub const LEAST_PHOTOS: usize = 3;
 pub const MOST_PHOTOS: usize = 40;
-/// One standard deviation of how much longer a map is one way than the other, as a share.
-const STRETCH: f64 = 0.0004;
 
 #[derive(Debug, thiserror::Error)]
 pub enum MapError {
@@ -124,6 +125,18 @@ impl<'a> Placed<'a> {
         self.shot.photo.size()
     }
 
+    /// A camera of the shot's, for the photo at its own size.
+    fn whole(&self, camera: Camera) -> Camera {
+        camera.resized(self.size(), self.shot.checksum.1)
+    }
+
+    /// The view that shows a place on the ground best, and its pixel there.
+    fn sharpest(all: &[Self], at: TablePoint) -> Option<(usize, PixelPoint)> {
+        let sharpnesses = all.iter().map(|it| it.sharpness(at, 0.0)).enumerate();
+        let (view, _) = sharpnesses.filter(|it| it.1 > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((view, all[view].camera.project(at, 0.0)?))
+    }
+
     fn height_in(&self) -> f64 {
         self.position[2]
     }
@@ -199,8 +212,8 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
         return Err(MapError::Count(shots.len()));
     }
     let views = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
-    let (mut placed, ground) = tracks::refine(views, progress).ok_or(MapError::NoOverlap)?;
-    let framed = scale::frame(&mut placed, &ground, yardsticks, progress)?;
+    let mut bundle = tracks::refine(views, progress).ok_or(MapError::NoOverlap)?;
+    let (framed, mut placed) = (scale::frame(&mut bundle, yardsticks, progress)?, bundle.placed);
     mosaic::even_out(&mut placed, [TablePoint::default(), framed.size_in.into()]);
     let relief = heights::sweep(&placed, framed.size_in, progress);
     let heights = &relief.heights;
@@ -215,9 +228,8 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
             .filter(|(cell, _)| !polygon::contains(outline, grid.place(*cell)))
             .for_each(|(_, pixel)| pixel.0 = [0; 3]);
     }
-    let cameras =
-        placed.iter().map(|it| (it.shot.checksum.0, it.camera.resized(it.size(), it.shot.checksum.1))).collect();
-    let map = Map::new(&picture, &scenery, [framed.error, STRETCH], cameras, &terrain);
+    let cameras = placed.iter().map(|it| (it.shot.checksum.0, it.whole(it.camera))).collect();
+    let map = Map::new(&picture, &scenery, framed.errors, cameras, &terrain);
     let viewpoints = Vec::from_iter(placed.iter().map(Placed::viewpoint));
     let is_placed = |shot: &Shot| placed.iter().any(|it| std::ptr::eq(it.shot, shot));
     Ok(Mapped {

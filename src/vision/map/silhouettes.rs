@@ -6,6 +6,7 @@ use super::Placed;
 use super::raster::{Grid, Raster};
 use super::shade::{DARK, colour_of, shade_of};
 use crate::units::TablePoint;
+use crate::vision::calib::camera::ground_behind;
 use crate::vision::calib::median::quantile;
 use crate::vision::calib::sampler::grey_of;
 use image::RgbImage;
@@ -68,7 +69,7 @@ impl<'a> Silhouettes<'a> {
     pub fn solidity(&self, at: TablePoint, rise_in: f64) -> f64 {
         let height_in = self.height_in(at, rise_in);
         let behind = |(placed, apart): &(&Placed, Raster<f32>)| {
-            apart.get(at.towards(placed.viewpoint(), -rise_in / (placed.height_in() - height_in)))
+            apart.get(ground_behind(placed.position, at, rise_in, height_in))
         };
         let seen = || self.views.iter().filter_map(behind).filter(|apart| !apart.is_nan());
         // Photos from one side cannot tell a thing from what is in front of it.

@@ -4,8 +4,10 @@ use super::raster::Grid;
 use super::{Placed, Shot};
 use crate::units::TablePoint;
 use crate::vision::calib::adjustment::{Adjustment, Point, Sighting, View};
+use crate::vision::calib::camera::reframed;
 use crate::vision::calib::median::quantile;
-use crate::vision::calib::pinhole::Pinhole;
+use crate::vision::calib::pinhole::{Pinhole, Uncertainty};
+use crate::vision::calib::ruled::Ruling;
 use crate::vision::calib::shown::Shown;
 use crate::vision::calib::texture::find_spot;
 use crate::vision::detect::Progress;
@@ -22,42 +24,73 @@ const LEAST_SHARED: usize = 12;
 const PARALLAX_DEG: f64 = 3.0;
 const ROUNDS: usize = 3;
 
-/// Leaves out the photos that do not fit. Gives the places that are seen to be on the ground.
-pub fn refine<'a>(
-    views: Vec<(&'a Shot, View<Pinhole>)>,
-    progress: &Progress,
-) -> Option<(Vec<Placed<'a>>, Vec<TablePoint>)> {
-    let (mut placed, mut views): (Vec<_>, Vec<_>) =
+/// The photos that fit, with the adjustment that they are the views of.
+pub struct Bundle<'a> {
+    pub placed: Vec<Placed<'a>>,
+    all: Adjustment<Pinhole>,
+}
+
+impl Bundle<'_> {
+    /// The places that are seen to be on the ground.
+    pub fn ground(&self) -> Vec<TablePoint> {
+        let is_low = |point: &&Point| {
+            let ways = Vec::from_iter(point.sightings.iter().map(|seen| self.placed[seen.view].way_from(point.at)));
+            let has_parallax = ways.iter().any(|way| way.angle(&ways[0]).to_degrees() > PARALLAX_DEG);
+            has_parallax && point.height_in.abs() < 0.006 * self.placed[0].height_in()
+        };
+        self.all.points.iter().filter(is_low).map(|point| point.at).collect()
+    }
+
+    /// Every place is [`reframed`].
+    pub fn reframe(&mut self, angle: f64, scale: f64, shift: TablePoint) {
+        self.all.views.iter_mut().for_each(|view| view.reframe(angle, scale, shift));
+        for point in &mut self.all.points {
+            (point.at, point.height_in) = (reframed(point.at, angle, scale, shift), point.height_in * scale);
+        }
+        self.take_cameras();
+    }
+
+    pub fn adjust_to(&mut self, rulings: &[Ruling]) -> Option<Vec<Uncertainty>> {
+        let doubts = self.all.adjust_to(rulings);
+        self.take_cameras();
+        doubts
+    }
+
+    fn take_cameras(&mut self) {
+        self.placed.iter_mut().zip(&self.all.views).for_each(|(it, view)| it.set_camera(view.camera()));
+    }
+}
+
+/// Leaves out the photos that do not fit.
+pub fn refine<'a>(views: Vec<(&'a Shot, View<Pinhole>)>, progress: &Progress) -> Option<Bundle<'a>> {
+    let (placed, views): (Vec<_>, Vec<_>) =
         views.into_iter().map(|(shot, view)| (Placed::new(shot, view.camera()), view)).unzip();
     progress.begin("Fitting the cameras", ROUNDS);
     let mut ground = Vec::from_iter(placed.iter().flat_map(|it| Shown::new(it.camera, it.size(), None).places));
+    let mut bundle = Bundle { placed, all: Adjustment { views, points: Vec::new() } };
     for round in 0..ROUNDS {
+        let Bundle { placed, all } = &mut bundle;
         // The floor, or a long trestle, may be level with the mat, but nobody aims at it.
         let aims = Vec::from_iter(placed.iter().filter_map(|it| Some((it.aim()?, it.height_in()))));
         let is_aimed_at = |at: &TablePoint| aims.iter().any(|(aim, reach)| aim.distance_to(*at) < *reach);
         ground.retain(is_aimed_at);
         let mut spots = spread_over(&ground, if round == 0 { SPOTS / 2.0 } else { SPOTS })?;
         spots.retain(is_aimed_at);
-        let points = spots.par_iter().filter_map(|at| track(*at, &placed)).collect();
-        let mut bundle = Adjustment { views, points };
-        bundle.adjust(12);
-        bundle.prune(3.0);
-        bundle.adjust(6);
-        placed.iter_mut().zip(&bundle.views).for_each(|(it, view)| it.set_camera(view.camera()));
-        let is_low = |point: &&Point| {
-            let ways = Vec::from_iter(point.sightings.iter().map(|seen| placed[seen.view].way_from(point.at)));
-            let has_parallax = ways.iter().any(|way| way.angle(&ways[0]).to_degrees() > PARALLAX_DEG);
-            has_parallax && point.height_in.abs() < 0.006 * placed[0].height_in()
-        };
-        let mut kept = if round == ROUNDS - 2 { largest_group(&bundle) } else { (0..placed.len()).collect() };
-        kept.retain(|view| bundle.views[*view].is_real());
-        let is_of_kept = |point: &&Point| kept.contains(&point.sightings[0].view);
-        ground = bundle.points.iter().filter(is_low).filter(is_of_kept).map(|point| point.at).collect();
-        let both = placed.into_iter().zip(bundle.views).enumerate();
-        (placed, views) = both.filter_map(|(view, both)| kept.contains(&view).then_some(both)).unzip();
+        all.points = spots.par_iter().filter_map(|at| track(*at, placed)).collect();
+        all.adjust(12);
+        all.prune(3.0);
+        all.adjust(6);
+        let mut kept = if round == ROUNDS - 2 { largest_group(all) } else { (0..placed.len()).collect() };
+        kept.retain(|view| all.views[*view].is_real());
+        kept.sort_unstable();
+        all.keep_views(&kept);
+        let numbered = std::mem::take(placed).into_iter().enumerate();
+        *placed = numbered.filter_map(|(view, it)| kept.contains(&view).then_some(it)).collect();
         progress.step(placed.get(super::LEAST_PHOTOS - 1))?;
+        bundle.take_cameras();
+        ground = bundle.ground();
     }
-    Some((placed, ground))
+    Some(bundle)
 }
 
 /// Of views that hang together by their patches. Two groups that were joined by false matches each agree within themselves.

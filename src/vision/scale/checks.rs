@@ -33,7 +33,7 @@ const WIDEST_USUAL_IN: f64 = 1.6;
 
 /// The rulers contradict themselves or each other, or the lens is not one that they can be measured through.
 pub fn contradiction(model: &Model, hypothesis: &Hypothesis, camera: &Camera) -> Option<ScaleError> {
-    let known = model.known;
+    let known = &model.known;
     let is_bent = known.lens.is_none() && hypothesis.parameters[LENS].abs() > BENT;
     // Some bend reconciles any two rulers, but a slip in one of them is likelier.
     let bent =
@@ -61,12 +61,12 @@ fn of_rectangle(model: &Model, hypothesis: &Hypothesis, camera: &Camera, rectang
 
 /// A rectangle or a tape makes most of the bases a size that they cannot well be.
 fn of_bases(model: &Model, hypothesis: &Hypothesis) -> Option<ScaleError> {
-    let known = model.known;
+    let known = &model.known;
     let ruler = known.rectangle.map(|it| it.size_in);
     (ruler.is_some() || known.tape.is_some()).then_some(())?;
     let (counts, listed) = (hypothesis.counts(), known.sizes.len());
     let commonest = (0..counts.len()).max_by_key(|&index| counts[index]).filter(|&it| counts[it] >= WITNESSES)?;
-    let form = model.size_forms(&hypothesis.sizes, &hypothesis.parameters)[commonest];
+    let form = model.size_forms(&hypothesis.sizes, model.unknowns(&hypothesis.parameters))[commonest];
     let seen =
         BaseSpec { size_in: [form[2] + form[1], form[2] - form[1]].map(f64::exp), ..hypothesis.sizes[commonest] };
     let is_near = |side_in: f64, other_in: f64| (side_in / other_in).ln().abs() < NEARLY;

@@ -3,6 +3,7 @@
 use super::model::{Givens, Model, ZOOM, length};
 use super::rim::Label;
 use super::search::{self, Effort, Settled};
+use super::seen::Seen;
 use super::{ScaleError, checks};
 use crate::units::length::rounded;
 use crate::units::{MM_PER_INCH, PixelPoint, SIGMAS_FOR_95_PERCENT, TablePoint};
@@ -35,6 +36,7 @@ pub struct ScaleFit {
     /// The 95% error of a typical range, as a share of it.
     pub error_share: f64,
     camera: Camera,
+    seen: Seen,
     /// The rims that were taken for bases, if there is no rectangle.
     pub bases: Option<Vec<FreeRim>>,
     /// Typical ranges, from the midst of the rulers.
@@ -77,7 +79,8 @@ impl ScaleFit {
         let calibration = Calibration::of_open_plane(known.image_size, size_in, cameras, zoom, in_words(known, best));
         let sized = model.rims.iter().zip(&best.hypothesis.labels).filter(|(_, label)| **label != Label::NotABase);
         let bases = known.rectangle.is_none().then(|| sized.map(|(rim, _)| rim.seen).collect());
-        Ok(Self { calibration, error_share, bases, camera, probes, fault })
+        let seen = Seen { model, hypothesis: best.hypothesis.clone(), image_size: known.image_size };
+        Ok(Self { calibration, error_share, bases, camera, seen, probes, fault })
     }
 
     /// Looks again at each new scale, until a look bears out the scale that it was taken at.
@@ -110,8 +113,8 @@ impl ScaleFit {
         Some((length(&self.camera, rim.axes[0])? * length(&self.camera, rim.axes[1])?).sqrt())
     }
 
-    pub fn if_useful(self) -> Result<Calibration, ScaleError> {
-        self.fault.map_or(Ok(self.calibration), Err)
+    pub fn if_useful(self) -> Result<(Calibration, Seen), ScaleError> {
+        self.fault.map_or(Ok((self.calibration, self.seen)), Err)
     }
 }
 
@@ -154,10 +157,15 @@ fn own_errors(model: &Model, settled: &Settled) -> Option<Vec<Camera>> {
 /// The cameras of the other hypotheses that could be true, each with its probability, the farthest first.
 fn rivals(model: &Model, hypotheses: &[Settled], probes: &[[PixelPoint; 2]]) -> Vec<(Camera, f64)> {
     let (best, mut distinct) = (model.camera(&hypotheses[0].hypothesis.parameters), Vec::<(Camera, f64)>::new());
+    // How seldom players leave a size out is no evidence of the photo's, so it counts in full.
+    let tempered = |it: &Settled| {
+        let unlisted = model.cost_of_unlisted(&it.hypothesis);
+        unlisted + TRUE_SHARE_OF_A_LEAD * (it.cost - unlisted)
+    };
     for settled in hypotheses {
         let camera = model.camera(&settled.hypothesis.parameters);
         if distinct.iter().all(|(other, _)| difference(other, &camera, probes) > SAME_RANGES) {
-            distinct.push((camera, (TRUE_SHARE_OF_A_LEAD * (hypotheses[0].cost - settled.cost)).exp()));
+            distinct.push((camera, (tempered(&hypotheses[0]) - tempered(settled)).exp()));
         }
     }
     let total: f64 = distinct.iter().map(|(_, odds)| odds).sum();
@@ -168,7 +176,7 @@ fn rivals(model: &Model, hypotheses: &[Settled], probes: &[[PixelPoint; 2]]) -> 
 }
 
 fn fault(model: &Model, Settled { hypothesis, .. }: &Settled, camera: &Camera) -> Option<ScaleError> {
-    let known = model.known;
+    let known = &model.known;
     let degrees = (camera.position_in()[2] / distance_in(camera, TablePoint::default())).asin().to_degrees();
     let bases = hypothesis.labels.iter().filter(|&&label| label != Label::NotABase).count();
     let bases_give_the_scale = known.rectangle.is_none() && known.tape.is_none();

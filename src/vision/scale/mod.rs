@@ -9,6 +9,7 @@ mod model;
 mod rectangle;
 mod rim;
 mod search;
+mod seen;
 mod sheet;
 mod sheet_edges;
 mod sheet_faults;
@@ -17,13 +18,16 @@ mod start;
 mod tests;
 
 pub use error::ScaleError;
+pub use seen::Seen;
 pub use sheet::find_sheet;
 
 use crate::table::BaseSpec;
 use crate::units::PixelPoint;
+use crate::vision::calib::camera::Camera;
 use crate::vision::calib::corners::check_corners;
 use crate::vision::calib::framing::Framing;
 use crate::vision::calib::plumb_lines::may_be_wide;
+use crate::vision::calib::ruled::Ruler;
 use crate::vision::calib::sampler::working_step;
 use crate::vision::calib::{CLICK_PX, Calibration, CalibrationError, Lens, SIDES_IN};
 use crate::vision::detect::{self, Groundwork, Progress, TableKnowledge};
@@ -33,6 +37,7 @@ use model::Givens;
 use rectangle::Corners;
 use search::Effort;
 use sheet_faults::Fault;
+use std::sync::Arc;
 
 /// A rectangle that gives ranges to this share needs no search for bases to start from.
 const GOOD_START: f64 = 0.1;
@@ -76,6 +81,24 @@ pub fn calibrate_for_a_scan(
     rulers: &Rulers,
     progress: &Progress,
 ) -> Result<(Calibration, Groundwork), ScaleError> {
+    fit(photo, rulers, progress).map(|(calibration, _, done)| (calibration, done))
+}
+
+/// With the rulers as they were found, for an adjustment with other photos.
+pub fn read_rulers(photo: &Photo, rulers: &Rulers) -> Result<(Calibration, Seen), ScaleError> {
+    fit(photo, rulers, &Progress::default()).map(|(calibration, seen, _)| (calibration, seen))
+}
+
+/// A plain sheet, with its sides as a camera of any scale measures them.
+pub fn sheet_through(camera: &Camera, photo: &Photo, size_in: [f64; 2]) -> Option<([f64; 2], Arc<dyn Ruler>)> {
+    let corners = corners_of(Rectangle { size_in, corners: None }, photo).ok()?;
+    let side = |from: usize| model::length(camera, [from, (from + 1) % 4].map(|corner| corners.seen[corner].0));
+    let sides = [(side(0)? + side(2)?) / 2.0, (side(1)? + side(3)?) / 2.0];
+    let is_sideways = (sides[0] < sides[1]) != (size_in[0] < size_in[1]);
+    Some((sides, Arc::new((corners, corners.poses()[usize::from(is_sideways)]))))
+}
+
+fn fit(photo: &Photo, rulers: &Rulers, progress: &Progress) -> Result<(Calibration, Seen, Groundwork), ScaleError> {
     let (known, mut done) = (check(photo, rulers)?, Groundwork::default());
     let click = rulers.clicked.map(|(pixel, _)| pixel);
     let table = |fit: &ScaleFit| TableKnowledge {
@@ -101,15 +124,15 @@ pub fn calibrate_for_a_scan(
         let too_few = fit.if_useful().err().filter(is_one).unwrap_or(ScaleError::NoBase);
         return Err(if checks::are_blurred(&rims) { ScaleError::Blurred } else { too_few });
     }
-    Ok((fit.if_useful()?.remembering(photo), done))
+    let (calibration, seen) = fit.if_useful()?;
+    Ok((calibration.remembering(photo), seen, done))
 }
 
 fn check(photo: &Photo, rulers: &Rulers) -> Result<Givens, ScaleError> {
     if photo.is_panorama {
         return Err(ScaleError::Panorama);
     }
-    let image_size = photo.size();
-    let click_px = CLICK_PX * f64::from(working_step(image_size));
+    let (image_size, click_px) = (photo.size(), click_px(photo));
     let mut pixels =
         rulers.clicked.iter().map(|(pixel, _)| pixel).chain(rulers.tape.iter().flat_map(|tape| &tape.ends));
     pixels.try_for_each(|&click| detect::check_inside(photo, click))?;
@@ -125,7 +148,7 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Givens, ScaleError> {
         sizes.extend((!sizes.contains(&spec)).then_some(spec));
         (pixel, sizes.iter().take_while(|&&other| other != spec).count())
     });
-    let rectangle = rulers.rectangle.map(|rectangle| corners_of(rectangle, photo, click_px)).transpose()?;
+    let rectangle = rulers.rectangle.map(|rectangle| corners_of(rectangle, photo)).transpose()?;
     if sizes.is_empty() && rectangle.is_none() && rulers.tape.is_none() {
         return Err(ScaleError::NoRuler);
     }
@@ -148,12 +171,16 @@ fn check(photo: &Photo, rulers: &Rulers) -> Result<Givens, ScaleError> {
     })
 }
 
-fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo, click_px: f64) -> Result<Corners, ScaleError> {
+fn click_px(photo: &Photo) -> f64 {
+    CLICK_PX * f64::from(working_step(photo.size()))
+}
+
+fn corners_of(Rectangle { size_in, corners }: Rectangle, photo: &Photo) -> Result<Corners, ScaleError> {
     if !size_in.iter().all(|side| SIDES_IN.contains(side)) {
         return Err(CalibrationError::BadSize(size_in).into());
     }
     let clicks = corners.map_or_else(|| find_sheet(photo, size_in), Ok)?;
-    let clicks = sheet_edges::clockwise(clicks);
+    let (clicks, click_px) = (sheet_edges::clockwise(clicks), click_px(photo));
     check_corners(clicks, photo.size())?;
     // The edges of something pale place its corners better than any click, but a corner dragged off them stays so.
     let traced = sheet_edges::trace(photo, clicks, 4.0 * click_px);

@@ -11,7 +11,8 @@ use crate::vision::calib::camera::Camera;
 use crate::vision::calib::framing::Framing;
 use crate::vision::calib::gaussian::Gaussian;
 use crate::vision::calib::optics::{Optics, Terms, unrelated_errors};
-use crate::vision::calib::solver::cauchy_residual;
+use crate::vision::calib::ruled::Ruler;
+use crate::vision::calib::solver::{UNSEEN, cauchy_residual};
 use crate::vision::detect::FreeRim;
 use nalgebra::{Rotation3, Vector3};
 
@@ -35,8 +36,6 @@ const UNLISTED_ERROR: f64 = 0.4;
 pub const TINY_IN: f64 = 0.6;
 /// Less than how often it does, since a squad's rims err together and so overstate their case against it.
 const EXIF_MISLEADS: f64 = 0.002;
-/// The misfit of something that the trial camera cannot see at all.
-const UNSEEN: f64 = 1e3;
 /// The sine of the camera's tilt towards the top of the photo, and the logarithm of its distance in inches.
 const PITCH: Gaussian = Gaussian::new(0.5, 0.4);
 pub const DISTANCE: Gaussian = Gaussian::new(3.4, 0.8);
@@ -93,8 +92,8 @@ pub struct Hypothesis {
     pub noise: f64,
 }
 
-pub struct Model<'a> {
-    pub known: &'a Givens,
+pub struct Model {
+    pub known: Givens,
     pub rims: Vec<Rim>,
     /// The pixel of the table's origin, in the midst of the rulers.
     pub anchor: PixelPoint,
@@ -104,8 +103,8 @@ pub struct Model<'a> {
     lens_errors: Vec<Terms>,
 }
 
-impl<'a> Model<'a> {
-    pub fn new(known: &'a Givens, rims: &[FreeRim]) -> Self {
+impl Model {
+    pub fn new(known: &Givens, rims: &[FreeRim]) -> Self {
         let corners = known.rectangle.iter().flat_map(|rectangle| rectangle.seen.map(|corner| corner.0));
         let mut places: Vec<PixelPoint> = rims.iter().map(FreeRim::centre).chain(corners).collect();
         if places.is_empty() {
@@ -131,11 +130,11 @@ impl<'a> Model<'a> {
         let (optics, lens_errors) = known.lens.clone().unwrap_or_else(|| unknown_lens(known.framing));
         let rims = rims.iter().filter_map(|&seen| Rim::new(seen)).collect();
         let anchor = PixelPoint::new(mean(|at| at.x), mean(|at| at.y));
-        Self { known, rims, anchor, zooms, bends, optics, lens_errors }
+        Self { known: known.clone(), rims, anchor, zooms, bends, optics, lens_errors }
     }
 
     /// For the adjustment.
-    pub fn view(&'a self, hypothesis: &'a Hypothesis) -> View<(&'a Self, &'a Hypothesis)> {
+    pub fn view<'a>(&'a self, hypothesis: &'a Hypothesis) -> View<(&'a Self, &'a Hypothesis)> {
         View { evidence: (self, hypothesis), parameters: hypothesis.parameters.clone() }
     }
 
@@ -154,15 +153,19 @@ impl<'a> Model<'a> {
         Camera::aimed(optics, turn(parameters), aim, parameters[SCALE].exp(), parameters[ZOOM].exp())
     }
 
-    pub fn forms(&self, parameters: &[f64]) -> Vec<Option<Form>> {
-        let (camera, bias) = (self.camera(parameters), Bias::new(&parameters[self.camera_parameters()..]));
-        let foot = camera.position_in();
-        self.rims.iter().map(|rim| rim.form(&camera, foot, bias)).collect()
+    /// Those of the parameters that are the rulers'.
+    pub fn unknowns<'a>(&self, parameters: &'a [f64]) -> &'a [f64] {
+        &parameters[self.camera_parameters()..]
+    }
+
+    pub fn forms(&self, camera: &Camera, unknowns: &[f64]) -> Vec<Option<Form>> {
+        let (foot, bias) = (camera.position_in(), Bias::new(unknowns));
+        self.rims.iter().map(|rim| rim.form(camera, foot, bias)).collect()
     }
 
     /// The true form of each size.
-    pub fn size_forms(&self, sizes: &[BaseSpec], parameters: &[f64]) -> Vec<Form> {
-        let rest = &parameters[self.camera_parameters() + Bias::PARTS..];
+    pub fn size_forms(&self, sizes: &[BaseSpec], unknowns: &[f64]) -> Vec<Form> {
+        let rest = &unknowns[Bias::PARTS..];
         let form = |(index, spec): (usize, &BaseSpec)| {
             let (shared, own) =
                 if index < self.known.sizes.len() { (NOMINAL_ERROR, OWN_NOMINAL_ERROR) } else { (0.0, UNLISTED_ERROR) };
@@ -174,7 +177,8 @@ impl<'a> Model<'a> {
 
     /// Gives each rim its likeliest label, and takes the likeliest of each set of priors.
     pub fn relabel(&self, hypothesis: &mut Hypothesis) {
-        let sizes = self.size_forms(&hypothesis.sizes, &hypothesis.parameters);
+        let (camera, unknowns) = (self.camera(&hypothesis.parameters), self.unknowns(&hypothesis.parameters));
+        let sizes = self.size_forms(&hypothesis.sizes, unknowns);
         let label = |(rim, form): (&Rim, Option<Form>)| {
             let fitting = (0..sizes.len()).filter(|&index| hypothesis.sizes[index].shape == rim.seen.shape);
             let clicked = self.known.clicked.filter(|_| rim.seen.is_clicked).map(|(_, index)| index);
@@ -190,7 +194,7 @@ impl<'a> Model<'a> {
             });
             costed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
         };
-        let labels = self.rims.iter().zip(self.forms(&hypothesis.parameters)).map(label);
+        let labels = self.rims.iter().zip(self.forms(&camera, unknowns)).map(label);
         hypothesis.labels = labels.map(|label| label.unwrap_or(Label::NotABase)).collect();
         hypothesis.zoom = likeliest(&self.zooms, hypothesis.parameters[ZOOM]);
         hypothesis.bend = likeliest(&self.bends, hypothesis.parameters[LENS]);
@@ -200,9 +204,9 @@ impl<'a> Model<'a> {
     /// In standard deviations, priors included.
     pub fn misfits(&self, hypothesis: &Hypothesis, parameters: &[f64]) -> Vec<f64> {
         let (camera, down) = (self.camera(parameters), down(parameters));
-        let mut misfits = self.rim_misfits(hypothesis, parameters);
+        let mut misfits = self.ruler_misfits(hypothesis, &camera, self.unknowns(parameters));
         misfits.push(hypothesis.bend.0.misfit(parameters[LENS]));
-        misfits.extend(&parameters[LENS + 1..]);
+        misfits.extend(&parameters[LENS + 1..self.camera_parameters()]);
         misfits.extend([
             hypothesis.roll.0.misfit(down.x),
             PITCH.misfit(down.y),
@@ -210,16 +214,20 @@ impl<'a> Model<'a> {
         ]);
         misfits.push(BACKWARDS.misfit(down.y).min(0.0));
         misfits.push(DISTANCE.misfit(parameters[ZOOM] - parameters[SCALE]));
-        if let Some(rectangle) = &self.known.rectangle {
-            misfits.extend(rectangle.misfits(&camera, &hypothesis.rectangle).unwrap_or([UNSEEN; 8]));
-        }
-        misfits.extend(self.tape_misfit(&camera));
         misfits
     }
 
-    pub fn rim_misfits(&self, hypothesis: &Hypothesis, parameters: &[f64]) -> Vec<f64> {
-        let (sizes, mut all) = (self.size_forms(&hypothesis.sizes, parameters), Vec::new());
-        for ((rim, form), &label) in self.rims.iter().zip(self.forms(parameters)).zip(&hypothesis.labels) {
+    pub fn ruler_misfits(&self, hypothesis: &Hypothesis, camera: &Camera, unknowns: &[f64]) -> Vec<f64> {
+        let mut misfits = self.rim_misfits(hypothesis, camera, unknowns);
+        misfits.extend(unknowns);
+        misfits.extend(self.known.rectangle.into_iter().flat_map(|it| (it, hypothesis.rectangle).misfits(camera, &[])));
+        misfits.extend(self.tape_misfit(camera));
+        misfits
+    }
+
+    pub fn rim_misfits(&self, hypothesis: &Hypothesis, camera: &Camera, unknowns: &[f64]) -> Vec<f64> {
+        let (sizes, mut all) = (self.size_forms(&hypothesis.sizes, unknowns), Vec::new());
+        for ((rim, form), &label) in self.rims.iter().zip(self.forms(camera, unknowns)).zip(&hypothesis.labels) {
             let misfits = form.map_or(Form::repeat(UNSEEN), |form| rim.misfits(form, label, &sizes, hypothesis.noise));
             all.extend(misfits.iter().take(rim.parts(label)).map(|&misfit| cauchy_residual(misfit, OUTLIER_IN_A_FIT)));
         }
@@ -241,10 +249,14 @@ impl<'a> Model<'a> {
         misfit + labels.sum::<f64>() + priors + rectangle + self.cost_of_sizes(hypothesis)
     }
 
-    /// Players list the sizes that are there, with the commonest first, and leave few out.
+    /// Players leave few sizes out.
+    pub fn cost_of_unlisted(&self, hypothesis: &Hypothesis) -> f64 {
+        2.5 * (hypothesis.sizes.len() - self.known.sizes.len()) as f64
+    }
+
+    /// Players list the sizes that are there, with the commonest first.
     fn cost_of_sizes(&self, hypothesis: &Hypothesis) -> f64 {
         const ABSENT: f64 = 1.0;
-        const UNLISTED: f64 = 2.5;
         const TINY: f64 = 3.0;
         const OUTNUMBERED: f64 = 2.5;
         // Enough that a few false finds, which happen to suit the other sizes, cannot relabel a whole army.
@@ -255,8 +267,8 @@ impl<'a> Model<'a> {
                 counts[index] += rim.credit();
             }
         }
-        let mut cost = UNLISTED * (counts.len() - listed) as f64;
-        let unlisted = &self.size_forms(&hypothesis.sizes, &hypothesis.parameters)[listed..];
+        let mut cost = self.cost_of_unlisted(hypothesis);
+        let unlisted = &self.size_forms(&hypothesis.sizes, self.unknowns(&hypothesis.parameters))[listed..];
         cost += TINY * unlisted.iter().filter(|form| form[2].exp() < TINY_IN).count() as f64;
         cost += ABSENT * counts[..listed].iter().filter(|&&count| count == 0.0).count() as f64;
         let most = counts.iter().copied().fold(0.0, f64::max);
@@ -268,7 +280,7 @@ impl<'a> Model<'a> {
     }
 }
 
-impl Evidence for (&Model<'_>, &Hypothesis) {
+impl Evidence for (&Model, &Hypothesis) {
     fn camera(&self, parameters: &[f64]) -> Camera {
         self.0.camera(parameters)
     }

@@ -29,7 +29,7 @@ pub struct RectanglePose {
     /// Whether its second side runs from its first corner to its second.
     pub is_sideways: bool,
     /// One standard deviation of a corner's place.
-    stray_in: f64,
+    pub stray_in: f64,
     prior: f64,
 }
 

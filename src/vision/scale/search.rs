@@ -70,7 +70,7 @@ fn doubts(model: &Model, hypothesis: &Hypothesis) -> Vec<Hypothesis> {
 
 /// A camera drawn from what is usual, at the distance that makes one ruler the right size.
 fn trial(model: &Model, seed: u64) -> Option<Hypothesis> {
-    let (known, mut chance) = (model.known, ChaCha12Rng::seed_from_u64(seed));
+    let (known, mut chance) = (&model.known, ChaCha12Rng::seed_from_u64(seed));
     let mut parameters = vec![0.0; model.parameter_count(known.sizes.len())];
     let most_roll = if chance.random_bool(0.75) { 0.25 } else { std::f64::consts::PI };
     let (tilt, roll): (f64, f64) = (chance.random_range(0.0..1.45), chance.random_range(-most_roll..most_roll));
@@ -144,7 +144,11 @@ fn improve(model: &Model, hypothesis: &mut Hypothesis) -> Option<()> {
 fn settle(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
     for _ in 0..3 {
         improve(model, &mut hypothesis)?;
-        let misfits = model.rim_misfits(&hypothesis, &hypothesis.parameters);
+        let misfits = model.rim_misfits(
+            &hypothesis,
+            &model.camera(&hypothesis.parameters),
+            model.unknowns(&hypothesis.parameters),
+        );
         let squares: f64 = misfits.iter().map(|misfit| (misfit * hypothesis.noise).powi(2)).sum();
         // The camera takes up about four of them.
         let spare = misfits.len().saturating_sub(4) as f64;
@@ -159,13 +163,14 @@ fn settle(model: &Model, mut hypothesis: Hypothesis) -> Option<Settled> {
 }
 
 fn last_size_is_new(model: &Model, Hypothesis { sizes, parameters, .. }: &Hypothesis) -> bool {
-    let (forms, last) = (model.size_forms(sizes, parameters), sizes.len() - 1);
+    let (forms, last) = (model.size_forms(sizes, model.unknowns(parameters)), sizes.len() - 1);
     (0..last).all(|other| sizes[other].shape != sizes[last].shape || (forms[other] - forms[last]).norm() > DISTINCT)
 }
 
 /// Adds the size that most of the unexplained bases have in common. Their sizes then show the slant too.
 fn with_another_size(model: &Model, hypothesis: &Hypothesis) -> Option<Hypothesis> {
-    let rims = model.rims.iter().zip(model.forms(&hypothesis.parameters)).zip(&hypothesis.labels);
+    let forms = model.forms(&model.camera(&hypothesis.parameters), model.unknowns(&hypothesis.parameters));
+    let rims = model.rims.iter().zip(forms).zip(&hypothesis.labels);
     let unexplained = rims.filter(|(_, label)| !matches!(label, Label::OfSize(_)));
     let others: Vec<_> = unexplained
         .filter_map(|((rim, form), _)| Some((rim.seen.shape, form.map(|form| Form::new(0.0, form[1].abs(), form[2]))?)))

@@ -1,14 +1,14 @@
-//! Lays the photos of a roll on one plane when no table is known. The bases in one of them give the scale.
+//! Lays the photos of a roll on one plane when no table is known. The bases in a few of them give the scale.
 
 use crate::units::PixelPoint;
 use crate::vision::calib::{Atlas, Calibration, frame_together};
-use crate::vision::detect::Progress;
+use crate::vision::map::{KeyPhoto, Shot, fit_together};
 use crate::vision::photo::{Dated, Opener, Photo, file_name};
 use crate::vision::scale::{self, Rulers};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-/// How many photos, spread over the roll, are tried for the scale.
+/// How many photos, spread over the roll, are tried for the scale, and fitted together.
 const TRIED_FOR_SCALE: usize = 8;
 /// A photo that could not be placed is tried again once others have been, this many times.
 const SECOND_TRIES: usize = 2;
@@ -29,8 +29,10 @@ pub struct Placing {
     rulers: Rulers,
     pins: Vec<Pin>,
     for_scale: VecDeque<usize>,
-    /// The best of those tried for the scale.
-    anchor: Option<(usize, Calibration)>,
+    /// Those tried for the scale so far.
+    keys: Vec<(usize, KeyPhoto)>,
+    /// The best of them.
+    anchor: Option<usize>,
     no_scale: Option<String>,
     atlas: Atlas,
     waiting: VecDeque<usize>,
@@ -52,7 +54,7 @@ pub struct Placed {
 impl Placing {
     pub fn new(photos: &[Dated], open: Opener, rulers: Rulers, pins: Vec<Pin>) -> Self {
         let (count, tried) = (photos.len(), photos.len().min(TRIED_FOR_SCALE));
-        let (anchor, no_scale, atlas, waiting, failed, warnings) = Default::default();
+        let (keys, anchor, no_scale, atlas, waiting, failed, warnings) = Default::default();
         Self {
             paths: photos.iter().map(|photo| photo.path.clone()).collect(),
             for_scale: (0..tried).map(|step| step * count / tried).collect(),
@@ -61,6 +63,7 @@ impl Placing {
             open,
             rulers,
             pins,
+            keys,
             anchor,
             no_scale,
             atlas,
@@ -103,7 +106,7 @@ impl Placing {
     }
 
     pub fn finish(mut self) -> Placed {
-        let Some((anchor, _)) = self.anchor else {
+        let Some(anchor) = self.anchor else {
             let cause = self.no_scale.unwrap_or("none could be read".into());
             let warnings = vec![format!("no photo gives the scale, so none is placed on the table: {cause}")];
             return Placed { table: None, calibrations: self.placed, warnings };
@@ -114,21 +117,34 @@ impl Placing {
     }
 
     fn try_for_scale(&mut self, index: usize) {
+        if let Ok(photo) = (self.open)(&self.paths[index]) {
+            let own = scale::read_rulers(&photo, &self.rulers)
+                .map_err(|error| self.no_scale.get_or_insert(error.to_string()));
+            self.keys.push((index, (Shot::new(String::new(), &photo), own.ok())));
+        }
+        if self.for_scale.is_empty() {
+            self.place_keys();
+        }
+    }
+
+    /// Together if they can be, and otherwise the best of them by itself.
+    fn place_keys(&mut self) -> Option<()> {
+        let (indices, keys): (Vec<_>, Vec<_>) = std::mem::take(&mut self.keys).into_iter().unzip();
         // A wide view is worth as much as a sure scale, since more photos overlap it.
         let flaw = |it: &Calibration| it.typical_error_in() / (it.size_in()[0] * it.size_in()[1]);
-        let open = |index: usize| (self.open)(&self.paths[index]).ok();
-        match open(index).map(|photo| scale::calibrate(&photo, &self.rulers, &Progress::default())) {
-            Some(Ok(found)) if self.anchor.as_ref().is_none_or(|(_, best)| flaw(&found) < flaw(best)) => {
-                self.anchor = Some((index, found))
-            }
-            Some(Err(error)) => _ = self.no_scale.get_or_insert(error.to_string()),
-            _ => {}
+        let scaled = keys.iter().enumerate().filter_map(|(key, (_, own))| Some((key, &own.as_ref()?.0)));
+        let (best, alone) = scaled.min_by(|a, b| flaw(a.1).total_cmp(&flaw(b.1))).map(|(key, it)| (key, it.clone()))?;
+        let (anchor, together) = (indices[best], fit_together(keys, best).unwrap_or_default());
+        indices.iter().zip(together).for_each(|(index, calibration)| self.placed[*index] = calibration);
+        self.placed[anchor].get_or_insert(alone);
+        for index in [anchor].into_iter().chain(indices.into_iter().filter(|index| *index != anchor)) {
+            let photo = self.placed[index].as_ref().and_then(|_| (self.open)(&self.paths[index]).ok());
+            self.placed[index].clone().zip(photo).into_iter().for_each(|(it, photo)| self.atlas.add(it, &photo));
         }
-        let Some((anchor, calibration)) = self.anchor.clone().filter(|_| self.for_scale.is_empty()) else { return };
-        open(anchor).iter().for_each(|photo| self.atlas.add(calibration.clone(), photo));
-        self.placed[anchor] = Some(calibration);
         // Photos that follow one another are the likeliest to overlap.
-        self.waiting = (anchor + 1..self.paths.len()).chain((0..anchor).rev()).collect();
+        let others = (anchor + 1..self.paths.len()).chain((0..anchor).rev());
+        (self.anchor, self.waiting) = (Some(anchor), others.filter(|index| self.placed[*index].is_none()).collect());
+        Some(())
     }
 
     fn by_pin(&mut self, index: usize, photo: &Photo) -> Option<Calibration> {
@@ -137,5 +153,40 @@ impl Placing {
         let pin = self.pins.remove(place);
         let placed = known.by_clicks(&(self.open)(&pin.by).ok()?, photo, &pin.pairs);
         placed.map_err(|error| self.warnings.push(format!("{}: {error}", file_name(&pin.photo)))).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::parse_base_list;
+    use crate::units::TablePoint;
+    use serde_json::{Value, from_value};
+
+    #[test]
+    fn photos_that_are_fitted_together_agree_on_where_a_place_is() {
+        let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("samples/walk");
+        let names = ["photos/01", "photos/02", "walk/01", "walk/03", "walk/05", "walk/07", "walk/09", "walk/11"];
+        let photos = names.map(|name| Dated { path: folder.join(format!("{name}.jpg")), unix_time_ms: None });
+        let rulers = Rulers { bases: parse_base_list("17mm").unwrap(), ..Rulers::default() };
+        let mut placing = Placing::new(&photos, Photo::open, rulers, Vec::new());
+        while placing.step().is_some() {}
+        let placed = placing.finish().calibrations;
+
+        let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
+        let men = |snap: usize| {
+            let units = truth["photos"][snap]["units"].as_array().unwrap().iter();
+            let place = |unit: &Value| {
+                let pixel = from_value(unit["px"].clone()).unwrap();
+                let real: TablePoint = from_value(unit["at_in"].clone()).unwrap();
+                (placed[snap].as_ref().unwrap().table_from_image(pixel, 0.0).unwrap(), real)
+            };
+            Vec::from_iter(units.filter(|it| it["visible"].as_f64() > Some(0.5) && it["ground_in"] == 0.0).map(place))
+        };
+        let (first, second) = (men(0), men(1));
+        let between = first.iter().flat_map(|a| second.iter().map(|b| (a.0.distance_to(b.0), a.1.distance_to(b.1))));
+        let scale = between.clone().map(|it| it.0).sum::<f64>() / between.clone().map(|it| it.1).sum::<f64>();
+        let worst_in = between.map(|(ours, real)| (ours / scale - real).abs()).fold(0.0, f64::max);
+        assert!((scale - 1.0).abs() < 0.06 && worst_in < 0.05, "{scale} {worst_in}");
     }
 }

@@ -121,7 +121,7 @@ impl Table {
     }
 
     fn calibrate(&self) -> Result<Calibration, ScaleError> {
-        ScaleFit::of(&self.known, &self.rims, Effort::FULL)?.if_useful()
+        ScaleFit::of(&self.known, &self.rims, Effort::FULL)?.if_useful().map(|(calibration, _)| calibration)
     }
 
     /// The error of some ranges and their 95% intervals, as shares.
