@@ -32,6 +32,7 @@ class Part:
     count: int
     score: Callable[[Trial], Seen]
     figures: list[Figure]
+    published_seed: int = PUBLISHED_SEED
 
 
 PARTS = {
@@ -40,7 +41,7 @@ PARTS = {
     "lone": Part("A photo with no scale", "snapshot", 30, photos.lone_photo, photos.FINDS),
     "snap": Part("A snap, by its bases", "snapshot", 30, photos.snap, photos.IN_A_SNAP),
     "sheet": Part("A snap, by a sheet of A4", "sheet", 15, photos.snap, photos.IN_A_SNAP),
-    "walk": Part("A walk, then snaps on its map", "walk", 10, walks.walk, walks.ON_A_MAP),
+    "walk": Part("A walk, then snaps on its map", "walk", 10, walks.walk, walks.ON_A_MAP, published_seed=9100),
     "fixed-game": Part("A game under a fixed camera", "fixed-game", 10, games.fixed_game, games.IN_A_GAME),
     "hand-game": Part("A game by hand", "hand-game", 10, games.hand_game, games.IN_A_GAME),
 }
@@ -88,10 +89,10 @@ def main() -> None:
         parser.error(f"there is no part {', '.join(sorted(unknown))}; choose from {', '.join(PARTS)}")
     if args.publish and args.each:
         parser.error("published scenes are not studied one by one; leave out --publish or --each")
-    first = PUBLISHED_SEED if args.publish else DEVELOPMENT_SEED
     print(f"Scenes are kept in {scenes_folder()}", file=sys.stderr)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for part in (PARTS[name] for name in args.parts or PARTS):
+            first = part.published_seed if args.publish else DEVELOPMENT_SEED
             seeds = range(first, first + part.count // (QUICK_SHARE if args.quick else 1))
             scenes = dict(zip(seeds, pool.map(partial(run, args, part), seeds), strict=True))
             print(table(part.title, part.figures, scenes), end="\n\n", flush=True)

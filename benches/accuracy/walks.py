@@ -25,6 +25,9 @@ ON_A_MAP = [
     Figure("Height's error, 95th percentile", "height", 95, "in", less_is_better=True),
     Figure("Sight and cover as with the true terrain", "sight"),
     Figure("Snaps that take scenery for moved", "false alarm", less_is_better=True),
+    Figure("A moved piece is noticed", "noticed"),
+    Figure("Its new place is found", "followed"),
+    Figure("Sight and cover then, as with the true terrain", "moved sight"),
 ]
 
 
@@ -67,8 +70,25 @@ def spots_seen(snap: Trial, set_up: Words, pairs: list[tuple[Json, Json]]) -> Se
     places = [place.get("at_in") for place in reply.get("places", [])]
     ends = zip(pairs, places[::2], places[1::2], strict=False)
     errors = [abs(math.dist(a, b) - math.dist(one["at_in"], other["at_in"])) for (one, other), a, b in ends if a and b]
+    return {"spots": errors, "false alarm": [any(moves_told(reply))]}
+
+
+def moves_told(reply: Json) -> tuple[bool, bool]:
+    """Whether it says that a piece is missing, and that one is somewhere else."""
     said = " ".join(reply.get("warnings", []))
-    return {"spots": errors, "false alarm": ["not where the map has it" in said or "has been moved" in said]}
+    return "not where the map has it" in said, "has been moved" in said
+
+
+def same_sight(replies: list[Json], wanted: list[Json]) -> list[float]:
+    both = zip(replies, wanted, strict=True)
+    return [all(reply.get(key) == right[key] for key in ("sight", "cover")) for reply, right in both if "sight" in right]
+
+
+def moved_seen(snap: Trial, ours: Words, theirs: Words) -> Seen:
+    """Of a snap that was taken after a building or a wall was moved."""
+    told, pairs = moves_told(snap.reply("locate", snap.photo, *ours, "--at=1,1")), clicked_pairs(snap)
+    sight = same_sight(snap.ranges(ours, pairs), snap.ranges(theirs, pairs))
+    return {"noticed": [any(told)], "followed": [told[1]], "moved sight": sight}
 
 
 def walk(trial: Trial) -> Seen:
@@ -79,8 +99,8 @@ def walk(trial: Trial) -> Seen:
     true = json.loads((trial.scene / "terrain.json").read_text())["terrain"]
     if not made:
         return {"placed": [False] * len(photos), "found": [False] * len(true)}
-    if is_turned(trial, ["--table", table], made["size_in"]):
-        true = [turned(piece, made["size_in"]) for piece in true]
+    is_about = is_turned(trial, ["--table", table], made["size_in"])
+    true = [turned(piece, made["size_in"]) if is_about else piece for piece in true]
     theirs.write_text(json.dumps({"terrain": true}))
     seen = defaultdict(list, pieces_seen(true, json.loads(ours.read_text())["terrain"]))
     seen["placed"] = [photo.name not in made["unplaced"] for photo in photos]
@@ -88,11 +108,15 @@ def walk(trial: Trial) -> Seen:
         snap = replace(trial, truth=trial.truth | {"photos": [photo]})
         pairs = clicked_pairs(snap)
         replies, wanted = (snap.ranges(["--table", table, "--terrain", terrain], pairs) for terrain in (ours, theirs))
-        for pair, reply, right in zip(pairs, replies, wanted, strict=True):
+        for pair, reply in zip(pairs, replies, strict=True):
             for name, value in range_seen(pair, reply, as_share=False).items():
                 seen[name].append(value)
-            if "sight" in right:
-                seen["sight"].append(all(reply.get(key) == right[key] for key in ("sight", "cover")))
+        seen["sight"] += same_sight(replies, wanted)
         for name, values in spots_seen(snap, ["--table", table, "--terrain", ours], pairs).items():
             seen[name] += values
+    if moved := trial.truth["moved"]:
+        true = [turned(piece, made["size_in"]) if is_about else piece for piece in moved["terrain"]]
+        theirs.write_text(json.dumps({"terrain": true}))
+        snap = replace(trial, truth=trial.truth | {"photos": [moved["photo"]]})
+        seen |= moved_seen(snap, ["--table", table, "--terrain", ours], ["--table", table, "--terrain", theirs])
     return seen

@@ -125,15 +125,26 @@ impl<'a> Layout<'a> {
                 return None;
             }
         }
-        let overhangs = |half: V3| outline.iter().any(|p| p.x.abs() > half.x || p.y.abs() > half.y);
         let is_in_the_way = |(other, whose): &(Vec<V3>, Owner)| {
             !(*whose == owner && matches!(owner, Owner::Unit(_))) && overlap(other, &outline)
         };
-        if self.half.is_some_and(overhangs) || self.taken.iter().any(is_in_the_way) {
+        if self.overhangs(&outline) || self.taken.iter().any(is_in_the_way) {
             return None;
         }
         self.taken.push((outline.clone(), owner));
         Some((at + lift, outline.iter().map(|&p| p + lift).collect()))
+    }
+
+    fn overhangs(&self, outline: &[V3]) -> bool {
+        self.half.is_some_and(|half| outline.iter().any(|p| p.x.abs() > half.x || p.y.abs() > half.y))
+    }
+
+    /// On the mat, and clear of the hill and of all that has been put down.
+    pub fn is_free(&self, outline: &[V3]) -> bool {
+        let is_on = |hill: Hill| outline.iter().any(|p| (*p - hill.centre).length() < hill.radius + hill.slope_width);
+        !(self.overhangs(outline)
+            || self.hill.is_some_and(is_on)
+            || self.taken.iter().any(|it| overlap(&it.0, outline)))
     }
 
     pub fn raise_hill(&mut self) {

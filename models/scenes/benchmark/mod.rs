@@ -79,9 +79,11 @@ pub fn write(part: Part, folder: &Path, number: u64) -> Outcome {
         Part::Walk => shoot.walk()?,
         Part::Snapshot | Part::Sheet => shoot.snap(part == Part::Sheet)?,
     }
-    let mut truth = truth::whole(&shoot.table, shoot.photos);
-    truth["sheet"] = (part == Part::Sheet).then_some("a4").into();
     std::fs::write(folder.join("terrain.json"), truth::terrain(&shoot.table).to_string())?;
+    let moved = if part == Part::Walk { shoot.snap_moved_scenery()? } else { None };
+    let mut truth = truth::whole(&shoot.table, shoot.photos);
+    truth["moved"] = moved.into();
+    truth["sheet"] = (part == Part::Sheet).then_some("a4").into();
     // It appears last and whole, so that a scene which has it is complete.
     std::fs::write(folder.join("truth.part"), truth.to_string())?;
     Ok(std::fs::rename(folder.join("truth.part"), folder.join("truth.json"))?)
@@ -174,11 +176,24 @@ impl Shoot<'_> {
         Ok(())
     }
 
+    /// The truth of one more snap, with the terrain as it then is, if a piece could be moved.
+    fn snap_moved_scenery(&mut self) -> Result<Option<Value>, Box<dyn std::error::Error>> {
+        let (r, Some(target)) = (self.r, self.table.move_a_piece()) else { return Ok(None) };
+        let (distance, focal) = (r.range(22.0, 34.0), phone_focal(r, SNAP_PX));
+        let camera = Camera::posed(r.range(20.0, 50.0), r.about(5.0), distance, focal / distance, SNAP_PX);
+        let camera = camera.aimed(target, r.angle());
+        self.take(camera, &Lighting::new(r, &self.table.seen_by(camera)), false)?;
+        Ok(self
+            .photos
+            .pop()
+            .map(|photo| serde_json::json!({"photo": photo, "terrain": truth::terrain(&self.table)["terrain"]})))
+    }
+
     /// Puts the first man of each side on his own side of a wall, the second close behind it. Returns where that is.
     fn man_a_wall(&mut self) -> Option<V3> {
         let Table { layout, squads, terrain, .. } = &mut self.table;
-        let outline = &terrain.iter().find(|piece| piece.kind == "wall")?.outline;
-        let middle = outline.iter().fold(splat(0.0), |sum, corner| sum + *corner) * (1.0 / outline.len() as f32);
+        let wall = terrain.iter().find(|piece| piece.kind == "wall")?;
+        let (outline, middle) = (&wall.outline, wall.middle());
         let sides = outline.windows(2).map(|ends| ends[1] - ends[0]);
         let across = UP.cross(sides.max_by(|a, b| a.length().total_cmp(&b.length()))?).unit();
         for (side, beyond) in [(0, -6.0), (1, 1.1)] {

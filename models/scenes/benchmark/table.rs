@@ -13,7 +13,7 @@ use crate::scene::Scene;
 use crate::scenery;
 use crate::solid::{Form, Owner, Tree};
 use crate::troops::Army;
-use crate::vector::{UP, V3, splat, v};
+use crate::vector::{UP, V3, heading, splat, v};
 use crate::venue::Venue;
 use std::ops::Range;
 use std::rc::Rc;
@@ -37,6 +37,14 @@ pub struct Piece {
     pub kind: &'static str,
     pub height: f32,
     pub outline: Vec<V3>,
+    /// Its places among the layout's solids, if it can be picked up.
+    solids: Range<usize>,
+}
+
+impl Piece {
+    pub fn middle(&self) -> V3 {
+        self.outline.iter().fold(splat(0.0), |sum, corner| sum + *corner) * (1.0 / self.outline.len() as f32)
+    }
 }
 
 pub struct Squad {
@@ -105,6 +113,7 @@ impl<'a> Table<'a> {
             kind: "hill",
             height: hill.height,
             outline: disc(hill.centre, hill.radius),
+            solids: 0..0,
         }));
     }
 
@@ -125,9 +134,27 @@ impl<'a> Table<'a> {
     fn set_piece(&mut self, kind: &'static str, size: V3, build: fn(&mut Kit, V3)) {
         let (mount, angle) = (Mount { kind: Kind::Stand, length: size.x, width: size.y }, self.r.angle());
         if let Some((at, outline)) = self.layout.claim(mount, self.layout.anywhere(), angle, Owner::Scenery) {
+            let first = self.layout.solids.len();
             build(&mut self.layout.kit(at, angle, Owner::Scenery), size);
-            self.terrain.push(Piece { kind, height: size.z, outline });
+            self.terrain.push(Piece { kind, height: size.z, outline, solids: first..self.layout.solids.len() });
         }
+    }
+
+    /// Puts a building or a wall down a few inches away, at any angle. Returns halfway between its two places.
+    pub fn move_a_piece(&mut self) -> Option<V3> {
+        let (r, Self { layout, terrain, .. }) = (self.r, self);
+        let mut solid = Vec::from_iter(terrain.iter_mut().filter(|it| matches!(it.kind, "building" | "wall")));
+        let chosen = r.count(0, solid.len().checked_sub(1)?);
+        let piece = &mut solid[chosen];
+        let from = piece.middle();
+        (0..100).find_map(|_| {
+            let (by, turn) = (heading(r.angle()) * r.range(2.0, 7.0), r.angle());
+            let outline = Vec::from_iter(piece.outline.iter().map(|at| from + by + (*at - from).turned(turn)));
+            layout.is_free(&outline).then_some(())?;
+            layout.solids[piece.solids.clone()].iter_mut().for_each(|it| it.carry(from, from + by, turn));
+            piece.outline = outline;
+            Some(from + by * 0.5)
+        })
     }
 
     fn plant_woods(&mut self) {
@@ -147,7 +174,7 @@ impl<'a> Table<'a> {
                 scenery::tree(&mut self.layout.kit(at, 0.0, Owner::Scenery), 0.6);
             }
         }
-        self.terrain.push(Piece { kind: "woods", height: 3.0, outline: disc(centre, radius) });
+        self.terrain.push(Piece { kind: "woods", height: 3.0, outline: disc(centre, radius), solids: 0..0 });
     }
 
     /// Each side gets `squads` in its own one of `areas`. Most are of one kind of infantry, as in a real force.
