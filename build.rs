@@ -1,4 +1,5 @@
 //! Refuses an OpenCV that is too old before the long build, and warns of one that is newer than any that was tried.
+//! It also gives a Windows program its icon.
 
 use std::path::PathBuf;
 
@@ -9,6 +10,9 @@ const NEWEST_TRIED: (u32, u32) = (5, 0);
 fn main() {
     println!("cargo::rerun-if-env-changed=OPENCV_INCLUDE_PATHS");
     println!("cargo::rustc-check-cfg=cfg(opencv_has_old_aruco)");
+    if std::env::var("TARGET").is_ok_and(|target| target == "x86_64-pc-windows-gnu") {
+        link_icon();
+    }
     // One that the bindings find by other means, such as vcpkg, is taken to be recent.
     let found = cfg!(feature = "opencv").then(|| include_paths().iter().find_map(version_in)).flatten();
     let Some(version @ (major, minor)) = found else { return };
@@ -18,6 +22,18 @@ fn main() {
         println!("cargo::warning=OpenCV {major}.{minor} has not been tried; if it fails, add --no-default-features");
     } else if version < (4, 7) {
         println!("cargo::rustc-cfg=opencv_has_old_aruco");
+    }
+}
+
+#[allow(clippy::disallowed_types, reason = "it runs on the machine that builds")]
+fn link_icon() {
+    let object = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default()).join("icon.o");
+    let mut compiler = std::process::Command::new(if cfg!(windows) { "windres" } else { "x86_64-w64-mingw32-windres" });
+    println!("cargo::rerun-if-changed=packaging/tablesight.ico");
+    if compiler.current_dir("packaging").arg("tablesight.rc").arg(&object).status().is_ok_and(|it| it.success()) {
+        println!("cargo::rustc-link-arg-bin=tablesight={}", object.display());
+    } else {
+        println!("cargo::warning=windres failed, so the program has no icon");
     }
 }
 

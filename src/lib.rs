@@ -2,6 +2,9 @@
 //!
 //! The supported interface is the command line and its JSON; see `docs/commands.md`.
 
+// What only the desktop calls is unused in a browser.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 // The core, which also builds for a browser.
 mod dice;
 mod files;
@@ -10,13 +13,19 @@ mod host;
 mod measure;
 mod overlay;
 mod panels;
+mod phones;
 mod record;
 mod report;
 mod rules;
+mod session;
 mod table;
 mod units;
 mod upgrade;
 mod vision;
+
+// A phone's shell, for when it has no laptop.
+#[cfg(target_family = "wasm")]
+mod browser;
 
 // The desktop's shell.
 #[cfg(not(target_family = "wasm"))]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Lowest first. A module may name only those before it.
-const LAYERS: [&str; 31] = [
+const LAYERS: [&str; 34] = [
     "host",
     "upgrade",
     "units",
@@ -30,6 +30,9 @@ const LAYERS: [&str; 31] = [
     "overlay",
     "panels",
     "report",
+    "session",
+    "phones",
+    "browser",
     "disk",
     "devices",
     "app",
@@ -38,11 +41,11 @@ const LAYERS: [&str; 31] = [
     "cli",
 ];
 /// Screens show views and send commands.
-const SCREENS: [&str; 3] = ["serve", "ui", "cli"];
-const FOR_SCREENS: [&str; 8] = ["units", "game", "overlay", "panels", "report", "app", "serve", "ui"];
+const SCREENS: [&str; 4] = ["phones", "serve", "ui", "cli"];
+const FOR_SCREENS: [&str; 10] = ["units", "game", "overlay", "panels", "report", "session", "phones", "app", "serve", "ui"];
 /// What a layer must not so much as mention. `scripts/check-portable` keeps disks, clocks and threads out of the core.
 const FORBIDDEN: [(&[&str], &[&str]); 2] =
-    [(&["record"], &["vision::detect", "vision::track"]), (&SCREENS, &["std::thread", "rayon"])];
+    [(&["record"], &["vision::detect", "vision::track"]), (&SCREENS, &["std::thread", "rayon", "Job::start"])];
 
 struct Source {
     /// Such as `vision::calib::lens`.

@@ -1,15 +1,14 @@
 //! Everything that needs a file chosen, and what is then done with it.
 
 use super::calibrate::targets_pdf;
-use super::settings::GAME_ENDING;
 use super::{Job, Session, Tasks};
 use crate::disk::{self, write_atomically};
 use crate::game::{Command, Game, Player, Result, Verdict, View};
+use crate::record::GAME_ENDING;
 use crate::rules::{Forces, HouseRules};
 use crate::table::Terrain;
-use crate::units::{LengthUnit, sentence};
+use crate::units::LengthUnit;
 use crate::vision::calib::Paper;
-use crate::vision::photo;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -163,7 +162,8 @@ impl FileAction {
                     let forces = disk::parse(&path, |text| Forces::parse(text, ruleset))?;
                     return load(Command::SetForces(forces), ". Now drag a box over each squad, and say which it is.");
                 }
-                Self::SaveGame => session.save_as(&path)?,
+                // The dialog has asked before replacing a file.
+                Self::SaveGame => session.save_by(|game| game.save_as(&path, disk::Existing::Replace))?,
                 Self::PrintTargets(paper) => write_atomically(&path, &targets_pdf(paper))?,
                 Self::SaveTerrain => write(state.terrain.to_json())?,
                 Self::SaveForces => write(session.with_game(|game| game.forces_to_save())?.export())?,
@@ -198,21 +198,6 @@ impl FileAction {
     }
 }
 
-fn picture_of(verdict: &Verdict, unit: LengthUnit) -> image::RgbImage {
-    let Verdict { photo, calibration, terrain, reading, headline, caption, areas } = verdict;
-    let sight = sentence(reading.sight(unit));
-    let (heading, sight) = match headline {
-        None if reading.sight_measured => (sight, None),
-        _ => (headline.clone().unwrap_or_default(), Some(sight + ".")),
-    };
-    let caption = Vec::from_iter(sight.into_iter().chain(caption.iter().cloned()));
-    crate::overlay::verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, &caption)
-}
-
 pub fn draw_verdict(verdict: &Verdict, unit: LengthUnit, path: &Path) -> Result<()> {
-    disk::save_picture(&picture_of(verdict, unit), path)
-}
-
-pub fn verdict_jpeg(verdict: &Verdict, unit: LengthUnit) -> Vec<u8> {
-    photo::encode_jpeg(&picture_of(verdict, unit), 90)
+    disk::save_picture(&crate::overlay::of_verdict(verdict, unit), path)
 }

@@ -78,7 +78,7 @@ impl Tasks {
         Job::start(&self.wake, move || {
             words.check()?;
             let name = words.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Photos");
-            let file = (settings::new_game_path(&tasks.games_folder, name)?, Existing::Refuse);
+            let file = (settings::new_game_path(&tasks.shelf.folder, Some(name))?, Existing::Refuse);
             let (opening, rulers) =
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
             let footage = Footage::Photos(PhotoSeries { photos: roll.photos.clone(), ..PhotoSeries::default() }, pins);

@@ -1,9 +1,9 @@
 //! Sees that no game is let go with something unsaved: when another takes its place on screen, or the program ends.
 
 use super::Session;
-use super::saving::BETWEEN_TRIES;
 use crate::disk::is_same_file;
 use crate::game::Player;
+use crate::session::BETWEEN_TRIES;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -49,9 +49,13 @@ impl Keeper {
             while game.wind_down() {
                 std::thread::sleep(Duration::from_millis(50));
             }
-            if let Some(path) = game.close() {
+            let spare = std::env::temp_dir().join(format!("tablesight-{}", std::process::id()));
+            if let Some(path) = game.close(&spare) {
                 tell(&format!("warning: the game could not be saved in its place, and is in {}", path.display()));
             }
+            game.with_game(|game| game.log().let_go());
+            // Only if it is empty.
+            _ = std::fs::remove_dir(spare);
         }
     }
 

@@ -1,10 +1,10 @@
 //! What is kept from one evening to the next: the players' options, their tables and their games.
 
-use crate::devices::Origin;
 use crate::disk;
 use crate::game::{Result, sample};
-use crate::record::RecordError;
+use crate::record::{GAME_ENDING, RecordError};
 use crate::rules::Ruleset;
+use crate::session::{Origin, game_names};
 use crate::table::BaseSpec;
 use crate::units::LengthUnit;
 use crate::vision::calib::{Calibration, Lens};
@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-pub const GAME_ENDING: &str = "tablesight";
 const VERSION: u64 = 1;
 const SETTINGS: &str = "settings.json";
 const GAMES: &str = "games";
@@ -192,13 +191,10 @@ fn read(path: &Path) -> Result<Option<Settings>> {
     Ok(Some(crate::upgrade::read(stored)?))
 }
 
-/// A name in `folder` that no game has yet: `Sample game 2026-03-01 19.04.tablesight`.
-pub(super) fn new_game_path(folder: &Path, title: &str) -> Result<PathBuf, RecordError> {
+/// A name in `folder` that no game has yet.
+pub(super) fn new_game_path(folder: &Path, title: Option<&str>) -> Result<PathBuf, RecordError> {
     std::fs::create_dir_all(folder).map_err(|cause| RecordError::unwritten(folder, cause))?;
-    let now = jiff::tz::TimeZone::system().to_datetime(jiff::Timestamp::now()).strftime("%Y-%m-%d %H.%M").to_string();
-    let title: String = title.chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).take(40).collect();
-    let numbered = |number| if number == 1 { String::new() } else { format!(" ({number})") };
-    let mut paths = (1..u32::MAX).map(|number| folder.join(format!("{title} {now}{}.{GAME_ENDING}", numbered(number))));
+    let mut paths = game_names(title).map(|name| folder.join(format!("{name}.{GAME_ENDING}")));
     paths.find(|path| !path.exists()).ok_or_else(|| RecordError::Exists(folder.into()))
 }
 

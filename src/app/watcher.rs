@@ -1,7 +1,7 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
-use super::{News, Preview, Wake};
-use crate::devices::{CameraError, Feed, Held, Origin, Picture, Status};
+use crate::devices::{Feed, Picture};
+use crate::session::{Camera, CameraError, CameraState, Held, News, Origin, Preview, Session, Status, Wake};
 use crate::game::Result;
 use crate::units::sentence;
 use crate::vision::calib::Calibration;
@@ -12,16 +12,6 @@ use std::time::{Duration, Instant};
 
 /// Looking more often would only spend a laptop's battery on decoding.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(140);
-
-#[derive(Clone)]
-pub struct CameraState {
-    pub origin: Origin,
-    pub status: Status,
-    /// Something is moving over the table.
-    pub moving: bool,
-    pub held: Held,
-    pub newest: Option<Arc<Preview>>,
-}
 
 struct Shared {
     state: CameraState,
@@ -39,8 +29,7 @@ struct Shared {
     closing: bool,
 }
 
-pub struct Watcher {
-    pub origin: Origin,
+struct Watcher {
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -49,10 +38,10 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 }
 
 impl Watcher {
-    pub fn start(feed: Feed, origin: Origin, wake: &Wake) -> Self {
+    fn start(feed: Feed, origin: Origin, wake: &Wake) -> Box<Self> {
         let shared = Arc::new(Mutex::new(Shared {
             state: CameraState {
-                origin: origin.clone(),
+                origin,
                 status: Status::Starting,
                 moving: false,
                 held: Held::default(),
@@ -69,45 +58,59 @@ impl Watcher {
         }));
         let (watched, wake) = (shared.clone(), wake.clone());
         std::thread::spawn(move || watch(feed, &watched, &wake));
-        Self { origin, shared }
+        Box::new(Self { shared })
     }
+}
 
-    pub fn state(&self) -> CameraState {
+impl Camera for Watcher {
+    fn state(&self) -> CameraState {
         lock(&self.shared).state.clone()
     }
 
-    /// Whether each new frame is worth waking the window for.
-    pub fn set_shown(&self, shown: bool) {
+    fn set_shown(&self, shown: bool) {
         lock(&self.shared).shown = shown;
     }
 
-    /// Looks only at this table from now on, and hands over the next rest even if nothing has changed.
-    pub fn follow(&self, table: &Calibration) {
+    fn follow(&self, table: &Calibration) {
         let mut shared = lock(&self.shared);
         (shared.table, shared.followed) = (Some(table.clone()), true);
     }
 
-    /// Shows the newest picture only, with no queue behind it.
-    pub fn stop_following(&self) {
+    fn stop_following(&self) {
         let mut shared = lock(&self.shared);
         (shared.waiting, shared.followed) = (None, false);
     }
 
-    pub fn take_still(&self) -> Option<Arc<Preview>> {
+    fn take_still(&self) -> Option<Arc<Preview>> {
         lock(&self.shared).waiting.take()
     }
 
-    /// What was passed over or missed, once.
-    pub fn take_news(&self) -> Vec<News> {
+    fn take_news(&self) -> Vec<News> {
         std::mem::take(&mut lock(&self.shared).news)
     }
 
-    pub fn fix_controls(&self, is_fixed: bool) {
+    fn fix_controls(&self, is_fixed: bool) {
         lock(&self.shared).is_fixed = is_fixed;
     }
 
-    pub fn refocus(&self) {
+    fn refocus(&self) {
         lock(&self.shared).must_refocus = true;
+    }
+
+    fn rewound(&self, wake: &Wake) -> Option<Box<dyn Camera>> {
+        let video = Some(self.state().origin).filter(|origin| matches!(origin, Origin::Video { .. }))?;
+        Some(Self::start(Feed::start(video.clone()), video, wake))
+    }
+}
+
+impl Session {
+    /// As [`Session::attach`].
+    pub fn use_camera(&self, origin: Option<Origin>) {
+        self.use_feed(origin.map(|origin| (Feed::start(origin.clone()), origin)));
+    }
+
+    pub fn use_feed(&self, feed: Option<(Feed, Origin)>) {
+        self.attach(|wake| feed.map(|(feed, origin)| Watcher::start(feed, origin, wake) as Box<dyn Camera>));
     }
 }
 

@@ -3,19 +3,10 @@
 use super::calibrate::{from_corners, recognise};
 use super::{Job, Preview, Wake};
 use crate::game::Result;
-use crate::table::BaseSpec;
 use crate::units::PixelPoint;
 use crate::vision::calib::{Calibration, Card, Lens, Warning, find_cards};
 use crate::vision::photo::Photo;
 use std::sync::Arc;
-
-/// A finished set-up, with the picture that it fits.
-pub struct TableSetUp {
-    pub picture: Arc<Preview>,
-    pub calibration: Calibration,
-    pub lens: Option<Lens>,
-    pub bases: Vec<BaseSpec>,
-}
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Answers {

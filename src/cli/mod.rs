@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod camera;
+mod desktop;
 mod detect;
 mod inputs;
 mod measure;
@@ -81,9 +82,9 @@ enum Command {
     Cameras,
     /// Save one picture from a camera
     Snap(camera::SnapArguments),
-    /// Open the app on a photo or a saved game
+    /// Open the app on a photo, a saved game, or a game's photos
     #[command(after_help = "Example:\n  tablesight open table.jpg")]
-    Open { file: Option<PathBuf> },
+    Open { files: Vec<PathBuf> },
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  tablesight completions bash > ~/.local/share/bash-completion/completions/tablesight"
@@ -119,7 +120,8 @@ fn printable(text: impl std::fmt::Display) -> String {
 }
 
 pub fn run() -> ExitCode {
-    let (command, matches) = (Arguments::command(), Arguments::command().get_matches());
+    let (has_terminal, command) = (desktop::join_terminal(), Arguments::command());
+    let matches = command.clone().get_matches_from(desktop::with_open(std::env::args_os().collect(), &command));
     match inputs::keep(&command, &matches).and_then(|()| carry_out(Arguments::from_arg_matches(&matches)?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -128,7 +130,10 @@ pub fn run() -> ExitCode {
             } else {
                 ""
             };
-            eprintln!("error: {}{cure}", printable(error));
+            eprintln!("error: {}{cure}", printable(&error));
+            if !has_terminal && matches!(matches.subcommand_name(), None | Some("open")) {
+                desktop::show_failure(&(crate::units::sentence(error) + "."));
+            }
             ExitCode::FAILURE
         }
     }
@@ -136,7 +141,7 @@ pub fn run() -> ExitCode {
 
 fn carry_out(Arguments { json, command }: Arguments) -> Result<()> {
     let output = Output { json };
-    match command.unwrap_or(Command::Open { file: None }) {
+    match command.unwrap_or(Command::Open { files: Vec::new() }) {
         Command::Measure(arguments) => measure::run(&arguments, output),
         Command::Shoot(arguments) => shoot::run(*arguments, output).map(drop),
         Command::Survey(arguments) => survey::run(&arguments, output),
@@ -155,7 +160,7 @@ fn carry_out(Arguments { json, command }: Arguments) -> Result<()> {
         Command::Serve(arguments) => serve::run(&arguments, output),
         Command::Cameras => camera::list(output),
         Command::Snap(arguments) => camera::snap(&arguments, output),
-        Command::Open { file } => crate::ui::run(file),
+        Command::Open { files } => crate::ui::run(files),
         Command::Completions { shell } => completions(shell, output),
     }
 }

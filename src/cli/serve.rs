@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let (wake, woken) = mpsc::sync_channel(1);
     let (games_folder, problem) = Store::usual_games_folder();
     problem.into_iter().for_each(|problem| output.warn(problem));
-    let tasks = Tasks { wake: Arc::new(move || _ = wake.try_send(())), games_folder };
+    let tasks = Tasks::new(Arc::new(move || _ = wake.try_send(())), games_folder);
     let server = Server::start(arguments.listen, tasks.clone())?;
     let game = if arguments.demo { Some(sample::begin()) } else { arguments.game.as_deref().map(Game::resume) };
     let mut session = game.map(|game| tasks.session(game?)).transpose()?;

@@ -4,7 +4,7 @@
 //! time limit and simply leaves it behind.
 
 use super::webcam::{self, Driver, Wanted, Webcam};
-use super::{CameraError, Delivery, Held, Hold, Origin, Raw, Source, folder, stream, video};
+use super::{CameraError, Delivery, Held, Hold, Origin, Raw, Source, Status, folder, stream, video};
 use crate::units::minutes_and_seconds;
 use crate::vision::photo::{NamedPhoto, file_name};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
@@ -23,15 +23,6 @@ const PATIENCE_WITH_A_STREAM: Duration = Duration::from_secs(60);
 const CLOSING: Duration = Duration::from_secs(2);
 
 static EVERY_FEED: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Status {
-    Starting,
-    Live,
-    /// It is tried again by itself.
-    Lost(CameraError),
-    Ended,
-}
 
 pub struct Picture {
     pub named: NamedPhoto,

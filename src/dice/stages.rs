@@ -63,7 +63,8 @@ impl Stage {
     pub(super) fn ways_to_keep(&self) -> impl Iterator<Item = (u32, u32)> {
         let (sides, again) = (u32::from(self.sides), self.rerolled.len() as u32);
         let (at_once, out_of) = if again == 0 { (1, sides) } else { (sides, sides * sides) };
-        let ways = move |face: u16| again + if self.rerolled.contains(&face) { 0 } else { at_once };
+        // Not `contains`, which LLVM fails to compile here for WebAssembly.
+        let ways = move |face: u16| again + self.rerolled.iter().find(|it| **it == face).map_or(at_once, |_| 0);
         let keeping = move |kept| (1..=self.sides).filter(|face| self.kept(*face) == kept).map(ways).sum();
         (0..=self.most_kept()).map(move |kept| (keeping(kept), out_of))
     }

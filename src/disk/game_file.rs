@@ -1,21 +1,16 @@
-//! The SQLite file. Rows are only ever added, each entry in a transaction of its own.
+//! A game's database as a file on the disk, with one writer.
 
 use super::lock::Lock;
-use super::{GAME_ID, draft_of, game_version};
+use super::{draft_of, game_version};
+use crate::record::tables::{self, Tables, insert};
 use crate::record::{Entry, Hindrance, RecordError, Row, Store};
 use crate::units::{EntryId, PictureId};
-use crate::vision::photo::Photo;
-use rusqlite::{Connection, ErrorCode, OpenFlags, ffi, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Each format has only added to the events of the one before, which are read as they are.
-const VERSION: u32 = 5;
 /// For another program that is reading the file.
 const PATIENCE: Duration = Duration::from_secs(5);
-const SCHEMA: &str = "
-    CREATE TABLE entries (id INTEGER PRIMARY KEY, unix_time_ms INTEGER NOT NULL, events TEXT NOT NULL, checksum INTEGER NOT NULL);
-    CREATE TABLE pictures (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, jpeg BLOB NOT NULL);";
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,18 +27,6 @@ pub struct GameFile {
     pub(super) lock: std::cell::RefCell<Option<Lock>>,
 }
 
-fn insert(Row { id, unix_time_ms, events, jpeg }: &Row, connection: &mut Connection) -> rusqlite::Result<()> {
-    let transaction = connection.transaction()?;
-    // An older tablesight must call what is written now newer, and not damaged.
-    transaction.pragma_update(None, "user_version", VERSION)?;
-    let row = params![id.0, unix_time_ms, events, checksum(events.as_bytes())];
-    transaction.execute("INSERT INTO entries VALUES (?1, ?2, ?3, ?4)", row)?;
-    if let Some(jpeg) = jpeg {
-        transaction.execute("INSERT INTO pictures VALUES (?1, ?2, ?3)", params![id.0, checksum(jpeg), jpeg])?;
-    }
-    transaction.commit()
-}
-
 impl GameFile {
     /// It is opened for writing even to be read, since only a writer can roll back a commit that a crash cut short.
     pub fn open(path: &Path) -> Result<Self, RecordError> {
@@ -51,22 +34,9 @@ impl GameFile {
         let connection =
             connect(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })?;
         let file = Self { connection, path: path.into(), lock: None.into() };
-        let verdict: String = file
-            .connection
-            .execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF;")
-            .and_then(|()| file.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))
-            .map_err(|cause| file.unreadable(cause))?;
-        let whole = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-        let whole: i64 =
-            file.connection.query_row(whole, [], |row| row.get(0)).map_err(|cause| file.unreadable(cause))?;
-        match verdict.as_str() {
-            // SQLite reads the missing end of a last page as zeros.
-            "ok" if path.metadata().is_ok_and(|it| it.len() < whole.cast_unsigned()) => {
-                Err(file.damaged("it is cut short"))
-            }
-            "ok" => Ok(file),
-            _ => Err(file.damaged("its pages do not fit together")),
-        }
+        let durable = file.connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;");
+        durable.map_err(|cause| file.tables().unreadable(cause))?;
+        file.tables().check(path.metadata().map_or(u64::MAX, |it| it.len())).map(|()| file)
     }
 
     /// Makes this its one writer, until it is dropped or lets go.
@@ -112,15 +82,20 @@ impl GameFile {
         let absolute = std::path::absolute(path).map_err(unwritten)?;
         let draft = draft_of(path).map_err(unwritten)?;
         let begin = || {
-            let mut start = format!("PRAGMA application_id = {GAME_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}");
-            if let Some((file, EntryId(end))) = earlier {
+            if let Some((file, _)) = earlier {
                 file.connection
                     .execute("VACUUM INTO CAST(?1 AS TEXT)", [draft.path().as_os_str().as_encoded_bytes()])?;
-                start = format!("DELETE FROM entries WHERE id >= {end}; DELETE FROM pictures WHERE id >= {end};");
             }
             // The draft is put on the disk once, below.
             let copy = connect(draft.path())?;
-            copy.execute_batch(&format!("PRAGMA synchronous = OFF; {start}")).map(|()| copy)
+            copy.execute_batch("PRAGMA synchronous = OFF;")?;
+            match earlier {
+                Some((_, EntryId(end))) => copy.execute_batch(&format!(
+                    "DELETE FROM entries WHERE id >= {end}; DELETE FROM pictures WHERE id >= {end};"
+                ))?,
+                None => tables::create(&copy)?,
+            }
+            Ok(copy)
         };
         let mut copy = begin().map_err(|cause: rusqlite::Error| RecordError::unwritten(path, cause))?;
         for row in rows {
@@ -152,35 +127,8 @@ impl GameFile {
         inserted.map_err(|cause| RecordError::unwritten(&self.path, cause))
     }
 
-    pub fn read(&self) -> Result<Vec<Entry>, RecordError> {
-        let query = "SELECT id, unix_time_ms, events, checksum FROM entries ORDER BY id";
-        let mut statement = self.connection.prepare(query).map_err(|cause| self.unreadable(cause))?;
-        let rows = statement.query_map([], |row| <(u32, i64, String, i64)>::try_from(row));
-        let mut entries = Vec::new();
-        for (row, expected) in rows.map_err(|cause| self.unreadable(cause))?.zip(1..) {
-            let (id, unix_time_ms, json, sum) = row.map_err(|cause| self.unreadable(cause))?;
-            if id != expected || sum != checksum(json.as_bytes()) {
-                return Err(self.damaged(format!("entry {expected} is missing or has been altered")));
-            }
-            let events = serde_json::from_str(&json)
-                .and_then(crate::upgrade::read)
-                .map_err(|cause| self.damaged(format!("entry {id}: {cause}")))?;
-            entries.push(Entry { id: EntryId(id), unix_time_ms, events });
-        }
-        Ok(entries)
-    }
-
-    fn damaged(&self, cause: impl ToString) -> RecordError {
-        RecordError::Damaged { path: self.path.clone(), cause: cause.to_string() }
-    }
-
-    fn unreadable(&self, cause: rusqlite::Error) -> RecordError {
-        match cause.sqlite_error_code() {
-            Some(
-                ErrorCode::DatabaseBusy | ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure,
-            ) => RecordError::Open { path: self.path.clone(), cause: cause.to_string() },
-            _ => self.damaged(cause),
-        }
+    pub fn tables(&self) -> Tables<'_> {
+        Tables(&self.connection, &self.path)
     }
 }
 
@@ -189,21 +137,19 @@ impl Store for GameFile {
         self.write(row).or_else(|error| {
             // The file that has its name now will do, if that holds just what was saved.
             let mark = |entry: &Entry| (entry.id, entry.unix_time_ms);
-            let is_same = |file: &Self| file.read().is_ok_and(|own| own.iter().map(mark).eq(before.iter().map(mark)));
+            let is_same = |file: &Self| file.tables().entries().is_ok_and(|own| own.iter().map(mark).eq(before.iter().map(mark)));
             let afresh = error.hindrance().outlasts_its_cause().then(|| Self::open(&self.path).ok().filter(is_same));
             *self = afresh.flatten().ok_or(error)?;
             self.write(row)
         })
     }
 
-    fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
-        let query = "SELECT checksum, jpeg FROM pictures WHERE id = ?1";
-        let row = self.connection.query_row(query, [id.0], |row| <(i64, Vec<u8>)>::try_from(row));
-        let (sum, jpeg) = row.map_err(|cause| self.unreadable(cause))?;
-        if sum != checksum(&jpeg) {
-            return Err(self.damaged(format!("picture {id} has been altered")));
-        }
-        Photo::decode(&jpeg, &format!("picture {id}")).map_err(|cause| self.damaged(cause))
+    fn jpeg(&self, id: PictureId) -> Result<Option<Vec<u8>>, RecordError> {
+        self.tables().jpeg(id)
+    }
+
+    fn path(&self) -> &Path {
+        &self.path
     }
 }
 
@@ -236,15 +182,6 @@ fn journal_of(path: &Path) -> PathBuf {
 }
 
 fn check_header(path: &Path) -> Result<(), RecordError> {
-    match game_version(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() })? {
-        None => Err(RecordError::NotAGame(path.into())),
-        Some(version) if version > VERSION => Err(RecordError::Newer { path: path.into(), version }),
-        _ => Ok(()),
-    }
-}
-
-/// 64-bit FNV-1a. SQLite checks its own structure, but not what is stored in it.
-pub fn checksum(bytes: &[u8]) -> i64 {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step).cast_signed()
+    let version = game_version(path).map_err(|cause| RecordError::Open { path: path.into(), cause: cause.to_string() });
+    tables::check_version(version?, path)
 }

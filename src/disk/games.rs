@@ -10,14 +10,14 @@ impl Log {
     /// To read it, whoever else is writing. Nothing is written until something is recorded.
     pub fn open(path: &Path) -> Result<Self, RecordError> {
         let file = GameFile::open(path)?;
-        Ok(Self::stored(file.read()?, file))
+        Ok(Self::stored(file.tables().entries()?, file))
     }
 
     /// To carry on, as its one writer.
     pub fn resume(path: &Path) -> Result<Self, RecordError> {
         let mut file = GameFile::open(path)?;
         file.claim()?;
-        Ok(Self::stored(file.read()?, file))
+        Ok(Self::stored(file.tables().entries()?, file))
     }
 
     /// Copies the game to `path`, whole or not at all, and carries on there.
@@ -43,10 +43,6 @@ impl Game {
 
     pub fn resume(path: &Path) -> crate::game::Result<Self> {
         Ok(Self::of_log(Log::resume(path)?))
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        Some(&self.log().store::<GameFile>()?.path)
     }
 
     pub fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), RecordError> {

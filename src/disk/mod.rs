@@ -21,9 +21,6 @@ use crate::files::{FileError, MOST_MEGABYTES, text_of};
 use std::io::{Read, Write};
 use std::path::Path;
 
-/// The application id in the SQLite header of every game.
-const GAME_ID: u32 = u32::from_be_bytes(*b"TbSg");
-
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
@@ -40,12 +37,11 @@ pub fn parse<T, E: ToString>(path: &Path, parser: impl FnOnce(&str) -> Result<T,
     parser(&read_text(path)?).map_err(|fault| FileError::Faulty { path: path.into(), fault: fault.to_string() })
 }
 
-/// A game's format, or `None` for any other file. Read by hand, so that SQLite never touches a file that is not ours.
+/// A game's format, or `None` for any other file.
 pub fn game_version(path: &Path) -> std::io::Result<Option<u32>> {
     let mut header = Vec::new();
     std::fs::File::open(path)?.take(100).read_to_end(&mut header)?;
-    let number = |at: usize| Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?));
-    Ok(number(60).filter(|_| header.starts_with(b"SQLite format 3\0") && number(68) == Some(GAME_ID)))
+    Ok(crate::record::tables::version(&header))
 }
 
 /// Even a damaged one, or one from a newer tablesight.

@@ -1,6 +1,7 @@
 //! Copies what can still be trusted out of a damaged game.
 
-use super::game_file::{Existing, GameFile, checksum};
+use super::game_file::{Existing, GameFile};
+use crate::record::tables::checksum;
 use crate::record::{Entry, Event, RecordError, Row, State};
 use crate::units::{EntryId, counted};
 use crate::vision::photo::encode_jpeg;

@@ -56,7 +56,7 @@ pub use reading::Reading;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::{NewTable, Opening};
-pub use squads::{ProposedSquad, Squad, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
+pub use squads::{ProposedSquad, Squad, change_sides, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
 pub use thrower::Thrower;
@@ -126,6 +126,10 @@ impl Game {
     /// Everything that has happened, with nothing hidden. What leaves the game comes from [`Game::published`].
     pub fn log(&self) -> &Log {
         &self.log
+    }
+
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.log.path()
     }
 
     /// The table as last accepted. A game that has just been opened decodes its latest picture here.

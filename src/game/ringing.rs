@@ -9,6 +9,8 @@ pub struct Ringing(pub(super) Box<Survey>);
 
 impl Ringing {
     pub fn run(self) -> Result<Vec<Base>> {
+        // A browser may still be loading them, and the threads that fit a tapped rim must not be the ones to wait.
+        crate::host::judge_weights();
         Ok(self.0.bases(&[])?.iter().map(|found| found.base).collect())
     }
 }

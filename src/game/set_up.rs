@@ -45,6 +45,15 @@ impl Game {
         Ok(game)
     }
 
+    /// A new game with this one's map, terrain and rules.
+    #[cfg(target_family = "wasm")]
+    pub fn on_the_same_map(&self) -> Result<Self> {
+        let crate::record::State { map, terrain, bases, rules, .. } = self.state().clone();
+        let (calibration, mut game) = (Some(map.ok_or("this game has no map; map the table first")?), Self::default());
+        game.set_up(Opening { calibration, terrain: Some(terrain), bases: Some(bases), rules, ..Opening::default() })?;
+        Ok(game)
+    }
+
     /// What to set up with, and whether that takes a new game, which keeps only the terrain of a table of its size.
     pub fn opening_for(
         &self,

@@ -26,6 +26,11 @@ pub struct ProposedSquad {
     pub side: usize,
 }
 
+/// Changes the side of the squad that has the unit, or of every squad.
+pub fn change_sides(squads: &mut [ProposedSquad], of: Option<UnitId>) {
+    squads.iter_mut().filter(|squad| of.is_none_or(|unit| squad.units.contains(&unit))).for_each(|it| it.side ^= 1);
+}
+
 /// For the bases that have no side yet. Those that have one say which army is which.
 pub fn propose_squads(state: &State, photo: &Photo) -> Result<Vec<ProposedSquad>> {
     let calibration = state.calibration.as_ref().ok_or(NOT_SET_UP)?;

@@ -3,7 +3,7 @@
 
 pub use super::story::Showing;
 pub use crate::dice::{DIRECTION_SIDES, Throw};
-pub use crate::files::Word;
+pub use crate::files::{Word, text_of};
 pub use crate::measure::bearing_deg;
 pub use crate::record::{Event, State};
 pub use crate::rules::{

@@ -16,3 +16,11 @@ pub fn load_system_fonts(fonts: &mut cosmic_text::fontdb::Database) {
 pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     std::thread::scope(|scope| scope.spawn(work).join().ok())
 }
+
+pub fn spawn(work: impl FnOnce() + Send + 'static) {
+    std::thread::spawn(work);
+}
+
+pub fn judge_weights() -> &'static [u8] {
+    include_bytes!("../../models/judge.onnx")
+}

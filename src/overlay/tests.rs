@@ -1,4 +1,5 @@
 use super::labels::Bounds;
+use super::picture::verdict;
 use super::*;
 use crate::measure;
 use crate::table::{Base, Footprint, Kind, Piece, Rim, Terrain};

@@ -188,3 +188,10 @@ pub(super) fn found(rim: Vec<Spot>, label: String, ink: Ink) -> Vec<Mark> {
     let closed = rim.iter().chain(rim.first()).copied().collect();
     vec![Mark::line(closed, Pen::Solid(1.8), ink), Mark::label(Anchor::Below(rim), label, 12.0, ink)]
 }
+
+/// The units as they would be in these squads.
+pub fn proposed(state: &State, squads: &[crate::game::ProposedSquad]) -> Vec<Mark> {
+    let mustered = State { forces: crate::game::with_squads(state, squads).ok(), ..state.clone() };
+    let outlines = squads.iter().flat_map(|squad| squad_outline(state, &squad.units, Ink::Side(squad.side)));
+    outlines.chain(units(&mustered)).chain(squad_tags(&mustered)).collect()
+}

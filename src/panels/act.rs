@@ -1,9 +1,9 @@
 //! What a control does. A phone knows each only by its number.
 
 use crate::game::{Awaited, Command, Player};
-use crate::rules::{Fact, Input, Key, Order, Ruleset, Value};
+use crate::rules::{Fact, HouseRules, Input, Key, Order, Profile, Ruleset, Value};
 use crate::table::BaseSpec;
-use crate::units::UnitId;
+use crate::units::{LengthUnit, UnitId};
 use crate::vision::calib::Paper;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,8 @@ pub enum Play {
     Await(Awaited),
     /// Takes the free ruler out, or puts it away.
     Ruler(bool),
+    /// Of the squads that are proposed.
+    SwapSides,
     OwnDice,
     RollForMe,
     /// `None` when it is done.
@@ -70,6 +72,8 @@ pub enum Play {
 pub enum Slot {
     Fact(Order, Fact),
     Marker(UnitId, Key),
+    /// The units are all given the profile's sheet, with this entry changed.
+    Sheet { rules: HouseRules, profile: Box<Profile>, units: Vec<UnitId>, key: Key },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Default, Eq, Hash, Serialize, Deserialize)]
@@ -78,6 +82,8 @@ pub enum PhoneTab {
     #[default]
     Snap,
     Game,
+    /// Only a phone with no laptop has it.
+    Saved,
 }
 
 /// What a phone does around the table: the window has its menu and its tabs for these.
@@ -93,6 +99,25 @@ pub enum OnPhone {
     StartWalk,
     StartGame,
     SamplePhoto(usize),
+    StopLooking,
+    ProposeSquads,
+    Saved(SavedAct),
+    OpenGameFile,
+    /// The page saves each as a file, under this name.
+    Report(String),
+    GameFile(String),
+}
+
+/// With the games that a phone keeps, each by its name.
+#[derive(Clone)]
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a browser keeps games"))]
+pub enum SavedAct {
+    Open(String),
+    Delete(String),
+    Close,
+    Sample,
+    SameTable,
+    Unit(LengthUnit),
 }
 
 impl Slot {
@@ -100,6 +125,10 @@ impl Slot {
         match self {
             Self::Fact(order, fact) => Command::Declare(order.with(fact, value)),
             Self::Marker(unit, key) => Command::Mark { unit, key, value },
+            Self::Sheet { rules, profile, units, key } => {
+                let Profile { side, squad, sheet, .. } = *profile;
+                Command::Enlist { units, side, squad, sheet: rules.amended(&sheet, key, value) }
+            }
         }
     }
 }
@@ -119,6 +148,12 @@ impl From<Play> for Act {
 impl From<Command> for Act {
     fn from(command: Command) -> Self {
         Self::Play(Play::Send(command))
+    }
+}
+
+impl From<SavedAct> for Act {
+    fn from(act: SavedAct) -> Self {
+        Self::OnPhone(OnPhone::Saved(act))
     }
 }
 

@@ -1,10 +1,15 @@
-//! What panels are made of. `serve/page/types.js` describes the same shapes.
+//! What panels are made of. `phones/page/types.js` describes the same shapes.
 
 use super::act::{Act, OnPhone, PhoneTab, Play};
 use crate::dice::Throw;
 use crate::game::Player;
 use crate::overlay::Ink;
+use crate::record::GAME_ENDING;
 use serde::{Serialize, Serializer};
+
+/// Of the files that a phone opens. A game is in its memory twice over, of the gigabyte that it has.
+pub const MOST_RULES_BYTES: usize = 1 << 20;
+const MOST_GAME_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Default)]
 pub struct Panel {
@@ -112,8 +117,15 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
     enum InPage {
         Photo { to: PhoneTab, camera: bool, many: bool },
         Verdict,
+        Upload { route: &'static str, most_bytes: u64 },
+        Download { route: &'static str, name: String, doing: &'static str },
     }
+    let download = |route, name, doing| Some(InPage::Download { route, name, doing });
     match *act {
+        Act::RulesFile => Some(InPage::Upload { route: "rules", most_bytes: MOST_RULES_BYTES as u64 }),
+        Act::OnPhone(OnPhone::OpenGameFile) => Some(InPage::Upload { route: "open-game", most_bytes: MOST_GAME_BYTES }),
+        Act::OnPhone(OnPhone::Report(ref name)) => download("report", format!("{name}.html"), "Making the report…"),
+        Act::OnPhone(OnPhone::GameFile(ref name)) => download("game-file", format!("{name}.{GAME_ENDING}"), "Making the file…"),
         Act::OnPhone(OnPhone::Photo { to, camera }) => Some(InPage::Photo { to, camera, many: false }),
         Act::WalkPhotos => Some(InPage::Photo { to: PhoneTab::Snap, camera: false, many: true }),
         Act::Verdict => Some(InPage::Verdict),

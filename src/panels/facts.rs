@@ -30,12 +30,22 @@ pub fn markers(view: &View, rules: &HouseRules, unit: UnitId) -> impl Iterator<I
 
 /// A row for each of the main entries on a unit's sheet, or for each of the others.
 pub fn sheet(rules: &HouseRules, facts: &Facts, is_main: bool) -> Vec<Block> {
+    let keys = rules.ruleset().sheet().iter().filter(|key| key.is_main() == is_main);
+    keys.map(|&key| sheet_row(rules, facts, key, |value| Act::Sheet(key, value))).collect()
+}
+
+/// A row for each entry, which changes the game at once.
+pub fn sheet_in_play(rules: &HouseRules, facts: &Facts, slot: impl Fn(Key) -> Slot) -> Vec<Block> {
+    let row = |&key: &Key| sheet_row(rules, facts, key, in_play(slot(key), &rules.ruleset().input(key)));
+    rules.ruleset().sheet().iter().map(row).collect()
+}
+
+fn sheet_row(rules: &HouseRules, facts: &Facts, key: Key, set: impl Fn(Option<Value>) -> Act) -> Block {
     let ruleset = rules.ruleset();
-    let row = |&key: &Key| match facts.get(key).or_else(|| rules.default_for(Fact::Attacker(key))) {
+    match facts.get(key).or_else(|| rules.default_for(Fact::Attacker(key))) {
         _ if key == Key::Weapon && ruleset.has_own_gun(facts) => text(Style::Plain, "Weapon: tank gun"),
-        value => editor(key.label(), |value| Act::Sheet(key, value), &ruleset.input(key), value, ruleset.unit()),
-    };
-    ruleset.sheet().iter().filter(|key| key.is_main() == is_main).map(row).collect()
+        value => editor(key.label(), set, &ruleset.input(key), value, ruleset.unit()),
+    }
 }
 
 fn in_play(slot: Slot, input: &Input) -> impl Fn(Option<Value>) -> Act {

@@ -14,14 +14,15 @@ mod rules;
 mod scale;
 mod selection;
 mod shot;
+mod squads;
 #[cfg(test)]
 mod tests;
 mod turn;
 mod unit;
 mod walk;
 
-pub use act::{Act, OnPhone, PhoneTab, Play, ScaleFrom};
-pub use block::{Block, Control, Panel, Shape, Style, buttons, control, fold, inked, lead, note, text};
+pub use act::{Act, OnPhone, PhoneTab, Play, SavedAct, ScaleFrom};
+pub use block::{Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, buttons, card, control, fold, inked, lead, note, text};
 pub use dice::thrown;
 pub use facts::sheet;
 pub use mend::SHAPES;
@@ -29,6 +30,7 @@ pub use questions::offer;
 pub use rules::choice as rules_choice;
 pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
+pub use squads::{SWAP_THE_SIDES, USE_THESE_SQUADS, proposed as proposed_squads};
 pub use walk::{MAP_THIS_TABLE, MATS, WalkAct, Walking, walk};
 
 use crate::game::{Awaited, View};
@@ -91,6 +93,8 @@ pub fn play(board: &Board, selection: &Selection) -> Panel {
     let (view, focus) = (board.view, &selection.focus);
     let panel = if let Some(tape) = &selection.tape {
         range::ruler(board, tape)
+    } else if let Some(proposed) = &selection.proposed {
+        squads::proposal(board, proposed)
     } else if let Some(panel) = selection.mending.and_then(|unit| mend::panel(board, unit)) {
         panel
     } else if let Some(secret) = focus.secret(view) {

@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::act::Play;
-use crate::game::{Command, Dispute, Focus, Player, Result, Tape, View, parse_faces};
+use crate::game::{Command, Dispute, Focus, Player, ProposedSquad, Result, Tape, View, change_sides, parse_faces};
 use crate::units::{Length, PixelPoint, UnitId};
 
 #[derive(Clone, Default, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Selection {
     pub mending: Option<UnitId>,
     /// The free ruler, while it is out.
     pub tape: Option<Tape>,
+    /// Until the players take them or leave them.
+    pub proposed: Option<Vec<ProposedSquad>>,
     /// The next result is that of a secret, and is not shown.
     skips_result: bool,
 }
@@ -36,7 +38,7 @@ impl Selection {
             Play::Send(sent) => command = Some(sent),
             Play::Conclude(sent) => {
                 self.focus.start_over(view, None);
-                command = Some(sent);
+                (self.proposed, command) = (None, Some(sent));
             }
             Play::Begin(order) => command = self.focus.begin(view, order),
             Play::Secretly(commands) => {
@@ -44,7 +46,11 @@ impl Selection {
                 return Ok((*commands).into());
             }
             Play::Cancel => command = self.focus.clear(view),
-            Play::Done => self.focus.start_over(view, None),
+            Play::Done => {
+                self.focus.start_over(view, None);
+                self.proposed = None;
+            }
+            Play::SwapSides => self.proposed.iter_mut().for_each(|squads| change_sides(squads, None)),
             Play::Await(awaited) => self.focus.awaited = awaited,
             Play::Ruler(is_out) => self.tape = is_out.then(Tape::default),
             Play::OwnDice => self.own_dice = true,
@@ -64,6 +70,9 @@ impl Selection {
     pub fn point(&mut self, at: PixelPoint, unit: Option<UnitId>, view: &View) -> Result<Option<Command>> {
         let actor = view.action.as_ref().and_then(|action| action.proposal.order.unit);
         if self.mending.is_some() {
+            Ok(None)
+        } else if let Some(squads) = &mut self.proposed {
+            unit.into_iter().for_each(|unit| change_sides(squads, Some(unit)));
             Ok(None)
         } else if view.player() == Player::Watcher {
             self.focus.start_over(view, unit);

@@ -73,7 +73,7 @@ impl From<WalkAct> for Act {
 pub fn walk(Walking { photos, yardsticks, so_far, mapped, failure, is_busy }: Walking, add: [Control; 2]) -> Panel {
     let mut body = vec![text(Style::Heading, MAP_THIS_TABLE)];
     if is_busy {
-        return Panel::new([body, vec![lead("Working…")]].concat(), []);
+        return Panel::new([body, vec![lead("Working…")]].concat(), [control("Cancel", WalkAct::Revise)]);
     } else if let Some(mapped) = mapped {
         let accept = control("Use this map", WalkAct::Accept).main(true);
         return Panel::new(made(mapped), [control("Add photos", WalkAct::Revise), accept]);
@@ -139,7 +139,7 @@ fn made(Mapped { table, terrain, unplaced, warnings, .. }: &Mapped) -> Vec<Block
     ];
     blocks.extend(warnings.iter().cloned().chain(left_out).map(|it| inked(Style::Note, sentence(it) + ".", Ink::Bad)));
     blocks.push(note(format!(
-        "Scale from {}. Any piece can be mended afterwards, under Terrain on the laptop.",
+        "Scale from {}. Any piece can be mended afterwards, under Terrain in the desktop's window.",
         table.scale_source()
     )));
     blocks

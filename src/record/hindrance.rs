@@ -6,6 +6,12 @@ use std::io::ErrorKind;
 pub enum Hindrance {
     #[error("the disk is full")]
     Full,
+    #[cfg(target_family = "wasm")]
+    #[error("this phone's storage is full")]
+    PhoneFull,
+    #[cfg(target_family = "wasm")]
+    #[error("the browser will not store it ({0})")]
+    Browser(String),
     #[error("the disk takes no more, being full, faulty or unplugged")]
     Refused,
     #[error("its file or its folder may not be written to")]
@@ -26,6 +32,10 @@ impl Hindrance {
     pub fn cure(&self) -> &'static str {
         match self {
             Self::Full => "make room on the disk",
+            #[cfg(target_family = "wasm")]
+            Self::PhoneFull => "delete an old game under Saved, or make room on the phone",
+            #[cfg(target_family = "wasm")]
+            Self::Browser(_) => "save it as a file, under Saved",
             Self::Refused => "make room on the disk or plug it in again",
             Self::ReadOnly | Self::NoFolder => "see that its folder and its file can be written to",
             Self::Busy => "close that program",

@@ -7,6 +7,7 @@ use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, encode_jpeg};
 use std::any::Any;
 use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
 
 /// The detector compares every later photo with this one.
 const EMPTY_TABLE_QUALITY: u8 = 95;
@@ -172,10 +173,24 @@ impl Log {
 
     /// A key frame or the empty table, at its full size.
     pub fn picture(&self, id: PictureId) -> Result<Photo, RecordError> {
-        match self.unsaved.iter().find(|row| row.id.0 == id.0).and_then(|row| row.jpeg.as_ref()) {
-            Some(jpeg) => Photo::decode(jpeg, "the picture").map_err(|cause| RecordError::Unfit(cause.to_string())),
-            None => self.store.as_ref().ok_or(RecordError::Unfit(format!("there is no picture {id}")))?.picture(id),
+        let unfit = |cause: String| match self.path() {
+            Some(path) => RecordError::damaged(path, cause),
+            None => RecordError::Unfit(cause),
+        };
+        let jpeg = self.jpeg(id)?.ok_or_else(|| unfit(format!("there is no picture {id}")))?;
+        Photo::decode(&jpeg, &format!("picture {id}")).map_err(|cause| unfit(cause.to_string()))
+    }
+
+    /// As it is stored.
+    pub fn jpeg(&self, id: PictureId) -> Result<Option<Vec<u8>>, RecordError> {
+        match self.unsaved.iter().find(|row| row.id.0 == id.0) {
+            Some(row) => Ok(row.jpeg.clone()),
+            None => self.store.as_ref().map_or(Ok(None), |store| store.jpeg(id)),
         }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        Some(self.store.as_ref()?.path())
     }
 
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {

@@ -14,10 +14,11 @@ mod narration;
 mod ruled;
 mod state;
 mod store;
+pub mod tables;
 
 pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SettledBy, Settlement};
 pub use hindrance::Hindrance;
 pub use log::{Log, Retold};
 pub use ruled::Ruled;
 pub use state::State;
-pub use store::{RecordError, Row, Store};
+pub use store::{GAME_ENDING, RecordError, Row, Store};

@@ -3,14 +3,19 @@
 use super::event::{Entry, Event};
 use super::hindrance::Hindrance;
 use crate::units::{EntryId, PictureId};
-use crate::vision::photo::Photo;
 use std::path::{Path, PathBuf};
+
+pub const GAME_ENDING: &str = "tablesight";
 
 pub trait Store: std::any::Any + Send {
     /// Whole or not at all. `before` is all that it should hold already.
     fn append(&mut self, row: &Row, before: &[Entry]) -> Result<(), RecordError>;
 
-    fn picture(&self, id: PictureId) -> Result<Photo, RecordError>;
+    /// `None` for an entry that has no picture.
+    fn jpeg(&self, id: PictureId) -> Result<Option<Vec<u8>>, RecordError>;
+
+    /// What it is called where it is kept.
+    fn path(&self) -> &Path;
 }
 
 /// An entry as it is stored, with its picture.
@@ -29,6 +34,14 @@ impl Row {
             .and_then(|json| serde_json::from_str::<Vec<Event>>(&json).map(|_| json))
             .map_err(|cause| RecordError::Unfit(cause.to_string()))?;
         Ok(Self { id: entry.id, unix_time_ms: entry.unix_time_ms, events, jpeg: jpeg.map(Into::into) })
+    }
+}
+
+impl Entry {
+    /// From a [`Row`]'s parts, as any release wrote them.
+    pub fn stored(id: EntryId, unix_time_ms: i64, events: &str, path: &Path) -> Result<Self, RecordError> {
+        let events = serde_json::from_str(events).and_then(crate::upgrade::read);
+        Ok(Self { id, unix_time_ms, events: events.map_err(|cause| RecordError::damaged(path, format!("entry {id}: {cause}")))? })
     }
 }
 
@@ -57,6 +70,10 @@ pub enum RecordError {
 impl RecordError {
     pub fn unwritten(path: &Path, cause: impl Into<Hindrance>) -> Self {
         Self::Write { path: path.into(), cause: cause.into() }
+    }
+
+    pub fn damaged(path: &Path, cause: impl ToString) -> Self {
+        Self::Damaged { path: path.into(), cause: cause.to_string() }
     }
 
     /// Its cause, with no file named.

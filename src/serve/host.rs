@@ -1,9 +1,9 @@
 //! What all the phones share: the game on show, the lobby, and the queue of scans.
 
 use super::lobby::Lobby;
-use super::phone::{Phone, Shared, Showing};
-use super::sent::SharedScreens;
-use crate::app::{Queue, Session, Tasks, Wake, Walk};
+use crate::game::Result;
+use crate::phones::{HttpResult, Phone, Shared, SharedScreens, Showing};
+use crate::session::{Queue, Session, Stale, Tasks, Wake, Walk};
 use crate::units::LengthUnit;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::{Semaphore, watch};
@@ -11,7 +11,7 @@ use tokio::sync::{Semaphore, watch};
 /// One runs, and the rest wait.
 pub const MOST_SCANS: usize = 4;
 const MOST_UPLOADS: usize = 6;
-/// Each holds a photo of up to [`HELD_PIXELS`](super::snap::HELD_PIXELS) in memory.
+/// Each holds a photo of up to 12 megapixels in memory.
 pub const MOST_SNAPS: usize = 6;
 
 pub struct Host {
@@ -36,7 +36,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Host {
-    pub fn new(Tasks { wake, games_folder }: Tasks) -> Self {
+    pub fn new(Tasks { wake, shelf }: Tasks) -> Self {
         let changes = watch::Sender::new(());
         let phones = changes.clone();
         let wake: Wake = Arc::new(move || {
@@ -49,7 +49,7 @@ impl Host {
             started: Mutex::default(),
             walk: Mutex::default(),
             changes,
-            tasks: Tasks { wake, games_folder },
+            tasks: Tasks { wake, shelf },
             scans: Queue::new(MOST_SCANS),
             screens: SharedScreens::default(),
             uploads: Semaphore::new(MOST_UPLOADS),
@@ -130,11 +130,11 @@ impl Shared for Host {
         &self.screens
     }
 
-    fn hold(&self, phone: &str, side: usize) -> super::refusal::HttpResult<()> {
-        self.lobby().hold(phone, side)
+    fn hold(&self, phone: &str, side: usize) -> HttpResult<()> {
+        self.lobby().hold(phone, side, super::address::is_own)
     }
 
-    fn start_game(&self, game: &Session) -> bool {
+    fn start_game(&self, game: &Session) -> Result<()> {
         let mut showing = locked(&self.showing);
         let is_free = showing.game.is_none();
         if is_free {
@@ -144,6 +144,6 @@ impl Shared for Host {
             self.put_on_show(&mut showing, Some(game));
             (self.tasks.wake)();
         }
-        is_free
+        Ok(is_free.then_some(()).ok_or(Stale)?)
     }
 }

@@ -1,21 +1,11 @@
-//! The phones' way in: a small web server with its page built in. It shows views and sends commands, as the window does.
-//!
-//! A phone is sent a whole [`screens::Screen`], whose controls are numbered. All that it can send back is a number, a
-//! place in the picture, some typed text or a photo, with the stamp of the screen that it saw.
+//! A laptop's phones: a small web server, with their page built in.
 
 mod address;
-mod gesture;
 mod guard;
 mod host;
 mod listen;
 mod lobby;
-mod phone;
-mod refusal;
 mod routes;
-mod scene;
-mod screens;
-mod sent;
-mod snap;
 #[cfg(test)]
 mod tests;
 

@@ -1,14 +1,10 @@
-//! The page's files, and the five things that a phone may ask. Anything that can wait on the game runs off the server's
+//! The page's files, and the things that a phone may ask. Anything that can wait on the game runs off the server's
 //! own thread.
 
-use super::gesture::Gesture;
-use super::guard::guard;
+use super::guard::{address_in, guard};
 use super::host::Host;
-use super::phone::{Look, Phone};
-use super::refusal::{HttpResult, Refusal};
-use super::snap::{MOST_BYTES, too_large};
-use crate::app::verdict_jpeg;
-use crate::panels::PhoneTab;
+use crate::panels::{MOST_RULES_BYTES, PhoneTab};
+use crate::phones::{Drawing, HttpResult, Look, MOST_BYTES, Phone, Refusal, Stamped, Wanted, too_large};
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
 use axum::extract::{FromRequestParts, Query};
 use axum::http::{StatusCode, header, request::Parts};
@@ -16,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::sync::Mutex;
@@ -24,16 +21,16 @@ use tokio::time::{Instant, timeout, timeout_at};
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// They hold nothing of any game, and so need no key.
 const PAGE: [(&str, &str, &[u8]); 10] = [
-    ("/", "text/html; charset=utf-8", include_bytes!("page/index.html")),
-    ("/page.css", "text/css; charset=utf-8", include_bytes!("page/page.css")),
+    ("/", "text/html; charset=utf-8", include_bytes!("../phones/page/index.html")),
+    ("/page.css", "text/css; charset=utf-8", include_bytes!("../phones/page/page.css")),
     ("/icon.png", "image/png", include_bytes!("../../packaging/tablesight.png")),
-    ("/main.js", SCRIPT, include_bytes!("page/main.js")),
-    ("/laptop.js", SCRIPT, include_bytes!("page/laptop.js")),
-    ("/dom.js", SCRIPT, include_bytes!("page/dom.js")),
-    ("/panel.js", SCRIPT, include_bytes!("page/panel.js")),
-    ("/board.js", SCRIPT, include_bytes!("page/board.js")),
-    ("/touch.js", SCRIPT, include_bytes!("page/touch.js")),
-    ("/shapes.js", SCRIPT, include_bytes!("page/shapes.js")),
+    ("/main.js", SCRIPT, include_bytes!("../phones/page/main.js")),
+    ("/link.js", SCRIPT, include_bytes!("link.js")),
+    ("/dom.js", SCRIPT, include_bytes!("../phones/page/dom.js")),
+    ("/panel.js", SCRIPT, include_bytes!("../phones/page/panel.js")),
+    ("/board.js", SCRIPT, include_bytes!("../phones/page/board.js")),
+    ("/touch.js", SCRIPT, include_bytes!("../phones/page/touch.js")),
+    ("/shapes.js", SCRIPT, include_bytes!("../phones/page/shapes.js")),
 ];
 /// A look that waits for a change gives up after this, so that the page can tell a quiet game from a lost network.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
@@ -52,6 +49,7 @@ pub fn all(host: Arc<Host>) -> Router {
         .route("/api/view", get(view))
         .route("/api/gesture", post(gesture))
         .route("/api/photo", post(photo))
+        .route("/api/rules", post(rules))
         .route("/api/picture", get(picture))
         .route("/api/verdict", get(verdict))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such page; scan the code on the laptop"))
@@ -71,6 +69,7 @@ struct Pass {
 struct Caller {
     host: Arc<Host>,
     pass: Arc<Pass>,
+    address: Option<IpAddr>,
 }
 
 impl FromRequestParts<Arc<Host>> for Caller {
@@ -78,7 +77,7 @@ impl FromRequestParts<Arc<Host>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, host: &Arc<Host>) -> HttpResult<Self> {
         let pass = Query::try_from_uri(&parts.uri).map(|Query(pass)| pass).unwrap_or_default();
-        let caller = Self { host: host.clone(), pass: Arc::new(pass) };
+        let caller = Self { host: host.clone(), pass: Arc::new(pass), address: address_in(&parts.headers) };
         caller.phone().map(|_| caller)
     }
 }
@@ -86,7 +85,7 @@ impl FromRequestParts<Arc<Host>> for Caller {
 impl Caller {
     /// The key is checked each time, so a new one shuts out a request that is already waiting.
     fn phone(&self) -> HttpResult<Arc<Mutex<Phone>>> {
-        self.host.lobby().admit(&self.pass.key, &self.pass.phone, |was_displaced| {
+        self.host.lobby().admit(&self.pass.key, &self.pass.phone, self.address, |was_displaced| {
             let mut phone = Phone::new(&self.pass.phone);
             if was_displaced {
                 phone.lose_snap("Another phone took this one's place while it was away, so any snap was let go.");
@@ -107,7 +106,7 @@ impl Caller {
         self.with_phone(|phone, host| Ok(phone.look(host))).await
     }
 
-    async fn draw(&self, jpeg: impl FnOnce() -> HttpResult<Vec<u8>> + Send + 'static) -> HttpResult<Response> {
+    async fn draw(&self, jpeg: Drawing) -> HttpResult<Response> {
         let easel = self.host.easel.clone().acquire_owned().await;
         let jpeg = blocking(move || jpeg().inspect(|_| drop(easel))).await??;
         Ok(([(header::CONTENT_TYPE, "image/jpeg")], jpeg).into_response())
@@ -151,18 +150,11 @@ async fn view(caller: Caller, Query(Since { after }): Query<Since>) -> HttpResul
     }
 }
 
-#[derive(Deserialize)]
-struct Stamped {
-    stamp: String,
-    gesture: Gesture,
-}
-
 async fn gesture(caller: Caller, body: Body) -> HttpResult<Json<Look>> {
     let too_long = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "that is too much to type here; shorten it");
     let bytes = read(body, MOST_GESTURE_BYTES, GESTURE_TIME, too_long).await?;
-    let Stamped { stamp, gesture } = serde_json::from_slice(&bytes)
-        .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "that was not understood; load the page again"))?;
-    caller.with_phone(move |phone, host| phone.answer(&stamp, gesture, host)).await?;
+    let gesture = Stamped::parse(&bytes)?;
+    caller.with_phone(move |phone, host| phone.answer(gesture, host)).await?;
     caller.look().await.map(Json)
 }
 
@@ -180,31 +172,17 @@ async fn photo(caller: Caller, Query(Destination { to }): Query<Destination>, bo
     caller.look().await.map(Json)
 }
 
-/// The whole of it, or with a width and a height, that part at full size.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Wanted {
-    id: u64,
-    left: u32,
-    top: u32,
-    width: u32,
-    height: u32,
+async fn rules(caller: Caller, body: Body) -> HttpResult<Json<Look>> {
+    let too_long = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "that file is far larger than any rules; choose another");
+    let bytes = read(body, MOST_RULES_BYTES, GESTURE_TIME, too_long).await?;
+    caller.with_phone(move |phone, host| phone.take_rules(&bytes, host)).await?;
+    caller.look().await.map(Json)
 }
 
 async fn picture(caller: Caller, Query(wanted): Query<Wanted>) -> HttpResult<Response> {
-    let Wanted { id, left, top, width, height } = wanted;
-    let gone = || Refusal::new(StatusCode::NOT_FOUND, "there is a newer picture");
-    let picture = caller.with_phone(move |phone, host| phone.picture(id, host).ok_or_else(gone)).await?;
-    caller
-        .draw(move || {
-            Ok(if width == 0 { picture.jpeg().into() } else { picture.part_jpeg([left, top, width, height]) })
-        })
-        .await
+    caller.draw(caller.with_phone(move |phone, host| phone.picture(wanted, host)).await?).await
 }
 
 async fn verdict(caller: Caller) -> HttpResult<Response> {
-    let in_view = caller.with_phone(|phone, host| Ok(phone.table(host))).await?;
-    let in_view = in_view.filter(|in_view| in_view.table.unaligned.is_none());
-    let in_view = in_view.ok_or_else(|| Refusal::of("there is no shot to picture; tap a shooter, then a target"))?;
-    caller.draw(move || Ok(verdict_jpeg(&in_view.session.verdict(in_view.player)?, in_view.unit))).await
+    caller.draw(caller.with_phone(|phone, host| phone.verdict(host)).await?).await
 }

@@ -35,8 +35,8 @@ use crate::game::Result;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Opens the window, on a photo or a saved game if one is given, and returns when it is closed.
-pub fn run(file: Option<PathBuf>) -> Result<()> {
+/// Opens the window, on any files that are given, and returns when it is closed.
+pub fn run(files: Vec<PathBuf>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("tablesight")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/tablesight.png"))?)
@@ -44,7 +44,7 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
         .with_min_inner_size(theme::LAYOUT * 0.6)
         .with_maximized(true);
     let open: eframe::AppCreator = Box::new(|creation| {
-        let window = window::Window::new(&creation.egui_ctx, Store::usual_folder(), Arc::new(system_dialog), file);
+        let window = window::Window::new(&creation.egui_ctx, Store::usual_folder(), Arc::new(system_dialog), files);
         window.keeper.finish_if_stopped();
         Ok(Box::new(window))
     });
@@ -52,7 +52,7 @@ pub fn run(file: Option<PathBuf>) -> Result<()> {
         // The window system's errors begin with the place in its source that raised them.
         let cause = error.to_string();
         let cause = cause.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
-        format!("cannot open a window ({cause}); run it on a desktop, or see `tablesight --help` for the commands")
-            .into()
+        let cure = if cfg!(windows) { "install its graphics card's driver" } else { "run it on a desktop" };
+        format!("cannot open a window ({cause}); {cure}, or see `tablesight --help` for the commands").into()
     })
 }

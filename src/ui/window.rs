@@ -48,15 +48,20 @@ pub struct Window {
     opened_file: Option<PathBuf>,
 }
 
+/// Several are a game's photos.
+fn opening(mut files: Vec<PathBuf>) -> Option<Request> {
+    if files.len() > 1 { Some(Request::Import(files)) } else { files.pop().map(Request::Open) }
+}
+
 impl Window {
-    pub fn new(ctx: &Context, store_folder: PathBuf, choose_file: ChooseFile, file: Option<PathBuf>) -> Self {
+    pub fn new(ctx: &Context, store_folder: PathBuf, choose_file: ChooseFile, files: Vec<PathBuf>) -> Self {
         theme::install(ctx);
         let ((store, problem), woken) = (Store::open(store_folder), ctx.clone());
-        let tasks = Tasks { wake: Arc::new(move || woken.request_repaint()), games_folder: store.games_folder() };
+        let tasks = Tasks::new(Arc::new(move || woken.request_repaint()), store.games_folder());
         let shell = Shell {
             tasks,
             store,
-            requests: file.map(Request::Open).into_iter().collect(),
+            requests: Vec::from_iter(opening(files)),
             message: None,
             has_roll: false,
             familiar: Default::default(),
@@ -197,7 +202,7 @@ impl Window {
             (FileAction::PlayVideo, _) => self.shell.ask(Request::UseCamera(Origin::Video { path })),
             (FileAction::ImportFolder | FileAction::ImportPhotos, _) => self.shell.ask(Request::Import(paths)),
             (FileAction::WalkPhotos | FileAction::WalkFilm, _) => {
-                self.walk.iter_mut().for_each(|it| it.walk.read(paths.clone(), tasks))
+                self.walk.as_mut().into_iter().zip([paths]).for_each(|(it, paths)| it.walk.read(move || crate::app::read_walk(&paths), tasks))
             }
             (FileAction::WatchFolder, _) => {
                 if let earlier @ 1.. = count_photos(&path).saturating_sub(1) {
@@ -232,11 +237,10 @@ impl Window {
     fn take_input(&mut self, ctx: &Context) {
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        match &dropped[..] {
-            [] => {}
-            _ if self.walk.is_some() => self.use_files(FileAction::WalkPhotos, dropped),
-            [one] => self.shell.ask(Request::Open(one.clone())),
-            _ => self.shell.ask(Request::Import(dropped)),
+        if self.walk.is_some() && !dropped.is_empty() {
+            self.use_files(FileAction::WalkPhotos, dropped);
+        } else if let Some(request) = opening(dropped) {
+            self.shell.ask(request);
         }
         let pasted = |event: &Event| if let Event::PasteImage(image) = event { rgb(image) } else { None };
         if let Some(pixels) = ctx.input(|input| input.events.iter().find_map(pasted)) {

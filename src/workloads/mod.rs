@@ -12,7 +12,7 @@ pub mod portable {
     pub use crate::vision::photo::{Photo, encode_jpeg, resized};
 }
 
-use crate::app::{Origin, Session, Status, Wake};
+use crate::app::{Origin, Tasks, Status, Wake};
 use crate::devices::Feed;
 use crate::disk::Existing;
 use crate::game::{Game, Opening, Player};
@@ -100,7 +100,7 @@ impl Evening {
     /// `photos` each minute. `each_hour` is given the frames that the game has by then.
     pub fn play_live(self, photos: Vec<Vec<u8>>, hours: usize, mut each_hour: impl FnMut(usize)) -> Result<()> {
         let wake: Wake = Arc::new(|| {});
-        let (session, photos) = (core(Session::start(self.game, std::env::temp_dir(), &wake))?, Arc::new(photos));
+        let (session, photos) = (core(Tasks::new(wake, std::env::temp_dir()).session(self.game))?, Arc::new(photos));
         let shown = Arc::new(std::sync::atomic::AtomicUsize::new(0));
         let (counter, order) = (shown.clone(), std::sync::atomic::Ordering::Relaxed);
         let frame = move |second: usize| {

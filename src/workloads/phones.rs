@@ -24,7 +24,7 @@ fn serve(tasks: Tasks) -> Result<(Server, String)> {
 /// From the first byte of a photo to the last of its verdict picture, with odds. `size` is the words on a base size's
 /// button. Gives the seconds, and the range as shown.
 pub fn snap_to_verdict(jpeg: &[u8], size: &str, ends: [[f64; 2]; 2]) -> Result<(f64, String)> {
-    let (_server, url) = serve(Tasks { wake: Arc::new(|| {}), games_folder: std::env::temp_dir() })?;
+    let (_server, url) = serve(Tasks::new(Arc::new(|| {}), std::env::temp_dir()))?;
     let (mut phone, started) = (Visitor::join(&url, "snapper")?, Instant::now());
     phone.ask("photo", "to=snap", Some(jpeg))?;
     phone.picture()?;
@@ -49,7 +49,7 @@ pub struct MappedTable {
 impl MappedTable {
     /// `size` is the words on a mat's button. It comes with the seconds from "Make the map" to the map.
     pub fn new(walk: &[Vec<u8>], size: &str, games_folder: &Path) -> Result<(Self, f64)> {
-        let (_server, url) = serve(Tasks { wake: Arc::new(|| {}), games_folder: games_folder.into() })?;
+        let (_server, url) = serve(Tasks::new(Arc::new(|| {}), games_folder.into()))?;
         let mut phone = Visitor::join(&url, "walker")?;
         phone.press(MAP_THIS_TABLE)?;
         walk.iter().try_for_each(|jpeg| phone.ask("photo", "to=snap", Some(jpeg)))?;
@@ -108,7 +108,7 @@ impl Evening {
     /// The seconds that the frames take, one straight after another, while so many phones fetch every screen and picture.
     pub fn watched_updates(self, frames: &[Vec<u8>], phones: usize) -> Result<f64> {
         let (wake, woken) = mpsc::channel();
-        let tasks = Tasks { wake: Arc::new(move || _ = wake.send(())), games_folder: std::env::temp_dir() };
+        let tasks = Tasks::new(Arc::new(move || _ = wake.send(())), std::env::temp_dir());
         let (session, (server, url)) = (core(tasks.session(self.game))?, serve(tasks)?);
         core(session.send(Player::Table, Command::ChooseRules(Some(Ruleset::SIMPLES))))?;
         server.show(Some(&session), LengthUnit::Inch);

@@ -90,7 +90,7 @@ test("a missing or wrong key, or another site, gets nothing of the game", async 
 });
 
 test("what a player typed stays text", async (t) => {
-  const [folder, title] = [scratch(t), "<img src=x onerror=alert(1)><b>Friday</b>"];
+  const [folder, title] = [scratch(), "<img src=x onerror=alert(1)><b>Friday</b>"];
   const [table, game] = [join(folder, "table.json"), join(folder, "friday.tablesight")];
   run("calibrate", "table", sample("crossroads/empty.jpg"), "--size", "80x60cm", "-o", table);
   run("record", sample("crossroads/photos"), "--table", table, "--title", title, "-o", game);

@@ -77,6 +77,9 @@ pub fn list(driver: &Arc<dyn Driver>) -> Vec<Device> {
 pub fn explain(cause: &io::Error) -> String {
     match cause.kind() {
         ErrorKind::ResourceBusy => "another program is using it; close that, such as a video call".into(),
+        ErrorKind::PermissionDenied if !cfg!(target_os = "linux") => {
+            "it is not allowed; turn it on for this program in the system's settings, under Privacy, Camera".into()
+        }
         ErrorKind::PermissionDenied => "you may not use it; join the group \"video\", and log in again".into(),
         ErrorKind::StorageFull => "its USB bus is full; choose a smaller picture, or plug it in with no hub".into(),
         ErrorKind::Unsupported => "it offers no picture format that tablesight reads; use another camera".into(),

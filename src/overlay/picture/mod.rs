@@ -6,7 +6,9 @@ mod verdict;
 
 pub use canvas::Canvas;
 pub use text::{BOLD_FONT, MEDIUM_FONT, Text, plate_size};
+#[cfg(test)]
 pub use verdict::verdict;
+pub use verdict::{of_verdict, verdict_jpeg};
 
 use super::mark::{Ink, Mark, Spot};
 use super::troops::found;

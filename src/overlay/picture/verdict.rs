@@ -2,6 +2,7 @@
 
 use super::canvas::Canvas;
 use super::text::Text;
+use crate::game::Verdict;
 use crate::measure::Measurement;
 use crate::overlay::action::{blast, tape, with_rims_in};
 use crate::overlay::labels::Bounds;
@@ -120,4 +121,20 @@ impl<'a> Crop<'a> {
         canvas.draw(marks, &pixel, scales);
         canvas
     }
+}
+
+/// Of a game's latest shot, in its own words.
+pub fn of_verdict(of: &Verdict, unit: LengthUnit) -> image::RgbImage {
+    let Verdict { photo, calibration, terrain, reading, headline, caption, areas } = of;
+    let sight = crate::units::sentence(reading.sight(unit));
+    let (heading, sight) = match headline {
+        None if reading.sight_measured => (sight, None),
+        _ => (headline.clone().unwrap_or_default(), Some(sight + ".")),
+    };
+    let caption = Vec::from_iter(sight.into_iter().chain(caption.iter().cloned()));
+    verdict(photo, calibration, &reading.measurement, terrain, areas, unit, &heading, &caption)
+}
+
+pub fn verdict_jpeg(of: &Verdict, unit: LengthUnit) -> Vec<u8> {
+    crate::vision::photo::encode_jpeg(&of_verdict(of, unit), 90)
 }

@@ -29,7 +29,7 @@ struct Club {
 impl Club {
     fn open() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let tasks = Tasks { wake: Arc::new(|| {}), games_folder: folder.path().join("games") };
+        let tasks = Tasks::new(Arc::new(|| {}), folder.path().join("games"));
         Self { server: Server::start((Ipv4Addr::LOCALHOST, 0).into(), tasks.clone()).unwrap(), tasks, folder }
     }
 

@@ -11,7 +11,7 @@ fn is_all_in(session: &Session, file: &std::path::Path) -> bool {
 /// A file stands where the folder of games should be.
 fn with_nowhere_to_save() -> (Club, Session) {
     let (club, session) = Club::playing([]);
-    std::fs::write(&club.tasks.games_folder, "").unwrap();
+    std::fs::write(&club.tasks.shelf.folder, "").unwrap();
     (club, session)
 }
 
@@ -27,7 +27,7 @@ fn every_phone_is_told_with_no_file_named_until_the_game_saves_itself() {
         "{warning}"
     );
 
-    std::fs::remove_file(&club.tasks.games_folder).unwrap();
+    std::fs::remove_file(&club.tasks.shelf.folder).unwrap();
     while !latecomer.look["unsaved"].is_null() {
         latecomer.wait_for_change().unwrap();
     }
@@ -37,7 +37,7 @@ fn every_phone_is_told_with_no_file_named_until_the_game_saves_itself() {
 #[test]
 fn a_game_that_is_left_unsaved_is_held_until_it_is_saved() {
     let (club, session) = with_nowhere_to_save();
-    let (keeper, games) = (Keeper::default(), club.tasks.games_folder.clone());
+    let (keeper, games) = (Keeper::default(), club.tasks.shelf.folder.clone());
     session.send(Player::Table, Command::NextStep).unwrap();
     keeper.follow(Some(&session));
     drop((session, club.server));

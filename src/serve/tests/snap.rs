@@ -33,9 +33,9 @@ fn a_snap_is_measured_with_no_game_mended_and_kept_as_a_game() {
 
     let picture = &phone.look["screen"]["scene"]["picture"];
     refused(other.fetch("picture", &format!("id={picture}"), None), 404, "");
-    assert!(!club.tasks.games_folder.exists());
+    assert!(!club.tasks.shelf.folder.exists());
     phone.press("Start a game from this photo").unwrap();
-    assert!(club.server.take_started().unwrap().file().unwrap().starts_with(&club.tasks.games_folder));
+    assert!(club.server.take_started().unwrap().file().unwrap().starts_with(&club.tasks.shelf.folder));
     other.refresh().expect("Choose your side");
 }
 

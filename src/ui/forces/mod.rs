@@ -144,7 +144,7 @@ impl Page for ForcesPage {
         }
         cx.show(ui, &Vec::from_iter(cx.view().offer.iter().map(panels::offer)));
         if self.is_proposing(cx) {
-            self.proposal.panel(ui);
+            self.proposal.panel(ui, cx);
             cx.show(ui, &[panels::rules_choice(&cx.board())]);
             ui.collapsing("Names and forces files", |ui| {
                 state.forces.iter().for_each(|forces| self.files(ui, cx, forces))

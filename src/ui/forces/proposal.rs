@@ -2,12 +2,12 @@
 
 use crate::app::Job;
 use crate::game::terms::State;
-use crate::game::{Command, ProposedSquad, with_squads};
-use crate::overlay::{self, Ink};
+use crate::game::{Command, ProposedSquad, change_sides};
+use crate::{overlay, panels};
 use crate::ui::context::Cx;
 use crate::ui::table_view::TableView;
-use crate::ui::widgets::{self, note};
-use crate::units::{UnitId, counted};
+use crate::ui::widgets;
+use crate::units::UnitId;
 use egui::Ui;
 
 #[derive(Default)]
@@ -44,30 +44,18 @@ impl SquadsOffer {
         *self = Self::default();
     }
 
-    /// The game as it would be.
-    pub fn applied(&self, state: &State) -> State {
-        State { forces: with_squads(state, &self.squads).ok(), ..state.clone() }
-    }
-
-    pub fn panel(&mut self, ui: &mut Ui) {
+    pub fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
         if self.proposing.is_running() {
             return widgets::instruction(ui, "Sorting the bases into squads…");
         }
-        widgets::instruction(ui, "Are these the squads? Click one that is on the wrong side.");
-        note(
-            ui,
-            format!(
-                "{}, from how the bases look and where they stand. All can be changed afterwards.",
-                counted(self.squads.len(), "squad")
-            ),
-        );
-        if widgets::wide(ui, "Swap the sides").clicked() {
-            self.squads.iter_mut().for_each(|squad| squad.side ^= 1);
+        cx.show(ui, &panels::proposed_squads(&cx.board(), &self.squads));
+        if widgets::wide(ui, panels::SWAP_THE_SIDES).clicked() {
+            change_sides(&mut self.squads, None);
         }
     }
 
     pub fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        if ui.add_enabled_ui(!self.proposing.is_running(), |ui| widgets::primary(ui, "Use these squads")).inner {
+        if ui.add_enabled_ui(!self.proposing.is_running(), |ui| widgets::primary(ui, panels::USE_THESE_SQUADS)).inner {
             cx.send(Command::Muster(self.squads.clone()));
             self.of.clear();
         }
@@ -75,13 +63,9 @@ impl SquadsOffer {
     }
 
     pub fn table(&mut self, table_view: &TableView, state: &State) {
-        let proposed = self.applied(state);
-        for squad in &self.squads {
-            table_view.draw(&overlay::squad_outline(state, &squad.units, Ink::Side(squad.side)));
+        table_view.draw(&overlay::proposed(state, &self.squads));
+        if let Some(unit) = table_view.click().and_then(|click| table_view.unit_at(click, state)) {
+            change_sides(&mut self.squads, Some(unit));
         }
-        table_view.draw(&[overlay::units(&proposed), overlay::squad_tags(&proposed)].concat());
-        let clicked = table_view.click().and_then(|click| table_view.unit_at(click, state));
-        let squad = self.squads.iter_mut().find(|squad| clicked.is_some_and(|unit| squad.units.contains(&unit)));
-        squad.into_iter().for_each(|squad| squad.side ^= 1);
     }
 }

@@ -2,7 +2,8 @@ use super::*;
 
 use crate::devices::pretend::{Camera, FOCUS, Pretend};
 use crate::devices::scripted::{Cue, Script};
-use crate::devices::{Feed, Origin};
+use crate::app::Origin;
+use crate::devices::Feed;
 use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 

@@ -57,7 +57,7 @@ pub fn sightings(
 ) -> Result<Vec<Sighting>, DetectError> {
     progress.begin("Looking closer", scouted.len());
     let in_its_look = |one: &Peak| {
-        let Some(cells) = progress.step(look(one))? else { return Ok(Vec::new()) };
+        let Some(cells) = progress.looked(look(one))? else { return Ok(Vec::new()) };
         let sighting = |peak: Peak| {
             let is_whole = cells.view.holds(tiling::bounds(peak.outline()), LEAST_MARGIN_PX);
             Sighting { peak, looks: Vec::from_iter((is_whole && peak.is_same_as(one)).then(|| cells.clone())) }

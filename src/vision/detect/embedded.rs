@@ -11,7 +11,7 @@ pub const MOST_WAITING: usize = 12;
 /// Proposes bases, for an eighth of the finder's sums.
 pub static SCOUT: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/scout.onnx"))));
 pub static FINDER: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/finder.onnx"))));
-pub static JUDGE: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/judge.onnx"))));
+pub static JUDGE: Network = Network(LazyLock::new(|| load(crate::host::judge_weights())));
 
 pub struct Network(LazyLock<Result<Model, String>>);
 

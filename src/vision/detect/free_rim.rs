@@ -182,7 +182,7 @@ impl Groundwork {
         let ruler = |(index, Sighting { peak, looks }): (usize, &mut Sighting)| {
             let is_clicked = index == 0 && clicked.is_some();
             let one = Candidate::place(*peak, table).filter(|_| is_clicked || peak.score >= FAINTEST_RULER)?;
-            let looked = table.progress.step(one.look_until(looks_at_each, looks, photo, table));
+            let looked = table.progress.looked(one.look_until(looks_at_each, looks, photo, table));
             Some(looked.map(|()| Ruler { index, is_clicked, blur_in: one.blur_in(photo) }))
         };
         let rulers = sightings.par_iter_mut().enumerate().take(MOST_RIMS).filter_map(ruler);

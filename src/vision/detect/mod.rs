@@ -143,6 +143,8 @@ pub enum DetectError {
     OutsidePhoto { click: PixelPoint, width: u32, height: u32 },
     #[error("nothing like a base is at pixel {:.0},{:.0}; click on one", .0.x, .0.y)]
     NoBase(PixelPoint),
+    #[error("it was stopped")]
+    Stopped,
     #[error(transparent)]
     Calibration(Arc<CalibrationError>),
 }

@@ -1,7 +1,9 @@
-//! How far a slow look at a photo has got, for another thread to show.
+//! How far a slow look at a photo has got, for another thread to show, or to stop.
 
+use super::DetectError;
 use super::peak::Peak;
 use crate::units::PixelPoint;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,15 +17,24 @@ pub struct Underway {
 
 /// Clones share one [`Underway`].
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Mutex<Underway>>);
+pub struct Progress(Arc<(Mutex<Underway>, AtomicBool)>);
 
 impl Progress {
     fn lock(&self) -> MutexGuard<'_, Underway> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn now(&self) -> Underway {
         self.lock().clone()
+    }
+
+    /// The work fails at its next step.
+    pub fn stop(&self) {
+        self.0.1.store(true, Ordering::Relaxed);
+    }
+
+    pub(in crate::vision) fn is_stopped(&self) -> bool {
+        self.0.1.load(Ordering::Relaxed)
     }
 
     pub(in crate::vision) fn begin(&self, doing: &'static str, steps: usize) {
@@ -35,6 +46,11 @@ impl Progress {
     pub(in crate::vision) fn step<T>(&self, outcome: T) -> T {
         self.lock().steps_done += 1;
         outcome
+    }
+
+    /// As [`Progress::step`], unless it has been stopped.
+    pub(super) fn looked<T>(&self, outcome: Result<T, DetectError>) -> Result<T, DetectError> {
+        if self.is_stopped() { Err(DetectError::Stopped) } else { self.step(outcome) }
     }
 
     pub(super) fn show<'a>(&self, finds: impl Iterator<Item = &'a Peak>) {

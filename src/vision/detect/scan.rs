@@ -104,7 +104,7 @@ fn measure(
     let measure = |(one, sighting): &(Candidate, &Sighting)| {
         let find = one.measure(photo, table, &among, sighting.looks.clone(), care)?;
         let is_judged = |find: &Find| care != Care::Least && !(find.found.is_settled && table.lessons.is_empty());
-        table.progress.step(find.map(|find| if is_judged(&find) { find.judged(photo) } else { Ok(find) }).transpose())
+        table.progress.looked(find.map(|find| if is_judged(&find) { find.judged(photo) } else { Ok(find) }).transpose())
     };
     // The doubtful come first, so that the judge is loaded while the others are fitted.
     chosen.reverse();

@@ -125,7 +125,7 @@ pub fn sight(
     for (level, step) in steps(photo).into_iter().enumerate() {
         let tiles = tiles(photo, step);
         progress.begin("Looking for bases", tiles.len());
-        let peaks = |view| progress.step(look(network, view, photo)).map(|cells| peak::peaks(&cells));
+        let peaks = |view| progress.looked(look(network, view, photo)).map(|cells| peak::peaks(&cells));
         let scouted: Vec<Vec<Peak>> = tiles.into_par_iter().map(peaks).collect::<Result<_, _>>()?;
 
         let known = witnesses(seen.iter().map(|it| it.peak));

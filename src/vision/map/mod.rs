@@ -52,10 +52,12 @@ pub enum MapError {
         "nothing gives the map its scale: {0}; give the mat's size, lay a sheet of paper on it, or give the bases' size"
     )]
     NoScale(String),
+    #[error("it was stopped")]
+    Stopped,
 }
 
 /// Any of these gives the scale, the first that is seen.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Yardsticks {
     /// The mat's sides, in either order.
     pub size_in: Option<[f64; 2]>,
@@ -211,11 +213,16 @@ pub fn survey(shots: &[&Shot], yardsticks: &Yardsticks, progress: &Progress) -> 
     if !(LEAST_PHOTOS..=MOST_PHOTOS).contains(&shots.len()) {
         return Err(MapError::Count(shots.len()));
     }
+    let go_on = || if progress.is_stopped() { Err(MapError::Stopped) } else { Ok(()) };
     let views = growth::place_all(shots, progress).ok_or(MapError::NoOverlap)?;
+    go_on()?;
     let mut bundle = tracks::refine(views, progress).ok_or(MapError::NoOverlap)?;
+    go_on()?;
     let (framed, mut placed) = (scale::frame(&mut bundle, yardsticks, progress)?, bundle.placed);
     mosaic::even_out(&mut placed, [TablePoint::default(), framed.size_in.into()]);
+    go_on()?;
     let relief = heights::sweep(&placed, framed.size_in, progress);
+    go_on()?;
     let heights = &relief.heights;
     progress.begin("Finding the terrain", 1);
     let grid = Grid::over(framed.size_in, PICTURE_CELL_IN);

@@ -61,7 +61,7 @@ fn place_all(
     views: &[View],
 ) -> Result<Vec<Candidate>, DetectError> {
     table.progress.begin("Looking for bases", views.len());
-    let peaks = |view: &View| Ok(peak::peaks(&table.progress.step(look(network, *view, photo, table))?));
+    let peaks = |view: &View| Ok(peak::peaks(&table.progress.looked(look(network, *view, photo, table))?));
     let peaks: Vec<Vec<Peak>> = views.par_iter().map(peaks).collect::<Result<_, DetectError>>()?;
     Ok(peaks.into_iter().flatten().filter_map(|peak| Candidate::place(peak, table)).collect())
 }

@@ -1,0 +1,157 @@
+//! The screens of a phone's tabs: a panel, with the bar above it and the picture.
+
+mod saved;
+mod snap;
+
+pub use saved::saved;
+pub use snap::{NO_SNAPS, snap};
+
+use super::gesture::PlayerSession;
+use super::scene::Scene;
+use crate::session::Walk;
+use crate::game::terms::Ruleset;
+use crate::game::{Command, Player, sample};
+use crate::overlay::{self, Layers};
+use crate::panels::{
+    self, Act, Block, Board, Control, OnPhone, Panel, PhoneTab, SavedAct, Selection, Style, buttons, control, lead, text,
+};
+use crate::units::LengthUnit;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Screen {
+    scene: Option<Scene>,
+    head: Vec<Block>,
+    body: Vec<Block>,
+    foot: Vec<Block>,
+    /// By the controls' numbers.
+    #[serde(skip)]
+    pub acts: Vec<Act>,
+}
+
+/// What a screen depends on, besides its own table.
+#[derive(Clone, Copy, Hash)]
+pub struct TabState {
+    pub tab: PhoneTab,
+    pub has_game: bool,
+    pub has_map: bool,
+    pub no_snaps: bool,
+    /// It has no laptop.
+    pub is_alone: bool,
+}
+
+impl Screen {
+    /// `more` follow the tabs, in the bar. A watcher loses the controls that would change the game.
+    fn new(state: TabState, more: Vec<Control>, scene: Option<Scene>, panel: Panel, is_watching: bool) -> Self {
+        let tab = |(tab, name)| control(name, OnPhone::Go(tab)).chosen(tab == state.tab);
+        let tabs = [(PhoneTab::Snap, "Snap"), (PhoneTab::Game, "Game"), (PhoneTab::Saved, "Saved")].map(tab);
+        let head = vec![buttons(tabs.into_iter().take(if state.is_alone { 3 } else { 2 }).chain(more))];
+        let (mut parts, mut acts) = ([head, panel.body, panel.foot], Vec::new());
+        let mut number = |control: &mut Control| {
+            let is_kept = !is_watching || control.act.is_for_watchers();
+            control.id = acts.len();
+            acts.extend(is_kept.then(|| control.act.clone()));
+            is_kept
+        };
+        parts.iter_mut().for_each(|blocks| Block::sift(blocks, &mut number));
+        let [head, body, foot] = parts;
+        Self { scene, head, body, foot, acts }
+    }
+}
+
+fn try_the_sample() -> Control {
+    control("Try the sample game", SavedAct::Sample)
+}
+
+fn photo_buttons(to: PhoneTab, [take, choose]: [&str; 2], is_main: bool) -> [Control; 2] {
+    let photo = |camera| OnPhone::Photo { to, camera };
+    [control(choose, photo(false)), control(take, photo(true)).main(is_main)]
+}
+
+pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection, seat: Option<Player>, club: Option<&Ruleset>) -> Screen {
+    let Some(game) = game.filter(|game| game.table.picture.is_some() && game.table.unaligned.is_none()) else {
+        return Screen::new(state, Vec::new(), None, absence(state, game), false);
+    };
+    let (view, sides) = (game.view(), game.view().state.forces.as_ref().map(|forces| &forces.sides));
+    let name = |seat: Player| match (seat, sides) {
+        (Player::Side(side), Some(sides)) => sides[side].clone(),
+        (Player::Side(_), None) => "Play".into(),
+        (Player::Table, _) => "Both sides".into(),
+        _ => "Watch".into(),
+    };
+    let seated = seat.filter(|_| !state.is_alone).map(|seat| control(format!("{} ▾", name(seat)), OnPhone::Sit(None)));
+    let undo = view.can_undo.then(|| control("Undo", Command::Undo));
+    let redo = view.can_redo.then(|| control("Redo", Command::Redo));
+    let mut panel = if seat.is_some() {
+        panels::play(&Board { club, ..game.board() }, selection)
+    } else {
+        let seats = (0..sides.map_or(1, |sides| sides.len())).map(Player::Side).chain([Player::Watcher]);
+        let title = text(Style::Heading, view.state.title.as_deref().unwrap_or("The game"));
+        let seats = buttons(seats.map(|seat| control(name(seat), OnPhone::Sit(Some(seat)))));
+        Panel::new(vec![title, lead("Choose your side, or watch."), seats], [])
+    };
+    if panel.is_idle && state.is_alone {
+        let has_strangers = view.state.rules.is_some() && view.state.standing().any(|it| view.state.side(it.id).is_none());
+        let muster = control("Sort the bases into squads", OnPhone::ProposeSquads).main(!view.has_forces());
+        let stop = game.table.is_looking.then(|| control("Cancel this photo", OnPhone::StopLooking));
+        panel.body.insert(1, buttons(stop.or(has_strangers.then_some(muster))));
+        // Each side looks at its own secrets with the phone in its hand.
+        let has_secrets = view.has_forces() && view.state.rules.as_ref().is_some_and(|it| it.ruleset().has_secrets());
+        let seats = [Player::Table, Player::Side(0), Player::Side(1)];
+        let controls = seats.map(|it| control(name(it), OnPhone::Sit(Some(it))).chosen(seat == Some(it))).into();
+        panel.body.extend((has_secrets || seat != Some(Player::Table)).then(|| Block::Choice { label: "Who is looking".into(), controls }));
+    }
+    if panel.is_idle && game.table.camera.is_none() {
+        let next = game.table.sample_photos_shown.filter(|shown| *shown < sample::PHOTOS.len());
+        panel.body.push(buttons(next.map(|next| control("Show the sample's next photo", OnPhone::SamplePhoto(next)))));
+        panel.body.push(buttons(photo_buttons(
+            PhoneTab::Game,
+            ["Snap the next picture", "Choose the next picture"],
+            false,
+        )));
+    }
+    let more = [seated, undo, redo].into_iter().flatten().collect();
+    Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)
+}
+
+pub fn walk(state: TabState, walk: &Walk, unit: LengthUnit) -> Screen {
+    let take = control("Take a photo", OnPhone::Photo { to: PhoneTab::Snap, camera: true });
+    let panel = panels::walk(walk.walking(), [control("Choose photos", Act::WalkPhotos), take]);
+    let scene = walk.made.as_ref().map(|(it, picture)| Scene::marked(picture, &it.table, &overlay::mapped(it, unit)));
+    Screen::new(state, Vec::new(), scene, panel, false)
+}
+
+/// Why there is no table to show.
+fn absence(state: TabState, game: Option<&PlayerSession>) -> Panel {
+    let (heading, words) = match game {
+        None if state.is_alone => ("No game is open", "Map the table, start from a snap, or open one under Saved."),
+        None => ("No game is open", "Open one on the laptop, and it appears here. Or start one from a snap."),
+        Some(game) if game.table.unaligned.is_some() => (panels::UNALIGNED[0], panels::UNALIGNED[1]),
+        Some(_) => ("The table is being set up", "It appears here when that is done."),
+    };
+    Panel::new(vec![text(Style::Heading, heading), text(Style::Plain, words)], (state.is_alone && game.is_none()).then(try_the_sample))
+}
+
+fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {
+    let (view, focus) = (game.view(), &selection.focus);
+    let (picture, calibration) = game.table.picture.as_ref().zip(view.state.calibration.as_ref())?;
+    if let Some(unit) = selection.mending.and_then(|unit| view.state.troops.get(unit)) {
+        return Some(Scene::holding(picture, calibration, &unit.base));
+    }
+    if let Some(squads) = &selection.proposed {
+        return Some(Scene::marked(picture, calibration, &overlay::proposed(&view.state, squads)));
+    }
+    let mut marks = [overlay::scenery(&view.state), overlay::units(&view.state)].concat();
+    if let Some(tape) = &selection.tape {
+        marks.extend(overlay::ruler(tape, calibration, &view.state, game.unit));
+        return Some(Scene::marked(picture, calibration, &marks));
+    }
+    marks.extend(overlay::in_focus(view, focus, None, game.unit));
+    if let Some(unit) = focus.surveyed(view).filter(|_| view.has_forces())
+        && let Some(prospects) = view.prospects(unit, focus.awaited.order())
+    {
+        let all = Layers { hit_chances: true, range_bands: true, move_reach: true };
+        marks.extend(overlay::prospects(&view.state, unit, &prospects, all, game.unit));
+    }
+    Some(Scene::marked(picture, calibration, &marks))
+}
