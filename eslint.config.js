@@ -4,7 +4,7 @@ import globals from "globals";
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "dist/"] },
   js.configs.recommended,
   {
     files: ["src/**/*.js"],
@@ -14,5 +14,5 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property, message: "Players' text stays text." }))],
     },
   },
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**/*.js", "benches/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -42,7 +42,8 @@ const LAYERS: [&str; 34] = [
 ];
 /// Screens show views and send commands.
 const SCREENS: [&str; 4] = ["phones", "serve", "ui", "cli"];
-const FOR_SCREENS: [&str; 10] = ["units", "game", "overlay", "panels", "report", "session", "phones", "app", "serve", "ui"];
+const FOR_SCREENS: [&str; 10] =
+    ["units", "game", "overlay", "panels", "report", "session", "phones", "app", "serve", "ui"];
 /// What a layer must not so much as mention. `scripts/check-portable` keeps disks, clocks and threads out of the core.
 const FORBIDDEN: [(&[&str], &[&str]); 2] =
     [(&["record"], &["vision::detect", "vision::track"]), (&SCREENS, &["std::thread", "rayon", "Job::start"])];

@@ -1,8 +1,8 @@
 //! Watches a camera on its own thread, and hands over a picture each time the table comes to rest.
 
 use crate::devices::{Feed, Picture};
-use crate::session::{Camera, CameraError, CameraState, Held, News, Origin, Preview, Session, Status, Wake};
 use crate::game::Result;
+use crate::session::{Camera, CameraError, CameraState, Held, News, Origin, Preview, Session, Status, Wake};
 use crate::units::sentence;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::NamedPhoto;
@@ -40,13 +40,7 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 impl Watcher {
     fn start(feed: Feed, origin: Origin, wake: &Wake) -> Box<Self> {
         let shared = Arc::new(Mutex::new(Shared {
-            state: CameraState {
-                origin,
-                status: Status::Starting,
-                moving: false,
-                held: Held::default(),
-                newest: None,
-            },
+            state: CameraState { origin, status: Status::Starting, moving: false, held: Held::default(), newest: None },
             waiting: None,
             news: Vec::new(),
             is_fixed: false,

@@ -33,6 +33,8 @@ pub struct Alone {
     walk: Mutex<Walk>,
     /// As they are stored.
     settings: Mutex<Settings>,
+    /// Why the last game did not open again, until the page has been told.
+    untold: Mutex<Option<String>>,
     tasks: Tasks,
     scans: Queue,
     screens: SharedScreens,
@@ -56,6 +58,7 @@ impl Alone {
             showing: Showing { game: None, number: 0, unit }.into(),
             walk: Mutex::default(),
             settings: settings.clone().into(),
+            untold: Mutex::default(),
             tasks: Tasks { wake, shelf: shelf::shelf() },
             scans: Queue::new(MOST_SCANS),
             screens: SharedScreens::default(),
@@ -63,7 +66,7 @@ impl Alone {
         let opened = settings.game.map_or(Ok(()), |name| alone.press(SavedAct::Open(name)));
         let mut phone = Phone::restored(settings.phone, photos(WALK), photos(SNAP).next(), &alone);
         photos(LATER).for_each(|bytes| _ = phone.take_photo(PhoneTab::Game, &bytes, &alone));
-        opened.unwrap_or_else(|error| phone.tell(sentence(error) + "."));
+        *locked(&alone.untold) = opened.err().map(|error| sentence(error) + ".");
         (alone, phone)
     }
 
@@ -85,7 +88,9 @@ impl Alone {
     }
 
     /// Stores whatever has changed. Gives the warning to show, if it cannot.
-    pub fn keep(&self, phone: &Phone) -> Option<String> {
+    pub fn keep(&self, phone: &mut Phone) -> Option<String> {
+        // A page shows no notice that was in its first look.
+        locked(&self.untold).take().into_iter().for_each(|words| phone.tell(words));
         let Showing { game, unit, .. } = self.showing();
         // Only the window has a use for it.
         game.iter().for_each(|game| drop(game.take_news()));
@@ -126,8 +131,12 @@ impl Alone {
 
     fn check_saved(&self) -> Result<()> {
         match self.showing().game.map(|game| game.snapshot(Player::Table)) {
-            Some(table) if table.unsaved.is_some() => Err("the open game is not all saved; make room for it first".into()),
-            Some(table) if table.is_looking => Err("the open game is still looking at a photo; wait, or cancel that".into()),
+            Some(table) if table.unsaved.is_some() => {
+                Err("the open game is not all saved; make room for it first".into())
+            }
+            Some(table) if table.is_looking => {
+                Err("the open game is still looking at a photo; wait, or cancel that".into())
+            }
             _ => Ok(()),
         }
     }

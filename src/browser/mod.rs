@@ -62,6 +62,6 @@ fn answer(request: Request, body: &[u8]) -> HttpResult<Vec<u8>> {
     }
     let mut phone = phone();
     let mut look = phone.look(alone);
-    look.unsaved = look.unsaved.or(alone.keep(&phone));
+    look.unsaved = look.unsaved.or(alone.keep(&mut phone));
     serde_json::to_vec(&look.since(&known)).map_err(Refusal::of)
 }

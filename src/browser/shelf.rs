@@ -24,7 +24,8 @@ pub fn names() -> Result<Vec<String>, Hindrance> {
 pub fn open(name: &str) -> Result<Game, RecordError> {
     let (game, path) = (Shelved(name.into()), Path::new(name));
     let unread = |cause: Hindrance| RecordError::Open { path: name.into(), cause: cause.to_string() };
-    let stored = storage::get(&listing(name).map_err(unread)?.ok_or(RecordError::NotAGame(name.into()))?).map_err(unread)?;
+    let stored =
+        storage::get(&listing(name).map_err(unread)?.ok_or(RecordError::NotAGame(name.into()))?).map_err(unread)?;
     tables::check_version(stored.and_then(|version| serde_json::from_slice(&version).ok()), path)?;
     let entry = |id: EntryId| {
         let row = storage::get(&game.key("entries", id.0)).map_err(unread)?.unwrap_or_default();
@@ -43,7 +44,10 @@ pub fn delete(name: &str) -> Result<(), Hindrance> {
 }
 
 /// Whole or not at all, under a new name.
-pub fn create(title: Option<&str>, mut rows: impl Iterator<Item = Result<Row, RecordError>>) -> Result<String, RecordError> {
+pub fn create(
+    title: Option<&str>,
+    mut rows: impl Iterator<Item = Result<Row, RecordError>>,
+) -> Result<String, RecordError> {
     let unwritten = |cause| RecordError::unwritten(Path::new(title.unwrap_or("the game")), cause);
     let taken = names().map_err(unwritten)?;
     let name = game_names(title).find(|name| !taken.contains(name)).unwrap_or_default();
@@ -61,7 +65,10 @@ fn put(game: &mut Game) -> Result<PathBuf, RecordError> {
 }
 
 fn listing(name: &str) -> Result<Option<String>, Hindrance> {
-    Ok(storage::keys("games/")?.into_iter().find(|key| key.ends_with(&format!("/{name}/"))).map(|key| format!("games/{key}")))
+    Ok(storage::keys("games/")?
+        .into_iter()
+        .find(|key| key.ends_with(&format!("/{name}/")))
+        .map(|key| format!("games/{key}")))
 }
 
 impl Shelved {

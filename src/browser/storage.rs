@@ -4,7 +4,8 @@ use crate::host::ask;
 use crate::record::Hindrance;
 
 fn stored(verb: &str, key: &str, bytes: &[u8]) -> Result<Option<Vec<u8>>, Hindrance> {
-    ask(verb, key, bytes).map_err(|name| if name == "QuotaExceededError" { Hindrance::PhoneFull } else { Hindrance::Browser(name) })
+    ask(verb, key, bytes)
+        .map_err(|name| if name == "QuotaExceededError" { Hindrance::PhoneFull } else { Hindrance::Browser(name) })
 }
 
 pub fn get(key: &str) -> Result<Option<Vec<u8>>, Hindrance> {

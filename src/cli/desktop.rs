@@ -25,7 +25,8 @@ pub fn show_failure(words: &str) {
 
 /// Files that are dropped on the program, or opened with it, come with no command before them.
 pub fn with_open(mut words: Vec<OsString>, command: &Command) -> Vec<OsString> {
-    let is_file = |word: &OsString| command.find_subcommand(word).is_none() && word != "help" && Path::new(word).exists();
+    let is_file =
+        |word: &OsString| command.find_subcommand(word).is_none() && word != "help" && Path::new(word).exists();
     if words.len() > 1 && words[1..].iter().all(is_file) {
         words.insert(1, "open".into());
     }
@@ -39,8 +40,13 @@ mod tests {
     #[test]
     fn only_files_that_exist_and_are_no_command_are_opened() {
         let command = Command::new("tablesight").subcommand(Command::new("docs"));
-        let opens = |words: &[&str]| with_open(words.iter().map(Into::into).collect(), &command).contains(&"open".into());
+        let opens =
+            |words: &[&str]| with_open(words.iter().map(Into::into).collect(), &command).contains(&"open".into());
         assert!(opens(&["tablesight", "README.md"]) && opens(&["tablesight", "README.md", "samples"]));
-        assert!(!opens(&["tablesight"]) && !opens(&["tablesight", "mesure", "README.md"]) && !opens(&["tablesight", "docs"]));
+        assert!(
+            !opens(&["tablesight"])
+                && !opens(&["tablesight", "mesure", "README.md"])
+                && !opens(&["tablesight", "docs"])
+        );
     }
 }

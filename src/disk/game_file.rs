@@ -137,7 +137,8 @@ impl Store for GameFile {
         self.write(row).or_else(|error| {
             // The file that has its name now will do, if that holds just what was saved.
             let mark = |entry: &Entry| (entry.id, entry.unix_time_ms);
-            let is_same = |file: &Self| file.tables().entries().is_ok_and(|own| own.iter().map(mark).eq(before.iter().map(mark)));
+            let is_same =
+                |file: &Self| file.tables().entries().is_ok_and(|own| own.iter().map(mark).eq(before.iter().map(mark)));
             let afresh = error.hindrance().outlasts_its_cause().then(|| Self::open(&self.path).ok().filter(is_same));
             *self = afresh.flatten().ok_or(error)?;
             self.write(row)

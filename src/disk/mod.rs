@@ -70,6 +70,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 
 /// A temporary file in the same folder, so that it can take the name in one step.
 fn draft_of(path: &Path) -> std::io::Result<tempfile::NamedTempFile> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let (mut builder, absolute) = (tempfile::Builder::new(), std::path::absolute(path)?);
     // It is private by default, and the finished file should follow the umask.
     #[cfg(unix)]

@@ -118,8 +118,9 @@ pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Result<Ve
 
 /// `5 2 6`, or with commas.
 pub fn parse_faces(typed: &str) -> Result<Vec<u16>> {
-    let read =
-        |face: &str| face.parse().map_err(|_| format!("`{face}` is not a face; give numbers, such as 5,2,6").into());
+    let read = |face: &str| {
+        face.parse::<u16>().map_err(|_| format!("`{face}` is not a face; give numbers, such as 5,2,6").into())
+    };
     typed.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(read).collect()
 }
 

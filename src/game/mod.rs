@@ -56,7 +56,9 @@ pub use reading::Reading;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::{NewTable, Opening};
-pub use squads::{ProposedSquad, Squad, change_sides, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads};
+pub use squads::{
+    ProposedSquad, Squad, change_sides, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads,
+};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
 pub use thrower::Thrower;

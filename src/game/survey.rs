@@ -199,7 +199,10 @@ impl Survey {
 
     /// A game in memory whose first units are the bases under `clicks`, in that order, followed by the others that are
     /// beyond doubt. [`Game::begin_ringing`] finds the rest.
-    pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Result<Game> {
+    pub fn into_game(mut self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Result<Game> {
+        if self.map.is_some() && self.table.empty.is_none() && clicks.is_empty() {
+            self.done = Groundwork::of_scan(&self.photo.photo, &self.table)?;
+        }
         let (found, ends) = self.scan_and_fit(clicks)?;
         let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
         let mut bases: Vec<Base> = Vec::new();

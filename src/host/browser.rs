@@ -36,7 +36,8 @@ pub fn load_system_fonts(_: &mut cosmic_text::fontdb::Database) {}
 /// Does the work in a pool of its own, and waits without taking on any other. A panic ends the whole program here.
 pub fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     // rten can start no pool in a browser, so its loops run in whichever pool calls it.
-    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).spawn_handler(on_a_worker).build().ok());
+    static POOL: LazyLock<Option<ThreadPool>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).spawn_handler(on_a_worker).build().ok());
     let (reply, answer) = sync_channel(1);
     let work: Box<dyn FnOnce() + Send + '_> = Box::new(move || _ = reply.send(work()));
     // SAFETY: nothing that the work borrows can end before it has replied, since this waits for that.
@@ -50,7 +51,8 @@ pub fn spawn(work: impl FnOnce() + Send + 'static) {
 
 /// They are larger than all the rest, so they are loaded after it. It waits for them.
 pub fn judge_weights() -> &'static [u8] {
-    static WEIGHTS: LazyLock<Vec<u8>> = LazyLock::new(|| ask("load", "judge.onnx", &[]).ok().flatten().unwrap_or_default());
+    static WEIGHTS: LazyLock<Vec<u8>> =
+        LazyLock::new(|| ask("load", "judge.onnx", &[]).ok().flatten().unwrap_or_default());
     &WEIGHTS
 }
 

@@ -4,6 +4,6 @@
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 mod platform;
 
+pub use platform::{apart, judge_weights, load_system_fonts, now_ms, spawn, time_zone};
 #[cfg(target_family = "wasm")]
 pub use platform::{ask, page};
-pub use platform::{apart, judge_weights, load_system_fonts, now_ms, spawn, time_zone};

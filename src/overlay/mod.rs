@@ -22,10 +22,12 @@ pub use flatten::{Drawn, Shape, Viewport};
 pub use ground::{from_edges, grid, mapped, named_piece, piece, scenery, table_area};
 pub use labels::Room;
 pub use mark::{Anchor, Form, Ink, Mark, Pen, Spot};
-pub use picture::{BOLD_FONT, Canvas, MEDIUM_FONT, Text, of_verdict, on_photo, outlines_on_photo, plate_size, verdict_jpeg};
+pub use picture::{
+    BOLD_FONT, Canvas, MEDIUM_FONT, Text, of_verdict, on_photo, outlines_on_photo, plate_size, verdict_jpeg,
+};
 pub use play::{Layers, in_focus, offered, prospects};
 pub use ruler::ruler;
 pub use troops::{
-    casualty, found_base, highlight, move_arrow, moves, name_tag, proposed, put_back, squad_outline, squad_tags, unanswered,
-    unit_rim, units,
+    casualty, found_base, highlight, move_arrow, moves, name_tag, proposed, put_back, squad_outline, squad_tags,
+    unanswered, unit_rim, units,
 };

@@ -73,7 +73,12 @@ pub enum Slot {
     Fact(Order, Fact),
     Marker(UnitId, Key),
     /// The units are all given the profile's sheet, with this entry changed.
-    Sheet { rules: HouseRules, profile: Box<Profile>, units: Vec<UnitId>, key: Key },
+    Sheet {
+        rules: HouseRules,
+        profile: Box<Profile>,
+        units: Vec<UnitId>,
+        key: Key,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Default, Eq, Hash, Serialize, Deserialize)]

@@ -125,7 +125,9 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
         Act::RulesFile => Some(InPage::Upload { route: "rules", most_bytes: MOST_RULES_BYTES as u64 }),
         Act::OnPhone(OnPhone::OpenGameFile) => Some(InPage::Upload { route: "open-game", most_bytes: MOST_GAME_BYTES }),
         Act::OnPhone(OnPhone::Report(ref name)) => download("report", format!("{name}.html"), "Making the report…"),
-        Act::OnPhone(OnPhone::GameFile(ref name)) => download("game-file", format!("{name}.{GAME_ENDING}"), "Making the file…"),
+        Act::OnPhone(OnPhone::GameFile(ref name)) => {
+            download("game-file", format!("{name}.{GAME_ENDING}"), "Making the file…")
+        }
         Act::OnPhone(OnPhone::Photo { to, camera }) => Some(InPage::Photo { to, camera, many: false }),
         Act::WalkPhotos => Some(InPage::Photo { to: PhoneTab::Snap, camera: false, many: true }),
         Act::Verdict => Some(InPage::Verdict),

@@ -22,7 +22,9 @@ mod unit;
 mod walk;
 
 pub use act::{Act, OnPhone, PhoneTab, Play, SavedAct, ScaleFrom};
-pub use block::{Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, buttons, card, control, fold, inked, lead, note, text};
+pub use block::{
+    Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, buttons, card, control, fold, inked, lead, note, text,
+};
 pub use dice::thrown;
 pub use facts::sheet;
 pub use mend::SHAPES;
@@ -30,7 +32,7 @@ pub use questions::offer;
 pub use rules::choice as rules_choice;
 pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
-pub use squads::{SWAP_THE_SIDES, USE_THESE_SQUADS, proposed as proposed_squads};
+pub use squads::{SWAP_THE_SIDES, USE_THESE_SQUADS, of_unit as squad_and_arms, proposed as proposed_squads};
 pub use walk::{MAP_THIS_TABLE, MATS, WalkAct, Walking, walk};
 
 use crate::game::{Awaited, View};

@@ -26,7 +26,7 @@ pub(super) fn proposal(board: &Board, squads: &[ProposedSquad]) -> Panel {
 }
 
 /// For a screen that has no page of forces. `None` for a unit whose profile is a secret.
-pub(super) fn of_unit(view: &View, unit: UnitId) -> Option<Block> {
+pub fn of_unit(view: &View, unit: UnitId) -> Option<Block> {
     let (state, rules, forces) = (&view.state, view.state.rules.as_ref()?, view.state.forces.as_ref()?);
     let is_open = |unit: &UnitId| forces.profile(*unit).is_none_or(|it| !it.is_concealed(&state.battle));
     let members = |side: usize, squad: &str| {
@@ -36,7 +36,8 @@ pub(super) fn of_unit(view: &View, unit: UnitId) -> Option<Block> {
     let own = is_open(&unit).then(|| forces.profile(unit))?;
     let join = |name: String, side: usize, squad: String, sheet: Facts| {
         let is_own = own.is_some_and(|own| own.side == side && own.squad == squad);
-        control(format!("{}: {name}", forces.sides[side]), Command::Enlist { units: vec![unit], side, squad, sheet }).chosen(is_own)
+        control(format!("{}: {name}", forces.sides[side]), Command::Enlist { units: vec![unit], side, squad, sheet })
+            .chosen(is_own)
     };
     let known = forces.squads().into_iter().filter_map(|(side, squad)| {
         let sheet = forces.profile(*members(side, squad).first()?)?.sheet.clone();
@@ -46,7 +47,8 @@ pub(super) fn of_unit(view: &View, unit: UnitId) -> Option<Block> {
     let mut blocks = vec![Block::Choice { label: "Squad".into(), controls: known.chain(new).collect() }];
     if let Some(own) = own {
         for (title, units) in [("Arm the whole squad", members(own.side, &own.squad)), ("Arm this one", vec![unit])] {
-            let slot = |key| Slot::Sheet { rules: rules.clone(), profile: Box::new(own.clone()), units: units.clone(), key };
+            let slot =
+                |key| Slot::Sheet { rules: rules.clone(), profile: Box::new(own.clone()), units: units.clone(), key };
             blocks.push(fold(title, facts::sheet_in_play(rules, &own.sheet, slot)));
         }
     }

@@ -2,8 +2,8 @@
 
 use super::act::Play;
 use super::block::{Panel, Style, buttons, control, fold, inked, lead, note};
-use super::{Board, Pointer, facts, questions, squads};
-use crate::game::{Awaited, Command, Player};
+use super::{Board, facts, questions};
+use crate::game::{Awaited, Command};
 use crate::overlay::Ink;
 use crate::rules::Order;
 use crate::units::UnitId;
@@ -32,8 +32,6 @@ pub fn panel(board: &Board, awaited: &Awaited, unit: UnitId) -> Panel {
     body.extend(view.no_premeasuring.then(|| note("No pre-measuring: nothing is shown until a shot is declared.")));
     let really = Play::Await(Awaited::Really { unit, among: Vec::new() });
     body.push(buttons(view.has_forces().then(|| control("This is really…", really))));
-    let has_no_window = board.pointer == Pointer::Finger && view.player() == Player::Table && view.has_forces();
-    body.extend(has_no_window.then(|| squads::of_unit(view, unit)).flatten());
     body.push(fold("Other actions", [buttons(offers.other.iter().map(offer))]));
     let lost = state.battle.is_lost(unit);
     let corrections = [

@@ -1,10 +1,10 @@
 //! What a phone's taps, drags and presses come to, at the table that it has in view.
 
 use super::refusal::{HttpResult, Refusal};
-use crate::session::{Queue, Session, Snapshot};
 use crate::game::terms::Footprint;
 use crate::game::{Command, Player, Pointed, View, unit_at};
 use crate::panels::{Board, Play, Pointer, Selection};
+use crate::session::{Queue, Session, Snapshot};
 use crate::units::{LengthUnit, PixelPoint, UnitId};
 use http::StatusCode;
 use serde::Deserialize;
@@ -36,7 +36,8 @@ pub struct Stamped {
 
 impl Stamped {
     pub fn parse(bytes: &[u8]) -> HttpResult<Self> {
-        serde_json::from_slice(bytes).map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "that was not understood; load the page again"))
+        serde_json::from_slice(bytes)
+            .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "that was not understood; load the page again"))
     }
 }
 

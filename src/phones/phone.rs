@@ -1,7 +1,6 @@
 //! One phone: its seat, its snap, and what its gestures do.
 
-#[cfg(any(test, target_family = "wasm"))]
-#[cfg_attr(test, expect(dead_code, reason = "only a browser calls it"))]
+#[cfg(target_family = "wasm")]
 mod kept;
 mod look;
 mod pictures;
@@ -17,14 +16,14 @@ use super::gesture::{Gesture, PlayerSession, Stamped};
 use super::refusal::{HttpResult, Refusal};
 use super::sent::{Sent, SharedScreens};
 use super::snap::Snap;
-use crate::session::{Ground, Preview, Queue, Session, Tasks, Ticket, Walk};
 use crate::game::terms::{HouseRules, Rulers};
 use crate::game::{Command, Player, Result, propose_squads, sample};
 use crate::panels::{Act, OnPhone, PhoneTab, SavedAct, ScaleFrom, Selection, typed_sizes};
+use crate::session::{Ground, Preview, Queue, Session, Tasks, Ticket, Walk};
 use crate::units::LengthUnit;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::MutexGuard;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The game on show, if there is one.
 #[derive(Clone)]
@@ -109,7 +108,8 @@ impl Phone {
     fn game(&mut self, shared: &impl Shared) -> Option<PlayerSession> {
         let Showing { game, number, unit } = shared.showing();
         if std::mem::replace(&mut self.game_number, number) != number {
-            (self.seat, self.in_game, self.heard, self.revision) = (shared.library().map(|_| Player::Table), Selection::default(), None, next_number());
+            (self.seat, self.in_game, self.heard, self.revision) =
+                (shared.library().map(|_| Player::Table), Selection::default(), None, next_number());
             (self.own_map, self.ground) = (None, None);
             self.tab = if game.is_some() && self.snap.photo.is_none() && !self.is_walking {
                 PhoneTab::Game
@@ -188,7 +188,8 @@ impl Phone {
             | Act::RulesFile
             | Act::WalkPhotos
             | Act::WalkFilm
-            | Act::OnPhone(OnPhone::Photo { .. } | OnPhone::OpenGameFile | OnPhone::Report(_) | OnPhone::GameFile(_)) => {}
+            | Act::OnPhone(OnPhone::Photo { .. } | OnPhone::OpenGameFile | OnPhone::Report(_) | OnPhone::GameFile(_)) =>
+                {}
             Act::OnPhone(OnPhone::StopLooking) => game.iter().for_each(|game| game.session.stop_looking()),
             Act::OnPhone(OnPhone::ProposeSquads) => {
                 let game = game.ok_or_else(Refusal::stale)?;
@@ -214,7 +215,9 @@ impl Phone {
             Act::Rules(ruleset) => {
                 let in_view = self.in_view(game, shared).ok_or_else(Refusal::stale)?;
                 let own = self.club.clone().filter(|club| Some(club.ruleset()) == ruleset.as_ref());
-                in_view.send([Command::ChooseRules(ruleset.clone())].into_iter().chain(own.clone().map(Command::SetRules)))?;
+                in_view.send(
+                    [Command::ChooseRules(ruleset.clone())].into_iter().chain(own.clone().map(Command::SetRules)),
+                )?;
                 self.snap.rules = Some(own.or(ruleset.as_ref().map(HouseRules::standard)));
             }
             Act::OnPhone(OnPhone::StartWalk) => self.is_walking = true,

@@ -1,8 +1,8 @@
 //! The picture on a phone and what is drawn over it, in the picture's pixels. No place on the table is ever sent.
 
-use crate::session::Preview;
 use crate::game::terms::{Base, Calibration};
 use crate::overlay::{self, Anchor, Drawn, Form, Mark, Pen, Spot, Viewport};
+use crate::session::Preview;
 use crate::units::PixelPoint;
 use serde::Serialize;
 

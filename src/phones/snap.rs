@@ -1,9 +1,9 @@
 //! One phone's own photo, from its upload to the little game in which it is measured. No other screen sees it.
 
 use super::refusal::{HttpResult, Refusal};
-use crate::session::{Ground, Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::game::Familiar;
 use crate::game::terms::{BaseSpec, HouseRules, NamedPhoto, Photo, Piece, Progress, Rulers, Underway};
+use crate::session::{Ground, Job, Preview, Scale, Session, Surveyed, Tasks, Ticket, give_back_memory};
 use crate::units::PixelPoint;
 use http::StatusCode;
 use std::sync::Arc;

@@ -41,7 +41,11 @@ impl Entry {
     /// From a [`Row`]'s parts, as any release wrote them.
     pub fn stored(id: EntryId, unix_time_ms: i64, events: &str, path: &Path) -> Result<Self, RecordError> {
         let events = serde_json::from_str(events).and_then(crate::upgrade::read);
-        Ok(Self { id, unix_time_ms, events: events.map_err(|cause| RecordError::damaged(path, format!("entry {id}: {cause}")))? })
+        Ok(Self {
+            id,
+            unix_time_ms,
+            events: events.map_err(|cause| RecordError::damaged(path, format!("entry {id}: {cause}")))?,
+        })
     }
 }
 

@@ -12,8 +12,23 @@ pub const IF_IT_DOES_NOT_OPEN: &str = "The phone must be on the same wifi as thi
     Warning\". The club's wifi may keep devices apart: then join this computer and the phones to one phone's hotspot.";
 /// Parts of the names of virtual machines', containers' and tunnels' networks, in lower case. No phone is on those.
 const NOT_FOR_PHONES: [&str; 17] = [
-    "docker", "br-", "bridge", "virbr", "veth", "vmnet", "vbox", "virtual", "wsl", "tun", "tap", "vpn", "wg", "nordlynx",
-    "tailscale", "zerotier", "bluetooth",
+    "docker",
+    "br-",
+    "bridge",
+    "virbr",
+    "veth",
+    "vmnet",
+    "vbox",
+    "virtual",
+    "wsl",
+    "tun",
+    "tap",
+    "vpn",
+    "wg",
+    "nordlynx",
+    "tailscale",
+    "zerotier",
+    "bluetooth",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,10 +96,14 @@ mod tests {
     #[test]
     fn the_wifi_comes_before_a_vpn_that_has_the_gateway_and_before_any_virtual_adapter() {
         let [wifi, other] = [[192, 168, 1, 5], [10, 5, 0, 2]].map(IpAddr::from);
-        let named = ["vEthernet (WSL)", "VMware Network Adapter VMnet8", "vboxnet0", "wg0", "NordLynx", "bridge100", "utun3"];
+        let named =
+            ["vEthernet (WSL)", "VMware Network Adapter VMnet8", "vboxnet0", "wg0", "NordLynx", "bridge100", "utun3"];
         for own in ["Wi-Fi", "WLAN", "wlp3s0", "en0", "Ethernet"] {
             let rank = |routed| unlikeliness(own, wifi, false, true, Some(routed));
-            assert!(named.iter().all(|name| rank(other) < unlikeliness(name, other, false, true, Some(other))), "{own}");
+            assert!(
+                named.iter().all(|name| rank(other) < unlikeliness(name, other, false, true, Some(other))),
+                "{own}"
+            );
             assert!(rank(other) < unlikeliness("Work", other, true, true, Some(other)));
             assert!(rank(wifi) < unlikeliness("Ethernet 2", other, false, true, Some(wifi)));
         }

@@ -36,7 +36,13 @@ impl<T> Default for Lobby<T> {
 impl<T> Lobby<T> {
     /// A phone names itself. When the room is full, a newcomer takes the place of the one that has been quiet longest.
     /// `newcomer` is told whether this phone had lost its place so.
-    pub fn admit(&mut self, key: &str, id: &str, address: Option<IpAddr>, newcomer: impl FnOnce(bool) -> T) -> HttpResult<Arc<Mutex<T>>> {
+    pub fn admit(
+        &mut self,
+        key: &str,
+        id: &str,
+        address: Option<IpAddr>,
+        newcomer: impl FnOnce(bool) -> T,
+    ) -> HttpResult<Arc<Mutex<T>>> {
         if !bool::from(key.as_bytes().ct_eq(self.key.as_bytes())) || id.len() > LONGEST_ID {
             let words = "this address has no key, or an old one; scan the code on the laptop again";
             return Err(Refusal::new(StatusCode::UNAUTHORIZED, words));
@@ -79,7 +85,7 @@ impl<T> Lobby<T> {
         } else if self.holders[1 - side].as_deref() == Some(id) {
             refusal("this phone has seen the other side's secrets")
         } else if self.holders[side].get_or_insert_with(|| id.into()) != id {
-            refusal("another phone, or another browser on this one, holds that side and its secrets")
+            refusal("another phone holds that side, and its secrets, or another browser on this one does")
         } else {
             Ok(())
         }
@@ -96,9 +102,14 @@ mod tests {
 
     #[test]
     fn a_side_is_free_again_only_once_the_laptop_has_lost_the_address_that_it_was_taken_at() {
-        let (mut lobby, [wifi, hotspot]) = (Lobby::<()>::default(), [[192, 168, 1, 5], [172, 20, 10, 2]].map(IpAddr::from));
+        let (mut lobby, [wifi, hotspot]) =
+            (Lobby::<()>::default(), [[192, 168, 1, 5], [172, 20, 10, 2]].map(IpAddr::from));
         let key = lobby.key.clone();
-        assert!([("before", wifi), ("after", hotspot)].iter().all(|(id, at)| lobby.admit(&key, id, Some(*at), |_| ()).is_ok()));
+        assert!(
+            [("before", wifi), ("after", hotspot)]
+                .iter()
+                .all(|(id, at)| lobby.admit(&key, id, Some(*at), |_| ()).is_ok())
+        );
         assert!(lobby.hold("before", 0, |_| true).is_ok() && lobby.hold("after", 0, |_| true).is_err());
         assert!(lobby.hold("after", 0, |address| address == hotspot).is_ok());
         assert!(lobby.hold("before", 0, |_| true).is_err());

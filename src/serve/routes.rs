@@ -173,7 +173,8 @@ async fn photo(caller: Caller, Query(Destination { to }): Query<Destination>, bo
 }
 
 async fn rules(caller: Caller, body: Body) -> HttpResult<Json<Look>> {
-    let too_long = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "that file is far larger than any rules; choose another");
+    let too_long =
+        || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "that file is far larger than any rules; choose another");
     let bytes = read(body, MOST_RULES_BYTES, GESTURE_TIME, too_long).await?;
     caller.with_phone(move |phone, host| phone.take_rules(&bytes, host)).await?;
     caller.look().await.map(Json)

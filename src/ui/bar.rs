@@ -159,7 +159,9 @@ pub fn over_table(ui: &Ui, room: Rect, cx: &mut Cx, canvas: &mut Canvas, open: T
     let corner = |name: &str, align: Align2| {
         Area::new(Id::unique(name)).pivot(align).fixed_pos(align.pos_in_rect(&room.shrink(8.0)))
     };
-    if let Some((placement, underway)) = canvas.placement.zip(cx.table.looking.as_ref().filter(|_| cx.state().frames == 0)) {
+    if let Some((placement, underway)) =
+        canvas.placement.zip(cx.table.looking.as_ref().filter(|_| cx.state().frames == 0))
+    {
         super::underway::show(ui, placement, underway);
     }
     if canvas.placement.is_some() {

@@ -201,9 +201,12 @@ impl Window {
             (FileAction::LaterPhoto, _) => self.open_file(path, true),
             (FileAction::PlayVideo, _) => self.shell.ask(Request::UseCamera(Origin::Video { path })),
             (FileAction::ImportFolder | FileAction::ImportPhotos, _) => self.shell.ask(Request::Import(paths)),
-            (FileAction::WalkPhotos | FileAction::WalkFilm, _) => {
-                self.walk.as_mut().into_iter().zip([paths]).for_each(|(it, paths)| it.walk.read(move || crate::app::read_walk(&paths), tasks))
-            }
+            (FileAction::WalkPhotos | FileAction::WalkFilm, _) => self
+                .walk
+                .as_mut()
+                .into_iter()
+                .zip([paths])
+                .for_each(|(it, paths)| it.walk.read(move || crate::app::read_walk(&paths), tasks)),
             (FileAction::WatchFolder, _) => {
                 if let earlier @ 1.. = count_photos(&path).saturating_sub(1) {
                     let earlier = crate::units::counted(earlier, "earlier photo");

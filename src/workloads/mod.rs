@@ -12,7 +12,7 @@ pub mod portable {
     pub use crate::vision::photo::{Photo, encode_jpeg, resized};
 }
 
-use crate::app::{Origin, Tasks, Status, Wake};
+use crate::app::{Origin, Status, Tasks, Wake};
 use crate::devices::Feed;
 use crate::disk::Existing;
 use crate::game::{Game, Opening, Player};

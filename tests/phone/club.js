@@ -19,12 +19,10 @@ export const sample = (name) => join(ROOT, "samples", name);
 export const run = (...words) => execFileSync(PROGRAM, words, { stdio: "pipe" });
 export const reply = (...words) => JSON.parse(run(...words, "--json"));
 
-export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "tablesight-"));
-  // A browser may still be writing there as it ends.
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const SCRATCH = mkdtempSync(join(tmpdir(), "tablesight-"));
+// Not after each test, since a browser may still be writing there as it ends.
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+export const scratch = () => mkdtempSync(`${SCRATCH}/`);
 
 export async function laptop(t, ...words) {
   const env = { ...process.env, XDG_DATA_HOME: scratch() };

@@ -13,8 +13,9 @@ export class Phone {
   /** Gives the first answer of the page's that is true. One that is loading itself again gives none. */
   async until(look, ...words) {
     for (const began = Date.now(); Date.now() - began < PATIENCE_MS; await pause(25)) {
-      const [answer, halt] = await Promise.all([this.run(look, ...words), this.run(() => document.querySelector(".halt button")?.parentNode.innerText)]).catch(() => []);
+      const answer = await this.run(look, ...words).catch(() => null);
       if (answer) return answer;
+      const halt = await this.run(() => document.querySelector(".halt button")?.parentNode.innerText).catch(() => null);
       assert.ok(!halt, halt);
     }
     assert.fail(`${words} never came, in: ${await this.words()}`);

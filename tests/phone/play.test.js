@@ -4,8 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { run, sample, scratch, serve } from "./club.js";
-
-const [RIFLEMAN, PICKET] = [[1477, 573], [887, 575]];
+import { PICKET, RIFLEMAN } from "./journeys.js";
 
 test("a shot is played between two phones, and one that slept catches up", async (t) => {
   const club = await serve(t, "--demo");

@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { sample, serve } from "./club.js";
+import { serve } from "./club.js";
+import { ON_THE_MAP, WALK } from "./journeys.js";
 
-const WALK = readdirSync(sample("walk/walk")).map((name) => sample(`walk/walk/${name}`));
-/** In the last snap, a wall stands between these two. */
-const [SHOOTER, TARGET, TRUE_INCHES] = [[645, 388], [833, 644], 6.43];
+const TRUE_INCHES = 6.43;
 
 test("two phones go from an empty server, by way of a walk, to a shot that is rolled past a wall", async (t) => {
   const club = await serve(t);
@@ -27,10 +25,9 @@ test("two phones go from an empty server, by way of a walk, to a shot that is ro
 
   await other.sees("Choose your side");
   await other.press("Snap");
-  await other.upload("Take a photo", sample("walk/photos/02.jpg"));
+  await other.upload("Take a photo", ON_THE_MAP.photo);
   await other.sees("Tap the shooter's base");
-  await other.tap(SHOOTER);
-  await other.tap(TARGET);
+  for (const end of ON_THE_MAP.ends) await other.tap(end);
   const [inches, error] = await other.range();
   assert.ok(Math.abs(inches - TRUE_INCHES) <= 0.1 && error <= 0.2, `${inches} ± ${error}`);
   await other.sees("past the wall");

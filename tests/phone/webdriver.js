@@ -19,6 +19,8 @@ async function drive(command, options, env, capabilities) {
   await waitForServer(`http://127.0.0.1:${port}`, PATIENCE_MS);
   const driver = await new Builder().usingServer(`http://127.0.0.1:${port}`).withCapabilities(capabilities).build();
   const quit = () => driver.quit().finally(() => server.kill());
+  // WebKit never answers a script whose page is loaded again meanwhile.
+  await driver.manage().setTimeouts({ script: 5000 });
   await driver.manage().window().setRect({ width: 520, height: 900 });
   return { driver, quit };
 }

@@ -5,5 +5,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("give the module, then a folder".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(bindgen.web(true)?.input_path(module).out_name("core").remove_name_section(true).generate(folder)?)
+    Ok(bindgen.no_modules(true)?.input_path(module).out_name("core").remove_name_section(true).generate(folder)?)
 }

@@ -75,13 +75,14 @@ async function isolate() {
  * It keeps trying, since a club's wifi comes and goes.
  * @param {string} name
  * @param {string} doing
- * @returns {Promise<Blob>}
+ * @returns {Promise<Response>} Once the whole of it is on this phone.
  */
 async function load(name, doing) {
   for (;;) {
     try {
       const response = await fetch(name);
       if (!response.ok || !response.body) throw new Error(response.statusText);
+      if (response.headers.get("x-from") === "cache") return response;
       let bytes = 0;
       const counted = new TransformStream({
         transform(chunk, onward) {
@@ -92,7 +93,7 @@ async function load(name, doing) {
       });
       const whole = await new Response(response.body.pipeThrough(counted)).arrayBuffer();
       loading.textContent = "";
-      return new Blob([whole]);
+      return new Response(whole);
     } catch {
       loading.textContent = `${doing}: waiting for the network.`;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -113,8 +114,8 @@ try {
   await isolate();
   if (!("SharedArrayBuffer" in window)) throw new Error(UNFIT);
   const packed = await load("core.wasm.gz", "Loading tablesight");
-  const module = await WebAssembly.compile(await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-  /** @type {() => Promise<Blob>} */
+  const module = await WebAssembly.compile(await new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  /** @type {() => Promise<Response>} */
   const judge = () => load("judge.onnx", "Loading the rest, for faint bases and for use with no network");
   /** @type {Promise<unknown>} Once it is stored, it need not be held. */
   let stored = Promise.resolve();
@@ -122,7 +123,8 @@ try {
     if (verb !== "load") return storage.perform(verb, key, bytes);
     return new Uint8Array(await (await stored.then(judge)).arrayBuffer());
   });
-  stored = judge().then(() => (document.body.dataset.stored = "all"));
+  stored = judge().then(({ body }) => body?.cancel());
+  stored.then(() => (document.body.dataset.stored = "all"));
   await import("./main.js");
 } catch (error) {
   halt(error instanceof Error ? error.message : String(error), true);

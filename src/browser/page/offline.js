@@ -11,7 +11,7 @@ const HEADERS = {
   "cross-origin-embedder-policy": "require-corp",
   // No photo can leave the phone.
   "content-security-policy":
-    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'",
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; connect-src 'self'; worker-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'",
 };
 
 /** @type {(name: string) => string} */
@@ -41,12 +41,13 @@ async function serve(event, name) {
   const large = BUILD.large[name];
   const [cache, url] = [await caches.open(large ? LARGE : SMALL), address(large ?? name)];
   let response = await cache.match(url, { ignoreVary: true });
+  const from = response ? "cache" : "network";
   if (!response) {
     response = await fetch(url);
     // With no room to keep it, the page still runs while there is a network.
     if (response.ok) event.waitUntil(cache.put(url, response.clone()).catch(() => {}));
   }
-  const headers = { "content-type": response.headers.get("content-type") ?? "", ...HEADERS };
+  const headers = { "content-type": response.headers.get("content-type") ?? "", "x-from": from, ...HEADERS };
   return new Response(response.body, { status: response.status, headers });
 }
 

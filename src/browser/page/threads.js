@@ -1,7 +1,6 @@
 // The core's threads. Each is a worker, and only the page can start one without waiting.
 
 /** @typedef {(verb: string, key: string, bytes: Uint8Array) => Promise<Uint8Array | undefined>} Helper */
-/** @typedef {"start_threads" | "run" | "answer" | "request"} Entry */
 
 /** More are a phone's slow cores, which only hold the others up. */
 const MOST_THREADS = 6;
@@ -37,7 +36,7 @@ export async function start(module, fail, help) {
  * @returns {Promise<Uint8Array<ArrayBuffer>>}
  */
 export function call(entry, ...words) {
-  const worker = idle.pop() ?? new Worker("worker.js", { type: "module" });
+  const worker = idle.pop() ?? new Worker("worker.js");
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => core.fail(event.message ?? "a worker did not start");
     worker.onmessage = ({ data }) => {

@@ -1,6 +1,6 @@
 // One thread of the core. It carries out a call at a time, for threads.js.
 
-import init, * as core from "./core.js";
+/* global wasm_bindgen */
 
 /** @type {(kind: string, rest?: object) => void} */
 const post = (kind, rest) => postMessage({ kind, ...rest });
@@ -17,17 +17,17 @@ const page = {
 };
 Object.assign(globalThis, { page });
 
-/** @param {MessageEvent<{ module: WebAssembly.Module, memory?: WebAssembly.Memory, entry: import("./threads.js").Entry, words: unknown[] }>} event */
+/** @param {MessageEvent<{ module: WebAssembly.Module, memory?: WebAssembly.Memory, entry: Entry, words: unknown[] }>} event */
 onmessage = async ({ data: { module, memory, entry, words } }) => {
   try {
-    const started = await init({ module_or_path: module, memory });
+    const started = await wasm_bindgen({ module_or_path: module, memory });
     if (!memory) post("memory", { memory: started.memory });
   } catch (error) {
     return page.fail(String(error));
   }
   try {
     const read = words.map(async (word) => (word instanceof Blob ? new Uint8Array(await word.arrayBuffer()) : word));
-    post("done", { answer: core[entry](...(await Promise.all(read))) });
+    post("done", { answer: wasm_bindgen[entry](...(await Promise.all(read))) });
   } catch (error) {
     // Nothing unwinds after a trap, so its locks are held for ever.
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) page.fail(String(error));

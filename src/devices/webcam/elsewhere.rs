@@ -120,7 +120,8 @@ struct ByOpenCv(u32, Option<NextFrame>);
 impl Node for ByOpenCv {
     fn modes(&mut self) -> io::Result<Option<Vec<Mode>>> {
         // Asked for more than it has, it gives its own size.
-        let frame = opencv::open_camera(self.0, USUAL_SIZES[0]).and_then(|mut next| next()).map_err(io::Error::other)?;
+        let frame =
+            opencv::open_camera(self.0, USUAL_SIZES[0]).and_then(|mut next| next()).map_err(io::Error::other)?;
         let smaller = USUAL_SIZES.into_iter().filter(|size| size[0] < frame.width());
         let sizes = [frame.dimensions().into()].into_iter().chain(smaller);
         Ok(Some(sizes.map(|size| Mode::new(size, Encoding::RawBgr, USUAL_INTERVAL)).collect()))

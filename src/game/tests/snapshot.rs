@@ -115,3 +115,10 @@ fn a_range_comes_before_the_doubtful_rings_which_then_change_nothing_that_the_pl
         "a replay has them from the start"
     );
 }
+
+#[test]
+fn a_look_that_is_stopped_ends_with_no_answer() {
+    let (rulers, progress) = (Rulers { rectangle: None, ..rulers() }, Progress::default());
+    progress.stop();
+    assert_eq!(calibrate(&PHOTO, &rulers, &progress).unwrap_err().to_string(), "it was stopped");
+}

@@ -96,7 +96,7 @@ export class Board {
       // A fixed camera's next picture keeps the player's zoom, and stands in until the new one has come.
       const isAlike = before?.area.flat().every((along, index) => Math.abs(along - (scene.area.flat()[index] ?? 0)) < 4);
       if (!isAlike || scene.shapes.length === 0) [this.#chosen, this.#whole] = [null, null];
-      this.#sharp = null;
+      [this.#sharp, this.#canvas.ariaBusy] = [null, "true"];
       this.#load(scene);
     }
     if (scene?.held && !before?.held) {

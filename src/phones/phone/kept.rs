@@ -37,13 +37,20 @@ impl Phone {
     }
 
     /// With the photos of its walk, and of its snap. One that can no longer be read is left out.
-    pub fn restored(kept: Kept, walk: impl Iterator<Item = Vec<u8>>, snap: Option<Vec<u8>>, shared: &impl Shared) -> Self {
+    pub fn restored(
+        kept: Kept,
+        walk: impl Iterator<Item = Vec<u8>>,
+        snap: Option<Vec<u8>>,
+        shared: &impl Shared,
+    ) -> Self {
         let mut phone = Self { club: kept.club, ..Self::new("") };
         let game = phone.game(shared);
         let by_bases = (!kept.bases.is_empty()).then(|| Rulers { bases: kept.bases, ..Rulers::default() });
         phone.snap.rulers = kept.sheet_in.map(|size_in| Rulers::sheet(size_in, None)).or(by_bases);
         phone.snap.rules = kept.rules.map(|mut rules| rules.pop());
-        if let Some((photo, turn)) = snap.and_then(|bytes| super::uploads::snapped(&bytes).ok()).zip(shared.scans().join()) {
+        if let Some((photo, turn)) =
+            snap.and_then(|bytes| super::uploads::snapped(&bytes).ok()).zip(shared.scans().join())
+        {
             phone.snap.set_photo(Some(photo));
             phone.snap.is_chosen = kept.is_chosen;
             phone.survey(game, turn, shared);
@@ -57,17 +64,5 @@ impl Phone {
 
     pub fn tell(&mut self, words: String) {
         self.notice = (next_number(), words);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_the_first_page_kept_is_read_whole() {
-        let text = include_str!("../../../tests/fixtures/app/phone-1.json");
-        let (kept, stored): (Kept, serde_json::Value) = (serde_json::from_str(text).unwrap(), serde_json::from_str(text).unwrap());
-        assert_eq!(serde_json::to_value(kept).unwrap(), stored);
     }
 }

@@ -75,7 +75,10 @@ impl Phone {
         });
         let (since, drawn) = (
             hash((self.revision, state, of_table, walk.as_ref().map(|walk| walk.revision))),
-            (in_view.as_ref().map(|it| (it.table.revision, state.is_alone && it.table.is_looking)), walk.as_ref().map(|walk| walk.walking().so_far)),
+            (
+                in_view.as_ref().map(|it| (it.table.revision, state.is_alone && it.table.is_looking)),
+                walk.as_ref().map(|walk| walk.walking().so_far),
+            ),
         );
         if std::mem::replace(&mut self.shown_since, since) != since {
             self.shown.clear();
@@ -87,12 +90,15 @@ impl Phone {
                 in_view.iter().for_each(|in_view| self.selection().keep_up(in_view.view()));
                 let screen = match self.tab {
                     PhoneTab::Game => {
-                        let of_game = hash((self.game_number, self.seat, library.map(|_| self.revision), state, of_table, drawn));
+                        let of_game =
+                            hash((self.game_number, self.seat, library.map(|_| self.revision), state, of_table, drawn));
                         let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat, club.as_ref());
                         shared.screens().get_or_make(of_game, &self.in_game, make)
                     }
                     PhoneTab::Snap if let Some(walk) = &walk => Sent::new(screens::walk(state, walk, unit)),
-                    PhoneTab::Snap => Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap, club.as_ref())),
+                    PhoneTab::Snap => {
+                        Sent::new(screens::snap(state, in_view.as_ref(), &self.in_snap, &self.snap, club.as_ref()))
+                    }
                     PhoneTab::Saved => {
                         let names = library.map(|it| it.games()).unwrap_or_default();
                         Sent::new(screens::saved(state, in_view.as_ref(), &names, unit))

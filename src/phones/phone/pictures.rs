@@ -22,17 +22,25 @@ pub struct Wanted {
 
 impl Phone {
     /// The one on its screen, if that has this id.
-    pub fn picture(&mut self, Wanted { id, left, top, width, height }: Wanted, shared: &impl Shared) -> HttpResult<Drawing> {
+    pub fn picture(
+        &mut self,
+        Wanted { id, left, top, width, height }: Wanted,
+        shared: &impl Shared,
+    ) -> HttpResult<Drawing> {
         let on_table = self.table(shared).and_then(|in_view| in_view.table.picture);
         let mapped = shared.walk().made.as_ref().map(|(_, picture)| picture.clone());
-        let picture = on_table.into_iter().chain(self.snap.photo.clone()).chain(mapped).find(|picture| picture.id == id);
+        let picture =
+            on_table.into_iter().chain(self.snap.photo.clone()).chain(mapped).find(|picture| picture.id == id);
         let picture = picture.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is a newer picture"))?;
-        Ok(Box::new(move || Ok(if width == 0 { picture.jpeg().into() } else { picture.part_jpeg([left, top, width, height]) })))
+        Ok(Box::new(move || {
+            Ok(if width == 0 { picture.jpeg().into() } else { picture.part_jpeg([left, top, width, height]) })
+        }))
     }
 
     pub fn verdict(&mut self, shared: &impl Shared) -> HttpResult<Drawing> {
         let in_view = self.table(shared).filter(|in_view| in_view.table.unaligned.is_none());
-        let in_view = in_view.ok_or_else(|| Refusal::of("there is no shot to picture; tap a shooter, then a target"))?;
+        let in_view =
+            in_view.ok_or_else(|| Refusal::of("there is no shot to picture; tap a shooter, then a target"))?;
         Ok(Box::new(move || Ok(overlay::verdict_jpeg(&in_view.session.verdict(in_view.player)?, in_view.unit))))
     }
 }

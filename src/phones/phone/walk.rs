@@ -1,12 +1,12 @@
 //! A phone's part in the walk round the table.
 
 use super::{Phone, Shared};
-use crate::session::Ground;
 use crate::game::terms::Piece;
 use crate::game::{Command, Player};
 use crate::panels::{PhoneTab, WalkAct};
 use crate::phones::gesture::PlayerSession;
 use crate::phones::refusal::{HttpResult, Refusal};
+use crate::session::Ground;
 
 impl Phone {
     /// Moves the map's pieces to where a snap has shown them. A watcher's snap changes nothing but itself.

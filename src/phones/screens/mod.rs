@@ -8,13 +8,14 @@ pub use snap::{NO_SNAPS, snap};
 
 use super::gesture::PlayerSession;
 use super::scene::Scene;
-use crate::session::Walk;
 use crate::game::terms::Ruleset;
-use crate::game::{Command, Player, sample};
+use crate::game::{Command, Player, View, sample};
 use crate::overlay::{self, Layers};
 use crate::panels::{
-    self, Act, Block, Board, Control, OnPhone, Panel, PhoneTab, SavedAct, Selection, Style, buttons, control, lead, text,
+    self, Act, Block, Board, Control, OnPhone, Panel, PhoneTab, SavedAct, Selection, Style, buttons, control, lead,
+    text,
 };
+use crate::session::Walk;
 use crate::units::LengthUnit;
 use serde::Serialize;
 
@@ -45,7 +46,9 @@ impl Screen {
     fn new(state: TabState, more: Vec<Control>, scene: Option<Scene>, panel: Panel, is_watching: bool) -> Self {
         let tab = |(tab, name)| control(name, OnPhone::Go(tab)).chosen(tab == state.tab);
         let tabs = [(PhoneTab::Snap, "Snap"), (PhoneTab::Game, "Game"), (PhoneTab::Saved, "Saved")].map(tab);
-        let head = vec![buttons(tabs.into_iter().take(if state.is_alone { 3 } else { 2 }).chain(more))];
+        // Beside a snap's own buttons there is no room for the third.
+        let has_saved = state.is_alone && (state.tab != PhoneTab::Snap || more.is_empty());
+        let head = vec![buttons(tabs.into_iter().take(if has_saved { 3 } else { 2 }).chain(more))];
         let (mut parts, mut acts) = ([head, panel.body, panel.foot], Vec::new());
         let mut number = |control: &mut Control| {
             let is_kept = !is_watching || control.act.is_for_watchers();
@@ -68,17 +71,18 @@ fn photo_buttons(to: PhoneTab, [take, choose]: [&str; 2], is_main: bool) -> [Con
     [control(choose, photo(false)), control(take, photo(true)).main(is_main)]
 }
 
-pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection, seat: Option<Player>, club: Option<&Ruleset>) -> Screen {
+pub fn game(
+    state: TabState,
+    game: Option<&PlayerSession>,
+    selection: &Selection,
+    seat: Option<Player>,
+    club: Option<&Ruleset>,
+) -> Screen {
     let Some(game) = game.filter(|game| game.table.picture.is_some() && game.table.unaligned.is_none()) else {
         return Screen::new(state, Vec::new(), None, absence(state, game), false);
     };
     let (view, sides) = (game.view(), game.view().state.forces.as_ref().map(|forces| &forces.sides));
-    let name = |seat: Player| match (seat, sides) {
-        (Player::Side(side), Some(sides)) => sides[side].clone(),
-        (Player::Side(_), None) => "Play".into(),
-        (Player::Table, _) => "Both sides".into(),
-        _ => "Watch".into(),
-    };
+    let name = |seat| seat_name(view, seat);
     let seated = seat.filter(|_| !state.is_alone).map(|seat| control(format!("{} ▾", name(seat)), OnPhone::Sit(None)));
     let undo = view.can_undo.then(|| control("Undo", Command::Undo));
     let redo = view.can_redo.then(|| control("Redo", Command::Redo));
@@ -90,16 +94,8 @@ pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection
         let seats = buttons(seats.map(|seat| control(name(seat), OnPhone::Sit(Some(seat)))));
         Panel::new(vec![title, lead("Choose your side, or watch."), seats], [])
     };
-    if panel.is_idle && state.is_alone {
-        let has_strangers = view.state.rules.is_some() && view.state.standing().any(|it| view.state.side(it.id).is_none());
-        let muster = control("Sort the bases into squads", OnPhone::ProposeSquads).main(!view.has_forces());
-        let stop = game.table.is_looking.then(|| control("Cancel this photo", OnPhone::StopLooking));
-        panel.body.insert(1, buttons(stop.or(has_strangers.then_some(muster))));
-        // Each side looks at its own secrets with the phone in its hand.
-        let has_secrets = view.has_forces() && view.state.rules.as_ref().is_some_and(|it| it.ruleset().has_secrets());
-        let seats = [Player::Table, Player::Side(0), Player::Side(1)];
-        let controls = seats.map(|it| control(name(it), OnPhone::Sit(Some(it))).chosen(seat == Some(it))).into();
-        panel.body.extend((has_secrets || seat != Some(Player::Table)).then(|| Block::Choice { label: "Who is looking".into(), controls }));
+    if state.is_alone {
+        in_place_of_the_window(&mut panel, game, selection);
     }
     if panel.is_idle && game.table.camera.is_none() {
         let next = game.table.sample_photos_shown.filter(|shown| *shown < sample::PHOTOS.len());
@@ -112,6 +108,36 @@ pub fn game(state: TabState, game: Option<&PlayerSession>, selection: &Selection
     }
     let more = [seated, undo, redo].into_iter().flatten().collect();
     Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)
+}
+
+fn seat_name(view: &View, seat: Player) -> String {
+    match (seat, &view.state.forces) {
+        (Player::Side(side), Some(forces)) => forces.sides[side].clone(),
+        (Player::Side(_), None) => "Play".into(),
+        (Player::Table, _) => "Both sides".into(),
+        (Player::Watcher, _) => "Watch".into(),
+    }
+}
+
+/// Adds what a laptop's phones leave to its window.
+fn in_place_of_the_window(panel: &mut Panel, game: &PlayerSession, selection: &Selection) {
+    let (view, state) = (game.view(), &game.view().state);
+    let chosen = selection.focus.surveyed(view).filter(|_| game.player == Player::Table && view.has_forces());
+    panel.body.extend(chosen.and_then(|unit| panels::squad_and_arms(view, unit)));
+    if !panel.is_idle {
+        return;
+    }
+    let has_strangers = state.rules.is_some() && state.standing().any(|unit| state.side(unit.id).is_none());
+    let muster = control("Sort the bases into squads", OnPhone::ProposeSquads).main(!view.has_forces());
+    let stop = game.table.is_looking.then(|| control("Cancel this photo", OnPhone::StopLooking));
+    panel.body.insert(1, buttons(stop.or(has_strangers.then_some(muster))));
+    // Each side looks at its own secrets with the phone in its hand.
+    let has_secrets = view.has_forces() && state.rules.as_ref().is_some_and(|it| it.ruleset().has_secrets());
+    if has_secrets || game.player != Player::Table {
+        let seat = |it| control(seat_name(view, it), OnPhone::Sit(Some(it))).chosen(it == game.player);
+        let controls = [Player::Table, Player::Side(0), Player::Side(1)].map(seat).into();
+        panel.body.push(Block::Choice { label: "Who is looking".into(), controls });
+    }
 }
 
 pub fn walk(state: TabState, walk: &Walk, unit: LengthUnit) -> Screen {
@@ -129,7 +155,10 @@ fn absence(state: TabState, game: Option<&PlayerSession>) -> Panel {
         Some(game) if game.table.unaligned.is_some() => (panels::UNALIGNED[0], panels::UNALIGNED[1]),
         Some(_) => ("The table is being set up", "It appears here when that is done."),
     };
-    Panel::new(vec![text(Style::Heading, heading), text(Style::Plain, words)], (state.is_alone && game.is_none()).then(try_the_sample))
+    Panel::new(
+        vec![text(Style::Heading, heading), text(Style::Plain, words)],
+        (state.is_alone && game.is_none()).then(try_the_sample),
+    )
 }
 
 fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {

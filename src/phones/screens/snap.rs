@@ -14,12 +14,22 @@ use crate::units::sentence;
 pub const NO_SNAPS: &str = "this game allows no pre-measuring, so a snap is not measured; declare the shot under Game";
 const TAKE_ONE: [&str; 2] = ["Take a photo", "Choose a photo"];
 
-pub fn snap(state: TabState, measured: Option<&PlayerSession>, selection: &Selection, snap: &Snap, club: Option<&Ruleset>) -> Screen {
+pub fn snap(
+    state: TabState,
+    measured: Option<&PlayerSession>,
+    selection: &Selection,
+    snap: &Snap,
+    club: Option<&Ruleset>,
+) -> Screen {
     let (scene, panel) = match (measured, &snap.photo) {
         _ if state.no_snaps => (None, Panel::new(vec![text(Style::Plain, sentence(NO_SNAPS) + ".")], [])),
         (Some(measured), _) => (scene(measured, selection), measuring(state, measured, selection, snap, club)),
         (None, Some(photo)) => {
-            let body = if snap.underway().is_some() { vec![lead("Finding the bases…"), buttons([control("Cancel", Act::BaseSize(None))])] } else { scale(snap) };
+            let body = if snap.underway().is_some() {
+                vec![lead("Finding the bases…"), buttons([control("Cancel", Act::BaseSize(None))])]
+            } else {
+                scale(snap)
+            };
             let again = photo_buttons(PhoneTab::Snap, ["Take another", "Choose another"], false);
             (Some(Scene::bare(photo)), Panel::new([body, vec![buttons(again)]].concat(), []))
         }
@@ -48,12 +58,21 @@ fn welcome(state: TabState, snap: &Snap) -> Panel {
     };
     let words =
         [text(Style::Heading, "Snap and measure"), lead("Take a photo with both figures in it, then tap each.")];
-    let words = words.into_iter().chain(advice.map(|advice| text(Style::Plain, advice))).chain([map_this_table(), buttons((state.is_alone && !state.has_game).then(try_the_sample))]);
+    let words = words
+        .into_iter()
+        .chain(advice.map(|advice| text(Style::Plain, advice)))
+        .chain([map_this_table(), buttons((state.is_alone && !state.has_game).then(try_the_sample))]);
     let let_go = snap.let_go.map(|why| inked(Style::Strong, why, Ink::Bad));
     Panel::new(let_go.into_iter().chain(words).collect(), photo_buttons(PhoneTab::Snap, TAKE_ONE, true))
 }
 
-fn measuring(state: TabState, measured: &PlayerSession, selection: &Selection, snap: &Snap, club: Option<&Ruleset>) -> Panel {
+fn measuring(
+    state: TabState,
+    measured: &PlayerSession,
+    selection: &Selection,
+    snap: &Snap,
+    club: Option<&Ruleset>,
+) -> Panel {
     let is_mapped = measured.view().state.calibration.as_ref().is_some_and(|it| it.is_by_map());
     let mut panel =
         panels::play(&Board { base_size: snap.size().filter(|_| !is_mapped), club, ..measured.board() }, selection);

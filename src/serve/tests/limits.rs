@@ -1,10 +1,10 @@
 use super::*;
-use crate::session::Queue;
+use crate::phones::MOST_BYTES;
+use crate::phones::Shared;
 use crate::serve::host::MOST_SCANS;
 use crate::serve::listen::MOST_FROM_ONE_ADDRESS;
 use crate::serve::lobby::MOST_PHONES;
-use crate::phones::Shared;
-use crate::phones::MOST_BYTES;
+use crate::session::Queue;
 use crate::vision::photo::encode_png;
 use std::io::{Read, Write};
 use std::net::TcpStream;

@@ -1,9 +1,9 @@
 //! The slow halves of a game's work: each is started off the lock, and its answer is taken in later.
 
 use super::Worker;
+use crate::game::{Arrival, Observed, PHOTOS_LOOKED_AHEAD, Result, Seen};
 use crate::session::saving::without_paths;
 use crate::session::{Job, News, Origin, Preview, Wake};
-use crate::game::{Arrival, Observed, PHOTOS_LOOKED_AHEAD, Result, Seen};
 use crate::table::Base;
 use crate::units::{UnitId, sentence};
 use crate::vision::track::Later;
@@ -23,7 +23,8 @@ impl Worker {
             Self::start_fitting,
         ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
-        self.news.extend(failures.into_iter().map(News::Failed).chain(self.camera.iter().flat_map(|it| it.take_news())));
+        self.news
+            .extend(failures.into_iter().map(News::Failed).chain(self.camera.iter().flat_map(|it| it.take_news())));
         if self.saving.is_due() {
             self.save();
         }
@@ -150,8 +151,10 @@ impl Worker {
 
     fn accept_review(&mut self) -> Result<()> {
         if let Some(reviewed) = self.reviewing.finished().transpose()?.flatten() {
+            let had_an_offer = self.view.offer.is_some();
             self.news.extend(self.game.learn(reviewed)?.map(News::Said));
-            self.changed();
+            // It ends when it likes, and must not make a tap that is on its way out of date.
+            if had_an_offer { self.changed() } else { self.redraw() }
         }
         Ok(())
     }

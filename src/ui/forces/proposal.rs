@@ -3,11 +3,11 @@
 use crate::app::Job;
 use crate::game::terms::State;
 use crate::game::{Command, ProposedSquad, change_sides};
-use crate::{overlay, panels};
 use crate::ui::context::Cx;
 use crate::ui::table_view::TableView;
 use crate::ui::widgets;
 use crate::units::UnitId;
+use crate::{overlay, panels};
 use egui::Ui;
 
 #[derive(Default)]

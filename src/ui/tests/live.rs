@@ -1,9 +1,9 @@
 use super::*;
 
-use crate::devices::pretend::{Camera, FOCUS, Pretend};
-use crate::devices::scripted::{Cue, Script};
 use crate::app::Origin;
 use crate::devices::Feed;
+use crate::devices::pretend::{Camera, FOCUS, Pretend};
+use crate::devices::scripted::{Cue, Script};
 use crate::vision::photo::encode_jpeg;
 use image::{RgbImage, imageops};
 

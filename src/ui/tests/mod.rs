@@ -50,7 +50,8 @@ impl Player {
         let chosen = Arc::new(Mutex::new(None));
         let answer = chosen.clone();
         let dialog: crate::app::ChooseFile = Arc::new(move |_, _, _| Ok(Vec::from_iter(answer.lock().unwrap().take())));
-        let window = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, dialog, Vec::from_iter(file)));
+        let window =
+            builder.build_eframe(|creation| Window::new(&creation.egui_ctx, memory, dialog, Vec::from_iter(file)));
         Self { window, folder, chosen, clicks: 0 }
     }
 

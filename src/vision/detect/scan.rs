@@ -22,7 +22,7 @@ pub fn scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<
     Ok(likely(&measure_all(photo, table, done)?, photo, table, &table.lessons))
 }
 
-/// As much of a scan as a first range needs. A photo that gave its own scale takes no more looks, and no judge.
+/// As much of a scan as a first range needs. With groundwork `done` it takes no more looks, and no judge.
 pub fn first_scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
     let Some(sightings) = done.sightings_for(table) else { return scan(photo, table, done) };
     Ok(likely(&measure(photo, table, sightings, Care::Least, |_| true)?, photo, table, &[]))
@@ -75,11 +75,11 @@ fn measure_all(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Resu
     if let Some(sightings) = done.sightings_for(table) {
         return measure(photo, table, sightings, Care::AsNeeded, |_| true);
     }
-    let sightings =
-        candidate::sight(photo, table, &novelty::views_to_scan(photo, table), Search::on(table), 0, |at| {
-            is_on(table, at)
-        })?;
-    measure(photo, table, &sightings, Care::AsNeeded, |_| true)
+    measure(photo, table, &sight_all(photo, table)?, Care::AsNeeded, |_| true)
+}
+
+pub(super) fn sight_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Sighting>, DetectError> {
+    candidate::sight(photo, table, &novelty::views_to_scan(photo, table), Search::on(table), 0, |at| is_on(table, at))
 }
 
 fn is_on(table: &TableKnowledge, at: TablePoint) -> bool {
