@@ -81,7 +81,9 @@ def moves_told(reply: Json) -> tuple[bool, bool]:
 
 def same_sight(replies: list[Json], wanted: list[Json]) -> list[float]:
     both = zip(replies, wanted, strict=True)
-    return [all(reply.get(key) == right[key] for key in ("sight", "cover")) for reply, right in both if "sight" in right]
+    return [
+        all(reply.get(key) == right[key] for key in ("sight", "cover")) for reply, right in both if "sight" in right
+    ]
 
 
 def moved_seen(snap: Trial, ours: Words, theirs: Words) -> Seen:

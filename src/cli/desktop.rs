@@ -4,15 +4,13 @@ use clap::Command;
 use std::ffi::OsString;
 use std::path::Path;
 
-/// Joins the terminal that started it, and says whether there is anywhere that a player would see an error.
+/// Joins the terminal that started it, and says whether there is one.
 pub fn join_terminal() -> bool {
+    // SAFETY: it takes no pointer, and fails harmlessly with no terminal.
     #[cfg(windows)]
-    {
-        use std::os::windows::io::AsRawHandle;
+    unsafe {
         use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
-        // SAFETY: it takes no pointer, and fails harmlessly with no terminal.
-        unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
-        !std::io::stderr().as_raw_handle().is_null()
+        AttachConsole(ATTACH_PARENT_PROCESS) != 0
     }
     // The errors of an app that Finder starts go nowhere.
     #[cfg(not(windows))]

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 /// How a webcam packs its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "UPPERCASE")]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only V4L2 offers them all"))]
 pub enum Encoding {
     Mjpeg,
     Yuyv,

@@ -1,9 +1,8 @@
-// What every browser must get through, with a laptop or without. Each range is held to the native program's.
+// What every browser must get through, with a laptop or without. Those that measure give their range.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { reply, run, sample, scratch } from "./club.js";
+import { sample } from "./club.js";
 
 export const SNAP = { photo: sample("snapshot/photo.jpg"), ends: [[596, 909], [509, 148]] };
 export const WALK = readdirSync(sample("walk/walk")).map((name) => sample(`walk/walk/${name}`));
@@ -11,27 +10,26 @@ export const WALK = readdirSync(sample("walk/walk")).map((name) => sample(`walk/
 export const ON_THE_MAP = { photo: sample("walk/photos/02.jpg"), ends: [[645, 388], [833, 644]] };
 export const [RIFLEMAN, PICKET] = [[1477, 573], [887, 575]];
 
-async function agrees(phone, { photo, ends }, ...scale) {
+async function inchesBetween(phone, { ends }) {
   for (const end of ends) await phone.tap(end);
-  const [[inches], [native]] = [await phone.range(), reply("measure", photo, ...scale, "--pair", ends.join(":")).measurements];
-  assert.ok(Math.abs(inches - native.distance_in) <= 0.02, `${inches} for ${native.distance_in}`);
+  return (await phone.range())[0];
 }
 
 export async function snapToVerdict(phone) {
   await phone.upload("Take a photo", SNAP.photo);
   await phone.press("25 mm");
   await phone.sees("Tap the shooter's base");
-  await agrees(phone, SNAP, "--bases", "25mm");
+  const inches = await inchesBetween(phone, SNAP);
   await phone.press("Verdict picture");
   await phone.until(() => document.querySelector("dialog[open] img")?.naturalWidth > 1000);
   await phone.press("Close");
   await phone.isSound();
+  return inches;
 }
 
-let mapped;
-
-/** `meanwhile` is what befalls the phone halfway round. */
+/** It goes on from a verdict. `meanwhile` is what befalls the phone halfway round. */
 export async function walkToRolledShot(phone, meanwhile = () => {}) {
+  await phone.press("Done");
   await phone.press("Map this table");
   await phone.upload("Choose photos", WALK.slice(0, 6));
   await phone.sees("6 photos so far");
@@ -42,15 +40,16 @@ export async function walkToRolledShot(phone, meanwhile = () => {}) {
   await phone.press("Make the map");
   await phone.sees("building × 2");
   await phone.press("Use this map");
+  await phone.sees("The table is mapped");
   await phone.upload("Take a photo", ON_THE_MAP.photo);
   await phone.sees("Tap the shooter's base");
-  if (!mapped) run("survey", ...WALK, "--size", "6x4ft", "-o", (mapped = join(scratch(), "table.json")));
-  await agrees(phone, ON_THE_MAP, "--table", mapped);
+  const inches = await inchesBetween(phone, ON_THE_MAP);
   await phone.sees("past the wall");
   await phone.choose("Rules", "Simples");
   await phone.press("Roll");
   await phone.sees("Play on");
   await phone.isSound();
+  return inches;
 }
 
 /** Of the sample game, with the phone on the Allies' side or on both. */

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
 
 /** It only ends a test that would otherwise hang. */
-export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 300_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 180_000);
 
 export class Phone {
   /** Script errors, breaches of the content security policy, and requests to anywhere else. */
@@ -48,7 +48,7 @@ export class Phone {
 
   async choose(list, label) {
     await this.until((list, label) => {
-      const select = [...document.querySelectorAll("select")].find((it) => it.ariaLabel === list && it.checkVisibility());
+      const select = [...document.querySelectorAll("select")].find((it) => it.ariaLabel.startsWith(list) && it.checkVisibility());
       const index = [...(select?.options ?? [])].findIndex((it) => it.text === label);
       return index >= 0 && Object.assign(select, { selectedIndex: index }).dispatchEvent(new Event("change"));
     }, list, label);

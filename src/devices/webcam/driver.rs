@@ -42,6 +42,7 @@ pub trait Node {
 pub enum Frame {
     Whole(Raw),
     /// The driver says that part of it was lost.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only V4L2 says so"))]
     Torn,
 }
 

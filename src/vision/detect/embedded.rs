@@ -20,6 +20,7 @@ impl Network {
         self.0.as_ref().map_err(failed)
     }
 
+    #[cfg_attr(windows, allow(clippy::missing_const_for_thread_local, reason = "it overlooks the const under MinGW"))]
     pub fn run(&self, planes: Value) -> Result<Value, DetectError> {
         thread_local!(static WAITING: Cell<usize> = const { Cell::new(0) });
         let model = self.model()?;
