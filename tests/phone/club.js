@@ -47,7 +47,9 @@ export async function host(t) {
     const name = decodeURI(url).slice(FOLDER.length) || "index.html";
     const file = join(ROOT, "dist/web", name);
     if (!decodeURI(url).startsWith(FOLDER) || !existsSync(file)) return response.writeHead(404).end();
-    const bytes = await site.edit(name, readFileSync(file));
+    // What Firefox's driver imports is a second copy, with no core behind it.
+    const handle = Buffer.from(name === "link.js" ? "window.link = { look };" : "");
+    const bytes = await site.edit(name, Buffer.concat([readFileSync(file), handle]));
     site.sent.push({ name, bytes: bytes.length });
     response.writeHead(200, { "content-type": KINDS[extname(name)] ?? "application/octet-stream" }).end(bytes);
   }).listen(0, "127.0.0.1");

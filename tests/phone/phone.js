@@ -65,7 +65,8 @@ export class Phone {
     return this.until(async ([x, y]) => {
       const board = document.querySelector("#board[aria-busy=false]");
       if (!board) return null;
-      const { screen } = await (await import(new URL("link.js", location.href).href)).look(null, new AbortController());
+      const { look } = window.link ?? (await import(new URL("link.js", location.href).href));
+      const { screen } = await look(null, new AbortController());
       const [[[left, top], [right, bottom]], box] = [screen.scene.area, board.getBoundingClientRect()];
       const zoom = Math.min(box.width / (right - left), box.height / (bottom - top));
       return [box.x + box.width / 2 + (x - (left + right) / 2) * zoom, box.y + box.height / 2 + (y - (top + bottom) / 2) * zoom];

@@ -67,7 +67,8 @@ class Driven extends Phone {
     await this.driver.findElement(By.id(await this.run(() => window.asking))).sendKeys([files].flat().join("\n"));
   }
 
-  reload() {
-    return this.driver.navigate().refresh();
+  /** Firefox's driver refreshes by force, which goes round the service worker. */
+  async reload() {
+    await this.driver.get(await this.driver.getCurrentUrl());
   }
 }
