@@ -90,32 +90,38 @@ fn a_wall_that_has_been_taken_away_is_noticed() {
     assert!(reply["warnings"].to_string().contains("a wall in this photo is not where the map has it"), "{reply}");
 }
 
-/// The sample's terrain with each piece of a kind turned, so that to the program it is the true ones that have moved.
-fn with_moved(kind: &str) -> String {
+/// The sample's terrain with its hedges turned, so that to the program it is the true ones that have moved.
+fn with_hedges_moved() -> String {
     let mut terrain: Value = serde_json::from_slice(&std::fs::read(&MAPPED.2).unwrap()).unwrap();
-    for piece in terrain["terrain"].as_array_mut().unwrap().iter_mut().filter(|piece| piece["kind"] == kind) {
-        let corners: Vec<[f64; 2]> = serde_json::from_value(piece["outline_in"].take()).unwrap();
+    for hedge in terrain["terrain"].as_array_mut().unwrap().iter_mut().filter(|piece| piece["kind"] == "hedge") {
+        let corners: Vec<[f64; 2]> = serde_json::from_value(hedge["outline_in"].take()).unwrap();
         let [left, top] = [0, 1].map(|axis| corners.iter().map(|at| at[axis]).sum::<f64>() / corners.len() as f64);
         let moved = |&[x, y]: &[f64; 2]| [left - (y - top), top + (x - left)];
-        piece["outline_in"] = serde_json::json!(Vec::from_iter(corners.iter().map(moved)));
+        hedge["outline_in"] = serde_json::json!(Vec::from_iter(corners.iter().map(moved)));
     }
-    let file = kept(&format!("moved-{kind}.json"));
-    std::fs::write(&file, terrain.to_string()).unwrap();
-    file
+    std::fs::write(kept("moved.json"), terrain.to_string()).unwrap();
+    kept("moved.json")
 }
 
 #[test]
-fn a_wall_that_has_been_moved_gives_cover_where_it_now_stands() {
-    let (photo, terrain) = (sample("walk/photos/02.jpg"), with_moved("wall"));
-    let reply = json(&["measure", &photo, "--table", &MAPPED.1, "--terrain", &terrain, "--pair", PAST_THE_WALL]);
-    let shot = &reply["measurements"][0];
-    assert_eq!([&shot["sight"], &shot["cover"]], ["partial", "hard"]);
-    assert!(reply["warnings"].to_string().contains("a wall has been moved"), "{reply}");
+fn a_hedge_that_has_been_moved_gives_no_cover_where_it_stood() {
+    let mut terrain: Value = serde_json::from_slice(&std::fs::read(&MAPPED.2).unwrap()).unwrap();
+    let pieces = terrain["terrain"].as_array_mut().unwrap();
+    pieces.retain(|piece| piece["kind"] == "hedge");
+    // That puts one in front of the target, where it would give soft cover.
+    for corner in pieces.iter_mut().flat_map(|hedge| hedge["outline_in"].as_array_mut().unwrap()) {
+        *corner = serde_json::json!([corner[0].as_f64().unwrap() - 7.7, corner[1].as_f64().unwrap() + 0.3]);
+    }
+    let (photo, file) = (sample("walk/photos/02.jpg"), kept("slid.json"));
+    std::fs::write(&file, terrain.to_string()).unwrap();
+    let reply = json(&["measure", &photo, "--table", &MAPPED.1, "--terrain", &file, "--pair", PAST_THE_WALL]);
+    assert_eq!([&reply["measurements"][0]["sight"], &reply["measurements"][0]["cover"]], ["clear", "none"]);
+    assert!(reply["warnings"].to_string().contains("a hedge has been moved"), "{reply}");
 }
 
 #[test]
 fn a_games_own_photos_follow_a_hedge_that_has_been_moved_and_say_so_once() {
-    let (photos, terrain) = (kept("twice"), with_moved("hedge"));
+    let (photos, terrain) = (kept("twice"), with_hedges_moved());
     std::fs::create_dir_all(&photos).unwrap();
     let snap = image::open(sample("walk/photos/02.jpg")).unwrap();
     snap.save(format!("{photos}/1.png")).unwrap();
