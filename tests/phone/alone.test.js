@@ -23,7 +23,7 @@ test("it measures after 15 MB at most, sends nothing, and can be installed", asy
   const phone = await (await launch(t))(site.url);
   const methods = new Set();
   phone.context.on("request", (request) => methods.add(request.method()));
-  await snapToVerdict(phone);
+  await snapToVerdict(phone, { waitsForRings: false });
   assert.ok(site.sent.reduce((sum, { bytes }) => sum + bytes, 0) <= 15e6);
   assert.deepEqual([...methods], ["GET"]);
   const { installabilityErrors } = await (await phone.context.newCDPSession(phone.page)).send("Page.getInstallabilityErrors");

@@ -10,16 +10,18 @@ export const WALK = readdirSync(sample("walk/walk")).map((name) => sample(`walk/
 export const ON_THE_MAP = { photo: sample("walk/photos/02.jpg"), ends: [[645, 388], [833, 644]] };
 export const [RIFLEMAN, PICKET] = [[1477, 573], [887, 575]];
 
-async function inchesBetween(phone, { ends }) {
+/** A base that is tapped before it has been ringed is fitted by itself, and can read a few hundredths apart. */
+async function inchesBetween(phone, { ends }, waitsForRings = true) {
+  if (waitsForRings) await phone.until(() => document.querySelector("#status").hidden);
   for (const end of ends) await phone.tap(end);
   return (await phone.range())[0];
 }
 
-export async function snapToVerdict(phone) {
+export async function snapToVerdict(phone, { waitsForRings } = {}) {
   await phone.upload("Take a photo", SNAP.photo);
   await phone.press("25 mm");
   await phone.sees("Tap the shooter's base");
-  const inches = await inchesBetween(phone, SNAP);
+  const inches = await inchesBetween(phone, SNAP, waitsForRings);
   await phone.press("Verdict picture");
   await phone.until(() => document.querySelector("dialog[open] img")?.naturalWidth > 1000);
   await phone.press("Close");
