@@ -3,7 +3,7 @@
 use super::shelf;
 use crate::game::{Game, Result};
 use crate::record::tables::{self, Tables};
-use crate::record::{Entry, Log, RecordError, Row, State};
+use crate::record::{Entry, Log, Row, State};
 use crate::report::{Format, Report};
 use crate::units::PictureId;
 use rusqlite::{Connection, MAIN_DB};
@@ -13,15 +13,10 @@ use std::sync::{Mutex, PoisonError};
 /// SQLite has no locks of its own in a browser.
 static SQLITE: Mutex<()> = Mutex::new(());
 
-/// Those that are not saved yet too.
-pub fn rows(log: &Log) -> impl Iterator<Item = Result<Row, RecordError>> {
-    log.entries().iter().map(|entry| Row::of(entry, log.jpeg(PictureId(entry.id.0))?.as_deref()))
-}
-
 pub fn export(log: &Log) -> Result<Vec<u8>> {
     let (_turn, mut database) = (SQLITE.lock().unwrap_or_else(PoisonError::into_inner), Connection::open_in_memory()?);
     tables::create(&database)?;
-    for row in rows(log) {
+    for row in shelf::rows(log) {
         tables::insert(&row?, &mut database)?;
     }
     Ok(database.serialize(MAIN_DB)?.to_vec())

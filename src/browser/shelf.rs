@@ -59,8 +59,13 @@ pub fn create(
     written.inspect_err(|_| _ = delete(&name)).map(|()| name)
 }
 
+/// Those that are not saved yet too.
+pub fn rows(log: &Log) -> impl Iterator<Item = Result<Row, RecordError>> {
+    log.entries().iter().map(|entry| Row::of(entry, log.jpeg(PictureId(entry.id.0))?.as_deref()))
+}
+
 fn put(game: &mut Game) -> Result<PathBuf, RecordError> {
-    let name = create(game.log().state().title.as_deref(), super::files::rows(game.log()))?;
+    let name = create(game.log().state().title.as_deref(), rows(game.log()))?;
     game.log_to_save().move_to(|_, _| Ok(Shelved(name.clone().into()))).map(|()| name.into())
 }
 
