@@ -8,12 +8,14 @@ use super::shade::shade_of;
 use crate::units::TablePoint;
 use crate::vision::calib::median::quantile;
 use image::RgbImage;
-use nalgebra::Vector4;
+use nalgebra::{Vector4, Vector5};
 use rayon::prelude::*;
 use std::f64::consts::FRAC_PI_2;
 
 /// Lightness, two hues and roughness. Not a number where no photo shows it.
 type Look = Vector4<f32>;
+/// The mean look along a stretch of a line, and how mottled that is: a blotched mat may have its table's mean.
+type Stretch = Vector5<f32>;
 
 /// Looks are compared over these many pixels to either side of a line, so that a ruled line or a seam is no edge.
 const ASIDE: [usize; 3] = [2, 3, 4];
@@ -22,7 +24,9 @@ const STRETCHES: f64 = 40.0;
 /// A step is weighed against those on so many lines to either side, itself included, so a clean edge comes to about 6.
 const BESIDE: usize = 18;
 /// Of each part of a look, on a plain cloth.
-const NOISE: Look = Look::new(0.012, 0.006, 0.008, 0.06);
+const NOISE: Stretch = Stretch::new(0.012, 0.006, 0.008, 0.06, 0.1);
+/// The spread of lightness along a plain cloth.
+const PLAIN: f32 = 0.03;
 /// The least that is an edge, and one that is no seam between tiles.
 const FAINT: f32 = 1.9;
 pub const BOLD: f32 = 2.6;
@@ -171,16 +175,21 @@ impl<'a> Lines<'a> {
             is_inside.then(|| cells[y as usize * grid.size[0] + x as usize])
         };
         let some = (first..first + self.stretch_px).step_by(2);
-        let mean = |line| Some(some.clone().map(|along| look(line, along)).sum::<Option<Look>>()? / some.len() as f32);
+        let mean = |line| {
+            let sums = some.clone().map(|along| look(line, along).map(|it| it.push(it.x * it.x)));
+            let mut mean = sums.sum::<Option<Stretch>>()? / some.len() as f32;
+            mean[4] = ((mean[4] - mean.x * mean.x).max(0.0).sqrt() + PLAIN).ln();
+            Some(mean)
+        };
         let means = Vec::from_iter((0..self.count).map(|line| mean(line).filter(|it| !it.x.is_nan())));
         let step = |line: usize| {
             let pair = |aside: usize| Some((*means.get(line + aside)?)? - means[line.checked_sub(aside)?]?);
-            ASIDE.into_iter().map(pair).sum::<Option<Look>>().unwrap_or_default().abs() / ASIDE.len() as f32
+            ASIDE.into_iter().map(pair).sum::<Option<Stretch>>().unwrap_or_default().abs() / ASIDE.len() as f32
         };
         let steps = Vec::from_iter((0..self.count).map(step));
-        let sums = steps.iter().scan(Look::zeros(), |sum, step| Some(std::mem::replace(sum, *sum + step)));
+        let sums = steps.iter().scan(Stretch::zeros(), |sum, step| Some(std::mem::replace(sum, *sum + step)));
         let sums = Vec::from_iter(sums);
-        let against_others = |(line, step): (usize, &Look)| {
+        let against_others = |(line, step): (usize, &Stretch)| {
             let beside = sums[(line + BESIDE).min(self.count - 1)] - sums[line.saturating_sub(BESIDE)];
             step.component_div(&(beside / (2 * BESIDE) as f32 + NOISE)).max()
         };
@@ -254,5 +263,17 @@ mod tests {
         let found = rectangle(&ground.turned(FRAC_PI_2, 150), (Some([40.0, 60.0]), &|_, _| true)).unwrap();
         assert!((found.angle - mat.angle).abs() < 0.005 && found.middle.distance_to(mat.middle) < 0.2);
         assert!((0..2).all(|side| (found.sides[side] - mat.sides[side]).abs() < 0.2), "{:?}", found.sides);
+    }
+
+    #[test]
+    fn a_blotched_mat_is_found_on_a_table_of_its_own_mean_colour() {
+        let mut random = ChaCha12Rng::seed_from_u64(7);
+        let blotches = RgbImage::from_fn(100, 100, |_, _| [random.random_range(70..190); 3].into());
+        let blotches = image::imageops::resize(&blotches, 400, 400, image::imageops::FilterType::Triangle);
+        let on_mat = |x, y| (80..320).contains(&x) && (120..280).contains(&y);
+        let picture = RgbImage::from_fn(400, 400, |x, y| if on_mat(x, y) { blotches[(x, y)] } else { [126; 3].into() });
+        let ground = Ground::new(&picture, Grid::over([100.0; 2], 0.25));
+        let found = rectangle(&ground.turned(0.1, 1), (Some([60.0, 40.0]), &|_, _| true)).unwrap();
+        assert!((found.sides[0] - 60.0).abs() < 1.0 && (found.sides[1] - 40.0).abs() < 1.0, "{:?}", found.sides);
     }
 }
