@@ -89,6 +89,12 @@ pub struct Layout<'a> {
     pub units: Vec<Unit>,
 }
 
+/// A unit in a player's hand.
+pub struct Lifted {
+    unit: usize,
+    solids: Vec<Solid>,
+}
+
 fn overlap(a: &[V3], b: &[V3]) -> bool {
     let separates = |a: &[V3], b: &[V3]| {
         (0..a.len()).any(|i| b.iter().all(|&p| (a[(i + 1) % a.len()] - a[i]).cross(p - a[i]).z < 0.0))
@@ -253,6 +259,23 @@ impl<'a> Layout<'a> {
         self.taken.retain(|(_, whose)| *whose != owner);
         if let Owner::Unit(index) = owner {
             self.units[index].is_lost = true;
+        }
+    }
+
+    pub fn lift(&mut self, unit: usize) -> Lifted {
+        let solids = self.solids.extract_if(.., |solid| solid.owner == Owner::Unit(unit)).collect();
+        self.take_off(Owner::Unit(unit));
+        Lifted { unit, solids }
+    }
+
+    /// At the first of a few offsets from where it stood that has room. With none, it stays off the table.
+    pub fn put_down(&mut self, Lifted { unit, solids }: Lifted, offset: impl Fn() -> V3) {
+        let stood_in = (self.units[unit].outline.clone(), Owner::Unit(unit));
+        self.solids.extend(solids);
+        self.taken.push(stood_in);
+        self.units[unit].is_lost = false;
+        if !(0..12).any(|_| self.move_unit(unit, offset(), self.r.about(0.6))) {
+            self.take_off(Owner::Unit(unit));
         }
     }
 

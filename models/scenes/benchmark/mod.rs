@@ -1,5 +1,6 @@
 //! The scenes of `scripts/benchmark`. Each is a folder of what a player would have, and a `truth.json`.
 
+mod manoeuvres;
 mod sensor;
 mod table;
 mod truth;
@@ -13,6 +14,7 @@ use crate::random::Random;
 use crate::render::{Lighting, render};
 use crate::solid::Owner;
 use crate::vector::{UP, V3, heading, splat, v};
+use manoeuvres::Manoeuvres;
 use sensor::Sensor;
 use serde_json::Value;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -114,12 +116,14 @@ impl Shoot<'_> {
         let mut camera = self.framing_all(r.range(0.0, 35.0), r.about(0.05), focal, distortion, [1920, 1080]);
         let mut lighting = Lighting::new(r, &self.table.seen_by(camera));
         std::fs::write(self.folder.join("lens.yml"), truth::lens(r, &camera))?;
+        let mut manoeuvres = (photos > 1).then(|| Manoeuvres::new(r, &mut self.table));
         for photo in 0..photos {
             if photo == ARM_IN_PHOTO {
                 let at = self.table.layout.anywhere() * 0.6;
                 clutter::arm(&mut self.table.layout.kit(at, r.angle(), Owner::Loose), 0.0);
-            } else if photo > 0 {
+            } else if let Some(manoeuvres) = manoeuvres.as_mut().filter(|_| photo > 0) {
                 self.play_a_turn(photo % 2);
+                manoeuvres.play(r, &mut self.table, photo + 1 == photos);
             }
             if photo == ARM_IN_PHOTO + 1 {
                 camera = camera.aimed(r.in_disc(0.4), r.about(0.008));
@@ -138,9 +142,11 @@ impl Shoot<'_> {
         let focal = phone_focal(r, GAME_PX);
         let first = self.framing_all(r.range(25.0, 45.0), r.about(0.1), focal, 0.0, GAME_PX);
         let lighting = Lighting::new(r, &self.table.seen_by(first));
+        let mut manoeuvres = Manoeuvres::new(r, &mut self.table);
         self.take(first, &lighting, false)?;
         for photo in 1..PHOTOS_OF_A_GAME {
-            let (target, distance) = (self.play_a_turn(photo % 2) * 0.6, self.table.half.x * r.range(1.1, 1.6));
+            let (target, distance) = (self.play_a_turn(photo % 2) * 0.6, self.table.half.x * r.range(1.1, 1.9));
+            manoeuvres.play(r, &mut self.table, photo + 1 == PHOTOS_OF_A_GAME);
             let camera = Camera::posed(r.range(25.0, 48.0), r.about(5.0), distance, focal / distance, GAME_PX);
             self.take(camera.aimed(target, r.angle()), &lighting, false)?;
         }
