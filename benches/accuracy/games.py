@@ -11,6 +11,8 @@ from program import Json, Trial, Words
 
 # A stated move is true if the same miniature went that far, to within this.
 MOVE_SLACK_IN = 0.5
+# A claim with this chance is stated, and one with less is asked about.
+SURE = 0.95
 
 IN_A_GAME = [
     Figure("Photos placed", "placed"),
@@ -18,16 +20,20 @@ IN_A_GAME = [
     Figure("Still units kept still", "still"),
     Figure("Moves followed", "followed"),
     Figure("Their error, 95th percentile", "move error", 95, "in", less_is_better=True),
-    Figure("Stated moves that happened", "move true"),
-    Figure("Losses told by the end", "loss told"),
-    Figure("Stated losses that happened", "loss true"),
+    Figure("Proposed moves that happened", "move true"),
+    Figure("Of those at 95%, that happened", "sure move true"),
+    Figure("Losses proposed by the end", "loss told"),
+    Figure("Proposed losses that happened", "loss true"),
+    Figure("Of those at 95%, that happened", "sure loss true"),
+    Figure("Units on their right side", "side"),
 ]
 
 
 def replayed(trial: Trial, set_up: Words) -> Seen:
     game = trial.scratch / "played.game"
     trial.reply("record", trial.scene / "photos", *set_up, "-o", game)
-    frames = {Path(frame["photo"]).name: frame["units"] for frame in trial.reply("replay", game).get("frames", [])}
+    replay = trial.reply("replay", game).get("frames", [])
+    frames = {Path(frame["photo"]).name: frame["units"] for frame in replay}
     seen: Seen = defaultdict(list)
     # For each of the replay's ids, the true unit as it was when that id was last shown on it.
     last: dict[int, Json | None] = {}
@@ -47,9 +53,15 @@ def replayed(trial: Trial, set_up: Words) -> Seen:
             unit = next((unit for unit in units if pairs.get(unit["id"]) is find), None)
             if find["moved_in"] > MOVE_SLACK_IN:
                 seen["move true"].append(is_true_move(last.get(find["id"]), unit, find["moved_in"]))
+                seen["sure move true"] += seen["move true"][-1:] if (find["chance"] or 0) >= SURE else []
             last[find["id"]] = unit
         before = now
-    return seen | losses(trial, [unit for key, unit in last.items() if all(key != it["id"] for it in listed)])
+    chances = {key: chance for frame in replay for key, chance in frame["chances"]}
+    dropped = [(unit, chances.get(key, 0.0)) for key, unit in last.items() if all(key != it["id"] for it in listed)]
+    agrees = [unit["side"] == find["side"] for find in listed if (unit := last.get(find["id"]))]
+    # The two sides may be proposed either way round.
+    seen["side"] = [float(it == (2 * sum(agrees) >= len(agrees))) for it in agrees]
+    return seen | losses(trial, dropped)
 
 
 def follow(was: Json, found: Json | None, unit: Json, find: Json | None, seen: Seen) -> None:
@@ -70,17 +82,20 @@ def is_true_move(was: Json | None, unit: Json | None, stated_in: float) -> bool:
     return abs(math.dist(was["at_in"], unit["at_in"]) - stated_in) <= MOVE_SLACK_IN
 
 
-def losses(trial: Trial, dropped: list[Json | None]) -> Seen:
-    """`dropped` has the true unit, if any, of each id that the replay has given up by its end."""
+def losses(trial: Trial, dropped: list[tuple[Json | None, float]]) -> Seen:
+    """`dropped` has the true unit, if any, and the chance of each id that the replay has given up by its end."""
     left = {unit["id"] for unit in trial.truth["photos"][-1]["units"]}
     untold = [unit["squad"] for unit in trial.first["units"] if unit["id"] not in left]
     fallen = len(untold)
     true: list[float] = []
-    for unit in dropped:
+    dropped = sorted(dropped, key=lambda it: -it[1])
+    for unit, _ in dropped:
         true.append(unit is not None and unit["squad"] in untold)
         if unit and true[-1]:
             untold.remove(unit["squad"])
-    return {"loss true": true, "loss told": [1.0] * (fallen - len(untold)) + [0.0] * len(untold)}
+    told = [1.0] * (fallen - len(untold)) + [0.0] * len(untold)
+    sure = [is_true for is_true, (_, chance) in zip(true, dropped, strict=True) if chance >= SURE]
+    return {"loss true": true, "sure loss true": sure, "loss told": told}
 
 
 def fixed_game(trial: Trial) -> Seen:

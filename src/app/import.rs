@@ -82,7 +82,7 @@ impl Tasks {
             let (opening, rulers) =
                 (Opening { bases: Some(bases.clone()), ..Opening::default() }, Rulers { bases, ..Rulers::default() });
             let footage = Footage::Photos(PhotoSeries { photos: roll.photos.clone(), ..PhotoSeries::default() }, pins);
-            let mut showings = std::mem::take(&mut words.showings);
+            let (mut showings, mut edits) = (std::mem::take(&mut words.showings), std::mem::take(&mut words.edits));
             let mut recorder = Recorder::new(Game::default(), opening, words, rulers, footage, file)?;
             while let Some(recorded) = recorder.step()? {
                 let (watch, (done, all)) = (ImportWatch(watch.upgrade().ok_or("it was stopped")?), recorder.progress());
@@ -106,7 +106,8 @@ impl Tasks {
             // They are of photos that the players have since left out.
             game.give_up_captions()?;
             showings.retain(|(photo, showing)| game.pictures_to_show(photo, *showing).is_ok());
-            game.apply(Player::Table, Command::Narrate(Words { showings, ..Words::default() }))?;
+            edits.retain(|(photo, _)| game.entry_of(photo).is_ok());
+            game.apply(Player::Table, Command::Narrate(Words { showings, edits, ..Words::default() }))?;
             tasks.session(game)
         })
     }

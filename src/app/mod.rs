@@ -20,7 +20,8 @@ pub use crate::disk::{
     write_atomically,
 };
 pub use crate::session::{
-    CameraError, Job, News, Origin, Preview, Scale, Session, Snapshot, Status, Surveyed, TableSetUp, Tasks, Wake, Walk,
+    Author, CameraError, Job, News, Origin, Preview, Scale, Session, Snapshot, Status, Surveyed, TableSetUp, Tasks,
+    Wake, Walk,
 };
 pub use crate::vision::calib::LEAST_CLICKS;
 pub use crate::vision::photo::{Dated, PhotoSeries, file_name};

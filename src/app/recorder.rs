@@ -27,10 +27,10 @@ pub struct Recorder {
     warm_up: Option<(TrackerWarmUp, Recording)>,
     /// A new game gets its file with its first frame, so that a false start neither leaves nor replaces one.
     file: (PathBuf, Existing),
-    /// With no table, all the photos are placed before the first is recorded.
+    /// With no table, a spread of the photos is placed before the first is recorded.
     placing: Option<Placing>,
-    /// Then, where each of those still to come lies.
-    placed: Option<std::vec::IntoIter<Option<Calibration>>>,
+    /// With no table and no scale, the photos are only kept.
+    is_followed: bool,
     warnings: Vec<String>,
 }
 
@@ -102,17 +102,16 @@ impl Recorder {
         if warm_up.is_none() {
             skip_what_is_recorded(&mut recording, &game);
         }
-        let (mut placing, mut placed) = (None, None);
+        let (mut placing, is_followed) = (None, calibration.is_some());
         if calibration.is_some() {
             game.look_ahead(open()?.take(PHOTOS_LOOKED_AHEAD).flatten().map(|named| named.photo))?;
         } else if rulers == Rulers::default() {
-            placed = Some(Default::default());
             warnings.push("with no table and no base sizes the photos are kept, but no unit is followed".into());
         } else {
             let pins = if let Footage::Photos(_, pins) = &footage { pins.clone() } else { Vec::new() };
             placing = Some(Placing::new(recording.photos_to_come(), Photo::open, rulers, pins));
         }
-        Ok(Self { game, recording, warm_up, file, placing, placed, warnings })
+        Ok(Self { game, recording, warm_up, file, placing, is_followed, warnings })
     }
 
     /// `None` at the end.
@@ -121,15 +120,17 @@ impl Recorder {
             return Ok(Some(Recorded::Placing { name }));
         }
         if let Some(done) = self.placing.take().map(Placing::finish) {
+            self.is_followed = done.table.is_some();
             self.game.set_up(Opening { calibration: done.table, ..Opening::default() })?;
             self.warnings.extend(done.warnings);
-            self.placed = Some(done.calibrations.into_iter());
+            self.is_followed.then(|| self.game.place_among(done.laid)).transpose()?;
         }
-        let placed = self.placed.as_mut().map(|all| all.next().flatten());
         let photo = match self.recording.next() {
             None => {
                 // Another release may have found a video's rests at other times.
-                let Some((_, again)) = self.warm_up.take().filter(|(it, _)| !it.is_over()) else { return Ok(None) };
+                let Some((_, again)) = self.warm_up.take().filter(|(it, _)| !it.is_over()) else {
+                    return self.game.muster_unasked().map(|()| None);
+                };
                 self.recording = again;
                 self.game.abandon_warm_up();
                 skip_what_is_recorded(&mut self.recording, &self.game);
@@ -145,11 +146,9 @@ impl Recorder {
         }
         let later = self.recording.photos_to_come().iter().take(PHOTOS_LOOKED_AHEAD).cloned();
         let later = later.map(|it| Box::new(move || Photo::open(&it.path).ok().map(Into::into)) as Later).collect();
-        let observed = match placed {
-            Some(None) => self.game.keep_unplaced(&photo)?,
-            Some(Some(placed)) => self.game.take_in(photo, Arrival::Placed(placed.into()))?,
-            None => self.game.take_in(photo, if self.is_video() { Arrival::Filmed } else { Arrival::Taken(later) })?,
-        };
+        let arrival = if self.is_video() { Arrival::Filmed } else { Arrival::Taken(later) };
+        let observed =
+            if self.is_followed { self.game.take_in(photo, arrival)? } else { self.game.keep_unplaced(&photo)? };
         let recorded = match observed {
             Observed::Unaligned(cause) => return Ok(Some(Recorded::Skipped(format!("{name}: {cause}")))),
             Observed::Unplaced => Recorded::Unplaced { name },

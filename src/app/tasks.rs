@@ -28,7 +28,12 @@ impl Tasks {
             let path = settings::new_game_path(folder, game.log().state().title.as_deref())?;
             game.save_as(&path, Existing::Refuse).map(|()| path)
         };
-        Self { wake, shelf: Shelf { folder, put } }
+        let read = |path: &Path| Ok(path.exists().then(|| crate::disk::read(path)).transpose()?);
+        let write = |path: &Path, bytes: &[u8]| {
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            Ok(crate::disk::write_atomically(path, bytes)?)
+        };
+        Self { wake, shelf: Shelf { folder, put, read, write } }
     }
 
     /// A photo or a game, whichever it proves to be.
@@ -115,7 +120,8 @@ impl Tasks {
     }
 
     pub fn propose_squads(&self, view: Arc<View>, picture: Arc<Preview>) -> Job<Vec<ProposedSquad>> {
-        Job::start(&self.wake, move || game::propose_squads(&view.state, picture.photo()))
+        let shelf = self.shelf.clone();
+        Job::start(&self.wake, move || shelf.propose_squads(&view.state, picture.photo()))
     }
 
     pub fn ground_seen(&self, view: Arc<View>, unit: UnitId, cells: [usize; 2]) -> Job<Option<Vec<bool>>> {

@@ -3,15 +3,13 @@
 use super::{files, shelf, storage};
 use crate::game::{Game, Player, Result, sample};
 use crate::panels::{PhoneTab, SavedAct};
-use crate::phones::{HttpResult, Kept, Library, Phone, Shared, SharedScreens, Showing};
+use crate::phones::{Common, HttpResult, Kept, Library, Phone, Shared, Showing, locked};
 use crate::record::Hindrance;
-use crate::session::{Queue, Session, Tasks, Wake, Walk};
+use crate::session::{Session, Tasks, Wake};
 use crate::units::{LengthUnit, sentence};
 use serde::{Deserialize, Serialize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-/// One runs, and the rest are those that were cancelled and have yet to stop.
-const MOST_SCANS: usize = 4;
 const SETTINGS: &str = "settings";
 // The photos that are still needed, as they were given.
 const WALK: &str = "photos/walk/";
@@ -29,19 +27,19 @@ struct Settings {
 }
 
 pub struct Alone {
-    showing: Mutex<Showing>,
-    walk: Mutex<Walk>,
+    common: Common,
     /// As they are stored.
     settings: Mutex<Settings>,
     /// Why the last game did not open again, until the page has been told.
     untold: Mutex<Option<String>>,
-    tasks: Tasks,
-    scans: Queue,
-    screens: SharedScreens,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl std::ops::Deref for Alone {
+    type Target = Common;
+
+    fn deref(&self) -> &Common {
+        &self.common
+    }
 }
 
 fn photos(prefix: &str) -> impl Iterator<Item = Vec<u8>> {
@@ -55,13 +53,9 @@ impl Alone {
         let settings: Settings = serde_json::from_slice(&stored).and_then(crate::upgrade::read).unwrap_or_default();
         let unit = if settings.centimetres { LengthUnit::Centimetre } else { LengthUnit::Inch };
         let alone = Self {
-            showing: Showing { game: None, number: 0, unit }.into(),
-            walk: Mutex::default(),
+            common: Common::new(Tasks { wake, shelf: shelf::shelf() }, unit),
             settings: settings.clone().into(),
             untold: Mutex::default(),
-            tasks: Tasks { wake, shelf: shelf::shelf() },
-            scans: Queue::new(MOST_SCANS),
-            screens: SharedScreens::default(),
         };
         let opened = settings.game.map_or(Ok(()), |name| alone.press(SavedAct::Open(name)));
         let mut phone = Phone::restored(settings.phone, photos(WALK), photos(SNAP).next(), &alone);
@@ -91,7 +85,7 @@ impl Alone {
     pub fn keep(&self, phone: &mut Phone) -> Option<String> {
         // A page shows no notice that was in its first look.
         locked(&self.untold).take().into_iter().for_each(|words| phone.tell(words));
-        let Showing { game, unit, .. } = self.showing();
+        let Showing { game, unit, .. } = self.showing().clone();
         // Only the window has a use for it.
         game.iter().for_each(|game| drop(game.take_news()));
         let table = game.map(|game| game.snapshot(Player::Table));
@@ -112,7 +106,7 @@ impl Alone {
     }
 
     pub fn game(&self) -> Result<Session> {
-        Ok(self.showing().game.ok_or("no game is open; open one under Saved")?)
+        Ok(self.showing().game.clone().ok_or("no game is open; open one under Saved")?)
     }
 
     /// From a copy if it is all saved, so that play can go on meanwhile.
@@ -130,7 +124,8 @@ impl Alone {
     }
 
     fn check_saved(&self) -> Result<()> {
-        match self.showing().game.map(|game| game.snapshot(Player::Table)) {
+        let game = self.showing().game.clone();
+        match game.map(|game| game.snapshot(Player::Table)) {
             Some(table) if table.unsaved.is_some() => {
                 Err("the open game is not all saved; make room for it first".into())
             }
@@ -142,7 +137,7 @@ impl Alone {
     }
 
     fn show(&self, game: Option<Session>) {
-        let mut showing = locked(&self.showing);
+        let mut showing = self.showing();
         (showing.game, showing.number) = (game, showing.number + 1);
     }
 }
@@ -163,33 +158,13 @@ impl Library for Alone {
             SavedAct::SameTable => play(&|| self.game()?.with_game(|game| game.on_the_same_map()))?,
             SavedAct::Close => self.check_saved().map(|()| self.show(None))?,
             SavedAct::Delete(name) => shelf::delete(&name)?,
-            SavedAct::Unit(unit) => locked(&self.showing).unit = unit,
+            SavedAct::Unit(unit) => self.showing().unit = unit,
         }
         Ok(())
     }
 }
 
 impl Shared for Alone {
-    fn showing(&self) -> Showing {
-        locked(&self.showing).clone()
-    }
-
-    fn tasks(&self) -> &Tasks {
-        &self.tasks
-    }
-
-    fn walk(&self) -> MutexGuard<'_, Walk> {
-        locked(&self.walk)
-    }
-
-    fn scans(&self) -> &Queue {
-        &self.scans
-    }
-
-    fn screens(&self) -> &SharedScreens {
-        &self.screens
-    }
-
     /// The players pass the one phone between them.
     fn hold(&self, _: &str, _: usize) -> HttpResult<()> {
         Ok(())

@@ -12,7 +12,15 @@ use std::path::{Path, PathBuf};
 struct Shelved(PathBuf);
 
 pub fn shelf() -> Shelf {
-    Shelf { folder: PathBuf::new(), put: |game, _| put(game) }
+    Shelf {
+        folder: PathBuf::new(),
+        put: |game, _| put(game),
+        read: |key| Ok(storage::get(&key.to_string_lossy()).map_err(|it| it.to_string())?),
+        write: |key, bytes| {
+            Ok(storage::put(&key.to_string_lossy(), bytes)
+                .map_err(|it| format!("the armies are not remembered: {it}"))?)
+        },
+    }
 }
 
 /// The latest first.

@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Draw the bases on the photo
     #[arg(short, long, value_name = "PICTURE")]
     output: Option<PathBuf>,
+    /// Propose each base's side and squad
+    #[arg(long)]
+    squads: bool,
     /// Give every find with the terms of its confidence, for `benches/accuracy/fit_confidence.py`
     #[arg(long, hide = true)]
     terms: bool,
@@ -43,11 +46,13 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let marked = |clicks: &[PixelPoint], is_unit| clicks.iter().map(|&click| Example { click, is_unit }).collect();
     let examples: [Vec<_>; 2] = [marked(&arguments.like, true), marked(&arguments.unlike, false)];
     let examples = &examples.concat();
-    if !arguments.setup.gives_scale() {
+    if arguments.squads && !arguments.setup.gives_scale() {
+        return Err("squads go by the distances between bases; give --bases, --sheet or --table".into());
+    } else if !arguments.setup.gives_scale() {
         return in_pixels(&photo.photo, examples, Vec::new(), drawing, output);
     }
     match Survey::new(photo.clone(), known) {
-        Ok(survey) => on_table(&survey, examples, drawing, output),
+        Ok(survey) => on_table(&survey, examples, arguments.squads, drawing, output),
         Err(cause) if arguments.setup.table.is_none() => in_pixels(
             &photo.photo,
             examples,
@@ -59,7 +64,13 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     }
 }
 
-fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, output: Output) -> Result<()> {
+fn on_table(
+    survey: &Survey,
+    examples: &[Example],
+    with_squads: bool,
+    drawing: Option<&Path>,
+    output: Output,
+) -> Result<()> {
     let found = survey.bases(examples)?;
     if let Some(path) = drawing {
         let marks = found.iter().flat_map(|one| overlay::found_base(&one.base, format!("{:.2}", one.confidence)));
@@ -76,7 +87,14 @@ fn on_table(survey: &Survey, examples: &[Example], drawing: Option<&Path>, outpu
         });
         (fields, format!("{}  at {:6.2},{:6.2} in  {}", place(*px, *kind, *confidence), at.x, at.y, footprint.spec()))
     };
-    list(found.iter().map(entry).collect(), Some(survey.calibration().scale_source()), &survey.warnings(), output)
+    let mut entries = Vec::from_iter(found.iter().map(entry));
+    for ((fields, line), (side, squad)) in
+        entries.iter_mut().zip(if with_squads { survey.squads(&found) } else { Vec::new() })
+    {
+        (fields["side"], fields["squad"]) = (side.into(), squad.into());
+        *line += &format!("  side {side}, squad {squad}");
+    }
+    list(entries, Some(survey.calibration().scale_source()), &survey.warnings(), output)
 }
 
 fn in_pixels(

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Overwrite an existing game
     #[arg(long, conflicts_with = "resume")]
     replace: bool,
+    /// Give every choice that the tracker weighed, for `benches/accuracy/fit_tracking.py`
+    #[arg(long, hide = true)]
+    terms: bool,
     /// Flag the moves that are longer than this ruleset, or a club's own file, allows; none only measures
     #[arg(long, value_name = "ID|FILE", value_parser = parse::rules)]
     rules: Option<RulesChoice>,
@@ -65,8 +68,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
     let footage = Footage::Path { source, empty, order: arguments.order.clone() };
     let mut recorder =
         Recorder::new(game, opening, words, arguments.setup.rulers.read()?, footage, (path.clone(), existing))?;
-    let (mut warnings, mut unplaced) = (Vec::new(), Vec::new());
-    let skipped = follow(&mut recorder, &mut warnings, &mut unplaced, output);
+    let (mut warnings, mut unplaced, mut weighed) = (Vec::new(), Vec::new(), arguments.terms.then(Vec::new));
+    let skipped = follow(&mut recorder, &mut warnings, &mut unplaced, &mut weighed, output);
 
     let (state, is_saved) = (recorder.game.view(Player::Table).state, recorder.game.path().is_some());
     let skipped = skipped.map_err(|error| match is_saved {
@@ -112,10 +115,11 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<()> {
         let count = counted(questions.len(), "question");
         text += &format!("\n{count} for the players: see `tablesight replay`, and answer in the app.");
     }
-    let reply = json!({
+    let mut reply = json!({
         "frames": state.frames, "added": added, "skipped": skipped, "unplaced": unplaced, "units": units,
         "questions": questions, "warnings": warnings,
     });
+    weighed.into_iter().for_each(|all| reply["weighed"] = all.into());
     output.reply(&reply, text)
 }
 
@@ -124,6 +128,7 @@ fn follow(
     recorder: &mut Recorder,
     warnings: &mut Vec<String>,
     unplaced: &mut Vec<String>,
+    weighed: &mut Option<Vec<serde_json::Value>>,
     output: Output,
 ) -> Result<Vec<String>> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?;
@@ -141,6 +146,7 @@ fn follow(
             Some(Recorded::Frame { name, warning }) => {
                 fresh.extend(warning.iter().map(|warning| format!("{name}: {warning}")));
                 bar.set_message(name.clone());
+                weighed.iter_mut().for_each(|all| all.push(json!([name, std::mem::take(&mut recorder.game.weighed)])));
             }
             Some(Recorded::Placing { name }) => bar.set_message(format!("placing {name}")),
             Some(Recorded::Unplaced { name }) => unplaced.push(name.clone()),

@@ -3,7 +3,7 @@
 use super::Output;
 use super::story::{ShowingArgs, StoryArgs};
 use crate::game::terms::{Event, Footprint, Presence, State, Unit};
-use crate::game::{Command, Game, Player, Result, Words};
+use crate::game::{Command, Game, Player, Result};
 use crate::units::{UnitId, counted};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub fn report(ReportArguments { game, outputs, story, showing }: &ReportArgument
     outputs.iter().try_for_each(|file| crate::app::check_report(file).map(drop))?;
     let mut game = Game::open(game)?;
     game.log_to_save().keep_unsaved();
-    game.apply(Player::Table, Command::Narrate(Words { showings: showing.showings(), ..story.words() }))?;
+    game.apply(Player::Table, Command::Narrate(showing.added_to(story.words())))?;
     if let Err(error) = game.log_to_save().save() {
         output.warn(format!("the words given are in this report, but are not kept in the game: {error}"));
     }
@@ -67,13 +67,18 @@ pub fn run(path: &Path, output: Output) -> Result<()> {
                     photo: frame.photo.clone(),
                     taken: frame.taken.clone(),
                     placed: !frame.unplaced,
+                    chances: frame.chances.clone(),
                     ..Replayed::default()
                 });
             }
         }
         lines.extend(told.iter().map(|line| format!("{}{line}", if frames.is_empty() { "" } else { "  " })));
         if let Some(frame) = frames.last_mut().filter(|_| output.json) {
-            frame.units = state.troops.on_table().map(|unit| ReplayedUnit::of(unit, state)).collect();
+            frame.units = state
+                .troops
+                .on_table()
+                .map(|unit| ReplayedUnit::of(unit, [state, published.state()], &frame.chances))
+                .collect();
             frame.told.extend(told);
         }
     });
@@ -96,6 +101,8 @@ struct Replayed {
     photo: String,
     taken: Option<String>,
     placed: bool,
+    /// Of its moves, and that each unit which is missing is lost.
+    chances: Vec<(UnitId, f32)>,
     units: Vec<ReplayedUnit>,
     told: Vec<String>,
 }
@@ -109,13 +116,21 @@ struct ReplayedUnit {
     hidden: bool,
     name: String,
     side: Option<usize>,
+    squad: Option<String>,
+    /// That it made this frame's move.
+    chance: Option<f32>,
 }
 
 impl ReplayedUnit {
-    fn of(unit: &Unit, state: &State) -> Self {
+    /// Its side and its squad are the `last` that it had, since they are often given after the first photo.
+    fn of(unit: &Unit, [state, last]: [&State; 2], chances: &[(UnitId, f32)]) -> Self {
         let Unit { id, moved_in, base, presence, .. } = *unit;
         let hidden = presence == Presence::Hidden || state.unplaced.is_some();
-        Self { id, footprint: base.footprint, moved_in, hidden, name: state.name(id), side: state.side(id) }
+        let squad =
+            last.forces.as_ref().and_then(|it| it.profile(id)).map(|it| it.squad.clone()).filter(|it| !it.is_empty());
+        let (chance, side) =
+            (chances.iter().find(|it| it.0 == id && moved_in > 0.0).map(|it| it.1), state.side(id).or(last.side(id)));
+        Self { id, footprint: base.footprint, moved_in, hidden, name: state.name(id), side, squad, chance }
     }
 }
 

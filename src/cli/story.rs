@@ -27,7 +27,7 @@ impl StoryArgs {
     pub fn words(&self) -> Words {
         let [title, players, scenario, result] =
             [&self.title, &self.players, &self.scenario, &self.result].map(Clone::clone);
-        Words { title, players, scenario, result, captions: self.captions.clone(), showings: Vec::new() }
+        Words { title, players, scenario, result, captions: self.captions.clone(), ..Words::default() }
     }
 }
 
@@ -43,11 +43,23 @@ pub struct ShowingArgs {
     /// Do not show it
     #[arg(long, value_name = "PHOTO")]
     leave_out: Vec<String>,
+    /// Draw each squad's arrow and losses on it, or the marks that were drawn in the app
+    #[arg(long, value_name = "PHOTO")]
+    marks: Vec<String>,
+    /// Ring every unit in it, and draw each move and shot
+    #[arg(long, value_name = "PHOTO")]
+    rings: Vec<String>,
 }
 
 impl ShowingArgs {
+    pub fn added_to(&self, words: Words) -> Words {
+        let [marked, ringed] =
+            [&self.marks, &self.rings].map(|all| all.iter().cloned().map(Captioned::Photo).collect());
+        Words { showings: self.showings(), marked, ringed, ..words }
+    }
+
     /// A photo that is named is an exception to `all`. Otherwise the more private choice wins.
-    pub fn showings(&self) -> Vec<(Captioned, Showing)> {
+    fn showings(&self) -> Vec<(Captioned, Showing)> {
         let options =
             [(&self.put_in, Showing::Whole), (&self.game_only, Showing::Game), (&self.leave_out, Showing::Out)];
         let mut chosen: Vec<_> =

@@ -3,8 +3,8 @@
 
 use super::veil::Veiled;
 use super::{
-    Answer, Game, NO_RULES, ProposedSquad, Result, Words, action, by_eye, field, footing, forces, moves, passengers,
-    questions, terrain, with_squads,
+    Answer, Game, NO_RULES, ProposedSquad, Result, Words, action, by_eye, field, footing, forces, identity, moves,
+    passengers, questions, terrain, with_squads,
 };
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
@@ -70,6 +70,10 @@ pub enum Command {
         base: UnitId,
         is: UnitId,
     },
+    /// The base that is taken for it is a new unit, and it never made its latest move.
+    NewMan(UnitId),
+    /// It is two bases that touch.
+    Split(UnitId),
     TakeOff(UnitId),
     BringBack(UnitId),
     /// It has stood so all along. Under the magnifier a rim is placed to about a pixel.
@@ -239,7 +243,7 @@ impl Game {
             Command::Switch { key, on } => forces::switch(state, &key, on)?,
             Command::SetForces(all) => forces::set(state, all),
             Command::NameSides(names) => forces::name_sides(state, names)?,
-            Command::Muster(squads) => forces::set(state, with_squads(state, &squads)?),
+            Command::Muster(squads) => forces::regroup(state, with_squads(state, &squads)),
             Command::Enlist { units, side, squad, sheet } => forces::enlist(state, &units, side, &squad, &sheet)?,
             Command::Assign { units, side, squad } => forces::assign(state, &units, side, &squad)?,
 
@@ -250,6 +254,8 @@ impl Game {
             Command::Drop(unit) => return self.drop_unit(unit).map(|()| Reply::Done),
             Command::TakeOffer(is_taken) => return self.take_offer(is_taken),
             Command::Really { base, is } => self.really(base, is)?,
+            Command::NewMan(unit) => identity::new_man(state, unit)?,
+            Command::Split(unit) => identity::split(state, unit)?,
             Command::TakeOff(unit) => correct(Correction::Remove { unit: known(state, unit)? }),
             Command::BringBack(unit) => correct(Correction::Restore { unit: known(state, unit)? }),
             Command::Mend { unit, footprint, magnified } => correct(by_eye::mend(state, unit, footprint, magnified)?),

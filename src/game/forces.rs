@@ -40,6 +40,14 @@ pub(super) fn switch(state: &State, key: &str, on: bool) -> Result<Vec<Event>> {
     Ok(set_rules(state, Some(rules)))
 }
 
+/// For the same rules, or for none.
+pub(super) fn regroup(state: &State, forces: Forces) -> Vec<Event> {
+    let mut events = Vec::from_iter((state.forces.as_ref() != Some(&forces)).then(|| event(forces)));
+    let has_new_profile = |unit| state.forces.as_ref().is_none_or(|old| old.profile(unit).is_none());
+    events.extend(heights(&state.after(&events), has_new_profile));
+    events
+}
+
 /// Forces for another ruleset bring that ruleset with them.
 pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
     let mut events = Vec::new();
@@ -49,9 +57,7 @@ pub(super) fn set(state: &State, forces: Forces) -> Vec<Event> {
     if state.rules.as_ref().map(HouseRules::ruleset) != Some(&forces.ruleset) {
         events.push(Event::Rules(Box::new(HouseRules::standard(&forces.ruleset))));
     }
-    events.extend((state.forces.as_ref() != Some(&forces)).then(|| event(forces)));
-    let has_new_profile = |unit| state.forces.as_ref().is_none_or(|old| old.profile(unit).is_none());
-    events.extend(heights(&state.after(&events), has_new_profile));
+    events.extend(regroup(&state.after(&events), forces));
     events
 }
 
@@ -69,24 +75,32 @@ pub(super) fn name_sides(state: &State, names: [String; 2]) -> Result<Vec<Event>
     if sides[0] == sides[1] || sides.contains(&String::new()) {
         return Err("each side needs a name of its own".into());
     }
-    Ok(set(state, Forces { sides, ..current(state)? }))
+    Ok(regroup(state, Forces { sides, ..of_game(state) }))
 }
 
 pub(super) fn enlist(state: &State, units: &[UnitId], side: usize, squad: &str, sheet: &Facts) -> Result<Vec<Event>> {
-    let mut forces = current(state)?;
+    if squad.trim().is_empty() && state.rules.is_none() {
+        return Err("the squad has no name; type one".into());
+    }
+    let mut forces = of_game(state);
     forces.enlist(units, side, squad.trim(), sheet);
     Ok(vec![event(forces)])
 }
 
 pub(super) fn assign(state: &State, units: &[UnitId], side: usize, squad: &str) -> Result<Vec<Event>> {
-    let mut forces = current(state)?;
+    let mut forces = of_game(state);
     forces.assign(side, squad, units);
     let assigned = vec![event(forces)];
     Ok([heights(&state.after(&assigned), |unit| units.contains(&unit)), assigned].concat())
 }
 
-fn current(state: &State) -> Result<Forces> {
-    Ok(state.forces.clone().filter(|_| state.rules.is_some()).ok_or(NO_RULES)?)
+pub fn of_game(state: &State) -> Forces {
+    state.forces.clone().unwrap_or_else(unruled)
+}
+
+/// Until rules are chosen, the sides are called by their inks, and sheets are kept in the words of rules that know a tank.
+pub(super) fn unruled() -> Forces {
+    Forces { sides: ["Blue".into(), "Red".into()], ..Forces::empty(&Ruleset::BATTLERS) }
 }
 
 fn event(forces: Forces) -> Event {

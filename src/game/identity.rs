@@ -1,8 +1,8 @@
-//! "This is really…": a base that the camera took for one unit is another.
+//! "This is really…": a base that the camera took for one unit is another, or a new man, or two.
 
-use super::{Game, Result, View, by_eye};
-use crate::record::{Event, Question};
-use crate::table::{Change, Correction, Presence, Unit};
+use super::{Game, Result, View, by_eye, forces, moves};
+use crate::record::{Event, Question, State};
+use crate::table::{Change, Correction, Footprint, Presence, Unit};
 use crate::units::{EntryId, UnitId};
 
 /// Bases whose radii differ by more than this factor are never taken for each other.
@@ -46,6 +46,53 @@ impl Game {
         });
         latest
     }
+}
+
+/// The unit goes back to where it was last seen, and the players are asked what became of it.
+pub(super) fn new_man(state: &State, unit: UnitId) -> Result<Vec<Event>> {
+    let base = by_eye::base_of(state, unit)?;
+    let from = state
+        .troops
+        .get(unit)
+        .and_then(|it| it.came_from)
+        .ok_or("it has not moved, so it is nobody new; choose its squad instead")?;
+    let put_back = || {
+        vec![Event::Correction(Correction::PutBack {
+            unit,
+            base: by_eye::placed(Footprint { at: from, ..base.footprint }, &state.terrain),
+        })]
+    };
+    let added = [
+        Event::Correction(Correction::Add { unit: state.troops.next_id(), base }),
+        Event::Asked(Question::Casualty(unit)),
+    ];
+    Ok(moves::take_back(state, unit).unwrap_or_else(|_| put_back()).into_iter().chain(added).collect())
+}
+
+/// Into two round bases along its length, both of its squad.
+pub(super) fn split(state: &State, unit: UnitId) -> Result<Vec<Event>> {
+    let (whole, other) = (by_eye::base_of(state, unit)?.footprint, state.troops.next_id());
+    let ([one, two], turn_deg) = (whole.size_in, if whole.size_in[0] < whole.size_in[1] { 90.0 } else { 0.0 });
+    let ((sin, cos), out_in) = ((whole.angle_deg + turn_deg).to_radians().sin_cos(), one.max(two) / 4.0);
+    let half = |way: f64| {
+        by_eye::placed(
+            Footprint::round(whole.at.offset(way * out_in * cos, way * out_in * sin), one.min(two).min(2.0 * out_in)),
+            &state.terrain,
+        )
+    };
+    let mut events = vec![
+        Event::Correction(Correction::Place { unit, base: half(-1.0) }),
+        Event::Correction(Correction::Add { unit: other, base: half(1.0) }),
+    ];
+    if let Some(own) = state
+        .forces
+        .as_ref()
+        .and_then(|it| it.profile(unit))
+        .filter(|it| !it.is_concealed(&state.battle) && !it.squad.is_empty())
+    {
+        events.extend(forces::enlist(state, &[other], own.side, &own.squad, &own.sheet)?);
+    }
+    Ok(events)
 }
 
 impl View {

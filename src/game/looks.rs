@@ -9,7 +9,7 @@ use std::sync::Arc;
 const MOST_LOOKED_AT: usize = 8;
 const MOST_REMEMBERED: usize = 64;
 /// From one photo to the next, most figures of one army have a fellow this much like them, and few of another army do.
-const SAME_ARMY: f32 = 0.8;
+pub(super) const SAME_ARMY: f32 = 0.8;
 
 /// How the bases that gave a photo its scale look.
 pub struct Looks {

@@ -2,6 +2,7 @@
 //! player's [`View`]. The window, the command line and the benchmarks all play through it.
 
 mod action;
+mod armies;
 mod by_eye;
 mod carry_over;
 mod command;
@@ -14,6 +15,7 @@ mod learning;
 mod lone_shot;
 mod looks;
 mod moves;
+mod muster;
 mod observe;
 mod outline;
 mod passengers;
@@ -40,12 +42,15 @@ mod view;
 mod warm_up;
 
 pub use action::{hits_under_shell, parse_faces};
+pub use armies::{Army, named_sides, remember as remember_armies};
 pub use by_eye::{Pointed, Tape};
 pub use command::{Command, Dispute, Player, Reply};
+pub use muster::{ProposedSquad, change_sides, propose_squads};
 
 pub use crate::vision::ground::ground_under;
 pub use crate::vision::map::survey as map_table;
 pub use focus::{Awaited, Focus, unit_at};
+pub use forces::of_game as forces_of;
 pub use learning::{Offer, Reviewed};
 pub use lone_shot::LoneShot;
 pub use looks::{Familiar, Looks};
@@ -56,9 +61,7 @@ pub use reading::Reading;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::{NewTable, Opening};
-pub use squads::{
-    ProposedSquad, Squad, change_sides, free_name, meant_by, propose_squads, squads, usual_sheet, with_squads,
-};
+pub use squads::{Squad, free_name, lassoed, meant_by, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
 pub use thrower::Thrower;
@@ -108,6 +111,8 @@ pub struct Game {
     missed: Option<TablePoint>,
     /// Of the photo being observed.
     pub progress: Progress,
+    /// What the tracker weighed in the latest.
+    pub weighed: crate::vision::track::Weighed,
 }
 
 impl Game {

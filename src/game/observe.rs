@@ -8,7 +8,7 @@ use crate::units::{PictureId, PieceId, UnitId};
 use crate::vision::calib::{Calibration, Moved, Warning};
 use crate::vision::detect::Progress;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
-use crate::vision::track::{Later, TrackError, Tracker, Update};
+use crate::vision::track::{Laid, Later, TrackError, Tracker, Update};
 use std::sync::Arc;
 
 pub const PHOTOS_LOOKED_AHEAD: usize = 8;
@@ -32,10 +32,8 @@ pub struct Observation {
 pub enum Arrival {
     /// From a camera or a film. It is dropped, since the next may do.
     Filmed,
-    /// By hand, with the photos that wait behind it. It may share ground with the next few, and is kept even if not.
+    /// By hand, with the photos that wait behind it. The next few have a say in it, and it is kept even if it is not placed.
     Taken(Vec<Later>),
-    /// Its calibration is known already.
-    Placed(Box<Calibration>),
 }
 
 /// With what is wrong with the picture, if it was looked at closely, and the scenery that has moved.
@@ -65,11 +63,8 @@ pub enum Observed {
 impl Observation {
     pub fn run(mut self) -> Seen {
         let Self { photo: NamedPhoto { photo, .. }, tracker, troops, terrain, arrival, .. } = &mut self;
-        let update = match arrival {
-            Arrival::Filmed => tracker.observe(photo, troops, terrain),
-            Arrival::Taken(later) => tracker.observe_before(photo, std::mem::take(later), troops, terrain),
-            Arrival::Placed(placed) => tracker.observe_placed(photo, *placed.clone(), troops, terrain),
-        };
+        let later = if let Arrival::Taken(later) = arrival { std::mem::take(later) } else { Vec::new() };
+        let update = tracker.observe(photo, later, troops, terrain);
         let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
         let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
         let on_map = noted.filter(|update| !update.obstructed).zip(self.map.as_ref());
@@ -113,6 +108,7 @@ impl Game {
         }
         let mut observed = match update {
             Ok(mut update) => {
+                self.weighed = std::mem::take(&mut update.weighed);
                 // Men who cannot be made out in a picture that has turned poor are not gone.
                 if flaw.flatten().is_some() && self.flaw.is_none() {
                     for change in &mut update.changes {
@@ -165,6 +161,13 @@ impl Game {
         Ok(())
     }
 
+    /// The photos to come are of a roll that has no table, and are placed among these.
+    pub fn place_among(&mut self, laid: Laid) -> Result<()> {
+        let tracker = self.take_tracker()?;
+        self.tracker.insert(tracker).of_roll(laid);
+        Ok(())
+    }
+
     /// A new one carries on from the latest key frame.
     fn take_tracker(&mut self) -> Result<Tracker> {
         if let Some(tracker) = self.tracker.take() {
@@ -205,7 +208,8 @@ impl Game {
             let newcomers = (state.troops.next_id().0..).map(UnitId).zip(&update.appeared);
             let newcomers = newcomers.map(|(unit, &base)| Change::Appeared { unit, base });
             let changes = update.changes.iter().copied().chain(newcomers).collect();
-            let frame = Frame { changes, ..frame_of(photo, picture) };
+            let frame =
+                Frame { changes, chances: update.chances.clone().into_iter().collect(), ..frame_of(photo, picture) };
             let is_realigned = state.calibration.as_ref() != Some(&update.calibration);
             let calibration = is_realigned.then(|| Event::Calibration(Box::new(update.calibration.clone())));
             let mut events = Vec::from_iter(calibration);
@@ -228,7 +232,7 @@ impl Game {
 
 fn frame_of(NamedPhoto { name, photo, file_bytes, .. }: &NamedPhoto, picture: PictureId) -> Frame {
     let (file_bytes, taken) = (*file_bytes, photo.taken.clone());
-    Frame { photo: name.clone(), file_bytes, taken, picture, changes: Vec::new(), unplaced: false }
+    Frame { photo: name.clone(), file_bytes, taken, picture, changes: Vec::new(), chances: Vec::new(), unplaced: false }
 }
 
 fn is_tremor(before: &Calibration, now: &Calibration) -> bool {

@@ -1,7 +1,7 @@
 //! What the players are asked about the camera's guesses, gathered by squad, and what their answers do.
 
-use super::{Command, Result, View, moves};
-use crate::record::{Event, Question, State};
+use super::{Command, Result, View, identity, moves};
+use crate::record::{Event, Question, SURE, State};
 use crate::rules::TurnStep;
 use crate::table::{Change, Correction};
 use crate::units::{UnitId, listed};
@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub enum Topic {
     Losses,
     Move,
+    /// Moves that the camera is not sure of.
+    Guess,
     Swap,
 }
 
@@ -51,6 +53,7 @@ impl Query {
         match self.topic {
             Topic::Losses => [if self.questions.len() == 1 { "A casualty" } else { "Casualties" }, "Still there"],
             Topic::Move => ["Let it stand", "Move it back"],
+            Topic::Guess => ["The same", if self.questions.len() == 1 { "A new man" } else { "New men" }],
             Topic::Swap => ["They are right", "Swap them"],
         }
     }
@@ -64,7 +67,10 @@ impl View {
             let questions = on.iter().flat_map(|query| query.questions.clone()).collect();
             (on.len() > 1).then_some((words, Command::Answer { questions, answer: Answer::AsGuessed }))
         };
-        [(Topic::Losses, "All casualties"), (Topic::Move, "Let them all stand")].into_iter().filter_map(sweep).collect()
+        [(Topic::Losses, "All casualties"), (Topic::Move, "Let them all stand"), (Topic::Guess, "All the same")]
+            .into_iter()
+            .filter_map(sweep)
+            .collect()
     }
 }
 
@@ -88,6 +94,19 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
             None => Event::Asked(Question::Casualty(unit)),
         });
     }
+    let is_doubtful = |change: &&Change| matches!(change, Change::Moved { unit, .. } if update.chances.get(unit).is_some_and(|it| *it < SURE));
+    let guesses = update
+        .changes
+        .iter()
+        .filter(is_doubtful)
+        .map(|change| change.unit())
+        .filter(|unit| !state.battle.is_lost(*unit));
+    events.extend(
+        guesses
+            .filter(|unit| !update.changes.contains(&Change::Hidden { unit: *unit }))
+            .map(Question::Moved)
+            .map(Event::Asked),
+    );
     // Two riflemen of one squad, in the same state, may be swapped at no cost to anyone.
     let standing = |unit: UnitId| {
         let is_lasting = |(key, _): &(crate::rules::Key, _)| !key.is_of_a_move();
@@ -106,13 +125,17 @@ pub(super) fn queries(state: &State) -> Vec<Query> {
         Question::Casualty(unit) => Some((Topic::Losses, squad(unit)?.0, Vec::new())),
         Question::Overlong { .. } if state.battle.turn().step == TurnStep::Deploy => None,
         Question::Overlong { unit, .. } => Some((Topic::Move, squad(unit)?.0, vec![squad(unit)])),
+        Question::Moved(unit) => Some((Topic::Guess, squad(unit)?.0, vec![squad(unit)])),
         Question::Swapped(units) => {
             let mut squads = units.map(squad);
             squads.sort();
             Some((Topic::Swap, squads[1].as_ref()?.0, squads.into()))
         }
     };
-    let mut open: Vec<_> = state.questions.iter().filter_map(|question| Some((key(question)?, *question))).collect();
+    // Two of one squad may be either way round, unless they differ under the rules.
+    let matters = |question: &&Question| !matches!(question, Question::Swapped([a, b]) if state.rules.is_none() && squad(*a) == squad(*b));
+    let mut open: Vec<_> =
+        state.questions.iter().filter(matters).filter_map(|question| Some((key(question)?, *question))).collect();
     open.sort_by_key(|(key, question)| (key.clone(), squad(question.units()[0]), state.name(question.units()[0])));
     let query = |alike: &[((Topic, usize, _), Question)]| {
         let ((topic, side, _), questions) = (&alike[0].0, alike.iter().map(|it| it.1).collect::<Vec<_>>());
@@ -141,6 +164,9 @@ fn words(state: &State, squad: &str, questions: &[Question]) -> String {
             let (gone, allowance) = (state.tell_length(gone_in), state.tell_length(allowance_in));
             format!("{squad}: {} moved too far, the worst {gone} where {allowance} is allowed.", questions.len())
         }
+        ([Question::Moved(_), ..], _) => {
+            format!("{squad}: {} seem to have moved. Are they the same bases?", questions.len())
+        }
         ([Question::Swapped(_), ..], _) => {
             let pairs: Vec<_> = questions.chunks(1).map(|pair| names(pair).join(" with ")).collect();
             format!("These may have been swapped: {}. Are they the right way round?", listed(&pairs))
@@ -162,6 +188,8 @@ pub(super) fn answer(state: &State, questions: &[Question], answer: Answer) -> R
             (Question::Casualty(unit), Answer::Otherwise) => correct(Correction::Restore { unit }),
             (Question::Swapped(units), Answer::Otherwise) => correct(Correction::Swap { units }),
             (Question::Overlong { unit, .. }, Answer::Otherwise) => moves::take_back(&state, unit)?,
+            (Question::Moved(unit), Answer::AsGuessed) => vec![Event::Dismissed(question), Event::Confirmed(unit)],
+            (Question::Moved(unit), Answer::Otherwise) => identity::new_man(&state, unit)?,
             _ => vec![Event::Dismissed(question)],
         };
         own.iter().for_each(|event| state.apply(event));

@@ -1,95 +1,59 @@
-//! Squads: those proposed from the picture, those that a box of bases means, and how each now stands.
+//! Squads: their names, those that a lasso means, and how each now stands.
 
-use super::{NO_RULES, NOT_SET_UP, Result};
+use super::{ProposedSquad, forces};
 use crate::record::State;
 use crate::rules::{Arm, Facts, Forces, HouseRules, Profile};
-use crate::table::Unit;
-use crate::units::UnitId;
-use crate::vision::photo::Photo;
-use crate::vision::track::{self, Allegiance, Roster};
-use serde::{Deserialize, Serialize};
+use crate::table::{Unit, polygon};
+use crate::units::{PixelPoint, TablePoint, UnitId};
+use crate::vision::track::{Allegiance, Roster};
+use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// The widest gap within a squad, and from a lone man to the squad that he joins.
-const LINK_IN: f64 = 2.5;
-const STRAGGLER_IN: f64 = 4.5;
-const MOST_IN_A_SQUAD: usize = 12;
+/// A stroke that encloses less than this share of the box round it is that box's diagonal.
+const LEAST_LOOP: f64 = 0.25;
 /// The two armies' spelling alphabets.
 const NAMES: [[&str; 12]; 2] = [
     ["Able", "Baker", "Charlie", "Dog", "Easy", "Fox", "George", "How", "Item", "Jig", "King", "Love"],
     ["Anton", "Berta", "Cäsar", "Dora", "Emil", "Friedrich", "Gustav", "Heinrich", "Ida", "Julius", "Konrad", "Ludwig"],
 ];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ProposedSquad {
-    pub units: Vec<UnitId>,
-    pub side: usize,
-}
-
-/// Changes the side of the squad that has the unit, or of every squad.
-pub fn change_sides(squads: &mut [ProposedSquad], of: Option<UnitId>) {
-    squads.iter_mut().filter(|squad| of.is_none_or(|unit| squad.units.contains(&unit))).for_each(|it| it.side ^= 1);
-}
-
-/// For the bases that have no side yet. Those that have one say which army is which.
-pub fn propose_squads(state: &State, photo: &Photo) -> Result<Vec<ProposedSquad>> {
-    let calibration = state.calibration.as_ref().ok_or(NOT_SET_UP)?;
-    let units: Vec<_> = state.standing().collect();
-    if units.iter().all(|unit| state.side(unit.id).is_some()) {
-        return Ok(Vec::new());
-    }
-    let bases: Vec<_> = units.iter().map(|unit| unit.base.footprint).collect();
-    let sides = track::armies(photo, calibration, &state.terrain, &bases);
-    let votes =
-        units.iter().zip(&sides).filter_map(|(unit, side)| Some(if state.side(unit.id)? == *side { 1 } else { -1 }));
-    let swap = usize::from(votes.sum::<i32>() < 0);
-    let of_side = |side: usize| {
-        let own = units.iter().zip(&sides).filter(|(unit, its)| **its ^ swap == side && state.side(unit.id).is_none());
-        let own: Vec<_> = own.map(|(unit, _)| *unit).collect();
-        standing_together(&own).into_iter().map(move |units| ProposedSquad { units, side })
-    };
-    Ok((0..2).flat_map(of_side).collect())
-}
-
-/// Joins bases of a size, the nearest first. The largest squad comes first.
-fn standing_together(units: &[&Unit]) -> Vec<Vec<UnitId>> {
-    let link = |(a, b): (usize, usize)| {
-        let (one, other) = (&units[a].base.footprint, &units[b].base.footprint);
-        let is_alike = (one.outer_radius() / other.outer_radius()).ln().abs() < 0.35
-            && units[a].base.is_hull() == units[b].base.is_hull();
-        let gap_in = one.at.distance_to(other.at) - one.outer_radius() - other.outer_radius();
-        (is_alike && gap_in < STRAGGLER_IN).then_some((gap_in, a, b))
-    };
-    let mut links: Vec<_> = (0..units.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter_map(link).collect();
-    links.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut squads: Vec<_> = (0..units.len()).map(|index| vec![index]).collect();
-    for (gap_in, a, b) in links {
-        let [a, b] = [a, b].map(|index| squads.iter().position(|squad| squad.contains(&index)).unwrap_or_default());
-        let is_near = gap_in < LINK_IN || squads[a].len().min(squads[b].len()) == 1;
-        if a != b && is_near && squads[a].len() + squads[b].len() <= MOST_IN_A_SQUAD {
-            let joining = std::mem::take(&mut squads[b]);
-            squads[a].extend(joining);
-        }
-    }
-    squads.retain(|squad| !squad.is_empty());
-    squads.sort_by_key(|squad| std::cmp::Reverse(squad.len()));
-    squads.into_iter().map(|squad| squad.into_iter().map(|index| units[index].id).collect()).collect()
-}
-
-/// The forces with these squads in them, each named and armed as is usual.
-pub fn with_squads(state: &State, squads: &[ProposedSquad]) -> Result<Forces> {
-    let mut forces = state.rules.as_ref().and(state.forces.clone()).ok_or(NO_RULES)?;
-    for ProposedSquad { units, side } in squads {
+/// The forces with these squads in them, each named and armed as it is remembered, or as is usual.
+pub fn with_squads(state: &State, squads: &[ProposedSquad]) -> Forces {
+    let mut forces = forces::of_game(state);
+    let (remembered, new): (Vec<_>, Vec<_>) = squads.iter().partition(|it| it.remembered.is_some());
+    for ProposedSquad { units, side, remembered } in remembered.into_iter().chain(new) {
         let ids: Vec<_> = units.iter().copied().filter(|unit| state.troops.get(*unit).is_some()).collect();
-        forces.enlist(&ids, *side, &free_name(&forces, *side), &usual_sheet(state, &ids));
+        remembered.iter().for_each(|it| forces.sides[side % 2].clone_from(&it.army));
+        let name = remembered.as_ref().map_or_else(|| free_name(&forces, *side), |it| it.squad.clone());
+        let sheet = remembered.as_ref().and_then(|it| it.sheet.clone()).unwrap_or_else(|| usual_sheet(state, &ids));
+        forces.enlist(&ids, *side, &name, &sheet);
     }
-    Ok(forces)
+    forces
 }
 
 /// For a new squad: a tank's if most of its bases are hulls.
 pub fn usual_sheet(state: &State, units: &[UnitId]) -> Facts {
     let hulls = units.iter().filter(|unit| state.troops.get(**unit).is_some_and(|it| it.base.is_hull())).count();
-    state.rules.as_ref().filter(|_| 2 * hulls > units.len()).map(HouseRules::usual_tank).unwrap_or_default()
+    let rules = || state.rules.clone().unwrap_or_else(|| HouseRules::standard(&forces::of_game(state).ruleset));
+    if 2 * hulls > units.len() { rules().usual_tank() } else { Facts::default() }
+}
+
+/// The units that a stroke on the picture goes round, or that are in the box that it crosses.
+pub fn lassoed(state: &State, stroke: &[PixelPoint]) -> Vec<UnitId> {
+    let flat = |pixel: &PixelPoint| TablePoint::new(pixel.x, pixel.y);
+    let (Some(a), Some(b), ring) = (stroke.first(), stroke.last(), Vec::from_iter(stroke.iter().map(flat))) else {
+        return Vec::new();
+    };
+    let is_loop = polygon::signed_area(&ring).abs() > LEAST_LOOP * ((b.x - a.x) * (b.y - a.y)).abs();
+    let outline =
+        if is_loop { ring } else { [[a.x, a.y], [b.x, a.y], [b.x, b.y], [a.x, b.y]].map(TablePoint::from).into() };
+    let pixel = |it: &Unit| state.calibration.as_ref()?.image_from_table(it.base.footprint.at, it.base.ground_in);
+    state
+        .troops
+        .on_table()
+        .filter(|it| pixel(it).is_some_and(|at| polygon::contains(&outline, flat(&at))))
+        .map(|it| it.id)
+        .collect()
 }
 
 pub fn free_name(forces: &Forces, side: usize) -> String {
@@ -101,7 +65,7 @@ pub fn free_name(forces: &Forces, side: usize) -> String {
     (0..).map(name).find(|name| taken.iter().all(|(_, taken)| taken != name)).unwrap_or_default()
 }
 
-/// Of the bases in a box, those that the players mean: most of them decide, and the odd one of another side is left out.
+/// Of the bases in a lasso, those that the players mean: most of them decide, and the odd one of another side is left out.
 /// With them comes the profile of the squad that most are in, if most are in one.
 pub fn meant_by(state: &State, mut units: Vec<UnitId>) -> (Vec<UnitId>, Option<&Profile>) {
     let count = |units: &[UnitId], side| units.iter().filter(|unit| state.side(**unit) == side).count();

@@ -1,12 +1,13 @@
 //! The players' own words for a battle report, and what they let it show.
 
 use super::{Game, Result};
-use crate::record::{Credits, Event, Frame};
+use crate::record::{Credits, Edit, Event, Frame, Sketch};
 use crate::units::{EntryId, PictureId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const LONGEST_TEXT: usize = 2000;
+const LONGEST_TEXT: usize = 10_000;
+const MOST_SKETCHES: usize = 200;
 
 /// Whatever is left out stays as it is, and empty text takes words back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,12 @@ pub struct Words {
     pub captions: Vec<(Captioned, String)>,
     /// A later one wins. The photo `all` is each that the game has.
     pub showings: Vec<(Captioned, Showing)>,
+    pub edits: Vec<(Captioned, Edit)>,
+    /// These photos take the places that they have between them, in this order.
+    pub order: Option<Vec<Captioned>>,
+    /// Photos that are to show their marks, and to have their units ringed. Each may be `all`.
+    pub marked: Vec<Captioned>,
+    pub ringed: Vec<Captioned>,
 }
 
 /// How much of a photo a report shows.
@@ -59,6 +66,13 @@ pub enum Captioned {
 impl Words {
     pub fn check(&self) -> Result<()> {
         let said = [&self.title, &self.players, &self.scenario, &self.result].into_iter().flatten();
+        let sketches = || self.edits.iter().flat_map(|(_, edit)| &edit.sketches);
+        if sketches().any(|all| all.len() > MOST_SKETCHES) {
+            return Err(format!("a photo takes {MOST_SKETCHES} marks at the most; delete some").into());
+        }
+        let labels =
+            sketches().flatten().filter_map(|it| if let Sketch::Label { text, .. } = it { Some(text) } else { None });
+        let said = said.chain(labels).chain(self.edits.iter().map(|(_, edit)| &edit.heading));
         match said.chain(self.captions.iter().map(|(_, text)| text)).map(|text| text.chars().count()).max() {
             Some(letters) if letters > LONGEST_TEXT => {
                 Err(format!("one text has {letters} letters, over the limit of {LONGEST_TEXT}; shorten it").into())
@@ -108,10 +122,26 @@ impl Game {
         for (photo, showing) in &words.showings {
             showing.give_to(&self.pictures_to_show(photo, *showing)?, &mut credits);
         }
+        let pictures = |photo: &Captioned| self.pictures_to_show(photo, Showing::Game);
+        if let Some(order) = &words.order {
+            credits.order = order.iter().map(pictures).collect::<Result<Vec<_>>>()?.concat();
+        }
+        let mut edits = state.edits.clone();
+        for (photo, edit) in &words.edits {
+            edits.extend(pictures(photo)?.into_iter().map(|picture| (picture, edit.clone())));
+        }
+        for photo in &words.marked {
+            pictures(photo)?.into_iter().for_each(|it| edits.entry(it).or_default().is_marked = true);
+        }
+        for photo in &words.ringed {
+            pictures(photo)?.into_iter().for_each(|it| edits.entry(it).or_default().is_ringed = true);
+        }
+        edits.retain(|picture, edit| *edit != state.edits.get(picture).cloned().unwrap_or_default());
         let old_title = state.title.as_deref().unwrap_or_default();
         let title = words.title.map(|title| title.trim().to_owned()).filter(|title| title != old_title);
         let mut events = Vec::from_iter(title.map(Event::Title));
         events.extend((credits != *old).then_some(Event::Credits(credits)));
+        events.extend(edits.into_iter().map(|(picture, edit)| Event::Edited { picture, edit }));
         for (captioned, text) in words.captions {
             let (entry, text) = (self.entry_of(&captioned)?, text.trim().to_owned());
             let is_new = state.captions.get(&entry).map_or("", String::as_str) != text;
@@ -128,7 +158,12 @@ impl Game {
         let (title, captions) = (state.title.clone(), self.photos().filter_map(caption).collect());
         let showing = |it: &Frame| (Captioned::Photo(it.photo.clone()), Showing::of(it.picture, &state.credits));
         let showings = self.log.frames().map(showing).filter(|(_, showing)| *showing != Showing::Game).collect();
-        Words { title, players: Some(players), scenario: Some(scenario), result: Some(result), captions, showings }
+        let named = |picture: &PictureId| {
+            Some(Captioned::Photo(self.log.frames().find(|it| it.picture == *picture)?.photo.clone()))
+        };
+        let edits = state.edits.iter().filter_map(|(picture, edit)| Some((named(picture)?, edit.clone()))).collect();
+        let (players, scenario, result) = (Some(players), Some(scenario), Some(result));
+        Words { title, players, scenario, result, captions, showings, edits, ..Words::default() }
     }
 
     /// Photos from two folders or phones may have one name, which is enough to hide them but not to publish them.

@@ -160,6 +160,15 @@ impl Survey {
         Ok(found)
     }
 
+    /// The side and the squad that are proposed for each.
+    pub fn squads(&self, found: &[Detection]) -> Vec<(usize, usize)> {
+        super::muster::sides_and_squads(
+            &self.photo.photo,
+            self.calibration(),
+            &Vec::from_iter(found.iter().map(|it| it.base)),
+        )
+    }
+
     fn scan_and_fit(&self, clicks: &[PixelPoint]) -> Result<(Vec<Detection>, Fits)> {
         if let Some((PixelPoint { x, y }, _)) = self.standing.iter().find(|(pixel, _)| !clicks.contains(pixel)) {
             return Err(format!(
@@ -199,10 +208,7 @@ impl Survey {
 
     /// A game in memory whose first units are the bases under `clicks`, in that order, followed by the others that are
     /// beyond doubt. [`Game::begin_ringing`] finds the rest.
-    pub fn into_game(mut self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Result<Game> {
-        if self.map.is_some() && self.table.empty.is_none() && clicks.is_empty() {
-            self.done = Groundwork::of_scan(&self.photo.photo, &self.table)?;
-        }
+    pub fn into_game(self, clicks: &[PixelPoint], rules: Option<HouseRules>) -> Result<Game> {
         let (found, ends) = self.scan_and_fit(clicks)?;
         let overlap = |a: &Base, b: &Base| a.footprint.overlaps_centre(&b.footprint);
         let mut bases: Vec<Base> = Vec::new();

@@ -21,7 +21,7 @@ impl Game {
     /// `None` unless the pictures to come go on from the recorded ones, and the table has not been set up again since the first.
     pub fn begin_warm_up(&mut self, goes_on_from: impl Fn(&[(String, u64)]) -> bool) -> Result<Option<TrackerWarmUp>> {
         let (mut frames, mut before, mut is_set_up_again) = (VecDeque::new(), State::default(), false);
-        self.log.replay(|entry, state| {
+        self.log.replay_as_recorded(|entry, state| {
             let frame = entry.frame();
             let sets_up = |event: &Event| match event {
                 Event::Calibration(_) => state.calibration != before.calibration,
@@ -55,10 +55,10 @@ impl Game {
         {
             tracker.brief(state.lessons.values().cloned().collect(), super::squads::roster(state), Progress::default());
             let (photo, troops, terrain) = (&photo.photo, &state.troops, &state.terrain);
-            let has_failed = tracker.observe(photo, troops, terrain).is_err() && is_due;
+            let has_failed = tracker.observe(photo, Vec::new(), troops, terrain).is_err() && is_due;
             // It may have been placed by a later photo, or by hand.
             let placed = placed.clone().filter(|_| has_failed);
-            if placed.is_some_and(|placed| tracker.observe_placed(photo, placed, troops, terrain).is_err()) {
+            if placed.is_some_and(|placed| tracker.observe_placed(photo, placed, troops).is_err()) {
                 self.drop_tracker();
             }
         }

@@ -1,6 +1,6 @@
 //! One thing to draw on the table. Places are in inches; widths and sizes of type are in points of the window.
 
-use crate::table::{Base, Footprint, Terrain};
+use crate::table::{Base, Footprint, Kind, Terrain};
 use crate::units::TablePoint;
 
 /// Enough for a rim to look round under the magnifier.
@@ -77,6 +77,9 @@ pub enum Ink {
     /// Dims what lies under it.
     Shade,
     Side(usize),
+    /// Of a drawn map, and of the terrain on it.
+    Paper,
+    Ground(Kind),
 }
 
 impl Ink {
@@ -100,6 +103,20 @@ impl Ink {
             Self::Good => [110, 226, 150],
             Self::Bad => [255, 128, 116],
             Self::Shade => [11, 14, 17],
+            Self::Paper => [243, 236, 216],
+            Self::Ground(kind) => match kind {
+                Kind::Building | Kind::Bunker => [128, 98, 86],
+                Kind::Ruins | Kind::Wreck => [176, 156, 142],
+                Kind::Wall | Kind::TankObstacle | Kind::Wire => [104, 104, 108],
+                Kind::Fence | Kind::Trench => [150, 118, 72],
+                Kind::Hedge => [78, 122, 66],
+                Kind::Woods => [164, 194, 138],
+                Kind::Hill => [222, 200, 152],
+                Kind::Road => [255, 252, 242],
+                Kind::Rough | Kind::Mines => [208, 206, 160],
+                Kind::Stream | Kind::Water => [176, 208, 218],
+                Kind::Smoke => [214, 214, 214],
+            },
             Self::Side(side) => SIDES[side % SIDES.len()],
         }
     }

@@ -12,6 +12,7 @@ mod mark;
 mod picture;
 mod play;
 mod ruler;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod troops;
@@ -27,7 +28,8 @@ pub use picture::{
 };
 pub use play::{Layers, in_focus, offered, prospects};
 pub use ruler::ruler;
+pub use sketch::{Easel, broad_arrow, filled, loss};
 pub use troops::{
     casualty, found_base, highlight, move_arrow, moves, name_tag, proposed, put_back, squad_outline, squad_tags,
-    unanswered, unit_rim, units,
+    unit_rim, units,
 };

@@ -191,7 +191,7 @@ pub(super) fn found(rim: Vec<Spot>, label: String, ink: Ink) -> Vec<Mark> {
 
 /// The units as they would be in these squads.
 pub fn proposed(state: &State, squads: &[crate::game::ProposedSquad]) -> Vec<Mark> {
-    let mustered = State { forces: crate::game::with_squads(state, squads).ok(), ..state.clone() };
+    let mustered = State { forces: Some(crate::game::with_squads(state, squads)), ..state.clone() };
     let outlines = squads.iter().flat_map(|squad| squad_outline(state, &squad.units, Ink::Side(squad.side)));
     outlines.chain(units(&mustered)).chain(squad_tags(&mustered)).collect()
 }

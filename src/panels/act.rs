@@ -23,6 +23,7 @@ pub enum Act {
     TypedRuler,
     /// An entry on the sheet of a squad that is being named. `None` if it is typed.
     Sheet(Key, Option<Value>),
+    Author(super::AuthorAct),
     Walk(super::WalkAct),
     /// Several, from wherever this screen keeps its photos.
     WalkPhotos,
@@ -58,6 +59,13 @@ pub enum Play {
     Ruler(bool),
     /// Of the squads that are proposed.
     SwapSides,
+    /// They are not the armies that they were taken for.
+    ForgetArmies,
+    /// Takes the lasso out, to go round a squad.
+    Lasso,
+    /// What is typed names the squad in the lasso, of this side.
+    NameSquad(usize),
+    NameSide(usize),
     OwnDice,
     RollForMe,
     /// `None` when it is done.

@@ -63,6 +63,14 @@ pub enum Block {
         example: String,
         controls: Vec<Control>,
     },
+    /// Its one control takes the text whenever that is changed and left.
+    Writing {
+        label: String,
+        text: String,
+        example: String,
+        lines: u8,
+        controls: Vec<Control>,
+    },
     Dice {
         throws: Vec<Throw>,
     },
@@ -220,6 +228,7 @@ impl Block {
             Self::Buttons { controls }
             | Self::Pad { controls }
             | Self::Choice { controls, .. }
+            | Self::Writing { controls, .. }
             | Self::Field { controls, .. } => {
                 controls.retain_mut(&mut *keep);
                 !controls.is_empty()

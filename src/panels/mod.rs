@@ -2,6 +2,7 @@
 //! back the [`Act`] of the control that was pressed.
 
 mod act;
+mod author;
 mod block;
 mod dice;
 mod facts;
@@ -22,6 +23,7 @@ mod unit;
 mod walk;
 
 pub use act::{Act, OnPhone, PhoneTab, Play, SavedAct, ScaleFrom};
+pub use author::{AuthorAct, Desk, DraftPage, Tool, Written, author};
 pub use block::{
     Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, buttons, card, control, fold, inked, lead, note, text,
 };
@@ -32,7 +34,9 @@ pub use questions::offer;
 pub use rules::choice as rules_choice;
 pub use scale::{PLAYING_CARD, Scaling, base_sizes, scale, size_given, typed_sizes};
 pub use selection::Selection;
-pub use squads::{SWAP_THE_SIDES, USE_THESE_SQUADS, of_unit as squad_and_arms, proposed as proposed_squads};
+pub use squads::{
+    OTHER_ARMIES, SWAP_THE_SIDES, USE_THESE_SQUADS, of_unit as squad_and_arms, proposed as proposed_squads,
+};
 pub use walk::{MAP_THIS_TABLE, MATS, WalkAct, Walking, walk};
 
 use crate::game::{Awaited, View};
@@ -97,6 +101,8 @@ pub fn play(board: &Board, selection: &Selection) -> Panel {
         range::ruler(board, tape)
     } else if let Some(proposed) = &selection.proposed {
         squads::proposal(board, proposed)
+    } else if let Some(units) = &selection.lasso {
+        squads::lasso(board, units)
     } else if let Some(panel) = selection.mending.and_then(|unit| mend::panel(board, unit)) {
         panel
     } else if let Some(secret) = focus.secret(view) {

@@ -58,8 +58,10 @@ pub fn really(board: &Board, unit: UnitId, among: &[UnitId]) -> Panel {
         }));
         body.push(lead(format!("Who is \"{name}\" really? {}", board.point("the ring that has his name"))));
         body.extend((!unseen.is_empty()).then(|| text(Style::Strong, "Or one who is out of view, or gone")));
+        let has_moved = state.troops.get(unit).is_some_and(|it| it.came_from.is_some());
         body.extend([
             buttons(unseen),
+            buttons(has_moved.then(|| control("A new man", Play::Conclude(Command::NewMan(unit))))),
             note("The replay is put right too, from the photo in which they were mixed up."),
         ]);
     } else {

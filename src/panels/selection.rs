@@ -2,7 +2,10 @@
 
 use super::Board;
 use super::act::Play;
-use crate::game::{Command, Dispute, Focus, Player, ProposedSquad, Result, Tape, View, change_sides, parse_faces};
+use crate::game::{
+    Command, Dispute, Focus, Player, ProposedSquad, Result, Tape, View, change_sides, forces_of, free_name, meant_by,
+    parse_faces, usual_sheet,
+};
 use crate::units::{Length, PixelPoint, UnitId};
 
 #[derive(Clone, Default, PartialEq)]
@@ -14,6 +17,8 @@ pub struct Selection {
     pub tape: Option<Tape>,
     /// Until the players take them or leave them.
     pub proposed: Option<Vec<ProposedSquad>>,
+    /// While the lasso is out, the bases that it has gone round.
+    pub lasso: Option<Vec<UnitId>>,
     /// The next result is that of a secret, and is not shown.
     skips_result: bool,
 }
@@ -48,9 +53,25 @@ impl Selection {
             Play::Cancel => command = self.focus.clear(view),
             Play::Done => {
                 self.focus.start_over(view, None);
-                self.proposed = None;
+                (self.proposed, self.lasso) = (None, None);
             }
             Play::SwapSides => self.proposed.iter_mut().for_each(|squads| change_sides(squads, None)),
+            Play::ForgetArmies => self.proposed.iter_mut().flatten().for_each(|squad| squad.remembered = None),
+            Play::Lasso => self.lasso = Some(Vec::new()),
+            Play::NameSquad(side) => {
+                let (state, units) = (&view.state, self.lasso.replace(Vec::new()).unwrap_or_default());
+                let squad = Some(typed.trim())
+                    .filter(|it| !it.is_empty())
+                    .map_or_else(|| free_name(&forces_of(state), side), Into::into);
+                let own = meant_by(state, units.clone()).1.filter(|it| !it.is_concealed(&state.battle));
+                let sheet = own.map_or_else(|| usual_sheet(state, &units), |it| it.sheet.clone());
+                command = Some(Command::Enlist { units, side, squad, sheet });
+            }
+            Play::NameSide(side) => {
+                let mut names = forces_of(&view.state).sides;
+                names[side] = typed.into();
+                command = Some(Command::NameSides(names));
+            }
             Play::Await(awaited) => self.focus.awaited = awaited,
             Play::Ruler(is_out) => self.tape = is_out.then(Tape::default),
             Play::OwnDice => self.own_dice = true,
@@ -70,6 +91,10 @@ impl Selection {
     pub fn point(&mut self, at: PixelPoint, unit: Option<UnitId>, view: &View) -> Result<Option<Command>> {
         let actor = view.action.as_ref().and_then(|action| action.proposal.order.unit);
         if self.mending.is_some() {
+            Ok(None)
+        } else if let Some(units) = &mut self.lasso {
+            let was_in = units.extract_if(.., |it| Some(*it) == unit).count() > 0;
+            units.extend(unit.filter(|_| !was_in));
             Ok(None)
         } else if let Some(squads) = &mut self.proposed {
             unit.into_iter().for_each(|unit| change_sides(squads, Some(unit)));

@@ -22,6 +22,10 @@ pub fn panel(board: &Board, awaited: &Awaited, unit: UnitId) -> Panel {
     let usual = if view.has_forces() { offers.lead.clone() } else { board.point("the target's base") };
     body.push(lead(board.prompt(awaited).unwrap_or(usual)));
     body.push(buttons((!view.has_forces()).then(|| control("Remove this ring", Command::Drop(unit)))));
+    let sides = state.troops.get(unit).map_or([1.0; 2], |it| it.base.footprint.size_in);
+    let may_be_two =
+        (1.6..2.5).contains(&(sides[0] / sides[1]).max(sides[1] / sides[0])) && sides[0].min(sides[1]) < 1.4;
+    body.push(buttons(may_be_two.then(|| control("It is two bases", Play::Conclude(Command::Split(unit))))));
     let Some(rules) = &state.rules else { return Panel::cancellable(body) };
 
     let offer = |(words, order): &(String, Order)| {

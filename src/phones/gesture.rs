@@ -25,6 +25,19 @@ pub enum Gesture {
     Tap { at: PixelPoint, reach: f64 },
     /// Of the rim that is being mended.
     Drag { by: [f64; 2] },
+    /// A lasso, or an author's arrow, crop or drag.
+    Stroke { points: Vec<PixelPoint>, reach: f64 },
+}
+
+impl Gesture {
+    /// Where a tap or a stroke began and ended, and its reach.
+    pub fn ends(&self) -> Option<([PixelPoint; 2], f64)> {
+        match self {
+            Self::Tap { at, reach } => Some(([*at; 2], *reach)),
+            Self::Stroke { points, reach } => Some(([*points.first()?, *points.last()?], *reach)),
+            Self::Press { .. } | Self::Drag { .. } => None,
+        }
+    }
 }
 
 /// With the stamp of the screen that it was made on.

@@ -12,35 +12,20 @@ pub use kept::Kept;
 pub use look::Look;
 pub use pictures::{Drawing, Wanted};
 
+use super::common::{Common, Showing};
 use super::gesture::{Gesture, PlayerSession, Stamped};
 use super::refusal::{HttpResult, Refusal};
-use super::sent::{Sent, SharedScreens};
+use super::sent::Sent;
 use super::snap::Snap;
 use crate::game::terms::{HouseRules, Rulers};
-use crate::game::{Command, Player, Result, propose_squads, sample};
-use crate::panels::{Act, OnPhone, PhoneTab, SavedAct, ScaleFrom, Selection, typed_sizes};
-use crate::session::{Ground, Preview, Queue, Session, Tasks, Ticket, Walk};
-use crate::units::LengthUnit;
+use crate::game::{Command, Player, Result, lassoed, meant_by, sample};
+use crate::panels::{Act, AuthorAct, OnPhone, PhoneTab, SavedAct, ScaleFrom, Selection, typed_sizes};
+use crate::session::{Author, Ground, Preview, Session, Ticket};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::MutexGuard;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The game on show, if there is one.
-#[derive(Clone)]
-pub struct Showing {
-    pub game: Option<Session>,
-    /// Goes up when another game is put on show.
-    pub number: u64,
-    pub unit: LengthUnit,
-}
-
 /// What a phone needs of its shell.
-pub trait Shared {
-    fn showing(&self) -> Showing;
-    fn tasks(&self) -> &Tasks;
-    fn walk(&self) -> MutexGuard<'_, Walk>;
-    fn scans(&self) -> &Queue;
-    fn screens(&self) -> &SharedScreens;
+pub trait Shared: std::ops::Deref<Target = Common> {
     fn hold(&self, phone: &str, side: usize) -> HttpResult<()>;
     /// An error if the game on show must stay.
     fn start_game(&self, game: &Session) -> Result<()>;
@@ -66,6 +51,8 @@ pub struct Phone {
     game_number: u64,
     in_game: Selection,
     in_snap: Selection,
+    /// Its Game tab shows the report that is being written.
+    author: Option<Author>,
     snap: Snap,
     /// Its Snap tab shows the walk, which its photos then join.
     is_walking: bool,
@@ -106,11 +93,11 @@ impl Phone {
 
     /// The game as this phone may see it. A seat that it has no right to is given up here, before anything is shown.
     fn game(&mut self, shared: &impl Shared) -> Option<PlayerSession> {
-        let Showing { game, number, unit } = shared.showing();
+        let Showing { game, number, unit } = shared.showing().clone();
         if std::mem::replace(&mut self.game_number, number) != number {
             (self.seat, self.in_game, self.heard, self.revision) =
                 (shared.library().map(|_| Player::Table), Selection::default(), None, next_number());
-            (self.own_map, self.ground) = (None, None);
+            (self.own_map, self.ground, self.author) = (None, None, None);
             self.tab = if game.is_some() && self.snap.photo.is_none() && !self.is_walking {
                 PhoneTab::Game
             } else {
@@ -120,7 +107,7 @@ impl Phone {
         let (session, player) = (game?, self.seat.unwrap_or(Player::Watcher));
         let in_view = PlayerSession::new(session, player, unit);
         if self.may_sit(player, &in_view, shared).is_err() {
-            (self.seat, self.in_game, self.revision) = (None, Selection::default(), next_number());
+            (self.seat, self.in_game, self.author, self.revision) = (None, Selection::default(), None, next_number());
             return self.game(shared);
         }
         Some(in_view)
@@ -160,6 +147,12 @@ impl Phone {
             shared.walk().strike_out(*at, *reach);
             return Ok(());
         }
+        if let Some((author, game)) = self.author.as_mut().filter(|_| self.tab == PhoneTab::Game).zip(in_view.as_ref())
+            && let Some((ends, reach)) = gesture.ends()
+        {
+            self.revision = next_number();
+            return Ok(author.stroke(ends, reach, &game.session, game.player)?);
+        }
         // A photo that gave no scale has nothing to tap, and its screen says why.
         if in_view.is_none() && matches!(gesture, Gesture::Tap { .. }) {
             return Ok(());
@@ -167,7 +160,11 @@ impl Phone {
         let in_view = in_view.filter(|in_view| in_view.table.unaligned.is_none());
         let (in_view, mut selection) = (|| in_view.as_ref().ok_or_else(Refusal::stale), self.selection().clone());
         match gesture {
-            Gesture::Tap { at, reach } => in_view()?.tap(at, reach, &mut selection, shared.scans())?,
+            Gesture::Tap { at, reach } => in_view()?.tap(at, reach, &mut selection, &shared.scans)?,
+            Gesture::Stroke { points, .. } => {
+                let state = &in_view()?.view().state;
+                selection.lasso.iter_mut().for_each(|units| *units = meant_by(state, lassoed(state, &points)).0);
+            }
             Gesture::Drag { by } => in_view()?.drag(by, &selection)?,
             Gesture::Press { control, typed } => match screen.act(control).cloned().ok_or_else(Refusal::stale)? {
                 Act::Play(play) => in_view()?.press(play, &typed, &mut selection)?,
@@ -180,7 +177,7 @@ impl Phone {
 
     fn carry_out(&mut self, act: Act, typed: &str, shared: &impl Shared) -> HttpResult<()> {
         let game = self.game(shared);
-        let turn = || shared.scans().join().ok_or_else(Refusal::busy);
+        let turn = || shared.scans.join().ok_or_else(Refusal::busy);
         let of_bases = |bases| Rulers { bases, ..Rulers::default() };
         match act {
             Act::Play(_)
@@ -190,11 +187,17 @@ impl Phone {
             | Act::WalkFilm
             | Act::OnPhone(OnPhone::Photo { .. } | OnPhone::OpenGameFile | OnPhone::Report(_) | OnPhone::GameFile(_)) =>
                 {}
+            Act::Author(AuthorAct::Close) => self.author = None,
+            Act::Author(act) => {
+                let game = game.ok_or_else(Refusal::stale)?;
+                self.tab = PhoneTab::Game;
+                self.author.get_or_insert_default().press(act, typed, &game.session, game.player)?;
+            }
             Act::OnPhone(OnPhone::StopLooking) => game.iter().for_each(|game| game.session.stop_looking()),
             Act::OnPhone(OnPhone::ProposeSquads) => {
                 let game = game.ok_or_else(Refusal::stale)?;
                 let picture = game.table.picture.as_ref().ok_or_else(Refusal::stale)?;
-                self.in_game.proposed = Some(propose_squads(&game.view().state, picture.photo())?);
+                self.in_game.proposed = Some(shared.tasks.shelf.propose_squads(&game.view().state, picture.photo())?);
             }
             Act::OnPhone(OnPhone::Saved(act)) => {
                 let library = shared.library().ok_or_else(Refusal::stale)?;
@@ -203,7 +206,7 @@ impl Phone {
             Act::OnPhone(OnPhone::Go(tab)) => self.tab = tab,
             Act::OnPhone(OnPhone::Sit(seat)) => {
                 seat.zip(game).map_or(Ok(()), |(seat, game)| self.may_sit(seat, &game, shared))?;
-                (self.seat, self.in_game) = (seat, Selection::default());
+                (self.seat, self.in_game, self.author) = (seat, Selection::default(), None);
             }
             Act::ScaleFrom(ScaleFrom::Sheet(paper)) => {
                 self.rescale(Some(Rulers::sheet(paper.size_in(), None)), game, turn()?, shared)
@@ -255,7 +258,7 @@ impl Phone {
         let ground = self.own_map.clone().or_else(|| Ground::of(&game.as_ref()?.table));
         self.ground = ground.map(|ground| ground.after(self.ground.as_ref()));
         self.snap.survey(
-            shared.tasks(),
+            &shared.tasks,
             self.ground.clone(),
             game.and_then(|game| game.view().state.rules.clone()),
             turn,

@@ -22,6 +22,8 @@ pub struct Scene {
     held: Option<Vec<[f32; 2]>>,
     /// It has no scale yet, so nothing on it can be tapped.
     is_bare: bool,
+    /// One finger draws on it, and two move it.
+    takes_strokes: bool,
 }
 
 #[derive(Serialize)]
@@ -72,7 +74,12 @@ impl Scene {
             shapes: Vec::new(),
             held: None,
             is_bare: true,
+            takes_strokes: false,
         }
+    }
+
+    pub fn taking_strokes(self, takes_strokes: bool) -> Self {
+        Self { takes_strokes, ..self }
     }
 
     /// Nothing else is drawn, so that the rim itself can be seen.

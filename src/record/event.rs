@@ -1,5 +1,6 @@
 //! What a game file holds. These types are its format: add to them freely, but never change what is there.
 
+use super::Edit;
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
 use crate::table::{Base, BaseSpec, Change, Correction, Exemplar, Terrain, Troops};
@@ -7,6 +8,9 @@ use crate::units::{EntryId, Measured, PictureId, UnitId};
 use crate::vision::calib::Calibration;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// A claim of the camera's that has this chance is stated. One that has less is asked about, and left out of a report.
+pub const SURE: f32 = 0.95;
 
 /// Events that were committed together, and are undone together. A photo's have the time at which it was taken.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -64,6 +68,8 @@ pub enum Event {
     Asked(Question),
     /// The players saw the question, and all is as the camera guessed. A correction of its units also closes it.
     Dismissed(Question),
+    /// The players say that the unit's latest move, of which the camera was not sure, did happen.
+    Confirmed(UnitId),
     /// A range that the players looked at. The ends are `None` for bases that are not units.
     Measurement {
         shooter: Option<UnitId>,
@@ -84,6 +90,10 @@ pub enum Event {
         entry: EntryId,
         text: String,
     },
+    Edited {
+        picture: PictureId,
+        edit: Edit,
+    },
     /// See [`super::Log::undo`].
     Undo(EntryId),
     Redo(EntryId),
@@ -103,6 +113,9 @@ pub struct Credits {
     pub put_in: BTreeSet<PictureId>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<PictureId>,
+    /// These photos take the places that they have between them, in this order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub order: Vec<PictureId>,
 }
 
 /// The table at rest, or any other photo of the evening.
@@ -117,9 +130,18 @@ pub struct Frame {
     /// A frame in which nothing changed shares the picture of the one before.
     pub picture: PictureId,
     pub changes: Vec<Change>,
+    /// That each of its moves happened, and that each unit which is missing is lost. Earlier formats have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chances: Vec<(UnitId, f32)>,
     /// It could not be placed on the table, so it says nothing of the units.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unplaced: bool,
+}
+
+impl Frame {
+    pub fn chance(&self, unit: UnitId) -> Option<f32> {
+        self.chances.iter().find(|(own, _)| *own == unit).map(|(_, chance)| *chance)
+    }
 }
 
 /// What the detector made of a unit that the players added or dropped.
@@ -153,6 +175,8 @@ pub enum Question {
     Swapped([UnitId; 2]),
     /// It has left the table, though no rule killed it. Answered by [`Correction::Remove`] or [`Correction::Restore`].
     Casualty(UnitId),
+    /// The base that it is taken to have moved to may be a new man.
+    Moved(UnitId),
     Overlong {
         unit: UnitId,
         distance: Measured,
@@ -164,7 +188,7 @@ impl Question {
     pub fn units(&self) -> &[UnitId] {
         match self {
             Self::Swapped(units) => units,
-            Self::Casualty(unit) | Self::Overlong { unit, .. } => std::slice::from_ref(unit),
+            Self::Casualty(unit) | Self::Moved(unit) | Self::Overlong { unit, .. } => std::slice::from_ref(unit),
         }
     }
 

@@ -1,12 +1,13 @@
-//! The game as it is told again. Two units that the camera mixed up are put right from the photo in which it did, and
-//! bases that were ringed late are in their photo from the start.
+//! The game as it is told again. Two units that the camera mixed up are put right from the photo in which it did, bases
+//! that were ringed late are in their photo from the start, and a later photo mends what an earlier one seemed to show.
 
 use super::state::{fold, undone};
 use super::{Entry, Event, State};
-use crate::rules::Order;
+use crate::rules::{Effect, Order};
 use crate::table::{Change, Presence, Troops};
 use crate::units::{EntryId, Measured, UnitId};
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 struct MixUp {
@@ -18,7 +19,7 @@ struct MixUp {
 }
 
 pub(super) fn replay(entries: &[Entry], mut visit: impl FnMut(&Entry, &State)) {
-    let entries = &ringed_at_once(entries)[..];
+    let entries = &mended_by_later_photos(ringed_at_once(entries))[..];
     let (undone, mut mix_ups, mut before) = (undone(entries), Vec::new(), Troops::default());
     for entry in entries.iter().filter(|entry| !undone.contains(&entry.id)) {
         for event in &entry.events {
@@ -57,6 +58,60 @@ fn ringed_at_once(entries: &[Entry]) -> Cow<'_, [Entry]> {
     told
 }
 
+/// A find that the camera withdrew never was a unit, and a unit that it found again was never gone.
+fn mended_by_later_photos(mut told: Cow<'_, [Entry]>) -> Cow<'_, [Entry]> {
+    let (mut missing, mut found_again, mut withdrawn) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    // What the players have done with a unit happened, whatever the camera comes to think of it.
+    let mut handled = BTreeSet::new();
+    for (entry, event) in told.iter().flat_map(|entry| entry.events.iter().map(move |event| (entry.id, event))) {
+        match event {
+            Event::Frame(frame) => {
+                for change in &frame.changes {
+                    match *change {
+                        Change::Missing { unit } => _ = missing.insert(unit, entry),
+                        Change::Moved { unit, .. } | Change::Shown { unit } => {
+                            found_again.extend(missing.remove(&unit).map(|since| (since, unit)))
+                        }
+                        Change::Withdrawn { unit } if !handled.contains(&unit) => _ = withdrawn.insert(unit),
+                        _ => {}
+                    }
+                }
+            }
+            Event::Correction(correction) => handled.extend(correction.units()),
+            Event::Measurement { shooter, target, .. } => handled.extend(shooter.iter().chain(target)),
+            Event::Resolution(resolution) => {
+                handled.extend(resolution.order.unit.iter().chain(&resolution.order.target))
+            }
+            _ => {}
+        }
+        // A passenger is lifted on purpose.
+        let effects = match event {
+            Event::Effects(effects) => &effects[..],
+            Event::Resolution(resolution) => &resolution.effects,
+            _ => &[],
+        };
+        handled.extend(
+            effects.iter().filter_map(|it| if let Effect::Ride { unit, .. } = it { Some(*unit) } else { None }),
+        );
+    }
+    found_again.retain(|(_, unit)| !handled.contains(unit));
+    if found_again.is_empty() && withdrawn.is_empty() {
+        return told;
+    }
+    for Entry { id, events, .. } in told.to_mut() {
+        events.retain(|event| !matches!(event, Event::Asked(it) if it.units().iter().any(|unit| withdrawn.contains(unit) || found_again.contains(&(*id, *unit)))));
+        for frame in
+            events.iter_mut().filter_map(|event| if let Event::Frame(frame) = event { Some(frame) } else { None })
+        {
+            frame.changes.retain(|change| !withdrawn.contains(&change.unit()));
+            for change in frame.changes.iter_mut().filter(|it| found_again.contains(&(*id, it.unit()))) {
+                *change = Change::Hidden { unit: change.unit() };
+            }
+        }
+    }
+    told
+}
+
 impl MixUp {
     /// Each goes from its own old place to the other's new one.
     fn begin(&mut self, entry: &mut Entry, state: &mut State, before: &Troops) {
@@ -86,6 +141,7 @@ impl MixUp {
             if let Event::Frame(frame) = event {
                 frame.changes.retain(|change| !self.units.contains(&change.unit()));
                 frame.changes.append(&mut own_changes);
+                frame.chances.retain(|(unit, _)| !self.units.contains(unit));
                 state.troops = before.clone();
                 state.troops.see(&frame.changes);
             }
@@ -112,6 +168,7 @@ impl MixUp {
             match event {
                 Event::Frame(frame) => {
                     frame.changes.iter_mut().map(Change::unit_mut).for_each(rename);
+                    frame.chances.iter_mut().map(|(unit, _)| unit).for_each(rename);
                     frame.changes.retain(|change| Some(change.unit()) != self.newcomer);
                 }
                 Event::Measurement { shooter, target, .. } => shooter.iter_mut().chain(target).for_each(rename),

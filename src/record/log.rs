@@ -143,9 +143,14 @@ impl Log {
         self.record(vec![Event::Redo(id)]).map(|_| true)
     }
 
-    /// Shows `visit` each entry that stands, in order, with the state just after it, as the players have since put it right.
+    /// Shows `visit` each entry that stands, in order, with the state just after it, as the players and later photos have put it right.
     pub fn replay(&self, visit: impl FnMut(&Entry, &State)) {
         super::hindsight::replay(&self.entries, visit);
+    }
+
+    /// The same as it seemed at the time, with nothing put right.
+    pub fn replay_as_recorded(&self, visit: impl FnMut(&Entry, &State)) {
+        fold(&self.entries, visit);
     }
 
     /// The state just after an entry, as [`Log::replay`] has it.
@@ -238,5 +243,8 @@ fn by_players(entry: &Entry) -> bool {
     use Event::*;
     let is_fixed =
         |event: &Event| matches!(event, Frame(_) | Ringed(_) | Learnt(_) | Calibration(_) | Undo(_) | Redo(_));
-    !entry.events.iter().any(|event| is_fixed(event) || matches!(event, Title(_) | Credits(_) | Caption { .. }))
+    !entry
+        .events
+        .iter()
+        .any(|event| is_fixed(event) || matches!(event, Title(_) | Credits(_) | Caption { .. } | Edited { .. }))
 }

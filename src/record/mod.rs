@@ -6,6 +6,7 @@
 //! - The state is a fold of the events, which hold results and never inputs alone, so replay recomputes nothing.
 //!   [`Log::state_at`] and [`Log::replay`] give earlier states.
 
+mod edit;
 mod event;
 mod hindrance;
 mod hindsight;
@@ -16,7 +17,8 @@ mod state;
 mod store;
 pub mod tables;
 
-pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SettledBy, Settlement};
+pub use edit::{Edit, Share, Sketch};
+pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SURE, SettledBy, Settlement};
 pub use hindrance::Hindrance;
 pub use log::{Log, Retold};
 pub use ruled::Ruled;

@@ -1,10 +1,10 @@
 //! Events and questions, for people.
 
-use super::{Entry, Event, Learnt, Question, SettledBy, Settlement, State};
+use super::{Entry, Event, Frame, Learnt, Question, SURE, SettledBy, Settlement, State};
 use crate::measure::Measurement;
 use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
-use crate::units::{Length, LengthUnit, Measured, counted};
+use crate::units::{Length, LengthUnit, Measured, UnitId, counted};
 
 impl Settlement {
     /// `Over 12 in, by a roll-off, 5 to 2.`
@@ -51,6 +51,7 @@ impl State {
                 format!("{} and {} may have been swapped. Are they the right way round?", self.name(a), self.name(b))
             }
             Question::Casualty(unit) => format!("{} has left the table. Is it a casualty?", self.name(unit)),
+            Question::Moved(unit) => format!("{} seems to have moved. Is it the same base?", self.name(unit)),
             Question::Overlong { unit, distance, allowance_in } => {
                 let (distance, allowance) = (distance.show(self.unit()), self.tell_length(allowance_in));
                 format!("{} moved {distance}, but may move only {allowance}.", self.name(unit))
@@ -60,7 +61,7 @@ impl State {
 
     pub fn tell_event(&self, event: &Event) -> Vec<String> {
         let sentence = match event {
-            Event::Frame(frame) => return self.tell_changes(&frame.changes),
+            Event::Frame(frame) => return self.tell_changes(frame),
             Event::Resolution(resolution) => format!("{}. {}", resolution.title, resolution.summary.join(" ")),
             Event::Effects(effects) => return effects.iter().filter_map(|effect| self.tell_effect(effect)).collect(),
             Event::Title(title) => format!("The game is named {title}."),
@@ -73,7 +74,9 @@ impl State {
             Event::Learnt(Learnt { lesson, changes, .. }) => {
                 format!("{} {} more like it.", if lesson.is_unit { "Found" } else { "Dropped" }, changes.len())
             }
-            Event::Asked(Question::Casualty(_)) => return Vec::new(),
+            Event::Asked(Question::Casualty(_) | Question::Moved(_)) | Event::Confirmed(_) | Event::Edited { .. } => {
+                return Vec::new();
+            }
             Event::Asked(question) => self.ask(question),
             Event::Measurement { shooter: Some(shooter), target: Some(target), measurement } => {
                 format!("{} to {}: {}.", self.name(*shooter), self.name(*target), self.tell_measurement(measurement))
@@ -90,17 +93,22 @@ impl State {
         vec![sentence]
     }
 
-    pub fn tell_changes(&self, changes: &[Change]) -> Vec<String> {
+    fn tell_changes(&self, frame @ Frame { changes, .. }: &Frame) -> Vec<String> {
+        let verb = |unit: UnitId, done: &str| {
+            format!(
+                "{} {}{done}",
+                self.name(unit),
+                if frame.chance(unit).is_some_and(|it| it < SURE) { "may have " } else { "" }
+            )
+        };
         let each = changes.iter().filter_map(|change| match *change {
             Change::Moved { unit, .. } if changes.contains(&Change::Hidden { unit }) => {
                 Some(format!("{} is taken to have moved out of the camera's view.", self.name(unit)))
             }
             Change::Moved { unit, distance, .. } => {
-                Some(format!("{} moved {}.", self.name(unit), self.tell_length(distance.inches)))
+                Some(format!("{} {}.", verb(unit, "moved"), self.tell_length(distance.inches)))
             }
-            Change::Missing { unit } if self.battle.carrier(unit).is_none() => {
-                Some(format!("{} left the table.", self.name(unit)))
-            }
+            Change::Missing { unit } if self.battle.carrier(unit).is_none() => Some(verb(unit, "left the table.")),
             _ => None,
         });
         let appeared = changes.iter().filter(|change| matches!(change, Change::Appeared { .. })).count();

@@ -1,6 +1,6 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Credits, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
+use super::{Credits, Edit, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
 use crate::rules::{Battle, Effect, Forces, HouseRules, Turn, TurnStep};
 use crate::table::{BaseSpec, Change, Correction, Exemplar, Terrain, Troops, Unit};
 use crate::units::{EntryId, LengthUnit, PictureId, UnitId};
@@ -12,6 +12,7 @@ pub struct State {
     pub title: Option<String>,
     pub credits: Credits,
     pub captions: BTreeMap<EntryId, String>,
+    pub edits: BTreeMap<PictureId, Edit>,
     pub calibration: Option<Calibration>,
     /// The mapped table that every photo is placed on, if it was mapped.
     pub map: Option<Calibration>,
@@ -76,6 +77,7 @@ impl State {
             Event::Credits(credits) => self.credits = credits.clone(),
             Event::Caption { entry, text } if text.is_empty() => _ = self.captions.remove(entry),
             Event::Caption { entry, text } => _ = self.captions.insert(*entry, text.clone()),
+            Event::Edited { picture, edit } => _ = self.edits.insert(*picture, edit.clone()),
             Event::Calibration(calibration) => {
                 self.calibration = Some((**calibration).clone());
                 self.map = self.calibration.clone().filter(Calibration::is_map).or(self.map.take());
@@ -119,7 +121,7 @@ impl State {
             }
             Event::Effects(effects) => self.take_effects(effects),
             Event::MoveChecked { .. } | Event::Mistaken { .. } | Event::Ruling(_) | Event::Note(_) => {}
-            Event::Warned(_) | Event::Undo(_) | Event::Redo(_) => {}
+            Event::Warned(_) | Event::Confirmed(_) | Event::Undo(_) | Event::Redo(_) => {}
         }
     }
 
@@ -158,18 +160,9 @@ impl State {
     }
 
     fn close_answered(&mut self, correction: &Correction) {
-        let units = match *correction {
-            Correction::Swap { units } => units,
-            Correction::Recognise { newcomer, unit } => [newcomer, unit],
-            Correction::Drop { unit }
-            | Correction::Place { unit, .. }
-            | Correction::Move { unit, .. }
-            | Correction::PutBack { unit, .. }
-            | Correction::Remove { unit }
-            | Correction::Restore { unit } => [unit; 2],
-            Correction::Add { .. } | Correction::Face { .. } | Correction::Height { .. } => return,
-        };
-        self.questions.retain(|open| !units.iter().any(|unit| open.concerns(*unit)));
+        if !matches!(correction, Correction::Add { .. } | Correction::Face { .. } | Correction::Height { .. }) {
+            self.questions.retain(|open| !correction.units().iter().any(|unit| open.concerns(*unit)));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The game as an animated GIF, small enough for a forum to take.
 
 use super::ReportError;
-use super::caption::caption;
+use super::caption::paragraphs;
 use super::plates::{Plates, side_by_side};
 use super::selection::Selection;
 use super::story::Story;
@@ -30,15 +30,15 @@ pub fn opening() -> Result<Encoder<Vec<u8>>, EncodingError> {
 }
 
 pub fn gif(game: &Log, selection: &Selection) -> Result<Vec<u8>, ReportError> {
-    let (Story { title, scenes }, last) = (Story::of(game, selection, ROOM), game.state());
+    let (story @ Story { title, scenes }, last) = (&Story::of(game, selection, ROOM), game.state());
     let ([width, height], mut encoder) = (PICTURE_PX, opening()?);
-    let mut plates = Plates::new(game, &scenes, [width; 2]);
+    let mut plates = Plates::new(game, story, f64::from(2 * width * height), width);
     for (index, scene) in scenes.iter().enumerate() {
-        let (plates, is_last) = (plates.of(scene)?, index + 1 == scenes.len());
+        let (plates, is_last) = (plates.of(index)?, index + 1 == scenes.len());
         // There is room for the map only beside an upright photo.
         let shown = if plates[0].shape() < 1.0 { &plates[..] } else { &plates[..1] };
         let heading = one_line(&format!("{}  ·  {title}", scene.heading(last)));
-        let pages = pages(&caption(scene, last), if is_last { &last.credits.result } else { "" });
+        let pages = pages(&paragraphs(scene, last).join(" "), if is_last { &last.credits.result } else { "" });
         for (page, lines) in pages.iter().enumerate() {
             // The picture stays while the later pages are drawn under it.
             let below = if page == 0 { height } else { 0 };

@@ -1,5 +1,6 @@
 //! A scene in a sentence: the players' own, or one written from what happened.
 
+use super::deeds::{Band, Deed, deeds};
 use super::story::{Move, Scene};
 use crate::measure;
 use crate::record::State;
@@ -13,90 +14,77 @@ const TELLING_IN: f64 = 1.5;
 /// A base of a greater radius holds a team or a vehicle.
 const ONE_MAN_IN: f64 = 0.7;
 
-/// Empty for a photo of which nothing is known.
-pub fn caption(scene: &Scene, last: &State) -> String {
-    if !scene.captions.is_empty() {
-        return scene.captions.join(" ");
-    }
-    let ids = |units: &[crate::table::Unit]| units.iter().map(|unit| unit.id).collect::<Vec<_>>();
-    let says = |units: &[UnitId], [one, several]: [&str; 2]| {
-        (!units.is_empty()).then(|| format!("{} {}", who(units, last), if units.len() == 1 { one } else { several }))
-    };
-    let arriving = match scene.is_deployment {
-        true => says(&ids(&scene.units), ["stands ready", "stand ready"]),
-        false => says(&scene.arrivals, ["comes into view", "come into view"]),
-    };
-    let falling = says(&ids(&scene.losses), ["falls", "fall"]);
-    let leaving = says(&ids(&scene.unanswered), ["is no longer seen", "are no longer seen"]);
-    let clauses =
-        arriving.into_iter().chain(movement(scene, last)).chain(attacks(scene, last)).chain(falling).chain(leaving);
+/// The author's paragraphs, or else the plain one if there is anything to say.
+pub fn paragraphs(scene: &Scene, last: &State) -> Vec<String> {
+    let all = if scene.captions.is_empty() { &[plain_caption(scene, last)] } else { &scene.captions[..] };
+    all.iter().flat_map(|words| words.lines()).map(str::trim).filter(|line| !line.is_empty()).map(Into::into).collect()
+}
+
+/// Empty for a photo of which nothing is sure. Nobody is counted who has only been seen, since some are always missed.
+pub fn plain_caption(scene: &Scene, last: &State) -> String {
+    let deeds = deeds(&[scene], last);
+    let losses = deeds.iter().filter(|it| !it.losses.is_empty()).map(|it| loss(it, last));
+    let clauses = readiness(scene, last)
+        .into_iter()
+        .chain(movement(&deeds, scene, last))
+        .chain(attacks(scene, last))
+        .chain(losses);
     match clauses.collect::<Vec<_>>().join("; ") {
         told if told.is_empty() => told,
         told => sentence(told) + ".",
     }
 }
 
-/// Its squad, or failing that its side.
-fn band(unit: UnitId, last: &State) -> Option<&str> {
-    let (forces, profile) = last.forces.as_ref().and_then(|forces| Some((forces, forces.profile(unit)?)))?;
-    Some(if profile.squad.is_empty() { &forces.sides[profile.side] } else { &profile.squad })
+/// Only in a game that has rules. A roll may well begin in the thick of it.
+fn readiness(scene: &Scene, last: &State) -> Option<String> {
+    let bands = Band::all(scene.units.iter(), |unit| unit.id, last);
+    let names = bands
+        .iter()
+        .map(|(band, _)| band.name(last).map(String::from))
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| (2..=MOST_CLAUSES).contains(&all.len()));
+    (scene.is_deployment && last.rules.is_some())
+        .then(|| format!("{} stand ready", names.map_or("the troops".into(), |all| listed(&all))))
 }
 
-/// In the order in which each band is first met.
-fn by_band<'a, T>(
-    all: impl Iterator<Item = T>,
-    band: impl Fn(&T) -> Option<&'a str>,
-) -> Vec<(Option<&'a str>, Vec<T>)> {
-    let mut bands: Vec<(_, Vec<T>)> = Vec::new();
-    for one in all {
-        match bands.iter_mut().find(|(name, _)| *name == band(&one)) {
-            Some((_, members)) => members.push(one),
-            None => bands.push((band(&one), vec![one])),
-        }
-    }
-    bands
-}
-
-/// `two Reserve men and one Patrol man`, or by sides when that would be long.
-fn who(units: &[UnitId], last: &State) -> String {
-    let mut bands = by_band(units.iter().copied(), |unit| band(*unit, last));
-    if bands.len() > 2 {
-        bands = by_band(units.iter().copied(), |unit| Some(last.forces.as_ref()?.sides[last.side(*unit)?].as_str()));
-    }
+/// `two men`, or `one unit` if any is a team or a vehicle, with a name before the noun.
+fn count(units: &[UnitId], name: Option<&str>, last: &State) -> String {
     let is_man = |unit: &UnitId| last.troops.get(*unit).is_some_and(|it| it.base.footprint.outer_radius() < ONE_MAN_IN);
-    let named = |(name, members): (Option<&str>, Vec<UnitId>)| {
-        let nouns = if members.iter().all(is_man) { ["man", "men"] } else { ["unit", "units"] };
-        let words = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
-        let count = words.get(members.len() - 1).map_or(members.len().to_string(), |word| word.to_string());
-        let name = name.map(|name| format!("{name} ")).unwrap_or_default();
-        format!("{count} {name}{}", nouns[usize::from(members.len() > 1)])
-    };
-    listed(&bands.into_iter().map(named).collect::<Vec<_>>())
+    let nouns = if units.iter().all(is_man) { ["man", "men"] } else { ["unit", "units"] };
+    let words = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    let count = words.get(units.len() - 1).map_or(units.len().to_string(), |word| word.to_string());
+    format!(
+        "{count} {}{}",
+        name.map(|name| format!("{name} ")).unwrap_or_default(),
+        nouns[usize::from(units.len() > 1)]
+    )
 }
 
-fn movement(scene: &Scene, last: &State) -> Vec<String> {
-    let bands = by_band(scene.moves.iter(), |it| band(it.unit, last));
-    let clause = |(name, moves): &(Option<&str>, Vec<&Move>)| {
-        let mut movers: Vec<_> = moves.iter().map(|it| it.unit).collect();
-        movers.sort_unstable();
-        movers.dedup();
-        let is_in_band = |unit: &&crate::table::Unit| band(unit.id, last) == *name;
-        let is_most = 2 * movers.len() > scene.units.iter().filter(is_in_band).count();
-        let is_squad =
-            |name: &&str| last.forces.as_ref().is_some_and(|forces| !forces.sides.iter().any(|side| side == name));
-        let (subject, is_one) = match name.filter(is_squad).filter(|_| is_most) {
+fn loss(Deed { band, losses, .. }: &Deed, last: &State) -> String {
+    let units = Vec::from_iter(losses.iter().map(|it| it.id));
+    match band.name(last) {
+        Some(name) => format!("{name} loses {}", count(&units, None, last)),
+        None => format!("{} {}", count(&units, None, last), if units.len() == 1 { "falls" } else { "fall" }),
+    }
+}
+
+fn movement(deeds: &[Deed], scene: &Scene, last: &State) -> Vec<String> {
+    let mut movers = Vec::from_iter(deeds.iter().filter(|it| !it.moves.is_empty()));
+    movers.sort_by_key(|it| std::cmp::Reverse(it.moves.len()));
+    let clause = |Deed { band, moves, is_whole, .. }: &&Deed| {
+        let (subject, is_one) = match band.squad.filter(|_| *is_whole) {
             Some(squad) => (squad.to_owned(), true),
-            None => (who(&movers, last), movers.len() == 1),
+            None => (count(&Vec::from_iter(moves.iter().map(|it| it.unit)), band.name(last), last), moves.len() == 1),
         };
         let ([one, several], rest) = deed(moves, scene, last);
         format!("{subject} {} {rest}", if is_one { one } else { several })
     };
-    let more = (bands.len() > MOST_CLAUSES).then(|| "others move too".into());
-    bands.iter().take(MOST_CLAUSES).map(clause).chain(more).collect()
+    let more = (movers.len() > MOST_CLAUSES).then(|| "others move too".into());
+    movers.iter().take(MOST_CLAUSES).map(clause).chain(more).collect()
 }
 
 /// The verb for one and for several, and what follows it.
-fn deed(moves: &[&Move], scene: &Scene, last: &State) -> ([&'static str; 2], String) {
+fn deed(moves: &[Move], scene: &Scene, last: &State) -> ([&'static str; 2], String) {
     let most = |does: &dyn Fn(&Move) -> bool| 2 * moves.iter().filter(|it| does(it)).count() > moves.len();
     let named = |piece: &Piece| {
         piece.name.clone().unwrap_or_else(|| format!("the {}", piece.kind.to_string().replace('-', " ")))
@@ -122,14 +110,16 @@ fn deed(moves: &[&Move], scene: &Scene, last: &State) -> ([&'static str; 2], Str
         () => ["moves", "move"],
     };
     let unit = last.unit();
-    let farthest = moves.iter().map(|it| Length::from_inches(it.distance.inches).in_unit(unit)).fold(1.0, f64::max);
-    (verb, format!("{}{farthest:.0} {}", if moves.len() > 1 { "up to " } else { "" }, unit.symbol()))
+    // The mean hardly depends on which man is which.
+    let usual = moves.iter().map(|it| Length::from_inches(it.from.distance_to(it.to)).in_unit(unit)).sum::<f64>()
+        / moves.len() as f64;
+    (verb, format!("{}{usual:.0} {}", if moves.len() > 1 { "about " } else { "" }, unit.symbol()))
 }
 
 fn attacks(scene: &Scene, last: &State) -> Vec<String> {
     let mut told = Vec::new();
     for order in scene.actions.iter().filter(|it| it.resolution.luck.is_some()).map(|it| &it.resolution.order) {
-        let name = |unit: UnitId| band(unit, last).map_or_else(|| last.name(unit), String::from);
+        let name = |unit: UnitId| Band::of(unit, last).name(last).map_or_else(|| last.name(unit), String::from);
         let verb = if order.action == crate::rules::Action::Melee { "closes with" } else { "fires on" };
         let clause =
             order.unit.zip(order.target).map(|(unit, target)| format!("{} {verb} {}", name(unit), name(target)));

@@ -2,6 +2,8 @@
 
 mod animation;
 mod caption;
+mod deeds;
+mod draft;
 mod events;
 mod map;
 mod own;
@@ -15,6 +17,7 @@ mod stretch;
 mod tests;
 mod veil;
 
+pub use draft::draft;
 pub use post::{is_own_picture, picture_name};
 
 use crate::files::FileError;

@@ -1,8 +1,8 @@
 //! The battle report as one web page that needs nothing else. Without scripts, as in a phone's file preview, it shows
 //! every scene one under another.
 
-use super::caption::caption;
-use super::plates::{Plate, Plates};
+use super::caption::paragraphs;
+use super::plates::{Layer, Plate, Plates};
 use super::selection::Selection;
 use super::story::{Action, Luck, Scene, Story};
 use super::stretch::Room;
@@ -15,7 +15,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use std::rc::Rc;
 
 pub const ROOM: Room = Room { usual: 60, most: usize::MAX };
-const QUALITY: u8 = 74;
+const QUALITY: u8 = 80;
+/// All of a page's photos share these, so that it can still be sent by mail: about 25 MB.
+const MOST_PIXELS: f64 = 120e6;
+const MAP_PX: u32 = 1200;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -29,6 +32,7 @@ struct Page<'a> {
     figures: Vec<Vec<Figure>>,
     sides: Vec<Side<'a>>,
     most_luck: f64,
+    has_marks: bool,
 }
 
 struct Figure {
@@ -45,28 +49,21 @@ struct Figure {
 struct Side<'a> {
     number: Option<usize>,
     name: &'a str,
-    fielded: String,
+    /// Only where the players have said who is in it.
+    fielded: Option<String>,
     /// Who, and when.
     lost: Vec<(String, String)>,
     luck: Option<Luck>,
 }
 
-/// Of the photo and the map. A long game gets smaller pictures, so that the page can still be sent by mail.
-fn longest_px(scenes: usize) -> [u32; 2] {
-    match scenes {
-        ..=20 => [1500, 1000],
-        21..=60 => [1100, 700],
-        _ => [800, 450],
-    }
-}
-
 pub fn page(game: &Log, selection: &Selection) -> Result<String, RecordError> {
     let (story, last) = (Story::of(game, selection, ROOM), game.state());
-    let mut plates = Plates::new(game, &story.scenes, longest_px(story.scenes.len()));
+    let photos = std::collections::BTreeSet::from_iter(story.scenes.iter().filter_map(Scene::picture));
+    let mut plates = Plates::new(game, &story, MOST_PIXELS / photos.len().max(1) as f64, MAP_PX);
     // The latest map and the latest photo, each with its name in the page.
     let mut stored: [Option<(Rc<image::RgbImage>, String)>; 2] = Default::default();
-    let mut figures = Vec::new();
-    for (index, scene) in story.scenes.iter().enumerate() {
+    let mut figures = Vec::<Vec<Figure>>::new();
+    for index in 0..story.scenes.len() {
         let figure = |plate: Plate| {
             let (kind, stored) =
                 (if plate.is_photo { "photo" } else { "map" }, &mut stored[usize::from(plate.is_photo)]);
@@ -76,23 +73,28 @@ pub fn page(game: &Log, selection: &Selection) -> Result<String, RecordError> {
             let (size, scale, drawn) = (plate.pixels.dimensions().into(), plate.scale, drawn(&plate));
             Figure { kind, id, jpeg, size, shape: plate.shape(), scale, drawn }
         };
-        figures.push(plates.of(scene)?.into_iter().map(figure).collect());
+        figures.push(plates.of(index)?.into_iter().map(figure).collect());
     }
     let mut chapters = Vec::from_iter((1..).zip(story.scenes.iter().map(|scene| scene.chapter(last))));
     chapters.dedup_by(|later, earlier| later.1 == earlier.1);
     let sides = [Some(0), Some(1), None].into_iter().filter_map(|number| side(number, &story, last)).collect();
     let most_luck =
         [0, 1].map(|side| story.luck(side)).iter().fold(1.0_f64, |most, it| most.max(it.expected).max(it.rolled));
-    Ok(Page { story: &story, last, summary: summary(game, selection), chapters, figures, sides, most_luck }.to_string())
+    let has_marks = figures.iter().flatten().any(|it| !it.drawn.is_empty());
+    Ok(Page { story: &story, last, has_marks, summary: summary(game, selection), chapters, figures, sides, most_luck }
+        .to_string())
 }
 
 pub fn drawn(plate: &Plate) -> Vec<(Shape, Mark)> {
     let (size, scale): ([u32; 2], _) = (plate.pixels.dimensions().into(), plate.scale);
-    // Pixels are counted from the middle of the first; SVG counts from its corner.
-    let pixel = |spot| Some(<[f64; 2]>::from((plate.pixel)(spot)?).map(|place| place + 0.5).into());
     let frame = [PixelPoint::default(), size.map(f64::from).into()];
-    let view = Viewport { pixel: &pixel, frame, pen_scale: scale, text_scale: scale, plate_size: &plate_size };
-    view.flatten(&plate.marks).into_iter().map(|it| (it.shape, it.mark.clone())).collect()
+    let of_layer = |Layer { marks, pixel }: &Layer| {
+        // Pixels are counted from the middle of the first; SVG counts from its corner.
+        let pixel = |spot| Some(<[f64; 2]>::from(pixel(spot)?).map(|place| place + 0.5).into());
+        let view = Viewport { pixel: &pixel, frame, pen_scale: scale, text_scale: scale, plate_size: &plate_size };
+        Vec::from_iter(view.flatten(marks).into_iter().map(|it| (it.shape, it.mark.clone())))
+    };
+    plate.layers.iter().flat_map(of_layer).collect()
 }
 
 /// With no number, the units that were never given a side, if any of them fell.
@@ -104,13 +106,8 @@ fn side<'a>(number: Option<usize>, story: &Story, last: &'a State) -> Option<Sid
     let luck = number.map(|side| story.luck(side)).filter(|luck| luck.attacks > 0);
     let unsided = if fielded == last.troops.all().count() { "Both sides" } else { "On neither side" };
     let name = number.zip(last.forces.as_ref()).map_or(unsided, |(side, forces)| &forces.sides[side]);
-    (luck.is_some() || (fielded > 0 && (number.is_some() || !lost.is_empty()))).then(|| Side {
-        number,
-        name,
-        fielded: counted(fielded, "unit"),
-        lost,
-        luck,
-    })
+    (luck.is_some() || (fielded > 0 && ((number.is_some() && last.rules.is_some()) || !lost.is_empty())))
+        .then(|| Side { number, name, fielded: last.rules.is_some().then(|| counted(fielded, "unit")), lost, luck })
 }
 
 fn summary(game: &Log, selection: &Selection) -> String {

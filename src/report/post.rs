@@ -1,35 +1,41 @@
 //! The report for a blog or a forum: Markdown, with a folder of numbered pictures beside it.
 
-use super::caption::caption;
+use super::caption::paragraphs as words_of;
 use super::page::ROOM;
-use super::plates::{Plate, Plates, side_by_side};
+use super::plates::Plates;
 use super::selection::Selection;
 use super::story::Story;
 use crate::record::{Log, RecordError};
-use crate::vision::photo::{Photo, encode_jpeg};
+use crate::vision::photo::encode_jpeg;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 const SIGNATURE: &str = "*Recorded with tablesight.*";
 const UNSAFE_IN_A_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
-const WIDTH_PX: u32 = 1800;
-const TALLEST_PX: u32 = 1200;
-const QUALITY: u8 = 85;
+const MAP_PX: u32 = 1600;
+const QUALITY: u8 = 88;
 
 /// Of the picture at this place, counted from 0.
 pub fn picture_name(place: usize) -> String {
     format!("{:02}.jpg", place + 1)
 }
 
-/// By its name, its size and how it was encoded, so that one which no post lists any longer is known too. A camera's
-/// file, or one of ours that an editor has saved, begins otherwise.
+/// By its name and its seal, so that one which no post lists any longer is known too, and one that was retouched is not.
 pub fn is_own_picture(name: &str, read: impl FnOnce() -> Option<Vec<u8>>) -> bool {
     let place = name.strip_suffix(".jpg").and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
     let Some(jpeg) = place.filter(|place| picture_name(*place) == name).and_then(|_| read()) else { return false };
-    let fits = |[width, height]: [u32; 2]| width.abs_diff(WIDTH_PX) <= 1 || (width < WIDTH_PX && height == TALLEST_PX);
-    // The JFIF segment, then the frame with its size, then the two tables that the quality gives.
-    let ours = encode_jpeg(&image::RgbImage::new(1, 1), QUALITY);
-    let is_ours = [0..25, 29..177].into_iter().all(|part| jpeg.get(part.clone()) == ours.get(part));
-    Photo::stated_size(&jpeg).is_some_and(fits) && (is_ours || crate::upgrade::is_post_picture(&jpeg))
+    jpeg.split_last_chunk::<4>().is_some_and(|(picture, _)| sealed(picture.into()) == jpeg) || is_unsealed(&jpeg)
+}
+
+/// As earlier releases wrote one, which was always of one width or one height.
+fn is_unsealed(jpeg: &[u8]) -> bool {
+    let fits = |[width, height]: [u32; 2]| width.abs_diff(1800) <= 1 || (width < 1800 && height == 1200);
+    crate::upgrade::is_post_picture(jpeg) && crate::vision::photo::Photo::stated_size(jpeg).is_some_and(fits)
+}
+
+/// Its checksum follows its end, where every viewer stops reading.
+fn sealed(mut jpeg: Vec<u8>) -> Vec<u8> {
+    jpeg.extend(crc32fast::hash(&jpeg).to_be_bytes());
+    jpeg
 }
 
 /// The text, and the pictures that it looks for in `folder`.
@@ -41,26 +47,37 @@ pub fn post(game: &Log, selection: &Selection, folder: &str) -> Result<(String, 
     paragraphs
         .extend(said("Players", &last.credits.players).into_iter().chain(said("Scenario", &last.credits.scenario)));
 
-    let (mut plates, mut chapter) = (Plates::new(game, &story.scenes, [1400, 1100]), String::new());
-    let mut pictures = Vec::new();
+    let (mut plates, mut chapter) = (Plates::new(game, &story, f64::MAX, MAP_PX), String::new());
+    let (mut pictures, mut shown) = (Vec::new(), None);
     for (place, scene) in story.scenes.iter().enumerate() {
-        let plates = plates.of(scene)?;
-        let shape: f32 = plates.iter().map(Plate::shape).sum();
-        let height = (WIDTH_PX as f32 / shape).min(TALLEST_PX as f32);
-        let size = [height * shape, height].map(|side| side.ceil() as u32);
-        pictures.push(encode_jpeg(&side_by_side(&plates, size).finish(), QUALITY));
-
         if std::mem::replace(&mut chapter, scene.chapter(last)) != chapter {
-            paragraphs.push(format!("## {chapter}"));
+            paragraphs.push(format!("## {}", escaped(&chapter)));
         }
-        paragraphs.push(format!("![{}]({link}/{})", escaped(&scene.heading(last)), picture_name(place)));
-        paragraphs.push(escaped(&caption(scene, last)));
+        let mut maps = Vec::new();
+        for plate in plates.of(place)? {
+            // The steps of a turn may share a photo.
+            if plate.is_photo
+                && plate.layers.is_empty()
+                && std::mem::replace(&mut shown, scene.picture()) == scene.picture()
+            {
+                continue;
+            }
+            let (name, list) = if plate.is_photo {
+                (scene.heading(last), &mut paragraphs)
+            } else {
+                (format!("Map: {chapter}"), &mut maps)
+            };
+            list.push(format!("![{}]({link}/{})", escaped(&name), picture_name(pictures.len())));
+            pictures.push(sealed(encode_jpeg(&plate.marked(), QUALITY)));
+        }
+        paragraphs.extend(words_of(scene, last).iter().map(|words| escaped(words)));
         let rolls = scene.actions.iter().map(|action| {
             let rulings = action.rulings.iter().map(|ruling| format!("Ruled: {ruling}"));
             let told: Vec<_> = rulings.chain(action.resolution.summary.iter().cloned()).collect();
             format!("- {}", escaped(&format!("{}. {}", action.resolution.title, told.join(" "))))
         });
         paragraphs.push(rolls.collect::<Vec<_>>().join("\n"));
+        paragraphs.append(&mut maps);
     }
     paragraphs.extend(said("Result", &last.credits.result).into_iter().chain([SIGNATURE.into()]));
     paragraphs.retain(|paragraph| !paragraph.is_empty());

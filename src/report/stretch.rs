@@ -2,7 +2,7 @@
 
 use super::selection::Selection;
 use crate::record::{Entry, Event, Log};
-use crate::rules::Turn;
+use crate::rules::{Effect, Turn};
 use crate::table::{Change, Correction};
 use crate::units::EntryId;
 
@@ -15,7 +15,7 @@ pub struct Stretch {
     weight: usize,
     has_frame: bool,
     is_unplaced: bool,
-    /// Someone chose its picture, by going to a new place for it or by giving it a caption.
+    /// Someone chose its picture, by going to a new place for it or by writing or drawing on it.
     is_chosen: bool,
 }
 
@@ -37,7 +37,10 @@ pub fn stretches(game: &Log, selection: &Selection, room: Room) -> Vec<Stretch> 
         let frame = entry.frame().filter(|frame| !selection.skips(frame));
         let (has_frame, is_unplaced) = (frame.is_some(), frame.is_some_and(|it| it.unplaced));
         let is_from_new_place = has_frame && entry.id > set_out && matches!(entry.events[0], Event::Calibration(_));
-        let is_chosen = is_unplaced || is_from_new_place || captions.contains_key(&entry.id);
+        let is_chosen = is_unplaced
+            || is_from_new_place
+            || captions.contains_key(&entry.id)
+            || frame.is_some_and(|it| game.state().edits.contains_key(&it.picture) && it.picture.0 == entry.id.0);
         let next = Stretch { first: entry.id, turn, weight: weight(entry), has_frame, is_unplaced, is_chosen };
         let step = |turn: Option<Turn>| turn.map(|it| (it.number, it.side, it.step));
         let keeps_apart = |last: &Stretch| last.is_unplaced || (last.is_chosen && is_chosen);
@@ -90,6 +93,7 @@ fn weight(entry: &Entry) -> usize {
     let of_event = |event: &Event| match event {
         Event::Frame(frame) => frame.changes.iter().filter(shows).count(),
         Event::Resolution(_) => 3,
+        Event::Effects(effects) => effects.iter().filter(|it| matches!(it, Effect::Lose { .. })).count(),
         Event::Correction(Correction::Add { .. } | Correction::Move { .. } | Correction::Remove { .. }) => 1,
         _ => 0,
     };

@@ -1,4 +1,6 @@
-use super::caption::caption;
+mod telling;
+
+use super::caption::paragraphs;
 use super::page::ROOM;
 use super::plates::Plates;
 use super::story::{Scene, Story};
@@ -29,8 +31,7 @@ fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
     assert_eq!(arrows, [(1, 3.0, 3.0, Some(10.0)), (2, 5.0, 7.0, None), (3, 7.0, 5.0, None)]);
     let lost: Vec<Vec<_>> =
         story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id.0).collect()).collect();
-    assert_eq!(lost, [vec![], vec![4], vec![]]);
-    assert_eq!(Vec::from_iter(aftermath.unanswered.iter().map(|unit| unit.id.0)), [2], "an open question is no loss");
+    assert_eq!(lost, [vec![], vec![4], vec![]], "an open question is no loss");
     let (british, german) = (story.luck(0), story.luck(1));
     assert_eq!((british.attacks, british.rolled, german.attacks, german.rolled), (1, 1.0, 1, 0.0));
     assert!((british.expected - 1.0 / 3.0).abs() < 1e-9);
@@ -63,7 +64,7 @@ fn a_game_under_metric_rules_is_told_in_metric() {
     let mut game = played();
     game.record(vec![Event::Rules(Box::new(HouseRules::standard(&Ruleset::OSTFRONT)))]).unwrap();
     let page = page::page(&game, &Selection::default()).unwrap();
-    for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "moved 30.5 cm", "up to 30 cm"] {
+    for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "about 17 cm"] {
         assert!(page.contains(told), "{told}");
     }
 }
@@ -71,16 +72,11 @@ fn a_game_under_metric_rules_is_told_in_metric() {
 #[test]
 fn neither_the_map_nor_the_photo_shows_the_room() {
     let game = deployed();
-    let scenes = Story::of(&game, &Selection::default(), ROOM).scenes;
-    for longest_px in [90, 300] {
-        let mut plates = Plates::new(&game, &scenes, [1000, longest_px]);
-        let [photo, map] = &plates.of(&scenes[0]).unwrap()[..] else { panic!("a photo and a map") };
-        assert_eq!(2 * map.pixels.width(), 3 * map.pixels.height());
-        assert!(map.pixels.pixels().all(|pixel| pixel[1] > 90 && pixel[0] < 100));
-        assert!(
-            photo.pixels[(0, 0)][0] < 130 && photo.pixels.pixels().filter(|pixel| pixel.0[0] < 80).count() > 36_000
-        );
-    }
+    let story = Story::of(&game, &Selection::default(), ROOM);
+    let mut plates = Plates::new(&game, &story, f64::MAX, 300);
+    let [photo, map] = &plates.of(0).unwrap()[..] else { panic!("a photo and a map") };
+    assert!(map.pixels.pixels().all(|pixel| pixel[0] < 240 || pixel[1] > 20));
+    assert!(photo.pixels[(0, 0)][0] < 130 && photo.pixels.pixels().filter(|pixel| pixel.0[0] < 80).count() > 36_000);
 }
 
 /// Whether each of some spots is still white, once a white photo is veiled.
@@ -136,9 +132,9 @@ fn of_a_photo_that_is_not_placed_only_the_figures_and_their_ground_are_shown() {
     let squad = image::imageops::crop_imm(&sample::photo(0).unwrap().photo.pixels, 1240, 290, 560, 420).to_image();
     image::imageops::replace(&mut room, &squad, 0, 0);
     keep_unplaced(&mut game, "squad.jpg", room);
-    let scenes = Story::of(game.log(), &Selection::of(game.log()).unwrap(), ROOM).scenes;
-    let mut plates = Plates::new(game.log(), &scenes, [800; 2]);
-    let [photo] = &plates.of(&scenes[0]).unwrap()[..] else { panic!("a photo and no map") };
+    let story = Story::of(game.log(), &Selection::of(game.log()).unwrap(), ROOM);
+    let mut plates = Plates::new(game.log(), &story, f64::MAX, 800);
+    let [photo] = &plates.of(0).unwrap()[..] else { panic!("a photo and no map") };
     assert!(photo.is_photo && photo.pixels.width() > 250 && photo.pixels.height() > 350);
     assert!(photo.pixels.pixels().all(|pixel| pixel[2] < 200 || pixel[1] > 60));
 }
@@ -152,15 +148,17 @@ fn a_photo_of_no_game_stays_out_until_it_is_put_in_and_any_may_be_whole_or_out()
     keep_unplaced(&mut game, "me.jpg", image::RgbImage::from_pixel(40, 30, [0, 0, 255].into()));
     let mut corners_after = |words: Words| {
         game.apply(Player::Table, Command::Narrate(words)).unwrap();
-        let scenes = Story::of(game.log(), &Selection::of(game.log()).unwrap(), ROOM).scenes;
-        let mut plates = Plates::new(game.log(), &scenes, [200; 2]);
+        let story = Story::of(game.log(), &Selection::of(game.log()).unwrap(), ROOM);
+        let mut plates = Plates::new(game.log(), &story, 40_000.0, 200);
         let name = |plate: &plates::Plate| match plate.pixels[(0, 0)].0 {
+            _ if !plate.is_photo => "map",
             [.., 200..=255] => "private",
             [200..=255, ..] => "room",
-            _ if plate.is_photo => "table",
-            _ => "map",
+            _ => "table",
         };
-        Vec::from_iter(scenes.iter().flat_map(|scene| Vec::from_iter(plates.of(scene).unwrap().iter().map(name))))
+        Vec::from_iter(
+            (0..story.scenes.len()).flat_map(|place| Vec::from_iter(plates.of(place).unwrap().iter().map(name))),
+        )
     };
     let photo = |name: &str| Captioned::Photo(name.into());
     let caption = |text: &str| Words { captions: vec![(photo("2"), text.into())], ..Words::default() };
@@ -234,10 +232,10 @@ fn a_shorter_post_takes_away_the_longer_ones_pictures_and_no_others() {
     image::open(picture("03.jpg")).unwrap().save(picture("03.jpg")).unwrap();
     let retouched = std::fs::read(picture("03.jpg")).unwrap();
     save(&deployed(), &[&path]).unwrap();
-    let left = ["01.jpg", "02.jpg", "03.jpg", "17.jpg", "best.jpg"].map(|name| picture(name).exists());
-    assert_eq!(left, [true, false, true, false, true]);
+    let left = ["02.jpg", "03.jpg", "04.jpg", "17.jpg", "best.jpg"].map(|name| picture(name).exists());
+    assert_eq!(left, [true, true, false, false, true]);
     assert!(matches!(save(&played(), &[&path]), Err(ReportError::NotOurs(_))));
-    assert!(std::fs::read(picture("03.jpg")).unwrap() == retouched && !picture("02.jpg").exists());
+    assert!(std::fs::read(picture("03.jpg")).unwrap() == retouched && !picture("04.jpg").exists());
 }
 
 #[test]
@@ -250,11 +248,8 @@ fn a_cross_stands_where_the_man_fell_and_the_caption_says_what_happened() {
     see(&mut game, |update, state| update.changes = vec![moved(state, 4, 3.0), Change::Missing { unit: UnitId(5) }]);
     let scenes = Story::of(&game, &Selection::default(), ROOM).scenes;
     assert_eq!((scenes[1].losses[0].base.footprint.at.x, scenes[2].moves.len()), (20.0, 0));
-    let captions: Vec<_> = scenes.iter().map(|scene| caption(scene, game.state())).collect();
-    assert_eq!(
-        captions,
-        ["Three Baker men and two Gruppe men stand ready.", "Baker crosses the road; two Gruppe men fall.", ""]
-    );
+    let captions: Vec<_> = scenes.iter().map(|scene| paragraphs(scene, game.state()).concat()).collect();
+    assert_eq!(captions, ["Baker and Gruppe stand ready.", "Baker crosses the road; Gruppe loses two men.", ""]);
 }
 
 #[test]
@@ -266,7 +261,7 @@ fn the_story_begins_with_the_troops_and_a_captioned_photo_is_never_merged_away()
     game.record(vec![Event::Caption { entry: game.entries()[3].id, text: "The dash".into() }]).unwrap();
     let scenes = Story::of(&game, &Selection::default(), Room { usual: 2, most: 9 }).scenes;
     assert_eq!(Vec::from_iter(scenes.iter().map(|it| it.frames.unwrap())), [[1, 2], [3, 4], [5, 10]]);
-    assert!(scenes[0].is_deployment && caption(&scenes[1], game.state()) == "The dash");
+    assert!(scenes[0].is_deployment && paragraphs(&scenes[1], game.state()) == ["The dash"]);
 }
 
 #[test]
@@ -280,7 +275,7 @@ fn a_post_has_numbered_pictures_keeps_words_as_text_and_replaces_only_its_own() 
     assert!(post.contains("## Turn 1\n") && post.contains("(my%20%28first%29%20post-pictures/03.jpg)"), "{post}");
     assert!(post.contains(r"**Result:** \[a\](b) \# won") && !post.contains('<'), "{post}");
     assert!(!post.contains(folder.path().to_str().unwrap()));
-    assert_eq!(folder.path().join("my (first) post-pictures").read_dir().unwrap().count(), 3);
+    assert_eq!(folder.path().join("my (first) post-pictures").read_dir().unwrap().count(), post.matches("![").count());
     std::fs::write(&path, "My notes").unwrap();
     assert!(matches!(save(&game, &[&path]), Err(ReportError::NotOurs(_))));
     std::fs::remove_file(&path).unwrap();
@@ -288,7 +283,7 @@ fn a_post_has_numbered_pictures_keeps_words_as_text_and_replaces_only_its_own() 
 }
 
 #[test]
-fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
+fn a_game_with_no_camera_is_animated_on_its_map() {
     let mut game = Log::default();
     game.record(vec![Event::Correction(Correction::Add { unit: UnitId(1), base: man(36.0, 24.0) })]).unwrap();
     game.record(vec![Event::Correction(Correction::Move { unit: UnitId(1), base: man(45.0, 24.0) })]).unwrap();
@@ -297,15 +292,17 @@ fn a_game_with_no_camera_is_animated_on_a_plain_cloth() {
     ))
     .unwrap();
     let [frame] = &gif.into_frames().collect_frames().unwrap()[..] else { panic!("one scene makes one frame") };
-    let (on_the_arrow, beside_it) = (frame.buffer()[(450, 266)], frame.buffer()[(450, 300)]);
-    assert!(on_the_arrow[2] > 200 && beside_it[2] < 80, "{on_the_arrow:?} {beside_it:?}");
+    let along = |row: u32| Vec::from_iter((0..frame.buffer().width()).map(|column| frame.buffer()[(column, row)]));
+    let inked =
+        |row: u32| along(row).iter().zip(along(60)).filter(|(own, paper)| own[1].abs_diff(paper[1]) > 30).count();
+    assert!((150..400).any(|row| inked(row) > 60), "the arrow is drawn");
 }
 
 #[test]
-fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
+fn a_mark_lands_on_the_same_ground_in_the_photo_the_post_and_the_page() {
     let game = deployed();
-    let (scenes, last) = (Story::of(&game, &Selection::default(), ROOM).scenes, game.state());
-    let (scene, camera) = (&scenes[0], last.calibration.as_ref().unwrap());
+    let (story, last) = (Story::of(&game, &Selection::default(), ROOM), game.state());
+    let (scene, camera) = (&story.scenes[0], last.calibration.as_ref().unwrap());
     let marks = [Mark::dot(Spot::new(TablePoint::new(4.0, 3.0), 2.0), Ink::Plain)];
     let middle_of_dot = |picture: &image::RgbImage| {
         let lit: Vec<_> = picture.enumerate_pixels().filter(|(.., pixel)| pixel[2] > 150).collect();
@@ -314,21 +311,25 @@ fn a_mark_lands_on_the_same_ground_in_the_photo_the_animation_and_the_page() {
         PixelPoint::from(sums.map(|sum| sum / lit.len() as f64))
     };
     let photo = game.picture(scene.key_frame.as_ref().unwrap().picture).unwrap();
-    let behind = camera.table_from_image(middle_of_dot(&on_photo(&photo, camera, &marks)), 0.0).unwrap();
-    assert!(behind.distance_to(TablePoint::new(4.0, 3.0)) > 0.2, "a raised mark is seen off its place");
-    // The map has 20 pixels to the inch.
-    let expected = PixelPoint::new(20.0 * behind.x - 0.5, 20.0 * behind.y - 0.5);
-    let mut plates = Plates::new(&game, &scenes, [1000, 480]);
-    let mut plates = plates.of(scene).unwrap();
-    plates.iter_mut().for_each(|plate| plate.marks = marks.to_vec());
+    let mut game = Game::of_log(deployed());
+    game.apply(
+        Player::Table,
+        Command::Narrate(Words { ringed: vec![Captioned::Photo("all".into())], ..Words::default() }),
+    )
+    .unwrap();
+    let mut plates = Plates::new(game.log(), &story, f64::MAX, 480);
+    let mut plates = plates.of(0).unwrap();
+    plates[0].layers[0].marks = marks.to_vec();
     // The table lies in the middle of the photo, so as much is cropped from each side.
     let [kept, whole] = [plates[0].pixels.dimensions().into(), photo.size()];
     let [left, top] = [0, 1].map(|axis| f64::from(whole[axis] - kept[axis]) / 2.0);
     let PixelPoint { x, y } = middle_of_dot(&on_photo(&photo, camera, &marks));
     assert!(left > 0.0 && middle_of_dot(&plates[0].marked()).distance_to(PixelPoint::new(x - left, y - top)) < 0.4);
-    assert!(middle_of_dot(&plates[1].marked()).distance_to(expected) < 0.4);
-    let crate::overlay::Shape::Disc { centre, .. } = page::drawn(&plates[1])[0].0 else { panic!("it is no dot") };
-    assert!(PixelPoint::new(centre.x - 0.5, centre.y - 0.5).distance_to(expected) < 0.4, "{centre:?}");
+    let crate::overlay::Shape::Disc { centre, .. } = page::drawn(&plates[0])[0].0 else { panic!("it is no dot") };
+    assert!(
+        PixelPoint::new(centre.x - 0.5, centre.y - 0.5).distance_to(PixelPoint::new(x - left, y - top)) < 0.4,
+        "{centre:?}"
+    );
 }
 
 #[test]

@@ -2,37 +2,34 @@
 
 use super::lobby::Lobby;
 use crate::game::Result;
-use crate::phones::{HttpResult, Phone, Shared, SharedScreens, Showing};
-use crate::session::{Queue, Session, Stale, Tasks, Wake, Walk};
+use crate::phones::{Common, HttpResult, Phone, Shared, Showing, locked};
+use crate::session::{Session, Stale, Tasks, Wake};
 use crate::units::LengthUnit;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use tokio::sync::{Semaphore, watch};
 
-/// One runs, and the rest wait.
-pub const MOST_SCANS: usize = 4;
 const MOST_UPLOADS: usize = 6;
 /// Each holds a photo of up to 12 megapixels in memory.
 pub const MOST_SNAPS: usize = 6;
 
 pub struct Host {
     lobby: Mutex<Lobby<Phone>>,
-    showing: Mutex<Showing>,
     /// By a phone, and not yet taken up by the window.
     started: Mutex<Option<Session>>,
-    /// There is one for all the phones, so that several can add to it and it takes the memory once.
-    walk: Mutex<Walk>,
     changes: watch::Sender<()>,
     /// Its jobs wake the phones as well.
-    tasks: Tasks,
-    scans: Queue,
-    screens: SharedScreens,
+    common: Common,
     pub uploads: Semaphore,
     /// Verdicts and enlargements are drawn one at a time.
     pub easel: Arc<Semaphore>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl std::ops::Deref for Host {
+    type Target = Common;
+
+    fn deref(&self) -> &Common {
+        &self.common
+    }
 }
 
 impl Host {
@@ -45,13 +42,9 @@ impl Host {
         });
         Self {
             lobby: Mutex::default(),
-            showing: Mutex::new(Showing { game: None, number: 0, unit: LengthUnit::Inch }),
             started: Mutex::default(),
-            walk: Mutex::default(),
             changes,
-            tasks: Tasks { wake, shelf },
-            scans: Queue::new(MOST_SCANS),
-            screens: SharedScreens::default(),
+            common: Common::new(Tasks { wake, shelf }, LengthUnit::Inch),
             uploads: Semaphore::new(MOST_UPLOADS),
             easel: Arc::new(Semaphore::new(1)),
         }
@@ -70,7 +63,7 @@ impl Host {
     }
 
     pub fn show(&self, game: Option<&Session>, unit: LengthUnit) {
-        let mut showing = locked(&self.showing);
+        let mut showing = self.showing();
         let is_same =
             game.zip(showing.game.as_ref()).map_or(game.is_none() && showing.game.is_none(), |(a, b)| a.is_same(b));
         // The window has yet to hear of a game that a phone has just started.
@@ -110,32 +103,12 @@ impl Host {
 }
 
 impl Shared for Host {
-    fn showing(&self) -> Showing {
-        locked(&self.showing).clone()
-    }
-
-    fn tasks(&self) -> &Tasks {
-        &self.tasks
-    }
-
-    fn walk(&self) -> MutexGuard<'_, Walk> {
-        locked(&self.walk)
-    }
-
-    fn scans(&self) -> &Queue {
-        &self.scans
-    }
-
-    fn screens(&self) -> &SharedScreens {
-        &self.screens
-    }
-
     fn hold(&self, phone: &str, side: usize) -> HttpResult<()> {
         self.lobby().hold(phone, side, super::address::is_own)
     }
 
     fn start_game(&self, game: &Session) -> Result<()> {
-        let mut showing = locked(&self.showing);
+        let mut showing = self.showing();
         let is_free = showing.game.is_none();
         if is_free {
             game.set_saved(true);

@@ -36,7 +36,8 @@ const PAGE: [(&str, &str, &[u8]); 10] = [
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
 /// A scan's progress wakes nobody.
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
-const MOST_GESTURE_BYTES: usize = 4096;
+/// The longest text of a report fits, in any script.
+const MOST_GESTURE_BYTES: usize = 48 << 10;
 const GESTURE_TIME: Duration = Duration::from_secs(10);
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
 

@@ -1,5 +1,7 @@
 //! A game in play, with the slow work that runs beside it. A shell gives it a [`Shelf`], and may give it a [`Camera`].
 
+mod armies;
+mod author;
 mod camera;
 mod handle;
 mod job;
@@ -10,6 +12,7 @@ mod snaps;
 mod walk;
 mod worker;
 
+pub use author::Author;
 pub use camera::{Camera, CameraError, CameraState, Held, Origin, Status};
 pub use handle::{News, Session, Snapshot, Stale};
 pub use job::{Job, Wake, give_back_memory};

@@ -15,6 +15,9 @@ pub struct Shelf {
     pub folder: PathBuf,
     /// Copies a game into a folder, under the first of its [`game_names`] that is free, and carries on there.
     pub put: fn(&mut Game, &Path) -> Result<PathBuf, RecordError>,
+    /// For what is kept between games. `None` if there is no such file.
+    pub read: fn(&Path) -> crate::game::Result<Option<Vec<u8>>>,
+    pub write: fn(&Path, &[u8]) -> crate::game::Result<()>,
 }
 
 /// `Sample game 2026-03-01 19.04`, and then the same with a number.
@@ -26,7 +29,7 @@ pub fn game_names(title: Option<&str>) -> impl Iterator<Item = String> + use<> {
 }
 
 pub struct Saving {
-    shelf: Shelf,
+    pub shelf: Shelf,
     /// False for a snap or a demonstration.
     pub is_wanted: bool,
     /// It holds something to lose, so it must have a file.

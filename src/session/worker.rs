@@ -51,6 +51,9 @@ pub struct Worker {
     fitting: Job<Base>,
     reviewing: Job<Option<Reviewed>>,
     ringing: Job<Vec<Base>>,
+    remembering: Job<()>,
+    /// The forces as the shelf last heard of them, or as the game was opened with.
+    remembered: Option<crate::rules::Forces>,
 }
 
 impl Worker {
@@ -62,6 +65,7 @@ impl Worker {
         Ok(Self {
             measured: picture.clone().zip(view.state.key_frame.as_ref().map(|key| key.calibration.clone())),
             sample_photos_shown: sample::photos_shown(&game),
+            remembered: game.log().state().forces.clone(),
             game,
             camera: None,
             waiting: VecDeque::new(),
@@ -85,6 +89,7 @@ impl Worker {
             fitting: Job::default(),
             reviewing: Job::default(),
             ringing: Job::default(),
+            remembering: Job::default(),
         })
     }
 
@@ -135,6 +140,10 @@ impl Worker {
                 self.clicks.push_back((player, pixel));
                 (self.nudge)();
                 return Ok(());
+            }
+            Command::NameSides(_) | Command::Muster(_) | Command::Enlist { .. } => {
+                self.saving.is_needed = true;
+                (self.nudge)();
             }
             Command::NoPremeasuring(_) => {}
             _ => self.saving.is_needed = true,

@@ -153,6 +153,24 @@ pub enum Correction {
     },
 }
 
+impl Correction {
+    /// The same one twice, unless it is of two.
+    pub fn units(&self) -> [UnitId; 2] {
+        use Correction::*;
+        match *self {
+            Swap { units } => units,
+            Recognise { newcomer, unit } => [newcomer, unit],
+            Add { unit, .. }
+            | Drop { unit }
+            | Place { unit, .. }
+            | Move { unit, .. }
+            | Remove { unit }
+            | Restore { unit } => [unit; 2],
+            PutBack { unit, .. } | Face { unit, .. } | Height { unit, .. } => [unit; 2],
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Troops {
     units: BTreeMap<UnitId, Unit>,

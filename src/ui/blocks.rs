@@ -15,6 +15,8 @@ const MOST_FACES_ACROSS: usize = 10;
 pub struct Touched {
     /// With what was typed beside it.
     pub pressed: Option<(Act, String)>,
+    /// A text that was changed, and has just been left.
+    pub written: Option<(Act, String)>,
     /// The place of the question under the pointer.
     pub question: Option<usize>,
 }
@@ -50,6 +52,9 @@ impl Drawing {
             Block::Pad { controls } => self.pad(ui, controls),
             Block::Choice { label, controls } => self.choice(ui, label, controls),
             Block::Field { label, example, controls } => self.field(ui, label, example, &controls[0]),
+            Block::Writing { label, text, example, lines, controls } => {
+                self.writing(ui, [label, text, example], *lines, &controls[0])
+            }
             Block::Dice { throws } => super::dice::show(ui, throws),
             Block::Drawing { title, shapes } => drawing(ui, title, shapes),
             Block::Card { blocks, question } => {
@@ -133,6 +138,21 @@ impl Drawing {
             self.take(ui, control, is_clicked || widgets::entered(ui, &field), &typed);
         });
         ui.data_mut(|data| data.insert_temp(id, (self.stamp, typed)));
+    }
+
+    fn writing(&mut self, ui: &mut Ui, [label, text, example]: [&String; 3], lines: u8, control: &Control) {
+        // What is being typed is held with the act that it was begun under, since that may change before it is left.
+        let id = Id::unique(("written", label));
+        let (act, mut typed): (Act, String) =
+            ui.data(|data| data.get_temp(id)).unwrap_or((control.act.clone(), text.clone()));
+        widgets::note(ui, label);
+        let field = widgets::text_box(ui, label, &mut typed, example, lines);
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, (act, typed)));
+        } else if ui.data(|data| data.get_temp::<(Act, String)>(id)).is_some() {
+            ui.data_mut(|data| data.remove::<(Act, String)>(id));
+            self.touched.written = Some((act, typed));
+        }
     }
 
     fn add(&self, ui: &mut Ui, control: &Control, size: [f32; 2], button: Button) -> Response {

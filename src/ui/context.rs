@@ -143,6 +143,7 @@ impl<'a> Cx<'a> {
             | Act::ScaleFrom(_)
             | Act::TypedRuler
             | Act::Sheet(..)
+            | Act::Author(_)
             | Act::Walk(_)
             | Act::WalkPhotos
             | Act::WalkFilm

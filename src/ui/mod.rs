@@ -1,5 +1,6 @@
 //! The window. Its screens draw a view of the game and send commands; they decide nothing.
 
+mod author;
 mod bar;
 mod blocks;
 mod canvas;

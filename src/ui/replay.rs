@@ -1,12 +1,13 @@
 //! The game so far, a moment at a time.
 
+use super::author::AuthorPage;
 use super::canvas::{Canvas, whole};
 use super::context::{Cx, Page, Request};
 use super::table_view::TableView;
 use super::theme::{self, ACCENT};
 use super::widgets::{self, caption, card, note, strong};
 use crate::app::{FileAction, Preview};
-use crate::game::terms::{Event, Showing, State};
+use crate::game::terms::{Event, State};
 use crate::game::{Captioned, Command, Moment, Words};
 use crate::overlay;
 use crate::units::{EntryId, PictureId};
@@ -16,8 +17,6 @@ use std::sync::Arc;
 const LINES_TOLD: usize = 4;
 const MOMENTS_LISTED: usize = 4;
 const MOMENT_SECONDS: f64 = 2.0;
-const SHOWINGS: [(Showing, &str); 3] =
-    [(Showing::Game, "Game only"), (Showing::Whole, "Whole photo"), (Showing::Out, "Left out")];
 const EXPORTS: [(&str, &str); 3] = [("Web page", "html"), ("GIF", "gif"), ("Blog post", "md")];
 
 #[derive(Default)]
@@ -33,6 +32,8 @@ pub struct ReplayPage {
     /// As they are being typed.
     words: Words,
     caption: Option<(EntryId, String)>,
+    /// It takes this page's place while the report is being written.
+    author: Option<AuthorPage>,
 }
 
 impl ReplayPage {
@@ -43,7 +44,8 @@ impl ReplayPage {
             // A live camera must not wipe what is being typed.
             if !is_typing {
                 let said = session.with_game(|game| game.words());
-                (self.words, self.caption) = (Words { captions: Vec::new(), showings: Vec::new(), ..said }, None);
+                (self.words, self.caption) =
+                    (Words { captions: Vec::new(), showings: Vec::new(), edits: Vec::new(), ..said }, None);
             }
             (self.moments, self.shown) = (session.with_game(|game| game.moments()), None);
             self.at = self.at.min(self.moments.len().saturating_sub(1));
@@ -73,7 +75,7 @@ impl ReplayPage {
         self.caption.take_if(|(of, _)| *of != entry).into_iter().for_each(|left| send(cx, left));
         let typed =
             self.caption.get_or_insert_with(|| (entry, cx.state().captions.get(&entry).cloned().unwrap_or_default()));
-        let field = widgets::field(ui, "Caption", &mut typed.1, "Write a caption", ui.available_width());
+        let field = widgets::text_box(ui, "Caption", &mut typed.1, "Write a caption", 2);
         self.next_at.take_if(|_| field.has_focus());
         if field.lost_focus() {
             send(cx, typed.clone());
@@ -118,21 +120,13 @@ impl ReplayPage {
     }
 }
 
-/// What a report shows of this moment's photo, if it has one.
-fn choose_showing(ui: &mut Ui, cx: &mut Cx, moment: &Moment) {
-    let Some(Event::Frame(frame)) = moment.events.iter().find(|event| matches!(event, Event::Frame(_))) else { return };
-    let now = Showing::of(frame.picture, &cx.state().credits);
-    if let Some(pressed) = widgets::chip_grid(ui, SHOWINGS.len(), &SHOWINGS.map(|(it, name)| (it == now, name))) {
-        let showings = vec![(Captioned::Moment(moment.entry), SHOWINGS[pressed].0)];
-        cx.send(Command::Narrate(Words { showings, ..Words::default() }));
-    }
-    if frame.unplaced && now == Showing::Game {
-        note(ui, "With no figures in it and no caption, it stays out of the report.");
-    }
-}
-
 impl Page for ReplayPage {
     fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        if let Some(author) = &mut self.author {
+            author.panel(ui, cx);
+            self.author.take_if(|it| it.is_done);
+            return;
+        }
         self.catch_up(ui, cx);
         let Some(moment) = self.moments.get(self.at).cloned() else {
             ui.heading("Replay");
@@ -144,7 +138,6 @@ impl Page for ReplayPage {
             moment.turn.map_or_else(|| format!("Photo {}", moment.photo), |turn| format!("Turn {turn}: {step}"));
         ui.label(strong(heading, 25.0));
         self.write_caption(ui, cx, moment.entry);
-        choose_showing(ui, cx, &moment);
         card(ui, |ui| {
             for line in moment.told.iter().take(LINES_TOLD) {
                 ui.label(line);
@@ -178,8 +171,13 @@ impl Page for ReplayPage {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.catch_up(ui, cx);
-        self.steer(ui);
+        if let Some(author) = &mut self.author {
+            author.footer(ui, cx);
+        } else {
+            self.catch_up(ui, cx);
+            self.steer(ui);
+            self.author = widgets::wide(ui, "Write the report").clicked().then(AuthorPage::default);
+        }
         caption(ui, "Save the report as");
         if let Some(pressed) = widgets::buttons(ui, &EXPORTS.map(|(name, _)| Some(name))) {
             cx.shell.browse(FileAction::SaveReport(EXPORTS[pressed].1));
@@ -187,6 +185,9 @@ impl Page for ReplayPage {
     }
 
     fn table(&mut self, ui: &mut Ui, canvas: &mut Canvas, cx: &mut Cx) {
+        if let Some(author) = &mut self.author {
+            return author.table(ui, canvas, cx);
+        }
         self.catch_up(ui, cx);
         let (Some((_, state)), Some((_, view))) = (&self.shown, &self.picture) else { return };
         let Some(key) = state.key_frame.as_ref().filter(|_| state.unplaced.is_none()) else {

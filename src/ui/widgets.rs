@@ -181,6 +181,14 @@ pub fn field(ui: &mut Ui, name: &str, text: &mut String, example: &str, width: f
     ui.add_sized([width, 36.0], edit).accessible_name(name)
 }
 
+/// As wide as the panel, and growing from that many lines.
+pub fn text_box(ui: &mut Ui, name: &str, text: &mut String, example: &str, lines: u8) -> Response {
+    let edit =
+        if lines > 1 { TextEdit::multiline(text).desired_rows(lines.into()) } else { TextEdit::singleline(text) };
+    ui.add(edit.id_salt(name).hint_text(example).margin(vec2(8.0, 6.0)).desired_width(f32::INFINITY))
+        .accessible_name(name)
+}
+
 pub fn entered(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
 }

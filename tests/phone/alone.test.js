@@ -62,8 +62,17 @@ test("a game goes from a snap, under a club's rules, to a report and a file that
   await phone.until(() => document.querySelector("#status").hidden);
   await phone.press("Saved");
   await phone.isSound();
+  await phone.press("Write the report");
+  await phone.sees("Photo 1 of 2");
+  await phone.press("Arrow");
+  await phone.swipe([await phone.placeOf(PICKET), await phone.placeOf(RIFLEMAN)]);
+  await phone.sees("Delete this mark");
+  await phone.page.getByLabel("Your words").fill("The <patrol> set out.");
+  await phone.page.getByLabel("Your words").blur();
+  await phone.idle();
+  await phone.isSound();
   const report = readFileSync(await (await phone.save("Make its report")).path(), "utf8");
-  assert.ok(report.includes('<svg class="photo"'));
+  assert.ok(report.includes('<svg class="photo"') && report.includes("The &#60;patrol&#62; set out."));
   const file = await savedAsFile(phone);
   const { frames } = reply("replay", file);
   assert.ok(frames.length === 2 && frames[1].units.some((unit) => unit.moved_in > 2), `${frames.length} frames`);

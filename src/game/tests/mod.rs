@@ -2,6 +2,7 @@
 
 mod evening;
 pub mod log;
+mod muster;
 pub mod play;
 mod snapshot;
 mod views;

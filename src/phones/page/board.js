@@ -15,6 +15,7 @@ const REST_MS = 150;
 const RETRY_MS = 1500;
 /** The magnifier shows this many times the rim's own width. */
 const AROUND_RIM = 2.4;
+const MOST_STROKE_POINTS = 100;
 
 /**
  * @param {Point[]} points
@@ -50,6 +51,8 @@ export class Board {
   #slid = [0, 0];
   /** @type {Point} How much of that is on its way to the core. */
   #sent = [0, 0];
+  /** @type {Point[]} The stroke that a finger is drawing. */
+  #stroke = [];
   #resting = 0;
   #frame = 0;
   #canvas;
@@ -67,14 +70,22 @@ export class Board {
         if (this.#loaded !== this.#scene?.picture) return;
         send({ kind: "tap", at: this.#pixel(at), reach: FINGERTIP / this.#viewpoint.zoom });
       },
-      drag: (by) => {
+      drag: (by, to) => {
+        if (this.#scene?.takes_strokes) {
+          this.#stroke.push(...(this.#stroke.length ? [] : [this.#pixel(plus(to, by, -1))]), this.#pixel(to));
+          return this.#redraw();
+        }
         if (!this.#scene?.held) return this.#pinch(this.#middle, by, 1);
         const { zoom } = this.#viewpoint;
         this.#slid = plus(this.#slid, by, 1 / zoom);
         this.#redraw();
       },
-      pinch: (about, by, factor) => this.#pinch(about, by, factor),
+      pinch: (about, by, factor) => {
+        this.#stroke = [];
+        this.#pinch(about, by, factor);
+      },
       release: async () => {
+        if (this.#stroke.length) return this.#sendStroke(send);
         const by = plus(this.#slid, this.#sent, -1);
         if (Math.hypot(...by) < 1e-6) return;
         this.#sent = this.#slid;
@@ -107,6 +118,15 @@ export class Board {
     }
     if (Boolean(scene?.held) === Boolean(before?.held)) this.#redraw();
     else this.#moved();
+  }
+
+  /** @param {(gesture: Gesture) => Promise<void>} send */
+  async #sendStroke(send) {
+    const [all, step] = [this.#stroke, Math.ceil(this.#stroke.length / MOST_STROKE_POINTS)];
+    const points = all.filter((_, index) => index % step === 0 || index === all.length - 1);
+    if (this.#loaded === this.#scene?.picture) await send({ kind: "stroke", points, reach: FINGERTIP / this.#viewpoint.zoom });
+    this.#stroke = [];
+    this.#redraw();
   }
 
   /** @param {number} factor */
@@ -216,7 +236,8 @@ export class Board {
       pen.drawImage(image, ...onScreen([left - 0.5, top - 0.5]), image.width * step * zoom, image.height * step * zoom);
     }
     const held = scene.held ? [ring(scene.held.map((point) => plus(point, this.#slid, 1)), "#56d6ff")] : [];
-    draw(pen, [...scene.shapes, ...this.#finds.map((find) => ring(find, "#6ee296")), ...held], onScreen, room);
+    const stroke = { ...ring([], "#ffc83d"), points: this.#stroke };
+    draw(pen, [...scene.shapes, stroke, ...this.#finds.map((find) => ring(find, "#6ee296")), ...held], onScreen, room);
     this.#canvas.ariaBusy = String(this.#loaded !== scene.picture);
   }
 }

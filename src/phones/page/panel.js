@@ -13,14 +13,22 @@ import { make } from "./dom.js";
  */
 export function fill(parent, blocks, press) {
   const opened = [...parent.querySelectorAll("details")].filter((fold) => fold.open).map((fold) => fold.title);
-  const typing = [...parent.querySelectorAll("input")].find((input) => input === document.activeElement);
+  const typing = fieldsIn(parent).find((input) => input === document.activeElement);
   parent.replaceChildren(...blocks.map((block) => element(block, press)));
   for (const fold of parent.querySelectorAll("details")) fold.open = opened.includes(fold.title);
-  const same = [...parent.querySelectorAll("input")].find((input) => input.name === typing?.name);
+  const same = fieldsIn(parent).find((input) => input.name === typing?.name);
   if (same && typing) {
     same.value = typing.value;
     same.focus();
   }
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @returns {(HTMLInputElement | HTMLTextAreaElement)[]}
+ */
+function fieldsIn(parent) {
+  return [...parent.querySelectorAll("input"), ...parent.querySelectorAll("textarea")];
 }
 
 /**
@@ -41,6 +49,12 @@ function element(block, press) {
       return choice(block.label, block.controls, press);
     case "field":
       return field(block.label, block.example, block.controls[0], press);
+    case "writing": {
+      const { label, text, example, lines, controls } = block;
+      const area = Object.assign(make("textarea", ""), { name: label, value: text, placeholder: example, rows: lines, ariaLabel: label });
+      area.onblur = () => area.value !== text && area.isConnected && press(controls[0], area.value);
+      return make("label", "writing", make("span", "note", label), area);
+    }
     case "dice":
       return make("div", "dice", ...block.throws.map(die));
     case "drawing":

@@ -8,7 +8,7 @@ const TAP_SLOP = 8;
 /**
  * @typedef {object} Touched
  * @property {(at: Point) => void} tap
- * @property {(by: Point) => void} drag One finger.
+ * @property {(by: Point, to: Point) => void} drag One finger.
  * @property {(about: Point, by: Point, factor: number) => void} pinch
  * @property {() => void} release The last finger has lifted after a drag or a pinch.
  */
@@ -52,7 +52,7 @@ export function follow(element, touched) {
     const by = [now.middle[0] - before.middle[0], now.middle[1] - before.middle[1]];
     // The finger that is last to leave a pinch must not nudge a rim.
     if (hasPinched) touched.pinch(now.middle, by, now.spread / before.spread);
-    else touched.drag(by);
+    else touched.drag(by, to);
   };
   element.onpointerup = element.onpointercancel = (event) => {
     const at = fingers.get(event.pointerId);

@@ -11,7 +11,7 @@
  * )} Shape
  */
 
-/** @typedef {{ picture: number, size: Point, step: number, area: [Point, Point], shapes: Shape[], held: Point[] | null, is_bare: boolean }} Scene */
+/** @typedef {{ picture: number, size: Point, step: number, area: [Point, Point], shapes: Shape[], held: Point[] | null, is_bare: boolean, takes_strokes: boolean }} Scene */
 
 /**
  * @typedef {(
@@ -32,6 +32,7 @@
  *   | { kind: "buttons" | "pad", controls: Control[] }
  *   | { kind: "choice", label: string, controls: Control[] }
  *   | { kind: "field", label: string, example: string, controls: [Control] }
+ *   | { kind: "writing", label: string, text: string, example: string, lines: number, controls: [Control] }
  *   | { kind: "dice", throws: Throw[] }
  *   | { kind: "drawing", title: string, shapes: { points: Point[], colour: string }[] }
  *   | { kind: "card", blocks: Block[] }
@@ -60,6 +61,7 @@
  *   | { kind: "press", control: number, typed: string }
  *   | { kind: "tap", at: Point, reach: number }
  *   | { kind: "drag", by: Point }
+ *   | { kind: "stroke", points: Point[], reach: number }
  * )} Gesture
  */
 

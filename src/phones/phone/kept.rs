@@ -49,7 +49,7 @@ impl Phone {
         phone.snap.rulers = kept.sheet_in.map(|size_in| Rulers::sheet(size_in, None)).or(by_bases);
         phone.snap.rules = kept.rules.map(|mut rules| rules.pop());
         if let Some((photo, turn)) =
-            snap.and_then(|bytes| super::uploads::snapped(&bytes).ok()).zip(shared.scans().join())
+            snap.and_then(|bytes| super::uploads::snapped(&bytes).ok()).zip(shared.scans.join())
         {
             phone.snap.set_photo(Some(photo));
             phone.snap.is_chosen = kept.is_chosen;

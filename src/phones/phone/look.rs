@@ -61,7 +61,7 @@ impl Phone {
         let (library, club) = (shared.library(), self.club.clone().map(|rules| rules.ruleset().clone()));
         let state = screens::TabState { tab: self.tab, has_game, has_map, no_snaps, is_alone: library.is_some() };
         let mut walk = (self.is_walking && self.tab == PhoneTab::Snap).then(|| shared.walk());
-        walk.iter_mut().for_each(|walk| walk.poll(shared.tasks()));
+        walk.iter_mut().for_each(|walk| walk.poll(&shared.tasks));
         let unsaved = game.as_ref().and_then(|game| game.table.unsaved.clone());
         let in_view = self.in_view(game, shared);
         let of_table = in_view.as_ref().map(|PlayerSession { table, unit, .. }| {
@@ -89,11 +89,17 @@ impl Phone {
             _ => {
                 in_view.iter().for_each(|in_view| self.selection().keep_up(in_view.view()));
                 let screen = match self.tab {
+                    PhoneTab::Game if let Some((author, game)) = self.author.as_mut().zip(in_view.as_ref()) => {
+                        if author.keep_up(&game.session, game.table.revision).is_err() {
+                            self.notice = (next_number(), "That photo cannot be read from the saved game.".into());
+                        }
+                        Sent::new(screens::author(state, author, game))
+                    }
                     PhoneTab::Game => {
                         let of_game =
                             hash((self.game_number, self.seat, library.map(|_| self.revision), state, of_table, drawn));
                         let make = || screens::game(state, in_view.as_ref(), &self.in_game, self.seat, club.as_ref());
-                        shared.screens().get_or_make(of_game, &self.in_game, make)
+                        shared.screens.get_or_make(of_game, &self.in_game, make)
                     }
                     PhoneTab::Snap if let Some(walk) = &walk => Sent::new(screens::walk(state, walk, unit)),
                     PhoneTab::Snap => {

@@ -29,8 +29,12 @@ impl Phone {
     ) -> HttpResult<Drawing> {
         let on_table = self.table(shared).and_then(|in_view| in_view.table.picture);
         let mapped = shared.walk().made.as_ref().map(|(_, picture)| picture.clone());
-        let picture =
-            on_table.into_iter().chain(self.snap.photo.clone()).chain(mapped).find(|picture| picture.id == id);
+        let picture = on_table
+            .into_iter()
+            .chain(self.snap.photo.clone())
+            .chain(mapped)
+            .chain(self.author.as_ref().and_then(|it| it.picture().cloned()))
+            .find(|picture| picture.id == id);
         let picture = picture.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, "there is a newer picture"))?;
         Ok(Box::new(move || {
             Ok(if width == 0 { picture.jpeg().into() } else { picture.part_jpeg([left, top, width, height]) })

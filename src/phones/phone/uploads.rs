@@ -50,7 +50,7 @@ impl Phone {
     }
 
     pub fn take_photo(&mut self, to: PhoneTab, bytes: &[u8], shared: &impl Shared) -> HttpResult<()> {
-        let (game, turn) = (self.check_upload(to, shared)?, shared.scans().join().ok_or_else(Refusal::busy)?);
+        let (game, turn) = (self.check_upload(to, shared)?, shared.scans.join().ok_or_else(Refusal::busy)?);
         match game {
             Some(game) if to == PhoneTab::Game => {
                 let given = Some(hash((bytes, self.game_number, game.table.photos_passed_over)));
@@ -68,7 +68,7 @@ impl Phone {
                 let mut walk = shared.walk();
                 let name = format!("Photo {}", walk.walking().photos + 1);
                 walk.add(Shot::new(name, photo.photo()))?;
-                (shared.tasks().wake)();
+                (shared.tasks.wake)();
             }
             game => {
                 self.snap.set_photo(Some(turn.run(|| snapped(bytes))?));

@@ -30,18 +30,18 @@ impl Phone {
         game: Option<PlayerSession>,
         shared: &impl Shared,
     ) -> HttpResult<()> {
-        let turn = matches!(act, WalkAct::Make).then(|| shared.scans().join().ok_or_else(Refusal::busy)).transpose()?;
+        let turn = matches!(act, WalkAct::Make).then(|| shared.scans.join().ok_or_else(Refusal::busy)).transpose()?;
         let rules = game.and_then(|game| game.view().state.rules.clone());
-        let taken = shared.walk().press(act, typed, shared.tasks(), turn, rules)?;
+        let taken = shared.walk().press(act, typed, &shared.tasks, turn, rules)?;
         if let Some(session) = &taken {
             let is_started = shared.start_game(session).is_ok();
             self.game(shared);
             self.own_map = Ground::of(&session.snapshot(Player::Table)).filter(|_| !is_started);
             self.drop_snap();
-            shared.walk().press(WalkAct::Discard, "", shared.tasks(), None, None)?;
+            shared.walk().press(WalkAct::Discard, "", &shared.tasks, None, None)?;
         }
         (self.is_walking, self.tab) = (taken.is_none() && !matches!(act, WalkAct::Discard), PhoneTab::Snap);
-        (shared.tasks().wake)();
+        (shared.tasks.wake)();
         Ok(())
     }
 }

@@ -10,12 +10,12 @@ use super::gesture::PlayerSession;
 use super::scene::Scene;
 use crate::game::terms::Ruleset;
 use crate::game::{Command, Player, View, sample};
-use crate::overlay::{self, Layers};
+use crate::overlay::{self, Ink, Layers};
 use crate::panels::{
-    self, Act, Block, Board, Control, OnPhone, Panel, PhoneTab, SavedAct, Selection, Style, buttons, control, lead,
-    text,
+    self, Act, AuthorAct, Block, Board, Control, OnPhone, Panel, PhoneTab, Play, Pointer, SavedAct, Selection, Style,
+    buttons, control, lead, text,
 };
-use crate::session::Walk;
+use crate::session::{Author, Walk};
 use crate::units::LengthUnit;
 use serde::Serialize;
 
@@ -106,8 +106,28 @@ pub fn game(
             false,
         )));
     }
+    let has_story = panel.is_idle && view.state.frames > 1;
+    panel.body.push(buttons(has_story.then(write_the_report)));
     let more = [seated, undo, redo].into_iter().flatten().collect();
     Screen::new(state, more, scene(game, selection), panel, game.player == Player::Watcher)
+}
+
+fn write_the_report() -> Control {
+    control("Write the report", Act::Author(AuthorAct::Open))
+}
+
+pub fn author(state: TabState, author: &Author, game: &PlayerSession) -> Screen {
+    let mut panel = panels::author(&author.desk(), &game.view().state, Pointer::Finger);
+    let name = game.table.file.as_ref().and_then(|it| it.to_str()).unwrap_or("Report");
+    panel.body.push(match state.is_alone {
+        true => buttons([control("Make its report", OnPhone::Report(name.into()))]),
+        false => panels::note("Save the report from Replay, on the laptop."),
+    });
+    let scene = author
+        .picture()
+        .zip(author.easel())
+        .map(|(picture, easel)| Scene::marked(picture, &easel.0, &author.marks(None)));
+    Screen::new(state, Vec::new(), scene.map(|it| it.taking_strokes(author.takes_strokes())), panel, false)
 }
 
 fn seat_name(view: &View, seat: Player) -> String {
@@ -127,10 +147,12 @@ fn in_place_of_the_window(panel: &mut Panel, game: &PlayerSession, selection: &S
     if !panel.is_idle {
         return;
     }
-    let has_strangers = state.rules.is_some() && state.standing().any(|unit| state.side(unit.id).is_none());
-    let muster = control("Sort the bases into squads", OnPhone::ProposeSquads).main(!view.has_forces());
+    let has_strangers = state.standing().any(|unit| state.side(unit.id).is_none());
+    let muster =
+        control("Sort the bases into squads", OnPhone::ProposeSquads).main(!view.has_forces() && state.rules.is_some());
     let stop = game.table.is_looking.then(|| control("Cancel this photo", OnPhone::StopLooking));
     panel.body.insert(1, buttons(stop.or(has_strangers.then_some(muster))));
+    panel.body.push(buttons((game.player == Player::Table).then(|| control("Name a squad", Play::Lasso))));
     // Each side looks at its own secrets with the phone in its hand.
     let has_secrets = view.has_forces() && state.rules.as_ref().is_some_and(|it| it.ruleset().has_secrets());
     if has_secrets || game.player != Player::Table {
@@ -171,6 +193,15 @@ fn scene(game: &PlayerSession, selection: &Selection) -> Option<Scene> {
         return Some(Scene::marked(picture, calibration, &overlay::proposed(&view.state, squads)));
     }
     let mut marks = [overlay::scenery(&view.state), overlay::units(&view.state)].concat();
+    if let Some(units) = &selection.lasso {
+        marks.extend(
+            units
+                .iter()
+                .flat_map(|unit| overlay::highlight(&view.state, *unit, Ink::Accent))
+                .chain(overlay::squad_tags(&view.state)),
+        );
+        return Some(Scene::marked(picture, calibration, &marks).taking_strokes(true));
+    }
     if let Some(tape) = &selection.tape {
         marks.extend(overlay::ruler(tape, calibration, &view.state, game.unit));
         return Some(Scene::marked(picture, calibration, &marks));

@@ -13,7 +13,10 @@ pub fn saved(state: TabState, game: Option<&PlayerSession>, names: &[String], un
         let report = (game.view().state.frames > 0).then(|| control("Make its report", OnPhone::Report(name.into())));
         let again = state.has_map.then(|| control("New game on its table", SavedAct::SameTable));
         let more = [control("Save as a file", OnPhone::GameFile(name.into())), control("Close it", SavedAct::Close)];
-        body.push(card([lead(format!("Open now: {name}")), buttons(report.into_iter().chain(again).chain(more))]));
+        body.push(card([
+            lead(format!("Open now: {name}")),
+            buttons(report.is_some().then(super::write_the_report).into_iter().chain(report).chain(again).chain(more)),
+        ]));
     }
     let others = names.iter().filter(|name| Some(name.as_str()) != open).map(|name| {
         let delete = buttons([control(format!("Delete {name} for good"), SavedAct::Delete(name.clone()))]);

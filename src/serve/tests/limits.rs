@@ -1,7 +1,6 @@
 use super::*;
 use crate::phones::MOST_BYTES;
-use crate::phones::Shared;
-use crate::serve::host::MOST_SCANS;
+use crate::phones::MOST_SCANS;
 use crate::serve::listen::MOST_FROM_ONE_ADDRESS;
 use crate::serve::lobby::MOST_PHONES;
 use crate::session::Queue;
@@ -170,7 +169,7 @@ fn the_seventeenth_phone_and_the_fifth_scan_are_told_why_not() {
     let mut phones: Vec<_> = (0..MOST_PHONES).map(|number| club.phone(&number.to_string())).collect();
     refused(Visitor::join(&club.url(), "late"), 503, "16 phones have joined");
 
-    let scans: &Queue = club.server.host.scans();
+    let scans: &Queue = &club.server.host.scans;
     let mut tickets: Vec<_> = std::iter::from_fn(|| scans.join()).take(100).collect();
     assert_eq!(tickets.len(), MOST_SCANS);
     refused(phones[0].ask("photo", "to=snap", Some(PHOTO)), 429, "busy with other photos");

@@ -1,7 +1,7 @@
 //! The slow halves of a game's work: each is started off the lock, and its answer is taken in later.
 
 use super::Worker;
-use crate::game::{Arrival, Observed, PHOTOS_LOOKED_AHEAD, Result, Seen};
+use crate::game::{Arrival, Observed, PHOTOS_LOOKED_AHEAD, Result, Seen, named_sides};
 use crate::session::saving::without_paths;
 use crate::session::{Job, News, Origin, Preview, Wake};
 use crate::table::Base;
@@ -21,6 +21,7 @@ impl Worker {
             Self::start_review,
             Self::start_observing,
             Self::start_fitting,
+            Self::remember_armies,
         ];
         let failures: Vec<_> = steps.into_iter().filter_map(|step| Some(step(self).err()?.to_string())).collect();
         self.news
@@ -136,6 +137,20 @@ impl Worker {
         if let Some(bases) = self.ringing.finished().transpose()? {
             self.game.ring(bases)?;
             self.redraw();
+        }
+        Ok(())
+    }
+
+    fn remember_armies(&mut self) -> Result<()> {
+        self.remembering.finished().transpose()?;
+        let state = self.game.log().state();
+        let is_news = state.forces != self.remembered && state.forces.iter().any(|it| named_sides(it).count() > 0);
+        if let Some(picture) =
+            self.picture.clone().filter(|_| is_news && self.saving.is_wanted && !self.remembering.is_running())
+        {
+            let (shelf, state) = (self.saving.shelf.clone(), state.clone());
+            self.remembered.clone_from(&state.forces);
+            self.remembering = Job::start(&self.nudge, move || shelf.remember_armies(&state, picture.photo()));
         }
         Ok(())
     }

@@ -10,11 +10,11 @@ use super::table_view::{TableView, drag_began};
 use super::theme::ACCENT;
 use super::widgets::{self, note};
 use crate::game::terms::{Base, Facts, Footprint, Presence, State};
-use crate::game::{Command, free_name, meant_by, squads, usual_sheet};
+use crate::game::{Command, forces_of, free_name, lassoed, meant_by, squads, usual_sheet};
 use crate::overlay::{self, Ink, Mark, Pen};
 use crate::panels;
-use crate::units::{TablePoint, UnitId, counted};
-use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
+use crate::units::{PixelPoint, TablePoint, UnitId, counted};
+use egui::{PointerButton, Rect, Stroke, Ui};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tool {
@@ -27,7 +27,7 @@ enum Tool {
 
 #[derive(Clone, Copy)]
 enum Drag {
-    Sweep(Pos2),
+    Lasso,
     Rim(UnitId, TablePoint),
 }
 
@@ -37,6 +37,7 @@ pub struct ForcesPage {
     proposal: proposal::SquadsOffer,
     selected: Vec<UnitId>,
     drag: Option<Drag>,
+    lasso: Vec<PixelPoint>,
     magnifier: Magnifier,
     side: usize,
     squad: String,
@@ -53,10 +54,7 @@ impl ForcesPage {
         self.side = units.iter().find_map(|unit| state.side(*unit)).unwrap_or(self.side);
         (self.squad, self.sheet) = match profile {
             Some(profile) if !profile.is_concealed(&state.battle) => (profile.squad.clone(), profile.sheet.clone()),
-            _ => {
-                let name = state.forces.as_ref().map(|forces| free_name(forces, self.side));
-                (name.unwrap_or_default(), usual_sheet(state, &units))
-            }
+            _ => (free_name(&forces_of(state), self.side), usual_sheet(state, &units)),
         };
         self.selected = units;
     }
@@ -77,27 +75,20 @@ impl ForcesPage {
                 .unit_at(start, state)
                 .filter(|unit| self.selected == [*unit])
                 .zip(table_view.paint.place(start, 0.0));
-            self.drag = Some(held.map_or(Drag::Sweep(start), |(unit, from)| Drag::Rim(unit, from)));
+            self.lasso = vec![table_view.paint.placement.pixel(start)];
+            self.drag = Some(held.map_or(Drag::Lasso, |(unit, from)| Drag::Rim(unit, from)));
         }
         let (Some(drag), Some(pointer)) = (self.drag, table_view.response.interact_pointer_pos()) else { return };
         let released = table_view.response.drag_stopped_by(PointerButton::Primary);
         self.drag.take_if(|_| released);
         match drag {
-            Drag::Sweep(start) => {
-                let swept = Rect::from_two_pos(start, pointer);
-                table_view.paint.painter.rect(
-                    swept,
-                    4,
-                    ACCENT.gamma_multiply(0.15),
-                    Stroke::new(2.0, ACCENT),
-                    StrokeKind::Middle,
-                );
-                let kept = |unit| shift && self.selected.contains(&unit);
-                let inside = state
-                    .troops
-                    .on_table()
-                    .filter(|unit| swept.contains(table_view.paint.bounds(&unit.base).center()) || kept(unit.id));
-                let inside = meant_by(state, inside.map(|unit| unit.id).collect()).0;
+            Drag::Lasso => {
+                self.lasso.push(table_view.paint.placement.pixel(pointer));
+                let line = self.lasso.iter().map(|it| table_view.paint.placement.screen(*it));
+                table_view.paint.painter.line(line.collect(), Stroke::new(2.0, ACCENT));
+                let kept = self.selected.iter().copied().filter(|_| shift);
+                let inside = std::collections::BTreeSet::from_iter(lassoed(state, &self.lasso).into_iter().chain(kept));
+                let inside = meant_by(state, inside.into_iter().collect()).0;
                 inside.iter().for_each(|&unit| table_view.draw(&overlay::highlight(state, unit, Ink::Accent)));
                 if released {
                     self.select(inside, state);
@@ -146,19 +137,14 @@ impl Page for ForcesPage {
         if self.is_proposing(cx) {
             self.proposal.panel(ui, cx);
             cx.show(ui, &[panels::rules_choice(&cx.board())]);
-            ui.collapsing("Names and forces files", |ui| {
-                state.forces.iter().for_each(|forces| self.files(ui, cx, forces))
-            });
+            ui.collapsing("Names and forces files", |ui| self.files(ui, cx, &forces_of(state)));
             return;
         }
         match (self.tool, self.selected.len()) {
-            (Tool::Select, 0) if state.rules.is_none() => {
-                _ = note(ui, "Click a base to mend it. Squads need a ruleset.")
-            }
             (Tool::Select, 0) if cx.view().has_forces() => {
-                _ = note(ui, "Press a squad to arm it. Drag a box over some bases to make them another.")
+                _ = note(ui, "Press a squad to arm it. Drag a loop round some bases to make them another.")
             }
-            (Tool::Select, 0) => widgets::instruction(ui, "Drag a box over some bases to make them a squad."),
+            (Tool::Select, 0) => widgets::instruction(ui, "Drag a loop round some bases to make them a squad."),
             (Tool::Select, 1) => _ = note(ui, "Shift-click adds more. Mend its outline in the magnifier."),
             (Tool::Select, _) => _ = note(ui, "Shift-click adds a base, or takes one out."),
             (Tool::Add, _) => widgets::instruction(ui, "Click a base that has no ring."),
@@ -169,11 +155,11 @@ impl Page for ForcesPage {
         if self.selected.is_empty() {
             cx.show(ui, &[panels::rules_choice(&cx.board())]);
         }
-        match state.rules.as_ref().zip(state.forces.as_ref()) {
-            Some((rules, forces)) if self.selected.is_empty() => self.muster(ui, cx, rules, forces),
-            Some((rules, forces)) => self.squad_form(ui, cx, rules, forces),
-            None if self.selected.is_empty() => {}
-            None => self.base_size(ui, cx),
+        let (rules, forces) = (state.rules.as_ref(), forces_of(state));
+        if self.selected.is_empty() {
+            self.muster(ui, cx, rules, &forces)
+        } else {
+            self.squad_form(ui, cx, rules, &forces)
         }
     }
 
@@ -181,7 +167,7 @@ impl Page for ForcesPage {
         if self.is_proposing(cx) {
             return self.proposal.footer(ui, cx);
         }
-        if self.selected.is_empty() || cx.state().rules.is_none() {
+        if self.selected.is_empty() {
             if widgets::primary(ui, "Next: play") {
                 cx.shell.ask(Request::Go(Tab::Play));
             }

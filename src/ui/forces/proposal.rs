@@ -18,6 +18,8 @@ pub struct SquadsOffer {
     squads: Vec<ProposedSquad>,
     /// The players have set it aside.
     is_settled: bool,
+    /// With no rules, it is made only then.
+    is_asked_for: bool,
 }
 
 impl SquadsOffer {
@@ -27,7 +29,8 @@ impl SquadsOffer {
         let has_file = state.forces.iter().flat_map(|forces| &forces.units).any(|profile| profile.id.is_none());
         let strangers: Vec<_> =
             state.standing().map(|unit| unit.id).filter(|unit| state.side(*unit).is_none()).collect();
-        let is_wanted = state.rules.is_some() && !has_file && !self.is_settled && !strangers.is_empty();
+        let is_wanted =
+            (state.rules.is_some() || self.is_asked_for) && !has_file && !self.is_settled && !strangers.is_empty();
         if let Some(picture) = cx.table.picture.as_ref().filter(|_| is_wanted && strangers != self.of) {
             (self.proposing, self.of) =
                 (cx.shell.tasks.propose_squads(cx.table.view.clone(), picture.clone()), strangers);
@@ -41,7 +44,7 @@ impl SquadsOffer {
     }
 
     pub fn offer_again(&mut self) {
-        *self = Self::default();
+        *self = Self { is_asked_for: true, ..Self::default() };
     }
 
     pub fn panel(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -51,6 +54,9 @@ impl SquadsOffer {
         cx.show(ui, &panels::proposed_squads(&cx.board(), &self.squads));
         if widgets::wide(ui, panels::SWAP_THE_SIDES).clicked() {
             change_sides(&mut self.squads, None);
+        }
+        if self.squads.iter().any(|it| it.remembered.is_some()) && widgets::wide(ui, panels::OTHER_ARMIES).clicked() {
+            self.squads.iter_mut().for_each(|it| it.remembered = None);
         }
     }
 

@@ -13,10 +13,10 @@ use crate::units::{counted, sentence};
 use egui::Ui;
 
 impl ForcesPage {
-    pub(super) fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
+    pub(super) fn muster(&mut self, ui: &mut Ui, cx: &mut Cx, rules: Option<&HouseRules>, forces: &Forces) {
         let state = cx.state();
 
-        let (points, squads) = (forces.points(rules), squads(state));
+        let (points, squads) = (rules.and_then(|it| forces.points(it)), squads(state));
         for (side, name) in forces.sides.iter().enumerate() {
             card(ui, |ui| {
                 let cost = points.map_or_else(String::new, |points| format!(", {} points", points[side]));
@@ -44,11 +44,11 @@ impl ForcesPage {
                 self.proposal.offer_again();
             }
         }
-        for remark in forces.remarks(rules) {
+        for remark in rules.into_iter().flat_map(|it| forces.remarks(it)) {
             note(ui, sentence(remark));
         }
         ui.collapsing("Names and forces files", |ui| self.files(ui, cx, forces));
-        ui.collapsing("House rules", |ui| house_rules(ui, cx, rules));
+        rules.into_iter().for_each(|rules| _ = ui.collapsing("House rules", |ui| house_rules(ui, cx, rules)));
         let gone: Vec<_> = state
             .troops
             .all()
@@ -83,12 +83,12 @@ impl ForcesPage {
             Some(_) => cx.shell.browse(FileAction::SaveForces),
             None => {}
         }
-        if widgets::wide(ui, "Use the ready-made forces").clicked() {
+        if cx.state().rules.is_some() && widgets::wide(ui, "Use the ready-made forces").clicked() {
             cx.send(Command::SetForces(Forces::ready(&forces.ruleset)));
         }
     }
 
-    pub(super) fn squad_form(&mut self, ui: &mut Ui, cx: &mut Cx, rules: &HouseRules, forces: &Forces) {
+    pub(super) fn squad_form(&mut self, ui: &mut Ui, cx: &mut Cx, rules: Option<&HouseRules>, forces: &Forces) {
         let waiting = |&(side, squad): &(usize, &str)| {
             forces.units.iter().any(|unit| unit.id.is_none() && unit.side == side && unit.squad == squad)
         };
@@ -131,6 +131,7 @@ impl ForcesPage {
             return self.enlist(cx);
         }
 
+        let Some(rules) = rules else { return self.base_size(ui, cx) };
         let mut pressed = blocks::show(ui, &panels::sheet(rules, &self.sheet, true), 0).pressed;
         ui.collapsing("More", |ui| {
             pressed = blocks::show(ui, &panels::sheet(rules, &self.sheet, false), 0).pressed.or(pressed.take());

@@ -1,6 +1,7 @@
 //! From a folder of photos to a report.
 
 use super::*;
+use crate::record::Sketch;
 use crate::vision::photo::encode_jpeg;
 
 /// Two of the sample's photos, with one that shows no table between them.
@@ -37,9 +38,11 @@ fn a_folder_is_a_report_in_six_clicks_and_a_photo_can_then_be_placed_by_hand() {
 
     player.press("Not now");
     player.type_into("Title", "The crossroads");
-    player.choose("Jump to", "Photo 2");
+    player.press("Write the report");
+    player.press("Next photo ▶");
+    player.type_into("Your words", "Fog");
     player.press("Whole photo");
-    player.type_into("Caption", "Fog");
+    player.press("Done");
     player.press("Reorder or place the photos");
     player.press("Leave out: a3.jpg");
     player.press("Place it by hand");
@@ -75,4 +78,34 @@ fn a_watched_folders_earlier_photos_are_offered_and_can_be_reordered_and_played(
     player.press("Play it");
     player.window.run_steps(220);
     player.expect("Moment 3 of 3");
+}
+
+#[test]
+fn the_author_draws_drags_and_deletes_marks_and_heads_and_crops_a_photo() {
+    let mut player = Player::at_the_sample();
+    player.press("Replay");
+    player.press("Write the report");
+    let edit = |player: &Player| player.state().edits.into_values().next().unwrap();
+    let drag = |player: &mut Player, from: [f64; 2], to: [f64; 2]| {
+        player.drag(player.on_screen(from.into()), player.on_screen(to.into()))
+    };
+    player.press("Arrow");
+    drag(&mut player, [480.0, 540.0], [960.0, 540.0]);
+    drag(&mut player, [960.0, 540.0], [960.0, 810.0]);
+    let sketches = edit(&player).sketches.unwrap();
+    let [Sketch::Arrow { ends: [tail, tip], .. }] = sketches[..] else { panic!("{sketches:?}") };
+    assert!(
+        [tail[0] - 0.25, tail[1] - 0.5, tip[0] - 0.5, tip[1] - 0.75].iter().all(|it| it.abs() < 0.01),
+        "{sketches:?}"
+    );
+    player.press("Delete this mark");
+    player.press("Label");
+    player.click_pixel([700.0, 400.0]);
+    player.type_into("Its words", "The barn");
+    player.type_into("Heading", "Dawn");
+    player.press("Crop");
+    drag(&mut player, [1440.0, 810.0], [480.0, 270.0]);
+    let edit = edit(&player);
+    assert!(matches!(&edit.sketches.as_deref(), Some([Sketch::Label { text, .. }]) if text == "The barn"), "{edit:?}");
+    assert!(edit.heading == "Dawn" && edit.crop.is_some_and(|[near, far]| near[0] < 0.26 && far[1] > 0.74), "{edit:?}");
 }

@@ -86,13 +86,6 @@ impl Aligner {
         Self { map, ..self }
     }
 
-    /// Learns the ground in a photo that is still to come, by which an earlier one may then be placed.
-    pub fn scout(&mut self, photo: &Photo) {
-        if let Some(calibration) = (!self.watch.is_steady(photo)).then(|| self.atlas.place(photo)).flatten() {
-            self.atlas.add(calibration, photo);
-        }
-    }
-
     /// Exactly the last photo's calibration unless the camera has moved. After an error nothing has changed, and
     /// the next photo may be tried.
     pub fn align(&mut self, photo: &Photo) -> Result<Calibration, CalibrationError> {

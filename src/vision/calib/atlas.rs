@@ -67,7 +67,8 @@ impl Atlas {
             matched.sort_by_key(|(view, rough)| 1000 * view.calibration.errors.len() / rough.len());
             for (view, rough) in matched.into_iter().take(3) {
                 let placing = overlap(view, photo);
-                if let Some(placed) = by_texture(&placing, &rough) {
+                let fit = placing.roughly(rough.clone()).and_then(|rough| placing.by_patches(rough, None, &[]));
+                if let Some(placed) = fit.and_then(|fit| if_sure(&placing, &self.with_the_others(&placing, fit))) {
                     return Some(placed);
                 }
                 unconfirmed.extend((rough.len() >= CONVINCING).then_some((placing, rough)));
@@ -75,6 +76,22 @@ impl Atlas {
         }
         unconfirmed.sort_by_key(|(_, rough)| std::cmp::Reverse(rough.len()));
         unconfirmed.into_iter().find_map(|(placing, rough)| if_sure(&placing, &placing.by_landmarks(&rough)?))
+    }
+
+    /// Fits it again to every view at once: the ground that its first view lacks is looked for in the truest that has it.
+    fn with_the_others(&self, first: &Placing, fit: Fit) -> Fit {
+        let (mut landmarks, shown) = (fit.landmarks.clone(), first.known.shown());
+        let mut spots = first.shown(fit.camera).places;
+        spots.retain(|at| shown.pixel(*at).is_none());
+        let mut views = Vec::from_iter(&self.views);
+        views.sort_by_key(|view| view.calibration.errors.len());
+        for view in views {
+            let shown = view.calibration.shown();
+            let own = Vec::from_iter(spots.extract_if(.., |at| shown.pixel(*at).is_some()));
+            landmarks.extend(overlap(view, first.photo).patches_near(&fit.camera, &own).into_iter().flatten());
+        }
+        let has_more = landmarks.len() > fit.landmarks.len();
+        has_more.then(|| first.by_many_patches(&landmarks, &[])).flatten().unwrap_or(fit)
     }
 }
 
@@ -117,11 +134,12 @@ impl Calibration {
     }
 }
 
-/// Makes the table of some views of one open plane the stretch that they show between them.
-pub fn frame_together(views: &mut [&mut Calibration]) {
+/// Makes the table of some views of one open plane the stretch that they show between them, and a margin.
+pub fn frame_together(views: &mut [&mut Calibration], margin_in: f64) {
     let Some([width, depth]) = views.first().map(|first| first.size_in) else { return };
     let is_near = |at: &TablePoint| (at.x - width / 2.0).abs().max((at.y - depth / 2.0).abs()) < LONGEST_IN / 2.0;
     let Some([low, high]) = bounds(views.iter().flat_map(|view| view.shown().places).filter(is_near)) else { return };
+    let (low, high) = (low.offset(-margin_in, -margin_in), high.offset(margin_in, margin_in));
     for view in views {
         let cameras = view.errors.iter_mut().chain([&mut view.camera]);
         cameras.for_each(|camera| *camera = camera.with_origin_called(TablePoint::new(-low.x, -low.y)));

@@ -46,29 +46,45 @@ impl Placing<'_> {
     /// From a rough view, finds patches of the shared ground and refits by turns. They are looked for at the `spots`,
     /// or else all over the photo. Each of the `cards` counts too, if it agrees with them.
     pub fn by_patches(&self, rough: Camera, spots: Option<&[TablePoint]>, cards: &[Vec<Landmark>]) -> Option<Fit> {
+        let (search, mut fit) = (self.search(rough, spots)?, None::<Fit>);
+        for tolerance_px in TOLERANCES_PX {
+            let guess = fit.as_ref().map_or(rough, |fit| fit.camera);
+            let is_near = |card: &&Vec<Landmark>| {
+                card.iter().all(|it| it.miss_px(&guess) < 0.7 * tolerance_px * search.photo.step())
+            };
+            let cards = Vec::from_iter(cards.iter().filter(is_near).flatten().copied());
+            fit = Some(self.by_many_patches(&search.find(&guess, tolerance_px)?, &cards)?);
+        }
+        fit
+    }
+
+    /// Those of the `spots` that are found, for a camera that is nearly known.
+    pub fn patches_near(&self, camera: &Camera, spots: &[TablePoint]) -> Option<Vec<Landmark>> {
+        (spots.len() >= LEAST_SPOTS).then(|| self.search(*camera, Some(spots)))??.find(camera, TOLERANCES_PX[1])
+    }
+
+    pub fn by_many_patches(&self, patches: &[Landmark], cards: &[Landmark]) -> Option<Fit> {
+        Some(
+            self.by_landmarks(&[patches, cards].concat())?
+                .widened((patches.len() as f64 / MOST_INDEPENDENT).max(1.0).sqrt()),
+        )
+    }
+
+    fn search(&self, rough: Camera, spots: Option<&[TablePoint]>) -> Option<Search<'_>> {
         let (picture, then, now) = (self.picture?, self.known.shown(), self.shown(rough));
         let shared = spots.unwrap_or(&now.places).iter().filter(|at| then.pixel(**at).and(now.pixel(**at)).is_some());
         // Patches look alike only in pictures that are about as sharp.
         let sharper = median(shared.clone().map(|at| now.sharpness(*at) * picture.step() / then.sharpness(*at)))?;
         let step = sharper.round().clamp(f64::from(working_step(self.photo.size())), 16.0);
-        let sampler = Sampler::shrunk(&self.photo.pixels, step as u32);
         let coarser = (step / sharper).round().min(8.0) as u32;
-        let blurred = (coarser > 1).then(|| Sampler::of_copy(shrunk(picture.pixels(), coarser), self.known.image_size));
-        let reference = (blurred.as_ref().unwrap_or(picture), &self.known.camera);
         let level =
             |at: &TablePoint| Some((*at, self.relief.map_or(Some(0.0), |it| it.level_at(*at, self.known.size_in))?));
-        let (spots, mut fit) = (Vec::from_iter(shared.filter_map(level)), None::<Fit>);
-        for tolerance_px in TOLERANCES_PX.map(|it| it * sampler.step()) {
-            let guess = fit.as_ref().map_or(rough, |fit| fit.camera);
-            let find = |&(at, height_in): &_| texture::find_spot(at, height_in, reference, (&sampler, &guess));
-            let mut landmarks = agreeing(spots.par_iter().filter_map(find).collect(), &guess, tolerance_px);
-            (landmarks.len() >= LEAST_SPOTS).then_some(())?;
-            let shared = (landmarks.len() as f64 / MOST_INDEPENDENT).max(1.0).sqrt();
-            let is_near = |card: &&Vec<Landmark>| card.iter().all(|it| it.miss_px(&guess) < 0.7 * tolerance_px);
-            landmarks.extend(cards.iter().filter(is_near).flatten());
-            fit = Some(self.by_landmarks(&landmarks)?.widened(shared));
-        }
-        fit
+        Some(Search {
+            known: (picture, &self.known.camera),
+            blurred: (coarser > 1).then(|| Sampler::of_copy(shrunk(picture.pixels(), coarser), self.known.image_size)),
+            photo: Sampler::shrunk(&self.photo.pixels, step as u32),
+            spots: shared.filter_map(level).collect(),
+        })
     }
 
     /// From landmarks of which some are wrong, or are not at the height that they were taken for.
@@ -119,8 +135,26 @@ impl Placing<'_> {
         Some(old.realigned(self.photo.size(), *camera, Uncertainty { errors, ..*doubt }))
     }
 
-    fn shown(&self, camera: Camera) -> Shown {
+    pub fn shown(&self, camera: Camera) -> Shown {
         Shown::new(camera, self.photo.size(), self.known.has_table_edges().then_some(self.known.size_in))
+    }
+}
+
+/// Spots of the known ground, each with its height, and the two pictures at like sharpness.
+struct Search<'a> {
+    known: (&'a Sampler<'a>, &'a Camera),
+    blurred: Option<Sampler<'a>>,
+    photo: Sampler<'a>,
+    spots: Vec<(TablePoint, f64)>,
+}
+
+impl Search<'_> {
+    fn find(&self, guess: &Camera, tolerance_px: f64) -> Option<Vec<Landmark>> {
+        let known = (self.blurred.as_ref().unwrap_or(self.known.0), self.known.1);
+        let find = |&(at, height_in): &_| texture::find_spot(at, height_in, known, (&self.photo, guess));
+        let landmarks =
+            agreeing(self.spots.par_iter().filter_map(find).collect(), guess, tolerance_px * self.photo.step());
+        (landmarks.len() >= LEAST_SPOTS).then_some(landmarks)
     }
 }
 

@@ -119,7 +119,7 @@ fn is_settled(chance: f32, deciding: f32) -> bool {
     (log_odds(chance) - log_odds(deciding)).abs() > SETTLED.ln()
 }
 
-fn log_odds(chance: f32) -> f32 {
+pub fn log_odds(chance: f32) -> f32 {
     let chance = chance.clamp(0.005, 0.995);
     (chance / (1.0 - chance)).ln()
 }

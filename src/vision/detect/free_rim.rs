@@ -158,11 +158,6 @@ struct Ruler {
 }
 
 impl Groundwork {
-    /// For a photo whose scale is known, so that its doubtful finds can be left until after its first range.
-    pub fn of_scan(photo: &Photo, table: &TableKnowledge) -> Result<Self, DetectError> {
-        Ok(Self { sightings: super::scan::sight_all(photo, table)?, rulers: Vec::new() })
-    }
-
     pub(in crate::vision) fn take(
         photo: &Photo,
         table: &TableKnowledge,

@@ -49,6 +49,11 @@ impl Portrait {
         all.par_iter().map(|one| one.likeness()).collect()
     }
 
+    /// `None` until both their likenesses have been asked for.
+    pub fn resemblance(&self, other: &Self) -> Option<f32> {
+        Some(self.likeness.get()?.resemblance(other.likeness.get()?))
+    }
+
     fn likeness(&self) -> Result<&Embedding, DetectError> {
         if let Some(known) = self.likeness.get() {
             return Ok(known);

@@ -33,14 +33,15 @@ mod underfoot;
 mod view;
 
 pub use click::{Fits, fit_clicks, fit_clicks_among, quick_fit_at};
-pub use confidence::SURE;
+pub use confidence::{SURE, log_odds};
 pub use free_rim::Groundwork;
 pub(super) use free_rim::{FreeRim, are_convincing, rough_rims};
 pub use height::allowed_for_in;
 pub use judge::Portrait;
 pub use progress::{Progress, Underway};
 pub use scan::{
-    first_scan, has_more_after_first_scan, lesson, scan, scan_before_and_after_lesson, scan_near, weigh_all,
+    first_scan, has_more_after_first_scan, lesson, scan, scan_before_and_after_lesson, scan_near, scan_with_the_faint,
+    weigh_all,
 };
 pub use uncalibrated::{Sighted, scan_uncalibrated, weigh_all_uncalibrated};
 

@@ -16,6 +16,8 @@ use rayon::prelude::*;
 
 /// A peak is this near to the base that it is of.
 const PROPOSAL_ERROR_IN: f64 = 0.2;
+/// Below this chance a find is of no use even where a unit is expected.
+const FAINTEST: f32 = 0.03;
 
 /// `done` is what the networks said of this photo while its scale was found, if it was.
 pub fn scan(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Result<Vec<Detection>, DetectError> {
@@ -32,7 +34,12 @@ pub fn has_more_after_first_scan(table: &TableKnowledge, done: &Groundwork) -> b
     done.sightings_for(table).is_some()
 }
 
-/// The bases whose centres are within `reach_in` of any of `places`.
+/// For a game, where a unit may be expected at the place of a find that would not be reported by itself.
+pub fn scan_with_the_faint(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Detection>, DetectError> {
+    Ok(with_the_faint(&measure_all(photo, table, &Groundwork::default())?, photo, table))
+}
+
+/// The same, of the bases whose centres are within `reach_in` of any of `places`.
 pub fn scan_near(
     photo: &Photo,
     table: &TableKnowledge,
@@ -41,9 +48,15 @@ pub fn scan_near(
 ) -> Result<Vec<Detection>, DetectError> {
     let is_within = |inches: f64| move |at| places.iter().any(|place| place.distance_to(at) <= inches);
     let views = tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH);
-    let sightings =
-        candidate::sight(photo, table, &views, Search::on(table), 0, is_within(reach_in + PROPOSAL_ERROR_IN))?;
-    Ok(likely(&measure(photo, table, &sightings, Care::AsNeeded, is_within(reach_in))?, photo, table, &table.lessons))
+    let sightings = candidate::sight(
+        photo,
+        table,
+        &views,
+        Search::thorough(&table.lessons),
+        0,
+        is_within(reach_in + PROPOSAL_ERROR_IN),
+    )?;
+    Ok(with_the_faint(&measure(photo, table, &sightings, Care::AsNeeded, is_within(reach_in))?, photo, table))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.
@@ -78,7 +91,7 @@ fn measure_all(photo: &Photo, table: &TableKnowledge, done: &Groundwork) -> Resu
     measure(photo, table, &sight_all(photo, table)?, Care::AsNeeded, |_| true)
 }
 
-pub(super) fn sight_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Sighting>, DetectError> {
+fn sight_all(photo: &Photo, table: &TableKnowledge) -> Result<Vec<Sighting>, DetectError> {
     candidate::sight(photo, table, &novelty::views_to_scan(photo, table), Search::on(table), 0, |at| is_on(table, at))
 }
 
@@ -114,6 +127,18 @@ fn measure(
 fn apart(finds: Vec<Find>) -> Vec<Find> {
     let clash = |a: &Find, b: &Find| candidate::clash(&a.found.base.footprint, &b.found.base.footprint);
     strongest(finds, |find| find.found.confidence, clash)
+}
+
+fn with_the_faint(measured: &[Find], photo: &Photo, table: &TableKnowledge) -> Vec<Detection> {
+    let (mut found, mut rest) = (likely(measured, photo, table, &table.lessons), measured.to_vec());
+    rest.iter_mut()
+        .for_each(|it| it.found.confidence = it.found.confidence.min(it.cues.chance_as_taught(&table.lessons)));
+    rest.retain(|it| {
+        it.found.confidence >= FAINTEST
+            && !found.iter().any(|other| candidate::clash(&other.base.footprint, &it.found.base.footprint))
+    });
+    found.extend(apart(rest).iter().map(|it| it.found));
+    found
 }
 
 fn likely(measured: &[Find], photo: &Photo, table: &TableKnowledge, lessons: &[Exemplar]) -> Vec<Detection> {

@@ -28,6 +28,10 @@ impl Search {
         if table.empty.is_some() { Self::QUICK } else { Self::THOROUGH }.unless_taught(&table.lessons)
     }
 
+    pub fn thorough(lessons: &[Exemplar]) -> Self {
+        Self::THOROUGH.unless_taught(lessons)
+    }
+
     fn unless_taught(self, lessons: &[Exemplar]) -> Self {
         if lessons.iter().any(|lesson| lesson.is_unit) { Self::FOR_LOOKALIKES } else { self }
     }

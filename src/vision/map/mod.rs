@@ -49,7 +49,7 @@ pub enum MapError {
     )]
     NoOverlap,
     #[error(
-        "nothing gives the map its scale: {0}; give the mat's size, lay a sheet of paper on it, or give the bases' size"
+        "nothing gives the map its scale: {0}; give another of these: the mat's size, a sheet of paper on it, or the bases' size"
     )]
     NoScale(String),
     #[error("it was stopped")]

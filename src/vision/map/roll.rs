@@ -1,8 +1,8 @@
 //! Fits some photos of a camera roll together, as a walk with no edges or heights.
 
-use super::rulers::Scales;
+use super::rulers::{Scales, across};
 use super::{Shot, growth, tracks};
-use crate::units::{PixelPoint, TablePoint};
+use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::calib::camera::Camera;
 use crate::vision::calib::pinhole::Uncertainty;
@@ -24,8 +24,7 @@ pub fn fit_together(photos: Vec<KeyPhoto>, anchor: usize) -> Option<Vec<Option<C
     let scales = Scales::by_own_fits(&bundle.placed, own_fits, usize::MAX).filter(|scales| scales.count() > 1)?;
     let (first, doubts) = (views[anchor]?, scales.adjust(&mut bundle)?);
 
-    let [width, height] = plane.image_size().map(f64::from);
-    let across = [0.35, 0.65].map(|share| PixelPoint::new(share * width, 0.6 * height));
+    let across = across(plane.image_size());
     let [from, to] = across.map(|pixel| plane.table_from_image(pixel, 0.0).ok());
     let whole = bundle.placed[first].whole(bundle.placed[first].camera);
     let [own_from, own_to] = across.map(|pixel| whole.locate(pixel, 0.0));

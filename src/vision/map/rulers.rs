@@ -56,6 +56,11 @@ impl Ruler for Edge {
     }
 }
 
+/// Two pixels side by side, where a photo is likeliest to show the table.
+pub fn across([width, height]: [u32; 2]) -> [PixelPoint; 2] {
+    [0.35, 0.65].map(|share| PixelPoint::new(share * f64::from(width), 0.6 * f64::from(height)))
+}
+
 /// From a rectangle's sides as they are seen: its scale, and the logarithm of how far its shape is from the stated.
 fn of_rectangle(seen: [f64; 2], stated_in: [f64; 2]) -> (f64, f64) {
     let [[short, long], [short_in, long_in]] = [seen, stated_in].map(|[one, other]| [one.min(other), one.max(other)]);
@@ -126,7 +131,7 @@ impl Scales {
             let ratio = |[from, to]: [PixelPoint; 2]| {
                 Some(own.length(from, to).ok()?.inches / camera.locate(from, 0.0)?.distance_to(camera.locate(to, 0.0)?))
             };
-            let across = ratio([0.35, 0.65].map(|share| [share * width, 0.6 * height].into()))?;
+            let across = ratio(across(own.image_size()))?;
             let away = ratio([0.45, 0.75].map(|share| [0.5 * width, share * height].into()))?;
             let ruler: Arc<dyn Ruler> = Arc::new(seen.in_copy(placed[view].size()));
             // Bases lie on the true ground, so they are out of round on a wall that was taken for it.

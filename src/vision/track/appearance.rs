@@ -49,11 +49,6 @@ impl Appearance {
         f64::from(squares.sum::<f32>() / 15.0).sqrt()
     }
 
-    /// Of its bluest parts. Field grey is bluer than khaki and olive drab.
-    pub fn blueness(&self) -> f32 {
-        self.colours[2][4]
-    }
-
     /// At the turn that suits them best: about 0.8 for two views of one miniature, and 0.45 for any two others.
     pub fn pattern_likeness(&self, other: &Self) -> f64 {
         let product = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
@@ -66,6 +61,6 @@ impl Appearance {
 }
 
 /// Lightness, which counts for less since shadows change it, and two hues.
-fn shades(colour: Colour) -> [f32; 3] {
+pub fn shades(colour: Colour) -> [f32; 3] {
     [0.35 * lightness(colour), colour[0] - colour[1], colour[2] - colour[1]]
 }

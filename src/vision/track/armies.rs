@@ -1,52 +1,104 @@
-//! Which of two armies each base belongs to, from how the bases look and where they stand.
+//! Which of two armies each base belongs to, and which squad, from how the bases look and where they stand.
 //!
 //! Light, flock and base size change a look more than the uniform does, so two means do not part the armies. But the
 //! base that looks most like any other is nearly always its friend, so the web of likeness is cut where it is thinnest.
 
-use super::appearance::Appearance;
-use super::orthophoto::Projection;
-use crate::table::{Footprint, Terrain};
-use crate::vision::calib::Calibration;
-use crate::vision::photo::Photo;
+use super::observation::misfit;
+use super::uniform::Uniform;
+use crate::table::{Base, Footprint};
 use nalgebra::DMatrix;
 
 /// A base's likeness to others is judged against that of its third nearest look.
 const NEIGHBOURS: usize = 3;
 /// Bases this close are more likely friends, by this much of a perfect likeness.
 const BESIDE_IN: f64 = 1.5;
-const BESIDE: f64 = 0.02;
+const BESIDE: f64 = 0.05;
 /// What a cut that leaves one army empty costs, and what one along a strip of bare table this wide gains.
 const LOPSIDED: f64 = 0.3;
 const NO_MANS_LAND: f64 = 0.2;
 const NO_MANS_LAND_IN: f64 = 12.0;
 
-/// 0 for the browner army, and 1 for the greyer.
-pub fn armies(photo: &Photo, calibration: &Calibration, terrain: &Terrain, bases: &[Footprint]) -> Vec<usize> {
-    let orthophoto = Projection::new(calibration, terrain).orthophoto(&photo.pixels);
-    let looks: Vec<_> = bases.iter().map(|base| Appearance::of(&orthophoto, *base)).collect();
-    let is_second = thinnest_cut(&web(bases, &looks), bases);
-    let blueness = |side: bool| {
-        let own: Vec<_> =
-            looks.iter().zip(&is_second).filter(|(_, its)| **its == side).flat_map(|(look, _)| look).collect();
-        own.iter().map(|look| look.blueness()).sum::<f32>() / own.len().max(1) as f32
-    };
-    let greyer = blueness(true) >= blueness(false);
-    is_second.into_iter().map(|side| usize::from(side == greyer)).collect()
+/// The widest gap within a squad, and from a lone man to the squad that he joins, for bases of an inch.
+const LINK_IN: f64 = 1.5;
+const STRAGGLER_IN: f64 = 2.5;
+const MOST_IN_A_SQUAD: usize = 10;
+/// Bases that differ by more, as a logarithm, are not of one squad.
+const SAME_SIZE: f64 = 0.3;
+
+pub struct Recruit {
+    pub base: Base,
+    pub uniform: Uniform,
 }
 
-fn web(bases: &[Footprint], looks: &[Option<Appearance>]) -> DMatrix<f64> {
-    let unlike = |a: usize, b: usize| looks[a].zip(looks[b]).filter(|_| a != b).map_or(1.0, |(a, b)| a.distance_to(&b));
-    let apart = DMatrix::from_fn(bases.len(), bases.len(), unlike);
-    let usual = |base: usize| {
-        let mut all: Vec<_> = apart.row(base).iter().copied().collect();
-        all.sort_by(f64::total_cmp);
-        all[NEIGHBOURS.min(all.len().saturating_sub(2))].clamp(1e-3, 0.3)
+/// Squads of those that have no `known` side: each with its side and its members' places, the largest of a side first.
+/// With none known, side 0 is the browner army. `gap_in` is from rim to rim.
+pub fn squads_of(
+    all: &[Recruit],
+    known: &[Option<usize>],
+    gap_in: impl Fn(usize, usize) -> f64,
+) -> Vec<(usize, Vec<usize>)> {
+    if all.is_empty() {
+        return Vec::new();
+    }
+    let is_alike = |a: &Base, b: &Base| misfit(&a.footprint, &b.footprint) < SAME_SIZE && a.is_hull() == b.is_hull();
+    let gaps = DMatrix::from_fn(all.len(), all.len(), |a, b| {
+        if a != b && is_alike(&all[a].base, &all[b].base) { gap_in(a, b) } else { f64::MAX }
+    });
+    let is_second = thinnest_cut(&web(all, &gaps), &Vec::from_iter(all.iter().map(|it| it.base.footprint)));
+    let blueness = |side: bool| {
+        let own = Vec::from_iter(
+            all.iter().zip(&is_second).filter(|(_, its)| **its == side).map(|(it, _)| it.uniform.blueness()),
+        );
+        own.iter().sum::<f64>() / own.len().max(1) as f64
     };
-    let usual: Vec<_> = (0..bases.len()).map(usual).collect();
+    let votes: i32 = known
+        .iter()
+        .zip(&is_second)
+        .filter_map(|(side, is_second)| Some(if ((*side)? == 1) == *is_second { 1 } else { -1 }))
+        .sum();
+    let second = if votes == 0 { blueness(true) >= blueness(false) } else { votes > 0 };
+    let of_side = |side: usize| {
+        let own = Vec::from_iter(
+            (0..all.len()).filter(|it| known[*it].is_none() && usize::from(is_second[*it] == second) == side),
+        );
+        standing_together(&own, all, &gaps).into_iter().map(move |members| (side, members))
+    };
+    (0..2).flat_map(of_side).collect()
+}
+
+/// Joins the nearest first. Larger bases stand farther apart.
+fn standing_together(own: &[usize], all: &[Recruit], gaps: &DMatrix<f64>) -> Vec<Vec<usize>> {
+    let pairs = (0..own.len()).flat_map(|a| (0..a).map(move |b| (own[a], own[b])));
+    let links =
+        pairs.map(|(a, b)| (gaps[(a, b)] / (all[a].base.footprint.size_in.iter().sum::<f64>() / 4.0 + 0.5), a, b));
+    let (mut links, mut squads) =
+        (Vec::from_iter(links.filter(|it| it.0 < STRAGGLER_IN)), Vec::from_iter(own.iter().map(|it| vec![*it])));
+    links.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (gap_in, one, other) in links {
+        let [a, b] =
+            [one, other].map(|index| squads.iter().position(|squad| squad.contains(&index)).unwrap_or_default());
+        let is_near = gap_in < LINK_IN || (squads[a].len().min(squads[b].len()) == 1 && !all[one].base.is_hull());
+        if a != b && is_near && squads[a].len() + squads[b].len() <= MOST_IN_A_SQUAD {
+            let joining = std::mem::take(&mut squads[b]);
+            squads[a].extend(joining);
+        }
+    }
+    squads.retain(|squad| !squad.is_empty());
+    squads.sort_by_key(|squad| std::cmp::Reverse(squad.len()));
+    squads
+}
+
+fn web(all: &[Recruit], gaps: &DMatrix<f64>) -> DMatrix<f64> {
+    let apart = Uniform::distances(&Vec::from_iter(all.iter().map(|it| &it.uniform)));
+    let usual = |base: usize| {
+        let mut own: Vec<_> = apart.row(base).iter().copied().collect();
+        own.sort_by(f64::total_cmp);
+        own[NEIGHBOURS.min(own.len() - 1)].max(1e-3)
+    };
+    let usual: Vec<_> = (0..all.len()).map(usual).collect();
     apart.map_with_location(|a, b, apart| {
-        let gap_in = bases[a].at.distance_to(bases[b].at) - bases[a].outer_radius() - bases[b].outer_radius();
-        let beside = if a != b && gap_in < BESIDE_IN { BESIDE } else { 0.0 };
-        (-2.0 * apart * apart / (usual[a] * usual[b])).exp() + beside + 1e-4
+        let likeness = if a == b { 0.0 } else { (-2.0 * apart * apart / (usual[a] * usual[b])).exp() };
+        likeness + if gaps[(a, b)] < BESIDE_IN { BESIDE } else { 0.0 } + 1e-4
     })
 }
 

@@ -6,7 +6,9 @@ use crate::units::TablePoint;
 use rayon::prelude::*;
 
 const BLOCK_CELLS: usize = 4;
-const LEAST_CHANGE: f32 = 0.15;
+/// Unpainted plastic on a mat of its own colour changes a block by little more than the first. An arm changes it by the second.
+const LEAST_CHANGE: f32 = 0.08;
+const ARM_CHANGE: f32 = 0.15;
 const NOISE_MARGIN: f32 = 3.0;
 /// The least of a hand that counts as being over the table, in square inches.
 const HAND_AREA: f64 = 8.0;
@@ -89,7 +91,7 @@ impl Changes {
             }
             let fresh = |block: &&usize| {
                 outside_by(**block) < 0.0
-                    && earlier.iter().all(|then| compare(now, then, **block).is_none_or(|it| it > LEAST_CHANGE))
+                    && earlier.iter().all(|then| compare(now, then, **block).is_none_or(|it| it > ARM_CHANGE))
             };
             let area = blob.iter().filter(fresh).count() as f64 * self.blocks.cell_in.powi(2);
             if area >= HAND_AREA && blob.iter().filter(|block| at_edge(**block)).count() >= 4 {

@@ -1,139 +1,263 @@
-//! Ends one photo's association: who stayed, who went where, who is hidden, who is gone and who is new.
+//! From chances to changes. A likely move or loss is proposed with its chance, and the rest is silence.
 
-use super::association::{Arrival, Association, Evidence, POOR_FIT_IN, Rescans, TrackedUnit, least_move};
-use super::detector::Detector;
-use super::history::{PlaceKey, Track, key, turn_deg};
-use super::patch::PlaceState;
-use super::update::Update;
-use crate::table::{Base, Change, Presence};
+use super::association::Association;
+use super::choice::{Choice, Fate};
+use super::history::{Belief, PlaceKey, Track, key, turn_deg, within_reach};
+use super::observation::{Find, Tracked, misfit, overlap};
+use super::terms::PHOTOS_TO_RETURN;
+use super::update::{Update, Weighed};
+use crate::table::{Base, Change, Footprint, Presence, Rim, Spread};
+use crate::units::{TablePoint, UnitId};
 use crate::vision::detect::Detection;
 use crate::vision::range::Ruler;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+/// The chance from which a move or a loss is proposed.
+const PROPOSED: f64 = 0.7;
+/// The chance from which a unit is taken to have stayed, and a find to be a unit.
+const LIKELY: f64 = 0.5;
+/// Two who could be the other way round with this chance are worth a question.
+const MAY_BE_SWAPPED: f64 = 0.15;
+/// Those of less kinship cannot stand in for each other.
+const COMRADES: f64 = 0.3;
+/// A new unit may be an unseen one if it is this near to it in size, and in inches.
+const DOUBLE: (f64, f64) = (0.35, 14.0);
 const LEAST_TURN_DEG: f64 = 10.0;
+/// A man keeps his place in a moving squad to within about this.
+const IN_FORMATION_IN: f64 = 1.2;
+/// Two fits of a base that has not moved are averaged only if they are this near.
+const SAME_FIT_IN: f64 = 0.35;
 
 pub struct Conclusion {
     pub update: Update,
     pub tracks: BTreeMap<PlaceKey, Track>,
-    pub rescans: Rescans,
+    /// The finds that were not taken for units.
+    pub passed_over: Vec<Detection>,
+    /// Places to scan in the next photo, whether or not they change.
+    pub rescans: Vec<TablePoint>,
+}
+
+/// What is claimed of one unit.
+#[derive(Clone, Copy)]
+enum Claim {
+    Stayed(Option<usize>),
+    /// With its find, and its chance.
+    Moved(usize, f64),
+    /// With its squad, to where it cannot be seen.
+    Indoors(Base, f64),
+    Gone(f64),
+    Mistaken,
+    Unseen,
 }
 
 impl Association<'_> {
-    pub fn finish(mut self, detector: &dyn Detector, rescans: &Rescans) -> Conclusion {
-        let (mut leavers, mut matching) = self.pair();
-        let has_left =
-            |index: &usize| self.tracked[*index].unit.is_on_table() && self.tracked[*index].place == PlaceState::Empty;
-        let unpaired = leavers.iter().zip(&matching.went_to).filter(|(_, to)| to.is_none()).map(|(index, _)| *index);
-        let lost: Vec<_> = unpaired.filter(has_left).collect();
-        let left: Vec<_> = lost.iter().copied().chain(leavers.iter().copied().filter(has_left)).collect();
-        if self.observed.arm.is_none() && !lost.is_empty() && self.search_for(&left, lost.len(), detector) {
-            (leavers, matching) = self.pair();
-        }
-        let (update, lookalikes) = (Update::nothing(self.calibration), self.lookalikes(&lost));
-        let mut conclusion =
-            Conclusion { update, tracks: BTreeMap::new(), rescans: Rescans { lookalikes, on_trial: Vec::new() } };
-        conclusion.update.doubts =
-            matching.doubts.iter().map(|pair| pair.map(|leaver| self.tracked[leavers[leaver]].unit.id)).collect();
-        let went_to: BTreeMap<_, _> =
-            leavers.into_iter().zip(matching.went_to).filter_map(|(index, to)| Some((index, to?))).collect();
+    pub fn finish(mut self) -> Conclusion {
+        let (calibration, is_clear) = (self.observed.view.calibration, self.observed.arm.is_none());
+        let [stayed, away, gone, mistaken] =
+            [Fate::Stayed, Fate::Away, Fate::Gone, Fate::Mistaken].map(|it| self.chances_alone(it));
+        let mut own = vec![Vec::new(); self.tracked.len()];
+        self.choices.iter().for_each(|choice| choice.unit.into_iter().for_each(|unit| own[unit].push(choice)));
+        let doings = self.doings();
+        let claim = |unit: usize| {
+            let paired =
+                own[unit].iter().filter(|it| it.is_paired).max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood));
+            let indoors = || self.indoors(unit, self.with_its_squad(unit, &doings)?);
+            match paired.and_then(|it| Some((it.fate, it.find?))) {
+                Some((Fate::Stayed, find)) => Claim::Stayed(Some(find)),
+                Some((_, find)) => Claim::Moved(find, self.chance_of_move(unit, find)),
+                None if stayed[unit] > LIKELY => Claim::Stayed(None),
+                None if !is_clear => Claim::Unseen,
+                None if mistaken[unit] > LIKELY => Claim::Mistaken,
+                None => match (away[unit] > LIKELY).then(indoors).flatten() {
+                    Some(base) => Claim::Indoors(base, away[unit]),
+                    None => Claim::Gone(self.chance_of_loss(unit, &own)),
+                },
+            }
+        };
+        let claims = Vec::from_iter((0..self.tracked.len()).map(claim));
+        let mut conclusion = self.newcomers(&claims);
+        conclusion.update.doubts = self.swaps(&claims);
+        let vanished = (0..claims.len())
+            .filter(|unit| matches!(claims[*unit], Claim::Gone(_)) && self.tracked[*unit].track.photos_unseen == 0);
+        conclusion.rescans.extend(self.lookalikes(&Vec::from_iter(vanished)));
+        let moved = Vec::from_iter(
+            own.iter().map(|all| all.iter().filter(|it| it.fate == Fate::Moved).map(|it| it.chance).sum::<f64>()),
+        );
+        conclusion.update.weighed = self.weighed();
 
-        let taken: BTreeSet<_> = went_to.values().copied().collect();
-        let spare =
-            self.arrivals.iter().enumerate().filter(|(index, _)| !taken.contains(index) && self.observed.arm.is_none());
-        for (_, Arrival { found: Detection { base, .. }, evidence, is_ruled_out, .. }) in spare {
-            let at = base.footprint.at;
-            let is_found_again = rescans.on_trial.iter().any(|place| place.distance_to(at) < POOR_FIT_IN);
-            match evidence {
-                _ if *is_ruled_out => {}
-                Evidence::Faint => {}
-                Evidence::Doubtful
-                    if self.observed.before.is_some()
-                        && !is_found_again
-                        && !(self.observed.is_new_side && self.observed.is_new_ground(base.footprint)) =>
-                {
-                    conclusion.rescans.on_trial.push(at)
-                }
-                Evidence::Doubtful | Evidence::Sure => {
-                    conclusion.update.appeared.push(*base);
-                    conclusion
-                        .tracks
-                        .insert(key(at), Track::of_find(self.observed.now, base, *evidence != Evidence::Sure));
-                }
-            }
-        }
-        let may_follow = |index: &&usize| !went_to.contains_key(index) && self.observed.arm.is_none();
-        let follower = |index: &usize| Some((*index, self.with_its_squad(&self.tracked[*index], &went_to)?));
-        let followers: BTreeMap<_, _> = lost.iter().filter(may_follow).filter_map(follower).collect();
-        let ruler = Ruler::new(Some(self.calibration));
+        let ruler = Ruler::new(Some(calibration));
         for (index, mut it) in std::mem::take(&mut self.tracked).into_iter().enumerate() {
-            let (unit, mut at) = (it.unit.id, it.unit.base.footprint.at);
-            let changes = &mut conclusion.update.changes;
-            if let Some(&arrival) = went_to.get(&index) {
-                let base = self.arrivals[arrival].found.base;
-                changes.push(Change::Moved { unit, from: at, base, distance: ruler.centres(&it.unit.base, &base) });
-                let unproven = it.track.unproven && self.arrivals[arrival].evidence != Evidence::Sure;
-                (it.track, at) = (Track::of_find(self.observed.now, &base, unproven), base.footprint.at);
-            } else if let Some(&base) = followers.get(&index) {
-                let moved = Change::Moved { unit, from: at, base, distance: ruler.centres(&it.unit.base, &base) };
-                changes.extend([moved, Change::Hidden { unit }]);
-                it.track.hide_at(self.observed.now, &base);
-                at = base.footprint.at;
-            } else {
-                changes.extend(self.presence(&mut it));
-                if let Some(base) = self.refinement(&mut it) {
-                    changes.push(Change::Refined { unit, base });
-                    at = base.footprint.at;
-                }
+            let (unit, was, Update { changes, chances, appeared, .. }) =
+                (it.unit.id, it.unit.base, &mut conclusion.update);
+            let went =
+                |base: Base| Change::Moved { unit, from: was.footprint.at, base, distance: ruler.centres(&was, &base) };
+            let (before, mut base, mut is_seen) = (it.track.belief, was, false);
+            if is_clear && !it.is_untouched() {
+                let is_like = |new: &Base| {
+                    misfit(&was.footprint, &new.footprint) < DOUBLE.0
+                        && was.footprint.at.distance_to(new.footprint.at) < DOUBLE.1
+                };
+                let places = within_reach(was.footprint.at);
+                let searched = std::array::from_fn(|place| {
+                    self.observed.shows(places[place]).max(before.searched.map_or(0.0, |all| all[place]))
+                });
+                let has_a_double = before.has_a_double || appeared.iter().any(is_like);
+                it.track.belief = Belief {
+                    away: away[index] + moved[index],
+                    gone: gone[index],
+                    has_a_double,
+                    searched: Some(searched),
+                };
             }
-            conclusion.tracks.insert(key(at), it.track);
+            match claims[index] {
+                Claim::Moved(find, chance) if chance >= PROPOSED => {
+                    (base, is_seen) = (self.finds[find].found.base, true);
+                    it.track = it.track.moved_to(&self.observed, &self.finds[find]);
+                    changes.push(went(base));
+                    chances.insert(unit, chance as f32);
+                }
+                Claim::Indoors(inside, chance) => {
+                    it.track.hide_at(&self.observed, &inside);
+                    changes.extend([went(inside), Change::Hidden { unit }]);
+                    chances.insert(unit, chance as f32);
+                    base = inside;
+                }
+                Claim::Stayed(find) if find.is_some() || it.looks_as_it_did() => {
+                    (it.track.belief, it.track.photos_missing, is_seen) = (Belief::default(), 0, true);
+                    changes.extend((it.unit.presence != Presence::Seen).then_some(Change::Shown { unit }));
+                    if let Some(better) =
+                        find.filter(|_| is_clear).and_then(|find| self.refinement(&mut it, &self.finds[find]))
+                    {
+                        changes.push(Change::Refined { unit, base: better });
+                        base = better;
+                    }
+                }
+                _ if it.unit.presence == Presence::Missing => {
+                    // Each photo in which it could have come back, and has not, makes its loss surer.
+                    chances.extend(
+                        (is_clear && it.track.photos_missing <= PHOTOS_TO_RETURN).then_some((unit, gone[index] as f32)),
+                    );
+                    it.track.photos_missing = it.track.photos_missing.saturating_add(is_clear.into());
+                }
+                Claim::Mistaken => changes.push(Change::Withdrawn { unit }),
+                Claim::Gone(chance) if chance >= PROPOSED => {
+                    it.track.photos_missing = 1;
+                    changes.push(Change::Missing { unit });
+                    chances.insert(unit, chance as f32);
+                }
+                _ => changes.extend((it.unit.presence == Presence::Seen).then_some(Change::Hidden { unit })),
+            }
+            it.track.photos_unseen = if is_seen { 0 } else { it.track.photos_unseen + u32::from(is_clear) };
+            conclusion.tracks.insert(key(base.footprint.at), it.track);
         }
         conclusion
     }
 
-    /// For a unit that did not move.
-    fn presence(&self, it: &mut TrackedUnit) -> Option<Change> {
-        let unit = it.unit.id;
-        // It may be in the hand, or just out of the frame.
-        let would_be_seen = self.observed.arm.is_none()
-            && (!self.observed.is_hand_held || self.shows_all_around(it.unit.base.footprint.at));
-        match (it.unit.presence, it.place) {
-            (presence, _) if it.stays() => {
-                it.track.frames_missing = 0;
-                (presence != Presence::Seen).then_some(Change::Shown { unit })
+    fn stands_in_for(&self, unit: usize, other: Option<usize>) -> bool {
+        other == Some(unit) || self.kin[unit].iter().any(|&(it, kinship)| other == Some(it) && kinship > COMRADES)
+    }
+
+    /// That it, or a comrade, moved there: which rifleman is which is no part of the claim.
+    fn chance_of_move(&self, unit: usize, find: usize) -> f64 {
+        self.chance(|it| it.fate == Fate::Moved && it.find == Some(find) && self.stands_in_for(unit, it.unit)).min(1.0)
+    }
+
+    /// That it is gone, or else that it has the place of a comrade who is.
+    fn chance_of_loss(&self, unit: usize, own: &[Vec<&Choice>]) -> f64 {
+        let is_comrades =
+            |find| self.choices.iter().any(|it| it.is_paired && it.find == find && self.stands_in_for(unit, it.unit));
+        let is_a_loss =
+            |it: &&&Choice| it.fate == Fate::Gone || (it.find.is_some() && it.chance > 0.0 && is_comrades(it.find));
+        own[unit].iter().filter(is_a_loss).map(|it| it.chance).sum::<f64>().min(1.0)
+    }
+
+    /// A free place under a roof, at or beside the one that a unit of a named squad is expected at.
+    fn indoors(&self, unit: usize, expected: TablePoint) -> Option<Base> {
+        let (it, view) = (&self.tracked[unit], self.observed.view);
+        it.allegiance.filter(|own| !own.is_lost && it.track.photos_unseen == 0)?;
+        let (known, places) = (it.unit.base, Footprint::round(expected, 2.0 * IN_FORMATION_IN).outline(12));
+        let base = |at| Base {
+            footprint: Footprint { at, ..known.footprint },
+            ground_in: view.terrain.ground_at(at),
+            rim: Rim::NotFitted,
+            spread: Spread { centre_in: IN_FORMATION_IN / 2.0, ..known.spread },
+            ..known
+        };
+        let is_free = |base: &Base| !self.finds.iter().any(|find| overlap(&find.footprint(), &base.footprint));
+        [expected].into_iter().chain(places).filter(|at| view.is_under_roof(*at)).map(base).find(is_free)
+    }
+
+    /// A likely base of which no claim is made gets a new id.
+    fn newcomers(&self, claims: &[Claim]) -> Conclusion {
+        let (update, mut spare) = (Update::nothing(self.observed.view.calibration), vec![true; self.finds.len()]);
+        let mut conclusion =
+            Conclusion { update, tracks: BTreeMap::new(), passed_over: Vec::new(), rescans: Vec::new() };
+        for claim in claims {
+            match *claim {
+                Claim::Stayed(Some(find)) => spare[find] = false,
+                Claim::Moved(find, chance) if chance >= PROPOSED => spare[find] = false,
+                _ => {}
             }
-            (Presence::Missing, _) => {
-                it.track.frames_missing = it.track.frames_missing.saturating_add(would_be_seen.into());
-                None
+        }
+        for choice in self.choices.iter().filter(|it| it.fate == Fate::Clutter) {
+            let Some(find) = choice.find.filter(|it| spare[*it]).map(|it| &self.finds[it]) else { continue };
+            let is_ruled_out = self.observed.ignored.iter().any(|place| overlap(place, &find.footprint()));
+            let stays_there = |(it, claim): (&Tracked, &Claim)| {
+                matches!(claim, Claim::Stayed(_)) && overlap(&it.footprint(), &find.footprint())
+            };
+            if is_ruled_out || self.tracked.iter().zip(claims).any(stays_there) {
+                continue;
+            } else if choice.chance < 1.0 - LIKELY && self.observed.arm.is_none() {
+                conclusion.update.appeared.push(find.found.base);
+                conclusion.tracks.insert(key(find.footprint().at), Track::of_find(&self.observed, find));
+            } else {
+                conclusion.passed_over.push(find.found);
+                let is_first_time =
+                    !self.observed.passed_over.iter().any(|it| overlap(&it.base.footprint, &find.footprint()));
+                conclusion.rescans.extend((is_first_time && choice.chance < 0.9).then_some(find.footprint().at));
             }
-            (_, PlaceState::Empty) if would_be_seen => {
-                it.track.frames_missing = 1;
-                Some(if it.track.unproven && !it.unit.held {
-                    Change::Withdrawn { unit }
-                } else {
-                    Change::Missing { unit }
-                })
-            }
-            (presence, _) => (presence == Presence::Seen).then_some(Change::Hidden { unit }),
+        }
+        conclusion
+    }
+
+    /// Each mover with its closest rival, which may be a unit that was given up.
+    fn swaps(&self, claims: &[Claim]) -> Vec<[UnitId; 2]> {
+        let is_stated =
+            |unit: usize| matches!(claims[unit], Claim::Moved(_, chance) | Claim::Gone(chance) if chance >= PROPOSED);
+        let rival = |unit: usize| {
+            let Claim::Moved(find, _) = claims[unit] else { return None };
+            let others = self.choices.iter().filter(|it| it.find == Some(find) && it.chance > MAY_BE_SWAPPED);
+            let others =
+                others.filter_map(|it| Some((it.unit.filter(|other| *other != unit && is_stated(*other))?, it.chance)));
+            let (other, _) = others.max_by(|a, b| a.1.total_cmp(&b.1))?;
+            Some([unit.min(other), unit.max(other)].map(|it| self.tracked[it].unit.id))
+        };
+        let pairs =
+            std::collections::BTreeSet::from_iter((0..claims.len()).filter(|it| is_stated(*it)).filter_map(rival));
+        pairs.into_iter().collect()
+    }
+
+    fn weighed(&mut self) -> Weighed {
+        Weighed {
+            units: self.tracked.iter().map(|it| (it.unit.id, it.footprint().at)).collect(),
+            finds: self.finds.iter().map(|it| it.footprint().at).collect(),
+            choices: std::mem::take(&mut self.choices),
         }
     }
 
-    fn refinement(&self, it: &mut TrackedUnit) -> Option<Base> {
-        let known = it.unit.base;
-        let clear_view = self.observed.arm.is_none();
-        if it.stays()
-            && clear_view
-            && (it.confirmed.is_some() || it.place == PlaceState::Alike && self.observed.empty.is_some())
-        {
-            it.track.refresh(self.observed.now, known.footprint);
+    /// For a unit that is found where it was.
+    fn refinement(&self, it: &mut Tracked, find: &Find) -> Option<Base> {
+        let (known, found, is_untouched) = (it.unit.base, find.found.base, it.is_untouched());
+        it.track.refresh(&self.observed, known.footprint, find);
+        if it.unit.held {
+            return None;
         }
-        let found = it.confirmed.filter(|_| clear_view && !it.unit.held)?;
-        if it.place != PlaceState::Same
-            && turn_deg(&known.footprint, &found.footprint).abs() > LEAST_TURN_DEG.max(3.0 * found.spread.angle_deg)
-        {
-            it.track = Track::of_base(self.observed.now, &found);
+        let turned_deg = turn_deg(&known.footprint, &found.footprint).abs();
+        if !is_untouched && turned_deg > LEAST_TURN_DEG.max(3.0 * found.spread.angle_deg) {
+            it.track = it.track.moved_to(&self.observed, find);
             return Some(found);
         }
-        let agrees = known.footprint.at.distance_to(found.footprint.at) <= least_move(&known, &found);
-        agrees.then(|| it.track.refine(&known, &found))?
+        let slack_in = (3.5 * known.spread.centre_in.hypot(found.spread.centre_in)).clamp(0.12, SAME_FIT_IN);
+        (known.footprint.at.distance_to(found.footprint.at) <= slack_in).then(|| it.track.refine(&known, &found))?
     }
 }

@@ -1,21 +1,21 @@
 //! Follows the miniatures from frame to frame, and proposes changes to the troops.
 //!
-//! The detector misses some bases and invents others, so the pictures have the first say: a place that looks unchanged
-//! still holds its unit, a place that shows the ground is empty, and anything else is hidden. Only the places that
-//! changed are scanned, and the units that left are then matched to the bases that arrived.
+//! Each unit has stayed, moved, gone out of view or been lost, and each find is a unit, a newcomer or clutter. Every such
+//! choice has a likelihood, from the pictures, the finds, the unit's squad and the photos before and after. One
+//! assignment weighs them all together, and only what is then sure is stated.
 
+mod ahead;
 mod appearance;
 mod armies;
-mod arrivals;
+mod assignment;
 mod association;
 mod changes;
-mod comrades;
+mod choice;
 mod conclusion;
 mod copies;
 mod detector;
 mod history;
-mod matching;
-mod new_side;
+mod observation;
 mod orthophoto;
 mod patch;
 mod placing;
@@ -23,15 +23,21 @@ mod rest;
 mod roster;
 #[cfg(test)]
 pub mod simulation;
+mod squad;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod uniform;
 mod update;
+mod viewpoint;
 
-pub use armies::armies;
+pub use ahead::{Laid, Later};
+pub use armies::{Recruit, squads_of};
 pub use copies::find_copies;
 pub use placing::{Pin, Placing};
 pub use rest::{Missed, Motion, Stillness};
 pub use roster::{Allegiance, Roster};
-pub use tracker::{Later, TrackError, Tracker};
-pub use update::Update;
+pub use tracker::{TrackError, Tracker};
+pub use uniform::Uniform;
+pub use update::{Update, Weighed};

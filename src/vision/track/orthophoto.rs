@@ -12,7 +12,7 @@ const MOST_CELLS: f64 = 1e6;
 /// An arm is known by its crossing this strip around the table.
 pub const MARGIN_IN: f64 = 2.0;
 /// Added before taking logarithms, so that noise in the dark is not taken for change.
-const DARK_LEVEL: f32 = 12.0;
+pub const DARK_LEVEL: f32 = 12.0;
 /// The light is estimated in squares of this many cells.
 const LIGHT_CELLS: usize = 30;
 const OUT_OF_VIEW: u32 = u32::MAX;

@@ -4,26 +4,38 @@ use super::orthophoto::{Colour, Orthophoto, energy, lightness, median, minus, un
 use crate::table::Footprint;
 use std::f64::consts::TAU;
 
-/// Unlikeness below which a place is certainly as it was, and that which a change of light or viewpoint can reach.
+/// Unlikeness below which a place is certainly as it was, and that which a change of light can reach.
 const SAME: f32 = 0.14;
-const ALIKE: f32 = 0.32;
+const ALIKE: f64 = 0.28;
 /// A cell this far from the ground's colour shows the miniature.
 const CONTRAST: f32 = 0.2;
-/// A base is opaque, so it has gone when this share of the cells that showed it now show the ground.
-const GROUND_SHOWN: f32 = 0.6;
 const SURROUND_IN: [f64; 2] = [0.15, 0.6];
 const SECTORS: usize = 8;
 /// Two unrelated patches of a small base's size reach this [`texture_likeness`] about once in ten thousand.
-pub const SAME_TEXTURE: f32 = 0.5;
+const SAME_TEXTURE: f64 = 0.5;
+const ITS_OWN_TEXTURE: f64 = 0.75;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PlaceState {
-    Same,
-    /// More like the unit than like the ground.
-    Alike,
-    Empty,
-    /// Something else is there, or it is out of view.
-    Obscured,
+/// What a picture says of a unit's place. Each is 0 where it cannot be told.
+#[derive(Clone, Copy, Default)]
+pub struct Cues {
+    pub is_same: bool,
+    /// The logarithm of how many times the most for [`Cues::is_same`].
+    pub unlike_itself: f64,
+    /// Texture outlasts a change of light, which colours do not.
+    pub its_texture: f64,
+    /// The next three need the empty table.
+    pub nearer_the_ground: f64,
+    pub grounds_texture: f64,
+    /// Of the cells that showed the unit, the share that now show the ground, less a half.
+    pub ground_shows: f64,
+    /// The same, by the colours that were round it.
+    pub bare: f64,
+}
+
+impl Cues {
+    pub fn is_alike(&self) -> bool {
+        self.unlike_itself < (ALIKE / f64::from(SAME)).ln() || self.its_texture > SAME_TEXTURE
+    }
 }
 
 pub struct Patch {
@@ -52,42 +64,36 @@ impl Patch {
         patch
     }
 
-    /// `neighbours` are the other bases nearby, which are not ground.
-    pub fn judge(
+    /// `None` if it is out of the frame. `neighbours` are the other bases nearby, which are not ground.
+    pub fn cues(
         &self,
         now: &Orthophoto,
         empty: Option<&Orthophoto>,
         noise: f32,
         neighbours: impl Fn() -> Vec<Footprint>,
-    ) -> PlaceState {
-        let Some(from_itself) = self.unlike(now, self.footprint) else { return PlaceState::Obscured };
-        if from_itself < SAME.max(2.2 * noise) {
-            return PlaceState::Same;
-        }
-        let from_empty = empty.and_then(|empty| {
-            unlikeness(self.cells.iter().map(|(cell, _)| minus(now.cells[*cell], empty.cells[*cell])))
-        });
-        let shown_by_photo =
-            empty.and_then(|empty| self.ground_shown(now, |cell, colour| minus(colour, empty.cells[cell])));
-        let is_empty = from_empty.is_some_and(|unlike| unlike < SAME.min(0.6 * from_itself))
-            || shown_by_photo > Some(GROUND_SHOWN);
-        // Texture outlasts a change of light, which colours do not.
+    ) -> Option<Cues> {
+        let from_itself = self.unlike(now, self.footprint)?.max(0.02);
         let texture_of =
             |orthophoto: &Orthophoto| self.cells.iter().map(|(cell, _)| orthophoto.detail(*cell)).collect::<Vec<_>>();
-        let (details, ground) = (texture_of(now), empty.map(texture_of));
-        let as_itself = correlation(&details, &self.details);
-        let (as_ground, was_ground) =
-            ground.map_or((0.0, 0.0), |ground| (correlation(&details, &ground), correlation(&self.details, &ground)));
-        let shows_ground = as_ground > SAME_TEXTURE.max(as_itself.max(was_ground) + 0.3);
-        if as_itself > SAME_TEXTURE.max(as_ground + 0.3) + 0.15 {
-            PlaceState::Alike
-        } else if is_empty && shown_by_photo.is_some() || shows_ground || self.is_bare(now, &neighbours()) {
-            PlaceState::Empty
-        } else if from_itself < from_empty.map_or(0.75 * ALIKE, |unlike| ALIKE.min(0.85 * unlike)) {
-            PlaceState::Alike
-        } else {
-            PlaceState::Obscured
-        }
+        let details = texture_of(now);
+        let its_texture = correlation(&details, &self.details).into();
+        let own = Cues {
+            // A figure of the mat's own colour changes little else by leaving.
+            is_same: from_itself < SAME.max(2.2 * noise) && its_texture > ITS_OWN_TEXTURE,
+            unlike_itself: (from_itself / SAME).ln().clamp(-1.5, 1.5).into(),
+            its_texture,
+            ..Cues::default()
+        };
+        let from_half = |share: Option<f32>| share.map_or(0.0, |share| f64::from(share) - 0.5);
+        let own = Cues { bare: if own.is_same { -0.5 } else { from_half(self.bare(now, &neighbours())) }, ..own };
+        let Some((empty, ground)) = empty.map(|empty| (empty, texture_of(empty))) else { return Some(own) };
+        let from_empty = unlikeness(self.cells.iter().map(|(cell, _)| minus(now.cells[*cell], empty.cells[*cell])));
+        Some(Cues {
+            nearer_the_ground: from_empty.map_or(0.0, |it| (from_itself / it.max(0.02)).ln().into()),
+            grounds_texture: (correlation(&details, &ground) - correlation(&self.details, &ground)).into(),
+            ground_shows: from_half(self.ground_shown(now, |cell, colour| minus(colour, empty.cells[cell]))),
+            ..own
+        })
     }
 
     /// How unlike this patch `now` is where `footprint` stands.
@@ -101,8 +107,8 @@ impl Patch {
         unlikeness(self.cells.iter().map(|(cell, then)| minus(shifted(*cell), *then)))
     }
 
-    /// With no photo of the ground, or a stale one: whether the place has taken on the colours that were around it.
-    fn is_bare(&self, now: &Orthophoto, neighbours: &[Footprint]) -> bool {
+    /// With no photo of the ground, or a stale one: how much of the place has taken on the colours that were around it.
+    fn bare(&self, now: &Orthophoto, neighbours: &[Footprint]) -> Option<f32> {
         let is_ground = |(cell, _): &&(usize, Colour)| {
             neighbours.iter().all(|other| other.signed_distance(now.grid.centre(*cell)) > 0.1)
         };
@@ -117,7 +123,7 @@ impl Patch {
             let differences = palette.iter().map(|ground| minus(colour, *ground));
             differences.min_by(|a, b| energy(*a).total_cmp(&energy(*b))).unwrap_or([f32::NAN; 3])
         };
-        palette.len() >= 2 && self.ground_shown(now, from_palette) > Some(GROUND_SHOWN + 0.1)
+        (palette.len() >= 2).then(|| self.ground_shown(now, from_palette))?
     }
 
     /// `None` if the unit never stood out from the ground, as under a roof.

@@ -1,15 +1,20 @@
-//! Lays the photos of a roll on one plane when no table is known. The bases in a few of them give the scale.
+//! Lays a spread of a roll's photos on one plane when no table is known. Their bases give the scale.
 
+use super::ahead::Laid;
 use crate::units::PixelPoint;
+use crate::vision::calib::map::checksum;
 use crate::vision::calib::{Atlas, Calibration, frame_together};
 use crate::vision::map::{KeyPhoto, Shot, fit_together};
 use crate::vision::photo::{Dated, Opener, Photo, file_name};
 use crate::vision::scale::{self, Rulers};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
-/// How many photos, spread over the roll, are tried for the scale, and fitted together.
+/// How many photos are laid before the first is recorded, and how many of those are tried for the scale and fitted together.
+const LAID_FIRST: usize = 12;
 const TRIED_FOR_SCALE: usize = 8;
+/// The other photos may show this much more ground on every side.
+const UNSEEN_IN: f64 = 12.0;
 /// A photo that could not be placed is tried again once others have been, this many times.
 const SECOND_TRIES: usize = 2;
 
@@ -25,6 +30,8 @@ pub struct Pin {
 
 pub struct Placing {
     paths: Vec<PathBuf>,
+    /// The roll has others besides.
+    has_more: bool,
     open: Opener,
     rulers: Rulers,
     pins: Vec<Pin>,
@@ -46,20 +53,21 @@ pub struct Placing {
 pub struct Placed {
     /// The calibration of the photo that gave the scale.
     pub table: Option<Calibration>,
-    /// For each photo.
-    pub calibrations: Vec<Option<Calibration>>,
+    pub laid: Laid,
     pub warnings: Vec<String>,
 }
 
 impl Placing {
     pub fn new(photos: &[Dated], open: Opener, rulers: Rulers, pins: Vec<Pin>) -> Self {
-        let (count, tried) = (photos.len(), photos.len().min(TRIED_FOR_SCALE));
+        let pinned = |index: &usize| pins.iter().any(|pin| [&pin.photo, &pin.by].contains(&&photos[*index].path));
+        let chosen = BTreeSet::from_iter(spread(photos.len(), LAID_FIRST).chain((0..photos.len()).filter(pinned)));
         let (keys, anchor, no_scale, atlas, waiting, failed, warnings) = Default::default();
         Self {
-            paths: photos.iter().map(|photo| photo.path.clone()).collect(),
-            for_scale: (0..tried).map(|step| step * count / tried).collect(),
+            paths: chosen.iter().map(|index| photos[*index].path.clone()).collect(),
+            has_more: chosen.len() < photos.len(),
+            for_scale: spread(chosen.len(), TRIED_FOR_SCALE).collect(),
             tries_left: SECOND_TRIES,
-            placed: vec![None; count],
+            placed: vec![None; chosen.len()],
             open,
             rulers,
             pins,
@@ -109,11 +117,24 @@ impl Placing {
         let Some(anchor) = self.anchor else {
             let cause = self.no_scale.unwrap_or("none could be read".into());
             let warnings = vec![format!("no photo gives the scale, so none is placed on the table: {cause}")];
-            return Placed { table: None, calibrations: self.placed, warnings };
+            return Placed { table: None, laid: Laid::default(), warnings };
         };
         let (earlier, later) = self.placed.split_at_mut(anchor);
-        frame_together(&mut later.iter_mut().chain(earlier).flatten().collect::<Vec<_>>());
-        Placed { table: self.placed[anchor].clone(), calibrations: self.placed, warnings: self.warnings }
+        let mut all = Vec::from_iter(later.iter_mut().chain(earlier).flatten());
+        frame_together(&mut all, if self.has_more { UNSEEN_IN } else { 0.0 });
+        // The frame has moved, so the atlas is begun again. Its first view is the truest.
+        let mut laid = Laid::default();
+        for index in (anchor..self.paths.len()).chain(0..anchor) {
+            if let Some((calibration, photo)) = self.placed_photo(index) {
+                laid.known.insert(checksum(&photo), calibration.clone());
+                laid.atlas.add(calibration, &photo);
+            }
+        }
+        Placed { table: self.placed[anchor].clone(), laid, warnings: self.warnings }
+    }
+
+    fn placed_photo(&self, index: usize) -> Option<(Calibration, Photo)> {
+        Some((self.placed[index].clone()?, (self.open)(&self.paths[index]).ok()?))
     }
 
     fn try_for_scale(&mut self, index: usize) {
@@ -137,13 +158,14 @@ impl Placing {
         let (anchor, together) = (indices[best], fit_together(keys, best).unwrap_or_default());
         indices.iter().zip(together).for_each(|(index, calibration)| self.placed[*index] = calibration);
         self.placed[anchor].get_or_insert(alone);
-        for index in [anchor].into_iter().chain(indices.into_iter().filter(|index| *index != anchor)) {
-            let photo = self.placed[index].as_ref().and_then(|_| (self.open)(&self.paths[index]).ok());
-            self.placed[index].clone().zip(photo).into_iter().for_each(|(it, photo)| self.atlas.add(it, &photo));
-        }
         // Photos that follow one another are the likeliest to overlap.
         let others = (anchor + 1..self.paths.len()).chain((0..anchor).rev());
         (self.anchor, self.waiting) = (Some(anchor), others.filter(|index| self.placed[*index].is_none()).collect());
+        for index in [anchor].into_iter().chain(indices.into_iter().filter(|index| *index != anchor)) {
+            if let Some((calibration, photo)) = (!self.waiting.is_empty()).then(|| self.placed_photo(index)).flatten() {
+                self.atlas.add(calibration, &photo);
+            }
+        }
         Some(())
     }
 
@@ -154,6 +176,11 @@ impl Placing {
         let placed = known.by_clicks(&(self.open)(&pin.by).ok()?, photo, &pin.pairs);
         placed.map_err(|error| self.warnings.push(format!("{}: {error}", file_name(&pin.photo)))).ok()
     }
+}
+
+/// At most so many of those places, evenly.
+fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    (0..count.min(most)).map(move |step| step * count / count.min(most))
 }
 
 #[cfg(test)]
@@ -171,7 +198,8 @@ mod tests {
         let rulers = Rulers { bases: parse_base_list("17mm").unwrap(), ..Rulers::default() };
         let mut placing = Placing::new(&photos, Photo::open, rulers, Vec::new());
         while placing.step().is_some() {}
-        let placed = placing.finish().calibrations;
+        let known = placing.finish().laid.known;
+        let placed = photos.map(|it| known.get(&checksum(&Photo::open(&it.path).unwrap())));
 
         let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
         let men = |snap: usize| {
@@ -179,7 +207,7 @@ mod tests {
             let place = |unit: &Value| {
                 let pixel = from_value(unit["px"].clone()).unwrap();
                 let real: TablePoint = from_value(unit["at_in"].clone()).unwrap();
-                (placed[snap].as_ref().unwrap().table_from_image(pixel, 0.0).unwrap(), real)
+                (placed[snap].unwrap().table_from_image(pixel, 0.0).unwrap(), real)
             };
             Vec::from_iter(units.filter(|it| it["visible"].as_f64() > Some(0.5) && it["ground_in"] == 0.0).map(place))
         };

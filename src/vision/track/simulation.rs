@@ -1,17 +1,18 @@
 //! A small painted table with a fallible detector, on which the tracker's tests play games whose truth is known.
 
 use super::detector::Detector;
+use super::observation::Scanned;
 use super::orthophoto::Projection;
-use super::tracker::UnitTracker;
+use super::tracker::{Seen, UnitTracker};
 use super::update::Update;
 use crate::table::{Base, Change, Footprint, Presence, Rim, Spread, Terrain, Troops, Unit};
 use crate::units::{PixelPoint, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
-use crate::vision::detect::{DetectError, Detection, TableKnowledge};
+use crate::vision::detect::{DetectError, Detection, Portrait, TableKnowledge};
 use crate::vision::photo::Photo;
 use image::{Rgb, RgbImage};
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
-use std::cell::{Cell, RefCell};
+use std::sync::{Arc, Mutex};
 
 const PIXELS_PER_INCH: f64 = 12.0;
 const CAMERA_HEIGHT_IN: f64 = 40.0;
@@ -58,11 +59,13 @@ pub struct World {
     pub light: fn(TablePoint) -> [f64; 3],
     pub calibration: Calibration,
     pub troops: Troops,
+    /// The photos of a roll that are still to come.
+    pub later: Vec<Scanned>,
     /// Square inches that the detector was last asked to look at.
-    pub scanned: Cell<f64>,
+    pub scanned: Mutex<f64>,
     table: TableKnowledge,
     unit_tracker: UnitTracker,
-    random: RefCell<ChaCha12Rng>,
+    random: Mutex<ChaCha12Rng>,
 }
 
 impl World {
@@ -85,10 +88,11 @@ impl World {
             light: |_| [1.0; 3],
             calibration,
             troops: Troops::default(),
-            scanned: Cell::new(0.0),
+            later: Vec::new(),
+            scanned: Mutex::new(0.0),
             table,
             unit_tracker: UnitTracker::new(None),
-            random: RefCell::new(ChaCha12Rng::seed_from_u64(1944)),
+            random: Mutex::new(ChaCha12Rng::seed_from_u64(1944)),
         };
         if knows_empty_table {
             world.unit_tracker = UnitTracker::new(Some(
@@ -103,8 +107,10 @@ impl World {
     pub fn look(&mut self) -> Update {
         let before = std::mem::replace(&mut self.table.calibration, self.calibration.clone());
         let mut tracker = std::mem::replace(&mut self.unit_tracker, UnitTracker::new(None));
-        self.scanned.set(0.0);
-        let update = tracker.follow(&self.photo(), &before, &self.table, &self.troops, self).unwrap();
+        self.scanned = Mutex::new(0.0);
+        let seen = Seen { photo: &self.photo(), table: &self.table, finds: None, later: &Vec::from_iter(&self.later) };
+        let update =
+            Update { camera_moved: before != self.calibration, ..tracker.follow(seen, &self.troops, self).unwrap() };
         self.unit_tracker = tracker;
         let newcomers = (self.troops.next_id().0..)
             .map(UnitId)
@@ -159,7 +165,7 @@ impl World {
         let place = |x: u32, y: u32| {
             TablePoint::new((f64::from(x) - origin.x) / PIXELS_PER_INCH, (f64::from(y) - origin.y) / PIXELS_PER_INCH)
         };
-        let mut noise: u32 = self.random.borrow_mut().random();
+        let mut noise: u32 = self.random.lock().unwrap().random();
         let mut lit = |colour: [f64; 3], at: TablePoint| {
             noise = noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let (light, grain) = ((self.light)(at), f64::from(noise >> 29) - 3.5);
@@ -206,7 +212,7 @@ impl World {
     }
 
     fn fit(&self, at: TablePoint, diameter_in: f64, confidence: f32) -> Detection {
-        let mut random = self.random.borrow_mut();
+        let mut random = self.random.lock().unwrap();
         let mut error = || 3.0_f64.sqrt() * random.random_range(-FIT_ERROR_IN..FIT_ERROR_IN);
         let footprint = Footprint::round(at.offset(error(), error()), diameter_in);
         let spread = Spread { centre_in: FIT_ERROR_IN, ..Spread::default() };
@@ -219,18 +225,18 @@ impl World {
         let wanted = |at: TablePoint| shown.pixel(at).is_some() && wanted(at);
         let seen = self.miniatures.iter().filter(|it| !it.overlooked && !self.is_under_arm(it.at) && wanted(it.at));
         let dice = self.clutter.iter().filter(|at| wanted(**at)).map(|at| self.fit(*at, 1.0, 0.5));
-        seen.map(|it| self.fit(it.at, it.diameter_in, 0.9)).chain(dice).collect()
+        seen.map(|it| self.fit(it.at, it.diameter_in, 0.99)).chain(dice).collect()
     }
 }
 
 impl Detector for World {
     fn scan(&self) -> Result<Vec<Detection>, DetectError> {
-        self.scanned.set(self.scanned.get() + self.calibration.size_in().iter().product::<f64>());
+        *self.scanned.lock().unwrap() += self.calibration.size_in().iter().product::<f64>();
         Ok(self.find(|_| true))
     }
 
     fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError> {
-        self.scanned.set(self.scanned.get() + places.len() as f64 * reach_in * reach_in);
+        *self.scanned.lock().unwrap() += places.len() as f64 * reach_in * reach_in;
         Ok(self.find(|at| places.iter().any(|place| place.distance_to(at) <= reach_in)))
     }
 
@@ -239,6 +245,10 @@ impl Detector for World {
             .miniatures
             .iter()
             .find(|it| it.at.distance_to(at) < it.diameter_in / 2.0 && !self.is_under_arm(it.at))?;
-        Some(self.fit(found.at, found.diameter_in, 0.1))
+        Some(self.fit(found.at, found.diameter_in, 0.5))
+    }
+
+    fn portrait(&self, _: &Base) -> Option<Arc<Portrait>> {
+        None
     }
 }

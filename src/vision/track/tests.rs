@@ -26,7 +26,7 @@ fn a_squad_keeps_its_identities_and_only_its_ground_is_scanned() {
         for (index, [dx, dy]) in steps.into_iter().enumerate() {
             assert!((world.unit(index).moved_in - f64::hypot(dx, dy)).abs() < 0.125, "{index}: {update:?}");
         }
-        assert!(world.scanned.get() < TABLE_IN[0] * TABLE_IN[1] / 5.0, "{}", world.scanned.get());
+        assert!(*world.scanned.lock().unwrap() < TABLE_IN[0] * TABLE_IN[1] / 5.0, "{:?}", world.scanned);
     });
 }
 
@@ -256,4 +256,17 @@ fn a_fallen_man_never_comes_back_in_the_enemys_uniform() {
         world.look();
         assert_eq!(world.those(Presence::Missing).len(), usize::from(is_mustered));
     }
+}
+
+#[test]
+fn every_term_has_a_fitted_weight_and_every_weight_a_term() {
+    let source = [include_str!("terms.rs"), include_str!("squad.rs"), include_str!("association.rs")].concat();
+    let weights = super::choice::weights();
+    let is_term = |name: &&str| {
+        name.split_once(": ").is_some_and(|(fate, _)| weights.keys().any(|it| it.starts_with(&format!("{fate}:"))))
+    };
+    let unfitted =
+        Vec::from_iter(source.split('"').skip(1).step_by(2).filter(is_term).filter(|it| !weights.contains_key(*it)));
+    let unused = Vec::from_iter(weights.keys().filter(|it| !source.contains(&format!("\"{it}\""))));
+    assert!(unfitted.is_empty() && unused.is_empty(), "{unfitted:?} {unused:?}");
 }

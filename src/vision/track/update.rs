@@ -1,10 +1,12 @@
 //! What the tracker makes of one photo.
 
+use super::choice::Choice;
 use crate::table::{Base, Change};
-use crate::units::UnitId;
+use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
+use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Update {
     /// Of this photo.
     pub calibration: Calibration,
@@ -14,8 +16,19 @@ pub struct Update {
     pub changes: Vec<Change>,
     /// New units, which get their ids when the update is recorded.
     pub appeared: Vec<Base>,
+    /// Of each move and each loss among the changes.
+    pub chances: BTreeMap<UnitId, f32>,
     /// Units that may be the other way round.
     pub doubts: Vec<[UnitId; 2]>,
+    pub weighed: Weighed,
+}
+
+/// Every choice that was weighed, for fitting the weights.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Weighed {
+    pub(super) units: Vec<(UnitId, TablePoint)>,
+    pub(super) finds: Vec<TablePoint>,
+    pub(super) choices: Vec<Choice>,
 }
 
 impl Update {
@@ -27,7 +40,9 @@ impl Update {
             obstructed: false,
             changes: Vec::new(),
             appeared: Vec::new(),
+            chances: BTreeMap::new(),
             doubts: Vec::new(),
+            weighed: Weighed::default(),
         }
     }
 

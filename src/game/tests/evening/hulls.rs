@@ -19,7 +19,8 @@ fn a_hull_with_no_forces_is_fired_at_as_the_tank_that_the_forces_would_make_it()
         let unmustered = shots(&mut game);
         assert_eq!(fact(&unmustered[0], "target.kind"), "medium-tank");
         has(said(&unmustered[0]), "Unit 2 looks like a vehicle, so its kind is taken to be medium tank");
-        let squads = [(man, 0), (hull, 1)].map(|(unit, side)| ProposedSquad { units: vec![unit], side });
+        let squads =
+            [(man, 0), (hull, 1)].map(|(unit, side)| ProposedSquad { units: vec![unit], side, remembered: None });
         game.0.play(Command::Muster(squads.into()));
         assert_eq!(shots(&mut game).map(|it| it.ruling.headline()), unmustered.map(|it| it.ruling.headline()));
     }

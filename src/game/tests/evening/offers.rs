@@ -69,7 +69,11 @@ fn a_kind_brings_its_arms_and_takes_them_away_again() {
         let (mut game, rules) = (Evening::new(ruleset, Vec::new()), HouseRules::standard(ruleset));
         let tanks = [0, 1].map(|side| {
             let unit = game.put(oblong([10.0, 10.0 + 6.0 * side as f64], [3.2, 1.6], 0.0));
-            game.0.play(Command::Muster(vec![crate::game::ProposedSquad { units: vec![unit], side }]));
+            game.0.play(Command::Muster(vec![crate::game::ProposedSquad {
+                units: vec![unit],
+                side,
+                remembered: None,
+            }]));
             unit
         });
         let shot = game.ask("shoot", &tanks, if *ruleset == Ruleset::BATTLERS { "" } else { "target.spotted=yes" });

@@ -54,7 +54,7 @@ fn a_photo_is_placed_by_any_earlier_one_and_the_plane_grows_to_hold_them() {
     let apart = |views: [&Calibration; 2]| views.map(|it| it.table_from_image([384.0, 512.0].into(), 0.0).unwrap());
     let [a, b] = apart([&anchor, &placed]);
     anchor.size_in = [12.0; 2];
-    frame_together(&mut [&mut anchor, &mut placed]);
+    frame_together(&mut [&mut anchor, &mut placed], 0.0);
     let [c, d] = apart([&anchor, &placed]);
     assert!((a.distance_to(b) - c.distance_to(d)).abs() < 1e-6 && d.x < anchor.size_in()[0] && c.x > 0.0);
 }
