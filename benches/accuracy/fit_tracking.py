@@ -60,7 +60,7 @@ def labelled(photos: list[Json], weighed: list[Json]) -> Iterator[tuple[list[Jso
         units = {unit["id"]: unit for unit in truth[photo["photo"]]}
         found = true_ids(list(units.values()), photo["finds"])
         for key, at in photo["units"]:
-            near = min(sighted, key=lambda it: math.dist(it[0], at), default=None)  # noqa: B023
+            near = min(sighted, key=lambda it: math.dist(it[0], at), default=None)
             if key not in known or math.dist(known[key][0], at) > 0:
                 known.pop(key, None)
                 known[key] = (at, near[1] if near else None)
@@ -77,7 +77,9 @@ def labelled(photos: list[Json], weighed: list[Json]) -> Iterator[tuple[list[Jso
             has_stayed = math.dist(was["at_in"], now["at_in"]) < SAME_PLACE_IN
             fates[unit, find] = "stayed" if has_stayed else "away" if find is None else "moved"
         paired = {find for _, find in fates}
-        fates |= {(None, at): "clutter" if key is None else "newcomer" for at, key in enumerate(found) if at not in paired}
+        fates |= {
+            (None, at): "clutter" if key is None else "newcomer" for at, key in enumerate(found) if at not in paired
+        }
         choices = photo["choices"]
         yield choices, [it for it in choices if fates.get((it["unit"], it["find"])) == it["fate"]]
         sighted = [(at, None if key is None else units[key]) for at, key in zip(photo["finds"], found, strict=True)]
@@ -158,7 +160,9 @@ def fit(games: list[tuple[list[Json], list[Json]]]) -> None:
     print(f"{len(names)} terms, {len(groups)} true choices, mean loss {loss:.4f}")
 
 
-def played(args: argparse.Namespace, part: str, set_up: Callable[[Trial], Words], seed: int) -> tuple[list[Json], list[Json]]:
+def played(
+    args: argparse.Namespace, part: str, set_up: Callable[[Trial], Words], seed: int
+) -> tuple[list[Json], list[Json]]:
     scene = rendered(args, PARTS[part], seed)
     with tempfile.TemporaryDirectory() as scratch:
         trial = Trial(args.program.resolve(), scene, Path(scratch), json.loads((scene / "truth.json").read_text()))

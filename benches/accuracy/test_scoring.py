@@ -12,25 +12,35 @@ from program import Trial
 
 def unit(number, x, squad=0):
     outline = [[x - 0.5, 0], [x + 0.5, 0], [x + 0.5, 1], [x - 0.5, 1]]
-    return {"id": number, "squad": squad, "at_in": [x, 0.5], "outline_in": outline, "width_in": 1, "visible": 1}
+    return {
+        "id": number,
+        "squad": squad,
+        "side": 0,
+        "at_in": [x, 0.5],
+        "outline_in": outline,
+        "width_in": 1,
+        "visible": 1,
+    }
 
 
 def stated(number, x, moved_in=0):
-    return {"id": number, "at_in": [x, 0.5], "moved_in": moved_in, "hidden": False}
+    return {"id": number, "at_in": [x, 0.5], "moved_in": moved_in, "hidden": False, "chance": 0.99, "side": 0}
 
 
-def scored(second_frame):
+def scored(second_frame, names=("still", "followed", "move true", "loss told", "loss true")):
     """The first man stays, the second moves 4 in, and the third, of another squad, falls."""
     photos = [[unit(0, 0), unit(1, 5), unit(2, 20, squad=1)], [unit(0, 0), unit(1, 9)]]
     frames = [[stated(7, 0), stated(8, 5), stated(9, 20)], second_frame]
 
     class Replay(Trial):
         def reply(self, *_):
-            return {"frames": [{"photo": f"{k}.jpg", "units": units} for k, units in enumerate(frames)]}
+            return {
+                "frames": [{"photo": f"{k}.jpg", "units": it, "chances": [[9, 0.9]]} for k, it in enumerate(frames)]
+            }
 
     truth = {"photos": [{"file": f"photos/{k}.jpg", "units": units} for k, units in enumerate(photos)]}
     seen = replayed(Replay(Path(), Path(), Path(), truth), [])
-    return [seen[name] for name in ("still", "followed", "move true", "loss told", "loss true")]
+    return [seen[name] for name in names]
 
 
 class Scoring(unittest.TestCase):
@@ -46,6 +56,9 @@ class Scoring(unittest.TestCase):
 
     def test_a_true_replay_scores_in_full(self):
         self.assertEqual(scored([stated(7, 0), stated(8, 9, 4)]), [[1], [1], [1], [1], [1]])
+
+    def test_only_a_sure_claim_counts_as_stated(self):
+        self.assertEqual(scored([stated(7, 0), stated(8, 9, 4)], ("sure move true", "sure loss true")), [[1], []])
 
     def test_a_dead_man_who_becomes_an_enemy_scores_nothing(self):
         self.assertEqual(scored([stated(7, 0), stated(9, 9, 11)]), [[1], [0], [0], [0], [0]])

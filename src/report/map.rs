@@ -72,6 +72,8 @@ impl Map {
         marks.extend(pieces.iter().flat_map(|piece| shape(&piece.outline, Ink::Ground(piece.kind))));
         let frame = [low, TablePoint::new(high.x, low.y), high, TablePoint::new(low.x, high.y)];
         marks.push(Mark::ring(&frame, 0.0, Pen::Faint(2.0), Ink::Shade));
+        let bands = Band::all(end.units.iter(), |unit| unit.id, last);
+        bands.iter().for_each(|(band, members)| marks.extend(blocks(*band, members)));
         let point_in = f64::from(self.scale) / self.pixels_per_inch;
         for deed in &deeds {
             marks.extend(
@@ -81,8 +83,6 @@ impl Map {
                     .map(|it| it.faded(0.75)),
             );
         }
-        let bands = Band::all(end.units.iter(), |unit| unit.id, last);
-        bands.iter().for_each(|(band, members)| marks.extend(blocks(*band, members)));
         for deed in &deeds {
             marks.extend(
                 deed.losses.iter().map(|it| loss(it.base.footprint.at, 11.0 * point_in, Ink::side(deed.band.side))),
@@ -204,7 +204,10 @@ fn block_round(group: &[&Unit]) -> Footprint {
     let out = |it: TablePoint| nalgebra::Vector2::new(it.x - at.x, it.y - at.y);
     let axes = (places().map(|it| out(it) * out(it).transpose()).sum::<nalgebra::Matrix2<f64>>() / group.len() as f64)
         .symmetric_eigen();
-    let size_in = [0, 1].map(|axis| (12.0 * axes.eigenvalues[axis] + (2.0 * own.inner_radius()).powi(2)).sqrt());
+    let mut size_in = [0, 1].map(|axis| (12.0 * axes.eigenvalues[axis] + (2.0 * own.inner_radius()).powi(2)).sqrt());
+    // It has the squad's frontage, but a loose squad's whole depth would hide the ground.
+    let depth = usize::from(size_in[1] < size_in[0]);
+    size_in[depth] = size_in[depth].min(4.0 * own.inner_radius());
     let spread = Footprint {
         shape: Shape::Rect,
         size_in,

@@ -64,7 +64,7 @@ fn a_game_under_metric_rules_is_told_in_metric() {
     let mut game = played();
     game.record(vec![Event::Rules(Box::new(HouseRules::standard(&Ruleset::OSTFRONT)))]).unwrap();
     let page = page::page(&game, &Selection::default()).unwrap();
-    for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "about 17 cm"] {
+    for told in ["12.9 cm ± 0.0", ": 30.5 cm <b", "over its 25.4 cm", "about 18 cm"] {
         assert!(page.contains(told), "{told}");
     }
 }
@@ -378,9 +378,9 @@ fn a_ruling_is_given_as_one_and_what_was_called_off_is_left_out() {
 
 #[test]
 fn a_posts_picture_is_known_whichever_release_encoded_it() {
-    let (first, now) =
+    let (first, other) =
         (include_bytes!("../../tests/fixtures/reports/first-picture.jpg"), image::RgbImage::new(1800, 8));
     let is_own = |jpeg: &[u8]| is_own_picture("01.jpg", || Some(jpeg.into()));
-    let encoded = |quality| crate::vision::photo::encode_jpeg(&now, quality);
-    assert!(is_own(first) && is_own(&encoded(85)) && !is_own(&encoded(90)));
+    let ours = post::post(&deployed(), &Selection::default(), "pictures").unwrap().1.remove(0);
+    assert!(is_own(first) && is_own(&ours) && !is_own(&crate::vision::photo::encode_jpeg(&other, 88)));
 }

@@ -52,6 +52,8 @@ impl Rectangle {
 pub struct Ground<'a> {
     picture: &'a RgbImage,
     looks: Raster<Look>,
+    /// It blurs a plain edge, so it is heeded only where none is found.
+    pub heeds_mottling: bool,
 }
 
 /// What is wanted of a rectangle: its shape, if that is stated, and a test of it and its weakest side.
@@ -70,7 +72,7 @@ impl<'a> Ground<'a> {
             let roughness = (quantile(apart, 0.5).unwrap_or(f64::NAN) as f32 + 0.02).ln();
             Look::new(own.mean(), own.x - own.y, own.z - (own.x + own.y) / 2.0, roughness)
         });
-        Self { picture, looks }
+        Self { picture, looks, heeds_mottling: false }
     }
 
     /// At each of so many turns, that divide `span` about the axes.
@@ -178,7 +180,8 @@ impl<'a> Lines<'a> {
         let mean = |line| {
             let sums = some.clone().map(|along| look(line, along).map(|it| it.push(it.x * it.x)));
             let mut mean = sums.sum::<Option<Stretch>>()? / some.len() as f32;
-            mean[4] = ((mean[4] - mean.x * mean.x).max(0.0).sqrt() + PLAIN).ln();
+            let spread = (mean[4] - mean.x * mean.x).max(0.0).sqrt();
+            mean[4] = if self.ground.heeds_mottling { (spread + PLAIN).ln() } else { 0.0 };
             Some(mean)
         };
         let means = Vec::from_iter((0..self.count).map(|line| mean(line).filter(|it| !it.x.is_nan())));
@@ -272,7 +275,7 @@ mod tests {
         let blotches = image::imageops::resize(&blotches, 400, 400, image::imageops::FilterType::Triangle);
         let on_mat = |x, y| (80..320).contains(&x) && (120..280).contains(&y);
         let picture = RgbImage::from_fn(400, 400, |x, y| if on_mat(x, y) { blotches[(x, y)] } else { [126; 3].into() });
-        let ground = Ground::new(&picture, Grid::over([100.0; 2], 0.25));
+        let ground = Ground { heeds_mottling: true, ..Ground::new(&picture, Grid::over([100.0; 2], 0.25)) };
         let found = rectangle(&ground.turned(0.1, 1), (Some([60.0, 40.0]), &|_, _| true)).unwrap();
         assert!((found.sides[0] - 60.0).abs() < 1.0 && (found.sides[1] - 40.0).abs() < 1.0, "{:?}", found.sides);
     }

@@ -101,11 +101,15 @@ fn square_on_mat(bundle: &mut Bundle, size_in: Option<[f64; 2]>) -> Option<(Rect
         let around = mat.map(|(it, _)| corners(&it, 2.0 * CLOSE_MARGIN + 1.0)).or(extent(ground, MARGIN));
         let grid = Grid::between(around?, cells * cells);
         let picture = mosaic::of_ground(placed, grid);
-        let seen = edges::Ground::new(&picture, grid);
-        let turns = seen.turned(span, turns);
-        let found = find_mat(placed, ground, &turns, size_in);
-        let (angle, middle) =
-            found.map_or((edges::direction(&turns), TablePoint::default()), |it| (it.0.angle, it.0.middle));
+        let mut seen = edges::Ground::new(&picture, grid);
+        let mut look = |heeds_mottling| {
+            seen.heeds_mottling = heeds_mottling;
+            let turns = seen.turned(span, turns);
+            (find_mat(placed, ground, &turns, size_in), edges::direction(&turns))
+        };
+        let (plain, direction) = look(false);
+        let found = plain.or_else(|| look(true).0);
+        let (angle, middle) = found.map_or((direction, TablePoint::default()), |it| (it.0.angle, it.0.middle));
         if found.is_some() || mat.is_none() {
             bundle.reframe(0.0, 1.0, TablePoint::new(-middle.x, -middle.y));
             bundle.reframe(-angle, 1.0, TablePoint::default());

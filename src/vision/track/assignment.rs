@@ -6,8 +6,9 @@ use pathfinding::{kuhn_munkres::kuhn_munkres, matrix::Matrix};
 use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng};
 use std::collections::HashMap;
 
-/// Each pairing is offered this many times, which gives its chance to about 0.02.
-const SWEEPS: usize = 400;
+/// Each pairing is offered between so many times, which gives its chance to 0.03 or to 0.01, as `OFFERS` in all allow.
+const SWEEPS: [usize; 2] = [400, 4000];
+const OFFERS: usize = 200_000;
 /// A pairing this far behind both its unit's best and its find's best, in log odds, is never offered.
 const HOPELESS: f64 = 9.0;
 
@@ -42,9 +43,13 @@ pub fn assign(all: &[Pairing], [units, finds]: [usize; 2]) -> Assignment {
     let offered = Vec::from_iter((0..all.len()).filter(|it| !is_hopeless(&all[*it])));
     let by_ends: HashMap<_, _> = offered.iter().map(|it| ([all[*it].unit, all[*it].find], *it)).collect();
     let (mut random, mut chances) = (ChaCha12Rng::seed_from_u64(0), vec![0.0; all.len()]);
-    for _ in 0..SWEEPS {
-        offered.iter().for_each(|pairing| chain.offer(*pairing, &by_ends, random.random()));
-        chain.of_unit.iter().flatten().for_each(|pairing| chances[*pairing] += 1.0 / SWEEPS as f64);
+    let sweeps = (OFFERS / offered.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
+    for _ in 0..sweeps {
+        // In any fixed order the chain would not be reversible, and its counts would be biased.
+        for _ in &offered {
+            chain.offer(offered[random.random_range(0..offered.len() as u32) as usize], &by_ends, random.random());
+        }
+        chain.of_unit.iter().flatten().for_each(|pairing| chances[*pairing] += 1.0 / sweeps as f64);
     }
     Assignment { is_best, chances }
 }

@@ -4,10 +4,10 @@ use super::appearance::Appearance;
 use super::choice::{Choice, Fate, solve};
 use super::detector::Detector;
 use super::history::Track;
-use super::observation::{Find, Observation, Tracked, overlap};
+use super::observation::{Find, Observation, overlap};
 use super::patch::texture_likeness;
 use super::roster::Roster;
-use super::squad::{Kin, kin};
+use super::tracked::{Kin, Tracked, kin};
 use super::viewpoint::is_new_side;
 use crate::table::{Footprint, Presence, Unit};
 use crate::units::TablePoint;
@@ -57,6 +57,7 @@ impl<'a> Association<'a> {
                     .cues(observed.now, observed.empty, noise, || standing.iter().filter(is_near).copied().collect()),
                 is_new_side: is_new_side(track.seen_from, observed.view.calibration.camera_position_in()),
                 allegiance: roster.get(&unit.id).copied(),
+                is_still_covered: track.cover.as_ref().is_some_and(|it| it.is_unchanged(observed.now)),
                 was_sought: false,
                 unit,
                 track,

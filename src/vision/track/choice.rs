@@ -35,7 +35,7 @@ pub struct Choice {
     pub terms: Terms,
     /// The terms that depend on the others' choices, which each round works out again.
     pub company: Terms,
-    /// What the rules in play add, of which no rendered game knows.
+    /// What the rules, the sides and the roofs add, of which no rendered game knows.
     #[serde(skip)]
     pub prior: f64,
     #[serde(skip)]

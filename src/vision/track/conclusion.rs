@@ -3,8 +3,10 @@
 use super::association::Association;
 use super::choice::{Choice, Fate};
 use super::history::{Belief, PlaceKey, Track, key, turn_deg, within_reach};
-use super::observation::{Find, Tracked, misfit, overlap};
-use super::terms::PHOTOS_TO_RETURN;
+use super::observation::{Find, misfit, overlap};
+use super::patch::Patch;
+use super::terms::{BY_A_DOOR, LEAST_MOVE_IN, PHOTOS_TO_RETURN};
+use super::tracked::Tracked;
 use super::update::{Update, Weighed};
 use crate::table::{Base, Change, Footprint, Presence, Rim, Spread};
 use crate::units::{TablePoint, UnitId};
@@ -14,6 +16,8 @@ use std::collections::BTreeMap;
 
 /// The chance from which a move or a loss is proposed.
 const PROPOSED: f64 = 0.7;
+/// The same for a loss when all the ground within the unit's reach is in the frame, so that no other photo would say more.
+const WORTH_ASKING: f64 = 0.35;
 /// The chance from which a unit is taken to have stayed, and a find to be a unit.
 const LIKELY: f64 = 0.5;
 /// Two who could be the other way round with this chance are worth a question.
@@ -63,15 +67,19 @@ impl Association<'_> {
                 own[unit].iter().filter(|it| it.is_paired).max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood));
             let indoors = || self.indoors(unit, self.with_its_squad(unit, &doings)?);
             match paired.and_then(|it| Some((it.fate, it.find?))) {
-                Some((Fate::Stayed, find)) => Claim::Stayed(Some(find)),
+                Some((Fate::Stayed, find)) if !self.is_nudged(unit, find) => Claim::Stayed(Some(find)),
                 Some((_, find)) => Claim::Moved(find, self.chance_of_move(unit, find)),
                 None if stayed[unit] > LIKELY => Claim::Stayed(None),
                 None if !is_clear => Claim::Unseen,
                 None if mistaken[unit] > LIKELY => Claim::Mistaken,
-                None => match (away[unit] > LIKELY).then(indoors).flatten() {
-                    Some(base) => Claim::Indoors(base, away[unit]),
-                    None => Claim::Gone(self.chance_of_loss(unit, &own)),
-                },
+                None => {
+                    let odds = away[unit] * BY_A_DOOR.exp();
+                    let inside = odds / (odds + 1.0 - away[unit]);
+                    match (inside > LIKELY).then(indoors).flatten() {
+                        Some(base) => Claim::Indoors(base, inside),
+                        None => Claim::Gone(self.chance_of_loss(unit, &own)),
+                    }
+                }
             }
         };
         let claims = Vec::from_iter((0..self.tracked.len()).map(claim));
@@ -109,6 +117,8 @@ impl Association<'_> {
                     searched: Some(searched),
                 };
             }
+            let is_covered = it.is_still_covered || self.observed.arm.is_some_and(|arm| arm.covers(was.footprint));
+            it.track.cover = is_covered.then(|| Patch::cut(self.observed.now, was.footprint));
             match claims[index] {
                 Claim::Moved(find, chance) if chance >= PROPOSED => {
                     (base, is_seen) = (self.finds[find].found.base, true);
@@ -140,7 +150,7 @@ impl Association<'_> {
                     it.track.photos_missing = it.track.photos_missing.saturating_add(is_clear.into());
                 }
                 Claim::Mistaken => changes.push(Change::Withdrawn { unit }),
-                Claim::Gone(chance) if chance >= PROPOSED => {
+                Claim::Gone(chance) if chance >= self.least_for_a_loss(was.footprint.at) => {
                     it.track.photos_missing = 1;
                     changes.push(Change::Missing { unit });
                     chances.insert(unit, chance as f32);
@@ -153,13 +163,29 @@ impl Association<'_> {
         conclusion
     }
 
+    /// It is found beside its place, farther off than two fits differ, and its own picture has gone with it.
+    fn is_nudged(&self, unit: usize, find: usize) -> bool {
+        let it = &self.tracked[unit];
+        let (known, found) = (it.unit.base, self.finds[find].found.base);
+        let [here, there] = [known, found].map(|base| it.track.patch.unlike(self.observed.now, base.footprint));
+        let may_tell = !it.is_new_side && !it.is_untouched() && !it.unit.held && it.track.shows_unit;
+        may_tell && !are_one_fit(&known, &found) && here.zip(there).is_some_and(|(here, there)| there < 0.85 * here)
+    }
+
     fn stands_in_for(&self, unit: usize, other: Option<usize>) -> bool {
         other == Some(unit) || self.kin[unit].iter().any(|&(it, kinship)| other == Some(it) && kinship > COMRADES)
     }
 
     /// That it, or a comrade, moved there: which rifleman is which is no part of the claim.
     fn chance_of_move(&self, unit: usize, find: usize) -> f64 {
-        self.chance(|it| it.fate == Fate::Moved && it.find == Some(find) && self.stands_in_for(unit, it.unit)).min(1.0)
+        let is_a_move = |it: &Choice| it.fate == Fate::Moved || (it.unit == Some(unit) && self.is_nudged(unit, find));
+        self.chance(|it| it.find == Some(find) && self.stands_in_for(unit, it.unit) && is_a_move(it)).min(1.0)
+    }
+
+    fn least_for_a_loss(&self, at: TablePoint) -> f64 {
+        let (view, shown) = (self.observed.view, self.observed.view.calibration.shown());
+        let is_out_of_frame = |at: &TablePoint| view.is_on_table(*at) && shown.pixel(*at).is_none();
+        if within_reach(at).iter().any(is_out_of_frame) { PROPOSED } else { WORTH_ASKING }
     }
 
     /// That it is gone, or else that it has the place of a comrade who is.
@@ -257,7 +283,11 @@ impl Association<'_> {
             it.track = it.track.moved_to(&self.observed, find);
             return Some(found);
         }
-        let slack_in = (3.5 * known.spread.centre_in.hypot(found.spread.centre_in)).clamp(0.12, SAME_FIT_IN);
-        (known.footprint.at.distance_to(found.footprint.at) <= slack_in).then(|| it.track.refine(&known, &found))?
+        are_one_fit(&known, &found).then(|| it.track.refine(&known, &found))?
     }
+}
+
+fn are_one_fit(known: &Base, found: &Base) -> bool {
+    let slack_in = (3.5 * known.spread.centre_in.hypot(found.spread.centre_in)).clamp(LEAST_MOVE_IN, SAME_FIT_IN);
+    known.footprint.at.distance_to(found.footprint.at) <= slack_in
 }

@@ -56,6 +56,8 @@ pub struct Track {
     pub shows_unit: bool,
     pub belief: Belief,
     pub photos_unseen: u32,
+    /// Its place as it looks under an arm, for as long as that stays.
+    pub cover: Option<Patch>,
     /// Since it was given up.
     pub photos_missing: u32,
     pub times_found: u32,
@@ -77,6 +79,7 @@ impl Track {
             shows_unit: true,
             belief: Belief::default(),
             photos_unseen: 0,
+            cover: None,
             photos_missing: 0,
             times_found: 1,
             log_odds: log_odds(ACCEPTED).into(),

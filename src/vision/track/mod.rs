@@ -27,6 +27,7 @@ mod squad;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tracked;
 mod tracker;
 mod uniform;
 mod update;

@@ -2,12 +2,9 @@
 
 use super::appearance::Appearance;
 use super::changes::{Arm, Changes};
-use super::history::Track;
 use super::orthophoto::Orthophoto;
-use super::patch::Cues;
-use super::roster::Allegiance;
 use super::viewpoint::Viewpoint;
-use crate::table::{Footprint, Unit};
+use crate::table::Footprint;
 use crate::units::TablePoint;
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{Detection, Portrait};
@@ -42,39 +39,12 @@ pub struct Observation<'a> {
     pub ignored: &'a [Footprint],
 }
 
-pub struct Tracked {
-    pub unit: Unit,
-    pub track: Track,
-    pub allegiance: Option<Allegiance>,
-    /// `None` if its place is out of the frame.
-    pub cues: Option<Cues>,
-    /// Its track was last seen from another place than this photo's.
-    pub is_new_side: bool,
-    /// Its place has had a close look.
-    pub was_sought: bool,
-}
-
 pub struct Find {
     pub found: Detection,
     pub appearance: Option<Appearance>,
     pub portrait: Option<Arc<Portrait>>,
     /// Only a close look found it, where somebody was expected.
     pub was_sought: bool,
-}
-
-impl Tracked {
-    pub fn footprint(&self) -> Footprint {
-        self.unit.base.footprint
-    }
-
-    /// Its place looks exactly as it did with the unit in it.
-    pub fn is_untouched(&self) -> bool {
-        !self.is_new_side && self.track.shows_unit && self.cues.is_some_and(|it| it.is_same)
-    }
-
-    pub fn looks_as_it_did(&self) -> bool {
-        self.track.shows_unit && self.cues.is_some_and(|it| it.is_same || it.is_alike())
-    }
 }
 
 impl Find {

@@ -96,6 +96,10 @@ impl Patch {
         })
     }
 
+    pub fn is_unchanged(&self, now: &Orthophoto) -> bool {
+        self.unlike(now, self.footprint).is_some_and(|it| it < SAME)
+    }
+
     /// How unlike this patch `now` is where `footprint` stands.
     pub fn unlike(&self, now: &Orthophoto, footprint: Footprint) -> Option<f32> {
         let cells = |inches: f64| (inches / now.grid.cell_in).round() as isize;

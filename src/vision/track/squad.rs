@@ -2,38 +2,13 @@
 
 use super::association::Association;
 use super::choice::{Choice, Fate, Terms};
-use super::observation::{Tracked, misfit};
+use super::tracked::SQUAD_IN;
 use crate::units::TablePoint;
 
-/// Until the players name the squads, units of a size that stand about this near may be one.
-const SQUAD_IN: f64 = 4.0;
 /// How far two men's moves differ: as a block, in formation, and in a crowd that only goes the same way.
 const TOGETHER_IN: [f64; 3] = [0.3, 0.7, 2.0];
 /// A choice that is less likely than this says nothing of the others.
 const TELLING: f64 = 0.01;
-
-/// For each unit: those that may be of its squad, each with how surely, from 0 to 1.
-pub type Kin = Vec<Vec<(usize, f64)>>;
-
-pub fn kin(tracked: &[Tracked]) -> Kin {
-    let kinship = |one: &Tracked, other: &Tracked| match one.allegiance.zip(other.allegiance) {
-        Some((a, b)) if a.squad == b.squad => 1.0,
-        Some((a, b)) if a.side != b.side => 0.0,
-        _ if misfit(&one.footprint(), &other.footprint()) > 0.35 => 0.0,
-        _ => {
-            let gap_in = one.footprint().at.distance_to(other.footprint().at) - 2.0 * one.footprint().inner_radius();
-            1.0 / (1.0 + (gap_in.max(0.0) / SQUAD_IN).powi(4))
-        }
-    };
-    let of_one = |(own, one): (usize, &Tracked)| {
-        let others = tracked
-            .iter()
-            .enumerate()
-            .filter(|(other, it)| *other != own && it.unit.is_on_table() && !one.is_untouched());
-        others.map(|(other, it)| (other, kinship(one, it))).filter(|(_, kinship)| *kinship > 0.05).collect()
-    };
-    tracked.iter().enumerate().map(of_one).collect()
-}
 
 /// What one unit did, as the last round had it.
 #[derive(Clone, Default)]

@@ -3,13 +3,14 @@
 use super::association::Association;
 use super::choice::{Choice, Fate, Terms};
 use super::history::{turn_deg, within_reach};
-use super::observation::{Find, Tracked, is_in_place, misfit, overlap};
+use super::observation::{Find, is_in_place, misfit, overlap};
 use super::patch::texture_likeness;
+use super::tracked::Tracked;
 use crate::table::{Footprint, Shape};
-use crate::vision::detect::log_odds;
+use crate::vision::detect::{SURE, log_odds};
 
 /// A smaller shift is never taken for a move.
-const LEAST_MOVE_IN: f64 = 0.12;
+pub const LEAST_MOVE_IN: f64 = 0.12;
 /// A player who puts a ring down by eye is out by up to this.
 const BY_EYE_IN: f64 = 0.35;
 /// The detector may take a base for the next size up, but not for one that is this much larger, as a logarithm.
@@ -20,6 +21,12 @@ pub const PHOTOS_TO_RETURN: u32 = 2;
 const MOST_MOVES: usize = 64;
 /// How much likelier a figure is to be lifted once the rules have killed it, as log odds.
 const KILLED: f64 = 3.0;
+/// How much likelier a man is to go under a roof, or come out, than the rendered games show, in which none does.
+pub const BY_A_DOOR: f64 = 2.5;
+/// For a move from a place that is plainly bare to a sure find. Men move singly more often than the rendered games show.
+const PLAIN_MOVE: f64 = 2.5;
+/// Against a unit whose side is known, for each factor of e by which a find's colours are nearer to an enemy's.
+const IN_THEIR_UNIFORM: f64 = 5.0;
 
 fn flag(is_so: bool) -> f64 {
     f64::from(is_so)
@@ -95,7 +102,8 @@ impl Association<'_> {
             ("clutter: found before", passed_over),
             ("clutter: found later", later.max(0.0)),
             ("clutter: not found later", (-later).max(0.0)),
-            ("clutter: hidden", 1.0 - observed.shows(own.at)),
+            // A sure find is proof enough that its place shows.
+            ("clutter: hidden", flag(find.found.confidence <= SURE) * (1.0 - observed.shows(own.at))),
         ];
         let choice = |fate, terms| Choice::new(None, Some(index), fate, observed.is_new_side, terms);
         let may_be_new = !standing.is_ruled_out && !self.tracked.iter().any(is_under_another);
@@ -118,7 +126,7 @@ impl Association<'_> {
         };
         let mut choices = Vec::from_iter((0..self.finds.len()).filter(is_here).map(found));
         choices.push(choice(None, Fate::Stayed, [in_place, self.unfound(it)].concat()));
-        if it.is_untouched() {
+        if it.is_untouched() || it.is_still_covered {
             return choices;
         }
         let least_in = if it.unit.held { BY_EYE_IN } else { LEAST_MOVE_IN };
@@ -135,8 +143,10 @@ impl Association<'_> {
         if it.track.photos_missing <= PHOTOS_TO_RETURN {
             let mut moves = Vec::from_iter((0..self.finds.len()).filter(may_be_it));
             moves.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-            let moved =
-                |find: usize| choice(Some(find), Fate::Moved, self.moved(index, &self.finds[find], &standings[find]));
+            let moved = |find: usize| Choice {
+                prior: self.prior_of_move(it, &self.finds[find]),
+                ..choice(Some(find), Fate::Moved, self.moved(index, &self.finds[find], &standings[find]))
+            };
             choices.extend(moves.into_iter().take(MOST_MOVES).map(moved));
         }
         // The players have said that it is here, though it cannot be seen.
@@ -144,9 +154,31 @@ impl Association<'_> {
             let ([away, gone], is_killed) = (self.nowhere(it), it.allegiance.is_some_and(|own| own.is_lost));
             choices.push(choice(None, Fate::Away, away));
             choices.push(Choice { prior: KILLED * flag(is_killed), ..choice(None, Fate::Gone, gone) });
-            choices.extend((!it.unit.held).then(|| choice(None, Fate::Mistaken, self.mistaken(it))));
+            // A sure base that has left bare ground was no mistake.
+            let is_sure = it.track.confidence() > log_odds(SURE).into() && own.shape == Shape::Round;
+            let was_real = it.unit.held || (is_sure && it.cues.is_some_and(|it| it.bare > 0.0));
+            choices.extend((!was_real).then(|| choice(None, Fate::Mistaken, self.mistaken(it))));
         }
         choices
+    }
+
+    fn prior_of_move(&self, it: &Tracked, find: &Find) -> f64 {
+        let is_indoors = !it.track.shows_unit && self.observed.view.is_under_roof(it.footprint().at);
+        let nearest = |is_friend: bool| {
+            let is_meant = |other: &&Tracked| {
+                it.allegiance.zip(other.allegiance).is_some_and(|(a, b)| (a.side == b.side) == is_friend)
+            };
+            let looks = self
+                .tracked
+                .iter()
+                .filter(is_meant)
+                .filter_map(|other| Some(other.track.appearance?.distance_to(&find.appearance?)));
+            looks.reduce(f64::min).map(|distance| distance.max(1e-3))
+        };
+        let nearer = it.allegiance.and_then(|_| Some((nearest(true)? / nearest(false)?).ln().max(0.0)));
+        let is_plain =
+            it.track.photos_unseen == 0 && it.cues.is_some_and(|it| it.bare > 0.25) && find.found.confidence > SURE;
+        PLAIN_MOVE * flag(is_plain) + BY_A_DOOR * flag(is_indoors) - IN_THEIR_UNIFORM * nearer.unwrap_or(0.0)
     }
 
     /// Whether or not it is found there.

@@ -201,11 +201,15 @@ fn corrections_outlive_later_frames() {
 fn a_thousand_units_are_followed() {
     let places: Vec<_> =
         (0..1000).map(|index| [1.0 + 1.2 * f64::from(index % 40), 1.0 + 1.2 * f64::from(index / 40)]).collect();
-    let mut world = World::new([49.0, 34.0], squad(KHAKI, &places), true);
+    // Neighbours differ a little, as painted men do. Exact copies would be told apart by how they fall on the pixels.
+    let mut men = squad(KHAKI, &places);
+    men.iter_mut().zip([0.0, 15.0, 30.0].into_iter().cycle()).for_each(|(man, bluer)| man.uniform[2] += bluer);
+    let mut world = World::new([49.0, 34.0], men, true);
     (960..1000).for_each(|index| world.shift(index, [0.2, 2.5]));
     world.look();
     assert_eq!(world.movers(), (960..1000).collect::<Vec<_>>());
-    assert!((0..1000).all(|index| world.error_in(index) < 0.1));
+    let astray = (0..1000).map(|index| (index, world.error_in(index))).filter(|it| it.1 >= 0.1);
+    assert_eq!(Vec::from_iter(astray), []);
 }
 
 #[test]
@@ -254,7 +258,7 @@ fn a_fallen_man_never_comes_back_in_the_enemys_uniform() {
         world.look();
         world.miniatures.extend(squad(drab, &[[11.0, 7.0]]));
         world.look();
-        assert_eq!(world.those(Presence::Missing).len(), usize::from(is_mustered));
+        assert_eq!(world.those(Presence::Missing), [2]);
     }
 }
 
@@ -269,4 +273,21 @@ fn every_term_has_a_fitted_weight_and_every_weight_a_term() {
         Vec::from_iter(source.split('"').skip(1).step_by(2).filter(is_term).filter(|it| !weights.contains_key(*it)));
     let unused = Vec::from_iter(weights.keys().filter(|it| !source.contains(&format!("\"{it}\""))));
     assert!(unfitted.is_empty() && unused.is_empty(), "{unfitted:?} {unused:?}");
+}
+
+#[test]
+fn a_later_photo_of_a_roll_speaks_for_a_doubtful_find_or_against_it() {
+    let chance_of_clutter = |is_found_later: Option<bool>| {
+        let mut world = World::new(TABLE_IN, squad(KHAKI, &[[3.0, 3.0], [4.5, 3.4], [3.2, 4.6]]), true);
+        world.clutter = vec![TablePoint::new(11.0, 7.0)];
+        let finds =
+            |is_found: bool| if is_found { super::detector::Detector::scan(&world).unwrap() } else { Vec::new() };
+        let later = is_found_later
+            .map(|it| super::observation::Scanned { calibration: world.calibration.clone(), finds: finds(it) });
+        world.later.extend(later);
+        let choices = world.look().weighed.choices;
+        choices.iter().filter(|it| it.fate == super::choice::Fate::Clutter).map(|it| it.chance).fold(0.0, f64::max)
+    };
+    let [found, unknown, unfound] = [Some(true), None, Some(false)].map(chance_of_clutter);
+    assert!(found < unknown && unknown < unfound, "{found} {unknown} {unfound}");
 }
