@@ -40,8 +40,8 @@ pub use height::allowed_for_in;
 pub use judge::Portrait;
 pub use progress::{Progress, Underway};
 pub use scan::{
-    first_scan, has_more_after_first_scan, lesson, scan, scan_before_and_after_lesson, scan_near, scan_with_the_faint,
-    weigh_all,
+    first_scan, has_more_after_first_scan, lesson, scan, scan_before_and_after_lesson, scan_near,
+    scan_near_with_the_faint, scan_with_the_faint, weigh_all,
 };
 pub use uncalibrated::{Sighted, scan_uncalibrated, weigh_all_uncalibrated};
 

@@ -39,24 +39,37 @@ pub fn scan_with_the_faint(photo: &Photo, table: &TableKnowledge) -> Result<Vec<
     Ok(with_the_faint(&measure_all(photo, table, &Groundwork::default())?, photo, table))
 }
 
-/// The same, of the bases whose centres are within `reach_in` of any of `places`.
+/// The bases whose centres are within `reach_in` of any of `places`.
 pub fn scan_near(
     photo: &Photo,
     table: &TableKnowledge,
     places: &[TablePoint],
     reach_in: f64,
 ) -> Result<Vec<Detection>, DetectError> {
+    Ok(likely(&measure_near(photo, table, places, reach_in, Search::on(table))?, photo, table, &table.lessons))
+}
+
+/// The same for a game, as [`scan_with_the_faint`].
+pub fn scan_near_with_the_faint(
+    photo: &Photo,
+    table: &TableKnowledge,
+    places: &[TablePoint],
+    reach_in: f64,
+) -> Result<Vec<Detection>, DetectError> {
+    Ok(with_the_faint(&measure_near(photo, table, places, reach_in, Search::thorough(&table.lessons))?, photo, table))
+}
+
+fn measure_near(
+    photo: &Photo,
+    table: &TableKnowledge,
+    places: &[TablePoint],
+    reach_in: f64,
+    search: Search,
+) -> Result<Vec<Find>, DetectError> {
     let is_within = |inches: f64| move |at| places.iter().any(|place| place.distance_to(at) <= inches);
     let views = tiling::around(table, places, reach_in, SCAN_PIXELS_PER_INCH);
-    let sightings = candidate::sight(
-        photo,
-        table,
-        &views,
-        Search::thorough(&table.lessons),
-        0,
-        is_within(reach_in + PROPOSAL_ERROR_IN),
-    )?;
-    Ok(with_the_faint(&measure(photo, table, &sightings, Care::AsNeeded, is_within(reach_in))?, photo, table))
+    let sightings = candidate::sight(photo, table, &views, search, 0, is_within(reach_in + PROPOSAL_ERROR_IN))?;
+    measure(photo, table, &sightings, Care::AsNeeded, is_within(reach_in))
 }
 
 /// What a scan finds without the last of the table's lessons, and with it.

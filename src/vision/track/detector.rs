@@ -29,7 +29,7 @@ impl Detector for PhotoDetector<'_> {
     }
 
     fn scan_near(&self, places: &[TablePoint], reach_in: f64) -> Result<Vec<Detection>, DetectError> {
-        detect::scan_near(self.photo, self.table, places, reach_in)
+        detect::scan_near_with_the_faint(self.photo, self.table, places, reach_in)
     }
 
     fn look_closely(&self, at: TablePoint) -> Option<Detection> {
