@@ -4,12 +4,13 @@
 //! to time, with tablesight's `calibrate table` and `detect` commands and its own `seconds` in the reply. `HOURS` is
 //! the length of the live game whose memory is watched; there is none unless it is given. `WALK` names a folder laid out
 //! like `samples/walk`, and `PEER` a program that is given that folder and prints the `cpu_seconds` of its own survey.
+//! `ROLL` names a folder of hand-held photos of a game on 25 mm bases, from which a long roll is made and recorded.
 
 use serde_json::Value;
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 use tablesight::workloads::{Crowd, Evening, MappedTable, decode, enlarged, patched, snap_to_verdict};
 
 type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
@@ -17,6 +18,7 @@ type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tablesight");
 const TRIES: usize = 5;
 const LONG_WALK: usize = 40;
+const LONG_ROLL: usize = 200;
 /// Holds a figure and its shadow at 1080p.
 const ONE_FIGURE_PX: f64 = 28.0;
 
@@ -47,8 +49,8 @@ fn reply(command: &Command) -> Result<Value> {
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
-fn megabytes(which: &str) -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+fn megabytes(process: u32, which: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix(which))?;
     Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
@@ -211,6 +213,38 @@ fn photos_in(folder: &Path) -> Result<Vec<Vec<u8>>> {
     Ok(paths.iter().map(std::fs::read).collect::<Result<_, _>>()?)
 }
 
+fn times_to_12_mp(photo: &[u8]) -> Result<f64> {
+    Ok((12e6 / (decode(photo)? / 3) as f64).sqrt())
+}
+
+/// The photos to and fro, with no table.
+fn long_roll(folder: &Path, scratch: &Path, stock: Yardstick) -> Result<()> {
+    let (photos, long) = (photos_in(folder)?, scratch.join("long roll"));
+    let to_and_fro = photos.iter().chain(photos[1..].iter().rev().skip(1)).cycle();
+    std::fs::create_dir(&long)?;
+    for (step, photo) in to_and_fro.take(LONG_ROLL).enumerate() {
+        // A speck of its own, so that nothing that was learnt of an earlier photo is found by its checksum.
+        let own = patched(photo, &enlarged(photo, 1.5)?, &[[4.0 * step as f64, 0.0, 4.0]])?;
+        std::fs::write(long.join(format!("IMG_{step:04}.jpg")), enlarged(&own, times_to_12_mp(photo)?)?)?;
+    }
+    let (before, started, mut most) = (cpu_seconds(), Instant::now(), 0.0);
+    let mut record = Command::new(PROGRAM);
+    record.arg("record").arg(&long).args(["--bases", "25mm", "-o"]).arg(scratch.join("roll.game"));
+    let mut recording = record.stdout(Stdio::null()).spawn()?;
+    let status = loop {
+        most = megabytes(recording.id(), "VmHWM:").unwrap_or(most);
+        match recording.try_wait()? {
+            Some(status) => break status,
+            None => std::thread::sleep(Duration::from_millis(100)),
+        }
+    };
+    status.success().then_some(()).ok_or("the long roll could not be recorded")?;
+    let each = |seconds: f64| seconds / LONG_ROLL as f64;
+    report(&format!("Each of {LONG_ROLL} at 12 MP, in {most:.0} MB"), each(started.elapsed().as_secs_f64()), stock);
+    report("Its CPU time", cpu_seconds().zip(before).map_or(f64::NAN, |(after, before)| each(after - before)), stock);
+    Ok(())
+}
+
 fn surveys(walk: &Path, peer: Option<PathBuf>, scratch: &Path) -> Result<()> {
     let truth: Value = serde_json::from_slice(&std::fs::read(walk.join("truth.json"))?)?;
     let size = truth["size"].as_str().ok_or("the walk's truth.json gives no size")?;
@@ -233,7 +267,7 @@ fn surveys(walk: &Path, peer: Option<PathBuf>, scratch: &Path) -> Result<()> {
     std::fs::create_dir(&long)?;
     for step in 0..LONG_WALK {
         let photo = &photos[step * photos.len() / LONG_WALK];
-        let times = (12e6 / (decode(photo)? / 3) as f64).sqrt() - 0.002 * (step % 4) as f64;
+        let times = times_to_12_mp(photo)? - 0.002 * (step % 4) as f64;
         std::fs::write(long.join(format!("{step:02}.jpg")), enlarged(photo, times)?)?;
     }
     let in_proportion = cpu * LONG_WALK as f64 / photos.len() as f64;
@@ -277,6 +311,7 @@ fn main() -> Result<()> {
     let walk = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/walk");
     on_a_map(&walk, scene.scratch.path(), stock)?;
     surveys(&setting("WALK").unwrap_or(walk), setting("PEER"), scene.scratch.path())?;
+    setting("ROLL").map(|roll| long_roll(&roll, scene.scratch.path(), stock)).transpose()?;
     for (targets, pieces) in [(100, 30), (1000, 300)] {
         let crowd = Crowd::new(targets, pieces);
         report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);
@@ -285,7 +320,7 @@ fn main() -> Result<()> {
     let hours = std::env::var("HOURS").map_or(Ok(0), |count| count.parse())?;
     let to_and_fro = scene.frames.iter().chain(scene.frames[1..].iter().rev().skip(1)).cloned().collect();
     scene.evening()?.play_live(to_and_fro, hours, |frames| {
-        if let Some((now, most)) = megabytes("VmRSS:").zip(megabytes("VmHWM:")) {
+        if let [Some(now), Some(most)] = ["VmRSS:", "VmHWM:"].map(|which| megabytes(std::process::id(), which)) {
             println!("Another hour of live play: {frames} frames, {now:.0} MB, and at most {most:.0} MB so far");
         }
     })

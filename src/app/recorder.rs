@@ -3,6 +3,7 @@
 use super::recording::Recording;
 use crate::disk::{Existing, gather};
 use crate::game::{Arrival, Game, Observed, Opening, PHOTOS_LOOKED_AHEAD, Player, Result, TrackerWarmUp, Words};
+use crate::session::give_back_memory;
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{Photo, PhotoSeries};
 use crate::vision::scale::Rulers;
@@ -116,6 +117,7 @@ impl Recorder {
 
     /// `None` at the end.
     pub fn step(&mut self) -> Result<Option<Recorded>> {
+        give_back_memory();
         if let Some(name) = self.placing.as_mut().and_then(Placing::step) {
             return Ok(Some(Recorded::Placing { name }));
         }

@@ -98,6 +98,11 @@ pub fn of_game(state: &State) -> Forces {
     state.forces.clone().unwrap_or_else(unruled)
 }
 
+/// Whether the players have so much as chosen rules or named a side. Until they have, the sides may be only the camera's guess.
+pub fn are_settled(state: &State) -> bool {
+    state.rules.is_some() || of_game(state).sides != unruled().sides
+}
+
 /// Until rules are chosen, the sides are called by their inks, and sheets are kept in the words of rules that know a tank.
 pub(super) fn unruled() -> Forces {
     Forces { sides: ["Blue".into(), "Red".into()], ..Forces::empty(&Ruleset::BATTLERS) }

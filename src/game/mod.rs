@@ -50,7 +50,7 @@ pub use muster::{ProposedSquad, change_sides, propose_squads};
 pub use crate::vision::ground::ground_under;
 pub use crate::vision::map::survey as map_table;
 pub use focus::{Awaited, Focus, unit_at};
-pub use forces::of_game as forces_of;
+pub use forces::{are_settled as are_sides_settled, of_game as forces_of};
 pub use learning::{Offer, Reviewed};
 pub use lone_shot::LoneShot;
 pub use looks::{Familiar, Looks};

@@ -18,6 +18,8 @@ const TREMOR_IN: f64 = 0.25;
 
 /// The slow part of [`Game::observe`], which needs no hold on the game.
 pub struct Observation {
+    /// The photo as it will be stored, once that has been made.
+    jpeg: Option<Vec<u8>>,
     photo: NamedPhoto,
     tracker: Tracker,
     epoch: u64,
@@ -62,9 +64,14 @@ pub enum Observed {
 
 impl Observation {
     pub fn run(mut self) -> Seen {
-        let Self { photo: NamedPhoto { photo, .. }, tracker, troops, terrain, arrival, .. } = &mut self;
+        let Self { photo: NamedPhoto { photo, .. }, tracker, troops, terrain, arrival, jpeg, .. } = &mut self;
         let later = if let Arrival::Taken(later) = arrival { std::mem::take(later) } else { Vec::new() };
-        let update = tracker.observe(photo, later, troops, terrain);
+        let is_taken = matches!(arrival, Arrival::Taken(_));
+        let update = rayon::in_place_scope(|scope| {
+            // A frame of a film is seldom kept, and a photo nearly always.
+            scope.spawn(|_| *jpeg = is_taken.then(|| encode_jpeg(&photo.pixels, KEY_FRAME_QUALITY)));
+            tracker.observe(photo, later, troops, terrain)
+        });
         let noted = update.as_ref().ok().filter(|update| self.photo.deliberate || !update.is_empty());
         let flaw = noted.map(|update| update.calibration.flaw_in(&self.photo.photo));
         let on_map = noted.filter(|update| !update.obstructed).zip(self.map.as_ref());
@@ -98,11 +105,11 @@ impl Game {
         tracker.brief(state.lessons.values().cloned().collect(), squads::roster(state), self.progress.clone());
         let (troops, terrain) = (state.troops.clone(), state.terrain.clone());
         let (map, lost) = (state.map.clone(), if photo.deliberate { Vec::new() } else { self.lost.clone() });
-        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, arrival, map, lost })
+        Ok(Observation { photo, tracker, epoch: self.tracker_epoch, troops, terrain, arrival, map, lost, jpeg: None })
     }
 
     pub fn finish_observing(&mut self, Seen(observation, update, flaw, moved): Seen) -> Result<Observed> {
-        let Observation { photo, tracker, epoch, arrival, .. } = observation;
+        let Observation { photo, tracker, epoch, arrival, jpeg, .. } = observation;
         if epoch != self.tracker_epoch {
             return Ok(Observed::Overtaken);
         }
@@ -117,7 +124,7 @@ impl Game {
                         }
                     }
                 }
-                self.accept(&photo, update)?
+                self.accept_encoded(&photo, update, jpeg)?
             }
             Err(TrackError::Unaligned(_)) if !matches!(arrival, Arrival::Filmed) => self.keep_unplaced(&photo)?,
             Err(TrackError::Unaligned(cause)) => Observed::Unaligned(cause.to_string()),
@@ -180,7 +187,11 @@ impl Game {
         Ok(tracker)
     }
 
-    pub(super) fn accept(&mut self, photo: &NamedPhoto, mut update: Update) -> Result<Observed> {
+    pub(super) fn accept(&mut self, photo: &NamedPhoto, update: Update) -> Result<Observed> {
+        self.accept_encoded(photo, update, None)
+    }
+
+    fn accept_encoded(&mut self, photo: &NamedPhoto, mut update: Update, jpeg: Option<Vec<u8>>) -> Result<Observed> {
         let state = self.state();
         // The players may have clicked a base while the detector was still on its way to it.
         update.appeared.retain(|base| !finding::units_under(state, base).any(|unit| unit.held));
@@ -203,7 +214,8 @@ impl Game {
         let pictured =
             state.key_frame.as_ref().filter(|key| update.is_empty() && key.calibration == update.calibration);
         if pictured.is_none() || photo.deliberate {
-            let jpeg = pictured.is_none().then(|| encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY));
+            let jpeg =
+                pictured.is_none().then(|| jpeg.unwrap_or_else(|| encode_jpeg(&photo.photo.pixels, KEY_FRAME_QUALITY)));
             let picture = pictured.map_or(self.log.next_picture_id(), |key| key.picture);
             let newcomers = (state.troops.next_id().0..).map(UnitId).zip(&update.appeared);
             let newcomers = newcomers.map(|(unit, &base)| Change::Appeared { unit, base });

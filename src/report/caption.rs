@@ -2,6 +2,7 @@
 
 use super::deeds::{Band, Deed, deeds};
 use super::story::{Move, Scene};
+use crate::game::are_sides_settled;
 use crate::measure;
 use crate::record::State;
 use crate::table::{Kind, Piece};
@@ -99,7 +100,7 @@ fn deed(moves: &[Move], scene: &Scene, last: &State) -> ([&'static str; 2], Stri
             return (["crosses", "cross"], named(piece));
         }
     }
-    let side = last.side(moves[0].unit);
+    let side = last.side(moves[0].unit).filter(|_| are_sides_settled(last));
     let enemies =
         scene.units.iter().filter(|unit| side.is_some() && last.side(unit.id).is_some_and(|it| Some(it) != side));
     let gap = |at: TablePoint| enemies.clone().map(|unit| unit.base.footprint.at.distance_to(at)).reduce(f64::min);

@@ -2,10 +2,11 @@
 
 use super::deeds::{Band, deeds};
 use super::story::Scene;
+use crate::game::are_sides_settled;
 use crate::overlay::{Anchor, Canvas, Ink, Mark, Pen, Spot, Text, broad_arrow, filled, loss};
 use crate::record::State;
-use crate::table::{Footprint, Kind, Shape, Unit};
-use crate::units::{Length, PixelPoint, TablePoint, sentence};
+use crate::table::{Footprint, Kind, Presence, Shape, Unit};
+use crate::units::{Length, PixelPoint, TablePoint, UnitId, sentence};
 use image::{Rgb, RgbImage};
 use std::collections::BTreeSet;
 
@@ -72,8 +73,16 @@ impl Map {
         marks.extend(pieces.iter().flat_map(|piece| shape(&piece.outline, Ink::Ground(piece.kind))));
         let frame = [low, TablePoint::new(high.x, low.y), high, TablePoint::new(low.x, high.y)];
         marks.push(Mark::ring(&frame, 0.0, Pen::Faint(2.0), Ink::Shade));
-        let bands = Band::all(end.units.iter(), |unit| unit.id, last);
-        bands.iter().for_each(|(band, members)| marks.extend(blocks(*band, members)));
+        // With nobody answering for the troops, one who is unseen may have gone anywhere, and a lone base may be no man.
+        let is_settled = are_sides_settled(last);
+        let is_seen = |id: UnitId| {
+            scenes.iter().flat_map(|scene| &scene.units).any(|it| it.id == id && it.presence == Presence::Seen)
+        };
+        let bands = Band::all(end.units.iter().filter(|unit| is_settled || is_seen(unit.id)), |unit| unit.id, last);
+        for (band, members) in &bands {
+            let is_named = is_settled || members.len() > 1 || deeds.iter().any(|deed| deed.band == *band);
+            marks.extend(blocks(Band { squad: band.squad.filter(|_| is_named), ..*band }, members));
+        }
         let point_in = f64::from(self.scale) / self.pixels_per_inch;
         for deed in &deeds {
             marks.extend(

@@ -77,4 +77,12 @@ fn with_no_table_the_bases_give_the_scale_of_every_move() {
     let told: Vec<_> =
         units(&json(&["replay", &game])["frames"][1]).iter().map(|it| it["moved_in"].as_f64().unwrap()).collect();
     assert!(moved_in > 2.0 && told.iter().any(|told| (told / moved_in - 1.0).abs() < 0.06), "{moved_in} {told:?}");
+
+    let picture = |options: &[&str]| {
+        let post = folder.path().join("post.md");
+        json(&[["report", &game, "-o", post.to_str().unwrap()].as_slice(), options].concat());
+        fs::read(folder.path().join("post-pictures/03.jpg")).unwrap()
+    };
+    let [clean, marked, ringed] = [&[][..], &["--marks", "2"], &["--rings", "all"]].map(picture);
+    assert!(clean != marked && marked != ringed && ringed == picture(&[]), "each is drawn, and the choice is kept");
 }

@@ -255,3 +255,21 @@ fn a_height_moves_the_base_that_it_is_given_for() {
     let elsewhere = words(&["measure", &photo(), "--pair", "377,429:1477,572", "--standing", "9,9=1in"]);
     assert!(refusal(&[elsewhere, setup].concat()).contains("not one of the clicks"));
 }
+
+#[test]
+fn squads_are_proposed_with_no_rules() {
+    let (folder, photo) = (tempfile::tempdir().unwrap(), sample("crossroads/photos/01.jpg"));
+    let truth: Value = serde_json::from_slice(&std::fs::read(sample("crossroads/truth.json")).unwrap()).unwrap();
+    let found = json(&["detect", &photo, "--table", &sample_table(folder.path()), "--squads"]);
+    let agrees = |base: &Value| {
+        let is_it = |unit: &&Value| {
+            (0..2).all(|axis| (unit["px"][axis].as_f64().unwrap() - base["px"][axis].as_f64().unwrap()).abs() < 8.0)
+        };
+        assert!(base["squad"].is_u64(), "{base}");
+        Some(truth["photos"][0]["units"].as_array().unwrap().iter().find(is_it)?["side"] == base["side"])
+    };
+    let all = Vec::from_iter(found["bases"].as_array().unwrap().iter().filter_map(agrees));
+    let right = all.iter().filter(|it| **it).count();
+    assert!(all.len() > 20 && 10 * right.max(all.len() - right) >= 9 * all.len(), "{all:?}");
+    assert!(refusal(&["detect", &photo, "--squads"]).contains("give --bases"));
+}

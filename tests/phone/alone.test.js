@@ -73,6 +73,8 @@ test("a game goes from a snap, under a club's rules, to a report and a file that
   await phone.isSound();
   const report = readFileSync(await (await phone.save("Make its report")).path(), "utf8");
   assert.ok(report.includes('<svg class="photo"') && report.includes("The &#60;patrol&#62; set out."));
+  await phone.press("Done");
+  await phone.press("Saved");
   const file = await savedAsFile(phone);
   const { frames } = reply("replay", file);
   assert.ok(frames.length === 2 && frames[1].units.some((unit) => unit.moved_in > 2), `${frames.length} frames`);
@@ -116,18 +118,16 @@ test("what the first page stored opens whole", async (t) => {
 test("full storage is said plainly, play goes on, and it is all saved once there is room", async (t) => {
   const phone = await alone(t);
   await phone.press("Try the sample game");
-  await phone.tap(RIFLEMAN);
-  await phone.tap(PICKET);
+  await phone.sees("Pass to Axis");
   await phone.run(() => {
     window.put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = () => {
       throw new DOMException("", "QuotaExceededError");
     };
   });
-  await phone.press("Roll");
-  await phone.sees("this phone's storage is full");
-  await phone.press("Play on");
   await phone.press("Pass to Axis");
+  await phone.sees("this phone's storage is full");
+  await phone.press("Pass to Allies");
   await phone.press("Saved");
   await phone.press("Close it");
   await phone.sees("The open game is not all saved");
@@ -135,7 +135,7 @@ test("full storage is said plainly, play goes on, and it is all saved once there
   await phone.until(() => document.querySelector("#unsaved").hidden);
   await phone.press("Game");
   await phone.reload();
-  await phone.sees("Turn 1, Axis");
+  await phone.sees("Turn 2, Allies");
 });
 
 test("an update, a second tab and a closed one lose nothing", async (t) => {

@@ -123,3 +123,34 @@ fn a_map_is_drawn_on_paper_with_each_squad_in_its_sides_colour() {
     assert!(mean_x(|[red, _, blue]| blue > red + 60) < 250.0 && mean_x(|[red, green, _]| red > green + 60) > 350.0);
     assert!(map.pixels().filter(|pixel| pixel.0.iter().all(|it| *it > 190)).count() > map.pixels().len() / 2);
 }
+
+#[test]
+fn a_later_photo_mends_a_loss_and_a_find_that_never_were() {
+    let mut game = deployed();
+    see(&mut game, |update, _| {
+        (update.changes, update.appeared) = (vec![Change::Missing { unit: UnitId(5) }], vec![man(9.0, 9.0)])
+    });
+    let standing = |game: &Log| {
+        Vec::from_iter(Story::of(game, &Selection::default(), ROOM).scenes[1].units.iter().map(|it| it.id.0))
+    };
+    assert_eq!(standing(&game), [1, 2, 3, 4, 6]);
+    see(&mut game, |update, _| {
+        update.changes = vec![Change::Shown { unit: UnitId(5) }, Change::Withdrawn { unit: UnitId(6) }]
+    });
+    assert_eq!(standing(&game), [1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn nobody_advances_while_the_sides_are_only_a_guess() {
+    let mut log = Log::default();
+    see(&mut log, |update, _| update.appeared = vec![man(2.0, 3.0), man(20.0, 4.0)]);
+    let mut forces = crate::game::forces_of(log.state());
+    forces.enlist(&[UnitId(1)], 0, "Able", &Default::default());
+    forces.enlist(&[UnitId(2)], 1, "Anton", &Default::default());
+    log.record(vec![Event::Forces(Box::new(forces))]).unwrap();
+    see(&mut log, |update, state| update.changes = vec![moved(state, 1, 4.0)]);
+    assert_eq!(told(&log), ["Able moves 4 in."]);
+    let mut game = Game::of_log(log);
+    game.apply(Player::Table, Command::NameSides(["Guards".into(), "Lehr".into()])).unwrap();
+    assert_eq!(told(game.log()), ["Able advances 4 in."]);
+}

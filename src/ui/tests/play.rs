@@ -447,3 +447,15 @@ fn a_double_click_does_one_thing() {
     player.click(button);
     assert!(player.state().turn() == turn && player.table().view.action.is_none());
 }
+
+#[test]
+fn a_loop_round_a_man_names_his_squad() {
+    let mut player = Player::at_the_sample();
+    player.press("Forces");
+    let middle = player.state().troops.get(SCOUT).unwrap().base.footprint.at;
+    let round = [[-0.8, -0.8], [0.8, -0.8], [0.8, 0.8], [-0.8, 0.8], [-0.8, 0.0]];
+    player.stroke(&round.map(|[x, y]| player.place(middle.offset(x, y), 0.0)));
+    player.type_into("Squad name", "Point");
+    let forces = player.state().forces.unwrap();
+    assert_eq!(Vec::from_iter(forces.units.iter().filter(|it| it.squad == "Point").map(|it| it.id)), [Some(SCOUT)]);
+}

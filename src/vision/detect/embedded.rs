@@ -5,8 +5,9 @@ use rten::{Model, ModelOptions, Value};
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-/// Runs that wait on one stack. A few keep rten's pool busy, which is a little quicker than one at a time.
-pub const MOST_WAITING: usize = 12;
+/// Runs that wait on one stack. A few keep rten's pool busy, which is a little quicker than one at a time,
+/// and each holds up to 20 MB.
+pub const MOST_WAITING: usize = 3;
 
 /// Proposes bases, for an eighth of the finder's sums.
 pub static SCOUT: Network = Network(LazyLock::new(|| load(include_bytes!("../../../models/scout.onnx"))));

@@ -29,19 +29,22 @@ pub struct Assignment {
 /// One way to pair them: the pairing that each unit and each find is in.
 struct Chain<'a> {
     all: &'a [Pairing],
+    odds: Vec<f64>,
     of_unit: Vec<Option<usize>>,
     of_find: Vec<Option<usize>>,
 }
 
 pub fn assign(all: &[Pairing], [units, finds]: [usize; 2]) -> Assignment {
-    let mut chain = Chain { all, of_unit: vec![None; units], of_find: vec![None; finds] };
+    let odds = Vec::from_iter(all.iter().map(|it| it.log_odds.exp()));
+    let mut chain = Chain { all, odds, of_unit: vec![None; units], of_find: vec![None; finds] };
     likeliest(all).into_iter().for_each(|pairing| chain.set(Some(pairing), true));
     let is_best = Vec::from_iter((0..all.len()).map(|it| chain.of_unit[all[it].unit] == Some(it)));
     let is_hopeless = |it: &Pairing| {
         it.log_odds + HOPELESS < chain.worth(chain.of_unit[it.unit]).min(chain.worth(chain.of_find[it.find]))
     };
     let offered = Vec::from_iter((0..all.len()).filter(|it| !is_hopeless(&all[*it])));
-    let by_ends: HashMap<_, _> = offered.iter().map(|it| ([all[*it].unit, all[*it].find], *it)).collect();
+    let mut by_ends = Matrix::new(units.max(1), finds.max(1), None);
+    offered.iter().for_each(|it| by_ends[(all[*it].unit, all[*it].find)] = Some(*it as u32));
     let (mut random, mut chances) = (ChaCha12Rng::seed_from_u64(0), vec![0.0; all.len()]);
     let sweeps = (OFFERS / offered.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
     for _ in 0..sweeps {
@@ -66,19 +69,20 @@ impl Chain<'_> {
     }
 
     /// One that is in is taken out. Any other is put in, and the two that it displaces are paired with each other.
-    fn offer(&mut self, pairing: usize, by_ends: &HashMap<[usize; 2], usize>, luck: f64) {
+    fn offer(&mut self, pairing: usize, by_ends: &Matrix<Option<u32>>, luck: f64) {
         let old = [self.of_unit[self.all[pairing].unit], self.of_find[self.all[pairing].find]];
         let (old, new) = match old {
             [Some(own), _] if own == pairing => ([Some(own), None], [None; 2]),
-            [Some(own), Some(other)] => match by_ends.get(&[self.all[other].unit, self.all[own].find]) {
-                Some(exchanged) => (old, [Some(pairing), Some(*exchanged)]),
+            [Some(own), Some(other)] => match by_ends[(self.all[other].unit, self.all[own].find)] {
+                Some(exchanged) => (old, [Some(pairing), Some(exchanged as usize)]),
                 None => return,
             },
             _ => (old, [Some(pairing), None]),
         };
-        let gain = self.worth(new[0]) + self.worth(new[1]) - self.worth(old[0]) - self.worth(old[1]);
+        let [before, after] =
+            [old, new].map(|both| both.into_iter().flatten().map(|it| self.odds[it]).product::<f64>());
         // Barker's rule, under which two equal ways do not simply alternate.
-        if luck * (1.0 + (-gain).exp()) < 1.0 {
+        if luck * (before + after) < after {
             old.into_iter().for_each(|it| self.set(it, false));
             new.into_iter().for_each(|it| self.set(it, true));
         }

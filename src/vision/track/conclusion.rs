@@ -83,6 +83,9 @@ impl Association<'_> {
             }
         };
         let claims = Vec::from_iter((0..self.tracked.len()).map(claim));
+        let as_a_move =
+            |claim: &Claim| if let Claim::Moved(find, chance) = *claim { Some((find, chance)) } else { None };
+        let proven = self.proven(&Vec::from_iter(claims.iter().map(as_a_move)));
         let mut conclusion = self.newcomers(&claims);
         conclusion.update.doubts = self.swaps(&claims);
         let vanished = (0..claims.len())
@@ -124,7 +127,7 @@ impl Association<'_> {
                     (base, is_seen) = (self.finds[find].found.base, true);
                     it.track = it.track.moved_to(&self.observed, &self.finds[find]);
                     changes.push(went(base));
-                    chances.insert(unit, chance as f32);
+                    chances.insert(unit, proven[index] as f32);
                 }
                 Claim::Indoors(inside, chance) => {
                     it.track.hide_at(&self.observed, &inside);

@@ -15,6 +15,7 @@ mod conclusion;
 mod copies;
 mod detector;
 mod history;
+mod illusion;
 mod observation;
 mod orthophoto;
 mod patch;

@@ -6,7 +6,7 @@ use super::tracked::SQUAD_IN;
 use crate::units::TablePoint;
 
 /// How far two men's moves differ: as a block, in formation, and in a crowd that only goes the same way.
-const TOGETHER_IN: [f64; 3] = [0.3, 0.7, 2.0];
+pub const TOGETHER_IN: [f64; 3] = [0.3, 0.7, 2.0];
 /// A choice that is less likely than this says nothing of the others.
 const TELLING: f64 = 0.01;
 
@@ -21,7 +21,7 @@ pub struct Doing {
 }
 
 impl Association<'_> {
-    fn shift(&self, unit: usize, find: usize) -> [f64; 2] {
+    pub(super) fn shift(&self, unit: usize, find: usize) -> [f64; 2] {
         let (from, to) = (self.tracked[unit].footprint().at, self.finds[find].footprint().at);
         [to.x - from.x, to.y - from.y]
     }
@@ -111,6 +111,6 @@ impl Association<'_> {
     }
 }
 
-fn agreement(one: [f64; 2], other: [f64; 2], within_in: f64) -> f64 {
+pub fn agreement(one: [f64; 2], other: [f64; 2], within_in: f64) -> f64 {
     (-((one[0] - other[0]).powi(2) + (one[1] - other[1]).powi(2)) / (2.0 * within_in * within_in)).exp()
 }

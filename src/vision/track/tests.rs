@@ -291,3 +291,25 @@ fn a_later_photo_of_a_roll_speaks_for_a_doubtful_find_or_against_it() {
     let [found, unknown, unfound] = [Some(true), None, Some(false)].map(chance_of_clutter);
     assert!(found < unknown && unknown < unfound, "{found} {unknown} {unfound}");
 }
+
+/// The chances of the moves, once the camera has gone 8 in to the right and each of three men by his own step.
+fn chances_from_a_new_place(steps: [[f64; 2]; 3]) -> Vec<f32> {
+    let mut world = World::new(TABLE_IN, squad(KHAKI, &[[12.0, 5.0], [12.4, 6.6], [11.8, 8.1]]), false);
+    world.calibration = camera(TABLE_IN, [8.0, 0.0]);
+    steps.into_iter().enumerate().for_each(|(index, step)| world.shift(index, step));
+    world.look().chances.into_values().collect()
+}
+
+#[test]
+fn the_tops_of_a_tower_that_are_seen_from_a_new_place_are_not_said_to_have_moved() {
+    // Whatever is 8 in high seems to go a quarter as far as the camera did, and the other way.
+    let (towers, men) = (chances_from_a_new_place([[-2.0, 0.0]; 3]), chances_from_a_new_place([[2.0, 0.0]; 3]));
+    assert!(towers.len() == 3 && towers.iter().all(|chance| *chance < 0.95), "{towers:?}");
+    assert!(men.len() == 3 && men.iter().all(|chance| *chance >= 0.95), "{men:?}");
+}
+
+#[test]
+fn a_lone_move_that_is_seen_from_a_new_place_on_unmapped_ground_is_only_a_question() {
+    let alone = chances_from_a_new_place([[3.0, -1.0], [0.0; 2], [0.0; 2]]);
+    assert!(matches!(alone[..], [chance] if chance < 0.95), "{alone:?}");
+}
