@@ -39,7 +39,7 @@ pub(super) fn proposal(board: &Board, squads: &[ProposedSquad]) -> Panel {
 pub(super) fn lasso(board: &Board, units: &[UnitId]) -> Panel {
     let forces = forces_of(&board.view.state);
     let body = if units.is_empty() {
-        let army = |side: usize| field(&forces.sides[side], "army's name", control("Rename", Play::NameSide(side)));
+        let army = |side: usize| field(&forces.sides[side], "Name", control("Rename", Play::NameSide(side)));
         vec![
             lead("Draw a loop round a squad."),
             army(0),

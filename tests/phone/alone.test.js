@@ -82,6 +82,40 @@ test("a game goes from a snap, under a club's rules, to a report and a file that
   assert.match(readFileSync(`${file}.json`, "utf8"), /Hedgerow nights/);
 });
 
+test("a lasso names a squad, and its army is offered in the next game", async (t) => {
+  const phone = await alone(t);
+  const sortASnap = async () => {
+    await phone.sees("Tap the shooter");
+    await phone.until(() => document.querySelector("#status").hidden);
+    for (const words of ["Record a whole game", "Start a game from this photo", "Sort the bases into squads"]) await phone.press(words);
+  };
+  const enter = async (field, button, words) => {
+    await phone.page.getByLabel(field).fill(words);
+    await phone.page.getByRole("button", { name: button }).first().tap();
+    await phone.idle();
+  };
+  await phone.upload("Take a photo", sample("crossroads/photos/01.jpg"));
+  await phone.press("25 mm");
+  await sortASnap();
+  await phone.press("Use these squads");
+  await phone.press("Name a squad");
+  await phone.swipe([await phone.placeOf([1430, 340]), await phone.placeOf([1640, 660])]);
+  await phone.sees(/\d+ bases/);
+  await phone.isSound();
+  await enter("Squad of Blue", "Name it", "<The> scouts");
+  await enter("Blue", "Rename", "Guards");
+  await phone.until(async () => {
+    const { perform } = await import(new URL("storage.js", location.href).href);
+    return new TextDecoder().decode(await perform("get", "armies.json")).includes("<The> scouts");
+  });
+  for (const words of ["Done", "Saved", "Close it", "Snap"]) await phone.press(words);
+  await phone.upload("Take a photo", sample("crossroads/photos/01.jpg"));
+  await sortASnap();
+  await phone.sees("They look like Guards");
+  await phone.press("They are other armies");
+  assert.doesNotMatch(await phone.words(), /Guards/);
+});
+
 test("the desktop's games of every format open, and come back whole", async (t) => {
   const phone = await alone(t);
   await phone.press("Saved");

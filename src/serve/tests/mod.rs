@@ -6,7 +6,6 @@ mod play;
 mod saving;
 mod secrets;
 mod snap;
-mod squads;
 
 use super::Server;
 use crate::app::{Session, Tasks};

@@ -459,3 +459,18 @@ fn a_loop_round_a_man_names_his_squad() {
     let forces = player.state().forces.unwrap();
     assert_eq!(Vec::from_iter(forces.units.iter().filter(|it| it.squad == "Point").map(|it| it.id)), [Some(SCOUT)]);
 }
+
+#[test]
+fn the_armies_that_were_stored_as_version_1_are_offered() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, game) = (folder.path().join("memory/games"), folder.path().join("evening.tablesight"));
+    std::fs::create_dir_all(&games).unwrap();
+    std::fs::write(games.join("armies.json"), include_bytes!("../../../tests/fixtures/app/armies-1.json")).unwrap();
+    crate::game::tests::measuring(true_bases(0), Default::default()).save_as(&game, Existing::Refuse).unwrap();
+    let mut player = Player::open(folder, Some(game));
+    player.wait_for("Forces");
+    player.press("Forces");
+    player.wait_for("They look like Guards and Lehr");
+    player.press("Use these squads");
+    assert_eq!(player.state().forces.unwrap().sides, ["Guards", "Lehr"]);
+}
