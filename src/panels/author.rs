@@ -105,6 +105,8 @@ pub fn author(desk: &Desk, state: &State, pointer: Pointer) -> Panel {
     let example = Some(page.usual_words.as_str()).filter(|it| !it.is_empty()).unwrap_or("What happened here?");
     body.push(writing("Your words", &page.words, example, 5, Written::Words(page.picture)));
     body.push(buttons(SHOWINGS.map(|(it, name)| act(name, AuthorAct::Show(it)).chosen(it == page.showing))));
+    let is_trimmed = page.is_placed && page.showing == Showing::Game;
+    body.extend(is_trimmed.then(|| note("The report trims the room away, and with it whatever seems off the table.")));
     let may_stay_out = !page.is_placed && page.showing == Showing::Game && page.words.is_empty();
     body.extend(may_stay_out.then(|| note("With no figures in it and no words of yours, it stays out of the report.")));
     let places = [("Put it earlier", before), ("Put it later", after)];

@@ -3,6 +3,7 @@
 use super::table::Table;
 use crate::layout::Lifted;
 use crate::random::Random;
+use crate::solid::Owner;
 use crate::vector::{V3, heading, splat};
 
 /// The figures that are off the table for now.
@@ -38,6 +39,13 @@ impl Manoeuvres {
             }
         }
         let standing = Vec::from_iter((0..layout.units.len()).filter(|unit| !layout.units[*unit].is_lost));
+        // In a skirmish game men move one at a time, and either side may lose some.
+        for _ in 0..r.count(0, 3) {
+            let (unit, by) = (r.pick(&standing), heading(r.angle()) * r.range(1.5, 8.0));
+            _ = (0..6).any(|_| layout.move_unit(unit, by + r.in_disc(0.7), r.about(0.8)));
+        }
+        (0..r.count(0, standing.len() / 16)).for_each(|_| layout.take_off(Owner::Unit(r.pick(&standing))));
+        let standing = Vec::from_iter(standing.into_iter().filter(|unit| !layout.units[*unit].is_lost));
         // One who is nudged, and one who is carried far.
         for (chance, by) in [(0.5, r.range(0.25, 0.8)), (0.15, r.range(0.5, 1.2) * half.x)] {
             if r.odds(chance) {

@@ -470,7 +470,10 @@ fn the_armies_that_were_stored_as_version_1_are_offered() {
     let mut player = Player::open(folder, Some(game));
     player.wait_for("Forces");
     player.press("Forces");
+    player.press("Propose squads for them");
     player.wait_for("They look like Guards and Lehr");
     player.press("Use these squads");
-    assert_eq!(player.state().forces.unwrap().sides, ["Guards", "Lehr"]);
+    let mut sides = player.state().forces.unwrap().sides;
+    sides.sort();
+    assert_eq!(sides, ["Guards", "Lehr"]);
 }

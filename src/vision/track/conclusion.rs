@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 /// The chance from which a move or a loss is proposed.
 const PROPOSED: f64 = 0.7;
-/// The same for a loss when all the ground within the unit's reach is in the frame, so that no other photo would say more.
+/// The same for a loss when all the ground within the unit's reach is in the frame and no newcomer may be it.
 const WORTH_ASKING: f64 = 0.35;
 /// The chance from which a unit is taken to have stayed, and a find to be a unit.
 const LIKELY: f64 = 0.5;
@@ -153,7 +153,7 @@ impl Association<'_> {
                     it.track.photos_missing = it.track.photos_missing.saturating_add(is_clear.into());
                 }
                 Claim::Mistaken => changes.push(Change::Withdrawn { unit }),
-                Claim::Gone(chance) if chance >= self.least_for_a_loss(was.footprint.at) => {
+                Claim::Gone(chance) if chance >= self.least_for_a_loss(was.footprint.at, &it.track.belief) => {
                     it.track.photos_missing = 1;
                     changes.push(Change::Missing { unit });
                     chances.insert(unit, chance as f32);
@@ -185,10 +185,10 @@ impl Association<'_> {
         self.chance(|it| it.find == Some(find) && self.stands_in_for(unit, it.unit) && is_a_move(it)).min(1.0)
     }
 
-    fn least_for_a_loss(&self, at: TablePoint) -> f64 {
+    fn least_for_a_loss(&self, at: TablePoint, belief: &Belief) -> f64 {
         let (view, shown) = (self.observed.view, self.observed.view.calibration.shown());
         let is_out_of_frame = |at: &TablePoint| view.is_on_table(*at) && shown.pixel(*at).is_none();
-        if within_reach(at).iter().any(is_out_of_frame) { PROPOSED } else { WORTH_ASKING }
+        if belief.has_a_double || within_reach(at).iter().any(is_out_of_frame) { PROPOSED } else { WORTH_ASKING }
     }
 
     /// That it is gone, or else that it has the place of a comrade who is.

@@ -23,8 +23,6 @@ const MOST_MOVES: usize = 64;
 const KILLED: f64 = 3.0;
 /// How much likelier a man is to go under a roof, or come out, than the rendered games show, in which none does.
 pub const BY_A_DOOR: f64 = 2.5;
-/// For a move from a place that is plainly bare to a sure find. Men move singly more often than the rendered games show.
-const PLAIN_MOVE: f64 = 2.5;
 /// Against a unit whose side is known, for each factor of e by which a find's colours are nearer to an enemy's.
 const IN_THEIR_UNIFORM: f64 = 5.0;
 
@@ -176,9 +174,7 @@ impl Association<'_> {
             looks.reduce(f64::min).map(|distance| distance.max(1e-3))
         };
         let nearer = it.allegiance.and_then(|_| Some((nearest(true)? / nearest(false)?).ln().max(0.0)));
-        let is_plain =
-            it.track.photos_unseen == 0 && it.cues.is_some_and(|it| it.bare > 0.25) && find.found.confidence > SURE;
-        PLAIN_MOVE * flag(is_plain) + BY_A_DOOR * flag(is_indoors) - IN_THEIR_UNIFORM * nearer.unwrap_or(0.0)
+        BY_A_DOOR * flag(is_indoors) - IN_THEIR_UNIFORM * nearer.unwrap_or(0.0)
     }
 
     /// Whether or not it is found there.
