@@ -18,6 +18,8 @@ use std::collections::BTreeMap;
 const PROPOSED: f64 = 0.7;
 /// The same for a loss when all the ground within the unit's reach is in the frame and no newcomer may be it.
 const WORTH_ASKING: f64 = 0.35;
+/// The same when some of that ground is out of the frame: a later photo can settle it, so the players are not asked.
+const PAST_WAITING: f64 = 0.95;
 /// The chance from which a unit is taken to have stayed, and a find to be a unit.
 const LIKELY: f64 = 0.5;
 /// Two who could be the other way round with this chance are worth a question.
@@ -188,7 +190,13 @@ impl Association<'_> {
     fn least_for_a_loss(&self, at: TablePoint, belief: &Belief) -> f64 {
         let (view, shown) = (self.observed.view, self.observed.view.calibration.shown());
         let is_out_of_frame = |at: &TablePoint| view.is_on_table(*at) && shown.pixel(*at).is_none();
-        if belief.has_a_double || within_reach(at).iter().any(is_out_of_frame) { PROPOSED } else { WORTH_ASKING }
+        if within_reach(at).iter().any(is_out_of_frame) {
+            PAST_WAITING
+        } else if belief.has_a_double {
+            PROPOSED
+        } else {
+            WORTH_ASKING
+        }
     }
 
     /// That it is gone, or else that it has the place of a comrade who is.
