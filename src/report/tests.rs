@@ -121,6 +121,18 @@ fn with_no_edges_known_the_ground_round_the_troops_is_kept() {
     assert_eq!(shows(&camera, scene, [[16.0, 7.0, 0.0], [31.0, 4.0, 0.0], [16.0, 11.0, 0.0]]), [true, true, false]);
 }
 
+#[test]
+fn a_lone_find_far_from_the_troops_does_not_bring_the_room_into_the_photo() {
+    let camera = camera_over(serde_json::json!({ "rulers": "2 bases" }));
+    let shown = |places: &[[f64; 2]]| {
+        let units = places.iter().zip(1..).map(|([x, y], id)| Unit::new(UnitId(id), man(*x, *y))).collect();
+        shows(&camera, Scene { units, frames: Some([1, 1]), ..Scene::default() }, [[12.0, 7.0, 0.0], [12.0, 18.0, 0.0]])
+    };
+    assert_eq!(shown(&[[10.0, 4.0], [14.0, 4.0], [12.0, 28.0]]), [true, false]);
+    assert_eq!(shown(&[[10.0, 4.0], [14.0, 4.0], [12.0, 28.0], [14.0, 28.0]]), [true, true]);
+    assert_eq!(shown(&[[12.0, 4.0], [12.0, 28.0]]), [true, true]);
+}
+
 fn keep_unplaced(game: &mut Game, name: &str, pixels: image::RgbImage) {
     let photo = Photo::from_pixels(pixels).into();
     game.keep_unplaced(&NamedPhoto { name: name.into(), photo, file_bytes: None, deliberate: true }).unwrap();

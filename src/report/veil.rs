@@ -2,13 +2,14 @@
 //! above it, or a figure or a piece of scenery. The rest is cropped off, or becomes a dim wash of its colours.
 
 use super::story::Scene;
-use crate::table::{Footprint, Piece, Unit, polygon};
+use crate::table::{Footprint, Piece, Presence, Unit, polygon};
 use crate::units::{PixelPoint, TablePoint};
 use crate::vision::calib::Calibration;
 use crate::vision::detect::{Miniature, Sighted};
 use crate::vision::photo::resized;
 use image::{GrayImage, Pixel, RgbImage, imageops};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 
 /// Bases overhang, and so do eaves and branches.
 const MARGIN_IN: f64 = 0.5;
@@ -125,7 +126,7 @@ fn ground(camera: &Calibration, scenes: &[Scene]) -> Option<Vec<TablePoint>> {
     let [width, depth] = camera.size_in();
     let corners = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]].map(TablePoint::from);
     let rectangle = polygon::grown(&corners, MARGIN_IN);
-    let places: Vec<_> = scenes.iter().flat_map(|scene| &scene.units).map(|it| it.base.footprint.at).collect();
+    let places = places_of_troops(scenes);
     // The hull of a lone unit has no corners.
     let places = Some(polygon::hull(places.clone())).filter(|hull| !hull.is_empty()).unwrap_or(places);
     let holds_all = places.iter().all(|at| polygon::contains(&rectangle, *at));
@@ -134,6 +135,20 @@ fn ground(camera: &Calibration, scenes: &[Scene]) -> Option<Vec<TablePoint>> {
     }
     let around = polygon::hull(places.into_iter().flat_map(|at| ring(at, AROUND_TROOPS_IN)).collect());
     (!around.is_empty()).then_some(around)
+}
+
+/// A find that is made once, far from all others, may be the print on a player's shirt, so it does not stretch the ground.
+fn places_of_troops(scenes: &[Scene]) -> Vec<TablePoint> {
+    let (units, place) = (|| scenes.iter().flat_map(|scene| &scene.units), |unit: &Unit| unit.base.footprint.at);
+    let photos = scenes.iter().filter(|scene| scene.frames.is_some() && scene.unplaced.is_none());
+    let mut sightings = BTreeMap::<_, Vec<_>>::new();
+    for unit in photos.flat_map(|scene| &scene.units).filter(|it| it.presence == Presence::Seen && !it.held) {
+        sightings.entry(unit.id).or_default().push(place(unit));
+    }
+    let has_company = |id, at| units().any(|it| it.id != id && place(it).distance_to(at) < 2.0 * AROUND_TROOPS_IN);
+    sightings.retain(|id, seen| matches!(seen[..], [at] if !has_company(*id, at)));
+    let sure = Vec::from_iter(units().filter(|it| !sightings.contains_key(&it.id)).map(place));
+    if sure.is_empty() { units().map(place).collect() } else { sure }
 }
 
 fn ring(centre: TablePoint, radius_in: f64) -> Vec<TablePoint> {
