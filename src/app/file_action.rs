@@ -32,6 +32,7 @@ pub enum FileAction {
     SaveForces,
     LoadRules,
     SaveRules,
+    SaveWeapons(LengthUnit),
     SaveVerdict(LengthUnit),
     /// With the ending that says which kind.
     SaveReport(&'static str),
@@ -101,6 +102,7 @@ impl FileAction {
             Self::SaveForces => ("Save the forces", new("forces.toml")),
             Self::LoadRules => ("Load house rules, or a club's own ruleset", Existing(&["toml", "txt"])),
             Self::SaveRules => ("Save the house rules", new("house rules.toml")),
+            Self::SaveWeapons(_) => ("Save the weapons as a club's file", new(crate::panels::WEAPONS_FILE)),
             Self::SaveVerdict(_) => ("Save the verdict as a picture", new("verdict.png")),
             Self::SaveReport(ending) => ("Export the battle report", new(&format!("battle report.{ending}"))),
             Self::ImportFolder => ("Choose the folder of the game's photos", Folder),
@@ -168,6 +170,7 @@ impl FileAction {
                 Self::SaveTerrain => write(state.terrain.to_json())?,
                 Self::SaveForces => write(session.with_game(|game| game.forces_to_save())?.export())?,
                 Self::SaveRules => write(state.rules.as_ref().ok_or("there are no rules")?.export())?,
+                Self::SaveWeapons(unit) => write(view.armoury.club_file(unit).ok_or("the form has no weapon")?)?,
                 Self::SaveVerdict(unit) => draw_verdict(&session.with_game(Game::verdict)?, unit, &path)?,
                 Self::SaveReport(_) => {
                     let held_back = match session.file() {

@@ -77,10 +77,19 @@ impl Rules {
                 if let Some(ruleset) = parse::ruleset(ruleset.as_ref())? {
                     return list_actions(&ruleset, output);
                 }
-                let all = Ruleset::ALL.iter().map(|ruleset| json!({ "id": ruleset, "title": ruleset.title() }));
-                let lines: Vec<_> =
-                    Ruleset::ALL.iter().map(|it| format!("{:12}{}", it.to_string(), it.title())).collect();
-                output.reply(&json!({ "rulesets": all.collect::<Value>() }), lines.join("\n"))
+                let all = |are_examples| {
+                    let listed = Ruleset::listed().filter(|(_, ruleset)| ruleset.is_example() == are_examples);
+                    Value::from_iter(listed.map(|(id, ruleset)| json!({ "id": id, "title": ruleset.title() })))
+                };
+                let line = |(id, it): (&str, &Ruleset)| {
+                    format!(
+                        "{id:12}{}{}",
+                        it.title(),
+                        if it.is_example() { ", an example of a club's file" } else { "" }
+                    )
+                };
+                let lines = Vec::from_iter(Ruleset::listed().map(line));
+                output.reply(&json!({ "rulesets": all(false), "examples": all(true) }), lines.join("\n"))
             }
             Self::Export(export) => {
                 let values = || HouseRules::standard(&export.ruleset).export();

@@ -1,6 +1,6 @@
 //! The mechanics that more than one ruleset uses.
 
-use super::{Mechanic, Need, Outcome, Prompt, Quantity};
+use super::{FaceGroup, Handful, Mechanic, Need, Outcome, Prompt, Quantity};
 use crate::files::word_enum;
 use crate::units::Name;
 use std::cmp::Ordering;
@@ -72,6 +72,10 @@ impl Mechanic for Pool {
         (self.read)(*end)
     }
 
+    fn handful(&self, _: &Tally, prompt: &Prompt) -> Handful {
+        Handful::Counted(FaceGroup::alike(prompt.sides, |face| prompt.need.is_some_and(|need| need.met_by(face))))
+    }
+
     fn describe(&self) -> String {
         let mut stages: Vec<_> = self.volleys.iter().filter(|volley| volley.count > 0).map(Prompt::to_string).collect();
         match self.save {
@@ -126,6 +130,10 @@ impl Mechanic for Total {
 
     fn outcome(&self, end: &(u32, u32)) -> Outcome {
         (self.read)(end.1)
+    }
+
+    fn handful(&self, _: &(u32, u32), prompt: &Prompt) -> Handful {
+        if prompt.count > 1 { Handful::Summed } else { Handful::Faces }
     }
 
     fn describe(&self) -> String {
@@ -221,6 +229,35 @@ impl Mechanic for Opposed {
     }
 }
 
+/// One of the things in a bag, which holds so many of each of two sides'. The first side's is the [`WINNER`]'s attacker.
+pub struct Drawn(pub [u16; 2]);
+
+impl Mechanic for Drawn {
+    /// Whether it was the first side's.
+    type State = Option<bool>;
+
+    fn next(&self, now: &Option<bool>) -> Option<Prompt> {
+        let prompt = Prompt { count: 1, sides: self.0.iter().sum(), need: None, purpose: Name::new("drawn") };
+        (now.is_none() && !self.0.contains(&0)).then_some(prompt)
+    }
+
+    fn apply(&self, _: &Option<bool>, face: u16) -> Option<bool> {
+        Some(face <= self.0[0])
+    }
+
+    fn outcome(&self, end: &Option<bool>) -> Outcome {
+        Outcome::of(WINNER, if end.unwrap_or(self.0[0] > 0) { Winner::Attacker } else { Winner::Defender })
+    }
+
+    fn handful(&self, _: &Option<bool>, _: &Prompt) -> Handful {
+        Handful::Drawn
+    }
+
+    fn describe(&self) -> String {
+        format!("Draw one of the {} in the bag", self.0.iter().sum::<u16>())
+    }
+}
+
 /// A test that must be passed before `then`, which must have no re-roll, is rolled at all.
 pub struct Gated<M> {
     pub test: Prompt,
@@ -250,6 +287,10 @@ impl<M: Mechanic> Mechanic for Gated<M> {
 
     fn outcome(&self, end: &Self::State) -> Outcome {
         if end.0 == Some(true) { self.then.outcome(&end.1) } else { self.failed.clone() }
+    }
+
+    fn handful(&self, now: &Self::State, prompt: &Prompt) -> Handful {
+        if now.0.is_some() { self.then.handful(&now.1, prompt) } else { Handful::Faces }
     }
 
     fn tell(&self, now: &Self::State, prompt: &Prompt, face: u16) -> String {

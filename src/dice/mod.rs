@@ -3,17 +3,19 @@
 //! A [`Mechanic`] is a small state machine that never sees a generator or a probability. [`Dice`] drives it three
 //! ways, so the odds, a seeded roll and the players' own dice cannot disagree.
 
+mod handful;
 mod mechanics;
 mod odds;
 mod outcome;
 mod stages;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-pub use mechanics::{Gated, Opposed, Pool, Total, WINNER, Winner};
+pub use handful::{FaceGroup, Handful};
+pub use mechanics::{Drawn, Gated, Opposed, Pool, Total, WINNER, Winner};
 pub use odds::Odds;
 pub use outcome::{Amount, Outcome, Quantity};
-pub use stages::{Stage, Stages, Volley};
+pub use stages::{MOST_READ, Reading, Rolled, Stage, Stages, Sum, Toll, Volley, Wounding};
 
 use crate::units::Name;
 use rand::rngs::ChaCha12Rng;
@@ -37,9 +39,9 @@ pub trait Mechanic: Send + Sync + 'static {
     fn apply(&self, now: &Self::State, face: u16) -> Self::State;
     fn outcome(&self, end: &Self::State) -> Outcome;
 
-    /// The weight of every way that it can end.
-    fn endings<W: odds::Weight>(&self) -> Vec<(Self::State, W)> {
-        odds::followed(self)
+    /// What need be said of the dice that are wanted next.
+    fn handful(&self, _now: &Self::State, _prompt: &Prompt) -> Handful {
+        Handful::Faces
     }
 
     /// Whether a face did what was wanted; `None` for a die with no score to reach.
@@ -76,6 +78,15 @@ impl Need {
     }
 }
 
+impl fmt::Display for Need {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::AtLeast(score) => write!(out, "{score}+"),
+            Self::AtMost(score) => write!(out, "{score} or less"),
+        }
+    }
+}
+
 /// Dice that can be thrown together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Prompt {
@@ -98,8 +109,7 @@ impl fmt::Display for Prompt {
             _ if need.met_by(1) && need.met_by(sides) => write!(out, ", any face will do"),
             Need::AtLeast(score) if !need.met_by(sides) => write!(out, ": it cannot succeed, as it would take {score}"),
             Need::AtMost(_) if !need.met_by(1) => write!(out, ": it cannot succeed, even on a 1"),
-            Need::AtLeast(score) => write!(out, ", need {score}+"),
-            Need::AtMost(score) => write!(out, ", need {score} or less"),
+            _ => write!(out, ", need {need}"),
         }
     }
 }
@@ -108,6 +118,7 @@ impl fmt::Display for Prompt {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Throw {
     pub sides: u16,
+    /// 0 for a real die that was only counted.
     pub face: u16,
     /// `None` when the die had no score to reach.
     pub success: Option<bool>,
@@ -120,7 +131,16 @@ pub struct Throw {
 impl Throw {
     /// `to hit`, `to save`.
     pub fn purpose(&self) -> Option<&str> {
-        self.did.split_once(": ").map(|(purpose, _)| purpose)
+        self.did.split_once(": ").map(|(purpose, _)| purpose).or(self.success.is_none().then_some(&self.did))
+    }
+
+    /// Its face, or else whether it succeeded.
+    pub fn shown(&self) -> String {
+        match (self.face, self.success) {
+            (0, Some(true)) => "+".into(),
+            (0, _) => "–".into(),
+            (face, _) => face.to_string(),
+        }
     }
 }
 
@@ -149,6 +169,10 @@ pub enum DiceError {
     NoSuchFace { position: usize, sides: u16, face: u16 },
     #[error("{given} faces were given but this roll takes only {used}; leave out the rest")]
     TooMany { given: usize, used: usize },
+    #[error("these dice cannot come to {given}; give a number from {least} to {most}")]
+    NoSuchCount { given: u32, least: u32, most: u32 },
+    #[error("one number does not say enough of these dice; give their faces")]
+    NotCounted,
 }
 
 /// A mechanic ready to be weighed, rolled or entered.
@@ -173,9 +197,15 @@ impl Dice {
         self.0.odds()
     }
 
-    /// The mean of some number that each outcome has, in floats, for when many are needed quickly.
-    pub fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64 {
-        self.0.mean_of(number)
+    /// The mean of some number that each value of a quantity has, in floats, for when many are needed quickly.
+    pub fn mean_of(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64> {
+        self.0.mean_of(name, number)
+    }
+
+    /// The dice that come after these faces, and what need be said of them. `None` if no more are wanted.
+    pub fn wanted(&self, faces: &[u16]) -> Option<(Prompt, Handful)> {
+        let mut left = faces.iter().copied();
+        self.0.play(&mut |prompt| left.next().filter(|face| (1..=prompt.sides).contains(face))).err()
     }
 
     /// Whether several dice are thrown together at the start.
@@ -192,10 +222,7 @@ impl Dice {
             let fair = std::iter::repeat_with(|| generator.next_u32()).find(|bits| *bits < u32::MAX - u32::MAX % sides);
             fair.map(|bits| (bits % sides) as u16 + 1)
         };
-        match self.0.play(&mut draw) {
-            Entered::Done(roll) => roll,
-            Entered::More(_) => unreachable!("the generator never runs out"),
-        }
+        self.0.play(&mut draw).expect("the generator never runs out")
     }
 
     /// Takes the faces of real dice. Call it with none for the first prompt, then with all the faces so far.
@@ -213,7 +240,7 @@ impl Dice {
         match (fault, left.next()) {
             (Some(fault), _) => Err(fault),
             (None, Some((used, _))) => Err(DiceError::TooMany { given: faces.len(), used }),
-            (None, None) => Ok(entered),
+            (None, None) => Ok(entered.map_or_else(|(prompt, _)| Entered::More(prompt), Entered::Done)),
         }
     }
 }
@@ -234,12 +261,16 @@ pub fn fresh_seed() -> u64 {
     rand::random::<u32>().into()
 }
 
+/// Gives the next face, if there is one.
+type Draw<'a> = &'a mut dyn FnMut(&Prompt) -> Option<u16>;
+type Wanted = (Prompt, Handful);
+
 /// A mechanic with its state's type hidden.
 trait Driver: Send + Sync {
     fn procedure(&self) -> String;
     fn odds(&self) -> Odds;
-    fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64;
-    fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered;
+    fn mean_of(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64>;
+    fn play(&self, draw: Draw) -> Result<Roll, Wanted>;
 }
 
 impl<M: Mechanic> Driver for M {
@@ -248,22 +279,22 @@ impl<M: Mechanic> Driver for M {
     }
 
     fn odds(&self) -> Odds {
-        odds::exact(self)
+        Odds::of_weights(odds::chances(self))
     }
 
-    fn mean_of(&self, number: fn(&Outcome) -> f64) -> f64 {
-        odds::mean(self, number)
+    fn mean_of(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64> {
+        odds::mean(odds::chances(self).into_iter().find(|(own, _)| own == name)?.1, number)
     }
 
-    fn play(&self, draw: &mut dyn FnMut(&Prompt) -> Option<u16>) -> Entered {
+    fn play(&self, draw: Draw) -> Result<Roll, Wanted> {
         let mut now = M::State::default();
         let mut throws = Vec::new();
         while let Some(prompt) = self.next(&now) {
-            let Some(face) = draw(&prompt) else { return Entered::More(prompt) };
+            let face = draw(&prompt).ok_or_else(|| (prompt, self.handful(&now, &prompt)))?;
             let success = self.succeeds(&now, &prompt, face);
             throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face), whose: None });
             now = self.apply(&now, face);
         }
-        Entered::Done(Roll { throws, outcome: self.outcome(&now) })
+        Ok(Roll { throws, outcome: self.outcome(&now) })
     }
 }

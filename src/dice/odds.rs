@@ -1,6 +1,6 @@
 //! The chances of outcomes, from the weight of each way that a mechanic can end.
 
-use super::{Amount, Mechanic, Outcome};
+use super::{Amount, Mechanic};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
@@ -10,12 +10,28 @@ use std::ops::AddAssign;
 
 /// The exact chance of every value of every quantity. Values with no chance are left out.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Odds(Vec<(&'static str, BTreeMap<Amount, BigRational>)>);
+pub struct Odds(Vec<(String, BTreeMap<Amount, BigRational>)>);
 
 impl Odds {
+    pub(super) fn of_weights(quantities: Vec<(String, Vec<(Amount, BigInt)>)>) -> Self {
+        let in_proportion = |(name, weights): (String, Vec<(Amount, BigInt)>)| {
+            let total: BigInt = weights.iter().map(|(_, weight)| weight).sum();
+            (
+                name,
+                weights.into_iter().map(|(amount, weight)| (amount, BigRational::new(weight, total.clone()))).collect(),
+            )
+        };
+        Self(quantities.into_iter().map(in_proportion).collect())
+    }
+
+    /// Whether the dice can change nothing.
+    pub fn is_certain(&self) -> bool {
+        self.0.iter().all(|(_, chances)| chances.len() == 1)
+    }
+
     /// Each quantity's values with their chances as floats, for display.
-    pub fn quantities(&self) -> impl Iterator<Item = (&'static str, Vec<(Amount, f64)>)> {
-        self.0.iter().map(|(name, _)| (*name, self.of(name)))
+    pub fn quantities(&self) -> impl Iterator<Item = (&str, Vec<(Amount, f64)>)> {
+        self.0.iter().map(|(name, _)| (name.as_str(), self.of(name)))
     }
 
     /// Empty if there is no such quantity.
@@ -24,7 +40,7 @@ impl Odds {
     }
 
     pub fn exactly(&self, name: &str) -> impl Iterator<Item = (Amount, &BigRational)> {
-        let chances = self.0.iter().filter(move |(each, _)| *each == name).flat_map(|(_, chances)| chances);
+        let chances = self.0.iter().filter(move |(each, _)| each == name).flat_map(|(_, chances)| chances);
         chances.map(|(amount, chance)| (*amount, chance))
     }
 }
@@ -43,6 +59,9 @@ pub trait Weight: Zero + One + AddAssign + Clone {
     /// The part of it that falls on `faces` out of `of`.
     fn share(&self, faces: u32, of: u32) -> Self;
     fn times(&self, other: &Self) -> Self;
+    /// A weight that both go into, so that [`Weight::over`] loses nothing.
+    fn common_multiple(&self, other: &Self) -> Self;
+    fn over(&self, other: &Self) -> Self;
 }
 
 impl Weight for BigInt {
@@ -52,6 +71,18 @@ impl Weight for BigInt {
 
     fn times(&self, other: &Self) -> Self {
         self * other
+    }
+
+    fn common_multiple(&self, other: &Self) -> Self {
+        match (self % other, other % self) {
+            (left, _) if left.is_zero() => self.clone(),
+            (_, left) if left.is_zero() => other.clone(),
+            _ => self * BigRational::new(self.clone(), other.clone()).denom(),
+        }
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
     }
 }
 
@@ -63,10 +94,18 @@ impl Weight for f64 {
     fn times(&self, other: &Self) -> Self {
         self * other
     }
+
+    fn common_multiple(&self, _: &Self) -> Self {
+        1.0
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
 }
 
 /// The endings, by following every face. A re-roll's weight is dropped, which leaves the rest in proportion.
-pub fn followed<M: Mechanic + ?Sized, W: Weight>(mechanic: &M) -> Vec<(M::State, W)> {
+fn followed<M: Mechanic, W: Weight>(mechanic: &M) -> Vec<(M::State, W)> {
     let start = M::State::default();
     let mut states = BTreeMap::from([(start.clone(), W::one())]);
     loop {
@@ -95,25 +134,22 @@ pub fn followed<M: Mechanic + ?Sized, W: Weight>(mechanic: &M) -> Vec<(M::State,
     }
 }
 
-pub fn exact<M: Mechanic>(mechanic: &M) -> Odds {
-    let mut total = BigInt::zero();
-    let mut weights: Vec<(&'static str, BTreeMap<Amount, BigInt>)> = Vec::new();
-    for (end, weight) in mechanic.endings::<BigInt>() {
+/// The weight of each value of each quantity.
+pub fn chances<M: Mechanic, W: Weight>(mechanic: &M) -> Vec<(String, Vec<(Amount, W)>)> {
+    let mut weights: Vec<(String, BTreeMap<Amount, W>)> = Vec::new();
+    for (end, weight) in followed::<M, W>(mechanic) {
         for (index, (name, amount)) in mechanic.outcome(&end).iter().enumerate() {
             if index == weights.len() {
-                weights.push((name, BTreeMap::new()));
+                weights.push((name.into(), BTreeMap::new()));
             }
             debug_assert_eq!(weights[index].0, name, "every ending names the same quantities");
-            *weights[index].1.entry(amount).or_default() += &weight;
+            *weights[index].1.entry(amount).or_insert_with(W::zero) += weight.clone();
         }
-        total += weight;
     }
-    let chance = |(amount, weight)| (amount, BigRational::new(weight, total.clone()));
-    Odds(weights.into_iter().map(|(name, values)| (name, values.into_iter().map(chance).collect())).collect())
+    weights.into_iter().map(|(name, values)| (name, values.into_iter().collect())).collect()
 }
 
-pub fn mean<M: Mechanic>(mechanic: &M, number: fn(&Outcome) -> f64) -> f64 {
-    let endings = mechanic.endings::<f64>();
-    let sum = endings.iter().fold(0.0, |sum, (end, part)| sum + part * number(&mechanic.outcome(end)));
-    sum / endings.iter().map(|(_, part)| part).sum::<f64>()
+pub fn mean(weights: Vec<(Amount, f64)>, number: fn(Amount) -> f64) -> Option<f64> {
+    let total = weights.iter().map(|(_, weight)| *weight).reduce(|sum, weight| sum + weight)?;
+    Some(weights.iter().fold(0.0, |sum, (amount, weight)| sum + weight * number(*amount)) / total)
 }

@@ -3,6 +3,7 @@
 use crate::files::Word;
 use crate::units::length::{Length, LengthUnit, rounded};
 use serde::Serialize;
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -80,6 +81,16 @@ impl<W: Word + Send + Sync> AsAmount for W {
     }
 }
 
+impl Amount {
+    /// 1 for a yes, and 0 for anything else that is not a number.
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Number(number) => number as f64,
+            amount => (amount == Self::Flag(true)).into(),
+        }
+    }
+}
+
 impl fmt::Display for Amount {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -104,7 +115,7 @@ impl fmt::Display for Amount {
 
 /// Named quantities, such as `kills` and `turn_passes`, in the order that they are shown.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome(Vec<(&'static str, Amount)>);
+pub struct Outcome(Vec<(Cow<'static, str>, Amount)>);
 
 impl Outcome {
     pub fn of<T: AsAmount>(quantity: Quantity<T>, value: T) -> Self {
@@ -116,17 +127,27 @@ impl Outcome {
     }
 
     pub fn and_some<T: AsAmount>(mut self, quantity: Quantity<T>, value: Option<T>) -> Self {
-        self.0.extend(value.map(|value| (quantity.0, value.amount())));
+        self.0.extend(value.map(|value| (quantity.0.into(), value.amount())));
         self
     }
 
+    /// For a quantity that a club has named.
+    pub fn and_named(mut self, name: &str, amount: Amount) -> Self {
+        self.0.push((name.to_owned().into(), amount));
+        self
+    }
+
+    pub fn named(&self, name: &str) -> Option<Amount> {
+        self.iter().find(|(own, _)| *own == name).map(|(_, amount)| amount)
+    }
+
     /// Each by its name.
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Amount)> {
-        self.0.iter().copied()
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Amount)> {
+        self.0.iter().map(|(name, amount)| (&**name, *amount))
     }
 
     pub fn get<T: AsAmount>(&self, quantity: Quantity<T>) -> Option<T> {
-        self.iter().find(|(name, _)| *name == quantity.0).and_then(|(_, amount)| T::read(amount))
+        self.named(quantity.0).and_then(T::read)
     }
 
     pub fn is(&self, quantity: Quantity<bool>) -> bool {

@@ -1,168 +1,223 @@
-//! Dice thrown in stages, such as to hit, to wound and to save. What one stage keeps gives the dice of the next.
+//! Dice thrown in stages, such as to hit, to wound and to save. Each stage throws for what is in one tally, and adds
+//! to others. The wounds that come through then fall on the target's models, one model after another.
 
-mod convolution;
+mod chances;
+mod spread;
+mod throwing;
 
-use self::convolution::Tallies;
-use super::odds::Weight;
-use super::{Mechanic, Need, Outcome, Prompt};
+use super::odds::{self, Odds};
+use super::{Amount, Dice, Draw, Driver, Need, Roll, Wanted};
 use crate::units::Name;
-use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The most tallies that a quantity with odds may be read from.
+pub const MOST_READ: usize = 3;
+
+/// Dice that are added up. With one side, or none of them, nothing is thrown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sum {
+    pub count: u32,
+    pub sides: u16,
+}
+
+/// A figure that may be rolled for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rolled<T> {
+    pub throw: Sum,
+    /// For each total, from the least.
+    pub values: Vec<T>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
-    /// For each that the stage before kept.
+    pub from: usize,
+    /// Throws for each in that tally.
     pub dice: u32,
-    pub sides: u16,
-    pub need: Need,
+    pub throw: Sum,
+    /// For each total, from the least: a tally, and what is added to it.
+    pub results: Vec<(usize, u32)>,
+    /// The totals that are thrown again, once.
+    pub rerolled: Vec<u32>,
+    /// The totals that earn a further throw, up to `explosions` times running.
+    pub explodes: Vec<u32>,
+    pub explosions: u32,
+    /// The rest only say what the results mean.
+    pub need: Option<Need>,
     pub purpose: Name,
-    /// It is a saving throw.
     pub keeps_failures: bool,
-    /// The faces that are rolled again, once.
-    pub rerolled: Vec<u16>,
-    /// The successes that these faces count as, whatever the need.
-    pub naturals: BTreeMap<u16, u32>,
+    /// `shock on 5, kill on 6`.
+    pub outcomes: String,
+}
+
+/// What a hit does to one sort of model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wounding {
+    pub stages: Vec<Stage>,
+    pub damage: Rolled<u32>,
 }
 
 /// Firers whose dice are all read alike.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Volley {
-    /// They stand for what a stage before the first had kept.
+    pub weapons: Vec<String>,
+    /// The tally that holds its shots.
+    pub root: usize,
     pub shots: u32,
     pub stages: Vec<Stage>,
+    /// The tally whose hits are given out among the models.
+    pub allotted: usize,
+    /// For each sort of model.
+    pub harms: Vec<Wounding>,
+}
+
+/// The models that take the wounds, in the order that they do.
+pub struct Toll {
+    /// The tally of wounds.
+    pub wounds: usize,
+    /// What each has to lose, and its sort.
+    pub models: Vec<(u32, usize)>,
+    /// Damage that is left over goes on to the next model.
+    pub spills: bool,
+}
+
+/// One quantity of the outcome.
+pub struct Reading {
+    pub name: String,
+    /// `None` for one that is read from all that the models have lost.
+    pub tallies: Option<Vec<usize>>,
+    pub read: Box<dyn Fn(&[u32]) -> Amount + Send + Sync>,
 }
 
 pub struct Stages {
     volleys: Vec<Volley>,
-    /// From what the first stages kept, and what the last did.
-    read: Box<dyn Fn(u32, u32) -> Outcome + Send + Sync>,
+    tallies: usize,
+    toll: Option<Toll>,
+    readings: Vec<Reading>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Progress {
-    volley: usize,
-    stage: usize,
-    /// `None` until the volley's first die.
-    left: Option<u32>,
-    to_reroll: u32,
-    is_rerolling: bool,
-    kept: u32,
-    first: u32,
-    last: u32,
+impl Sum {
+    pub const NONE: Self = Self { count: 0, sides: 1 };
+
+    pub fn is_fixed(self) -> bool {
+        self.count == 0 || self.sides == 1
+    }
+
+    pub fn range(self) -> std::ops::RangeInclusive<u32> {
+        self.count..=self.count * u32::from(self.sides)
+    }
+}
+
+impl<T: Copy> Rolled<T> {
+    pub fn fixed(value: T) -> Self {
+        Self { throw: Sum::NONE, values: vec![value] }
+    }
+
+    pub fn of(&self, total: u32) -> T {
+        self.values[(total - self.throw.count) as usize]
+    }
+
+    pub fn map<U>(&self, change: impl Fn(T) -> U) -> Rolled<U> {
+        Rolled { throw: self.throw, values: self.values.iter().copied().map(change).collect() }
+    }
 }
 
 impl Stage {
-    pub fn successes(&self, face: u16) -> u32 {
-        self.naturals.get(&face).copied().unwrap_or(self.need.met_by(face).into())
+    /// It has no score to reach: each throw adds its value to the tally `to`.
+    pub fn counting(from: usize, to: usize, value: &Rolled<u32>, purpose: Name) -> Self {
+        let (rerolled, explodes, explosions, need, keeps_failures, outcomes) = Default::default();
+        let (throw, results) = (value.throw, value.map(|count| (to, count)).values);
+        Self { from, dice: 1, throw, results, rerolled, explodes, explosions, need, purpose, keeps_failures, outcomes }
     }
 
-    fn kept(&self, face: u16) -> u32 {
-        if self.keeps_failures { (self.successes(face) == 0).into() } else { self.successes(face) }
+    fn gives(&self, total: u32) -> (usize, u32) {
+        self.results[(total - self.throw.count) as usize]
     }
 
-    /// For 0, 1 and so on: in how many ways a die keeps that many, and out of how many.
-    pub(super) fn ways_to_keep(&self) -> impl Iterator<Item = (u32, u32)> {
-        let (sides, again) = (u32::from(self.sides), self.rerolled.len() as u32);
-        let (at_once, out_of) = if again == 0 { (1, sides) } else { (sides, sides * sides) };
+    fn is_rerolled(&self, total: u32) -> bool {
         // Not `contains`, which LLVM fails to compile here for WebAssembly.
-        let ways = move |face: u16| again + self.rerolled.iter().find(|it| **it == face).map_or(at_once, |_| 0);
-        let keeping = move |kept| (1..=self.sides).filter(|face| self.kept(*face) == kept).map(ways).sum();
-        (0..=self.most_kept()).map(move |kept| (keeping(kept), out_of))
-    }
-
-    fn most_kept(&self) -> u32 {
-        (1..=self.sides).map(|face| self.kept(face)).fold(1, u32::max)
-    }
-
-    fn prompt(&self, count: u32) -> Prompt {
-        Prompt { count, sides: self.sides, need: Some(self.need), purpose: self.purpose }
+        self.rerolled.binary_search(&total).is_ok()
     }
 }
 
 impl Volley {
-    /// The most that any one stage could roll or keep.
-    pub fn most_dice(&self) -> u32 {
-        self.stages
-            .iter()
-            .fold(self.shots, |most, stage| most.saturating_mul(stage.dice.max(1)).saturating_mul(stage.most_kept()))
+    /// The most that each of so many tallies could come to, and the most dice that any stage could throw.
+    pub fn most(&self, tallies: usize) -> (Vec<u32>, u32) {
+        let (mut most, mut dice) = (vec![0_u32; tallies], 0);
+        most[self.root] = self.shots;
+        for stage in self.stages.iter().chain(self.harms.iter().flat_map(|harm| &harm.stages)) {
+            let throws = most[stage.from].saturating_mul(stage.dice).saturating_mul(1 + stage.explosions);
+            dice = throws.saturating_mul(stage.throw.count).max(dice);
+            stage.results.iter().for_each(|&(to, count)| most[to] = most[to].max(throws.saturating_mul(count)));
+        }
+        (most, dice)
+    }
+}
+
+impl Toll {
+    pub fn present(&self) -> u32 {
+        self.models.iter().map(|(points, _)| points).sum()
+    }
+
+    /// Each model's place in the list, with all that has been lost once it has fallen.
+    fn ends(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.models.iter().enumerate().scan(0, |end, (place, (points, _))| {
+            *end += points;
+            Some((place, *end))
+        })
+    }
+
+    /// The model that takes the next wound.
+    fn next(&self, lost: u32) -> Option<(usize, u32)> {
+        self.ends().find(|(_, end)| *end > lost)
+    }
+
+    fn sort_at(&self, lost: u32) -> usize {
+        self.next(lost).map(|(place, _)| &self.models[place]).or(self.models.last()).map_or(0, |(_, sort)| *sort)
+    }
+
+    fn is_mixed(&self, lost: u32) -> bool {
+        self.next(lost).is_some_and(|(place, _)| self.models[place..].windows(2).any(|pair| pair[0].1 != pair[1].1))
+    }
+
+    fn after(&self, lost: u32, damage: u32) -> u32 {
+        let most = self.next(lost).filter(|_| !self.spills).map_or(self.present(), |(_, end)| end);
+        lost.saturating_add(damage).min(most)
     }
 }
 
 impl Stages {
-    /// Volleys that are read alike are thrown together. Each has at least one shot, and one die in its first stage.
-    pub fn new(all: Vec<Volley>, read: impl Fn(u32, u32) -> Outcome + Send + Sync + 'static) -> Self {
+    /// Volleys that are read alike are thrown together. Each stage comes after those that feed its tally.
+    pub fn dice(all: Vec<Volley>, tallies: usize, toll: Option<Toll>, readings: Vec<Reading>) -> Dice {
         let mut volleys: Vec<Volley> = Vec::new();
         for volley in all {
-            match volleys.iter_mut().find(|other| other.stages == volley.stages) {
-                Some(alike) => alike.shots += volley.shots,
-                None => volleys.push(volley),
-            }
+            let is_alike =
+                |it: &&mut Volley| (it.root, &it.stages, &it.harms) == (volley.root, &volley.stages, &volley.harms);
+            let Some(alike) = volleys.iter_mut().find(is_alike) else {
+                volleys.push(volley);
+                continue;
+            };
+            alike.shots += volley.shots;
+            let others = Vec::from_iter(volley.weapons.into_iter().filter(|it| !alike.weapons.contains(it)));
+            alike.weapons.extend(others);
         }
-        Self { volleys, read: Box::new(read) }
-    }
-
-    /// The stage in hand, and its dice still to roll.
-    fn at(&self, now: &Progress) -> Option<(&Stage, u32)> {
-        let volley = self.volleys.get(now.volley)?;
-        let stage = volley.stages.get(now.stage)?;
-        Some((stage, now.left.unwrap_or(volley.shots * stage.dice)))
-    }
-
-    fn after_stage(&self, now: Progress) -> Progress {
-        let first = now.first + if now.stage == 0 { now.kept } else { 0 };
-        let done = Progress { volley: now.volley + 1, first, last: now.last, ..Progress::default() };
-        match self.volleys[now.volley].stages.get(now.stage + 1).map(|next| next.dice * now.kept) {
-            None => Progress { last: now.last + now.kept, ..done },
-            Some(0) => done,
-            left => Progress { volley: now.volley, stage: now.stage + 1, left, ..done },
-        }
+        Dice(Arc::new(Self { volleys, tallies, toll, readings }))
     }
 }
 
-impl Mechanic for Stages {
-    type State = Progress;
-
-    fn next(&self, now: &Progress) -> Option<Prompt> {
-        let prompt = self.at(now).map(|(stage, left)| stage.prompt(left))?;
-        Some(if now.is_rerolling { Prompt { purpose: Name::new("again"), ..prompt } } else { prompt })
+impl Driver for Stages {
+    fn procedure(&self) -> String {
+        self.describe()
     }
 
-    fn apply(&self, now: &Progress, face: u16) -> Progress {
-        let Some((stage, left)) = self.at(now) else { return *now };
-        let mut next = Progress { left: Some(left.saturating_sub(1)), ..*now };
-        if !now.is_rerolling && stage.rerolled.contains(&face) {
-            next.to_reroll += 1;
-        } else {
-            next.kept += stage.kept(face);
-        }
-        match (left, next.to_reroll) {
-            (2.., _) => next,
-            (_, 0) => self.after_stage(next),
-            (_, again) => Progress { left: Some(again), to_reroll: 0, is_rerolling: true, ..next },
-        }
+    fn odds(&self) -> Odds {
+        Odds::of_weights(self.chances(&|_| true))
     }
 
-    fn outcome(&self, end: &Progress) -> Outcome {
-        (self.read)(end.first, end.last)
+    fn mean_of(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64> {
+        odds::mean(self.chances(&|it| it == name).pop()?.1, number)
     }
 
-    fn endings<W: Weight>(&self) -> Vec<(Progress, W)> {
-        let end = |[first, last]: [u32; 2]| Progress { volley: self.volleys.len(), first, last, ..Progress::default() };
-        Tallies::of(&self.volleys).0.into_iter().map(|(kept, weight)| (end(kept), weight)).collect()
-    }
-
-    fn succeeds(&self, now: &Progress, _: &Prompt, face: u16) -> Option<bool> {
-        let (stage, _) = self.at(now)?;
-        (now.is_rerolling || !stage.rerolled.contains(&face)).then(|| stage.successes(face) > 0)
-    }
-
-    fn describe(&self) -> String {
-        let volley = |volley: &Volley| {
-            let stage = |(index, stage): (usize, &Stage)| match index {
-                0 => stage.prompt(volley.shots * stage.dice).to_string(),
-                _ => stage.prompt(stage.dice).to_string().replacen("Roll", "then for each,", 1),
-            };
-            volley.stages.iter().enumerate().map(stage).collect::<Vec<_>>().join("; ")
-        };
-        self.volleys.iter().map(volley).collect::<Vec<_>>().join(". ")
+    fn play(&self, draw: Draw) -> Result<Roll, Wanted> {
+        self.throw(draw)
     }
 }

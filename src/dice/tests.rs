@@ -50,50 +50,100 @@ fn a_roll_off_is_never_a_tie_and_either_side_wins() {
     assert!((80..120).contains(&rolls.iter().filter(|[first, second]| first > second).count()));
 }
 
-fn stage(sides: u16, need: i32, rerolled: &[u16]) -> Stage {
-    let (need, rerolled, naturals) = (Need::AtLeast(need), rerolled.into(), Default::default());
-    Stage { dice: 1, sides, need, purpose: Name::new("to hit"), keeps_failures: false, rerolled, naturals }
+/// It adds one to the tally after `from` on `need` or more.
+fn stage(from: usize, sides: u16, need: u32, rerolled: &[u32]) -> Stage {
+    let throw = Sum { count: 1, sides };
+    let counts = Rolled { throw, values: throw.range().map(|face| (face >= need).into()).collect() };
+    Stage { rerolled: rerolled.into(), ..Stage::counting(from, from + 1, &counts, Name::new("to hit")) }
 }
 
-fn in_stages(volleys: Vec<Volley>) -> Stages {
-    Stages::new(volleys, |first, last| Outcome::of(Quantity::new("hits"), first).and(TOTAL, last))
+fn reading(name: &str, tally: Option<usize>) -> Reading {
+    let read = Box::new(|counts: &[u32]| Amount::Number(counts[0].into()));
+    Reading { name: name.into(), tallies: tally.map(|tally| vec![tally]), read }
+}
+
+/// The odds, from every list of faces that the dice take when they are entered.
+pub fn counted_out(dice: &Dice) -> Odds {
+    use num_bigint::BigInt;
+    let (mut endings, mut open) = (Vec::new(), vec![(Vec::new(), BigInt::from(1))]);
+    while let Some((faces, one_in)) = open.pop() {
+        match dice.enter(&faces).unwrap() {
+            Entered::Done(roll) => endings.push((roll.outcome, one_in)),
+            Entered::More(Prompt { sides, .. }) => {
+                open.extend((1..=sides).map(|face| ([&faces[..], &[face]].concat(), &one_in * sides)))
+            }
+        }
+    }
+    let common = endings.iter().fold(BigInt::from(1), |common, (_, it)| odds::Weight::common_multiple(&common, it));
+    let weights = |name: &str| {
+        let mut weights = std::collections::BTreeMap::<_, BigInt>::new();
+        endings
+            .iter()
+            .for_each(|(it, one_in)| *weights.entry(it.named(name).unwrap()).or_default() += &common / one_in);
+        (name.to_owned(), weights.into_iter().collect())
+    };
+    Odds::of_weights(dice.odds().quantities().map(|(name, _)| weights(name)).collect())
 }
 
 #[test]
-fn convolved_volleys_end_as_they_do_die_by_die() {
-    use num_bigint::BigInt;
+fn the_odds_of_volleys_are_those_of_every_way_that_their_dice_can_fall() {
     use rand::RngExt;
-    let in_proportion = |endings: Vec<(_, BigInt)>| {
-        let total: BigInt = endings.iter().map(|(_, weight)| weight).sum();
-        let chance = |(end, weight)| (end, num_rational::BigRational::new(weight, total.clone()));
-        endings.into_iter().map(chance).collect::<Vec<_>>()
-    };
-    for seed in 0..60 {
+    for seed in 0..80 {
         let mut random = ChaCha12Rng::seed_from_u64(seed);
-        let mut any_stage = |place: u64| {
-            let sides = random.random_range(2..=6);
-            let rerolled: Vec<_> = (1..=sides).filter(|_| random.random_bool(0.2)).collect();
-            Stage {
-                dice: if place == 1 { random.random_range(0..=2) } else { 1 },
-                keeps_failures: random.random_bool(0.3),
-                naturals: random.random_bool(0.3).then_some((sides, 2)).into_iter().collect(),
-                ..stage(sides, random.random_range(1..=i32::from(sides) + 1), &rerolled)
+        let mut any_stage = |from: usize| {
+            let sides = random.random_range(2..=if from == 0 { 3 } else { 2 });
+            let rerolled = Vec::from_iter((from == 0 && random.random_bool(0.3)).then_some(1));
+            let mut stage = stage(from, sides, random.random_range(1..=u32::from(sides) + 1), &rerolled);
+            match random.random_range(0..8) {
+                0 => (stage.explodes, stage.explosions) = (vec![sides.into()], 1),
+                1 => stage.results[0] = (3, 1),
+                2 => *stage.results.last_mut().unwrap() = (from + 1, 2),
+                _ => {}
             }
+            stage
         };
-        let mut volley = |shots, stages| Volley { shots, stages: (0..stages).map(&mut any_stage).collect() };
-        let stages = in_stages(vec![volley(2, 1 + seed % 3), volley(1, 1 + seed / 3 % 3)]);
-        assert!(in_proportion(stages.endings()) == in_proportion(odds::followed(&stages)), "seed {seed}");
+        let rolled = Rolled { throw: Sum { count: 1, sides: 2 }, values: vec![1, 3] };
+        let mut volley = |shots, damage: Rolled<u32>| Volley {
+            weapons: Vec::new(),
+            root: 0,
+            shots,
+            stages: vec![any_stage(0)],
+            allotted: 1,
+            harms: [0, 1].map(|_| Wounding { stages: vec![any_stage(1)], damage: damage.clone() }).into(),
+        };
+        let volleys = vec![volley(1, rolled), volley(1 + seed as u32 % 2, Rolled::fixed(1))];
+        let toll = Toll { wounds: 2, models: vec![(2, 0), (1, 1), (2, 1)], spills: seed % 3 == 0 };
+        let readings = vec![reading("hits", Some(1)), reading("aside", Some(3)), reading("losses", None)];
+        let dice = Stages::dice(volleys, 4, Some(toll), readings);
+        assert_eq!(dice.odds(), counted_out(&dice), "seed {seed}");
     }
 }
 
 #[test]
 fn sixty_dice_in_ten_volleys_have_exact_odds() {
-    let volley = |need| Volley { shots: 6, stages: vec![stage(20, need, &[1]), stage(10, 6, &[1, 2, 3, 4, 5])] };
-    let dice = Dice::new(in_stages((6..16).map(volley).collect()));
+    let stages = |need| vec![stage(0, 20, need, &[1]), stage(1, 10, 6, &[1, 2, 3, 4, 5])];
+    let volley = |need| Volley { weapons: vec![], root: 0, shots: 6, stages: stages(need), allotted: 2, harms: vec![] };
+    let dice = Stages::dice((6..16).map(volley).collect(), 3, None, vec![reading("total", Some(2))]);
     // A die hits in 21 ways out of 400 for each good face, and three hits in four wound.
     let through = |need: i32| num_rational::BigRational::new((63 * (21 - need)).into(), 1600.into());
     let all: num_rational::BigRational = (6..16).map(|need| through(need).pow(6)).product();
     assert_eq!(exact(&dice, "total")[60], format!("60={all}"));
     let expected = 6.0 * 105.0 * 63.0 / 1600.0;
-    assert!((dice.mean_of(|outcome| outcome.count(TOTAL).into()) - expected).abs() < 1e-9);
+    assert!((dice.mean_of("total", Amount::number).unwrap() - expected).abs() < 1e-9);
+}
+
+#[test]
+fn counted_dice_stand_for_faces_that_come_to_the_same() {
+    let volley = Prompt { count: 5, sides: 6, need: Some(Need::AtLeast(5)), purpose: Name::new("to hit") };
+    let hits = Dice::new(Pool::new(vec![volley], |tally| Outcome::of(TOTAL, tally.hits)));
+    for (dice, possible) in [(hits, 0..=5), (two_dice(), 2..=12)] {
+        let (prompt, handful) = dice.wanted(&[]).unwrap();
+        for number in 0..14 {
+            let total = handful.stand_ins(prompt, &[number]).map(|faces| match dice.enter(&faces) {
+                Ok(Entered::Done(roll)) => roll.outcome.count(TOTAL),
+                other => panic!("{other:?}"),
+            });
+            assert_eq!(total.ok(), possible.contains(&number).then_some(number));
+        }
+    }
 }

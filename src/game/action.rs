@@ -1,12 +1,13 @@
 //! An action from its declaration to its dice.
 
 use super::reading::measure;
+use super::real_dice::RealDice;
 use super::veil::Veiled;
 use super::{Dispute, NO_RULES, Player, Reading, Reply, Result, by_eye, field};
-use crate::dice::{self, DIRECTION_SIDES, Dice, Entered, Roll};
+use crate::dice::{self, DIRECTION_SIDES, Dice, Entered};
 use crate::measure::{Measurement, bearing_deg};
 use crate::record::{Event, PendingAction, SettledBy, Settlement, State};
-use crate::rules::{Effect, Order, Proposal, Resolution, RulesContext, Ruling};
+use crate::rules::{Order, Proposal, Resolution, RulesContext, Ruling};
 use crate::units::{TablePoint, UnitId};
 
 const BLIND: &str = "its odds are not known here, and so neither are its dice; press Carry it out";
@@ -39,13 +40,18 @@ pub(super) fn aim(state: &State, shooter: UnitId, target: UnitId) -> Result<Vec<
 }
 
 pub(super) fn declare(state: &State, order: Order) -> Result<Vec<Event>> {
+    declare_of_these(state, field(state).ok_or(NO_RULES)?.between_squads(order))
+}
+
+/// Between the order's own two bases, even where others of their squads are nearer.
+pub(super) fn declare_of_these(state: &State, order: Order) -> Result<Vec<Event>> {
     let proposal = field(state).ok_or(NO_RULES)?.propose(&order)?;
     let (shooter, target) = (order.unit, order.target);
     // Changing a fact must not give the same shot new dice.
     let same = state.pending.as_ref().filter(|it| (it.order.unit, it.order.target) == (shooter, target));
     let measured = proposal.measurement.filter(|_| same.is_none());
     let measured = measured.map(|it| Event::Measurement { shooter, target, measurement: Box::new(it) });
-    let pending = PendingAction { order, seed: same.map_or_else(dice::fresh_seed, |it| it.seed), faces: Vec::new() };
+    let pending = PendingAction::new(order, same.map_or_else(dice::fresh_seed, |it| it.seed));
     Ok(measured.into_iter().chain([Event::Shot(Some(pending))]).collect())
 }
 
@@ -89,7 +95,7 @@ pub(super) fn settle(state: &State, player: Player, dispute: Dispute) -> Result<
     let order = call.settled(&pending.order, length);
     field.propose(&order)?;
     let settlement = Settlement { question: format!("{}: under or over {limit}?", proposal.title), decision, by };
-    let pending = PendingAction { order, seed: pending.seed, faces: Vec::new() };
+    let pending = PendingAction::new(order, pending.seed);
     Ok((vec![Event::Ruling(settlement), Event::Shot(Some(pending))], reply))
 }
 
@@ -102,26 +108,39 @@ pub(super) fn roll(state: &State, player: Player) -> Result<Vec<Event>> {
         }
         action.proposal = action.proposal.taken_blind();
     }
-    Ok(action.resolve(&dice_of(&action.proposal)?.roll(action.pending.seed)))
+    let roll = dice_of(&action.proposal)?.roll(action.pending.seed);
+    Ok(vec![Event::Resolution(Box::new(action.field.resolve(&action.proposal, &roll)))])
 }
 
-pub(super) fn enter(state: &State, player: Player, faces: Vec<u16>) -> Result<Vec<Event>> {
+/// `more` takes the real dice that have been given so far to those that have been given now.
+pub(super) fn enter(
+    state: &State,
+    player: Player,
+    more: impl FnOnce(&Dice, RealDice) -> Result<RealDice>,
+) -> Result<Vec<Event>> {
     if Veiled::now(state, player).is_blind() {
-        return if faces.is_empty() { roll(state, player) } else { Err(BLIND.into()) };
+        return Err(BLIND.into());
     }
     let action = under_way(state)?;
-    Ok(match dice_of(&action.proposal)?.enter(&faces)? {
-        Entered::Done(roll) => action.resolve(&roll),
-        Entered::More(_) => vec![Event::Shot(Some(PendingAction { faces, ..action.pending.clone() }))],
-    })
+    let dice = dice_of(&action.proposal)?;
+    let given = more(dice, RealDice::of(action.pending, dice))?.skipping(dice);
+    Ok(vec![match dice.enter(&given.faces)? {
+        Entered::Done(roll) => {
+            let resolution = action.field.resolve(&action.proposal, &roll);
+            Event::Resolution(Box::new(Resolution { throws: given.as_known(resolution.throws.clone()), ..resolution }))
+        }
+        Entered::More(_) => {
+            let RealDice { faces, counted } = given;
+            Event::Shot(Some(PendingAction { faces, counted, ..action.pending.clone() }))
+        }
+    }])
 }
 
-/// `5 2 6`, or with commas.
-pub fn parse_faces(typed: &str) -> Result<Vec<u16>> {
-    let read = |face: &str| {
-        face.parse::<u16>().map_err(|_| format!("`{face}` is not a face; give numbers, such as 5,2,6").into())
-    };
-    typed.split([',', ';', ' ']).filter(|face| !face.is_empty()).map(read).collect()
+pub(super) fn enter_faces(state: &State, player: Player, faces: Vec<u16>) -> Result<Vec<Event>> {
+    if faces.is_empty() && Veiled::now(state, player).is_blind() {
+        return roll(state, player);
+    }
+    enter(state, player, |_, given| Ok(given.with_faces(faces)))
 }
 
 pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> Result<Vec<Event>> {
@@ -133,7 +152,7 @@ pub(super) fn point_die(state: &State, player: Player, towards: TablePoint) -> R
     let aim = proposal.order.aim.or(proposal.templates.first().map(|template| template.area.at));
     let aim = aim.filter(|_| matches!(next, Entered::More(prompt) if prompt.sides == DIRECTION_SIDES));
     let degrees = bearing_deg(aim.ok_or("no direction die is wanted now")?, towards).round() as u16;
-    enter(state, player, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
+    enter_faces(state, player, [&pending.faces[..], &[if degrees == 0 { DIRECTION_SIDES } else { degrees }]].concat())
 }
 
 pub(super) fn dice_of(proposal: &Proposal) -> Result<&Dice> {
@@ -144,21 +163,10 @@ pub(super) fn dice_of(proposal: &Proposal) -> Result<&Dice> {
     Ok(proposal.ruling.dice.as_ref().ok_or_else(refusal)?)
 }
 
-impl UnderWay<'_> {
-    fn resolve(&self, roll: &Roll) -> Vec<Event> {
-        vec![Event::Resolution(Box::new(self.field.resolve(&self.proposal, roll)))]
-    }
-}
-
 pub(super) fn waive(state: &State, order: Order) -> Result<Vec<Event>> {
-    if !state.battle.is_due(&order) {
-        return Err("that roll is not owed any more".into());
-    }
+    let effects = field(state).and_then(|field| field.waive(&order)).ok_or("that roll is not owed any more")?;
     let is_under_way = state.pending.as_ref().is_some_and(|pending| pending.order == order);
-    Ok([Event::Effects(vec![Effect::Done { order }])]
-        .into_iter()
-        .chain(is_under_way.then_some(Event::Shot(None)))
-        .collect())
+    Ok([Event::Effects(effects)].into_iter().chain(is_under_way.then_some(Event::Shot(None))).collect())
 }
 
 /// The follow-ups that belong to the shot itself, each with its title: a roll for each unit that its shell fell on.

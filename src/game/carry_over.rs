@@ -1,6 +1,6 @@
 //! What a game keeps when its rules change: all of its play under a club's mended file, and only its forces otherwise.
 
-use super::View;
+use super::{View, passengers};
 use crate::record::{Event, State};
 use crate::rules::{Effect, Forces, Input, Key, Ruleset, Value};
 use std::collections::BTreeSet;
@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 /// A new name that shares this much of an old one's spelling is that name, mended.
 const ALIKE: f64 = 0.6;
 
-/// Whether play goes on as it stands. Every club's file has the same turn, so any may follow another.
+/// Whether play goes on as it stands. Any club's file may be a mended copy of the one before, but for our own examples.
 pub fn carries_on(old: &Ruleset, new: &Ruleset) -> bool {
-    old == new || (old.source().is_some() && new.source().is_some())
+    old == new || (old.source().is_some() && new.source().is_some() && !new.is_example())
 }
 
 impl View {
@@ -37,7 +37,12 @@ pub(super) fn battle(state: &State, forces: &Forces, new: &Ruleset) -> Vec<Event
     let rulesets = [&forces.ruleset, new];
     if !carries_on(&forces.ruleset, new) {
         // One ruleset's steps and actions mean nothing in another.
-        return vec![Event::Shot(None), Event::Effects(state.battle.restart())];
+        let carriers = state.troops.all().filter(|unit| passengers::has_any(state, unit.id));
+        let set_down = carriers.flat_map(|unit| passengers::set_down(state, unit.id).unwrap_or_default());
+        return [Event::Shot(None), Event::Effects(state.battle.restart(&forces.ruleset))]
+            .into_iter()
+            .chain(set_down)
+            .collect();
     }
     let mut effects = Vec::new();
     for unit in state.troops.all().map(|unit| unit.id) {

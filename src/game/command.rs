@@ -3,14 +3,14 @@
 
 use super::veil::Veiled;
 use super::{
-    Answer, Game, NO_RULES, ProposedSquad, Result, Words, action, by_eye, field, footing, forces, identity, moves,
-    passengers, questions, terrain, with_squads,
+    Answer, FormEntry, Game, NO_RULES, ProposedSquad, Result, Words, action, by_eye, field, footing, forces, identity,
+    moves, passengers, questions, referee, scenario, terrain, with_squads,
 };
 use crate::record::{Event, Question, State};
-use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value};
+use crate::rules::{Effect, Facts, Forces, HouseRules, Key, Order, Ruleset, Value, Victory};
 use crate::table::{BaseSpec, Correction, Footprint, Piece, Terrain};
 use crate::units::length::Length;
-use crate::units::{PieceId, PixelPoint, TablePoint, UnitId};
+use crate::units::{LengthUnit, PieceId, PixelPoint, TablePoint, UnitId};
 
 /// Who is asking, or looking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,6 +125,18 @@ pub enum Command {
         lost: bool,
     },
     NextStep,
+    /// The turn had not passed, though a move made it seem so.
+    TurnBack,
+    /// Puts each unit that must stop short, or fall back, where it ends up.
+    PutAtStops,
+    SetVictory(Victory),
+    /// Places one there, or takes away the one that is there.
+    ToggleObjective(TablePoint),
+    /// Ends the game, or plays on.
+    End(bool),
+    Quiet(bool),
+    /// With what was typed there. A bare length is in that unit.
+    Fill(FormEntry, String, LengthUnit),
     Answer {
         questions: Vec<Question>,
         answer: Answer,
@@ -146,6 +158,8 @@ pub enum Command {
     Roll,
     /// All the faces of real dice so far. The action is settled as soon as they are enough.
     Faces(Vec<u16>),
+    /// The real dice that are wanted next, by how many fell each way, or by their total.
+    Counted(Vec<u32>),
     /// A real direction die points from the aim towards this place.
     PointDie(TablePoint),
 }
@@ -198,12 +212,15 @@ fn check_whose(command: &Command, player: Player, state: &State) -> Result<()> {
     let pending = state.pending.as_ref().map(|pending| &pending.order);
     let is_joined = |order: &Order| {
         let ends = |order: &Order| (order.action, order.unit, order.target);
-        order.secret().is_none() && (state.battle.is_due(order) || pending.map(ends) == Some(ends(order)))
+        let is_owed = || state.battle.is_due(order) || field(state).is_some_and(|field| field.is_owed(order));
+        order.secret().is_none() && (pending.map(ends) == Some(ends(order)) || is_owed())
     };
     let unit = match command {
         Command::Aim { shooter: unit, .. } | Command::Mark { unit, .. } => Some(*unit),
         Command::Declare(order) => order.unit.filter(|_| !is_joined(order)),
-        Command::Roll | Command::Faces(_) => pending.filter(|order| !is_joined(order)).and_then(|order| order.unit),
+        Command::Roll | Command::Faces(_) | Command::Counted(_) => {
+            pending.filter(|order| !is_joined(order)).and_then(|order| order.unit)
+        }
         _ => None,
     };
     match unit.filter(|unit| !player.commands(*unit, state)) {
@@ -272,6 +289,17 @@ impl Game {
             Command::SetLost { unit, lost: true } => mark(Effect::Lose { unit: known(state, unit)? }),
             Command::SetLost { unit, lost: false } => mark(Effect::Restore { unit: known(state, unit)? }),
             Command::NextStep => vec![Event::Effects(field(state).ok_or(NO_RULES)?.next_step())],
+            Command::TurnBack => vec![Event::Effects(state.battle.turn_back().ok_or("no turn was inferred")?.1.into())],
+            Command::PutAtStops => moves::to_stops(state, player)?,
+            Command::SetVictory(victory) => scenario::set_victory(state, victory),
+            Command::ToggleObjective(at) => scenario::toggle_objective(state, at)?,
+            Command::End(true) => vec![Event::Shot(None), scenario::end(state)],
+            Command::End(false) => vec![Event::Ended(None)],
+            Command::Quiet(is_quiet) => vec![Event::Quiet(is_quiet)],
+            Command::Fill(entry, typed, bare) => {
+                self.armoury = self.armoury.with(&entry, &typed, bare)?;
+                Vec::new()
+            }
             Command::Answer { questions, answer } => questions::answer(state, &questions, answer)?,
 
             Command::Aim { shooter, target } => action::aim(state, shooter, target)?,
@@ -284,10 +312,11 @@ impl Game {
                 return self.record(events).map(|()| reply);
             }
             Command::Roll => action::roll(state, player)?,
-            Command::Faces(faces) => action::enter(state, player, faces)?,
+            Command::Faces(faces) => action::enter_faces(state, player, faces)?,
+            Command::Counted(counts) => action::enter(state, player, |dice, given| given.with_counts(dice, &counts))?,
             Command::PointDie(towards) => action::point_die(state, player, towards)?,
         };
-        self.record(events).map(|()| Reply::Done)
+        self.record(referee::followed_up(self.state(), events)).map(|()| Reply::Done)
     }
 
     fn undo(&mut self, player: Player) -> Result<Reply> {

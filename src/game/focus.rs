@@ -17,6 +17,8 @@ pub enum Awaited {
     Front(UnitId),
     /// Where it has moved to, unseen by any camera.
     Place(UnitId),
+    /// A place for an objective, as often as the players like.
+    Objective,
     /// Nothing on the table: the order's secret is being chosen.
     Secret(Order),
     /// The other of two who were mixed up. The players may mean any of `among` instead.
@@ -147,6 +149,7 @@ impl Focus {
         let wants_direction = action.and_then(|it| it.prompt).is_some_and(|prompt| prompt.sides == DIRECTION_SIDES);
         match (&self.awaited, unit) {
             (Awaited::Secret(_), _) => None,
+            (Awaited::Objective, _) => Some(Command::ToggleObjective(ground)),
             _ if wants_direction && own_dice => Some(Command::PointDie(ground)),
             (Awaited::Aim(order), _) => self.begin(view, Order { aim: Some(ground), ..order.clone() }),
             (&Awaited::Front(unit), _) => {

@@ -65,7 +65,7 @@ impl LoneShot {
         let order = Order { path, comrades_ranges: ranges.collect(), ..order };
         // In play, facts that make no sense are shown as a refusal to be put right. Here they are a mistake in the question.
         field.propose(&order)?.situation.ruling(field.rules)?;
-        game.apply(Player::Table, Command::Declare(order)).map(|_| game)
+        game.record(super::action::declare_of_these(game.state(), order)?).map(|()| game)
     }
 
     fn forces(&self, rules: &HouseRules, troops: &Troops) -> Forces {

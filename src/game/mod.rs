@@ -3,6 +3,7 @@
 
 mod action;
 mod armies;
+mod armoury;
 mod by_eye;
 mod carry_over;
 mod command;
@@ -21,11 +22,15 @@ mod outline;
 mod passengers;
 mod questions;
 mod reading;
+mod real_dice;
+mod referee;
 mod replay;
 mod ringing;
 pub mod sample;
+mod scenario;
 mod secret;
 mod set_up;
+mod squad_range;
 mod squads;
 mod story;
 mod survey;
@@ -41,11 +46,13 @@ mod verdict;
 mod view;
 mod warm_up;
 
-pub use action::{hits_under_shell, parse_faces};
+pub use action::hits_under_shell;
 pub use armies::{Army, named_sides, remember as remember_armies};
+pub use armoury::{Armament, Armoury, FormEntry};
 pub use by_eye::{Pointed, Tape};
 pub use command::{Command, Dispute, Player, Reply};
 pub use muster::{ProposedSquad, change_sides, propose_squads};
+pub use real_dice::{parse_dice, parse_faces};
 
 pub use crate::vision::ground::ground_under;
 pub use crate::vision::map::survey as map_table;
@@ -61,6 +68,7 @@ pub use reading::Reading;
 pub use replay::Moment;
 pub use secret::Secret;
 pub use set_up::{NewTable, Opening};
+pub use squad_range::SquadRange;
 pub use squads::{Squad, free_name, lassoed, meant_by, squads, usual_sheet, with_squads};
 pub use story::{Captioned, Words};
 pub use survey::{Known, Survey, find_uncalibrated, flaw_in, weigh_finds};
@@ -100,6 +108,8 @@ pub struct Game {
     /// Decoded once, for the tracker and for every click.
     empty_table: Option<Arc<Photo>>,
     no_premeasuring: bool,
+    /// The player's own, and no part of the game's file.
+    pub armoury: Armoury,
     /// What the players were last told is wrong with the picture.
     flaw: Option<Warning>,
     /// Scenery that has gone from its place, and that a camera's frames are not searched for again.

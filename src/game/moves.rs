@@ -1,6 +1,6 @@
 //! Moves. One that the camera saw and one made by hand go through the same check.
 
-use super::{NOT_SET_UP, Result, by_eye, field, veil};
+use super::{NOT_SET_UP, Player, Result, by_eye, field, veil};
 use crate::record::{Event, Question, State};
 use crate::rules::{Effect, Facts, Forces, Key, MoveCheck, Resolution, RulesContext};
 use crate::table::{Base, Change, Correction, Footprint, Unit, polygon};
@@ -26,7 +26,10 @@ impl Moves {
 
     /// The moves among all that one frame showed. The frame itself is not among the events.
     pub fn seen(mut self, changes: &[Change]) -> Self {
-        let (moves, others): (Vec<_>, Vec<_>) = changes.iter().partition(|it| matches!(it, Change::Moved { .. }));
+        let (mut moves, others): (Vec<Change>, Vec<_>) =
+            changes.iter().partition(|it| matches!(it, Change::Moved { .. }));
+        // Where one photo shows both sides' moves, those of the side in play came first.
+        moves.sort_by_key(|it| self.state.side(it.unit()) != self.state.turn().map(|turn| turn.side));
         self.state.troops.see(&others);
         for change in moves {
             let Change::Moved { unit, distance, .. } = change else { continue };
@@ -137,19 +140,34 @@ pub(super) fn take_back(state: &State, unit: UnitId) -> Result<Vec<Event>> {
 /// Turning may cost some of this turn's move, or give it back.
 pub(super) fn face(state: &State, unit: UnitId, towards: TablePoint) -> Result<Vec<Event>> {
     let mut events = vec![Event::Correction(by_eye::face(state, unit, towards)?)];
-    let allowance = |state: &State| field(state)?.recheck_move(unit);
-    if let Some((old, new)) = allowance(state).zip(allowance(&state.after(&events)))
-        && old.allowance_in != new.allowance_in
-    {
-        let is_old = |open: &&Question| matches!(open, Question::Overlong { .. }) && open.concerns(unit);
-        events.extend(state.questions.iter().filter(is_old).copied().map(Event::Dismissed).chain(verdict(unit, &new)));
+    let allowance = |state: &State| field(state)?.recheck_move(unit)?.allowance_in;
+    let turned = state.after(&events);
+    if allowance(state) != allowance(&turned) {
+        events.extend(recheck(&turned, unit));
     }
     Ok(events)
 }
 
-/// The unit of a settled move that has yet to be put at the end of its path, and that place.
+/// This turn's move against its allowance as that now is.
+pub(super) fn recheck(state: &State, unit: UnitId) -> Vec<Event> {
+    let Some(check) = field(state).and_then(|field| field.recheck_move(unit)) else { return Vec::new() };
+    let is_old = |open: &&Question| matches!(open, Question::Overlong { .. }) && open.concerns(unit);
+    let old = state.questions.iter().filter(is_old).copied().map(Event::Dismissed);
+    old.chain(verdict(unit, &check))
+        .chain((!check.effects.is_empty()).then_some(Event::Effects(check.effects)))
+        .collect()
+}
+
+/// Of those stops that the player may know of.
+pub(super) fn to_stops(state: &State, player: Player) -> Result<Vec<Event>> {
+    let stops = Vec::from_iter(veil::Veiled::now(state, player).state.stops());
+    Ok(stops.into_iter().try_fold(Moves::on(state), |moves, (unit, to)| moves.by_hand(unit, to))?.events())
+}
+
+/// The unit of a settled move that has yet to be put as far along its path as it may go, and that place.
 pub(super) fn unfinished(state: &State, resolution: &Resolution) -> Option<(UnitId, TablePoint)> {
     let (unit, &end) = resolution.order.unit.zip(resolution.order.path.last())?;
+    let end = state.battle.stops().find(|(own, _)| *own == unit).map_or(end, |(_, stop)| stop);
     (!state.troops.get(unit)?.base.footprint.contains(end)).then_some((unit, end))
 }
 

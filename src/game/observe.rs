@@ -1,7 +1,7 @@
 //! From a photo of the table at rest to what changed, what the rules make of it, and what to ask the players.
 
 use super::moves::Moves;
-use super::{Game, Result, finding, forces, passengers, questions, squads, terrain};
+use super::{Game, Result, finding, forces, passengers, questions, referee, squads, terrain};
 use crate::record::{Event, Frame};
 use crate::table::{Change, Terrain, Troops};
 use crate::units::{PictureId, PieceId, UnitId};
@@ -230,7 +230,7 @@ impl Game {
             let framed = state.after(&events);
             let heights = forces::heights(&framed, |unit| unit >= state.troops.next_id());
             events.extend(moves.into_iter().chain(questions::after_frame(&framed, &update)).chain(heights));
-            self.log.commit(events, jpeg.as_deref(), photo.photo.unix_time_ms)?;
+            self.log.commit(referee::followed_up(state, events), jpeg.as_deref(), photo.photo.unix_time_ms)?;
         }
         self.picture = Some(photo.photo.clone());
         Ok(Observed::Accepted {

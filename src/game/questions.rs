@@ -2,7 +2,7 @@
 
 use super::{Command, Result, View, identity, moves};
 use crate::record::{Event, Question, SURE, State};
-use crate::rules::TurnStep;
+use crate::rules::{Effect, Key, TurnStep};
 use crate::table::{Change, Correction};
 use crate::units::{UnitId, listed};
 use crate::vision::track::Update;
@@ -81,7 +81,7 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
         state.troops.on_table().map(|unit| unit.id).filter(|it| state.battle.is_lost(*it)).collect();
     // Under rules with secrets no two are taken to be alike, since that would tell that they are.
     let has_secrets = state.rules.as_ref().is_some_and(|rules| rules.ruleset().has_secrets());
-    let mut events = Vec::new();
+    let (owner_picks, mut events) = (super::field(state).is_some_and(|field| field.owner_takes_losses()), Vec::new());
     for change in &update.changes {
         let &Change::Missing { unit } = change else { continue };
         if state.battle.is_lost(unit) || state.battle.carrier(unit).is_some() {
@@ -89,10 +89,22 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
         }
         let is_alike =
             |other: &UnitId| profile(unit).is_some_and(|own| !own.1.is_empty() && Some(own) == profile(*other));
-        events.push(match fallen.iter().position(is_alike).filter(|_| !has_secrets) {
-            Some(comrade) => Event::Correction(Correction::Swap { units: [unit, fallen.remove(comrade)] }),
-            None => Event::Asked(Question::Casualty(unit)),
-        });
+        // Where the owner picks his casualties, he may give up the sergeant for a rifleman.
+        let is_as_good = |other: &UnitId| {
+            let sort = |unit| {
+                profile(unit).map(|(side, squad, sheet)| (side, squad, sheet.get(Key::Kind), sheet.count(Key::Figures)))
+            };
+            owner_picks && sort(unit).is_some_and(|own| !own.1.is_empty() && Some(own) == sort(*other))
+        };
+        events.push(
+            match (fallen.iter().position(is_alike).filter(|_| !has_secrets), fallen.iter().position(is_as_good)) {
+                (Some(comrade), _) => Event::Correction(Correction::Swap { units: [unit, fallen.remove(comrade)] }),
+                (_, Some(comrade)) => {
+                    Event::Effects(vec![Effect::Restore { unit: fallen.remove(comrade) }, Effect::Lose { unit }])
+                }
+                _ => Event::Asked(Question::Casualty(unit)),
+            },
+        );
     }
     let is_doubtful = |change: &&Change| matches!(change, Change::Moved { unit, .. } if update.chances.get(unit).is_some_and(|it| *it < SURE));
     let guesses = update
@@ -109,7 +121,7 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
     );
     // Two riflemen of one squad, in the same state, may be swapped at no cost to anyone.
     let standing = |unit: UnitId| {
-        let is_lasting = |(key, _): &(crate::rules::Key, _)| !key.is_of_a_move();
+        let is_lasting = |(key, _): &(Key, _)| !key.is_of_a_move();
         let markers: Vec<_> = state.battle.markers(unit).filter(is_lasting).collect();
         Some((profile(unit)?, markers, state.battle.is_lost(unit)))
     };
@@ -118,7 +130,7 @@ pub(super) fn after_frame(state: &State, update: &Update) -> Vec<Event> {
     events
 }
 
-/// None about bases of no side, and no move is too long while troops are set out.
+/// None in a quiet game or about bases of no side, and no move is too long while troops are set out.
 pub(super) fn queries(state: &State) -> Vec<Query> {
     let squad = |unit: UnitId| state.forces.as_ref()?.profile(unit).map(|it| (it.side, it.open_squad(&state.battle)));
     let key = |question: &Question| match *question {
@@ -133,9 +145,13 @@ pub(super) fn queries(state: &State) -> Vec<Query> {
         }
     };
     // Two of one squad may be either way round, unless they differ under the rules.
-    let matters = |question: &&Question| !matches!(question, Question::Swapped([a, b]) if state.rules.is_none() && squad(*a) == squad(*b));
-    let mut open: Vec<_> =
-        state.questions.iter().filter(matters).filter_map(|question| Some((key(question)?, *question))).collect();
+    let matters = |question: &Question| !matches!(question, Question::Swapped([a, b]) if state.rules.is_none() && squad(*a) == squad(*b));
+    let mut open: Vec<_> = state
+        .questions
+        .iter()
+        .filter(|it| !state.is_quiet() && matters(it))
+        .filter_map(|question| Some((key(question)?, *question)))
+        .collect();
     open.sort_by_key(|(key, question)| (key.clone(), squad(question.units()[0]), state.name(question.units()[0])));
     let query = |alike: &[((Topic, usize, _), Question)]| {
         let ((topic, side, _), questions) = (&alike[0].0, alike.iter().map(|it| it.1).collect::<Vec<_>>());
@@ -188,6 +204,9 @@ pub(super) fn answer(state: &State, questions: &[Question], answer: Answer) -> R
             (Question::Casualty(unit), Answer::Otherwise) => correct(Correction::Restore { unit }),
             (Question::Swapped(units), Answer::Otherwise) => correct(Correction::Swap { units }),
             (Question::Overlong { unit, .. }, Answer::Otherwise) => moves::take_back(&state, unit)?,
+            (Question::Overlong { unit, .. }, _) => {
+                vec![Event::Dismissed(question), Event::Effects(state.battle.without_stop(unit))]
+            }
             (Question::Moved(unit), Answer::AsGuessed) => vec![Event::Dismissed(question), Event::Confirmed(unit)],
             (Question::Moved(unit), Answer::Otherwise) => identity::new_man(&state, unit)?,
             _ => vec![Event::Dismissed(question)],

@@ -19,6 +19,11 @@ impl View {
         let choice =
             |word: Name| (spelt(&word), [Command::Declare(order.clone().with(fact, Value::Word(word))), Command::Roll]);
         let heading = format!("{} for {squad}", fact.key().label());
-        Some(Secret { heading, choices: words.into_iter().map(choice).collect() })
+        let is_open = |word: &Name| {
+            let proposal =
+                super::field(&self.state).and_then(|it| it.propose(&order.clone().with(fact, Value::Word(*word))).ok());
+            proposal.is_none_or(|it| it.ruling.refusal.is_none())
+        };
+        Some(Secret { heading, choices: words.into_iter().filter(is_open).map(choice).collect() })
     }
 }

@@ -154,6 +154,7 @@ impl<'a> Veiled<'a> {
             Event::Calibration(_) | Event::Terrain(_) | Event::Bases(_) | Event::EmptyTable { .. } => {}
             Event::Rules(_) | Event::MeasureOnly | Event::Mistaken { .. } | Event::Learnt(_) => {}
             Event::Title(_) | Event::Note(_) | Event::Credits(_) | Event::Caption { .. } => {}
+            Event::Scenario(_) | Event::Ended(_) | Event::Quiet(_) => {}
             Event::Undo(_) | Event::Redo(_) | Event::Ringed(_) | Event::Confirmed(_) | Event::Edited { .. } => {}
         }
         Some(event)

@@ -84,7 +84,7 @@ impl Verdict {
     }
 
     fn add_result(&mut self, result: &Resolution) {
-        let faces: Vec<_> = result.throws.iter().map(|throw| throw.face.to_string()).collect();
+        let faces: Vec<_> = result.throws.iter().map(crate::dice::Throw::shown).collect();
         let rolled = if faces.is_empty() { String::new() } else { format!("Rolled {}. ", faces.join(", ")) };
         self.caption.push(rolled + &result.summary.join(" "));
         self.areas.extend(result.templates.iter().map(|template| template.area));
@@ -103,7 +103,11 @@ impl Game {
         let begin =
             |measurement| Verdict::new(photo, calibration, state.terrain.clone(), Reading::in_game(measurement, state));
         if let Some(ends) = state.measuring {
-            return Ok(begin(super::reading::measure(&Veiled::now(state, player).state, ends)?));
+            let mut verdict = begin(super::reading::measure(&Veiled::now(state, player).state, ends)?);
+            let (range, unit) = (verdict.reading.measurement.range, state.unit());
+            let said = self.armoury.weapons.iter().map(|it| format!("{}: {}.", it.label(unit), it.verdict(range)));
+            verdict.headline = Some(Vec::from_iter(said).join(" ")).filter(|it| !it.is_empty());
+            return Ok(verdict);
         }
         let mut story = Story::default();
         self.log.replay(|entry, state| {

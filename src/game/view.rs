@@ -1,15 +1,18 @@
 //! The game as one player may see it. Whatever a view works out, it works out from that alone.
 
+use super::real_dice::RealDice;
 use super::veil::Veiled;
-use super::{Game, Offer, Player, Query, Reading, action, by_eye, field, moves, passengers, questions};
-use crate::dice::{Entered, Prompt};
+use super::{
+    Armoury, Game, Offer, Player, Query, Reading, SquadRange, action, by_eye, field, moves, passengers, questions,
+};
+use crate::dice::{Handful, Prompt};
 use crate::measure::{self, LineOfSight};
-use crate::record::{Event, Ruled, State};
+use crate::record::{Event, PendingAction, Ruled, State};
 use crate::rules::{
     Advice, Band, Effect, Fact, Facts, Forecast, Key, Needs, Offers, Order, Profile, Proposal, Resolution,
     RulesContext, Ruleset, Template,
 };
-use crate::table::{Footprint, Presence};
+use crate::table::{Change, Footprint, Presence};
 use crate::units::{EntryId, LengthUnit, Measured, PixelPoint, TablePoint, UnitId, sentence, spelt};
 
 pub struct View {
@@ -18,10 +21,14 @@ pub struct View {
     pub action: Option<ActionView>,
     /// The range under discussion: that of the action under way, or of two units that are only being measured.
     pub reading: Option<Reading>,
-    /// The action just settled, while it is still the players' latest doing.
+    /// The same between the squads of its two bases.
+    pub squads: Option<SquadRange>,
+    /// The action just settled, while it is still the players' latest doing and nobody has moved.
     pub result: Option<(EntryId, Resolution)>,
     /// What the players overruled or settled in it, a sentence each.
     pub rulings: Vec<String>,
+    /// What followed from it with nobody asking.
+    pub afterwards: Vec<String>,
     /// The open questions that matter: losses, then moves, then mix-ups.
     pub questions: Vec<Query>,
     pub offer: Option<Offer>,
@@ -30,6 +37,7 @@ pub struct View {
     pub can_undo: bool,
     pub can_redo: bool,
     pub no_premeasuring: bool,
+    pub armoury: Armoury,
     player: Player,
 }
 
@@ -39,10 +47,15 @@ pub struct ActionView {
     pub needs: Needs,
     /// Of real dice, so far.
     pub faces: Vec<u16>,
+    /// Some of those only stand for dice that were counted.
+    pub has_counted: bool,
+    /// The faces before the players last gave any, if they have.
+    pub taken_back: Option<Vec<u16>>,
     /// Whether it is allowed, and no call is too close. If that is not known, whether it is this player's to try.
     pub is_ready: bool,
     /// The dice wanted next, if it is ready and needs any.
     pub prompt: Option<Prompt>,
+    pub handful: Option<Handful>,
     /// That prompt in words, with the names of whoever rolls or is rolled at.
     pub wanted: String,
 }
@@ -77,8 +90,17 @@ impl Game {
         let latest = self.log.entries().last();
         let latest = latest.filter(|entry| !entry.events.iter().any(is_set_up) || entry.events.iter().any(is_frame));
         let just_now = latest.map(|entry| known.tell(entry)).unwrap_or_default();
+        let following =
+            self.log.undoable().filter(|_| result.is_some()).into_iter().flat_map(|entry| &entry.events[1..]);
+        let following = known.events(&Vec::from_iter(following.filter(|it| matches!(it, Event::Warned(_))).cloned()));
         let state = State { pending: None, ..known.state.into_owned() };
+        let ends =
+            action.as_ref().map_or(state.measuring, |it| Some([it.proposal.order.unit?, it.proposal.order.target?]));
+        let is_shot = action.as_ref().is_none_or(|it| it.proposal.measurement.is_some() && it.proposal.is_known);
         View {
+            squads: ends.filter(|_| is_shot).and_then(|ends| SquadRange::of(&state, ends)),
+            afterwards: following.iter().flat_map(|event| state.tell_event(event)).collect(),
+            armoury: self.armoury.clone(),
             reading: measurement
                 .map(|it| Reading::in_game(it, &state).ruled_by(action.as_ref().map(|it| &it.proposal))),
             rulings: rulings.unwrap_or_default(),
@@ -97,23 +119,35 @@ impl Game {
 
     pub(super) fn latest_result(&self) -> Option<(EntryId, &Resolution)> {
         let entry = self.log.undoable()?;
-        if let [Event::Resolution(resolution)] = &entry.events[..] { Some((entry.id, resolution)) } else { None }
+        let since = self.log.entries().iter().rev().take_while(|later| later.id > entry.id).filter_map(|it| it.frame());
+        let has_moved_on = since.flat_map(|frame| &frame.changes).any(|change| matches!(change, Change::Moved { .. }));
+        match &entry.events[..] {
+            [Event::Resolution(resolution), ..] if !has_moved_on => Some((entry.id, resolution)),
+            _ => None,
+        }
     }
 }
 
 impl ActionView {
     fn of(known: &Veiled) -> Option<Self> {
         let (proposal, pending) = known.proposal().zip(known.state.pending.as_ref())?;
-        let faces = if proposal.is_known { pending.faces.clone() } else { Vec::new() };
-        let next = action::dice_of(&proposal).ok().map(|dice| dice.enter(&faces));
-        let is_ready = if proposal.is_known { next.is_some() } else { known.commands(&proposal.order) };
-        let prompt = if let Some(Ok(Entered::More(prompt))) = next { Some(prompt) } else { None };
+        let is_own = known.commands(&proposal.order);
+        Self::new(proposal, pending, is_own, &known.state)
+    }
+
+    fn new(proposal: Proposal, pending: &PendingAction, is_own: bool, state: &State) -> Option<Self> {
+        let dice = action::dice_of(&proposal).ok().filter(|_| proposal.is_known);
+        let given = dice.map(|dice| RealDice::of(pending, dice)).unwrap_or_default();
+        let (prompt, handful) = dice.and_then(|dice| dice.wanted(&given.faces)).unzip();
         Some(Self {
-            wanted: prompt.map(|it| wanted(it, &proposal, &faces, &known.state)).unwrap_or_default(),
+            wanted: prompt.map(|it| wanted(it, &proposal, &given.faces, state)).unwrap_or_default(),
             needs: proposal.situation.ruleset.spec(proposal.order.action).ok()?.needs,
-            is_ready,
+            is_ready: if proposal.is_known { dice.is_some() } else { is_own },
+            taken_back: dice.and_then(|dice| given.taken_back(dice)),
+            has_counted: !given.counted.is_empty(),
+            faces: given.faces,
             prompt,
-            faces,
+            handful,
             proposal,
         })
     }
@@ -228,15 +262,25 @@ impl View {
     /// With the weapon that the order names, if it does. `None` with no pre-measuring.
     pub fn prospects(&self, unit: UnitId, order: Option<&Order>) -> Option<Prospects> {
         let field = field(&self.state).filter(|_| !self.no_premeasuring)?;
-        let battle = order.map(|order| field.battle_with(order));
-        let field = RulesContext { battle: battle.as_ref().unwrap_or(field.battle), ..field };
+        let battle = field.battle_for(unit);
+        let battle =
+            order.map(|order| RulesContext { battle: &battle, ..field }.battle_with(order)).unwrap_or(battle.clone());
+        let field = RulesContext { battle: &battle, ..field };
         let allowance_in = field.allowance_in(unit).filter(|_| order.is_none() && !field.is_only_for_fire());
         Some(Prospects { bands: field.range_bands(unit), allowance_in, chances: field.hit_chances(unit) })
     }
 
     /// What a unit can do now; with no unit, what a whole side can.
     pub fn offers(&self, unit: Option<UnitId>) -> Offers {
-        field(&self.state).map(|field| field.offers(unit)).unwrap_or_default()
+        let Some(field) = field(&self.state) else { return Offers::default() };
+        let battle = unit.map(|unit| field.battle_for(unit));
+        RulesContext { battle: battle.as_ref().unwrap_or(field.battle), ..field }.offers(unit)
+    }
+
+    /// How an order would stand, were it declared. `None` if its odds are not known here.
+    pub fn preview(&self, order: &Order) -> Option<ActionView> {
+        let proposal = field(&self.state)?.propose(order).ok().filter(|proposal| proposal.is_known)?;
+        ActionView::new(proposal, &PendingAction::new(order.clone(), 0), false, &self.state)
     }
 
     /// How far each unit of a move that has just been settled may still go.

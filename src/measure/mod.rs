@@ -9,7 +9,7 @@ mod tests;
 
 pub use crate::vision::range::Ruler;
 pub use line_of_sight::LineOfSight;
-pub use path::{followed, length_of, likeliest_way, point_along};
+pub use path::{first_part, followed, length_of, likeliest_way, point_along, runs_onto};
 pub use route::{Crossing, Route, bearing_deg, route};
 pub use sighting::{Higher, Obstacle, Sight, Sighting};
 

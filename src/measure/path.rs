@@ -1,10 +1,15 @@
 //! The way that a base took between two places where it was seen.
 
-use crate::table::{Piece, Terrain, polygon};
+use crate::table::{Footprint, Piece, Terrain, polygon};
 use crate::units::TablePoint;
+use crate::vision::range::direction;
 
 /// A base put down this near a drawn path is on it.
 const ON_PATH_IN: f64 = 0.75;
+/// A base that overlaps a piece by less than this has only brushed it.
+const BRUSH_IN: f64 = 0.1;
+/// Far longer than any table.
+const MOST_STEPS: f64 = 10_000.0;
 
 pub fn length_of(path: &[TablePoint]) -> f64 {
     path.windows(2).fold(0.0, |gone, leg| gone + leg[0].distance_to(leg[1]))
@@ -20,6 +25,31 @@ pub fn point_along(path: &[TablePoint], inches: f64) -> TablePoint {
         left -= length;
     }
     path.last().copied().unwrap_or_default()
+}
+
+/// As far as so many inches along it.
+pub fn first_part(path: &[TablePoint], inches: f64) -> Vec<TablePoint> {
+    let passed = (1..path.len()).take_while(|&end| length_of(&path[..=end]) < inches).count();
+    path.iter().take(passed + 1).copied().chain([point_along(path, inches)]).collect()
+}
+
+/// Each distance along the path at which some of a base runs onto an outline that it was clear of.
+pub fn runs_onto(path: &[TablePoint], base: &Footprint, outline: &[TablePoint]) -> Vec<f64> {
+    let size_in = base.size_in.map(|side| (side - 2.0 * BRUSH_IN).max(BRUSH_IN));
+    let ((middle, radius), length) = (polygon::bounding_circle(outline), length_of(path));
+    let is_on = |inches: f64| {
+        let base = Footprint { at: point_along(path, inches), size_in, ..*base };
+        let is_under = |(from, to): (TablePoint, TablePoint)| {
+            let across = base.crossing(from, direction(from, to));
+            across.is_some_and(|[enters, leaves]| enters <= from.distance_to(to) && leaves >= 0.0)
+        };
+        base.at.distance_to(middle) <= radius + base.outer_radius()
+            && (polygon::contains(outline, base.at) || polygon::sides(outline).any(is_under))
+    };
+    let places =
+        (0..=(length / BRUSH_IN).ceil().min(MOST_STEPS) as u32).map(|step| (f64::from(step) * BRUSH_IN).min(length));
+    let places: Vec<_> = places.map(|inches| (inches, is_on(inches))).collect();
+    places.windows(2).filter(|pair| pair[1].1 && !pair[0].1).map(|pair| pair[1].0).collect()
 }
 
 /// The part of a drawn path between two places, if both lie on it in that order.

@@ -11,7 +11,7 @@ use crate::units::{LengthUnit, TablePoint, sentence};
 use crate::vision::calib::Calibration;
 use crate::vision::map::Mapped;
 
-/// What stands of every piece, faintly, and the smoke.
+/// What stands of every piece, faintly, the smoke and the objectives.
 pub fn scenery(state: &State) -> Vec<Mark> {
     let terrain = &state.terrain;
     let remains = |it: &Piece| -> Vec<_> {
@@ -21,7 +21,20 @@ pub fn scenery(state: &State) -> Vec<Mark> {
     let pieces = terrain.pieces().iter().flat_map(remains);
     let smoke =
         state.battle.smoke().iter().map(|it| Mark::area(&Footprint::round(it.at, it.diameter_in), 0.0, Ink::Plain));
-    pieces.chain(smoke).map(|mark| mark.faded(0.4)).collect()
+    pieces.chain(smoke).map(|mark| mark.faded(0.4)).chain(objectives(state)).collect()
+}
+
+/// Each in the colour of the side that holds it, with the ground that it is held from.
+pub fn objectives(state: &State) -> Vec<Mark> {
+    let Some(scenario) = state.scenario() else { return Vec::new() };
+    let marks = |((at, holder), number): ((TablePoint, Option<usize>), u32)| {
+        let (ink, spot) = (holder.map_or(Ink::Plain, Ink::Side), Spot::on_ground(at, &state.terrain));
+        let held_from =
+            Base::declared(Footprint::round(at, 2.0 * scenario.victory.reach.inches().max(0.1)), spot.height_in);
+        let label = Mark::label(Anchor::Near(spot), format!("Objective {number}"), 15.0, ink);
+        [Mark::rim(&held_from, Pen::Dashed(2.0), ink), Mark::dot(spot, ink), label]
+    };
+    scenario.objectives.iter().copied().zip(state.holders()).zip(1..).flat_map(marks).collect()
 }
 
 /// A solid piece is drawn at its top, which is what the camera sees of it, with its foot fainter.

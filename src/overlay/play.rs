@@ -23,22 +23,32 @@ pub fn in_focus(view: &View, focus: &Focus, named: Option<&Query>, unit: LengthU
     if let Some(under_way) = &view.action {
         action::proposal(state, &under_way.proposal, unit)
     } else if let Some(reading) = &view.reading {
-        action::measurement(&reading.measurement, &state.terrain, unit)
+        [squads(view), action::measurement(&reading.measurement, &state.terrain, unit)].concat()
     } else if let Some(resolution) = focus.result(view) {
-        [action::result(state, resolution), reach_after(view, resolution, unit)].concat()
+        [action::result(state, resolution), reach_after(view, resolution, unit), troops::stops(state)].concat()
     } else if let Awaited::Really { unit, .. } = focus.awaited {
         [troops::highlight(state, unit, Ink::Accent), troops::name_tag(state, unit, &state.name(unit))].concat()
     } else if let Some(unit) = focus.selected {
-        [troops::highlight(state, unit, Ink::Accent), troops::front(view, unit)].concat()
+        [troops::highlight(state, unit, Ink::Accent), troops::front(view, unit), troops::stops(state)].concat()
     } else {
         [
             troops::moves(state),
+            troops::stops(state),
             troops::questions(state, &view.questions, named),
             troops::squad_tags(state),
             offered(view),
         ]
         .concat()
     }
+}
+
+/// Who is counted in each of the two squads that are being measured between.
+fn squads(view: &View) -> Vec<Mark> {
+    let squads = view.squads.iter().flat_map(|it| it.squads.iter().enumerate());
+    let ink = |unit, end| Ink::Side(view.state.side(unit).unwrap_or(end));
+    squads
+        .flat_map(|(end, all)| all.iter().flat_map(move |&unit| troops::highlight(&view.state, unit, ink(unit, end))))
+        .collect()
 }
 
 /// The look-alikes that the players may add, or drop.

@@ -139,6 +139,36 @@ pub fn put_back(state: &State) -> Vec<Mark> {
     pieces.chain(rims).collect()
 }
 
+/// Where a short move or a retreat ends. One label serves for a squad.
+pub fn stops(state: &State) -> Vec<Mark> {
+    let (mut marks, mut labelled) = (Vec::new(), std::collections::BTreeSet::new());
+    for (unit, at) in
+        state.stops().filter(|_| !state.is_quiet()).filter_map(|(id, at)| Some((state.troops.get(id)?, at)))
+    {
+        let there = Base {
+            footprint: Footprint { at, ..unit.base.footprint },
+            ground_in: state.terrain.ground_at(at),
+            ..unit.base
+        };
+        let ends = [&unit.base, &there].map(|base| Spot::new(base.footprint.at, base.ground_in));
+        marks.extend([
+            Mark::arrow(ends[0], ends[1], Pen::Dashed(2.0), Ink::Accent),
+            Mark::rim(&there, Pen::Dashed(3.0), Ink::Accent),
+        ]);
+        let squad = state
+            .forces
+            .as_ref()
+            .and_then(|forces| forces.profile(unit.id))
+            .map(|it| (it.side, it.open_squad(&state.battle)));
+        marks.extend(
+            labelled
+                .insert(squad)
+                .then(|| Mark::label(Anchor::Above(Spot::rim(&there)), "Ends here", 16.0, Ink::Accent)),
+        );
+    }
+    marks
+}
+
 /// Which way a hull or a stand faces.
 pub fn front(view: &View, unit: UnitId) -> Vec<Mark> {
     let facing =
@@ -159,7 +189,9 @@ pub fn chances(state: &State, chances: &[(UnitId, Option<Forecast>)]) -> Vec<Mar
     for (base, forecast) in chances.iter().filter_map(|(unit, it)| Some((state.troops.get(*unit)?.base, it))) {
         let (text, worth) = match *forecast {
             Some(Forecast::Chance(chance)) => (whole_percent(chance), chance),
-            Some(Forecast::Hits(hits)) => (format!("{hits:.1} hits"), hits / 2.0),
+            Some(Forecast::Expected(count, of)) => {
+                (format!("{count:.1} {}", if of == "hits" { of } else { "lost" }), count / 2.0)
+            }
             None => {
                 marks.push(Mark::area(&base.footprint, base.ground_in, Ink::Shade).faded(0.55));
                 continue;

@@ -1,7 +1,7 @@
 //! What a control does. A phone knows each only by its number.
 
-use crate::game::{Awaited, Command, Player};
-use crate::rules::{Fact, HouseRules, Input, Key, Order, Profile, Ruleset, Value};
+use crate::game::{Awaited, Command, FormEntry, Player};
+use crate::rules::{Fact, HouseRules, Input, Key, Order, Profile, Ruleset, Value, Victory};
 use crate::table::BaseSpec;
 use crate::units::{LengthUnit, UnitId};
 use crate::vision::calib::Paper;
@@ -15,6 +15,8 @@ pub enum Act {
     Verdict,
     Rules(Option<Ruleset>),
     RulesFile,
+    /// Saves this text, which the weapons' form has made.
+    WeaponsFile(String),
     /// Measures a lone photo again by this size of base, unless it is the present one. `None` to choose any scale.
     BaseSize(Option<BaseSpec>),
     TypedBaseSize,
@@ -50,6 +52,8 @@ pub enum Play {
     Begin(Order),
     /// Declared and carried out at once, so that it never lies open on the table.
     Secretly(Box<[Command; 2]>),
+    /// Declares the order, and does this to it.
+    AtOnce(Order, Box<Play>),
     /// Calls off whatever is under way.
     Cancel,
     /// Leaves this panel, and changes nothing for anyone else.
@@ -68,6 +72,15 @@ pub enum Play {
     NameSide(usize),
     OwnDice,
     RollForMe,
+    /// Turns from counting real dice to giving each face, or back.
+    ByFaces,
+    /// The first counts of a handful that takes several.
+    Count(Vec<u32>),
+    TypedCount,
+    /// Opens the form of weapons, or closes it.
+    Form(bool),
+    Fill(FormEntry),
+    TypedReach(Victory),
     /// `None` when it is done.
     Mend(Option<UnitId>),
     Typed(Slot, Input),

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 /// Of the files that a phone opens. A game is in its memory twice over, of the gigabyte that it has.
 pub const MOST_RULES_BYTES: usize = 1 << 20;
+pub const WEAPONS_FILE: &str = "our rules.toml";
 const MOST_GAME_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Default)]
@@ -127,6 +128,7 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
         Verdict,
         Upload { route: &'static str, most_bytes: u64 },
         Download { route: &'static str, name: String, doing: &'static str },
+        Text { name: &'static str, text: String },
     }
     let download = |route, name, doing| Some(InPage::Download { route, name, doing });
     match *act {
@@ -138,6 +140,7 @@ fn as_in_page<S: Serializer>(act: &Act, to: S) -> Result<S::Ok, S::Error> {
         }
         Act::OnPhone(OnPhone::Photo { to, camera }) => Some(InPage::Photo { to, camera, many: false }),
         Act::WalkPhotos => Some(InPage::Photo { to: PhoneTab::Snap, camera: false, many: true }),
+        Act::WeaponsFile(ref text) => Some(InPage::Text { name: WEAPONS_FILE, text: text.clone() }),
         Act::Verdict => Some(InPage::Verdict),
         _ => None,
     }

@@ -88,9 +88,7 @@ pub fn facts(facts: &[FactLine]) -> Vec<String> {
 }
 
 fn quantity(name: &str) -> String {
-    let mut words = name.replace('_', " ");
-    words[..1].make_ascii_uppercase();
-    words
+    crate::units::sentence(name.replace('_', " "))
 }
 
 fn amount(amount: Amount, ruleset: &Ruleset) -> String {

@@ -13,6 +13,7 @@ mod questions;
 mod range;
 mod rules;
 mod scale;
+mod scenario;
 mod selection;
 mod shot;
 mod squads;
@@ -21,11 +22,13 @@ mod tests;
 mod turn;
 mod unit;
 mod walk;
+mod weapons;
 
 pub use act::{Act, OnPhone, PhoneTab, Play, SavedAct, ScaleFrom};
 pub use author::{AuthorAct, Desk, DraftPage, Tool, Written, author};
 pub use block::{
-    Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, buttons, card, control, fold, inked, lead, note, text,
+    Block, Control, MOST_RULES_BYTES, Panel, Shape, Style, WEAPONS_FILE, buttons, card, control, fold, inked, lead,
+    note, text,
 };
 pub use dice::thrown;
 pub use facts::sheet;
@@ -86,7 +89,7 @@ impl<'a> Board<'a> {
     /// What the next press on the table is for, if it is for anything special.
     fn prompt(&self, awaited: &Awaited) -> Option<String> {
         Some(self.point(match awaited {
-            Awaited::Unit | Awaited::Really { .. } | Awaited::Secret(_) => return None,
+            Awaited::Unit | Awaited::Really { .. } | Awaited::Secret(_) | Awaited::Objective => return None,
             Awaited::Target(_) => "the target",
             Awaited::Aim(_) => "the place to aim at",
             Awaited::Front(_) => "where it faces",
@@ -97,8 +100,12 @@ impl<'a> Board<'a> {
 
 pub fn play(board: &Board, selection: &Selection) -> Panel {
     let (view, focus) = (board.view, &selection.focus);
-    let panel = if let Some(tape) = &selection.tape {
+    let mut panel = if let Some(tape) = &selection.tape {
         range::ruler(board, tape)
+    } else if selection.has_form_open {
+        weapons::form(board)
+    } else if focus.awaited == Awaited::Objective {
+        scenario::placing(board)
     } else if let Some(proposed) = &selection.proposed {
         squads::proposal(board, proposed)
     } else if let Some(units) = &selection.lasso {
@@ -120,11 +127,12 @@ pub fn play(board: &Board, selection: &Selection) -> Panel {
     } else if let Some(prompt) = board.prompt(&focus.awaited) {
         Panel::cancellable(vec![lead(prompt)])
     } else {
-        let mut panel = Panel { is_idle: true, ..turn::panel(board) };
+        let mut panel = Panel { is_idle: true, ..scenario::at_rest(board).unwrap_or_else(|| turn::panel(board)) };
         // The window has it in its bar.
         let is_offered = board.pointer == Pointer::Finger && !view.no_premeasuring;
         panel.body.push(buttons(is_offered.then(|| control("Ruler", Play::Ruler(true)))));
         panel
     };
+    panel.body.splice(..0, scenario::score(board));
     panel.shown_to(view.player())
 }

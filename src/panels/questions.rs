@@ -17,6 +17,11 @@ pub fn all(view: &View) -> Vec<Block> {
     heading.into_iter().chain([sweeping]).chain(each).chain(view.offer.iter().map(offer)).collect()
 }
 
+/// Those about moves that are too long, which a roll may just have raised.
+pub fn of_moves(view: &View) -> impl Iterator<Item = Block> {
+    view.questions.iter().enumerate().filter(|(_, query)| query.topic == Topic::Move).map(question)
+}
+
 /// For a panel that would otherwise hide them.
 pub fn reminder(view: &View) -> Block {
     let words = || format!("See {}", counted(view.questions.len(), "open question"));

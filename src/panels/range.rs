@@ -2,7 +2,7 @@
 
 use super::Board;
 use super::act::{Act, Play};
-use super::block::{Block, Panel, Style, buttons, control, inked, lead, note, text};
+use super::block::{Block, Panel, Style, buttons, card, control, inked, lead, note, text};
 use crate::game::{Command, Reading, Tape};
 use crate::measure::Sight;
 use crate::overlay::Ink;
@@ -38,6 +38,7 @@ pub fn sizes(size: BaseSpec) -> Block {
 pub fn measured(board: &Board, reading: &Reading) -> Vec<Block> {
     let (range, size) = (board.dragged_range.unwrap_or(reading.measurement.range), changeable_size(board, reading));
     let mut blocks = vec![figure(range, board.unit, size.map(width))];
+    blocks.extend(super::weapons::verdicts(board, range).filter(|_| board.view.state.rules.is_none()));
     blocks.extend(reading.doubts().map(|doubt| inked(Style::Note, sentence(doubt) + ".", Ink::Bad)));
     for (unit, whose) in ends(board) {
         let stand = |(name, height_in)| control(name, Command::Stand { unit, height_in });
@@ -54,6 +55,35 @@ pub fn measured(board: &Board, reading: &Reading) -> Vec<Block> {
     };
     blocks.extend(reading.sight_measured.then(|| inked(Style::Plain, sentence(reading.sight(board.unit)), ink)));
     blocks
+}
+
+/// Each man is measured to his own nearest target.
+pub fn squads(board: &Board) -> Option<Block> {
+    let (view, squads) = (board.view, board.view.squads.as_ref()?);
+    let ([shooter, target], range) = squads.nearest;
+    let [men, targets] = [0, 1].map(|end| squads.squads[end].len());
+    let mut lines = vec![format!("{men} against {targets}. The nearest pair: {}", range.show(board.unit))];
+    match &view.state.rules {
+        Some(_) if squads.men.iter().all(|man| man.reach_in.is_none()) => {}
+        Some(_) => lines.push(squads.in_range(|man| man.reach_in)),
+        None => lines.extend(
+            view.armoury
+                .weapons
+                .iter()
+                .map(|it| format!("{}: {}", it.name, squads.in_range(|_| Some(it.range.inches())))),
+        ),
+    }
+    if !view.state.terrain.pieces().is_empty() {
+        let (seeing, covered) = (squads.count(|man| man.sees), squads.count(|man| man.target_has_cover));
+        lines.push(format!("{seeing} of {men} with a target in sight, {covered} of those in cover"));
+    }
+    let is_another = view.action.is_none() && view.aimed() != Some([shooter, target]);
+    Some(card([
+        text(Style::Strong, "Squad to squad"),
+        text(Style::Plain, lines.join("\n")),
+        note(if squads.is_guessed { "The squads are taken to be the bases that stand together." } else { "" }),
+        buttons(is_another.then(|| control("Measure the nearest pair", Command::Aim { shooter, target }))),
+    ]))
 }
 
 /// What the range rests on.

@@ -12,8 +12,8 @@ fn own_file() -> Control {
 
 pub fn choice(board: &Board) -> Block {
     let playing = board.view.state.rules.as_ref().map(HouseRules::ruleset);
-    let club = [playing, board.club].into_iter().flatten().find(|ruleset| ruleset.source().is_some());
-    let all = [None].into_iter().chain(Ruleset::ALL.iter().chain(club).map(Some));
+    let club = [playing, board.club].into_iter().flatten().find(|it| it.source().is_some() && !it.is_example());
+    let all = [None].into_iter().chain(Ruleset::listed().map(|(_, ruleset)| ruleset).chain(club).map(Some));
     let choice = |it: Option<&Ruleset>| {
         control(it.map_or("Measure only", Ruleset::title), Act::Rules(it.cloned())).chosen(it == playing)
     };

@@ -4,14 +4,20 @@ use super::Board;
 use super::act::Play;
 use crate::game::{
     Command, Dispute, Focus, Player, ProposedSquad, Result, Tape, View, change_sides, forces_of, free_name, meant_by,
-    parse_faces, usual_sheet,
+    parse_dice, usual_sheet,
 };
+use crate::rules::{Input, Value, Victory};
 use crate::units::{Length, PixelPoint, UnitId};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Selection {
     pub focus: Focus,
     pub own_dice: bool,
+    /// Real dice are given by their faces, even where a count would do.
+    pub by_faces: bool,
+    /// Of a handful that takes several, those given so far.
+    pub counts: Vec<u32>,
+    pub has_form_open: bool,
     pub mending: Option<UnitId>,
     /// The free ruler, while it is out.
     pub tape: Option<Tape>,
@@ -30,6 +36,8 @@ impl Selection {
             self.focus.start_over(view, None);
         }
         self.focus.keep_up(view);
+        self.has_form_open &= view.state.rules.is_none();
+        self.counts.retain(|_| view.action.is_some());
         self.tape.take_if(|_| view.no_premeasuring);
         self.mending.take_if(|unit| !view.aimed().is_some_and(|ends| ends.contains(unit)));
     }
@@ -38,7 +46,7 @@ impl Selection {
     pub fn press(&mut self, play: Play, typed: &str, board: &Board) -> Result<Vec<Command>> {
         let view = board.view;
         let bare_unit = view.state.rules.as_ref().map_or(board.unit, |rules| rules.ruleset().unit());
-        let mut command = None;
+        let (mut command, counts) = (None, std::mem::take(&mut self.counts));
         match play {
             Play::Send(sent) => command = Some(sent),
             Play::Conclude(sent) => {
@@ -49,6 +57,27 @@ impl Selection {
             Play::Secretly(commands) => {
                 self.skips_result = true;
                 return Ok((*commands).into());
+            }
+            Play::AtOnce(order, play) => {
+                self.focus.start_over(view, None);
+                return Ok([vec![Command::Declare(order)], self.press(*play, typed, board)?].concat());
+            }
+            Play::ByFaces => self.by_faces ^= true,
+            Play::Count(counts) => self.counts = counts,
+            Play::TypedCount => {
+                let count = Input::Count { least: 0, most: u32::MAX }
+                    .parse(typed.split_whitespace().next().unwrap_or(""), bare_unit);
+                let Ok(Value::Count(count)) = count else { return Err("give a number, such as 3".into()) };
+                let counts = [counts, vec![count]].concat();
+                match view.action.as_ref().and_then(|it| it.handful.as_ref()?.numbers_wanted()) {
+                    Some(wanted) if counts.len() < wanted => self.counts = counts,
+                    _ => command = Some(Command::Counted(counts)),
+                }
+            }
+            Play::Form(is_open) => self.has_form_open = is_open,
+            Play::Fill(entry) => command = Some(Command::Fill(entry, typed.into(), board.unit)),
+            Play::TypedReach(victory) => {
+                command = Some(Command::SetVictory(Victory { reach: Length::parse(typed, bare_unit)?, ..victory }))
             }
             Play::Cancel => command = self.focus.clear(view),
             Play::Done => {
@@ -79,10 +108,7 @@ impl Selection {
             Play::Mend(unit) => self.mending = unit,
             Play::Typed(slot, input) => command = Some(slot.given(input.parse(typed, bare_unit)?)),
             Play::TypedTape => command = Some(Command::Settle(Dispute::Taped(Length::parse(typed, bare_unit)?))),
-            Play::TypedFaces => {
-                let so_far = view.action.iter().flat_map(|action| action.faces.clone());
-                command = Some(Command::Faces(so_far.chain(parse_faces(typed)?).collect()));
-            }
+            Play::TypedFaces => command = Some(parse_dice(typed, view.action.as_ref().map_or(&[], |it| &it.faces))?),
         }
         Ok(command.into_iter().collect())
     }
@@ -90,7 +116,7 @@ impl Selection {
     /// A click or a tap on the table. `unit` is the one there, if any is.
     pub fn point(&mut self, at: PixelPoint, unit: Option<UnitId>, view: &View) -> Result<Option<Command>> {
         let actor = view.action.as_ref().and_then(|action| action.proposal.order.unit);
-        if self.mending.is_some() {
+        if self.mending.is_some() || self.has_form_open {
             Ok(None)
         } else if let Some(units) = &mut self.lasso {
             let was_in = units.extract_if(.., |it| Some(*it) == unit).count() > 0;

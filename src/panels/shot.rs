@@ -3,11 +3,11 @@
 use super::act::{Act, Play};
 use super::block::{Block, Control, Panel, Style, buttons, card, control, field, fold, inked, lead, note, text};
 use super::selection::Selection;
-use super::{Board, dice, facts, range, rules, turn};
+use super::{Board, dice, facts, questions, range, rules, turn, weapons};
 use crate::game::{ActionView, Command, Dispute, Reading};
 use crate::overlay::Ink;
-use crate::rules::{CloseCall, FactLine, Needs, Proposal, Resolution, Ruling};
-use crate::units::{Length, counted, sentence};
+use crate::rules::{CloseCall, FactLine, Needs, Order, Proposal, Resolution, Ruling};
+use crate::units::{Length, UnitId, counted, sentence};
 
 fn verdict() -> Control {
     control("Verdict picture", Act::Verdict)
@@ -16,6 +16,7 @@ fn verdict() -> Control {
 /// In a game that only measures.
 pub fn reading(board: &Board, reading: &Reading) -> Panel {
     let mut body = range::measured(board, reading);
+    body.extend(range::squads(board).into_iter().chain([weapons::open(board)]));
     body.extend(rules::while_free(board).into_iter().chain(range::basis(board, reading)));
     body.push(note(board.point("two other bases to measure again")));
     Panel::new(body, [control("Done", Play::Cancel).key("Escape"), verdict().main(true)])
@@ -31,19 +32,35 @@ pub fn action(board: &Board, selection: &Selection, action: &ActionView) -> Pane
     let editors =
         |lines: Vec<&FactLine>| Vec::from_iter(lines.into_iter().map(|line| facts::overruling(proposal, line)));
     let [at_hand, more] = proposal.facts_to_show().map(editors);
-    match &proposal.close_call {
-        Some(call) => body.extend(dispute(proposal, call, reading).into_iter().chain(at_hand)),
-        None => body.extend([odds(&proposal.ruling)].into_iter().chain(at_hand).chain(reasons(&proposal.ruling))),
-    }
+    body.extend(
+        proposal.close_call.as_ref().map_or_else(|| vec![odds(&proposal.ruling)], |it| dispute(proposal, it, reading)),
+    );
+    body.extend(proposal.warnings.iter().map(|warning| inked(Style::Note, sentence(warning), Ink::Accent)));
+    body.extend(
+        at_hand.into_iter().chain(reasons(&proposal.ruling).into_iter().filter(|_| proposal.close_call.is_none())),
+    );
     let is_assumed = reading.is_some_and(|reading| !reading.sight_measured);
     body.extend(is_assumed.then(|| note("Sight and cover are not measured: judge them by eye.")));
-    body.extend(proposal.warnings.iter().map(|warning| inked(Style::Note, sentence(warning), Ink::Accent)));
+    body.extend(allotting(board, proposal).into_iter().chain(range::squads(board)));
     body.push(fold("Overrule something else", more));
     let as_measured = proposal.order.as_measured().map(|order| control("Back to as measured", Command::Declare(order)));
     body.push(buttons(as_measured.into_iter().chain(reading.map(|_| verdict()))));
     body.extend(rules::while_free(board));
     body.extend(reading.into_iter().flat_map(|reading| range::basis(board, reading)));
-    Panel { body, foot: dice::controls(board, action, selection.own_dice), is_idle: false }
+    Panel { body, foot: dice::controls(board, action, selection), is_idle: false }
+}
+
+/// The defender moves a model to the front of those who take the hits.
+fn allotting(board: &Board, proposal: &Proposal) -> Option<Block> {
+    let choice = |(place, &unit): (usize, &UnitId)| {
+        let first_hit =
+            [unit].into_iter().chain(proposal.order.first_hit.iter().copied().filter(|it| *it != unit)).collect();
+        let order = Order { first_hit, ..proposal.order.clone() };
+        control(board.view.state.name(unit), Command::Declare(order)).chosen(place == 0)
+    };
+    let controls = proposal.caught.iter().enumerate().map(choice).collect();
+    (proposal.may_allot && proposal.ruling.dice.is_some())
+        .then(|| Block::Choice { label: "Hits fall first on".into(), controls })
 }
 
 fn odds(ruling: &Ruling) -> Block {
@@ -87,12 +104,14 @@ pub fn result(board: &Board, resolution: &Resolution) -> Panel {
     body.extend(resolution.summary.iter().take(1).map(|first| inked(Style::Heading, first, Ink::Accent)));
     body.extend(dice::thrown(&resolution.throws));
     body.extend(resolution.summary.iter().skip(1).map(|line| text(Style::Strong, line)));
+    body.extend(view.afterwards.iter().map(|line| text(Style::Plain, line)));
+    let (owed, roll) = turn::owed(board, &view.advice().unwrap_or_default());
+    body.extend(owed.into_iter().chain(questions::of_moves(view)).chain([turn::to_stops(board)]));
     body.extend(view.rulings.iter().map(|ruling| note(format!("Ruled: {ruling}"))));
     body.extend([note(resolution.terms(board.unit)), house_values(&resolution.house)]);
-    body.extend(turn::owed(&view.advice().unwrap_or_default()));
     body.push(turn::orders(view, resolution.follow_ups.iter().filter(|(_, order)| !view.state.battle.is_due(order))));
-    let can_finish = view.can_finish_move() && !board.has_camera;
+    let can_finish = view.can_finish_move() && !board.has_camera && view.state.stops().next().is_none();
     body.push(buttons(can_finish.then(|| control("Put it at the end of the path", Command::FinishMove))));
-    let play_on = control("Play on", Play::Done).main(true).key(" ").key("Escape");
-    Panel::new(body, resolution.has_picture().then(verdict).into_iter().chain([play_on]))
+    let play_on = control("Play on", Play::Done).main(roll.is_none()).key(" ").key("Escape");
+    Panel::new(body, resolution.has_picture().then(verdict).into_iter().chain([play_on]).chain(roll))
 }

@@ -1,8 +1,8 @@
 //! The panel between shots: whose turn it is, what is owed, and what may be done.
 
 use super::act::Play;
-use super::block::{Block, Panel, Style, buttons, control, fold, inked, lead, note, text};
-use super::{Board, Pointer, questions, range, rules};
+use super::block::{Block, Control, Panel, Style, buttons, control, fold, inked, lead, note, text};
+use super::{Board, Pointer, dice, questions, range, rules, scenario, weapons};
 use crate::game::{Command, Player, Secret, View};
 use crate::overlay::Ink;
 use crate::rules::{Advice, Order};
@@ -17,11 +17,24 @@ pub fn orders<'a>(view: &View, orders: impl IntoIterator<Item = &'a (String, Ord
     buttons(own.map(|(words, order)| control(words, Play::Begin(order.clone()))))
 }
 
-/// Either side may make or waive a roll that is owed.
-pub fn owed(advice: &Advice) -> impl Iterator<Item = Block> {
-    advice.orders[..advice.due].iter().map(|(words, order)| {
-        buttons([control(words, Play::Begin(order.clone())), control("Skip", Command::Waive(order.clone()))])
-    })
+/// Either side may make or waive a roll that is owed. The first is made with one press, by the button that comes with them.
+pub fn owed(board: &Board, advice: &Advice) -> (Vec<Block>, Option<Control>) {
+    let skip = |order: &Order| control("Skip", Command::Waive(order.clone()));
+    let (first, roll) = advice.owed().first().and_then(|it| dice::at_once(board, it, Some(skip(&it.1)))).unzip();
+    let rest = advice.owed().iter().skip(usize::from(first.is_some()));
+    let rest = rest.map(|(words, order)| buttons([control(words, Play::Begin(order.clone())), skip(order)]));
+    (first.into_iter().chain(rest).collect(), roll)
+}
+
+pub fn turn_back(view: &View) -> Block {
+    let back = view.state.battle.turn_back().map(|(turn, _)| format!("No, it is still {}", view.state.tell_turn(turn)));
+    buttons(back.map(|words| control(words, Command::TurnBack)))
+}
+
+/// For a game in which no picture would show them put there.
+pub fn to_stops(board: &Board) -> Block {
+    let is_wanted = board.view.state.stops().next().is_some() && !board.has_camera && !board.is_sample;
+    buttons(is_wanted.then(|| control("They are where it shows", Command::PutAtStops)))
 }
 
 pub fn panel(board: &Board) -> Panel {
@@ -39,14 +52,26 @@ pub fn panel(board: &Board) -> Panel {
         let is_its = move |(_, order): &&(String, Order)| order.unit.and_then(|unit| view.state.side(unit)) == side;
         advice.orders[advice.due..].iter().filter(is_its).take(MOST_ORDERS)
     };
-    body.extend(owed(&advice).chain([orders(view, [None, Some(0), Some(1)].into_iter().flat_map(of_side))]));
+    let (owed, mut roll) = owed(board, &advice);
+    body.extend(owed);
+    match main.as_ref().filter(|_| roll.is_none()).and_then(|main| dice::at_once(board, main, None)) {
+        Some((card, button)) => {
+            body.push(card);
+            roll = Some(button);
+        }
+        None => body.push(orders(view, &main)),
+    }
+    body.extend([
+        orders(view, [None, Some(0), Some(1)].into_iter().flat_map(of_side)),
+        to_stops(board),
+        turn_back(view),
+    ]);
     body.push(text(Style::Plain, advice.lines.join("\n")));
     body.extend(questions::all(view));
     body.push(note(view.just_now[..view.just_now.len().min(MOST_TOLD)].join("\n")));
-    body.push(for_a_whole_side(view));
-    let next = control(&advice.next, Command::NextStep).main(is_ours && main.is_none());
-    let main = main.map(|(words, order)| control(words, Play::Begin(order)).main(true));
-    Panel::new(body, [next].into_iter().chain(main))
+    body.extend([for_a_whole_side(view), scenario::settings(board)]);
+    let next = control(&advice.next, Command::NextStep).main(is_ours && roll.is_none());
+    Panel::new(body, [next].into_iter().chain(roll))
 }
 
 fn for_a_whole_side(view: &View) -> Block {
@@ -62,7 +87,8 @@ fn with_no_forces(board: &Board) -> Panel {
     body.extend(board.view.offer.iter().map(questions::offer));
     let zoom = if board.pointer == Pointer::Mouse { "Scroll" } else { "Pinch" };
     body.push(note(format!("Any base will do, ringed or not. {zoom} to zoom.")));
-    body.extend(rules::while_free(board).into_iter().chain([for_a_whole_side(board.view)]));
+    body.push(weapons::open(board));
+    body.extend(rules::while_free(board).into_iter().chain([for_a_whole_side(board.view), scenario::settings(board)]));
     Panel::new(body, [])
 }
 

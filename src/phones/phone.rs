@@ -183,6 +183,7 @@ impl Phone {
             Act::Play(_)
             | Act::Verdict
             | Act::RulesFile
+            | Act::WeaponsFile(_)
             | Act::WalkPhotos
             | Act::WalkFilm
             | Act::OnPhone(OnPhone::Photo { .. } | OnPhone::OpenGameFile | OnPhone::Report(_) | OnPhone::GameFile(_)) =>

@@ -1,6 +1,6 @@
 //! What a game file holds. These types are its format: add to them freely, but never change what is there.
 
-use super::Edit;
+use super::{Edit, Ending, Scenario};
 use crate::measure::Measurement;
 use crate::rules::{Effect, Forces, HouseRules, Order, Resolution};
 use crate::table::{Base, BaseSpec, Change, Correction, Exemplar, Terrain, Troops};
@@ -83,6 +83,11 @@ pub enum Event {
     Resolution(Box<Resolution>),
     /// Changes to the battle outside an action: the next step of the turn, a marker set by hand.
     Effects(Vec<Effect>),
+    Scenario(Scenario),
+    /// `None` when the players play on.
+    Ended(Option<Ending>),
+    /// Whether the game only records, and asks nothing until it has ended.
+    Quiet(bool),
     Note(String),
     Credits(Credits),
     /// The players' words for the moment of an earlier entry. Empty ones take them back.
@@ -226,4 +231,19 @@ pub struct PendingAction {
     pub order: Order,
     pub seed: u64,
     pub faces: Vec<u16>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counted: Vec<Counted>,
+}
+
+impl PendingAction {
+    pub fn new(order: Order, seed: u64) -> Self {
+        Self { order, seed, faces: Vec::new(), counted: Vec::new() }
+    }
+}
+
+/// Some faces of an action that only stand for real dice, which were counted or added up and not read out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counted {
+    pub faces: std::ops::Range<usize>,
+    pub is_summed: bool,
 }

@@ -13,14 +13,18 @@ mod hindsight;
 mod log;
 mod narration;
 mod ruled;
+mod score;
 mod state;
 mod store;
 pub mod tables;
 
 pub use edit::{Edit, Share, Sketch};
-pub use event::{Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SURE, SettledBy, Settlement};
+pub use event::{
+    Counted, Credits, Entry, Event, Frame, KeyFrame, Learnt, PendingAction, Question, SURE, SettledBy, Settlement,
+};
 pub use hindrance::Hindrance;
 pub use log::{Log, Retold};
 pub use ruled::Ruled;
+pub use score::{Ending, Scenario};
 pub use state::State;
 pub use store::{GAME_ENDING, RecordError, Row, Store};

@@ -2,7 +2,7 @@
 
 use super::{Entry, Event, Frame, Learnt, Question, SURE, SettledBy, Settlement, State};
 use crate::measure::Measurement;
-use crate::rules::{Effect, Turn};
+use crate::rules::{Effect, Turn, TurnStep};
 use crate::table::{Change, Correction};
 use crate::units::{Length, LengthUnit, Measured, UnitId, counted};
 
@@ -84,6 +84,8 @@ impl State {
             Event::Measurement { measurement, .. } => format!("Measured {}.", self.tell_measurement(measurement)),
             Event::Ruling(ruling) => format!("{} {}", ruling.question, ruling.verdict(self.unit())),
             Event::Note(note) | Event::Warned(note) => note.clone(),
+            Event::Ended(Some(_)) => "The game is over.".into(),
+            Event::Ended(None) | Event::Scenario(_) | Event::Quiet(_) => return Vec::new(),
             Event::Calibration(_) | Event::Bases(_) | Event::EmptyTable { .. } | Event::MoveChecked { .. } => {
                 return Vec::new();
             }
@@ -117,7 +119,8 @@ impl State {
 
     /// `Turn 2, British: Movement`.
     pub fn tell_turn(&self, turn: Turn) -> String {
-        let side = self.forces.as_ref().and_then(|forces| forces.sides.get(turn.side));
+        let side =
+            self.forces.as_ref().and_then(|forces| forces.sides.get(turn.side)).filter(|_| turn.step != TurnStep::Draw);
         format!(
             "Turn {}{}: {}",
             turn.number,

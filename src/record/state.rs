@@ -1,11 +1,14 @@
 //! The state of a game: a fold of its events, which consults no detector and no rule.
 
-use super::{Credits, Edit, Entry, Event, KeyFrame, Learnt, PendingAction, Question};
+use super::{Credits, Edit, Ending, Entry, Event, KeyFrame, Learnt, PendingAction, Question, Scenario};
 use crate::rules::{Battle, Effect, Forces, HouseRules, Turn, TurnStep};
 use crate::table::{BaseSpec, Change, Correction, Exemplar, Terrain, Troops, Unit};
-use crate::units::{EntryId, LengthUnit, PictureId, UnitId};
+use crate::units::{EntryId, LengthUnit, PictureId, TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Nobody puts a figure down more exactly than this.
+const AT_ITS_STOP_IN: f64 = 0.25;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -37,6 +40,10 @@ pub struct State {
     pub pending: Option<PendingAction>,
     /// The two units last measured between, in a game with no rules.
     pub measuring: Option<[UnitId; 2]>,
+    /// See [`State::scenario`].
+    pub own_scenario: Option<Scenario>,
+    pub ending: Option<Ending>,
+    pub only_records: bool,
 }
 
 impl State {
@@ -60,6 +67,18 @@ impl State {
     /// `None` until the deployment is over.
     pub fn turn(&self) -> Option<Turn> {
         Some(self.battle.turn()).filter(|turn| turn.step != TurnStep::Deploy)
+    }
+
+    /// Each unit that is not yet where the rules have it end up, with that place.
+    pub fn stops(&self) -> impl Iterator<Item = (UnitId, TablePoint)> {
+        let is_away = |(unit, at): &(UnitId, TablePoint)| {
+            self.standing().any(|it| it.id == *unit && it.base.footprint.at.distance_to(*at) > AT_ITS_STOP_IN)
+        };
+        self.battle.stops().filter(is_away)
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.only_records && self.ending.is_none()
     }
 
     /// What the rules in play measure in, if that is not inches.
@@ -120,6 +139,9 @@ impl State {
                 self.take_effects(&resolution.effects);
             }
             Event::Effects(effects) => self.take_effects(effects),
+            Event::Scenario(scenario) => self.own_scenario = Some(scenario.clone()),
+            Event::Ended(ending) => self.ending.clone_from(ending),
+            Event::Quiet(is_quiet) => self.only_records = *is_quiet,
             Event::MoveChecked { .. } | Event::Mistaken { .. } | Event::Ruling(_) | Event::Note(_) => {}
             Event::Warned(_) | Event::Confirmed(_) | Event::Undo(_) | Event::Redo(_) => {}
         }

@@ -79,7 +79,9 @@ pub fn post(game: &Log, selection: &Selection, folder: &str) -> Result<(String, 
         paragraphs.push(rolls.collect::<Vec<_>>().join("\n"));
         paragraphs.append(&mut maps);
     }
-    paragraphs.extend(said("Result", &last.credits.result).into_iter().chain([SIGNATURE.into()]));
+    let score =
+        last.tell_score().and_then(|score| said("Score", &format!("{score}. {}", last.tell_points().join(" "))));
+    paragraphs.extend(said("Result", &last.credits.result).into_iter().chain(score).chain([SIGNATURE.into()]));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     Ok((paragraphs.join("\n\n") + "\n\n", pictures))
 }

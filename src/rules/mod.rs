@@ -16,7 +16,7 @@ mod tests;
 pub use engine::{
     Action, Advice, Arm, Band, Battle, CloseCall, Effect, Fact, FactLine, FactSource, Facts, Forces, RulesContext,
 };
-pub use engine::{Forecast, Offers, Situation, Template, Turn, TurnStep, Value, Veil};
+pub use engine::{Forecast, Offers, Situation, Template, Turn, TurnStep, Unprompted, Value, Veil, Victory};
 pub use engine::{HouseRules, Input, Key, MoveCheck, Needs, Order, Profile, Proposal, Resolution, Ruleset, Ruling};
 
 /// A game is played on one thread and shown on others.

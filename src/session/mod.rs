@@ -10,6 +10,7 @@ mod queue;
 mod saving;
 mod snaps;
 mod walk;
+mod weapons;
 mod worker;
 
 pub use author::Author;

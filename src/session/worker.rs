@@ -59,6 +59,8 @@ pub struct Worker {
 impl Worker {
     pub fn new(mut game: Game, shelf: Shelf, nudge: Wake) -> Result<Self> {
         game.log_to_save().keep_unsaved();
+        // Why they cannot be read is told when the players next change them.
+        game.armoury = shelf.armoury().unwrap_or_default();
         let view = Arc::new(game.view(Player::Table));
         let picture =
             game.picture()?.map(|photo| Preview::named(view.state.title.as_deref().unwrap_or_default(), photo));
@@ -145,6 +147,13 @@ impl Worker {
                 self.saving.is_needed = true;
                 (self.nudge)();
             }
+            Command::Fill(..) => {
+                // Another table may have changed them since.
+                self.game.armoury = self.saving.shelf.armoury()?;
+                let filled = self.game.apply(player, command);
+                self.changed();
+                return filled.and_then(|_| self.saving.shelf.keep_armoury(self.game.armoury.clone()));
+            }
             Command::NoPremeasuring(_) => {}
             _ => self.saving.is_needed = true,
         }
@@ -175,7 +184,8 @@ impl Worker {
             if self.game.path().is_some() {
                 self.news.push(News::Said("This set-up starts a new game. The one before it is saved.".into()));
             }
-            (self.game, self.saving.is_needed) = (Game::default(), false);
+            self.game.armoury = std::mem::take(&mut self.game).armoury;
+            self.saving.is_needed = false;
             self.game.log_to_save().keep_unsaved();
             (self.observing, self.fitting, self.reviewing, self.ringing) = Default::default();
         }

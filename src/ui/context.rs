@@ -136,6 +136,7 @@ impl<'a> Cx<'a> {
                 None => self.shell.ask(Request::ChooseRules(ruleset)),
             },
             Act::RulesFile => self.shell.browse(FileAction::LoadRules),
+            Act::WeaponsFile(_) => self.shell.browse(FileAction::SaveWeapons(self.unit())),
             Act::BaseSize(Some(size)) => self.shell.ask(Request::Rescale(size)),
             Act::BaseSize(None) => self.shell.ask(Request::Go(Tab::Scale)),
             // The pages that show these carry them out.

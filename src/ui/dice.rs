@@ -21,23 +21,20 @@ pub fn show(ui: &mut Ui, throws: &[Throw]) {
 
 fn die(ui: &mut Ui, throw: &Throw, size: f32) {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
-    response.accessible_name(format!("{}: {}", throw.face, throw.did)).on_hover_text(&throw.did);
+    response.accessible_name(format!("{}: {}", throw.shown(), throw.did)).on_hover_text(&throw.did);
     let (fill, ink) = match throw.success {
         Some(true) => (GOOD, BACKDROP),
         Some(false) => (CONTROL, TEXT),
         None => (TEXT, BACKDROP),
     };
     ui.painter().rect_filled(rect, size / 5.0, fill);
-    if throw.sides == 6 {
+    if throw.sides == 6 && throw.face > 0 {
         for pip in pips(throw.face) {
             ui.painter().circle_filled(rect.center() + pip * size * 0.25, size * 0.09, ink);
         }
     } else {
-        let (text, scale) = if throw.sides == DIRECTION_SIDES {
-            (format!("{}°", throw.face), 0.36)
-        } else {
-            (throw.face.to_string(), 0.55)
-        };
+        let (text, scale) =
+            if throw.sides == DIRECTION_SIDES { (format!("{}°", throw.face), 0.36) } else { (throw.shown(), 0.55) };
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, theme::bold(size * scale), ink);
     }
 }

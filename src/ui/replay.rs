@@ -145,7 +145,7 @@ impl Page for ReplayPage {
             if moment.told.len() > LINES_TOLD {
                 note(ui, format!("And {} more.", moment.told.len() - LINES_TOLD));
             }
-            if let [Event::Resolution(resolution)] = self.events() {
+            if let [Event::Resolution(resolution), ..] = self.events() {
                 super::blocks::show(ui, &crate::panels::thrown(&resolution.throws), 0);
             }
         });

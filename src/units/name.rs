@@ -17,6 +17,11 @@ impl Name {
         Self(bytes, text.len() as u8)
     }
 
+    /// As much of it as fits.
+    pub fn clipped(text: &str) -> Self {
+        Self::new(&text[..text.floor_char_boundary(MOST_BYTES)])
+    }
+
     pub fn typed(text: &str) -> Result<Self, String> {
         let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "-_. ".contains(letter));
         if is_plain && (1..=MOST_LETTERS).contains(&text.chars().count()) {

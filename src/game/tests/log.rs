@@ -63,6 +63,7 @@ fn shot(unit: u32, target: u32, faces: &[u16]) -> PendingAction {
         order: crate::rules::Order::new(Action::Shoot, Some(unit), Some(target)),
         seed: 1944,
         faces: faces.into(),
+        counted: Vec::new(),
     }
 }
 

@@ -146,6 +146,7 @@ function press({ id, page }, entered) {
   if (page?.kind === "photo") choosePhoto(page);
   else if (page?.kind === "upload") choose("other", false, page.most_bytes, { route: page.route, query: {}, noun: "file", cure: "choose another" });
   else if (page?.kind === "download") inTurn((stopped) => save(page, stopped));
+  else if (page?.kind === "text") offer(page.text, page.name);
   else if (page?.kind === "verdict") inTurn(showVerdict);
   else {
     // What is typed or chosen from a list may take a while, and its block would have been replaced had it changed.
@@ -212,7 +213,14 @@ async function save({ route, name, doing }, stopped) {
   beginWork(doing, null, true);
   const cancelled = new Promise((resolve) => stopped.addEventListener("abort", () => resolve(null)));
   const file = await Promise.race([link.download(route), cancelled]);
-  if (!file) return;
+  if (file) offer(file, name);
+}
+
+/**
+ * @param {BlobPart} file
+ * @param {string} name
+ */
+function offer(file, name) {
   URL.revokeObjectURL(saved);
   saved = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
   Object.assign(make("a", ""), { href: saved, download: name }).click();

@@ -154,7 +154,8 @@ function drawing(title, shapes) {
  */
 function die({ sides, face, success, did, whose }) {
   const fate = success === null ? "" : success ? "success" : "failure";
-  const shown = make("b", `die ${fate}`, sides === 360 ? `${face}°` : String(face));
+  const counted = success ? "+" : "–";
+  const shown = make("b", `die ${fate}`, sides === 360 ? `${face}°` : String(face || counted));
   shown.title = did;
   return make("span", "", shown, whose ?? "");
 }

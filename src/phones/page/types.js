@@ -19,6 +19,7 @@
  *   | { kind: "verdict" }
  *   | { kind: "upload", route: string, most_bytes: number }
  *   | { kind: "download", route: string, name: string, doing: string }
+ *   | { kind: "text", name: string, text: string }
  * )} InPage
  */
 

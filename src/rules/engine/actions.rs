@@ -2,7 +2,72 @@
 
 use super::facts::Fact;
 use super::keys::Key;
-use super::vocabulary::{Action, Weapon};
+use super::vocabulary::Weapon;
+use crate::files::pick;
+use crate::units::Name;
+use serde::{Deserialize, Serialize};
+
+macro_rules! actions {
+    ($($variant:ident = $word:literal,)+) => {
+        /// What a player can do. Each ruleset offers some of these.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "String")]
+        pub enum Action {
+            $($variant,)+
+            /// By a club's file.
+            Named(Name),
+        }
+
+        impl Action {
+            const OURS: &[Self] = &[$(Self::$variant),+];
+
+            pub fn word(&self) -> &str {
+                match self {
+                    $(Self::$variant => $word,)+
+                    Self::Named(name) => name,
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    Shoot = "shoot", Melee = "melee", Move = "move", GroupMove = "group-move", Barrage = "barrage",
+    Bombard = "bombard", Deviate = "deviate", Morale = "morale", Command = "command", Spot = "spot",
+    Hazard = "hazard", Initiative = "initiative", AntiAir = "anti-air", Smoke = "smoke",
+    LiftSmoke = "lift-smoke", Demolish = "demolish", ReplaceHq = "replace-hq", OrderCard = "order-card",
+    Damage = "damage", Board = "board", Strike = "strike", Allot = "allot", GiveOrders = "give-orders",
+    SecondGun = "second-gun", Reveal = "reveal", Draw = "draw",
+}
+
+impl std::str::FromStr for Action {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let ours = pick(text, &Vec::from_iter(Self::OURS.iter().map(Self::word))).map(|place| Self::OURS[place]);
+        ours.or_else(|_| Name::typed(&text.trim().to_lowercase().replace([' ', '_'], "-")).map(Self::Named))
+    }
+}
+
+impl TryFrom<String> for Action {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Action> for String {
+    fn from(action: Action) -> Self {
+        action.word().into()
+    }
+}
+
+impl std::fmt::Display for Action {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.word())
+    }
+}
 
 /// What an order must name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +86,7 @@ pub enum Needs {
 #[derive(Clone, Copy, Debug)]
 pub struct ActionSpec<'a> {
     pub action: Action,
-    pub label: &'static str,
+    pub label: &'a str,
     pub needs: Needs,
     /// The weapons that it takes; the first stands in for a unit that has none of them.
     pub weapons: &'static [Weapon],
@@ -39,7 +104,7 @@ impl<'a> ActionSpec<'a> {
         .attacker(&[Key::Kind])
         .target(&[Key::Kind]);
 
-    pub const fn new(action: Action, label: &'static str, needs: Needs) -> Self {
+    pub const fn new(action: Action, label: &'a str, needs: Needs) -> Self {
         Self { action, label, needs, weapons: &[], measured: &[], attacker: &[], target: &[], companion: None }
     }
 

@@ -65,14 +65,14 @@ impl HouseRules {
     pub fn amended(&self, sheet: &Facts, key: Key, value: Value) -> Facts {
         let mut amended = sheet.clone();
         amended.set(key, value);
-        if key == Key::Kind && self.ruleset().source().is_none() {
-            self.own.usual_arms(sheet.kind()).into_iter().for_each(|(key, _)| amended.unset(key));
-            amended.unset(Key::Weapon);
+        if key == Key::Kind {
+            self.own.usual_arms(sheet).into_iter().for_each(|(key, _)| amended.unset(key));
+            if self.ruleset().source().is_none() {
+                amended.unset(Key::Weapon);
+            }
             let weapon = usual_weapons(amended.kind()).iter().find(|weapon| self.ruleset().0.weapons.contains(weapon));
-            let arms = weapon
-                .map(|weapon| (Key::Weapon, (*weapon).into()))
-                .into_iter()
-                .chain(self.own.usual_arms(amended.kind()));
+            let arms =
+                weapon.map(|weapon| (Key::Weapon, (*weapon).into())).into_iter().chain(self.own.usual_arms(&amended));
             arms.for_each(|(key, value)| amended.set(key, value));
         }
         amended

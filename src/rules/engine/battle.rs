@@ -1,8 +1,10 @@
 //! What has happened so far: markers on units, losses and the turn. Applying an effect consults no rule.
 
+use super::actions::Action;
 use super::facts::Facts;
 use super::keys::{Key, Value};
 use super::order::Order;
+use super::ruleset::Ruleset;
 use super::turn::Turn;
 use crate::table::{Piece, polygon};
 use crate::units::{PieceId, TablePoint, UnitId};
@@ -29,6 +31,9 @@ pub struct Battle {
     /// Which way each vehicle faced after its last move, since a hull looks the same from both ends.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) fronts_deg: BTreeMap<UnitId, f64>,
+    /// If this turn was only inferred from a move, what gives the one before it back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    back: Vec<Effect>,
 }
 
 /// What a unit has done or declared in its present turn, where a marker cannot hold it.
@@ -43,6 +48,23 @@ pub struct UnitTurnRecord {
     pub missed: Vec<UnitId>,
     /// The target of shots that it has yet to roll.
     pub allotted: Option<UnitId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub also_allotted: Option<UnitId>,
+    /// The dice of its move, which hold whichever way it goes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faces: Vec<u16>,
+    /// How far it walked before a ride.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub walked_in: Option<f64>,
+    /// Where the rules have it end up, until it has been put there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop: Option<TablePoint>,
+    /// Those that it has attacked hand to hand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fought: Vec<UnitId>,
+    /// Of a club's own actions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub done: Vec<Action>,
 }
 
 /// What is left of some wire or a tank obstacle.
@@ -114,6 +136,10 @@ pub enum Effect {
         unit: UnitId,
         front_deg: f64,
     },
+    /// It follows a turn that nobody announced.
+    Inferred {
+        back: Vec<Effect>,
+    },
 }
 
 impl Battle {
@@ -123,7 +149,15 @@ impl Battle {
             Effect::Unmark { unit, key } => self.markers.entry(unit).or_default().unset(key),
             Effect::Lose { unit } => _ = self.lost.insert(unit),
             Effect::Restore { unit } => _ = self.lost.remove(&unit),
-            Effect::Turn { turn } => self.turn = turn,
+            Effect::Turn { turn } => {
+                self.back.truncate(if (turn.number, turn.side) == (self.turn.number, self.turn.side) {
+                    usize::MAX
+                } else {
+                    0
+                });
+                self.turn = turn;
+            }
+            Effect::Inferred { ref back } => self.back.clone_from(back),
             Effect::Smoke { smoke } => self.smoke.push(smoke),
             Effect::LiftSmoke { at } => self.smoke.retain(|smoke| smoke.at != at),
             Effect::Works(damage) => self.damage.push(damage),
@@ -137,6 +171,47 @@ impl Battle {
             Effect::Ride { unit, carrier: None } => _ = self.rides.remove(&unit),
             Effect::Front { unit, front_deg } => _ = self.fronts_deg.insert(unit, front_deg),
         }
+    }
+
+    pub fn after(&self, effects: &[Effect]) -> Self {
+        let mut after = self.clone();
+        effects.iter().for_each(|effect| after.apply(effect));
+        after
+    }
+
+    /// What would take back these effects of a passing turn.
+    pub(super) fn reverse(&self, effects: &[Effect]) -> Vec<Effect> {
+        let reverse = |effect: &Effect| match *effect {
+            Effect::Mark { unit, key, .. } | Effect::Unmark { unit, key } => {
+                Some(self.marker(unit, key).map_or(Effect::Unmark { unit, key }, |value| Effect::Mark {
+                    unit,
+                    key,
+                    value,
+                }))
+            }
+            Effect::Doings { unit, .. } => Some(Effect::Doings { unit, doings: self.doings(unit).clone() }),
+            Effect::Due { ref order, .. } => Some(Effect::Done { order: order.clone() }),
+            Effect::Done { ref order } => {
+                self.place_due(order).map(|place| Effect::Due { text: self.due[place].0.clone(), order: order.clone() })
+            }
+            _ => None,
+        };
+        effects.iter().filter_map(reverse).chain([Effect::Turn { turn: self.turn }]).collect()
+    }
+
+    /// The turn before one that was only inferred, and what gives it back.
+    pub fn turn_back(&self) -> Option<(Turn, &[Effect])> {
+        if let Some(Effect::Turn { turn }) = self.back.last() { Some((*turn, &self.back)) } else { None }
+    }
+
+    /// Each unit that has yet to be put where the rules have it end up, with that place.
+    pub fn stops(&self) -> impl Iterator<Item = (UnitId, TablePoint)> {
+        self.doings.iter().filter(|(unit, _)| !self.is_lost(**unit)).filter_map(|(unit, it)| Some((*unit, it.stop?)))
+    }
+
+    /// What lets a unit stay where it stands.
+    pub fn without_stop(&self, unit: UnitId) -> Vec<Effect> {
+        vec![Effect::Doings { unit, doings: UnitTurnRecord { stop: None, ..self.doings(unit).clone() } }]
     }
 
     pub fn turn(&self) -> Turn {
@@ -194,19 +269,28 @@ impl Battle {
             plan: Vec::new(),
             missed: Vec::new(),
             allotted: None,
+            also_allotted: None,
+            faces: Vec::new(),
+            walked_in: None,
+            stop: None,
+            fought: Vec::new(),
+            done: Vec::new(),
         };
         self.doings.get(&unit).unwrap_or(&NONE)
     }
 
-    /// What takes it back to deployment, with its losses.
-    pub fn restart(&self) -> Vec<Effect> {
+    /// What takes it back to deployment, with the losses that it has had under these rules.
+    pub fn restart(&self, ruleset: &Ruleset) -> Vec<Effect> {
         let waived = self.due.iter().map(|(_, order)| Effect::Done { order: order.clone() });
         let marked = self.markers.iter().flat_map(|(&unit, facts)| facts.iter().map(move |(key, _)| (unit, key)));
-        let unmarked = marked.map(|(unit, key)| Effect::Unmark { unit, key });
-        waived.chain(unmarked).chain([Effect::Turn { turn: Turn::default() }]).collect()
+        let unmarked =
+            marked.filter(|(_, key)| !ruleset.is_a_loss(*key)).map(|(unit, key)| Effect::Unmark { unit, key });
+        let rested = self.doings.keys().map(|&unit| Effect::Doings { unit, doings: UnitTurnRecord::default() });
+        let cleared = self.smoke.iter().map(|smoke| Effect::LiftSmoke { at: smoke.at });
+        waived.chain(unmarked).chain(rested).chain(cleared).chain([Effect::Turn { turn: Turn::default() }]).collect()
     }
 
-    pub(super) fn due(&self) -> &[(String, Order)] {
+    pub(crate) fn due(&self) -> &[(String, Order)] {
         &self.due
     }
 

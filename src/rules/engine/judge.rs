@@ -3,9 +3,9 @@
 use super::actions::ActionSpec;
 use super::facts::{Fact, Facts};
 use super::keys::Key;
-use super::quantities::{ALLOWANCE, REACHES};
+use super::quantities::{ALLOWANCE, DESTROYED, REACHES};
 use super::ruleset::switches;
-use super::ruling::{Modifier, Ruling};
+use super::ruling::{KNOCK_OUT, Modifier, Ruling};
 use super::situation::Situation;
 use super::vocabulary::{Friend, Kind, Weapon};
 use crate::dice::{Amount, Dice, MOST_DICE, Need, Outcome, Prompt};
@@ -211,8 +211,9 @@ impl Judge<'_> {
         }
     }
 
+    /// Hits do nothing unless they destroy the target, so the chance of that heads the answer.
     pub fn all_or_nothing(&mut self) {
-        self.ruling.is_all_or_nothing = true;
+        self.ruling.headed_by = Some((DESTROYED.name().into(), KNOCK_OUT.into()));
     }
 
     pub fn note(&mut self, note: impl Into<String>) {

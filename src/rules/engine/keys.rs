@@ -202,6 +202,8 @@ keys! {
         RoadMove "road_move" "Own move on a road" Type::Length;
         Hidden "hidden" "Hidden" NO;
         Broken "broken" "Broken" NO;
+        Activated "activated" "Activated" NO;
+        Active "acting_now" "Acting now" NO;
     }
 }
 
@@ -229,7 +231,7 @@ impl Key {
 
     /// A marker that any move leaves behind.
     pub fn is_of_a_move(self) -> bool {
-        matches!(self, Self::Moving | Self::Acted)
+        matches!(self, Self::Moving | Self::Acted | Self::Activated | Self::Active)
     }
 
     /// A marker that hinders the unit that has it.

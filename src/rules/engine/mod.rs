@@ -17,9 +17,11 @@ mod secrets;
 pub mod shorthand;
 mod situation;
 mod turn;
+mod victory;
 mod vocabulary;
 
 pub(crate) use ruleset::switches;
+pub use victory::Victory;
 pub use {actions::*, arms::Arm, battle::*, facts::*, forces::*, judge::*, keys::*, order::*, play::*};
 pub use {proposal::*, quantities::*, ruleset::*, ruling::*, secrets::Veil, situation::*, turn::*, vocabulary::*};
 // So that a ruleset needs one import.

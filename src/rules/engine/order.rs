@@ -1,8 +1,8 @@
 //! What the players ask of the rules.
 
+use super::actions::Action;
 use super::facts::Fact;
 use super::keys::Value;
-use super::vocabulary::Action;
 use crate::units::{Length, TablePoint, UnitId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -22,6 +22,9 @@ pub struct Order {
     /// Their last word on the ranges of those who fire with the unit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comrades_ranges: Vec<(UnitId, Length)>,
+    /// Those to whom the defender gives the hits first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_hit: Vec<UnitId>,
 }
 
 impl Order {
@@ -34,6 +37,7 @@ impl Order {
             path: Vec::new(),
             overrides: BTreeMap::new(),
             comrades_ranges: Vec::new(),
+            first_hit: Vec::new(),
         }
     }
 
@@ -44,7 +48,7 @@ impl Order {
 
     /// With nothing overruled. `None` if nothing is.
     pub fn as_measured(&self) -> Option<Self> {
-        let plain = Self { overrides: BTreeMap::new(), comrades_ranges: Vec::new(), ..self.clone() };
+        let plain = Self { aim: self.aim, path: self.path.clone(), ..Self::new(self.action, self.unit, self.target) };
         (plain != *self).then_some(plain)
     }
 
@@ -71,6 +75,6 @@ impl Order {
 
     /// It is the roll for one of the units that a shell fell on.
     pub fn is_under_shell(&self) -> bool {
-        self.action == Action::Bombard && self.aim.is_some()
+        matches!(self.action, Action::Bombard | Action::Named(_)) && self.aim.is_some() && self.target.is_some()
     }
 }

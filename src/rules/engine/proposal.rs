@@ -118,6 +118,8 @@ pub struct Proposal {
     pub caught: Vec<UnitId>,
     /// Units that act with the attacker: the rest of a firing squad, a crew or a group.
     pub joining: Vec<UnitId>,
+    /// The defender may say which of those caught take the hits first.
+    pub may_allot: bool,
     /// The same question as `odds` reads it.
     pub situation: Situation,
     /// Who rolls each die of an opposed roll, by the die's purpose.

@@ -1,11 +1,12 @@
 //! The parts of a ruleset that no house rule changes.
 
-use super::actions::ActionSpec;
+use super::actions::{Action, ActionSpec};
 use super::facts::Fact;
 use super::keys::{Input, Key, Value};
 use super::ruling::RulesError;
 use super::turn::Turn;
-use super::vocabulary::{Action, Kind, Weapon};
+use super::victory::Victory;
+use super::vocabulary::{Kind, Weapon};
 use crate::files::Word;
 use crate::units::{LengthUnit, Name};
 use std::fmt;
@@ -103,8 +104,11 @@ pub struct ClubFile {
     pub source: String,
     pub title: String,
     pub unit: LengthUnit,
-    /// Each with its keys: the measured, the attacker's and the target's.
-    pub actions: Vec<(ActionSpec<'static>, [Vec<Key>; 3])>,
+    /// Each with its label and its keys: the measured, the attacker's and the target's.
+    pub actions: Vec<(ActionSpec<'static>, String, [Vec<Key>; 3])>,
+    /// The stats that hits take away.
+    pub losses: Vec<Key>,
+    pub victory: Option<Victory>,
     pub sheet: Vec<Key>,
     pub markers: Vec<Key>,
     /// The values that its keys take.
@@ -137,7 +141,13 @@ impl Ruleset {
 
     pub fn actions(&self) -> impl Iterator<Item = ActionSpec<'_>> + Clone {
         let own = self.1.iter().flat_map(|club| &club.actions);
-        let own = own.map(|(spec, [measured, attacker, target])| ActionSpec { measured, attacker, target, ..*spec });
+        let own = own.map(|(spec, label, [measured, attacker, target])| ActionSpec {
+            label,
+            measured,
+            attacker,
+            target,
+            ..*spec
+        });
         self.0.actions.iter().copied().chain(own)
     }
 
@@ -147,7 +157,7 @@ impl Ruleset {
 
     pub fn spec(&self, action: Action) -> Result<ActionSpec<'_>, RulesError> {
         self.action(action).ok_or_else(|| {
-            let actions: Vec<_> = self.actions().map(|spec| spec.action.word()).collect();
+            let actions: Vec<_> = self.actions().map(|spec| spec.action.to_string()).collect();
             RulesError::Malformed(format!("{} has no `{action}`; use one of: {}", self.title(), actions.join(", ")))
         })
     }
@@ -160,6 +170,17 @@ impl Ruleset {
     /// What play leaves on a unit. The players may set any of these with an effect.
     pub fn markers(&self) -> &[Key] {
         self.1.as_ref().map_or(self.0.markers, |club| &club.markers)
+    }
+
+    /// Whether a marker stands for figures or damage that a unit has lost.
+    pub fn is_a_loss(&self, key: Key) -> bool {
+        let is_ours = matches!(key, Key::Figures | Key::Pips | Key::Stands | Key::Hits);
+        self.1.as_ref().map_or(is_ours, |club| club.losses.contains(&key))
+    }
+
+    /// What its games are played for, unless the players say otherwise.
+    pub fn victory(&self) -> Option<Victory> {
+        self.1.as_ref()?.victory
     }
 
     /// The keys to which a club's file gives values of its own.

@@ -1,10 +1,10 @@
 //! A ruleset's answer to a situation.
 
 use super::keys::Key;
-use super::quantities::{DESTROYED, HEADLINES, HITS, KILLS, is_success, succeeds};
-use crate::dice::{Amount, Dice, Odds, Outcome, Quantity};
+use super::quantities::{CASUALTIES, DESTROYED, HEADLINES, HITS, KILLS, LOSSES, REMOVED, is_success};
+use crate::dice::{Amount, Dice, Odds};
 use crate::files::Mistakes;
-use crate::units::{Length, percent, sentence};
+use crate::units::{Length, percent, sentence, spoken};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -32,10 +32,21 @@ impl fmt::Display for Modifier {
     }
 }
 
+/// What a shot should come to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Forecast {
+    Chance(f64),
+    /// Of a volley, with what it counts.
+    Expected(f64, &'static str),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Ruling {
-    /// Hits do nothing unless they destroy the target, so the chance of that heads the answer.
-    pub is_all_or_nothing: bool,
+    /// The quantity whose chance heads the answer, and what that is a chance of, where the usual one would mislead.
+    pub headed_by: Option<(String, String)>,
+    /// Further counts that are worth giving beside it.
+    pub also: Vec<String>,
     /// Why the rules do not allow it.
     pub refusal: Option<String>,
     /// `Roll 4 D10 to hit, need 5+`.
@@ -63,41 +74,64 @@ impl Ruling {
         Self { need: "The odds are not known".into(), notes: vec![note.into()], ..Self::default() }
     }
 
+    fn mean(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64> {
+        self.odds.of(name).into_iter().map(|(amount, chance)| number(amount) * chance).reduce(|a, b| a + b)
+    }
+
+    fn chance_by(&self, mean: impl Fn(&str, fn(Amount) -> f64) -> Option<f64>) -> Option<(&str, f64)> {
+        let own = self.headed_by.iter().map(|(name, of)| (name.as_str(), of.as_str()));
+        own.chain(HEADLINES).find_map(|(name, of)| Some((of, mean(name, |it| is_success(it).into())?)))
+    }
+
     /// The one number that players want: `("a kill", 0.33)`.
-    pub fn chance(&self) -> Option<(&'static str, f64)> {
-        let knock_out = self.is_all_or_nothing.then_some((DESTROYED.name(), KNOCK_OUT));
-        knock_out.iter().chain(&HEADLINES).find_map(|(name, label)| {
-            let values = self.odds.of(name);
-            let good = values.iter().filter(|(amount, _)| is_success(*amount)).fold(0.0, |sum, (_, part)| sum + part);
-            (!values.is_empty()).then_some((*label, good))
+    pub fn chance(&self) -> Option<(&str, f64)> {
+        self.chance_by(|name, number| self.mean(name, number))
+    }
+
+    fn toll_by(&self, mean: impl Fn(&str, fn(Amount) -> f64) -> Option<f64>) -> Option<(f64, &'static str)> {
+        let is_volley = self.dice.as_ref().is_some_and(Dice::is_handful) && self.headed_by.is_none();
+        let counts = [CASUALTIES, LOSSES, HITS].into_iter().filter(|_| is_volley).map(|count| count.name());
+        counts.into_iter().find_map(|name| Some((mean(name, Amount::number)?, name)))
+    }
+
+    /// For a volley, where the chance of at least one hit says little: `(2.5, "casualties")`.
+    pub fn toll(&self) -> Option<(f64, &'static str)> {
+        self.toll_by(|name, number| self.mean(name, number))
+    }
+
+    /// The toll or else the chance, in floats, from a ruling whose odds have not been worked out.
+    pub(in crate::rules) fn forecast(&self) -> Option<Forecast> {
+        let dice = self.dice.as_ref()?;
+        let mean = |name: &str, number| dice.mean_of(name, number);
+        Some(match self.toll_by(mean) {
+            Some((count, of)) => Forecast::Expected(count, of),
+            None => Forecast::Chance(self.chance_by(mean).map_or(0.0, |(_, chance)| chance)),
         })
-    }
-
-    /// Gives 1 for a roll that comes to what [`Ruling::chance`] is the chance of, and else 0.
-    pub fn success(&self) -> fn(&Outcome) -> f64 {
-        if self.is_all_or_nothing { |it| it.is(DESTROYED).into() } else { |it| succeeds(it).into() }
-    }
-
-    /// For a volley, where the chance of at least one hit says little.
-    pub fn expected_hits(&self) -> Option<f64> {
-        let is_volley = self.dice.as_ref().is_some_and(Dice::is_handful) && !self.is_all_or_nothing;
-        self.expected(HITS).filter(|_| is_volley)
     }
 
     /// The figure to show large, and the words beside it: `33.3%` and `chance of a kill`.
     pub fn figure(&self) -> Option<(String, String)> {
         let (of, chance) = self.chance()?;
-        Some(match self.expected_hits() {
-            Some(hits) => (format!("{hits:.1}"), format!("hits expected\n{} chance of {of}", percent(chance))),
-            None => (percent(chance), format!("chance of {of}")),
-        })
+        let (figure, mut beside) = match self.toll() {
+            Some((count, what)) => (format!("{count:.1}"), vec![format!("{what} expected")]),
+            None => (percent(chance), vec![format!("chance of {of}")]),
+        };
+        let knock_out = [DESTROYED, REMOVED].iter().find_map(|it| self.mean(it.name(), Amount::number));
+        // It is worth a line only where it is in reach, and is not just the headline again.
+        match knock_out.filter(|it| *it >= 0.01 && (self.toll().is_some() || (it - chance).abs() > 1e-9)) {
+            Some(chance) => beside.push(format!("{} chance of {KNOCK_OUT}", percent(chance))),
+            None => beside.extend(self.toll().map(|_| format!("{} chance of {of}", percent(chance)))),
+        }
+        let also = |name: &String| Some(format!("{:.1} {} expected", self.expected(name)?, spoken(name)));
+        beside.extend(self.also.iter().filter_map(also));
+        Some((figure, beside.join("\n")))
     }
 
     /// As one of the two cases of a close call.
     pub fn briefly(&self) -> String {
-        match (&self.refusal, self.chance(), self.expected_hits()) {
+        match (&self.refusal, self.chance(), self.toll()) {
             (Some(_), ..) => "Not allowed".into(),
-            (None, Some(_), Some(hits)) => format!("{}: {hits:.1} hits expected", sentence(&self.need)),
+            (None, Some(_), Some((count, of))) => format!("{}: {count:.1} {of} expected", sentence(&self.need)),
             (None, Some((_, chance)), None) => format!("{}: {}", sentence(&self.need), percent(chance)),
             (None, None, _) => sentence(&self.need),
         }
@@ -105,12 +139,16 @@ impl Ruling {
 
     /// Whether each die that succeeds kills the figure that it is rolled at.
     pub fn counts_kills(&self) -> bool {
-        self.expected(KILLS).is_some()
+        self.expected(KILLS.name()).is_some()
     }
 
-    pub(super) fn expected(&self, count: Quantity<u32>) -> Option<f64> {
-        let number = |amount| if let Amount::Number(number) = amount { number as f64 } else { 0.0 };
-        self.odds.of(count.name()).into_iter().map(|(amount, chance)| number(amount) * chance).reduce(|a, b| a + b)
+    pub(super) fn expected(&self, count: &str) -> Option<f64> {
+        self.mean(count, Amount::number)
+    }
+
+    /// Whether it succeeds, and in one way, however the dice fall.
+    pub(super) fn cannot_fail(&self) -> bool {
+        self.odds.is_certain() && self.chance().is_some_and(|(_, chance)| chance == 1.0)
     }
 
     /// The score needed and the chance, or the refusal, in one line.
@@ -118,8 +156,7 @@ impl Ruling {
         match (&self.refusal, self.chance()) {
             (Some(reason), _) => format!("Not allowed: {reason}"),
             (None, Some((of, chance))) => {
-                let expected =
-                    self.expected_hits().map(|hits| format!(", {hits:.1} hits expected")).unwrap_or_default();
+                let expected = self.toll().map(|(count, of)| format!(", {count:.1} {of} expected")).unwrap_or_default();
                 format!("{}: {} chance of {of}{expected}", self.need, percent(chance))
             }
             (None, None) => self.need.clone(),

@@ -106,8 +106,8 @@ pub fn or_rolled(text: &str, fault: String) -> String {
     };
     text.split(|letter: char| !letter.is_alphanumeric()).find(is_dice).map_or(fault, |dice| {
         format!(
-            "`{dice}` is a roll of dice, and a figure here cannot be random; give a fixed one, or name a stat and \
-             declare what you roll for it each time"
+            "`{dice}` is a roll of dice, and a figure here cannot be random; give a fixed one. Only a step's `dice`, \
+             a result's `each`, a `scatter` and a move are rolled for"
         )
     })
 }

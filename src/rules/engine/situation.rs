@@ -1,9 +1,9 @@
 //! One question for the rules, with every fact given: the file that `odds` and `roll` read.
 
-use super::facts::Fact;
+use super::actions::Action;
+use super::facts::{Fact, Facts};
 use super::keys::Value;
 use super::ruleset::Ruleset;
-use super::vocabulary::Action;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -16,11 +16,14 @@ pub struct Situation {
     pub(crate) metres_per_cm: Option<u32>,
     /// Of each other unit on the table that adds its dice to the attack.
     pub(crate) joined: Vec<Situation>,
+    /// Of each of several bases that the hits may fall on, in the order that they do.
+    pub(crate) struck: Vec<Facts>,
 }
 
 impl Situation {
     pub(crate) fn new(ruleset: &Ruleset, action: Action) -> Self {
-        Self { ruleset: ruleset.clone(), action, facts: BTreeMap::new(), metres_per_cm: None, joined: Vec::new() }
+        let (facts, metres_per_cm, joined, struck) = Default::default();
+        Self { ruleset: ruleset.clone(), action, facts, metres_per_cm, joined, struck }
     }
 }
 

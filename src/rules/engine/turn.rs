@@ -35,7 +35,7 @@ word_enum! {
         Artillery = "artillery", Fire = "fire", Ammunition = "ammunition", Assault = "assault",
         OrderCards = "order-cards", ActionCards = "action-cards", FallBack = "fall-back", Charge = "charge",
         Prone = "prone", AimedFire = "aimed-fire", MoveAndFire = "move-and-fire", OpportunityFire = "opportunity-fire",
-        Melee = "melee",
+        Melee = "melee", Draw = "draw", Activation = "activation",
     }
 }
 
@@ -60,6 +60,8 @@ impl TurnStep {
             Self::MoveAndFire => "Move and fire",
             Self::OpportunityFire => "Opportunity fire",
             Self::Melee => "Charges fought",
+            Self::Draw => "Order dice",
+            Self::Activation => "One squad acts",
         }
     }
 }

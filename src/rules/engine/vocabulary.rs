@@ -4,15 +4,6 @@ use crate::files::{Word, word_enum, words};
 pub use crate::table::Cover;
 
 words! {
-    /// What a player can do. Each ruleset offers some of these.
-    Action {
-        Shoot = "shoot", Melee = "melee", Move = "move", GroupMove = "group-move", Barrage = "barrage",
-        Bombard = "bombard", Deviate = "deviate", Morale = "morale", Command = "command", Spot = "spot",
-        Hazard = "hazard", Initiative = "initiative", AntiAir = "anti-air", Smoke = "smoke",
-        LiftSmoke = "lift-smoke", Demolish = "demolish", ReplaceHq = "replace-hq", OrderCard = "order-card",
-        Damage = "damage", Board = "board", Strike = "strike", Allot = "allot", GiveOrders = "give-orders",
-        SecondGun = "second-gun", Reveal = "reveal",
-    }
     Quality { Green = "green", Regular = "regular", Veteran = "veteran", Elite = "elite" }
     Crew { Poor = "poor", Average = "average", Confident = "confident", Excellent = "excellent" }
     Armour { None = "none", A = "a", B = "b", C = "c", D = "d", E = "e" }
@@ -27,7 +18,8 @@ words! {
     Orders { None = "none", Advance = "advance", Hold = "hold", Withdraw = "withdraw" }
     Ground { Open = "open", Rough = "rough", Road = "road" }
     Friend { None = "none", Exposed = "exposed", DugIn = "dug-in" }
-    Defilade { None = "none", Enter = "enter", Leave = "leave" }
+    /// `Again` is to leave it and enter it in one move.
+    Defilade { None = "none", Enter = "enter", Leave = "leave", Again = "again" }
     Pace { Move = "move", MoveAndFire = "move-and-fire", Charge = "charge" }
     Level {
         Company = "company", Battalion = "battalion", Regiment = "regiment", Brigade = "brigade",

@@ -152,7 +152,7 @@ impl Forces {
 
     /// With its comments, for a player to start from.
     pub fn ready_file(ruleset: &Ruleset) -> &'static str {
-        ruleset.0.forces
+        ruleset.ready_forces()
     }
 
     /// `expected` is the ruleset in play, if one is.

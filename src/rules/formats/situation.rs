@@ -1,6 +1,6 @@
 //! The file that `odds` and `roll` read.
 
-use crate::files::{Mistakes, Node, Word};
+use crate::files::{Mistakes, Node};
 use crate::rules::engine::*;
 
 impl Situation {
@@ -12,10 +12,9 @@ impl Situation {
         let Some(ruleset) = super::ruleset_named(&root, &parts, expected, &mut mistakes) else {
             return Err(mistakes.into());
         };
-        let actions: Vec<_> = ruleset.actions().map(|spec| spec.action.word()).collect();
-        let action = mistakes.required(&root, &parts, "action", &actions);
-        let mut situation =
-            Self::new(&ruleset, action.and_then(|place| Action::from_word(actions[place])).unwrap_or(Action::Shoot));
+        let actions: Vec<_> = ruleset.actions().map(|spec| spec.action).collect();
+        let action = mistakes.required(&root, &parts, "action", &Vec::from_iter(actions.iter().map(Action::word)));
+        let mut situation = Self::new(&ruleset, action.map_or(Action::Shoot, |place| actions[place]));
         let is_club = ruleset.source().is_some();
         let own: Vec<_> = ruleset.typed().iter().map(|(key, _)| *key).collect();
         let of_unit = if is_club { &own } else { Key::OF_UNIT };

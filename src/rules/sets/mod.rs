@@ -12,7 +12,7 @@ pub use club::is_club_file;
 use super::engine::{Rules, RulesError, Ruleset};
 use crate::files::pick;
 use serde::de::{Deserialize, Deserializer, Error};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 macro_rules! rulesets {
     ($($name:ident = $set:ident),+) => {
@@ -40,6 +40,31 @@ impl Ruleset {
     /// With its comments, for a club to start from.
     pub const CLUB_EXAMPLE: &str = club::EXAMPLE;
 
+    /// The whole games that come as clubs' files, each with what commands call it.
+    pub fn examples() -> &'static [(&'static str, Self)] {
+        let read = |it: &club::Example| (it.id, Ruleset::parse(it.rules).expect("the examples are tested"));
+        static ALL: OnceLock<Vec<(&str, Ruleset)>> = OnceLock::new();
+        ALL.get_or_init(|| club::EXAMPLES.iter().map(read).collect())
+    }
+
+    fn example(&self) -> Option<&'static club::Example> {
+        club::EXAMPLES.iter().find(|example| Some(example.rules) == self.source())
+    }
+
+    pub fn is_example(&self) -> bool {
+        self.example().is_some()
+    }
+
+    /// A matched pair for a first game.
+    pub(super) fn ready_forces(&self) -> &'static str {
+        self.example().map_or(self.0.forces, |example| example.forces)
+    }
+
+    /// Ours, and then the examples, each with what commands call it.
+    pub fn listed() -> impl Iterator<Item = (&'static str, &'static Self)> {
+        Self::WORDS.iter().copied().zip(Self::ALL).chain(Self::examples().iter().map(|(id, ruleset)| (*id, ruleset)))
+    }
+
     /// Reads a club's own ruleset.
     pub fn parse(toml: &str) -> Result<Self, RulesError> {
         Ok(club::ruleset(toml)?)
@@ -47,8 +72,13 @@ impl Ruleset {
 
     /// `a, b or c`, for help texts.
     pub fn ids() -> String {
-        let (last, rest) = Self::WORDS.split_last().unwrap_or((&"", &[]));
+        let words = Self::words();
+        let (last, rest) = words.split_last().unwrap_or((&"", &[]));
         format!("{} or {last}", rest.join(", "))
+    }
+
+    fn words() -> Vec<&'static str> {
+        Self::WORDS.iter().copied().chain(club::EXAMPLES.iter().map(|example| example.id)).collect()
     }
 }
 
@@ -56,7 +86,8 @@ impl std::str::FromStr for Ruleset {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        pick(text, Self::WORDS).map(|index| Self::ALL[index].clone())
+        let index = pick(text, &Self::words())?;
+        Ok(Self::ALL.get(index).unwrap_or_else(|| &Self::examples()[index - Self::ALL.len()].1).clone())
     }
 }
 

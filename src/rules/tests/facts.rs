@@ -116,7 +116,7 @@ fn a_squad_fires_with_the_figures_in_range_and_sight() {
     let target = game.add([15.0, 0.0], 1, "Gruppe", "");
     let volley = game.ask(Shoot, &[squad[0], target], "");
     assert_eq!((fact(&volley, "figures"), volley.joining), ("2 (measured)".into(), vec![squad[1]]));
-    assert_eq!(game.field().hit_chances(squad[0]), [(target, Some(Forecast::Hits(1.0)))]);
+    assert_eq!(game.field().hit_chances(squad[0]), [(target, Some(Forecast::Expected(1.0, "hits")))]);
 }
 
 #[test]
@@ -221,13 +221,13 @@ fn the_quick_chances_are_those_of_each_proposal() {
         let mut game = Game::new(ruleset, pieces);
         let shooter = game.add([0.0, 6.0], 0, "Ours", if *ruleset == Ruleset::D6 { "weapon=hmg" } else { "" });
         (0..40).for_each(|index| _ = game.stand(2.5 + 4.0 * f64::from(index % 8), 3.1 * f64::from(index / 8)));
-        let number = |(Forecast::Chance(number) | Forecast::Hits(number))| number;
+        let number = |(Forecast::Chance(number) | Forecast::Expected(number, _))| number;
         let chances: Vec<_> =
             game.field().hit_chances(shooter).into_iter().map(|(unit, it)| (unit, it.map(number))).collect();
         assert!(chances.iter().any(|it| it.1.is_none()) && chances.iter().any(|it| it.1 > Some(0.0)), "{ruleset}");
         for (target, chance) in chances {
             let ruling = game.ask(Shoot, &[shooter, target], "").ruling;
-            let exact = ruling.expected_hits().or(ruling.chance().map(|(_, chance)| chance));
+            let exact = ruling.toll().map(|it| it.0).or(ruling.chance().map(|(_, chance)| chance));
             assert_eq!(
                 chance.map(|it| (it * 1e9).round()),
                 exact.map(|it| (it * 1e9).round()),

@@ -170,7 +170,7 @@ fn players_may_do_anything_in_any_order() {
             if unit.0 % 4 == 0 {
                 assert!(field.hit_chances(unit).iter().flat_map(|(_, chance)| *chance).all(|it| match it {
                     Forecast::Chance(chance) => (0.0..=1.0).contains(&chance),
-                    Forecast::Hits(hits) => (0.0..=f64::from(MOST_DICE)).contains(&hits),
+                    Forecast::Expected(hits, _) => (0.0..=f64::from(MOST_DICE)).contains(&hits),
                 }));
             }
             assert!(

@@ -68,8 +68,9 @@ fn rolls_and_entered_dice_agree_with_the_odds() {
             }
             assert_eq!(possible, rolls.len(), "{shape}: {name}");
         }
-        if let Some((_, exact)) = ruling.chance() {
-            assert!((dice.mean_of(ruling.success()) - exact).abs() < 1e-12, "{shape}");
+        if let Some(exact) = ruling.toll().map(|it| it.0).or(ruling.chance().map(|it| it.1)) {
+            let (Forecast::Chance(quick) | Forecast::Expected(quick, _)) = ruling.forecast().unwrap();
+            assert!((quick - exact).abs() < 1e-12, "{shape}");
         }
     }
 }

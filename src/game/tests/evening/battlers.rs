@@ -120,3 +120,102 @@ fn with_no_camera_passengers_are_set_down_beside_their_carrier() {
     assert!((0.0..1.0).contains(&game.base(man).footprint.gap_to(&game.base(truck).footprint)));
     assert_eq!((game.overlong(man), game.view().prospects(foe, None).unwrap().chances.len()), (None, 2));
 }
+
+#[test]
+fn morale_is_the_same_from_either_button_whoever_hides_nearby() {
+    let mut game = started(vec![piece(Kind::Building, [16.0, 6.0, 18.0, 14.0])]);
+    let [us, _] = [game.add([2.0, 10.0], 0, "Us", "figures=3"), game.add([20.0, 10.0], 0, "Others", "")];
+    let them = game.add([14.0, 10.0], 1, "Them", "figures=10");
+    let offered = game.act("shoot", &[us, them], "", &[6; 3]).follow_ups.into_iter().map(|(_, order)| order);
+    for order in Vec::from_iter(offered.chain(game.buttons("Morale"))) {
+        assert_eq!(game.declare(order).ruling.need, "Roll 1 D6 to hold, need 3+");
+    }
+}
+
+#[test]
+fn a_volley_is_the_same_whichever_two_men_are_chosen() {
+    let mut game = started(vec![piece(Kind::Building, [3.5, 9.2, 6.0, 12.0])]);
+    let us = [2.0, 3.5, 5.0, 6.5, 8.0, 14.0].map(|y| game.add([2.0, y], 0, "Us", ""));
+    let them = [2.0, 3.5, 5.0, 6.5, 8.0].map(|y| game.add([14.0, y], 1, "Them", ""));
+    for (man, foe) in us.into_iter().flat_map(|man| them.map(|foe| (man, foe))) {
+        assert_eq!(game.aim(man, foe).ruling.need, "Roll 6 D6 to hit, need 4+");
+    }
+}
+
+#[test]
+fn men_who_have_fired_add_no_dice_and_a_truck_has_no_rifle() {
+    let mut game = started(Vec::new());
+    let us = [[20.0, 2.0], [20.0, 3.5], [14.0, 2.0]].map(|at| game.add(at, 0, "Us", ""));
+    let [far, near] = [game.add([36.0, 2.0], 1, "Far", ""), game.add([17.0, 12.0], 1, "Near", "")];
+    game.act("shoot", &[us[0], far], "", &[1, 1]);
+    for man in us {
+        let shot = game.aim(man, near);
+        assert_eq!((shot.ruling.need, shot.warnings), ("Roll 1 D6 to hit, need 4+".into(), Vec::new()));
+    }
+    let truck = game.add([12.0, 12.0], 0, "Truck", "kind=truck");
+    has(said(&game.aim(truck, near)), "it has no weapon");
+}
+
+#[test]
+fn a_squad_that_boards_has_used_its_order() {
+    let mut game = Evening::new(&Ruleset::BATTLERS, Vec::new());
+    let [first, second] = [game.add([2.0, 2.0], 0, "A", ""), game.add([2.0, 9.0], 0, "B", "")];
+    let truck = game.add([8.0, 2.0], 0, "Truck", "kind=truck");
+    game.step_to("Turn 1, Allies: Command");
+    game.act("command", &[], "", &[1, 1]);
+    game.see(first, [6.0, 2.0]);
+    game.act("board", &[first, truck], "", &[]);
+    has(game.advice(), "So far: 1 squad");
+    has(game.see(second, [6.0, 9.0]), "the command roll lets only 1 squad");
+}
+
+#[test]
+fn walks_before_and_after_a_ride_add_up_and_a_far_mate_does_not_board() {
+    for (ruleset, step, sheet, walk_in) in [
+        (Ruleset::BATTLERS, "Move or shoot", "kind=truck", 8.0),
+        (Ruleset::D6, "Movement", "kind=truck carries=4", 5.0),
+    ] {
+        let mut game = Evening::new(&ruleset, Vec::new());
+        let [man, mate] = [game.add([2.0, 2.0], 0, "Us", ""), game.add([2.0, 35.0], 0, "Us", "")];
+        let truck = game.add([3.5 + walk_in, 2.0], 0, "Truck", sheet);
+        game.step_to(&format!("Turn 1, Allies: {step}"));
+        game.see(man, [2.0 + walk_in, 2.0]);
+        game.act("board", &[man, truck], "", &[]);
+        assert_eq!(game.0.state().battle.carrier(mate), None);
+        game.see(truck, [20.0, 2.0]);
+        game.send(Command::SetDown(truck));
+        let at = game.base(man).footprint.at;
+        game.see(man, [at.x, at.y + walk_in]);
+        assert_eq!(game.overlong(man).unwrap()[0], 2.0 * walk_in, "{ruleset}");
+    }
+}
+
+#[test]
+fn a_shell_on_a_bunker_rolls_for_the_men_outside_it_too() {
+    let mut game = started(vec![piece(Kind::Bunker, [19.3, 9.3, 20.7, 10.7])]);
+    let gun = game.add([2.0, 10.0], 0, "Gun", "weapon=heavy-artillery");
+    _ = [[20.0, 10.0], [21.5, 10.0], [20.0, 11.5], [20.0, 8.5]].map(|at| game.add(at, 1, "Them", ""));
+    game.play(game.aimed("barrage", gun, [19.0, 10.0]), &[1, 360]);
+    let dice = game.owed().into_iter().map(|order| fact(&game.declare(order), "under_template"));
+    assert_eq!(Vec::from_iter(dice), ["1", "3"]);
+}
+
+#[test]
+fn casualties_that_the_camera_found_call_for_a_morale_test() {
+    let mut game = started(Vec::new());
+    let them = [2.0, 3.5, 5.0, 6.5, 8.0].map(|y| game.add([14.0, y], 1, "Them", ""));
+    game.photograph(them[..3].iter().map(|&unit| Change::Missing { unit }).collect(), Vec::new());
+    game.send(game.view().questions[0].answer(crate::game::Answer::AsGuessed));
+    assert_eq!(game.declare(game.owed().remove(0)).ruling.need, "Roll 1 D6 to hold, need 3+");
+}
+
+#[test]
+fn other_rules_keep_the_losses_and_leave_nobody_riding() {
+    let mut game = started(Vec::new());
+    let [us, them] = [game.add([2.0, 10.0], 0, "Us", "figures=4"), game.add([14.0, 10.0], 1, "Them", "figures=9")];
+    let truck = game.add([2.0, 12.0], 0, "Truck", "kind=truck");
+    game.act("shoot", &[us, them], "", &[6; 4]);
+    game.act("board", &[us, truck], "", &[]);
+    game.send(Command::ChooseRules(Some(Ruleset::SIMPLES)));
+    assert_eq!((game.view().sheet(them).count(Key::Figures), game.0.state().battle.carrier(us)), (5, None));
+}

@@ -137,3 +137,47 @@ fn a_boat_only_beaches_and_men_do_not_walk_on_water() {
     has(game.see(far, [15.0, 6.0]), "may beach only 100 mm");
     has(game.see(man, [8.0, 12.0]), "water");
 }
+
+#[test]
+fn a_card_is_played_in_its_own_step() {
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
+    let cards = [("Aimed", "aimed-fire", 2.0), ("Movers", "move", 6.0), ("Quick", "action", 10.0)];
+    let [aimed, movers, quick] = cards.map(|(squad, _, y)| game.add([2.0, y], 0, squad, ""));
+    let foe = game.add([9.0, 6.0], 1, "Them", "");
+    game.step_to("Turn 1: Order cards");
+    for (unit, (_, card, _)) in [aimed, movers, quick].into_iter().zip(cards) {
+        game.play(game.order("order-card", &[unit], &format!("card={card}")), &[]);
+        game.send(Command::CallOff);
+    }
+    game.step_to("Turn 1: Action");
+    has(said(&game.aim(aimed, foe)), "its card is still face down");
+    game.see(movers, [4.0, 6.0]);
+    has(game.advice(), "Moved with its card still face down: Movers #1");
+    lacks(game.see(quick, [7.8, 10.0]), "but");
+    has(said(&game.aim(quick, foe)), "too far to fire");
+}
+
+#[test]
+fn cavalry_are_offered_no_card_to_move_and_fire() {
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
+    let units = ["kind=cavalry", ""].map(|sheet| game.add([2.0, 2.0 + sheet.len() as f64], 0, sheet, sheet));
+    game.step_to("Turn 1: Order cards");
+    let is_offered = |unit| {
+        let choices = game.view().secret(&game.order("order-card", &[unit], "")).unwrap().choices;
+        choices.iter().any(|(name, _)| name == "Move and fire")
+    };
+    assert_eq!(units.map(is_offered), [false, true]);
+}
+
+#[test]
+fn a_mortar_needs_no_gun_group_and_a_25_pounder_has_five_dice() {
+    let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
+    let mortar = game.add([2.0, 2.0], 0, "Mortar", "weapon=medium-mortar");
+    let guns = ["field-gun", "anti-tank-gun"]
+        .map(|kind| game.add([2.0, kind.len() as f64], 0, kind, &format!("kind={kind} weapon=cannon calibre=88")));
+    let tank = game.add([12.0, 2.0], 1, "Tank", "kind=light-tank armour=e");
+    let foot = game.add([12.0, 10.0], 1, "Foot", "");
+    has(said(&game.aim(mortar, tank)), "Roll 1 D20");
+    has(said(&game.aim(guns[0], foot)), "Roll 5 D10");
+    has(said(&game.aim(guns[1], foot)), "Roll 4 D10");
+}

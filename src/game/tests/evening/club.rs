@@ -78,3 +78,29 @@ fn a_mended_file_keeps_the_game_as_it_stands() {
     has(load(&mut game, &without), "no place for prone");
     assert_eq!([game.status(gunner), game.status(foe)], ["", "shocks 2"]);
 }
+
+const HEAVY: &str = "title = 'Heavy'\nstats = { wounds = 2 }\n[weapons]\nrifle = { range = 24, damage = 1 }\n\
+    cannon = { range = 24, damage = 4 }\n[shoot]\nfirers = 'squad'\nrequire = ['range <= weapon.range']\n\
+    [[shoot.step]]\nname = 'hit'\nneed = 4\n[shoot.result]\nremove = 'wounds'\neach = 'weapon.damage'\n";
+
+#[test]
+fn each_wound_does_its_own_weapons_damage_to_one_model() {
+    // The cannon's die comes first.
+    for (faces, killed) in [([1, 6, 6], 1), ([6, 1, 1], 1), ([6, 6, 1], 1), ([6; 3], 2)] {
+        let mut game = Evening::new(&Ruleset::parse(HEAVY).unwrap(), Vec::new());
+        let us = [(2.0, "weapon=cannon"), (3.5, ""), (5.0, "")].map(|(y, sheet)| game.add([2.0, y], 0, "Us", sheet));
+        let them = [2.0, 3.5, 5.0, 6.5, 8.0].map(|y| game.add([12.0, y], 1, "Them", ""));
+        game.act("shoot", &[us[0], them[0]], "", &faces);
+        assert_eq!(them.iter().filter(|man| game.is_lost(**man)).count(), killed, "{faces:?}");
+    }
+}
+
+#[test]
+fn each_man_of_a_line_measures_to_the_man_opposite() {
+    let mut game = Evening::new(&Ruleset::parse(HEAVY).unwrap(), Vec::new());
+    let [us, them] =
+        [(0, 2.0), (1, 26.8)].map(|(side, x)| [2.0, 4.0, 6.0, 8.0, 10.0].map(|y| game.add([x, y], side, "Line", "")));
+    for (man, foe) in [(0, 0), (2, 2), (0, 4)] {
+        assert_eq!(game.aim(us[man], them[foe]).ruling.need, "Roll 5 D6 to hit, need 4+");
+    }
+}

@@ -134,3 +134,55 @@ fn a_battery_off_the_table_runs_out_of_shots() {
     game.play(game.buttons("Roll for Them").remove(0), &[1; 4]);
     has(said(&game.declare(call)), "no shots left");
 }
+
+#[test]
+fn a_stand_that_only_observed_is_held_to_that() {
+    let mut game = Evening::new(&Ruleset::D6, Vec::new());
+    let [us, them] = [game.add([2.0, 2.0], 0, "Us", ""), game.add([8.5, 2.0], 1, "Them", "")];
+    game.step_to("Turn 1, Allies: Movement");
+    assert_eq!(game.act("spot", &[us, them], "observing=yes", &[1]).follow_ups, []);
+    has(said(&game.aim(us, them)), "only observing");
+    has(game.see(us, [2.0, 4.0]), "only observing");
+}
+
+#[test]
+fn infantry_pay_to_leave_defilade_and_again_to_enter_it() {
+    let mut game = Evening::new(&Ruleset::D6, Vec::new());
+    let stand = game.add([2.0, 2.0], 0, "Us", "hull_down=yes");
+    game.step_to("Turn 1, Allies: Movement");
+    assert_eq!(game.act("move", &[stand], "defilade=enter", &[]).outcome["allowance"], "0in");
+    game.see(stand, [4.9, 2.0]);
+    assert_eq!(game.overlong(stand), Some([2.9, 0.0]));
+}
+
+#[test]
+fn a_fire_fight_through_smoke_needs_no_new_spotting() {
+    let mut game = Evening::new(&Ruleset::D6, vec![piece(Kind::Smoke, [4.0, 0.0, 5.0, 4.0])]);
+    let [us, them] = [game.add([2.0, 2.0], 0, "Us", ""), game.add([7.5, 2.0], 1, "Them", "pips=5")];
+    game.step_to("Turn 1, Allies: Direct fire");
+    _ = [us, them].map(|unit| game.send(Command::Mark { unit, key: Key::Spotted, value: true.into() }));
+    game.aim(us, them);
+    game.send(Command::Roll);
+    game.step_to("Turn 2, Allies: Direct fire");
+    assert_eq!([us, them].map(|unit| game.view().sheet(unit).flag(Key::Spotted)), [true; 2]);
+}
+
+#[test]
+fn contact_spots_through_a_wall() {
+    let window = crate::table::Opening { at: TablePoint::new(14.0, 10.0), width_in: 0.75 };
+    let house = Piece { openings: vec![window], ..piece(Kind::Building, [10.0, 8.0, 14.0, 13.0]) };
+    let mut game = Evening::new(&Ruleset::D6, vec![house]);
+    let [us, them] = [game.add([9.5, 10.0], 0, "Us", ""), game.add([10.5, 10.0], 1, "Them", "")];
+    assert_eq!(game.ask("spot", &[us, them], "line_of_sight=no").ruling.chance().unwrap().1, 1.0);
+}
+
+#[test]
+fn mines_and_wire_meet_the_whole_base_and_not_only_its_middle() {
+    let wire = [[10.0, 14.0, 10.4, 19.9], [10.0, 20.1, 10.4, 26.0]].map(|it| piece(Kind::Wire, it));
+    let mut game = Evening::new(&Ruleset::D6, [&wire[..], &[piece(Kind::Mines, [8.0, 2.1, 11.0, 5.1])]].concat());
+    let tank = game.enlist(oblong([4.0, 2.0], [3.0, 1.5], 0.0), 0, "Tank", "kind=light-tank");
+    let stand = game.enlist(oblong([8.0, 20.0], [1.5, 1.5], 0.0), 0, "Foot", "");
+    game.step_to("Turn 1, Allies: Movement");
+    has(game.see(tank, [10.0, 2.0]), "runs into a small minefield");
+    has(game.see(stand, [12.0, 20.0]), "wire stops infantry");
+}

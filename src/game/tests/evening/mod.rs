@@ -174,6 +174,11 @@ impl Evening {
         all.filter(|(text, _)| text.contains(words)).map(|(_, order)| order).collect()
     }
 
+    fn owed(&self) -> Vec<Order> {
+        let advice = self.view().advice().unwrap();
+        advice.orders.into_iter().take(advice.due).map(|(_, order)| order).collect()
+    }
+
     fn advice(&self) -> String {
         let advice = self.view().advice().unwrap();
         [vec![advice.lead], advice.lines].concat().join("\n")

@@ -30,7 +30,7 @@ fn a_rifleman_is_offered_what_he_can_do_in_this_step_and_as_far_as_he_has_dice()
     assert_eq!((game.bands(rifles), game.bands(gun).len()), (vec!["to 6 in".into()], 3));
     let prospects = game.view().prospects(gun, None).unwrap();
     assert!(
-        matches!(prospects.chances[..], [(_, Some(Forecast::Hits(hits)))] if hits > 0.0)
+        matches!(prospects.chances[..], [(_, Some(Forecast::Expected(hits, _)))] if hits > 0.0)
             && prospects.allowance_in.is_none()
     );
 }

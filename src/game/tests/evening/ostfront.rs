@@ -166,3 +166,105 @@ fn allotted_shots_make_one_attack_each_at_its_own_score() {
     assert_eq!(game.roll(&[4, 4]).outcome["hits"], "1");
     assert_eq!((game.status(second), game.buttons("attack on")), ("fired".into(), Vec::new()));
 }
+
+fn firing(pieces: Vec<Piece>) -> Evening {
+    let mut game = Evening::new(&Ruleset::OSTFRONT, pieces);
+    game.step_to("Turn 1, Allies: Direct fire");
+    game
+}
+
+#[test]
+fn an_element_that_cannot_pay_for_a_wall_reaches_it() {
+    let mut game = Evening::new(&Ruleset::OSTFRONT, vec![piece(Kind::Wall, [6.83, 0.0, 7.1, 4.0])]);
+    let stand = game.add([2.0, 2.0], 0, "Us", "");
+    game.step_to("Turn 1, Allies: Movement");
+    has(game.play(game.along(stand, &[[7.8, 2.0]], ""), &[6]).summary.join(" "), "11 cm, as far as the wall");
+    game.see(stand, [6.3, 2.0]);
+    assert_eq!(game.overlong(stand), None);
+}
+
+#[test]
+fn an_idle_element_allots_two_attacks_and_no_shot_after_its_dice() {
+    let mut game = firing(Vec::new());
+    let us = game.add([2.0, 5.0], 0, "Us", "");
+    let them = [2.0, 5.0, 8.0].map(|y| game.add([7.0, y], 1, "Them", ""));
+    _ = [0, 1].map(|foe| game.act("allot", &[us, them[foe]], "", &[]));
+    assert_eq!(game.buttons("Roll the attack").len(), 2);
+    for _ in 0..2 {
+        assert_eq!(game.declare(game.buttons("Roll the attack").remove(0)).warnings, [""; 0]);
+        game.send(Command::Roll);
+    }
+    has(said(&game.aim(us, them[2])), "allotted before");
+}
+
+#[test]
+fn a_barrage_is_an_attack_like_any_other() {
+    let mut game = firing(Vec::new());
+    let [guns, rifles] = [game.add([2.0, 2.0], 0, "Us", "kind=heavy-weapons"), game.add([2.0, 4.0], 0, "Us", "")];
+    let them = game.add([7.0, 2.0], 1, "Them", "");
+    game.play(game.aimed("barrage", guns, [7.0, 2.0]), &[]);
+    has(said(&game.aim(rifles, them)), "attacked this turn");
+    has(said(&game.aim(guns, them)), "attacked this turn");
+}
+
+#[test]
+fn a_barrage_needs_a_clear_line_and_an_observed_target() {
+    let mut game = firing(Vec::new());
+    let guns = game.add([2.0, 2.0], 0, "Us", "kind=heavy-weapons");
+    _ = [game.add([4.0, 2.0], 0, "Us", ""), game.add([8.0, 2.0], 1, "Them", "")];
+    has(said(&game.declare(game.aimed("barrage", guns, [8.0, 2.0]))), "a friend stands in the line");
+    game.add([2.0, 24.4], 1, "Far", "dug_in=yes");
+    has(said(&game.declare(game.aimed("barrage", guns, [2.0, 24.4]))), "too far off to be observed");
+}
+
+#[test]
+fn artillery_is_called_by_no_stray_and_no_regiment_without_a_radio() {
+    let mut game = Evening::new(&Ruleset::OSTFRONT, Vec::new());
+    let scout = game.add([30.0, 2.0], 0, "Company", "kind=scout shots=1");
+    _ = [2.0, 3.5].map(|y| game.add([2.0, y], 0, "Company", ""));
+    let staff = game.add([30.0, 6.0], 0, "Regiment", "kind=hq level=regiment shots=1");
+    game.add([34.0, 4.0], 1, "Them", "");
+    game.step_to("Turn 1, Allies: Direct fire");
+    has(said(&game.declare(game.aimed("strike", scout, [34.0, 4.0]))), "Not allowed: out of command");
+    has(said(&game.declare(game.aimed("strike", staff, [34.0, 4.0]))), "without a radio");
+}
+
+#[test]
+fn a_company_that_has_failed_may_leave_the_battle_and_not_advance() {
+    for (to, is_refused) in [([6.0, 2.0], false), ([14.0, 2.0], true)] {
+        let mut game = Evening::new(&Ruleset::OSTFRONT, Vec::new());
+        let [unit, _] = [game.add([10.0, 2.0], 0, "Us", ""), game.add([30.0, 2.0], 1, "Them", "")];
+        game.step_to("Turn 1, Allies: Movement");
+        game.send(Command::Mark { unit, key: Key::Halted, value: true.into() });
+        assert_eq!(game.see(unit, to).contains("halts or leaves"), is_refused);
+    }
+}
+
+#[test]
+fn a_battalion_hq_that_is_a_squad_by_itself_is_replaced() {
+    let mut game = Evening::new(&Ruleset::OSTFRONT, Vec::new());
+    let company = game.add([2.0, 2.0], 0, "Company", "kind=hq");
+    let unit = game.add([2.0, 5.0], 0, "Battalion", "kind=hq level=battalion");
+    let staff = game.add([2.0, 8.0], 0, "Regiment", "kind=hq level=regiment radio=yes");
+    game.step_to("Turn 1, Allies");
+    game.send(Command::SetLost { unit, lost: true });
+    has(said(&game.ask("give-orders", &[company], "")), "frozen");
+    game.act("replace-hq", &[staff, company], "", &[]);
+    game.step_to("Turn 2, Allies");
+    assert_eq!(game.ask("give-orders", &[company], "").ruling.refusal, None);
+}
+
+#[test]
+fn a_fight_is_offered_once_a_turn() {
+    for (ruleset, step, words) in
+        [(Ruleset::OSTFRONT, "Turn 1, Allies: Assaults", "Assault"), (Ruleset::BLAZE_AWAY, "Turn 1: Charges", "Melee")]
+    {
+        let mut game = Evening::new(&ruleset, Vec::new());
+        _ = [0, 1].map(|side| game.add([2.0 + side as f64, 2.0], side, "Foot", ""));
+        game.step_to(step);
+        let fight = game.buttons(words).remove(0);
+        game.play(fight.clone(), &[3, 3]);
+        assert_eq!(game.buttons(words), [], "{ruleset}");
+        has(said(&game.declare(fight)), "have fought this turn");
+    }
+}

@@ -1,7 +1,6 @@
 //! Each ruleset's ready forces, from deployment until one side is beaten.
 
 use super::*;
-use crate::files::Word;
 use crate::rules::{Action, Forces, Needs, TurnStep};
 use std::collections::BTreeSet;
 

@@ -1,8 +1,9 @@
 //! From a roll to what it leaves behind.
 
 use super::context::Wanted;
+use crate::measure::bearing_deg;
 use crate::rules::engine::*;
-use crate::units::sentence;
+use crate::units::{TablePoint, sentence};
 
 /// What an action leaves behind, as it is gathered.
 #[derive(Default)]
@@ -79,10 +80,30 @@ impl Consequences {
     }
 
     pub fn note_doings(&mut self, unit: Fighter, change: impl FnOnce(&mut UnitTurnRecord)) {
-        let mut doings = unit.doings().clone();
+        let noted = self.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Doings { unit: own, doings } if *own == unit.id => Some(doings),
+            _ => None,
+        });
+        let before = noted.unwrap_or(unit.doings());
+        let mut doings = before.clone();
         change(&mut doings);
-        if doings != *unit.doings() {
+        if doings != *before {
             self.effects.push(Effect::Doings { unit: unit.id, doings });
+        }
+    }
+
+    /// Marks where each of them ends, going so far straight away from the enemy who is nearest to any of them.
+    pub fn fall_back<'a>(&mut self, field: &IndexedContext<'a>, units: &[Fighter<'a>], by: Length) {
+        let threats =
+            units.iter().filter_map(|unit| Some((unit.at(), field.nearest_enemy(*unit, unit.footprint())?.at())));
+        let Some((_, threat)) = threats.min_by(|a, b| a.0.distance_to(a.1).total_cmp(&b.0.distance_to(b.1))) else {
+            return;
+        };
+        let middle = TablePoint::centroid(units.iter().map(|unit| unit.at()));
+        let (sin, cos) = bearing_deg(threat, middle).to_radians().sin_cos();
+        for unit in units {
+            let stop = field.on_table(unit.at().offset(by.inches() * cos, by.inches() * sin));
+            self.note_doings(*unit, |doings| doings.stop = Some(stop));
         }
     }
 }
@@ -91,28 +112,30 @@ impl RulesContext<'_> {
     /// Apply the resolution's effects to the battle, and keep the rest for the record.
     pub fn resolve(&self, proposal: &Proposal, roll: &Roll) -> Resolution {
         let Proposal { order, ruling, .. } = proposal;
-        let mut after = Consequences::default();
-        let mut side = None;
-        self.indexed(|field| {
+        let (mut after, mut side) = (Consequences::default(), None);
+        let lead = self.catch_up(order);
+        RulesContext { battle: &self.battle.after(&lead), ..*self }.indexed(|field| {
+            after.effects.extend(lead);
             let Ok(context) = ActionContext::gather(field, order.clone(), Wanted::All) else { return };
-            side = context
-                .unit
-                .and_then(Fighter::side)
-                .or((order.action == Action::Command).then(|| self.battle.turn().side));
-            after.effects.extend(context.unit.and_then(|unit| start_of_play(field, unit, order.action)));
-            after.effects.extend(self.battle.is_due(order).then(|| Effect::Done { order: order.clone() }));
+            side =
+                context.unit.and_then(Fighter::side).or((order.action == Action::Command).then(|| field.turn().side));
+            after.effects.extend(field.battle.is_due(order).then(|| Effect::Done { order: order.clone() }));
             if proposal.is_in_vain {
                 return self.rules.own.settle_in_vain(&context, &mut after);
             } else if context.spec.needs == Needs::Path {
-                context.settle_move(ruling, &roll.outcome, &mut after);
+                context.settle_move(roll, &mut after);
             } else if order.action == Action::Board {
                 context.settle_boarding(&mut after);
+            } else if let (Action::Melee, Some(unit), Some(enemy)) = (order.action, context.unit, order.target) {
+                after.note_doings(unit, |doings| doings.fought.push(enemy));
             }
             self.rules.own.settle(&context, roll, &mut after);
         });
+        RulesContext { battle: &self.battle.after(&after.effects), ..*self }
+            .indexed(|field| self.rules.own.follow_up(field, order, &roll.outcome, &mut after));
         let luck = [KILLS, LOSSES, HITS]
             .into_iter()
-            .find_map(|counts| Some([ruling.expected(counts)?, roll.outcome.get(counts)?.into()]));
+            .find_map(|counts| Some([ruling.expected(counts.name())?, roll.outcome.get(counts)?.into()]));
         let mut rolled_at = after.rolled_at.into_iter();
         let named = |throw: &Throw| Throw {
             whose: rolled_at.next().or_else(|| proposal.roller(&throw.did).map(Into::into)),
@@ -138,11 +161,4 @@ impl RulesContext<'_> {
             follow_ups: after.follow_ups,
         }
     }
-}
-
-/// A side that acts during deployment has begun the game.
-fn start_of_play(field: &IndexedContext, unit: Fighter, action: Action) -> Option<Effect> {
-    let (side, step) = (unit.side()?, *field.rules.own.steps_for(action).first()?);
-    let turn = field.battle.turn();
-    (turn.step == TurnStep::Deploy).then_some(Effect::Turn { turn: Turn { side, first: side, step, ..turn } })
 }

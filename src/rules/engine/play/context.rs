@@ -40,7 +40,7 @@ pub struct ActionContext<'a> {
     pub order: Order,
     pub spec: ActionSpec<'a>,
     /// What the action is called, with this weapon.
-    pub label: &'static str,
+    pub label: &'a str,
     pub unit: Option<Fighter<'a>>,
     pub target: Option<Fighter<'a>>,
     /// Only the chance of success is wanted, so whatever cannot change it may be skipped.
@@ -61,6 +61,9 @@ pub struct ActionContext<'a> {
     pub caught: Vec<Fighter<'a>>,
     pub joining: Vec<Fighter<'a>>,
     joined: Vec<Situation>,
+    /// See [`Situation::struck`].
+    pub struck: Vec<Facts>,
+    pub may_allot: bool,
     /// What is against the rules, each worded to follow "but". The players are told, and may go on.
     pub breaches: Vec<String>,
     pub warnings: Vec<String>,
@@ -75,6 +78,19 @@ pub struct ActionContext<'a> {
     /// The measured range of each who might join in, with each limit that it was held to.
     pub(super) comrades_limits: Vec<(Fighter<'a>, Measured, Length)>,
     gathered: BTreeMap<Fact, (Value, FactSource)>,
+}
+
+impl<'a> IndexedContext<'a> {
+    /// Why the rules would refuse an order.
+    pub fn refusal(&'a self, order: Order) -> Option<String> {
+        ActionContext::gather(self, order, Wanted::OwnDice)
+            .map_or_else(|it| Some(it.to_string()), |it| it.ruling().refusal)
+    }
+
+    /// What comes of an order that needs no dice.
+    pub fn outcome(&'a self, order: Order) -> Option<Outcome> {
+        Some(ActionContext::gather(self, order, Wanted::OwnDice).ok()?.ruling().dice?.roll(0).outcome)
+    }
 }
 
 impl<'a> ActionContext<'a> {
@@ -117,6 +133,8 @@ impl<'a> ActionContext<'a> {
             caught: Vec::new(),
             joining: Vec::new(),
             joined: Vec::new(),
+            struck: Vec::new(),
+            may_allot: false,
             breaches: Vec::new(),
             warnings: Vec::new(),
             house: Vec::new(),
@@ -241,16 +259,23 @@ impl<'a> ActionContext<'a> {
         self.order.overrides.contains_key(&fact)
     }
 
-    /// Adds to the attack each of these that could make it alone, with what is declared of the target.
-    pub fn join(&mut self, others: impl IntoIterator<Item = Fighter<'a>>) {
-        if self.wanted == Wanted::OwnDice {
+    /// Whether only the dice that its unit would add to another's attack are wanted.
+    pub fn is_alone(&self) -> bool {
+        self.wanted == Wanted::OwnDice
+    }
+
+    /// Adds to the attack each firer who could make it alone, at the base that is given with him. What is declared of the
+    /// target holds for them all, and so do these `shared` facts.
+    pub fn join(&mut self, others: impl IntoIterator<Item = (Fighter<'a>, Fighter<'a>)>, shared: &[Fact]) {
+        if self.is_alone() {
             return;
         }
-        for other in others {
-            let mut order = Order { unit: Some(other.id), ..self.order.clone() };
+        for (other, target) in others {
+            let mut order = Order { unit: Some(other.id), target: Some(target.id), ..self.order.clone() };
             order
                 .overrides
                 .retain(|fact, _| matches!(fact, Fact::Target(_) | Fact::Measured(Key::Cover | Key::Observed)));
+            order.overrides.extend(shared.iter().filter_map(|fact| Some((*fact, self.get(*fact)?))));
             let settled = self.order.range_of(other.id);
             order.overrides.extend(settled.map(|range| (Fact::Measured(Key::Range), range.into())));
             let Ok(own) = Self::gather(self.field, order, Wanted::OwnDice) else { continue };
@@ -285,6 +310,7 @@ impl<'a> ActionContext<'a> {
         situation.facts = facts.filter_map(|fact| Some((fact, self.sourced(fact)?.0))).collect();
         if action == self.order.action {
             situation.joined.clone_from(&self.joined);
+            situation.struck.clone_from(&self.struck);
         }
         situation
     }

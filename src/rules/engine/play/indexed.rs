@@ -32,6 +32,8 @@ pub struct IndexedContext<'a> {
     ruler: OnceCell<Ruler<'a>>,
     range_finders: RefCell<BTreeMap<UnitId, Rc<RangeFinder<'a>>>>,
     lines_of_sight: RefCell<BTreeMap<UnitId, Rc<LineOfSight<'a>>>>,
+    /// Whether one unit sees another, which a squad's fire asks many times over.
+    pub(super) sights: RefCell<BTreeMap<[UnitId; 2], bool>>,
     /// A rule has asked for a value that was taken out as a secret.
     has_met_a_secret: &'a Cell<bool>,
 }
@@ -92,6 +94,7 @@ impl RulesContext<'_> {
             ruler: OnceCell::new(),
             range_finders: RefCell::default(),
             lines_of_sight: RefCell::default(),
+            sights: RefCell::default(),
             has_met_a_secret,
         })
     }
@@ -200,6 +203,13 @@ impl<'a> Fighter<'a> {
     /// It is masked, or has a marker that whoever is asking may not see.
     pub(super) fn has_secrets(self) -> bool {
         self.is_masked() || self.battle.markers(self.id).any(|(_, value)| value == NOT_KNOWN)
+    }
+
+    /// It is hidden, or has a marker that lies face down, whether or not whoever is asking may see that.
+    pub fn keeps_secrets(self) -> bool {
+        let is_face_down =
+            |(key, value)| value == NOT_KNOWN || (self.rules.ruleset().0.hides)(key, value, self.battle.turn());
+        self.is_hidden() || self.battle.markers(self.id).any(is_face_down)
     }
 
     pub fn is_off_table(self) -> bool {
@@ -351,9 +361,16 @@ impl<'a> IndexedContext<'a> {
         near
     }
 
-    /// Each unit of a side that has an enemy within `reach`, with the nearest such.
+    pub(super) fn have_fought(&self, unit: Fighter, enemy: Fighter) -> bool {
+        let is_one_turn = self.rules.own.sequence().simultaneous;
+        unit.doings().fought.contains(&enemy.id) || (is_one_turn && enemy.doings().fought.contains(&unit.id))
+    }
+
+    /// Each unit of a side that has an enemy within `reach` whom it has yet to fight, with the nearest such.
     pub fn engaged(&self, side: usize, reach: Length) -> impl Iterator<Item = (Fighter<'a>, Fighter<'a>)> {
-        let foe = move |unit| self.around(unit, reach).into_iter().find(|other| other.is_enemy(unit));
+        let foe = move |unit| {
+            self.around(unit, reach).into_iter().find(|other| other.is_enemy(unit) && !self.have_fought(unit, *other))
+        };
         self.of_side(side).filter_map(move |unit| Some((unit, foe(unit)?)))
     }
 
@@ -416,6 +433,12 @@ impl<'a> IndexedContext<'a> {
     /// A unit's base, were it to stand there.
     pub fn base_at(&self, unit: Fighter, at: TablePoint) -> Base {
         Base { footprint: unit.footprint_at(at), ground_in: self.terrain.ground_at(at), ..unit.placed.base }
+    }
+
+    /// The nearest place to it that is on the table, where the table's edges are known.
+    pub fn on_table(&self, at: TablePoint) -> TablePoint {
+        let size = self.calibration.filter(|it| it.has_table_edges()).map(Calibration::size_in);
+        size.map_or(at, |[width, depth]| TablePoint::new(at.x.clamp(0.0, width), at.y.clamp(0.0, depth)))
     }
 
     /// A spot on the ground, to measure to.

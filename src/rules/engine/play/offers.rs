@@ -38,7 +38,7 @@ fn is_able<'a>(field: &'a IndexedContext<'a>, unit: Fighter<'a>, spec: ActionSpe
     let (ruleset, action) = (field.rules.ruleset(), spec.action);
     let is_allowed =
         |order| ActionContext::gather(field, order, Wanted::All).is_ok_and(|it| it.ruling().refusal.is_none());
-    let is_follow_up = action == Action::Bombard && ruleset.actions().any(|it| it.companion == Some(action));
+    let is_follow_up = action != Action::Spot && ruleset.actions().any(|it| it.companion == Some(action));
     let near = || field.around(unit, field.rules.general.boarding_reach.scaled(2, 1)).into_iter();
     match spec.needs {
         _ if is_follow_up || !field.rules.own.is_for(field, unit, action) => false,
@@ -103,7 +103,9 @@ fn lead_for(field: &IndexedContext, unit: Fighter, now: &[(String, Order)]) -> S
         (_, false, true) => "Move the figure.".into(),
         (TurnStep::Initiative, ..) => "Roll for who goes first before anyone acts.".into(),
         _ if !field.is_turn_of(unit) => format!("It is the turn of {}.", field.side_name(field.turn().side)),
-        _ if unit.flag(Key::Acted) || unit.flag(Key::Fired) => "It has had its turn.".into(),
+        _ if [Key::Acted, Key::Fired, Key::Activated].into_iter().any(|key| unit.flag(key)) => {
+            "It has had its turn.".into()
+        }
         _ if now.is_empty() => "It has nothing to do in this step.".into(),
         _ => "Choose what it does.".into(),
     }

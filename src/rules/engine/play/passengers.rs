@@ -37,7 +37,13 @@ impl ActionContext<'_> {
     pub(super) fn settle_boarding(&self, after: &mut Consequences) {
         let (Some(unit), Some(carrier)) = (self.unit, self.target) else { return };
         let riders = self.joining.iter().chain([&unit]);
-        after.effects.extend(riders.map(|rider| Effect::Ride { unit: rider.id, carrier: Some(carrier.id) }));
+        for rider in riders {
+            after.effects.push(Effect::Ride { unit: rider.id, carrier: Some(carrier.id) });
+            after.note_doings(*rider, |doings| {
+                let walked_in = crate::measure::length_of(&std::mem::take(&mut doings.trail));
+                doings.walked_in = Some(doings.walked_in.unwrap_or(0.0) + walked_in);
+            });
+        }
         let name = if self.joining.is_empty() { unit.name() } else { unit.squad_name() };
         after.announce(format_args!("{name} boards {}: lift the figures off.", carrier.name()));
     }

@@ -2,7 +2,7 @@
 
 use crate::measure::{self, Crossing, Route};
 use crate::rules::engine::*;
-use crate::table::{Footprint, Kind as Scenery, polygon};
+use crate::table::{Footprint, Kind as Scenery, Piece, polygon};
 use crate::units::{Measured, Reach, TablePoint};
 
 /// A leg that begins this near the end of the last carries on from it, since a rim may have been mended between.
@@ -22,6 +22,20 @@ impl IndexedContext<'_> {
     }
 }
 
+impl<'a> IndexedContext<'a> {
+    /// The standing pieces of some kinds that any of a base runs onto along a path, each with how far along, in order.
+    pub fn run_onto(&self, unit: Fighter, path: &[TablePoint], wanted: fn(Scenery) -> bool) -> Vec<(f64, &'a Piece)> {
+        let entered = |piece: &'a Piece| {
+            let parts = self.battle.remains(piece).into_iter();
+            let places = parts.flat_map(|outline| measure::runs_onto(path, unit.footprint(), &outline));
+            places.map(move |inches| (inches, piece))
+        };
+        let mut met: Vec<_> = self.terrain.pieces().iter().filter(|it| wanted(it.kind)).flat_map(entered).collect();
+        met.sort_by(|a, b| a.0.total_cmp(&b.0));
+        met
+    }
+}
+
 impl<'a> ActionContext<'a> {
     pub(super) fn walk(&mut self) {
         let field = self.field;
@@ -38,7 +52,7 @@ impl<'a> ActionContext<'a> {
         self.route = field.route(&self.path);
         let uncertainty_in =
             field.ruler().centres(&field.base_at(unit, start), &field.base_at(unit, end)).uncertainty_in;
-        self.measure_length(Key::Distance, Measured { inches: self.route.length_in, uncertainty_in });
+        self.measure_length(Key::Distance, Measured { inches: self.gone_in(), uncertainty_in });
         let ground = match &self.route {
             route if route.all_on_road() => Ground::Road,
             route if route.touches(slows) => Ground::Rough,
@@ -50,7 +64,8 @@ impl<'a> ActionContext<'a> {
         self.measure(Key::Obstacles, obstacles.len() as u32);
         self.measure(Key::Hedges, crossed(&[Scenery::Hedge, Scenery::Fence]));
         self.measure(Key::Walls, crossed(&[Scenery::Wall, Scenery::Stream]));
-        self.measure(Key::Wire, crossed(&[Scenery::Wire]));
+        let snagged = field.run_onto(unit, &self.path, |kind| kind == Scenery::Wire).len().min(1) as u32;
+        self.measure(Key::Wire, crossed(&[Scenery::Wire]).max(snagged));
         if field.terrain.pieces().iter().any(|piece| piece.kind == Scenery::Water) {
             let afloat_in = self.route.inches_in(|kind| matches!(kind, Scenery::Water | Scenery::Stream));
             self.measure(Key::Overland, Length::from_inches(self.route.length_in - afloat_in));
@@ -61,7 +76,8 @@ impl<'a> ActionContext<'a> {
     fn trace(&mut self, unit: Fighter) {
         let trail = &unit.doings().trail;
         let Some((&last, _)) = self.order.path.split_last() else {
-            let last_move = unit.placed.came_from.filter(|_| unit.flag(Key::Moving)).map(|from| vec![from, unit.at()]);
+            let has_walked = unit.flag(Key::Moving) && unit.doings().walked_in.is_none();
+            let last_move = unit.placed.came_from.filter(|_| has_walked).map(|from| vec![from, unit.at()]);
             self.path = if trail.len() > 1 { trail.clone() } else { last_move.unwrap_or_default() };
             self.has_moved = !self.path.is_empty();
             return;
@@ -92,6 +108,16 @@ impl<'a> ActionContext<'a> {
             "no door or window is marked where the path passes the wall",
         );
         self.breach(wades && kind != Kind::Aircraft && !kind.is_boat(), "the path crosses open water");
+    }
+
+    /// The length of the path, with any walk before a ride.
+    pub fn gone_in(&self) -> f64 {
+        self.route.length_in + self.unit.and_then(|unit| unit.doings().walked_in).unwrap_or(0.0)
+    }
+
+    /// Whether it is the roll for a move that has been made already.
+    pub fn is_rolled_late(&self) -> bool {
+        self.has_moved && self.leg.is_empty()
     }
 
     /// Whether the move is longer than that by more than its error.

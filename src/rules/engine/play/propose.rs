@@ -1,6 +1,7 @@
 //! From an order to a proposal: its facts, its odds, and both answers when a length is too close to call.
 
 use super::context::Wanted;
+use super::inference::has_passed;
 use super::veiled::UNKNOWN_ACTION;
 use crate::rules::engine::*;
 use crate::units::{LengthUnit, Measured, Reach};
@@ -10,7 +11,7 @@ const HAIR: Length = Length::whole(1, LengthUnit::Inch).scaled(1, 100);
 
 impl RulesContext<'_> {
     pub fn propose(&self, order: &Order) -> Result<Proposal, RulesError> {
-        self.indexed(|field| {
+        RulesContext { battle: &self.battle.after(&self.catch_up(order)), ..*self }.indexed(|field| {
             let (judged, has_read_no_secret) = field.watching(|| {
                 ActionContext::gather(field, order.clone(), Wanted::All).map(|context| (context.ruling(), context))
             });
@@ -23,6 +24,8 @@ impl RulesContext<'_> {
                 warn_of_units(&mut context);
                 warn_of_hulls(&mut context);
                 context.check_turn();
+                let (heading, has_passed) = (field.heading(field.turn()), has_passed(self.battle.turn(), field.turn()));
+                context.warn(has_passed, format_args!("this begins {heading}"));
             }
             let rollers = rollers(&context);
             for (purpose, name) in &rollers {
@@ -42,6 +45,7 @@ impl RulesContext<'_> {
                 situation: context.situation(order.action),
                 caught: ids(&context.caught),
                 joining: ids(&context.joining),
+                may_allot: context.may_allot,
                 ruling,
                 rollers,
                 order: context.order,
@@ -74,9 +78,11 @@ fn rollers(context: &ActionContext) -> Vec<(&'static str, String)> {
 
 fn title(context: &ActionContext) -> String {
     let label = if context.is_action_secret() { UNKNOWN_ACTION } else { context.label };
+    let parties = context.field.parties(&context.order).unwrap_or_default();
+    let name = |unit: Fighter, end: usize| if parties[end].len() > 1 { unit.squad_name() } else { unit.name() };
     match (context.unit, context.target.filter(|_| matches!(context.spec.needs, Needs::Target | Needs::Aim))) {
-        (Some(unit), Some(target)) => format!("{label}: {} at {}", unit.name(), target.name()),
-        (Some(one), None) | (None, Some(one)) => format!("{label}: {}", one.name()),
+        (Some(unit), Some(target)) => format!("{label}: {} at {}", name(unit, 0), name(target, 1)),
+        (Some(one), None) | (None, Some(one)) => format!("{label}: {}", name(one, 0)),
         (None, None) => label.into(),
     }
 }
@@ -94,7 +100,9 @@ fn fact_line(context: &ActionContext, fact: Fact) -> FactLine {
 
 /// The nearest limit inside a measured length's interval that changes the answer. The attacker's own come first.
 fn close_call(context: &ActionContext, ruling: &Ruling) -> Option<CloseCall> {
-    let own = ruling.limits.iter().filter(|(key, _)| !context.is_declared(Fact::Measured(*key)));
+    // A move that has been made has the benefit of the doubt, when its dice are rolled afterwards.
+    let is_open = |key: Key| !context.is_declared(Fact::Measured(key)) && !context.is_rolled_late();
+    let own = ruling.limits.iter().filter(|(key, _)| is_open(*key));
     let own = own.filter_map(|&(key, limit)| Some((None, key, *context.errors.get(&key)?, limit)));
     let comrades = context.comrades_limits.iter().map(|&(unit, range, limit)| (Some(unit), Key::Range, range, limit));
     let mut doubts: Vec<_> = own.chain(comrades).collect();

@@ -21,7 +21,74 @@ pub trait Rules: Send + Sync {
     /// What follows from the context's last leg, once it has been made: seen by the camera, or put right by hand.
     fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, is_overlong: bool, after: &mut Consequences);
 
+    /// What a roll calls for from others, once its effects have been applied to `field`.
+    fn follow_up<'a>(
+        &self,
+        _field: &'a IndexedContext<'a>,
+        _order: &Order,
+        _outcome: &Outcome,
+        _after: &mut Consequences,
+    ) {
+    }
+
+    /// What follows for a squad when the players take a base of it off as a casualty, with no roll.
+    fn suffer<'a>(
+        &self,
+        _field: &'a IndexedContext<'a>,
+        _survivor: Fighter<'a>,
+        _lost: &Facts,
+        _after: &mut Consequences,
+    ) {
+    }
+
+    /// Those who take an action as one with the unit, and those who are one target with its target. `None` where each
+    /// base is by itself.
+    fn parties<'a>(
+        &self,
+        _field: &IndexedContext<'a>,
+        _action: Action,
+        _unit: Fighter<'a>,
+        _target: Option<Fighter<'a>>,
+    ) -> Option<[Vec<Fighter<'a>>; 2]> {
+        None
+    }
+
+    /// Whether the owner of a squad chooses which of its bases a casualty is.
+    fn owner_takes_losses(&self) -> bool {
+        false
+    }
+
     fn sequence(&self) -> Sequence;
+
+    /// The step that follows `now`, empty or not.
+    fn after(&self, _field: &IndexedContext, now: Turn) -> Turn {
+        self.sequence().after(now)
+    }
+
+    /// Whether nobody has anything to do in a step.
+    fn is_empty(&self, _field: &IndexedContext, _turn: Turn) -> bool {
+        false
+    }
+
+    /// The whole side's roll that a step is for, with its button's text.
+    fn roll_of(&self, _step: TurnStep) -> Option<(String, Order)> {
+        None
+    }
+
+    /// How play must have gone on, unannounced, for the unit to be taking this action now.
+    fn catch_up<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
+        field.steps_up_to(unit, action)
+    }
+
+    /// Why this is the wrong moment for the unit, if everyone can see that it is.
+    fn out_of_step(&self, _field: &IndexedContext, _unit: Fighter, _action: Action) -> Option<String> {
+        None
+    }
+
+    /// How far a side looks for enemies just now, with nobody asking it to.
+    fn looks_out(&self, _field: &IndexedContext, _side: usize) -> Option<Length> {
+        None
+    }
 
     /// The markers that come and go as play passes to `next`.
     fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect>;
@@ -43,8 +110,8 @@ pub trait Rules: Send + Sync {
         Vec::new()
     }
 
-    /// What a kind usually has on its sheet, besides its weapon.
-    fn usual_arms(&self, _kind: Kind) -> Vec<(Key, Value)> {
+    /// What a unit of the sheet's kind usually has, besides the weapon that our kinds come with.
+    fn usual_arms(&self, _sheet: &Facts) -> Vec<(Key, Value)> {
         Vec::new()
     }
 

@@ -152,6 +152,12 @@ impl<'a> ActionContext<'a> {
         self.cover_class = classed.map(|piece| format!("{} counts as {cover} cover", piece.kind));
     }
 
+    /// The friends between a unit and a place that it fires at.
+    pub fn find_friends_before(&mut self, unit: Fighter<'a>, at: TablePoint) {
+        let sighting = self.field.line_of_sight(unit).sight(&self.field.spot(at), &self.field.bases);
+        self.find_friends(unit, &sighting, true);
+    }
+
     fn find_friends(&mut self, unit: Fighter<'a>, sighting: &Sighting, they_block: bool) {
         let in_line = || sighting.units_in_line.iter().map(|index| self.field.units[*index]);
         // A hidden friend counts as men on foot, or the line would tell what it is.

@@ -24,6 +24,10 @@ pub struct Advice {
 }
 
 impl Advice {
+    pub fn owed(&self) -> &[(String, Order)] {
+        &self.orders[..self.due]
+    }
+
     /// A whole side's roll that the step is for, taken out of the orders to be the main button.
     pub fn take_main_order(&mut self) -> Option<(String, Order)> {
         let whole_side: Vec<_> = (self.due..self.orders.len()).filter(|&at| self.orders[at].1.unit.is_none()).collect();
@@ -42,7 +46,7 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    fn after(&self, now: Turn) -> Turn {
+    pub fn after(&self, now: Turn) -> Turn {
         let opening = |number| {
             let step = if (self.dice_off)(number) { TurnStep::Initiative } else { self.steps[0] };
             Turn { number, side: now.first, step, orders: None, ..now }
@@ -77,10 +81,17 @@ impl Advice {
         self.offer_all([(text.to_string(), order)]);
     }
 
+    /// Rolls that wait for as long as a unit has the marker [`Key::TestDue`].
+    pub fn owe_all(&mut self, orders: impl IntoIterator<Item = (String, Order)>) {
+        for order in orders.into_iter().take(MOST_LISTED) {
+            self.orders.insert(self.due, order);
+            self.due += 1;
+        }
+    }
+
     /// The first few, of a kind that is slow to list.
     pub fn offer_all(&mut self, orders: impl IntoIterator<Item = (String, Order)>) {
-        let is_new =
-            |(_, order): &(String, Order)| !self.orders[..self.due].iter().any(|(_, due)| due.is_same_roll(order));
+        let is_new = |(_, order): &(String, Order)| !self.owed().iter().any(|(_, due)| due.is_same_roll(order));
         let new: Vec<_> = orders.into_iter().filter(is_new).take(MOST_LISTED).collect();
         self.orders.extend(new);
     }
@@ -105,45 +116,63 @@ impl IndexedContext<'_> {
         rested.chain(self.unmark(side, &[keys, &[Key::Moving, Key::Shortfall]].concat())).collect()
     }
 
-    fn all_of_side(&self, side: usize) -> impl Iterator<Item = Fighter<'_>> {
+    pub(super) fn all_of_side(&self, side: usize) -> impl Iterator<Item = Fighter<'_>> {
         self.units.iter().chain(&self.aside).copied().filter(move |unit| unit.side() == Some(side))
     }
 
     /// The rolls owed that can still be made.
-    fn due(&self) -> Vec<(String, Order)> {
+    pub fn due(&self) -> Vec<(String, Order)> {
         let fights = |unit: &UnitId| self.unit(*unit).is_some() && !self.battle.is_lost(*unit);
         let live = |(text, order): &(String, Order)| {
             let order =
                 Order { unit: order.unit.filter(|gun| fights(gun) || !order.is_under_shell()), ..order.clone() };
-            order.unit.iter().chain(&order.target).all(fights).then(|| (text.clone(), order))
+            let is_taken_back =
+                |unit: UnitId| order.action == Action::Move && self.battle.marker(unit, Key::Moving).is_none();
+            let is_live = order.unit.iter().chain(&order.target).all(fights) && !order.unit.is_some_and(is_taken_back);
+            is_live.then(|| (text.clone(), order))
         };
         self.battle.due().iter().filter_map(live).collect()
     }
 
-    /// The step after `now`, with the markers that it brings and takes.
-    pub fn step_from(&self, now: Turn) -> Vec<Effect> {
-        self.step_to(self.rules.own.sequence().after(now))
+    /// From the step after `now` to the first that has anything in it.
+    fn steps_from(&self, now: Turn) -> Vec<Turn> {
+        let own = &self.rules.own;
+        let next = |turn: &Turn| own.is_empty(self, *turn).then(|| own.after(self, *turn));
+        std::iter::successors(Some(own.after(self, now)), next).collect()
     }
 
-    fn step_to(&self, turn: Turn) -> Vec<Effect> {
-        let mut effects = self.rules.own.step_to(self, turn);
-        effects.push(Effect::Turn { turn });
-        effects
+    /// The next step after `now` that has anything in it, with the markers that play brings and takes on the way.
+    pub fn step_from(&self, now: Turn) -> Vec<Effect> {
+        self.step_through(&self.steps_from(now))
+    }
+
+    pub fn step_through(&self, steps: &[Turn]) -> Vec<Effect> {
+        let Some(&turn) = steps.last() else { return Vec::new() };
+        let markers = steps.iter().flat_map(|step| self.rules.own.step_to(self, *step));
+        self.lapsing(turn).into_iter().chain(markers).chain([Effect::Turn { turn }]).collect()
+    }
+
+    /// The dice for moves and for command are not owed once their turn is over.
+    pub(super) fn lapsing(&self, next: Turn) -> Vec<Effect> {
+        let owed = self.battle.due().iter().filter(|_| super::inference::has_passed(self.turn(), next));
+        let lapsed = owed.filter(|(_, order)| matches!(order.action, Action::Move | Action::Command));
+        lapsed.map(|(_, order)| Effect::Done { order: order.clone() }).collect()
     }
 
     pub fn settle_initiative(&self, outcome: &Outcome, after: &mut Consequences) {
         let side = usize::from(outcome.get(WINNER) != Some(Winner::Attacker));
         let step = self.rules.own.sequence().steps[0];
         after.say(format_args!("First to go: {}.", self.side_name(side)));
-        after.effects.extend(self.step_to(Turn { side, first: side, step, orders: None, ..self.turn() }));
+        after.effects.extend(self.step_through(&[Turn { side, first: side, step, orders: None, ..self.turn() }]));
     }
 
     fn whose(&self, turn: Turn) -> Option<usize> {
         let is_shared = self.rules.own.sequence().simultaneous;
-        (!is_shared && !matches!(turn.step, TurnStep::Deploy | TurnStep::Initiative)).then_some(turn.side)
+        (!is_shared && !matches!(turn.step, TurnStep::Deploy | TurnStep::Initiative | TurnStep::Draw))
+            .then_some(turn.side)
     }
 
-    fn heading(&self, turn: Turn) -> String {
+    pub(super) fn heading(&self, turn: Turn) -> String {
         match (turn.step, self.whose(turn)) {
             (TurnStep::Deploy, _) => turn.step.label().into(),
             (step, Some(side)) => format!("Turn {}, {}: {}", turn.number, self.side_name(side), step.label()),
@@ -157,8 +186,18 @@ impl ActionContext<'_> {
         let field = self.field;
         let (turn, own) = (field.turn(), &field.rules.own);
         let steps = own.steps_for(self.order.action);
+        if let (Action::Melee, Some((unit, enemy))) = (self.order.action, self.unit.zip(self.target)) {
+            self.breach(field.have_fought(unit, enemy), "the two have fought this turn");
+        }
         if turn.step == TurnStep::Deploy || steps.is_empty() || self.is_free_of_turn {
             return;
+        }
+        // A move's dice may be owed while its next leg is made.
+        if self.leg.is_empty() && field.battle.is_due(&self.order) {
+            return;
+        }
+        if let Some(breach) = self.unit.and_then(|unit| own.out_of_step(field, unit, self.order.action)) {
+            return self.breach(true, breach);
         }
         let side = self.unit.and_then(Fighter::side).filter(|_| !own.sequence().simultaneous);
         if side.is_some_and(|side| side != turn.side) {
@@ -173,15 +212,19 @@ impl ActionContext<'_> {
 impl RulesContext<'_> {
     pub fn advice(&self) -> Advice {
         self.indexed(|field| {
-            let (now, sequence) = (field.turn(), self.rules.own.sequence());
-            let next = sequence.after(now);
+            let now = field.turn();
+            let (steps, is_next_known) = field.watching(|| field.steps_from(now));
+            let next = steps[steps.len() - 1];
             let orders = field.due();
             let mut advice = Advice { heading: field.heading(now), due: orders.len(), orders, ..Advice::default() };
             advice.side = field.whose(now);
             advice.next = match now.step {
                 TurnStep::Deploy => "Start the game".into(),
                 TurnStep::Initiative => format!("No roll: {} first", field.side_name(next.side)),
-                _ if next.step != TurnStep::Initiative && next.side != now.side => {
+                _ if !is_next_known => "Next card".into(),
+                _ if next.step == TurnStep::Draw && next.number == now.number => "Next order die".into(),
+                TurnStep::Activation if (next.number, next.side) == (now.number, now.side) => "Next squad".into(),
+                _ if field.whose(next).is_some() && next.side != now.side => {
                     format!("Pass to {}", field.side_name(next.side))
                 }
                 _ if next.number != now.number => format!("Start turn {}", next.number),
@@ -197,6 +240,7 @@ impl RulesContext<'_> {
                 }
                 _ => self.rules.own.advise(field, &mut advice),
             }
+            advice.offer_all(self.rules.own.roll_of(now.step));
             field
                 .wrecks_with_passengers()
                 .for_each(|wreck| advice.say(format_args!("Set down the passengers of {wreck}.")));
@@ -207,6 +251,22 @@ impl RulesContext<'_> {
                 advice.lead = field.lead().map_or_else(first_line, Into::into);
             }
             advice
+        })
+    }
+
+    pub fn is_owed(&self, order: &Order) -> bool {
+        self.advice().owed().iter().any(|(_, owed)| owed.is_same_roll(order))
+    }
+
+    /// What lets a roll pass. `None` if it is not owed.
+    pub fn waive(&self, order: &Order) -> Option<Vec<Effect>> {
+        if self.battle.is_due(order) {
+            return Some(vec![Effect::Done { order: order.clone() }]);
+        }
+        let unit = order.unit.filter(|_| self.is_owed(order))?;
+        self.indexed(|field| {
+            let marked = field.squad(field.unit(unit)?).into_iter().filter(|unit| unit.flag(Key::TestDue));
+            Some(marked.map(|unit| Effect::Unmark { unit: unit.id, key: Key::TestDue }).collect())
         })
     }
 

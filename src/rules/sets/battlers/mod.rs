@@ -16,8 +16,6 @@ const WEAPONS: &[Weapon] = &[Rifle, Hmg, Cannon, Mortar, MediumArtillery, HeavyA
 const KINDS: &[Kind] = &[Infantry, Truck, LightTank, MediumTank, HeavyTank, Bunker];
 /// Each failed save is counted, so the states to follow grow with the cube of this.
 const MOST_AT_A_GARRISON: u32 = 60;
-const CASUALTIES: Quantity<u32> = Quantity::new("casualties");
-const DEVIATION: Quantity<Amount> = Quantity::new("deviation");
 const ORDERS: Quantity<Amount> = Quantity::new("orders");
 
 #[rustfmt::skip]

@@ -4,18 +4,16 @@ use super::Values;
 use super::squads::{bodies, body, body_name, figures};
 use crate::rules::engine::*;
 
-pub fn test(unit: Fighter, threat: Option<Fighter>) -> (String, Order) {
-    let order = Order::new(Action::Morale, Some(unit.id), threat.map(|threat| threat.id));
-    (format!("Morale test: {}", unit.squad_name()), order)
+fn test(unit: Fighter) -> (String, Order) {
+    (format!("Morale test: {}", unit.squad_name()), unit.order(Action::Morale))
 }
 
+/// It counts the cover that the squad stands in or touches, whoever attacked it.
 pub fn observe<'a>(context: &mut ActionContext<'a>, unit: Fighter<'a>) {
     let field = context.field;
     let mut squad = body(field, unit);
     squad.retain(|member| !field.battle.is_lost(member.id));
-    let threat = context.target.or_else(|| field.nearest_enemy(unit, unit.footprint()));
-    let is_shelled = context.flag(Fact::Target(Key::Shelled));
-    context.share_cover(squad.iter().map(|it| if is_shelled { field.shelter(*it) } else { field.cover(*it, threat) }));
+    context.share_cover(squad.iter().map(|member| field.shelter(*member)));
     if unit.squad().is_some() {
         let is_riding_mate =
             |other: &&Fighter| other.id != unit.id && other.squad() == unit.squad() && other.kind() == Kind::Infantry;
@@ -50,6 +48,9 @@ impl Values {
                 after.note_doings(member, |doings| *doings = UnitTurnRecord::default());
             }
         }
+        if !holds {
+            after.fall_back(field, &body(field, unit), self.house.fall_back);
+        }
         let (name, back) = (unit.squad_name(), field.show(self.house.fall_back));
         after.say(match holds {
             true => format!("{name} holds."),
@@ -63,6 +64,6 @@ impl Values {
         let lagging: Vec<_> = marked(Key::Retreating).filter(|unit| !unit.flag(Key::FellBack)).collect();
         advice.list("Retreating", names(marked(Key::Retreating).collect::<Vec<_>>()));
         advice.list(&format!("Yet to fall back {}", field.show(self.house.fall_back)), names(lagging));
-        advice.offer_all(bodies(marked(Key::TestDue)).into_iter().map(|unit| test(unit, None)));
+        advice.owe_all(bodies(marked(Key::TestDue)).into_iter().map(test));
     }
 }

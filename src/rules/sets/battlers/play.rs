@@ -1,7 +1,7 @@
 //! Battlers on the table: squad fire, templates, casualties and orders.
 
 use super::squads::{bodies, body, body_name, figures, on_foot, orders_in_words, orders_used, over_orders};
-use super::{CASUALTIES, DIRECT, INDIRECT, ORDERS, Values, morale};
+use super::{DIRECT, INDIRECT, ORDERS, Values, morale};
 use crate::rules::engine::*;
 use crate::table::{self, Footprint};
 use crate::units::TablePoint;
@@ -12,22 +12,22 @@ fn is_armed(unit: Fighter) -> bool {
     unit.kind() != Kind::Truck || unit.get(Key::Weapon).is_some()
 }
 
-/// Those that the dice may kill decide the cover, and whether a bunker shelters them.
-fn expose<'a>(context: &mut ActionContext<'a>, mut exposed: Vec<Fighter<'a>>, firer: Option<Fighter>) {
-    let field = context.field;
-    let is_inside = |unit: &Fighter| {
-        unit.kind() == Kind::Infantry
-            && field.terrain.pieces_at(unit.at()).any(|piece| piece.kind == table::Kind::Bunker)
-    };
-    let is_garrison = exposed.first().is_some_and(is_inside);
-    exposed.retain(|unit| is_inside(unit) == is_garrison);
-    context.measure(Key::InBunker, is_garrison);
-    match firer {
-        Some(_) if exposed.len() > 1 => context.share_cover(exposed.iter().map(|unit| field.cover(*unit, firer))),
-        None if !exposed.is_empty() => context.share_cover(exposed.iter().map(|unit| field.shelter(*unit))),
-        _ => {}
-    }
-    context.caught = exposed;
+fn is_garrison(field: &IndexedContext, unit: Fighter) -> bool {
+    unit.kind() == Kind::Infantry && field.terrain.pieces_at(unit.at()).any(|piece| piece.kind == table::Kind::Bunker)
+}
+
+/// Those of its squad who are inside a bunker if it is, and outside if it is not.
+fn fellows<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
+    let mut squad = body(field, unit);
+    squad.retain(|mate| is_garrison(field, *mate) == is_garrison(field, unit));
+    squad
+}
+
+/// A squad's rifles fire as one. Any other weapon fires by itself.
+fn firers<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>, weapon: Weapon) -> Vec<Fighter<'a>> {
+    let mut squad = body(field, unit);
+    squad.retain(|mate| mate.id == unit.id || (weapon == Weapon::Rifle && mate.weapon() == weapon));
+    yet_to_fire(squad)
 }
 
 impl Values {
@@ -35,55 +35,40 @@ impl Values {
         Footprint::round(at, self.templates.get(&weapon).map_or(0.0, |across| across.inches()).max(1e-3))
     }
 
-    fn observe_rifles<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
-        let field = context.field;
-        let range = self.fire.range[&Weapon::Rifle];
-        let refused = || {
-            !context.flag(Fact::Measured(Key::LineOfSight))
-                || !field.within(unit.footprint(), target.footprint(), range)
-        };
-        if context.chance_only && refused() {
-            return;
-        }
-        let mut mates = body(field, unit).split_off(1);
-        mates.retain(|mate| {
-            mate.weapon() == Weapon::Rifle
-                && context.comrade_reaches(*mate, target, range)
-                && field.sees(*mate, &target.placed.base)
-        });
-        context.joining = mates;
-        if unit.squad().is_some() {
-            let firing = unit.count(Key::Figures) + figures(&context.joining);
-            context.set(Fact::Attacker(Key::Figures), firing, FactSource::Measured);
-        }
-    }
-
-    /// Hits fall only on those of the squad whom one of the firers could have aimed at.
+    /// Hits fall only on those of the squad whom one of the firers could have aimed at, in the cover that most of those have.
     fn observe_direct<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
-        let (field, weapon) = (context.field, context.weapon());
-        if weapon == Weapon::Rifle {
-            self.observe_rifles(context, unit, target);
-        }
+        let (field, weapon, targets) = (context.field, context.weapon(), fellows(context.field, target));
         let range = self.fire.range.get(&weapon).copied().unwrap_or_default();
-        if context.chance_only && !field.within(unit.footprint(), target.footprint(), range) {
-            return;
+        let mut mates = firers(field, unit, weapon);
+        mates.retain(|mate| {
+            let own = field.target_of(*mate, &targets).filter(|own| mate.id != unit.id && field.sees_unit(*mate, *own));
+            own.is_some_and(|own| context.comrade_reaches(*mate, own, range))
+        });
+        if weapon == Weapon::Rifle && unit.squad().is_some() {
+            context.set(Fact::Attacker(Key::Figures), unit.count(Key::Figures) + figures(&mates), FactSource::Measured);
         }
-        let reaches = |firer: &Fighter, member: &Fighter| {
-            field.within(firer.footprint(), member.footprint(), range) && field.sees(*firer, &member.placed.base)
-        };
-        let mut exposed = body(field, target);
-        exposed
-            .retain(|it| it.id == target.id || [unit].iter().chain(&context.joining).any(|firer| reaches(firer, it)));
-        expose(context, exposed, Some(unit));
+        let mut exposed = field.exposed(&[&mates[..], &[unit]].concat(), &targets, Some(range));
+        if exposed.iter().all(|[member, _]| member.id != target.id) {
+            exposed.insert(0, [target, unit]);
+        }
+        if exposed.len() > 1 {
+            context.share_cover(exposed.iter().map(|[member, firer]| field.cover(*member, Some(*firer))));
+        }
+        context.measure(Key::InBunker, is_garrison(field, target));
+        (context.joining, context.caught) = (mates, exposed.into_iter().map(|[member, _]| member).collect());
     }
 
     fn observe_burst<'a>(&self, context: &mut ActionContext<'a>, target: Fighter<'a>, at: TablePoint) {
         let field = context.field;
         let area = self.template(context.weapon(), at);
-        let squad = body(field, target);
+        let squad = fellows(field, target);
         let mut under = field.under(&area);
         under.retain(|unit| squad.iter().any(|member| member.id == unit.id));
-        expose(context, under, None);
+        context.measure(Key::InBunker, is_garrison(field, target));
+        if !under.is_empty() {
+            context.share_cover(under.iter().map(|unit| field.shelter(*unit)));
+        }
+        context.caught = under;
         let on_foot = context.choice::<Kind>(Fact::Target) == Kind::Infantry;
         context.measure(
             Key::UnderTemplate,
@@ -102,10 +87,12 @@ impl Values {
         let under = context.field.under(&area);
         after.say(format_args!("It lands {inches} in off, on {}.", counted(under.len(), "base")));
         after.templates.push(Template { label: context.weapon().to_string(), area });
-        for target in bodies(under) {
+        let (inside, outside): (Vec<_>, Vec<_>) = under.into_iter().partition(|it| is_garrison(context.field, *it));
+        for target in bodies(inside).into_iter().chain(bodies(outside)) {
             let firer = context.order.unit.filter(|firer| *firer != target.id);
             let order = Order { aim: Some(area.at), ..Order::new(Action::Bombard, firer, Some(target.id)) };
-            after.owe_for_shell(context, &body_name(target), order.with(WEAPON, context.weapon()));
+            let name = body_name(target) + if is_garrison(context.field, target) { ", in the bunker" } else { "" };
+            after.owe_for_shell(context, &name, order.with(WEAPON, context.weapon()));
         }
     }
 
@@ -126,9 +113,9 @@ impl Values {
             }
             return;
         }
-        // Casualties come from those who are exposed, nearest the figure aimed at first.
+        // Casualties come from those who are exposed, nearest the firers first.
         let mut squad = body(context.field, target);
-        squad.sort_by_key(|member| context.caught.iter().all(|caught| caught.id != member.id));
+        squad.sort_by_key(|member| context.caught.iter().position(|it| it.id == member.id).unwrap_or(usize::MAX));
         let casualties = roll.outcome.count(CASUALTIES);
         let (mut left, mut survivors) = (casualties, Vec::new());
         for member in squad {
@@ -156,9 +143,6 @@ impl Values {
                 .chain((casualties > 0).then_some(Key::TestDue))
                 .for_each(|key| after.mark(*survivor, key, true));
         }
-        after
-            .follow_ups
-            .extend(survivors.first().filter(|_| casualties > 0).map(|unit| morale::test(*unit, context.unit)));
     }
 }
 
@@ -172,14 +156,18 @@ impl Rules for Values {
         let action = context.order.action;
         match (action, context.unit, context.target, context.aim()) {
             (Action::Shoot, Some(unit), Some(target), _) => self.observe_direct(context, unit, target),
-            (Action::Board, Some(unit), ..) => context.joining = body(field, unit).split_off(1),
+            (Action::Board, Some(unit), ..) => {
+                let reach = field.rules.general.boarding_reach;
+                context.joining = field.chain(vec![unit], body(field, unit), |_, _| reach).split_off(1);
+            }
             (Action::Barrage, _, _, Some(aim)) => context.draw(context.weapon(), self.template(context.weapon(), aim)),
             (Action::Bombard, _, Some(target), Some(at)) => self.observe_burst(context, target, at),
             (Action::Morale, Some(unit), ..) => morale::observe(context, unit),
             _ => {}
         }
-        if context.chance_only {
-            return;
+        if let (Action::Shoot | Action::Barrage, Some(unit)) = (action, context.unit) {
+            context
+                .require(is_armed(unit) || context.is_declared(WEAPON), "it has no weapon; give it one on its sheet");
         }
         if let (Action::Shoot | Action::Bombard, Some(target)) =
             (action, context.target.filter(|it| it.squad().is_some()))
@@ -188,12 +176,13 @@ impl Rules for Values {
             context.set(Fact::Target(Key::Figures), figures(&at_risk), FactSource::Roster);
         }
         match (action, context.unit) {
+            _ if context.chance_only => {}
             (Action::Move, Some(unit)) if unit.flag(Key::Retreating) => morale::observe_retreat(context, unit),
-            (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) => {
+            (Action::Shoot | Action::Barrage | Action::Move | Action::Board, Some(unit)) => {
                 context.breaches.extend(over_orders(field, unit, &body(field, unit)));
                 let name = unit.name();
                 context.breach(
-                    action != Action::Move && unit.flag(Key::Fired),
+                    matches!(action, Action::Shoot | Action::Barrage) && unit.flag(Key::Fired),
                     format_args!("{name} has already fired this turn"),
                 );
                 context.breach(unit.flag(Key::Retreating), format_args!("{name} is retreating, and must fall back"));
@@ -217,15 +206,19 @@ impl Rules for Values {
                 };
                 let (turn, who) = (field.turn(), orders.map_or("every unit".into(), orders_in_words));
                 after.say(format_args!("{} may use {who}.", field.side_name(turn.side)));
+                let used = orders_used(field, turn.side);
+                if orders.is_some_and(|[squads, tanks]| used[0] > squads || used[1] > tanks) {
+                    after.say(format_args!("That is fewer than have acted: {}.", orders_in_words(used)));
+                }
                 after.effects.push(Effect::Turn { turn: Turn { step: TurnStep::Act, orders, ..turn } });
             }
             _ => {}
         }
-        if let (Action::Shoot | Action::Barrage | Action::Move, Some(unit)) = (action, context.unit) {
+        if let (Action::Shoot | Action::Barrage | Action::Move | Action::Board, Some(unit)) = (action, context.unit) {
             let falls_back = action == Action::Move && unit.flag(Key::Retreating);
             for actor in context.joining.iter().chain([&unit]).filter(|_| !falls_back) {
                 after.mark(*actor, Key::Acted, true);
-                if action != Action::Move {
+                if matches!(action, Action::Shoot | Action::Barrage) {
                     after.mark(*actor, Key::Fired, true);
                 }
             }
@@ -238,6 +231,48 @@ impl Rules for Values {
         } else if context.is_free_of_turn {
             after.mark(unit, Key::FellBack, true);
         }
+    }
+
+    fn suffer<'a>(&self, field: &'a IndexedContext<'a>, survivor: Fighter<'a>, lost: &Facts, after: &mut Consequences) {
+        for member in on_foot(field.squad(survivor)).into_iter().filter(|_| lost.kind() == Kind::Infantry) {
+            after.mark(member, Key::TestDue, true);
+        }
+    }
+
+    fn parties<'a>(
+        &self,
+        field: &IndexedContext<'a>,
+        action: Action,
+        unit: Fighter<'a>,
+        target: Option<Fighter<'a>>,
+    ) -> Option<[Vec<Fighter<'a>>; 2]> {
+        match (action, target) {
+            (Action::Shoot, Some(target)) => {
+                // A garrison is fired at only when none of its squad can be reached outside.
+                let (firers, range) =
+                    (firers(field, unit, unit.weapon()), self.fire.range.get(&unit.weapon()).copied());
+                let (inside, outside): (Vec<_>, Vec<_>) =
+                    body(field, target).into_iter().partition(|it| is_garrison(field, *it));
+                let is_sheltered = !inside.is_empty() && field.exposed(&firers, &outside, range).is_empty();
+                Some([firers, if is_sheltered { inside } else { outside }])
+            }
+            (Action::Board, Some(carrier)) => Some([body(field, unit), vec![carrier]]),
+            (Action::Morale, _) => Some([body(field, unit), Vec::new()]),
+            _ => None,
+        }
+    }
+
+    fn owner_takes_losses(&self) -> bool {
+        true
+    }
+
+    fn roll_of(&self, step: TurnStep) -> Option<(String, Order)> {
+        (step == TurnStep::Command).then(|| ("Roll for command".into(), Order::new(Action::Command, None, None)))
+    }
+
+    fn catch_up<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
+        // A squad falls back in whichever turn it fails.
+        if unit.flag(Key::Retreating) { Vec::new() } else { field.steps_up_to(unit, action) }
     }
 
     fn sequence(&self) -> Sequence {
@@ -265,12 +300,12 @@ impl Rules for Values {
             _ if turn.step == TurnStep::Command => {
                 advice.lead = "Roll for command.".into();
                 advice.say("Two dice say how many squads and tanks may act.");
-                advice.offer("Roll for command", Order::new(Action::Command, None, None));
             }
             Some(orders) => {
                 let (allowed, used) = (orders_in_words(orders), orders_in_words(orders_used(field, turn.side)));
                 advice.say(format_args!("May move, shoot or both: {allowed}. So far: {used}."));
             }
+            None if field.battle.is_due(&Order::new(Action::Command, None, None)) => {}
             None => advice.say("Every unit may move, shoot or both."),
         }
         self.advise_morale(field, advice);

@@ -31,7 +31,8 @@ pub fn bodies<'a>(units: impl IntoIterator<Item = Fighter<'a>>) -> Vec<Fighter<'
 
 /// The squads and the tanks of a side that have acted this turn.
 pub fn orders_used(field: &IndexedContext, side: usize) -> [u32; 2] {
-    let acted = bodies(field.of_side(side).filter(|unit| unit.flag(Key::Acted)));
+    let riding = field.aside.iter().copied().filter(|unit| unit.side() == Some(side));
+    let acted = bodies(field.of_side(side).chain(riding).filter(|unit| unit.flag(Key::Acted)));
     let squads = acted.iter().filter(|unit| !unit.kind().is_vehicle()).count();
     [squads as u32, (acted.len() - squads) as u32]
 }

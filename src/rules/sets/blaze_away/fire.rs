@@ -4,6 +4,7 @@ use super::cards::{self, reveal};
 use super::{Flak, Values};
 use crate::rules::engine::*;
 
+const WEAKEST_GROUP: u32 = 5;
 const REVEALED: Fact = Fact::Target(Key::Spotted);
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
 
@@ -69,10 +70,20 @@ impl Values {
             arm_second_gun(context, unit);
         } else if action == Action::Bombard && unit.weapon() == Weapon::Cannon {
             let calibre = unit.count(Key::Calibre);
-            context.set(WEAPON, self.calibres.shell(calibre), FactSource::Roster);
+            context.set(WEAPON, self.calibres.shell(calibre, unit.kind()), FactSource::Roster);
             context.set(Fact::Attacker(Key::OpenSights), true, FactSource::Roster);
             let is_unsaid = calibre == 0 && !context.is_declared(WEAPON);
             context.warn(is_unsaid, "it has no `calibre`, so its HE is taken to be the lightest");
+        }
+        let is_lobbed = action == Action::Bombard && unit.weapon() != Weapon::Cannon;
+        if is_lobbed
+            && context.get(Fact::Attacker(Key::GunGroup)).is_none()
+            && context.choice::<Armour>(Fact::Target) != Armour::None
+        {
+            context.set(Fact::Attacker(Key::GunGroup), WEAKEST_GROUP, FactSource::Assumed);
+            context
+                .house
+                .push(format!("a mortar or howitzer with no gun group fires at armour as group {WEAKEST_GROUP}"));
         }
         if is_aimed(context) {
             look_for(context, target);
@@ -123,6 +134,11 @@ pub fn settle_harm<'a>(field: &IndexedContext<'a>, harm: Harm, unit: Fighter<'a>
             return after.announce(format_args!("{name} has recovered."));
         }
     };
+    check_break_point(field, unit, lost, after);
+}
+
+/// `lost` is the stands of its squad that are falling now, and are still counted as standing.
+pub fn check_break_point<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>, lost: u32, after: &mut Consequences) {
     let full: u32 = field.mustered(unit).map(|sheet| sheet.count(Key::Stands)).sum();
     let standing: u32 = field.squad(unit).iter().map(|member| member.count(Key::Stands)).sum();
     let break_point = field.mustered(unit).map(|sheet| sheet.count(Key::BreakPoint)).max().unwrap_or(0);

@@ -26,7 +26,14 @@ impl Rules for Values {
             (Action::Melee, _, Some(target)) if card(target) != Card::None => {
                 context.set(Fact::Target(Key::ActionCard), card(target) == Card::Action, FactSource::Roster);
             }
-            (Action::OrderCard, Some(unit), _) => context.joining = cards::sharing(context.field, unit).split_off(1),
+            (Action::OrderCard, Some(unit), _) => {
+                context.joining = cards::sharing(context.field, unit).split_off(1);
+                if context.choice::<Card>(Fact::Attacker) == Card::MoveAndFire && !unit.is_hidden() {
+                    let firing = unit.order(Action::Move).with(Fact::Attacker(Key::Order), Pace::MoveAndFire);
+                    let refusal = context.field.refusal(firing.with(Fact::Attacker(Key::Immobilised), false));
+                    refusal.into_iter().for_each(|why| context.require(false, why));
+                }
+            }
             (Action::Board, Some(unit), Some(carrier)) => {
                 context.require(!carrier.is_hidden() || carrier.is_friend(unit), "that hidden unit is not a friend");
             }
@@ -101,6 +108,39 @@ impl Rules for Values {
         Sequence { dice_off: |_| false, steps: STEPS, simultaneous: true }
     }
 
+    fn suffer<'a>(&self, field: &'a IndexedContext<'a>, survivor: Fighter<'a>, _: &Facts, after: &mut Consequences) {
+        fire::check_break_point(field, survivor, 0, after);
+    }
+
+    fn is_empty(&self, field: &IndexedContext, Turn { step, .. }: Turn) -> bool {
+        let holds =
+            |wanted: &[Card]| field.units.iter().copied().filter(|it| wanted.contains(&card(*it))).collect::<Vec<_>>();
+        match step {
+            TurnStep::OrderCards => false,
+            TurnStep::Melee => field.engaged(0, Length::ZERO).next().is_none(),
+            TurnStep::OpportunityFire => {
+                holds(&[Card::Action, Card::AimedFire]).iter().all(|unit| unit.flag(Key::Fired))
+            }
+            // It is the one step in which a unit with no card may both move and fire.
+            TurnStep::MoveAndFire => holds(&[Card::MoveAndFire, Card::None]).is_empty(),
+            _ => CARDS.iter().all(|(own, card)| *own != step || holds(&[*card]).is_empty()),
+        }
+    }
+
+    fn catch_up<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
+        // To go on unasked would turn up cards.
+        let is_safe = field.turn().step == TurnStep::Deploy || !cards::are_dealt(field);
+        if is_safe { field.steps_up_to(unit, action) } else { Vec::new() }
+    }
+
+    fn out_of_step(&self, field: &IndexedContext, unit: Fighter, action: Action) -> Option<String> {
+        cards::out_of_step(field, unit, action)
+    }
+
+    fn looks_out(&self, _: &IndexedContext, _: usize) -> Option<Length> {
+        Some(self.seen_within.open)
+    }
+
     fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
         if next.number == field.turn().number {
             return Vec::new();
@@ -138,9 +178,9 @@ impl Rules for Values {
                 };
                 let movers = field.units.iter().copied().filter(|unit| stays(*unit) && unit.flag(Key::Moving));
                 advice.list("Moved, though this card forbids it", movers.map(Fighter::name));
-                if advice.lines.is_empty() {
-                    advice.lead = "No unit holds this card. Go on to the next step.".into();
-                }
+                let early =
+                    field.units.iter().copied().filter(|it| it.flag(Key::Moving) && cards::is_face_down(field, *it));
+                advice.list("Moved with its card still face down", early.map(Fighter::name));
             }
         }
     }
@@ -191,8 +231,8 @@ impl Rules for Values {
     }
 
     /// The unit sheets survive only blank, so these are ours: a gun group, an armour class and a calibre.
-    fn usual_arms(&self, kind: Kind) -> Vec<(Key, Value)> {
-        let (group, armour, calibre): (u32, _, u32) = match kind {
+    fn usual_arms(&self, sheet: &Facts) -> Vec<(Key, Value)> {
+        let (group, armour, calibre): (u32, _, u32) = match sheet.kind() {
             Kind::HeavyTank => (2, Armour::B, 88),
             Kind::MediumTank => (3, Armour::C, 75),
             Kind::LightTank => (4, Armour::D, 37),

@@ -88,6 +88,7 @@ pub struct Shell {
 #[derive(Deserialize)]
 pub struct Calibres {
     pub automatic_mm: u32,
+    pub twenty_five_pounder_mm: u32,
     pub medium_from_mm: u32,
     pub heavy_from_mm: u32,
     pub super_heavy_from_mm: u32,
@@ -95,8 +96,9 @@ pub struct Calibres {
 
 impl Calibres {
     /// The row of the HE table for a gun.
-    pub fn shell(&self, calibre_mm: u32) -> Weapon {
+    pub fn shell(&self, calibre_mm: u32, kind: Kind) -> Weapon {
         match calibre_mm {
+            _ if calibre_mm == self.twenty_five_pounder_mm && kind == Kind::FieldGun => Weapon::SuperHeavyArtillery,
             _ if calibre_mm >= self.super_heavy_from_mm => Weapon::SuperHeavyArtillery,
             _ if calibre_mm >= self.heavy_from_mm => Weapon::HeavyArtillery,
             _ if calibre_mm >= self.medium_from_mm || calibre_mm == self.automatic_mm => Weapon::MediumArtillery,

@@ -26,19 +26,27 @@ pub enum Operator {
 pub enum Formula {
     Fixed(Figure),
     Fact(Fact),
-    /// What the first step kept, or the last.
-    Kept {
-        is_last: bool,
-    },
+    /// What is in a tally once the dice are down.
+    Kept(usize),
+    /// The total of some dice, with what each pip is long if it is a length.
+    Dice(Sum, Option<Length>),
     Sum(Arc<Formula>, Operator, Arc<Formula>),
     /// Rows of numbers and lengths are the far edges of bands, nearest first.
     Table {
-        by: Fact,
+        by: By,
         rows: Vec<(Value, Arc<Formula>)>,
         other: Option<Arc<Formula>>,
     },
     /// A dash in a table.
     Never,
+}
+
+/// What a table goes by.
+#[derive(Clone)]
+pub enum By {
+    Fact(Fact),
+    /// A number, with how it was written.
+    Sum(Arc<Formula>, String),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,14 +70,17 @@ pub struct Condition {
 }
 
 /// The facts that formulas are read against.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bindings {
     pub facts: BTreeMap<Fact, Value>,
     /// Reading G2.
     pub edge_is_beyond: bool,
     /// Each length that the range was compared with.
     pub limits: Vec<Length>,
-    pub kept: [u32; 2],
+    pub kept: BTreeMap<usize, u32>,
+    /// The total that dice are taken to show, and the dice that the formula in hand has met.
+    pub(super) total: u32,
+    pub(super) met: Vec<Sum>,
     /// The rows of tables that were taken, for a refusal to name.
     pub(super) rows: Vec<String>,
 }
@@ -90,6 +101,31 @@ impl Bindings {
     pub fn length(&mut self, formula: &Formula) -> Worked<Length> {
         self.rows.clear();
         Ok(if let Figure::Length(length) = self.figure(formula)? { length } else { Length::ZERO })
+    }
+
+    pub fn rolled_number(&mut self, formula: &Formula) -> Worked<Rolled<i32>> {
+        self.rolled(|known| known.number(formula))
+    }
+
+    pub fn rolled_length(&mut self, formula: &Formula) -> Worked<Rolled<Length>> {
+        self.rolled(|known| known.length(formula))
+    }
+
+    fn rolled<T: Copy>(&mut self, value: impl Fn(&mut Self) -> Worked<T>) -> Worked<Rolled<T>> {
+        (self.total, self.met) = (1, Vec::new());
+        let (first, met) = (value(self)?, std::mem::take(&mut self.met));
+        match met[..] {
+            [] => Ok(Rolled::fixed(first)),
+            [throw] => {
+                let of = |total| value(&mut Self { total, ..self.clone() });
+                Ok(Rolled { throw, values: throw.range().map(of).collect::<Worked<_>>()? })
+            }
+            _ => Err("a sum in the rules has more than one roll of dice; write them as one, such as 2D6".into()),
+        }
+    }
+
+    pub fn weapon(&self) -> String {
+        self.facts.get(&Fact::Attacker(Key::Weapon)).map_or("weapon".into(), Value::to_string)
     }
 
     pub fn all_hold(&mut self, conditions: &[Condition]) -> Worked<bool> {
@@ -133,20 +169,31 @@ impl Bindings {
         match formula {
             Formula::Fixed(figure) => Ok(*figure),
             Formula::Fact(fact) => self.value(*fact).map(figure_of),
-            Formula::Kept { is_last } => Ok(Figure::Number(self.kept[usize::from(*is_last)].into())),
+            Formula::Kept(tally) => Ok(Figure::Number(self.kept.get(tally).copied().unwrap_or(0).into())),
+            Formula::Dice(throw, pip) => {
+                self.met.push(*throw);
+                Ok(pip.map_or(Figure::Number(self.total.into()), |pip| Figure::Length(pip.scaled(self.total, 1))))
+            }
             Formula::Sum(left, operator, right) => sum(self.figure(left)?, *operator, self.figure(right)?),
             Formula::Table { by, rows, other } => {
-                let value = self.value(*by)?;
-                self.rows.push(format!("{} {value}", by.short_name()));
+                let (value, name) = match by {
+                    By::Fact(fact) => (self.value(*fact)?, fact.short_name()),
+                    By::Sum(sum, text) => match self.figure(sum)? {
+                        Figure::Number(number) => (Value::Count(number.max(0) as u32), text.clone()),
+                        Figure::Length(length) => (length.into(), text.clone()),
+                    },
+                };
+                let is_range = matches!(by, By::Fact(Fact::Measured(Key::Range)));
+                self.rows.push(format!("{name} {value}"));
                 let row = rows.iter().find(|(edge, _)| match (value, *edge) {
-                    (Value::Length(length), Value::Length(edge)) if by.key() == Key::Range => {
+                    (Value::Length(length), Value::Length(edge)) if is_range => {
                         length < edge
                             || (self.at_limit(Comparison::AtMost, edge) == Comparison::AtMost && length == edge)
                     }
                     (Value::Length(_) | Value::Count(_), edge) => figure_of(value) <= figure_of(edge),
                     (value, word) => value == word,
                 });
-                if let (Key::Range, Some((Value::Length(edge), _))) = (by.key(), row) {
+                if let (true, Some((Value::Length(edge), _))) = (is_range, row) {
                     self.limits.push(*edge);
                 }
                 self.figure(row.map(|(_, entry)| entry).or(other.as_ref()).map_or(&Formula::Never, |entry| entry))

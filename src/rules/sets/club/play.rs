@@ -1,132 +1,251 @@
-//! A club's rules on the table. The players run their own turn, so a turn here only says when moves begin again.
+//! A club's rules on the table.
 
+use super::action::{ClubAction, Occasion};
 use super::formula::Bindings;
-use super::shooting::{Marked, known};
-use super::{Club, USUAL_PACE};
+use super::turn::waiting;
+use super::{BASES, BASES_LOST, Club, USUAL_PACE};
 use crate::rules::engine::*;
-use crate::units::LengthUnit;
 use crate::units::Name;
 
 const PACE: Fact = Fact::Attacker(Key::Order);
+/// The order dice of each side that are still in the bag.
+pub const IN_THE_BAG: [Fact; 2] = [Fact::Attacker(Key::Dice), Fact::Target(Key::Dice)];
 
 fn word(value: Option<Value>) -> Name {
     if let Some(Value::Word(word)) = value { word } else { Name::new("") }
 }
 
-fn known_in(context: &ActionContext) -> Bindings {
-    Bindings::new(context.spec.facts().filter_map(|fact| Some((fact, context.get(fact)?))))
+fn longest(allowance: &Rolled<Length>) -> Length {
+    allowance.values.iter().copied().max().unwrap_or_default()
 }
 
 impl Club {
-    fn count(&self, unit: Fighter, key: Key) -> u32 {
+    pub(super) fn count(&self, unit: Fighter, key: Key) -> u32 {
         key.count(unit.get(key).or(self.defaults.get(key)))
     }
 
+    /// A unit's own facts, for each of its weapons.
+    fn known_of(&self, unit: Fighter) -> impl Iterator<Item = Bindings> {
+        let own = |(key, _): &(Key, Input)| Some((Fact::Attacker(*key), unit.get(*key).or(self.defaults.get(*key))?));
+        self.for_each_weapon(Bindings::new(self.typed.iter().filter_map(own)))
+    }
+
+    fn has(&self, unit: Fighter, action: &ClubAction) -> bool {
+        action.only.is_empty() || self.known_of(unit).any(|mut known| known.all_hold(&action.only) == Ok(true))
+    }
+
     /// `None` where the file gives that kind no move.
-    fn allowance(&self, known: &mut Bindings, pace: &str) -> Option<Result<Length, String>> {
+    fn allowance(&self, known: &mut Bindings, pace: &str) -> Option<Result<Rolled<Length>, String>> {
         let kind = word(known.facts.get(&Fact::Attacker(Key::Kind)).copied());
-        let formula =
-            self.moves.get(&Name::new(&kind)).filter(|_| pace == USUAL_PACE).or(self.moves.get(&Name::new(pace)))?;
-        Some(known.length(formula))
+        let formula = self.moves.get(&kind).filter(|_| pace == USUAL_PACE).or(self.moves.get(&Name::new(pace)))?;
+        Some(known.rolled_length(formula))
     }
 
     fn advance(&self, judge: &mut Judge) -> Judged {
-        let pace = word(judge.attacker.get(Key::Order));
-        let Some(allowance) = self.allowance(&mut known(judge), &pace).transpose()? else {
+        let (pace, shown) = (word(judge.attacker.get(Key::Order)), self.amount());
+        let Some(allowance) = self.allowance(&mut self.known(judge), &pace).transpose()? else {
             return Ok(judge.free_move("The rules give its kind no move"));
         };
-        judge.explain(judge.show(allowance), format_args!("its {pace}"));
-        let shown = if self.unit == LengthUnit::Inch { Amount::Inches } else { Amount::Millimetres };
-        Ok(judge.fixed_move(allowance, shown(allowance)))
+        let (Sum { count, sides }, most) = (allowance.throw, judge.show(longest(&allowance)));
+        judge.explain(if count == 0 { most } else { format!("up to {most}") }, format_args!("its {pace}"));
+        let reaches = judge.reaches(allowance.values.clone());
+        Ok(Dice::new(Total::of(count, sides, "to move", move |total| {
+            Outcome::of(ALLOWANCE, shown(allowance.of(total))).and_some(REACHES, reaches(allowance.of(total)))
+        })))
     }
 
-    /// A move is taken to be at the slowest pace that covers it, or else the fastest.
-    fn observe_move(&self, context: &mut ActionContext) {
-        let (mut known, gone) = (known_in(context), Length::from_inches(context.route.length_in));
-        let Some(Ok(usual)) = self.allowance(&mut known, USUAL_PACE).filter(|_| !context.path.is_empty()) else {
-            return;
-        };
+    /// A move is taken to be at the slowest pace that covers it, or else the fastest. A squad shares the dice for it.
+    fn observe_move<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
+        let (mut known, gone) = (self.known_in(context), Length::from_inches(context.gone_in()));
         let Input::Choice(paces) = context.field.rules.ruleset().input(Key::Order) else { return };
-        let mut faster: Vec<_> =
-            paces.into_iter().filter_map(|pace| Some((self.allowance(&mut known, &pace)?.ok()?, pace))).collect();
-        faster.retain(|(allowance, _)| *allowance > usual && context.is_surely_beyond(usual));
+        let usual = self.allowance(&mut known, USUAL_PACE).and_then(Result::ok).map(|it| longest(&it));
+        let usual = usual.filter(|usual| context.is_surely_beyond(*usual));
+        let mut faster: Vec<_> = paces
+            .into_iter()
+            .filter_map(|pace| Some((longest(&self.allowance(&mut known, &pace)?.ok()?), pace)))
+            .collect();
+        faster.retain(|(allowance, _)| usual.is_some_and(|usual| *allowance > usual));
         faster.sort();
         if let Some((_, pace)) = faster.iter().find(|(allowance, _)| gone <= *allowance).or(faster.last()) {
             context.set(PACE, Value::Word(*pace), FactSource::Measured);
         }
+        let is_rolled = self
+            .allowance(&mut known, &word(context.get(PACE)))
+            .and_then(Result::ok)
+            .is_some_and(|it| !it.throw.is_fixed());
+        if is_rolled && self.actions[0].by_squads {
+            context.joining = context.field.squad(unit).split_off(1);
+        }
+        // A squad that has been made to fall back does so at once.
+        context.is_free_of_turn = unit.doings().stop.is_some() && context.falls_back(unit);
+    }
+
+    fn observe_strength<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, whose: fn(Key) -> Fact) {
+        let is_read = |key: &Key| self.derived.contains(key) && context.spec.facts().any(|fact| fact == whose(*key));
+        for key in Vec::from_iter([BASES, BASES_LOST].into_iter().filter(is_read)) {
+            let field = context.field;
+            let bases = field.squad(unit).iter().filter(|it| !field.battle.is_lost(it.id)).count();
+            let count = if key == BASES { bases } else { field.mustered(unit).count().saturating_sub(bases) };
+            context.set(whose(key), (count as u32).min(MOST_DICE), FactSource::Roster);
+        }
+    }
+
+    fn firers<'a>(&self, field: &IndexedContext<'a>, action: &ClubAction, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
+        let mut squad = field.squad(unit);
+        squad.retain(|mate| self.has(*mate, action));
+        squad.sort_by_key(|mate| mate.id);
+        if action.is_free || action.is_own { squad } else { yet_to_fire(squad) }
     }
 
     /// Squads fire together, and are hit among those of them whom a firer sees, in the cover that most of those have.
-    fn observe_squads<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, target: Fighter<'a>) {
-        let field = context.field;
-        let is_seen = |member: &Fighter| member.id == target.id || field.sees(unit, &member.placed.base);
-        let exposed: Vec<_> = field.squad(target).into_iter().filter(is_seen).collect();
+    fn observe_squads<'a>(
+        &self,
+        context: &mut ActionContext<'a>,
+        action: &ClubAction,
+        unit: Fighter<'a>,
+        target: Fighter<'a>,
+    ) {
+        let (field, targets) = (context.field, context.field.squad(target));
+        let mut mates = self.firers(field, action, unit);
+        mates.retain(|mate| mate.id != unit.id);
+        let exposed = field.exposed(&[&mates[..], &[unit]].concat(), &targets, None);
+        let mut shared = Vec::new();
         if exposed.len() > 1 {
-            context.share_cover(exposed.iter().map(|member| field.cover(*member, Some(unit))));
+            context.share_cover(exposed.iter().map(|[member, firer]| field.cover(*member, Some(*firer))));
+            shared.push(Fact::Measured(Key::Cover));
         }
-        if let Some((key, _)) = self.shooting.remove.as_ref().filter(|_| exposed.len() > 1) {
-            context.set(
-                Fact::Target(*key),
-                exposed.iter().map(|it| self.count(*it, *key)).sum::<u32>().min(MOST_DICE),
-                FactSource::Roster,
-            );
-        }
-        context.caught = exposed[1..].into();
-        context
-            .join(field.squad(unit).into_iter().skip(1).filter(|mate| !mate.flag(Key::Fired) || unit.flag(Key::Fired)));
+        // Fire that needs no sight falls on them all.
+        let caught =
+            if exposed.is_empty() { targets.clone() } else { exposed.iter().map(|[member, _]| *member).collect() };
+        self.strike(context, action, caught);
+        shared.extend(action.result.remove.iter().filter(|_| context.caught.len() > 1).map(|it| Fact::Target(it.key)));
+        context.join(mates.into_iter().filter_map(|mate| Some((mate, field.target_of(mate, &targets)?))), &shared);
     }
 
-    fn settle_shot<'a>(
+    /// Puts those who may be hit in the order that they are.
+    fn strike<'a>(&self, context: &mut ActionContext<'a>, action: &ClubAction, mut caught: Vec<Fighter<'a>>) {
+        if let Some(remove) = action.result.remove.as_ref().filter(|_| caught.len() > 1) {
+            let (key, keys) = (remove.key, context.spec.target);
+            if remove.is_allotted {
+                // Until he says otherwise he spares his unusual models, and finishes a wounded one first.
+                let (all, first_hit) = (caught.clone(), &context.order.first_hit);
+                let alike = |unit: &Fighter| {
+                    all.iter().filter(|it| it.profile.map(|it| &it.sheet) == unit.profile.map(|it| &it.sheet)).count()
+                };
+                caught.sort_by_key(|unit| {
+                    let place = first_hit.iter().position(|it| *it == unit.id).unwrap_or(usize::MAX);
+                    (place, context.field.battle.marker(unit.id, key).is_none(), std::cmp::Reverse(alike(unit)))
+                });
+                context.may_allot = true;
+            }
+            let mut left = MOST_DICE;
+            caught.retain(|unit| left.checked_sub(self.count(*unit, key)).map(|rest| left = rest).is_some());
+            context.set(Fact::Target(key), MOST_DICE - left, FactSource::Roster);
+            let is_own = |own: &&Key| !context.is_declared(Fact::Target(**own)) && !self.derived.contains(own);
+            let facts = |unit: &Fighter| {
+                keys.iter()
+                    .filter(is_own)
+                    .filter_map(|it| Some((*it, unit.get(*it).or(self.defaults.get(*it))?)))
+                    .collect()
+            };
+            context.struck = caught.iter().filter(|_| !context.is_declared(Fact::Target(key))).map(facts).collect();
+        }
+        context.caught = caught;
+    }
+
+    fn observe_action<'a>(&self, context: &mut ActionContext<'a>, action: &ClubAction) {
+        let (field, is_aimed) = (context.field, context.order.action == action.action);
+        match (&action.blast, context.unit, context.target, context.aim()) {
+            _ if context.is_alone() => {}
+            (Some(blast), unit, _, Some(aim)) if is_aimed => {
+                if let Some(unit) = unit.filter(|_| context.order.aim.is_some()) {
+                    context.measure(Key::LineOfSight, field.sees_place(unit, aim));
+                }
+                context.require(unit.is_some(), "choose the unit that fires it");
+                context.draw(context.label, blast.area(self, context, aim));
+            }
+            (Some(blast), unit, Some(target), Some(at)) => {
+                let area = blast.area(self, context, at);
+                let mut under = field.under(&area);
+                under.retain(|it| it.id == target.id || (it.squad().is_some() && it.squad() == target.squad()));
+                unit.into_iter().for_each(|unit| context.measure_range(&unit.placed.base, &field.spot(at)));
+                context.measure(Key::UnderTemplate, under.len() as u32);
+                context.share_cover(under.iter().map(|it| field.shelter(*it)));
+                context.draw(context.label, area);
+                self.strike(context, action, under);
+            }
+            (_, Some(unit), ..) if action.is_own => {
+                let squad = if action.by_squads { field.squad(unit) } else { vec![unit] };
+                context.share_cover(squad.iter().map(|it| field.shelter(*it)));
+                context.joining = squad[1..].into();
+                self.strike(context, action, squad);
+            }
+            (_, Some(unit), Some(target), _) if action.by_squads => self.observe_squads(context, action, unit, target),
+            _ => {}
+        }
+        let Some(unit) =
+            context.unit.filter(|_| is_aimed && !context.chance_only && !field.battle.is_due(&context.order))
+        else {
+            return;
+        };
+        let has_done_it = action.action != Action::Shoot && unit.doings().done.contains(&action.action);
+        context.breach(has_done_it, "it has already done that this turn");
+        context.breach(!has_done_it && !action.is_free && unit.flag(Key::Fired), "it has already fired this turn");
+        let is_first = |owed: &Order| self.action(owed.action).is_some_and(|it| it.after == Some(Occasion::Activation));
+        let is_its = |owed: &Order| field.squad(unit).iter().any(|mate| Some(mate.id) == owed.unit);
+        for (text, _) in field.due().into_iter().filter(|(_, owed)| is_first(owed) && is_its(owed)) {
+            context.breach(true, format_args!("a roll comes first. {text}"));
+        }
+    }
+
+    /// Owes each action that follows this occasion, but for `except`, where the rules allow it. `ends` is who is to take it,
+    /// and whom it answers.
+    pub(super) fn owe<'a>(
         &self,
-        context: &ActionContext<'a>,
-        outcome: &Outcome,
-        target: Fighter<'a>,
+        field: &'a IndexedContext<'a>,
+        occasion: Occasion,
+        ends: [Option<Fighter<'a>>; 2],
+        except: Option<Action>,
         after: &mut Consequences,
     ) {
-        let (hits, losses) = (outcome.count(HITS), outcome.get(LOSSES));
-        after.say_hits(hits, &if context.caught.is_empty() { target.name() } else { target.squad_name() });
-        let mut survivors = if self.shooting.by_squads { context.field.squad(target) } else { vec![target] };
-        match self.shooting.remove.as_ref().zip(losses) {
-            Some(((key, _), mut left)) => {
-                for member in [target].iter().chain(&context.caught) {
-                    let present = if context.caught.is_empty() {
-                        context.count(Fact::Target(*key))
-                    } else {
-                        self.count(*member, *key)
-                    };
-                    let taken = present.min(left);
-                    left -= taken;
-                    if taken > 0 && taken == present {
-                        after.lose(*member, "is a casualty");
-                        survivors.retain(|other| other.id != member.id);
-                    } else if taken > 0 {
-                        after.mark(*member, *key, present - taken);
-                        after.say(format_args!(
-                            "{} is down to {} {}.",
-                            member.name(),
-                            present - taken,
-                            key.label().to_lowercase()
-                        ));
-                    }
-                }
-                after.summary.extend((hits > 0 && losses == Some(0)).then(|| "No harm is done.".into()));
+        let standing = |unit: Fighter<'a>| field.squad(unit).into_iter().find(|it| !field.battle.is_lost(it.id));
+        let [Some(unit), other] = ends.map(|end| end.and_then(standing)) else { return };
+        for action in self.actions.iter().filter(|it| it.after == Some(occasion) && Some(it.action) != except) {
+            let order = Order { target: other.filter(|_| !action.is_own).map(|it| it.id), ..unit.order(action.action) };
+            let order = field.between_nearest(order);
+            if !field.battle.is_due(&order) && field.refusal(order.clone()).is_none() {
+                after.owe((format!("{}: {}", action.label, unit.squad_name()), order));
             }
-            None => after
-                .summary
-                .extend(losses.filter(|_| hits > 0).map(|through| format!("Through every step: {through}."))),
         }
-        let mut known = Bindings { kept: [hits, losses.unwrap_or(hits)], ..known_in(context) };
-        for marking in self.shooting.marks.iter().filter(|_| !survivors.is_empty()) {
-            let value = match &marking.to {
-                _ if known.all_hold(&marking.when) != Ok(true) => continue,
-                Marked::Value(value) => *value,
-                Marked::More(more) => {
-                    let now = survivors.iter().map(|member| self.count(*member, marking.key)).max().unwrap_or(0);
-                    now.saturating_add_signed(known.number(more).unwrap_or(0)).min(MOST_DICE).into()
-                }
-            };
-            survivors.iter().for_each(|member| after.mark(*member, marking.key, value));
-            after.say(format_args!("{}: {}.", marking.key.label(), value.show(self.unit)));
+    }
+
+    /// Even out of turn, it has had its go.
+    fn spend_go<'a>(&self, field: &IndexedContext<'a>, unit: Fighter<'a>, after: &mut Consequences) {
+        if self.activation.is_by_squads() && !unit.flag(Key::Activated) {
+            field.squad(unit).into_iter().for_each(|member| after.mark(member, Key::Activated, true));
+        }
+    }
+
+    fn settle_action<'a>(
+        &self,
+        context: &ActionContext<'a>,
+        action: &ClubAction,
+        roll: &Roll,
+        after: &mut Consequences,
+    ) {
+        let is_aimed = context.order.action == action.action;
+        match action.blast.as_ref().filter(|_| is_aimed) {
+            Some(blast) => blast.settle(self, context, roll, after),
+            None => action.settle(self, context, &roll.outcome, after),
+        }
+        let is_chosen = is_aimed && action.after.is_none_or(|it| it == Occasion::Activation);
+        let Some(unit) = context.unit.filter(|_| is_chosen) else { return };
+        self.spend_go(context.field, unit, after);
+        for actor in context.joining.iter().chain([&unit]) {
+            after.effects.extend((!action.is_free).then(|| Effect::flag(actor.id, Key::Fired, true)));
+            after.note_doings(*actor, |doings| {
+                doings.done.extend(Some(action.action).filter(|it| *it != Action::Shoot))
+            });
         }
     }
 }
@@ -136,33 +255,83 @@ impl Rules for Club {
         if let Some(doubts) = &self.doubts {
             judge.note(format!("Mend the club's file and load it again: {doubts}"));
         }
-        if judge.spec.action == Action::Shoot { self.shooting.judge(judge) } else { self.advance(judge) }
+        match (judge.spec.action, self.action(judge.spec.action)) {
+            (_, Some(action)) => action.judge(self, judge),
+            (Action::Initiative, _) => Ok(Dice::new(Opposed::initiative())),
+            (Action::Draw, _) => {
+                Ok(Dice::new(Drawn([&judge.attacker, &judge.target].map(|it| it.count(Key::Dice) as u16))))
+            }
+            _ => self.advance(judge),
+        }
     }
 
     fn observe(&self, context: &mut ActionContext) {
-        match (context.order.action, context.unit, context.target) {
-            (Action::Shoot, Some(unit), Some(target)) => {
-                if self.shooting.by_squads {
-                    self.observe_squads(context, unit, target);
-                }
-                context.breach(unit.flag(Key::Fired), "it has already fired this turn");
+        let target = if context.spec.needs == Needs::Unit { context.unit } else { context.target };
+        context.unit.into_iter().for_each(|unit| self.observe_strength(context, unit, Fact::Attacker));
+        target.into_iter().for_each(|unit| self.observe_strength(context, unit, Fact::Target));
+        match (context.order.action, self.action(context.order.action), context.unit) {
+            (_, Some(action), _) => self.observe_action(context, action),
+            (Action::Move, _, Some(unit)) => self.observe_move(context, unit),
+            (Action::Draw, ..) => {
+                let dice = [0, 1].map(|side| (waiting(context.field, side).len() as u32).min(MOST_DICE));
+                IN_THE_BAG.into_iter().zip(dice).for_each(|(fact, dice)| context.set(fact, dice, FactSource::Roster));
+                context.require(dice != [0; 2], "the bag is empty; start the next turn");
             }
-            (Action::Move, ..) => self.observe_move(context),
             _ => {}
         }
     }
 
     fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
-        match (context.order.action, context.unit, context.target) {
-            (Action::Shoot, Some(unit), Some(target)) => {
-                self.settle_shot(context, &roll.outcome, target, after);
-                context.joining.iter().chain([&unit]).for_each(|firer| after.mark(*firer, Key::Fired, true));
+        let field = context.field;
+        match (context.order.action, self.action(context.order.action), context.unit) {
+            (_, Some(action), _) => self.settle_action(context, action, roll, after),
+            (Action::Initiative, ..) => field.settle_initiative(&roll.outcome, after),
+            (Action::Draw, ..) => {
+                let side = usize::from(roll.outcome.get(WINNER) != Some(Winner::Attacker));
+                after.say(format_args!("{} may act with one squad.", field.side_name(side)));
+                after.effects.extend(field.step_through(&[Turn { side, step: TurnStep::Activation, ..field.turn() }]));
             }
-            (_, Some(unit), _) if word(context.get(PACE)) != Name::new(USUAL_PACE) => {
-                after.mark(unit, Key::Order, Value::Word(word(context.get(PACE))))
+            (_, _, Some(unit)) if word(context.get(PACE)) != Name::new(USUAL_PACE) => {
+                let pace = Value::Word(word(context.get(PACE)));
+                context.joining.iter().chain([&unit]).for_each(|mover| after.mark(*mover, Key::Order, pace));
             }
             _ => {}
         }
+    }
+
+    fn follow_up<'a>(&self, field: &'a IndexedContext<'a>, order: &Order, outcome: &Outcome, after: &mut Consequences) {
+        let Some(action) = self.action(order.action).filter(|it| !it.is_own) else { return };
+        let ends = [order.target, order.unit].map(|end| field.unit(end?));
+        if outcome.get(DEVIATION).is_none() {
+            self.owe(field, Occasion::Action(action.action), ends, None, after);
+        }
+        if action.result.remove.is_some() && outcome.count(LOSSES) > 0 {
+            self.owe(field, Occasion::Losses, ends, Some(action.action), after);
+        }
+    }
+
+    fn suffer<'a>(&self, field: &'a IndexedContext<'a>, survivor: Fighter<'a>, _: &Facts, after: &mut Consequences) {
+        self.owe(field, Occasion::Losses, [Some(survivor), None], None, after);
+    }
+
+    fn parties<'a>(
+        &self,
+        field: &IndexedContext<'a>,
+        action: Action,
+        unit: Fighter<'a>,
+        target: Option<Fighter<'a>>,
+    ) -> Option<[Vec<Fighter<'a>>; 2]> {
+        let action = self.action(action).filter(|it| it.by_squads && it.blast.is_none())?;
+        let targets = if action.is_own {
+            Vec::new()
+        } else {
+            field.squad(target.filter(|it| it.squad().is_none() || it.squad() != unit.squad())?)
+        };
+        Some([self.firers(field, action, unit), targets])
+    }
+
+    fn owner_takes_losses(&self) -> bool {
+        self.actions[0].by_squads
     }
 
     fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, _: bool, after: &mut Consequences) {
@@ -171,39 +340,89 @@ impl Rules for Club {
             after.mark(unit, Key::Order, Value::word(&pace));
             after.say(format_args!("{} has gone beyond its move, so that is its {pace}.", unit.name()));
         }
+        if context.gone_in() >= NUDGE_IN && !context.is_free_of_turn {
+            self.spend_go(context.field, unit, after);
+        }
     }
 
     fn sequence(&self) -> Sequence {
-        Sequence { dice_off: |_| false, steps: &[TurnStep::Act], simultaneous: true }
+        self.activation.sequence()
     }
 
-    fn step_to(&self, field: &IndexedContext, _: Turn) -> Vec<Effect> {
-        let keys = [&self.resets[..], &[Key::Fired, Key::Order]].concat();
-        (0..2)
-            .filter(|_| field.turn().step != TurnStep::Deploy)
-            .flat_map(|side| field.begin_afresh(side, &keys))
-            .collect()
+    fn after(&self, field: &IndexedContext, now: Turn) -> Turn {
+        self.activation.after(field, now)
     }
 
-    fn advise(&self, _: &IndexedContext, advice: &mut Advice) {
-        advice.say("Move and shoot in the order that your rules give. A new turn lets every unit do so again.");
+    fn roll_of(&self, step: TurnStep) -> Option<(String, Order)> {
+        (step == TurnStep::Draw).then(|| ("Draw an order die".into(), Order::new(Action::Draw, None, None)))
     }
 
-    fn steps_for(&self, _: Action) -> &'static [TurnStep] {
-        &[TurnStep::Act]
+    fn catch_up<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
+        match self.activation.is_by_squads() {
+            _ if self.steps_for(action).is_empty() || (action == Action::Move && unit.doings().stop.is_some()) => {
+                Vec::new()
+            }
+            true => self.activate(field, unit, action),
+            false => field.steps_up_to(unit, action),
+        }
+    }
+
+    fn out_of_step(&self, field: &IndexedContext, unit: Fighter, _: Action) -> Option<String> {
+        self.why_not_now(field, unit)
+    }
+
+    fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
+        self.markers_at(field, next)
+    }
+
+    fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
+        self.advise_turn(field, advice);
+    }
+
+    fn steps_for(&self, action: Action) -> &'static [TurnStep] {
+        let is_answer = |it: &ClubAction| it.action != action || it.after.is_some_and(|it| it != Occasion::Activation);
+        match action {
+            Action::Initiative | Action::Draw => &[],
+            _ if self.action(action).is_some_and(is_answer) => &[],
+            _ => self.sequence().steps,
+        }
     }
 
     fn bands(&self, unit: Fighter) -> Vec<(&'static str, Length)> {
-        let own = self
-            .typed
-            .iter()
-            .filter_map(|(key, _)| Some((Fact::Attacker(*key), unit.get(*key).or(self.defaults.get(*key))?)));
-        let reach = self.reach.as_ref().and_then(|reach| Bindings::new(own).length(reach).ok());
-        reach.map(|reach| ("range", reach)).into_iter().collect()
+        let ranges = self.known_of(unit).filter_map(|mut known| known.length(self.reach.as_ref()?).ok());
+        std::collections::BTreeSet::from_iter(ranges).into_iter().map(|reach| ("range", reach)).collect()
     }
 
-    fn is_for(&self, _: &IndexedContext, unit: Fighter, action: Action) -> bool {
-        action != Action::Shoot || !unit.flag(Key::Fired)
+    fn is_for(&self, field: &IndexedContext, unit: Fighter, action: Action) -> bool {
+        let is_spent = self.activation.is_by_squads() && unit.flag(Key::Activated) && !unit.flag(Key::Active);
+        let has_shot = |it: &ClubAction| {
+            let is_mate = |other: &&Fighter| {
+                other.id == unit.id || (it.by_squads && unit.squad().is_some() && other.squad() == unit.squad())
+            };
+            it.is_free || field.units.iter().filter(is_mate).any(|mate| !mate.flag(Key::Fired))
+        };
+        let is_open = |it: &ClubAction| {
+            let is_chosen = it.after.is_none_or(|it| it == Occasion::Activation);
+            is_chosen && self.has(unit, it) && has_shot(it) && !unit.doings().done.contains(&action)
+        };
+        !is_spent && self.action(action).is_none_or(is_open)
+    }
+
+    fn fire(&self, unit: Fighter, target: Fighter) -> Order {
+        let own = self.actions.iter().find(|it| !it.is_own && it.after.is_none() && self.has(unit, it));
+        unit.order_at(own.map_or(Action::Shoot, |it| it.action), target)
+    }
+
+    fn falls_from_above(&self, context: &ActionContext) -> bool {
+        context.order.is_under_shell()
+    }
+
+    fn usual_arms(&self, sheet: &Facts) -> Vec<(Key, Value)> {
+        self.usual_for(sheet.get(Key::Kind)).into_iter().flat_map(Facts::iter).collect()
+    }
+
+    fn at_muster(&self, sheet: &Facts, key: Key) -> Option<Value> {
+        self.usual_for(sheet.get(Key::Kind))?.get(key)
     }
 
     fn default_for(&self, fact: Fact) -> Option<Value> {

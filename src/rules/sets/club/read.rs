@@ -1,8 +1,10 @@
-//! A club's file, but for its shooting: its units, weapons and moves.
+//! A club's file, but for the steps of its actions: its units, weapons and moves.
 
-use super::formula::{Figure, Formula};
-use super::scope::{Column, SEEN_IN_A_MOVE, SEEN_IN_A_SHOT, Scope, Sort};
-use super::{Club, USUAL_PACE, named_entries, plain_text, read_shooting};
+use super::action::{ClubAction, Occasion};
+use super::formula::{By, Figure, Formula};
+use super::scope::{Column, SEEN_IN_A_MOVE, Scope, Sort};
+use super::turn::Activation;
+use super::{BASES, BASES_LOST, Club, USUAL_PACE, named_entries, plain_text, read_action, read_turn};
 use crate::files::{Body, Entries, Mistakes, Node, Word, pick};
 use crate::rules::engine::shorthand::{Role, or_rolled};
 use crate::rules::engine::*;
@@ -10,9 +12,10 @@ use crate::units::{LengthUnit, Name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Of weapons, of kinds, of a unit's stats, and so on.
 const MOST_NAMES: usize = 100;
+const MOST_MOUNTED: usize = 8;
 #[rustfmt::skip]
 const USUAL_KINDS: [Kind; 10] = {
     use Kind::*;
@@ -20,6 +23,11 @@ const USUAL_KINDS: [Kind; 10] = {
 };
 /// The game itself keeps these.
 const KEPT: [Key; 7] = [Key::Kind, Key::Weapon, Key::Order, Key::Moving, Key::Fired, Key::Shortfall, Key::Hidden];
+#[rustfmt::skip]
+const KEPT_ACTIONS: [Action; 9] = {
+    use Action::*;
+    [Shoot, Move, Board, Barrage, Bombard, OrderCard, Initiative, Draw, Command]
+};
 
 struct Reader {
     scope: Scope,
@@ -27,10 +35,15 @@ struct Reader {
     mistakes: Mistakes,
 }
 
+#[rustfmt::skip]
+const KEYS: [&str; 14] = [
+    "version", "title", "unit", "kinds", "stats", "flags", "resets", "usual", "move", "weapons", "shoot", "action", "turn",
+    "victory",
+];
+
 pub fn read(root: &Node, is_wary: bool) -> Result<Club, Mistakes> {
     let mut mistakes = Mistakes::default();
-    let keys = ["version", "title", "unit", "kinds", "stats", "flags", "resets", "move", "weapons", "shoot"];
-    let entries = mistakes.entries(root, &keys);
+    let entries = mistakes.entries(root, &KEYS);
     if let Some((node, version)) =
         entries.get("version").and_then(|node| Some((node, mistakes.count(node, 1, 1_000_000)?)))
         && version > VERSION
@@ -49,36 +62,50 @@ pub fn read(root: &Node, is_wary: bool) -> Result<Club, Mistakes> {
     let unit =
         entries.get("unit").and_then(|node| mistakes.check(node, |text| pick(text, &["in", "cm", "mm", "inches"])));
     let unit = [LengthUnit::Inch, LengthUnit::Centimetre, LengthUnit::Millimetre][unit.unwrap_or(0) % 3];
-    let (typed, columns, steps, used, role) = Default::default();
-    let scope = Scope { unit, typed, measured: SEEN_IN_A_SHOT, has_target: true, columns, steps, used, role, is_wary };
-    let mut reader = Reader { scope, defaults: Facts::default(), mistakes };
-    let [weapons, moves] = [("weapons", "rifle = { range = \"24in\" }"), ("move", "infantry = \"6in\"")]
-        .map(|(key, example)| entries.get(key).map_or(&[][..], |node| reader.named(node, example)));
+    let activation = entries.get("turn").map(|node| read_turn::activation(node, &mut mistakes)).unwrap_or_default();
+    let victory = entries.get("victory").map(|node| read_turn::victory(node, unit, &mut mistakes));
+    let mut reader = Reader { scope: Scope::new(unit, is_wary), defaults: Facts::default(), mistakes };
+    let sections = [
+        ("weapons", "rifle = { range = \"24in\" }"),
+        ("move", "infantry = \"6in\""),
+        ("usual", "truck = { armour = 2 }"),
+        ("action", "morale = { target = \"self\" }"),
+    ];
+    let [weapons, moves, usual, actions] =
+        sections.map(|(key, example)| entries.get(key).map_or(&[][..], |node| reader.named(node, example)));
     reader.declare_units(&entries, weapons, moves);
+    if activation.is_by_squads() {
+        reader.declare(Key::Activated, Input::Flag);
+    }
     let resets = entries.get("resets").map_or(&[][..], |node| node.items());
-    let keys: Vec<_> = reader.scope.typed.iter().map(|(key, _)| *key).collect();
+    let keys: Vec<_> = reader.scope.own_keys().collect();
     let resets = resets.iter().filter_map(|node| reader.mistakes.check(node, |text| Key::pick(text, &keys))).collect();
 
+    let usual = usual.iter().filter_map(|(kind, node)| reader.usual(kind, node)).collect();
     let (moves, move_facts) = reader.moves(moves);
-    reader.weapons(weapons);
-    let Reader { mut scope, defaults, mut mistakes } = reader;
-    let Some(shoot) = entries.get("shoot") else { return Err(mistakes) };
-    let shooting = read_shooting::read(shoot, &mut scope, &mut mistakes);
-    let reach = match scope.columns.get("range") {
-        Some(Column::Figures(formula, ..)) => Some(formula.clone()),
+    let mounts = reader.weapons(weapons);
+    let Some(shoot) = entries.get("shoot") else { return Err(reader.mistakes) };
+    let actions = reader.actions(shoot, actions, activation);
+    let Reader { scope: Scope { typed, derived, columns, .. }, defaults, mistakes } = reader;
+    let reach = match columns.get("range") {
+        Some(Column::Figures { formula, .. }) => Some(formula.clone()),
         _ => None,
     };
     mistakes.or(Club {
         title,
         unit,
-        typed: scope.typed,
+        typed,
+        derived,
         defaults,
+        usual,
         resets,
         moves,
         move_facts,
-        shot_facts: scope.used,
         reach,
-        shooting,
+        mounts,
+        actions,
+        activation,
+        victory,
         doubts: None,
     })
 }
@@ -160,6 +187,61 @@ impl Reader {
                 self.declare(key, Input::Flag);
             }
         }
+        for (key, usual) in [(BASES, 1_u32), (BASES_LOST, 0)].into_iter().filter(|(key, _)| !own.contains(key)) {
+            self.defaults.set(key, usual);
+            self.declare(key, key.input());
+            self.scope.derived.push(key);
+        }
+    }
+
+    /// What the units of one kind have, unless their own sheets say otherwise.
+    fn usual(&mut self, kind: &str, node: &Node) -> Option<(Value, Facts)> {
+        let kind = self
+            .scope
+            .input(Key::Kind)
+            .parse(kind, self.scope.unit)
+            .map_err(|fault| self.mistakes.add(node, fault))
+            .ok()?;
+        let keys = Vec::from_iter(self.scope.own_keys().filter(|key| *key == Key::Weapon || !KEPT.contains(key)));
+        let entries = self.mistakes.entries(node, &Vec::from_iter(keys.iter().map(Key::name)));
+        let value = |key: &Key| {
+            Some((
+                *key,
+                self.mistakes
+                    .check(entries.get(key.name())?, |text| self.scope.value(&self.scope.input(*key), text))?,
+            ))
+        };
+        Some((kind, keys.iter().filter_map(value).collect()))
+    }
+
+    /// Shooting first, and the rest as the file has them.
+    fn actions(&mut self, shoot: &Node, named: &[(String, Node)], activation: Activation) -> Vec<ClubAction> {
+        let mut named = Vec::from_iter(named);
+        named.sort_by_key(|(_, node)| node.span.start);
+        let mut all = vec![(Action::Shoot, shoot)];
+        for (name, node) in named {
+            match name.parse::<Action>() {
+                Ok(action) if KEPT_ACTIONS.contains(&action) || action.word().ends_with("-hits") => self
+                    .mistakes
+                    .add(node, format!("`{action}` already means something; name it otherwise, and give it a `label`")),
+                Ok(action) if all.iter().any(|(own, _)| *own == action) => {
+                    self.mistakes.add(node, "it is given twice; keep one")
+                }
+                Ok(action) => all.push((action, node)),
+                Err(fault) => self.mistakes.add(node, fault),
+            }
+        }
+        let (names, mut actions) = (Vec::from_iter(all.iter().map(|(action, _)| *action)), Vec::<ClubAction>::new());
+        for (action, node) in all {
+            let reader = read_action::Reader { scope: self.scope.clone(), mistakes: &mut self.mistakes };
+            let read = reader.action(node, action, &names, actions.first().is_some_and(|shoot| shoot.by_squads));
+            if read.after == Some(Occasion::Activation) && !activation.is_by_squads() {
+                self.mistakes
+                    .add(node, "no squad is ever activated; under [turn], give activation = \"alternate\" or \"bag\"");
+            }
+            actions.push(read);
+        }
+        actions
     }
 
     fn own_key(&mut self, name: &str, node: &Node, own: &mut BTreeSet<Key>) -> Option<Key> {
@@ -205,8 +287,13 @@ impl Reader {
 
     /// By kind or by pace, with the facts that they read.
     fn moves(&mut self, entries: &[(String, Node)]) -> (BTreeMap<Name, Arc<Formula>>, BTreeSet<Fact>) {
-        let mut scope =
-            Scope { measured: SEEN_IN_A_MOVE, has_target: false, role: Some(Role::Reach), ..self.scope.clone() };
+        let mut scope = Scope {
+            measured: SEEN_IN_A_MOVE,
+            has_target: false,
+            role: Some(Role::Reach),
+            may_roll: true,
+            ..self.scope.clone()
+        };
         let word = |scope: &Scope, name: &str| {
             [Key::Kind, Key::Order].into_iter().find_map(|key| match scope.input(key).parse(name, scope.unit) {
                 Ok(Value::Word(word)) => Some(word),
@@ -222,11 +309,12 @@ impl Reader {
     }
 
     /// Each thing said of any weapon becomes a table by weapon. Where one is silent, a number is 0 and a flag is off.
-    fn weapons(&mut self, weapons: &[(String, Node)]) {
+    /// It gives those that are a list of several, with the weapons in each.
+    fn weapons(&mut self, weapons: &[(String, Node)]) -> Vec<(Value, Vec<Value>)> {
         let (input, unit) = (self.scope.input(Key::Weapon), self.scope.unit);
         let mut columns: BTreeMap<String, Vec<(Value, &Node)>> = BTreeMap::new();
-        let armed: Vec<_> =
-            weapons.iter().filter_map(|(name, node)| Some((input.parse(name, unit).ok()?, node))).collect();
+        let all = weapons.iter().filter_map(|(name, node)| Some((input.parse(name, unit).ok()?, node)));
+        let (mounts, armed): (Vec<_>, Vec<_>) = all.partition(|(_, node)| matches!(node.body, Body::List(_)));
         for &(weapon, node) in &armed {
             for (column, entry) in self.named(node, "range = \"24in\"") {
                 columns.entry(column.trim().to_lowercase().replace([' ', '-'], "_")).or_default().push((weapon, entry));
@@ -235,6 +323,15 @@ impl Reader {
         let read: Vec<_> =
             columns.into_iter().map(|(name, entries)| (self.column(&name, &entries, &armed), name)).collect();
         self.scope.columns = read.into_iter().map(|(column, name)| (name, column)).collect();
+        let singles = Vec::from_iter(armed.iter().map(|(weapon, _)| weapon.to_string()));
+        let mount = |(mount, node): (Value, &Node)| {
+            if !(1..=MOST_MOUNTED).contains(&node.items().len()) {
+                self.mistakes.add(node, format!("list 1 to {MOST_MOUNTED} weapons, as in [\"gun\", \"lmg\"]"));
+            }
+            let places = node.items().iter().filter_map(|item| self.mistakes.check(item, |text| pick(text, &singles)));
+            (mount, places.map(|place| armed[place].0).collect())
+        };
+        mounts.into_iter().map(mount).collect()
     }
 
     fn column(&mut self, name: &str, entries: &[(Value, &Node)], armed: &[(Value, &Node)]) -> Column {
@@ -245,7 +342,7 @@ impl Reader {
             return Column::Flag(on.map(|(weapon, _)| *weapon).collect());
         }
         let (role, mut sort) = (name == "range").then_some((Role::Reach, Sort::Length)).unzip();
-        let mut scope = Scope { used: BTreeSet::new(), role, ..self.scope.clone() };
+        let mut scope = Scope { used: BTreeSet::new(), role, may_roll: name != "range", ..self.scope.clone() };
         let rows: Vec<_> = entries
             .iter()
             .map(|(weapon, node)| (*weapon, scope.formula(node, &mut sort, &mut self.mistakes)))
@@ -256,8 +353,11 @@ impl Reader {
             self.mistakes.add(node, "it has no `range`, as the other weapons do; give it one");
         }
         let none = if sort == Sort::Number { Figure::Number(0) } else { Figure::Length(Length::ZERO) };
-        let table =
-            Formula::Table { by: Fact::Attacker(Key::Weapon), rows, other: Some(Arc::new(Formula::Fixed(none))) };
-        Column::Figures(Arc::new(table), sort, scope.used)
+        let table = Formula::Table {
+            by: By::Fact(Fact::Attacker(Key::Weapon)),
+            rows,
+            other: Some(Arc::new(Formula::Fixed(none))),
+        };
+        Column::Figures { formula: Arc::new(table), sort, used: scope.used, is_rolled: scope.has_rolled }
     }
 }

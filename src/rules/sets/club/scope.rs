@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 pub const SEEN_IN_A_SHOT: &[Key] = {
     use Key::*;
-    &[Range, LineOfSight, Cover, Terrain, Arc, Flank, ShareSeen, Woods, Smoke, Higher, FriendInLine]
+    &[Range, LineOfSight, Cover, Terrain, Arc, Flank, ShareSeen, Woods, Smoke, Higher, FriendInLine, UnderTemplate]
 };
+pub const SEEN_BY_ITSELF: &[Key] = &[Key::Cover];
 pub const SEEN_IN_A_MOVE: &[Key] = &[Key::Ground, Key::Obstacles, Key::Hedges, Key::Walls, Key::Wire];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +30,12 @@ impl Sort {
 /// One column of the weapons.
 #[derive(Clone)]
 pub enum Column {
-    Figures(Arc<Formula>, Sort, BTreeSet<Fact>),
+    Figures {
+        formula: Arc<Formula>,
+        sort: Sort,
+        used: BTreeSet<Fact>,
+        is_rolled: bool,
+    },
     /// The weapons for which it is true.
     Flag(Vec<Value>),
 }
@@ -48,10 +54,16 @@ pub struct Scope {
     pub measured: &'static [Key],
     pub has_target: bool,
     pub columns: BTreeMap<String, Column>,
-    /// The names of the first step and the last, once the dice are down.
-    pub steps: Vec<String>,
-    /// The facts that have been named so far.
+    /// Those of `typed` that the game works out, and nobody sets.
+    pub derived: Vec<Key>,
+    /// The names of the tallies, once the dice are down.
+    pub steps: Vec<(String, usize)>,
+    /// The facts and the tallies that have been named so far.
     pub used: BTreeSet<Fact>,
+    pub tallies: BTreeSet<usize>,
+    /// Whether the formula in hand may have dice in it, and whether one has had.
+    pub may_roll: bool,
+    pub has_rolled: bool,
     /// What the formula in hand is for, where that says more than its sort does.
     pub role: Option<Role>,
     /// Whether a figure that may mean something else is a mistake.
@@ -59,6 +71,31 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub fn new(unit: LengthUnit, is_wary: bool) -> Self {
+        let (typed, columns, derived, steps, used, tallies, may_roll, has_rolled, role) = Default::default();
+        let (measured, has_target) = (SEEN_IN_A_SHOT, true);
+        Self {
+            unit,
+            typed,
+            measured,
+            has_target,
+            columns,
+            derived,
+            steps,
+            used,
+            tallies,
+            may_roll,
+            has_rolled,
+            role,
+            is_wary,
+        }
+    }
+
+    /// The keys that a unit can be given a value of.
+    pub fn own_keys(&self) -> impl Iterator<Item = Key> {
+        self.typed.iter().map(|(key, _)| *key).filter(|key| !self.derived.contains(key))
+    }
+
     pub fn query(&self, doubt: Result<(), String>) -> Result<(), String> {
         if self.is_wary { doubt } else { Ok(()) }
     }
@@ -77,8 +114,12 @@ impl Scope {
         let facts: Vec<_> =
             self.measured.iter().copied().map(Fact::Measured).chain(own.map(Fact::Attacker)).chain(targets).collect();
         let columns = self.columns.keys().map(|column| format!("weapon.{column}"));
-        let names: Vec<_> =
-            facts.iter().map(|fact| fact.short_name()).chain(columns).chain(self.steps.clone()).collect();
+        let names: Vec<_> = facts
+            .iter()
+            .map(|fact| fact.short_name())
+            .chain(columns)
+            .chain(self.steps.iter().map(|it| it.0.clone()))
+            .collect();
         let plain = name.strip_prefix("attacker.").or(name.strip_prefix("measured.")).unwrap_or(name);
         let index = pick(plain, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
         if let Some(&fact) = facts.get(index) {
@@ -86,7 +127,10 @@ impl Scope {
             return Ok(Meaning::Fact(fact, self.input(fact.key())));
         }
         Ok(match self.columns.values().nth(index - facts.len()).cloned() {
-            Some(Column::Figures(formula, sort, used)) => {
+            Some(Column::Figures { is_rolled: true, .. }) if !self.may_roll => {
+                return Err(format!("`{name}` is a roll of dice for some weapon, and a figure here cannot be random"));
+            }
+            Some(Column::Figures { formula, sort, used, .. }) => {
                 self.used.extend(used.into_iter().chain([Fact::Attacker(Key::Weapon)]));
                 Meaning::Figure(formula, sort)
             }
@@ -94,7 +138,11 @@ impl Scope {
                 self.used.insert(Fact::Attacker(Key::Weapon));
                 Meaning::WeaponFlag(weapons)
             }
-            None => Meaning::Figure(Arc::new(Formula::Kept { is_last: index + 1 == names.len() }), Sort::Number),
+            None => {
+                let tally = self.steps[index - facts.len() - self.columns.len()].1;
+                self.tallies.insert(tally);
+                Meaning::Figure(Arc::new(Formula::Kept(tally)), Sort::Number)
+            }
         })
     }
 }

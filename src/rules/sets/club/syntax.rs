@@ -1,6 +1,6 @@
 //! Sums, conditions and tables, as a club types them.
 
-use super::formula::{Comparison, Condition, Figure, Formula, Operator, Test};
+use super::formula::{By, Comparison, Condition, Figure, Formula, Operator, Test};
 use super::scope::{Meaning, Scope, Sort};
 use crate::files::{Body, Mistakes, Node, whole_number};
 use crate::rules::engine::shorthand::{Role, faces, one_figure, or_rolled, plain_signs, score};
@@ -8,6 +8,7 @@ use crate::rules::engine::*;
 use std::sync::Arc;
 
 const MOST_LETTERS: usize = 200;
+const MOST_SUMMED: u32 = 10;
 const MOST_TABLE_FACTS: usize = 3;
 const RANGE: Fact = Fact::Measured(Key::Range);
 /// Each with whether it is the opposite of that comparison. Longer signs come first.
@@ -30,8 +31,19 @@ fn plain(text: &str) -> Result<String, String> {
     Ok(plain_signs(text))
 }
 
+/// `2d6` or `d3`. `None` if it is not written as dice.
+pub fn dice_of(word: &str) -> Option<Result<Sum, String>> {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let (count, sides) =
+        word.split_once('d').filter(|(count, sides)| is_digits(count) && is_digits(sides) && !sides.is_empty())?;
+    let count = if count.is_empty() { Ok(1) } else { whole_number(count, 1, MOST_SUMMED) };
+    Some(count.and_then(|count| Ok(Sum { count, sides: whole_number(sides, *SIDES.start(), *SIDES.end())? as u16 })))
+}
+
 struct Parser<'a> {
     rest: &'a str,
+    /// What a pip of any dice is long, where a length is wanted.
+    pip: Option<Length>,
     scope: &'a mut Scope,
 }
 
@@ -75,6 +87,18 @@ impl Parser<'_> {
         let text = self.rest.trim_start();
         let (word, rest) = text.split_at(text.find(['+', '-', '*', '/', '(', ')', ',']).unwrap_or(text.len()));
         self.rest = rest;
+        let (bare, unit) = word.trim().split_at(word.trim().trim_end_matches(|it: char| !it.is_ascii_digit()).len());
+        if let Some(throw) =
+            dice_of(bare).filter(|_| self.scope.may_roll && self.scope.clone().meaning(word.trim()).is_err())
+        {
+            let pip = if unit.is_empty() {
+                self.pip
+            } else {
+                Some(format!("1{unit}").parse::<Length>().map_err(|it| it.to_string())?)
+            };
+            self.scope.has_rolled = true;
+            return Ok((Arc::new(Formula::Dice(throw?, pip)), if pip.is_some() { Sort::Length } else { Sort::Number }));
+        }
         match word.trim() {
             "" => Err("a number or a name is missing; write a sum such as `weapon.range / 2`".into()),
             name @ ("min" | "max") if self.takes('(') => {
@@ -146,8 +170,9 @@ impl Scope {
         if let (Some(Sort::Length), Ok(length)) = (wanted, Length::parse(&text, self.unit)) {
             return Ok((Arc::new(Formula::Fixed(Figure::Length(length))), Sort::Length));
         }
-        let mut parser = Parser { rest: score(&text).unwrap_or(&text), scope: self };
-        let (formula, sort) = parser.sum().map_err(|fault| or_rolled(typed, fault))?;
+        let (pip, may_roll) = ((wanted == Some(Sort::Length)).then(|| Length::whole(1, self.unit)), self.may_roll);
+        let mut parser = Parser { rest: score(&text).unwrap_or(&text), pip, scope: self };
+        let (formula, sort) = parser.sum().map_err(|fault| if may_roll { fault } else { or_rolled(typed, fault) })?;
         match wanted {
             _ if !parser.rest.trim().is_empty() => {
                 Err(format!("`{}` is left over; check the brackets and signs", parser.rest.trim()))
@@ -212,11 +237,17 @@ impl Scope {
                 .add(node, format!("a table goes by 1 to {MOST_TABLE_FACTS} facts; name them, as in by = \"cover\""));
             return Arc::new(Formula::Never);
         }
-        let mut fact = |name: &str| match self.meaning(&plain(name)?)? {
-            Meaning::Fact(fact, _) => Ok(fact),
-            _ => Err(format!("a table cannot go by `{name}`; use a measured fact or one of a unit's")),
+        let (role, may_roll) = (self.role.take(), std::mem::take(&mut self.may_roll));
+        let mut fact = |name: &str| match self.meaning(&plain(name)?) {
+            Ok(Meaning::Fact(fact, input)) => Ok((By::Fact(fact), input)),
+            _ => self.sum(name, None).map(|(sum, sort)| {
+                let input =
+                    if sort == Sort::Length { Input::Length } else { Input::Count { least: 0, most: MOST_DICE } };
+                (By::Sum(sum, name.trim().into()), input)
+            }),
         };
         let facts: Vec<_> = by.iter().map(|name| mistakes.check(name, &mut fact)).collect();
+        (self.role, self.may_roll) = (role, may_roll);
         let facts: Option<Vec<_>> = facts.into_iter().collect();
         facts.map_or(Arc::new(Formula::Never), |facts| self.cell(node, &facts, sort, mistakes))
     }
@@ -232,8 +263,14 @@ impl Scope {
     }
 
     /// The entry of a table that has `by` still to go by. A sum in place of a row holds for the whole of it.
-    fn cell(&mut self, node: &Node, by: &[Fact], sort: &mut Option<Sort>, mistakes: &mut Mistakes) -> Arc<Formula> {
-        let (Body::Table(entries), Some((&fact, deeper))) = (&node.body, by.split_first()) else {
+    fn cell(
+        &mut self,
+        node: &Node,
+        by: &[(By, Input)],
+        sort: &mut Option<Sort>,
+        mistakes: &mut Mistakes,
+    ) -> Arc<Formula> {
+        let (Body::Table(entries), Some(((fact, input), deeper))) = (&node.body, by.split_first()) else {
             let read = |text: &str| {
                 if plain_signs(text) == "-" { Ok(None) } else { self.sum(text, *sort).map(Some) }
             };
@@ -241,10 +278,10 @@ impl Scope {
             *sort = Some(own);
             return formula;
         };
-        let (input, mut rows, mut other) = (self.input(fact.key()), Vec::new(), None);
+        let (mut rows, mut other) = (Vec::new(), None);
         for (key, child) in entries.iter().filter(|(key, _)| !key.eq_ignore_ascii_case("by")) {
             let entry = self.cell(child, deeper, sort, mistakes);
-            match self.row(&input, key) {
+            match self.row(input, key) {
                 Ok(value) if rows.iter().any(|(known, _)| *known == value) => {
                     mistakes.add(child, "it is given twice; keep one")
                 }
@@ -253,7 +290,7 @@ impl Scope {
                 Err(fault) => mistakes.add(child, fault),
             }
         }
-        if let (Input::Choice(words), None) = (&input, &other)
+        if let (Input::Choice(words), None) = (input, &other)
             && let Some(word) = words.iter().find(|word| rows.iter().all(|(value, _)| *value != Value::Word(**word)))
         {
             mistakes.add(
@@ -266,6 +303,6 @@ impl Scope {
             Value::Count(count) => (count, Length::ZERO),
             _ => (0, Length::ZERO),
         });
-        Arc::new(Formula::Table { by: fact, rows, other })
+        Arc::new(Formula::Table { by: fact.clone(), rows, other })
     }
 }

@@ -52,7 +52,7 @@ pub static DEFINITION: Definition = {
                 .target(&[Kind, Moving, Fired, Camouflaged]),
             ActionSpec::new(Action::Move, "Move", Needs::Path)
                 .measured(&[Distance, Ground, EnemyInSight, Wire, Turn])
-                .attacker(&[Kind, UnderFire, Defilade, Immobilised]),
+                .attacker(&[Kind, UnderFire, Defilade, HullDown, Immobilised]),
             ActionSpec::BOARD,
             ActionSpec::new(Action::Barrage, "Call artillery or aircraft", Needs::Aim)
                 .companion(Action::Bombard)
@@ -223,11 +223,11 @@ fn spot(values: &Values, judge: &mut Judge) -> Judged {
         judge.note(why);
         Ok(Dice::certain(Outcome::of(SPOTTED, spotted)))
     };
-    if !judge.measured.flag(Key::LineOfSight) {
-        return settled(judge, false, "There is no line of sight.");
-    }
     if judge.in_contact() {
         return settled(judge, true, "Contact spots automatically.");
+    }
+    if !judge.measured.flag(Key::LineOfSight) {
+        return settled(judge, false, "There is no line of sight.");
     }
     let Some(band) = judge.band(&values.fire.bands) else {
         return settled(judge, false, "Nothing is spotted beyond the last band.");
@@ -290,9 +290,13 @@ fn advance(values: &Values, judge: &mut Judge) -> Judged {
     let lowest = limits.into_iter().filter(|limit| limit.0).min_by_key(|limit| limit.1);
     let (_, limit, reason) = lowest.unwrap_or_default();
     judge.explain(judge.show(limit), reason);
-    let cost = match judge.attacker.choice::<Defilade>() {
-        Defilade::Enter | Defilade::Leave if on_foot => rules.infantry_defilade[&ground],
-        Defilade::Enter => rules.vehicle_defilade[&ground],
+    let defilade = match judge.attacker.choice::<Defilade>() {
+        Defilade::Enter if judge.attacker.flag(Key::HullDown) => Defilade::Again,
+        defilade => defilade,
+    };
+    let cost = match defilade {
+        Defilade::Enter | Defilade::Leave | Defilade::Again if on_foot => rules.infantry_defilade[&ground],
+        Defilade::Enter | Defilade::Again => rules.vehicle_defilade[&ground],
         _ => Length::ZERO,
     };
     let cost = if cost > limit || values.readings.d17_always_pay_the_fraction {
@@ -303,8 +307,11 @@ fn advance(values: &Values, judge: &mut Judge) -> Judged {
     } else {
         cost
     };
+    let pays_twice = on_foot && defilade == Defilade::Again;
+    let cost = if pays_twice { cost.scaled(2, 1) } else { cost };
     if cost > Length::ZERO {
-        judge.explain(format_args!("-{}", judge.show(cost)), "entering or leaving defilade");
+        let reason = if pays_twice { "leaving defilade and entering it again" } else { "entering or leaving defilade" };
+        judge.explain(format_args!("-{}", judge.show(cost)), reason);
     }
     Ok(judge.fixed_move(limit.less(cost), Amount::Inches(limit.less(cost))))
 }

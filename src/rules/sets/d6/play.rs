@@ -7,6 +7,7 @@ use crate::table::{self, Base};
 
 const WEAPON: Fact = Fact::Attacker(Key::Weapon);
 const DEFILADE: Fact = Fact::Attacker(Key::Defilade);
+const OBSERVING: Fact = Fact::Attacker(Key::Observing);
 const PIPS: Fact = Fact::Target(Key::Pips);
 /// Nobody flies a model straighter than this by eye.
 const BY_EYE_DEG: u32 = 10;
@@ -20,6 +21,14 @@ fn observe_fire(context: &mut ActionContext, unit: Fighter) {
     let is_armed = !must_buy_arms || unit.get(Key::Weapon).is_some() || context.is_declared(WEAPON);
     context.require(is_armed, "it has no weapon; a carrier's or a pill box's is bought extra");
     context.breach(unit.flag(Key::Fired), format_args!("{} has already fired this turn", unit.name()));
+}
+
+/// Whether it stood in defilade when its turn began.
+fn began_in_defilade(unit: Fighter) -> bool {
+    match unit.get(Key::Defilade) {
+        Some(_) => matches!(unit.choice(), Defilade::Leave | Defilade::Again),
+        None => unit.flag(Key::HullDown),
+    }
 }
 
 fn observe_boarding(context: &mut ActionContext, unit: Fighter, carrier: Fighter) {
@@ -36,11 +45,16 @@ fn observe_boarding(context: &mut ActionContext, unit: Fighter, carrier: Fighter
 fn settle_defilade(context: &ActionContext, outcome: &Outcome, unit: Fighter, after: &mut Consequences) {
     match context.choice(Fact::Attacker) {
         Defilade::None => {}
-        Defilade::Enter if outcome.get(REACHES) == Some(false) => after.say("That is too far to reach defilade."),
-        defilade => {
-            after.mark(unit, Key::Defilade, defilade);
-            after.mark(unit, Key::HullDown, defilade == Defilade::Enter);
-            after.say(if defilade == Defilade::Enter { "It is in defilade." } else { "It leaves defilade." });
+        Defilade::Leave => {
+            after.mark(unit, Key::Defilade, Defilade::Leave);
+            after.mark(unit, Key::HullDown, false);
+            after.say("It leaves defilade.");
+        }
+        _ if outcome.get(REACHES) == Some(false) => after.say("That is too far to reach defilade."),
+        _ => {
+            after.mark(unit, Key::Defilade, if began_in_defilade(unit) { Defilade::Again } else { Defilade::Enter });
+            after.mark(unit, Key::HullDown, true);
+            after.say("It is in defilade.");
         }
     }
 }
@@ -77,6 +91,7 @@ impl Values {
         if unit.flag(Key::HullDown) && unit.get(Key::Defilade).is_none() {
             context.set(DEFILADE, Defilade::Leave, FactSource::Roster);
         }
+        context.set(Fact::Attacker(Key::HullDown), began_in_defilade(unit), FactSource::Roster);
         let has_set_out = context.has_moved || !unit.doings().trail.is_empty();
         let first_front = if has_set_out { unit.doings().first_front_deg } else { unit.front_deg() };
         let legs = context.path.windows(2).filter(|leg| leg[0] != leg[1]).map(|leg| bearing_deg(leg[0], leg[1]));
@@ -95,9 +110,13 @@ impl Values {
     /// As reading D21 has it.
     fn concealed_again(&self, field: &IndexedContext, side: usize) -> Vec<Effect> {
         let is_watched = |unit: &Fighter<'_>| {
-            field
-                .of_side(1 - side % 2)
-                .any(|enemy| self.is_in_sight(field, &enemy.placed.base, &field.line_of_sight(enemy), *unit))
+            let is_fighting = unit.flag(Key::Fired) || unit.flag(Key::UnderFire);
+            field.of_side(1 - side % 2).any(|enemy| {
+                let is_within = |reach| field.within(enemy.footprint(), unit.footprint(), reach);
+                is_within(Length::ZERO)
+                    || (is_fighting && is_within(self.fire.bands[3]) && field.sees_unit(enemy, *unit))
+                    || self.is_in_sight(field, &enemy.placed.base, &field.line_of_sight(enemy), *unit)
+            })
         };
         let spotted = field.of_side(side).filter(|unit| unit.flag(Key::Spotted) && !self.readings.d21_spotted_for_good);
         spotted.filter(|unit| !is_watched(unit)).map(|unit| Effect::flag(unit.id, Key::Spotted, false)).collect()
@@ -123,12 +142,15 @@ impl Rules for Values {
     }
 
     fn observe(&self, context: &mut ActionContext) {
+        let is_idle = context.unit.is_some_and(|unit| unit.flag(Key::Observing));
+        let is_active = matches!(context.order.action, Action::Move | Action::Shoot | Action::Demolish | Action::Board);
+        context.breach(is_idle && is_active, "it is only observing this turn, so it neither moves nor fires");
         match (context.order.action, context.unit, context.aim()) {
             (Action::Move, Some(unit), _) => self.observe_move(context, unit),
             (Action::Shoot, Some(unit), _) => observe_fire(context, unit),
             (Action::Spot, Some(unit), _) => {
                 if unit.flag(Key::Moving) || unit.flag(Key::Fired) {
-                    context.set(Fact::Attacker(Key::Observing), false, FactSource::Roster);
+                    context.set(OBSERVING, false, FactSource::Roster);
                 }
                 let has_failed = context.order.target.is_some_and(|target| unit.doings().missed.contains(&target));
                 context.breach(has_failed, "it has already failed to spot that this turn");
@@ -139,7 +161,7 @@ impl Rules for Values {
             (Action::Hazard, Some(unit), _) => {
                 let last_move: Vec<_> = unit.placed.came_from.into_iter().chain([unit.at()]).collect();
                 let path = if context.order.path.len() > 1 { &context.order.path } else { &last_move };
-                if let Some(hazard) = works::hazards(context.field, unit, path).first() {
+                if let Some((hazard, _)) = works::hazards(context.field, unit, path).first() {
                     context.set(WEAPON, *hazard, FactSource::Measured);
                 }
             }
@@ -160,7 +182,9 @@ impl Rules for Values {
             (Action::Spot, Some(unit), Some(target), _) if roll.outcome.is(SPOTTED) => {
                 after.say(format_args!("{} is spotted.", target.name()));
                 after.mark(target, Key::Spotted, true);
-                after.offer(format_args!("Fire at {}", target.name()), self.fire(unit, target));
+                if !context.flag(OBSERVING) && !unit.flag(Key::Fired) {
+                    after.offer(format_args!("Fire at {}", target.name()), self.fire(unit, target));
+                }
             }
             (Action::Spot, Some(unit), Some(target), _) => {
                 after.say(format_args!("{} is not spotted.", target.name()));
@@ -173,6 +197,9 @@ impl Rules for Values {
                     take_hits(context, roll, unit, after);
                 } else if roll.outcome.is(DISABLED) {
                     after.mark(unit, Key::Immobilised, true);
+                    let mut met = works::hazards(context.field, unit, &context.order.path).into_iter();
+                    let stop = met.find(|(hazard, _)| *hazard == Weapon::TankObstacle).map(|(_, at)| at);
+                    after.note_doings(unit, |doings| doings.stop = stop);
                     after.say(format_args!("{} is disabled.", unit.name()));
                 } else {
                     after.say(format_args!("{} gets across.", unit.name()));
@@ -188,6 +215,9 @@ impl Rules for Values {
         if let (Action::Shoot | Action::Barrage | Action::Demolish, Some(unit)) = (action, context.unit) {
             after.mark(unit, Key::Fired, true);
         }
+        if let Some(unit) = context.unit.filter(|unit| action == Action::Spot && unit.kind() == Kind::Infantry) {
+            after.effects.extend(context.flag(OBSERVING).then(|| Effect::flag(unit.id, Key::Observing, true)));
+        }
     }
 
     fn moved<'a>(&self, context: &ActionContext<'a>, unit: Fighter<'a>, is_overlong: bool, after: &mut Consequences) {
@@ -196,9 +226,14 @@ impl Rules for Values {
                 after.mark(unit, Key::Defilade, Defilade::Leave);
                 after.mark(unit, Key::HullDown, false);
             }
-            Defilade::Enter if is_overlong => {
+            Defilade::Enter | Defilade::Again if is_overlong => {
                 after.say(format_args!("{} has gone too far to reach defilade.", unit.name()));
                 after.unmark(unit, &[Key::Defilade]);
+                after.effects.extend(began_in_defilade(unit).then(|| Effect::Mark {
+                    unit: unit.id,
+                    key: Key::Defilade,
+                    value: Defilade::Leave.into(),
+                }));
                 after.mark(unit, Key::HullDown, false);
             }
             _ => {}
@@ -212,6 +247,34 @@ impl Rules for Values {
             steps: &[TurnStep::Move, TurnStep::Artillery, TurnStep::Fire, TurnStep::Ammunition],
             simultaneous: false,
         }
+    }
+
+    fn is_empty(&self, field: &IndexedContext, Turn { side, step, .. }: Turn) -> bool {
+        let has_support = |unit: &Fighter| {
+            let has_shells = SUPPORT.contains(&unit.weapon()) && unit.count(Key::Shots) > 0;
+            unit.side() == Some(side) && (has_shells || unit.count(Key::SmokeRounds) > 0)
+        };
+        let has_none = || !field.units.iter().chain(&field.aside).any(has_support);
+        step == TurnStep::Ammunition || (step == TurnStep::Artillery && has_none())
+    }
+
+    fn looks_out(&self, field: &IndexedContext, side: usize) -> Option<Length> {
+        let is_firing = (field.turn().side, field.turn().step) == (side, TurnStep::Fire);
+        self.needs_spotting().then_some(if is_firing { self.fire.bands[3] } else { Length::ZERO })
+    }
+
+    fn also_offers(&self, unit: Fighter) -> Vec<(String, Order)> {
+        let is_idle = unit.kind() == Kind::Infantry && !unit.flag(Key::Moving) && !unit.flag(Key::Fired);
+        let may_hide = !matches!(unit.kind(), Kind::Bunker | Kind::Aircraft) && !unit.flag(Key::Immobilised);
+        let offers = [
+            (
+                is_idle && self.needs_spotting(),
+                "Spot, and do nothing else",
+                unit.order(Action::Spot).with(OBSERVING, true),
+            ),
+            (may_hide, "Move into defilade", unit.order(Action::Move).with(DEFILADE, Defilade::Enter)),
+        ];
+        offers.into_iter().filter(|(is_open, ..)| *is_open).map(|(_, text, order)| (text.into(), order)).collect()
     }
 
     fn step_to(&self, field: &IndexedContext, next: Turn) -> Vec<Effect> {
@@ -238,13 +301,9 @@ impl Rules for Values {
             }
             TurnStep::Artillery => {
                 advice.say("To call artillery or aircraft, or lay smoke, choose the unit that does.");
-                support::advise(field, side, true, advice);
+                support::advise(field, side, advice);
             }
-            TurnStep::Fire => advice.say("Spot, then fire. Stands in contact overrun."),
-            _ => {
-                advice.say("Nothing to do: shots are tallied as they are fired.");
-                support::advise(field, side, false, advice);
-            }
+            _ => advice.say("Spot, then fire. Stands in contact overrun."),
         }
         let strays = field.squads(side).flat_map(|unit| self.strays(field, unit)).map(Fighter::name);
         advice.list(&format!("More than {} from their unit", field.show(self.movement.coherency)), strays);
@@ -275,7 +334,7 @@ impl Rules for Values {
     fn is_for(&self, field: &IndexedContext, unit: Fighter, action: Action) -> bool {
         let has_works =
             || field.terrain.pieces().iter().any(|it| matches!(it.kind, table::Kind::Wire | table::Kind::TankObstacle));
-        let may_fire = || !self.bands(unit).is_empty() && !unit.flag(Key::Fired);
+        let may_fire = || !self.bands(unit).is_empty() && !unit.flag(Key::Fired) && !unit.flag(Key::Observing);
         match action {
             Action::Shoot => may_fire(),
             Action::Demolish => may_fire() && has_works(),

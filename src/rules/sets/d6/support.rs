@@ -18,11 +18,11 @@ fn spend(context: &ActionContext, key: Key, what: &str, after: &mut Consequences
     after.say(format_args!("{} has {} left.", unit.name(), counted(left as usize, what)));
 }
 
-pub fn advise(field: &IndexedContext, side: usize, may_call: bool, advice: &mut Advice) {
+pub fn advise(field: &IndexedContext, side: usize, advice: &mut Advice) {
     let batteries = || field.aside.iter().copied().filter(move |unit| unit.is_off_table() && unit.side() == Some(side));
     let guns = field.of_side(side).chain(batteries()).filter(|unit| SUPPORT.contains(&unit.weapon()));
     advice.list("Shots left", guns.map(|unit| format!("{} for {}", unit.count(Key::Shots), unit.name())));
-    for battery in batteries().filter(|_| may_call) {
+    for battery in batteries() {
         for (key, action, verb) in
             [(Key::Shots, Action::Barrage, "Call"), (Key::SmokeRounds, Action::Smoke, "Smoke from")]
         {

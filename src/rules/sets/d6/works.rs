@@ -14,8 +14,8 @@ const NEAR_WORKS_IN: f64 = 1.0;
 /// A last section shorter than this share is only the outline's overrun, and goes with the one before.
 const STUB_SHARE: f64 = 0.3;
 
-/// The mines and obstacles that a move along `path` enters.
-pub fn hazards(field: &IndexedContext, unit: Fighter, path: &[TablePoint]) -> Vec<Weapon> {
+/// The mines and obstacles that any of a base enters along `path`, each with where the base then is.
+pub fn hazards(field: &IndexedContext, unit: Fighter, path: &[TablePoint]) -> Vec<(Weapon, TablePoint)> {
     let hazard = |piece: &Piece| match piece.kind {
         _ if unit.kind() == Kind::Aircraft => None,
         table::Kind::TankObstacle => unit.kind().is_tank().then_some(Weapon::TankObstacle),
@@ -26,8 +26,11 @@ pub fn hazards(field: &IndexedContext, unit: Fighter, path: &[TablePoint]) -> Ve
         }
         _ => None,
     };
-    let entered = field.route(path).crossings.into_iter().filter(|crossing| crossing.from_in > 0.0);
-    entered.filter_map(|crossing| hazard(field.terrain.get(crossing.piece)?)).collect()
+    let entered = field.run_onto(unit, path, |kind| matches!(kind, table::Kind::Mines | table::Kind::TankObstacle));
+    entered
+        .into_iter()
+        .filter_map(|(inches, piece)| Some((hazard(piece)?, measure::point_along(path, inches))))
+        .collect()
 }
 
 /// The standing wire or tank obstacle nearest `aim`, with the place on it.
@@ -85,10 +88,11 @@ impl Values {
             after.say(format_args!("{} crushes {} of wire.", unit.name(), counted(sections.len(), "section")));
             after.effects.extend(sections.into_iter().map(|section| Effect::works(wire.id, section, 0)));
         }
-        for hazard in hazards(field, unit, &context.leg) {
+        for (hazard, _) in hazards(field, unit, &context.leg) {
             let what = hazard.to_string().replace('-', " ");
             after.say(format_args!("{} runs into a {what}.", unit.name()));
-            let order = unit.order(Action::Hazard).with(Fact::Attacker(Key::Weapon), hazard);
+            let order = Order { path: context.leg.clone(), ..unit.order(Action::Hazard) };
+            let order = order.with(Fact::Attacker(Key::Weapon), hazard);
             after.owe((format!("Roll for the {what}: {}", unit.name()), order));
         }
     }

@@ -24,9 +24,9 @@ fn has_lost_hq<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
     !has_one && lists_an_hq(field.mustered(unit))
 }
 
-/// Its company has lost its HQ, or has lost every HQ of some level above it. Those of a battalion are known by its
-/// number; an element with no number is under them all.
-pub fn is_frozen<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
+/// The lowest level above its company at which every HQ has been lost. Those of a battalion are known by its number; an
+/// element with no number is under them all.
+fn lost_level<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> Option<Level> {
     let own = unit.count(Key::Battalion);
     let is_over_it = |hq: &Profile, level: Level| {
         let is_its = level > Level::Battalion || own == 0 || own == hq.sheet.count(Key::Battalion);
@@ -38,13 +38,36 @@ pub fn is_frozen<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
     };
     let is_manned = |hq: &Profile| {
         let has_its_post = |it: &Fighter| it.squad() == Some((hq.side, hq.squad.as_str())) && it.flag(Key::Commander);
-        field.of_side(hq.side).any(|it| Some(it.id) == hq.id || has_its_post(&it))
+        let stands_in = |it: &Fighter| {
+            let is_its = [0, it.count(Key::Battalion)].contains(&hq.sheet.count(Key::Battalion));
+            post_of(field, *it) == hq.sheet.get(Key::Level) && it.count(Key::ReplacementIn) == 0 && is_its
+        };
+        field.of_side(hq.side).any(|it| Some(it.id) == hq.id || has_its_post(&it) || stands_in(&it))
     };
-    let is_lost = |level: &Level| {
+    Level::ALL[1..].iter().copied().find(|level| {
         let mut staffs = field.forces.units.iter().filter(|hq| is_over_it(hq, *level)).peekable();
         staffs.peek().is_some() && !staffs.any(is_manned)
-    };
-    has_lost_hq(field, unit) || Level::ALL[1..].iter().any(is_lost)
+    })
+}
+
+/// The level of the lost HQ whose replacement has joined it, or is on its way to.
+fn post_of(field: &IndexedContext, unit: Fighter) -> Option<Value> {
+    field.battle.marker(unit.id, Key::Level)
+}
+
+/// Its company has lost its HQ, or has lost every HQ of some level above it.
+pub fn is_frozen<'a>(field: &IndexedContext<'a>, unit: Fighter<'a>) -> bool {
+    has_lost_hq(field, unit) || lost_level(field, unit).is_some()
+}
+
+pub fn advise_frozen(field: &IndexedContext, side: usize, advice: &mut Advice) {
+    let companies = field.squads(side).map(|company| company[0]).filter(|unit| is_frozen(field, *unit));
+    advice.list("Orders are frozen until a higher HQ sends a replacement", companies.map(Fighter::squad_name));
+}
+
+/// The level of the HQ that a replacement sent to this element would stand for: its company's, or else one above.
+fn vacancy<'a>(field: &IndexedContext<'a>, target: Fighter<'a>) -> Option<Level> {
+    if field.squad(target).into_iter().any(is_hq) { lost_level(field, target) } else { Some(Level::Company) }
 }
 
 pub fn settle_orders(context: &ActionContext, unit: Fighter, after: &mut Consequences) {
@@ -61,7 +84,10 @@ pub fn settle_orders(context: &ActionContext, unit: Fighter, after: &mut Consequ
 
 pub fn observe_replacement<'a>(context: &mut ActionContext<'a>, staff: Fighter<'a>, target: Fighter<'a>) {
     let (company, name) = (context.field.squad(target), target.squad_name());
-    context.require(!company.iter().any(|it| is_hq(*it)), format_args!("{name} still has its HQ"));
+    let vacancy = vacancy(context.field, target);
+    context.require(vacancy.is_some(), format_args!("{name} still has its HQ"));
+    let is_senior = vacancy.is_none_or(|level| level == Level::Company || level < staff.choice());
+    context.require(is_senior, "only an HQ above the one that was lost can replace it");
     context.require(
         company.iter().all(|it| it.count(Key::ReplacementIn) == 0),
         format_args!("one is on its way to {name}"),
@@ -74,6 +100,7 @@ pub fn observe_replacement<'a>(context: &mut ActionContext<'a>, staff: Fighter<'
 pub fn replacements_move(field: &IndexedContext, side: usize) -> Vec<Effect> {
     let step = |unit: Fighter| match unit.count(Key::ReplacementIn) {
         0 => Vec::new(),
+        1 if post_of(field, unit).is_some() => vec![Effect::Unmark { unit: unit.id, key: Key::ReplacementIn }],
         1 => {
             vec![Effect::Unmark { unit: unit.id, key: Key::ReplacementIn }, Effect::flag(unit.id, Key::Commander, true)]
         }
@@ -142,30 +169,37 @@ impl Values {
         context.breach(disobeys, format_args!("the company's orders are to {orders}"));
     }
 
-    pub(super) fn settle_replacement(
+    pub(super) fn settle_replacement<'a>(
         &self,
-        field: &IndexedContext,
+        field: &IndexedContext<'a>,
         staff: Fighter,
-        target: Fighter,
+        target: Fighter<'a>,
         after: &mut Consequences,
     ) {
         let pace_in = self.house.on_table(self.text.move_m).inches().max(0.1);
         let turns = (field.gap(staff.footprint(), target.footprint()) / pace_in).ceil().clamp(1.0, 99.0) as u32;
         after.mark(staff, Key::Detached, true);
         after.mark(target, Key::ReplacementIn, turns);
-        let (name, company, time) = (target.name(), target.squad_name(), counted(turns as usize, "turn"));
+        let post = vacancy(field, target).filter(|level| *level > Level::Company);
+        post.into_iter().for_each(|level| after.mark(target, Key::Level, level));
+        let company = post.map_or(target.squad_name(), |level| format!("the {level}"));
+        let (name, time) = (target.name(), counted(turns as usize, "turn"));
         after.say(format_args!("The replacement reaches {name} in {time}, and then commands {company}."));
     }
 
-    pub(super) fn settle_command(
+    pub(super) fn settle_command<'a>(
         &self,
-        context: &ActionContext,
+        context: &ActionContext<'a>,
         must_retire: bool,
-        unit: Fighter,
+        unit: Fighter<'a>,
         after: &mut Consequences,
     ) {
         let (name, stray) = (unit.name(), context.flag(STRAY));
         after.mark(unit, Key::OutOfCommand, stray);
+        if let Some(Value::Length(range)) = context.get(Fact::Measured(Key::Range)).filter(|_| must_retire) {
+            let pace_m = if unit.kind() == Kind::HeavyWeapons { self.text.heavy_move_m } else { self.text.move_m };
+            after.fall_back(context.field, &[unit], self.text.retire_to.less(range).min(self.house.on_table(pace_m)));
+        }
         after.say(match (stray, must_retire) {
             (false, _) => format!("{name} is in command."),
             (true, false) => format!("{name} is out of command, and may stay where it is."),
@@ -190,8 +224,7 @@ impl Values {
         if !strays.is_empty() {
             advice.say("The element or its HQ closes the gap, or the company leaves it behind. Others may go with the element, not with the HQ.");
         }
-        let companies = field.squads(side).map(|company| company[0]).filter(|unit| is_frozen(field, *unit));
-        advice.list("Orders are frozen until a higher HQ sends a replacement", companies.map(Fighter::squad_name));
+        advise_frozen(field, side, advice);
     }
 
     pub(super) fn advise_strays(&self, field: &IndexedContext, side: usize, advice: &mut Advice) {

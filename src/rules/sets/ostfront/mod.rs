@@ -18,9 +18,9 @@ const CARRIERS: &[(Weapon, Kind)] = &[
     (Mortar, HeavyWeapons), (Flamethrower, AssaultTroops),
 ];
 
+const UNOBSERVED: &str = "the target is too far off to be observed";
 const MUST_RETIRE: Quantity<bool> = Quantity::new("must_retire");
 const PINNED: Quantity<u32> = Quantity::new("pinned");
-const REMOVED: Quantity<bool> = Quantity::new("removed");
 const ROWS_UP: Quantity<i32> = Quantity::new("rows_up");
 
 #[rustfmt::skip]
@@ -52,17 +52,17 @@ pub static DEFINITION: Definition = {
                 .target(&[Kind, Fired, DugIn]),
             ActionSpec::new(Action::Move, "Move", Needs::Path)
                 .measured(&[Distance, Ground, Hedges, Walls, Wire, Turn, Range])
-                .attacker(&[Kind, Order, Pinned, Halted]),
+                .attacker(&[Kind, Order, Pinned, Halted, Retreating]),
             ActionSpec::new(Action::Melee, "Assault", Needs::Target)
                 .measured(&[Range])
                 .target(&[Quality, OutOfCommand]),
             ActionSpec::new(Action::Barrage, "Barrage", Needs::Aim)
                 .companion(Action::Bombard)
-                .measured(&[Range, LineOfSight, UnderTemplate])
+                .measured(&[Range, LineOfSight, Observed, FriendInLine, UnderTemplate])
                 .attacker(&[Kind, Quality, Moving, HalfSquad, OutOfCommand]),
             ActionSpec::new(Action::Strike, "Call artillery or air", Needs::Aim)
-                .measured(&[LineOfSight, UnderTemplate])
-                .attacker(&[Shots]),
+                .measured(&[LineOfSight, Observed, UnderTemplate])
+                .attacker(&[Shots, OutOfCommand]),
             ActionSpec::new(Action::Bombard, "Roll a barrage's effect", Needs::Target)
                 .measured(&[UnderTemplate, Cover])
                 .attacker(&[Kind, Moving, HalfSquad]),
@@ -184,6 +184,8 @@ fn judge(values: &Values, judge: &mut Judge) -> Judged {
             refuse("it has no strikes left; give it `shots` in the forces")
         }
         Action::Strike if !judge.measured.flag(Key::LineOfSight) => refuse("there is no line of sight"),
+        Action::Strike if judge.attacker.flag(Key::OutOfCommand) => refuse("out of command, it signals to nobody"),
+        Action::Strike if !judge.measured.flag(Key::Observed) => refuse(UNOBSERVED),
         Action::Strike => {
             judge.house("the table is lost, so a strike comes at once and falls as a barrage does");
             Ok(Dice::certain(Outcome::of(PINNED, judge.measured.count(Key::UnderTemplate))))
@@ -248,7 +250,7 @@ impl Umpire<'_> {
             return refuse("only the infantry rules survive, so what harms a tank is for the players to agree");
         }
         if !judge.measured.flag(Key::Observed) {
-            return refuse("the target is too far off to be observed");
+            return refuse(UNOBSERVED);
         }
         let Some(range) = judge.range() else { return Ok(None) };
         let (arms, stray) = (self.house.arms(kind), judge.attacker.flag(Key::OutOfCommand));
@@ -338,7 +340,7 @@ impl Umpire<'_> {
             judge.house("a pinned element cannot move in its next turn");
             return refuse("it is pinned");
         }
-        if judge.attacker.flag(Key::Halted) {
+        if judge.attacker.flag(Key::Halted) && !judge.attacker.flag(Key::Retreating) {
             return refuse("its company failed a resolve test, so it halts or leaves the battle");
         }
         if judge.range().is_some() && judge.attacker.choice::<Pace>() != Pace::Charge {
@@ -411,6 +413,10 @@ impl Umpire<'_> {
         if judge.spec.action == Action::Barrage {
             if !judge.measured.flag(Key::LineOfSight) {
                 return refuse("there is no line of sight, for it or for an observer of its mortars");
+            }
+            judge.require_line_of_fire()?;
+            if !judge.measured.flag(Key::Observed) {
+                return refuse(UNOBSERVED);
             }
             let Arms { close_m, most_m, .. } = self.house.heavy_weapons;
             judge.house(format_args!("heavy weapons reach {most_m} m"));

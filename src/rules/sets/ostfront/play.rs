@@ -28,6 +28,8 @@ impl Values {
 
     fn observe_move<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
         let (field, end) = (context.field, context.end(unit));
+        let is_leaving = context.path.is_empty() || context.leg.is_empty() || context.falls_back(unit);
+        context.set(Fact::Attacker(Key::Retreating), unit.flag(Key::Halted) && is_leaving, FactSource::Measured);
         let Some(heading) = context.route.heading_deg else { return };
         let passes = field.enemies(unit).map(|enemy| (context.nearest_pass(unit, enemy).unwrap_or(end), enemy));
         let nearest = passes.min_by(|a, b| a.0.gap_to(a.1.footprint()).total_cmp(&b.0.gap_to(b.1.footprint())));
@@ -94,7 +96,10 @@ impl Rules for Values {
                 self.take_hits(context, target, outcome.count(HITS), after);
             }
             (Action::Allot, Some(unit), Some(target)) => {
-                after.note_doings(unit, |doings| doings.allotted = Some(target.id));
+                after.note_doings(unit, |doings| match doings.allotted {
+                    Some(first) if first != target.id => doings.also_allotted = Some(target.id),
+                    _ => doings.allotted = Some(target.id),
+                });
                 after.say(format_args!("Its shots join the attack on {}.", target.name()));
             }
             (Action::Barrage | Action::Strike, ..) => fire::settle_zone(context, outcome, after),
@@ -130,7 +135,8 @@ impl Rules for Values {
             context.joining.iter().chain(&context.unit).filter(|_| matches!(action, Action::Shoot | Action::Barrage))
         {
             after.mark(*firer, Key::Fired, true);
-            after.note_doings(*firer, |doings| doings.allotted = None);
+            let left = fire::allotted(*firer).find(|it| Some(*it) != context.order.target);
+            after.note_doings(*firer, |doings| (doings.allotted, doings.also_allotted) = (left, None));
         }
     }
 
@@ -151,6 +157,18 @@ impl Rules for Values {
             dice_off: |_| false,
             steps: &[TurnStep::Command, TurnStep::Move, TurnStep::Fire, TurnStep::Assault],
             simultaneous: false,
+        }
+    }
+
+    fn suffer<'a>(&self, field: &'a IndexedContext<'a>, survivor: Fighter<'a>, _: &Facts, after: &mut Consequences) {
+        self.test_resolve(field, &field.squad(survivor), after);
+    }
+
+    fn is_empty(&self, field: &IndexedContext, Turn { side, step, .. }: Turn) -> bool {
+        match step {
+            TurnStep::Command => field.squads(side).all(|company| self.strays(field, company).is_empty()),
+            TurnStep::Assault => field.engaged(side, self.keep_away()).next().is_none(),
+            _ => false,
         }
     }
 
@@ -178,6 +196,7 @@ impl Rules for Values {
                 advice.list("Pinned, so not moving (a house rule)", marked(Key::Pinned));
                 advice.list("Halted", marked(Key::Halted));
                 self.advise_strays(field, side, advice);
+                command::advise_frozen(field, side, advice);
             }
             TurnStep::Fire => {
                 advice.say("Allot every shot before rolling. All shots at one element form one attack.");
@@ -189,14 +208,14 @@ impl Rules for Values {
             }
         }
         let testing = (0..2).flat_map(|side| field.squads(side)).filter(|company| company[0].flag(Key::TestDue));
-        advice.offer_all(testing.map(|company| fire::resolve_test(company[0])));
+        advice.owe_all(testing.map(|company| fire::resolve_test(company[0])));
     }
 
     fn steps_for(&self, action: Action) -> &'static [TurnStep] {
         match action {
             Action::Move => &[TurnStep::Move],
             Action::Shoot | Action::Allot | Action::Barrage | Action::Strike => &[TurnStep::Fire],
-            Action::GiveOrders => &[TurnStep::Command],
+            Action::GiveOrders => &[TurnStep::Command, TurnStep::Move],
             Action::Melee => &[TurnStep::Assault],
             _ => &[],
         }
@@ -220,7 +239,7 @@ impl Rules for Values {
 
     fn is_for(&self, _: &IndexedContext, unit: Fighter, action: Action) -> bool {
         match action {
-            Action::Shoot | Action::Allot => shoots(unit) && !(unit.flag(Key::Fired) && unit.flag(Key::Moving)),
+            Action::Shoot | Action::Allot => shoots(unit) && fire::no_more_shots(unit).is_none(),
             Action::Barrage => unit.kind() == Kind::HeavyWeapons && !unit.flag(Key::Moving) && !unit.flag(Key::Fired),
             Action::Strike => unit.count(Key::Shots) > 0,
             Action::Command => unit.flag(Key::OutOfCommand),

@@ -136,7 +136,8 @@ fn shoot(values: &Values, judge: &mut Judge) -> Judged {
     let (rules, readings, arm) = (&values.shoot, &values.readings, &values.weapons[&weapon]);
     let place = judge.measured.choice::<Place>();
     let nearby = judge.measured.count(Key::Nearby);
-    let is_posted = weapon == Grenade && place == Place::Building && judge.measured.flag(Key::AtOpening);
+    let is_posted =
+        matches!(weapon, Grenade | Flamethrower) && place == Place::Building && judge.measured.flag(Key::AtOpening);
     if !(is_posted || is_grenade(weapon) && readings.g4_grenades_lobbed_unseen) {
         judge.require_line_of_fire()?;
     }

@@ -20,7 +20,8 @@ impl Values {
         let indoors = context.choice::<Place>(Fact::Measured) == Place::Building;
         let room = room_at(field, target.at()).filter(|_| indoors);
         let touches = |room: &Piece| room.contains(man.at()) || room.gap_to_opening(man.footprint()) <= AT_OPENING_IN;
-        let at_opening = (weapon == Weapon::Grenade || !context.chance_only) && room.is_some_and(touches);
+        let at_opening = (matches!(weapon, Weapon::Grenade | Weapon::Flamethrower) || !context.chance_only)
+            && room.is_some_and(touches);
         context.measure(Key::AtOpening, at_opening);
         if weapon == Weapon::Hmg {
             self.observe_crew(context, man);
@@ -121,18 +122,25 @@ impl Values {
         let Some(side) = man.side() else {
             return after.summary.extend(passes.then(|| "The turn passes.".into()));
         };
-        let now = match field.turn() {
-            turn if turn.step == TurnStep::Deploy => Turn { side, first: side, step: TurnStep::Act, ..turn },
-            turn => Turn { side, step: TurnStep::Act, ..turn },
-        };
-        let done = |other: Fighter| other.flag(Key::Acted) || actors.iter().any(|actor| actor.id == other.id);
+        let now = field.turn();
+        let is_actor = |other: Fighter| actors.iter().any(|actor| actor.id == other.id);
+        let done = |other: Fighter| (other.flag(Key::Acted) && !owes_die(other)) || is_actor(other);
         let all_done = field.forces.is_mustered() && !self.readings.s15_men_act_again && field.of_side(side).all(done);
-        if passes || all_done {
+        if now.side == side && (passes || all_done) {
             let why = if passes { "The" } else { "Every man has acted, so by a house rule the" };
             after.say(format_args!("{why} turn passes to {}.", field.side_name(now.other_side())));
             after.effects.extend(field.step_from(now));
         }
     }
+}
+
+fn has_only_moved(man: Fighter) -> bool {
+    man.flag(Key::Moving) || man.get(Key::Shortfall).is_some()
+}
+
+/// He has moved, and his die has yet to be rolled.
+fn owes_die(man: Fighter) -> bool {
+    man.flag(Key::Moving) && man.get(Key::Shortfall).is_none()
 }
 
 fn close_combat(man: Fighter, enemy: Fighter) -> (String, Order) {
@@ -159,6 +167,9 @@ impl Rules for Values {
                     group[1..].iter().any(|member| matches!(member.weapon(), Weapon::Hmg | Weapon::Flamethrower));
                 context.warn(slow, "men with an HMG or a flamethrower take their own penalty off the group's move");
                 context.joining = group[1..].into();
+                context
+                    .joining
+                    .retain(|mate| !mate.flag(Key::Acted) || owes_die(*mate) || self.readings.s15_men_act_again);
             }
             _ => return,
         }
@@ -176,6 +187,12 @@ impl Rules for Values {
             };
         let acts_again = man.flag(Key::Acted) && !is_same_move && !self.readings.s15_men_act_again;
         context.breach(acts_again, "he has already acted this turn (a house rule)");
+        let is_spent =
+            |mate: &Fighter| mate.flag(Key::Acted) && !(context.spec.needs == Needs::Path && has_only_moved(*mate));
+        if let Some(mate) = context.joining.iter().copied().find(is_spent).filter(|_| !self.readings.s15_men_act_again)
+        {
+            context.breach(!acts_again, format_args!("{} has already acted this turn (a house rule)", mate.name()));
+        }
     }
 
     fn settle(&self, context: &ActionContext, roll: &Roll, after: &mut Consequences) {
@@ -208,6 +225,7 @@ impl Rules for Values {
             let (text, fight) = close_combat(man, enemy);
             if !field.within(man.footprint(), enemy.footprint(), reach) && !field.battle.is_due(&fight) {
                 after.owe((text, fight.with(Fact::Measured(Key::Range), Length::ZERO)));
+                after.note_doings(man, |doings| doings.stop = context.nearest_pass(man, enemy).map(|it| it.at));
             }
         }
     }
@@ -226,7 +244,7 @@ impl Rules for Values {
 
     fn advise(&self, field: &IndexedContext, advice: &mut Advice) {
         let (side, low) = (field.turn().side, self.shoot.turn_passes_up_to);
-        advice.lead = "Choose a man. Then choose his target, or roll his move.".into();
+        advice.lead = "Move a man, or choose one and then his target.".into();
         advice.say(format_args!("A natural {low} or less passes the turn."));
         if !self.readings.s15_men_act_again {
             let waiting = field.of_side(side).filter(|man| !man.flag(Key::Acted)).count();
@@ -252,9 +270,8 @@ impl Rules for Values {
     }
 
     fn is_for(&self, _: &IndexedContext, man: Fighter, action: Action) -> bool {
-        // A man who moved before his die was rolled may still roll it.
-        let owes_die = action == Action::Move && man.flag(Key::Moving) && man.get(Key::Shortfall).is_none();
-        action == Action::Melee || !man.flag(Key::Acted) || self.readings.s15_men_act_again || owes_die
+        let is_late = matches!(action, Action::Move | Action::GroupMove) && owes_die(man);
+        action == Action::Melee || !man.flag(Key::Acted) || self.readings.s15_men_act_again || is_late
     }
 
     fn also_offers(&self, man: Fighter) -> Vec<(String, Order)> {
