@@ -316,6 +316,10 @@ fn main() -> Result<()> {
         let crowd = Crowd::new(targets, pieces);
         report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);
     }
+    for (rules, crowd) in Crowd::of_squads(30) {
+        let work = format!("A squad's odds under {rules}, {} in reach", crowd.survey());
+        report(&work, time(TRIES, || Ok(crowd.survey()))?, stock);
+    }
 
     let hours = std::env::var("HOURS").map_or(Ok(0), |count| count.parse())?;
     let to_and_fro = scene.frames.iter().chain(scene.frames[1..].iter().rev().skip(1)).cloned().collect();

@@ -102,7 +102,7 @@ pub fn at_once(board: &Board, (words, order): &(String, Order), skip: Option<Con
     let (prompt, handful) = action.prompt.zip(action.handful.as_ref())?;
     let declared = |play| Play::AtOnce(order.clone(), Box::new(play));
     let asking = Asking::counted(prompt, handful, &[]).unwrap_or_else(|| Asking::by_faces(prompt, &[]));
-    let mut blocks = vec![text(Style::Strong, words), text(Style::Plain, sentence(action.proposal.ruling.briefly()))];
+    let mut blocks = vec![text(Style::Strong, words), text(Style::Plain, sentence(action.proposal.ruling.headline()))];
     if *handful != Handful::Drawn && asking.keys.len() <= MOST_KEYS && prompt.sides != DIRECTION_SIDES {
         let first = action.proposal.roller(&prompt.purpose).map(|name| format!(" First for {name}."));
         blocks.push(note(format!("With your own dice:{} {}", first.unwrap_or_default(), asking.question).trim_end()));

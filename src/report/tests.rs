@@ -60,6 +60,18 @@ fn the_page_needs_nothing_else_and_keeps_names_as_text() {
 }
 
 #[test]
+fn the_page_and_the_post_give_the_score() {
+    let mut game = played();
+    let victory = crate::rules::Victory { base: 2, squad: 0, ..Default::default() };
+    let ending = Event::Ended(Some(crate::record::Ending { holders: Vec::new() }));
+    game.record(vec![Event::Scenario(crate::record::Scenario { objectives: Vec::new(), victory }), ending]).unwrap();
+    let selection = Selection::default();
+    for told in [page::page(&game, &selection).unwrap(), post::post(&game, &selection, "pictures").unwrap().0] {
+        assert!(["Victory for ", ", 2 to 0", "2 points, for 1 base."].iter().all(|words| told.contains(words)));
+    }
+}
+
+#[test]
 fn a_game_under_metric_rules_is_told_in_metric() {
     let mut game = played();
     game.record(vec![Event::Rules(Box::new(HouseRules::standard(&Ruleset::OSTFRONT)))]).unwrap();

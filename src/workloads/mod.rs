@@ -1,8 +1,10 @@
 //! The work that `cargo bench` times. It is public only so that the benchmark can reach it, and may change at any time.
 
+mod crowd;
 mod phones;
 pub(crate) mod visitor;
 
+pub use crowd::Crowd;
 pub use phones::{MappedTable, snap_to_verdict};
 
 /// The core's own versions of what OpenCV also does.
@@ -16,10 +18,8 @@ use crate::app::{Origin, Status, Tasks, Wake};
 use crate::devices::Feed;
 use crate::disk::Existing;
 use crate::game::{Game, Opening, Player};
-use crate::rules::{Battle, Forces, HouseRules, RulesContext, Ruleset};
-use crate::table::{Base, Footprint, Kind, Piece, Terrain, Troops, parse_base_list};
+use crate::table::{Terrain, parse_base_list};
 use crate::units::length::parse_size;
-use crate::units::{TablePoint, UnitId};
 use crate::vision::calib::Calibration;
 use crate::vision::photo::{NamedPhoto, Photo, encode_jpeg};
 use crate::vision::track::{Motion, Stillness};
@@ -121,43 +121,5 @@ impl Evening {
             each_hour(session.snapshot(Player::Table).view.state.frames);
         }
         Ok(())
-    }
-}
-
-/// One shooter and many targets among scenery, on a 6x4 ft table.
-pub struct Crowd {
-    troops: Troops,
-    terrain: Terrain,
-    rules: HouseRules,
-    forces: Forces,
-}
-
-impl Crowd {
-    pub fn new(targets: u32, pieces: u32) -> Self {
-        // Irrational steps spread any number of places evenly.
-        let place = |index: u32| {
-            let share = |step: f64| (0.5 + f64::from(index) * step).fract();
-            TablePoint::new(72.0 * share(0.754_877_666), 48.0 * share(0.569_840_291))
-        };
-        let base = |index: u32| Base::declared(Footprint::round(place(index), 1.0), 0.0);
-        let piece = |index: u32| {
-            let kind = [Kind::Building, Kind::Wall, Kind::Hedge, Kind::Woods, Kind::Hill][index as usize % 5];
-            let (at, side) = (place(5000 + index), 20.0 / f64::from(pieces).sqrt());
-            let depth = if matches!(kind, Kind::Wall | Kind::Hedge) { 0.3 } else { side };
-            Piece::new(kind, vec![at, at.offset(side, 0.0), at.offset(side, depth), at.offset(0.0, depth)])
-        };
-        Self {
-            troops: Troops::from_bases((0..=targets).map(base)),
-            terrain: Terrain::new((0..pieces).map(piece).collect()),
-            rules: HouseRules::standard(&Ruleset::SIMPLES),
-            forces: Forces::empty(&Ruleset::SIMPLES),
-        }
-    }
-
-    /// Works out range, sight and odds to every target, and says how many can be shot.
-    pub fn survey(&self) -> usize {
-        let Self { troops, terrain, rules, forces } = self;
-        let field = RulesContext { rules, forces, battle: &Battle::default(), troops, terrain, calibration: None };
-        field.hit_chances(UnitId(1)).iter().filter(|(_, chance)| chance.is_some()).count()
     }
 }

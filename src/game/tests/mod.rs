@@ -59,6 +59,15 @@ pub fn show(game: &mut Game, photo: &crate::vision::photo::NamedPhoto) {
     game.accept(photo, Update { camera_moved: true, ..Update::nothing(&CALIBRATION) }).unwrap();
 }
 
+/// As the camera reports a move.
+pub fn see_move(game: &mut Game, unit: UnitId, to: crate::units::TablePoint) {
+    let base = game.state().troops.get(unit).unwrap().base;
+    let (from, base) = (base.footprint.at, Base { footprint: Footprint { at: to, ..base.footprint }, ..base });
+    let distance = crate::units::Measured { inches: from.distance_to(to), uncertainty_in: 0.05 };
+    let changes = vec![crate::table::Change::Moved { unit, from, base, distance }];
+    game.accept(&SURVEY.photo, Update { changes, ..Update::nothing(&CALIBRATION) }).unwrap();
+}
+
 /// Gives the action under way this seed.
 pub fn load_the_dice(game: &mut Game, seed: u64) {
     let loaded = |event: &Event| match event.clone() {

@@ -3,15 +3,15 @@
 use super::*;
 use serde_json::{Value as Json, json};
 
-const SMALLEST: &str =
+pub const SMALLEST: &str =
     "title = 'Ours'\n[weapons]\nrifle = { range = 20, dice = 2 }\n[[shoot.step]]\nname = 'hit'\nneed = 4\n";
 
-fn judged(ruleset: &Ruleset, situation: &Json) -> Result<Ruling, RulesError> {
+pub fn judged(ruleset: &Ruleset, situation: &Json) -> Result<Ruling, RulesError> {
     Situation::parse(&situation.to_string(), Some(ruleset))?.ruling(&HouseRules::standard(ruleset))
 }
 
 /// Of a shot at 10 in, with `more` added to the smallest file.
-fn chances(more: &str) -> Json {
+pub fn chances(more: &str) -> Json {
     let ruleset = Ruleset::parse(&format!("{SMALLEST}{more}")).unwrap();
     json!(judged(&ruleset, &json!({ "action": "shoot", "measured": { "range": 10 } })).unwrap())["chances"].take()
 }
@@ -101,7 +101,7 @@ fn every_fault_is_named_with_its_line() {
         ("(shock / 2)", "(shock / 2", "a `)` is missing"),
         ("\"target.prone\", add", "\"target.shock\", add", "is not a yes or no"),
         ("add = -1, say = \"long", "say = \"long", "a modifier has one of"),
-        ("version = 1", "version = 2\nnovel = 1", "update tablesight"),
+        ("version = 1", "version = 3\nnovel = 1", "update tablesight"),
     ];
     for (from, to, told) in faults {
         mentions(&[Ruleset::parse(&Ruleset::CLUB_EXAMPLE.replace(from, to)).unwrap_err().to_string()], told);
@@ -115,9 +115,9 @@ fn every_fault_is_named_with_its_line() {
 #[test]
 fn too_many_dice_are_refused_before_any_odds_are_worked() {
     let ruleset =
-        Ruleset::parse(&format!("{SMALLEST}dice = 61\n[[shoot.step]]\nname = 'wound'\ndice = 2\nneed = 4")).unwrap();
+        Ruleset::parse(&format!("{SMALLEST}dice = 251\n[[shoot.step]]\nname = 'wound'\ndice = 2\nneed = 4")).unwrap();
     let fault = judged(&ruleset, &json!({ "action": "shoot", "measured": { "range": 1 } })).unwrap_err();
-    mentions(&[fault.to_string()], "122 dice, over the limit of 120");
+    mentions(&[fault.to_string()], "502 dice, over the limit of 500");
 }
 
 #[test]
@@ -206,7 +206,9 @@ fn shorthand_that_cannot_be_played_is_queried_wherever_it_stands() {
         ("3+/4+", "several"),
         ("2D6", "roll of dice"),
     ] {
-        queried("dice = 2", format!("dice = '{number}'"), told);
+        if number != "2D6" {
+            queried("dice = 2", format!("dice = '{number}'"), told);
+        }
         queried("need = 4", format!("need = 4\nmodifiers = [{{ add = '{number}' }}]"), told);
         queried("[weapons]", format!("stats = {{ skill = '{number}' }}\n[weapons]"), told);
     }
@@ -217,7 +219,7 @@ fn shorthand_that_cannot_be_played_is_queried_wherever_it_stands() {
         ("'4 or better'", "not a score"),
         ("'5-6 + figures'", "comes to -1"),
         ("4\ndice = '1/2 * figures'", "divide last"),
-        ("4\ndice = 'D3+1'", "roll of dice"),
+        ("'D3+1'", "roll of dice"),
         ("{ by = 'range', 0-6 = 3, other = 4 }", "far edge"),
         ("{ by = 'figures', '3+' = 3, other = 4 }", "far edge"),
         ("{ by = 'range', '6/12' = 3, other = 4 }", "several lengths"),

@@ -89,7 +89,7 @@ fn a_path_is_straight_unless_it_is_drawn() {
     assert_eq!(facts(&[[0.0, 0.0], [3.0, 4.0], [6.0, 0.0]]), ["10in", "open", "0"]);
     assert_eq!(game.field().allowance_in(man), Some([5.0, 10.0]));
     let check = game.shift(man, [6.0, 0.0]);
-    assert_eq!((check.allowance_in, check.overlong), (Some(1.0), true));
+    assert_eq!((check.allowance_in, check.overlong), (Some(2.5), true));
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_squad_fires_with_the_figures_in_range_and_sight() {
     let target = game.add([15.0, 0.0], 1, "Gruppe", "");
     let volley = game.ask(Shoot, &[squad[0], target], "");
     assert_eq!((fact(&volley, "figures"), volley.joining), ("2 (measured)".into(), vec![squad[1]]));
-    assert_eq!(game.field().hit_chances(squad[0]), [(target, Some(Forecast::Expected(1.0, "hits")))]);
+    assert_eq!(game.field().hit_chances(squad[0]), [(target, Some(Forecast::Expected(0.75, "casualties")))]);
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn command_may_run_along_a_chain_to_the_hq_and_a_lost_one_is_replaced() {
     game.apply(&[Effect::Lose { unit: hq }]);
     assert_eq!(stray(&game), [false; 4]);
     game.act(ReplaceHq, &[staff, squads[2]], "", &[]);
-    (1..=5).for_each(|turn| game.step_to(&format!("Turn {turn}, Allies: Command")));
+    (1..=5).for_each(|turn| game.step_to(&format!("Turn {turn}, Allies: Movement")));
     assert_eq!(stray(&game), [true, true, false, false]);
 }
 
@@ -251,8 +251,10 @@ fn a_weapon_that_the_players_name_chooses_the_action() {
 fn dummies_and_cards_are_kept_from_the_other_side() {
     let mut game = Game::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let unit = game.add([0.0, 0.0], 0, "Section", "dummy=yes");
+    let charger = game.add([9.0, 0.0], 0, "Sabres", "");
     game.step_to("Turn 1: Order cards");
     game.act(OrderCard, &[unit], "card=prone", &[]);
+    game.act(OrderCard, &[charger], "card=charge", &[]);
     let viewers = [Some(0), Some(1), None];
     let veil = |game: &Game, side| Veil::new(side, (&game.forces, &game.battle), (&game.forces, &game.battle)).unwrap();
     let prone = |(_, value): &(Key, Value)| *value == Card::Prone.into();

@@ -114,15 +114,16 @@ fn a_situation_that_is_read_has_odds_that_sum_to_one() {
 #[test]
 fn a_clubs_file_that_is_read_can_be_played() {
     let mut shots = 0;
-    for mut random in rounds(600) {
+    let files = Ruleset::examples().iter().filter_map(|(_, it)| it.source()).chain([Ruleset::CLUB_EXAMPLE]);
+    for (mut random, file) in rounds(900).zip(files.cycle()) {
         let mangled = if random.random_bool(0.8) { mangled } else { misnumbered };
-        let Ok(ruleset) = Ruleset::parse(&mangled(Ruleset::CLUB_EXAMPLE, &mut random)) else { continue };
+        let Ok(ruleset) = Ruleset::parse(&mangled(file, &mut random)) else { continue };
         let mut game = Game::new(&ruleset, vec![Piece::block(Kind::Hedge, 0.6, [4.0, -2.0, 4.3, 2.0])]);
         let [man, _, foe] = [(0.0, 0), (1.0, 0), (5.0, 1)].map(|(x, side)| game.add([x, x / 4.0], side, "Squad", ""));
-        game.step_to("Turn 1: Move or shoot");
+        game.apply(&game.field().next_step());
         game.shift(man, [0.0, 1.0]);
         let order = game.field().attack(man, foe);
-        if let Some(dice) = game.propose(&order).ruling.dice {
+        if let Some(dice) = game.field().propose(&order).ok().and_then(|it| it.ruling.dice) {
             assert!(!game.play(&order, &dice.roll(random.random()).faces()).summary.is_empty());
             shots += 1;
         }
@@ -132,7 +133,8 @@ fn a_clubs_file_that_is_read_can_be_played() {
 
 #[test]
 fn players_may_do_anything_in_any_order() {
-    let rulesets = [Ruleset::ALL, &[Ruleset::parse(Ruleset::CLUB_EXAMPLE).unwrap()]].concat();
+    let rulesets =
+        Vec::from_iter(Ruleset::listed().map(|(_, it)| it.clone()).chain(Ruleset::parse(Ruleset::CLUB_EXAMPLE)));
     for (mut random, ruleset) in rounds(rulesets.len() as u64).zip(rulesets.iter().cycle()) {
         let place = |random: &mut ChaCha12Rng| [random.random_range(0.0..14.0), random.random_range(0.0..14.0)];
         let piece = |kind: Kind| {

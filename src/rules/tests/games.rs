@@ -68,6 +68,7 @@ fn simples() {
         ("grenades 2, has acted".into(), "Turn 2, Axis: Move or shoot".into())
     );
     mentions(&game.shift(Z, [24.3, 12.0]).told, "must stop and fight");
+    game.play(&game.next_order(), &[6]);
     game.play(&game.next_order(), &[4, 3, 2, 2]);
     assert_eq!(lost(&game), [X, Z]);
     game.step_to("Turn 3, Allies: Move or shoot");
@@ -85,16 +86,16 @@ fn battlers() {
     mentions(&game.act(Command, &[], "", &[1, 1]).summary, "1 squad and no tanks");
     assert_eq!(fact(&game.ask(Shoot, &[A, X], ""), "figures"), "6 (measured)");
     mentions(&game.ask(Shoot, &[A, Z], "").ruling.lines(), "cannot harm");
-    let volley = game.act(Shoot, &[A, X], "", &[6, 6, 6, 5, 2, 1]);
+    game.act(Shoot, &[A, X], "", &[6, 6, 6, 5, 2, 1]);
     assert_eq!((lost(&game), game.status(Y)), (vec![X], "figures 1, has a roll to make".into()));
     mentions(&game.propose(&game.field().attack(C, Y)).warnings, "lets only 1 squad");
-    let test = volley.follow_ups[0].1.clone().with(Fact::Measured(Key::Cover), Value::word("none"));
+    let test = game.next_order().with(Fact::Measured(Key::Cover), Value::word("none"));
     assert_eq!(game.propose(&test).ruling.need, "Roll 1 D6 to hold, need 3+");
     game.play(&test, &[2]);
     assert_eq!(game.status(Y), "figures 1, retreating");
 
     game.step_to("Turn 1, Axis: Command");
-    let retest = game.field().advice().orders.pop().unwrap().1;
+    let retest = game.next_order();
     game.play(&retest, &[6]);
     game.act(Command, &[], "", &[6, 5]);
     game.act(Shoot, &[Z, C], "", &[1, 1, 1, 1, 1, 1]);
@@ -160,15 +161,13 @@ fn ostfront() {
         &Ruleset::OSTFRONT,
         [weapons, ("Rota", "kind=hq"), ("Rota", ""), rifles, rifles, ("Kompanie", "kind=hq")],
     );
-    game.step_to("Turn 1, Allies: Command");
-    mentions(&game.field().advice().lines, "Every element is in command");
     game.step_to("Turn 1, Allies: Movement");
     assert!(!game.shift(C, [9.5, 9.5]).overlong);
     game.step_to("Turn 1, Allies: Direct fire");
     assert_eq!(fact(&game.ask(Shoot, &[A, X], ""), "observed"), "false (measured)");
-    let barrage = game.play(&game.aimed(Barrage, A, [27.7, 13.6], ""), &[]);
+    let barrage = game.play(&game.aimed(Barrage, A, [27.7, 13.6], "observed=yes"), &[]);
     mentions(&game.play(&barrage.follow_ups[0].1, &[6]).house, "a barrage hits");
-    assert_eq!((barrage.follow_ups.len(), game.status(X)), (1, "hits so far 1, pinned".into()));
+    assert_eq!((barrage.follow_ups.len(), game.status(X)), (1, "under fire, hits so far 1, pinned".into()));
 
     game.step_to("Turn 1, Axis: Movement");
     mentions(&game.ask(Move, &[X], "").ruling.lines(), "it is pinned");
@@ -184,8 +183,10 @@ fn ostfront() {
     game.shift(Y, [26.0, 12.6]);
     mentions(&game.shift(Y, [18.6, 14.4]).told, "assaults");
     game.step_to("Turn 2, Axis: Assaults");
-    game.play(&game.next_order(), &[2, 5]);
-    let rout = game.play(&game.next_order(), &[1, 2]);
+    let assault = game.next_order();
+    game.play(&assault, &[2, 5]);
+    mentions(&game.propose(&assault).warnings, "have fought this turn");
+    let rout = game.play(&assault, &[1, 2]);
     game.play(&rout.follow_ups[0].1, &[3]);
     assert_eq!((lost(&game), game.status(Z)), (vec![X, Y], "halted".into()));
 }
@@ -217,6 +218,7 @@ fn blaze_away() {
 
     game.step_to("Turn 2: Order cards");
     assert_eq!((lost(&game), game.status(X)), (vec![B], "stands 1, spotted".into()));
+    game.act(OrderCard, &[A], "card=aimed-fire", &[]);
     game.step_to("Turn 2: Aimed fire");
     // Group 2 at medium range needs 14 against class C; the tank drove across the gun's front, so 2 less.
     let shot = game.ask(Shoot, &[A, Z], "");

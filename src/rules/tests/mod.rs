@@ -6,6 +6,7 @@ mod games;
 mod odds;
 mod stored;
 mod switches;
+mod whole_games;
 
 use super::engine::*;
 use crate::files::Word;

@@ -40,6 +40,33 @@ fn a_snap_is_measured_with_no_game_mended_and_kept_as_a_game() {
 }
 
 #[test]
+fn the_weapons_of_one_snap_answer_the_next_and_a_damaged_list_is_not_written_over() {
+    let club = Club::open();
+    let file = club.tasks.shelf.folder.join("weapons.json");
+    std::fs::create_dir(&club.tasks.shelf.folder).unwrap();
+    std::fs::write(&file, include_bytes!("../../../tests/fixtures/app/weapons-1.json")).unwrap();
+    let measured = |id| {
+        let mut phone = club.phone(id);
+        phone.ask("photo", "to=snap", Some(PHOTO)).unwrap();
+        phone.press("A4 sheet").unwrap();
+        phone.settle();
+        PAIR.into_iter().for_each(|end| phone.tap(end).unwrap());
+        phone
+    };
+    let mut phone = measured("first");
+    phone.expect("Carbine, 18 in: in");
+    phone.press("Your weapons").unwrap();
+    ["Pistol 12", "Rifle 16.5"].into_iter().for_each(|weapon| phone.enter("Add", weapon).unwrap());
+    let mut phone = measured("second");
+    ["Carbine, 18 in: in", "Pistol, 12 in: out", "Rifle, 16.5 in: tape it"].into_iter().for_each(|it| phone.expect(it));
+
+    std::fs::write(&file, "{\"version\":2}").unwrap();
+    phone.press("Your weapons").unwrap();
+    refused(phone.enter("Add", "Mortar 48"), 422, "a later tablesight's");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "{\"version\":2}");
+}
+
+#[test]
 fn a_photo_that_gives_no_scale_says_so_and_asks_again() {
     let club = Club::open();
     let mut phone = club.phone("snapper");

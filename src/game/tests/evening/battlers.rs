@@ -29,7 +29,7 @@ fn a_roll_that_gives_no_squads_says_so_plainly() {
 fn one_man_in_the_street_does_not_strip_his_squad_of_cover() {
     let mut game = started(vec![piece(Kind::Building, [12.0, 4.0, 17.0, 9.0])]);
     let squad = game.add([2.0, 10.0], 0, "Us", "figures=6");
-    let [street, ..] = [[14.0, 11.0], [13.0, 5.0], [13.0, 7.0]].map(|at| game.add(at, 1, "Them", ""));
+    let [street, ..] = [[12.0, 11.0], [13.0, 5.0], [13.0, 7.0]].map(|at| game.add(at, 1, "Them", ""));
     let shot = game.aim(squad, street);
     assert_eq!(shot.ruling.need, "Roll 6 D6 to hit, need 6+");
     assert!(shot.warnings.contains(&"most of the squad have hard cover, and that counts".into()));

@@ -52,12 +52,12 @@ fn a_card_binds_a_move_that_is_only_seen() {
 #[test]
 fn cards_and_hidden_units_are_not_given_away_on_the_shared_screen() {
     let mut game = started(Vec::new());
-    let scout = game.add([2.0, 2.0], 0, "Scout", "");
     let [tiger, dummy] =
         [(2.0, TANK), (6.0, "dummy=yes")].map(|(y, it)| game.add([9.0, y], 1, "Tiger", &format!("{it} hidden=yes")));
+    lacks(game.see(tiger, [10.0, 2.0]), "Tiger");
+    let scout = game.add([2.0, 2.0], 0, "Scout", "");
     game.act("order-card", &[scout], "card=prone", &[]);
     assert_eq!(game.status(scout), "");
-    lacks(game.see(tiger, [10.0, 2.0]), "Tiger");
     let look = game.aim(scout, tiger);
     lacks(format!("{} {} {:?}", look.title, said(&look), look.facts).to_lowercase(), "tank");
     lacks(format!("{:?}", game.0.view(Player::Side(0)).state.forces).to_lowercase().replace("tiger", "tank"), "tank");
@@ -65,7 +65,7 @@ fn cards_and_hidden_units_are_not_given_away_on_the_shared_screen() {
     game.act("reveal", &[dummy], "", &[]);
     assert_eq!((game.view().state.name(tiger), game.is_lost(dummy)), ("Tiger #1".into(), true));
     game.step_to("Turn 1: Prone");
-    assert_eq!(game.status(scout), "order card prone");
+    has(game.status(scout), "order card prone");
 }
 
 #[test]

@@ -14,7 +14,10 @@ fn a_squad_fires_each_at_his_own_score_and_the_game_file_keeps_the_rules() {
     let them = [2.0, 4.0, 6.0].map(|y| game.add([16.0, y], 1, "Gruppe", ""));
     let volley = game.declare(game.order("shoot", &[us[0], them[0]], "target.prone=no"));
     let save = "then for each, 1 D6 to save, need 6+";
-    assert_eq!(volley.ruling.need, format!("Roll 2 D8 to hit, need 6+; {save}. Roll 5 D8 to hit, need 4+; {save}"));
+    assert_eq!(
+        volley.ruling.need,
+        format!("Roll 2 D8 to hit (rifle), need 6+; {save}. Roll 5 D8 to hit (LMG), need 4+; {save}")
+    );
     has(said(&volley), "-1 to hit: long range");
     game.roll(&[6, 5, 1, 4, 4, 1, 1, 1, 6, 5]);
     assert_eq!(them.map(|man| game.is_lost(man)), [true, true, false]);

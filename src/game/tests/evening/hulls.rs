@@ -22,7 +22,8 @@ fn a_hull_with_no_forces_is_fired_at_as_the_tank_that_the_forces_would_make_it()
         let squads =
             [(man, 0), (hull, 1)].map(|(unit, side)| ProposedSquad { units: vec![unit], side, remembered: None });
         game.0.play(Command::Muster(squads.into()));
-        assert_eq!(shots(&mut game).map(|it| it.ruling.headline()), unmustered.map(|it| it.ruling.headline()));
+        let told = |Proposal { ruling, .. }| (ruling.chance().map(|it| it.1), ruling.refusal, ruling.need);
+        assert_eq!(shots(&mut game).map(told), unmustered.map(told));
     }
 }
 

@@ -10,11 +10,14 @@ mod moves;
 mod offers;
 mod ostfront;
 mod questions;
+mod random;
 mod ready;
+mod referee;
 mod secrets;
 mod simples;
 mod stored;
 mod undo;
+mod victory;
 
 use super::log::man;
 use crate::game::{Command, Game, Opening, Player, View};
@@ -201,6 +204,12 @@ impl Evening {
 
     fn status(&self, unit: UnitId) -> String {
         self.view().status(unit).join(", ")
+    }
+
+    fn fighting(&self, side: usize) -> Vec<UnitId> {
+        let state = self.0.state();
+        let all = state.troops.on_table().map(|unit| unit.id);
+        all.filter(|unit| state.side(*unit) == Some(side) && !state.battle.is_lost(*unit)).collect()
     }
 
     fn is_lost(&self, unit: UnitId) -> bool {

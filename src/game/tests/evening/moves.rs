@@ -16,8 +16,8 @@ fn the_shooters_own_house_is_no_cover_for_his_target() {
 fn nobody_sees_through_deep_woods() {
     for ruleset in Ruleset::ALL {
         let mut game = Evening::new(ruleset, vec![piece(Kind::Woods, [10.0, 5.0, 13.5, 15.0])]);
-        let [outside, edge] = [8.0, 11.8].map(|x| game.add([x, 8.0 + x / 4.0], 0, "Us", ""));
-        let [behind, inside] = [[15.0, 10.0], [13.3, 7.0]].map(|at| game.add(at, 1, "Them", ""));
+        let [outside, edge] = [8.0, 11.8].map(|x| game.add([x, 8.0 + x / 4.0], 0, &format!("Us {x}"), ""));
+        let [behind, inside] = [[15.0, 10.0], [13.3, 7.0]].map(|at| game.add(at, 1, &format!("Them {}", at[0]), ""));
         let mut sees = |ends: [UnitId; 2]| fact(&game.ask("shoot", &ends, ""), "line_of_sight") == "true";
         assert_eq!([[outside, behind], [edge, behind], [outside, inside]].map(&mut sees), [false, true, true]);
         has(said(&game.ask("shoot", &[outside, behind], "")), "3 in of woods");
@@ -39,8 +39,8 @@ fn the_legs_of_a_move_add_up_whether_seen_or_dragged_until_the_next_turn() {
         let stand = game.add([2.0, 2.0], 0, "Able", "");
         game.step_to("Turn 1, Allies: Movement");
         lacks(shift(&mut game, stand, [6.0, 2.0]), "but");
-        game.step_to("Turn 1, Axis: Direct fire");
-        has(shift(&mut game, stand, [6.0, 7.4]), "Able #1 moved, but it is the turn of Axis");
+        game.step_to("Turn 1, Allies: Direct fire");
+        has(shift(&mut game, stand, [6.0, 7.4]), "Able #1 moved, but the step is Direct fire");
         assert_eq!(game.overlong(stand), Some([9.4, 6.0]));
         game.step_to("Turn 2, Allies: Movement");
         shift(&mut game, stand, [11.0, 7.4]);

@@ -23,10 +23,13 @@ fn a_rifleman_is_offered_what_he_can_do_in_this_step_and_as_far_as_he_has_dice()
     assert!(game.view().advice().unwrap().lead.starts_with("Move your figures"));
     assert_eq!(
         (game.offered(rifles), game.view().offers(Some(enemy)).lead),
-        (vec!["Spot".into(), "Move".into()], "It is the turn of Allies.".into())
+        (
+            ["Spot", "Move", "Spot, and do nothing else", "Move into defilade"].map(String::from).into(),
+            "It is the turn of Allies.".into()
+        )
     );
     game.step_to("Turn 1, Allies: Direct fire");
-    assert_eq!(game.offered(rifles), ["Direct fire or overrun", "Spot"]);
+    assert_eq!(game.offered(rifles), ["Direct fire or overrun", "Spot", "Spot, and do nothing else"]);
     assert_eq!((game.bands(rifles), game.bands(gun).len()), (vec!["to 6 in".into()], 3));
     let prospects = game.view().prospects(gun, None).unwrap();
     assert!(
@@ -105,7 +108,7 @@ fn metric_rules_speak_in_metric_and_no_word_is_spelt_as_in_a_file() {
     let mut game = Evening::new(&Ruleset::BLAZE_AWAY, Vec::new());
     let tank = game.add([10.0, 10.0], 0, "Able", "kind=medium-tank");
     let gunner = game.add([30.0, 10.0], 1, "Anton", "weapon=smg");
-    game.step_to("Turn 1: Movement");
+    game.step_to("Turn 1: Move and fire");
     let told =
         [game.see(tank, [12.0, 10.0]), said(&game.ask("move", &[tank], "")), said(&game.aim(gunner, tank))].join("\n");
     assert!(

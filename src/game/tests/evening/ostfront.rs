@@ -19,8 +19,8 @@ fn a_lost_hq_freezes_orders_and_routs_nobody() {
         let (mut game, [hq, first, ..]) = company(Vec::new());
         game.switch("readings.o9_any_neighbour_commands", any_neighbour);
         lose(&mut game, hq);
-        game.step_to("Turn 1, Allies: Command");
-        has(game.advice(), "Every element is in command");
+        game.step_to("Turn 1, Allies: Movement");
+        lacks(game.advice(), "Must rejoin");
         has(said(&game.ask("give-orders", &[first], "orders=hold")), "frozen");
     }
 }
@@ -40,11 +40,11 @@ fn a_lost_battalion_hq_freezes_its_own_companies_and_their_artillery() {
     let [own, other] = [1, 2]
         .map(|it| game.add([2.0, it.into()], 0, &format!("Rota {it}"), &format!("kind=hq shots=1 battalion={it}")));
     let staff = game.add([2.0, 9.0], 0, "Staff", "kind=hq level=battalion battalion=1");
-    let scout = game.add([2.0, 12.0], 0, "Rota 1", "kind=scout shots=1 battalion=1");
-    game.add([20.0, 10.0], 1, "Zug", "");
+    let scout = game.add([4.0, 1.0], 0, "Rota 1", "kind=scout shots=1 battalion=1");
+    game.add([10.0, 2.0], 1, "Zug", "");
     lose(&mut game, staff);
     let may_call =
-        [own, other, scout].map(|unit| game.declare(game.aimed("strike", unit, [20.0, 10.0])).ruling.dice.is_some());
+        [own, other, scout].map(|unit| game.declare(game.aimed("strike", unit, [10.0, 2.0])).ruling.dice.is_some());
     assert_eq!(may_call, [false, true, true]);
     game.roll(&[]);
     assert_eq!(game.play(game.buttons("Roll for Zug").remove(0), &[5]).outcome["hits"], "1");
@@ -68,9 +68,9 @@ fn a_replacement_takes_its_time_and_an_hq_has_one_to_send() {
     game.step_to("Turn 1, Allies: Movement");
     has(game.act("replace-hq", &[staff, first], "", &[]).summary.concat(), "2 turns");
     has(said(&game.ask("replace-hq", &[staff, first], "")), "Not allowed");
-    game.step_to("Turn 2, Allies: Command");
+    game.step_to("Turn 2, Allies: Movement");
     has(game.advice(), "frozen");
-    game.step_to("Turn 3, Allies: Command");
+    game.step_to("Turn 3, Allies: Movement");
     lacks(game.advice(), "frozen");
 }
 

@@ -16,7 +16,7 @@ fn three_squads() -> (Evening, Vec<UnitId>) {
 }
 
 impl Evening {
-    fn lift(&mut self, units: &[UnitId]) {
+    pub(super) fn lift(&mut self, units: &[UnitId]) {
         self.photograph(units.iter().map(|&unit| Change::Missing { unit }).collect(), Vec::new());
     }
 

@@ -13,30 +13,29 @@ struct Battle {
     done: BTreeSet<Action>,
 }
 
+/// The ready forces in two lines, the first at 10 in.
+pub(super) fn deployed(ruleset: &Ruleset, far_edge: f64) -> Evening {
+    let scenery = vec![piece(Kind::Hedge, [20.0, 2.0, 20.4, 8.0]), piece(Kind::Woods, [18.0, 30.0, 23.0, 36.0])];
+    let (mut game, forces) = (Evening::new(ruleset, scenery), Forces::ready(ruleset));
+    game.0.play(Command::SetForces(forces.clone()));
+    let mut placed = [0_u32; 2];
+    for (side, squad) in forces.squads() {
+        let waiting = forces.units.iter().filter(|it| (it.side, it.squad.as_str(), it.id) == (side, squad, None));
+        let mut set_out = |_| {
+            placed[side] += 1;
+            game.put(man([10.0, far_edge][side], 2.0 + 1.6 * f64::from(placed[side])))
+        };
+        let units = waiting.map(&mut set_out).collect();
+        game.0.play(Command::Assign { units, side, squad: squad.into() });
+    }
+    game
+}
+
 impl Battle {
     fn deployed(ruleset: &Ruleset) -> Self {
-        let scenery = vec![piece(Kind::Hedge, [20.0, 2.0, 20.4, 8.0]), piece(Kind::Woods, [18.0, 30.0, 23.0, 36.0])];
-        let (mut game, forces) = (Evening::new(ruleset, scenery), Forces::ready(ruleset));
-        game.0.play(Command::SetForces(forces.clone()));
         // Battlers' squads would decide it in the first volleys.
         let far_edge = if *ruleset == Ruleset::BATTLERS { 45.0 } else { 31.0 };
-        let mut placed = [0_u32; 2];
-        for (side, squad) in forces.squads() {
-            let waiting = forces.units.iter().filter(|it| (it.side, it.squad.as_str(), it.id) == (side, squad, None));
-            let mut set_out = |_| {
-                placed[side] += 1;
-                game.put(man([10.0, far_edge][side], 2.0 + 1.6 * f64::from(placed[side])))
-            };
-            let units = waiting.map(&mut set_out).collect();
-            game.0.play(Command::Assign { units, side, squad: squad.into() });
-        }
-        Self { game, seed: 0, done: BTreeSet::new() }
-    }
-
-    fn fighting(&self, side: usize) -> Vec<UnitId> {
-        let state = self.game.0.state();
-        let all = state.troops.on_table().map(|unit| unit.id);
-        all.filter(|unit| state.side(*unit) == Some(side) && !state.battle.is_lost(*unit)).collect()
+        Self { game: deployed(ruleset, far_edge), seed: 0, done: BTreeSet::new() }
     }
 
     fn at(&self, unit: UnitId) -> TablePoint {
@@ -45,7 +44,7 @@ impl Battle {
 
     fn nearest_foe(&self, unit: UnitId) -> Option<UnitId> {
         let gap = |foe: &UnitId| self.at(*foe).distance_to(self.at(unit));
-        self.fighting(1 - self.game.0.state().side(unit)?).into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
+        self.game.fighting(1 - self.game.0.state().side(unit)?).into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 
     /// Rolls it if the rules allow, unless it is a choice and they warn against it.
@@ -77,7 +76,7 @@ impl Battle {
     }
 
     fn nearest_foe_of_side(&self, unit: UnitId) -> Option<TablePoint> {
-        self.fighting(1 - self.game.0.state().side(unit)?).first().map(|foe| self.at(*foe))
+        self.game.fighting(1 - self.game.0.state().side(unit)?).first().map(|foe| self.at(*foe))
     }
 
     fn act(&mut self, unit: UnitId) {
@@ -96,16 +95,22 @@ impl Battle {
         }
     }
 
-    /// Returns how many each side has left, once one has lost half.
+    /// Returns how many each side has left, once the game is over or, if it keeps no score, once one has lost half.
     fn fight(&mut self) -> [usize; 2] {
-        let strength = |battle: &Self| [0, 1].map(|side| battle.fighting(side).len());
+        let strength = |battle: &Self| [0, 1].map(|side| battle.game.fighting(side).len());
         let full = strength(self);
-        while strength(self).iter().zip(full).all(|(left, full)| 2 * left > full) {
+        let is_over = |battle: &Self| match battle.game.0.state().scenario() {
+            Some(_) => battle.game.0.state().ending.is_some(),
+            None => strength(battle).iter().zip(full).any(|(left, full)| 2 * left <= full),
+        };
+        while !is_over(self) {
             self.press_buttons();
             let turn = self.game.0.state().battle.turn();
             assert!(turn.number <= MOST_TURNS, "{:?} are left", strength(self));
-            if [TurnStep::Act, TurnStep::Move, TurnStep::Fire, TurnStep::AimedFire].contains(&turn.step) {
-                for unit in [self.fighting(turn.side), self.fighting(1 - turn.side)].concat() {
+            if [TurnStep::Act, TurnStep::Move, TurnStep::Fire, TurnStep::MoveAndFire, TurnStep::Activation]
+                .contains(&turn.step)
+            {
+                for unit in [self.game.fighting(turn.side), self.game.fighting(1 - turn.side)].concat() {
                     if self.game.0.state().battle.turn() == turn {
                         self.act(unit);
                     }
@@ -120,7 +125,7 @@ impl Battle {
 }
 
 #[track_caller]
-fn plays_to_an_end(ruleset: &Ruleset, actions: &[&str]) {
+fn plays_to_an_end(ruleset: &Ruleset, actions: &[&str]) -> Evening {
     let mut battle = Battle::deployed(ruleset);
     assert_eq!(battle.game.heading(), "Deployment");
     let left = battle.fight();
@@ -133,6 +138,7 @@ fn plays_to_an_end(ruleset: &Ruleset, actions: &[&str]) {
     let file = folder.path().join("evening.game");
     battle.game.0.save_as(&file, crate::disk::Existing::Refuse).unwrap();
     assert_eq!(Game::open(&file).unwrap().state(), battle.game.0.state());
+    battle.game
 }
 
 #[test]
@@ -158,4 +164,17 @@ fn ostfront() {
 #[test]
 fn blaze_away() {
     plays_to_an_end(&Ruleset::BLAZE_AWAY, &["move", "shoot", "bombard", "damage"]);
+}
+
+#[test]
+fn each_example_plays_to_a_result() {
+    let actions: [&[&str]; 4] = [
+        &["draw", "shoot", "bomb", "bomb-hits", "order-test", "morale"],
+        &["initiative", "shoot", "salvo", "salvo-hits"],
+        &["initiative", "shoot", "nerve"],
+        &["initiative", "shoot"],
+    ];
+    for ((_, ruleset), actions) in Ruleset::examples().iter().zip(actions) {
+        has(plays_to_an_end(ruleset, actions).0.state().tell_score().unwrap(), "Victory for");
+    }
 }

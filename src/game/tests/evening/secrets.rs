@@ -9,16 +9,20 @@ const OWNER: Player = Player::Side(1);
 const TANK: &str = "kind=medium-tank gun_group=3 armour=c hidden=yes";
 
 /// A rifleman of the first side, 8 in from a hidden unit of the second in a wood.
-fn ambush(sheet: &str) -> (Evening, [UnitId; 2]) {
+fn ambush_in(step: &str, sheet: &str) -> (Evening, [UnitId; 2]) {
     let mut game = Evening::new(&Ruleset::BLAZE_AWAY, vec![piece(Kind::Woods, [10.0, 0.0, 14.0, 5.0])]);
+    game.step_to(step);
     let units = [game.add([2.0, 2.0], 0, "Scout", ""), game.add([11.0, 2.0], 1, "Tiger", sheet)];
     (game, units)
 }
 
+fn ambush(sheet: &str) -> (Evening, [UnitId; 2]) {
+    ambush_in("Deployment", sheet)
+}
+
+/// Nobody has looked round since they were set down, so nothing has been turned up.
 fn started(sheet: &str) -> (Evening, [UnitId; 2]) {
-    let (mut game, units) = ambush(sheet);
-    game.step_to("Turn 1");
-    (game, units)
+    ambush_in("Turn 1", sheet)
 }
 
 impl Evening {
@@ -55,7 +59,8 @@ fn nothing_done_in_deployment_names_a_hidden_unit() {
 
 #[test]
 fn a_move_is_held_to_a_secret_only_on_its_owners_screen_until_that_comes_out() {
-    let (mut game, [_, tiger]) = started(TANK);
+    let (mut game, [scout, tiger]) = started(TANK);
+    game.0.play(Command::TakeOff(scout));
     let guard = game.add([20.0, 20.0], 1, "Guard", "");
     let [first, second] = [30.0, 34.0].map(|x| game.add([x, 20.0], 1, "Zug", ""));
     game.act("order-card", &[guard], "card=aimed-fire", &[]);
@@ -155,7 +160,7 @@ fn a_hidden_unit_takes_a_card_by_itself_and_is_revealed_by_a_melee() {
 #[test]
 fn what_is_published_has_a_secret_only_once_it_is_out() {
     let (mut game, [scout, tiger]) = started(TANK);
-    game.add([20.0, 20.0], 1, "Guard", "dummy=yes");
+    game.add([70.0, 46.0], 1, "Guard", "dummy=yes");
     game.act("order-card", &[scout], "card=prone", &[]);
     let whole = game.0.state().clone();
     ["Tiger", "medium-tank", "dummy", "prone"].into_iter().for_each(|secret| lacks(game.exported(), secret));
@@ -178,7 +183,8 @@ fn under_rules_with_secrets_what_is_published_has_no_seed() {
 
 #[test]
 fn forces_are_saved_only_while_that_gives_nothing_away() {
-    let (mut game, [_, tiger]) = ambush(TANK);
+    let (mut game, [scout, tiger]) = ambush(TANK);
+    game.drag(scout, [70.0, 46.0]);
     has(game.0.forces_to_save().unwrap().export(), "Tiger");
     game.step_to("Turn 1");
     has(game.0.forces_to_save().unwrap_err().to_string(), "before play starts");

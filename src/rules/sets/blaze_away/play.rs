@@ -128,9 +128,14 @@ impl Rules for Values {
     }
 
     fn catch_up<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
-        // To go on unasked would turn up cards.
-        let is_safe = field.turn().step == TurnStep::Deploy || !cards::are_dealt(field);
-        if is_safe { field.steps_up_to(unit, action) } else { Vec::new() }
+        match (field.turn(), action) {
+            (Turn { step: TurnStep::Deploy, .. }, _) => field.steps_up_to(unit, action),
+            // To go on unasked would turn up cards.
+            _ if cards::are_dealt(field) => Vec::new(),
+            // The first card shows that play had not gone on after all. In a later step it would lie face up.
+            (now, Action::OrderCard) => vec![Effect::Turn { turn: Turn { step: TurnStep::OrderCards, ..now } }],
+            _ => field.steps_up_to(unit, action),
+        }
     }
 
     fn out_of_step(&self, field: &IndexedContext, unit: Fighter, action: Action) -> Option<String> {

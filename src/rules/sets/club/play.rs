@@ -2,7 +2,7 @@
 
 use super::action::{ClubAction, Occasion};
 use super::formula::Bindings;
-use super::turn::waiting;
+use super::turn::in_the_bag;
 use super::{BASES, BASES_LOST, Club, USUAL_PACE};
 use crate::rules::engine::*;
 use crate::units::Name;
@@ -273,7 +273,7 @@ impl Rules for Club {
             (_, Some(action), _) => self.observe_action(context, action),
             (Action::Move, _, Some(unit)) => self.observe_move(context, unit),
             (Action::Draw, ..) => {
-                let dice = [0, 1].map(|side| (waiting(context.field, side).len() as u32).min(MOST_DICE));
+                let dice = in_the_bag(context.field, context.field.turn());
                 IN_THE_BAG.into_iter().zip(dice).for_each(|(fact, dice)| context.set(fact, dice, FactSource::Roster));
                 context.require(dice != [0; 2], "the bag is empty; start the next turn");
             }

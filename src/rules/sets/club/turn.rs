@@ -42,15 +42,25 @@ impl Activation {
             let step = if self == Self::Bag { TurnStep::Draw } else { TurnStep::Activation };
             Turn { number, side: now.first, step, orders: None, ..now }
         };
-        let has_any = [now.side, now.other_side()].map(|side| !waiting(field, side).is_empty());
         let (has_acted, next) = (is_anyone_acting(field), Turn { orders: None, ..now });
+        let has_any = [now.side, now.other_side()].map(|side| !waiting(field, side).is_empty());
         match (self, now.step, has_any) {
             (Self::Together | Self::Turns, ..) | (Self::Alternate, TurnStep::Deploy | TurnStep::Initiative, _) => {
                 self.sequence().after(now)
             }
             (_, TurnStep::Deploy, _) => opening(now.number),
+            (Self::Bag, TurnStep::Activation, _) => {
+                let mut unused = now.orders.unwrap_or_default();
+                unused[now.side] += u32::from(!has_acted);
+                let next = Turn { orders: Some(unused), ..now };
+                match in_the_bag(field, next) {
+                    [0, 0] => opening(now.number + 1),
+                    [_, 0] => Turn { side: 0, ..next },
+                    [0, _] => Turn { side: 1, ..next },
+                    _ => Turn { step: TurnStep::Draw, ..next },
+                }
+            }
             (_, TurnStep::Activation, [true, false]) if has_acted => next,
-            (Self::Bag, TurnStep::Activation, [true, true]) => Turn { step: TurnStep::Draw, ..next },
             (_, TurnStep::Activation, [_, true]) if has_acted => Turn { side: now.other_side(), ..next },
             (_, TurnStep::Activation, [_, true]) if now.orders.is_none() => {
                 Turn { side: now.other_side(), orders: AFTER_A_PASS, ..now }
@@ -60,8 +70,14 @@ impl Activation {
     }
 }
 
+/// Each side's order dice. The turn's `orders` counts those that were drawn and not used.
+pub fn in_the_bag(field: &IndexedContext, turn: Turn) -> [u32; 2] {
+    let unused = turn.orders.unwrap_or_default();
+    [0, 1].map(|side| (waiting(field, side).len() as u32).saturating_sub(unused[side]).min(MOST_DICE))
+}
+
 /// One base of each squad that has yet to be activated.
-pub fn waiting<'a>(field: &IndexedContext<'a>, side: usize) -> Vec<Fighter<'a>> {
+fn waiting<'a>(field: &IndexedContext<'a>, side: usize) -> Vec<Fighter<'a>> {
     field.squads(side).filter(|squad| !squad.iter().any(|it| it.flag(Key::Activated))).map(|squad| squad[0]).collect()
 }
 
@@ -87,10 +103,11 @@ impl Club {
     pub(super) fn activate<'a>(&self, field: &'a IndexedContext<'a>, unit: Fighter<'a>, action: Action) -> Vec<Effect> {
         let now = field.turn();
         let Some(side) = unit.side().filter(|_| !unit.flag(Key::Active)) else { return Vec::new() };
-        let own = Turn { side, step: TurnStep::Activation, orders: None, ..now };
+        let orders = now.orders.filter(|_| self.activation == Activation::Bag);
+        let own = Turn { side, step: TurnStep::Activation, orders, ..now };
         let next = match now.step {
-            _ if (0..2).all(|side| waiting(field, side).is_empty()) && unit.flag(Key::Activated) => {
-                Turn { number: now.number + 1, first: side, ..own }
+            _ if in_the_bag(field, own) == [0; 2] && unit.flag(Key::Activated) => {
+                Turn { number: now.number + 1, first: side, orders: None, ..own }
             }
             _ if unit.flag(Key::Activated) => return Vec::new(),
             TurnStep::Deploy | TurnStep::Initiative => Turn { first: side, ..own },

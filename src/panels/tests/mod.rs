@@ -1,5 +1,8 @@
 //! Panels as plain data, pressed by the words on their controls.
 
+mod presses;
+mod weapons;
+
 use super::*;
 use crate::game::tests::{CALIBRATION, at_the_crossroads, measuring, true_bases};
 use crate::game::{Command, Game, Player};
@@ -17,11 +20,13 @@ struct Screen {
     player: Player,
     pointer: Pointer,
     selection: Selection,
+    /// Of controls, and on the table.
+    presses: usize,
 }
 
 impl Screen {
     fn of(game: Game) -> Self {
-        Self { game, player: Player::Table, pointer: Pointer::Mouse, selection: Selection::default() }
+        Self { game, player: Player::Table, pointer: Pointer::Mouse, selection: Selection::default(), presses: 0 }
     }
 
     fn under(ruleset: &Ruleset) -> Self {
@@ -56,14 +61,26 @@ impl Screen {
 
     #[track_caller]
     fn press(&mut self, words: &str) {
+        self.enter(words, "");
+    }
+
+    #[track_caller]
+    fn enter(&mut self, words: &str, typed: &str) {
         let control = self.controls().into_iter().find(|control| control.text.starts_with(words));
-        let Some(Control { act: Act::Play(play), .. }) = control else { panic!("no {words} in {}", self.words()) };
+        let Some(control) = control else { panic!("no {words} in {}", self.words()) };
+        self.work(control, typed);
+    }
+
+    fn work(&mut self, control: Control, typed: &str) {
+        self.presses += 1;
+        let Act::Play(play) = control.act else { panic!("{} is not a part of play", control.text) };
         let view = self.game.view(self.player);
-        let commands = self.selection.press(play, "", &Board::new(&view, LengthUnit::Inch, self.pointer)).unwrap();
+        let commands = self.selection.press(play, typed, &Board::new(&view, LengthUnit::Inch, self.pointer)).unwrap();
         commands.into_iter().for_each(|command| self.send(command));
     }
 
     fn point(&mut self, at: TablePoint, unit: Option<UnitId>) {
+        self.presses += 1;
         let pixel = CALIBRATION.image_from_table(at, 0.0).unwrap();
         let command = self.selection.point(pixel, unit, &self.game.view(self.player)).unwrap();
         command.into_iter().for_each(|command| self.send(command));
