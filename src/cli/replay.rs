@@ -82,7 +82,8 @@ pub fn run(path: &Path, output: Output) -> Result<()> {
             frame.told.extend(told);
         }
     });
-    let questions = open_questions(published.state());
+    let (questions, score) = (open_questions(published.state()), published.state().tell_score());
+    lines.extend(score.iter().map(|score| format!("{score}.")));
     if !questions.is_empty() {
         lines.push(format!("{} for the players:", counted(questions.len(), "open question")));
         lines.extend(questions.iter().map(|question| format!("  {question}")));
@@ -92,8 +93,11 @@ pub fn run(path: &Path, output: Output) -> Result<()> {
     struct Reply {
         frames: Vec<Replayed>,
         questions: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<String>,
     }
-    output.reply(&Reply { frames, questions }, if text.is_empty() { "Nothing has been recorded." } else { &text })
+    output
+        .reply(&Reply { frames, questions, score }, if text.is_empty() { "Nothing has been recorded." } else { &text })
 }
 
 #[derive(Default, serde::Serialize)]

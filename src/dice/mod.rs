@@ -15,7 +15,7 @@ pub use handful::{FaceGroup, Handful};
 pub use mechanics::{Drawn, Gated, Opposed, Pool, Total, WINNER, Winner};
 pub use odds::Odds;
 pub use outcome::{Amount, Outcome, Quantity};
-pub use stages::{MOST_READ, Reading, Rolled, Stage, Stages, Sum, Toll, Volley, Wounding};
+pub use stages::{FromCounts, MOST_READ, Reading, Rolled, Stage, Stages, Sum, Toll, Volley, Wounding};
 
 use crate::units::Name;
 use rand::rngs::ChaCha12Rng;
@@ -205,7 +205,10 @@ impl Dice {
     /// The dice that come after these faces, and what need be said of them. `None` if no more are wanted.
     pub fn wanted(&self, faces: &[u16]) -> Option<(Prompt, Handful)> {
         let mut left = faces.iter().copied();
-        self.0.play(&mut |prompt| left.next().filter(|face| (1..=prompt.sides).contains(face))).err()
+        self.0
+            .play(&mut |prompt| left.next().filter(|face| (1..=prompt.sides).contains(face)))
+            .err()
+            .map(|wanted| *wanted)
     }
 
     /// Whether several dice are thrown together at the start.
@@ -240,7 +243,7 @@ impl Dice {
         match (fault, left.next()) {
             (Some(fault), _) => Err(fault),
             (None, Some((used, _))) => Err(DiceError::TooMany { given: faces.len(), used }),
-            (None, None) => Ok(entered.map_or_else(|(prompt, _)| Entered::More(prompt), Entered::Done)),
+            (None, None) => Ok(entered.map_or_else(|wanted| Entered::More(wanted.0), Entered::Done)),
         }
     }
 }
@@ -263,7 +266,7 @@ pub fn fresh_seed() -> u64 {
 
 /// Gives the next face, if there is one.
 type Draw<'a> = &'a mut dyn FnMut(&Prompt) -> Option<u16>;
-type Wanted = (Prompt, Handful);
+type Wanted = Box<(Prompt, Handful)>;
 
 /// A mechanic with its state's type hidden.
 trait Driver: Send + Sync {
@@ -290,7 +293,7 @@ impl<M: Mechanic> Driver for M {
         let mut now = M::State::default();
         let mut throws = Vec::new();
         while let Some(prompt) = self.next(&now) {
-            let face = draw(&prompt).ok_or_else(|| (prompt, self.handful(&now, &prompt)))?;
+            let face = draw(&prompt).ok_or_else(|| Box::new((prompt, self.handful(&now, &prompt))))?;
             let success = self.succeeds(&now, &prompt, face);
             throws.push(Throw { sides: prompt.sides, face, success, did: self.tell(&now, &prompt, face), whose: None });
             now = self.apply(&now, face);

@@ -85,8 +85,10 @@ pub struct Reading {
     pub name: String,
     /// `None` for one that is read from all that the models have lost.
     pub tallies: Option<Vec<usize>>,
-    pub read: Box<dyn Fn(&[u32]) -> Amount + Send + Sync>,
+    pub read: FromCounts,
 }
+
+pub type FromCounts = Box<dyn Fn(&[u32]) -> Amount + Send + Sync>;
 
 pub struct Stages {
     volleys: Vec<Volley>,

@@ -59,8 +59,9 @@ fn range_of(typed: &str, bare: LengthUnit) -> Result<Length> {
 fn named_range(typed: &str, bare: LengthUnit) -> Result<(String, Length)> {
     let spaced = typed.replace([':', '=', ';'], " ").replace(", ", " ");
     let words = Vec::from_iter(spaced.split_whitespace().filter(|word| !matches!(*word, "-" | "–")).take(40));
-    let readings = (1..words.len()).map(|first| (words[..first].join(" "), range_of(&words[first..].join(" "), bare)));
-    let Some((name, range)) = readings.clone().find(|(_, range)| range.is_ok()).or(readings.last()) else {
+    let mut readings =
+        (1..words.len()).map(|first| (words[..first].join(" "), range_of(&words[first..].join(" "), bare)));
+    let Some((name, range)) = readings.clone().find(|(_, range)| range.is_ok()).or(readings.next_back()) else {
         return Err("give a name and then a range, such as Rifle 24".into());
     };
     let range = range.map_err(|fault| format!("{fault}. Give a name and then one range, such as Rifle 24"))?;

@@ -182,12 +182,21 @@ pub fn front(view: &View, unit: UnitId) -> Vec<Mark> {
     vec![Mark::arrow(ahead(0.0), ahead(0.8), Pen::Solid(3.0), Ink::Accent)]
 }
 
-/// What a shot at each target should come to, once for neighbours who are alike in that. One that may not be shot at
-/// is dimmed.
+/// What a shot at each target should come to, once for neighbours who are alike in that, and once for a squad's
+/// losses. One that may not be shot at is dimmed.
 pub fn chances(state: &State, chances: &[(UnitId, Option<Forecast>)]) -> Vec<Mark> {
     let (mut marks, mut labelled) = (Vec::new(), Vec::<(TablePoint, String)>::new());
-    for (base, forecast) in chances.iter().filter_map(|(unit, it)| Some((state.troops.get(*unit)?.base, it))) {
+    let mut squads = std::collections::BTreeSet::new();
+    for (unit, base, forecast) in
+        chances.iter().filter_map(|(unit, it)| Some((*unit, state.troops.get(*unit)?.base, it)))
+    {
+        let squad = state.forces.as_ref().and_then(|forces| forces.profile(unit)).map(|it| (it.side, &it.squad));
         let (text, worth) = match *forecast {
+            Some(Forecast::Expected(count, "casualties"))
+                if squad.is_some() && !squads.insert((squad, count.to_bits())) =>
+            {
+                continue;
+            }
             Some(Forecast::Chance(chance)) => (whole_percent(chance), chance),
             Some(Forecast::Expected(count, of)) => {
                 (format!("{count:.1} {}", if of == "hits" { of } else { "lost" }), count / 2.0)

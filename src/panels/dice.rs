@@ -102,14 +102,23 @@ pub fn at_once(board: &Board, (words, order): &(String, Order), skip: Option<Con
     let (prompt, handful) = action.prompt.zip(action.handful.as_ref())?;
     let declared = |play| Play::AtOnce(order.clone(), Box::new(play));
     let asking = Asking::counted(prompt, handful, &[]).unwrap_or_else(|| Asking::by_faces(prompt, &[]));
-    let mut blocks = vec![text(Style::Strong, words), text(Style::Plain, sentence(action.proposal.ruling.headline()))];
+    // A step's own roll is named by the panel's lead.
+    let mut blocks = Vec::from_iter(skip.is_some().then(|| text(Style::Strong, words)));
+    blocks.push(text(Style::Plain, sentence(action.proposal.ruling.headline())));
     if *handful != Handful::Drawn && asking.keys.len() <= MOST_KEYS && prompt.sides != DIRECTION_SIDES {
-        let first = action.proposal.roller(&prompt.purpose).map(|name| format!(" First for {name}."));
-        blocks.push(note(format!("With your own dice:{} {}", first.unwrap_or_default(), asking.question).trim_end()));
+        let question = match action.proposal.roller(&prompt.purpose) {
+            Some(name) => format!("What does the one for {name} show?"),
+            None if prompt.count == 1 => "What does it show?".into(),
+            None if asking.question.is_empty() => "What does the first show?".into(),
+            None => asking.question.clone(),
+        };
+        blocks.push(note(format!("Or use your own dice. {question}")));
         blocks.push(asking.pad(declared));
     }
     blocks
         .push(buttons(order.unit.map(|_| control("Look closer", Play::Begin(order.clone()))).into_iter().chain(skip)));
+    let is_a_verb = *handful == Handful::Drawn || words.starts_with("Roll");
+    let words = if is_a_verb { words.clone() } else { format!("{words}. Roll it") };
     Some((card(blocks), control(words, declared(Play::Send(Command::Roll))).main(true)))
 }
 

@@ -81,3 +81,9 @@ pub fn really(board: &Board, unit: UnitId, among: &[UnitId]) -> Panel {
     }
     Panel::cancellable(body)
 }
+
+/// While a turn that a move passed can still be given back.
+pub fn turn_back(view: &View) -> Block {
+    let back = view.state.battle.turn_back().map(|(turn, _)| format!("No, it is still {}", view.state.tell_turn(turn)));
+    buttons(back.map(|words| control(words, Command::TurnBack)))
+}

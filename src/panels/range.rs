@@ -75,7 +75,7 @@ pub fn squads(board: &Board) -> Option<Block> {
     }
     if !view.state.terrain.pieces().is_empty() {
         let (seeing, covered) = (squads.count(|man| man.sees), squads.count(|man| man.target_has_cover));
-        lines.push(format!("{seeing} of {men} with a target in sight, {covered} of those in cover"));
+        lines.push(format!("{seeing} of {men} have a target in sight; for {covered} it is in cover"));
     }
     let is_another = view.action.is_none() && view.aimed() != Some([shooter, target]);
     Some(card([

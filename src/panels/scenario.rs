@@ -79,6 +79,6 @@ pub fn at_rest(board: &Board) -> Option<Panel> {
     }
     state.ending.as_ref()?;
     let mut body = vec![text(Style::Heading, "The game is over"), text(Style::Plain, state.tell_points().join("\n"))];
-    body.extend(questions::all(view).into_iter().chain([super::turn::turn_back(view)]));
+    body.extend(questions::all(view).into_iter().chain([questions::turn_back(view)]));
     Some(Panel::new(body, [control("Play on", Command::End(false))]))
 }

@@ -6,7 +6,7 @@ use super::selection::Selection;
 use super::{Board, dice, facts, questions, range, rules, turn, weapons};
 use crate::game::{ActionView, Command, Dispute, Reading};
 use crate::overlay::Ink;
-use crate::rules::{CloseCall, FactLine, Needs, Order, Proposal, Resolution, Ruling};
+use crate::rules::{Action, CloseCall, FactLine, Needs, Order, Proposal, Resolution, Ruling};
 use crate::units::{Length, UnitId, counted, sentence};
 
 fn verdict() -> Control {
@@ -102,8 +102,9 @@ pub fn result(board: &Board, resolution: &Resolution) -> Panel {
     let view = board.view;
     let mut body = Vec::from_iter(view.has_forces().then(|| text(Style::Strong, &resolution.title)));
     body.extend(resolution.summary.iter().take(1).map(|first| inked(Style::Heading, first, Ink::Accent)));
-    body.extend(dice::thrown(&resolution.throws));
     body.extend(resolution.summary.iter().skip(1).map(|line| text(Style::Strong, line)));
+    // The face of an order die only stands for its colour.
+    body.extend(dice::thrown(&resolution.throws).into_iter().filter(|_| resolution.order.action != Action::Draw));
     body.extend(view.afterwards.iter().map(|line| text(Style::Plain, line)));
     let (owed, roll) = turn::owed(board, &view.advice().unwrap_or_default());
     body.extend(owed.into_iter().chain(questions::of_moves(view)).chain([turn::to_stops(board)]));

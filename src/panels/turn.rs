@@ -26,11 +26,6 @@ pub fn owed(board: &Board, advice: &Advice) -> (Vec<Block>, Option<Control>) {
     (first.into_iter().chain(rest).collect(), roll)
 }
 
-pub fn turn_back(view: &View) -> Block {
-    let back = view.state.battle.turn_back().map(|(turn, _)| format!("No, it is still {}", view.state.tell_turn(turn)));
-    buttons(back.map(|words| control(words, Command::TurnBack)))
-}
-
 /// For a game in which no picture would show them put there.
 pub fn to_stops(board: &Board) -> Block {
     let is_wanted = board.view.state.stops().next().is_some() && !board.has_camera && !board.is_sample;
@@ -64,7 +59,7 @@ pub fn panel(board: &Board) -> Panel {
     body.extend([
         orders(view, [None, Some(0), Some(1)].into_iter().flat_map(of_side)),
         to_stops(board),
-        turn_back(view),
+        questions::turn_back(view),
     ]);
     body.push(text(Style::Plain, advice.lines.join("\n")));
     body.extend(questions::all(view));

@@ -25,13 +25,13 @@ use image::AnimationDecoder;
 #[test]
 fn the_story_has_the_moves_as_corrected_the_losses_and_the_luck() {
     let story = Story::of(&played(), &Selection::default(), ROOM);
-    let [deployment, turn, aftermath] = &story.scenes[..] else { panic!("{} scenes", story.scenes.len()) };
+    let [deployment, turn, _, _, aftermath] = &story.scenes[..] else { panic!("{} scenes", story.scenes.len()) };
     assert_eq!((deployment.units.len(), aftermath.units.len()), (5, 3));
     let arrows: Vec<_> = turn.moves.iter().map(|it| (it.unit.0, it.from.y, it.to.y, it.over_in)).collect();
     assert_eq!(arrows, [(1, 3.0, 3.0, Some(10.0)), (2, 5.0, 7.0, None), (3, 7.0, 5.0, None)]);
     let lost: Vec<Vec<_>> =
         story.scenes.iter().map(|scene| scene.losses.iter().map(|unit| unit.id.0).collect()).collect();
-    assert_eq!(lost, [vec![], vec![4], vec![]], "an open question is no loss");
+    assert_eq!(lost, [vec![], vec![], vec![], vec![4], vec![]], "an open question is no loss");
     let (british, german) = (story.luck(0), story.luck(1));
     assert_eq!((british.attacks, british.rolled, german.attacks, german.rolled), (1, 1.0, 1, 0.0));
     assert!((british.expected - 1.0 / 3.0).abs() < 1e-9);

@@ -30,7 +30,7 @@ impl Thrower<'_> {
         }
         (0..sum.count).try_fold(0, |total, thrown| {
             let prompt = if sum.count > 1 { Prompt { count: sum.count - thrown, ..handful } } else { handful };
-            let face = (self.draw)(&prompt).ok_or_else(|| (prompt, entry()))?;
+            let face = (self.draw)(&prompt).ok_or_else(|| Box::new((prompt, entry())))?;
             let did = prompt.purpose.to_string();
             self.throws.push(Throw { sides: sum.sides, face, success: None, did, whose: None });
             Ok(total + u32::from(face))

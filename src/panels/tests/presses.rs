@@ -86,6 +86,6 @@ fn a_simples_man_who_moves_under_the_camera_takes_one() {
         screen.expect("which is enough");
         assert_eq!((screen.presses, screen.is_owed_a_roll()), (1, false));
         screen.see_advance(us[1]);
-        screen.expect("With your own dice");
+        screen.expect("Or use your own dice");
     }
 }

@@ -34,7 +34,7 @@ fn bases_that_stand_together_are_a_squad_and_each_measures_to_his_own_nearest_ta
         screen.choose(&ends);
         screen.expect("6 against 6. The nearest pair: 10.0");
         screen.expect("Carbine: 5 of 6 in range");
-        screen.expect("5 of 6 with a target in sight, 2 of those in cover");
+        screen.expect("5 of 6 have a target in sight; for 2 it is in cover");
         told.push(screen.game.view(Player::Table).squads.map(|it| it.count(|man| man.sees)));
     }
     assert_eq!(told, [Some(5); 2]);

@@ -100,7 +100,7 @@ impl Ruling {
     }
 
     /// The toll or else the chance, in floats, from a ruling whose odds have not been worked out.
-    pub(in crate::rules) fn forecast(&self) -> Option<Forecast> {
+    pub fn forecast(&self) -> Option<Forecast> {
         let dice = self.dice.as_ref()?;
         let mean = |name: &str, number| dice.mean_of(name, number);
         Some(match self.toll_by(mean) {
@@ -119,10 +119,17 @@ impl Ruling {
         let knock_out = [DESTROYED, REMOVED].iter().find_map(|it| self.mean(it.name(), Amount::number));
         // It is worth a line only where it is in reach, and is not just the headline again.
         match knock_out.filter(|it| *it >= 0.01 && (self.toll().is_some() || (it - chance).abs() > 1e-9)) {
+            Some(chance) if self.expected(CASUALTIES.name()).is_some() => {
+                beside.push(format!("{} chance of wiping them out", percent(chance)))
+            }
             Some(chance) => beside.push(format!("{} chance of {KNOCK_OUT}", percent(chance))),
             None => beside.extend(self.toll().map(|_| format!("{} chance of {of}", percent(chance)))),
         }
-        let also = |name: &String| Some(format!("{:.1} {} expected", self.expected(name)?, spoken(name)));
+        let also = |name: &String| {
+            self.expected(name)
+                .filter(|count| *count > 0.0)
+                .map(|count| format!("{count:.1} expected to {}", spoken(name)))
+        };
         beside.extend(self.also.iter().filter_map(also));
         Some((figure, beside.join("\n")))
     }

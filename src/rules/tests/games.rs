@@ -186,8 +186,8 @@ fn ostfront() {
     let assault = game.next_order();
     game.play(&assault, &[2, 5]);
     mentions(&game.propose(&assault).warnings, "have fought this turn");
-    let rout = game.play(&assault, &[1, 2]);
-    game.play(&rout.follow_ups[0].1, &[3]);
+    game.play(&assault, &[1, 2]);
+    game.play(&game.next_order(), &[3]);
     assert_eq!((lost(&game), game.status(Z)), (vec![X, Y], "halted".into()));
 }
 

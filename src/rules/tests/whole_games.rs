@@ -226,3 +226,11 @@ fn each_fault_in_an_action_or_a_turn_is_named_with_its_line() {
         assert!(fault.starts_with("line ") && fault.contains(told), "{more}: {fault}");
     }
 }
+
+#[test]
+fn a_file_of_version_2_keeps_its_meaning() {
+    let ruleset = Ruleset::parse(include_str!("../../../tests/fixtures/rules/club/whole-game-2.toml")).unwrap();
+    let situation = json!({ "action": "order-test", "attacker": { "pins": 2 } });
+    assert_eq!(json!(judged(&ruleset, &situation).unwrap())["chances"]["passes"]["true"], "7/12");
+    assert_eq!((ruleset.actions().count(), ruleset.victory().unwrap().turns), (11, Some(6)));
+}

@@ -57,6 +57,13 @@ impl Club {
     }
 }
 
+/// On the sample's small table every hidden unit would be in plain sight, and turned up at once.
+fn in_fog() -> Command {
+    let mut rules = crate::rules::HouseRules::standard(&crate::rules::Ruleset::BLAZE_AWAY);
+    rules.set("seen_within.open", "20mm").unwrap();
+    Command::SetRules(rules)
+}
+
 fn pixel_of(unit: UnitId) -> [f64; 2] {
     let base = true_bases(0)[unit.0 as usize - 1];
     CALIBRATION.image_from_table(base.footprint.at, base.ground_in).unwrap().into()

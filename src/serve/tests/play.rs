@@ -74,7 +74,7 @@ fn cards_and_hidden_units_never_reach_another_phone() {
         (Key::Quality, Value::word("elite")),
     ]);
     let hide = Command::Enlist { units: vec![ALLY], side: 0, squad: "Ambushers".into(), sheet };
-    let (club, session) = Club::playing([with_secrets(), hide, Command::NextStep]);
+    let (club, session) = Club::playing([with_secrets(), in_fog(), hide, Command::NextStep]);
     let [mut allies, mut axis, mut watcher] = ["Allies", "Axis", "Watch"].map(|seat| club.seated(seat));
     let (ally, mut sent) = (UnitId(8), String::new());
     let mut spy = || {

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng, seq::IndexedRandom};
 use serde_json::json;
 use std::collections::BTreeSet;
 
-const GAMES: u64 = 40;
+const GAMES: u64 = 50;
 const MOST_PLAYS: usize = 14;
 const SEATS: [&str; 3] = ["Allies", "Watch", "Axis"];
 const KEEPER: usize = 2;
@@ -106,7 +106,7 @@ impl Twin {
 
     /// What the latest dice did that all may see.
     fn outcome(&self) -> [Option<String>; 3] {
-        let result = self.session.with_game(|game| game.log().entries().last().unwrap().events.last().cloned());
+        let result = self.session.with_game(|game| game.log().entries().last().unwrap().events.first().cloned());
         let Some(Event::Resolution(result)) = result else { return Default::default() };
         let open = |name| result.outcome.get(name).filter(|it| !["0", "no"].contains(&it.as_str())).cloned();
         ["hits", "spotted", "winner"].map(open)
@@ -339,6 +339,9 @@ fn games_that_differ_only_in_a_secret_tell_the_others_the_same_until_it_comes_ou
     for ruleset in Ruleset::ALL.iter().filter(|ruleset| ruleset.has_secrets()) {
         for seed in 0..GAMES {
             let mut twins = Twins::new(&clubs, ruleset.clone(), seed);
+            if seed % 5 > 0 {
+                twins.at_the_table(in_fog());
+            }
             // One game in four begins with the troops still being set out.
             if seed % 4 > 0 {
                 twins.at_the_table(Command::NextStep);

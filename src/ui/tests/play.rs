@@ -47,7 +47,10 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
     for ruleset in Ruleset::ALL {
         player.play_by(ruleset);
         player.aim(SCOUT, NEAR_THE_SCOUT);
-        let range = crate::units::Measured { inches: true_range(SCOUT, NEAR_THE_SCOUT), uncertainty_in: 0.0 };
+        // Where squads fire as one, it is the nearest of them that is measured to.
+        let [_, target] = player.table().view.aimed().unwrap();
+        assert_eq!(target == NEAR_THE_SCOUT, *ruleset != Ruleset::BATTLERS);
+        let range = crate::units::Measured { inches: true_range(SCOUT, target), uncertainty_in: 0.0 };
         player.expect(&range.parts(ruleset.unit()).0);
         player.expect("chance of");
         player.press("Roll");
@@ -81,7 +84,7 @@ fn a_clubs_own_file_is_chosen_and_played() {
     player.wait_for("Loaded");
     player.press("Play");
     player.aim(SCOUT, NEAR_THE_SCOUT);
-    player.expect("chance of a loss");
+    player.expect("chance of a casualty");
     player.expect("D8 to hit");
     player.press("Roll");
     assert!(!player.faces_rolled().is_empty());
@@ -102,7 +105,6 @@ fn the_rolls_under_a_shell_wait_in_the_panel_until_each_is_made_or_skipped() {
     let under = owed(&player);
     assert!(under >= 3, "{under}");
     player.press(&format!("Roll for {}", player.state().name(BY_THE_HEDGE)));
-    player.press("Roll");
     player.press("Play on");
     assert_eq!(owed(&player), under - 1);
     player.press("Skip");
@@ -241,8 +243,8 @@ fn an_order_card_takes_two_clicks_and_does_not_outlive_its_rules() {
     player.press("Aimed fire");
     assert!(player.sees("Card for Patrol") && !player.sees("Card for Scout"));
     let own_view = |player: &Player| player.session().snapshot(crate::game::Player::Side(0)).view.status(SCOUT);
-    assert_eq!(own_view(&player), ["order card aimed fire"]);
-    assert!(player.table().view.status(SCOUT).is_empty(), "it lies face down");
+    assert_eq!(own_view(&player), ["order card aimed fire", "spotted"]);
+    assert_eq!(player.table().view.status(SCOUT), ["spotted"], "the card lies face down");
     player.play_by(&Ruleset::D6);
     player.play_by(&Ruleset::BLAZE_AWAY);
     assert!(own_view(&player).is_empty());

@@ -93,7 +93,7 @@ fn a_file_that_is_no_photo_and_no_game_is_refused_by_name() {
 fn the_sample_game_opens_with_two_sides_and_follows_its_photos() {
     let mut player = Player::open(tempfile::tempdir().unwrap(), None);
     player.press("Try the sample game");
-    player.wait_for("Choose a man");
+    player.wait_for("Move a man");
     let state = player.state();
     let sides: Vec<_> = state.troops.on_table().map(|unit| state.side(unit.id)).collect();
     assert!([0, 1].iter().all(|&side| sides.iter().filter(|its| **its == Some(side)).count() >= 8), "{sides:?}");

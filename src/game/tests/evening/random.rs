@@ -60,9 +60,9 @@ impl Players {
 
     fn mate(&mut self, unit: UnitId) -> UnitId {
         let state = self.game.0.state();
-        let squad = |unit| state.forces.as_ref().unwrap().profile(unit).map(|it| &it.squad);
-        let mut mates = self.game.fighting(state.side(unit).unwrap());
-        mates.retain(|mate| squad(*mate) == squad(unit));
+        let squad = |unit| state.forces.as_ref().unwrap().profile(unit).map(|it| (it.side, &it.squad));
+        // The fallen too, since they stand on the table until they are lifted.
+        let mates = Vec::from_iter(state.standing().map(|it| it.id).filter(|mate| squad(*mate) == squad(unit)));
         *mates.choose(&mut self.random).unwrap()
     }
 

@@ -49,8 +49,10 @@ impl<'a> IndexedContext<'a> {
     }
 
     pub(super) fn parties(&self, order: &Order) -> Option<[Vec<Fighter<'a>>; 2]> {
-        let unit = self.unit(order.unit?).filter(|unit| !self.battle.is_lost(unit.id))?;
-        self.rules.own.parties(self, order.action, unit, order.target.and_then(|target| self.unit(target)))
+        // A casualty who has yet to be lifted stands for his squad, and takes no part.
+        let fighting = |unit| self.squad(self.unit(unit)?).into_iter().find(|it| !self.battle.is_lost(it.id));
+        let target = order.target.and_then(|target| fighting(target).or(self.unit(target)));
+        self.rules.own.parties(self, order.action, fighting(order.unit?)?, target)
     }
 
     /// The same order, between the nearest pair of the two squads that can make it.

@@ -166,18 +166,20 @@ impl IndexedContext<'_> {
         after.effects.extend(self.step_through(&[Turn { side, first: side, step, orders: None, ..self.turn() }]));
     }
 
-    fn whose(&self, turn: Turn) -> Option<usize> {
-        let is_shared = self.rules.own.sequence().simultaneous;
-        (!is_shared && !matches!(turn.step, TurnStep::Deploy | TurnStep::Initiative | TurnStep::Draw))
-            .then_some(turn.side)
-    }
-
     pub(super) fn heading(&self, turn: Turn) -> String {
-        match (turn.step, self.whose(turn)) {
+        match (turn.step, self.rules.whose(turn)) {
             (TurnStep::Deploy, _) => turn.step.label().into(),
             (step, Some(side)) => format!("Turn {}, {}: {}", turn.number, self.side_name(side), step.label()),
             (step, None) => format!("Turn {}: {}", turn.number, step.label()),
         }
+    }
+}
+
+impl HouseRules {
+    /// The side in play, unless the step is both sides'.
+    pub fn whose(&self, turn: Turn) -> Option<usize> {
+        let is_shared = matches!(turn.step, TurnStep::Deploy | TurnStep::Initiative | TurnStep::Draw);
+        (!is_shared && !self.own.sequence().simultaneous).then_some(turn.side)
     }
 }
 
@@ -217,14 +219,15 @@ impl RulesContext<'_> {
             let next = steps[steps.len() - 1];
             let orders = field.due();
             let mut advice = Advice { heading: field.heading(now), due: orders.len(), orders, ..Advice::default() };
-            advice.side = field.whose(now);
+            advice.side = self.rules.whose(now);
             advice.next = match now.step {
                 TurnStep::Deploy => "Start the game".into(),
                 TurnStep::Initiative => format!("No roll: {} first", field.side_name(next.side)),
                 _ if !is_next_known => "Next card".into(),
                 _ if next.step == TurnStep::Draw && next.number == now.number => "Next order die".into(),
                 TurnStep::Activation if (next.number, next.side) == (now.number, now.side) => "Next squad".into(),
-                _ if field.whose(next).is_some() && next.side != now.side => {
+                TurnStep::Activation if next.number != now.number => format!("Start turn {}", next.number),
+                _ if self.rules.whose(next).is_some() && next.side != now.side => {
                     format!("Pass to {}", field.side_name(next.side))
                 }
                 _ if next.number != now.number => format!("Start turn {}", next.number),

@@ -2,7 +2,7 @@
 
 use super::context::Wanted;
 use crate::rules::engine::*;
-use crate::units::UnitId;
+use crate::units::{UnitId, listed};
 use std::collections::BTreeSet;
 
 /// With what the players are told of it, a sentence each.
@@ -31,7 +31,7 @@ impl RulesContext<'_> {
 
     /// Turns up each unit that an enemy cannot fail to see. A hidden unit does not look, since it may be a dummy.
     pub fn plain_sight(&self) -> Unprompted {
-        let mut after = Consequences::default();
+        let (mut after, mut squads) = (Consequences::default(), BTreeSet::new());
         self.indexed(|field| {
             for (side, reach) in (0..2).filter_map(|side| Some((side, self.rules.own.looks_out(field, side)?))) {
                 for target in field.of_side(1 - side).filter(|unit| unit.is_hidden() || !unit.flag(Key::Spotted)) {
@@ -43,10 +43,19 @@ impl RulesContext<'_> {
                         let is_sure = context.breaches.is_empty() && !context.is_too_close_to_call();
                         ruling.dice.filter(|_| is_sure).map(|dice| (context, dice.roll(0)))
                     });
-                    sure.into_iter().for_each(|(context, roll)| self.rules.own.settle(&context, &roll, &mut after));
+                    let (Some((context, roll)), told) = (sure, after.summary.len()) else { continue };
+                    self.rules.own.settle(&context, &roll, &mut after);
+                    // A whole army may be seen at once, and only those that were hidden are news.
+                    if !target.is_hidden() {
+                        after.summary.truncate(told);
+                        squads.insert(target.squad_name());
+                    }
                 }
             }
         });
+        after
+            .summary
+            .extend((!squads.is_empty()).then(|| format!("In plain sight: {}.", listed(&Vec::from_iter(squads)))));
         after.into()
     }
 

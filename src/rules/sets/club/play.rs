@@ -259,6 +259,7 @@ impl Rules for Club {
             (_, Some(action)) => action.judge(self, judge),
             (Action::Initiative, _) => Ok(Dice::new(Opposed::initiative())),
             (Action::Draw, _) => {
+                judge.ruling.headed_by = Some((WINNER.name().into(), "the first side's".into()));
                 Ok(Dice::new(Drawn([&judge.attacker, &judge.target].map(|it| it.count(Key::Dice) as u16))))
             }
             _ => self.advance(judge),

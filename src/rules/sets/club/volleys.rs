@@ -138,7 +138,7 @@ impl ClubAction {
 
     fn readings(&self, known: Bindings, points: &[u32], most: &[u32]) -> Judged<Vec<Reading>> {
         let mut readings: Vec<Reading> = Vec::new();
-        let mut add = |name: &str, tallies: Option<Vec<usize>>, read: Box<dyn Fn(&[u32]) -> Amount + Send + Sync>| {
+        let mut add = |name: &str, tallies: Option<Vec<usize>>, read: FromCounts| {
             let is_new = readings.iter().all(|it| it.name != name);
             readings.extend(is_new.then(|| Reading { name: name.into(), tallies, read }));
         };
@@ -219,6 +219,9 @@ impl ClubAction {
     fn head(&self, judge: &mut Judge, points: &[u32]) {
         if points == [1] && judge.target.kind().is_vehicle() && !self.is_own {
             judge.all_or_nothing();
+        }
+        if self.is_own && !self.steps.is_empty() {
+            judge.ruling.headed_by = Some((PASSES.name().into(), "passing".into()));
         }
         if let Some(name) = &self.result.headline {
             judge.ruling.headed_by = Some((name.clone(), spoken(name)));
