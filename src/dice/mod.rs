@@ -211,9 +211,9 @@ impl Dice {
             .map(|wanted| *wanted)
     }
 
-    /// Whether several dice are thrown together at the start.
+    /// Whether several dice are thrown together at the start, or by several firers.
     pub fn is_handful(&self) -> bool {
-        matches!(self.enter(&[]), Ok(Entered::More(first)) if first.count > 1)
+        self.0.has_several_firers() || matches!(self.enter(&[]), Ok(Entered::More(first)) if first.count > 1)
     }
 
     /// The same seed gives the same faces on every machine and in every release.
@@ -274,6 +274,10 @@ trait Driver: Send + Sync {
     fn odds(&self) -> Odds;
     fn mean_of(&self, name: &str, number: fn(Amount) -> f64) -> Option<f64>;
     fn play(&self, draw: Draw) -> Result<Roll, Wanted>;
+
+    fn has_several_firers(&self) -> bool {
+        false
+    }
 }
 
 impl<M: Mechanic> Driver for M {

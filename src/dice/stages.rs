@@ -207,6 +207,10 @@ impl Stages {
 }
 
 impl Driver for Stages {
+    fn has_several_firers(&self) -> bool {
+        self.volleys.iter().filter(|volley| !volley.weapons.is_empty()).count() > 1
+    }
+
     fn procedure(&self) -> String {
         self.describe()
     }

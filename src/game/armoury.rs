@@ -140,11 +140,13 @@ impl Armament {
         range.against(self.range.inches())
     }
 
-    pub fn verdict(&self, range: Measured) -> &'static str {
-        match self.reach(range) {
-            Reach::Within => "in",
-            Reach::Beyond => "out",
-            Reach::TooCloseToCall => "tape it",
-        }
+    /// `In: Rifle, 24 in`.
+    pub fn verdict(&self, range: Measured, unit: LengthUnit) -> String {
+        let word = match self.reach(range) {
+            Reach::Within => "In",
+            Reach::Beyond => "Out",
+            Reach::TooCloseToCall => "Tape it",
+        };
+        format!("{word}: {}", self.label(unit))
     }
 }

@@ -105,7 +105,7 @@ impl Game {
         if let Some(ends) = state.measuring {
             let mut verdict = begin(super::reading::measure(&Veiled::now(state, player).state, ends)?);
             let (range, unit) = (verdict.reading.measurement.range, state.unit());
-            let said = self.armoury.weapons.iter().map(|it| format!("{}: {}.", it.label(unit), it.verdict(range)));
+            let said = self.armoury.weapons.iter().map(|it| it.verdict(range, unit) + ".");
             verdict.headline = Some(Vec::from_iter(said).join(" ")).filter(|it| !it.is_empty());
             return Ok(verdict);
         }

@@ -21,7 +21,9 @@ pub struct Layers {
 pub fn in_focus(view: &View, focus: &Focus, named: Option<&Query>, unit: LengthUnit) -> Vec<Mark> {
     let state = &view.state;
     if let Some(under_way) = &view.action {
-        action::proposal(state, &under_way.proposal, unit)
+        // Named squads are known by their colours.
+        let guessed = view.squads.iter().filter(|it| it.is_guessed).flat_map(|_| squads(view));
+        guessed.chain(action::proposal(state, &under_way.proposal, unit)).collect()
     } else if let Some(reading) = &view.reading {
         [squads(view), action::measurement(&reading.measurement, &state.terrain, unit)].concat()
     } else if let Some(resolution) = focus.result(view) {

@@ -62,7 +62,7 @@ pub fn squads(board: &Board) -> Option<Block> {
     let (view, squads) = (board.view, board.view.squads.as_ref()?);
     let ([shooter, target], range) = squads.nearest;
     let [men, targets] = [0, 1].map(|end| squads.squads[end].len());
-    let mut lines = vec![format!("{men} against {targets}. The nearest pair: {}", range.show(board.unit))];
+    let mut lines = vec![format!("The nearest pair: {}", range.show(board.unit))];
     match &view.state.rules {
         Some(_) if squads.men.iter().all(|man| man.reach_in.is_none()) => {}
         Some(_) => lines.push(squads.in_range(|man| man.reach_in)),
@@ -79,7 +79,7 @@ pub fn squads(board: &Board) -> Option<Block> {
     }
     let is_another = view.action.is_none() && view.aimed() != Some([shooter, target]);
     Some(card([
-        text(Style::Strong, "Squad to squad"),
+        text(Style::Strong, format!("Squad to squad: {men} against {targets}")),
         text(Style::Plain, lines.join("\n")),
         note(if squads.is_guessed { "The squads are taken to be the bases that stand together." } else { "" }),
         buttons(is_another.then(|| control("Measure the nearest pair", Command::Aim { shooter, target }))),

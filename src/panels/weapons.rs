@@ -22,7 +22,7 @@ pub fn verdicts(board: &Board, range: Measured) -> impl Iterator<Item = Block> {
             Reach::Beyond => Ink::Bad,
             Reach::TooCloseToCall => Ink::Accent,
         };
-        inked(Style::Strong, format!("{}: {}", weapon.label(board.unit), weapon.verdict(range)), ink)
+        inked(Style::Strong, weapon.verdict(range, board.unit), ink)
     })
 }
 

@@ -102,7 +102,7 @@ impl Drawing {
     }
 
     fn pad(&mut self, ui: &mut Ui, faces: &[Control]) {
-        let across = faces.len().min(MOST_FACES_ACROSS);
+        let across = faces.len().div_ceil(faces.len().div_ceil(MOST_FACES_ACROSS));
         let (width, size) = ((ui.available_width() + 4.0) / across as f32 - 4.0, if across > 6 { 19.0 } else { 28.0 });
         for row in faces.chunks(across) {
             ui.horizontal(|ui| {

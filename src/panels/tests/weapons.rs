@@ -18,7 +18,7 @@ fn a_range_is_answered_for_each_weapon_as_in_out_or_tape_it() {
     // A rim that is placed by eye has an error.
     screen.send(Command::Mend { unit: them[0], footprint: screen.footprint(them[0]), magnified: false });
     screen.choose(&[us[0], them[0]]);
-    ["Rifle, 24 in: in", "Pistol, 6.5 in: out", "MP 40, 10 in: tape it"].into_iter().for_each(|it| screen.expect(it));
+    ["In: Rifle, 24 in", "Out: Pistol, 6.5 in", "Tape it: MP 40, 10 in"].into_iter().for_each(|it| screen.expect(it));
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn bases_that_stand_together_are_a_squad_and_each_measures_to_his_own_nearest_ta
     let mut told = Vec::new();
     for ends in [[us[0], them[5]], [us[5], them[2]]] {
         screen.choose(&ends);
-        screen.expect("6 against 6. The nearest pair: 10.0");
+        ["6 against 6", "The nearest pair: 10.0"].into_iter().for_each(|it| screen.expect(it));
         screen.expect("Carbine: 5 of 6 in range");
         screen.expect("5 of 6 have a target in sight; for 2 it is in cover");
         told.push(screen.game.view(Player::Table).squads.map(|it| it.count(|man| man.sees)));

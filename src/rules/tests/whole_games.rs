@@ -100,6 +100,15 @@ fn a_base_fires_each_of_its_weapons_that_can_harm_the_target() {
 }
 
 #[test]
+fn a_squad_whose_men_roll_one_die_each_at_different_scores_is_headed_by_its_casualties() {
+    let mut game = example("section");
+    let [man, _] = [(0.0, "moving=yes"), (1.2, "")].map(|(y, sheet)| game.add([0.0, y], 0, "Us", sheet));
+    let [foe, _] = TWO_MEN.map(|[x, y]| game.add([12.0 + x, y], 1, "Them", ""));
+    let (figure, beside) = game.ask(Action::Shoot, &[man, foe], "").ruling.figure().unwrap();
+    assert!(figure == "0.3" && beside.starts_with("casualties expected"), "{figure} {beside}");
+}
+
+#[test]
 fn the_defender_says_who_is_hit_and_that_model_saves_for_itself() {
     let mut game = example("skirmish");
     let us = game.add([0.0, 0.0], 0, "Us", "");

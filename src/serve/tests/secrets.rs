@@ -276,7 +276,9 @@ impl Twins {
     fn at_the_table(&mut self, command: Command) {
         self.story.push(format!("the table sends {command:?}"));
         for twin in &mut self.games {
-            twin.refusals.extend(twin.session.send(Player::Table, command.clone()).err().map(|it| it.to_string()));
+            let refusal = twin.session.send(Player::Table, command.clone()).err().map(|it| it.to_string());
+            // Until play starts the table's own screen shows both sides' forces.
+            twin.refusals.extend(refusal.filter(|_| twin.state().turn().is_some()));
         }
         self.compare();
     }

@@ -54,11 +54,11 @@ fn the_weapons_of_one_snap_answer_the_next_and_a_damaged_list_is_not_written_ove
         phone
     };
     let mut phone = measured("first");
-    phone.expect("Carbine, 18 in: in");
+    phone.expect("In: Carbine, 18 in");
     phone.press("Your weapons").unwrap();
     ["Pistol 12", "Rifle 16.5"].into_iter().for_each(|weapon| phone.enter("Add", weapon).unwrap());
     let mut phone = measured("second");
-    ["Carbine, 18 in: in", "Pistol, 12 in: out", "Rifle, 16.5 in: tape it"].into_iter().for_each(|it| phone.expect(it));
+    ["In: Carbine, 18 in", "Out: Pistol, 12 in", "Tape it: Rifle, 16.5 in"].into_iter().for_each(|it| phone.expect(it));
 
     std::fs::write(&file, "{\"version\":2}").unwrap();
     phone.press("Your weapons").unwrap();
