@@ -288,6 +288,23 @@ fn on_a_map(sample: &Path, scratch: &Path, stock: Yardstick) -> Result<()> {
     Ok(())
 }
 
+fn odds(stock: Yardstick) -> Result<()> {
+    for (targets, pieces) in [(100, 30), (1000, 300)] {
+        let crowd = Crowd::new(targets, pieces);
+        report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey(1)))?, None);
+    }
+    for (rules, crowd) in Crowd::of_squads(30) {
+        // Its men have different weapons and different views, so the slowest to choose is timed.
+        let (mut slowest, mut in_reach) = (0.0_f64, 0);
+        for man in 1..=20 {
+            (slowest, in_reach) =
+                (slowest.max(time(TRIES, || Ok(crowd.survey(man)))?), in_reach.max(crowd.survey(man)));
+        }
+        report(&format!("A squad under {rules}, up to {in_reach} in reach"), slowest, stock);
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let setting = |name: &str| std::env::var_os(name).map(PathBuf::from);
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/crossroads");
@@ -304,6 +321,7 @@ fn main() -> Result<()> {
         report("The stock recipe with the empty photo", by_empty, stock);
         report("The stock recipe with no table", lone, stock);
     }
+    odds(stock)?;
     scans(&scene, &with_empty, [stock, lone_stock])?;
     updates(&scene, stock)?;
     still_frame(&scene)?;
@@ -312,14 +330,6 @@ fn main() -> Result<()> {
     on_a_map(&walk, scene.scratch.path(), stock)?;
     surveys(&setting("WALK").unwrap_or(walk), setting("PEER"), scene.scratch.path())?;
     setting("ROLL").map(|roll| long_roll(&roll, scene.scratch.path(), stock)).transpose()?;
-    for (targets, pieces) in [(100, 30), (1000, 300)] {
-        let crowd = Crowd::new(targets, pieces);
-        report(&format!("Odds to {targets} units among {pieces} pieces"), time(TRIES, || Ok(crowd.survey()))?, None);
-    }
-    for (rules, crowd) in Crowd::of_squads(30) {
-        let work = format!("A squad's odds under {rules}, {} in reach", crowd.survey());
-        report(&work, time(TRIES, || Ok(crowd.survey()))?, stock);
-    }
 
     let hours = std::env::var("HOURS").map_or(Ok(0), |count| count.parse())?;
     let to_and_fro = scene.frames.iter().chain(scene.frames[1..].iter().rev().skip(1)).cloned().collect();

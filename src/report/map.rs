@@ -73,6 +73,10 @@ impl Map {
         marks.extend(pieces.iter().flat_map(|piece| shape(&piece.outline, Ink::Ground(piece.kind))));
         let frame = [low, TablePoint::new(high.x, low.y), high, TablePoint::new(low.x, high.y)];
         marks.push(Mark::ring(&frame, 0.0, Pen::Faint(2.0), Ink::Shade));
+        for (at, number) in last.scenario().into_iter().flat_map(|it| it.objectives).zip(1..) {
+            let (spot, name) = (Spot::new(at, 0.0), format!("Objective {number}"));
+            marks.extend([Mark::dot(spot, Ink::Accent), Mark::label(Anchor::Near(spot), name, 12.0, Ink::Accent)]);
+        }
         // With nobody answering for the troops, one who is unseen may have gone anywhere, and a lone base may be no man.
         let is_settled = are_sides_settled(last);
         let is_seen = |id: UnitId| {

@@ -39,7 +39,11 @@ impl Crowd {
         let place = |index: u32| {
             let (squad, file, rank) = (index / 10, f64::from(index % 5), f64::from(index / 5 % 2));
             let (sin, cos) = (f64::from(squad) * std::f64::consts::TAU / 10.0).sin_cos();
-            let off = if squad < 2 { [0.0, 3.0 * f64::from(squad)] } else { [18.0 * cos, 13.0 * sin] };
+            let off = if squad < 2 {
+                [0.0, 3.0 * f64::from(squad)]
+            } else {
+                [18.0 * cos, 13.0 * sin].map(|it| it * [0.65, 1.0][squad as usize % 2])
+            };
             TablePoint::new(33.0 + off[0] + 1.4 * file, 22.0 + off[1] + 1.5 * rank)
         };
         Ruleset::listed().map(move |(id, ruleset)| {
@@ -57,15 +61,11 @@ impl Crowd {
         })
     }
 
-    /// Works out all that is shown when the first unit is chosen, and says how many targets it can shoot at.
-    pub fn survey(&self) -> usize {
-        let Self { troops, terrain, rules, forces } = self;
+    /// Works out all that is shown when a unit is chosen, and says how many targets it can shoot at.
+    pub fn survey(&self, unit: u32) -> usize {
+        let (Self { troops, terrain, rules, forces }, unit) = (self, UnitId(unit));
         let field = RulesContext { rules, forces, battle: &Battle::default(), troops, terrain, calibration: None };
-        std::hint::black_box((
-            field.range_bands(UnitId(1)),
-            field.allowance_in(UnitId(1)),
-            field.offers(Some(UnitId(1))),
-        ));
-        field.hit_chances(UnitId(1)).iter().filter(|(_, chance)| chance.is_some()).count()
+        std::hint::black_box((field.range_bands(unit), field.allowance_in(unit), field.offers(Some(unit))));
+        field.hit_chances(unit).iter().filter(|(_, chance)| chance.is_some()).count()
     }
 }

@@ -2,6 +2,8 @@
 
 mod action;
 mod formula;
+mod moves;
+mod observe;
 mod play;
 mod read;
 mod read_action;

@@ -2,22 +2,14 @@
 
 use super::action::{ClubAction, Occasion};
 use super::formula::Bindings;
+use super::moves::{PACE, word};
 use super::turn::in_the_bag;
-use super::{BASES, BASES_LOST, Club, USUAL_PACE};
+use super::{Club, USUAL_PACE};
 use crate::rules::engine::*;
 use crate::units::Name;
 
-const PACE: Fact = Fact::Attacker(Key::Order);
 /// The order dice of each side that are still in the bag.
 pub const IN_THE_BAG: [Fact; 2] = [Fact::Attacker(Key::Dice), Fact::Target(Key::Dice)];
-
-fn word(value: Option<Value>) -> Name {
-    if let Some(Value::Word(word)) = value { word } else { Name::new("") }
-}
-
-fn longest(allowance: &Rolled<Length>) -> Length {
-    allowance.values.iter().copied().max().unwrap_or_default()
-}
 
 impl Club {
     pub(super) fn count(&self, unit: Fighter, key: Key) -> u32 {
@@ -30,172 +22,8 @@ impl Club {
         self.for_each_weapon(Bindings::new(self.typed.iter().filter_map(own)))
     }
 
-    fn has(&self, unit: Fighter, action: &ClubAction) -> bool {
+    pub(super) fn has(&self, unit: Fighter, action: &ClubAction) -> bool {
         action.only.is_empty() || self.known_of(unit).any(|mut known| known.all_hold(&action.only) == Ok(true))
-    }
-
-    /// `None` where the file gives that kind no move.
-    fn allowance(&self, known: &mut Bindings, pace: &str) -> Option<Result<Rolled<Length>, String>> {
-        let kind = word(known.facts.get(&Fact::Attacker(Key::Kind)).copied());
-        let formula = self.moves.get(&kind).filter(|_| pace == USUAL_PACE).or(self.moves.get(&Name::new(pace)))?;
-        Some(known.rolled_length(formula))
-    }
-
-    fn advance(&self, judge: &mut Judge) -> Judged {
-        let (pace, shown) = (word(judge.attacker.get(Key::Order)), self.amount());
-        let Some(allowance) = self.allowance(&mut self.known(judge), &pace).transpose()? else {
-            return Ok(judge.free_move("The rules give its kind no move"));
-        };
-        let (Sum { count, sides }, most) = (allowance.throw, judge.show(longest(&allowance)));
-        judge.explain(if count == 0 { most } else { format!("up to {most}") }, format_args!("its {pace}"));
-        let reaches = judge.reaches(allowance.values.clone());
-        Ok(Dice::new(Total::of(count, sides, "to move", move |total| {
-            Outcome::of(ALLOWANCE, shown(allowance.of(total))).and_some(REACHES, reaches(allowance.of(total)))
-        })))
-    }
-
-    /// A move is taken to be at the slowest pace that covers it, or else the fastest. A squad shares the dice for it.
-    fn observe_move<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>) {
-        let (mut known, gone) = (self.known_in(context), Length::from_inches(context.gone_in()));
-        let Input::Choice(paces) = context.field.rules.ruleset().input(Key::Order) else { return };
-        let usual = self.allowance(&mut known, USUAL_PACE).and_then(Result::ok).map(|it| longest(&it));
-        let usual = usual.filter(|usual| context.is_surely_beyond(*usual));
-        let mut faster: Vec<_> = paces
-            .into_iter()
-            .filter_map(|pace| Some((longest(&self.allowance(&mut known, &pace)?.ok()?), pace)))
-            .collect();
-        faster.retain(|(allowance, _)| usual.is_some_and(|usual| *allowance > usual));
-        faster.sort();
-        if let Some((_, pace)) = faster.iter().find(|(allowance, _)| gone <= *allowance).or(faster.last()) {
-            context.set(PACE, Value::Word(*pace), FactSource::Measured);
-        }
-        let is_rolled = self
-            .allowance(&mut known, &word(context.get(PACE)))
-            .and_then(Result::ok)
-            .is_some_and(|it| !it.throw.is_fixed());
-        if is_rolled && self.actions[0].by_squads {
-            context.joining = context.field.squad(unit).split_off(1);
-        }
-        // A squad that has been made to fall back does so at once.
-        context.is_free_of_turn = unit.doings().stop.is_some() && context.falls_back(unit);
-    }
-
-    fn observe_strength<'a>(&self, context: &mut ActionContext<'a>, unit: Fighter<'a>, whose: fn(Key) -> Fact) {
-        let is_read = |key: &Key| self.derived.contains(key) && context.spec.facts().any(|fact| fact == whose(*key));
-        for key in Vec::from_iter([BASES, BASES_LOST].into_iter().filter(is_read)) {
-            let field = context.field;
-            let bases = field.squad(unit).iter().filter(|it| !field.battle.is_lost(it.id)).count();
-            let count = if key == BASES { bases } else { field.mustered(unit).count().saturating_sub(bases) };
-            context.set(whose(key), (count as u32).min(MOST_DICE), FactSource::Roster);
-        }
-    }
-
-    fn firers<'a>(&self, field: &IndexedContext<'a>, action: &ClubAction, unit: Fighter<'a>) -> Vec<Fighter<'a>> {
-        let mut squad = field.squad(unit);
-        squad.retain(|mate| self.has(*mate, action));
-        squad.sort_by_key(|mate| mate.id);
-        if action.is_free || action.is_own { squad } else { yet_to_fire(squad) }
-    }
-
-    /// Squads fire together, and are hit among those of them whom a firer sees, in the cover that most of those have.
-    fn observe_squads<'a>(
-        &self,
-        context: &mut ActionContext<'a>,
-        action: &ClubAction,
-        unit: Fighter<'a>,
-        target: Fighter<'a>,
-    ) {
-        let (field, targets) = (context.field, context.field.squad(target));
-        let mut mates = self.firers(field, action, unit);
-        mates.retain(|mate| mate.id != unit.id);
-        let exposed = field.exposed(&[&mates[..], &[unit]].concat(), &targets, None);
-        let mut shared = Vec::new();
-        if exposed.len() > 1 {
-            context.share_cover(exposed.iter().map(|[member, firer]| field.cover(*member, Some(*firer))));
-            shared.push(Fact::Measured(Key::Cover));
-        }
-        // Fire that needs no sight falls on them all.
-        let caught =
-            if exposed.is_empty() { targets.clone() } else { exposed.iter().map(|[member, _]| *member).collect() };
-        self.strike(context, action, caught);
-        shared.extend(action.result.remove.iter().filter(|_| context.caught.len() > 1).map(|it| Fact::Target(it.key)));
-        context.join(mates.into_iter().filter_map(|mate| Some((mate, field.target_of(mate, &targets)?))), &shared);
-    }
-
-    /// Puts those who may be hit in the order that they are.
-    fn strike<'a>(&self, context: &mut ActionContext<'a>, action: &ClubAction, mut caught: Vec<Fighter<'a>>) {
-        if let Some(remove) = action.result.remove.as_ref().filter(|_| caught.len() > 1) {
-            let (key, keys) = (remove.key, context.spec.target);
-            if remove.is_allotted {
-                // Until he says otherwise he spares his unusual models, and finishes a wounded one first.
-                let (all, first_hit) = (caught.clone(), &context.order.first_hit);
-                let alike = |unit: &Fighter| {
-                    all.iter().filter(|it| it.profile.map(|it| &it.sheet) == unit.profile.map(|it| &it.sheet)).count()
-                };
-                caught.sort_by_key(|unit| {
-                    let place = first_hit.iter().position(|it| *it == unit.id).unwrap_or(usize::MAX);
-                    (place, context.field.battle.marker(unit.id, key).is_none(), std::cmp::Reverse(alike(unit)))
-                });
-                context.may_allot = true;
-            }
-            let mut left = MOST_DICE;
-            caught.retain(|unit| left.checked_sub(self.count(*unit, key)).map(|rest| left = rest).is_some());
-            context.set(Fact::Target(key), MOST_DICE - left, FactSource::Roster);
-            let is_own = |own: &&Key| !context.is_declared(Fact::Target(**own)) && !self.derived.contains(own);
-            let facts = |unit: &Fighter| {
-                keys.iter()
-                    .filter(is_own)
-                    .filter_map(|it| Some((*it, unit.get(*it).or(self.defaults.get(*it))?)))
-                    .collect()
-            };
-            context.struck = caught.iter().filter(|_| !context.is_declared(Fact::Target(key))).map(facts).collect();
-        }
-        context.caught = caught;
-    }
-
-    fn observe_action<'a>(&self, context: &mut ActionContext<'a>, action: &ClubAction) {
-        let (field, is_aimed) = (context.field, context.order.action == action.action);
-        match (&action.blast, context.unit, context.target, context.aim()) {
-            _ if context.is_alone() => {}
-            (Some(blast), unit, _, Some(aim)) if is_aimed => {
-                if let Some(unit) = unit.filter(|_| context.order.aim.is_some()) {
-                    context.measure(Key::LineOfSight, field.sees_place(unit, aim));
-                }
-                context.require(unit.is_some(), "choose the unit that fires it");
-                context.draw(context.label, blast.area(self, context, aim));
-            }
-            (Some(blast), unit, Some(target), Some(at)) => {
-                let area = blast.area(self, context, at);
-                let mut under = field.under(&area);
-                under.retain(|it| it.id == target.id || (it.squad().is_some() && it.squad() == target.squad()));
-                unit.into_iter().for_each(|unit| context.measure_range(&unit.placed.base, &field.spot(at)));
-                context.measure(Key::UnderTemplate, under.len() as u32);
-                context.share_cover(under.iter().map(|it| field.shelter(*it)));
-                context.draw(context.label, area);
-                self.strike(context, action, under);
-            }
-            (_, Some(unit), ..) if action.is_own => {
-                let squad = if action.by_squads { field.squad(unit) } else { vec![unit] };
-                context.share_cover(squad.iter().map(|it| field.shelter(*it)));
-                context.joining = squad[1..].into();
-                self.strike(context, action, squad);
-            }
-            (_, Some(unit), Some(target), _) if action.by_squads => self.observe_squads(context, action, unit, target),
-            _ => {}
-        }
-        let Some(unit) =
-            context.unit.filter(|_| is_aimed && !context.chance_only && !field.battle.is_due(&context.order))
-        else {
-            return;
-        };
-        let has_done_it = action.action != Action::Shoot && unit.doings().done.contains(&action.action);
-        context.breach(has_done_it, "it has already done that this turn");
-        context.breach(!has_done_it && !action.is_free && unit.flag(Key::Fired), "it has already fired this turn");
-        let is_first = |owed: &Order| self.action(owed.action).is_some_and(|it| it.after == Some(Occasion::Activation));
-        let is_its = |owed: &Order| field.squad(unit).iter().any(|mate| Some(mate.id) == owed.unit);
-        for (text, _) in field.due().into_iter().filter(|(_, owed)| is_first(owed) && is_its(owed)) {
-            context.breach(true, format_args!("a roll comes first. {text}"));
-        }
     }
 
     /// Owes each action that follows this occasion, but for `except`, where the rules allow it. `ends` is who is to take it,
