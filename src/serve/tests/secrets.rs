@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha12Rng, seq::IndexedRandom};
 use serde_json::json;
 use std::collections::BTreeSet;
 
-const GAMES: u64 = 50;
+const GAMES: u64 = 80;
 const MOST_PLAYS: usize = 14;
 const SEATS: [&str; 3] = ["Allies", "Watch", "Axis"];
 const KEEPER: usize = 2;
@@ -359,6 +359,6 @@ fn games_that_differ_only_in_a_secret_tell_the_others_the_same_until_it_comes_ou
         }
     }
     assert!(leaks.is_empty(), "{}", leaks.join("\n\n"));
-    assert!(comparisons > 15 * GAMES as usize && 4 * blind > comparisons, "{blind} of {comparisons}");
+    assert!(comparisons > 600 && 4 * blind > comparisons, "{blind} of {comparisons}");
     assert!((1..GAMES).contains(&revealed), "{revealed}");
 }

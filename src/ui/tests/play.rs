@@ -53,7 +53,8 @@ fn a_shot_takes_two_clicks_under_each_ruleset() {
         let range = crate::units::Measured { inches: true_range(SCOUT, target), uncertainty_in: 0.0 };
         player.expect(&range.parts(ruleset.unit()).0);
         player.expect("chance of");
-        player.press("Roll");
+        // So near, its spotting roll cannot fail.
+        player.press(if *ruleset == Ruleset::D6 { "Carry it out" } else { "Roll" });
         assert!(!player.faces_rolled().is_empty(), "{ruleset}");
         player.expect(&player.table().view.result.as_ref().unwrap().1.summary[0]);
         player.press("Undo");
