@@ -107,3 +107,17 @@ fn each_man_of_a_line_measures_to_the_man_opposite() {
         assert_eq!(game.aim(us[man], them[foe]).ruling.need, "Roll 5 D6 to hit, need 4+");
     }
 }
+
+#[test]
+fn a_casualty_who_is_clicked_stands_for_his_squad_even_as_a_new_turn_begins() {
+    let mut game = Evening::new(&"skirmish".parse().unwrap(), Vec::new());
+    let sheets = [(2.0, ""), (3.5, "weapon=scattergun"), (5.0, "")];
+    let [rifleman, _, fallen] = sheets.map(|(y, sheet)| game.add([2.0, y], 0, "Us", sheet));
+    let foe = game.add([15.0, 2.0], 1, "Them", "");
+    game.send(Command::SetLost { unit: fallen, lost: true });
+    game.act("shoot", &[rifleman, foe], "", &[1]);
+    game.act("shoot", &[foe, rifleman], "", &[1]);
+    let [by_the_living, by_the_fallen] = [rifleman, fallen].map(|man| said(&game.aim(man, foe)));
+    has(&by_the_living, "Roll 1 D6 to hit");
+    assert_eq!(by_the_fallen, by_the_living);
+}

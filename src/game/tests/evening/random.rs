@@ -63,7 +63,7 @@ impl Players {
         let squad = |unit| state.forces.as_ref().unwrap().profile(unit).map(|it| (it.side, &it.squad));
         // The fallen too, since they stand on the table until they are lifted.
         let mates = Vec::from_iter(state.standing().map(|it| it.id).filter(|mate| squad(*mate) == squad(unit)));
-        *mates.choose(&mut self.random).unwrap()
+        mates.choose(&mut self.random).copied().unwrap_or(unit)
     }
 
     fn shoot(&mut self, unit: UnitId, foe: UnitId) {

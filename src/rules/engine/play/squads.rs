@@ -98,6 +98,9 @@ impl RulesContext<'_> {
         if is_of_the_pair || !order.comrades_ranges.is_empty() || order.aim.is_some() || self.battle.is_due(&order) {
             return order;
         }
+        // Only one who still fights can show that the turn has gone on.
+        let has_fallen = order.unit.is_some_and(|unit| self.battle.is_lost(unit));
+        let order = if has_fallen { self.indexed(|it| it.between_nearest(order)) } else { order };
         RulesContext { battle: &self.battle.after(&self.catch_up(&order)), ..*self }
             .indexed(|it| it.between_nearest(order))
     }
