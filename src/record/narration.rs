@@ -2,7 +2,7 @@
 
 use super::{Entry, Event, Frame, Learnt, Question, SURE, SettledBy, Settlement, State};
 use crate::measure::Measurement;
-use crate::rules::{Effect, Turn};
+use crate::rules::{Effect, Turn, TurnStep};
 use crate::table::{Change, Correction};
 use crate::units::{Length, LengthUnit, Measured, UnitId, counted};
 
@@ -119,7 +119,7 @@ impl State {
 
     /// `Turn 2, British: Movement`.
     pub fn tell_turn(&self, turn: Turn) -> String {
-        let is_one_sides = self.rules.as_ref().is_none_or(|rules| rules.whose(turn).is_some());
+        let is_one_sides = turn.step != TurnStep::Draw;
         let side = self.forces.as_ref().and_then(|forces| forces.sides.get(turn.side)).filter(|_| is_one_sides);
         format!(
             "Turn {}{}: {}",
